@@ -1,0 +1,67 @@
+/*
+ * The one interface to every kind of device: load, write, launch, read.
+ *
+ * A call that names several devices acts on them in parallel and counts once. Calls on different devices may
+ * come from different threads at once; the caller keeps two threads off one device. Each call adds its
+ * traffic and its simulated time to the counters. Memory that was never written holds anything.
+ */
+#ifndef SITU_DEVICE_DEVICE_H
+#define SITU_DEVICE_DEVICE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/counters.h"
+#include "base/error.h"
+
+typedef struct device_set device_set;
+
+typedef enum { DEVICE_ARCHITECTURE_DPU, DEVICE_ARCHITECTURE_CPU } device_architecture;
+
+typedef enum {
+    DEVICE_MEMORY,  /* MRAM: addresses and sizes are multiples of 8 */
+    DEVICE_CONTROL, /* WRAM: multiples of 4. On a cpu, only the control block of vm/protocol.h is there. */
+} device_space;
+
+/* A zero or NULL member takes the default. */
+typedef struct {
+    const char *kind; /* "sim", "upmem" or "cpu" */
+    uint32_t count;
+    const char *chip;        /* "v1A" or "v1B" */
+    const char *timing_path; /* overrides constants of the time model */
+    uint64_t cycle_limit;    /* for one launch of a simulated DPU */
+} device_options;
+
+typedef struct {
+    device_architecture architecture;
+    uint32_t count;
+    uint64_t memory_bytes;
+    bool simulated;
+} device_facts;
+
+typedef struct {
+    uint32_t device;
+    void *buffer;
+} device_transfer;
+
+/* The counters must outlive the set. */
+situ_status device_set_open(const device_options *options, situ_counters *counters, device_set **out,
+                            situ_error *error);
+void device_set_close(device_set *set);
+const device_facts *device_set_facts(const device_set *set);
+
+/* A DPU takes an ELF executable, whose segments alone are written. A cpu adds an object file to its code. */
+situ_status device_load(device_set *set, const uint32_t *devices, size_t count, const void *program,
+                        size_t size_bytes, situ_error *error);
+
+/* One address and one size for all, as the hardware demands. */
+situ_status device_write(device_set *set, device_space space, uint64_t address, size_t size_bytes,
+                         const device_transfer *transfers, size_t count, situ_error *error);
+situ_status device_read(device_set *set, device_space space, uint64_t address, size_t size_bytes,
+                        const device_transfer *transfers, size_t count, situ_error *error);
+
+/* Starts the devices and waits until all have stopped. */
+situ_status device_launch(device_set *set, const uint32_t *devices, size_t count, situ_error *error);
+
+#endif

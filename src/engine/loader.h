@@ -1,0 +1,45 @@
+/*
+ * Puts machine code on devices, and knows which device has what. Not thread-safe.
+ *
+ * Code comes in units: RV32 assembly text for DPUs, an object file for a cpu. A unit refers to nothing
+ * outside itself but the runtime, and may be installed while a device is suspended. The addresses that a
+ * loader gives are what device code calls through, and never change.
+ */
+#ifndef SITU_ENGINE_LOADER_H
+#define SITU_ENGINE_LOADER_H
+
+#include "device/device.h"
+
+typedef struct loader loader;
+
+typedef struct {
+    const char *dump_folder; /* NULL, or where each DPU program that is loaded goes */
+    bool host_loads_overlays;
+} loader_options;
+
+typedef struct {
+    /* Loads the runtime: once for each device, before VM_ORDER_START. */
+    situ_status (*start)(loader *self, const uint32_t *devices, size_t count, situ_error *error);
+    /* Copies the code. Units are numbered from 0. Global symbols of different units differ. */
+    situ_status (*add)(loader *self, const void *code, size_t size_bytes, uint32_t *unit, situ_error *error);
+    /* Does nothing for a device that has the unit. */
+    situ_status (*install)(loader *self, uint32_t unit, const uint32_t *devices, size_t count,
+                           situ_error *error);
+    situ_status (*address)(loader *self, uint32_t unit, const char *symbol, uint32_t device, uint64_t *out,
+                           situ_error *error);
+    /* A call's site is the line that the unit's debug information gives it. False if there is none. */
+    bool (*site)(loader *self, uint32_t device, uint64_t return_address, uint32_t *unit, uint32_t *site);
+    /* Serves VM_REPORT_PAGE. */
+    situ_status (*page)(loader *self, uint32_t device, uint32_t overlay, situ_error *error);
+    void (*destroy)(loader *self);
+} loader_operations;
+
+struct loader {
+    const loader_operations *operations;
+};
+
+situ_status loader_create_dpu(device_set *devices, const loader_options *options, loader **out,
+                              situ_error *error);
+situ_status loader_create_cpu(device_set *devices, loader **out, situ_error *error);
+
+#endif

@@ -1,0 +1,54 @@
+/*
+ * What differs between a DPU (vm/dpu) and a cpu (vm/cpu). Each has a machine.h, with these inline:
+ *
+ *     VM_REF_SHIFT, VM_CACHE_LINES
+ *     vm_address                              a byte address in device memory
+ *     vm_tasklet *vm_self(void)
+ *     void vm_read(void *to, vm_address from, uint32_t size_bytes)
+ *     void vm_write(vm_address to, const void *from, uint32_t size_bytes)
+ *
+ * The last two move 8 to 2048 bytes; addresses on both sides and the size are multiples of 8.
+ */
+#ifndef SITU_VM_PLATFORM_H
+#define SITU_VM_PLATFORM_H
+
+#include <stdint.h>
+
+#include "vm/runtime.h"
+
+/* The platform defines it, at VM_CONTROL_ADDRESS. */
+extern vm_control_block vm_control;
+
+/* The platform calls this for an order without VM_RESUME, on an empty stack with no handlers. */
+void vm_main(void);
+
+/* Ends the launch, as a return from vm_main does. */
+_Noreturn void vm_stop(void);
+
+/* Ends the launch, and returns when an order with VM_RESUME comes. */
+void vm_suspend(void);
+
+enum { VM_DPU_HANDLER_WORDS = 14, VM_CPU_HANDLER_WORDS = 24 };
+
+/*
+ * Pushes a handler: that many pointer-sized words in the caller's frame, aligned to 8. Gives 0, and later 1
+ * each time that vm_unwind comes back to it. The handler stays on the chain until it is left.
+ */
+__attribute__((returns_twice)) int vm_handler_enter(void *handler);
+void vm_handler_leave(void *handler);
+
+/* Goes to the innermost handler. Returns only if there is none. */
+void vm_unwind(void);
+
+/* Visits the return address of each frame, innermost first, up to `limit` of them. */
+void vm_walk_frames(void (*visit)(uintptr_t return_address), uint32_t limit);
+
+/* Visits, in pieces, all words of the stack, and the registers that callers may have left references in. */
+void vm_walk_stack(void (*visit)(const uintptr_t *words, uint32_t count));
+
+/*
+ * A function that finds the stack full calls vm_raise_stack_overflow, with room enough for it to ask the host
+ * and to collect. No function takes arguments on the stack: at most 8 words go to one.
+ */
+
+#endif

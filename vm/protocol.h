@@ -1,0 +1,146 @@
+/*
+ * What the host and the in-memory JVM agree on: objects, memory areas, questions, orders and reports.
+ *
+ * The host writes an order and launches. The device works until it is done or needs the host, writes a report
+ * and stops. After a request it is suspended: an order with VM_RESUME continues it, any other abandons it.
+ */
+#ifndef SITU_VM_PROTOCOL_H
+#define SITU_VM_PROTOCOL_H
+
+#include <stdint.h>
+
+/*
+ * A reference is 32 bits on every device, and 0 is null. Shifted left it is an address in device memory.
+ * Objects start on 8 bytes and never move.
+ *
+ *     object:  class (16) | flags (16) | fields ...
+ *     array:   class (16) | flags (16) | length (32) | elements ...
+ *     Class:   class (16) | flags (16) | the number of the class that it stands for (32)
+ */
+typedef uint32_t vm_ref;
+
+enum {
+    VM_DPU_REF_SHIFT = 0,
+    VM_CPU_REF_SHIFT = 3,
+    VM_OBJECT_ALIGNMENT = 8,
+    VM_CLASS_OFFSET = 0,
+    VM_FLAGS_OFFSET = 2,
+    VM_FIELDS_OFFSET = 4,
+    VM_LENGTH_OFFSET = 4,
+    VM_ELEMENTS_OFFSET = 8,
+    VM_MIRRORED_CLASS_OFFSET = 4,
+    VM_FLAG_HASH_FOLLOWS =
+        1, /* 8 more bytes follow the object; the first 4 are its identity hash on the host */
+};
+
+/* Classes are numbered as they load. These load first; 0 is no class. */
+enum { VM_CLASS_OBJECT = 1, VM_CLASS_OBJECT_ARRAY, VM_CLASS_LONG_ARRAY };
+
+/* Byte addresses in device memory. The runtime lays out the rest, from VM_PRIVATE_AREA to the end. */
+enum {
+    VM_SPARE_AREA = 0x1000, /* objects that the host writes when the heap is full; always a root */
+    VM_SPARE_BYTES = 0x3000,
+    VM_EXCHANGE_AREA = 0x4000, /* backtraces and roots */
+    VM_EXCHANGE_BYTES = 0xc000,
+    VM_BATCH_AREA = 0x10000, /* the calls of a batch, then their results */
+    VM_BATCH_BYTES = 0xf0000,
+    VM_CODE_AREA = 0x100000, /* a DPU's overlays */
+    VM_CODE_BYTES = 0x300000,
+    VM_BYTECODE_AREA = 0x200000, /* the interpreter's methods; with that engine, overlays end below it */
+    VM_BYTECODE_BYTES = 0x200000,
+    VM_STACK_AREA = 0x400000, /* the part of a DPU's stack that WRAM cannot hold */
+    VM_STACK_BYTES = 0x200000,
+    VM_PRIVATE_AREA = 0x600000,
+};
+
+/*
+ * All that a device knows of classes and code, it has asked the host: a numbered question, about a class or
+ * about none (0). It keeps each answer for good, and these answers are its class and method tables. The host
+ * numbers further questions as it compiles (classfile/question.h).
+ */
+#define VM_KEY(class, question) ((uint32_t)(class) << 16 | (uint32_t)(question))
+
+enum {
+    VM_ASK_SHAPE =
+        1, /* an instance's bytes, a multiple of 8; or VM_SHAPE_ARRAY | flags | log2 of element bytes */
+    VM_ASK_REFERENCES, /* the reference fields that the class itself declares: first offset / 4 << 16 | count
+                        */
+    VM_ASK_PARENT,     /* the nearest superclass that declares reference fields, or 0 */
+    VM_ASK_COMPONENT,  /* an array class's component class; 0 if that is primitive */
+    VM_ASK_ARRAY_OF,   /* the class of arrays of this class, which may be primitive */
+    VM_ASK_TEST,       /* the question that tells whether a class is a subtype of this one */
+    VM_ASK_STORE_TEST, /* the same for an array class's component */
+    VM_ASK_MIRROR,     /* a reference to the Class object */
+    VM_FIRST_FREE_QUESTION,
+};
+
+enum { VM_SHAPE_ARRAY = 1 << 30, VM_SHAPE_OF_REFERENCES = 1 << 29, VM_SHAPE_SHIFT_MASK = 3 };
+
+/* Exceptions that the JVM itself throws. The host builds them, with HotSpot's messages, from two details. */
+typedef enum {
+    VM_RAISE_NULL_POINTER,
+    VM_RAISE_INDEX, /* index, length */
+    VM_RAISE_DIVISION,
+    VM_RAISE_NEGATIVE_SIZE, /* length */
+    VM_RAISE_CAST,          /* the object's class, the wanted class */
+    VM_RAISE_ARRAY_STORE,   /* the value's class */
+    VM_RAISE_OUT_OF_MEMORY,
+    VM_RAISE_STACK_OVERFLOW,
+} vm_raise_kind;
+
+/* Values travel as 32-bit words; a long or double takes two, the low one first, with no alignment. */
+enum { VM_MAX_ARGUMENT_WORDS = 256, VM_REPORT_WORDS = 15, VM_MAX_TRACE_FRAMES = 1024 };
+
+typedef enum {
+    VM_ORDER_START,   /* once, first. words: memory bytes (2), heap bytes before the first collection (2),
+                         options */
+    VM_ORDER_CALL,    /* `question` names an entry; words: its arguments */
+    VM_ORDER_BATCH,   /* words: the number of groups, the bytes of calls, the bytes of results */
+    VM_ORDER_RESERVE, /* words: bytes (2). Done: a zeroed stretch of heap (0 if it is full), its bytes (2). */
+    VM_ORDER_COLLECT, /* Done: the live bytes (2) */
+    VM_ORDER_TRACE,   /* only with VM_RESUME. Done: the number of frames, which are in the exchange area. */
+    VM_ORDER_ANSWER,  /* only with VM_RESUME. words: the value (2) */
+    VM_ORDER_THROW,   /* only with VM_RESUME. words: a Throwable, thrown in place of an answer */
+    /*
+     * RESERVE and TRACE with VM_RESUME leave the request waiting. The host fills a reserved stretch with
+     * whole objects from its start, and gives up what is left of it at the next VM_REPORT_ROOTS.
+     */
+    VM_RESUME = 0x8000,
+} vm_command;
+
+enum { VM_OPTION_COLLECT_ALWAYS = 1 }; /* for tests: collect at every chance */
+
+typedef enum {
+    VM_REPORT_DONE,  /* words: the result */
+    VM_REPORT_THREW, /* words: the Throwable; in a batch also the group and the call in it */
+    /* The rest are requests. */
+    VM_REPORT_QUESTION,  /* words: the key */
+    VM_REPORT_RAISE,     /* words: kind, two details. The host orders TRACE, then THROW. */
+    VM_REPORT_HOST_CALL, /* words: the question that names the method, then its arguments */
+    VM_REPORT_ROOTS, /* words: roots taken so far, 1 if this is the last try before the heap counts as full.
+                        Answer: how many more references the exchange area holds; 0 ends the list. */
+    VM_REPORT_PAGE,  /* words: the overlay that the host is to load */
+} vm_report_kind;
+
+/* A backtrace is one 64-bit word a frame, innermost first. Only the engine knows what a word means. */
+
+typedef struct {
+    uint16_t command;
+    uint16_t question;
+    uint32_t words[VM_MAX_ARGUMENT_WORDS + 1];
+} vm_order;
+
+typedef struct {
+    uint32_t kind;
+    uint32_t words[VM_REPORT_WORDS];
+} vm_report;
+
+/* The host moves only the part of either half that it needs. */
+typedef struct {
+    vm_report report;
+    vm_order order;
+} vm_control_block;
+
+enum { VM_CONTROL_ADDRESS = 8 };
+
+#endif

@@ -1,0 +1,71 @@
+/* What compiled Java and the interpreter call. src/compiler relies on these names and layouts. */
+#ifndef SITU_VM_RUNTIME_H
+#define SITU_VM_RUNTIME_H
+
+#include <stdint.h>
+
+#include "vm/protocol.h"
+
+/* A class, a question or a reference; on a cpu also a pointer to code. */
+typedef uintptr_t vm_answer;
+
+/*
+ * The answer to an entry question. It makes `count` calls, taking each one's arguments and storing its result
+ * (no word for void) one after another, and keeps the tasklet's calls_left current.
+ */
+typedef void vm_entry(const uint32_t *arguments, uint32_t *results, uint32_t count);
+
+enum { VM_BUFFER_BYTES = 256 };
+
+/* On a DPU the thread pointer register holds its address. */
+typedef struct {
+    _Alignas(8) uint8_t buffers[VM_BUFFER_BYTES]; /* DMA buffers, which any call may overwrite */
+    vm_ref top;                                   /* zeroed heap from here ... */
+    vm_ref limit;                                 /* ... up to here belongs to this tasklet */
+    vm_ref thrown;                                /* set before a handler is entered */
+    uint32_t calls_left;                          /* of the running entry, the running call included */
+    uint32_t entry;                               /* its question */
+    uint32_t shared;                              /* not 0 while other tasklets run calls too */
+    uintptr_t platform[6];                        /* the chain of handlers, the limit of the stack */
+} vm_tasklet;
+
+/* The answers used last. A key's only place is (class * VM_CACHE_STRIDE + question) % the number of lines. */
+typedef struct {
+    uint32_t key;
+    vm_answer value;
+} vm_cache_line;
+
+enum { VM_CACHE_STRIDE = 37, VM_DPU_CACHE_LINES = 512, VM_CPU_CACHE_LINES = 16384 };
+extern vm_cache_line vm_cache[];
+
+/* Looks in the cache, then in the device's table, then asks the host. */
+vm_answer vm_lookup(uint32_t key);
+
+/* When `size` (in the units of a reference) does not fit below the limit. The caller writes the header. */
+vm_ref vm_allocate_slowly(uint32_t size);
+vm_ref vm_new_array(uint32_t class, int32_t length, uint32_t element_shift);
+vm_ref vm_new_arrays(uint32_t class, uint32_t dimensions, const int32_t *lengths);
+
+/* Raises ArrayStoreException unless the value, which is not null, fits the array. */
+void vm_check_store(uint32_t array_class, vm_ref value);
+
+/* Runs a method on the host. At most VM_REPORT_WORDS - 1 words. */
+uint64_t vm_call_host(uint32_t question, const uint32_t *arguments, uint32_t word_count);
+
+_Noreturn void vm_throw(vm_ref throwable);
+_Noreturn void vm_raise_null_pointer(void);
+_Noreturn void vm_raise_index(int32_t index, int32_t length);
+_Noreturn void vm_raise_division(void);
+_Noreturn void vm_raise_cast(uint32_t class, uint32_t wanted);
+_Noreturn void vm_raise_stack_overflow(void);
+
+/* While tasklets share the device: gives up the running call, which is later made again, alone. */
+_Noreturn void vm_run_alone(void);
+
+/* Java's conversions, which saturate. */
+int32_t vm_float_to_int(float value);
+int64_t vm_float_to_long(float value);
+int32_t vm_double_to_int(double value);
+int64_t vm_double_to_long(double value);
+
+#endif
