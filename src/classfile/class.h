@@ -75,6 +75,12 @@ typedef struct {
     java_method_details *details; /* lines, names of locals */
 } java_method;
 
+/* A place in the bytecode. */
+typedef struct {
+    const java_method *method;
+    uint32_t offset;
+} java_frame;
+
 struct java_class {
     java_world *world;
     void *host;              /* the host's token for it; NULL for a class that Situ made */

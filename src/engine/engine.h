@@ -9,11 +9,6 @@
 
 typedef struct engine engine;
 
-typedef struct {
-    const java_method *method;
-    uint32_t offset;
-} java_frame;
-
 typedef VECTOR(java_frame) java_frames;
 
 typedef struct {
