@@ -1,0 +1,119 @@
+package situ.internal;
+
+/**
+ * The entry points of libsitu.so, which the caller loads first. All are thread-safe, but a batch belongs to
+ * one thread at a time.
+ *
+ * <p>A <i>handle</i> names a remote object: its device in the high 32 bits and its reference in the low 32.
+ * It is never 0. The library keeps one proxy for each handle, weakly; the object lives while its proxy does.
+ *
+ * <p><i>Bits</i> are a primitive in a long: integers sign-extended, char and boolean zero-extended, float and
+ * double as their raw bits.
+ *
+ * <p>A device's exception is thrown as itself, checked or not. Situ's own failures are {@code
+ * situ.SituException(String)}.
+ *
+ * <p>The library calls these static methods of {@code Proxies}, whatever their access:
+ *
+ * <ul>
+ *   <li>{@code long handle(Object any)}: the handle of a proxy, or 0 for any other object;
+ *   <li>{@code Object create(Class<?> type, long handle)}: a new proxy for an instance of exactly that class;
+ *   <li>{@code Object createFor(Class<?>[] interfaces, long handle)}: a new proxy for an object whose class
+ *       exists only on devices, such as a lambda's.
+ * </ul>
+ */
+public final class Native {
+    /** In place of a slot: the result of the queued call is dropped. */
+    public static final int NO_SLOT = -1;
+
+    private Native() {}
+
+    /**
+     * Opens the devices and gives the session. Each option is "key=value". The keys are device, count,
+     * engine, stats, dump, chip, timing, cycle-limit, overlays (device or host), summary (true or false) and
+     * collect (always).
+     */
+    public static native long open(String[] options);
+
+    /** Writes the stats file and the summary. The session stays valid, since other threads may still run. */
+    public static native void finish(long session);
+
+    /** The number of devices. */
+    public static native int deviceCount(long session);
+
+    /** The counters so far, in the order of src/base/counters.h. */
+    public static native long[] counters(long session);
+
+    /**
+     * Numbers a method or a constructor ("&lt;init&gt;") of the class or of an ancestor; never 0. A call is
+     * dispatched on the class of its receiver.
+     */
+    public static native int member(long session, Class<?> type, String name, String descriptor);
+
+    /**
+     * Calls a member on a device and gives its result, boxed if primitive; a constructor gives the new proxy.
+     * The receiver is a proxy, a value that crosses (such as a lambda), or null for a static method or a
+     * constructor. Primitive arguments come in the box of exactly their parameter's type.
+     */
+    public static native Object invoke(
+            long session, int device, int member, Object receiver, Object[] arguments);
+
+    /**
+     * The same without boxes, for an instance method with at most four parameters, all primitive, whose
+     * result is primitive or void. Arguments and result are bits.
+     */
+    public static native long invokePrimitive(
+            long session, int member, long receiver, long a, long b, long c, long d);
+
+    /** The device of the proxies among the arguments, if all the others can cross to it; else -1. */
+    public static native int deviceFor(long session, Object[] arguments);
+
+    /** Numbers an instance field of the class or of an ancestor; never 0. */
+    public static native int field(long session, Class<?> type, String name, String descriptor);
+
+    /** Reads a primitive field of a remote object, as bits. */
+    public static native long getPrimitive(long session, int field, long handle);
+
+    /** Reads a reference field of a remote object. */
+    public static native Object getReference(long session, int field, long handle);
+
+    /** Writes a primitive field of a remote object. */
+    public static native void setPrimitive(long session, int field, long handle, long bits);
+
+    /** Writes a reference field of a remote object. */
+    public static native void setReference(long session, int field, long handle, Object value);
+
+    /** Copies a graph to a device and gives the proxy of its root. */
+    public static native Object copyOf(long session, int device, Object graph);
+
+    /** Copies the graph of a remote object to the host. */
+    public static native Object fetch(long session, long handle);
+
+    /**
+     * Opens a queue of calls. A primitive result goes to its slot of {@code primitives} (an int[], or a
+     * long[] of bits); any other, and a boxed primitive if {@code primitives} is null, to its slot of {@code
+     * references}. Either array may be null. Results are certain to be there only after {@link #flush}.
+     */
+    public static native long beginBatch(long session, Object primitives, Object[] references);
+
+    /**
+     * Queues what {@link #invoke} does. The queue is run at once if it is full, or if an argument holds an
+     * array and the result is dropped, so this may throw what {@link #flush} does.
+     */
+    public static native void queue(
+            long batch, int slot, int device, int member, Object receiver, Object[] arguments);
+
+    /** Queues what {@link #invokePrimitive} does. */
+    public static native void queuePrimitive(
+            long batch, int slot, int member, long receiver, long a, long b, long c, long d);
+
+    /**
+     * Runs the queued calls, in order on each device, all devices in parallel. The caller does so before any
+     * other use of a device by this thread. If calls fail, the one queued first is thrown, and the calls
+     * after a failed one on its device are dropped.
+     */
+    public static native void flush(long batch);
+
+    /** Frees the batch, and drops calls that are still queued. */
+    public static native void endBatch(long batch);
+}
