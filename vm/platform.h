@@ -2,6 +2,7 @@
  * What differs between a DPU (vm/dpu) and a cpu (vm/cpu). Each has a machine.h, with these inline:
  *
  *     VM_REF_SHIFT, VM_CACHE_LINES
+ *     VM_TASKLETS                             how many can share a batch; 1 on a cpu
  *     vm_address                              a byte address in device memory
  *     vm_tasklet *vm_self(void)
  *     void vm_read(void *to, vm_address from, uint32_t size_bytes)
@@ -27,6 +28,21 @@ _Noreturn void vm_stop(void);
 
 /* Ends the launch, and returns when an order with VM_RESUME comes. */
 void vm_suspend(void);
+
+/*
+ * Only where VM_TASKLETS > 1. vm_share has that many tasklets call vm_work, and returns when each has come
+ * back from it or has called vm_retire. Meanwhile each has a vm_tasklet of its own, with `shared` set, no
+ * handlers and `top` equal to `limit`; the caller's is afterwards as it was. A tasklet that meets missing
+ * code or the end of its stack calls vm_run_alone, which must need neither. Nothing pages while vm_share
+ * runs, so vm_work and what it calls of vm/batch.c are resident.
+ */
+void vm_share(void);
+void vm_work(void);
+_Noreturn void vm_retire(void);
+
+/* The one lock between those tasklets. vm_retire frees it if the tasklet holds it. */
+void vm_lock(void);
+void vm_unlock(void);
 
 enum { VM_DPU_HANDLER_WORDS = 14, VM_CPU_HANDLER_WORDS = 24 };
 

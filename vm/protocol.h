@@ -108,6 +108,22 @@ typedef enum {
     VM_RESUME = 0x8000,
 } vm_command;
 
+/*
+ * A batch is groups of calls, from the start of the batch area. A group is this header, then the arguments of
+ * each call, then padding to 8 bytes. The results start where the order says that the calls end, which may
+ * be later than they do: each group's results one after another, then padding to 8 bytes.
+ *
+ * The calls act as if made in order. The first that throws ends the batch; the results before it are there.
+ */
+typedef struct {
+    uint16_t question; /* names an entry */
+    uint8_t argument_words;
+    uint8_t result_words;
+    uint32_t call_count;
+} vm_batch_group;
+
+enum { VM_MAX_BATCH_ARGUMENT_WORDS = 32 };
+
 enum { VM_OPTION_COLLECT_ALWAYS = 1 }; /* for tests: collect at every chance */
 
 typedef enum {
