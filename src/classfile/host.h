@@ -1,0 +1,53 @@
+/* Where a world gets its classes. A token stands for one class of the host, always as the same pointer. */
+#ifndef SITU_CLASSFILE_HOST_H
+#define SITU_CLASSFILE_HOST_H
+
+#include "base/arena.h"
+#include "classfile/world.h"
+
+/* An array class has a component, a primitive class a kind other than JAVA_REFERENCE, any other class bytes.
+ */
+typedef struct {
+    java_kind kind;
+    void *component;
+    const uint8_t *bytes; /* a class file that the host has verified */
+    size_t size_bytes;
+    bool is_platform, is_hidden;
+} java_definition;
+
+/* A loadable constant, named as in the pool of the class that holds it. */
+typedef struct {
+    enum { JAVA_ARGUMENT_INT, JAVA_ARGUMENT_CLASS, JAVA_ARGUMENT_TYPE, JAVA_ARGUMENT_HANDLE } kind;
+    int32_t value; /* the int, or a handle's reference kind */
+    void *class;   /* the class, or the one that a handle names */
+    const char *name, *descriptor;
+} java_argument;
+
+/* A call site whose bootstrap method is one of LambdaMetafactory's. */
+typedef struct {
+    void *caller;
+    const char *bootstrap, *name, *descriptor;
+    const java_argument *arguments;
+    uint16_t argument_count;
+} java_lambda_site;
+
+/* No operation leaves a Java exception pending or runs an application's static initialiser. */
+struct java_host {
+    void *context;
+    /* As the loader of `from` sees the name, which is no array's; with no `from`, as Situ's loader does. */
+    situ_status (*find)(void *context, void *from, const char *name, void **out, situ_error *error);
+    situ_status (*array_of)(void *context, void *component, void **out, situ_error *error);
+    situ_status (*primitive)(void *context, java_kind kind, void **out, situ_error *error);
+    /* The bytes go into `memory`. */
+    situ_status (*define)(void *context, void *class, arena *memory, java_definition *out, situ_error *error);
+    /* Gives the class of the site's lambdas. Its one constructor takes the captured values. */
+    situ_status (*link_lambda)(void *context, const java_lambda_site *site, void **out, situ_error *error);
+    bool (*is_initialized)(void *context, void *class);
+    /* A primitive static field of an initialised class; an int or narrower is extended to 32 bits. */
+    bool (*read_static)(void *context, const java_field *field, uint64_t *bits);
+};
+
+/* Loads the class that a token stands for, if the world does not have it yet. */
+situ_status java_class_of_token(java_world *world, void *token, java_class **out, situ_error *error);
+
+#endif
