@@ -1,0 +1,38 @@
+# situ.jar: the API, the agent, and a copy of ASM under another package name, so that it never meets a program's own.
+include(UseJava)
+foreach(library asm asm-tree asm-analysis asm-commons jarjar)
+    find_jar(${library}_jar ${library})
+    if(NOT ${library}_jar)
+        message(FATAL_ERROR "${library}.jar is missing; packages.txt lists what Situ needs")
+    endif()
+endforeach()
+set(asm_jars "${asm_jar}" "${asm-tree_jar}" "${asm-analysis_jar}" "${asm-commons_jar}")
+list(JOIN asm_jars ":" asm_path)
+
+set(SITU_JAR "${PROJECT_BINARY_DIR}/lib/situ/situ.jar" CACHE INTERNAL "")
+set(here "${CMAKE_CURRENT_SOURCE_DIR}")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.java)
+set(unpack_asm)
+foreach(jar IN LISTS asm_jars)
+    list(APPEND unpack_asm COMMAND "${CMAKE_COMMAND}" -E chdir classes "${CMAKE_COMMAND}" -E tar xf "${jar}" org)
+endforeach()
+
+# Inline concatenation spares the agent the start-up of java.lang.invoke's string machinery.
+add_custom_command(
+    OUTPUT "${SITU_JAR}"
+    COMMAND "${CMAKE_COMMAND}" -E rm -rf classes
+    COMMAND "${CMAKE_COMMAND}" -E make_directory classes "${PROJECT_BINARY_DIR}/lib/situ"
+    COMMAND "${Java_JAVAC_EXECUTABLE}" -J-XX:TieredStopAtLevel=1 --release 17 -encoding UTF-8 -Xlint:all -Werror
+            -XDstringConcat=inline -cp "${asm_path}" -d classes ${sources}
+    ${unpack_asm}
+    COMMAND "${Java_JAR_EXECUTABLE}" --create --file plain.jar --manifest "${here}/manifest.txt" -C classes .
+    COMMAND "${Java_JAVA_EXECUTABLE}" -XX:TieredStopAtLevel=1 -jar "${jarjar_jar}" process "${here}/relocation.txt"
+            plain.jar "${SITU_JAR}"
+    DEPENDS ${sources} manifest.txt relocation.txt
+    COMMENT "Building situ.jar"
+    VERBATIM)
+if(NOT SITU_SANITIZE)
+    set(by_default ALL)
+endif()
+add_custom_target(situ_jar ${by_default} DEPENDS "${SITU_JAR}")
+install(FILES "${SITU_JAR}" DESTINATION lib/situ)
