@@ -32,9 +32,8 @@ void vm_suspend(void);
 /*
  * Only where VM_TASKLETS > 1. vm_share has that many tasklets call vm_work, and returns when each has come
  * back from it or has called vm_retire. Meanwhile each has a vm_tasklet of its own, with `shared` set, no
- * handlers and `top` equal to `limit`; the caller's is afterwards as it was. A tasklet that meets missing
- * code or the end of its stack calls vm_run_alone, which must need neither. Nothing pages while vm_share
- * runs, so vm_work and what it calls of vm/batch.c are resident.
+ * handlers and `top` equal to `limit`; the caller's is afterwards as it was. A tasklet that meets the end
+ * of its stack calls vm_run_alone. One whose code is not in IRAM waits until all others wait or are done.
  */
 void vm_share(void);
 void vm_work(void);

@@ -12,9 +12,13 @@
 
 typedef struct loader loader;
 
+/* Stands for the runtime, which `start` installs, when asking for an address. */
+#define LOADER_RUNTIME_UNIT UINT32_MAX
+
 typedef struct {
     const char *dump_folder; /* NULL, or where each DPU program that is loaded goes */
     bool host_loads_overlays;
+    bool interpreter; /* the runtime includes the interpreter, and there is little room for units */
 } loader_options;
 
 typedef struct {
