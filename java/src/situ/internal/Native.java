@@ -4,8 +4,9 @@ package situ.internal;
  * The entry points of libsitu.so, which the caller loads first. All are thread-safe, but a batch belongs to
  * one thread at a time.
  *
- * <p>A <i>handle</i> names a remote object: its device in the high 32 bits and its reference in the low 32.
- * It is never 0. The library keeps one proxy for each handle, weakly; the object lives while its proxy does.
+ * <p>A <i>handle</i> names a remote object, and is never 0: from the top, its class (16 bits), its device
+ * (16) and its reference (32). The library keeps one proxy for each handle, weakly. The object lives while
+ * its proxy does, so a caller that passes a handle keeps the proxy reachable until the method returns.
  *
  * <p><i>Bits</i> are a primitive in a long: integers sign-extended, char and boolean zero-extended, float and
  * double as their raw bits.
