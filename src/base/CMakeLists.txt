@@ -1,1 +1,1 @@
-situ_module(base)
+situ_module(base Threads::Threads)

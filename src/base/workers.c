@@ -1,0 +1,131 @@
+#include "base/workers.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdlib.h>
+
+/* A job lives on its caller's stack, and stays listed until its last item is taken. */
+typedef struct job {
+    struct job *next;
+    worker_task *task;
+    void *context;
+    size_t count;
+    _Atomic size_t taken;
+    unsigned visitors; /* threads of the pool that work on it */
+} job;
+
+struct workers {
+    pthread_mutex_t lock;
+    pthread_cond_t job_added;
+    pthread_cond_t visitor_left;
+    job *jobs;
+    bool closing;
+    unsigned wanted;
+    unsigned started;
+    pthread_t threads[];
+};
+
+static unsigned count_cores(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
+}
+
+workers *workers_create(unsigned threads)
+{
+    unsigned wanted = (threads ? threads : count_cores()) - 1;
+    workers *pool = calloc(1, sizeof *pool + (wanted * sizeof(pthread_t)));
+    if (!pool)
+        return NULL;
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->job_added, NULL);
+    pthread_cond_init(&pool->visitor_left, NULL);
+    pool->wanted = wanted;
+    return pool;
+}
+
+void workers_destroy(workers *pool)
+{
+    if (!pool)
+        return;
+    pthread_mutex_lock(&pool->lock);
+    pool->closing = true;
+    pthread_cond_broadcast(&pool->job_added);
+    pthread_mutex_unlock(&pool->lock);
+    for (unsigned i = 0; i < pool->started; i++)
+        pthread_join(pool->threads[i], NULL);
+    pthread_cond_destroy(&pool->visitor_left);
+    pthread_cond_destroy(&pool->job_added);
+    pthread_mutex_destroy(&pool->lock);
+    free(pool);
+}
+
+static void take_items(job *work)
+{
+    for (size_t item = work->taken++; item < work->count; item = work->taken++)
+        work->task(work->context, item);
+}
+
+static void unlist(workers *pool, const job *work)
+{
+    job **link = &pool->jobs;
+    while (*link && *link != work)
+        link = &(*link)->next;
+    if (*link)
+        *link = work->next;
+}
+
+static void *serve(void *argument)
+{
+    workers *pool = argument;
+    pthread_mutex_lock(&pool->lock);
+    while (!pool->closing) {
+        job *work = pool->jobs;
+        if (!work) {
+            pthread_cond_wait(&pool->job_added, &pool->lock);
+            continue;
+        }
+        work->visitors++;
+        pthread_mutex_unlock(&pool->lock);
+        take_items(work);
+        pthread_mutex_lock(&pool->lock);
+        unlist(pool, work);
+        if (--work->visitors == 0)
+            pthread_cond_broadcast(&pool->visitor_left);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+/* If the system gives no more threads, those that there are do the work. */
+static void start_threads(workers *pool, size_t useful)
+{
+    while (pool->started < pool->wanted && pool->started < useful &&
+           pthread_create(&pool->threads[pool->started], NULL, serve, pool) == 0)
+        pool->started++;
+}
+
+void workers_run(workers *pool, size_t count, worker_task *task, void *context)
+{
+    job work = {.task = task, .context = context, .count = count};
+    if (count <= 1 || pool->wanted == 0) {
+        take_items(&work);
+        return;
+    }
+    pthread_mutex_lock(&pool->lock);
+    start_threads(pool, count - 1);
+    work.next = pool->jobs;
+    pool->jobs = &work;
+    pthread_cond_broadcast(&pool->job_added);
+    pthread_mutex_unlock(&pool->lock);
+
+    take_items(&work);
+
+    pthread_mutex_lock(&pool->lock);
+    unlist(pool, &work);
+    while (work.visitors > 0)
+        pthread_cond_wait(&pool->visitor_left, &pool->lock);
+    pthread_mutex_unlock(&pool->lock);
+}

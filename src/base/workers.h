@@ -1,0 +1,19 @@
+/* Runs the items of a job on all cores. Any number of threads may run jobs on one pool at once. */
+#ifndef SITU_BASE_WORKERS_H
+#define SITU_BASE_WORKERS_H
+
+#include <stddef.h>
+
+typedef struct workers workers;
+typedef void worker_task(void *context, size_t item);
+
+/* `threads` counts the caller; 0 means one for each core. NULL if memory runs out. Threads start on demand.
+ */
+workers *workers_create(unsigned threads);
+void workers_destroy(workers *pool);
+
+/* Calls the task for items 0 to count - 1 and returns when all are done. One item runs on the calling thread.
+ */
+void workers_run(workers *pool, size_t count, worker_task *task, void *context);
+
+#endif

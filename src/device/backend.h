@@ -1,0 +1,35 @@
+/*
+ * What each kind of device implements. Its own set begins with a device_set, which it fills in.
+ *
+ * device.c has already checked the count of devices, their numbers, and the alignment and range of a transfer
+ * to DEVICE_MEMORY, and passes on no empty call. It counts launches, messages and the bytes of transfers; a
+ * kind counts the bytes that it loads, and whatever it simulates.
+ */
+#ifndef SITU_DEVICE_BACKEND_H
+#define SITU_DEVICE_BACKEND_H
+
+#include "device/device.h"
+
+typedef situ_status device_mover(device_set *set, device_space space, uint64_t address, size_t size_bytes,
+                                 const device_transfer *transfers, size_t count, situ_error *error);
+
+typedef struct {
+    situ_status (*load)(device_set *set, const uint32_t *devices, size_t count, const void *program,
+                        size_t size_bytes, situ_error *error);
+    device_mover *write;
+    device_mover *read;
+    situ_status (*launch)(device_set *set, const uint32_t *devices, size_t count, situ_error *error);
+    void (*close)(device_set *set);
+} device_operations;
+
+struct device_set {
+    const device_operations *operations;
+    device_facts facts;
+    situ_counters *counters;
+};
+
+/* Each kind has one of these, listed in device.c. The options' count is never 0 here. */
+typedef situ_status device_opener(const device_options *options, situ_counters *counters, device_set **out,
+                                  situ_error *error);
+
+#endif

@@ -1,0 +1,1 @@
+situ_module(dpu situ_base PkgConfig::libelf)
