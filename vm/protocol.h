@@ -108,6 +108,9 @@ typedef enum {
     VM_RESUME = 0x8000,
 } vm_command;
 
+/* With VM_RESUME the host writes no more words than these: the rest may be the waiting call's arguments. */
+enum { VM_RESUME_WORDS = 3 };
+
 /*
  * A batch is groups of calls, from the start of the batch area. A group is this header, then the arguments of
  * each call, then padding to 8 bytes. The results start where the order says that the calls end, which may

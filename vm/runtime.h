@@ -29,7 +29,10 @@ typedef struct {
     uintptr_t platform[6];                        /* the chain of handlers, the limit of the stack */
 } vm_tasklet;
 
-/* The answers used last. A key's only place is (class * VM_CACHE_STRIDE + question) % the number of lines. */
+/*
+ * The answers used last. A key's only place is (class * VM_CACHE_STRIDE + question) % the number of lines.
+ * No line changes while tasklets share the device.
+ */
 typedef struct {
     uint32_t key;
     vm_answer value;
@@ -61,6 +64,9 @@ _Noreturn void vm_raise_stack_overflow(void);
 
 /* While tasklets share the device: gives up the running call, which is later made again, alone. */
 _Noreturn void vm_run_alone(void);
+
+/* While tasklets share the device: returns if the running call made the object, else runs the call alone. */
+void vm_check_write(vm_ref object);
 
 /* Java's conversions, which saturate. */
 int32_t vm_float_to_int(float value);

@@ -15,6 +15,7 @@
 #define VM_REF_SHIFT VM_CPU_REF_SHIFT
 #define VM_CACHE_LINES VM_CPU_CACHE_LINES
 #define VM_TASKLETS 1
+#define VM_DIRECT_MEMORY
 
 typedef uint64_t vm_address;
 

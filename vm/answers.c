@@ -1,0 +1,70 @@
+/*
+ * Records are only ever added, one after another, and each bucket holds the address of its newest.
+ *
+ *     record:  key (32) | the bucket's next record, or 0 (32) | value (64)
+ */
+#include "vm/answers.h"
+
+#include "vm/orders.h"
+
+enum { RECORD_BYTES = 16, VALUE_OFFSET = 8, BUCKETS = VM_BUCKET_BYTES / 8 };
+
+vm_cache_line vm_cache[VM_CACHE_LINES];
+
+static uint32_t records_end;
+
+void vm_answers_start(void)
+{
+    vm_zero(VM_BUCKET_AREA, VM_BUCKET_BYTES);
+    records_end = VM_ANSWER_AREA;
+}
+
+static uint32_t hash_of(uint32_t key)
+{
+    return (key >> 16) * VM_CACHE_STRIDE + (uint16_t)key;
+}
+
+static vm_answer find_or_ask(uint32_t key)
+{
+    vm_address bucket = VM_BUCKET_AREA + hash_of(key) % BUCKETS * 8;
+    for (uint32_t record = (uint32_t)vm_load_pair(bucket); record;) {
+        uint64_t head = vm_load_pair(record);
+        if ((uint32_t)head == key)
+            return (vm_answer)vm_load_pair(record + VALUE_OFFSET);
+        record = vm_high(head);
+    }
+    /* A collection, which asks questions of its own, may come before the answer. */
+    uint64_t value = vm_request_words(VM_REPORT_QUESTION, key, 0, 0);
+    if (records_end == VM_ANSWER_AREA + VM_ANSWER_BYTES)
+        vm_raise(VM_RAISE_OUT_OF_MEMORY, 0, 0);
+    vm_store_pair(records_end, vm_pair(key, (uint32_t)vm_load_pair(bucket)));
+    vm_store_pair(records_end + VALUE_OFFSET, value);
+    vm_store_pair(bucket, records_end);
+    records_end += RECORD_BYTES;
+    return (vm_answer)value;
+}
+
+__attribute__((noinline)) static vm_answer fill_line(uint32_t key, vm_cache_line *line)
+{
+    vm_answer value = find_or_ask(key);
+    if (!vm_self()->shared) {
+        line->key = key;
+        line->value = value;
+    }
+    return value;
+}
+
+vm_answer vm_lookup(uint32_t key)
+{
+    vm_cache_line *line = &vm_cache[hash_of(key) % VM_CACHE_LINES];
+    return line->key == key ? line->value : fill_line(key, line);
+}
+
+void vm_walk_answers(void (*visit)(vm_ref candidate))
+{
+    for (uint32_t record = VM_ANSWER_AREA; record < records_end; record += RECORD_BYTES) {
+        uint64_t value = vm_load_pair(record + VALUE_OFFSET);
+        if (!vm_high(value))
+            visit((vm_ref)value);
+    }
+}
