@@ -110,7 +110,8 @@ static place place_of(const code_cache *cache, const void *key, size_t key_bytes
     XXH128_hash_t hash = XXH3_128bits_withSeed(key, key_bytes, cache->build);
     place where = {.seed = hash.high64};
     snprintf(where.shelf, sizeof where.shelf, "%02x", (unsigned)(hash.low64 % SHELF_COUNT));
-    snprintf(where.path, sizeof where.path, "%s/%016" PRIx64 "%016" PRIx64, where.shelf, hash.high64, hash.low64);
+    snprintf(where.path, sizeof where.path, "%s/%016" PRIx64 "%016" PRIx64, where.shelf, hash.high64,
+             hash.low64);
     return where;
 }
 
@@ -189,8 +190,7 @@ static void make_room(const code_cache *cache, const place *where, uint64_t need
     list_entries(shelf, &files);
     if (files.items)
         qsort(files.items, files.count, sizeof *files.items, latest_first);
-    VECTOR_EACH(file, &files)
-    {
+    VECTOR_EACH (file, &files) {
         needed_bytes += file->size_bytes;
         if (needed_bytes > cache->shelf_bytes)
             (void)unlinkat(folder, file->name, 0);

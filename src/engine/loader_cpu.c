@@ -77,7 +77,8 @@ static situ_status add(loader *self, const void *code, size_t size_bytes, uint32
                       .code_addresses = addresses};
     if (!find_anchor(&unit)) {
         elf_end(unit.file);
-        return situ_fail(error, SITU_INVALID, "a unit for a cpu must be an object file with a global function");
+        return situ_fail(error, SITU_INVALID,
+                         "a unit for a cpu must be an object file with a global function");
     }
     *number = state->units.count;
     state->units.items[state->units.count++] = unit;
@@ -126,7 +127,8 @@ static bool find_line(code_unit *unit, uint64_t offset, uint32_t *site)
     for (size_t end = unit->line_count; rows_before < end;) {
         size_t middle = (rows_before + end) / 2;
         Dwarf_Addr start_offset;
-        if (dwarf_lineaddr(dwarf_onesrcline(unit->lines, middle), &start_offset) == 0 && start_offset <= offset)
+        if (dwarf_lineaddr(dwarf_onesrcline(unit->lines, middle), &start_offset) == 0 &&
+            start_offset <= offset)
             rows_before = middle + 1;
         else
             end = middle;
@@ -141,8 +143,7 @@ static bool find_line(code_unit *unit, uint64_t offset, uint32_t *site)
 static bool site(loader *self, uint32_t device, uint64_t return_address, uint32_t *number, uint32_t *out)
 {
     cpu_loader *state = (cpu_loader *)self;
-    VECTOR_EACH(unit, &state->units)
-    {
+    VECTOR_EACH (unit, &state->units) {
         /* The call's last byte: after a call that never returns may come another function, or nothing. */
         uint64_t offset = return_address - 1 - unit->code_addresses[device];
         if (unit->code_addresses[device] && offset < unit->code_bytes) {
@@ -162,8 +163,7 @@ static situ_status page(loader *self, uint32_t device, uint32_t overlay, situ_er
 static void destroy(loader *self)
 {
     cpu_loader *state = (cpu_loader *)self;
-    VECTOR_EACH(unit, &state->units)
-    {
+    VECTOR_EACH (unit, &state->units) {
         dwarf_end(unit->debug_information);
         elf_end(unit->file);
     }
