@@ -5,7 +5,7 @@ project(situ VERSION 0.1.0 LANGUAGES C)
 include(cmake/Situ.cmake)
 enable_testing()
 
-file(GLOB parts CONFIGURE_DEPENDS vm/CMakeLists.txt java/CMakeLists.txt src/*/CMakeLists.txt)
+file(GLOB parts CONFIGURE_DEPENDS vm/CMakeLists.txt vm/cpu/CMakeLists.txt java/CMakeLists.txt src/*/CMakeLists.txt)
 file(GLOB checks CONFIGURE_DEPENDS tests/*/CMakeLists.txt bench/CMakeLists.txt)
 foreach(list_file IN LISTS parts checks)
     get_filename_component(folder "${list_file}" DIRECTORY)

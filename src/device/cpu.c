@@ -176,8 +176,8 @@ static uint64_t default_memory_bytes(void)
     return half < most_memory_bytes ? half : most_memory_bytes;
 }
 
-situ_status cpu_devices_open(const device_options *options, situ_counters *counters, device_set **out,
-                             situ_error *error)
+situ_status device_open_cpu(const device_options *options, situ_counters *counters, device_set **out,
+                            situ_error *error)
 {
     static const device_operations operations = {load, write_bytes, read_bytes, launch, close_set};
     uint64_t memory_bytes = options->memory_bytes ? options->memory_bytes : default_memory_bytes();

@@ -4,7 +4,7 @@
 
 #include "device/backend.h"
 
-device_opener cpu_devices_open;
+device_opener device_open_cpu;
 
 /* Where a global symbol of the code that was loaded lies, on one device of a set of cpus. */
 situ_status cpu_device_symbol(device_set *set, uint32_t device, const char *symbol, uint64_t *out,

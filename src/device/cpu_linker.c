@@ -11,10 +11,11 @@
 #include <llvm-c/LLJIT.h>
 #include <llvm-c/Target.h>
 
-#define LIBRARY_FUNCTIONS(X)                                                                            \
-    X(memcpy)                                                                                           \
-    X(memmove) X(memset) X(memcmp) X(bcmp) X(fmod) X(fmodf) X(sqrt) X(sqrtf) X(floor) X(floorf) X(ceil) \
-        X(ceilf) X(rint) X(rintf) X(trunc) X(truncf) X(fma) X(fmaf)
+#define LIBRARY_FUNCTIONS(X)                                                                          \
+    X(memcpy)                                                                                         \
+    X(memmove)                                                                                        \
+    X(memset) X(memcmp) X(bcmp) X(fmod) X(fmodf) X(sqrt) X(sqrtf) X(floor) X(floorf) X(ceil) X(ceilf) \
+        X(rint) X(rintf) X(trunc) X(truncf) X(fma) X(fmaf)
 
 struct cpu_linker {
     LLVMOrcLLJITRef jit;

@@ -31,6 +31,7 @@ typedef struct {
     const char *chip;        /* "v1A" or "v1B" */
     const char *timing_path; /* overrides constants of the time model */
     uint64_t cycle_limit;    /* for one launch of a simulated DPU */
+    uint64_t memory_bytes;   /* of each cpu */
 } device_options;
 
 typedef struct {
