@@ -35,21 +35,25 @@ static situ_status start(loader *self, const uint32_t *devices, size_t count, si
                        cpu_runtime_image_bytes, error);
 }
 
-static Elf_Scn *find_symbol_table(Elf *file, GElf_Shdr *header)
+static Elf_Data *find_section(Elf *file, const char *wanted, GElf_Shdr *header)
 {
-    for (Elf_Scn *section = elf_nextscn(file, NULL); section; section = elf_nextscn(file, section))
-        if (gelf_getshdr(section, header) && header->sh_type == SHT_SYMTAB)
-            return section;
+    size_t names;
+    if (elf_getshdrstrndx(file, &names) != 0)
+        return NULL;
+    for (Elf_Scn *section = elf_nextscn(file, NULL); section; section = elf_nextscn(file, section)) {
+        const char *name = gelf_getshdr(section, header) ? elf_strptr(file, names, header->sh_name) : NULL;
+        if (name && strcmp(name, wanted) == 0)
+            return elf_getdata(section, NULL);
+    }
     return NULL;
 }
 
 static bool find_anchor(code_unit *unit)
 {
     GElf_Shdr header;
-    Elf_Scn *section = find_symbol_table(unit->file, &header);
-    if (!section)
+    Elf_Data *symbols = find_section(unit->file, ".symtab", &header);
+    if (!symbols)
         return false;
-    Elf_Data *symbols = elf_getdata(section, NULL);
     GElf_Sym symbol;
     for (int index = 0; gelf_getsym(symbols, index, &symbol); index++) {
         GElf_Shdr code;
@@ -108,9 +112,24 @@ static situ_status address(loader *self, uint32_t unit, const char *symbol, uint
     return cpu_device_symbol(((cpu_loader *)self)->devices, device, symbol, out, error);
 }
 
-/* Nothing relocates the table, so its addresses are offsets in the code. libdw sorts the rows by them. */
+/* As if every section were at address 0. Each field is zero, little-endian, and relative to a section. */
+static void relocate_lines(Elf *file)
+{
+    GElf_Shdr header;
+    Elf_Data *lines = find_section(file, ".debug_line", &header);
+    Elf_Data *relocations = find_section(file, ".rela.debug_line", &header);
+    GElf_Rela relocation;
+    for (int index = 0; lines && gelf_getrela(relocations, index, &relocation); index++) {
+        uint32_t offset = relocation.r_addend;
+        if (relocation.r_offset + sizeof offset <= lines->d_size)
+            memcpy((char *)lines->d_buf + relocation.r_offset, &offset, sizeof offset);
+    }
+}
+
+/* libdw sorts the rows by address. */
 static void read_lines(code_unit *unit)
 {
+    relocate_lines(unit->file);
     unit->debug_information = dwarf_begin_elf(unit->file, DWARF_C_READ, NULL);
     Dwarf_Off next_table;
     Dwarf_CU *owner = NULL;
