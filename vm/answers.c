@@ -21,7 +21,7 @@ void vm_answers_start(void)
 
 static uint32_t hash_of(uint32_t key)
 {
-    return (key >> 16) * VM_CACHE_STRIDE + (uint16_t)key;
+    return vm_key_hash(key >> 16, (uint16_t)key);
 }
 
 static vm_answer find_or_ask(uint32_t key)

@@ -2,12 +2,25 @@
 #ifndef SITU_VM_ANSWERS_H
 #define SITU_VM_ANSWERS_H
 
-#include "vm/runtime.h"
+#include "vm/memory.h"
 
 void vm_answers_start(void);
 
 /* Any of them may be a reference. */
 void vm_walk_answers(void (*visit)(vm_ref candidate));
+
+static inline uint32_t vm_key_hash(uint32_t class, uint32_t question)
+{
+    return class * VM_CACHE_STRIDE + question;
+}
+
+/* vm_lookup, with no call if the cache has the answer. */
+static inline uint32_t vm_ask_inline(uint32_t class, uint32_t question)
+{
+    uint32_t key = VM_KEY(class, question);
+    const vm_cache_line *line = &vm_cache[vm_key_hash(class, question) % VM_CACHE_LINES];
+    return (uint32_t)(line->key == key ? line->value : vm_lookup(key));
+}
 
 static inline vm_entry *vm_entry_of(uint32_t question)
 {

@@ -51,7 +51,7 @@ static void scan(vm_granule object)
     vm_address address = vm_granule_bytes(object);
     vm_header header = vm_load_pair(address);
     uint32_t class = vm_header_class(header);
-    uint32_t shape = vm_ask(class, VM_ASK_SHAPE);
+    uint32_t shape = vm_ask_inline(class, VM_ASK_SHAPE);
     vm_granule size = granules_with_hash(header, shape);
     vm_map_set_used(marking.space.next_map, object, object + size);
     marking.live += size;
@@ -60,8 +60,8 @@ static void scan(vm_granule object)
             visit_words(address + VM_ELEMENTS_OFFSET, vm_header_length(header), shade);
         return;
     }
-    for (; class; class = vm_ask(class, VM_ASK_PARENT)) {
-        uint32_t fields = vm_ask(class, VM_ASK_REFERENCES);
+    for (; class; class = vm_ask_inline(class, VM_ASK_PARENT)) {
+        uint32_t fields = vm_ask_inline(class, VM_ASK_REFERENCES);
         visit_words(address + (vm_address)(fields >> 16) * 4, (uint16_t)fields, shade);
     }
 }

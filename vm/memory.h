@@ -13,7 +13,7 @@ enum {
     VM_ANSWER_AREA = VM_BUCKET_AREA + VM_BUCKET_BYTES,
     VM_ANSWER_BYTES = 0x100000,
     VM_FRAME_AREA = VM_ANSWER_AREA + VM_ANSWER_BYTES, /* the interpreter's stack */
-    VM_FRAME_BYTES = 0x100000,
+    VM_FRAME_BYTES = 0x200000,
     VM_HEAP_AREA = VM_FRAME_AREA + VM_FRAME_BYTES, /* the collector's tables, then objects */
 };
 

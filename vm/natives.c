@@ -4,18 +4,6 @@
 #include "vm/object.h"
 #include "vm/orders.h"
 
-static vm_address address_of_present(vm_ref object)
-{
-    if (!object)
-        vm_raise_null_pointer();
-    return vm_address_of(object);
-}
-
-static vm_header header_of_present(vm_ref object)
-{
-    return vm_load_pair(address_of_present(object));
-}
-
 static uint32_t shape_of(vm_header header)
 {
     return vm_ask(vm_header_class(header), VM_ASK_SHAPE);
@@ -23,7 +11,7 @@ static uint32_t shape_of(vm_header header)
 
 static uint32_t mirrored_class(vm_ref mirror)
 {
-    return vm_high(header_of_present(mirror));
+    return vm_high(vm_header_of_present(mirror));
 }
 
 static bool is_subtype(uint32_t class, uint32_t ancestor)
@@ -39,7 +27,7 @@ static void check_write(vm_ref object)
 
 vm_ref vm_native_classOf(vm_ref object)
 {
-    return vm_ask(vm_header_class(header_of_present(object)), VM_ASK_MIRROR);
+    return vm_ask(vm_header_class(vm_header_of_present(object)), VM_ASK_MIRROR);
 }
 
 vm_ref vm_native_componentOf(vm_ref type)
@@ -73,7 +61,7 @@ int32_t vm_native_identityHash(vm_ref object)
 
 vm_ref vm_native_copy(vm_ref object)
 {
-    vm_header header = header_of_present(object);
+    vm_header header = vm_header_of_present(object);
     vm_granule size = vm_object_granules(header, shape_of(header));
     vm_address copy = vm_address_of(vm_heap_allocate(size));
     vm_store_pair(copy, vm_pair(vm_header_class(header), vm_high(header)));
@@ -83,7 +71,7 @@ vm_ref vm_native_copy(vm_ref object)
 
 int32_t vm_native_length(vm_ref object)
 {
-    vm_header header = header_of_present(object);
+    vm_header header = vm_header_of_present(object);
     return shape_of(header) & VM_SHAPE_ARRAY ? (int32_t)vm_header_length(header) : -1;
 }
 
@@ -105,8 +93,8 @@ static vm_address element_address(vm_ref array, int32_t index, uint32_t shift)
 
 int32_t vm_native_copyElements(vm_ref source, int32_t from, vm_ref target, int32_t to, int32_t count)
 {
-    vm_header source_header = header_of_present(source);
-    vm_header target_header = header_of_present(target);
+    vm_header source_header = vm_header_of_present(source);
+    vm_header target_header = vm_header_of_present(target);
     uint32_t shape = shape_of(target_header);
     if (!(shape & VM_SHAPE_ARRAY) || !holds_range(source_header, from, count) ||
         !holds_range(target_header, to, count) ||
@@ -121,19 +109,19 @@ int32_t vm_native_copyElements(vm_ref source, int32_t from, vm_ref target, int32
 
 int64_t vm_native_load(vm_ref object, int32_t offset, int32_t bytes)
 {
-    return (int64_t)vm_load_bytes(address_of_present(object) + (uint32_t)offset, (uint32_t)bytes);
+    return (int64_t)vm_load_bytes(vm_address_of_present(object) + (uint32_t)offset, (uint32_t)bytes);
 }
 
 void vm_native_store(vm_ref object, int32_t offset, int32_t bytes, int64_t bits)
 {
-    vm_address address = address_of_present(object);
+    vm_address address = vm_address_of_present(object);
     check_write(object);
     vm_store_bytes(address + (uint32_t)offset, (uint32_t)bytes, (uint64_t)bits);
 }
 
 vm_ref vm_native_loadReference(vm_ref object, int32_t offset)
 {
-    return vm_load_word(address_of_present(object) + (uint32_t)offset);
+    return vm_load_word(vm_address_of_present(object) + (uint32_t)offset);
 }
 
 void vm_native_storeReference(vm_ref object, int32_t offset, vm_ref value)

@@ -12,6 +12,19 @@ static inline vm_header vm_header_of(vm_ref object)
     return vm_load_pair(vm_address_of(object));
 }
 
+/* These two raise NullPointerException. */
+static inline vm_address vm_address_of_present(vm_ref object)
+{
+    if (!object)
+        vm_raise_null_pointer();
+    return vm_address_of(object);
+}
+
+static inline vm_header vm_header_of_present(vm_ref object)
+{
+    return vm_load_pair(vm_address_of_present(object));
+}
+
 static inline uint32_t vm_header_class(vm_header header)
 {
     return (uint16_t)header;
