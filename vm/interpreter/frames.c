@@ -20,7 +20,7 @@ static uint32_t *word_at(uint32_t address)
     return vm_window + (address - window_address) / 4;
 }
 
-static void transfer_window(uint32_t end, bool out)
+__attribute__((noinline)) static void transfer_window(uint32_t end, bool out)
 {
     end = (end + 7) & ~7U;
     for (uint32_t address = window_address; address < end; address += MOST_DMA_BYTES) {
@@ -45,7 +45,7 @@ static void place_window(uint32_t start, uint32_t end)
     vm_java.top = word_at(end);
 }
 
-static uint32_t link_word(uint32_t link, uint32_t index)
+__attribute__((noinline)) static uint32_t link_word(uint32_t link, uint32_t index)
 {
     return vm_load_word(link + index * 4);
 }
@@ -69,9 +69,7 @@ uint32_t vm_frames_move_up(uint32_t argument_words)
 
 void vm_frames_move_down(uint32_t words_below, const uint32_t *top)
 {
-    uint32_t end = address_of(top);
-    transfer_window(end, true);
-    resume_frame(window_address - words_below * 4, end);
+    resume_frame(window_address - words_below * 4, address_of(top));
 }
 
 /* A frame in the frame area; past the first, `link` is 0. */
