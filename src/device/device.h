@@ -39,6 +39,7 @@ typedef struct {
     uint32_t count;
     uint64_t memory_bytes;
     bool simulated;
+    uint32_t first_lock; /* the lowest lock bit that the vendor uses on this chip; 56 or more follow */
 } device_facts;
 
 typedef struct {

@@ -27,6 +27,7 @@ typedef struct {
     uint32_t clock_hertz;
     uint32_t tasklets;
     uint32_t locks;
+    uint32_t first_lock; /* the vendor avoids those below it, for a fault of the hardware */
     uint32_t memory_bytes[DPU_MEMORY_COUNT]; /* IRAM counts 8 bytes an instruction */
 } dpu_chip;
 

@@ -34,6 +34,14 @@ situ_status dpu_program_check(const dpu_program *program, const dpu_chip *chip, 
     return SITU_OK;
 }
 
+size_t dpu_program_bytes(const dpu_program *program)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < program->segment_count; i++)
+        total += (size_t)program->segments[i].size_bytes + program->segments[i].zero_bytes;
+    return total;
+}
+
 const dpu_symbol *dpu_program_symbol(const dpu_program *program, const char *name)
 {
     const dpu_symbol *found = NULL;

@@ -51,6 +51,9 @@ situ_status dpu_program_write(const dpu_program *program, void **file, size_t *s
 /* Fails if the program needs more of anything than the chip has. */
 situ_status dpu_program_check(const dpu_program *program, const dpu_chip *chip, situ_error *error);
 
+/* What loading it writes to one DPU. */
+size_t dpu_program_bytes(const dpu_program *program);
+
 /* NULL if there is none. A symbol that is not hidden goes before one that is. */
 const dpu_symbol *dpu_program_symbol(const dpu_program *program, const char *name);
 

@@ -1,0 +1,135 @@
+/* Chooses the kind of device, and does what all kinds have in common: checking and counting. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "device/backend.h"
+#include "device/cpu.h"
+#include "device/dpu_kinds.h"
+
+enum { MAX_DEVICES = 4096, MEMORY_ALIGNMENT = 8 };
+
+static const struct {
+    const char *name;
+    device_opener *open;
+    uint32_t default_count;
+} kinds[] = {
+    {"sim", device_open_sim, DPU_RANK_SIZE},
+    {"cpu", device_open_cpu, 1},
+};
+
+situ_status device_set_open(const device_options *options, situ_counters *counters, device_set **out,
+                            situ_error *error)
+{
+    if (options->count > MAX_DEVICES)
+        return situ_fail(error, SITU_LIMIT, "the count of devices is at most %d, not %" PRIu32, MAX_DEVICES,
+                         options->count);
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+        if (options->kind && strcmp(options->kind, kinds[i].name) != 0)
+            continue;
+        device_options complete = *options;
+        complete.count = options->count ? options->count : kinds[i].default_count;
+        return kinds[i].open(&complete, counters, out, error);
+    }
+    return situ_fail(error, SITU_INVALID, "there is no kind of device '%s'; choose sim, upmem or cpu",
+                     options->kind);
+}
+
+void device_set_close(device_set *set)
+{
+    if (set)
+        set->operations->close(set);
+}
+
+const device_facts *device_set_facts(const device_set *set)
+{
+    return &set->facts;
+}
+
+typedef struct {
+    uint64_t words[MAX_DEVICES / 64];
+} device_marks;
+
+static situ_status mark(const device_set *set, uint32_t device, device_marks *named, situ_error *error)
+{
+    if (device >= set->facts.count)
+        return situ_fail(error, SITU_INVALID, "there is no device %" PRIu32 " among %" PRIu32, device,
+                         set->facts.count);
+    uint64_t bit = UINT64_C(1) << (device % 64);
+    if (named->words[device / 64] & bit)
+        return situ_fail(error, SITU_INVALID, "one call names device %" PRIu32 " twice", device);
+    named->words[device / 64] |= bit;
+    return SITU_OK;
+}
+
+static situ_status check_devices(const device_set *set, const uint32_t *devices, size_t count,
+                                 situ_error *error)
+{
+    device_marks named = {0};
+    for (size_t i = 0; i < count; i++)
+        SITU_TRY(mark(set, devices[i], &named, error));
+    return SITU_OK;
+}
+
+situ_status device_load(device_set *set, const uint32_t *devices, size_t count, const void *program,
+                        size_t size_bytes, situ_error *error)
+{
+    SITU_TRY(check_devices(set, devices, count, error));
+    if (count == 0)
+        return SITU_OK;
+    counter_add(set->counters, COUNTER_MESSAGES, 1);
+    return set->operations->load(set, devices, count, program, size_bytes, error);
+}
+
+static situ_status check_range(const device_set *set, uint64_t address, size_t size_bytes, situ_error *error)
+{
+    uint64_t limit = set->facts.memory_bytes;
+    if ((address | size_bytes) % MEMORY_ALIGNMENT)
+        return situ_fail(error, SITU_INVALID,
+                         "%zu bytes at device address 0x%" PRIx64 ": both must be multiples of %d",
+                         size_bytes, address, MEMORY_ALIGNMENT);
+    if (address > limit || size_bytes > limit - address)
+        return situ_fail(error, SITU_INVALID,
+                         "%zu bytes at device address 0x%" PRIx64 " go past its %" PRIu64 " bytes",
+                         size_bytes, address, limit);
+    return SITU_OK;
+}
+
+static situ_status move(device_set *set, device_mover *mover, counter_kind traffic, device_space space,
+                        uint64_t address, size_t size_bytes, const device_transfer *transfers, size_t count,
+                        situ_error *error)
+{
+    device_marks named = {0};
+    for (size_t i = 0; i < count; i++)
+        SITU_TRY(mark(set, transfers[i].device, &named, error));
+    if (space == DEVICE_MEMORY)
+        SITU_TRY(check_range(set, address, size_bytes, error));
+    if (count == 0 || size_bytes == 0)
+        return SITU_OK;
+    SITU_TRY(mover(set, space, address, size_bytes, transfers, count, error));
+    counter_add(set->counters, COUNTER_MESSAGES, 1);
+    counter_add(set->counters, traffic, count * size_bytes);
+    return SITU_OK;
+}
+
+situ_status device_write(device_set *set, device_space space, uint64_t address, size_t size_bytes,
+                         const device_transfer *transfers, size_t count, situ_error *error)
+{
+    return move(set, set->operations->write, COUNTER_BYTES_TO_DEVICE, space, address, size_bytes, transfers,
+                count, error);
+}
+
+situ_status device_read(device_set *set, device_space space, uint64_t address, size_t size_bytes,
+                        const device_transfer *transfers, size_t count, situ_error *error)
+{
+    return move(set, set->operations->read, COUNTER_BYTES_FROM_DEVICE, space, address, size_bytes, transfers,
+                count, error);
+}
+
+situ_status device_launch(device_set *set, const uint32_t *devices, size_t count, situ_error *error)
+{
+    SITU_TRY(check_devices(set, devices, count, error));
+    if (count == 0)
+        return SITU_OK;
+    counter_add(set->counters, COUNTER_LAUNCHES, 1);
+    return set->operations->launch(set, devices, count, error);
+}

@@ -1,0 +1,1 @@
+situ_module(sim situ_dpu PkgConfig::jansson m)

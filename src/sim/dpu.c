@@ -1,0 +1,49 @@
+/* A DPU's memories. All lie in one mapping, whose pages cost nothing until they are touched. */
+#include <string.h>
+#include <sys/mman.h>
+
+#include "sim/core.h"
+
+sim_dpu *sim_dpu_create(const sim_model *model)
+{
+    sim_dpu *dpu =
+        mmap(NULL, sizeof *dpu, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (dpu == MAP_FAILED)
+        return NULL;
+    madvise(dpu, sizeof *dpu, MADV_NOHUGEPAGE); /* or each byte touched could cost 2 MiB */
+    dpu->model = model;
+    dpu->wram_bytes = model->chip->memory_bytes[DPU_WRAM];
+    dpu->instruction_limit = model->chip->memory_bytes[DPU_IRAM] / DPU_INSTRUCTION_BYTES;
+    for (uint32_t id = 0; id < model->chip->tasklets; id++) {
+        const uint32_t constants[] = {0, 1, UINT32_MAX, 0x80000000, id, id * 2, id * 4, id * 8};
+        memcpy(&dpu->tasklets[id].registers[DPU_ZERO], constants, sizeof constants);
+    }
+    return dpu;
+}
+
+void sim_dpu_destroy(sim_dpu *dpu)
+{
+    if (dpu)
+        munmap(dpu, sizeof *dpu);
+}
+
+uint8_t *sim_dpu_memory(sim_dpu *dpu, dpu_memory memory)
+{
+    if (memory == DPU_IRAM)
+        return (uint8_t *)dpu->iram;
+    return memory == DPU_WRAM ? dpu->wram : dpu->mram;
+}
+
+void sim_dpu_write(sim_dpu *dpu, dpu_memory memory, uint32_t address, const void *bytes, size_t size_bytes)
+{
+    if (bytes)
+        memcpy(sim_dpu_memory(dpu, memory) + address, bytes, size_bytes);
+    else
+        memset(sim_dpu_memory(dpu, memory) + address, 0, size_bytes);
+    if (memory != DPU_IRAM)
+        return;
+    size_t end = (address + size_bytes) / DPU_INSTRUCTION_BYTES;
+    end = end < dpu->decoded_limit ? end : dpu->decoded_limit;
+    for (size_t pc = address / DPU_INSTRUCTION_BYTES; pc < end; pc++)
+        dpu->operations[pc].handler = SIM_UNDECODED;
+}
