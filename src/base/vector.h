@@ -27,8 +27,8 @@ bool vector_grow(void *items_address, size_t *capacity, size_t wanted, size_t el
     (free((void *)(vector)->items), (vector)->items = NULL, (vector)->count = (vector)->capacity = 0)
 
 /* Visits each item through a pointer. The vector must not grow meanwhile. */
-#define VECTOR_EACH(item, vector)                             \
-    for (__typeof__((vector)->items)(item) = (vector)->items; \
+#define VECTOR_EACH(item, vector)                                \
+    for (__typeof__(*(vector)->items) *(item) = (vector)->items; \
          (item) && (item) < (vector)->items + (vector)->count; (item)++)
 
 #endif

@@ -1,0 +1,1 @@
+situ_module(compiler situ_classfile llvm Threads::Threads)

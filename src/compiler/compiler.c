@@ -1,0 +1,75 @@
+/* The compiler and its target machine. */
+#include <pthread.h>
+
+#include <llvm-c/Target.h>
+
+#include "codegen/target.h"
+#include "compiler/unit.h"
+
+static void register_targets(void)
+{
+    LLVMInitializeRISCVTargetInfo();
+    LLVMInitializeRISCVTarget();
+    LLVMInitializeRISCVTargetMC();
+    LLVMInitializeRISCVAsmPrinter();
+    LLVMInitializeRISCVAsmParser();
+    LLVMInitializeNativeTarget();
+    LLVMInitializeNativeAsmPrinter();
+    LLVMInitializeNativeAsmParser();
+}
+
+static situ_status create_machine(compiler *self, const char *triple, const char *cpu, const char *features,
+                                  LLVMRelocMode relocation, situ_error *error)
+{
+    LLVMTargetRef target;
+    char *message;
+    if (LLVMGetTargetFromTriple(triple, &target, &message)) {
+        situ_error_set(error, SITU_UNAVAILABLE, "this LLVM cannot compile for %s: %s", triple, message);
+        LLVMDisposeMessage(message);
+        return SITU_UNAVAILABLE;
+    }
+    self->machine = LLVMCreateTargetMachine(target, triple, cpu, features, LLVMCodeGenLevelDefault,
+                                            relocation, LLVMCodeModelSmall);
+    return self->machine ? SITU_OK : situ_fail_memory(error);
+}
+
+static situ_status create_host_machine(compiler *self, situ_error *error)
+{
+    char *triple = LLVMGetDefaultTargetTriple();
+    char *cpu = LLVMGetHostCPUName();
+    char *features = LLVMGetHostCPUFeatures();
+    situ_status status = create_machine(self, triple, cpu, features, LLVMRelocPIC, error);
+    LLVMDisposeMessage(features);
+    LLVMDisposeMessage(cpu);
+    LLVMDisposeMessage(triple);
+    return status;
+}
+
+situ_status compiler_create(java_world *world, compiler_target target, compiler **out, situ_error *error)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, register_targets);
+    compiler *self = calloc(1, sizeof *self);
+    if (!self)
+        return situ_fail_memory(error);
+    *self = (compiler){.world = world, .target = target};
+    situ_status status = target == COMPILE_FOR_DPU ? create_machine(self, CODEGEN_TRIPLE, CODEGEN_CPU,
+                                                                    CODEGEN_FEATURES, LLVMRelocStatic, error)
+                                                   : create_host_machine(self, error);
+    if (status != SITU_OK) {
+        free(self);
+        return status;
+    }
+    *out = self;
+    return SITU_OK;
+}
+
+void compiler_destroy(compiler *self)
+{
+    if (!self)
+        return;
+    LLVMDisposeTargetMachine(self->machine);
+    vector_release(&self->instantiated);
+    table_release(&self->is_instantiated);
+    free(self);
+}
