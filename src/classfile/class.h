@@ -11,7 +11,7 @@
 
 typedef struct java_world java_world;
 typedef struct java_class java_class;
-typedef struct java_pool java_pool;
+typedef struct java_class_details java_class_details;
 
 /* The first letter of a descriptor; arrays count as references. */
 typedef enum {
@@ -104,7 +104,7 @@ struct java_class {
     uint32_t instance_bytes;    /* header included, a multiple of 8 */
     uint32_t references_offset; /* the reference fields that it declares are adjacent, from here */
     uint32_t reference_count;
-    java_pool *pool;
+    java_class_details *details; /* the constant pool, and what linking remembers */
 };
 
 /* Words on the operand stack and in a message: 0, 1 or 2. */

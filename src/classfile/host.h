@@ -5,19 +5,17 @@
 #include "base/arena.h"
 #include "classfile/world.h"
 
-/* An array class has a component, a primitive class a kind other than JAVA_REFERENCE, any other class bytes.
- */
+/* An array class has a component, any other class bytes. */
 typedef struct {
-    java_kind kind;
     void *component;
     const uint8_t *bytes; /* a class file that the host has verified */
     size_t size_bytes;
+    uint64_t loader; /* equal for the classes of one loader */
     bool is_platform, is_hidden;
 } java_definition;
 
-/* A loadable constant, named as in the pool of the class that holds it. */
+/* A method handle has all four members; an int, a class and a method type have only their own. */
 typedef struct {
-    enum { JAVA_ARGUMENT_INT, JAVA_ARGUMENT_CLASS, JAVA_ARGUMENT_TYPE, JAVA_ARGUMENT_HANDLE } kind;
     int32_t value; /* the int, or a handle's reference kind */
     void *class;   /* the class, or the one that a handle names */
     const char *name, *descriptor;
@@ -31,7 +29,7 @@ typedef struct {
     uint16_t argument_count;
 } java_lambda_site;
 
-/* No operation leaves a Java exception pending or runs an application's static initialiser. */
+/* No operation leaves a Java exception pending. */
 struct java_host {
     void *context;
     /* As the loader of `from` sees the name, which is no array's; with no `from`, as Situ's loader does. */

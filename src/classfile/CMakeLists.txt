@@ -1,0 +1,1 @@
+situ_module(classfile situ_base)

@@ -1,0 +1,1 @@
+situ_module(host situ_classfile jni_headers)

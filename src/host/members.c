@@ -1,0 +1,67 @@
+/* The JVM's side of a world's classes and their members. */
+#include "host/jvm_host.h"
+
+static situ_status pending(const java_class *class, situ_error *error)
+{
+    return situ_fail(error, SITU_JAVA_EXCEPTION, "the JVM could not initialise %s", class->name);
+}
+
+situ_status jvm_initialize(JNIEnv *env, const java_class *class, situ_error *error)
+{
+    if (!class->host || class->kind != JAVA_REFERENCE)
+        return SITU_OK;
+    /* Looking a method up initialises its class, and every class has this one. */
+    jmethodID id = (*env)->GetMethodID(env, jvm_class_handle(class), "hashCode", "()I");
+    return id ? SITU_OK : pending(class, error);
+}
+
+situ_status jvm_field_id(JNIEnv *env, const java_field *field, jfieldID *out, situ_error *error)
+{
+    *out = (field->access & JAVA_STATIC ? (*env)->GetStaticFieldID : (*env)->GetFieldID)(
+        env, jvm_class_handle(field->owner), field->name, field->descriptor);
+    return *out ? SITU_OK : pending(field->owner, error);
+}
+
+situ_status jvm_method_id(JNIEnv *env, const java_method *method, jmethodID *out, situ_error *error)
+{
+    *out = (method->access & JAVA_STATIC ? (*env)->GetStaticMethodID : (*env)->GetMethodID)(
+        env, jvm_class_handle(method->owner), method->name, method->descriptor);
+    return *out ? SITU_OK : pending(method->owner, error);
+}
+
+situ_status jvm_read_static(JNIEnv *env, const java_field *field, jvalue *out, situ_error *error)
+{
+    jfieldID id;
+    SITU_TRY(jvm_field_id(env, field, &id, error));
+    jclass class = jvm_class_handle(field->owner);
+    *out = (jvalue){.j = 0};
+    switch (field->kind) {
+    case JAVA_BOOLEAN:
+        out->z = (*env)->GetStaticBooleanField(env, class, id);
+        break;
+    case JAVA_BYTE:
+        out->b = (*env)->GetStaticByteField(env, class, id);
+        break;
+    case JAVA_CHAR:
+        out->c = (*env)->GetStaticCharField(env, class, id);
+        break;
+    case JAVA_SHORT:
+        out->s = (*env)->GetStaticShortField(env, class, id);
+        break;
+    case JAVA_INT:
+        out->i = (*env)->GetStaticIntField(env, class, id);
+        break;
+    case JAVA_LONG:
+        out->j = (*env)->GetStaticLongField(env, class, id);
+        break;
+    case JAVA_FLOAT:
+        out->f = (*env)->GetStaticFloatField(env, class, id);
+        break;
+    case JAVA_DOUBLE:
+        out->d = (*env)->GetStaticDoubleField(env, class, id);
+        break;
+    default:
+        out->l = (*env)->GetStaticObjectField(env, class, id);
+    }
+    return SITU_OK;
+}
