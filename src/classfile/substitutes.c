@@ -52,7 +52,7 @@ static const class_rule rules[] = {
     {"java/lang/ref/Reference", "JavaLang$OfReference", NULL, NULL, NULL},
     {"java/lang/reflect/Array", "JavaLang$OfArray", NULL, NULL, NULL},
     {"java/io/PrintStream", "Text$OfPrintStream", "print println write writeBytes flush close checkError",
-     files, "append"},
+     files, "append printf"},
     {"java/util/concurrent/atomic/AtomicBoolean", "JdkInternals$OfAtomicBoolean", NULL, NULL, NULL},
     {"java/util/concurrent/atomic/AtomicReference", "JdkInternals$OfAtomicReference", NULL, NULL, NULL},
     {"jdk/internal/access/SharedSecrets", NULL, "*", NULL, NULL},
@@ -129,9 +129,16 @@ bool java_offset_constant(const java_field *constant, uint64_t *bits)
     return true;
 }
 
+/* Nothing else runs on a device meanwhile, so getInt serves for getIntVolatile. */
+static bool is_named_for(const char *substitute, const char *name)
+{
+    return starts_with(name, substitute) &&
+           (!name[strlen(substitute)] || strcmp(name + strlen(substitute), "Volatile") == 0);
+}
+
 static bool stands_for(const java_method *substitute, const java_method *method)
 {
-    if (strcmp(substitute->name, method->name) != 0 ||
+    if (!is_named_for(substitute->name, method->name) ||
         strcmp(substitute->parameters, method->parameters) != 0 || substitute->result != method->result)
         return false;
     const char *types = substitute->descriptor + 1;

@@ -1,0 +1,34 @@
+package situ.device;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Locale;
+
+/** A device's call of any of these runs on the host. */
+final class Host {
+    private Host() {}
+
+    static Class<?> componentOf(Class<?> type) {
+        return type.getComponentType();
+    }
+
+    /** The exception gets its frames as it crosses. */
+    static StackTraceElement[] stackTraceOf(Throwable thrown) {
+        return thrown.getStackTrace();
+    }
+
+    /** The host has the locales' data. An empty language tag means the default, and null none. */
+    static String format(String languageTag, String format, Object[] arguments) {
+        for (int i = 0; arguments != null && i < arguments.length; i++) {
+            if (arguments[i] instanceof Text.BigNumber number) {
+                arguments[i] =
+                        number.integral() ? new BigInteger(number.digits()) : new BigDecimal(number.digits());
+            }
+        }
+        if (languageTag != null && languageTag.isEmpty()) {
+            return String.format(format, arguments);
+        }
+        return String.format(
+                languageTag == null ? null : Locale.forLanguageTag(languageTag), format, arguments);
+    }
+}
