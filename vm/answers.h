@@ -24,7 +24,7 @@ static inline uint32_t vm_ask_inline(uint32_t class, uint32_t question)
 
 static inline vm_entry *vm_entry_of(uint32_t question)
 {
-    return (vm_entry *)vm_lookup(VM_KEY(0, question)); /* NOLINT(performance-no-int-to-ptr) */
+    return (vm_entry *)vm_lookup(VM_KEY(0, question));
 }
 
 #endif

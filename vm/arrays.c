@@ -21,7 +21,6 @@ static vm_ref new_array_of_class(uint32_t class, int32_t length)
     return vm_new_array(class, length, vm_ask(class, VM_ASK_SHAPE) & VM_SHAPE_SHIFT_MASK);
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): an array has at most 255 dimensions */
 static vm_ref new_rows(uint32_t class, uint32_t dimensions, const int32_t *lengths)
 {
     int32_t length = lengths[0];

@@ -23,12 +23,12 @@ static struct {
     vm_granule budget; /* what may yet be handed out before a collection */
     vm_granule first_budget;
     bool collect_always;
-    vm_granule new_start, new_end; /* all that was handed out while tasklets share the device */
+    vm_granule new_start, new_end; /* around all that was handed out while tasklets share the device */
 } heap;
 
 static vm_granule cell_ceiling(vm_granule granule)
 {
-    return (granule + VM_CELL_GRANULES - 1) & ~(vm_granule)(VM_CELL_GRANULES - 1);
+    return vm_cell_start(granule + VM_CELL_GRANULES - 1);
 }
 
 static void begin_cycle(vm_granule live)
@@ -47,7 +47,7 @@ void vm_heap_start(vm_granule memory_size, vm_granule first_budget, bool collect
     space->mark_stack = space->next_map + vm_granule_bytes(map_size);
     space->start = cell_ceiling(VM_HEAP_AREA / 8 + 2 * map_size + memory_size / MARK_STACK_SHARE);
     space->frontier = space->start;
-    heap.end = vm_maximum(space->start, (memory_size - GUARD_GRANULES) & ~(vm_granule)(VM_CELL_GRANULES - 1));
+    heap.end = vm_maximum(space->start, vm_cell_start(memory_size - GUARD_GRANULES));
     heap.first_budget = first_budget;
     heap.collect_always = collect_always;
     begin_cycle(0);
@@ -80,7 +80,7 @@ static void claim(vm_granule start, vm_granule end)
 static uint64_t take_free_run(vm_granule least, vm_granule most)
 {
     const vm_space *space = &heap.space;
-    vm_granule *cursor = &heap.cursors[least >= LARGE_GRANULES];
+    vm_granule *cursor = &heap.cursors[least >= LARGE_GRANULES || vm_self()->shared];
     for (vm_granule start = *cursor, end;; start = end) {
         start = vm_map_find(space->map, VM_MAP_FREE, start, space->frontier);
         if (least > heap.end - start)
@@ -111,31 +111,46 @@ static uint64_t take_run(vm_granule least, vm_granule most)
 
 void vm_heap_begin_sharing(void)
 {
-    heap.new_start = heap.new_end = 0;
+    heap.new_start = UINT32_MAX;
+    heap.new_end = 0;
 }
 
-/* Runs must adjoin, so that one range tells new objects from old. No tasklet can reach another's new ones. */
-static uint64_t take_shared_run(vm_granule size)
-{
 #if VM_TASKLETS > 1
+
+/*
+ * Between collections the next map is idle, so it tells the runs that were handed out while sharing. They
+ * come in the order of their addresses. No tasklet can reach another's new objects.
+ */
+static uint64_t take_shared_run(vm_granule least, vm_granule most)
+{
     vm_lock();
-    uint64_t run = take_run(size, size);
-    if (!run || (heap.new_end && (uint32_t)run != heap.new_end))
+    uint64_t run = take_run(least, most);
+    if (!run)
         vm_run_alone();
-    if (!heap.new_end)
-        heap.new_start = (uint32_t)run;
-    heap.new_end = vm_high(run);
+    vm_granule start = (uint32_t)run;
+    vm_granule cleared = heap.new_end ? heap.new_end : vm_cell_start(start);
+    vm_granule end = cell_ceiling(vm_high(run));
+    vm_map_clear(heap.space.next_map, cleared, end);
+    vm_map_set_used(heap.space.next_map, start, vm_high(run));
+    heap.new_start = vm_minimum(heap.new_start, start);
+    heap.new_end = end;
     vm_unlock();
     return run;
-#else
-    return take_run(size, size);
-#endif
 }
+
+#else
+
+static uint64_t take_shared_run(vm_granule least, vm_granule most)
+{
+    return take_run(least, most);
+}
+
+#endif
 
 void vm_check_write(vm_ref object)
 {
     vm_granule granule = vm_granule_of(object);
-    if (granule >= heap.new_end || granule < heap.new_start)
+    if (granule < heap.new_start || granule >= heap.new_end || !vm_map_is_used(heap.space.next_map, granule))
         vm_be_alone();
 }
 
@@ -149,7 +164,7 @@ __attribute__((noinline)) static vm_ref allocate_in_new_run(vm_granule size)
     vm_tasklet *self = vm_self();
     bool own_run = size >= LARGE_GRANULES || heap.collect_always;
     vm_granule most = own_run ? size : RUN_GRANULES;
-    uint64_t run = self->shared ? take_shared_run(most) : take_run(size, most);
+    uint64_t run = self->shared ? take_shared_run(size, most) : take_run(size, most);
     if (!run)
         vm_raise(VM_RAISE_OUT_OF_MEMORY, 0, 0);
     if (!own_run) {

@@ -1,14 +1,9 @@
 #include "vm/map.h"
 
-static vm_granule cell_start(vm_granule granule)
-{
-    return granule & ~(vm_granule)(VM_CELL_GRANULES - 1);
-}
-
 void vm_map_set_used(vm_map map, vm_granule from, vm_granule to)
 {
     uint32_t bits = -vm_map_bit(from);
-    for (from = cell_start(from); from < to; from += VM_CELL_GRANULES, bits = UINT32_MAX) {
+    for (from = vm_cell_start(from); from < to; from += VM_CELL_GRANULES, bits = UINT32_MAX) {
         if (to - from < VM_CELL_GRANULES)
             bits &= vm_map_bit(to) - 1;
         vm_address cell = vm_map_cell(map, from);
@@ -24,7 +19,7 @@ void vm_map_clear(vm_map map, vm_granule from, vm_granule to)
 vm_granule vm_map_find(vm_map map, vm_map_state state, vm_granule from, vm_granule to)
 {
     uint32_t wanted = -vm_map_bit(from);
-    for (from = cell_start(from); from < to; from += VM_CELL_GRANULES, wanted = UINT32_MAX) {
+    for (from = vm_cell_start(from); from < to; from += VM_CELL_GRANULES, wanted = UINT32_MAX) {
         uint64_t cell = vm_load_pair(vm_map_cell(map, from));
         wanted &= state == VM_MAP_USED ? (uint32_t)cell : ~(uint32_t)cell;
         if (state == VM_MAP_UNSCANNED)
@@ -38,7 +33,7 @@ vm_granule vm_map_find(vm_map map, vm_map_state state, vm_granule from, vm_granu
 vm_granule vm_map_start_below(vm_map map, vm_granule granule)
 {
     uint32_t wanted = 2 * vm_map_bit(granule) - 1;
-    for (granule = cell_start(granule);; granule -= VM_CELL_GRANULES, wanted = UINT32_MAX) {
+    for (granule = vm_cell_start(granule);; granule -= VM_CELL_GRANULES, wanted = UINT32_MAX) {
         wanted &= vm_high(vm_load_pair(vm_map_cell(map, granule)));
         if (wanted)
             return granule + 31 - (uint32_t)__builtin_clz(wanted);

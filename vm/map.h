@@ -19,6 +19,11 @@ typedef vm_address vm_map;
 
 typedef enum { VM_MAP_FREE, VM_MAP_USED, VM_MAP_UNSCANNED } vm_map_state;
 
+static inline vm_granule vm_cell_start(vm_granule granule)
+{
+    return granule & ~(vm_granule)(VM_CELL_GRANULES - 1);
+}
+
 static inline vm_address vm_map_cell(vm_map map, vm_granule granule)
 {
     return map + vm_granule_bytes(granule >> VM_CELL_SHIFT);
