@@ -68,10 +68,4 @@ _Noreturn void vm_run_alone(void);
 /* While tasklets share the device: returns if the running call made the object, else runs the call alone. */
 void vm_check_write(vm_ref object);
 
-/* Java's conversions, which saturate. */
-int32_t vm_float_to_int(float value);
-int64_t vm_float_to_long(float value);
-int32_t vm_double_to_int(double value);
-int64_t vm_double_to_long(double value);
-
 #endif

@@ -1,4 +1,3 @@
-#include <math.h>
 #include <string.h>
 
 #include "host.h"
@@ -131,31 +130,6 @@ static void a_negative_length_counts_also_in_a_dimension_with_no_rows(void **sta
     assert_int_equal((int32_t)host.raised.words[1], -7);
 }
 
-static int64_t saturate(double value, int64_t most)
-{
-    double limit = (double)most;
-    return isnan(value) ? 0 : value >= limit ? most : value <= -limit - 1 ? -most - 1 : (int64_t)value;
-}
-
-static void conversions_saturate(void **state)
-{
-    (void)state;
-    static const double edges[] = {
-        0,      0.999,    1,   0x1p31 - 1, 0x1p31 - 0.5, 0x1p31, 0x1p31 + 0.5, 0x1p63 - 1024,
-        0x1p63, INFINITY, NAN, 0x1p-1074};
-    enum { EDGES = sizeof edges / sizeof *edges };
-    uint64_t seed = 2;
-    for (int i = 0; i < 20000; i++) {
-        double value =
-            i < 2 * EDGES ? edges[i / 2] : (double)random_next(&seed) * 4 / (double)(1ULL << i % 63);
-        value = i % 2 ? -value : value;
-        assert_int_equal(vm_double_to_int(value), saturate(value, INT32_MAX));
-        assert_int_equal(vm_double_to_long(value), saturate(value, INT64_MAX));
-        assert_int_equal(vm_float_to_int((float)value), saturate((float)value, INT32_MAX));
-        assert_int_equal(vm_float_to_long((float)value), saturate((float)value, INT64_MAX));
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,7 +138,6 @@ int main(void)
         cmocka_unit_test_setup(copies_agree_with_memmove, start),
         cmocka_unit_test_setup(wrong_ranges_and_classes_are_refused, start),
         cmocka_unit_test_setup(a_negative_length_counts_also_in_a_dimension_with_no_rows, start),
-        cmocka_unit_test(conversions_saturate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

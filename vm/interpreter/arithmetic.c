@@ -145,6 +145,16 @@ static uint32_t *compute_doubles(vm_operation operation, uint32_t *operands)
     }
 }
 
+/* Java's conversion: NaN gives 0, and what lies outside the range from -most - 1 to most gives the nearer
+ * end. */
+__attribute__((noinline)) static uint64_t to_integer(double value, int64_t most)
+{
+    double bound = -(double)(-most - 1);
+    if (__builtin_fabs(value) < bound)
+        return (uint64_t)(int64_t)value;
+    return (uint64_t)(value > 0 ? most : value < 0 ? -most - 1 : 0);
+}
+
 static uint32_t *convert_word(vm_operation operation, uint32_t *operand)
 {
     int32_t integer = (int32_t)*operand;
@@ -157,9 +167,9 @@ static uint32_t *convert_word(vm_operation operation, uint32_t *operand)
     case VM_OP_I2D:
         return vm_push(operand, 2, double_bits(integer));
     case VM_OP_F2I:
-        return vm_push(operand, 1, (uint32_t)vm_float_to_int(real));
+        return vm_push(operand, 1, to_integer(real, INT32_MAX));
     case VM_OP_F2L:
-        return vm_push(operand, 2, (uint64_t)vm_float_to_long(real));
+        return vm_push(operand, 2, to_integer(real, INT64_MAX));
     case VM_OP_F2D:
         return vm_push(operand, 2, double_bits(real));
     default:
@@ -180,9 +190,9 @@ static uint32_t *convert_pair(vm_operation operation, uint32_t *operand)
     case VM_OP_L2D:
         return vm_push(operand, 2, double_bits((double)(int64_t)bits));
     case VM_OP_D2I:
-        return vm_push(operand, 1, (uint32_t)vm_double_to_int(double_of(bits)));
+        return vm_push(operand, 1, to_integer(double_of(bits), INT32_MAX));
     case VM_OP_D2L:
-        return vm_push(operand, 2, (uint64_t)vm_double_to_long(double_of(bits)));
+        return vm_push(operand, 2, to_integer(double_of(bits), INT64_MAX));
     case VM_OP_D2F:
         return vm_push(operand, 1, float_bits((float)double_of(bits)));
     default:
