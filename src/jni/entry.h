@@ -1,0 +1,46 @@
+/* What every native method does on its way in and out. */
+#ifndef SITU_JNI_ENTRY_H
+#define SITU_JNI_ENTRY_H
+
+#include "objects/session.h"
+
+/* Declares and starts the definition of a static native method of a class in situ.internal. */
+#define NATIVE_METHOD(result, class, name, ...)                                             \
+    JNIEXPORT result JNICALL Java_situ_internal_##class##_##name(JNIEnv *, jclass, __VA_ARGS__); \
+    JNIEXPORT result JNICALL Java_situ_internal_##class##_##name(                           \
+        JNIEnv *env, __attribute__((unused)) jclass declarer, __VA_ARGS__)
+
+/* Java holds pointers as longs. */
+static inline void *entry_pointer(jlong pointer)
+{
+    return (void *)(intptr_t)pointer;
+}
+
+/* Unless the status is SITU_OK, leaves a Java exception pending. */
+static inline void entry_report(JNIEnv *env, situ_status status, situ_error *error)
+{
+    if (status != SITU_OK)
+        bridge_throw(env, bridge_take_failure(env, error), error);
+}
+
+static inline actor entry_enter(JNIEnv *env, situ_session *session, situ_error *error)
+{
+    session_lock(session);
+    return (actor){session, env, error};
+}
+
+static inline void entry_leave(const actor *self, situ_status status)
+{
+    session_unlock(self->session);
+    entry_report(self->env, status, self->error);
+}
+
+/* Evaluates the call with the session locked and an actor named `self`, and throws if it fails. */
+#define IN_SESSION(session, call)                               \
+    do {                                                        \
+        situ_error error;                                       \
+        const actor self = entry_enter(env, (session), &error); \
+        entry_leave(&self, (call));                             \
+    } while (0)
+
+#endif

@@ -1,0 +1,123 @@
+#include "objects/batch.h"
+
+#include "objects/exchange.h"
+#include "objects/flight.h"
+#include "objects/roots.h"
+
+/* A full queue fits the host's last-level cache, and gives 64 DPUs work enough for all their tasklets. */
+enum { FULL_CALL_COUNT = 1 << 16, FULL_PARCEL_BYTES = 64 << 20 };
+
+static situ_status prepare(const actor *self, call_batch *batch, jarray primitives, jobjectArray references)
+{
+    JNIEnv *env = self->env;
+    batch->lanes = (lane **)calloc(self->session->facts.count, sizeof(lane *));
+    if (!batch->lanes)
+        return situ_fail_memory(self->error);
+    batch->slots.has_longs = primitives && (*env)->IsInstanceOf(env, primitives, self->session->java.longs);
+    SITU_TRY(bridge_keep(env, primitives, &batch->slots.primitives, self->error));
+    return bridge_keep(env, references, &batch->slots.references, self->error);
+}
+
+situ_status batch_begin(const actor *self, jarray primitives, jobjectArray references, call_batch **out)
+{
+    call_batch *batch = calloc(1, sizeof *batch);
+    if (!batch)
+        return situ_fail_memory(self->error);
+    batch->session = self->session;
+    situ_status status = prepare(self, batch, primitives, references);
+    if (status == SITU_OK)
+        *out = batch;
+    else
+        batch_end(self, batch);
+    return status;
+}
+
+void batch_end(const actor *self, call_batch *batch)
+{
+    for (size_t i = 0; batch->lanes && i < self->session->facts.count; i++) {
+        lane *queue = batch->lanes[i];
+        if (!queue)
+            continue;
+        roots_unpin(queue->cargo.device, &queue->cargo.pins);
+        lane_release(self, queue);
+        free(queue);
+    }
+    (*self->env)->DeleteGlobalRef(self->env, batch->slots.primitives);
+    (*self->env)->DeleteGlobalRef(self->env, batch->slots.references);
+    vector_release(&batch->busy_lanes);
+    free((void *)batch->lanes);
+    free(batch);
+}
+
+situ_status batch_flush(const actor *self, call_batch *batch)
+{
+    if (batch->call_count == 0)
+        return SITU_OK;
+    situ_status status = flight_run(self, batch->busy_lanes.items, batch->busy_lanes.count, &batch->slots);
+    VECTOR_EACH(queue, &batch->busy_lanes)
+        lane_clear(self, *queue);
+    batch->busy_lanes.count = batch->parcel_bytes = batch->call_count = 0;
+    return status;
+}
+
+static situ_status find_lane(const actor *self, call_batch *batch, jint number, lane **out)
+{
+    remote *device;
+    SITU_TRY(remote_numbered(self, number, &device));
+    if (!batch->lanes[number]) {
+        lane *queue = calloc(1, sizeof *queue);
+        if (!queue || roots_pin(self, device, &queue->cargo.pins) != SITU_OK) {
+            free(queue);
+            return situ_fail_memory(self->error);
+        }
+        queue->cargo.device = device;
+        batch->lanes[number] = queue;
+    }
+    *out = batch->lanes[number];
+    return SITU_OK;
+}
+
+/* Packing may put a constant on the device. */
+static situ_status pack_call(const actor *self, const call_request *request, parcel *cargo, call_words *call)
+{
+    if (request->handle)
+        return arguments_pack(self, request, cargo, call);
+    SITU_TRY(remote_acquire(self, &cargo->device, 1));
+    situ_status status = arguments_pack(self, request, cargo, call);
+    remote_release(self, &cargo->device, 1);
+    return status;
+}
+
+static situ_status call_now(const actor *self, call_batch *batch, jint slot, const call_request *request)
+{
+    call_result result;
+    SITU_TRY(batch_flush(self, batch));
+    SITU_TRY(call_make(self, request, &result));
+    return flight_store(self, &batch->slots, slot, &result);
+}
+
+situ_status batch_queue(const actor *self, call_batch *batch, jint slot, const call_request *request)
+{
+    lane *queue;
+    SITU_TRY(find_lane(self, batch, request->device, &queue));
+    if (!vector_reserve(&batch->busy_lanes, batch->busy_lanes.count + 1))
+        return situ_fail_memory(self->error);
+    parcel *cargo = &queue->cargo;
+    parcel_mark before = parcel_mark_of(cargo);
+    call_words call;
+    situ_status status = pack_call(self, request, cargo, &call);
+    bool must_wait = status == SITU_OK && (call.count > VM_MAX_BATCH_ARGUMENT_WORDS ||
+                                           (cargo->loans.count > before.loans && slot == FLIGHT_NO_SLOT));
+    if (status == SITU_OK && !must_wait)
+        status = lane_add(self, queue, &call, (lane_call){slot, batch->call_count});
+    if (status != SITU_OK || must_wait) {
+        parcel_roll_back(self, cargo, before);
+        return must_wait ? call_now(self, batch, slot, request) : status;
+    }
+    if (queue->calls.count == 1)
+        batch->busy_lanes.items[batch->busy_lanes.count++] = queue;
+    batch->call_count++;
+    batch->parcel_bytes += cargo->bytes.count - before.bytes;
+    bool is_full = batch->call_count >= FULL_CALL_COUNT || batch->parcel_bytes >= FULL_PARCEL_BYTES || lane_is_full(queue);
+    return is_full ? batch_flush(self, batch) : SITU_OK;
+}

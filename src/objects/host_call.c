@@ -1,0 +1,51 @@
+#include "objects/host_call.h"
+
+#include "objects/exchange.h"
+#include "objects/pack.h"
+#include "objects/unpack.h"
+
+static situ_status read_arguments(const actor *self, remote *device, const java_method *method,
+                                  const uint32_t *words, jvalue *arguments)
+{
+    for (const char *kind = method->parameters; *kind; words += java_kind_words(*kind++), arguments++) {
+        if (*kind == JAVA_REFERENCE)
+            SITU_TRY(unpack_one(self, device, *words, UNPACK_GRAPH, &arguments->l));
+        else
+            arguments->j = (jlong)bridge_bits(*kind, java_kind_words(*kind) == 2 ? exchange_wide(words) : *words);
+    }
+    return SITU_OK;
+}
+
+/* Runs without the lock. */
+static situ_status call(const actor *self, const java_method *method, const jvalue *arguments, jvalue *result)
+{
+    jmethodID id;
+    SITU_TRY(jvm_method_id(self->env, method, &id, self->error));
+    bool is_static = method->access & JAVA_STATIC;
+    if (!is_static && !arguments->l)
+        return bridge_throw_new(self->env, "java/lang/NullPointerException", self->error,
+                                "Cannot invoke \"%s.%s\" on null", layout_name(method->owner).text, method->name);
+    *result = bridge_call(self->env, jvm_class_handle(method->owner), is_static ? NULL : arguments->l, id,
+                          method->result, arguments + !is_static);
+    return actor_check(self);
+}
+
+situ_status host_call_serve(const actor *self, remote *device, uint32_t question, const uint32_t *words)
+{
+    const java_question *asked = java_question_numbered(self->session->world, question);
+    if (!asked || asked->kind != QUESTION_HOST_CALL || asked->method->parameter_words >= VM_REPORT_WORDS)
+        return situ_fail(self->error, SITU_DEVICE_FAULT, "device %u called the unknown host method %u", device->number,
+                         question);
+    const java_method *method = asked->method;
+    jvalue arguments[VM_REPORT_WORDS] = {0}, result;
+    SITU_TRY(read_arguments(self, device, method, words, arguments));
+    session_unlock(self->session);
+    situ_status status = call(self, method, arguments, &result);
+    session_lock(self->session);
+    SITU_TRY(status);
+    vm_ref copy = 0;
+    if (method->result == JAVA_REFERENCE)
+        SITU_TRY(pack_and_place(self, device, PACK_GRAPH, result.l, &copy));
+    exchange_answer(device, method->result == JAVA_REFERENCE ? copy : bridge_bits(method->result, (uint64_t)result.j));
+    return SITU_OK;
+}

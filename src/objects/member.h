@@ -1,0 +1,30 @@
+/* The methods, constructors and fields that Java names by number. */
+#ifndef SITU_OBJECTS_MEMBER_H
+#define SITU_OBJECTS_MEMBER_H
+
+#include "objects/session.h"
+
+typedef struct member member;
+
+/* A method as it runs for one class of receivers. */
+typedef struct {
+    const java_method *named;  /* by the caller */
+    const java_method *method; /* the one that runs */
+    uint16_t receiver_class;
+    uint16_t question; /* names its vm_entry */
+    uint16_t argument_words;
+    java_kind result; /* a constructor gives its object */
+    bool is_constructor;
+} call_target;
+
+/* A descriptor that starts with '(' names a method. Numbers start at 1, and the session owns all this. */
+situ_status member_number(const actor *self, jclass type, const char *name, const char *descriptor, jint *out);
+situ_status member_field(const actor *self, jint number, const java_field **out);
+situ_status member_method(const actor *self, jint number, const java_method **out);
+
+/* The class is 0 for a static method or a constructor. */
+situ_status member_target(const actor *self, jint number, uint16_t receiver_class, const call_target **out);
+
+bool member_takes_receiver(const java_method *method);
+
+#endif

@@ -1,0 +1,86 @@
+#include "objects/options.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A handle has 16 bits for its device. */
+enum { MAX_DEVICES = UINT16_MAX };
+
+static situ_status parse_number(const char *key, const char *value, uint64_t limit, uint64_t *out,
+                                situ_error *error)
+{
+    char *end;
+    errno = 0;
+    uint64_t number = strtoull(value, &end, 10);
+    if (!isdigit((unsigned char)*value) || *end || errno || number == 0 || number > limit)
+        return situ_fail(error, SITU_INVALID, "%s must be a number from 1 to %" PRIu64 ", not '%s'", key, limit,
+                         value);
+    *out = number;
+    return SITU_OK;
+}
+
+static situ_status parse_choice(const char *key, const char *value, const char *no, const char *yes, bool *out,
+                                situ_error *error)
+{
+    if (strcmp(value, no) != 0 && strcmp(value, yes) != 0)
+        return situ_fail(error, SITU_INVALID, "%s must be %s or %s, not '%s'", key, no, yes, value);
+    *out = strcmp(value, yes) == 0;
+    return SITU_OK;
+}
+
+static const char **text_option(session_options *options, const char *key)
+{
+    const struct {
+        const char *key;
+        const char **place;
+    } texts[] = {
+        {"device", &options->devices.kind},        {"chip", &options->devices.chip},
+        {"timing", &options->devices.timing_path}, {"dump", &options->code.dump_folder},
+        {"stats", &options->stats_path},
+    };
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
+        if (strcmp(key, texts[i].key) == 0)
+            return texts[i].place;
+    return NULL;
+}
+
+static situ_status set_option(session_options *options, const char *key, const char *value, situ_error *error)
+{
+    const char **text = text_option(options, key);
+    if (text) {
+        *text = value;
+        return SITU_OK;
+    }
+    if (strcmp(key, "count") == 0) {
+        uint64_t count;
+        SITU_TRY(parse_number(key, value, MAX_DEVICES, &count, error));
+        options->devices.count = (uint32_t)count;
+        return SITU_OK;
+    }
+    if (strcmp(key, "cycle-limit") == 0)
+        return parse_number(key, value, INT64_MAX, &options->devices.cycle_limit, error);
+    if (strcmp(key, "engine") == 0)
+        return parse_choice(key, value, "compiler", "interpreter", &options->code.interpreter, error);
+    if (strcmp(key, "overlays") == 0)
+        return parse_choice(key, value, "device", "host", &options->code.host_loads_overlays, error);
+    if (strcmp(key, "summary") == 0)
+        return parse_choice(key, value, "false", "true", &options->summary, error);
+    if (strcmp(key, "collect") == 0)
+        return parse_choice(key, value, "auto", "always", &options->collect_always, error);
+    return situ_fail(error, SITU_INVALID, "there is no option '%s'", key);
+}
+
+situ_status session_options_set(session_options *options, const char *text, arena *memory, situ_error *error)
+{
+    char *key = arena_copy(memory, text, strlen(text));
+    if (!key)
+        return situ_fail_memory(error);
+    char *sign = strchr(key, '=');
+    if (!sign)
+        return situ_fail(error, SITU_INVALID, "the option '%s' has no value", text);
+    *sign = '\0';
+    return set_option(options, key, sign + 1, error);
+}

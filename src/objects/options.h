@@ -1,0 +1,20 @@
+/* The options of a session, from "key=value" texts. */
+#ifndef SITU_OBJECTS_OPTIONS_H
+#define SITU_OBJECTS_OPTIONS_H
+
+#include "base/arena.h"
+#include "engine/loader.h"
+
+/* A zeroed one holds the defaults. */
+typedef struct {
+    device_options devices;
+    loader_options code;
+    const char *stats_path;
+    bool summary;
+    bool collect_always;
+} session_options;
+
+/* Texts that the options keep are copied into `memory`. */
+situ_status session_options_set(session_options *options, const char *text, arena *memory, situ_error *error);
+
+#endif

@@ -1,0 +1,58 @@
+#include "objects/reader.h"
+
+#include <string.h>
+
+/* Enough for a result that is a string or a small record. */
+enum { EXACT_READS = 12 };
+
+static situ_status find_block(reader *source, uint64_t address, const uint8_t **out)
+{
+    uint8_t *block = table_get(&source->blocks, &address, sizeof address);
+    if (!block) {
+        block = arena_allocate(&source->memory, source->block_bytes, 1);
+        if (!block)
+            return situ_fail_memory(source->self->error);
+        SITU_TRY(remote_read(source->self, source->device, address, block, source->block_bytes));
+        if (!table_put(&source->blocks, &address, sizeof address, block))
+            return situ_fail_memory(source->self->error);
+    }
+    *out = block;
+    return SITU_OK;
+}
+
+situ_status reader_view(reader *source, vm_ref object, size_t size_bytes, const uint8_t **out)
+{
+    if (!vector_reserve(&source->buffer, size_bytes))
+        return situ_fail_memory(source->self->error);
+    *out = source->buffer.items;
+    uint64_t address = remote_address(source->self, object);
+    if (size_bytes >= source->block_bytes || source->exact_reads < EXACT_READS) {
+        source->exact_reads++;
+        return remote_read(source->self, source->device, address, source->buffer.items, size_bytes);
+    }
+    for (size_t done = 0; done < size_bytes;) {
+        size_t start = (address + done) % source->block_bytes, piece = source->block_bytes - start;
+        const uint8_t *block;
+        SITU_TRY(find_block(source, address + done - start, &block));
+        if (piece > size_bytes - done)
+            piece = size_bytes - done;
+        memcpy(source->buffer.items + done, block + start, piece);
+        done += piece;
+    }
+    return SITU_OK;
+}
+
+uint8_t *reader_keep(reader *source)
+{
+    uint8_t *bytes = source->buffer.items;
+    source->buffer.items = NULL;
+    source->buffer.capacity = 0;
+    return bytes;
+}
+
+void reader_release(reader *source)
+{
+    table_release(&source->blocks);
+    arena_release(&source->memory);
+    vector_release(&source->buffer);
+}

@@ -1,0 +1,27 @@
+/* Reads from a device that is standing still: first exactly what is asked for, then in blocks that it keeps. */
+#ifndef SITU_OBJECTS_READER_H
+#define SITU_OBJECTS_READER_H
+
+#include "objects/remote.h"
+
+enum { READER_SMALL_BLOCK_BYTES = 256, READER_LARGE_BLOCK_BYTES = 4096 };
+
+/* Members after the first three start as zero. */
+typedef struct {
+    const actor *self;
+    remote *device;
+    size_t block_bytes;
+    unsigned exact_reads;
+    table blocks;
+    arena memory;
+    VECTOR(uint8_t) buffer;
+} reader;
+
+/* The first bytes of an object, a multiple of 8. They last until the next call. */
+situ_status reader_view(reader *source, vm_ref object, size_t size_bytes, const uint8_t **out);
+
+/* Hands the bytes of the last view over to the caller, who frees them. */
+uint8_t *reader_keep(reader *source);
+void reader_release(reader *source);
+
+#endif

@@ -1,0 +1,72 @@
+#include "objects/remote.h"
+
+#include <inttypes.h>
+
+situ_status remote_numbered(const actor *self, int64_t number, remote **out)
+{
+    situ_session *session = self->session;
+    if (number < 0 || number >= session->facts.count)
+        return situ_fail(self->error, SITU_INVALID, "there is no device %" PRId64, number);
+    remote **place = &session->remotes[number];
+    if (!*place) {
+        *place = ARENA_NEW(&session->memory, remote, 1);
+        if (!*place)
+            return situ_fail_memory(self->error);
+        (*place)->number = (uint32_t)number;
+    }
+    *out = *place;
+    return SITU_OK;
+}
+
+situ_status remote_acquire(const actor *self, remote *const *devices, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (devices[i]->owner == self->env)
+            return situ_fail(self->error, SITU_UNSUPPORTED,
+                             "device %u cannot be used here: it waits for this very code, which a call on it made "
+                             "the host run (a static initialiser, for example)",
+                             devices[i]->number);
+    for (size_t free_count = 0; free_count < count;) {
+        if (devices[free_count]->owner) {
+            pthread_cond_wait(&self->session->device_released, &self->session->lock);
+            free_count = 0;
+        } else {
+            free_count++;
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        devices[i]->owner = self->env;
+    return SITU_OK;
+}
+
+void remote_release(const actor *self, remote *const *devices, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        devices[i]->owner = NULL;
+    pthread_cond_broadcast(&self->session->device_released);
+}
+
+uint32_t *remote_numbers(remote *const *devices, size_t count)
+{
+    uint32_t *numbers = malloc(count * sizeof *numbers);
+    for (size_t i = 0; numbers && i < count; i++)
+        numbers[i] = devices[i]->number;
+    return numbers;
+}
+
+situ_status remote_read(const actor *self, const remote *device, uint64_t address, void *to, size_t size_bytes)
+{
+    device_transfer transfer = {device->number, to};
+    if (size_bytes == 0)
+        return SITU_OK;
+    return device_read(self->session->devices, DEVICE_MEMORY, address, size_bytes, &transfer, 1, self->error);
+}
+
+situ_status remote_write(const actor *self, const remote *device, uint64_t address, const void *from,
+                         size_t size_bytes)
+{
+    device_transfer transfer = {device->number, (void *)from};
+    if (size_bytes == 0)
+        return SITU_OK;
+    return device_write(self->session->devices, DEVICE_MEMORY, address, size_bytes, &transfer, 1, self->error);
+}

@@ -1,0 +1,13 @@
+/* Tells a device's collector what the host still needs. */
+#ifndef SITU_OBJECTS_ROOTS_H
+#define SITU_OBJECTS_ROOTS_H
+
+#include "objects/remote.h"
+
+situ_status roots_serve(const actor *self, remote *device, uint32_t taken, bool is_last_try);
+
+/* Whatever the list holds is a root until it is unpinned. The caller need not own the device. */
+situ_status roots_pin(const actor *self, remote *device, const reference_list *list);
+void roots_unpin(remote *device, const reference_list *list);
+
+#endif

@@ -1,0 +1,168 @@
+#include "objects/statics.h"
+
+#include <xxhash.h>
+
+#include "objects/constants.h"
+#include "objects/pack.h"
+
+typedef struct static_cell {
+    const java_field *field;
+    jfieldID id;
+    vm_ref array;
+    bool is_sent;
+    bool is_written; /* by the device */
+    /* What the host had when it last looked. */
+    uint64_t bits; /* a primitive, or a hash of the copy of an object */
+    jobject object; /* global */
+    bool holds_arrays;
+} static_cell;
+
+situ_status statics_initialize(const actor *self, const java_class *class)
+{
+    if (!jvm_class_handle(class))
+        return SITU_OK;
+    session_unlock(self->session);
+    situ_status status = jvm_initialize(self->env, class, self->error);
+    session_lock(self->session);
+    return status;
+}
+
+static situ_status name_field(const actor *self, const java_field *field, situ_status status)
+{
+    if (status == SITU_OK)
+        return SITU_OK;
+    situ_error_prefix(self->error, "the static field %s.%s", layout_name(field->owner).text, field->name);
+    return status;
+}
+
+situ_status statics_final_value(const actor *self, remote *device, const java_field *field, vm_ref *out)
+{
+    jvalue value;
+    SITU_TRY(statics_initialize(self, field->owner));
+    SITU_TRY(constants_note_singletons(self, field->owner));
+    SITU_TRY(jvm_read_static(self->env, field, &value, self->error));
+    return name_field(self, field, constants_place(self, device, value.l, out));
+}
+
+static situ_status store(const actor *self, const remote *device, static_cell *cell, uint64_t bits)
+{
+    SITU_TRY(remote_write(self, device, remote_address(self, cell->array) + VM_ELEMENTS_OFFSET, &bits, sizeof bits));
+    cell->is_sent = true;
+    return SITU_OK;
+}
+
+static situ_status send_packed(packer *packing, static_cell *cell, jobject object, bool is_same)
+{
+    const actor *self = packing->self;
+    parcel *cargo = packing->cargo;
+    parcel_ref copy;
+    SITU_TRY(pack(packing, object, &copy));
+    uint64_t hash = XXH3_64bits(cargo->bytes.items, cargo->bytes.count);
+    if (is_same && hash == cell->bits)
+        return SITU_OK;
+    SITU_TRY(parcel_place(self, cargo));
+    cell->bits = hash;
+    cell->holds_arrays = cargo->loans.count > 0;
+    return store(self, cargo->device, cell, parcel_resolve(cargo, copy));
+}
+
+static situ_status send_object(const actor *self, remote *device, static_cell *cell, jobject object)
+{
+    JNIEnv *env = self->env;
+    bool is_same = cell->is_sent && (*env)->IsSameObject(env, object, cell->object);
+    if (is_same && !cell->holds_arrays)
+        return SITU_OK;
+    /* The JDK's own fields are caches and settings, which any copy serves for. */
+    parcel cargo = {.device = device};
+    packer packing = {.self = self, .cargo = &cargo, .mode = cell->field->owner->is_platform ? PACK_GRAPH : PACK_VALUES};
+    situ_status status = send_packed(&packing, cell, object, is_same);
+    packer_release(&packing);
+    parcel_release(self, &cargo);
+    /* A device that writes the field has a value of its own. */
+    if (status == SITU_INVALID && cell->is_written) {
+        cell->is_sent = true;
+        cell->holds_arrays = false;
+        status = SITU_OK;
+    }
+    SITU_TRY(name_field(self, cell->field, status));
+    (*env)->DeleteGlobalRef(env, cell->object);
+    return bridge_keep(env, object, &cell->object, self->error);
+}
+
+static situ_status refresh(const actor *self, remote *device, static_cell *cell)
+{
+    const java_field *field = cell->field;
+    jvalue value = bridge_get_static(self->env, jvm_class_handle(field->owner), cell->id, field->kind);
+    if (field->kind == JAVA_REFERENCE) {
+        situ_status status = send_object(self, device, cell, value.l);
+        actor_drop(self, value.l);
+        return status;
+    }
+    uint64_t bits = bridge_bits(field->kind, (uint64_t)value.j);
+    if (cell->is_sent && bits == cell->bits)
+        return SITU_OK;
+    cell->bits = bits;
+    return store(self, device, cell, bits);
+}
+
+situ_status statics_refresh(const actor *self, remote *device)
+{
+    VECTOR_EACH(cell, &device->cells)
+        if ((*cell)->is_sent)
+            SITU_TRY(refresh(self, device, *cell));
+    return SITU_OK;
+}
+
+static situ_status place_cell(const actor *self, parcel *cargo, static_cell *cell)
+{
+    size_t offset;
+    SITU_TRY(statics_initialize(self, cell->field->owner));
+    SITU_TRY(jvm_field_id(self->env, cell->field, &cell->id, self->error));
+    SITU_TRY(parcel_add(self, cargo, java_class_numbered(self->session->world, VM_CLASS_LONG_ARRAY), 1, &offset));
+    SITU_TRY(parcel_place(self, cargo));
+    cell->array = cargo->base;
+    return vector_push(&cargo->device->cells, cell) ? SITU_OK : situ_fail_memory(self->error);
+}
+
+static situ_status find_cell(const actor *self, remote *device, const java_field *field, static_cell **out)
+{
+    VECTOR_EACH(cell, &device->cells)
+        if ((*cell)->field == field) {
+            *out = *cell;
+            return SITU_OK;
+        }
+    *out = ARENA_NEW(&self->session->memory, static_cell, 1);
+    if (!*out)
+        return situ_fail_memory(self->error);
+    (*out)->field = field;
+    parcel cargo = {.device = device};
+    situ_status status = place_cell(self, &cargo, *out);
+    parcel_release(self, &cargo);
+    return status;
+}
+
+situ_status statics_cell(const actor *self, remote *device, const java_field *field, bool for_writing, vm_ref *out)
+{
+    static_cell *cell;
+    SITU_TRY(find_cell(self, device, field, &cell));
+    cell->is_written |= for_writing;
+    if (!cell->is_sent)
+        SITU_TRY(refresh(self, device, cell));
+    if (for_writing && !field->owner->is_platform)
+        session_warn(self->session, "a device writes the static field %s.%s; the new value stays on that device",
+                     layout_name(field->owner).text, field->name);
+    *out = cell->array;
+    return SITU_OK;
+}
+
+situ_status statics_list(const actor *self, remote *device, reference_list *objects)
+{
+    VECTOR_EACH(cell, &device->cells) {
+        uint64_t held = 0;
+        if ((*cell)->field->kind == JAVA_REFERENCE)
+            SITU_TRY(remote_read(self, device, remote_address(self, (*cell)->array) + VM_ELEMENTS_OFFSET, &held, sizeof held));
+        if (!vector_push(objects, (*cell)->array) || ((vm_ref)held && !vector_push(objects, (vm_ref)held)))
+            return situ_fail_memory(self->error);
+    }
+    return SITU_OK;
+}

@@ -1,0 +1,22 @@
+/*
+ * Static fields on a device. A final one is copied at first use. Any other has a cell there, which follows
+ * the host's value from call to call.
+ */
+#ifndef SITU_OBJECTS_STATICS_H
+#define SITU_OBJECTS_STATICS_H
+
+#include "objects/remote.h"
+
+/* Runs the class's static initialiser on the host, if it has not run. */
+situ_status statics_initialize(const actor *self, const java_class *class);
+
+situ_status statics_final_value(const actor *self, remote *device, const java_field *field, vm_ref *out);
+situ_status statics_cell(const actor *self, remote *device, const java_field *field, bool for_writing, vm_ref *out);
+
+/* Before a call: sends the values that have changed on the host. */
+situ_status statics_refresh(const actor *self, remote *device);
+
+/* Appends the cells and the objects in them. */
+situ_status statics_list(const actor *self, remote *device, reference_list *objects);
+
+#endif
