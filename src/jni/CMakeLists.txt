@@ -1,7 +1,5 @@
-if(EXISTS "${PROJECT_SOURCE_DIR}/src/engine/compiled.c" AND EXISTS "${PROJECT_SOURCE_DIR}/src/host/CMakeLists.txt")
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(situ_jni SHARED ${sources})
 target_link_libraries(situ_jni PRIVATE situ_objects)
 set_target_properties(situ_jni PROPERTIES OUTPUT_NAME situ LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/situ")
 install(TARGETS situ_jni LIBRARY DESTINATION lib/situ)
-endif()

@@ -5,9 +5,9 @@
 #include "objects/session.h"
 
 /* Declares and starts the definition of a static native method of a class in situ.internal. */
-#define NATIVE_METHOD(result, class, name, ...)                                             \
+#define NATIVE_METHOD(result, class, name, ...)                                                  \
     JNIEXPORT result JNICALL Java_situ_internal_##class##_##name(JNIEnv *, jclass, __VA_ARGS__); \
-    JNIEXPORT result JNICALL Java_situ_internal_##class##_##name(                           \
+    JNIEXPORT result JNICALL Java_situ_internal_##class##_##name(                                \
         JNIEnv *env, __attribute__((unused)) jclass declarer, __VA_ARGS__)
 
 /* Java holds pointers as longs. */

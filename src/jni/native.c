@@ -155,14 +155,16 @@ NATIVE(jlong, beginBatch, jlong session, jobject primitives, jobjectArray refere
     return (jlong)(intptr_t)batch;
 }
 
-NATIVE(void, queue, jlong pointer, jint slot, jint device, jint method, jobject receiver, jobjectArray arguments)
+NATIVE(void, queue, jlong pointer, jint slot, jint device, jint method, jobject receiver,
+       jobjectArray arguments)
 {
     call_batch *batch = entry_pointer(pointer);
     call_request request = object_request(device, method, receiver, arguments);
     IN_SESSION(batch->session, batch_queue(&self, batch, slot, &request));
 }
 
-NATIVE(void, queuePrimitive, jlong pointer, jint slot, jint method, jlong receiver, jlong a, jlong b, jlong c, jlong d)
+NATIVE(void, queuePrimitive, jlong pointer, jint slot, jint method, jlong receiver, jlong a, jlong b, jlong c,
+       jlong d)
 {
     call_batch *batch = entry_pointer(pointer);
     call_request request = primitive_request(method, receiver, a, b, c, d);

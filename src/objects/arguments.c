@@ -52,11 +52,13 @@ static situ_status add_argument(packer *packing, java_kind kind, jobject argumen
     return SITU_OK;
 }
 
-static situ_status class_of_receiver(const actor *self, const java_method *method, jobject receiver, uint16_t *out)
+static situ_status class_of_receiver(const actor *self, const java_method *method, jobject receiver,
+                                     uint16_t *out)
 {
     if (!receiver)
         return bridge_throw_new(self->env, "java/lang/NullPointerException", self->error,
-                                "Cannot invoke \"%s.%s\" on null", layout_name(method->owner).text, method->name);
+                                "Cannot invoke \"%s.%s\" on null", layout_name(method->owner).text,
+                                method->name);
     uint64_t handle;
     layout *shape = NULL;
     SITU_TRY(proxies_handle(self, receiver, &handle));
@@ -66,7 +68,8 @@ static situ_status class_of_receiver(const actor *self, const java_method *metho
     return SITU_OK;
 }
 
-static situ_status pack_objects(packer *packing, const call_request *request, const java_method *method, call_words *call)
+static situ_status pack_objects(packer *packing, const call_request *request, const java_method *method,
+                                call_words *call)
 {
     const actor *self = packing->self;
     JNIEnv *env = self->env;

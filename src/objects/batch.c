@@ -54,7 +54,7 @@ situ_status batch_flush(const actor *self, call_batch *batch)
     if (batch->call_count == 0)
         return SITU_OK;
     situ_status status = flight_run(self, batch->busy_lanes.items, batch->busy_lanes.count, &batch->slots);
-    VECTOR_EACH(queue, &batch->busy_lanes)
+    VECTOR_EACH (queue, &batch->busy_lanes)
         lane_clear(self, *queue);
     batch->busy_lanes.count = batch->parcel_bytes = batch->call_count = 0;
     return status;
@@ -118,6 +118,7 @@ situ_status batch_queue(const actor *self, call_batch *batch, jint slot, const c
         batch->busy_lanes.items[batch->busy_lanes.count++] = queue;
     batch->call_count++;
     batch->parcel_bytes += cargo->bytes.count - before.bytes;
-    bool is_full = batch->call_count >= FULL_CALL_COUNT || batch->parcel_bytes >= FULL_PARCEL_BYTES || lane_is_full(queue);
+    bool is_full = batch->call_count >= FULL_CALL_COUNT || batch->parcel_bytes >= FULL_PARCEL_BYTES ||
+                   lane_is_full(queue);
     return is_full ? batch_flush(self, batch) : SITU_OK;
 }

@@ -149,7 +149,7 @@ jvalue bridge_get_static(JNIEnv *env, jclass class, jfieldID field, java_kind ki
 {
     jvalue value = {.j = 0};
 #define GET_STATIC(type_kind, Type, member, box) \
-    if (kind == (type_kind))                    \
+    if (kind == (type_kind))                     \
         value.member = (*env)->GetStatic##Type##Field(env, class, field);
     BRIDGE_PRIMITIVES(GET_STATIC)
     if (kind == JAVA_REFERENCE)
@@ -179,7 +179,7 @@ jvalue bridge_call(JNIEnv *env, jclass class, jobject receiver, jmethodID method
                    const jvalue *arguments)
 {
     jvalue value = {.j = 0};
-#define CALL(Type)                                                          \
+#define CALL(Type)                                                            \
     (receiver ? (*env)->Call##Type##MethodA(env, receiver, method, arguments) \
               : (*env)->CallStatic##Type##MethodA(env, class, method, arguments))
 #define CALL_FOR(type_kind, Type, member, box) \

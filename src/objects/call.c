@@ -7,7 +7,8 @@
 #include "objects/roots.h"
 #include "objects/statics.h"
 
-situ_status call_read_result(unpacker *unpacking, const call_target *target, const uint32_t *words, call_result *out)
+situ_status call_read_result(unpacker *unpacking, const call_target *target, const uint32_t *words,
+                             call_result *out)
 {
     const java_method *method = target->named;
     *out = (call_result){.kind = target->result};
@@ -19,7 +20,8 @@ situ_status call_read_result(unpacker *unpacking, const call_target *target, con
     if (target->is_constructor)
         return unpack(unpacking, *words, UNPACK_PROXY, &out->object);
     SITU_TRY(unpack(unpacking, *words, UNPACK_VALUES, &out->object));
-    return unpack_check_type(unpacking->source.self, out->object, method->owner, strrchr(method->descriptor, ')') + 1);
+    return unpack_check_type(unpacking->source.self, out->object, method->owner,
+                             strrchr(method->descriptor, ')') + 1);
 }
 
 situ_status call_box_result(const actor *self, const call_result *result, jobject *out)
@@ -34,11 +36,13 @@ situ_status call_rethrow(unpacker *unpacking)
 {
     const actor *self = unpacking->source.self;
     jthrowable exception;
-    SITU_TRY(unpack(unpacking, unpacking->source.device->control.report.words[0], UNPACK_EXCEPTION, &exception));
+    SITU_TRY(
+        unpack(unpacking, unpacking->source.device->control.report.words[0], UNPACK_EXCEPTION, &exception));
     return bridge_throw(self->env, exception, self->error);
 }
 
-static situ_status finish(unpacker *unpacking, const parcel *cargo, const call_target *target, call_result *out)
+static situ_status finish(unpacker *unpacking, const parcel *cargo, const call_target *target,
+                          call_result *out)
 {
     const vm_report *report = &cargo->device->control.report;
     SITU_TRY(loans_return(unpacking, cargo));

@@ -14,7 +14,8 @@ typedef struct {
 situ_status call_make(const actor *self, const call_request *request, call_result *out);
 
 /* From the words that a device gave. */
-situ_status call_read_result(unpacker *unpacking, const call_target *target, const uint32_t *words, call_result *out);
+situ_status call_read_result(unpacker *unpacking, const call_target *target, const uint32_t *words,
+                             call_result *out);
 situ_status call_box_result(const actor *self, const call_result *result, jobject *out);
 
 /* Throws the exception of a device that reported VM_REPORT_THREW. */

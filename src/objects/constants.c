@@ -27,7 +27,8 @@ static situ_status remember(const actor *self, remote *device, jobject original,
         return situ_fail_memory(self->error);
     SITU_TRY(numbering_add(self, &device->constant_objects, original, number));
     device->constants.items[device->constants.count++] = copy;
-    return table_put(&device->constant_numbers, &copy, sizeof copy, number) ? SITU_OK : situ_fail_memory(self->error);
+    return table_put(&device->constant_numbers, &copy, sizeof copy, number) ? SITU_OK
+                                                                            : situ_fail_memory(self->error);
 }
 
 static situ_status place_packed(packer *packing, jobject object, vm_ref *out)

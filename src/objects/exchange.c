@@ -8,7 +8,8 @@
 #include "objects/roots.h"
 
 enum {
-    SHORT_REPORT_BYTES = offsetof(vm_report, words) + 3 * sizeof(uint32_t), /* enough for all but host calls */
+    SHORT_REPORT_BYTES =
+        offsetof(vm_report, words) + 3 * sizeof(uint32_t), /* enough for all but host calls */
     REPORT_ADDRESS = VM_CONTROL_ADDRESS + offsetof(vm_control_block, report),
     ORDER_ADDRESS = VM_CONTROL_ADDRESS + offsetof(vm_control_block, order),
     DPU_FIRST_COLLECTION_BYTES = 16 << 20,
@@ -24,7 +25,8 @@ typedef struct {
     size_t count;
 } runners;
 
-void exchange_order(remote *device, vm_command command, uint16_t question, const uint32_t *words, size_t count)
+void exchange_order(remote *device, vm_command command, uint16_t question, const uint32_t *words,
+                    size_t count)
 {
     vm_order *order = &device->control.order;
     order->command = (uint16_t)(command | (device->waiting_requests ? VM_RESUME : 0));
@@ -132,7 +134,8 @@ static void serve_group(const actor *self, remote *const *devices, size_t count)
 static uint64_t request_key(const remote *device)
 {
     const vm_report *report = &device->control.report;
-    return (uint64_t)report->kind << 32 | (report->kind == VM_REPORT_QUESTION ? report->words[0] : device->number);
+    return (uint64_t)report->kind << 32 |
+           (report->kind == VM_REPORT_QUESTION ? report->words[0] : device->number);
 }
 
 static int compare_requests(const void *first, const void *second)
@@ -166,7 +169,8 @@ static void serve_requests(const actor *self, const runners *running)
 {
     qsort((void *)running->devices, running->count, sizeof(remote *), compare_requests);
     for (size_t first = 0, end = 0; first < running->count; first = end) {
-        while (end < running->count && request_key(running->devices[end]) == request_key(running->devices[first]))
+        while (end < running->count &&
+               request_key(running->devices[end]) == request_key(running->devices[first]))
             end++;
         serve_group(self, running->devices + first, end - first);
     }

@@ -5,7 +5,8 @@
 #include "objects/remote.h"
 
 /* Prepares the next order. It resumes the device if a request waits. */
-void exchange_order(remote *device, vm_command command, uint16_t question, const uint32_t *words, size_t count);
+void exchange_order(remote *device, vm_command command, uint16_t question, const uint32_t *words,
+                    size_t count);
 void exchange_answer(remote *device, uint64_t value);
 
 /*

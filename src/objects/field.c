@@ -21,7 +21,8 @@ static situ_status locate(const actor *self, jint number, uint64_t handle, field
     SITU_TRY(member_field(self, number, &place->field));
     SITU_TRY(layout_class_numbered(self, handle_class(handle), &class));
     if (!java_is_subtype(class, place->field->owner))
-        return situ_fail(self->error, SITU_INVALID, "a %s has no field %s", layout_name(class).text, place->field->name);
+        return situ_fail(self->error, SITU_INVALID, "a %s has no field %s", layout_name(class).text,
+                         place->field->name);
     place->offset = place->field->offset % sizeof(uint64_t);
     place->address = remote_address(self, (vm_ref)handle) + place->field->offset - place->offset;
     SITU_TRY(remote_numbered(self, handle_device(handle), &place->device));
@@ -32,7 +33,8 @@ static situ_status release(const actor *self, const field_place *place, situ_sta
 {
     remote_release(self, &place->device, 1);
     if (status != SITU_OK)
-        situ_error_prefix(self->error, "the field %s.%s", layout_name(place->field->owner).text, place->field->name);
+        situ_error_prefix(self->error, "the field %s.%s", layout_name(place->field->owner).text,
+                          place->field->name);
     return status;
 }
 

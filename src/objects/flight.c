@@ -75,7 +75,8 @@ static situ_status prepare(const actor *self, lane *queue)
 static situ_status check_finished(const actor *self, lane *queue)
 {
     remote *device = queue->cargo.device;
-    return device->order_bytes ? SITU_OK : bridge_throw(self->env, exchange_take_failure(self, device), self->error);
+    return device->order_bytes ? SITU_OK
+                               : bridge_throw(self->env, exchange_take_failure(self, device), self->error);
 }
 
 static size_t count_completed(const lane *queue)
@@ -94,7 +95,7 @@ static situ_status deliver(const flight *run, const lane *queue, unpacker *unpac
 {
     SITU_TRY(loans_return(unpacking, &queue->cargo));
     size_t completed = count_completed(queue), word = 0;
-    VECTOR_EACH(group, &queue->groups) {
+    VECTOR_EACH (group, &queue->groups) {
         for (uint32_t i = 0; i < group->call_count; i++, ++*call) {
             if (*call == completed)
                 return call_rethrow(unpacking);
@@ -120,7 +121,8 @@ static situ_status launch(flight *run)
             calls_bytes = (uint32_t)(run->lanes[i]->words.count * sizeof(uint32_t));
     for (size_t i = 0; i < run->count; i++) {
         const lane *queue = run->lanes[i];
-        uint32_t words[] = {(uint32_t)queue->groups.count, calls_bytes, (uint32_t)(queue->result_words * sizeof(uint32_t))};
+        uint32_t words[] = {(uint32_t)queue->groups.count, calls_bytes,
+                            (uint32_t)(queue->result_words * sizeof(uint32_t))};
         exchange_order(queue->cargo.device, VM_ORDER_BATCH, 0, words, sizeof words / sizeof *words);
         counter_add(&self->session->counters, COUNTER_CALLS, queue->calls.count);
     }

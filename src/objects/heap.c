@@ -11,7 +11,8 @@ static situ_status reserve(const actor *self, remote *const *devices, size_t cou
     SITU_TRY(exchange_start(self, devices, count));
     for (size_t i = 0; i < count; i++) {
         uint64_t bytes = devices[i]->wanted_bytes > least_bytes ? devices[i]->wanted_bytes : least_bytes;
-        exchange_order(devices[i], VM_ORDER_RESERVE, 0, (uint32_t[]){(uint32_t)bytes, (uint32_t)(bytes >> 32)}, 2);
+        exchange_order(devices[i], VM_ORDER_RESERVE, 0,
+                       (uint32_t[]){(uint32_t)bytes, (uint32_t)(bytes >> 32)}, 2);
         devices[i]->stretch_bytes = 0;
     }
     SITU_TRY(exchange_run(self, devices, count));

@@ -1,5 +1,8 @@
 #include "objects/host_call.h"
 
+#include <string.h>
+
+#include "objects/constants.h"
 #include "objects/exchange.h"
 #include "objects/pack.h"
 #include "objects/unpack.h"
@@ -11,7 +14,8 @@ static situ_status read_arguments(const actor *self, remote *device, const java_
         if (*kind == JAVA_REFERENCE)
             SITU_TRY(unpack_one(self, device, *words, UNPACK_GRAPH, &arguments->l));
         else
-            arguments->j = (jlong)bridge_bits(*kind, java_kind_words(*kind) == 2 ? exchange_wide(words) : *words);
+            arguments->j =
+                (jlong)bridge_bits(*kind, java_kind_words(*kind) == 2 ? exchange_wide(words) : *words);
     }
     return SITU_OK;
 }
@@ -24,18 +28,28 @@ static situ_status call(const actor *self, const java_method *method, const jval
     bool is_static = method->access & JAVA_STATIC;
     if (!is_static && !arguments->l)
         return bridge_throw_new(self->env, "java/lang/NullPointerException", self->error,
-                                "Cannot invoke \"%s.%s\" on null", layout_name(method->owner).text, method->name);
+                                "Cannot invoke \"%s.%s\" on null", layout_name(method->owner).text,
+                                method->name);
     *result = bridge_call(self->env, jvm_class_handle(method->owner), is_static ? NULL : arguments->l, id,
                           method->result, arguments + !is_static);
     return actor_check(self);
+}
+
+/* An interned string is the one that the device's literals are. */
+static situ_status place_result(const actor *self, remote *device, const java_method *method, jobject result,
+                                vm_ref *out)
+{
+    if (strcmp(method->name, "intern") == 0)
+        return constants_place(self, device, result, out);
+    return pack_and_place(self, device, PACK_GRAPH, result, out);
 }
 
 situ_status host_call_serve(const actor *self, remote *device, uint32_t question, const uint32_t *words)
 {
     const java_question *asked = java_question_numbered(self->session->world, question);
     if (!asked || asked->kind != QUESTION_HOST_CALL || asked->method->parameter_words >= VM_REPORT_WORDS)
-        return situ_fail(self->error, SITU_DEVICE_FAULT, "device %u called the unknown host method %u", device->number,
-                         question);
+        return situ_fail(self->error, SITU_DEVICE_FAULT, "device %u called the unknown host method %u",
+                         device->number, question);
     const java_method *method = asked->method;
     jvalue arguments[VM_REPORT_WORDS] = {0}, result;
     SITU_TRY(read_arguments(self, device, method, words, arguments));
@@ -45,7 +59,8 @@ situ_status host_call_serve(const actor *self, remote *device, uint32_t question
     SITU_TRY(status);
     vm_ref copy = 0;
     if (method->result == JAVA_REFERENCE)
-        SITU_TRY(pack_and_place(self, device, PACK_GRAPH, result.l, &copy));
-    exchange_answer(device, method->result == JAVA_REFERENCE ? copy : bridge_bits(method->result, (uint64_t)result.j));
+        SITU_TRY(place_result(self, device, method, result.l, &copy));
+    exchange_answer(
+        device, method->result == JAVA_REFERENCE ? copy : bridge_bits(method->result, (uint64_t)result.j));
     return SITU_OK;
 }

@@ -55,9 +55,9 @@ situ_status lane_seal(const actor *self, lane *queue)
 {
     SITU_TRY(parcel_place(self, &queue->cargo));
     pad(queue);
-    VECTOR_EACH(link, &queue->links)
+    VECTOR_EACH (link, &queue->links)
         queue->words.items[*link] += queue->cargo.base;
-    VECTOR_EACH(group, &queue->groups) {
+    VECTOR_EACH (group, &queue->groups) {
         const call_target *target = group->target;
         vm_batch_group header = {target->question, (uint8_t)target->argument_words,
                                  (uint8_t)java_kind_words(target->result), group->call_count};
@@ -94,8 +94,8 @@ static situ_status move_by_size(const actor *self, load *loads, device_transfer 
             memset(list->items + list->count, 0, (words - list->count) * sizeof *list->items);
             transfers[end] = (device_transfer){loads[end].device, list->items};
         }
-        SITU_TRY(move(self->session->devices, DEVICE_MEMORY, address, words * sizeof(uint32_t), transfers + first,
-                      end - first, self->error));
+        SITU_TRY(move(self->session->devices, DEVICE_MEMORY, address, words * sizeof(uint32_t),
+                      transfers + first, end - first, self->error));
     }
     return SITU_OK;
 }
@@ -107,7 +107,8 @@ static situ_status move_lanes(const actor *self, lane **lanes, size_t count, mov
     load *loads = malloc(count * sizeof *loads);
     device_transfer *transfers = malloc(count * sizeof *transfers);
     for (size_t i = 0; loads && i < count; i++)
-        loads[i] = (load){lanes[i]->cargo.device->number, move == device_write ? &lanes[i]->words : &lanes[i]->results};
+        loads[i] = (load){lanes[i]->cargo.device->number,
+                          move == device_write ? &lanes[i]->words : &lanes[i]->results};
     situ_status status = loads && transfers ? move_by_size(self, loads, transfers, count, move, address)
                                             : situ_fail_memory(self->error);
     free(loads);

@@ -61,7 +61,8 @@ static void describe(layout *shape, java_class *class)
     shape->boxed = bridge_boxed_kind(class->name);
     const java_method *hash = java_find_method(class, "hashCode", "()I");
     shape->hashes_by_identity = !hash || hash->owner->number == VM_CLASS_OBJECT || shape->form == FORM_ENUM;
-    shape->is_hash_table = strstr(class->name, "Hash") || name_matches(class->name, "java/util/ImmutableCollections$*");
+    shape->is_hash_table =
+        strstr(class->name, "Hash") || name_matches(class->name, "java/util/ImmutableCollections$*");
 }
 
 situ_status layout_of_class(const actor *self, java_class *class, layout **out)
@@ -137,12 +138,14 @@ size_t layout_backtrace_offset(const layout *shape)
 situ_status layout_class_numbered(const actor *self, uint32_t number, java_class **out)
 {
     *out = java_class_numbered(self->session->world, number);
-    return *out ? SITU_OK : situ_fail(self->error, SITU_DEVICE_FAULT, "a device named the unknown class %u", number);
+    return *out ? SITU_OK
+                : situ_fail(self->error, SITU_DEVICE_FAULT, "a device named the unknown class %u", number);
 }
 
 uint64_t layout_array_bytes(const java_class *array_class, uint32_t length)
 {
-    return round_to_words(VM_ELEMENTS_OFFSET + ((uint64_t)length << java_kind_shift(array_class->component->kind)));
+    return round_to_words(VM_ELEMENTS_OFFSET +
+                          ((uint64_t)length << java_kind_shift(array_class->component->kind)));
 }
 
 class_name layout_name(const java_class *class)

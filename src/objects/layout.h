@@ -5,16 +5,16 @@
 #include "objects/session.h"
 
 typedef enum {
-    FORM_OBJECT,    /* only in a deep copy; otherwise it stays, and the host has a proxy */
+    FORM_OBJECT, /* only in a deep copy; otherwise it stays, and the host has a proxy */
     FORM_STRING,
     FORM_BOX,
     FORM_RECORD,    /* field by field: a record, a lambda or an Optional */
     FORM_THROWABLE, /* the same, with its frames */
     FORM_ARRAY,
-    FORM_ENUM,      /* each device has one copy, which stands for the host's */
-    FORM_MIRROR,    /* a Class, likewise */
-    FORM_STAND_IN,  /* a PrintStream, likewise; the copy is empty, and its methods run on the host */
-    FORM_BOUND,     /* never: it is tied to the host, like a thread or an open file */
+    FORM_ENUM,     /* each device has one copy, which stands for the host's */
+    FORM_MIRROR,   /* a Class, likewise */
+    FORM_STAND_IN, /* a PrintStream, likewise; the copy is empty, and its methods run on the host */
+    FORM_BOUND,    /* never: it is tied to the host, like a thread or an open file */
 } layout_form;
 
 /* The fields of Throwable that are not copied like others. */

@@ -70,9 +70,9 @@ static situ_status return_loan(unpacker *unpacking, const parcel *cargo, const p
 situ_status loans_return(unpacker *unpacking, const parcel *cargo)
 {
     const actor *self = unpacking->source.self;
-    VECTOR_EACH(loan, &cargo->loans)
+    VECTOR_EACH (loan, &cargo->loans)
         SITU_TRY(unpack_as(unpacking, parcel_resolve(cargo, parcel_inside(self, loan->offset)), loan->array));
-    VECTOR_EACH(loan, &cargo->loans)
+    VECTOR_EACH (loan, &cargo->loans)
         SITU_TRY(return_loan(unpacking, cargo, loan));
     return SITU_OK;
 }

@@ -21,17 +21,18 @@ bool member_takes_receiver(const java_method *method)
     return !(method->access & JAVA_STATIC) && !is_constructor(method);
 }
 
-static situ_status look_up(const actor *self, const java_class *class, const char *name, const char *descriptor,
-                           member *found)
+static situ_status look_up(const actor *self, const java_class *class, const char *name,
+                           const char *descriptor, member *found)
 {
     if (descriptor[0] == '(')
         found->method = java_find_method(class, name, descriptor);
     else
         found->field = java_find_field(class, name, descriptor);
-    bool is_inherited_constructor = found->method && is_constructor(found->method) && found->method->owner != class;
+    bool is_inherited_constructor =
+        found->method && is_constructor(found->method) && found->method->owner != class;
     if (found->method ? is_inherited_constructor : !found->field || found->field->access & JAVA_STATIC)
-        return situ_fail(self->error, SITU_NOT_FOUND, "%s has no member %s of type %s", layout_name(class).text, name,
-                         descriptor);
+        return situ_fail(self->error, SITU_NOT_FOUND, "%s has no member %s of type %s",
+                         layout_name(class).text, name, descriptor);
     return SITU_OK;
 }
 
@@ -58,8 +59,10 @@ situ_status member_number(const actor *self, jclass type, const char *name, cons
 static situ_status find(const actor *self, jint number, bool wants_field, member **out)
 {
     const situ_session *session = self->session;
-    if (number < 1 || (size_t)number > session->members.count || !session->members.items[number - 1]->field == wants_field)
-        return situ_fail(self->error, SITU_INVALID, "no %s has the number %d", wants_field ? "field" : "method", number);
+    if (number < 1 || (size_t)number > session->members.count ||
+        !session->members.items[number - 1]->field == wants_field)
+        return situ_fail(self->error, SITU_INVALID, "no %s has the number %d",
+                         wants_field ? "field" : "method", number);
     *out = session->members.items[number - 1];
     return SITU_OK;
 }
@@ -80,7 +83,8 @@ situ_status member_method(const actor *self, jint number, const java_method **ou
     return SITU_OK;
 }
 
-static situ_status select_entry(const actor *self, java_method *method, uint16_t receiver_class, java_question *entry)
+static situ_status select_entry(const actor *self, java_method *method, uint16_t receiver_class,
+                                java_question *entry)
 {
     *entry = (java_question){.kind = QUESTION_ENTRY, .method = method};
     if (is_constructor(method)) {
@@ -92,17 +96,19 @@ static situ_status select_entry(const actor *self, java_method *method, uint16_t
         return SITU_OK;
     SITU_TRY(layout_class_numbered(self, receiver_class, &entry->class));
     if (!java_is_subtype(entry->class, method->owner))
-        return situ_fail(self->error, SITU_INVALID, "a %s has no method %s.%s", layout_name(entry->class).text,
-                         layout_name(method->owner).text, method->name);
+        return situ_fail(self->error, SITU_INVALID, "a %s has no method %s.%s",
+                         layout_name(entry->class).text, layout_name(method->owner).text, method->name);
     if (method->access & JAVA_PRIVATE)
         return SITU_OK;
     return java_select_method(entry->class, method, &entry->method, self->error);
 }
 
-static situ_status make_target(const actor *self, java_method *method, uint16_t receiver_class, call_target **out)
+static situ_status make_target(const actor *self, java_method *method, uint16_t receiver_class,
+                               call_target **out)
 {
     java_question entry;
-    call_target target = {.named = method, .receiver_class = receiver_class, .is_constructor = is_constructor(method)};
+    call_target target = {
+        .named = method, .receiver_class = receiver_class, .is_constructor = is_constructor(method)};
     SITU_TRY(select_entry(self, method, receiver_class, &entry));
     SITU_TRY(java_question_number(self->session->world, &entry, &target.question, self->error));
     target.method = entry.method;

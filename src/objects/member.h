@@ -18,7 +18,8 @@ typedef struct {
 } call_target;
 
 /* A descriptor that starts with '(' names a method. Numbers start at 1, and the session owns all this. */
-situ_status member_number(const actor *self, jclass type, const char *name, const char *descriptor, jint *out);
+situ_status member_number(const actor *self, jclass type, const char *name, const char *descriptor,
+                          jint *out);
 situ_status member_field(const actor *self, jint number, const java_field **out);
 situ_status member_method(const actor *self, jint number, const java_method **out);
 

@@ -1,10 +1,12 @@
 #include "objects/numbering.h"
 
-static situ_status extend(const actor *self, jobject *numbering, jmethodID how, jobject object, size_t *number)
+static situ_status extend(const actor *self, jobject *numbering, jmethodID how, jobject object,
+                          size_t *number)
 {
     JNIEnv *env = self->env;
     if (!*numbering) {
-        jobject created = (*env)->NewObject(env, self->session->java.numbering, self->session->java.numbering_new);
+        jobject created =
+            (*env)->NewObject(env, self->session->java.numbering, self->session->java.numbering_new);
         SITU_TRY(actor_check(self));
         SITU_TRY(bridge_keep(env, created, numbering, self->error));
         actor_drop(self, created);
@@ -27,13 +29,15 @@ situ_status numbering_append(const actor *self, jobject *numbering, jobject obje
 situ_status numbering_find(const actor *self, jobject numbering, jobject object, jint *number)
 {
     JNIEnv *env = self->env;
-    *number = numbering ? (*env)->CallIntMethod(env, numbering, self->session->java.numbering_find, object) : -1;
+    *number =
+        numbering ? (*env)->CallIntMethod(env, numbering, self->session->java.numbering_find, object) : -1;
     return actor_check(self);
 }
 
 situ_status numbering_get(const actor *self, jobject numbering, size_t number, jobject *out)
 {
-    *out = (*self->env)->CallObjectMethod(self->env, numbering, self->session->java.numbering_get, (jint)number);
+    *out =
+        (*self->env)->CallObjectMethod(self->env, numbering, self->session->java.numbering_get, (jint)number);
     return actor_check(self);
 }
 

@@ -16,14 +16,14 @@ static situ_status parse_number(const char *key, const char *value, uint64_t lim
     errno = 0;
     uint64_t number = strtoull(value, &end, 10);
     if (!isdigit((unsigned char)*value) || *end || errno || number == 0 || number > limit)
-        return situ_fail(error, SITU_INVALID, "%s must be a number from 1 to %" PRIu64 ", not '%s'", key, limit,
-                         value);
+        return situ_fail(error, SITU_INVALID, "%s must be a number from 1 to %" PRIu64 ", not '%s'", key,
+                         limit, value);
     *out = number;
     return SITU_OK;
 }
 
-static situ_status parse_choice(const char *key, const char *value, const char *no, const char *yes, bool *out,
-                                situ_error *error)
+static situ_status parse_choice(const char *key, const char *value, const char *no, const char *yes,
+                                bool *out, situ_error *error)
 {
     if (strcmp(value, no) != 0 && strcmp(value, yes) != 0)
         return situ_fail(error, SITU_INVALID, "%s must be %s or %s, not '%s'", key, no, yes, value);
@@ -60,6 +60,10 @@ static situ_status set_option(session_options *options, const char *key, const c
         options->devices.count = (uint32_t)count;
         return SITU_OK;
     }
+    if (strcmp(key, "memory") == 0)
+        return parse_number(key, value, INT64_MAX, &options->devices.memory_bytes, error);
+    if (strcmp(key, "cache") == 0)
+        return parse_choice(key, value, "true", "false", &options->no_cache, error);
     if (strcmp(key, "cycle-limit") == 0)
         return parse_number(key, value, INT64_MAX, &options->devices.cycle_limit, error);
     if (strcmp(key, "engine") == 0)

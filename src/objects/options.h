@@ -10,6 +10,7 @@ typedef struct {
     device_options devices;
     loader_options code;
     const char *stats_path;
+    bool no_cache;
     bool summary;
     bool collect_always;
 } session_options;

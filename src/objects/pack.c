@@ -19,7 +19,8 @@ static situ_status link_to(packer *packing, size_t offset, jobject target, bool 
     return parcel_link(packing->self, packing->cargo, offset, copy);
 }
 
-static situ_status copy_primitives(const packer *packing, jarray array, const java_class *class, size_t offset)
+static situ_status copy_primitives(const packer *packing, jarray array, const java_class *class,
+                                   size_t offset)
 {
     JNIEnv *env = packing->self->env;
     size_t size_bytes = (size_t)(*env)->GetArrayLength(env, array) << java_kind_shift(class->component->kind);
@@ -57,11 +58,23 @@ static situ_status link_text(packer *packing, size_t offset, jbyteArray bytes)
     return parcel_link(self, packing->cargo, offset, parcel_inside(self, text_offset));
 }
 
+static situ_status link_frames(packer *packing, size_t offset, jthrowable exception)
+{
+    const actor *self = packing->self;
+    const bridge *java = &self->session->java;
+    jobject frames =
+        (*self->env)->CallNonvirtualObjectMethod(self->env, exception, java->throwable, java->get_trace);
+    SITU_TRY(actor_check(self));
+    return link_to(packing, offset, frames, true);
+}
+
 static situ_status fill_slot(packer *packing, jobject object, packed_object copy, const layout_slot *slot)
 {
     JNIEnv *env = packing->self->env;
     size_t offset = copy.offset + slot->field->offset;
     java_kind kind = slot->field->kind;
+    if (slot->role == SLOT_STACK_TRACE && !packing->omits_frames)
+        return link_frames(packing, offset, object);
     bool is_suppressed = slot->role == SLOT_SUPPRESSED && !packing->omits_suppressed;
     if (slot->role != SLOT_PLAIN && !is_suppressed)
         return SITU_OK;
@@ -105,7 +118,8 @@ static situ_status add(packer *packing, jobject object, packed_object *copy)
 {
     const actor *self = packing->self;
     const layout *shape = copy->shape;
-    uint32_t length = shape->form == FORM_ARRAY ? (uint32_t)(*self->env)->GetArrayLength(self->env, object) : 0;
+    uint32_t length =
+        shape->form == FORM_ARRAY ? (uint32_t)(*self->env)->GetArrayLength(self->env, object) : 0;
     SITU_TRY(parcel_add(self, packing->cargo, shape->class, length, &copy->offset));
     packing->met_hash_table |= shape->is_hash_table;
     if (shape->hashes_by_identity && (packing->keeps_hashes || packing->mode == PACK_CONSTANTS))
@@ -144,10 +158,11 @@ static situ_status refuse(const packer *packing, const java_class *class, const 
     uint32_t device = packing->cargo->device->number;
     const java_class *holder = packing->holder;
     if (!holder)
-        return situ_fail(error, SITU_INVALID, "a %s cannot cross to device %u: %s", layout_name(class).text, device,
-                         reason);
+        return situ_fail(error, SITU_INVALID, "a %s cannot cross to device %u: %s", layout_name(class).text,
+                         device, reason);
     return situ_fail(error, SITU_INVALID, "a %s, held by a %s, cannot cross to device %u: %s",
-                     layout_name(class).text, holder->is_hidden ? "lambda" : layout_name(holder).text, device, reason);
+                     layout_name(class).text, holder->is_hidden ? "lambda" : layout_name(holder).text, device,
+                     reason);
 }
 
 static situ_status follow_proxy(packer *packing, uint64_t handle, parcel_ref *out)

@@ -23,6 +23,7 @@ typedef struct {
     const actor *self;
     parcel *cargo;
     pack_mode mode;
+    bool omits_frames;     /* of a Throwable, which is to have a backtrace instead */
     bool omits_suppressed; /* the list of a Throwable, which needs room on the heap */
     bool keeps_hashes;
     bool met_hash_table;

@@ -31,7 +31,8 @@ static situ_status announce(const actor *self, java_class *class)
 situ_status parcel_add(const actor *self, parcel *cargo, java_class *class, uint32_t detail, size_t *offset)
 {
     SITU_TRY(announce(self, class));
-    SITU_TRY(extend(self, cargo, class->component ? layout_array_bytes(class, detail) : class->instance_bytes, offset));
+    SITU_TRY(extend(self, cargo, class->component ? layout_array_bytes(class, detail) : class->instance_bytes,
+                    offset));
     memcpy(cargo->bytes.items + *offset + VM_CLASS_OFFSET, &class->number, sizeof class->number);
     memcpy(cargo->bytes.items + *offset + VM_LENGTH_OFFSET, &detail, sizeof detail);
     return SITU_OK;
@@ -65,14 +66,14 @@ situ_status parcel_pin(const actor *self, parcel *cargo, vm_ref object)
 situ_status parcel_place_at(const actor *self, parcel *cargo, uint64_t address)
 {
     cargo->base = (vm_ref)(address >> self->session->reference_shift);
-    VECTOR_EACH(offset, &cargo->links) {
+    VECTOR_EACH (offset, &cargo->links) {
         vm_ref target;
         memcpy(&target, cargo->bytes.items + *offset, sizeof target);
         target += cargo->base;
         memcpy(cargo->bytes.items + *offset, &target, sizeof target);
     }
     SITU_TRY(remote_write(self, cargo->device, address, cargo->bytes.items, cargo->bytes.count));
-    VECTOR_EACH(loan, &cargo->loans)
+    VECTOR_EACH (loan, &cargo->loans)
         SITU_TRY(parcel_pin(self, cargo, parcel_resolve(cargo, parcel_inside(self, loan->offset))));
     return SITU_OK;
 }

@@ -10,7 +10,8 @@ typedef struct proxy {
 situ_status proxies_handle(const actor *self, jobject object, uint64_t *handle)
 {
     const bridge *java = &self->session->java;
-    *handle = (uint64_t)(*self->env)->CallStaticLongMethod(self->env, java->proxies, java->proxy_handle, object);
+    *handle =
+        (uint64_t)(*self->env)->CallStaticLongMethod(self->env, java->proxies, java->proxy_handle, object);
     return actor_check(self);
 }
 
@@ -61,8 +62,9 @@ situ_status proxies_create(const actor *self, remote *device, vm_ref object, con
     JNIEnv *env = self->env;
     const bridge *java = &self->session->java;
     session_unlock(self->session);
-    jobject created = (*env)->CallStaticObjectMethod(env, java->proxies, java->proxy_create,
-                                                     jvm_class_handle(class), (jlong)handle_make(class, device, object));
+    jobject created =
+        (*env)->CallStaticObjectMethod(env, java->proxies, java->proxy_create, jvm_class_handle(class),
+                                       (jlong)handle_make(class, device, object));
     session_lock(self->session);
     SITU_TRY(actor_check(self));
     proxy *entry = entry_for(env, device, object);
@@ -78,7 +80,7 @@ situ_status proxies_create(const actor *self, remote *device, vm_ref object, con
 situ_status proxies_list(const actor *self, remote *device, reference_list *objects)
 {
     sweep(self->env, device);
-    VECTOR_EACH(entry, &device->proxy_list)
+    VECTOR_EACH (entry, &device->proxy_list)
         if (!vector_push(objects, (*entry)->object))
             return situ_fail_memory(self->error);
     return SITU_OK;

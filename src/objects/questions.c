@@ -28,13 +28,15 @@ static uint64_t parent_of(const java_class *class)
 static situ_status number_test(const actor *self, java_class *ancestor, uint64_t *answer)
 {
     uint16_t number;
-    SITU_TRY(java_question_number(self->session->world, &(java_question){.kind = QUESTION_SUBTYPE, .class = ancestor},
-                                  &number, self->error));
+    SITU_TRY(java_question_number(self->session->world,
+                                  &(java_question){.kind = QUESTION_SUBTYPE, .class = ancestor}, &number,
+                                  self->error));
     *answer = number;
     return SITU_OK;
 }
 
-static situ_status answer_about_class(const actor *self, uint16_t question, java_class *class, uint64_t *answer)
+static situ_status answer_about_class(const actor *self, uint16_t question, java_class *class,
+                                      uint64_t *answer)
 {
     java_class *component = class->component, *array;
     switch (question) {
@@ -115,7 +117,8 @@ static situ_status answer_with_code(const actor *self, remote *const *devices, s
     engine *code = self->session->engine;
     uint32_t *numbers = remote_numbers(devices, count);
     uint64_t *answers = malloc(count * sizeof *answers);
-    situ_status status = numbers && answers ? code->operations->answer(code, question, about, numbers, count, answers, self->error)
+    situ_status status = numbers && answers ? code->operations->answer(code, question, about, numbers, count,
+                                                                       answers, self->error)
                                             : situ_fail_memory(self->error);
     for (size_t i = 0; status == SITU_OK && i < count; i++)
         exchange_answer(devices[i], answers[i]);
@@ -139,7 +142,8 @@ static situ_status answer_numbered(const actor *self, remote *const *devices, si
     case QUESTION_STATIC_WRITE:
         return answer_with_objects(self, devices, count, question, about);
     case QUESTION_FAILURE:
-        return situ_fail(self->error, question->detail ? (situ_status)question->detail : SITU_UNSUPPORTED, "%s", question->text);
+        return situ_fail(self->error, question->detail ? (situ_status)question->detail : SITU_UNSUPPORTED,
+                         "%s", question->text);
     default:
         return answer_with_code(self, devices, count, question, about);
     }

@@ -32,19 +32,26 @@ static situ_status pack_exception(packer *packing, jthrowable exception, const b
         return situ_fail(self->error, SITU_UNSUPPORTED, "the host threw the proxy of an exception");
     uint32_t count = packing->omits_suppressed && trace->count > SPARE_FRAMES ? SPARE_FRAMES : trace->count;
     size_t offset;
-    SITU_TRY(parcel_add(self, cargo, java_class_numbered(self->session->world, VM_CLASS_LONG_ARRAY), count, &offset));
+    SITU_TRY(parcel_add(self, cargo, java_class_numbered(self->session->world, VM_CLASS_LONG_ARRAY), count,
+                        &offset));
     memcpy(cargo->bytes.items + offset + VM_ELEMENTS_OFFSET, trace->words, count * sizeof *trace->words);
-    return parcel_link(self, cargo, layout_backtrace_offset(packing->objects.items[0].shape), parcel_inside(self, offset));
+    return parcel_link(self, cargo, layout_backtrace_offset(packing->objects.items[0].shape),
+                       parcel_inside(self, offset));
 }
 
-static situ_status throw_there(const actor *self, remote *device, jthrowable exception, const backtrace *trace,
-                               bool in_spare_area)
+static situ_status throw_there(const actor *self, remote *device, jthrowable exception,
+                               const backtrace *trace, bool in_spare_area)
 {
     parcel cargo = {.device = device};
-    packer packing = {.self = self, .cargo = &cargo, .mode = PACK_GRAPH, .omits_suppressed = in_spare_area};
+    packer packing = {.self = self,
+                      .cargo = &cargo,
+                      .mode = PACK_GRAPH,
+                      .omits_frames = true,
+                      .omits_suppressed = in_spare_area};
     situ_status status = pack_exception(&packing, exception, trace);
     if (status == SITU_OK && in_spare_area)
-        status = parcel_place_at(self, &cargo, VM_SPARE_AREA + device->spare_turn++ % SPARE_SLOTS * SPARE_SLOT_BYTES);
+        status = parcel_place_at(self, &cargo,
+                                 VM_SPARE_AREA + device->spare_turn++ % SPARE_SLOTS * SPARE_SLOT_BYTES);
     else if (status == SITU_OK)
         status = parcel_place(self, &cargo);
     exchange_order(device, VM_ORDER_THROW, 0, &cargo.base, 1);
@@ -58,11 +65,13 @@ static situ_status throw_out_of_memory(const actor *self, remote *device, const 
     jstring message = (*self->env)->NewStringUTF(self->env, "Java heap space");
     jthrowable exception;
     SITU_TRY(actor_check(self));
-    SITU_TRY(bridge_new_exception(self->env, raised_classes[VM_RAISE_OUT_OF_MEMORY], message, &exception, self->error));
+    SITU_TRY(bridge_new_exception(self->env, raised_classes[VM_RAISE_OUT_OF_MEMORY], message, &exception,
+                                  self->error));
     return throw_there(self, device, exception, trace, true);
 }
 
-static situ_status throw_if_it_fits(const actor *self, remote *device, jthrowable exception, const backtrace *trace)
+static situ_status throw_if_it_fits(const actor *self, remote *device, jthrowable exception,
+                                    const backtrace *trace)
 {
     situ_status status = throw_there(self, device, exception, trace, false);
     if (status != SITU_JAVA_EXCEPTION)
@@ -92,19 +101,21 @@ static situ_status describe_null(const actor *self, const remote *device, const 
     return status;
 }
 
-static situ_status describe_cast(const actor *self, uint32_t actual_number, uint32_t wanted_number, jstring *out)
+static situ_status describe_cast(const actor *self, uint32_t actual_number, uint32_t wanted_number,
+                                 jstring *out)
 {
     const bridge *java = &self->session->java;
     java_class *actual, *wanted;
     SITU_TRY(layout_class_numbered(self, actual_number, &actual));
     SITU_TRY(layout_class_numbered(self, wanted_number, &wanted));
-    *out = (*self->env)->CallStaticObjectMethod(self->env, java->arrivals, java->cast_message,
-                                                jvm_class_handle(actual), jvm_class_handle(wanted));
+    *out = (*self->env)
+               ->CallStaticObjectMethod(self->env, java->arrivals, java->cast_message,
+                                        jvm_class_handle(actual), jvm_class_handle(wanted));
     return actor_check(self);
 }
 
-static situ_status new_message(const actor *self, const remote *device, const backtrace *trace, vm_raise_kind kind,
-                               uint32_t first, uint32_t second, jstring *out)
+static situ_status new_message(const actor *self, const remote *device, const backtrace *trace,
+                               vm_raise_kind kind, uint32_t first, uint32_t second, jstring *out)
 {
     char text[SITU_MESSAGE_BYTES] = "";
     java_class *class;
@@ -130,13 +141,15 @@ static situ_status new_message(const actor *self, const remote *device, const ba
     case VM_RAISE_STACK_OVERFLOW:
         break;
     default:
-        return situ_fail(self->error, SITU_DEVICE_FAULT, "device %u raised the unknown exception %u", device->number, kind);
+        return situ_fail(self->error, SITU_DEVICE_FAULT, "device %u raised the unknown exception %u",
+                         device->number, kind);
     }
     *out = *text ? (*self->env)->NewStringUTF(self->env, text) : NULL;
     return actor_check(self);
 }
 
-situ_status raise_serve(const actor *self, remote *device, vm_raise_kind kind, uint32_t first, uint32_t second)
+situ_status raise_serve(const actor *self, remote *device, vm_raise_kind kind, uint32_t first,
+                        uint32_t second)
 {
     backtrace trace;
     SITU_TRY(trace_take(self, device, &trace));

@@ -5,7 +5,8 @@
 #include "objects/remote.h"
 
 /* Each prepares the order that throws. An exception that does not fit becomes an OutOfMemoryError. */
-situ_status raise_serve(const actor *self, remote *device, vm_raise_kind kind, uint32_t first, uint32_t second);
+situ_status raise_serve(const actor *self, remote *device, vm_raise_kind kind, uint32_t first,
+                        uint32_t second);
 situ_status raise_exception(const actor *self, remote *device, jthrowable exception);
 
 /* A SituException for the cause; with a device, it has that device's frames and names the place. */

@@ -1,4 +1,5 @@
-/* Reads from a device that is standing still: first exactly what is asked for, then in blocks that it keeps. */
+/* Reads from a device that is standing still: first exactly what is asked for, then in blocks that it keeps.
+ */
 #ifndef SITU_OBJECTS_READER_H
 #define SITU_OBJECTS_READER_H
 

@@ -22,10 +22,11 @@ situ_status remote_acquire(const actor *self, remote *const *devices, size_t cou
 {
     for (size_t i = 0; i < count; i++)
         if (devices[i]->owner == self->env)
-            return situ_fail(self->error, SITU_UNSUPPORTED,
-                             "device %u cannot be used here: it waits for this very code, which a call on it made "
-                             "the host run (a static initialiser, for example)",
-                             devices[i]->number);
+            return situ_fail(
+                self->error, SITU_UNSUPPORTED,
+                "device %u cannot be used here: it waits for this very code, which a call on it made "
+                "the host run (a static initialiser, for example)",
+                devices[i]->number);
     for (size_t free_count = 0; free_count < count;) {
         if (devices[free_count]->owner) {
             pthread_cond_wait(&self->session->device_released, &self->session->lock);
@@ -54,7 +55,8 @@ uint32_t *remote_numbers(remote *const *devices, size_t count)
     return numbers;
 }
 
-situ_status remote_read(const actor *self, const remote *device, uint64_t address, void *to, size_t size_bytes)
+situ_status remote_read(const actor *self, const remote *device, uint64_t address, void *to,
+                        size_t size_bytes)
 {
     device_transfer transfer = {device->number, to};
     if (size_bytes == 0)
@@ -68,5 +70,6 @@ situ_status remote_write(const actor *self, const remote *device, uint64_t addre
     device_transfer transfer = {device->number, (void *)from};
     if (size_bytes == 0)
         return SITU_OK;
-    return device_write(self->session->devices, DEVICE_MEMORY, address, size_bytes, &transfer, 1, self->error);
+    return device_write(self->session->devices, DEVICE_MEMORY, address, size_bytes, &transfer, 1,
+                        self->error);
 }

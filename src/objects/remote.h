@@ -33,7 +33,7 @@ struct remote {
     reference_list constants; /* by the same numbers */
     table constant_numbers;
 
-    VECTOR(struct static_cell *) cells; /* statics.h */
+    VECTOR(struct static_cell *) cells;  /* statics.h */
     VECTOR(const reference_list *) pins; /* roots.h; any thread may change it */
     reference_list roots;
 };
@@ -41,7 +41,7 @@ struct remote {
 /* A handle names an object (situ.internal.Native). */
 static inline uint64_t handle_make(const java_class *class, const remote *device, vm_ref object)
 {
-    return (uint64_t) class->number << 48 | (uint64_t)device->number << 32 | object;
+    return (uint64_t)class->number << 48 | (uint64_t)device->number << 32 | object;
 }
 
 static inline uint16_t handle_class(uint64_t handle)
@@ -74,7 +74,8 @@ void remote_release(const actor *self, remote *const *devices, size_t count);
 uint32_t *remote_numbers(remote *const *devices, size_t count);
 
 /* Addresses and sizes are multiples of 8. */
-situ_status remote_read(const actor *self, const remote *device, uint64_t address, void *to, size_t size_bytes);
+situ_status remote_read(const actor *self, const remote *device, uint64_t address, void *to,
+                        size_t size_bytes);
 situ_status remote_write(const actor *self, const remote *device, uint64_t address, const void *from,
                          size_t size_bytes);
 

@@ -8,7 +8,7 @@ enum { ROOTS_AT_ONCE = VM_EXCHANGE_BYTES / sizeof(vm_ref) };
 
 static bool append(reference_list *roots, const reference_list *more)
 {
-    VECTOR_EACH(root, more)
+    VECTOR_EACH (root, more)
         if (!vector_push(roots, *root))
             return false;
     return true;
@@ -26,7 +26,7 @@ static situ_status gather(const actor *self, remote *device, bool is_last_try)
     SITU_TRY(proxies_list(self, device, roots));
     SITU_TRY(statics_list(self, device, roots));
     bool complete = append(roots, &device->constants);
-    VECTOR_EACH(list, &device->pins)
+    VECTOR_EACH (list, &device->pins)
         complete &= append(roots, *list);
     /* A transfer is whole 8-byte words. */
     if (!complete || (roots->count % 2 && !vector_push(roots, roots->items[0])))
@@ -55,7 +55,7 @@ situ_status roots_pin(const actor *self, remote *device, const reference_list *l
 
 void roots_unpin(remote *device, const reference_list *list)
 {
-    VECTOR_EACH(pinned, &device->pins)
+    VECTOR_EACH (pinned, &device->pins)
         if (*pinned == list) {
             *pinned = device->pins.items[--device->pins.count];
             return;

@@ -12,7 +12,7 @@ typedef struct static_cell {
     bool is_sent;
     bool is_written; /* by the device */
     /* What the host had when it last looked. */
-    uint64_t bits; /* a primitive, or a hash of the copy of an object */
+    uint64_t bits;  /* a primitive, or a hash of the copy of an object */
     jobject object; /* global */
     bool holds_arrays;
 } static_cell;
@@ -46,7 +46,8 @@ situ_status statics_final_value(const actor *self, remote *device, const java_fi
 
 static situ_status store(const actor *self, const remote *device, static_cell *cell, uint64_t bits)
 {
-    SITU_TRY(remote_write(self, device, remote_address(self, cell->array) + VM_ELEMENTS_OFFSET, &bits, sizeof bits));
+    SITU_TRY(remote_write(self, device, remote_address(self, cell->array) + VM_ELEMENTS_OFFSET, &bits,
+                          sizeof bits));
     cell->is_sent = true;
     return SITU_OK;
 }
@@ -74,7 +75,8 @@ static situ_status send_object(const actor *self, remote *device, static_cell *c
         return SITU_OK;
     /* The JDK's own fields are caches and settings, which any copy serves for. */
     parcel cargo = {.device = device};
-    packer packing = {.self = self, .cargo = &cargo, .mode = cell->field->owner->is_platform ? PACK_GRAPH : PACK_VALUES};
+    packer packing = {
+        .self = self, .cargo = &cargo, .mode = cell->field->owner->is_platform ? PACK_GRAPH : PACK_VALUES};
     situ_status status = send_packed(&packing, cell, object, is_same);
     packer_release(&packing);
     parcel_release(self, &cargo);
@@ -107,7 +109,7 @@ static situ_status refresh(const actor *self, remote *device, static_cell *cell)
 
 situ_status statics_refresh(const actor *self, remote *device)
 {
-    VECTOR_EACH(cell, &device->cells)
+    VECTOR_EACH (cell, &device->cells)
         if ((*cell)->is_sent)
             SITU_TRY(refresh(self, device, *cell));
     return SITU_OK;
@@ -118,7 +120,8 @@ static situ_status place_cell(const actor *self, parcel *cargo, static_cell *cel
     size_t offset;
     SITU_TRY(statics_initialize(self, cell->field->owner));
     SITU_TRY(jvm_field_id(self->env, cell->field, &cell->id, self->error));
-    SITU_TRY(parcel_add(self, cargo, java_class_numbered(self->session->world, VM_CLASS_LONG_ARRAY), 1, &offset));
+    SITU_TRY(
+        parcel_add(self, cargo, java_class_numbered(self->session->world, VM_CLASS_LONG_ARRAY), 1, &offset));
     SITU_TRY(parcel_place(self, cargo));
     cell->array = cargo->base;
     return vector_push(&cargo->device->cells, cell) ? SITU_OK : situ_fail_memory(self->error);
@@ -126,7 +129,7 @@ static situ_status place_cell(const actor *self, parcel *cargo, static_cell *cel
 
 static situ_status find_cell(const actor *self, remote *device, const java_field *field, static_cell **out)
 {
-    VECTOR_EACH(cell, &device->cells)
+    VECTOR_EACH (cell, &device->cells)
         if ((*cell)->field == field) {
             *out = *cell;
             return SITU_OK;
@@ -141,7 +144,8 @@ static situ_status find_cell(const actor *self, remote *device, const java_field
     return status;
 }
 
-situ_status statics_cell(const actor *self, remote *device, const java_field *field, bool for_writing, vm_ref *out)
+situ_status statics_cell(const actor *self, remote *device, const java_field *field, bool for_writing,
+                         vm_ref *out)
 {
     static_cell *cell;
     SITU_TRY(find_cell(self, device, field, &cell));
@@ -149,7 +153,8 @@ situ_status statics_cell(const actor *self, remote *device, const java_field *fi
     if (!cell->is_sent)
         SITU_TRY(refresh(self, device, cell));
     if (for_writing && !field->owner->is_platform)
-        session_warn(self->session, "a device writes the static field %s.%s; the new value stays on that device",
+        session_warn(self->session,
+                     "a device writes the static field %s.%s; the new value stays on that device",
                      layout_name(field->owner).text, field->name);
     *out = cell->array;
     return SITU_OK;
@@ -157,10 +162,11 @@ situ_status statics_cell(const actor *self, remote *device, const java_field *fi
 
 situ_status statics_list(const actor *self, remote *device, reference_list *objects)
 {
-    VECTOR_EACH(cell, &device->cells) {
+    VECTOR_EACH (cell, &device->cells) {
         uint64_t held = 0;
         if ((*cell)->field->kind == JAVA_REFERENCE)
-            SITU_TRY(remote_read(self, device, remote_address(self, (*cell)->array) + VM_ELEMENTS_OFFSET, &held, sizeof held));
+            SITU_TRY(remote_read(self, device, remote_address(self, (*cell)->array) + VM_ELEMENTS_OFFSET,
+                                 &held, sizeof held));
         if (!vector_push(objects, (*cell)->array) || ((vm_ref)held && !vector_push(objects, (vm_ref)held)))
             return situ_fail_memory(self->error);
     }

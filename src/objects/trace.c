@@ -15,7 +15,8 @@ situ_status trace_take(const actor *self, remote *device, backtrace *out)
     SITU_TRY(exchange_run(self, &device, 1));
     uint32_t count = device->control.report.words[0];
     if (count > VM_MAX_TRACE_FRAMES)
-        return situ_fail(self->error, SITU_DEVICE_FAULT, "device %u gave a backtrace of %u frames", device->number, count);
+        return situ_fail(self->error, SITU_DEVICE_FAULT, "device %u gave a backtrace of %u frames",
+                         device->number, count);
     SITU_TRY(remote_read(self, device, VM_EXCHANGE_AREA, out->words, count * sizeof *out->words));
     out->count = count;
     return SITU_OK;
@@ -32,7 +33,8 @@ situ_status trace_frames(const actor *self, const remote *device, const uint64_t
 
 static bool makes_exception(const java_method *method, const java_class *thrown)
 {
-    if (strcmp(method->name, "fillInStackTrace") == 0)
+    if (strcmp(method->name, "fillInStackTrace") == 0 ||
+        strncmp(method->owner->name, "situ/device/", strlen("situ/device/")) == 0)
         return true;
     return thrown && strcmp(method->name, "<init>") == 0 && java_is_subtype(thrown, method->owner);
 }
@@ -40,8 +42,9 @@ static bool makes_exception(const java_method *method, const java_class *thrown)
 static void keep_visible(java_frames *frames, const java_class *thrown)
 {
     size_t kept = 0;
-    VECTOR_EACH(frame, frames) {
-        bool is_left_out = frame->method->owner->is_hidden || (kept == 0 && makes_exception(frame->method, thrown));
+    VECTOR_EACH (frame, frames) {
+        bool is_left_out =
+            frame->method->owner->is_hidden || (kept == 0 && makes_exception(frame->method, thrown));
         if (!is_left_out && kept < VM_MAX_TRACE_FRAMES)
             frames->items[kept++] = *frame;
     }

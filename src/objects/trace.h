@@ -30,7 +30,8 @@ typedef struct {
 
 frame_name trace_name(java_frame frame);
 
-/* Names the innermost frame of the application's, or else the innermost. The text is empty if there is none. */
+/* Names the innermost frame of the application's, or else the innermost. The text is empty if there is none.
+ */
 situ_status trace_place(const actor *self, const remote *device, const backtrace *trace, frame_name *out);
 
 #endif

@@ -142,8 +142,10 @@ static situ_status bring(unpacker *unpacking, const unpacked_object *found, unpa
     layout_form form = found->shape->form;
     bool may_stay = form == FORM_THROWABLE || (form == FORM_RECORD && !found->shape->class->is_platform &&
                                                !found->shape->class->is_hidden);
-    if (mode != UNPACK_GRAPH && (form == FORM_OBJECT || form == FORM_BOUND || (mode == UNPACK_PROXY && may_stay)))
-        return proxies_create(unpacking->source.self, unpacking->source.device, found->object, found->shape->class, out);
+    if (mode != UNPACK_GRAPH &&
+        (form == FORM_OBJECT || form == FORM_BOUND || (mode == UNPACK_PROXY && may_stay)))
+        return proxies_create(unpacking->source.self, unpacking->source.device, found->object,
+                              found->shape->class, out);
     switch (form) {
     case FORM_STRING:
         SITU_TRY(new_string(unpacking, found, out));
@@ -185,7 +187,8 @@ static unpack_mode mode_within(const unpacked_object *holder)
     return holder->is_deep ? UNPACK_GRAPH : UNPACK_VALUES;
 }
 
-static situ_status fill_primitives(const actor *self, const unpacked_object *found, const uint8_t *bytes, jarray copy)
+static situ_status fill_primitives(const actor *self, const unpacked_object *found, const uint8_t *bytes,
+                                   jarray copy)
 {
     JNIEnv *env = self->env;
     void *elements = (*env)->GetPrimitiveArrayCritical(env, copy, NULL);
@@ -197,7 +200,8 @@ static situ_status fill_primitives(const actor *self, const unpacked_object *fou
     return SITU_OK;
 }
 
-static situ_status fill_elements(unpacker *unpacking, const unpacked_object *found, const uint8_t *bytes, jarray copy)
+static situ_status fill_elements(unpacker *unpacking, const unpacked_object *found, const uint8_t *bytes,
+                                 jarray copy)
 {
     const actor *self = unpacking->source.self;
     for (size_t i = 0; i < found->length; i++) {
@@ -212,8 +216,8 @@ static situ_status fill_elements(unpacker *unpacking, const unpacked_object *fou
 }
 
 /* The frames that the program set, or else those of the backtrace. */
-static situ_status frames_of(unpacker *unpacking, const unpacked_object *found, const uint8_t *bytes, vm_ref given,
-                             jobject *out)
+static situ_status frames_of(unpacker *unpacking, const unpacked_object *found, const uint8_t *bytes,
+                             vm_ref given, jobject *out)
 {
     const java_class *class = found->shape->class;
     const uint8_t *words = NULL;
@@ -225,7 +229,8 @@ static situ_status frames_of(unpacker *unpacking, const unpacked_object *found, 
     vm_ref backtrace = (vm_ref)bits_at(bytes, layout_backtrace_offset(found->shape), JAVA_REFERENCE);
     if (backtrace)
         SITU_TRY(view_array(unpacking, backtrace, &count, &words));
-    return trace_elements(unpacking->source.self, unpacking->source.device, (const uint64_t *)words, count, class, out);
+    return trace_elements(unpacking->source.self, unpacking->source.device, (const uint64_t *)words, count,
+                          class, out);
 }
 
 static situ_status fill_slot(unpacker *unpacking, const unpacked_object *found, const uint8_t *bytes,
@@ -244,7 +249,8 @@ static situ_status fill_slot(unpacker *unpacking, const unpacked_object *found, 
     if (slot->role == SLOT_STACK_TRACE)
         SITU_TRY(frames_of(unpacking, found, bytes, (vm_ref)bits, &value));
     else
-        SITU_TRY(follow(unpacking, (vm_ref)bits, slot->role == SLOT_SUPPRESSED ? UNPACK_GRAPH : mode_within(found), &value));
+        SITU_TRY(follow(unpacking, (vm_ref)bits,
+                        slot->role == SLOT_SUPPRESSED ? UNPACK_GRAPH : mode_within(found), &value));
     if (!found->is_deep)
         SITU_TRY(unpack_check_type(self, value, field->owner, field->descriptor));
     (*self->env)->SetObjectField(self->env, copy, slot->id, value);
@@ -252,7 +258,8 @@ static situ_status fill_slot(unpacker *unpacking, const unpacked_object *found, 
     return SITU_OK;
 }
 
-static situ_status fill_references(unpacker *unpacking, const unpacked_object *found, const uint8_t *bytes, jobject copy)
+static situ_status fill_references(unpacker *unpacking, const unpacked_object *found, const uint8_t *bytes,
+                                   jobject copy)
 {
     if (found->shape->form == FORM_ARRAY)
         return fill_elements(unpacking, found, bytes, copy);
@@ -312,7 +319,8 @@ situ_status unpack_one(const actor *self, remote *device, vm_ref object, unpack_
     return status;
 }
 
-situ_status unpack_check_type(const actor *self, jobject value, const java_class *owner, const char *descriptor)
+situ_status unpack_check_type(const actor *self, jobject value, const java_class *owner,
+                              const char *descriptor)
 {
     if (!value || descriptor[0] != 'L' || strcmp(descriptor, "Ljava/lang/Object;") == 0)
         return SITU_OK;
@@ -326,6 +334,7 @@ situ_status unpack_check_type(const actor *self, jobject value, const java_class
     if ((*self->env)->IsInstanceOf(self->env, value, jvm_class_handle(declared)))
         return SITU_OK;
     return situ_fail(self->error, SITU_UNSUPPORTED,
-                     "a %s cannot cross to the host from %s: it is not a value, and no proxy can be of that class of the JDK; declare it as an interface or as Object",
+                     "a %s cannot cross to the host from %s: it is not a value, and no proxy can be of that "
+                     "class of the JDK; declare it as an interface or as Object",
                      layout_name(declared).text, layout_name(owner).text);
 }

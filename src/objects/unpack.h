@@ -7,10 +7,10 @@
 #include "objects/reader.h"
 
 typedef enum {
-    UNPACK_VALUES, /* values and arrays are copied; other objects become proxies */
-    UNPACK_PROXY,  /* as values, but a record or an exception at the root becomes a proxy too */
+    UNPACK_VALUES,    /* values and arrays are copied; other objects become proxies */
+    UNPACK_PROXY,     /* as values, but a record or an exception at the root becomes a proxy too */
     UNPACK_EXCEPTION, /* as values, but the root is copied even if it has a proxy */
-    UNPACK_GRAPH,  /* all that is reachable is copied */
+    UNPACK_GRAPH,     /* all that is reachable is copied */
 } unpack_mode;
 
 /* One unpacker copies each object once. The device must not run while it is in use. */
@@ -34,6 +34,7 @@ situ_status unpack_one(const actor *self, remote *device, vm_ref object, unpack_
 situ_status unpack_as(unpacker *unpacking, vm_ref object, jobject original);
 
 /* Fails if the value is a proxy that the type of a field or result, as `owner` names it, cannot hold. */
-situ_status unpack_check_type(const actor *self, jobject value, const java_class *owner, const char *descriptor);
+situ_status unpack_check_type(const actor *self, jobject value, const java_class *owner,
+                              const char *descriptor);
 
 #endif

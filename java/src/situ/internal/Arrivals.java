@@ -17,17 +17,20 @@ final class Arrivals {
 
     /** The device's frames, then those of the code that called it. */
     static StackTraceElement[] trace(StackTraceElement[] deviceFrames) {
-        Stream<StackTraceElement> callers = Arrays.stream(new Throwable().getStackTrace())
-                .dropWhile(frame -> frame.getClassName().startsWith("situ.internal."));
-        return Stream.concat(Arrays.stream(deviceFrames), callers).toArray(StackTraceElement[]::new);
+        Stream<StackTraceElement> callers =
+                Arrays.stream(new Throwable().getStackTrace())
+                        .dropWhile(frame -> frame.getClassName().startsWith("situ.internal."));
+        return Stream.concat(Arrays.stream(deviceFrames), callers).toArray(StackTraceElement[] ::new);
     }
 
     /** HotSpot's message for a failed cast. */
     static String castMessage(Class<?> actual, Class<?> wanted) {
         String places = actual.getModule() == wanted.getModule()
                 ? actual.getName() + " and " + wanted.getName() + " are in " + placeOf(wanted)
-                : actual.getName() + " is in " + placeOf(actual) + "; " + wanted.getName() + " is in " + placeOf(wanted);
-        return "class " + actual.getName() + " cannot be cast to class " + wanted.getName() + " (" + places + ")";
+                : actual.getName() + " is in " + placeOf(actual) + "; " + wanted.getName() + " is in "
+                        + placeOf(wanted);
+        return "class " + actual.getName() + " cannot be cast to class " + wanted.getName() + " (" + places
+                + ")";
     }
 
     private static String placeOf(Class<?> type) {
@@ -46,7 +49,9 @@ final class Arrivals {
         return builtIn ? name : name + " @" + Integer.toHexString(System.identityHashCode(loader));
     }
 
-    /** A fetched object has a new identity hash, so the JDK's tables that hold it as a key are built again. */
+    /**
+     * A fetched object has a new identity hash, so the JDK's tables that hold it as a key are built again.
+     */
     static void rehash(Numbering fetched) {
         List<Object> objects = fetched.all();
         // Inner tables come later, and the hash of a key may depend on them.

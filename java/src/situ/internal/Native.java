@@ -31,8 +31,8 @@ public final class Native {
 
     /**
      * Opens the devices and gives the session. Each option is "key=value". The keys are device, count,
-     * engine, stats, dump, chip, timing, cycle-limit, overlays (device or host), summary (true or false) and
-     * collect (always).
+     * engine, stats, dump, chip, timing, cycle-limit, memory (bytes of a cpu), cache (true or false),
+     * overlays (device or host), summary (true or false) and collect (always).
      */
     public static native long open(String[] options);
 
