@@ -115,7 +115,7 @@ static void print_element(message *self, const java_instruction *load, unsigned 
 {
     self->nesting++;
     if (!print_value(self, load->offset, 1, detail - 1))
-        print(self, "...");
+        print(self, "<array>");
     print(self, "[");
     if (!print_value(self, load->offset, 0, detail))
         print(self, "...");
