@@ -22,7 +22,8 @@ add_custom_command(
     OUTPUT "${SITU_JAR}"
     COMMAND "${CMAKE_COMMAND}" -E rm -rf classes
     COMMAND "${CMAKE_COMMAND}" -E make_directory classes "${PROJECT_BINARY_DIR}/lib/situ"
-    COMMAND "${Java_JAVAC_EXECUTABLE}" -J-XX:TieredStopAtLevel=1 --release 17 -encoding UTF-8 -Xlint:all -Werror
+    COMMAND "${Java_JAVAC_EXECUTABLE}" -J-XX:TieredStopAtLevel=1 -source 17 -target 17 -encoding UTF-8
+            -Xlint:all,-options -Werror --add-exports java.base/jdk.internal.misc=ALL-UNNAMED
             -XDstringConcat=inline -cp "${asm_path}" -d classes ${sources}
     ${unpack_asm}
     COMMAND "${Java_JAR_EXECUTABLE}" --create --file plain.jar --manifest "${here}/manifest.txt" -C classes .

@@ -1,0 +1,45 @@
+package situ.agent;
+
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.Instrumentation;
+import java.security.ProtectionDomain;
+import situ.SituException;
+import situ.internal.Jvm;
+import situ.internal.Session;
+
+/** Rewrites each class of the application as it loads, so that any of its objects can be a proxy. */
+public final class Agent implements ClassFileTransformer {
+    private Agent() {}
+
+    public static void premain(String options, Instrumentation instrumentation) {
+        Jvm.attach(instrumentation);
+        instrumentation.addTransformer(new Agent());
+        if (System.getProperty("situ.stats") != null) {
+            openForStats();
+        }
+    }
+
+    /** The file is wanted even of a program that uses no device. An exception here would abort the JVM. */
+    private static void openForStats() {
+        try {
+            Session.id();
+        } catch (SituException failure) {
+            Session.warn("no counters will be written: " + failure.getMessage());
+        }
+    }
+
+    @Override
+    public byte[] transform(
+            ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
+        if (name != null && !Jvm.isApplication(name)) {
+            return null;
+        }
+        // The JVM would drop a transformer's exception without a word.
+        try {
+            return new ClassRewriter(loader, bytes).rewrite();
+        } catch (RuntimeException | LinkageError failure) {
+            Session.warn("cannot rewrite the class " + name + ", so it cannot work with proxies: " + failure);
+            return null;
+        }
+    }
+}

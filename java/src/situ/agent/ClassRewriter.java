@@ -1,0 +1,144 @@
+package situ.agent;
+
+import java.io.Serializable;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodTooLargeException;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.commons.SerialVersionUIDAdder;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import situ.analysis.Program;
+import situ.internal.ClassBytes;
+import situ.internal.Jvm;
+import situ.internal.Lambdas;
+import situ.internal.Session;
+import situ.internal.Site;
+import situ.internal.Stubs;
+
+/** Rewrites one class: adds the handle field, guards methods and field accesses, and reports lambdas. */
+final class ClassRewriter {
+    private final ClassLoader loader;
+    private final byte[] original;
+    private final ClassReader reader;
+
+    /** Methods that guards would make larger than the JVM allows, by name and descriptor. */
+    private final Set<String> tooLarge = new HashSet<>();
+
+    ClassRewriter(ClassLoader loader, byte[] original) {
+        this.loader = loader;
+        this.original = original;
+        this.reader = ClassBytes.reader(original);
+    }
+
+    /** Null if the class is to stay as it is. */
+    byte[] rewrite() {
+        if (!Jvm.isApplication(reader.getClassName()) || reader.getClassName().contains("$$SituProxy")) {
+            return null;
+        }
+        ClassBytes.record(loader, reader.getClassName(), original);
+        while (true) {
+            try {
+                byte[] rewritten = attempt();
+                System.arraycopy(original, ClassBytes.MAJOR_VERSION_OFFSET, rewritten,
+                        ClassBytes.MAJOR_VERSION_OFFSET, Short.BYTES);
+                return rewritten;
+            } catch (MethodTooLargeException failure) {
+                if (!tooLarge.add(failure.getMethodName() + failure.getDescriptor())) {
+                    throw failure;
+                }
+                Session.warn(reader.getClassName().replace('/', '.') + "." + failure.getMethodName()
+                        + " is too large for guards: on the host, it must not use the fields of a proxy");
+            }
+        }
+    }
+
+    private byte[] attempt() {
+        ClassNode type = new ClassNode();
+        boolean getsHandle = (reader.getAccess() & Opcodes.ACC_INTERFACE) == 0
+                && !Jvm.isApplication(reader.getSuperName());
+        reader.accept(getsHandle && hasDefaultSerialVersion() ? new SerialVersionUIDAdder(type) : type, 0);
+
+        // The writer starts from the original pool, so it knows the original index of each constant.
+        ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
+        Helpers helpers = new Helpers(loader, type);
+        FieldGuards fieldGuards = new FieldGuards(helpers);
+        for (MethodNode method : List.copyOf(type.methods)) {
+            if (method.instructions.size() == 0 || !helpers.areAllowed()) {
+                continue;
+            }
+            if (!tooLarge.contains(method.name + method.desc)) {
+                fieldGuards.guard(method);
+            }
+            reportLambdas(method, writer);
+            MethodGuards.guard(helpers, method);
+        }
+        if (getsHandle) {
+            Stubs.declareHandle(type);
+            allowSubclass(type);
+        }
+        type.accept(writer);
+        return writer.toByteArray();
+    }
+
+    /** The proxy of a class that inherits from the JDK is a subclass, which overrides what it inherits. */
+    private static void allowSubclass(ClassNode type) {
+        if (!type.superName.startsWith("java/lang/")) {
+            type.access &= ~Opcodes.ACC_FINAL;
+        }
+    }
+
+    /** The handle field would change the default version, and old streams would no longer be read. */
+    private boolean hasDefaultSerialVersion() {
+        String parent = reader.getSuperName();
+        if (parent.equals("java/lang/Record") || parent.equals("java/lang/Enum")) {
+            return false;
+        }
+        return isSerializable(parent) || anySerializable(reader.getInterfaces());
+    }
+
+    private boolean anySerializable(String[] interfaces) {
+        for (String name : interfaces) {
+            if (isSerializable(name)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean isSerializable(String name) {
+        if (Jvm.isApplication(name)) {
+            byte[] bytes = ClassBytes.find(loader, name);
+            return bytes != null && anySerializable(ClassBytes.reader(bytes).getInterfaces());
+        }
+        try {
+            return Serializable.class.isAssignableFrom(Class.forName(name.replace('/', '.'), false, loader));
+        } catch (ClassNotFoundException missing) {
+            return false; // The JVM is about to report it.
+        }
+    }
+
+    private void reportLambdas(MethodNode method, ClassWriter pool) {
+        for (AbstractInsnNode instruction : method.instructions.toArray()) {
+            if (instruction instanceof InvokeDynamicInsnNode lambda && Program.isLambda(lambda)) {
+                int constant = pool.newInvokeDynamic(lambda.name, lambda.desc, lambda.bsm, lambda.bsmArgs);
+                Site site = Lambdas.register(loader, reader.getClassName(), constant, lambda);
+                InsnList report = new InsnList();
+                report.add(new InsnNode(Opcodes.DUP));
+                report.add(new LdcInsnNode(site.id()));
+                report.add(new MethodInsnNode(
+                        Opcodes.INVOKESTATIC, "situ/internal/Lambdas", "made", "(" + Stubs.OBJECT + "I)V"));
+                method.instructions.insert(lambda, report);
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package situ.agent;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.GeneratorAdapter;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.VarInsnNode;
+import situ.analysis.Origins;
+import situ.internal.Handle;
+import situ.internal.Jvm;
+import situ.internal.Stubs;
+
+/**
+ * Puts a call before each access to a field of an object that may be a proxy. `this` is none, because a
+ * method of a proxy never gets past its guard. The call adds no branch, so the method's frames stay valid.
+ */
+final class FieldGuards {
+    private final Helpers helpers;
+    private final Map<String, GeneratorAdapter> guards = new HashMap<>();
+
+    FieldGuards(Helpers helpers) {
+        this.helpers = helpers;
+    }
+
+    void guard(MethodNode method) {
+        AbstractInsnNode[] instructions = method.instructions.toArray();
+        Origins origins = null;
+        for (AbstractInsnNode instruction : instructions) {
+            if (origins == null && isAccess(instruction)) {
+                origins = new Origins(helpers.type().name, method);
+            }
+        }
+        for (int i = 0; i < instructions.length; i++) {
+            if (isAccess(instructions[i]) && origins.of(i, instructions[i]) == Origins.Kind.OTHER) {
+                method.instructions.insertBefore(
+                        instructions[i], call((FieldInsnNode) instructions[i], method.maxLocals));
+            }
+        }
+    }
+
+    private static boolean isAccess(AbstractInsnNode instruction) {
+        return instruction.getOpcode() == Opcodes.GETFIELD || instruction.getOpcode() == Opcodes.PUTFIELD;
+    }
+
+    private InsnList call(FieldInsnNode access, int freeLocal) {
+        String key = access.getOpcode() + access.owner + "." + access.name + "." + access.desc;
+        if (!guards.containsKey(key)) {
+            guards.put(key, helper(access));
+        }
+        InsnList code = new InsnList();
+        code.add(new InsnNode(Opcodes.DUP));
+        if (access.getOpcode() == Opcodes.GETFIELD) {
+            code.add(helpers.callOf(guards.get(key)));
+            return code;
+        }
+        Type value = Type.getType(access.desc);
+        code.insert(new VarInsnNode(value.getOpcode(Opcodes.ISTORE), freeLocal));
+        code.add(new VarInsnNode(value.getOpcode(Opcodes.ILOAD), freeLocal));
+        code.add(helpers.callOf(guards.get(key)));
+        code.add(new VarInsnNode(value.getOpcode(Opcodes.ILOAD), freeLocal));
+        return code;
+    }
+
+    private GeneratorAdapter helper(FieldInsnNode access) {
+        boolean reads = access.getOpcode() == Opcodes.GETFIELD;
+        Type value = Type.getType(access.desc);
+        String passed = Stubs.isPrimitive(value) ? access.desc : Stubs.OBJECT;
+        String owner = Jvm.isApplication(access.owner) ? access.owner : null;
+        GeneratorAdapter code = helpers.add("(L" + access.owner + ";" + (reads ? "" : passed) + ")V");
+        Label done = new Label();
+        code.loadArg(0);
+        code.ifNull(done);
+        code.loadArg(0);
+        Stubs.loadHandle(code, owner);
+        code.ifNull(done);
+        if (reads) {
+            code.loadArg(0);
+        }
+        code.loadArg(0);
+        Stubs.loadHandle(code, owner);
+        code.push(helpers.site(access.owner, access.name, access.desc).id());
+        if (reads) {
+            Stubs.hook(code, "read", "(" + Stubs.OBJECT + Handle.DESCRIPTOR + "I)V");
+        } else {
+            code.loadArg(1);
+            if (Stubs.isPrimitive(value)) {
+                Stubs.toBits(code, value);
+            }
+            Stubs.hook(code, "write",
+                    "(" + Handle.DESCRIPTOR + "I" + (Stubs.isPrimitive(value) ? "J" : passed) + ")V");
+        }
+        helpers.mark(code, done);
+        code.returnValue();
+        return code;
+    }
+}

@@ -1,0 +1,113 @@
+package situ.agent;
+
+import org.objectweb.asm.Label;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.GeneratorAdapter;
+import org.objectweb.asm.tree.MethodNode;
+import situ.analysis.Program;
+import situ.internal.ClassBytes;
+import situ.internal.Jvm;
+import situ.internal.Site;
+import situ.internal.Stubs;
+
+/**
+ * Starts a method with a test that sends the call to a device if its receiver, or an argument, is a proxy.
+ */
+final class MethodGuards {
+    private MethodGuards() {}
+
+    static void guard(Helpers helpers, MethodNode method) {
+        if (method.name.startsWith("<") || (method.access & Opcodes.ACC_BRIDGE) != 0) {
+            return;
+        }
+        MethodNode guard = new MethodNode();
+        GeneratorAdapter code = new GeneratorAdapter(guard, method.access, method.name, method.desc);
+        if ((method.access & Opcodes.ACC_STATIC) == 0) {
+            guardReceiver(helpers, code, helpers.site(helpers.type().name, method.name, method.desc));
+        } else if ((method.access & Opcodes.ACC_SYNTHETIC) == 0 && mayTakeProxy(code.getArgumentTypes())) {
+            guardArguments(helpers, code, helpers.site(helpers.type().name, method.name, method.desc));
+        }
+        method.instructions.insert(guard.instructions);
+    }
+
+    private static void guardReceiver(Helpers helpers, GeneratorAdapter code, Site site) {
+        String owner = helpers.isInterface() ? null : helpers.type().name;
+        Label body = new Label();
+        code.loadThis();
+        Stubs.loadHandle(code, owner);
+        code.ifNull(body);
+        Stubs.forward(code, owner, site);
+        helpers.mark(code, body);
+        code.visitInsn(Opcodes.NOP); // The body may start with a frame of its own.
+    }
+
+    private static void guardArguments(Helpers helpers, GeneratorAdapter code, Site site) {
+        Label body = new Label();
+        code.loadArgs();
+        helpers.callOf(placer(helpers, code.getArgumentTypes(), site)).accept(code);
+        code.dup();
+        loadStay(code);
+        code.visitJumpInsn(Opcodes.IF_ACMPEQ, body);
+        code.unbox(code.getReturnType());
+        code.returnValue();
+        helpers.mark(code, body, "java/lang/Object");
+        code.pop();
+    }
+
+    /** A helper that gives Hooks.STAY, or the result of the call on a device. */
+    private static GeneratorAdapter placer(Helpers helpers, Type[] parameters, Site site) {
+        GeneratorAdapter code = helpers.add(Type.getMethodDescriptor(Type.getType(Stubs.OBJECT), parameters));
+        Label remote = new Label();
+        for (int i = 0; i < parameters.length; i++) {
+            if (mayTakeProxy(parameters[i])) {
+                Label next = new Label();
+                code.loadArg(i);
+                code.ifNull(next);
+                code.loadArg(i);
+                Stubs.loadHandle(code,
+                        hasHandleField(helpers, parameters[i]) ? parameters[i].getInternalName() : null);
+                code.ifNonNull(remote);
+                helpers.mark(code, next);
+            }
+        }
+        loadStay(code);
+        code.returnValue();
+        helpers.mark(code, remote);
+        code.push(site.id());
+        Stubs.loadArguments(code);
+        Stubs.hook(code, "callStatic", "(I[" + Stubs.OBJECT + ")" + Stubs.OBJECT);
+        code.returnValue();
+        return code;
+    }
+
+    private static void loadStay(GeneratorAdapter code) {
+        code.visitFieldInsn(Opcodes.GETSTATIC, Stubs.HOOKS, "STAY", Stubs.OBJECT);
+    }
+
+    private static boolean mayTakeProxy(Type... parameters) {
+        for (Type parameter : parameters) {
+            if (parameter.getSort() == Type.OBJECT && !Program.isValue(parameter)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** True only for a class that is known to have the field, and that this class may name. */
+    private static boolean hasHandleField(Helpers helpers, Type type) {
+        String name = type.getInternalName();
+        byte[] bytes = Jvm.isApplication(name) ? ClassBytes.find(helpers.loader(), name) : null;
+        if (bytes == null) {
+            return false;
+        }
+        int access = ClassBytes.reader(bytes).getAccess();
+        return (access & Opcodes.ACC_INTERFACE) == 0
+                && ((access & Opcodes.ACC_PUBLIC) != 0
+                        || packageOf(name).equals(packageOf(helpers.type().name)));
+    }
+
+    private static String packageOf(String name) {
+        return name.substring(0, name.lastIndexOf('/') + 1);
+    }
+}

@@ -1,0 +1,157 @@
+package situ.analysis;
+
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+import situ.analysis.Origins.Kind;
+import situ.analysis.Program.Body;
+
+/** What a method and all that it reaches may do besides computing a result. */
+public final class Effects {
+    private final Program program;
+    private final Set<Body> reached = new HashSet<>();
+    private final Deque<Body> pending = new ArrayDeque<>();
+
+    /** The first thing found that must happen exactly once; null if there is none. */
+    private String effect;
+
+    private boolean needsHost;
+
+    private Effects(Program program, Class<?> owner, String name, String descriptor) {
+        this.program = program;
+        Program.Targets entry = program.targets(owner, name, descriptor, false);
+        if (entry.outside()) {
+            unknown("the function is not the application's own code");
+        }
+        reach(entry);
+        while (!pending.isEmpty() && !(needsHost && effect != null)) {
+            scan(pending.remove());
+            if (reached.size() > Program.MOST_METHODS) {
+                unknown("it is too large to analyse");
+            }
+        }
+    }
+
+    /**
+     * Whether a static method reaches no I/O, no call of Situ, and no static that only the host can serve.
+     */
+    public static boolean mayLeaveHost(Class<?> owner, String name, String descriptor) {
+        return !Program.analyse(program -> new Effects(program, owner, name, descriptor)).needsHost;
+    }
+
+    /** Says why the method of exactly this class cannot be abandoned and run again; null if it can. */
+    public static String firstEffect(Class<?> owner, String name, String descriptor) {
+        return Program.analyse(program -> new Effects(program, owner, name, descriptor)).effect;
+    }
+
+    private void unknown(String reason) {
+        needsHost = true;
+        effect = effect == null ? reason : effect;
+    }
+
+    private void note(Body body, AbstractInsnNode instruction, String action) {
+        effect = effect == null ? body.place(instruction) + " " + action : effect;
+    }
+
+    private void reach(Program.Targets targets) {
+        targets.bodies().stream().filter(reached::add).forEach(pending::add);
+    }
+
+    private void scan(Body body) {
+        for (TryCatchBlockNode block : body.code().tryCatchBlocks) {
+            if ("java/lang/Throwable".equals(block.type) || "java/lang/Error".equals(block.type)) {
+                note(body, block.handler, "catches every error");
+            }
+        }
+        // The method that stands for a lambda has no operands to follow.
+        Origins origins =
+                body.owner().isHidden() ? null : new Origins(Type.getInternalName(body.owner()), body.code());
+        int index = 0;
+        for (AbstractInsnNode instruction : body.code().instructions) {
+            int opcode = instruction.getOpcode();
+            boolean stores =
+                    opcode == Opcodes.PUTFIELD || opcode >= Opcodes.IASTORE && opcode <= Opcodes.SASTORE;
+            if (instruction instanceof MethodInsnNode call) {
+                boolean hasReceiver = origins != null && opcode != Opcodes.INVOKESTATIC;
+                scanCall(body, call, call, hasReceiver && isOwn(body, origins.of(index, call)));
+            } else if (instruction instanceof InvokeDynamicInsnNode dynamic) {
+                scanDynamic(body, dynamic);
+            } else if (stores && !isOwn(body, origins.of(index, instruction))) {
+                note(body, instruction,
+                        instruction instanceof FieldInsnNode field ? "writes the field " + field.name
+                                                                   : "writes to an array");
+            } else if (opcode == Opcodes.GETSTATIC || opcode == Opcodes.PUTSTATIC) {
+                scanStatic(body, (FieldInsnNode) instruction);
+            }
+            index++;
+        }
+    }
+
+    /** Whether nothing outside the function can have seen the object yet. */
+    private static boolean isOwn(Body body, Kind origin) {
+        return origin == Kind.THIS ? body.code().name.equals("<init>") : origin != Kind.OTHER;
+    }
+
+    private void scanStatic(Body body, FieldInsnNode field) {
+        if (field.getOpcode() == Opcodes.PUTSTATIC) {
+            needsHost = true;
+            note(body, field, "writes the static field " + field.name);
+        } else if (field.owner.equals("java/lang/System")) {
+            needsHost = true;
+        } else if (!Program.takesOnlyValues("(" + field.desc + ")V")) {
+            needsHost |= program.holdsHostObject(body, field);
+        }
+    }
+
+    private void scanCall(Body body, AbstractInsnNode place, MethodInsnNode call, boolean onOwnObject) {
+        Program.Targets targets = program.targets(body, call);
+        reach(targets);
+        if (!targets.outside()) {
+            return;
+        }
+        needsHost |= JdkCalls.needsHost(call);
+        if (!JdkCalls.isPure(call) && !(onOwnObject && JdkCalls.changesOnlyReceiver(call))) {
+            note(body, place, "calls " + call.owner.replace('/', '.') + "." + call.name);
+        }
+        if (JdkCalls.mayCallBack(call)) {
+            reachCallbacks(call.name);
+        }
+    }
+
+    private void scanDynamic(Body body, InvokeDynamicInsnNode dynamic) {
+        String bootstrap = dynamic.bsm.getOwner();
+        if (Program.isLambda(dynamic)) {
+            scanCall(body, dynamic, Program.implementationOf(dynamic), false);
+        } else if (bootstrap.equals("java/lang/invoke/StringConcatFactory")) {
+            if (!Program.takesOnlyValues(dynamic.desc)) {
+                reachCallbacks("toString");
+            }
+        } else if (bootstrap.startsWith("java/lang/runtime/")) {
+            reachCallbacks(dynamic.name);
+        } else {
+            unknown(body.place(dynamic) + " links a call through " + bootstrap);
+        }
+    }
+
+    /** The methods through which the JDK's method of this name may look at the application's objects. */
+    private void reachCallbacks(String name) {
+        String object = "Ljava/lang/Object;";
+        if (name.matches("toString|valueOf|append|format(ted)?|join")) {
+            reach(program.targets(Object.class, "toString", "()Ljava/lang/String;", true));
+        } else {
+            reach(program.targets(Object.class, "hashCode", "()I", true));
+            reach(program.targets(Object.class, "equals", "(" + object + ")Z", true));
+            reach(program.targets(Comparable.class, "compareTo", "(" + object + ")I", true));
+            reach(program.targets(Comparator.class, "compare", "(" + object + object + ")I", true));
+        }
+    }
+}

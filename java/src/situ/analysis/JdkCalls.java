@@ -1,0 +1,72 @@
+package situ.analysis;
+
+import java.util.regex.Pattern;
+import org.objectweb.asm.tree.MethodInsnNode;
+
+/** What the analyses assume of methods that are not the application's. Patterns match "owner.name". */
+final class JdkCalls {
+    private static final String VALUE =
+            "java/lang/(String|Boolean|Byte|Character|Short|Integer|Long|Float|Double)";
+    private static final String COLLECTION =
+            "java/util/\\w*(Collection|List|Set|Map|Map\\$Entry|Deque|Queue)";
+    private static final String PLAIN_CONSTRUCTOR = "java/lang/\\w*(Object|Record|Exception|Error)\\.<init>";
+
+    /** These run none of the application's code, if they are given only values. */
+    private static final Pattern LEAF = anyOf(VALUE + "\\..*", PLAIN_CONSTRUCTOR,
+            "java/lang/(Math|StrictMath|StringBuilder)\\..*", "java/lang/Enum\\.(ordinal|name)",
+            "java/util/concurrent/atomic/Atomic(Integer|Long|Boolean)(Array)?\\..*", "java/util/Arrays\\..*");
+
+    private static final Pattern NEVER_CALLS =
+            anyOf("situ/Device\\..*", "java/util/Objects\\.requireNonNull");
+
+    /** These change nothing that was there before. */
+    private static final Pattern PURE = anyOf(VALUE + "\\.(?!getChars|getBytes|toChars).*", PLAIN_CONSTRUCTOR,
+            "java/lang/(Math|StrictMath)\\.(?!random).*", "java/util/Objects\\..*", "java/lang/Number\\..*",
+            "java/(lang/StringBuilder|util/(ArrayList|ArrayDeque|(Hash|Tree)(Map|Set)))\\.<init>",
+            ".*\\.(equals|hashCode|toString|compareTo|compare|getClass|ordinal|name)",
+            COLLECTION + "\\.(get|getOrDefault|getKey|getValue|size|isEmpty|contains(Key|Value)?|indexOf)",
+            COLLECTION + "\\.(iterator|of|keySet|values|entrySet|subList|(sub|head|tail)(Map|Set))",
+            COLLECTION + "\\.(first|last|floor|ceiling|lower|higher)(Key|Entry)?",
+            "java/util/Arrays\\.(copyOf|copyOfRange|binarySearch|asList)", "\\[.*\\.clone",
+            "situ/Device\\.id");
+
+    /** These change only their receiver. */
+    private static final Pattern LOCAL = anyOf("java/lang/StringBuilder\\.(append|length|charAt|reverse)",
+            COLLECTION + "\\.(add|addAll|put|push|pop|poll|peek)", "java/util/Iterator\\.(hasNext|next)");
+
+    /** These reach beyond the heap, or into state that only the host has. */
+    private static final Pattern HOST_ONLY = anyOf("situ/.*", "javax/.*",
+            "java/io/(?!String|CharArray|ByteArray|\\w*Exception).*",
+            "java/(nio/(file|channels)|net|sql|awt|time|lang/(reflect|invoke|ref)|util/(logging|prefs))/.*",
+            "java/lang/System\\.(?!arraycopy|identityHashCode|lineSeparator).*",
+            "java/lang/(Thread|ThreadLocal|Runtime|Process|ProcessBuilder|ClassLoader)\\..*",
+            "java/lang/(Strict)?Math\\.random", "java/lang/Object\\.(wait|notify|notifyAll)",
+            ".*\\.(printStackTrace|parallel|parallelStream)", "java/util/(Scanner|Timer)\\..*",
+            "java/util/concurrent/\\w*(Executor|Future|Pool|Latch|ThreadLocal).*");
+
+    private JdkCalls() {}
+
+    static boolean mayCallBack(MethodInsnNode call) {
+        return !matches(NEVER_CALLS, call) && !(matches(LEAF, call) && Program.takesOnlyValues(call.desc));
+    }
+
+    static boolean isPure(MethodInsnNode call) {
+        return matches(PURE, call);
+    }
+
+    static boolean changesOnlyReceiver(MethodInsnNode call) {
+        return matches(LOCAL, call);
+    }
+
+    static boolean needsHost(MethodInsnNode call) {
+        return matches(HOST_ONLY, call);
+    }
+
+    private static Pattern anyOf(String... alternatives) {
+        return Pattern.compile(String.join("|", alternatives));
+    }
+
+    private static boolean matches(Pattern pattern, MethodInsnNode call) {
+        return pattern.matcher(call.owner + "." + call.name).matches();
+    }
+}

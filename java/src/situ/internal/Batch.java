@@ -1,0 +1,127 @@
+package situ.internal;
+
+/**
+ * How a thread makes its remote calls. This class queues those that return nothing, as Situ.batch does; its
+ * subclasses queue more. Outside any batch there is no queue and each call is made at once.
+ */
+public class Batch {
+    /** What becomes of one call. Any other value is the slot of a queued call's result. */
+    static final int AT_ONCE = -2;
+
+    private static final Batch NONE = new Batch();
+    private static final ThreadLocal<Batch> CURRENT = new ThreadLocal<>();
+
+    /** The library's queue; 0 if there is none. */
+    private long queue;
+
+    Batch() {}
+
+    public static void run(Runnable body) {
+        new Batch().within(null, null, body);
+    }
+
+    /** Runs the calls that this thread has queued. */
+    public static void complete() {
+        current().flush();
+    }
+
+    static Batch current() {
+        Batch batch = CURRENT.get();
+        return batch == null ? NONE : batch;
+    }
+
+    /**
+     * Runs the body with this as the thread's batch, then the calls that are left. These came before an
+     * exception of the body, so their own exception takes its place. Results go where Native.beginBatch says.
+     */
+    final void within(Object primitives, Object[] references, Runnable body) {
+        Batch outer = current();
+        outer.flush();
+        queue = Native.beginBatch(Session.id(), primitives, references);
+        CURRENT.set(this);
+        try {
+            body.run();
+        } finally {
+            CURRENT.set(outer);
+            try {
+                flush();
+            } finally {
+                Native.endBatch(queue);
+                queue = 0;
+            }
+        }
+    }
+
+    /** Gives {@link #AT_ONCE}, {@link Native#NO_SLOT} or a slot. */
+    int slotFor(Site site) {
+        return queue != 0 && site.returnsVoid() ? Native.NO_SLOT : AT_ONCE;
+    }
+
+    /** Called with what the library throws for a queued call. */
+    void failed(Throwable failure) {}
+
+    void beforeRead(Site field) {
+        flush();
+    }
+
+    /** A queued call gives a zero of its result's type. */
+    Object call(Site site, int device, Object receiver, Object[] arguments) {
+        int member = site.number();
+        int slot = slotFor(site);
+        if (slot == AT_ONCE) {
+            flush();
+            return site.checked(Native.invoke(Session.id(), device, member, receiver, arguments));
+        }
+        try {
+            Native.queue(queue, slot, device, member, receiver, arguments);
+        } catch (Throwable failure) {
+            failed(failure);
+            throw failure;
+        }
+        return box(site, 0);
+    }
+
+    long callPrimitive(Site site, Object proxy, long handle, long a, long b, long c, long d) {
+        int member = site.number();
+        int slot = slotFor(site);
+        if (slot == AT_ONCE) {
+            flush();
+            return Native.invokePrimitive(Session.id(), member, handle, a, b, c, d);
+        }
+        try {
+            Native.queuePrimitive(queue, slot, member, handle, a, b, c, d);
+        } catch (Throwable failure) {
+            failed(failure);
+            throw failure;
+        }
+        return 0;
+    }
+
+    /** The box of a primitive result, from its bits; null if the site has no such result. */
+    static Object box(Site site, long bits) {
+        String descriptor = site.descriptor();
+        return switch (descriptor.charAt(descriptor.indexOf(')') + 1)) {
+            case 'Z' -> bits != 0;
+            case 'B' -> (byte) bits;
+            case 'C' -> (char) bits;
+            case 'S' -> (short) bits;
+            case 'I' -> (int) bits;
+            case 'J' -> bits;
+            case 'F' -> Float.intBitsToFloat((int) bits);
+            case 'D' -> Double.longBitsToDouble(bits);
+            default -> null;
+        };
+    }
+
+    private void flush() {
+        if (queue == 0) {
+            return;
+        }
+        try {
+            Native.flush(queue);
+        } catch (Throwable failure) {
+            failed(failure);
+            throw failure;
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package situ.internal;
+
+/** Names the remote object of a proxy. Every application object has a field for one, null on the host. */
+public final class Handle {
+    public static final String FIELD = "situ$handle";
+    public static final String DESCRIPTOR = "Lsitu/internal/Handle;";
+
+    private final long bits;
+
+    Handle(long bits) {
+        this.bits = bits;
+    }
+
+    /** The handle as {@link Native} takes it. */
+    public long bits() {
+        return bits;
+    }
+
+    public int device() {
+        return (char) (bits >>> Integer.SIZE);
+    }
+}

@@ -1,0 +1,81 @@
+package situ.internal;
+
+import java.lang.ref.Reference;
+import situ.analysis.Effects;
+
+/** What rewritten code calls when it meets a proxy. Each int is the number of a {@link Site}. */
+public final class Hooks {
+    /** From {@link #callStatic}: the method is to run here. */
+    public static final Object STAY = new Object();
+
+    private record Placement(int generation, boolean follows) {}
+
+    private Hooks() {}
+
+    public static Object call(Object proxy, Handle handle, int site, Object[] arguments) {
+        return Batch.current().call(Site.get(site), handle.device(), proxy, arguments);
+    }
+
+    public static long callPrimitive(Object proxy, Handle handle, int site, long a, long b, long c, long d) {
+        try {
+            return Batch.current().callPrimitive(Site.get(site), proxy, handle.bits(), a, b, c, d);
+        } finally {
+            Reference.reachabilityFence(proxy);
+        }
+    }
+
+    /** For a static method with a proxy among its arguments. */
+    public static Object callStatic(int id, Object[] arguments) {
+        Site site = Site.get(id);
+        int device = followsArguments(site) ? Native.deviceFor(Session.id(), arguments) : -1;
+        return device < 0 ? STAY : Batch.current().call(site, device, null, arguments);
+    }
+
+    /**
+     * Brings a field's value into the proxy, where the program's own instruction then reads it. That leaves
+     * the instruction in place, and with it the JVM's messages about null.
+     */
+    public static void read(Object proxy, Handle handle, int id) {
+        Site site = Site.get(id);
+        if (site.note() == null) {
+            site.setNote(RawObjects.offset(site.owner(), site.name()));
+        }
+        long offset = (Long) site.note();
+        char kind = site.descriptor().charAt(0);
+        Batch.current().beforeRead(site);
+        synchronized (handle) {
+            if (kind == 'L' || kind == '[') {
+                Object value = Native.getReference(Session.id(), site.number(), handle.bits());
+                RawObjects.put(proxy, offset, site.checked(value));
+            } else {
+                long bits = Native.getPrimitive(Session.id(), site.number(), handle.bits());
+                RawObjects.putBits(proxy, offset, kind, bits);
+            }
+        }
+    }
+
+    /** The program's own store follows, which keeps the proxy alive until then. */
+    public static void write(Handle handle, int site, long bits) {
+        Batch.complete();
+        synchronized (handle) {
+            Native.setPrimitive(Session.id(), Site.get(site).number(), handle.bits(), bits);
+        }
+    }
+
+    public static void write(Handle handle, int site, Object value) {
+        Batch.complete();
+        synchronized (handle) {
+            Native.setReference(Session.id(), Site.get(site).number(), handle.bits(), value);
+        }
+    }
+
+    private static boolean followsArguments(Site site) {
+        Placement placement = (Placement) site.note();
+        if (placement == null || placement.generation != Jvm.generation()) {
+            boolean follows = Effects.mayLeaveHost(site.owner(), site.name(), site.descriptor());
+            placement = new Placement(Jvm.generation(), follows);
+            site.setNote(placement);
+        }
+        return placement.follows;
+    }
+}

@@ -1,0 +1,54 @@
+package situ.internal;
+
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
+
+/** The inputs, function and results of one Situ.map, whatever their types. */
+public interface Loop {
+    /** Says whether what the function just returned is its true result. */
+    interface Outcome {
+        boolean isFinal();
+    }
+
+    int size();
+
+    Object function();
+
+    /** An int[] or an Object[]. */
+    Object results();
+
+    /** Applies the function to one input, and stores the result if it is final. */
+    void step(int index, Outcome outcome);
+
+    /** Over ints. */
+    record OfInts(int[] inputs, IntUnaryOperator function, int[] results) implements Loop {
+        @Override
+        public int size() {
+            return inputs.length;
+        }
+
+        @Override
+        public void step(int index, Outcome outcome) {
+            int result = function.applyAsInt(inputs[index]);
+            if (outcome.isFinal()) {
+                results[index] = result;
+            }
+        }
+    }
+
+    /** Over objects. */
+    record OfObjects(Object[] inputs, Function<Object, ?> function, Object[] results) implements Loop {
+        @Override
+        public int size() {
+            return inputs.length;
+        }
+
+        @Override
+        public void step(int index, Outcome outcome) {
+            Object result = function.apply(inputs[index]);
+            if (outcome.isFinal()) {
+                results[index] = result;
+            }
+        }
+    }
+}

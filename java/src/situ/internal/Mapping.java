@@ -1,0 +1,175 @@
+package situ.internal;
+
+import java.lang.StackWalker.Option;
+import java.lang.StackWalker.StackFrame;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import situ.analysis.Effects;
+import situ.analysis.TailCalls;
+
+/**
+ * Situ.map. Where the function returns the result of a remote call unchanged, the call is queued, the host's
+ * code unwinds with a zero, and the library stores the true result later. A function that uses a result goes
+ * to {@link Replay} if it has no effects; otherwise that call is made at once.
+ */
+public final class Mapping extends Batch implements Loop.Outcome, Runnable {
+    /** What the bytecode of one function shows. */
+    private static final class Plan {
+        private final TailCalls tails;
+        private final String effect;
+        private final int generation;
+        private final Map<Site, Boolean> deferrable = new ConcurrentHashMap<>();
+
+        Plan(Loop loop) {
+            boolean ofInts = loop.results() instanceof int[];
+            String name = ofInts ? "applyAsInt" : "apply";
+            String descriptor = ofInts ? "(I)I" : "(Ljava/lang/Object;)Ljava/lang/Object;";
+            tails = TailCalls.of(loop.function().getClass(), name, descriptor);
+            effect = Effects.firstEffect(loop.function().getClass(), name, descriptor);
+            generation = Jvm.generation();
+        }
+    }
+
+    private static final StackWalker WALKER =
+            StackWalker.getInstance(Set.of(Option.RETAIN_CLASS_REFERENCE, Option.SHOW_HIDDEN_FRAMES));
+    private static final Map<Class<?>, Plan> PLANS = new ConcurrentHashMap<>();
+    private static final Set<Class<?>> WARNED = ConcurrentHashMap.newKeySet();
+
+    private final Loop loop;
+    private Plan plan;
+    private int index;
+    private boolean deferred;
+    private boolean leftToReplay;
+    private Throwable failure;
+
+    private Mapping(Loop loop) {
+        this.loop = loop;
+    }
+
+    public static void run(Loop loop) {
+        Mapping mapping = new Mapping(loop);
+        if (loop.results() instanceof Object[] references) {
+            mapping.within(null, references, mapping);
+        } else {
+            mapping.within(loop.results(), null, mapping);
+        }
+        if (mapping.leftToReplay) {
+            Replay.run(loop, mapping.index);
+        }
+    }
+
+    /** Says once for each function why its calls are not batched. */
+    static void warn(Loop loop, String reason) {
+        if (loop.size() > 1 && WARNED.add(loop.function().getClass())) {
+            StackFrame caller =
+                    WALKER.walk(frames
+                                  -> frames.dropWhile(frame -> frame.getDeclaringClass() != situ.Situ.class)
+                                          .skip(1)
+                                          .findFirst())
+                            .orElseThrow();
+            Session.warn("Situ.map at " + caller + " makes remote calls one at a time: " + reason);
+        }
+    }
+
+    @Override
+    public void run() {
+        for (; index < loop.size(); index++) {
+            deferred = false;
+            try {
+                loop.step(index, this);
+            } catch (Replay.Abort abort) {
+                return;
+            } finally {
+                // The function may have caught the exception of an earlier input, which is not its own.
+                if (failure != null) {
+                    Mapping.<RuntimeException>rethrow(failure);
+                }
+            }
+        }
+    }
+
+    @Override
+    public boolean isFinal() {
+        return !deferred;
+    }
+
+    @Override
+    int slotFor(Site site) {
+        if (canDefer(site)) {
+            deferred = true;
+            return index;
+        }
+        if (plan.effect == null) {
+            leftToReplay = true;
+            throw Replay.ABORT;
+        }
+        if (site.returnsVoid() && !plan.tails.catchesExceptions()) {
+            return Native.NO_SLOT;
+        }
+        warn(loop, plan.tails.whyNotReturned(keyOf(site), site.toString()) + ", and " + plan.effect);
+        return AT_ONCE;
+    }
+
+    @Override
+    void failed(Throwable cause) {
+        if (failure == null) {
+            failure = cause;
+        }
+    }
+
+    @Override
+    void beforeRead(Site field) {
+        warn(loop, "it reads the field " + field + " of a proxy; a method that returns it can be batched");
+        super.beforeRead(field);
+    }
+
+    private boolean canDefer(Site site) {
+        if (plan == null || plan.generation != Jvm.generation()) {
+            plan = currentPlan();
+        }
+        Boolean known = plan.deferrable.get(site);
+        if (known == null) {
+            known = plan.tails.isOnlyReturned(keyOf(site));
+            plan.deferrable.put(site, known);
+        }
+        return known && (!plan.tails.mayBeCalledBack() || WALKER.walk(Mapping::isAllAnalysed));
+    }
+
+    private Plan currentPlan() {
+        Plan known = PLANS.get(loop.function().getClass());
+        if (known == null || known.generation != Jvm.generation()) {
+            known = new Plan(loop);
+            PLANS.put(loop.function().getClass(), known);
+        }
+        return known;
+    }
+
+    private static String keyOf(Site site) {
+        if (site == RemoteDevice.TASK) {
+            return TailCalls.DEVICE_CALL;
+        }
+        return site.name().equals("<init>") ? TailCalls.DEVICE_CREATE : site.name() + site.descriptor();
+    }
+
+    /** The analysis does not look into the JDK, so a result that passes through it may be changed there. */
+    private static boolean isAllAnalysed(Stream<StackFrame> stack) {
+        for (Iterator<StackFrame> frames = stack.iterator(); frames.hasNext();) {
+            Class<?> type = frames.next().getDeclaringClass();
+            if (Loop.class.isAssignableFrom(type)) {
+                return true;
+            }
+            if (type.getModule().isNamed() && !Jvm.isApplication(type)) {
+                break;
+            }
+        }
+        return false;
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <T extends Throwable> void rethrow(Throwable failure) throws T {
+        throw (T) failure;
+    }
+}

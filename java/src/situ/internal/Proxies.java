@@ -1,0 +1,75 @@
+package situ.internal;
+
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Makes proxies, and tells them from other objects. */
+public final class Proxies {
+    private record Shape(Class<?> type, long handleOffset) {}
+
+    /** By the class of the remote object, or by the list of its interfaces. */
+    private static final Map<Object, Shape> SHAPES = new ConcurrentHashMap<>();
+
+    /**
+     * By the class of the proxy. Replaced whole, and null until there is a proxy, so that asking is cheap.
+     */
+    private static volatile Map<Class<?>, Shape> proxyClasses;
+
+    private Proxies() {}
+
+    /** Null for all but a proxy. */
+    public static Handle handleOf(Object any) {
+        Map<Class<?>, Shape> classes = proxyClasses;
+        Shape shape = classes == null || any == null ? null : classes.get(any.getClass());
+        return shape == null ? null : (Handle) RawObjects.get(any, shape.handleOffset);
+    }
+
+    /** Throws unless the proxies of this class are instances of it. */
+    static void requireInstances(Class<?> type) {
+        if (!type.isAssignableFrom(shapeOf(type).type)) {
+            throw ProxyClasses.noInstance(type);
+        }
+    }
+
+    // The library calls the next three.
+
+    static long handle(Object any) {
+        Handle handle = handleOf(any);
+        return handle == null ? 0 : handle.bits();
+    }
+
+    static Object create(Class<?> type, long handle) {
+        return instantiate(shapeOf(type), handle);
+    }
+
+    static Object createFor(Class<?>[] interfaces, long handle) {
+        List<Class<?>> key = List.of(interfaces);
+        Shape shape = SHAPES.get(key);
+        return instantiate(shape != null ? shape : register(key, ProxyClasses.implementing(key)), handle);
+    }
+
+    private static Shape shapeOf(Class<?> type) {
+        Shape shape = SHAPES.get(type);
+        return shape != null ? shape : register(type, ProxyClasses.of(type));
+    }
+
+    private static Shape register(Object key, Class<?> proxyClass) {
+        Shape shape = new Shape(proxyClass, RawObjects.offset(proxyClass, Handle.FIELD));
+        synchronized (SHAPES) {
+            Map<Class<?>, Shape> classes =
+                    new IdentityHashMap<>(proxyClasses == null ? Map.of() : proxyClasses);
+            classes.put(proxyClass, shape);
+            proxyClasses = classes;
+            SHAPES.put(key, shape);
+        }
+        return shape;
+    }
+
+    private static Object instantiate(Shape shape, long handle) {
+        Object proxy = RawObjects.allocate(shape.type);
+        RawObjects.put(proxy, shape.handleOffset, new Handle(handle));
+        return proxy;
+    }
+}

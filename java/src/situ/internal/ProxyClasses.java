@@ -1,0 +1,176 @@
+package situ.internal;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.GeneratorAdapter;
+import situ.SituException;
+
+/**
+ * Chooses the class of a proxy. The agent's guards let an application class be its own proxy class. The JDK's
+ * methods have no guards, so a generated subclass overrides them; where none can, the proxy has only the
+ * interfaces and the nearest ancestor that allows it.
+ */
+final class ProxyClasses {
+    private static final String PREFIX = "situ/proxy/";
+    private static final String INFIX = "$$SituProxy";
+    private static final AtomicInteger COUNT = new AtomicInteger();
+
+    private ProxyClasses() {}
+
+    static Class<?> of(Class<?> type) {
+        Class<?> ancestor = type;
+        while (Jvm.isApplication(ancestor)) {
+            ancestor = ancestor.getSuperclass();
+        }
+        if (ancestor == type) {
+            return ofJdkClass(type);
+        }
+        if (!holdsState(ancestor)) {
+            return type;
+        }
+        if (Modifier.isFinal(type.getModifiers()) || type.isSealed() || hasFinalMethods(ancestor)) {
+            throw new SituException("cannot make a proxy of " + type.getName()
+                    + ": Situ cannot override the methods that it inherits from " + ancestor.getName());
+        }
+        return generate(Type.getInternalName(type), type, List.of(), type);
+    }
+
+    static Class<?> implementing(List<Class<?>> interfaces) {
+        Class<?> neighbour = null;
+        for (Class<?> type : interfaces) {
+            if (Jvm.isApplication(type) && (neighbour == null || !Modifier.isPublic(type.getModifiers()))) {
+                neighbour = type;
+            }
+        }
+        Set<Class<?>> usable = new LinkedHashSet<>();
+        collectInterfaces(interfaces.toArray(new Class<?>[0]), usable);
+        String name = neighbour == null ? PREFIX + "Lambda" : Type.getInternalName(neighbour);
+        return generate(name, Object.class, List.copyOf(usable), neighbour);
+    }
+
+    static boolean isGenerated(Class<?> type) {
+        return type.getName().contains(INFIX);
+    }
+
+    static SituException noInstance(Class<?> type) {
+        return new SituException("a proxy cannot be a " + type.getName()
+                + ", because that class or some of its"
+                + " methods are final or private; use the object through one of its interfaces");
+    }
+
+    private static Class<?> ofJdkClass(Class<?> type) {
+        Set<Class<?>> interfaces = new LinkedHashSet<>();
+        Class<?> base = type;
+        while (!isOpen(base) || hasFinalMethods(base)) {
+            collectInterfaces(base.getInterfaces(), interfaces);
+            base = base.getSuperclass();
+        }
+        return generate(PREFIX + Type.getInternalName(type), base, List.copyOf(interfaces), null);
+    }
+
+    private static void collectInterfaces(Class<?>[] candidates, Set<Class<?>> usable) {
+        for (Class<?> candidate : candidates) {
+            if (Jvm.isApplication(candidate) || isOpen(candidate)) {
+                usable.add(candidate);
+            } else {
+                collectInterfaces(candidate.getInterfaces(), usable);
+            }
+        }
+    }
+
+    private static boolean isOpen(Class<?> type) {
+        return Modifier.isPublic(type.getModifiers()) && !Modifier.isFinal(type.getModifiers())
+                && !type.isSealed() && type.getModule().isExported(type.getPackageName());
+    }
+
+    private static boolean holdsState(Class<?> jdkClass) {
+        return jdkClass != Object.class && jdkClass != Record.class && jdkClass != Number.class;
+    }
+
+    private static boolean hasFinalMethods(Class<?> type) {
+        for (Method method : type.getMethods()) {
+            int modifiers = method.getModifiers();
+            if (Modifier.isFinal(modifiers) && !Modifier.isStatic(modifiers)
+                    && method.getDeclaringClass() != Object.class) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The class is defined in the package of the neighbour, or by a loader of its own if that is null. */
+    private static Class<?> generate(
+            String stem, Class<?> base, List<Class<?>> interfaces, Class<?> neighbour) {
+        String name = stem + INFIX + COUNT.incrementAndGet();
+        String[] interfaceNames = new String[interfaces.size()];
+        for (int i = 0; i < interfaceNames.length; i++) {
+            interfaceNames[i] = Type.getInternalName(interfaces.get(i));
+        }
+        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+        writer.visit(Opcodes.V17, Opcodes.ACC_PUBLIC | Opcodes.ACC_FINAL | Opcodes.ACC_SYNTHETIC, name, null,
+                Type.getInternalName(base), interfaceNames);
+        if (!Jvm.isApplication(base)) {
+            Stubs.declareHandle(writer);
+        }
+        for (Method method : unguardedMethods(base, interfaces)) {
+            override(writer, name, method);
+        }
+        return define(writer.toByteArray(), neighbour);
+    }
+
+    private static List<Method> unguardedMethods(Class<?> base, List<Class<?>> interfaces) {
+        List<Method> all = new ArrayList<>(List.of(base.getMethods()));
+        for (Class<?> type : interfaces) {
+            all.addAll(List.of(type.getMethods()));
+        }
+        Map<String, Method> methods = new LinkedHashMap<>();
+        for (Method method : all) {
+            Class<?> owner = method.getDeclaringClass();
+            if ((method.getModifiers() & (Modifier.STATIC | Modifier.FINAL)) == 0
+                    && (owner.isInterface() || !Jvm.isApplication(owner))) {
+                methods.putIfAbsent(method.getName() + Type.getMethodDescriptor(method), method);
+            }
+        }
+        return List.copyOf(methods.values());
+    }
+
+    private static void override(ClassWriter writer, String proxyName, Method method) {
+        String descriptor = Type.getMethodDescriptor(method);
+        Class<?> owner = method.getDeclaringClass();
+        Site site = Site.register(
+                owner.getClassLoader(), Type.getInternalName(owner), method.getName(), descriptor);
+        GeneratorAdapter code = new GeneratorAdapter(
+                writer.visitMethod(Opcodes.ACC_PUBLIC, method.getName(), descriptor, null, null),
+                Opcodes.ACC_PUBLIC, method.getName(), descriptor);
+        code.visitCode();
+        Stubs.forward(code, proxyName, site);
+        code.endMethod();
+    }
+
+    private static Class<?> define(byte[] bytes, Class<?> neighbour) {
+        if (neighbour == null) {
+            return new ClassLoader(ClassLoader.getPlatformClassLoader()) {
+                Class<?> define() {
+                    return defineClass(null, bytes, 0, bytes.length);
+                }
+            }.define();
+        }
+        try {
+            return MethodHandles.privateLookupIn(neighbour, MethodHandles.lookup()).defineClass(bytes);
+        } catch (IllegalAccessException failure) {
+            throw new SituException(
+                    "cannot make a proxy of " + neighbour.getName() + ": " + failure, failure);
+        }
+    }
+}

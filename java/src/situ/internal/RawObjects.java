@@ -1,0 +1,64 @@
+package situ.internal;
+
+import java.lang.reflect.Field;
+import java.util.Map;
+import java.util.Set;
+import jdk.internal.misc.Unsafe;
+import situ.SituException;
+
+/** What reflection cannot do for proxies: skip constructors, and write the final fields of records. */
+public final class RawObjects {
+    private static final Unsafe UNSAFE = unsafe();
+
+    private RawObjects() {}
+
+    public static boolean needsInitialization(Class<?> type) {
+        return UNSAFE.shouldBeInitialized(type);
+    }
+
+    static Object allocate(Class<?> type) {
+        try {
+            return UNSAFE.allocateInstance(type);
+        } catch (InstantiationException failure) {
+            throw new SituException("cannot make a proxy of " + type.getName(), failure);
+        }
+    }
+
+    /** The offset of an instance field of the class or of an ancestor. */
+    static long offset(Class<?> type, String name) {
+        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+            for (Field field : owner.getDeclaredFields()) {
+                if (field.getName().equals(name)) {
+                    return UNSAFE.objectFieldOffset(field);
+                }
+            }
+        }
+        throw new SituException(type.getName() + " has no field " + name);
+    }
+
+    static Object get(Object object, long offset) {
+        return UNSAFE.getReference(object, offset);
+    }
+
+    static void put(Object object, long offset, Object value) {
+        UNSAFE.putReferenceVolatile(object, offset, value);
+    }
+
+    /** The kind is the first letter of the field's descriptor. */
+    static void putBits(Object object, long offset, char kind, long bits) {
+        switch (kind) {
+            case 'Z', 'B' -> UNSAFE.putByte(object, offset, (byte) bits);
+            case 'C', 'S' -> UNSAFE.putShort(object, offset, (short) bits);
+            case 'I', 'F' -> UNSAFE.putInt(object, offset, (int) bits);
+            default -> UNSAFE.putLong(object, offset, bits);
+        }
+    }
+
+    /** Situ is on the boot class path, so the application gains no access by this. */
+    private static Unsafe unsafe() {
+        Map<String, Set<Module>> exports = Map.of("jdk.internal.misc", Set.of(RawObjects.class.getModule()));
+        Jvm.instrumentation().redefineModule(
+                Object.class.getModule(), Set.of(), exports, Map.of(), Set.of(), Map.of());
+        return Unsafe.getUnsafe();
+    }
+}

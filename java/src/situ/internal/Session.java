@@ -1,0 +1,85 @@
+package situ.internal;
+
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import situ.Device;
+import situ.SituException;
+
+/** The one set of devices of this JVM, opened on first use as the system properties "situ.*" say. */
+public final class Session extends Thread {
+    private static final String PREFIX = "situ.";
+    private static volatile Session current;
+
+    private final long id;
+    private final List<Device> devices;
+
+    private Session(long id) {
+        super("situ-finish");
+        this.id = id;
+        Device[] all = new Device[Native.deviceCount(id)];
+        for (int i = 0; i < all.length; i++) {
+            all[i] = new RemoteDevice(i);
+        }
+        devices = List.of(all);
+    }
+
+    /** What the methods of {@link Native} take as their session. */
+    public static long id() {
+        return get().id;
+    }
+
+    public static List<Device> devices() {
+        return get().devices;
+    }
+
+    public static void warn(String message) {
+        System.err.println("situ: warning: " + message);
+    }
+
+    /** Runs when the JVM shuts down. */
+    @Override
+    public void run() {
+        try {
+            Native.finish(id);
+        } catch (SituException failure) {
+            System.err.println("situ: " + failure.getMessage());
+        }
+    }
+
+    private static Session get() {
+        Session session = current;
+        return session != null ? session : open();
+    }
+
+    private static synchronized Session open() {
+        if (current == null) {
+            Jvm.instrumentation();
+            loadLibrary();
+            current = new Session(Native.open(options()));
+            Runtime.getRuntime().addShutdownHook(current);
+        }
+        return current;
+    }
+
+    private static void loadLibrary() {
+        String address = Session.class.getResource("Session.class").toString();
+        URI jar = URI.create(address.substring("jar:".length(), address.lastIndexOf("!/")));
+        try {
+            System.load(Path.of(jar).resolveSibling("libsitu.so").toString());
+        } catch (UnsatisfiedLinkError failure) {
+            throw new SituException("cannot load Situ's library: " + failure.getMessage(), failure);
+        }
+    }
+
+    private static String[] options() {
+        List<String> options = new ArrayList<>();
+        for (String name : System.getProperties().stringPropertyNames()) {
+            if (name.startsWith(PREFIX)) {
+                options.add(name.substring(PREFIX.length()) + "=" + System.getProperty(name));
+            }
+        }
+        return options.toArray(new String[0]);
+    }
+}

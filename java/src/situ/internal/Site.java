@@ -1,0 +1,117 @@
+package situ.internal;
+
+import java.lang.ref.WeakReference;
+import java.util.Arrays;
+import org.objectweb.asm.Type;
+import situ.SituException;
+
+/**
+ * A method, field or lambda that rewritten code names by number. It is linked when a proxy first reaches it.
+ */
+public final class Site {
+    private static Site[] sites = new Site[1024];
+    private static int count;
+
+    private final int id;
+    private final WeakReference<ClassLoader> loader;
+    private final String owner;
+    private final String name;
+    private final String descriptor;
+
+    /** The library's number; 0 until it is known. Two threads may both ask, and get the same. */
+    private int number;
+
+    /** What the hooks have worked out about this site. */
+    private volatile Object note;
+
+    private Site(ClassLoader loader, String owner, String name, String descriptor) {
+        this.id = count;
+        this.loader = new WeakReference<>(loader);
+        this.owner = owner;
+        this.name = name;
+        this.descriptor = descriptor;
+    }
+
+    public static synchronized Site register(
+            ClassLoader loader, String owner, String name, String descriptor) {
+        if (count == sites.length) {
+            sites = Arrays.copyOf(sites, 2 * count);
+        }
+        sites[count] = new Site(loader, owner, name, descriptor);
+        return sites[count++];
+    }
+
+    /** Takes the lock only if this thread does not see the site yet. */
+    static Site get(int id) {
+        Site[] known = sites;
+        if (id < known.length && known[id] != null) {
+            return known[id];
+        }
+        synchronized (Site.class) {
+            return sites[id];
+        }
+    }
+
+    public int id() {
+        return id;
+    }
+
+    String name() {
+        return name;
+    }
+
+    String descriptor() {
+        return descriptor;
+    }
+
+    Object note() {
+        return note;
+    }
+
+    void setNote(Object note) {
+        this.note = note;
+    }
+
+    Class<?> owner() {
+        return load(owner);
+    }
+
+    boolean returnsVoid() {
+        return descriptor.charAt(descriptor.length() - 1) == 'V' && !name.equals("<init>");
+    }
+
+    /** The number of the method or field for {@link Native}. */
+    int number() {
+        if (number == 0) {
+            number = descriptor.charAt(0) == '(' ? Native.member(Session.id(), owner(), name, descriptor)
+                                                 : Native.field(Session.id(), owner(), name, descriptor);
+        }
+        return number;
+    }
+
+    /** Gives back a result or a field's value, unless it is a proxy that lacks the declared class. */
+    Object checked(Object value) {
+        if (value != null && value.getClass().isSynthetic() && ProxyClasses.isGenerated(value.getClass())) {
+            String declared = descriptor.substring(descriptor.indexOf(')') + 1);
+            Class<?> type =
+                    declared.equals("V") ? Object.class : load(Type.getType(declared).getInternalName());
+            if (!type.isInstance(value)) {
+                throw new SituException(this + ": " + ProxyClasses.noInstance(type).getMessage());
+            }
+        }
+        return value;
+    }
+
+    @Override
+    public String toString() {
+        return owner.replace('/', '.') + "." + name;
+    }
+
+    private Class<?> load(String className) {
+        try {
+            return Class.forName(className.replace('/', '.'), false, loader.get());
+        } catch (ClassNotFoundException failure) {
+            throw new SituException(this + " needs the missing class " + className, failure);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(situ ${sources})
+target_link_libraries(situ PRIVATE situ_base situ_sim PkgConfig::jansson)
+set_target_properties(situ PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+install(TARGETS situ DESTINATION bin)

@@ -1,0 +1,169 @@
+/* Turns the command line of `situ run` into one of `java`. No shell is involved. */
+#include "cli/run_command.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/arena.h"
+#include "base/vector.h"
+#include "cli/run_options.h"
+#include "cli/usage.h"
+
+typedef struct {
+    arena memory;
+    VECTOR(const char *) words;
+    bool out_of_memory;
+    const char *class_path;
+    char **next; /* the first word of the command line that is not used yet */
+} java_command;
+
+/* A NULL word is a failed allocation. */
+static void add(java_command *command, const char *word)
+{
+    if (!word || !vector_push(&command->words, word))
+        command->out_of_memory = true;
+}
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static bool is_for_jvm(const char *word)
+{
+    static const char *const prefixes[] = {"-D", "-X", "-ea", "-da", "-enableassertions", "--enable-preview"};
+    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
+        if (starts_with(word, prefixes[i]))
+            return true;
+    return false;
+}
+
+static bool is_class_path(const char *word)
+{
+    return strcmp(word, "-cp") == 0 || strcmp(word, "-classpath") == 0 || strcmp(word, "--class-path") == 0;
+}
+
+static const char *take_word(java_command *command)
+{
+    return *command->next ? *command->next++ : NULL;
+}
+
+static bool take_option(java_command *command, char *word)
+{
+    const char *name = strsep(&word, "=");
+    const run_option *option = run_option_find(name);
+    if (!option)
+        return false;
+    const char *value = "false";
+    if (option->kind != RUN_VALUE_NONE) {
+        value = word ? word : take_word(command);
+        if (!run_option_accepts(option, value))
+            return false;
+    } else if (word) {
+        fprintf(stderr, "situ: %s takes no value\n", name);
+        return false;
+    }
+    add(command, arena_format(&command->memory, "-Dsitu.%s=%s", option->property, value));
+    return true;
+}
+
+/* Stops at the program, or at a request for help. */
+static bool take_options(java_command *command)
+{
+    for (char *word; (word = *command->next) && word[0] == '-';) {
+        if (strcmp(word, "-jar") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
+            break;
+        command->next++;
+        if (is_class_path(word))
+            command->class_path = take_word(command);
+        else if (is_for_jvm(word))
+            add(command, word);
+        else if (!take_option(command, word))
+            return false;
+    }
+    return true;
+}
+
+/* `java` would call a missing source file a missing class. */
+static bool program_exists(char **program)
+{
+    bool is_jar = program[0] && strcmp(program[0], "-jar") == 0;
+    const char *name = program[is_jar];
+    if (!name) {
+        fputs("situ: no program to run; see 'situ run --help'\n", stderr);
+        return false;
+    }
+    const char *extension = strrchr(name, '.');
+    if ((is_jar || (extension && strcmp(extension, ".java") == 0)) && access(name, R_OK) != 0) {
+        fprintf(stderr, "situ: cannot read %s: %s\n", name, strerror(errno));
+        return false;
+    }
+    return true;
+}
+
+/* The jar is at ../lib/situ from this executable, in the build folder as after installation. */
+static const char *find_jar(arena *memory)
+{
+    char self[PATH_MAX];
+    const char *jar = NULL;
+    if (realpath("/proc/self/exe", self))
+        jar = arena_format(memory, "%s/lib/situ/situ.jar", dirname(dirname(self)));
+    if (!jar || access(jar, R_OK) != 0) {
+        fprintf(stderr, "situ: cannot read %s: %s\n", jar ? jar : "situ.jar", strerror(errno));
+        return NULL;
+    }
+    if (strpbrk(jar, "=:")) {
+        fprintf(stderr, "situ: java cannot load an agent from a path with '=' or ':' in it: %s\n", jar);
+        return NULL;
+    }
+    return jar;
+}
+
+static int start_java(java_command *command)
+{
+    const char *jar = find_jar(&command->memory);
+    if (!jar)
+        return EXIT_FAILURE;
+    const char *class_path = command->class_path ? command->class_path : getenv("CLASSPATH");
+    add(command, arena_format(&command->memory, "-javaagent:%s", jar));
+    add(command, "-cp");
+    add(command, arena_format(&command->memory, "%s:%s", jar, class_path ? class_path : "."));
+    while (*command->next)
+        add(command, take_word(command));
+    if (command->out_of_memory || !vector_push(&command->words, NULL)) {
+        fputs("situ: out of memory\n", stderr);
+        return EXIT_FAILURE;
+    }
+    execvp(command->words.items[0], (char *const *)command->words.items);
+    fprintf(stderr, "situ: cannot start %s: %s. Install a JDK of version 17 or later, or set JAVA_HOME.\n",
+            command->words.items[0], strerror(errno));
+    return EXIT_FAILURE;
+}
+
+static int run(java_command *command)
+{
+    const char *home = getenv("JAVA_HOME");
+    add(command, home && *home ? arena_format(&command->memory, "%s/bin/java", home) : "java");
+    add(command, "--enable-native-access=ALL-UNNAMED");
+    add(command, "-Dsitu.summary=true");
+    if (!take_options(command))
+        return EXIT_USAGE;
+    if (*command->next && **command->next == '-' && strcmp(*command->next, "-jar") != 0) {
+        run_options_print_help();
+        return EXIT_SUCCESS;
+    }
+    return program_exists(command->next) ? start_java(command) : EXIT_USAGE;
+}
+
+int run_command(int argc, char **argv)
+{
+    java_command command = {.next = argv + (argc > 0)};
+    int status = run(&command);
+    vector_release(&command.words);
+    arena_release(&command.memory);
+    return status;
+}

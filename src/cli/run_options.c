@@ -1,0 +1,82 @@
+#include "cli/run_options.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/usage.h"
+
+static const run_option options[] = {
+    {"--device", "device", RUN_VALUE_CHOICE, "sim|upmem|cpu",
+     "simulated DPUs (default), real ones, or threads"},
+    {"--count", "count", RUN_VALUE_NUMBER, "N", "number of devices; default 64 DPUs or one cpu"},
+    {"--engine", "engine", RUN_VALUE_CHOICE, "compiler|interpreter",
+     "how devices run bytecode; default compiler"},
+    {"--memory", "memory", RUN_VALUE_NUMBER, "BYTES", "memory of each cpu device"},
+    {"--no-cache", "cache", RUN_VALUE_NONE, "", "make every remote access its own message"},
+    {"--stats", "stats", RUN_VALUE_PATH, "FILE.json", "write the counters of the whole run"},
+    {"--dump", "dump", RUN_VALUE_PATH, "DIR", "write each DPU program as NAME.dpu and NAME.s"},
+    {"--quiet", "summary", RUN_VALUE_NONE, "", "print no summary after the run"},
+    {"--chip", "chip", RUN_VALUE_CHOICE, "v1A|v1B", "the DPU model"},
+    {"--timing", "timing", RUN_VALUE_PATH, "FILE.json", "replace constants of the simulator's time model"},
+    {"--cycle-limit", "cycle-limit", RUN_VALUE_NUMBER, "N", "fail a simulated launch after N cycles"},
+    {"--overlays", "overlays", RUN_VALUE_CHOICE, "device|host", "who loads code that IRAM cannot hold"},
+};
+
+enum {
+    OPTION_COUNT = sizeof options / sizeof *options,
+    MOST_CHOICES = 8,
+    CHOICES_BYTES = 64,
+    HELP_COLUMN = 30
+};
+
+const run_option *run_option_find(const char *name)
+{
+    const char *names[OPTION_COUNT];
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        if (strcmp(name, options[i].name) == 0)
+            return &options[i];
+        names[i] = options[i].name;
+    }
+    usage_unknown("option", name, names, OPTION_COUNT);
+    return NULL;
+}
+
+static bool is_choice(const run_option *option, const char *value)
+{
+    char text[CHOICES_BYTES];
+    snprintf(text, sizeof text, "%s", option->value);
+    const char *choices[MOST_CHOICES];
+    size_t count = 0;
+    for (char *rest = text; rest && count < MOST_CHOICES; count++) {
+        choices[count] = strsep(&rest, "|");
+        if (strcmp(choices[count], value) == 0)
+            return true;
+    }
+    usage_unknown(option->property, value, choices, count);
+    return false;
+}
+
+bool run_option_accepts(const run_option *option, const char *value)
+{
+    if (!value || !*value) {
+        fprintf(stderr, "situ: %s needs a value: %s\n", option->name, option->value);
+        return false;
+    }
+    bool is_positive = value[strspn(value, "0123456789")] == '\0' && value[strspn(value, "0")] != '\0';
+    if (option->kind == RUN_VALUE_NUMBER && !is_positive) {
+        fprintf(stderr, "situ: %s takes a whole number of at least 1, not '%s'\n", option->name, value);
+        return false;
+    }
+    return option->kind != RUN_VALUE_CHOICE || is_choice(option, value);
+}
+
+void run_options_print_help(void)
+{
+    puts("Usage: situ run [OPTIONS] ([-cp PATH] FILE.java | -cp PATH MAIN | -jar APP.jar) [ARGS...]\n");
+    for (const run_option *option = options; option < options + OPTION_COUNT; option++)
+        printf("  %s %-*s %s\n", option->name, HELP_COLUMN - (int)strlen(option->name), option->value,
+               option->help);
+    puts("\nThe options -D..., -X..., -ea, -da and --enable-preview go to the JVM, which is that of "
+         "JAVA_HOME\n"
+         "or else the java on the path.");
+}
