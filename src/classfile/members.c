@@ -145,12 +145,13 @@ static java_method *interface_method(const java_class *class, const char *name, 
 
 java_method *java_find_method(const java_class *class, const char *name, const char *descriptor)
 {
-    if (name[0] == '<')
-        return java_own_method(class, name, descriptor);
-    for (const java_class *owner = class; owner; owner = owner->super) {
-        java_method *method = java_own_method(owner, name, descriptor);
+    java_method *method = java_own_method(class, name, descriptor);
+    if (method || name[0] == '<')
+        return method;
+    for (const java_class *owner = class->super; owner; owner = owner->super) {
+        method = java_own_method(owner, name, descriptor);
         /* An interface gets only the public methods of Object. */
-        if (method && (owner == class || !(class->access & JAVA_INTERFACE) || method->access & JAVA_PUBLIC))
+        if (method && (!(class->access & JAVA_INTERFACE) || method->access & JAVA_PUBLIC))
             return method;
     }
     unsigned default_count;

@@ -39,8 +39,10 @@ situ_status java_resolve_field(java_class *from, uint16_t index, java_field **ou
 static situ_status resolve_method(java_class *from, pool_entry *entry, situ_error *error)
 {
     if (entry->tag == POOL_CALL_SITE) {
-        SITU_TRY(java_desugar(from, entry, &entry->method, error));
-        entry->class = entry->method->owner;
+        java_method *made;
+        SITU_TRY(java_desugar(from, entry, &made, error));
+        entry->method = made;
+        entry->class = made->owner;
         return SITU_OK;
     }
     SITU_TRY(java_resolve_class(from, entry->first, &entry->class, error));

@@ -234,9 +234,10 @@ static situ_status make_primitive(java_world *world, size_t index, situ_error *e
 
 static situ_status load_first_classes(java_world *world, situ_error *error)
 {
+    if (!vector_reserve(&world->classes, VM_CLASS_LONG_ARRAY + 1))
+        return situ_fail_memory(error);
     while (world->classes.count <= VM_CLASS_LONG_ARRAY)
-        if (!vector_push(&world->classes, NULL))
-            return situ_fail_memory(error);
+        world->classes.items[world->classes.count++] = NULL;
     java_class *class;
     SITU_TRY(java_load_class(world, NULL, "java/lang/Object", &class, error));
     SITU_TRY(java_load_class(world, NULL, "java/lang/Cloneable", &world->array_interfaces[0], error));

@@ -16,6 +16,7 @@ static void fields_fill_an_object_without_gaps(void **state)
 {
     const java_class *mixed = folder_host_load(*state, "Samples$Mixed");
     const java_class *wider = folder_host_load(*state, "Samples$Wider");
+    assert_int_equal(wider->instance_bytes, 32);
     uint64_t used = (1U << VM_FIELDS_OFFSET) - 1;
     for (const java_class *class = wider; class; class = class->super) {
         for (const java_field *field = class->fields; field < class->fields + class->field_count; field++) {
@@ -27,7 +28,6 @@ static void fields_fill_an_object_without_gaps(void **state)
         }
     }
     assert_int_equal(used, (1U << 28) - 1);
-    assert_int_equal(wider->instance_bytes, 32);
     assert_int_equal(mixed->reference_count, 2);
     assert_int_equal(java_find_field(wider, "first", "Ljava/lang/Object;")->offset, mixed->references_offset);
     assert_int_equal(java_find_field(wider, "second", "Ljava/lang/Object;")->offset,
