@@ -4,6 +4,7 @@
 
 #include "objects/pack.h"
 #include "objects/proxies.h"
+#include "objects/snapshots.h"
 
 static void add_word(call_words *call, parcel_ref word)
 {
@@ -68,11 +69,58 @@ static situ_status class_of_receiver(const actor *self, const java_method *metho
     return SITU_OK;
 }
 
+static bool holds_fields(const actor *self, const parcel *cargo, vm_ref inside)
+{
+    uint16_t class;
+    memcpy(&class, cargo->bytes.items + remote_address(self, inside) + VM_CLASS_OFFSET, sizeof class);
+    return self->session->layouts.items[class]->form == FORM_RECORD;
+}
+
+/* The loans from `first` on are the call's. */
+static lent_arrays describe_loans(const actor *self, const parcel *cargo, size_t first,
+                                  const call_words *call)
+{
+    lent_arrays lent = {.target = call->target};
+    for (const parcel_loan *loan = cargo->loans.items + first; loan < cargo->loans.items + cargo->loans.count;
+         loan++) {
+        bool is_argument = false;
+        for (size_t i = 0; i < call->count; i++) {
+            size_t from_last = call->count - 1 - i;
+            if (!call->is_inside[i] || call->words[i] != parcel_inside(self, loan->offset).value)
+                continue;
+            is_argument = true;
+            lent.words |= from_last < 64 ? UINT64_C(1) << from_last : 0;
+        }
+        lent.has_inner_arrays |= !is_argument;
+        lent.has_rows |= loan->class->component->component != NULL;
+    }
+    /* A record or a lambda holds the others. */
+    for (size_t i = 0; lent.has_inner_arrays && i < call->count && i < 64; i++)
+        if (call->is_inside[call->count - 1 - i] &&
+            holds_fields(self, cargo, call->words[call->count - 1 - i]))
+            lent.words |= UINT64_C(1) << i;
+    return lent;
+}
+
+static situ_status study_loans(const actor *self, parcel *cargo, size_t first, call_words *call)
+{
+    if (cargo->loans.count == first)
+        return SITU_OK;
+    lent_arrays lent = describe_loans(self, cargo, first, call);
+    array_use use;
+    SITU_TRY(snapshots_study_arguments(self, &lent, &use));
+    call->writes_arrays = use.may_be_written;
+    for (size_t i = first; i < cargo->loans.count; i++)
+        cargo->loans.items[i].is_only_read = !use.may_be_written && !use.escapes;
+    return SITU_OK;
+}
+
 static situ_status pack_objects(packer *packing, const call_request *request, const java_method *method,
                                 call_words *call)
 {
     const actor *self = packing->self;
     JNIEnv *env = self->env;
+    size_t first_loan = packing->cargo->loans.count;
     uint16_t receiver_class = 0;
     if (member_takes_receiver(method)) {
         SITU_TRY(class_of_receiver(self, method, request->receiver, &receiver_class));
@@ -88,12 +136,13 @@ static situ_status pack_objects(packer *packing, const call_request *request, co
         SITU_TRY(add_argument(packing, kinds[i], argument, call));
         actor_drop(self, argument);
     }
-    return SITU_OK;
+    return study_loans(self, packing->cargo, first_loan, call);
 }
 
 situ_status arguments_pack(const actor *self, const call_request *request, parcel *cargo, call_words *out)
 {
     out->count = 0;
+    out->writes_arrays = false;
     if (request->handle)
         return pack_bits(self, request, cargo, out);
     const java_method *method;

@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     const call_target *target;
+    bool writes_arrays; /* as far as is known before the call */
     size_t count;
     uint32_t words[VM_MAX_ARGUMENT_WORDS];
     bool is_inside[VM_MAX_ARGUMENT_WORDS]; /* as in a parcel_ref */

@@ -106,8 +106,9 @@ situ_status batch_queue(const actor *self, call_batch *batch, jint slot, const c
     parcel_mark before = parcel_mark_of(cargo);
     call_words call;
     situ_status status = pack_call(self, request, cargo, &call);
-    bool must_wait = status == SITU_OK && (call.count > VM_MAX_BATCH_ARGUMENT_WORDS ||
-                                           (cargo->loans.count > before.loans && slot == FLIGHT_NO_SLOT));
+    bool must_wait =
+        status == SITU_OK && (call.count > VM_MAX_BATCH_ARGUMENT_WORDS ||
+                              (call.writes_arrays && (slot == FLIGHT_NO_SLOT || before.loans > 0)));
     if (status == SITU_OK && !must_wait)
         status = lane_add(self, queue, &call, (lane_call){slot, batch->call_count});
     if (status != SITU_OK || must_wait) {

@@ -34,6 +34,7 @@
       "([Ljava/lang/StackTraceElement;)[Ljava/lang/StackTraceElement;")                        \
     X(cast_message, arrivals, StaticMethod, "castMessage",                                     \
       "(Ljava/lang/Class;Ljava/lang/Class;)Ljava/lang/String;")                                \
+    X(caller, arrivals, StaticMethod, "caller", "(Ljava/lang/String;)Ljava/lang/String;")      \
     X(rehash, arrivals, StaticMethod, "rehash", "(Lsitu/internal/Numbering;)V")                \
     X(intern, string, Method, "intern", "()Ljava/lang/String;")                                \
     X(identity_hash, system, StaticMethod, "identityHashCode", "(Ljava/lang/Object;)I")        \

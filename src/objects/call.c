@@ -5,12 +5,13 @@
 #include "objects/exchange.h"
 #include "objects/loans.h"
 #include "objects/roots.h"
+#include "objects/snapshots.h"
 #include "objects/statics.h"
 
 situ_status call_read_result(unpacker *unpacking, const call_target *target, const uint32_t *words,
                              call_result *out)
 {
-    const java_method *method = target->named;
+
     *out = (call_result){.kind = target->result};
     if (target->result != JAVA_REFERENCE) {
         memcpy(&out->bits, words, java_kind_words(out->kind) * sizeof *words);
@@ -20,8 +21,8 @@ situ_status call_read_result(unpacker *unpacking, const call_target *target, con
     if (target->is_constructor)
         return unpack(unpacking, *words, UNPACK_PROXY, &out->object);
     SITU_TRY(unpack(unpacking, *words, UNPACK_VALUES, &out->object));
-    return unpack_check_type(unpacking->source.self, out->object, method->owner,
-                             strrchr(method->descriptor, ')') + 1);
+    return unpack_is_new_array(unpacking, *words) ? snapshots_study_result(unpacking->source.self, target)
+                                                  : SITU_OK;
 }
 
 situ_status call_box_result(const actor *self, const call_result *result, jobject *out)

@@ -5,6 +5,7 @@
 #include "objects/exchange.h"
 #include "objects/member.h"
 #include "objects/pack.h"
+#include "objects/snapshots.h"
 #include "objects/unpack.h"
 
 typedef struct {
@@ -38,6 +39,11 @@ static situ_status release(const actor *self, const field_place *place, situ_sta
     return status;
 }
 
+static situ_status warn_if_array(const actor *self, const java_field *field, jobject value)
+{
+    return value && field->descriptor[0] == '[' ? snapshots_warn_of_field(self, field) : SITU_OK;
+}
+
 static situ_status load(const actor *self, const field_place *place, jvalue *out)
 {
     const java_field *field = place->field;
@@ -49,7 +55,7 @@ static situ_status load(const actor *self, const field_place *place, jvalue *out
         return SITU_OK;
     }
     SITU_TRY(unpack_one(self, place->device, (vm_ref)bits, UNPACK_VALUES, &out->l));
-    return unpack_check_type(self, out->l, field->owner, field->descriptor);
+    return warn_if_array(self, field, out->l);
 }
 
 static situ_status store(const actor *self, const field_place *place, jvalue value)
@@ -58,6 +64,7 @@ static situ_status store(const actor *self, const field_place *place, jvalue val
     if (kind == JAVA_REFERENCE) {
         vm_ref copy;
         SITU_TRY(pack_and_place(self, place->device, PACK_VALUES, value.l, &copy));
+        SITU_TRY(warn_if_array(self, place->field, value.l));
         value.j = copy;
     }
     uint8_t word[sizeof(uint64_t)];

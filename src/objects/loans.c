@@ -73,6 +73,7 @@ situ_status loans_return(unpacker *unpacking, const parcel *cargo)
     VECTOR_EACH (loan, &cargo->loans)
         SITU_TRY(unpack_as(unpacking, parcel_resolve(cargo, parcel_inside(self, loan->offset)), loan->array));
     VECTOR_EACH (loan, &cargo->loans)
-        SITU_TRY(return_loan(unpacking, cargo, loan));
+        if (!loan->is_only_read)
+            SITU_TRY(return_loan(unpacking, cargo, loan));
     return SITU_OK;
 }

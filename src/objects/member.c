@@ -107,8 +107,7 @@ static situ_status make_target(const actor *self, java_method *method, uint16_t 
                                call_target **out)
 {
     java_question entry;
-    call_target target = {
-        .named = method, .receiver_class = receiver_class, .is_constructor = is_constructor(method)};
+    call_target target = {.receiver_class = receiver_class, .is_constructor = is_constructor(method)};
     SITU_TRY(select_entry(self, method, receiver_class, &entry));
     SITU_TRY(java_question_number(self->session->world, &entry, &target.question, self->error));
     target.method = entry.method;

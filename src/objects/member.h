@@ -8,8 +8,7 @@ typedef struct member member;
 
 /* A method as it runs for one class of receivers. */
 typedef struct {
-    const java_method *named;  /* by the caller */
-    const java_method *method; /* the one that runs */
+    java_method *method;
     uint16_t receiver_class;
     uint16_t question; /* names its vm_entry */
     uint16_t argument_words;

@@ -18,6 +18,7 @@ typedef struct {
     jarray array; /* global */
     const java_class *class;
     size_t offset;
+    bool is_only_read; /* so nothing comes back */
 } parcel_loan;
 
 /* Zeroed but for its device, a parcel is empty and ready. */

@@ -37,6 +37,7 @@ typedef struct {
     table member_numbers;
     table targets;
     jobject singletons; /* a Numbering (constants.h) */
+    table array_uses;   /* snapshots.h */
     table warnings;
 } situ_session;
 

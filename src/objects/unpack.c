@@ -233,6 +233,27 @@ static situ_status frames_of(unpacker *unpacking, const unpacked_object *found, 
                           class, out);
 }
 
+/* JNI would store a proxy that has only the interfaces of the field's class. */
+static situ_status check_type(const actor *self, jobject value, const java_class *owner,
+                              const char *descriptor)
+{
+    if (!value || descriptor[0] != 'L' || strcmp(descriptor, "Ljava/lang/Object;") == 0)
+        return SITU_OK;
+    char *name = strndup(descriptor + 1, strlen(descriptor) - 2);
+    if (!name)
+        return situ_fail_memory(self->error);
+    java_class *declared;
+    situ_status status = java_load_class(self->session->world, owner, name, &declared, self->error);
+    free(name);
+    SITU_TRY(status);
+    if ((*self->env)->IsInstanceOf(self->env, value, jvm_class_handle(declared)))
+        return SITU_OK;
+    return situ_fail(self->error, SITU_UNSUPPORTED,
+                     "a %s cannot cross to the host from %s: it is not a value, and no proxy can be of that "
+                     "class of the JDK; declare it as an interface or as Object",
+                     layout_name(declared).text, layout_name(owner).text);
+}
+
 static situ_status fill_slot(unpacker *unpacking, const unpacked_object *found, const uint8_t *bytes,
                              const layout_slot *slot, jobject copy)
 {
@@ -252,7 +273,7 @@ static situ_status fill_slot(unpacker *unpacking, const unpacked_object *found, 
         SITU_TRY(follow(unpacking, (vm_ref)bits,
                         slot->role == SLOT_SUPPRESSED ? UNPACK_GRAPH : mode_within(found), &value));
     if (!found->is_deep)
-        SITU_TRY(unpack_check_type(self, value, field->owner, field->descriptor));
+        SITU_TRY(check_type(self, value, field->owner, field->descriptor));
     (*self->env)->SetObjectField(self->env, copy, slot->id, value);
     actor_drop(self, value);
     return SITU_OK;
@@ -319,22 +340,8 @@ situ_status unpack_one(const actor *self, remote *device, vm_ref object, unpack_
     return status;
 }
 
-situ_status unpack_check_type(const actor *self, jobject value, const java_class *owner,
-                              const char *descriptor)
+bool unpack_is_new_array(const unpacker *unpacking, vm_ref object)
 {
-    if (!value || descriptor[0] != 'L' || strcmp(descriptor, "Ljava/lang/Object;") == 0)
-        return SITU_OK;
-    char *name = strndup(descriptor + 1, strlen(descriptor) - 2);
-    if (!name)
-        return situ_fail_memory(self->error);
-    java_class *declared;
-    situ_status status = java_load_class(self->session->world, owner, name, &declared, self->error);
-    free(name);
-    SITU_TRY(status);
-    if ((*self->env)->IsInstanceOf(self->env, value, jvm_class_handle(declared)))
-        return SITU_OK;
-    return situ_fail(self->error, SITU_UNSUPPORTED,
-                     "a %s cannot cross to the host from %s: it is not a value, and no proxy can be of that "
-                     "class of the JDK; declare it as an interface or as Object",
-                     layout_name(declared).text, layout_name(owner).text);
+    const unpacked_object *known = table_get(&unpacking->known, &object, sizeof object);
+    return known && known->shape && known->shape->form == FORM_ARRAY;
 }

@@ -33,8 +33,7 @@ situ_status unpack_one(const actor *self, remote *device, vm_ref object, unpack_
 /* Says that a copy on the device stands for an object of the host. */
 situ_status unpack_as(unpacker *unpacking, vm_ref object, jobject original);
 
-/* Fails if the value is a proxy that the type of a field or result, as `owner` names it, cannot hold. */
-situ_status unpack_check_type(const actor *self, jobject value, const java_class *owner,
-                              const char *descriptor);
+/* Whether the unpacker has copied the object, and it is an array. */
+bool unpack_is_new_array(const unpacker *unpacking, vm_ref object);
 
 #endif

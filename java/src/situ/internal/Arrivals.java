@@ -23,6 +23,20 @@ final class Arrivals {
         return Stream.concat(Arrays.stream(deviceFrames), callers).toArray(StackTraceElement[] ::new);
     }
 
+    /** The line of the program that is using a device, perhaps through a proxy's method of that name. */
+    static String caller(String proxyMethod) {
+        return Arrays.stream(new Throwable().getStackTrace())
+                .dropWhile(frame
+                        -> frame.getClassName().startsWith("situ.")
+                                || frame.getMethodName().startsWith("situ$")
+                                || frame.getMethodName().equals(proxyMethod))
+                .map(frame
+                        -> frame.getClassName() + "." + frame.getMethodName() + "(" + frame.getFileName()
+                                + ":" + frame.getLineNumber() + ")")
+                .findFirst()
+                .orElse("a call");
+    }
+
     /** HotSpot's message for a failed cast. */
     static String castMessage(Class<?> actual, Class<?> wanted) {
         String places = actual.getModule() == wanted.getModule()

@@ -18,9 +18,7 @@ package situ.internal;
  *
  * <ul>
  *   <li>{@code long handle(Object any)}: the handle of a proxy, or 0 for any other object;
- *   <li>{@code Object create(Class<?> type, long handle)}: a new proxy for an instance of exactly that class;
- *   <li>{@code Object createFor(Class<?>[] interfaces, long handle)}: a new proxy for an object whose class
- *       exists only on devices, such as a lambda's.
+ *   <li>{@code Object create(Class<?> type, long handle)}: a new proxy for an instance of exactly that class.
  * </ul>
  */
 public final class Native {
@@ -98,8 +96,8 @@ public final class Native {
     public static native long beginBatch(long session, Object primitives, Object[] references);
 
     /**
-     * Queues what {@link #invoke} does. The queue is run at once if it is full, or if an argument holds an
-     * array and the result is dropped, so this may throw what {@link #flush} does.
+     * Queues what {@link #invoke} does. The queue is run at once if it is full, or if the call may write an
+     * array of the host, so this may throw what {@link #flush} does.
      */
     public static native void queue(
             long batch, int slot, int device, int member, Object receiver, Object[] arguments);
