@@ -1,0 +1,84 @@
+/*
+ * What src/codegen, the kernel in assembly and the platform's C agree on.
+ *
+ * A code address is `overlay << 10 | instruction`. Adding the overlay's entry of vm_overlay_table gives the
+ * place in IRAM, or, while the overlay is out, a place in vm_miss_sled, whose every instruction calls the pager.
+ */
+#ifndef SITU_VM_DPU_LAYOUT_H
+#define SITU_VM_DPU_LAYOUT_H
+
+#define VM_OVERLAY_SHIFT 10
+#define VM_OVERLAY_INSTRUCTIONS 256
+
+/* Offsets in a vm_tasklet of the members of vm_dpu_tasklet. */
+#define VM_HANDLER_OFFSET 280
+#define VM_STACK_LIMIT_OFFSET 284
+#define VM_SEGMENT_OFFSET 288
+#define VM_STACK_TOP_OFFSET 292
+#define VM_RETRY_OFFSET 296
+
+#define VM_COMMAND_OFFSET 64 /* in vm_control */
+#define VM_CONTEXT_BYTES 64
+#define VM_SPARE_STACK_BYTES 384
+
+#ifndef __ASSEMBLER__
+
+#include <stdint.h>
+
+#include "vm/protocol.h"
+
+enum {
+    VM_INSTRUCTION_BYTES = 8,
+    VM_IRAM_INSTRUCTIONS = 3968, /* this and the next are those of the smaller chip */
+    VM_WRAM_BYTES = 63488,
+    VM_DPU_TASKLETS = 16,
+    VM_MAX_OVERLAYS = 3072,
+    VM_OVERLAY_FUNCTIONS = 6,
+};
+
+/*
+ * The stack in WRAM is a ring of segments. Below each one's limit is room for the last checked frame and
+ * one unchecked frame, if both are small, and for the kernel.
+ */
+enum {
+    VM_STACK_SEGMENTS = 4,
+    VM_SMALL_FRAME_BYTES = 96,
+    VM_RED_ZONE_BYTES = 512,
+    VM_SEGMENT_LINK_BYTES = 16,
+};
+
+/*
+ * In MRAM an overlay is its instructions as if it were at IRAM's start, then the index, in one byte, of each
+ * that has a jump target in its low 16 bits.
+ */
+typedef struct {
+    _Alignas(8) uint32_t address;
+    uint16_t instruction_count;
+    uint16_t jump_count;
+    struct {
+        uint16_t end; /* the instruction after its last */
+        uint16_t frame_bytes;
+    } functions[VM_OVERLAY_FUNCTIONS];
+} vm_overlay;
+
+enum {
+    VM_STAGING_AREA = VM_CODE_AREA, /* the relocated overlay, on its way to IRAM */
+    VM_OVERLAY_DIRECTORY = VM_STAGING_AREA + VM_OVERLAY_INSTRUCTIONS * VM_INSTRUCTION_BYTES,
+    VM_OVERLAY_AREA = VM_OVERLAY_DIRECTORY + VM_MAX_OVERLAYS * sizeof(vm_overlay),
+};
+
+/* The word of VM_REPORT_PAGE: which part of IRAM the host is to fill from the staging area. */
+#define VM_PAGE_REQUEST(start, count) ((uint32_t)(count) << 16 | (start))
+
+/* The host fills in vm_settings before it loads the runtime. */
+typedef struct {
+    uint32_t lock; /* first, for the assembly code */
+    uint32_t host_loads_overlays;
+    uint32_t resident_instructions;
+    uint32_t first_unit_overlay;
+    uint32_t stack_end;
+    uint32_t segment_bytes;
+} vm_dpu_settings;
+
+#endif
+#endif

@@ -1,0 +1,81 @@
+/* Starts tasklets. Tasklet 0 runs alone, or waits for the others and loads the overlays that they lack. */
+#include "vm/dpu/kernel.h"
+
+_Static_assert(VM_TASKLETS < VM_DPU_TASKLETS, "tasklet 0 does not share the work");
+
+__attribute__((section(".data.control"))) _Alignas(8) vm_control_block vm_control;
+vm_dpu_settings vm_settings;
+vm_tasklet vm_lone_tasklet = {.platform[offsetof(vm_dpu_tasklet, stack_top) / sizeof(uintptr_t)] = VM_WRAM_BYTES};
+vm_tasklet *vm_tasklets[VM_DPU_TASKLETS] = {&vm_lone_tasklet};
+uint32_t vm_paused_stacks[VM_DPU_TASKLETS];
+uint32_t vm_someone_paused;
+vm_tasklet *vm_lock_holder;
+
+void vm_boot(void)
+{
+    vm_dpu_tasklet *self = vm_platform_of(vm_self());
+    self->handler = 0;
+    if (vm_self() == &vm_lone_tasklet) {
+        vm_unlock();
+        vm_reset_stack();
+        vm_take_limit();
+        vm_main();
+        vm_stop();
+    }
+    self->stack_limit = (uintptr_t)(vm_self() + 1) + VM_RED_ZONE_BYTES;
+    vm_take_limit();
+    vm_work();
+    vm_retire();
+}
+
+void vm_retire(void)
+{
+    if (vm_lock_holder == vm_self())
+        vm_unlock();
+    __asm__ volatile("dpu.sw id4, vm_paused_stacks, %0" ::"r"(0) : "memory");
+    vm_stop();
+}
+
+/* What is left of the stack is cut into a vm_tasklet and a stack for each. */
+static void prepare_tasklets(void)
+{
+    uintptr_t start = vm_settings.stack_end;
+    uintptr_t end = (uintptr_t)&start - VM_RED_ZONE_BYTES;
+    uint32_t share_bytes = (end - start) / VM_DPU_TASKLETS & ~15U;
+    for (uint32_t i = 1; i <= VM_TASKLETS; i++, start += share_bytes) {
+        vm_tasklet *tasklet = (vm_tasklet *)start;
+        tasklet->top = tasklet->limit = tasklet->thrown = 0;
+        tasklet->shared = 1;
+        vm_platform_of(tasklet)->segment = 0;
+        vm_platform_of(tasklet)->waiting = 0;
+        vm_platform_of(tasklet)->stack_top = start + share_bytes;
+        vm_tasklets[i] = tasklet;
+        vm_paused_stacks[i] = 0;
+    }
+}
+
+/* Gives the set of tasklets that have paused. */
+static uint32_t serve_tasklets(void)
+{
+    uint32_t paused = 0;
+    for (uint32_t i = 1; i <= VM_TASKLETS; i++) {
+        vm_dpu_tasklet *tasklet = vm_platform_of(vm_tasklets[i]);
+        if (vm_paused_stacks[i])
+            paused |= 1U << i;
+        if (tasklet->waiting)
+            vm_fetch_code(tasklet->waiting << VM_OVERLAY_SHIFT);
+        tasklet->waiting = 0;
+    }
+    return paused;
+}
+
+void vm_share(void)
+{
+    prepare_tasklets();
+    for (uint32_t set = ((1U << VM_TASKLETS) - 1) << 1; set; set = serve_tasklets()) {
+        vm_someone_paused = 0;
+        vm_run_tasklets(set);
+        if (!vm_someone_paused)
+            break;
+    }
+}
