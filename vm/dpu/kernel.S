@@ -14,7 +14,7 @@ FUNCTION(vm_launch)
     dpu.lw limit, tp, VM_STACK_LIMIT_OFFSET
     ret
 2:  dpu.lw tp, id4, vm_tasklets
-    lw sp, VM_STACK_TOP_OFFSET(tp)
+    dpu.lw sp, tp, VM_STACK_TOP_OFFSET
     sw zero, VM_STACK_LIMIT_OFFSET(tp)
     dpu.or limit, zero, 0
     dpu.or ra, zero, 0

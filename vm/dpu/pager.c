@@ -4,7 +4,7 @@
  */
 #include "vm/dpu/kernel.h"
 
-enum { QUEUE_LENGTH = 256, KEPT_ORDER_WORDS = 16 };
+enum { QUEUE_LENGTH = 256, KEPT_ORDER_WORDS = 1 + VM_RESUME_WORDS };
 
 /* The linker places it. */
 extern uint32_t vm_overlay_table[];

@@ -1,0 +1,52 @@
+/*
+ * Makes DPU programs from the assembly text that LLVM prints for codegen/target.h: first a runtime, which
+ * includes vm/dpu, then units that use it. Each keeps its addresses for good, on every device. Not thread-safe.
+ */
+#ifndef SITU_CODEGEN_CODEGEN_H
+#define SITU_CODEGEN_CODEGEN_H
+
+#include "base/table.h"
+#include "dpu/program.h"
+
+typedef struct codegen codegen;
+
+typedef struct {
+    uint32_t first_lock;
+    bool host_loads_overlays;
+    uint32_t max_overlays;    /* each takes 4 bytes of WRAM; at most VM_MAX_OVERLAYS */
+    uint32_t unit_data_bytes; /* of WRAM, for all units together */
+    uint32_t code_end;        /* in MRAM */
+} codegen_options;
+
+/* It lives as long as its codegen. */
+typedef struct {
+    dpu_program program;
+    uint32_t first_overlay;
+    uint32_t overlay_count;
+    table exports;
+} codegen_image;
+
+/* The runtime is the platform and these texts, after the last of which comes NULL. */
+situ_status codegen_create(const codegen_options *options, const char *const *texts, codegen **out,
+                           situ_error *error);
+void codegen_destroy(codegen *self);
+const codegen_image *codegen_runtime(const codegen *self);
+
+/* A unit that fails takes no room. */
+situ_status codegen_add_unit(codegen *self, const char *text, size_t size_bytes, const codegen_image **out,
+                             situ_error *error);
+
+/* Of a global symbol: a code address, or a place in WRAM. */
+bool codegen_address(const codegen_image *image, const char *name, uint32_t *out);
+
+/* The unit, counted from 0, and the `.loc` line of the call that returns here. False if it has none. */
+bool codegen_site(const codegen *self, uint64_t return_address, uint32_t *unit, uint32_t *site);
+
+/* Prints the image's code as assembly text. */
+void codegen_list(const codegen *self, const codegen_image *image, FILE *stream);
+
+/* The texts that the build makes of vm and vm/interpreter. */
+extern const char codegen_runtime_text[];
+extern const char codegen_interpreter_text[];
+
+#endif

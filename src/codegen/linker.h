@@ -1,0 +1,41 @@
+/* What a codegen remembers of the code that it has placed. */
+#ifndef SITU_CODEGEN_LINKER_H
+#define SITU_CODEGEN_LINKER_H
+
+#include "codegen/codegen.h"
+#include "codegen/overlays.h"
+
+typedef struct {
+    const uint64_t *words;
+    uint32_t *sites;    /* this and the next have one for each instruction */
+    const char **names; /* of the function that starts there, or NULL */
+    uint32_t count;
+    uint32_t address; /* of the words: in MRAM, or in IRAM for the resident code */
+    uint32_t unit;
+} placed_overlay;
+
+/* The next free place of each kind. */
+typedef struct {
+    uint32_t overlay;
+    uint32_t code;
+    uint32_t data;
+} free_places;
+
+struct codegen {
+    codegen_options options;
+    arena memory;
+    module runtime;
+    symbol control; /* this and the next are not in any text */
+    symbol table;
+    kernel_symbols kernel;
+    uint32_t sled;
+    vm_dpu_settings settings;
+    free_places free;
+    VECTOR(codegen_image *) images; /* the runtime's, then the units' */
+    placed_overlay placed[VM_MAX_OVERLAYS];
+};
+
+/* image.c: encodes the overlays that module_emit filled, at the free places, and moves those on. */
+void image_build(codegen *self, module *source, overlay *overlays, codegen_image *image);
+
+#endif

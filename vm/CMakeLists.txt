@@ -1,0 +1,55 @@
+# The runtime for DPUs: assembly text, embedded in the library, which src/codegen translates when a run starts.
+
+file(READ "${PROJECT_SOURCE_DIR}/src/codegen/target.h" target)
+string(REGEX MATCHALL "\\+(zb[ab]|reserve-x[0-9]+)" features "${target}")
+list(TRANSFORM features PREPEND "-Xclang;-target-feature;-Xclang;")
+set(SITU_DPU_FLAGS --target=riscv32-unknown-elf -march=rv32i -mabi=ilp32 ${features} -O2 -ffreestanding
+    -Xclang -no-integrated-as -fno-strict-aliasing -fno-math-errno -ffp-contract=off -fno-addrsig -fno-verbose-asm
+    -Wall -Wextra -Werror -Wshadow "-I${PROJECT_SOURCE_DIR}" "-I${CMAKE_CURRENT_SOURCE_DIR}/dpu" CACHE INTERNAL "")
+
+# situ_dpu_compile(VARIABLE SOURCE...): makes assembly text of C and .S files, and lists the results.
+function(situ_dpu_compile variable)
+    set(texts)
+    foreach(source IN LISTS ARGN)
+        file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}" "${source}")
+        string(MAKE_C_IDENTIFIER "${name}" name)
+        set(text "${CMAKE_CURRENT_BINARY_DIR}/${name}.s")
+        set(stage -S -std=c17)
+        if(source MATCHES "\\.S$")
+            set(stage -E -P -Wno-unused-command-line-argument)
+        endif()
+        add_custom_command(OUTPUT "${text}"
+            COMMAND "${CMAKE_C_COMPILER}" ${SITU_DPU_FLAGS} ${stage} -MD -MF "${text}.d" -MT "${text}" -o "${text}" "${source}"
+            DEPENDS "${source}" DEPFILE "${text}.d" VERBATIM)
+        list(APPEND texts "${text}")
+    endforeach()
+    set(${variable} ${texts} PARENT_SCOPE)
+endfunction()
+
+# situ_dpu_embed(TARGET SYMBOL TEXT...): gives the target a C string of these files, each after a `.file` line.
+function(situ_dpu_embed target symbol)
+    set(source "${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c")
+    set(lines ".pushsection .rodata" ".globl ${symbol}" ".hidden ${symbol}" "${symbol}:")
+    foreach(text IN LISTS ARGN)
+        list(APPEND lines [[.ascii \"\\n.file \\\"\\\"\\n\"]] ".incbin \\\"${text}\\\"")
+    endforeach()
+    list(JOIN lines "\\n\"\n\"" body)
+    file(GENERATE OUTPUT "${source}" CONTENT "__asm__(\"${body}\\n.byte 0\\n.popsection\");\n")
+    set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${ARGN}")
+    target_sources(${target} PRIVATE "${source}")
+endfunction()
+
+# The kernel comes first, since a launch starts at instruction 0.
+file(GLOB_RECURSE platform CONFIGURE_DEPENDS dpu/*.c dpu/*.S)
+list(PREPEND platform "${CMAKE_CURRENT_SOURCE_DIR}/dpu/kernel.S")
+list(REMOVE_DUPLICATES platform)
+file(GLOB runtime CONFIGURE_DEPENDS *.c)
+file(GLOB interpreter CONFIGURE_DEPENDS interpreter/*.c)
+situ_dpu_compile(platform ${platform})
+situ_dpu_compile(runtime ${runtime})
+situ_dpu_compile(interpreter ${interpreter})
+
+add_library(situ_dpu_runtime STATIC)
+situ_dpu_embed(situ_dpu_runtime codegen_platform_text ${platform})
+situ_dpu_embed(situ_dpu_runtime codegen_runtime_text ${runtime})
+situ_dpu_embed(situ_dpu_runtime codegen_interpreter_text ${interpreter})
