@@ -1,6 +1,7 @@
 /*
  * Makes DPU programs from the assembly text that LLVM prints for codegen/target.h: first a runtime, which
- * includes vm/dpu, then units that use it. Each keeps its addresses for good, on every device. Not thread-safe.
+ * includes vm/dpu, then units that use it. Each keeps its addresses for good, on every device. Not
+ * thread-safe.
  */
 #ifndef SITU_CODEGEN_CODEGEN_H
 #define SITU_CODEGEN_CODEGEN_H

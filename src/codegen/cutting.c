@@ -1,4 +1,5 @@
-/* Small functions share an overlay. One that is too large for any is cut, outside its short loops if it can be. */
+/* Small functions share an overlay. One that is too large for any is cut, outside its short loops if it can
+ * be. */
 #include "codegen/overlays.h"
 
 enum {
@@ -42,7 +43,8 @@ static void price_cuts(function *owner)
         if (flags_live || (each->previous && each->previous->kind == STEP_LABEL))
             each->cut_cost += FORBIDDEN;
         const step *start = each->kind == STEP_PLAIN && each->target ? each->target->label : NULL;
-        if (!start || start->position > each->position || each->position - start->position >= VM_OVERLAY_INSTRUCTIONS)
+        if (!start || start->position > each->position ||
+            each->position - start->position >= VM_OVERLAY_INSTRUCTIONS)
             continue;
         for (step *inside = each; inside != start; inside = inside->previous)
             inside->cut_cost += LOOP_WEIGHT / (each->position - start->position + 1);

@@ -21,7 +21,8 @@ step *private_producer_of(const step *at, unsigned number)
     if (at->live & bit & ~step_writes(at) || (at->code.ra == number && at->code.rb == number))
         return NULL;
     step *producer = producer_of(at, number);
-    if (!producer || !step_is_pure(producer) || step_writes(producer) != bit || read_between(producer, at) & bit)
+    if (!producer || !step_is_pure(producer) || step_writes(producer) != bit ||
+        read_between(producer, at) & bit)
         return NULL;
     return producer;
 }
@@ -29,7 +30,9 @@ step *private_producer_of(const step *at, unsigned number)
 step *movable_producer_of(const step *at, unsigned number)
 {
     step *producer = private_producer_of(at, number);
-    return producer && !step_loads(producer) && !(written_between(producer, at) & step_reads(producer)) ? producer : NULL;
+    return producer && !step_loads(producer) && !(written_between(producer, at) & step_reads(producer))
+               ? producer
+               : NULL;
 }
 
 register_set written_between(const step *first, const step *last)
@@ -69,7 +72,8 @@ void step_absorb(function *owner, step *producer, const step *at)
 bool step_is(const step *self, dpu_opcode opcode, dpu_source source)
 {
     return self && self->kind == STEP_PLAIN && !self->fixed && self->code.opcode == opcode &&
-           self->code.source == source && self->code.condition == DPU_IF_FALSE && self->code.extension == DPU_PLAIN;
+           self->code.source == source && self->code.condition == DPU_IF_FALSE &&
+           self->code.extension == DPU_PLAIN;
 }
 
 bool step_is_constant(const step *self)

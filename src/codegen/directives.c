@@ -1,4 +1,5 @@
-/* The directives of assembly text: sections, symbols, lines and data. All data goes to one stretch of WRAM. */
+/* The directives of assembly text: sections, symbols, lines and data. All data goes to one stretch of WRAM.
+ */
 #include <ctype.h>
 #include <string.h>
 
@@ -122,7 +123,8 @@ static void take_alignment(reader *self, const statement *line)
 
 static void take_filling(reader *self, const statement *line)
 {
-    add_bytes(self, line->operand_count > 1 ? (uint8_t)number_at(self, line, 1) : 0, number_at(self, line, 0));
+    add_bytes(self, line->operand_count > 1 ? (uint8_t)number_at(self, line, 1) : 0,
+              number_at(self, line, 0));
 }
 
 static void take_numbers(reader *self, const statement *line)
@@ -147,9 +149,9 @@ static uint8_t unescape(const char **text)
     static const char letters[] = "bfnrt";
     const char *letter = strchr(letters, **text);
     if (letter)
-        return (uint8_t) "\b\f\n\r\t"[letter - letters];
+        return (uint8_t)"\b\f\n\r\t"[letter - letters];
     if (strspn(*text, "01234567") < 3)
-        return (uint8_t) * *text;
+        return (uint8_t)**text;
     char digits[4] = {(*text)[0], (*text)[1], (*text)[2]};
     *text += 2;
     return (uint8_t)strtoul(digits, NULL, 8);
@@ -171,16 +173,16 @@ static const struct {
     void (*take)(reader *self, const statement *line);
     bool is_data;
 } directives[] = {
-    {".loc", take_line, false},     {".word", take_numbers, true},   {".half", take_numbers, true},
-    {".byte", take_numbers, true},  {".quad", take_numbers, true},   {".p2align", take_alignment, true},
-    {".zero", take_filling, true},  {".ascii", take_text, true},     {".asciz", take_text, true},
-    {".text", take_section, false}, {".data", take_section, false},  {".section", take_section, false},
-    {".bss", take_section, false},  {".file", take_file, false},     {".globl", take_global, false},
-    {".weak", take_global, false},  {".type", take_type, false},     {".size", take_size, false},
-    {".set", take_alias, false},    {".comm", take_common, false},   {".rept", take_repeat, false},
-    {".endr", take_repeat, false},  {".attribute", NULL, false},     {".option", NULL, false},
-    {".ident", NULL, false},        {".addrsig", NULL, false},       {".addrsig_sym", NULL, false},
-    {".local", NULL, false},        {".hidden", NULL, false},        {".protected", NULL, false},
+    {".loc", take_line, false},     {".word", take_numbers, true},  {".half", take_numbers, true},
+    {".byte", take_numbers, true},  {".quad", take_numbers, true},  {".p2align", take_alignment, true},
+    {".zero", take_filling, true},  {".ascii", take_text, true},    {".asciz", take_text, true},
+    {".text", take_section, false}, {".data", take_section, false}, {".section", take_section, false},
+    {".bss", take_section, false},  {".file", take_file, false},    {".globl", take_global, false},
+    {".weak", take_global, false},  {".type", take_type, false},    {".size", take_size, false},
+    {".set", take_alias, false},    {".comm", take_common, false},  {".rept", take_repeat, false},
+    {".endr", take_repeat, false},  {".attribute", NULL, false},    {".option", NULL, false},
+    {".ident", NULL, false},        {".addrsig", NULL, false},      {".addrsig_sym", NULL, false},
+    {".local", NULL, false},        {".hidden", NULL, false},       {".protected", NULL, false},
 };
 
 void reader_take_directive(reader *self, const statement *line)
@@ -190,7 +192,8 @@ void reader_take_directive(reader *self, const statement *line)
             continue;
         if (directives[i].take && (!directives[i].is_data || self->section == SECTION_DATA))
             directives[i].take(self, line);
-        else if (directives[i].is_data && self->section != SECTION_IGNORED && directives[i].take != take_alignment)
+        else if (directives[i].is_data && self->section != SECTION_IGNORED &&
+                 directives[i].take != take_alignment)
             module_fail(self->out, SITU_UNSUPPORTED, "data stands among code");
         return;
     }

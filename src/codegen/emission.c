@@ -138,7 +138,8 @@ static void put_plain(emitter *self, step made)
     symbol *label = made.target;
     if (is_computed_jump(&made)) {
         if (made.symbol->overlay != self->out->number || !made.symbol->overlay)
-            module_fail(self->source, SITU_INVALID, "a computed jump to %s leaves its overlay", made.symbol->name);
+            module_fail(self->source, SITU_INVALID, "a computed jump to %s leaves its overlay",
+                        made.symbol->name);
         put_table_entry(self, self->out->number);
         put(self, step_of_registers(DPU_ADD, REGISTER_SCRATCH, made.code.ra, REGISTER_SCRATCH));
         made.code.ra = REGISTER_SCRATCH;
@@ -166,7 +167,8 @@ static void put_resident_transfer(emitter *self, const function *owner, const st
     else if (each->symbol && each->symbol->resident)
         put_resident_call(self, each->kind == STEP_CALL ? REGISTER_RA : DPU_ZERO, each->symbol);
     else
-        module_fail(self->source, SITU_INVALID, "resident %s calls code that may be paged", owner->name->name);
+        module_fail(self->source, SITU_INVALID, "resident %s calls code that may be paged",
+                    owner->name->name);
 }
 
 static void put_step(emitter *self, const function *owner, const step *each)

@@ -44,7 +44,8 @@ static uint64_t encode(module *source, const step *each)
         code.target = instruction_of(each->target);
     uint64_t word = 0;
     if (!dpu_encode(&code, &word))
-        module_fail(source, SITU_INVALID, "no form of %s has the operands that the code gives it", dpu_opcode_name(code.opcode));
+        module_fail(source, SITU_INVALID, "no form of %s has the operands that the code gives it",
+                    dpu_opcode_name(code.opcode));
     return word;
 }
 
@@ -52,9 +53,12 @@ static void place(builder *self, const overlay *code, uint64_t *words, uint32_t 
 {
     size_t count = code->code.count;
     placed_overlay *placed = &self->owner->placed[code->number];
-    *placed = (placed_overlay){words,           allocate(self, count, sizeof(uint32_t)),
-                               allocate(self, count, sizeof(char *)), (uint32_t)count,
-                               address,         (uint32_t)self->owner->images.count - 1};
+    *placed = (placed_overlay){words,
+                               allocate(self, count, sizeof(uint32_t)),
+                               allocate(self, count, sizeof(char *)),
+                               (uint32_t)count,
+                               address,
+                               (uint32_t)self->owner->images.count - 1};
     uint8_t *jumps = (uint8_t *)(words + count);
     for (size_t i = 0; i < count && self->source->status == SITU_OK; i++) {
         const step *each = &code->code.items[i];
@@ -87,14 +91,18 @@ static uint32_t add_overlays(builder *self, overlay *overlays)
     for (uint32_t i = 0; i < count; i++)
         end += measure(&overlays[i], end);
     if (end > owner->options.code_end)
-        module_fail(self->source, SITU_LIMIT, "a DPU's code takes more than %u bytes", owner->options.code_end - VM_OVERLAY_AREA);
-    uint32_t *entries = add_segment(self, DPU_WRAM, owner->table.value + first * sizeof *entries, count * sizeof *entries);
-    vm_overlay *directory = add_segment(self, DPU_MRAM, VM_OVERLAY_DIRECTORY + first * sizeof *directory, count * sizeof *directory);
+        module_fail(self->source, SITU_LIMIT, "a DPU's code takes more than %u bytes",
+                    owner->options.code_end - VM_OVERLAY_AREA);
+    uint32_t *entries =
+        add_segment(self, DPU_WRAM, owner->table.value + first * sizeof *entries, count * sizeof *entries);
+    vm_overlay *directory = add_segment(self, DPU_MRAM, VM_OVERLAY_DIRECTORY + first * sizeof *directory,
+                                        count * sizeof *directory);
     uint64_t *words = add_segment(self, DPU_MRAM, start, end - start);
     for (uint32_t i = 0; i < count && self->source->status == SITU_OK; i++) {
         entries[i] = owner->sled - ((first + i) << VM_OVERLAY_SHIFT);
         directory[i] = overlays[i].entry;
-        place(self, &overlays[i], words + (directory[i].address - start) / sizeof *words, directory[i].address);
+        place(self, &overlays[i], words + (directory[i].address - start) / sizeof *words,
+              directory[i].address);
     }
     return end;
 }
@@ -123,7 +131,8 @@ static void describe(builder *self, const symbol *each, dpu_symbol *out)
 {
     const char *name = arena_copy(&self->owner->memory, each->name, strlen(each->name));
     uint32_t *address = allocate(self, 1, sizeof *address);
-    module_need(self->source, name && (!each->global || table_put(&self->image->exports, name, strlen(name), address)));
+    module_need(self->source,
+                name && (!each->global || table_put(&self->image->exports, name, strlen(name), address)));
     if (self->source->status != SITU_OK)
         return;
     *address = each->value;
@@ -144,7 +153,8 @@ static void add_symbols(builder *self)
     dpu_symbol *symbols = allocate(self, count, sizeof *symbols);
     self->image->program.symbols = symbols;
     self->image->program.symbol_count = count;
-    for (const symbol *each = self->source->symbols; each && self->source->status == SITU_OK; each = each->next)
+    for (const symbol *each = self->source->symbols; each && self->source->status == SITU_OK;
+         each = each->next)
         if (is_listed(each))
             describe(self, each, &symbols[--count]);
 }
@@ -187,9 +197,11 @@ void codegen_list(const codegen *self, const codegen_image *image, FILE *stream)
         fputs("// Resident code, from the start of IRAM.\n", stream);
         list_overlay(self->placed, stream);
     }
-    for (uint32_t number = image->first_overlay; number < image->first_overlay + image->overlay_count; number++) {
-        fprintf(stream, "\n// Overlay %u: code address %u, MRAM address 0x%x. Jump targets count from its start.\n", number,
-                number << VM_OVERLAY_SHIFT, self->placed[number].address);
+    for (uint32_t number = image->first_overlay; number < image->first_overlay + image->overlay_count;
+         number++) {
+        fprintf(stream,
+                "\n// Overlay %u: code address %u, MRAM address 0x%x. Jump targets count from its start.\n",
+                number, number << VM_OVERLAY_SHIFT, self->placed[number].address);
         list_overlay(&self->placed[number], stream);
     }
 }

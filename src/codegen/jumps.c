@@ -17,8 +17,8 @@ bool rule_shorten_jump(module *self, function *owner, step *at)
         return false;
     step *branch = at->previous;
     if (!label_follows(at, at->target)) {
-        if (branch->kind != STEP_PLAIN || branch->fixed || !branch->target || !label_follows(at, branch->target) ||
-            condition_negated(branch->code.condition) == DPU_IF_FALSE)
+        if (branch->kind != STEP_PLAIN || branch->fixed || !branch->target ||
+            !label_follows(at, branch->target) || condition_negated(branch->code.condition) == DPU_IF_FALSE)
             return false;
         step model = *branch;
         model.code.condition = condition_negated(branch->code.condition);
@@ -73,7 +73,8 @@ static bool fuse_test_with(function *owner, step *at, step *value, dpu_condition
         if (model.code.rc != DPU_ZERO || (test != DPU_IF_Z && test != DPU_IF_NZ))
             return false;
         model.code.sets = false;
-        model.code.condition = test == DPU_IF_NZ ? value->code.condition : condition_negated(value->code.condition);
+        model.code.condition =
+            test == DPU_IF_NZ ? value->code.condition : condition_negated(value->code.condition);
     }
     if (!step_replace(at, &model))
         return false;
@@ -89,7 +90,8 @@ bool rule_fuse_test(module *self, function *owner, step *at)
         return false;
     step *before = at->previous;
     return fuse_test_with(owner, at, producer_of(at, at->code.ra), test) ||
-           (step_is_move(before) && before->code.ra == at->code.ra && fuse_test_with(owner, at, before, test));
+           (step_is_move(before) && before->code.ra == at->code.ra &&
+            fuse_test_with(owner, at, before, test));
 }
 
 bool rule_fuse_jump(module *self, function *owner, step *at)

@@ -1,6 +1,6 @@
 /*
- * Takes a module through the passes and gives it its places. WRAM holds, in this order, the control block, the
- * runtime's data, the table of overlays, the data of units, and the stack.
+ * Takes a module through the passes and gives it its places. WRAM holds, in this order, the control block,
+ * the runtime's data, the table of overlays, the data of units, and the stack.
  */
 #include "codegen/linker.h"
 
@@ -57,7 +57,8 @@ static void finish_runtime(codegen *self, const overlay *resident, const codegen
     if (resident->code.count > VM_IRAM_INSTRUCTIONS - MIN_PAGED_INSTRUCTIONS)
         module_fail(runtime, SITU_LIMIT, "the resident code leaves too little of IRAM");
     if (runtime->status == SITU_OK)
-        memcpy(runtime->data.items + (settings->value - self->free.data), &self->settings, sizeof self->settings);
+        memcpy(runtime->data.items + (settings->value - self->free.data), &self->settings,
+               sizeof self->settings);
 }
 
 static const codegen_image *link_module(codegen *self, module *source)
@@ -89,8 +90,10 @@ static void read_runtime(codegen *self, const char *const *texts)
     module *runtime = &self->runtime;
     self->control = (symbol){"vm_control", SYMBOL_DATA, .value = VM_CONTROL_ADDRESS};
     self->table = (symbol){"vm_overlay_table", SYMBOL_DATA, .global = true};
-    module_need(runtime, table_put(&runtime->globals, self->control.name, strlen(self->control.name), &self->control) &&
-                             table_put(&runtime->globals, self->table.name, strlen(self->table.name), &self->table));
+    module_need(
+        runtime,
+        table_put(&runtime->globals, self->control.name, strlen(self->control.name), &self->control) &&
+            table_put(&runtime->globals, self->table.name, strlen(self->table.name), &self->table));
     const char *text = codegen_platform_text;
     for (; *texts && text; texts++)
         text = arena_format(&runtime->memory, "%s%s", text, *texts);
@@ -162,7 +165,8 @@ situ_status codegen_add_unit(codegen *self, const char *text, size_t size_bytes,
     module_read(&unit, text, size_bytes, &self->runtime.globals);
     uint32_t data_end = aligned(self->free.data + unit.data.count);
     if (data_end > self->settings.stack_end)
-        module_fail(&unit, SITU_LIMIT, "compiled code has more than %u bytes of constant data, which a DPU keeps in WRAM",
+        module_fail(&unit, SITU_LIMIT,
+                    "compiled code has more than %u bytes of constant data, which a DPU keeps in WRAM",
                     self->options.unit_data_bytes);
     const codegen_image *image = link_module(self, &unit);
     if (unit.status == SITU_OK) {

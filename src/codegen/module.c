@@ -193,7 +193,8 @@ register_set step_reads(const step *self)
     default:
         if (code->opcode == DPU_CALL || code->opcode == DPU_STOP)
             return ALL_REGISTERS;
-        return register_bit(code->ra) | bits_of(code->rb, moves_pair(code->opcode) || code->opcode == DPU_SD) |
+        return register_bit(code->ra) |
+               bits_of(code->rb, moves_pair(code->opcode) || code->opcode == DPU_SD) |
                (is_stepping(code->opcode) ? bits_of(code->rc, true) : 0);
     }
 }
@@ -203,5 +204,6 @@ register_set step_writes(const step *self)
     const dpu_instruction *code = &self->code;
     if (self->kind == STEP_CALL)
         return CALLER_SAVED_REGISTERS;
-    return bits_of(code->rc, moves_pair(code->opcode) || code->opcode == DPU_LD || code->extension != DPU_PLAIN);
+    return bits_of(code->rc,
+                   moves_pair(code->opcode) || code->opcode == DPU_LD || code->extension != DPU_PLAIN);
 }

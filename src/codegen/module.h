@@ -64,9 +64,9 @@ typedef struct symbol {
 
 typedef enum {
     STEP_PLAIN,
-    STEP_LABEL,         /* defines `target` */
-    STEP_CALL,          /* of `symbol`, or else through code.ra */
-    STEP_TAIL,          /* likewise; through a register it may also be the jump of a switch */
+    STEP_LABEL, /* defines `target` */
+    STEP_CALL,  /* of `symbol`, or else through code.ra */
+    STEP_TAIL,  /* likewise; through a register it may also be the jump of a switch */
     STEP_RETURN,
     STEP_STACK_CHECK, /* for a frame of code.immediate bytes */
 } step_kind;
@@ -78,7 +78,7 @@ struct step {
     symbol *symbol; /* is added to the offset of a load or store, or else to the immediate */
     symbol *target;
     uint32_t site;
-    bool fixed; /* written for the DPU, or part of a carry chain: no pass changes it */
+    bool fixed;        /* written for the DPU, or part of a carry chain: no pass changes it */
     register_set live; /* afterwards, on either way out */
     uint32_t position; /* in its function, in instructions at most */
     uint32_t cut_cost; /* of starting an overlay here */

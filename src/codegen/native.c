@@ -50,7 +50,9 @@ static bool find_opcode(const char *mnemonic, dpu_instruction *code)
 {
     size_t length = strcspn(mnemonic, ".");
     const char *suffix = mnemonic + length;
-    code->extension = strcmp(suffix, ".s") == 0 ? DPU_SIGNED : strcmp(suffix, ".u") == 0 ? DPU_UNSIGNED : DPU_PLAIN;
+    code->extension = strcmp(suffix, ".s") == 0   ? DPU_SIGNED
+                      : strcmp(suffix, ".u") == 0 ? DPU_UNSIGNED
+                                                  : DPU_PLAIN;
     for (code->opcode = 0; code->opcode < DPU_OPCODE_COUNT; code->opcode++) {
         const char *name = dpu_opcode_name(code->opcode);
         if (strncmp(name, mnemonic, length) == 0 && !name[length])
@@ -102,7 +104,8 @@ void reader_take_native(reader *self, const statement *line)
     }
     size_t at = 0;
     for (const char *role = roles_of(&made);
-         at < line->operand_count && !find_condition(line->operands[at], &made.code.condition) && *role; role++)
+         at < line->operand_count && !find_condition(line->operands[at], &made.code.condition) && *role;
+         role++)
         take_operand(self, *role, line->operands[at++], &made);
     if (at < line->operand_count && find_condition(line->operands[at], &made.code.condition)) {
         if (++at < line->operand_count)

@@ -73,7 +73,8 @@ static void take_label(reader *self, const char *name)
 
 static void take_statement(reader *self, char *text)
 {
-    for (char *colon; *(colon = find_unquoted(text, ": \t")) == ':'; text = colon + 1 + strspn(colon + 1, " \t")) {
+    for (char *colon; *(colon = find_unquoted(text, ": \t")) == ':';
+         text = colon + 1 + strspn(colon + 1, " \t")) {
         *colon = '\0';
         take_label(self, text);
     }
@@ -109,7 +110,8 @@ static void publish_globals(module *self, const table *outside)
         if (each->kind == SYMBOL_UNDEFINED || !each->global)
             continue;
         size_t length = strlen(each->name);
-        if (table_get(&self->globals, each->name, length) || (outside && table_get(outside, each->name, length)))
+        if (table_get(&self->globals, each->name, length) ||
+            (outside && table_get(outside, each->name, length)))
             module_fail(self, SITU_INVALID, "%s is defined twice", each->name);
         symbol *meant = each->kind == SYMBOL_ALIAS ? each->alias : each;
         module_need(self, table_put(&self->globals, each->name, length, meant));

@@ -24,15 +24,18 @@ static unsigned register_at(reader *self, const statement *line, size_t index)
 static void add(reader *self, step made)
 {
     if (made.code.source == DPU_SOURCE_IMMEDIATE && !step_encodes(&made)) {
-        bool shifts = made.code.opcode == DPU_LSL_ADD || made.code.opcode == DPU_LDMA || made.code.opcode == DPU_SDMA;
-        reader_add(self, step_of_immediate(DPU_OR, REGISTER_SCRATCH, DPU_ZERO, shifts ? 0 : made.code.immediate));
+        bool shifts =
+            made.code.opcode == DPU_LSL_ADD || made.code.opcode == DPU_LDMA || made.code.opcode == DPU_SDMA;
+        reader_add(self,
+                   step_of_immediate(DPU_OR, REGISTER_SCRATCH, DPU_ZERO, shifts ? 0 : made.code.immediate));
         made.code.source = DPU_SOURCE_REGISTER;
         made.code.rb = REGISTER_SCRATCH;
     }
     reader_add(self, made);
 }
 
-static step operation_of(reader *self, const statement *line, const mapping *how, unsigned rc, unsigned ra, size_t source)
+static step operation_of(reader *self, const statement *line, const mapping *how, unsigned rc, unsigned ra,
+                         size_t source)
 {
     unsigned rb;
     if (source >= line->operand_count)
@@ -112,8 +115,8 @@ static void add_branch(reader *self, unsigned ra, unsigned rb, dpu_condition con
 static void take_branch(reader *self, const statement *line, const mapping *how)
 {
     bool with_zero = line->operand_count == 2;
-    add_branch(self, register_at(self, line, 0), with_zero ? DPU_ZERO : register_at(self, line, 1), how->condition,
-               reader_label(self, statement_operand(line, with_zero ? 1 : 2)));
+    add_branch(self, register_at(self, line, 0), with_zero ? DPU_ZERO : register_at(self, line, 1),
+               how->condition, reader_label(self, statement_operand(line, with_zero ? 1 : 2)));
 }
 
 static void take_extreme(reader *self, const statement *line, const mapping *how)
@@ -132,7 +135,8 @@ static void take_extreme(reader *self, const statement *line, const mapping *how
 
 static void take_negation(reader *self, const statement *line, const mapping *how)
 {
-    add(self, step_of_registers(how->opcode, register_at(self, line, 0), DPU_ZERO, register_at(self, line, 1)));
+    add(self,
+        step_of_registers(how->opcode, register_at(self, line, 0), DPU_ZERO, register_at(self, line, 1)));
 }
 
 static void take_trailing_zeros(reader *self, const statement *line, const mapping *how)
@@ -189,7 +193,8 @@ static void take_bare(reader *self, const statement *line, const mapping *how)
     reader_add(self, step_of_immediate(how->opcode, DPU_ZERO, DPU_ZERO, how->immediate));
 }
 
-#define PLAIN(mnemonic, take, opcode, immediate) {mnemonic, take_##take, DPU_##opcode, DPU_IF_FALSE, immediate}
+#define PLAIN(mnemonic, take, opcode, immediate) \
+    {mnemonic, take_##take, DPU_##opcode, DPU_IF_FALSE, immediate}
 #define OPERATION(mnemonic, opcode) PLAIN(mnemonic, operation, opcode, 0)
 #define COMPARE(mnemonic, take, condition) {mnemonic, take_##take, DPU_SUB, DPU_IF_##condition, 0}
 
@@ -229,7 +234,8 @@ static const mapping mappings[] = {
 void reader_learn_riscv(reader *self)
 {
     for (const mapping *how = mappings; how < mappings + sizeof mappings / sizeof *mappings; how++)
-        module_need(self->out, table_put(&self->mnemonics, how->mnemonic, strlen(how->mnemonic), (void *)how));
+        module_need(self->out,
+                    table_put(&self->mnemonics, how->mnemonic, strlen(how->mnemonic), (void *)how));
 }
 
 void reader_take_riscv(reader *self, const statement *line)

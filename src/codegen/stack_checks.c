@@ -19,7 +19,7 @@ static step *measure_prologue(step *first, uint64_t *frame_bytes)
     *frame_bytes = 0;
     for (step *each = first; each && each->kind == STEP_PLAIN; each = each->target ? NULL : each->next) {
         if (lowers_stack(each)) {
-            *frame_bytes += (uint64_t) - (int64_t)each->code.immediate;
+            *frame_bytes += (uint64_t)-(int64_t)each->code.immediate;
             last = each;
         }
     }

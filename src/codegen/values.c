@@ -15,7 +15,8 @@ static void exchange_sources(dpu_instruction *code)
 
 static bool commutes(dpu_opcode opcode)
 {
-    return opcode == DPU_ADD || opcode == DPU_AND || opcode == DPU_OR || opcode == DPU_XOR || opcode == DPU_NXOR;
+    return opcode == DPU_ADD || opcode == DPU_AND || opcode == DPU_OR || opcode == DPU_XOR ||
+           opcode == DPU_NXOR;
 }
 
 static bool only_compares(const dpu_instruction *code)
@@ -57,7 +58,8 @@ static bool take_as_first(step *at, const step *constant)
 {
     step model = *at;
     if (step_is(at, DPU_ADD, DPU_SOURCE_IMMEDIATE) && !(at->symbol && constant->symbol)) {
-        model = step_of_immediate(DPU_OR, at->code.rc, DPU_ZERO, wrapping_sum(at->code.immediate, constant->code.immediate));
+        model = step_of_immediate(DPU_OR, at->code.rc, DPU_ZERO,
+                                  wrapping_sum(at->code.immediate, constant->code.immediate));
         model.symbol = at->symbol ? at->symbol : constant->symbol;
         return step_replace(at, &model);
     }
@@ -152,7 +154,10 @@ static bool fold_shift_of(function *owner, step *at, unsigned shifted, unsigned 
     bool subtracts = at->code.opcode == DPU_SUB;
     if (!left && (subtracts || !step_is(shift, DPU_LSR, DPU_SOURCE_IMMEDIATE)))
         return false;
-    step model = step_of_registers(subtracts ? DPU_LSL_SUB : left ? DPU_LSL_ADD : DPU_LSR_ADD, at->code.rc, shift->code.ra, other);
+    step model = step_of_registers(subtracts ? DPU_LSL_SUB
+                                   : left    ? DPU_LSL_ADD
+                                             : DPU_LSR_ADD,
+                                   at->code.rc, shift->code.ra, other);
     model.code.immediate = shift->code.immediate;
     if (other >= DPU_ZERO || !step_replace(at, &model))
         return false;
@@ -167,8 +172,9 @@ bool rule_fold_shift(module *self, function *owner, step *at)
     unsigned rb = at->code.rb;
     if (step_is(at, DPU_SUB, DPU_SOURCE_REGISTER))
         return fold_shift_of(owner, at, rb, ra);
-    bool adds = step_is(at, DPU_ADD, DPU_SOURCE_REGISTER) ||
-                (step_is(at, DPU_OR, DPU_SOURCE_REGISTER) && !(possible_bits(at, ra) & possible_bits(at, rb)));
+    bool adds =
+        step_is(at, DPU_ADD, DPU_SOURCE_REGISTER) ||
+        (step_is(at, DPU_OR, DPU_SOURCE_REGISTER) && !(possible_bits(at, ra) & possible_bits(at, rb)));
     return adds && (fold_shift_of(owner, at, rb, ra) || fold_shift_of(owner, at, ra, rb));
 }
 
@@ -178,8 +184,8 @@ bool rule_fold_test(module *self, function *owner, step *at)
     (void)self;
     const dpu_instruction *code = &at->code;
     bool flips = step_is(at, DPU_XOR, DPU_SOURCE_IMMEDIATE) && code->immediate == 1;
-    bool tests = code->sets && code->opcode == DPU_SUB && code->source == DPU_SOURCE_IMMEDIATE && !code->immediate &&
-                 (code->condition == DPU_IF_Z || code->condition == DPU_IF_NZ);
+    bool tests = code->sets && code->opcode == DPU_SUB && code->source == DPU_SOURCE_IMMEDIATE &&
+                 !code->immediate && (code->condition == DPU_IF_Z || code->condition == DPU_IF_NZ);
     step *value = (flips || tests) && !at->symbol ? movable_producer_of(at, code->ra) : NULL;
     if (!value || flips != value->code.sets)
         return false;

@@ -68,7 +68,8 @@ static bool take_flag(function *owner, step *at, unsigned high, step *source, co
 {
     dpu_opcode plain = at->code.opcode;
     step *sum = movable_producer_of(at, high);
-    if (sum == source || (!step_is(sum, plain, DPU_SOURCE_REGISTER) && !step_is(sum, plain, DPU_SOURCE_IMMEDIATE)))
+    if (sum == source ||
+        (!step_is(sum, plain, DPU_SOURCE_REGISTER) && !step_is(sum, plain, DPU_SOURCE_IMMEDIATE)))
         sum = NULL;
     step model = sum ? *sum : step_of_immediate(plain, 0, high, 0);
     model.code.opcode = plain == DPU_ADD ? DPU_ADDC : DPU_SUBC;
@@ -109,16 +110,17 @@ static bool carry_from(function *owner, step *at, unsigned carry, unsigned high)
 bool rule_carry(module *self, function *owner, step *at)
 {
     (void)self;
-    return step_is(at, DPU_ADD, DPU_SOURCE_REGISTER) &&
-           (carry_from(owner, at, at->code.rb, at->code.ra) || carry_from(owner, at, at->code.ra, at->code.rb));
+    return step_is(at, DPU_ADD, DPU_SOURCE_REGISTER) && (carry_from(owner, at, at->code.rb, at->code.ra) ||
+                                                         carry_from(owner, at, at->code.ra, at->code.rb));
 }
 
 /* The subtraction of the low halves usually comes last. It can take the place of the comparison. */
 static void raise_low_half(function *owner, step *test, const step *at)
 {
     step *low = at->next;
-    if (!step_is(low, DPU_SUB, DPU_SOURCE_REGISTER) || low->code.ra != test->code.ra || low->code.rb != test->code.rb ||
-        written_between(test, low) & (step_reads(low) | step_writes(low)) || read_between(test, low) & step_writes(low))
+    if (!step_is(low, DPU_SUB, DPU_SOURCE_REGISTER) || low->code.ra != test->code.ra ||
+        low->code.rb != test->code.rb || written_between(test, low) & (step_reads(low) | step_writes(low)) ||
+        read_between(test, low) & step_writes(low))
         return;
     test->code.rc = low->code.rc;
     for (step *each = test; each != low; each = each->next)

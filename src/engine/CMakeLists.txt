@@ -1,2 +1,2 @@
-situ_module(engine situ_compiler $<TARGET_NAME_IF_EXISTS:situ_codegen> situ_device situ_classfile situ_cpu_runtime
+situ_module(engine situ_compiler situ_codegen situ_device situ_classfile situ_cpu_runtime
             PkgConfig::libdw PkgConfig::libelf PkgConfig::xxhash ${CMAKE_DL_LIBS})

@@ -27,9 +27,11 @@ typedef struct {
     VECTOR(dpu_unit) units;
 } dpu_loader;
 
-static situ_status dump_file(dpu_loader *self, const dpu_unit *unit, const char *name, bool as_text, situ_error *error)
+static situ_status dump_file(dpu_loader *self, const dpu_unit *unit, const char *name, bool as_text,
+                             situ_error *error)
 {
-    const char *path = arena_format(&self->memory, "%s/%s.%s", self->dump_folder, name, as_text ? "s" : "dpu");
+    const char *path =
+        arena_format(&self->memory, "%s/%s.%s", self->dump_folder, name, as_text ? "s" : "dpu");
     if (!path)
         return situ_fail_memory(error);
     FILE *stream = fopen(path, "we");
@@ -78,7 +80,8 @@ static situ_status add(loader *base, const void *code, size_t size_bytes, uint32
     return prepare_unit(self, unit, name, error);
 }
 
-static situ_status install(loader *base, uint32_t number, const uint32_t *devices, size_t count, situ_error *error)
+static situ_status install(loader *base, uint32_t number, const uint32_t *devices, size_t count,
+                           situ_error *error)
 {
     dpu_loader *self = (dpu_loader *)base;
     const dpu_unit *unit = &self->units.items[number];
@@ -130,8 +133,9 @@ static situ_status page(loader *base, uint32_t device, uint32_t request, situ_er
                          &(device_transfer){device, words}, 1, error));
     void *file;
     size_t size_bytes;
-    SITU_TRY(dpu_program_write(&(dpu_program){.tasklets = VM_DPU_TASKLETS, .segments = &segment, .segment_count = 1},
-                               &file, &size_bytes, error));
+    SITU_TRY(dpu_program_write(
+        &(dpu_program){.tasklets = VM_DPU_TASKLETS, .segments = &segment, .segment_count = 1}, &file,
+        &size_bytes, error));
     situ_status status = device_load(self->devices, &device, 1, file, size_bytes, error);
     free(file);
     return status;
@@ -153,7 +157,8 @@ static situ_status prepare_runtime(dpu_loader *self, const loader_options *optio
 {
     if (options->dump_folder) {
         if (mkdir(options->dump_folder, FOLDER_MODE) != 0 && errno != EEXIST)
-            return situ_fail(error, SITU_UNAVAILABLE, "cannot make the folder %s: %s", options->dump_folder, strerror(errno));
+            return situ_fail(error, SITU_UNAVAILABLE, "cannot make the folder %s: %s", options->dump_folder,
+                             strerror(errno));
         self->dump_folder = arena_format(&self->memory, "%s", options->dump_folder);
         if (!self->dump_folder)
             return situ_fail_memory(error);
@@ -170,7 +175,8 @@ static situ_status prepare_runtime(dpu_loader *self, const loader_options *optio
     return prepare_unit(self, &self->runtime, "runtime", error);
 }
 
-situ_status loader_create_dpu(device_set *devices, const loader_options *options, loader **out, situ_error *error)
+situ_status loader_create_dpu(device_set *devices, const loader_options *options, loader **out,
+                              situ_error *error)
 {
     static const loader_operations operations = {start, add, install, address, site, page, destroy};
     dpu_loader *self = calloc(1, sizeof *self);

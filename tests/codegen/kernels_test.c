@@ -21,8 +21,10 @@ static void kernels_agree_with_the_host(void **state)
         for (size_t i = 0; i < sizeof kernels / sizeof *kernels; i++) {
             uint64_t first = rig_random_value(&seed);
             uint64_t second = round % 8 ? rig_random_value(&seed) : first;
-            if (rig_call(&dpu, rig_address(unit, kernels[i].name), first, second) != kernels[i].on_host(first, second))
-                fail_msg("%s(%#llx, %#llx)", kernels[i].name, (unsigned long long)first, (unsigned long long)second);
+            if (rig_call(&dpu, rig_address(unit, kernels[i].name), first, second) !=
+                kernels[i].on_host(first, second))
+                fail_msg("%s(%#llx, %#llx)", kernels[i].name, (unsigned long long)first,
+                         (unsigned long long)second);
         }
     }
     rig_close(&dpu);

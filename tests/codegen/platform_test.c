@@ -34,7 +34,8 @@ static uint64_t call(fixture *self, const char *name, uint32_t first, uint32_t s
     return rig_call(&self->dpu, rig_address(self->unit, name), (uint64_t)second << 32 | first, 0);
 }
 
-/* A function that counts its additions: some before a loop that runs as often as its argument says, some after. */
+/* A function that counts its additions: some before a loop that runs as often as its argument says, some
+ * after. */
 static uint32_t add_huge_function(fixture *self, const char *name, uint32_t before, uint32_t after)
 {
     char *text;
@@ -126,7 +127,8 @@ static void a_loop_in_a_huge_function_is_not_cut(void **state)
         uint64_t sum = rig_call(&self->dpu, huge, 1, 0);
         uint64_t once = self->dpu.instructions;
         assert_int_equal(rig_call(&self->dpu, huge, 10001, 0), sum + 10000 * (LOOP_INSTRUCTIONS - 1));
-        assert_in_range(self->dpu.instructions - once, 10000 * LOOP_INSTRUCTIONS - 500, 10000 * LOOP_INSTRUCTIONS + 500);
+        assert_in_range(self->dpu.instructions - once, 10000 * LOOP_INSTRUCTIONS - 500,
+                        10000 * LOOP_INSTRUCTIONS + 500);
     }
 }
 

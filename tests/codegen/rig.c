@@ -58,7 +58,8 @@ uint32_t rig_address(const codegen_image *image, const char *name)
 static void launch(rig *self, vm_order *order, size_t word_count, vm_report *report)
 {
     situ_error error;
-    assert_ok(device_write(self->devices, DEVICE_CONTROL, VM_CONTROL_ADDRESS + offsetof(vm_control_block, order),
+    assert_ok(device_write(self->devices, DEVICE_CONTROL,
+                           VM_CONTROL_ADDRESS + offsetof(vm_control_block, order),
                            (1 + word_count) * sizeof(uint32_t), &(device_transfer){0, order}, 1, &error),
               error);
     assert_ok(device_launch(self->devices, &only_device, 1, &error), error);

@@ -2,7 +2,8 @@
  * What src/codegen, the kernel in assembly and the platform's C agree on.
  *
  * A code address is `overlay << 10 | instruction`. Adding the overlay's entry of vm_overlay_table gives the
- * place in IRAM, or, while the overlay is out, a place in vm_miss_sled, whose every instruction calls the pager.
+ * place in IRAM, or, while the overlay is out, a place in vm_miss_sled, whose every instruction calls the
+ * pager.
  */
 #ifndef SITU_VM_DPU_LAYOUT_H
 #define SITU_VM_DPU_LAYOUT_H

@@ -39,7 +39,8 @@ static vm_address home_of(uint32_t segment)
 static void move_segment(uint32_t segment, _Bool to_mram)
 {
     vm_address home = home_of(segment);
-    for (uint32_t at = bottom_of(segment), top = top_of(segment); at < top; at += DMA_BYTES, home += DMA_BYTES) {
+    for (uint32_t at = bottom_of(segment), top = top_of(segment); at < top;
+         at += DMA_BYTES, home += DMA_BYTES) {
         uint32_t size_bytes = top - at < DMA_BYTES ? top - at : DMA_BYTES;
         if (to_mram)
             vm_write(home, (void *)at, size_bytes);

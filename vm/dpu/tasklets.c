@@ -4,7 +4,8 @@
 _Static_assert(VM_TASKLETS < VM_DPU_TASKLETS, "tasklet 0 does not share the work");
 
 vm_dpu_settings vm_settings;
-vm_tasklet vm_lone_tasklet = {.platform[offsetof(vm_dpu_tasklet, stack_top) / sizeof(uintptr_t)] = VM_WRAM_BYTES};
+vm_tasklet vm_lone_tasklet = {.platform[offsetof(vm_dpu_tasklet, stack_top) / sizeof(uintptr_t)] =
+                                  VM_WRAM_BYTES};
 vm_tasklet *vm_tasklets[VM_DPU_TASKLETS] = {&vm_lone_tasklet};
 uint32_t vm_paused_stacks[VM_DPU_TASKLETS];
 uint32_t vm_someone_paused;
