@@ -1,1 +1,1 @@
-situ_module(base Threads::Threads)
+situ_module(base Threads::Threads PkgConfig::jansson)

@@ -5,6 +5,8 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
+#include "base/error.h"
+
 /* The order is that of the Java class Stats; the second column is the name in the JSON file. */
 #define SITU_COUNTERS(X)                                  \
     X(CALLS, calls)                                       \
@@ -39,5 +41,7 @@ static inline uint64_t counter_get(const situ_counters *counters, counter_kind k
 {
     return atomic_load_explicit(&counters->values[kind], memory_order_relaxed);
 }
+
+situ_status counters_write_json(const situ_counters *counters, const char *path, situ_error *error);
 
 #endif

@@ -14,6 +14,7 @@ static const struct {
     uint32_t default_count;
 } kinds[] = {
     {"sim", device_open_sim, DPU_RANK_SIZE},
+    {"upmem", device_open_upmem, DPU_RANK_SIZE},
     {"cpu", device_open_cpu, 1},
 };
 

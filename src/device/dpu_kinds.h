@@ -6,6 +6,7 @@
 #include "dpu/program.h"
 
 device_opener device_open_sim;
+device_opener device_open_upmem;
 
 static inline device_facts dpu_facts(const dpu_chip *chip, uint32_t count, bool simulated)
 {

@@ -71,6 +71,7 @@ typedef struct {
     uint32_t decoded_limit; /* no operation from here on has been decoded */
     uint32_t booted;        /* the tasklets that the last launch started */
     bool faulted;
+    uint32_t fault_pc;
     sim_work work; /* of the last launch */
     sim_count_mode count_mode;
     uint64_t count_base; /* the performance counter, less what the launch has counted in that mode */
@@ -102,9 +103,9 @@ uint8_t sim_choose_handler(const sim_operation *operation, uint32_t instruction_
 situ_status sim_dpu_run(sim_dpu *dpu, situ_error *error);
 
 /* fault.c. Each describes a fault at the tasklet's pc, and gives SITU_DEVICE_FAULT. */
-situ_status sim_fault(const sim_dpu *dpu, const sim_tasklet *tasklet, situ_error *error, const char *format,
-                      ...) __attribute__((format(printf, 4, 5)));
+situ_status sim_fault(sim_dpu *dpu, const sim_tasklet *tasklet, situ_error *error, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
 /* For an event that is none of the scheduler's. */
-situ_status sim_explain_fault(const sim_dpu *dpu, const sim_tasklet *tasklet, situ_error *error);
+situ_status sim_explain_fault(sim_dpu *dpu, const sim_tasklet *tasklet, situ_error *error);
 
 #endif

@@ -5,14 +5,14 @@
 #include "sim/alu.h"
 #include "sim/core.h"
 
-situ_status sim_fault(const sim_dpu *dpu, const sim_tasklet *tasklet, situ_error *error, const char *format,
-                      ...)
+situ_status sim_fault(sim_dpu *dpu, const sim_tasklet *tasklet, situ_error *error, const char *format, ...)
 {
     char cause[SITU_MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
+    dpu->fault_pc = tasklet->pc;
     char text[DPU_TEXT_BYTES] = "no instruction";
     if (tasklet->pc < dpu->instruction_limit)
         dpu_disassemble(dpu->iram[tasklet->pc], text);
@@ -20,7 +20,7 @@ situ_status sim_fault(const sim_dpu *dpu, const sim_tasklet *tasklet, situ_error
                      tasklet - dpu->tasklets, tasklet->pc, text, cause);
 }
 
-static situ_status explain_code(const sim_dpu *dpu, const sim_tasklet *tasklet, situ_error *error)
+static situ_status explain_code(sim_dpu *dpu, const sim_tasklet *tasklet, situ_error *error)
 {
     static const char *const meanings[] = {NULL,
                                            "a full heap",
@@ -38,7 +38,7 @@ static situ_status explain_code(const sim_dpu *dpu, const sim_tasklet *tasklet, 
                      code, meanings[code]);
 }
 
-static situ_status explain_access(const sim_dpu *dpu, const sim_tasklet *tasklet, situ_error *error)
+static situ_status explain_access(sim_dpu *dpu, const sim_tasklet *tasklet, situ_error *error)
 {
     uint32_t address = tasklet->registers[tasklet->event.ra] + tasklet->event.immediate;
     return sim_fault(dpu, tasklet, error, "the %" PRIu32 "-byte access at 0x%" PRIx32 " is %s",
@@ -46,7 +46,7 @@ static situ_status explain_access(const sim_dpu *dpu, const sim_tasklet *tasklet
                      address < dpu->wram_bytes ? "misaligned" : "outside WRAM");
 }
 
-situ_status sim_explain_fault(const sim_dpu *dpu, const sim_tasklet *tasklet, situ_error *error)
+situ_status sim_explain_fault(sim_dpu *dpu, const sim_tasklet *tasklet, situ_error *error)
 {
     const sim_operation *event = &tasklet->event;
     if (event->opcode == SIM_ILLEGAL)

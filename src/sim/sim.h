@@ -65,7 +65,7 @@ situ_status sim_move(sim_system *system, sim_direction direction, dpu_memory mem
 situ_status sim_launch(sim_system *system, const uint32_t *dpus, size_t count, situ_error *error);
 
 /* These look at a DPU after a launch, as a debugger would, and take no simulated time. */
-bool sim_faulted(const sim_system *system, uint32_t dpu);
+bool sim_faulted(const sim_system *system, uint32_t dpu, uint32_t *pc);
 const uint8_t *sim_memory(const sim_system *system, uint32_t dpu, dpu_memory memory);
 /* False if the launch did not start that tasklet; else where it would resume. */
 bool sim_tasklet_pc(const sim_system *system, uint32_t dpu, uint32_t tasklet, uint32_t *pc);

@@ -251,8 +251,9 @@ situ_status sim_launch(sim_system *system, const uint32_t *dpus, size_t count, s
                                      : SITU_OK;
 }
 
-bool sim_faulted(const sim_system *system, uint32_t dpu)
+bool sim_faulted(const sim_system *system, uint32_t dpu, uint32_t *pc)
 {
+    *pc = system->dpus[dpu]->fault_pc;
     return system->dpus[dpu]->faulted;
 }
 
