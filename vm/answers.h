@@ -15,16 +15,16 @@ static inline uint32_t vm_key_hash(uint32_t class, uint32_t question)
 }
 
 /* vm_lookup, with no call if the cache has the answer. */
-static inline uint32_t vm_ask_inline(uint32_t class, uint32_t question)
+static inline vm_answer vm_ask_inline(uint32_t class, uint32_t question)
 {
     uint32_t key = VM_KEY(class, question);
     const vm_cache_line *line = &vm_cache[vm_key_hash(class, question) % VM_CACHE_LINES];
-    return (uint32_t)(line->key == key ? line->value : vm_lookup(key));
+    return line->key == key ? line->value : vm_lookup(key);
 }
 
 static inline vm_entry *vm_entry_of(uint32_t question)
 {
-    return (vm_entry *)vm_lookup(VM_KEY(0, question));
+    return (vm_entry *)vm_ask_inline(0, question);
 }
 
 #endif

@@ -11,10 +11,10 @@
 #include "vm/orders.h"
 
 enum {
-    CHUNK_CALLS = 16,
+    CHUNK_CALLS = 32,
     CHUNK_ARGUMENT_WORDS = 2 * VM_MAX_BATCH_ARGUMENT_WORDS,
     CHUNK_RESULT_WORDS = 2 * CHUNK_CALLS,
-    CHUNKS_PER_TASKLET = 4, /* chunks shrink until there are this many, so that tasklets end together */
+    FEWEST_CHUNKS = VM_TASKLETS > 1 ? 64 : 1, /* so that tasklets end together */
     FEWEST_SHARED_CALLS = 4,
 };
 
@@ -23,13 +23,18 @@ typedef struct {
     uint32_t results[CHUNK_RESULT_WORDS];
 } chunk_buffer;
 
+/* A call of the group, with the addresses of its arguments and its result. */
+typedef struct {
+    uint32_t call, arguments, results;
+} position;
+
 static struct {
     _Alignas(8) vm_batch_group group;
     uint32_t group_index;
-    uint32_t arguments, results; /* where the group's are */
     vm_entry *entry;
-    uint32_t chunk_calls;
-    uint32_t next; /* the first call that no tasklet has taken */
+    position start, end;
+    position next; /* the first call that no tasklet has taken */
+    position step; /* from one chunk to the next */
 } batch;
 
 /* A lone tasklet's stack may move out of reach of a pointer, so it borrows the order, which is a root. */
@@ -39,38 +44,49 @@ static chunk_buffer *lone_buffer(void)
 }
 
 /* With padding. */
-static uint32_t bytes_of(uint32_t calls, uint32_t words)
+__attribute__((noinline)) static uint32_t bytes_of(uint32_t calls, uint32_t words)
 {
     return (calls * words * 4 + 7) & ~7U;
 }
 
-static uint32_t calls_in_chunk(uint32_t first)
+static position after(position from, uint32_t calls)
 {
-    return vm_minimum(batch.chunk_calls, batch.group.call_count - first);
+    return (position){from.call + calls, from.arguments + bytes_of(calls, batch.group.argument_words),
+                      from.results + bytes_of(calls, batch.group.result_words)};
 }
 
-static void store_results(const chunk_buffer *buffer, uint32_t first, uint32_t count)
+static void advance(void)
 {
-    uint32_t words = batch.group.result_words;
-    if (words && count)
-        vm_write(batch.results + bytes_of(first, words), buffer->results, bytes_of(count, words));
+    batch.next.call += batch.step.call;
+    batch.next.arguments += batch.step.arguments;
+    batch.next.results += batch.step.results;
 }
 
-static void run_chunk(chunk_buffer *buffer, uint32_t first)
+static uint32_t calls_in_chunk(position chunk)
 {
-    uint32_t count = calls_in_chunk(first);
-    uint32_t words = batch.group.argument_words;
-    if (words)
-        vm_read(buffer->arguments, batch.arguments + bytes_of(first, words), bytes_of(count, words));
-    vm_self()->entry = batch.group.question;
+    return vm_minimum(batch.step.call, batch.end.call - chunk.call);
+}
+
+static void store_results(const chunk_buffer *buffer, position chunk)
+{
+    if (batch.step.results)
+        vm_write(chunk.results, buffer->results,
+                 vm_minimum(batch.step.results, batch.end.results - chunk.results));
+}
+
+__attribute__((always_inline)) static inline void run_chunk(chunk_buffer *buffer, position chunk)
+{
+    uint32_t count = calls_in_chunk(chunk);
+    if (batch.step.arguments)
+        vm_read(buffer->arguments, chunk.arguments, batch.step.arguments);
     vm_self()->calls_left = count;
     batch.entry(buffer->arguments, buffer->results, count);
-    store_results(buffer, first, count);
+    store_results(buffer, chunk);
 }
 
 static void run_alone(uint32_t chunks)
 {
-    for (; chunks && batch.next < batch.group.call_count; chunks--, batch.next += batch.chunk_calls)
+    for (; chunks && batch.next.call < batch.end.call; chunks--, advance())
         run_chunk(lone_buffer(), batch.next);
 }
 
@@ -85,16 +101,17 @@ static struct {
 void vm_work(void)
 {
     chunk_buffer buffer;
+    vm_self()->entry = batch.group.question;
     vm_lock();
     uint32_t *running = &sharing.running[sharing.tasklet_count++];
     for (;;) {
-        uint32_t first = batch.next;
-        *running = first;
-        if (sharing.stopped || first >= batch.group.call_count)
+        position chunk = batch.next;
+        *running = chunk.call;
+        if (sharing.stopped || chunk.call >= batch.end.call)
             break;
-        batch.next = first + batch.chunk_calls;
+        advance();
         vm_unlock();
-        run_chunk(&buffer, first);
+        run_chunk(&buffer, chunk);
         vm_lock();
     }
     vm_unlock();
@@ -112,18 +129,20 @@ static void run_shared(void)
     sharing.tasklet_count = 0;
     vm_heap_begin_sharing();
     vm_share();
+    uint32_t unfinished = batch.next.call;
     for (uint32_t i = 0; i < sharing.tasklet_count; i++)
-        batch.next = vm_minimum(batch.next, sharing.running[i]);
+        unfinished = vm_minimum(unfinished, sharing.running[i]);
+    batch.next = after(batch.start, unfinished);
 }
 
 /* Each vain attempt to share doubles the time until the next, so a group that writes makes few. */
 static void run_group(void)
 {
     uint32_t patience = 1;
-    while (batch.next + FEWEST_SHARED_CALLS <= batch.group.call_count) {
-        uint32_t first = batch.next;
+    while (batch.next.call + FEWEST_SHARED_CALLS <= batch.end.call) {
+        uint32_t first = batch.next.call;
         run_shared();
-        if (batch.next - first >= VM_TASKLETS * batch.chunk_calls)
+        if (batch.next.call - first >= VM_TASKLETS * batch.step.call)
             patience = 1;
         run_alone(patience);
         patience *= 2;
@@ -147,11 +166,10 @@ static void run_group(void)
 
 static uint32_t choose_chunk_calls(void)
 {
-    uint32_t calls = CHUNK_CALLS;
-    while (calls > 2 && (bytes_of(calls, batch.group.argument_words) > 4 * CHUNK_ARGUMENT_WORDS ||
-                         calls * VM_TASKLETS * CHUNKS_PER_TASKLET > batch.group.call_count))
+    uint32_t calls = vm_minimum(CHUNK_CALLS, batch.group.call_count / FEWEST_CHUNKS);
+    while (bytes_of(calls, batch.group.argument_words) > 4 * CHUNK_ARGUMENT_WORDS)
         calls /= 2;
-    return calls;
+    return vm_maximum(calls & ~1U, 2);
 }
 
 static void clear_lone_buffer(void)
@@ -163,32 +181,30 @@ static void clear_lone_buffer(void)
 
 void vm_run_batch(uint32_t group_count, uint32_t call_bytes)
 {
-    batch.arguments = VM_BATCH_AREA;
-    batch.results = VM_BATCH_AREA + call_bytes;
+    batch.end = (position){0, VM_BATCH_AREA, VM_BATCH_AREA + call_bytes};
     for (batch.group_index = 0; batch.group_index < group_count; batch.group_index++) {
-        vm_read(&batch.group, batch.arguments, sizeof batch.group);
-        batch.arguments += sizeof batch.group;
-        batch.next = 0;
-        batch.chunk_calls = choose_chunk_calls();
-        vm_self()->calls_left = calls_in_chunk(0); /* the host may throw in place of the entry */
+        vm_read(&batch.group, batch.end.arguments, sizeof batch.group);
+        batch.start = (position){0, batch.end.arguments + sizeof batch.group, batch.end.results};
+        batch.next = batch.start;
+        batch.end = after(batch.start, batch.group.call_count);
+        batch.step = after((position){0}, choose_chunk_calls());
+        vm_self()->entry = batch.group.question;
+        vm_self()->calls_left = calls_in_chunk(batch.start); /* the host may throw in place of the entry */
         batch.entry = vm_entry_of(batch.group.question);
         run_group();
-        batch.arguments += bytes_of(batch.group.call_count, batch.group.argument_words);
-        batch.results += bytes_of(batch.group.call_count, batch.group.result_words);
     }
     clear_lone_buffer();
 }
 
 void vm_end_batch_early(uint32_t *group, uint32_t *call)
 {
-    uint32_t done = calls_in_chunk(batch.next) - vm_self()->calls_left;
-    store_results(lone_buffer(), batch.next, done);
+    store_results(lone_buffer(), batch.next);
     clear_lone_buffer();
     *group = batch.group_index;
-    *call = batch.next + done;
+    *call = batch.next.call + calls_in_chunk(batch.next) - vm_self()->calls_left;
 }
 
 uint32_t vm_batch_used_bytes(void)
 {
-    return batch.results + bytes_of(batch.next, batch.group.result_words) - VM_BATCH_AREA;
+    return batch.next.results - VM_BATCH_AREA;
 }
