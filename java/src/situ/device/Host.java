@@ -1,7 +1,9 @@
 package situ.device;
 
+import java.lang.reflect.ParameterizedType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.Locale;
 
 /** A device's call of any of these runs on the host. */
@@ -10,6 +12,14 @@ final class Host {
 
     static Class<?> componentOf(Class<?> type) {
         return type.getComponentType();
+    }
+
+    static boolean comparesItself(Class<?> type) {
+        return Arrays.stream(type.getGenericInterfaces())
+                .anyMatch(parent
+                        -> parent instanceof ParameterizedType generic
+                                && generic.getRawType() == Comparable.class
+                                && generic.getActualTypeArguments()[0] == type);
     }
 
     /** The exception gets its frames as it crosses. */

@@ -45,6 +45,11 @@ final class JavaLang {
             return component != null ? component : Host.componentOf(self);
         }
 
+        /** The JDK asks this only to learn whether it may trust the class with its arrays. */
+        static ClassLoader getClassLoader0(Class<?> self) {
+            return null;
+        }
+
         static Class<?> componentType(Class<?> self) {
             return getComponentType(self);
         }
