@@ -345,12 +345,29 @@ static situ_status test_label(desugarer *self, uint16_t index)
     return SITU_OK;
 }
 
+/* For a primitive component of a record pattern, javac repeats the component's type as every label. */
+static situ_status desugar_primitive_switch(desugarer *self)
+{
+    for (size_t i = 0; i < self->bootstrap->argument_count; i++) {
+        const pool_entry *label = argument(self, i, POOL_DYNAMIC);
+        if (!label || label->text[0] != self->out.method.parameters[0] || label->text[1])
+            return situ_fail(self->error, SITU_UNSUPPORTED,
+                             "the preview feature of patterns on primitives does not work on a device");
+    }
+    builder_load(&self->out, JAVA_INT, self->out.method.parameter_words - 1U);
+    builder_return(&self->out);
+    return SITU_OK;
+}
+
 /* Gives -1 for null; else the first label, from the second parameter on, that matches; else their number. */
 static situ_status desugar_switch(desugarer *self)
 {
     builder *out = &self->out;
-    if (strcmp(out->method.parameters, "LI") != 0)
+    const char *parameters = out->method.parameters;
+    if (!parameters[0] || strcmp(parameters + 1, "I") != 0)
         return malformed(self);
+    if (parameters[0] != JAVA_REFERENCE)
+        return desugar_primitive_switch(self);
     builder_load(out, JAVA_REFERENCE, 0);
     return_unless(out, BC_IFNONNULL, -1);
     for (int32_t i = 0; i < self->bootstrap->argument_count; i++) {

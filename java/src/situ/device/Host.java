@@ -3,6 +3,7 @@ package situ.device;
 import java.lang.reflect.ParameterizedType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.text.DecimalFormatSymbols;
 import java.util.Arrays;
 import java.util.Locale;
 
@@ -25,6 +26,10 @@ final class Host {
     /** The exception gets its frames as it crosses. */
     static StackTraceElement[] stackTraceOf(Throwable thrown) {
         return thrown.getStackTrace();
+    }
+
+    static DecimalFormatSymbols decimalSymbols(String languageTag) {
+        return DecimalFormatSymbols.getInstance(Locale.forLanguageTag(languageTag));
     }
 
     /** The host has the locales' data. An empty language tag means the default, and null none. */

@@ -2,6 +2,7 @@ package situ.device;
 
 import java.lang.ref.Reference;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
@@ -164,6 +165,22 @@ final class JavaLang {
                 throw new IllegalArgumentException();
             }
             return Vm.newArray(component, length);
+        }
+
+        static Object multiNewArray(Class<?> element, int[] lengths) {
+            if (lengths.length == 0) {
+                throw new IllegalArgumentException("Wrong number of dimensions");
+            }
+            Class<?> component = element;
+            for (int i = 1; i < lengths.length; i++) {
+                component = newArray(component, Math.min(lengths[i], 0)).getClass();
+            }
+            Object array = newArray(component, lengths[0]);
+            for (int i = 0; lengths.length > 1 && i < lengths[0]; i++) {
+                ((Object[]) array)[i] =
+                        multiNewArray(element, Arrays.copyOfRange(lengths, 1, lengths.length));
+            }
+            return array;
         }
 
         static int getLength(Object array) {

@@ -126,6 +126,15 @@ final class JdkInternals {
             return compareAndExchangeReference(self, object, offset, expected, value) == expected;
         }
 
+        static void copyMemory0(Object self, Object source, long from, Object target, long to, long bytes) {
+            int first = place(source, from);
+            int second = place(target, to);
+            for (int i = 0; i < bytes; i++) {
+                int step = second > first ? (int) bytes - 1 - i : i;
+                Vm.store(target, second + step, 1, Vm.load(source, first + step, 1));
+            }
+        }
+
         static void loadFence(Object self) {}
 
         static void storeFence(Object self) {}

@@ -3,6 +3,7 @@ package situ.device;
 import java.io.PrintStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.text.DecimalFormatSymbols;
 import java.util.Calendar;
 import java.util.Date;
 import java.util.Formattable;
@@ -59,6 +60,12 @@ final class Text {
 
         static String formatted(String self, Object[] arguments) {
             return format(self, arguments);
+        }
+    }
+
+    static final class OfDecimalFormatSymbols {
+        static DecimalFormatSymbols getInstance(Locale locale) {
+            return Host.decimalSymbols(locale.toLanguageTag());
         }
     }
 
