@@ -1,0 +1,51 @@
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Makes Situ warn of exactly what warnings.txt lists, though everything here happens twice. */
+public final class Warnings {
+    static int written;
+
+    static final class Store {
+        int[] kept = {1};
+
+        void keep(int[] values) {
+            kept = values;
+        }
+
+        int[] kept() {
+            return kept;
+        }
+
+        void copy(int[] values) {
+            kept = Arrays.copyOf(values, 1);
+        }
+
+        int[] copy() {
+            return kept.clone();
+        }
+
+        int sum(int[] values) {
+            return Arrays.stream(values).sum();
+        }
+
+        void write() {
+            written++;
+        }
+    }
+
+    private Warnings() {}
+
+    @SuppressWarnings("unchecked")
+    public static void main(String[] args) {
+        Store store = Check.device(0).create(Store.class);
+        List<int[]> list = Check.device(0).create(ArrayList.class);
+        for (int i = 0; i < 2; i++) {
+            store.copy(store.copy());
+            store.keep(new int[] {store.sum(new int[2])});
+            list.add(store.kept());
+            store.kept[0]++;
+            store.write();
+        }
+    }
+}
