@@ -9,6 +9,8 @@
 
 enum { RECORD_BYTES = 16, VALUE_OFFSET = 8, BUCKETS = VM_BUCKET_BYTES / 8 };
 
+#define FORGOTTEN UINT64_MAX
+
 vm_cache_line vm_cache[VM_CACHE_LINES];
 
 static uint32_t records_end;
@@ -24,17 +26,41 @@ static uint32_t hash_of(uint32_t key)
     return vm_key_hash(key >> 16, (uint16_t)key);
 }
 
+static vm_address bucket_of(uint32_t key)
+{
+    return VM_BUCKET_AREA + hash_of(key) % BUCKETS * 8;
+}
+
+/* 0 if there is none. */
+static uint32_t find_record(uint32_t key)
+{
+    uint32_t record = (uint32_t)vm_load_pair(bucket_of(key));
+    for (uint64_t head; record && (uint32_t)(head = vm_load_pair(record)) != key;)
+        record = vm_high(head);
+    return record;
+}
+
+void vm_answers_forget(uint32_t key)
+{
+    uint32_t record = find_record(key);
+    if (record)
+        vm_store_pair(record + VALUE_OFFSET, FORGOTTEN);
+    vm_cache[hash_of(key) % VM_CACHE_LINES].key = 0;
+}
+
 static vm_answer find_or_ask(uint32_t key)
 {
-    vm_address bucket = VM_BUCKET_AREA + hash_of(key) % BUCKETS * 8;
-    for (uint32_t record = (uint32_t)vm_load_pair(bucket); record;) {
-        uint64_t head = vm_load_pair(record);
-        if ((uint32_t)head == key)
-            return (vm_answer)vm_load_pair(record + VALUE_OFFSET);
-        record = vm_high(head);
-    }
+    uint32_t record = find_record(key);
+    uint64_t value = record ? vm_load_pair(record + VALUE_OFFSET) : FORGOTTEN;
+    if (value != FORGOTTEN)
+        return (vm_answer)value;
     /* A collection, which asks questions of its own, may come before the answer. */
-    uint64_t value = vm_request_words(VM_REPORT_QUESTION, key, 0, 0);
+    value = vm_request_words(VM_REPORT_QUESTION, key, 0, 0);
+    if (record) {
+        vm_store_pair(record + VALUE_OFFSET, value);
+        return (vm_answer)value;
+    }
+    vm_address bucket = bucket_of(key);
     if (records_end == VM_ANSWER_AREA + VM_ANSWER_BYTES)
         vm_raise(VM_RAISE_OUT_OF_MEMORY, 0, 0);
     vm_store_pair(records_end, vm_pair(key, (uint32_t)vm_load_pair(bucket)));

@@ -5,6 +5,7 @@
 #include "vm/memory.h"
 
 void vm_answers_start(void);
+void vm_answers_forget(uint32_t key);
 
 /* Any of them may be a reference. */
 void vm_walk_answers(void (*visit)(vm_ref candidate));

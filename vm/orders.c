@@ -56,6 +56,8 @@ __attribute__((noinline)) static void serve(uint32_t command, uint64_t argument)
     } else if (command == VM_ORDER_RESERVE) {
         report[0] = vm_heap_reserve(size);
         report_bytes(&report[1], report[0] ? size : 0);
+    } else if (command == VM_ORDER_FORGET) {
+        vm_answers_forget(order[0]);
     } else if (command == VM_ORDER_COLLECT) {
         report_bytes(report, vm_heap_collect(false));
     } else {

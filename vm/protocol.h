@@ -55,7 +55,7 @@ enum {
 
 /*
  * All that a device knows of classes and code, it has asked the host: a numbered question, about a class or
- * about none (0). It keeps each answer for good, and these answers are its class and method tables. The host
+ * about none (0). It keeps each answer, and these answers are its class and method tables. The host
  * numbers further questions as it compiles (classfile/question.h).
  */
 #define VM_KEY(class, question) ((uint32_t)(class) << 16 | (uint32_t)(question))
@@ -98,6 +98,7 @@ typedef enum {
     VM_ORDER_BATCH,   /* words: the number of groups, the bytes of calls, the bytes of results */
     VM_ORDER_RESERVE, /* words: bytes (2). Done: a zeroed stretch of heap (0 if it is full), its bytes (2). */
     VM_ORDER_COLLECT, /* Done: the live bytes (2) */
+    VM_ORDER_FORGET,  /* words: a key, which the device asks again when it next needs the answer */
     VM_ORDER_TRACE,   /* only with VM_RESUME. Done: the number of frames, which are in the exchange area. */
     VM_ORDER_ANSWER,  /* only with VM_RESUME. words: the value (2) */
     VM_ORDER_THROW,   /* only with VM_RESUME. words: a Throwable, thrown in place of an answer */

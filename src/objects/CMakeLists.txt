@@ -1,2 +1,2 @@
 situ_module(objects situ_base situ_classfile situ_host situ_device situ_engine jni_headers
-            PkgConfig::jansson PkgConfig::xxhash Threads::Threads)
+            PkgConfig::xxhash Threads::Threads)

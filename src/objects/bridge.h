@@ -15,6 +15,8 @@
     X(proxies, "situ/internal/Proxies")     \
     X(numbering, "situ/internal/Numbering") \
     X(arrivals, "situ/internal/Arrivals")   \
+    X(deadlocks, "situ/internal/Deadlocks") \
+    X(thread, "java/lang/Thread")           \
     X(longs, "[J")                          \
     X(string, "java/lang/String")           \
     X(system, "java/lang/System")           \
@@ -22,25 +24,27 @@
     X(frame, "java/lang/StackTraceElement")
 
 /* Member, class, kind of id, name, descriptor. */
-#define BRIDGE_MEMBERS(X)                                                                      \
-    X(proxy_handle, proxies, StaticMethod, "handle", "(Ljava/lang/Object;)J")                  \
-    X(proxy_create, proxies, StaticMethod, "create", "(Ljava/lang/Class;J)Ljava/lang/Object;") \
-    X(numbering_new, numbering, Method, "<init>", "()V")                                       \
-    X(numbering_add, numbering, Method, "add", "(Ljava/lang/Object;)I")                        \
-    X(numbering_append, numbering, Method, "append", "(Ljava/lang/Object;)I")                  \
-    X(numbering_find, numbering, Method, "find", "(Ljava/lang/Object;)I")                      \
-    X(numbering_get, numbering, Method, "get", "(I)Ljava/lang/Object;")                        \
-    X(trace, arrivals, StaticMethod, "trace",                                                  \
-      "([Ljava/lang/StackTraceElement;)[Ljava/lang/StackTraceElement;")                        \
-    X(cast_message, arrivals, StaticMethod, "castMessage",                                     \
-      "(Ljava/lang/Class;Ljava/lang/Class;)Ljava/lang/String;")                                \
-    X(caller, arrivals, StaticMethod, "caller", "(Ljava/lang/String;)Ljava/lang/String;")      \
-    X(rehash, arrivals, StaticMethod, "rehash", "(Lsitu/internal/Numbering;)V")                \
-    X(intern, string, Method, "intern", "()Ljava/lang/String;")                                \
-    X(identity_hash, system, StaticMethod, "identityHashCode", "(Ljava/lang/Object;)I")        \
-    X(collect, system, StaticMethod, "gc", "()V")                                              \
-    X(get_trace, throwable, Method, "getStackTrace", "()[Ljava/lang/StackTraceElement;")       \
-    X(set_trace, throwable, Method, "setStackTrace", "([Ljava/lang/StackTraceElement;)V")      \
+#define BRIDGE_MEMBERS(X)                                                                                    \
+    X(proxy_handle, proxies, StaticMethod, "handle", "(Ljava/lang/Object;)J")                                \
+    X(proxy_create, proxies, StaticMethod, "create", "(Ljava/lang/Class;J)Ljava/lang/Object;")               \
+    X(numbering_new, numbering, Method, "<init>", "()V")                                                     \
+    X(numbering_add, numbering, Method, "add", "(Ljava/lang/Object;)I")                                      \
+    X(numbering_append, numbering, Method, "append", "(Ljava/lang/Object;)I")                                \
+    X(numbering_find, numbering, Method, "find", "(Ljava/lang/Object;)I")                                    \
+    X(numbering_get, numbering, Method, "get", "(I)Ljava/lang/Object;")                                      \
+    X(trace, arrivals, StaticMethod, "trace",                                                                \
+      "([Ljava/lang/StackTraceElement;)[Ljava/lang/StackTraceElement;")                                      \
+    X(cast_message, arrivals, StaticMethod, "castMessage",                                                   \
+      "(Ljava/lang/Class;Ljava/lang/Class;)Ljava/lang/String;")                                              \
+    X(caller, arrivals, StaticMethod, "caller", "(Ljava/lang/String;)Ljava/lang/String;")                    \
+    X(rehash, arrivals, StaticMethod, "rehash", "(Lsitu/internal/Numbering;)V")                              \
+    X(waits_for_caller, deadlocks, StaticMethod, "waitsForCaller", "(Ljava/lang/Thread;Ljava/lang/Class;)Z") \
+    X(current_thread, thread, StaticMethod, "currentThread", "()Ljava/lang/Thread;")                         \
+    X(intern, string, Method, "intern", "()Ljava/lang/String;")                                              \
+    X(identity_hash, system, StaticMethod, "identityHashCode", "(Ljava/lang/Object;)I")                      \
+    X(collect, system, StaticMethod, "gc", "()V")                                                            \
+    X(get_trace, throwable, Method, "getStackTrace", "()[Ljava/lang/StackTraceElement;")                     \
+    X(set_trace, throwable, Method, "setStackTrace", "([Ljava/lang/StackTraceElement;)V")                    \
     X(frame_new, frame, Method, "<init>", "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;I)V")
 
 /* Kind, JNI's name, jvalue's member, the box. */

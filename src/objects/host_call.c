@@ -4,6 +4,7 @@
 
 #include "objects/constants.h"
 #include "objects/exchange.h"
+#include "objects/excursion.h"
 #include "objects/pack.h"
 #include "objects/unpack.h"
 
@@ -53,9 +54,10 @@ situ_status host_call_serve(const actor *self, remote *device, uint32_t question
     const java_method *method = asked->method;
     jvalue arguments[VM_REPORT_WORDS] = {0}, result;
     SITU_TRY(read_arguments(self, device, method, words, arguments));
-    session_unlock(self->session);
+    excursion trip;
+    SITU_TRY(excursion_begin(self, &trip, NULL));
     situ_status status = call(self, method, arguments, &result);
-    session_lock(self->session);
+    excursion_end(self, &trip);
     SITU_TRY(status);
     vm_ref copy = 0;
     if (method->result == JAVA_REFERENCE)

@@ -1,10 +1,9 @@
 #include "objects/options.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
+
+#include "base/number.h"
 
 /* A handle has 16 bits for its device. */
 enum { MAX_DEVICES = UINT16_MAX };
@@ -12,10 +11,8 @@ enum { MAX_DEVICES = UINT16_MAX };
 static situ_status parse_number(const char *key, const char *value, uint64_t limit, uint64_t *out,
                                 situ_error *error)
 {
-    char *end;
-    errno = 0;
-    uint64_t number = strtoull(value, &end, 10);
-    if (!isdigit((unsigned char)*value) || *end || errno || number == 0 || number > limit)
+    uint64_t number;
+    if (!number_parse(value, &number) || number == 0 || number > limit)
         return situ_fail(error, SITU_INVALID, "%s must be a number from 1 to %" PRIu64 ", not '%s'", key,
                          limit, value);
     *out = number;

@@ -1,6 +1,11 @@
 #include "objects/remote.h"
 
 #include <inttypes.h>
+#include <time.h>
+
+#include "objects/excursion.h"
+
+enum { NANOS_PER_SECOND = 1000000000, DEADLOCK_CHECK_NANOS = NANOS_PER_SECOND / 5 };
 
 situ_status remote_numbered(const actor *self, int64_t number, remote **out)
 {
@@ -18,6 +23,24 @@ situ_status remote_numbered(const actor *self, int64_t number, remote **out)
     return SITU_OK;
 }
 
+static situ_status wait_for(const actor *self, const remote *device)
+{
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_nsec += DEADLOCK_CHECK_NANOS;
+    until.tv_sec += until.tv_nsec / NANOS_PER_SECOND;
+    until.tv_nsec %= NANOS_PER_SECOND;
+    bool is_deadlock = false;
+    if (pthread_cond_timedwait(&self->session->device_released, &self->session->lock, &until) != 0)
+        SITU_TRY(excursion_waits_for_caller(self, device->owner, &is_deadlock));
+    if (is_deadlock)
+        return situ_fail(self->error, SITU_UNSUPPORTED,
+                         "device %u cannot be used here: another thread's call on it waits for a lock that "
+                         "this thread holds, or for a class that it initialises",
+                         device->number);
+    return SITU_OK;
+}
+
 situ_status remote_acquire(const actor *self, remote *const *devices, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -29,7 +52,7 @@ situ_status remote_acquire(const actor *self, remote *const *devices, size_t cou
                 devices[i]->number);
     for (size_t free_count = 0; free_count < count;) {
         if (devices[free_count]->owner) {
-            pthread_cond_wait(&self->session->device_released, &self->session->lock);
+            SITU_TRY(wait_for(self, devices[free_count]));
             free_count = 0;
         } else {
             free_count++;

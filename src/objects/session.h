@@ -39,6 +39,7 @@ typedef struct {
     jobject singletons; /* a Numbering (constants.h) */
     table array_uses;   /* snapshots.h */
     table warnings;
+    struct excursion *excursions;
 } situ_session;
 
 /* A host thread inside a session. Objects that it is given are local references unless a comment says so. */

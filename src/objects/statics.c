@@ -3,10 +3,12 @@
 #include <xxhash.h>
 
 #include "objects/constants.h"
+#include "objects/exchange.h"
+#include "objects/excursion.h"
 #include "objects/pack.h"
 
 typedef struct static_cell {
-    const java_field *field;
+    java_field *field;
     jfieldID id;
     vm_ref array;
     bool is_sent;
@@ -21,9 +23,10 @@ situ_status statics_initialize(const actor *self, const java_class *class)
 {
     if (!jvm_class_handle(class))
         return SITU_OK;
-    session_unlock(self->session);
+    excursion trip;
+    SITU_TRY(excursion_begin(self, &trip, jvm_class_handle(class)));
     situ_status status = jvm_initialize(self->env, class, self->error);
-    session_lock(self->session);
+    excursion_end(self, &trip);
     return status;
 }
 
@@ -107,11 +110,24 @@ static situ_status refresh(const actor *self, remote *device, static_cell *cell)
     return store(self, device, cell, bits);
 }
 
+/* The device will ask for the field again, so only code that reads it meets the failure. */
+static situ_status withdraw(const actor *self, remote *device, static_cell *cell)
+{
+    java_question read = {.kind = QUESTION_STATIC_READ, .field = cell->field};
+    uint16_t number;
+    (*self->env)->ExceptionClear(self->env);
+    SITU_TRY(java_question_number(self->session->world, &read, &number, self->error));
+    exchange_order(device, VM_ORDER_FORGET, 0, &(uint32_t){VM_KEY(0, number)}, 1);
+    SITU_TRY(exchange_run(self, &device, 1));
+    cell->is_sent = false;
+    return SITU_OK;
+}
+
 situ_status statics_refresh(const actor *self, remote *device)
 {
     VECTOR_EACH (cell, &device->cells)
-        if ((*cell)->is_sent)
-            SITU_TRY(refresh(self, device, *cell));
+        if ((*cell)->is_sent && refresh(self, device, *cell) != SITU_OK)
+            SITU_TRY(withdraw(self, device, *cell));
     return SITU_OK;
 }
 
@@ -127,7 +143,7 @@ static situ_status place_cell(const actor *self, parcel *cargo, static_cell *cel
     return vector_push(&cargo->device->cells, cell) ? SITU_OK : situ_fail_memory(self->error);
 }
 
-static situ_status find_cell(const actor *self, remote *device, const java_field *field, static_cell **out)
+static situ_status find_cell(const actor *self, remote *device, java_field *field, static_cell **out)
 {
     VECTOR_EACH (cell, &device->cells)
         if ((*cell)->field == field) {
@@ -144,8 +160,7 @@ static situ_status find_cell(const actor *self, remote *device, const java_field
     return status;
 }
 
-situ_status statics_cell(const actor *self, remote *device, const java_field *field, bool for_writing,
-                         vm_ref *out)
+situ_status statics_cell(const actor *self, remote *device, java_field *field, bool for_writing, vm_ref *out)
 {
     static_cell *cell;
     SITU_TRY(find_cell(self, device, field, &cell));

@@ -11,8 +11,7 @@
 situ_status statics_initialize(const actor *self, const java_class *class);
 
 situ_status statics_final_value(const actor *self, remote *device, const java_field *field, vm_ref *out);
-situ_status statics_cell(const actor *self, remote *device, const java_field *field, bool for_writing,
-                         vm_ref *out);
+situ_status statics_cell(const actor *self, remote *device, java_field *field, bool for_writing, vm_ref *out);
 
 /* Before a call: sends the values that have changed on the host. */
 situ_status statics_refresh(const actor *self, remote *device);

@@ -1,28 +1,7 @@
 #include "objects/summary.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <jansson.h>
 #include <stdio.h>
-#include <string.h>
-
-#define AS_NAME(name, json_name) #json_name,
-static const char *const counter_names[] = {SITU_COUNTERS(AS_NAME)};
-
-static situ_status write_counters(const situ_counters *counters, const char *path, situ_error *error)
-{
-    json_t *object = json_object();
-    bool complete = true;
-    for (counter_kind kind = 0; kind < COUNTER_COUNT; kind++) {
-        json_t *value = json_integer((json_int_t)counter_get(counters, kind));
-        complete &= json_object_set_new(object, counter_names[kind], value) == 0;
-    }
-    situ_status status = complete ? SITU_OK : situ_fail_memory(error);
-    if (complete && json_dump_file(object, path, JSON_INDENT(2)) != 0)
-        status = situ_fail(error, SITU_UNAVAILABLE, "cannot write %s: %s", path, strerror(errno));
-    json_decref(object);
-    return status;
-}
 
 static double milliseconds(const situ_counters *counters, counter_kind kind)
 {
@@ -63,5 +42,5 @@ situ_status summary_write(const situ_session *session, situ_error *error)
     if (session->options.summary)
         print_summary(session);
     const char *path = session->options.stats_path;
-    return path ? write_counters(&session->counters, path, error) : SITU_OK;
+    return path ? counters_write_json(&session->counters, path, error) : SITU_OK;
 }

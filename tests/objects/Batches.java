@@ -21,7 +21,8 @@ final class Batches {
             values[0]++;
         }
 
-        void addMany(long a, long b, long c, long d, long e, long f, long g, long h, long i, long j, long k, long l, long m, long n, long o, long p) {
+        void addMany(long a, long b, long c, long d, long e, long f, long g, long h, long i, long j, long k,
+                long l, long m, long n, long o, long p) {
             total += a + b + c + d + e + f + g + h + i + j + k + l + m + n + o + p;
         }
     }
@@ -29,7 +30,7 @@ final class Batches {
     private Batches() {}
 
     static Cell[] cells(int number) {
-        return Situ.devices().stream().map(device -> device.create(Cell.class, number)).toArray(Cell[]::new);
+        return Situ.devices().stream().map(device -> device.create(Cell.class, number)).toArray(Cell[] ::new);
     }
 
     static Stats costOf(Runnable action) {
@@ -43,7 +44,8 @@ final class Batches {
         Cell[] cells = cells(1 << 20);
         int[] inputs = IntStream.rangeClosed(1, 70_000).toArray();
         int[] expected = Arrays.stream(inputs).map(x -> (1 << 20) / x).toArray();
-        Stats cost = costOf(() -> Check.equal(expected, Situ.map(inputs, x -> cells[x % 100 < 4 ? x % 4 : 0].divide(x))));
+        Stats cost = costOf(
+                () -> Check.equal(expected, Situ.map(inputs, x -> cells[x % 100 < 4 ? x % 4 : 0].divide(x))));
         Check.equal((long) inputs.length, cost.calls());
         Check.atMost(2, cost.launches());
         Check.atMost(13 * inputs.length, cost.bytesToDevice() + cost.bytesFromDevice());
@@ -52,12 +54,17 @@ final class Batches {
     public static void objectsCrossInAMap() {
         Cell[] cells = cells(5);
         List<String> inputs = IntStream.range(0, 200).mapToObj(i -> "x".repeat(i)).toList();
-        Check.equal(inputs.stream().map(text -> text + 5).toList(), Situ.map(inputs, text -> cells[text.length() % 4].describe(text)));
-        Check.equal(Situ.map(List.of(cells), cell -> cell.grow()), Arrays.stream(cells).map(cell -> cell.next).toList());
+        Check.equal(inputs.stream().map(text -> text + 5).toList(),
+                Situ.map(inputs, text -> cells[text.length() % 4].describe(text)));
+        Check.equal(Situ.map(List.of(cells), cell -> cell.grow()),
+                Arrays.stream(cells).map(cell -> cell.next).toList());
     }
 
     public static void allDevicesRunTogether() {
-        Stats cost = costOf(() -> Check.equal(List.of(6, 6, 6, 6), Situ.map(Situ.devices(), device -> device.call(() -> new Cell(3).add(3)))));
+        Stats cost = costOf(
+                ()
+                        -> Check.equal(List.of(6, 6, 6, 6),
+                                Situ.map(Situ.devices(), device -> device.call(() -> new Cell(3).add(3)))));
         Check.equal(1L, cost.launches());
     }
 
@@ -96,16 +103,22 @@ final class Batches {
 
     public static void theFirstFailureIsThrown() {
         Cell[] cells = cells(0);
-        Check.fails(ArithmeticException.class, () -> Situ.batch(() -> {
-            cells[0].append(1);
-            cells[1].append(2);
-            cells[1].append(0);
-            cells[1].append(4);
-        }), "/ by zero");
-        Check.fails(SituException.class, () -> Situ.batch(() -> {
-            cells[0].append(5);
-            cells[0].hold(new Object[] {"text", cells[1]});
-        }), "another device");
+        Check.fails(ArithmeticException.class,
+                ()
+                        -> Situ.batch(() -> {
+                    cells[0].append(1);
+                    cells[1].append(2);
+                    cells[1].append(0);
+                    cells[1].append(4);
+                }),
+                "/ by zero");
+        Check.fails(SituException.class,
+                ()
+                        -> Situ.batch(() -> {
+                    cells[0].append(5);
+                    cells[0].hold(new Object[] {"text", cells[1]});
+                }),
+                "another device");
         Check.equal(new int[] {15, 2, 0, 0}, Situ.map(new int[] {0, 1, 2, 3}, i -> cells[i].add(0)));
     }
 

@@ -16,7 +16,7 @@ class Cell {
     }
 
     void append(int digit) {
-        number = number * 10 + 100 / digit * digit / 100 * digit;
+        number = number * 10 + digit * digit / digit;
     }
 
     int divide(int divisor) {

@@ -23,7 +23,8 @@ final class Check {
 
     static void equal(Object expected, Object actual) {
         if (!Objects.deepEquals(expected, actual)) {
-            throw new AssertionError("expected, then found: " + Arrays.deepToString(new Object[] {expected, actual}));
+            throw new AssertionError(
+                    "expected, then found: " + Arrays.deepToString(new Object[] {expected, actual}));
         }
     }
 
@@ -40,7 +41,8 @@ final class Check {
         } catch (Throwable failure) {
             String message = String.valueOf(failure.getMessage());
             if (failure.getClass() != type || !Arrays.stream(words).allMatch(message::contains)) {
-                throw new AssertionError("expected " + type.getName() + " with " + Arrays.toString(words), failure);
+                throw new AssertionError(
+                        "expected " + type.getName() + " with " + Arrays.toString(words), failure);
             }
             return type.cast(failure);
         }

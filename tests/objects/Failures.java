@@ -1,4 +1,6 @@
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;
 import situ.SituException;
@@ -55,12 +57,17 @@ final class Failures {
         Cell missing = null;
         Object text = "text";
         Object[] texts = {"text"};
-        List<Task<Object>> tasks = List.of(() -> none[-1], () -> 1 / none.length, () -> new long[none.length - 1],
-            () -> missing.number, () -> (Integer) text, () -> (Cell[]) texts, () -> {
-                Object[] strings = new String[1];
-                strings[0] = none;
-                return strings;
-            });
+        List<Task<Object>> tasks = List.of(()
+                                                   -> none[-1],
+                ()
+                        -> 1 / none.length,
+                ()
+                        -> new long[none.length - 1],
+                () -> missing.number, () -> (Integer) text, () -> (Cell[]) texts, () -> {
+                    Object[] strings = new String[1];
+                    strings[0] = none;
+                    return strings;
+                });
         for (Task<Object> task : tasks) {
             RuntimeException expected = thrownBy(task::get);
             RuntimeException actual = thrownBy(() -> Check.device(0).call(task));
@@ -83,7 +90,10 @@ final class Failures {
 
     public static void endlessRecursionOverflows() {
         Strict strict = Check.device(1).create(Strict.class);
-        Check.equal("descend", Check.fails(StackOverflowError.class, () -> strict.descend(0)).getStackTrace()[1].getMethodName());
+        Check.equal("descend",
+                Check.fails(StackOverflowError.class, () -> strict.descend(0))
+                        .getStackTrace()[1]
+                        .getMethodName());
         Check.fails(Refusal.class, strict::refuse);
     }
 
@@ -105,9 +115,41 @@ final class Failures {
     }
 
     public static void anInitialiserCannotUseTheDeviceThatWaitsForIt() {
-        Throwable failure = Check.fails(ExceptionInInitializerError.class, () -> Check.device(0).call(() -> Reentrant.value));
+        Throwable failure = Check.fails(
+                ExceptionInInitializerError.class, () -> Check.device(0).call(() -> Reentrant.value));
         Check.that(failure.getCause().getMessage().contains("device 0 cannot be used here"));
         Check.equal(3, Check.device(0).create(Cell.class, 3).number);
+    }
+
+    public static void aDeadlockThroughADeviceIsAnException() throws InterruptedException {
+        Cell cell = Check.device(3).create(Cell.class, 1);
+        Thread printer = new Thread(() -> Check.device(3).call(() -> {
+            System.out.println("from the device");
+            return null;
+        }));
+        PrintStream original = System.out;
+        Object lock = new Object();
+        System.setOut(new PrintStream(new OutputStream() {
+            @Override
+            public void write(int character) {
+                synchronized (lock) {
+                    lock.notifyAll();
+                }
+            }
+        }));
+        try {
+            synchronized (lock) {
+                printer.start();
+                while (!Arrays.toString(printer.getStackTrace()).contains("OutputStream.write")) {
+                    Thread.sleep(1);
+                }
+                Check.fails(SituException.class, () -> cell.add(1), "a lock that this thread holds");
+            }
+            printer.join();
+        } finally {
+            System.setOut(original);
+        }
+        Check.equal(2, cell.add(1));
     }
 
     private static RuntimeException thrownBy(Runnable action) {

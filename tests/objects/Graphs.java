@@ -75,7 +75,8 @@ final class Graphs {
     public static void whatCannotBeCopiedIsNamed() {
         Cell cell = new Cell(0);
         cell.grow().held = Thread.currentThread();
-        Check.fails(SituException.class, () -> Check.device(0).copyOf(cell), "java.lang.Thread", "held by a Cell");
+        Check.fails(SituException.class,
+                () -> Check.device(0).copyOf(cell), "java.lang.Thread", "held by a Cell");
         Check.fails(SituException.class, () -> Check.device(0).copyOf(new int[1]), "array of int");
     }
 }

@@ -20,7 +20,8 @@ final class Statics {
             scale = -i;
             label = i == 1 ? null : "round" + i;
             table[0] = i;
-            Check.equal(new Object[] {scale, label, i}, Check.device(0).call(() -> new Object[] {scale, label, table[0]}));
+            Check.equal(new Object[] {scale, label, i},
+                    Check.device(0).call(() -> new Object[] {scale, label, table[0]}));
         }
     }
 

@@ -57,9 +57,9 @@ final class Values {
 
     public static void valuesComeBackEqual() {
         Cell cell = Check.device(0).create(Cell.class, 1);
-        Object[] values = {null, true, (byte) -3, '\u20ac', (short) -300, Integer.MIN_VALUE, Long.MAX_VALUE, -0.0f,
-            Double.NaN, "", "latin \u00ff", "wide \ud83d\ude00\u0000", Colour.GREEN, String.class, int.class, int[][].class,
-            new Pair(new Pair("inner", 1), -2), Optional.of("some")};
+        Object[] values = {null, true, (byte) -3, '\u20ac', (short) -300, Integer.MIN_VALUE, Long.MAX_VALUE,
+                -0.0f, Double.NaN, "", "latin \u00ff", "wide \ud83d\ude00\u0000", Colour.GREEN, String.class,
+                int.class, int[][].class, new Pair(new Pair("inner", 1), -2), Optional.of("some")};
         for (Object value : values) {
             Check.equal(value, cell.echo(value));
         }
@@ -72,7 +72,7 @@ final class Values {
         Fields fields = Check.device(0).create(Fields.class);
         Check.equal(7.5, fields.mix(true, (byte) -1, '\uffff', (short) -2, 7, 1L << 40, -1.5f, 0.5));
         Check.equal(List.of(true, (byte) -1, '\uffff', (short) -2, 1L << 40, -1.5f),
-            List.of(fields.flag, fields.small, fields.letter, fields.half, fields.wide, fields.single));
+                List.of(fields.flag, fields.small, fields.letter, fields.half, fields.wide, fields.single));
         fields.small = -100;
         fields.flag = false;
         fields.wide = -5;
@@ -116,8 +116,7 @@ final class Values {
     }
 
     public static void collectionsWorkThroughTheirInterfaces() {
-        @SuppressWarnings("unchecked")
-        List<String> list = Check.device(1).create(ArrayList.class);
+        @SuppressWarnings("unchecked") List<String> list = Check.device(1).create(ArrayList.class);
         list.add("a");
         list.add("b");
         StringBuilder joined = new StringBuilder();
@@ -145,7 +144,8 @@ final class Values {
         Check.fails(SituException.class, () -> cell.next = elsewhere, "Cell.next", "another device");
         Check.fails(SituException.class, () -> cell.hold(new Cell(3)), "a Cell cannot cross", "copyOf");
         Check.fails(SituException.class, () -> cell.hold(new Pair(new Object(), 0)), "held by a Values$Pair");
-        Check.fails(SituException.class, () -> Check.device(0).call(() -> new Unfit(new StringBuilder())), "StringBuilder");
+        Check.fails(SituException.class,
+                () -> Check.device(0).call(() -> new Unfit(new StringBuilder())), "StringBuilder");
         Check.equal(null, cell.held());
     }
 }

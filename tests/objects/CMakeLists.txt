@@ -1,0 +1,31 @@
+# Programs that check the rules of docs/programming-model.md through `situ run`.
+if(SITU_SANITIZE)
+    return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.java)
+set(classes "${CMAKE_CURRENT_BINARY_DIR}/classes")
+add_custom_command(
+    OUTPUT "${classes}/Cases.class"
+    COMMAND "${Java_JAVAC_EXECUTABLE}" -J-XX:TieredStopAtLevel=1 -Xlint:all -Werror -cp "${SITU_JAR}" -d "${classes}"
+            ${sources}
+    DEPENDS ${sources} situ_jar
+    VERBATIM)
+add_custom_target(objects_cases ALL DEPENDS "${classes}/Cases.class")
+
+function(objects_test name)
+    add_test(NAME objects/${name} COMMAND situ run --count 4 -cp "${classes}" ${ARGN})
+    set_tests_properties(objects/${name} PROPERTIES TIMEOUT 300)
+endfunction()
+
+set(quick_cases Cases Values Failures Statics Graphs Batches)
+objects_test(sim ${quick_cases} Memory)
+objects_test(cpu --device cpu --memory 67108864 ${quick_cases} Memory)
+objects_test(interpreter --engine interpreter --device cpu ${quick_cases})
+objects_test(collecting --device cpu ${quick_cases})
+set_tests_properties(objects/collecting PROPERTIES ENVIRONMENT JAVA_TOOL_OPTIONS=-Dsitu.collect=always)
+
+objects_test(warnings --device cpu Warnings)
+file(STRINGS warnings.txt warnings)
+list(JOIN warnings "[^\n]*\nsitu: warning: " pattern)
+set_tests_properties(objects/warnings PROPERTIES PASS_REGULAR_EXPRESSION "^situ: warning: ${pattern}[^\n]*\nsitu: [0-9]+ calls")
