@@ -3,6 +3,10 @@
     "https://checkstyle.org/dtds/configuration_1_3.dtd">
 <!-- Layout is clang-format's job; these rules are about names, structure and likely mistakes. -->
 <module name="Checker">
+  <!-- Debian 12's checkstyle cannot parse the syntax of Java 21. -->
+  <module name="BeforeExecutionExclusionFileFilter">
+    <property name="fileNamePattern" value="tests/java/modern/"/>
+  </module>
   <module name="FileLength"><property name="max" value="700"/></module>
   <module name="FileTabCharacter"/>
   <module name="NewlineAtEndOfFile"/>
