@@ -62,6 +62,7 @@ static const class_rule rules[] = {
     {"jdk/internal/access/SharedSecrets", NULL, "getJavaUtil* getJavaNio* getJavaIO*", NULL, NULL},
     {"jdk/internal/math/FloatingDecimal", "Numbers$OfFloatingDecimal", NULL, NULL, NULL},
     {"jdk/internal/math/FloatingDecimal$BinaryToASCIIBuffer", "Numbers$OfDigitBuffer", NULL, NULL, NULL},
+    {"jdk/internal/math/FormattedFloatingDecimal", "Numbers$OfFormattedFloatingDecimal", NULL, NULL, NULL},
     {"jdk/internal/misc/Unsafe", "JdkInternals$OfUnsafe", NULL, NULL, NULL},
     {"jdk/internal/util/ByteArray", "ByteViews$OfBigEndian", NULL, NULL, NULL},
     {"jdk/internal/util/ByteArrayLittleEndian", "ByteViews$OfLittleEndian", NULL, NULL, NULL},

@@ -13,6 +13,10 @@ final class ByteViews {
     }
 
     static final class OfLittleEndian {
+        static void setInt(byte[] array, int offset, int value) {
+            Vm.store(array, place(array, offset, Integer.BYTES), Integer.BYTES, value);
+        }
+
         static void setLong(byte[] array, int offset, long value) {
             Vm.store(array, place(array, offset, Long.BYTES), Long.BYTES, value);
         }

@@ -68,6 +68,14 @@ final class Numbers {
         }
     }
 
+    static final class OfFormattedFloatingDecimal {
+        private static final int MAX_DIGITS = 20;
+
+        static char[] getBuffer() {
+            return new char[MAX_DIGITS];
+        }
+    }
+
     static final class OfDigitBuffer {
         static native Object construct();
     }
