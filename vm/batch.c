@@ -9,6 +9,7 @@
 #include "vm/answers.h"
 #include "vm/heap.h"
 #include "vm/orders.h"
+#include "vm/sharing.h"
 
 enum {
     CHUNK_CALLS = 32,
@@ -92,22 +93,18 @@ static void run_alone(uint32_t chunks)
 
 #if VM_TASKLETS > 1
 
-static struct {
-    volatile bool stopped;
-    uint32_t tasklet_count;
-    uint32_t running[VM_TASKLETS]; /* the first call of each one's last chunk */
-} sharing;
+/* The first call of each tasklet's last chunk. */
+static uint32_t running[VM_TASKLETS];
 
-void vm_work(void)
+static void take_chunks(uint32_t tasklet)
 {
     chunk_buffer buffer;
     vm_self()->entry = batch.group.question;
     vm_lock();
-    uint32_t *running = &sharing.running[sharing.tasklet_count++];
     for (;;) {
         position chunk = batch.next;
-        *running = chunk.call;
-        if (sharing.stopped || chunk.call >= batch.end.call)
+        running[tasklet] = chunk.call;
+        if (vm_sharing_stopped || chunk.call >= batch.end.call)
             break;
         advance();
         vm_unlock();
@@ -117,21 +114,13 @@ void vm_work(void)
     vm_unlock();
 }
 
-void vm_run_alone(void)
-{
-    sharing.stopped = true;
-    vm_retire();
-}
-
 static void run_shared(void)
 {
-    sharing.stopped = false;
-    sharing.tasklet_count = 0;
     vm_heap_begin_sharing();
-    vm_share();
+    vm_run_shared(take_chunks, VM_TASKLETS, 0);
     uint32_t unfinished = batch.next.call;
-    for (uint32_t i = 0; i < sharing.tasklet_count; i++)
-        unfinished = vm_minimum(unfinished, sharing.running[i]);
+    for (uint32_t i = 0; i < VM_TASKLETS; i++)
+        unfinished = vm_minimum(unfinished, running[i]);
     batch.next = after(batch.start, unfinished);
 }
 
@@ -151,11 +140,6 @@ static void run_group(void)
 }
 
 #else
-
-void vm_run_alone(void)
-{
-    __builtin_trap();
-}
 
 static void run_group(void)
 {

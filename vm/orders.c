@@ -60,6 +60,8 @@ __attribute__((noinline)) static void serve(uint32_t command, uint64_t argument)
         vm_answers_forget(order[0]);
     } else if (command == VM_ORDER_COLLECT) {
         report_bytes(report, vm_heap_collect(false));
+    } else if (command == VM_ORDER_RUN) {
+        ((void (*)(void))(uintptr_t)argument)();
     } else {
         report[0] = vm_write_trace(VM_EXCHANGE_AREA, VM_MAX_TRACE_FRAMES);
     }

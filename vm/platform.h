@@ -31,13 +31,15 @@ _Noreturn void vm_stop(void);
 void vm_suspend(void);
 
 /*
- * Only where VM_TASKLETS > 1. vm_share has that many tasklets call vm_work, and returns when each has come
- * back from it or has called vm_retire. Meanwhile each has a vm_tasklet of its own, with `shared` set, no
- * handlers and `top` equal to `limit`; the caller's is afterwards as it was. A tasklet that meets the end
- * of its stack calls vm_run_alone. One whose code is not in IRAM waits until all others wait or are done.
+ * Only where VM_TASKLETS > 1. vm_share has up to that many tasklets call vm_work, with numbers from 0, and
+ * returns when each has come back from it or has called vm_retire. Meanwhile each has a vm_tasklet of its
+ * own, with `shared` set, no handlers and `top` equal to `limit`; the caller's is afterwards as it was. A
+ * tasklet that meets the end of its stack calls vm_run_alone. One whose code is not in IRAM waits until all
+ * others wait or are done. Their stacks are cut from the far end of the caller's, but for its first
+ * `kept_bytes`.
  */
-void vm_share(void);
-void vm_work(void);
+void vm_share(uint32_t count, uint32_t kept_bytes);
+void vm_work(uint32_t tasklet);
 _Noreturn void vm_retire(void);
 
 /* The one lock between those tasklets. vm_retire frees it if the tasklet holds it. */

@@ -24,7 +24,9 @@ void vm_boot(void)
     }
     self->stack_limit = (uintptr_t)(vm_self() + 1) + VM_RED_ZONE_BYTES;
     vm_take_limit();
-    vm_work();
+    uint32_t id;
+    __asm__("dpu.or %0, id, 0" : "=r"(id));
+    vm_work(id - 1);
     vm_retire();
 }
 
@@ -37,12 +39,12 @@ void vm_retire(void)
 }
 
 /* What is left of the stack is cut into a vm_tasklet and a stack for each. */
-static void prepare_tasklets(void)
+static void prepare_tasklets(uint32_t count, uint32_t kept_bytes)
 {
-    uintptr_t start = vm_settings.stack_end;
+    uintptr_t start = vm_settings.stack_end + kept_bytes;
     uintptr_t end = (uintptr_t)&start - VM_RED_ZONE_BYTES;
-    uint32_t share_bytes = (end - start) / VM_DPU_TASKLETS & ~15U;
-    for (uint32_t i = 1; i <= VM_TASKLETS; i++, start += share_bytes) {
+    uint32_t share_bytes = (end - start) / count & ~15U;
+    for (uint32_t i = 1; i <= count; i++, start += share_bytes) {
         vm_tasklet *tasklet = (vm_tasklet *)start;
         tasklet->top = tasklet->limit = tasklet->thrown = 0;
         tasklet->shared = 1;
@@ -55,10 +57,10 @@ static void prepare_tasklets(void)
 }
 
 /* Gives the set of tasklets that have paused. */
-static uint32_t serve_tasklets(void)
+static uint32_t serve_tasklets(uint32_t count)
 {
     uint32_t paused = 0;
-    for (uint32_t i = 1; i <= VM_TASKLETS; i++) {
+    for (uint32_t i = 1; i <= count; i++) {
         vm_dpu_tasklet *tasklet = vm_platform_of(vm_tasklets[i]);
         if (vm_paused_stacks[i])
             paused |= 1U << i;
@@ -69,10 +71,10 @@ static uint32_t serve_tasklets(void)
     return paused;
 }
 
-void vm_share(void)
+void vm_share(uint32_t count, uint32_t kept_bytes)
 {
-    prepare_tasklets();
-    for (uint32_t set = ((1U << VM_TASKLETS) - 1) << 1; set; set = serve_tasklets()) {
+    prepare_tasklets(count, kept_bytes);
+    for (uint32_t set = ((1U << count) - 1) << 1; set; set = serve_tasklets(count)) {
         vm_someone_paused = 0;
         vm_run_tasklets(set);
         if (!vm_someone_paused)

@@ -16,8 +16,9 @@ void vm_main(void)
     vm_control.report.words[1] = (uint32_t)(result >> 32);
 }
 
-void vm_work(void)
+void vm_work(uint32_t tasklet)
 {
+    (void)tasklet;
     driver_work();
 }
 

@@ -152,7 +152,7 @@ uint64_t share(uint64_t (*function)(uint32_t), uint32_t argument)
     shared_function = function;
     shared_argument = argument;
     driver_work = add_under_lock;
-    vm_share();
+    vm_share(VM_TASKLETS, 0);
     return (uint64_t)driver_retreats << 32 | total;
 }
 

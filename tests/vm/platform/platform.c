@@ -80,21 +80,25 @@ void vm_suspend(void)
         vm_stop();
 }
 
-static void *run_tasklet(void *unused)
+static void *run_tasklet(void *number)
 {
     tasklet.shared = 1;
     if (!setjmp(end))
-        vm_work();
-    return unused;
+        vm_work(*(uint32_t *)number);
+    return NULL;
 }
 
-void vm_share(void)
+void vm_share(uint32_t count, uint32_t kept_bytes)
 {
+    (void)kept_bytes;
+    uint32_t numbers[VM_TASKLETS];
     pthread_t threads[VM_TASKLETS];
     platform.share_count++;
-    for (int i = 0; i < VM_TASKLETS; i++)
-        require(pthread_create(&threads[i], NULL, run_tasklet, NULL) == 0, "the test has threads");
-    for (int i = 0; i < VM_TASKLETS; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        numbers[i] = i;
+        require(pthread_create(&threads[i], NULL, run_tasklet, &numbers[i]) == 0, "the test has threads");
+    }
+    for (uint32_t i = 0; i < count; i++)
         pthread_join(threads[i], NULL);
 }
 
