@@ -112,7 +112,7 @@ public class BadInput {
 
     public void unsupportedCodeFailsOnlyWhenReached() {
         Check.equal(0, node.maybeRead(false));
-        SituException failure = fails(SituException.class, () -> node.maybeRead(true), "java.io.File");
+        SituException failure = fails(SituException.class, () -> node.maybeRead(true), "no files");
         Check.contains(failure.getMessage() + Arrays.toString(failure.getStackTrace()), "Node.open",
                 "BadInput.java");
     }
@@ -138,8 +138,8 @@ public class BadInput {
     public void graphThatDoesNotFit() {
         Node large = new Node();
         large.next = new Node();
-        large.load = new long[5_000_000];
-        large.next.load = new long[5_000_000];
+        large.load = new long[4_300_000];
+        large.next.load = new long[4_300_000];
         fails(OutOfMemoryError.class, () -> device.copyOf(large));
         Check.that(Situ.deviceOf(device.copyOf(large.next)).isPresent(), "half of the graph fits");
     }

@@ -42,7 +42,7 @@ final class ClassRewriter {
 
     /** Null if the class is to stay as it is. */
     byte[] rewrite() {
-        if (!Jvm.isApplication(reader.getClassName()) || reader.getClassName().contains("$$SituProxy")) {
+        if (!Jvm.isApplication(reader.getClassName()) || reader.getClassName().contains(Stubs.PROXY_INFIX)) {
             return null;
         }
         ClassBytes.record(loader, reader.getClassName(), original);

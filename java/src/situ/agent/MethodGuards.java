@@ -4,6 +4,8 @@ import org.objectweb.asm.Label;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.GeneratorAdapter;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodNode;
 import situ.analysis.Program;
 import situ.internal.ClassBytes;
@@ -28,7 +30,17 @@ final class MethodGuards {
         } else if ((method.access & Opcodes.ACC_SYNTHETIC) == 0 && mayTakeProxy(code.getArgumentTypes())) {
             guardArguments(helpers, code, helpers.site(helpers.type().name, method.name, method.desc));
         }
+        if (guard.instructions.size() > 0 && hasLines(method)) {
+            LabelNode start = new LabelNode();
+            guard.instructions.insert(new LineNumberNode(Stubs.GUARD_LINE, start));
+            guard.instructions.insert(start);
+        }
         method.instructions.insert(guard.instructions);
+    }
+
+    /** Whether a line starts with the body, so that the guard's line cannot reach into it. */
+    private static boolean hasLines(MethodNode method) {
+        return method.instructions.getFirst().getNext() instanceof LineNumberNode;
     }
 
     private static void guardReceiver(Helpers helpers, GeneratorAdapter code, Site site) {

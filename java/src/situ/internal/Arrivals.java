@@ -18,9 +18,15 @@ final class Arrivals {
     /** The device's frames, then those of the code that called it. */
     static StackTraceElement[] trace(StackTraceElement[] deviceFrames) {
         Stream<StackTraceElement> callers =
-                Arrays.stream(new Throwable().getStackTrace())
-                        .dropWhile(frame -> frame.getClassName().startsWith("situ.internal."));
+                Arrays.stream(new Throwable().getStackTrace()).dropWhile(Arrivals::isOnTheWayOut);
         return Stream.concat(Arrays.stream(deviceFrames), callers).toArray(StackTraceElement[] ::new);
+    }
+
+    /** Situ's own frames, and the guard of the called method. */
+    private static boolean isOnTheWayOut(StackTraceElement frame) {
+        return frame.getClassName().startsWith("situ.internal.")
+                || frame.getClassName().contains(Stubs.PROXY_INFIX)
+                || frame.getMethodName().startsWith("situ$") || frame.getLineNumber() == Stubs.GUARD_LINE;
     }
 
     /** The line of the program that is using a device, perhaps through a proxy's method of that name. */

@@ -1,7 +1,6 @@
 package situ.internal;
 
 import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -9,8 +8,8 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Proxies {
     private record Shape(Class<?> type, long handleOffset) {}
 
-    /** By the class of the remote object, or by the list of its interfaces. */
-    private static final Map<Object, Shape> SHAPES = new ConcurrentHashMap<>();
+    /** By the class of the remote object. */
+    private static final Map<Class<?>, Shape> SHAPES = new ConcurrentHashMap<>();
 
     /**
      * By the class of the proxy. Replaced whole, and null until there is a proxy, so that asking is cheap.
@@ -33,7 +32,7 @@ public final class Proxies {
         }
     }
 
-    // The library calls the next three.
+    // The library calls the next two.
 
     static long handle(Object any) {
         Handle handle = handleOf(any);
@@ -44,25 +43,19 @@ public final class Proxies {
         return instantiate(shapeOf(type), handle);
     }
 
-    static Object createFor(Class<?>[] interfaces, long handle) {
-        List<Class<?>> key = List.of(interfaces);
-        Shape shape = SHAPES.get(key);
-        return instantiate(shape != null ? shape : register(key, ProxyClasses.implementing(key)), handle);
-    }
-
     private static Shape shapeOf(Class<?> type) {
         Shape shape = SHAPES.get(type);
         return shape != null ? shape : register(type, ProxyClasses.of(type));
     }
 
-    private static Shape register(Object key, Class<?> proxyClass) {
+    private static Shape register(Class<?> type, Class<?> proxyClass) {
         Shape shape = new Shape(proxyClass, RawObjects.offset(proxyClass, Handle.FIELD));
         synchronized (SHAPES) {
             Map<Class<?>, Shape> classes =
                     new IdentityHashMap<>(proxyClasses == null ? Map.of() : proxyClasses);
             classes.put(proxyClass, shape);
             proxyClasses = classes;
-            SHAPES.put(key, shape);
+            SHAPES.put(type, shape);
         }
         return shape;
     }

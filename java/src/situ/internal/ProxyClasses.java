@@ -23,7 +23,6 @@ import situ.SituException;
  */
 final class ProxyClasses {
     private static final String PREFIX = "situ/proxy/";
-    private static final String INFIX = "$$SituProxy";
     private static final AtomicInteger COUNT = new AtomicInteger();
 
     private ProxyClasses() {}
@@ -39,28 +38,21 @@ final class ProxyClasses {
         if (!holdsState(ancestor)) {
             return type;
         }
-        if (Modifier.isFinal(type.getModifiers()) || type.isSealed() || hasFinalMethods(ancestor)) {
-            throw new SituException("cannot make a proxy of " + type.getName()
-                    + ": Situ cannot override the methods that it inherits from " + ancestor.getName());
+        String problem = "cannot make a proxy of " + type.getName()
+                + ": Situ cannot override the methods that it inherits from " + ancestor.getName();
+        if (hasFinalMethods(ancestor)) {
+            throw new SituException(problem);
         }
-        return generate(Type.getInternalName(type), type, List.of(), type);
-    }
-
-    static Class<?> implementing(List<Class<?>> interfaces) {
-        Class<?> neighbour = null;
-        for (Class<?> type : interfaces) {
-            if (Jvm.isApplication(type) && (neighbour == null || !Modifier.isPublic(type.getModifiers()))) {
-                neighbour = type;
-            }
+        // Reflection cannot tell whether the agent has left a nested class final.
+        try {
+            return generate(Type.getInternalName(type), type, List.of(), type);
+        } catch (IncompatibleClassChangeError | VerifyError failure) {
+            throw new SituException(problem, failure);
         }
-        Set<Class<?>> usable = new LinkedHashSet<>();
-        collectInterfaces(interfaces.toArray(new Class<?>[0]), usable);
-        String name = neighbour == null ? PREFIX + "Lambda" : Type.getInternalName(neighbour);
-        return generate(name, Object.class, List.copyOf(usable), neighbour);
     }
 
     static boolean isGenerated(Class<?> type) {
-        return type.getName().contains(INFIX);
+        return type.getName().contains(Stubs.PROXY_INFIX);
     }
 
     static SituException noInstance(Class<?> type) {
@@ -81,7 +73,7 @@ final class ProxyClasses {
 
     private static void collectInterfaces(Class<?>[] candidates, Set<Class<?>> usable) {
         for (Class<?> candidate : candidates) {
-            if (Jvm.isApplication(candidate) || isOpen(candidate)) {
+            if (isOpen(candidate)) {
                 usable.add(candidate);
             } else {
                 collectInterfaces(candidate.getInterfaces(), usable);
@@ -112,7 +104,7 @@ final class ProxyClasses {
     /** The class is defined in the package of the neighbour, or by a loader of its own if that is null. */
     private static Class<?> generate(
             String stem, Class<?> base, List<Class<?>> interfaces, Class<?> neighbour) {
-        String name = stem + INFIX + COUNT.incrementAndGet();
+        String name = stem + Stubs.PROXY_INFIX + COUNT.incrementAndGet();
         String[] interfaceNames = new String[interfaces.size()];
         for (int i = 0; i < interfaceNames.length; i++) {
             interfaceNames[i] = Type.getInternalName(interfaces.get(i));

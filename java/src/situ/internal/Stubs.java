@@ -10,6 +10,12 @@ public final class Stubs {
     public static final String HOOKS = "situ/internal/Hooks";
     public static final String OBJECT = "Ljava/lang/Object;";
 
+    /** In the name of each generated proxy class. */
+    public static final String PROXY_INFIX = "$$SituProxy";
+
+    /** The line number of a method's guard, by which its frame is left out of stack traces. */
+    public static final int GUARD_LINE = 0xffff;
+
     private static final int MOST_PRIMITIVE_ARGUMENTS = 4;
 
     private Stubs() {}
