@@ -28,6 +28,10 @@ public class Batching {
             return total * 1000 / by;
         }
 
+        int scaled(int n) {
+            return n * scale;
+        }
+
         byte low(int n) {
             return (byte) n;
         }
@@ -43,6 +47,8 @@ public class Batching {
 
     static final int[] INPUTS = IntStream.rangeClosed(1, 400).toArray();
     static final int FEW_LAUNCHES = 12;
+    static int scale;
+    static int visits;
 
     private static Counter[] local() {
         return new Counter[] {new Counter(), new Counter(), new Counter()};
@@ -91,6 +97,17 @@ public class Batching {
             return counters[n % 3].add(n);
         });
         Check.equal(4 * INPUTS.length, log.size());
+    }
+
+    public void aCallSeesTheStaticsOfItsMoment() {
+        launches(counters -> n -> {
+            scale = n / 10;
+            return counters[n % 3].scaled(n);
+        });
+        isBatched(counters -> n -> {
+            visits++;
+            return counters[n % 3].scaled(n);
+        });
     }
 
     public void pureFunctionsAreReplayed() {

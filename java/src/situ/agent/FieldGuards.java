@@ -10,6 +10,8 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 import situ.analysis.Origins;
@@ -38,6 +40,9 @@ final class FieldGuards {
             }
         }
         for (int i = 0; i < instructions.length; i++) {
+            if (instructions[i].getOpcode() == Opcodes.PUTSTATIC && !method.name.equals("<clinit>")) {
+                method.instructions.insertBefore(instructions[i], announce((FieldInsnNode) instructions[i]));
+            }
             if (isAccess(instructions[i]) && origins.of(i, instructions[i]) == Origins.Kind.OTHER) {
                 method.instructions.insertBefore(
                         instructions[i], call((FieldInsnNode) instructions[i], method.maxLocals));
@@ -47,6 +52,13 @@ final class FieldGuards {
 
     private static boolean isAccess(AbstractInsnNode instruction) {
         return instruction.getOpcode() == Opcodes.GETFIELD || instruction.getOpcode() == Opcodes.PUTFIELD;
+    }
+
+    private InsnList announce(FieldInsnNode write) {
+        InsnList code = new InsnList();
+        code.add(new LdcInsnNode(helpers.site(write.owner, write.name, write.desc).id()));
+        code.add(new MethodInsnNode(Opcodes.INVOKESTATIC, Stubs.HOOKS, "beforeStaticWrite", "(I)V"));
+        return code;
     }
 
     private InsnList call(FieldInsnNode access, int freeLocal) {

@@ -14,6 +14,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 import situ.analysis.Origins.Kind;
 import situ.analysis.Program.Body;
+import situ.internal.Jvm;
 
 /** What a method and all that it reaches may do besides computing a result. */
 public final class Effects {
@@ -26,31 +27,50 @@ public final class Effects {
 
     private boolean needsHost;
 
+    private final Set<String> staticsRead = new HashSet<>();
+    private final int generation = Jvm.generation();
+
     private Effects(Program program, Class<?> owner, String name, String descriptor) {
         this.program = program;
-        Program.Targets entry = program.targets(owner, name, descriptor, false);
+        Program.Targets entry = program.targets(owner, name, descriptor, !name.equals("<init>"));
+        reach(entry);
         if (entry.outside()) {
             unknown("the function is not the application's own code");
+            reachCallbacks(name);
         }
-        reach(entry);
-        while (!pending.isEmpty() && !(needsHost && effect != null)) {
+        for (Type parameter : Type.getArgumentTypes(descriptor)) {
+            reach(program.lambdasOf(owner, parameter));
+        }
+        while (!pending.isEmpty() && reached.size() <= Program.MOST_METHODS) {
             scan(pending.remove());
-            if (reached.size() > Program.MOST_METHODS) {
-                unknown("it is too large to analyse");
-            }
+        }
+        if (!pending.isEmpty()) {
+            unknown("it is too large to analyse");
         }
     }
 
-    /**
-     * Whether a static method reaches no I/O, no call of Situ, and no static that only the host can serve.
-     */
-    public static boolean mayLeaveHost(Class<?> owner, String name, String descriptor) {
-        return !Program.analyse(program -> new Effects(program, owner, name, descriptor)).needsHost;
+    /** For a method of the class, its overriding methods, and the lambdas that they may be given. */
+    public static Effects of(Class<?> owner, String name, String descriptor) {
+        return Program.analyse(program -> new Effects(program, owner, name, descriptor));
     }
 
-    /** Says why the method of exactly this class cannot be abandoned and run again; null if it can. */
-    public static String firstEffect(Class<?> owner, String name, String descriptor) {
-        return Program.analyse(program -> new Effects(program, owner, name, descriptor)).effect;
+    /** False once the application has gained a class or a lambda. */
+    public boolean isCurrent() {
+        return generation == Jvm.generation();
+    }
+
+    /** Whether the method reaches I/O, a call of Situ, or a static field that only the host can serve. */
+    public boolean needsHost() {
+        return needsHost;
+    }
+
+    /** Says why the method cannot be abandoned and run again; null if it can. */
+    public String firstEffect() {
+        return effect;
+    }
+
+    public boolean mayReadStatic(String name) {
+        return !pending.isEmpty() || staticsRead.contains(name);
     }
 
     private void unknown(String reason) {
@@ -105,7 +125,10 @@ public final class Effects {
         if (field.getOpcode() == Opcodes.PUTSTATIC) {
             needsHost = true;
             note(body, field, "writes the static field " + field.name);
-        } else if (field.owner.equals("java/lang/System")) {
+            return;
+        }
+        staticsRead.add(field.name);
+        if (field.owner.equals("java/lang/System")) {
             needsHost = true;
         } else if (!Program.takesOnlyValues("(" + field.desc + ")V")) {
             needsHost |= program.holdsHostObject(body, field);

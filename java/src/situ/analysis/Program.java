@@ -131,6 +131,18 @@ public final class Program {
         return targets.computeIfAbsent(new Call(named, name, descriptor, dispatched), this::find);
     }
 
+    /** The lambdas that a parameter of a method of `user` may hold, if its type is an interface. */
+    Targets lambdasOf(Class<?> user, Type parameter) {
+        Class<?> wanted = parameter.getSort() == Type.OBJECT ? load(user, parameter.getInternalName()) : null;
+        Set<Body> bodies = new LinkedHashSet<>();
+        for (Class<?> type : classes) {
+            if (type.isHidden() && wanted != null && wanted.isInterface() && wanted.isAssignableFrom(type)) {
+                node(type).methods.forEach(method -> bodies.add(new Body(type, method)));
+            }
+        }
+        return new Targets(bodies, false);
+    }
+
     /** The static initialisers that using a class from this body may still run. */
     List<Body> initializers(Body user, String className) {
         List<Body> bodies = new ArrayList<>();

@@ -1,5 +1,8 @@
 package situ.internal;
 
+import java.util.HashSet;
+import java.util.Set;
+
 /**
  * How a thread makes its remote calls. This class queues those that return nothing, as Situ.batch does; its
  * subclasses queue more. Outside any batch there is no queue and each call is made at once.
@@ -10,6 +13,13 @@ public class Batch {
 
     private static final Batch NONE = new Batch();
     private static final ThreadLocal<Batch> CURRENT = new ThreadLocal<>();
+
+    /** Batches of all threads. It is read without the lock: a thread cares only while it has one itself. */
+    private static int open;
+
+    /** The methods that have calls in the queue. */
+    private final Set<Site> queued = new HashSet<>();
+    private Site lastQueued;
 
     /** The library's queue; 0 if there is none. */
     private long queue;
@@ -23,6 +33,14 @@ public class Batch {
     /** Runs the calls that this thread has queued. */
     public static void complete() {
         current().flush();
+    }
+
+    static boolean isAnyOpen() {
+        return open != 0;
+    }
+
+    private static synchronized void countOpen(int change) {
+        open += change;
     }
 
     static Batch current() {
@@ -39,10 +57,12 @@ public class Batch {
         outer.flush();
         queue = Native.beginBatch(Session.id(), primitives, references);
         CURRENT.set(this);
+        countOpen(1);
         try {
             body.run();
         } finally {
             CURRENT.set(outer);
+            countOpen(-1);
             try {
                 flush();
             } finally {
@@ -64,6 +84,15 @@ public class Batch {
         flush();
     }
 
+    final void beforeStaticWrite(Site field) {
+        for (Site method : queued) {
+            if (method.effects().mayReadStatic(field.name())) {
+                flush();
+                return;
+            }
+        }
+    }
+
     /** A queued call gives a zero of its result's type. */
     Object call(Site site, int device, Object receiver, Object[] arguments) {
         int member = site.number();
@@ -72,6 +101,7 @@ public class Batch {
             flush();
             return site.checked(Native.invoke(Session.id(), device, member, receiver, arguments));
         }
+        noteQueued(site);
         try {
             Native.queue(queue, slot, device, member, receiver, arguments);
         } catch (Throwable failure) {
@@ -88,6 +118,7 @@ public class Batch {
             flush();
             return Native.invokePrimitive(Session.id(), member, handle, a, b, c, d);
         }
+        noteQueued(site);
         try {
             Native.queuePrimitive(queue, slot, member, handle, a, b, c, d);
         } catch (Throwable failure) {
@@ -113,10 +144,19 @@ public class Batch {
         };
     }
 
+    private void noteQueued(Site site) {
+        if (site != lastQueued) {
+            queued.add(site);
+            lastQueued = site;
+        }
+    }
+
     private void flush() {
         if (queue == 0) {
             return;
         }
+        queued.clear();
+        lastQueued = null;
         try {
             Native.flush(queue);
         } catch (Throwable failure) {

@@ -1,14 +1,11 @@
 package situ.internal;
 
 import java.lang.ref.Reference;
-import situ.analysis.Effects;
 
 /** What rewritten code calls when it meets a proxy. Each int is the number of a {@link Site}. */
 public final class Hooks {
     /** From {@link #callStatic}: the method is to run here. */
     public static final Object STAY = new Object();
-
-    private record Placement(int generation, boolean follows) {}
 
     private Hooks() {}
 
@@ -27,7 +24,7 @@ public final class Hooks {
     /** For a static method with a proxy among its arguments. */
     public static Object callStatic(int id, Object[] arguments) {
         Site site = Site.get(id);
-        int device = followsArguments(site) ? Native.deviceFor(Session.id(), arguments) : -1;
+        int device = site.effects().needsHost() ? -1 : Native.deviceFor(Session.id(), arguments);
         return device < 0 ? STAY : Batch.current().call(site, device, null, arguments);
     }
 
@@ -37,10 +34,7 @@ public final class Hooks {
      */
     public static void read(Object proxy, Handle handle, int id) {
         Site site = Site.get(id);
-        if (site.note() == null) {
-            site.setNote(RawObjects.offset(site.owner(), site.name()));
-        }
-        long offset = (Long) site.note();
+        long offset = site.fieldOffset();
         char kind = site.descriptor().charAt(0);
         Batch.current().beforeRead(site);
         synchronized (handle) {
@@ -69,13 +63,12 @@ public final class Hooks {
         }
     }
 
-    private static boolean followsArguments(Site site) {
-        Placement placement = (Placement) site.note();
-        if (placement == null || placement.generation != Jvm.generation()) {
-            boolean follows = Effects.mayLeaveHost(site.owner(), site.name(), site.descriptor());
-            placement = new Placement(Jvm.generation(), follows);
-            site.setNote(placement);
+    /**
+     * A device sees a static field as it is when the queue runs, so calls that may read it must run first.
+     */
+    public static void beforeStaticWrite(int site) {
+        if (Batch.isAnyOpen()) {
+            Batch.current().beforeStaticWrite(Site.get(site));
         }
-        return placement.follows;
     }
 }

@@ -28,7 +28,7 @@ public final class Mapping extends Batch implements Loop.Outcome, Runnable {
             String name = ofInts ? "applyAsInt" : "apply";
             String descriptor = ofInts ? "(I)I" : "(Ljava/lang/Object;)Ljava/lang/Object;";
             tails = TailCalls.of(loop.function().getClass(), name, descriptor);
-            effect = Effects.firstEffect(loop.function().getClass(), name, descriptor);
+            effect = Effects.of(loop.function().getClass(), name, descriptor).firstEffect();
             generation = Jvm.generation();
         }
     }

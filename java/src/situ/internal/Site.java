@@ -4,6 +4,7 @@ import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import org.objectweb.asm.Type;
 import situ.SituException;
+import situ.analysis.Effects;
 
 /**
  * A method, field or lambda that rewritten code names by number. It is linked when a proxy first reaches it.
@@ -21,8 +22,8 @@ public final class Site {
     /** The library's number; 0 until it is known. Two threads may both ask, and get the same. */
     private int number;
 
-    /** What the hooks have worked out about this site. */
-    private volatile Object note;
+    private volatile long fieldOffset;
+    private volatile Effects effects;
 
     private Site(ClassLoader loader, String owner, String name, String descriptor) {
         this.id = count;
@@ -64,12 +65,18 @@ public final class Site {
         return descriptor;
     }
 
-    Object note() {
-        return note;
+    long fieldOffset() {
+        if (fieldOffset == 0) {
+            fieldOffset = RawObjects.offset(owner(), name);
+        }
+        return fieldOffset;
     }
 
-    void setNote(Object note) {
-        this.note = note;
+    Effects effects() {
+        if (effects == null || !effects.isCurrent()) {
+            effects = Effects.of(owner(), name, descriptor);
+        }
+        return effects;
     }
 
     Class<?> owner() {
