@@ -128,7 +128,8 @@ static void run_shared(void)
 static void run_group(void)
 {
     uint32_t patience = 1;
-    while (batch.next.call + FEWEST_SHARED_CALLS <= batch.end.call) {
+    /* A call with no result is made for what it writes. */
+    while (batch.group.result_words && batch.next.call + FEWEST_SHARED_CALLS <= batch.end.call) {
         uint32_t first = batch.next.call;
         run_shared();
         if (batch.next.call - first >= VM_TASKLETS * batch.step.call)

@@ -134,7 +134,7 @@ static situ_status answer_numbered(const actor *self, remote *const *devices, si
     case QUESTION_SUBTYPE:
         return answer_all(devices, count, about && java_is_subtype(about, question->class));
     case QUESTION_INITIALIZE:
-        SITU_TRY(statics_initialize(self, question->class));
+        SITU_TRY(statics_initialize(self, devices, count, question->class));
         return answer_all(devices, count, 1);
     case QUESTION_STRING:
     case QUESTION_STATIC_VALUE:

@@ -19,15 +19,19 @@ typedef struct static_cell {
     bool holds_arrays;
 } static_cell;
 
-situ_status statics_initialize(const actor *self, const java_class *class)
+situ_status statics_initialize(const actor *self, remote *const *devices, size_t count, java_class *class)
 {
-    if (!jvm_class_handle(class))
+    if (!java_needs_initialization(class))
         return SITU_OK;
     excursion trip;
     SITU_TRY(excursion_begin(self, &trip, jvm_class_handle(class)));
     situ_status status = jvm_initialize(self->env, class, self->error);
     excursion_end(self, &trip);
-    return status;
+    /* Even one that fails may have written other classes' fields. */
+    jthrowable failure = status == SITU_OK ? NULL : bridge_take_failure(self->env, self->error);
+    for (size_t i = 0; i < count; i++)
+        SITU_TRY(statics_refresh(self, devices[i]));
+    return status == SITU_OK ? SITU_OK : bridge_throw(self->env, failure, self->error);
 }
 
 static situ_status name_field(const actor *self, const java_field *field, situ_status status)
@@ -41,7 +45,7 @@ static situ_status name_field(const actor *self, const java_field *field, situ_s
 situ_status statics_final_value(const actor *self, remote *device, const java_field *field, vm_ref *out)
 {
     jvalue value;
-    SITU_TRY(statics_initialize(self, field->owner));
+    SITU_TRY(statics_initialize(self, &device, 1, field->owner));
     SITU_TRY(constants_note_singletons(self, field->owner));
     SITU_TRY(jvm_read_static(self->env, field, &value, self->error));
     return name_field(self, field, constants_place(self, device, value.l, out));
@@ -134,7 +138,7 @@ situ_status statics_refresh(const actor *self, remote *device)
 static situ_status place_cell(const actor *self, parcel *cargo, static_cell *cell)
 {
     size_t offset;
-    SITU_TRY(statics_initialize(self, cell->field->owner));
+    SITU_TRY(statics_initialize(self, &cargo->device, 1, cell->field->owner));
     SITU_TRY(jvm_field_id(self->env, cell->field, &cell->id, self->error));
     SITU_TRY(
         parcel_add(self, cargo, java_class_numbered(self->session->world, VM_CLASS_LONG_ARRAY), 1, &offset));

@@ -7,8 +7,8 @@
 
 #include "objects/remote.h"
 
-/* Runs the class's static initialiser on the host, if it has not run. */
-situ_status statics_initialize(const actor *self, const java_class *class);
+/* Runs the class's static initialiser on the host, if it has not run, for devices that wait. */
+situ_status statics_initialize(const actor *self, remote *const *devices, size_t count, java_class *class);
 
 situ_status statics_final_value(const actor *self, remote *device, const java_field *field, vm_ref *out);
 situ_status statics_cell(const actor *self, remote *device, java_field *field, bool for_writing, vm_ref *out);

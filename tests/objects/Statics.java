@@ -13,7 +13,23 @@ final class Statics {
     static Cell own = new Cell(0);
     static Cell onHost = new Cell(1);
 
+    static boolean announced;
+
+    static final class Announcer {
+        static int value = 1;
+
+        static {
+            announced = true;
+        }
+
+        private Announcer() {}
+    }
+
     private Statics() {}
+
+    public static void anInitialiserIsSeenWithinTheCall() {
+        Check.equal(true, Check.device(0).call(() -> !announced && Announcer.value == 1 && announced));
+    }
 
     public static void valuesFollowTheHost() {
         for (int i = 0; i < 3; i++) {
