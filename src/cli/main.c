@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/run_command.h"
+#include "cli/sim_command.h"
 #include "cli/usage.h"
 
 static const char help[] =
@@ -25,6 +26,8 @@ int main(int argc, char **argv)
     const char *command = argv[1];
     if (strcmp(command, "run") == 0)
         return run_command(argc - 1, argv + 1);
+    if (strcmp(command, "sim") == 0)
+        return sim_command(argc - 1, argv + 1);
     if (strcmp(command, "--version") == 0)
         return puts("situ " SITU_VERSION) < 0;
     if (strcmp(command, "--help") == 0 || strcmp(command, "-h") == 0 || strcmp(command, "help") == 0)

@@ -14,6 +14,7 @@ public final class Generator {
             + "@SuppressWarnings({\"cast\", \"divzero\", \"fallthrough\", \"lossy-conversions\"})\n"
             + "public class Generated extends GeneratedState {\n";
     private static final int HELPERS = 2;
+    private static final int HUGE_STATEMENTS = 700;
 
     private final Random random;
     private int program;
@@ -30,6 +31,7 @@ public final class Generator {
         for (int i = 0; i < Integer.parseInt(args[1]); i++) {
             text.append(generator.program());
         }
+        text.append(generator.huge());
         Path file = Path.of(args[2]).toAbsolutePath();
         Files.createDirectories(file.getParent());
         Files.writeString(file, text.append("}\n"));
@@ -48,6 +50,18 @@ public final class Generator {
         return text + "public Object program" + program
                 + "() {\nint i = ints[0]; long x = longs[3]; Node p = nodes[0];\n" + locals + block(10, 2)
                 + "return state(p, i, j, x, y, d, f, q.i);\n}\n";
+    }
+
+    /** One method whose code is several times a DPU's instruction memory. */
+    private String huge() {
+        StringBuilder body = new StringBuilder();
+        for (int i = 0; i < HUGE_STATEMENTS; i++) {
+            body.append("if (" + pick("i", "j") + " > " + random.nextInt() + ") x += (x >>> " + (1 + i % 63)
+                    + ") ^ " + random.nextLong() + "L; else " + pick("i", "j") + " += (int) (x >> 20) + "
+                    + random.nextInt() + ";\n");
+        }
+        return "public Object hugeMethod() {\nint i = ints[0], j = ints[4]; long x = longs[2];\nfor (int n = 0; n < ints[0]; n++) {\n"
+                + body + "}\nreturn new long[] {i, j, x};\n}\n";
     }
 
     private String block(int count, int depth) {

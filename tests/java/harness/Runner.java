@@ -31,6 +31,9 @@ import situ.Situ;
 public final class Runner {
     private static final int CONTEXT = 60;
 
+    /** HotSpot needs more than its default for the deep recursions. */
+    private static final long STACK_BYTES = 4 << 20;
+
     private final List<String> selection;
     private int passed;
     private int failed;
@@ -41,11 +44,15 @@ public final class Runner {
 
     public static void main(String[] args) throws Exception {
         Runner runner = new Runner(List.of(args));
-        for (String folder : List.of("programs", "model")) {
-            for (Class<?> type : classesOf(folder)) {
-                runner.runAll(type);
-            }
-        }
+        List<Class<?>> classes = classesOf("programs");
+        classes.addAll(classesOf("model"));
+        Thread thread = new Thread(null, () -> classes.forEach(runner::runAll), "tests", STACK_BYTES);
+        thread.setUncaughtExceptionHandler((dead, failure) -> {
+            failure.printStackTrace();
+            runner.failed++;
+        });
+        thread.start();
+        thread.join();
         System.out.println(runner.passed + " passed, " + runner.failed + " failed");
         System.exit(runner.failed == 0 && runner.passed > 0 ? 0 : 1);
     }

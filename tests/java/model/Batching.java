@@ -113,7 +113,7 @@ public class Batching {
     public void pureFunctionsAreReplayed() {
         isBatched(counters -> n -> counters[0].divide(n) + counters[1].divide(counters[2].low(n) | 1));
         isBatched(counters -> n -> counters[n % 3].low(n));
-        isBatched(counters -> n -> String.valueOf(counters[n % 3].name(n)).length());
+        isBatched(counters -> n -> ("is " + counters[n % 3].name(n)).length());
     }
 
     public void otherFunctionsRunPlainlyAndSayWhyOnce() {
@@ -128,6 +128,19 @@ public class Batching {
             IntUnaryOperator composed = ((IntUnaryOperator) counters[0] ::add).andThen(n -> n + 1);
             return n -> composed.applyAsInt(n);
         }));
+    }
+
+    private static int plusOne(Counter[] counters, int n) {
+        return counters[1].add(n) + 1;
+    }
+
+    public void oneMethodBothReturnedAndUsed() {
+        Check.warnings(
+                ()
+                        -> Check.atMost(FEW_LAUNCHES,
+                                launches(counters
+                                        -> n -> n % 150 == 0 ? plusOne(counters, n) : counters[1].add(n)),
+                                "launches"));
     }
 
     public void aHandlerInTheFunctionSeesItsException() {
@@ -149,7 +162,9 @@ public class Batching {
         Check.equal(inputs.stream().map(n -> (long) here.low(n)).toList(),
                 Situ.map(inputs, n -> (long) there.low(n)));
         Map<Integer, String> map = Situ.devices().get(0).copyOf(new TreeMap<>(Map.of(1, "one", 3, "three")));
-        Check.equal(List.of("three", "one"), Situ.map(List.of(3, 1), map::get));
+        Check.equal("",
+                Check.warnings(
+                        () -> Check.equal(List.of("three", "one"), Situ.map(List.of(3, 1), map::get))));
         Check.equal(List.of(), Situ.map(List.<Integer>of(), there::name));
     }
 

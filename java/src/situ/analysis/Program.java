@@ -143,6 +143,14 @@ public final class Program {
         return new Targets(bodies, false);
     }
 
+    List<Body> methodsNamed(Class<?> type, String name) {
+        return node(type)
+                .methods.stream()
+                .filter(method -> method.name.equals(name))
+                .map(method -> new Body(type, method))
+                .toList();
+    }
+
     /** The static initialisers that using a class from this body may still run. */
     List<Body> initializers(Body user, String className) {
         List<Body> bodies = new ArrayList<>();

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -26,6 +27,11 @@ public final class TailCalls {
     public static final String DEVICE_CREATE =
             "create(Ljava/lang/Class;[Ljava/lang/Object;)Ljava/lang/Object;";
 
+    /** With EITHER, only the stack at the time of the call can tell. */
+    public enum Verdict { RETURNED, USED, EITHER }
+
+    private record Edge(Class<?> owner, String method, String callee) {}
+
     /** The use is the place where the body's result is used on the way up; null if it is only returned. */
     private record Visit(Body body, String use) {}
 
@@ -37,7 +43,11 @@ public final class TailCalls {
     private final Set<Body> returningBodies = new HashSet<>();
     private final Set<Body> usedBodies = new HashSet<>();
     private final Deque<Visit> pending = new ArrayDeque<>();
+    private final Map<Edge, Boolean> edges = new ConcurrentHashMap<>();
+
+    /** The function calls code of the JDK that may call the application or a proxy in turn. */
     private boolean calledBack;
+
     private boolean catches;
 
     private TailCalls(Program program, Class<?> function, String name, String descriptor) {
@@ -57,14 +67,17 @@ public final class TailCalls {
         return Program.analyse(program -> new TailCalls(program, function, name, descriptor));
     }
 
-    /** Holds for calls that no code of the JDK lies above. */
-    public boolean isOnlyReturned(String key) {
-        return pending.isEmpty() && returned.contains(key) && !uses.containsKey(key);
+    /** What the bytecode shows of the result of each call with this key. */
+    public Verdict verdict(String key) {
+        if (pending.isEmpty() && !returned.contains(key)) {
+            return Verdict.USED;
+        }
+        return pending.isEmpty() && !calledBack && !uses.containsKey(key) ? Verdict.RETURNED : Verdict.EITHER;
     }
 
-    /** Whether the function calls code of the JDK that may call the application or a proxy in turn. */
-    public boolean mayBeCalledBack() {
-        return calledBack;
+    /** Whether the methods of this name return unchanged the result of each call with the callee's key. */
+    public boolean passesOn(Class<?> owner, String method, String callee) {
+        return edges.computeIfAbsent(new Edge(owner, method, callee), this::isTail);
     }
 
     /** Whether the function may handle the exception of a call. */
@@ -73,9 +86,6 @@ public final class TailCalls {
     }
 
     public String whyNotReturned(String key, String method) {
-        if (!pending.isEmpty()) {
-            return "it reaches more than " + Program.MOST_METHODS + " methods";
-        }
         return uses.containsKey(key) ? uses.get(key) + " waits for the outcome of " + method
                                      : method + " is called through code of the JDK";
     }
@@ -114,6 +124,21 @@ public final class TailCalls {
         Program.Targets targets = program.targets(caller, call);
         targets.bodies().forEach(body -> reach(body, use));
         calledBack |= targets.outside() && JdkCalls.mayCallBack(call);
+    }
+
+    private synchronized boolean isTail(Edge edge) {
+        boolean found = false;
+        for (Body body : program.methodsNamed(edge.owner, edge.method)) {
+            for (AbstractInsnNode instruction : body.code().instructions) {
+                if (instruction instanceof MethodInsnNode call && edge.callee.equals(call.name + call.desc)) {
+                    if (!isTail(body, call)) {
+                        return false;
+                    }
+                    found = true;
+                }
+            }
+        }
+        return found;
     }
 
     /** Casts, jumps and boxing may lie between the call and the return. */

@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import situ.analysis.Effects;
 import situ.analysis.TailCalls;
+import situ.analysis.TailCalls.Verdict;
 
 /**
  * Situ.map. Where the function returns the result of a remote call unchanged, the call is queued, the host's
@@ -21,7 +22,7 @@ public final class Mapping extends Batch implements Loop.Outcome, Runnable {
         private final TailCalls tails;
         private final String effect;
         private final int generation;
-        private final Map<Site, Boolean> deferrable = new ConcurrentHashMap<>();
+        private final Map<Site, Verdict> verdicts = new ConcurrentHashMap<>();
 
         Plan(Loop loop) {
             boolean ofInts = loop.results() instanceof int[];
@@ -130,12 +131,12 @@ public final class Mapping extends Batch implements Loop.Outcome, Runnable {
         if (plan == null || plan.generation != Jvm.generation()) {
             plan = currentPlan();
         }
-        Boolean known = plan.deferrable.get(site);
-        if (known == null) {
-            known = plan.tails.isOnlyReturned(keyOf(site));
-            plan.deferrable.put(site, known);
+        Verdict verdict = plan.verdicts.get(site);
+        if (verdict == null) {
+            verdict = plan.tails.verdict(keyOf(site));
+            plan.verdicts.put(site, verdict);
         }
-        return known && (!plan.tails.mayBeCalledBack() || WALKER.walk(Mapping::isAllAnalysed));
+        return verdict == Verdict.RETURNED || verdict == Verdict.EITHER && WALKER.walk(this::isPassedOn);
     }
 
     private Plan currentPlan() {
@@ -154,18 +155,24 @@ public final class Mapping extends Batch implements Loop.Outcome, Runnable {
         return site.name().equals("<init>") ? TailCalls.DEVICE_CREATE : site.name() + site.descriptor();
     }
 
-    /** The analysis does not look into the JDK, so a result that passes through it may be changed there. */
-    private static boolean isAllAnalysed(Stream<StackFrame> stack) {
-        for (Iterator<StackFrame> frames = stack.iterator(); frames.hasNext();) {
-            Class<?> type = frames.next().getDeclaringClass();
-            if (Loop.class.isAssignableFrom(type)) {
-                return true;
-            }
-            if (type.getModule().isNamed() && !Jvm.isApplication(type)) {
-                break;
-            }
+    /** Whether each method on the stack, up to the loop, returns the result of the one before it. */
+    private boolean isPassedOn(Stream<StackFrame> stack) {
+        Iterator<StackFrame> frames = stack.iterator();
+        StackFrame frame = frames.next();
+        while (frame.getDeclaringClass() != RemoteDevice.class
+                && (frame.getClassName().startsWith("situ.internal.")
+                        || frame.getMethodName().startsWith("situ$"))) {
+            frame = frames.next();
         }
-        return false;
+        for (StackFrame caller = frames.next(); !Loop.class.isAssignableFrom(caller.getDeclaringClass());
+                caller = frames.next()) {
+            String callee = frame.getMethodName() + frame.getDescriptor();
+            if (!plan.tails.passesOn(caller.getDeclaringClass(), caller.getMethodName(), callee)) {
+                return false;
+            }
+            frame = caller;
+        }
+        return true;
     }
 
     @SuppressWarnings("unchecked")
