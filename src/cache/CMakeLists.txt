@@ -1,0 +1,1 @@
+situ_module(cache situ_base)

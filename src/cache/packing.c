@@ -1,0 +1,137 @@
+#include "cache/packing.h"
+
+#include <string.h>
+
+situ_status packer_init(packer *writes, channel *link, size_t packet_bytes, situ_error *error)
+{
+    writes->link = link;
+    writes->packet_bytes = packet_bytes;
+    writes->outboxes = calloc(link->transport.target_count, sizeof(outbox));
+    return writes->outboxes ? SITU_OK : situ_fail_memory(error);
+}
+
+static situ_status report_failure(const packer *writes, situ_error *error)
+{
+    if (writes->failure.status != SITU_OK)
+        *error = writes->failure;
+    return writes->failure.status;
+}
+
+static void empty(packet *writes)
+{
+    writes->ranges.count = writes->data.count = 0;
+}
+
+static void finish_sent(packer *writes, outbox *box)
+{
+    situ_error error;
+    if (box->sent.ranges.count && channel_finish(writes->link, &box->request, &error) != SITU_OK)
+        writes->failure = error;
+    empty(&box->sent);
+}
+
+static void send_filling(packer *writes, outbox *box)
+{
+    if (!box->filling.ranges.count)
+        return;
+    finish_sent(writes, box);
+    packet full = box->filling;
+    box->filling = box->sent;
+    box->sent = full;
+    box->request = (cache_request){.is_write = true,
+                                   .target = (uint32_t)(box - writes->outboxes),
+                                   .ranges = full.ranges.items,
+                                   .range_count = full.ranges.count,
+                                   .data = full.data.items,
+                                   .size_bytes = full.data.count};
+    situ_error error;
+    if (channel_start(writes->link, &box->request, &error) != SITU_OK) {
+        writes->failure = error;
+        empty(&box->sent);
+    }
+}
+
+void packer_release(packer *writes)
+{
+    for (uint32_t target = 0; writes->outboxes && target < writes->link->transport.target_count; target++) {
+        outbox *box = &writes->outboxes[target];
+        finish_sent(writes, box);
+        vector_release(&box->filling.ranges);
+        vector_release(&box->filling.data);
+        vector_release(&box->sent.ranges);
+        vector_release(&box->sent.data);
+    }
+    free(writes->outboxes);
+}
+
+/* Gives true if the range only lengthened the last one. There must be room for one more. */
+static bool add_range(packet *writes, cache_range range)
+{
+    uint64_t end = range.address + range.size_bytes;
+    size_t count = writes->ranges.count;
+    if (!count || range.address < writes->lowest)
+        writes->lowest = range.address;
+    if (!count || end > writes->highest)
+        writes->highest = end;
+    cache_range *last = count ? &writes->ranges.items[count - 1] : NULL;
+    if (last && last->address + last->size_bytes == range.address) {
+        last->size_bytes += range.size_bytes;
+        return true;
+    }
+    writes->ranges.items[writes->ranges.count++] = range;
+    return false;
+}
+
+situ_status packer_add(packer *writes, uint32_t target, cache_range range, const void *from,
+                       situ_error *error)
+{
+    SITU_TRY(report_failure(writes, error));
+    outbox *box = &writes->outboxes[target];
+    packet *filling = &box->filling;
+    if (!vector_reserve(&filling->ranges, filling->ranges.count + 1) ||
+        !vector_reserve(&filling->data, filling->data.count + range.size_bytes))
+        return situ_fail_memory(error);
+    if (!box->listed) {
+        box->listed = true;
+        box->next_listed = writes->listed;
+        writes->listed = box;
+    }
+    writes->link->counters.writes_coalesced += add_range(filling, range);
+    memcpy(filling->data.items + filling->data.count, from, range.size_bytes);
+    filling->data.count += range.size_bytes;
+    if (filling->data.count + filling->ranges.count * sizeof(cache_range) >= writes->packet_bytes)
+        send_filling(writes, box);
+    return report_failure(writes, error);
+}
+
+static bool touches(const packet *writes, cache_range range)
+{
+    uint64_t end = range.address + range.size_bytes;
+    if (end <= writes->lowest || range.address >= writes->highest)
+        return false;
+    VECTOR_EACH (written, &writes->ranges)
+        if (written->address < end && range.address < written->address + written->size_bytes)
+            return true;
+    return false;
+}
+
+situ_status packer_complete(packer *writes, uint32_t target, cache_range range, situ_error *error)
+{
+    outbox *box = &writes->outboxes[target];
+    if (touches(&box->filling, range))
+        send_filling(writes, box);
+    if (touches(&box->sent, range))
+        finish_sent(writes, box);
+    return report_failure(writes, error);
+}
+
+situ_status packer_drain(packer *writes, situ_error *error)
+{
+    for (outbox *box = writes->listed; box; box = box->next_listed)
+        send_filling(writes, box);
+    for (; writes->listed; writes->listed = writes->listed->next_listed) {
+        finish_sent(writes, writes->listed);
+        writes->listed->listed = false;
+    }
+    return report_failure(writes, error);
+}

@@ -1,0 +1,41 @@
+/*
+ * Pending writes. Each target has a packet that is filling and at most one under way, so its writes land in
+ * program order on any transport.
+ */
+#ifndef SITU_CACHE_PACKING_H
+#define SITU_CACHE_PACKING_H
+
+#include "base/vector.h"
+#include "cache/channel.h"
+
+typedef struct {
+    VECTOR(cache_range) ranges;
+    VECTOR(uint8_t) data;
+    uint64_t lowest, highest; /* the first address written, and the one after the last */
+} packet;
+
+typedef struct outbox {
+    packet filling, sent;
+    cache_request request; /* carries `sent`, unless that is empty */
+    bool listed;
+    struct outbox *next_listed;
+} outbox;
+
+typedef struct {
+    channel *link;
+    size_t packet_bytes;
+    outbox *outboxes;
+    outbox *listed; /* those written since the last drain */
+    situ_error failure;
+} packer;
+
+situ_status packer_init(packer *writes, channel *link, size_t packet_bytes, situ_error *error);
+void packer_release(packer *writes);
+situ_status packer_add(packer *writes, uint32_t target, cache_range range, const void *from,
+                       situ_error *error);
+
+/* Completes the pending writes that touch a range. */
+situ_status packer_complete(packer *writes, uint32_t target, cache_range range, situ_error *error);
+situ_status packer_drain(packer *writes, situ_error *error);
+
+#endif

@@ -1,0 +1,78 @@
+#include "cache/readahead.h"
+
+/* One step is often chance. */
+enum { STEPS_OF_A_SCAN = 2 };
+
+static uint64_t distance(uint64_t from, uint64_t to)
+{
+    return from < to ? to - from : from - to;
+}
+
+bool readahead_is_sequential(const readahead_state *ahead, const scan *found)
+{
+    return (uint64_t)llabs(found->stride) <= ahead->reads->blocks->block_bytes;
+}
+
+/* Moves the scan on if the address is its next step. One that has made no step yet may take a new stride. */
+static bool follow(const readahead_state *ahead, scan *known, uint64_t address)
+{
+    const block_table *blocks = ahead->reads->blocks;
+    int64_t block_step = (int64_t)(blocks_start(blocks, address) - blocks_start(blocks, known->address));
+    bool by_stride =
+        !readahead_is_sequential(ahead, known) && address == known->address + (uint64_t)known->stride;
+    bool by_block =
+        (uint64_t)llabs(block_step) == blocks->block_bytes && (!known->length || block_step == known->stride);
+    if (!by_stride && !by_block)
+        return false;
+    if (!by_stride)
+        known->stride = block_step;
+    known->address = address;
+    known->length++;
+    known->lead -= known->lead > 0;
+    known->last_use = ahead->clock;
+    return true;
+}
+
+scan *readahead_observe(readahead_state *ahead, uint32_t target, uint64_t address)
+{
+    const block_table *blocks = ahead->reads->blocks;
+    scan *stalest = &ahead->scans[0];
+    const scan *nearest = NULL;
+    ahead->clock++;
+    for (scan *known = ahead->scans; known < ahead->scans + READAHEAD_SCANS; known++) {
+        if (known->last_use < stalest->last_use)
+            stalest = known;
+        if (known->epoch != blocks->epoch || known->target != target)
+            continue;
+        if (follow(ahead, known, address))
+            return known->length >= STEPS_OF_A_SCAN ? known : NULL;
+        if (!nearest || distance(known->address, address) < distance(nearest->address, address))
+            nearest = known;
+    }
+    if (nearest && blocks_start(blocks, nearest->address) == blocks_start(blocks, address))
+        return NULL;
+    /* The nearest read suggests a stride. Its own entry stays, as it may belong to another scan. */
+    *stalest = (scan){.epoch = blocks->epoch,
+                      .last_use = ahead->clock,
+                      .address = address,
+                      .stride = nearest ? (int64_t)(address - nearest->address) : 0,
+                      .target = target};
+    return NULL;
+}
+
+void readahead_advance(readahead_state *ahead, scan *found, const cache_segment *segment, uint64_t size_bytes)
+{
+    size_t steps = found->length < ahead->most_steps ? found->length : ahead->most_steps;
+    if (!steps || found->lead > steps)
+        return;
+    uint64_t next = found->address + (uint64_t)found->stride * (found->lead + 1);
+    found->lead += steps;
+    if (!readahead_is_sequential(ahead, found))
+        fetcher_guess_strided(ahead->reads, segment, (cache_range){next, size_bytes}, found->stride, steps);
+    else if (found->stride > 0)
+        fetcher_guess_blocks(ahead->reads, segment, blocks_start(ahead->reads->blocks, next), steps);
+    else
+        fetcher_guess_blocks(ahead->reads, segment,
+                             blocks_start(ahead->reads->blocks, next) + (uint64_t)found->stride * (steps - 1),
+                             steps);
+}

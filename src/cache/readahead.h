@@ -1,0 +1,38 @@
+/*
+ * Finds scans among the reads that were not plain hits, and fetches ahead of them. A scan goes from block to
+ * block in either direction, or by a constant stride of more than a block. It is led by no more than twice
+ * its length so far, so a short one wastes little.
+ */
+#ifndef SITU_CACHE_READAHEAD_H
+#define SITU_CACHE_READAHEAD_H
+
+#include "cache/fetching.h"
+
+enum { READAHEAD_SCANS = 16 };
+
+typedef struct {
+    uint64_t epoch;
+    uint64_t last_use;
+    uint64_t address; /* of its latest read */
+    int64_t stride;
+    uint32_t target;
+    size_t length; /* the steps that it has made */
+    size_t lead;   /* the steps after the latest that have been asked for */
+} scan;
+
+typedef struct {
+    fetcher *reads;
+    size_t most_steps;
+    uint64_t clock;
+    scan scans[READAHEAD_SCANS];
+} readahead_state;
+
+/* Notes a read. Gives the scan that it continues into another block, or NULL. */
+scan *readahead_observe(readahead_state *ahead, uint32_t target, uint64_t address);
+bool readahead_is_sequential(const readahead_state *ahead, const scan *found);
+
+/* May evict any block. */
+void readahead_advance(readahead_state *ahead, scan *found, const cache_segment *segment,
+                       uint64_t size_bytes);
+
+#endif
