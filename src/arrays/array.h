@@ -1,0 +1,78 @@
+/*
+ * A resident array: elements that lie on the devices, in a file, or both, and that the host reaches through a
+ * cache of the array's own.
+ *
+ * An allocated array has shards. A file's array has none if the devices can read files; DPUs cannot, so there
+ * it is loaded into shards, and the host's writes go to both. Shards hold elements in the file's form.
+ *
+ * One thread uses an array at a time. It must not hold the session's lock, which is taken when a device is
+ * needed. The actor of each call gives the thread and takes the error, which names the array.
+ */
+#ifndef SITU_ARRAYS_ARRAY_H
+#define SITU_ARRAYS_ARRAY_H
+
+#include "arrays/file.h"
+#include "arrays/shape.h"
+#include "cache/cache.h"
+#include "objects/remote.h"
+
+/* Whole rows on one device: the elements of a pinned long[] in its heap, so their last 8 bytes are theirs. */
+typedef struct {
+    remote *device;
+    uint64_t first_row, row_count;
+    uint64_t address; /* of the first element; a multiple of 8 */
+    reference_list pin;
+} array_shard;
+
+typedef struct {
+    char *name;
+    element_type type;
+    array_shape shape;
+    array_file *file;     /* or NULL */
+    uint64_t file_offset; /* of the first element; in an archive it has no alignment */
+    bool in_archive;
+    array_shard *shards; /* shard N is on device N; all but the last have as many rows as the first */
+    size_t shard_count;
+
+    /* The rest is the array's own. */
+    cache *cache;
+    cache_segment *segments; /* one for each shard, or one for the file */
+    cache_counters reported;
+    bool file_is_stale;
+    const actor *user;
+} resident_array;
+
+situ_status array_allocate(const actor *self, element_type type, const uint64_t *dimensions, size_t rank,
+                           resident_array **out);
+situ_status array_create(const actor *self, element_type type, const char *path, const uint64_t *dimensions,
+                         size_t rank, resident_array **out);
+situ_status array_open_raw(const actor *self, element_type type, const char *path, const uint64_t *dimensions,
+                           size_t rank, resident_array **out);
+
+/* A .npy file, or a member of a .npz file; NULL stands for the only one. */
+situ_status array_open(const actor *self, element_type type, const char *path, const char *member,
+                       resident_array **out);
+
+/* Makes the writes durable. The array is gone even if that fails. */
+situ_status array_close(const actor *self, resident_array *array);
+
+/* Positions count elements as they are stored, and the caller checks them. Values are a Java type's bits. */
+situ_status array_get(const actor *self, resident_array *array, uint64_t position, uint64_t *bits);
+situ_status array_set(const actor *self, resident_array *array, uint64_t position, uint64_t bits);
+
+/* Runs of elements of the array's Java type. A bulk transfer goes round the cache. */
+situ_status array_read(const actor *self, resident_array *array, uint64_t position, size_t count, bool bulk,
+                       void *to);
+situ_status array_write_bulk(const actor *self, resident_array *array, uint64_t position, size_t count,
+                             const void *from);
+
+/* Completes the pending writes, as far as the file if there is one. */
+situ_status array_fence(const actor *self, resident_array *array);
+
+/*
+ * Prepares for code on the devices to use the shards, or else the file: completes the pending writes and, if
+ * that code may write, checks that it is allowed to and empties the cache.
+ */
+situ_status array_lend(const actor *self, resident_array *array, bool writes);
+
+#endif

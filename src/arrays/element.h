@@ -1,0 +1,43 @@
+/* Java's element types, the forms in which files store them, and the conversions between the two. */
+#ifndef SITU_ARRAYS_ELEMENT_H
+#define SITU_ARRAYS_ELEMENT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The order is that of the Java enum ElementType. */
+typedef enum {
+    ELEMENT_BYTE,
+    ELEMENT_SHORT,
+    ELEMENT_INT,
+    ELEMENT_LONG,
+    ELEMENT_FLOAT,
+    ELEMENT_DOUBLE,
+    ELEMENT_TYPE_COUNT,
+} element_type;
+
+/* NumPy's letters. */
+typedef enum { FORM_SIGNED = 'i', FORM_UNSIGNED = 'u', FORM_FLOATING = 'f', FORM_BOOLEAN = 'b' } form_kind;
+
+typedef struct {
+    form_kind kind;
+    uint8_t size_bytes;
+    bool big_endian;
+} element_form;
+
+/* The form that the host and the devices compute with. */
+element_form element_native_form(element_type type);
+const char *element_class_name(element_type type);
+
+/* A type reads its own form in either byte order, booleans as bytes, and unsigned forms that are no wider. */
+bool element_reads(element_type type, element_form form);
+
+/* A stored element as its bits in the host's byte order, extended with zeros; and the reverse. */
+uint64_t element_decode(element_form form, const uint8_t *stored);
+void element_encode(element_form form, uint64_t bits, uint8_t *stored);
+
+/* Whether a value of a type that reads the form survives being stored in it. */
+bool element_fits(element_type type, element_form form, int64_t value);
+
+#endif

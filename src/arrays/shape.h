@@ -1,0 +1,27 @@
+/* How an array's elements lie in its file or on its devices. */
+#ifndef SITU_ARRAYS_SHAPE_H
+#define SITU_ARRAYS_SHAPE_H
+
+#include "arrays/element.h"
+#include "base/error.h"
+
+enum { ARRAY_MAX_RANK = 64 };
+
+typedef struct {
+    element_form form;
+    bool fortran_order; /* the first index varies fastest */
+    size_t rank;
+    uint64_t dimensions[ARRAY_MAX_RANK];
+    uint64_t length, size_bytes; /* shape_measure sets these */
+} array_shape;
+
+/* Refuses a shape of 2^62 bytes or more. */
+situ_status shape_measure(array_shape *shape, situ_error *error);
+
+/* A row is one step of the index that varies slowest. An array of no dimensions has one. */
+static inline uint64_t shape_rows(const array_shape *shape)
+{
+    return shape->rank ? shape->dimensions[shape->fortran_order ? shape->rank - 1 : 0] : 1;
+}
+
+#endif
