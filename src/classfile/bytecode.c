@@ -240,3 +240,22 @@ situ_status java_check_code(const java_method *method, situ_error *error)
     free(starts);
     return status == SITU_OK ? SITU_OK : situ_error_prefix(error, "method %s", method->name);
 }
+
+uint32_t java_successor_count(const java_instruction *instruction)
+{
+    return instruction->case_count + java_has_target(instruction->opcode) +
+           java_falls_through(instruction->opcode);
+}
+
+uint32_t java_successor(const java_method *method, const java_instruction *instruction, uint32_t index)
+{
+    if (index < instruction->case_count) {
+        int32_t key;
+        uint32_t target;
+        java_switch_case(method, instruction, index, &key, &target);
+        return target;
+    }
+    if (index == instruction->case_count && java_has_target(instruction->opcode))
+        return instruction->target;
+    return instruction->next;
+}

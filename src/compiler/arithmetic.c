@@ -26,7 +26,7 @@ static void translate_binary(frame *self, unsigned position)
         {LLVMAdd, LLVMFAdd},  {LLVMSub, LLVMFSub},  {LLVMMul, LLVMFMul},
         {LLVMSDiv, LLVMFDiv}, {LLVMSRem, LLVMFRem},
     };
-    java_kind kind = instruction_kind(position % 4);
+    java_kind kind = java_family_kind(position % 4);
     LLVMOpcode operation = operations[position / 4][is_floating(kind)];
     LLVMValueRef right = frame_pop(self, kind);
     LLVMValueRef left = frame_pop(self, kind);
@@ -53,7 +53,7 @@ static LLVMValueRef pop_distance(frame *self, java_kind kind)
 static void translate_bitwise(frame *self, unsigned position)
 {
     static const LLVMOpcode operations[] = {LLVMShl, LLVMAShr, LLVMLShr, LLVMAnd, LLVMOr, LLVMXor};
-    java_kind kind = instruction_kind(position % 2);
+    java_kind kind = java_family_kind(position % 2);
     LLVMValueRef right =
         self->instruction.opcode < BC_IAND ? pop_distance(self, kind) : frame_pop(self, kind);
     LLVMValueRef left = frame_pop(self, kind);
@@ -66,7 +66,7 @@ void translate_arithmetic(frame *self)
     if (opcode < BC_INEG)
         translate_binary(self, opcode - BC_IADD);
     else if (opcode < BC_ISHL)
-        translate_negation(self, instruction_kind(opcode - BC_INEG));
+        translate_negation(self, java_family_kind(opcode - BC_INEG));
     else
         translate_bitwise(self, opcode - BC_ISHL);
 }
@@ -98,8 +98,7 @@ static LLVMValueRef convert(compiler_unit *unit, LLVMValueRef value, java_kind f
 
 void translate_conversion(frame *self)
 {
-    unsigned position = self->instruction.opcode - BC_I2L;
-    java_kind from = (java_kind) "IIIJJJFFFDDDIII"[position];
-    java_kind to = (java_kind) "JFDIFDIJDIJFBCS"[position];
+    java_kind from = java_converted_from(self->instruction.opcode);
+    java_kind to = java_converted_to(self->instruction.opcode);
     frame_push(self, convert(self->unit, frame_pop(self, from), from, to));
 }

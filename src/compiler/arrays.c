@@ -19,7 +19,7 @@ static heap_place pop_element(frame *self, java_kind kind)
 void translate_element_load(frame *self)
 {
     frame_push(self, heap_load(self->unit,
-                               pop_element(self, instruction_kind(self->instruction.opcode - BC_IALOAD))));
+                               pop_element(self, java_family_kind(self->instruction.opcode - BC_IALOAD))));
 }
 
 static void check_store(compiler_unit *unit, LLVMValueRef array, LLVMValueRef value)
@@ -42,7 +42,7 @@ static void check_store(compiler_unit *unit, LLVMValueRef array, LLVMValueRef va
 
 void translate_element_store(frame *self)
 {
-    java_kind kind = instruction_kind(self->instruction.opcode - BC_IASTORE);
+    java_kind kind = java_family_kind(self->instruction.opcode - BC_IASTORE);
     LLVMValueRef value = frame_pop(self, kind);
     heap_place place = pop_element(self, kind);
     if (kind == JAVA_REFERENCE)

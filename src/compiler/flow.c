@@ -1,26 +1,5 @@
 #include "compiler/flow.h"
 
-/* The jump targets come first. A ret has none: the instruction after its jsr counts as the jsr's successor.
- */
-static uint32_t successor_count(const java_instruction *instruction)
-{
-    return instruction->case_count + java_has_target(instruction->opcode) +
-           java_falls_through(instruction->opcode);
-}
-
-static uint32_t successor(const java_method *method, const java_instruction *instruction, uint32_t index)
-{
-    if (index < instruction->case_count) {
-        int32_t key;
-        uint32_t target;
-        java_switch_case(method, instruction, index, &key, &target);
-        return target;
-    }
-    if (index == instruction->case_count && java_has_target(instruction->opcode))
-        return instruction->target;
-    return instruction->next;
-}
-
 typedef struct {
     const java_method *method;
     uint8_t *marks;
@@ -35,8 +14,8 @@ static void mark_reachable(const marking *self, uint32_t from, uint8_t mark)
     self->marks[from] |= mark | FLOW_STARTS_BLOCK;
     while (count) {
         java_instruction instruction = java_decode(self->method, self->pending[--count]);
-        for (uint32_t i = 0; i < successor_count(&instruction); i++) {
-            uint32_t next = successor(self->method, &instruction, i);
+        for (uint32_t i = 0; i < java_successor_count(&instruction); i++) {
+            uint32_t next = java_successor(self->method, &instruction, i);
             if (!(self->marks[next] & mark) && next < self->method->code_bytes)
                 self->pending[count++] = next;
             self->marks[next] |= mark | (java_has_target(instruction.opcode) ? FLOW_STARTS_BLOCK : 0);
@@ -52,10 +31,10 @@ static void mark_backwards(const marking *self)
         if (!(self->marks[offset] & (FLOW_NORMAL | FLOW_AFTER_HANDLER)))
             continue;
         java_instruction instruction = java_decode(self->method, offset);
-        uint32_t count = successor_count(&instruction);
+        uint32_t count = java_successor_count(&instruction);
         bool must_throw = count || instruction.opcode == BC_ATHROW;
         for (uint32_t i = 0; i < count; i++) {
-            uint32_t next = successor(self->method, &instruction, i);
+            uint32_t next = java_successor(self->method, &instruction, i);
             must_throw &= (self->marks[next] & FLOW_MUST_THROW) != 0;
             if (next <= offset && next < loop_start)
                 loop_start = next;

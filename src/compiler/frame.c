@@ -129,13 +129,11 @@ operand frame_pop_object(frame *self)
 
 void frame_shuffle(frame *self)
 {
-    /* The words that each gives back, by how far below the top they were. */
-    static const char *const results[] = {"", "", "00", "010", "0210", "1010", "10210", "103210", "01"};
     java_opcode opcode = self->instruction.opcode;
     operand taken[4] = {0};
     for (int i = 0; i < java_opcodes[opcode].taken_words; i++)
         taken[i] = pop_word(self);
-    for (const char *word = results[opcode - BC_POP]; *word; word++)
+    for (const char *word = java_shuffled_words(opcode); *word; word++)
         push_word(self, taken[*word - '0']);
 }
 

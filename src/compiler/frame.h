@@ -6,6 +6,7 @@
 #define SITU_COMPILER_FRAME_H
 
 #include "classfile/bytecode.h"
+#include "classfile/operands.h"
 #include "compiler/unit.h"
 
 /* A long or a double is two operands, and the upper has no value. */

@@ -4,12 +4,6 @@
 
 #include "compiler/frame.h"
 
-/* The instructions of a family come in this order of types. */
-static inline java_kind instruction_kind(unsigned position)
-{
-    return (java_kind) "IJFDLBCS"[position];
-}
-
 /* arithmetic.c */
 void translate_arithmetic(frame *self); /* iadd to lxor */
 void translate_conversion(frame *self); /* i2l to i2s */

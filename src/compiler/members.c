@@ -36,9 +36,6 @@ static heap_place static_place(compiler_unit *unit, question_kind kind, java_fie
 
 static LLVMValueRef load_static(compiler_unit *unit, java_field *field)
 {
-    uint64_t bits;
-    if (java_static_constant(field, &bits))
-        return ir_bits(unit, field->kind, bits);
     if (field->kind == JAVA_REFERENCE && (field->access & JAVA_FINAL))
         return ask(unit, (java_question){.kind = QUESTION_STATIC_VALUE, .field = field});
     return heap_load(unit, static_place(unit, QUESTION_STATIC_READ, field));
@@ -58,6 +55,11 @@ void translate_field(frame *self)
         (void)situ_fail(&error, SITU_INVALID, "the field %s.%s is %s", field->owner->name, field->name,
                         is_static ? "not static" : "static");
         runtime_fail(unit, &error);
+        return;
+    }
+    uint64_t bits;
+    if (opcode == BC_GETSTATIC && java_static_constant(field, &bits)) {
+        frame_push(self, ir_bits(unit, field->kind, bits));
         return;
     }
     if (is_static)

@@ -51,14 +51,14 @@ static void translate_small_constant(frame *self)
 
 static void translate_load(frame *self)
 {
-    java_kind kind = instruction_kind(self->instruction.opcode - BC_ILOAD);
+    java_kind kind = java_family_kind(self->instruction.opcode - BC_ILOAD);
     frame_push_operand(self, frame_load(self, self->instruction.index, kind));
 }
 
 static void translate_store(frame *self)
 {
     frame_store(self, self->instruction.index,
-                frame_pop(self, instruction_kind(self->instruction.opcode - BC_ISTORE)));
+                frame_pop(self, java_family_kind(self->instruction.opcode - BC_ISTORE)));
 }
 
 static void translate_length(frame *self)

@@ -1,0 +1,113 @@
+/*
+ * What is known of a nest once its inputs are: ranges, which accesses need a check, and how its outer
+ * iterations can be shared out. Iterations of each loop are numbered from 0.
+ */
+#ifndef SITU_PARTITION_FACTS_H
+#define SITU_PARTITION_FACTS_H
+
+#include "partition/nest.h"
+
+typedef struct {
+    uint32_t identity; /* the first of the nest's arrays that is the same array */
+    int64_t dimensions[NEST_MAX_RANK];
+} array_binding;
+
+typedef struct {
+    const uint64_t *inputs; /* as a constant's bits; 0 for a reference */
+    const array_binding *arrays;
+    bool is_independent; /* the user asserts that no outer iteration touches an element that another writes */
+    bool may_reorder;    /* floating-point sums */
+} nest_binding;
+
+/* constant + the sum of coefficient * the iteration of the enclosing loop of that depth. */
+typedef struct {
+    int64_t constant;
+    int64_t coefficients[NEST_MAX_DEPTH];
+} linear_form;
+
+/* Of an int or a long. Where it is linear, the form is the value itself, with no overflow. */
+typedef struct {
+    bool is_linear;
+    linear_form form;
+    int64_t least, most;
+} value_range;
+
+typedef struct {
+    value_range range;
+    value_range *subscripts; /* of an access */
+    bool needs_check;        /* an access that stops the nest if a subscript is out of range */
+    bool appends;            /* a store at a counter that goes up by 1 just when the store is made */
+    bool is_needed;          /* for some effect or result */
+    bool is_counted;         /* a NEST_LOOP: it runs while `limit` is not negative, or leaves early */
+    linear_form limit;
+    double runs; /* an estimate of how often it is computed */
+} node_facts;
+
+/* How the values that a variable has after stretches of iterations combine. */
+typedef enum {
+    CARRY_LINEAR, /* no need: its range's form gives it */
+    CARRY_SUM,
+    CARRY_PRODUCT,
+    CARRY_AND,
+    CARRY_OR,
+    CARRY_XOR,
+    CARRY_MIN, /* as Math.min */
+    CARRY_MAX,
+    CARRY_LESSER, /* the later if it is less than the earlier */
+    CARRY_GREATER,
+    CARRY_LAST,        /* the later */
+    CARRY_LAST_IF_SET, /* the later, unless that is the least value of its type, which is never assigned */
+    CARRY_SERIAL,
+} carry_kind;
+
+/*
+ * A variable of level 1 can be combined from stretches that each began with carry_neutral. One of level n + 1
+ * can be if those of levels up to n had their true values at the start of each stretch.
+ */
+typedef struct {
+    carry_kind kind;
+    uint32_t level;
+} carry_facts;
+
+/* Only an array that is its own identity has these. */
+typedef struct {
+    bool is_read, is_written;
+    bool is_summed;  /* each access is part of `a[x] += y`, so copies that start at zero can be added up */
+    bool is_covered; /* not read, and any stretch of iterations writes all of the rows that it touches */
+} array_facts;
+
+typedef struct {
+    arena memory;
+    const nest *nest;
+    nest_binding binding;
+    int64_t iterations; /* of the outer loop, unless it stops */
+    node_facts *nodes;  /* by number */
+    carry_facts *carried;
+    array_facts *arrays;
+
+    bool may_stop;
+    const char *serial_reason; /* NULL if stretches of outer iterations may run side by side */
+    uint32_t counting_passes;  /* then: the highest level of a variable that anything but itself uses */
+} nest_facts;
+
+/* SITU_UNSUPPORTED says why the nest cannot run on a device. The facts keep a copy of the binding. */
+situ_status facts_find(const nest *source, const nest_binding *binding, nest_facts **out, situ_error *error);
+void facts_destroy(nest_facts *facts);
+
+static inline uint32_t facts_array_of(const nest_facts *facts, const nest_node *access)
+{
+    return facts->binding.arrays[access->index].identity;
+}
+
+/* Rows are counted along the first dimension. There are none if `end` is not above `first`. */
+typedef struct {
+    int64_t first, end;
+} index_span;
+
+/* For each array, the rows that those outer iterations may touch, apart from those appended to. */
+situ_status facts_rows(const nest_facts *facts, index_span iterations, index_span *rows, situ_error *error);
+
+uint64_t carry_neutral(carry_kind carry, java_kind kind, uint64_t initial);
+uint64_t carry_combine(carry_kind carry, java_kind kind, uint64_t earlier, uint64_t later);
+
+#endif
