@@ -25,7 +25,10 @@ typedef struct {
     int64_t coefficients[NEST_MAX_DEPTH];
 } linear_form;
 
-/* Of an int or a long. Where it is linear, the form is the value itself, with no overflow. */
+/*
+ * Of an int, a long or a boolean. Where it is linear, the form is the value itself, with no overflow. For a
+ * carried node or one in a header, it holds only once the loop's test has passed.
+ */
 typedef struct {
     bool is_linear;
     linear_form form;
@@ -80,8 +83,9 @@ typedef struct {
     arena memory;
     const nest *nest;
     nest_binding binding;
-    int64_t iterations; /* of the outer loop, unless it stops */
-    node_facts *nodes;  /* by number */
+    int64_t iterations;  /* of the outer loop, unless it stops */
+    node_facts *nodes;   /* by number */
+    node_facts *scratch; /* for facts_rows */
     carry_facts *carried;
     array_facts *arrays;
 
@@ -105,7 +109,7 @@ typedef struct {
 } index_span;
 
 /* For each array, the rows that those outer iterations may touch, apart from those appended to. */
-situ_status facts_rows(const nest_facts *facts, index_span iterations, index_span *rows, situ_error *error);
+void facts_rows(const nest_facts *facts, index_span iterations, index_span *rows);
 
 uint64_t carry_neutral(carry_kind carry, java_kind kind, uint64_t initial);
 uint64_t carry_combine(carry_kind carry, java_kind kind, uint64_t earlier, uint64_t later);

@@ -61,10 +61,13 @@ static inline size_t kernel_word_count(const nest *source)
     return kernel_array_word(source, source->arrays.count);
 }
 
-/* Marks, by number, the nodes that the kernel computes. A store that is only checked is not marked. */
+/* Marks, by number, the nodes that the kernel computes. */
 void kernel_mark(const kernel_request *request, bool *is_marked);
 
 /* True for an access whose subscripts the kernel checks. */
 bool kernel_checks(const kernel_request *request, const nest_node *node);
+
+/* True for a store that it makes. */
+bool kernel_stores(const kernel_request *request, const nest_node *node);
 
 #endif

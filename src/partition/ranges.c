@@ -1,0 +1,365 @@
+/*
+ * A linear form is over iteration numbers, so each variable with a constant step has one. Its range comes
+ * from putting in the loops' own limits, innermost first, which is exact for triangular nests too.
+ */
+#include "partition/ranges.h"
+
+typedef __int128 wide;
+
+static const int64_t largest_coefficient = (int64_t)1 << 40;
+static const int64_t uncounted = (int64_t)1 << 62;
+enum { GUESSED_ITERATIONS = 16 };
+
+/* The iterations of a loop run from `first` to `last`, and also to at most `limit`. */
+typedef struct {
+    int64_t first, last;
+    bool has_limit;
+    linear_form limit;
+} loop_bounds;
+
+typedef struct {
+    const nest *nest;
+    const nest_binding *binding;
+    const index_span *stretch;
+    node_facts *nodes;
+    loop_bounds bounds[NEST_MAX_DEPTH];
+    int64_t outer_iterations;
+} finder;
+
+node_facts *ranges_allocate(const nest *source, arena *memory)
+{
+    node_facts *nodes = ARENA_NEW(memory, node_facts, source->nodes.count);
+    for (size_t i = 0; nodes && i < source->nodes.count; i++) {
+        if (nest_is_access(source->nodes.items[i]) &&
+            !(nodes[i].subscripts = ARENA_NEW(memory, value_range, NEST_MAX_RANK)))
+            return NULL;
+    }
+    return nodes;
+}
+
+/* Adds a multiple of one form to another. False if that grows too large. */
+static bool form_add(linear_form *sum, const linear_form *term, int64_t factor)
+{
+    wide constant = sum->constant + (wide)term->constant * factor;
+    bool fits = constant == (int64_t)constant;
+    sum->constant = (int64_t)constant;
+    for (size_t depth = 0; depth < NEST_MAX_DEPTH; depth++) {
+        wide coefficient = sum->coefficients[depth] + (wide)term->coefficients[depth] * factor;
+        fits &= coefficient <= largest_coefficient && coefficient >= -largest_coefficient;
+        sum->coefficients[depth] = (int64_t)coefficient;
+    }
+    return fits;
+}
+
+/* The most that the form times the sign can be. */
+static wide extreme(const finder *self, const linear_form *original, int sign)
+{
+    linear_form form = {0};
+    if (!form_add(&form, original, sign))
+        return (wide)INT64_MAX + 1;
+    wide total = 0;
+    for (size_t depth = NEST_MAX_DEPTH; depth-- > 0;) {
+        const loop_bounds *bounds = &self->bounds[depth];
+        int64_t coefficient = form.coefficients[depth];
+        linear_form without = form;
+        if (coefficient > 0 && bounds->has_limit && form_add(&without, &bounds->limit, coefficient))
+            form = without;
+        else
+            total += (wide)coefficient * (coefficient > 0 ? bounds->last : bounds->first);
+    }
+    return total + form.constant;
+}
+
+static value_range range_of_form(const finder *self, const linear_form *form, java_kind kind)
+{
+    value_range all = interval_of_kind(kind);
+    wide least = -extreme(self, form, -1);
+    wide most = extreme(self, form, 1);
+    if (least < all.least || most > all.most || least > all.most || most < all.least)
+        return all;
+    /* Where a loop never runs, the limits can cross. */
+    return (value_range){true, *form, (int64_t)least, (int64_t)(most < least ? least : most)};
+}
+
+static value_range exactly(int64_t value)
+{
+    return (value_range){true, {.constant = value}, value, value};
+}
+
+static bool is_constant(const value_range *range)
+{
+    return range->is_linear && form_is_constant(&range->form);
+}
+
+static value_range *range_of(const finder *self, const nest_node *node)
+{
+    return &self->nodes[node->number].range;
+}
+
+static bool find_form(const nest_node *node, const value_range *operands, linear_form *form)
+{
+    const value_range *left = &operands[0];
+    const value_range *right = &operands[1];
+    *form = (linear_form){0};
+    if (!left->is_linear || (node->operand_count > 1 && !right->is_linear))
+        return false;
+    int64_t distance = right->least & (node->kind == JAVA_LONG ? 63 : 31);
+    switch (node->operation) {
+    case NEST_ADD:
+    case NEST_SUBTRACT:
+        *form = left->form;
+        return form_add(form, &right->form, node->operation == NEST_ADD ? 1 : -1);
+    case NEST_NEGATE:
+    case NEST_CONVERT:
+        return form_add(form, &left->form, node->operation == NEST_CONVERT ? 1 : -1);
+    case NEST_MULTIPLY:
+        return is_constant(right) ? form_add(form, &left->form, right->least)
+                                  : is_constant(left) && form_add(form, &right->form, left->least);
+    case NEST_SHIFT_LEFT:
+        return is_constant(right) && distance < 63 && form_add(form, &left->form, (int64_t)1 << distance);
+    default:
+        return false;
+    }
+}
+
+/* Intervals lose these even when both operands are known. */
+static bool fold(const nest_node *node, const value_range *operands, value_range *out)
+{
+    int64_t left = operands[0].least;
+    int64_t right = operands[1].least;
+    switch (node->operation) {
+    case NEST_AND:
+        *out = exactly(left & right);
+        return true;
+    case NEST_OR:
+        *out = exactly(left | right);
+        return true;
+    case NEST_REMAINDER:
+        *out = exactly(right > 0 ? left % right : 0);
+        return right > 0;
+    default:
+        *out = interval_of_operation(node, operands);
+        if (out->least == out->most)
+            *out = exactly(out->least);
+        return true;
+    }
+}
+
+/* A predicate's range is within 0 to 1. */
+static value_range range_of_comparison(const finder *self, const nest_node *node, const value_range *operands)
+{
+    value_range unknown = {.least = 0, .most = 1};
+    if (nest_is_floating(node->operands[0]->kind))
+        return unknown;
+    wide least = (wide)operands[0].least - operands[1].most;
+    wide most = (wide)operands[0].most - operands[1].least;
+    linear_form difference = operands[0].form;
+    if (operands[0].is_linear && operands[1].is_linear && form_add(&difference, &operands[1].form, -1)) {
+        least = -extreme(self, &difference, -1);
+        most = extreme(self, &difference, 1);
+    }
+    if (node->operation == NEST_EQUAL)
+        return least > 0 || most < 0 ? exactly(0) : !least && !most ? exactly(1) : unknown;
+    return most < 0 ? exactly(1) : least >= 0 ? exactly(0) : unknown;
+}
+
+static value_range range_of_operation(const finder *self, const nest_node *node)
+{
+    value_range operands[NEST_MAX_RANK] = {0};
+    bool are_constant = true;
+    for (uint32_t i = 0; i < node->operand_count; i++) {
+        operands[i] = *range_of(self, node->operands[i]);
+        are_constant &= is_constant(&operands[i]);
+    }
+    if (node->operation >= NEST_EQUAL && node->operation <= NEST_LESS_OR_EQUAL)
+        return range_of_comparison(self, node, operands);
+    if (node->operation == NEST_CHOOSE && is_constant(&operands[0]))
+        return operands[operands[0].least ? 1 : 2];
+    linear_form form;
+    value_range range;
+    if (find_form(node, operands, &form))
+        return range_of_form(self, &form, node->kind);
+    return are_constant && fold(node, operands, &range) ? range : interval_of_operation(node, operands);
+}
+
+/* What `node` adds to the carried variable, if that is the same in every iteration. */
+static bool find_step(const finder *self, const nest_node *carried, const nest_node *node, wide *step)
+{
+    *step = 0;
+    while (node != carried) {
+        if (node->operation != NEST_ADD && node->operation != NEST_SUBTRACT)
+            return false;
+        bool is_swapped = node->operation == NEST_ADD && node->operands[1]->loop == carried->loop;
+        const nest_node *amount = node->operands[!is_swapped];
+        if (amount->loop == carried->loop || !is_constant(range_of(self, amount)))
+            return false;
+        *step += (wide)range_of(self, amount)->least * (node->operation == NEST_ADD ? 1 : -1);
+        node = node->operands[is_swapped];
+    }
+    return *step <= largest_coefficient && *step >= -largest_coefficient;
+}
+
+static value_range range_of_carried(const finder *self, const nest_node *node)
+{
+    const value_range *first = range_of(self, node->operands[0]);
+    wide step;
+    if (!first->is_linear || !find_step(self, node, node->next, &step))
+        return interval_of_kind(node->kind);
+    linear_form form = first->form;
+    form.coefficients[node->loop->depth] = (int64_t)step;
+    return range_of_form(self, &form, node->kind);
+}
+
+static value_range range_of_value(const finder *self, const nest_node *node)
+{
+    if (nest_is_floating(node->kind) || node->kind == JAVA_REFERENCE)
+        return interval_of_kind(JAVA_LONG);
+    switch (node->operation) {
+    case NEST_CONSTANT:
+        return exactly((int64_t)node->bits);
+    case NEST_INPUT:
+        return exactly((int64_t)self->binding->inputs[node->index]);
+    case NEST_CARRIED:
+        return range_of_carried(self, node);
+    case NEST_LOAD:
+        return interval_of_kind(self->nest->arrays.items[node->index].element);
+    case NEST_RESULT:
+        return node->kind == JAVA_BOOLEAN ? (value_range){.most = 1} : interval_of_kind(node->kind);
+    default:
+        return range_of_operation(self, node);
+    }
+}
+
+static void visit_loop(finder *self, const nest_loop *loop, double runs);
+
+/* With `runs` negative it only looks again at the values, and leaves loops and subscripts as they are. */
+static void visit(finder *self, const nest_nodes *nodes, size_t from, size_t to, double runs)
+{
+    for (size_t i = from; i < to; i++) {
+        const nest_node *node = nodes->items[i];
+        node_facts *facts = &self->nodes[node->number];
+        if (node->kind != JAVA_VOID)
+            facts->range = range_of_value(self, node);
+        if (runs < 0)
+            continue;
+        facts->runs = runs;
+        for (uint32_t k = 0; nest_is_access(node) && k < node->operand_count; k++)
+            facts->subscripts[k] = *range_of(self, node->operands[k]);
+        if (node->inner)
+            visit_loop(self, node->inner, runs);
+    }
+}
+
+static void visit_header(finder *self, const nest_loop *loop, loop_bounds bounds, double runs)
+{
+    self->bounds[loop->depth] = bounds;
+    visit(self, &loop->carried, 0, loop->carried.count, runs);
+    visit(self, &loop->body, 0, loop->header_count, runs);
+}
+
+/* The test as "this form is not negative". */
+static bool form_of_test(const finder *self, const nest_node *test, linear_form *form)
+{
+    if (test->operation != NEST_CHOOSE || test->operands[0]->operation == NEST_RESULT ||
+        test->operands[1]->operation != NEST_CONSTANT || test->operands[2]->operation != NEST_CONSTANT)
+        return false;
+    const nest_node *comparison = test->operands[0];
+    const value_range *left = range_of(self, comparison->operands[0]);
+    const value_range *right = range_of(self, comparison->operands[1]);
+    bool holds = nest_is_true(test->operands[1]);
+    *form = (linear_form){0};
+    if (!left->is_linear || !right->is_linear || !form_add(form, &right->form, 1) ||
+        !form_add(form, &left->form, -1))
+        return false;
+    int sign = holds ? 1 : -1;
+    if (comparison->operation == NEST_EQUAL) {
+        /* `i != n` counts like `i < n` or `i > n`, if i moves towards n one at a time. */
+        int64_t step = test->loop ? form->coefficients[test->loop->depth] : 0;
+        linear_form start = *form;
+        start.coefficients[test->loop ? test->loop->depth : 0] = 0;
+        if (holds || (step != 1 && step != -1) || extreme(self, &start, (int)step) > 0)
+            return false;
+        sign = (int)-step;
+    }
+    linear_form difference = *form;
+    *form = (linear_form){.constant = comparison->operation == NEST_EQUAL || holds ? -1 : 0};
+    return form_add(form, &difference, sign);
+}
+
+static int64_t floor_divide(wide dividend, int64_t divisor)
+{
+    wide quotient = dividend / divisor - (dividend % divisor < 0);
+    return quotient < -1 ? -1 : quotient > uncounted ? uncounted : (int64_t)quotient;
+}
+
+/* Solves the test for the loop's own iteration. */
+static bool bounds_of_test(const finder *self, const nest_loop *loop, linear_form *test, loop_bounds *out)
+{
+    if (!form_of_test(self, loop->test, test) || test->coefficients[loop->depth] >= 0)
+        return false;
+    int64_t step = -test->coefficients[loop->depth];
+    linear_form rest = *test;
+    rest.coefficients[loop->depth] = 0;
+    *out = (loop_bounds){.last = floor_divide(extreme(self, &rest, 1), step),
+                         .has_limit = !form_is_constant(&rest)};
+    out->limit.constant = (int64_t)((wide)rest.constant / step - (rest.constant % step < 0));
+    for (size_t depth = 0; depth < NEST_MAX_DEPTH; depth++) {
+        out->has_limit &= rest.coefficients[depth] % step == 0;
+        out->limit.coefficients[depth] = rest.coefficients[depth] / step;
+    }
+    return true;
+}
+
+/* The header runs once more than the rest; and at least once, which no limit that may be negative tells. */
+static loop_bounds of_header(loop_bounds bounds)
+{
+    return (loop_bounds){.last = bounds.last + 1};
+}
+
+/* The test is first read as if nothing could overflow, and then again with the bounds that this gave. */
+static bool count_loop(finder *self, const nest_loop *loop, loop_bounds *out)
+{
+    linear_form *limit = &self->nodes[loop->node->number].limit;
+    visit_header(self, loop, (loop_bounds){0}, -1);
+    if (!bounds_of_test(self, loop, limit, out))
+        return false;
+    visit_header(self, loop, of_header(*out), -1);
+    linear_form again;
+    return form_of_test(self, loop->test, &again);
+}
+
+static double guess_iterations(const finder *self, const loop_bounds *bounds)
+{
+    double most = (double)(bounds->last - bounds->first + 1);
+    double least = bounds->has_limit ? (double)(1 - extreme(self, &bounds->limit, -1)) : most;
+    return (most + (least > 0 ? least : 0)) / 2;
+}
+
+static void visit_loop(finder *self, const nest_loop *loop, double runs)
+{
+    loop_bounds bounds;
+    bool is_counted = self->nodes[loop->node->number].is_counted = count_loop(self, loop, &bounds);
+    if (!is_counted)
+        bounds = (loop_bounds){.last = uncounted};
+    if (!loop->depth)
+        self->outer_iterations = is_counted ? bounds.last + 1 : -1;
+    if (!loop->depth && self->stretch)
+        bounds = (loop_bounds){.first = self->stretch->first, .last = self->stretch->end - 1};
+    runs *= is_counted ? guess_iterations(self, &bounds) : GUESSED_ITERATIONS;
+    visit_header(self, loop, loop->depth ? of_header(bounds) : bounds, runs);
+
+    /* What the header computed has a narrower range in the rest. */
+    if (bounds.last < bounds.first)
+        bounds.last = bounds.first;
+    visit_header(self, loop, bounds, -1);
+    visit(self, &loop->body, loop->header_count, loop->body.count, runs);
+    self->bounds[loop->depth] = (loop_bounds){0};
+}
+
+int64_t ranges_find(const nest *source, const nest_binding *binding, const index_span *stretch,
+                    node_facts *nodes)
+{
+    finder self = {.nest = source, .binding = binding, .stretch = stretch, .nodes = nodes};
+    visit(&self, &source->before, 0, source->before.count, 1);
+    return self.outer_iterations;
+}
