@@ -185,7 +185,7 @@ register_set step_reads(const step *self)
     register_set kept = (ALL_REGISTERS & ~CALLER_SAVED_REGISTERS) | register_bit(REGISTER_RA);
     switch (self->kind) {
     case STEP_CALL:
-        return arguments_of(self) | register_bit(code->ra) | (kept & ~register_bit(REGISTER_RA));
+        return arguments_of(self) | register_bit(code->ra) | SYSTEM_REGISTERS;
     case STEP_TAIL:
         return self->symbol ? arguments_of(self) | kept : ALL_REGISTERS;
     case STEP_RETURN:

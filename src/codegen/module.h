@@ -29,6 +29,7 @@ typedef uint32_t register_set;
 enum {
     ARGUMENT_REGISTERS = (1 << REGISTER_T1) - 1,
     CALLER_SAVED_REGISTERS = (1 << REGISTER_S0) - 1,
+    SYSTEM_REGISTERS = 1 << REGISTER_TP | 1 << REGISTER_SP | 1 << REGISTER_LIMIT,
     ALL_REGISTERS = (1 << DPU_ZERO) - 1,
 };
 
