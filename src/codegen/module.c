@@ -42,6 +42,14 @@ symbol *module_new_symbol(module *self, const char *name)
     return made;
 }
 
+void function_link(function *owner, step *place, step *added)
+{
+    added->previous = place;
+    added->next = place ? place->next : NULL;
+    *(place ? &place->next : &owner->first) = added;
+    *(added->next ? &added->next->previous : &owner->last) = added;
+}
+
 step *function_insert(module *self, function *owner, step *place, const step *model)
 {
     step *made = ARENA_NEW(&self->memory, step, 1);
@@ -49,10 +57,7 @@ step *function_insert(module *self, function *owner, step *place, const step *mo
     if (!made)
         return &self->spare_step;
     *made = *model;
-    made->previous = place;
-    made->next = place ? place->next : NULL;
-    *(place ? &place->next : &owner->first) = made;
-    *(made->next ? &made->next->previous : &owner->last) = made;
+    function_link(owner, place, made);
     if (made->kind == STEP_LABEL) {
         made->target->kind = SYMBOL_CODE;
         made->target->owner = owner;
@@ -173,6 +178,12 @@ static register_set bits_of(unsigned number, bool pair)
     return register_bit(number) | (pair ? register_bit(number + 1) : 0);
 }
 
+/* Only vm_multiply is called with this link. */
+static bool multiplies(const dpu_instruction *code)
+{
+    return code->opcode == DPU_CALL && code->rc == REGISTER_SCRATCH;
+}
+
 /* What a function reads of the argument registers is known once its liveness is. */
 static register_set arguments_of(const step *call)
 {
@@ -191,6 +202,8 @@ register_set step_reads(const step *self)
     case STEP_RETURN:
         return register_bit(REGISTER_A0) | register_bit(REGISTER_A1) | kept;
     default:
+        if (multiplies(code))
+            return register_bit(REGISTER_T0) | register_bit(REGISTER_T1);
         if (code->opcode == DPU_CALL || code->opcode == DPU_STOP)
             return ALL_REGISTERS;
         return register_bit(code->ra) |
@@ -204,6 +217,8 @@ register_set step_writes(const step *self)
     const dpu_instruction *code = &self->code;
     if (self->kind == STEP_CALL)
         return CALLER_SAVED_REGISTERS;
+    if (multiplies(code))
+        return MULTIPLY_REGISTERS;
     return bits_of(code->rc,
                    moves_pair(code->opcode) || code->opcode == DPU_LD || code->extension != DPU_PLAIN);
 }

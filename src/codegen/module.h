@@ -29,6 +29,7 @@ typedef uint32_t register_set;
 enum {
     ARGUMENT_REGISTERS = (1 << REGISTER_T1) - 1,
     CALLER_SAVED_REGISTERS = (1 << REGISTER_S0) - 1,
+    MULTIPLY_REGISTERS = 1 << REGISTER_A6 | 1 << REGISTER_A7 | 1 << REGISTER_T0 | 1 << REGISTER_T1 | 1 << REGISTER_T2 | 1 << REGISTER_SCRATCH,
     SYSTEM_REGISTERS = 1 << REGISTER_TP | 1 << REGISTER_SP | 1 << REGISTER_LIMIT,
     ALL_REGISTERS = (1 << DPU_ZERO) - 1,
 };
@@ -122,7 +123,8 @@ void module_need(module *self, bool allocated);
 void module_release(module *self);
 symbol *module_new_symbol(module *self, const char *name);
 
-/* Copies the step to after `place`, or to the start of an empty function. */
+/* Puts the step, or a copy, after `place`, which is NULL in an empty function. */
+void function_link(function *owner, step *place, step *added);
 step *function_insert(module *self, function *owner, step *place, const step *model);
 void function_remove(function *owner, step *unwanted);
 

@@ -7,7 +7,7 @@ enum { CALL_LEVELS = 3, MAX_RULES = 6 };
 static rewrite_rule *const sweeps[][MAX_RULES] = {
     {rule_remove_dead, rule_fold_constant, rule_fold_offset, rule_shorten_jump},
     {rule_remove_dead, rule_carry, rule_borrow, rule_fold_offset},
-    {rule_remove_dead, rule_fold_shift, rule_fold_test, rule_fuse_test, rule_shorten_jump},
+    {rule_remove_dead, rule_skip_copy, rule_fold_shift, rule_fold_test, rule_fuse_test, rule_shorten_jump},
     {rule_remove_dead, rule_pair, rule_fuse_jump},
 };
 

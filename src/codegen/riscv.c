@@ -4,6 +4,7 @@
 #include "codegen/reader.h"
 
 enum { CUSTOM_OPCODE = 11, TRAP_FAULT = 4 };
+enum { CUSTOM_READ, CUSTOM_WRITE, CUSTOM_BYTE_PRODUCT, CUSTOM_PRODUCT };
 
 typedef struct mapping mapping;
 
@@ -90,26 +91,61 @@ static void take_memory(reader *self, const statement *line, const mapping *how)
         add(self, made);
 }
 
-/* The forms of codegen/target.h. */
-static void take_dma(reader *self, const statement *line, const mapping *how)
+static void add_dma(reader *self, const statement *line, dpu_opcode opcode)
 {
-    const char *format = statement_operand(line, 0);
-    uint64_t writes = (uint64_t)reader_expression(self, statement_operand(line, 1)).number;
-    if (format[0] != 's' || reader_expression(self, format + 1).number != CUSTOM_OPCODE || writes > 1)
-        module_fail(self->out, SITU_UNSUPPORTED, "this %s is not a DMA", how->mnemonic);
     unsigned near;
     expression length = reader_address(self, statement_operand(line, 3), &near);
-    step made = step_of_registers(writes ? DPU_SDMA : DPU_LDMA, DPU_ZERO, near, register_at(self, line, 2));
+    step made = step_of_registers(opcode, DPU_ZERO, near, register_at(self, line, 2));
     made.code.immediate = (int32_t)length.number;
     add(self, made);
 }
 
-static void add_branch(reader *self, unsigned ra, unsigned rb, dpu_condition condition, symbol *target)
+static void add_jumping(reader *self, step made, dpu_condition condition, symbol *target)
 {
-    step made = step_of_registers(DPU_SUB, DPU_ZERO, ra, rb);
     made.code.condition = condition;
     made.target = target;
     reader_add(self, made);
+}
+
+/* Two bytes take one instruction, and all else a routine of the kernel's. */
+static void add_product(reader *self, unsigned result, unsigned first, unsigned second)
+{
+    symbol *small = module_new_symbol(self->out, "two bytes");
+    symbol *done = module_new_symbol(self->out, "a product");
+    step call = step_of_immediate(DPU_CALL, REGISTER_SCRATCH, DPU_ZERO, 0);
+    call.symbol = reader_label(self, "vm_multiply");
+    call.fixed = true;
+    reader_add(self, step_of_registers(DPU_OR, REGISTER_SCRATCH, first, second));
+    add_jumping(self, step_of_immediate(DPU_LSR, DPU_ZERO, REGISTER_SCRATCH, 8), DPU_IF_Z, small);
+    reader_add(self, step_of_immediate(DPU_OR, REGISTER_T0, first, 0));
+    reader_add(self, step_of_immediate(DPU_OR, REGISTER_T1, second, 0));
+    reader_add(self, call);
+    add_jumping(self, step_of_immediate(DPU_OR, result, REGISTER_T2, 0), DPU_IF_TRUE, done);
+    reader_add(self, step_of_label(small));
+    add(self, step_of_registers(DPU_MUL_UL_UL, result, first, second));
+    reader_add(self, step_of_label(done));
+}
+
+/* The forms of codegen/target.h. */
+static void take_custom(reader *self, const statement *line, const mapping *how)
+{
+    const char *format = statement_operand(line, 0);
+    bool custom = format[0] && reader_expression(self, format + 1).number == CUSTOM_OPCODE;
+    int64_t kind = custom ? reader_expression(self, statement_operand(line, 1)).number : -1;
+    int64_t opcode = kind == CUSTOM_BYTE_PRODUCT ? reader_expression(self, statement_operand(line, 2)).number : 0;
+    if (kind == CUSTOM_READ || kind == CUSTOM_WRITE)
+        add_dma(self, line, kind == CUSTOM_READ ? DPU_LDMA : DPU_SDMA);
+    else if (kind == CUSTOM_PRODUCT)
+        add_product(self, register_at(self, line, 3), register_at(self, line, 4), register_at(self, line, 5));
+    else if (opcode >= DPU_MUL_SH_SH && opcode <= DPU_MUL_UL_UL && opcode != DPU_MUL_STEP)
+        add(self, step_of_registers((dpu_opcode)opcode, register_at(self, line, 3), register_at(self, line, 4), register_at(self, line, 5)));
+    else
+        module_fail(self->out, SITU_UNSUPPORTED, "this form of %s is not known", how->mnemonic);
+}
+
+static void add_branch(reader *self, unsigned ra, unsigned rb, dpu_condition condition, symbol *target)
+{
+    add_jumping(self, step_of_registers(DPU_SUB, DPU_ZERO, ra, rb), condition, target);
 }
 
 static void take_branch(reader *self, const statement *line, const mapping *how)
@@ -223,7 +259,7 @@ static const mapping mappings[] = {
     COMPARE("bgeu", branch, GEU), COMPARE("blez", branch, LES), COMPARE("bgtz", branch, GTS),
     PLAIN("lw", memory, LW, 0), PLAIN("lh", memory, LHS, 0), PLAIN("lhu", memory, LHU, 0),
     PLAIN("lb", memory, LBS, 0), PLAIN("lbu", memory, LBU, 0), PLAIN("sw", memory, SW, 0),
-    PLAIN("sh", memory, SH, 0), PLAIN("sb", memory, SB, 0), PLAIN(".insn", dma, NOP, 0),
+    PLAIN("sh", memory, SH, 0), PLAIN("sb", memory, SB, 0), PLAIN(".insn", custom, NOP, 0),
     PLAIN("j", jump, NOP, 0), PLAIN("jump", jump, NOP, 0), PLAIN("ret", transfer, NOP, STEP_RETURN),
     PLAIN("call", transfer, NOP, STEP_CALL), PLAIN("jalr", transfer, NOP, STEP_CALL),
     PLAIN("tail", transfer, NOP, STEP_TAIL), PLAIN("jr", transfer, NOP, STEP_TAIL),

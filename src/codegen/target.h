@@ -27,4 +27,12 @@
 #define CODEGEN_DMA_CONSTRAINTS "r,r,i,~{memory}"
 #define CODEGEN_DMA_LENGTH(size_bytes) ((size_bytes) / 8 - 1)
 
+/* Of the type i32 (i32, i32, i32 constant): the byte multiply whose dpu_opcode is the constant. */
+#define CODEGEN_BYTE_PRODUCT ".insn r 11, 2, $3, $0, $1, $2"
+#define CODEGEN_BYTE_PRODUCT_CONSTRAINTS "=r,r,r,i"
+
+/* Of the type i32 (i32, i32): their product, in 3 instructions for two bytes and 16 to 28 otherwise. */
+#define CODEGEN_PRODUCT ".insn r 11, 3, 0, $0, $1, $2"
+#define CODEGEN_PRODUCT_CONSTRAINTS "=r,r,r,~{x5},~{x6},~{x7},~{x16},~{x17}"
+
 #endif

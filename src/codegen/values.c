@@ -35,6 +35,22 @@ bool rule_remove_dead(module *self, function *owner, step *at)
     return true;
 }
 
+/* A result that is only copied can go straight to the copy. This holds inside a carry chain too. */
+bool rule_skip_copy(module *self, function *owner, step *at)
+{
+    (void)self;
+    step *value = step_is_move(at) ? producer_of(at, at->code.ra) : NULL;
+    register_set both = step_reads(at) | step_writes(at);
+    if (!value || value->target || step_writes(value) != step_reads(at) || at->live & step_reads(at) ||
+        (read_between(value, at) | written_between(value, at)) & both || (value->fixed && !step_writes_carry(value)))
+        return false;
+    value->code.rc = at->code.rc;
+    for (step *each = value; each != at; each = each->next)
+        each->live |= both;
+    function_remove(owner, at);
+    return true;
+}
+
 /* Puts the constant in place of rb. */
 static bool take_as_second(step *at, step model, const step *constant)
 {

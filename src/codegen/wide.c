@@ -52,11 +52,35 @@ static bool is_comparison(const step *each, dpu_condition condition)
            each->code.source != DPU_SOURCE_IMMEDIATE_FIRST && !each->symbol;
 }
 
-static bool carry_survives(const step *from, const step *to, const step *gone, const step *also_gone)
+/* Whether the step can change places with all from `first` up to `end`. If so, its registers are live there. */
+static bool may_pass(const step *moving, step *first, const step *end)
 {
-    for (const step *each = from->next; each != to; each = each->next)
-        if (each != gone && each != also_gone && (step_writes_carry(each) || each->fixed))
+    register_set written = step_writes(moving);
+    register_set used = step_reads(moving) | written;
+    for (const step *each = first; each != end; each = each->next)
+        if (each->target || step_writes(each) & used || step_reads(each) & written)
             return false;
+    for (step *each = first->previous; each != end; each = each->next)
+        each->live |= used;
+    return true;
+}
+
+/* Moves each other step that would change the flag out from between the two. */
+static bool clear_way(function *owner, step *from, step *to, const step *gone, const step *also_gone)
+{
+    for (step *each = from->next, *next; each != to; each = next) {
+        next = each->next;
+        if (each == gone || each == also_gone || (!step_writes_carry(each) && !each->fixed))
+            continue;
+        if (!step_is_pure(each) || each->code.rc == REGISTER_SP)
+            return false;
+        step *place = may_pass(each, next, to->next) ? to : may_pass(each, from, each) ? from->previous : NULL;
+        if (!place)
+            return false;
+        function_remove(owner, each);
+        function_link(owner, place, each);
+        each->live = place->live;
+    }
     return true;
 }
 
@@ -74,7 +98,7 @@ static bool take_flag(function *owner, step *at, unsigned high, step *source, co
     step model = sum ? *sum : step_of_immediate(plain, 0, high, 0);
     model.code.opcode = plain == DPU_ADD ? DPU_ADDC : DPU_SUBC;
     model.code.rc = at->code.rc;
-    if (!carry_survives(source, at, test, sum) || !step_replace(at, &model))
+    if (!clear_way(owner, source, at, test, sum) || (sum && !movable_producer_of(at, high)) || !step_replace(at, &model))
         return false;
     if (sum)
         step_absorb(owner, sum, at);

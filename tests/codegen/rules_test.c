@@ -90,6 +90,13 @@ static void add(program *code, operation which, unsigned d, unsigned a, unsigned
     code->lines[code->count++] = (line){which, d, a, b, i};
 }
 
+static void add_stray(program *code, uint64_t *seed)
+{
+    uint64_t bits = random_next(seed);
+    if (bits & 1)
+        add(code, bits & 2 ? OP_add : OP_mv, (bits >> 8) % ZERO, (bits >> 16) % ZERO, (bits >> 24) % ZERO, 0);
+}
+
 /* Registers are drawn freely, so an idiom is often just off the real thing. */
 static void add_idiom(program *code, uint64_t *seed)
 {
@@ -104,10 +111,12 @@ static void add_idiom(program *code, uint64_t *seed)
         add(code, OP_add, r[1], r[1], r[3], 0);
         add(code, OP_add, r[4], r[0], r[2], 0);
         add(code, OP_sltu, r[5], r[4], r[0], 0);
+        add_stray(code, seed);
         add(code, OP_add, r[1], r[1], r[5], 0);
         break;
     case 1:
         add(code, OP_sltu, r[4], r[0], r[2], 0);
+        add_stray(code, seed);
         add(code, OP_sub, r[1], r[1], r[3], 0);
         add(code, OP_sub, r[1], r[1], r[4], 0);
         add(code, OP_sub, r[5], r[0], r[2], 0);
@@ -214,7 +223,7 @@ static void idioms_take_few_instructions(void **state)
         {"slt a0, a0, a1; xori a0, a0, 1", 1},
         {"lw a1, 12(tp); lw a0, 8(tp)", 1},
         {"slli a0, a0, 2; lui a2, 1; add a0, a2, a0; lw a0, 4(a0)", 2},
-        {"beq a1, a3, 1f; slt a0, a1, a3; j 2f; 1: sltu a0, a0, a2; 2:", 2},
+        {"add a1, a1, a5; add a0, a4, a0; sltu a4, a0, a4; addi s0, s0, 8; add a1, a1, a4", 3},
     };
     enum { RETURN_INSTRUCTIONS = 3 };
     rig dpu;

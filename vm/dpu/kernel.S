@@ -80,6 +80,22 @@ FUNCTION(vm_go)
     dpu.lw limit, tp, VM_STACK_LIMIT_OFFSET
     dpu.call zero, scratch, 0
 
+/* t2 = t0 * t1, for CODEGEN_PRODUCT. It changes only a6 and a7 besides, and returns through `scratch`. */
+#define ADD_PRODUCT(bytes, first, second, shift) dpu.mul_##bytes a7, first, second; dpu.lsl_add t2, t2, a7, shift
+#define ADD_HIGH_HALF(first, second) \
+    dpu.lsr a6, first, 16, z, 1f; \
+    ADD_PRODUCT(ul_ul, a6, second, 16); ADD_PRODUCT(ul_uh, a6, second, 24); ADD_PRODUCT(uh_ul, a6, second, 24); \
+1:
+
+FUNCTION(vm_multiply)
+    dpu.mul_ul_ul t2, t0, t1
+    ADD_PRODUCT(ul_uh, t0, t1, 8)
+    ADD_PRODUCT(uh_ul, t0, t1, 8)
+    ADD_PRODUCT(uh_uh, t0, t1, 16)
+    ADD_HIGH_HALF(t0, t1)
+    ADD_HIGH_HALF(t1, t0)
+    dpu.call zero, scratch, 0
+
     .text
 
 FUNCTION(vm_lock)
