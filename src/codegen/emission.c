@@ -166,6 +166,8 @@ static void put_resident_transfer(emitter *self, const function *owner, const st
         put(self, step_of_immediate(DPU_CALL, DPU_ZERO, REGISTER_RA, 0));
     else if (each->symbol && each->symbol->resident)
         put_resident_call(self, each->kind == STEP_CALL ? REGISTER_RA : DPU_ZERO, each->symbol);
+    else if (each->symbol && each->kind == STEP_TAIL)
+        put_jump_to(self, each->symbol);
     else
         module_fail(self->source, SITU_INVALID, "resident %s calls code that may be paged",
                     owner->name->name);

@@ -132,13 +132,15 @@ static void take_custom(reader *self, const statement *line, const mapping *how)
     const char *format = statement_operand(line, 0);
     bool custom = format[0] && reader_expression(self, format + 1).number == CUSTOM_OPCODE;
     int64_t kind = custom ? reader_expression(self, statement_operand(line, 1)).number : -1;
-    int64_t opcode = kind == CUSTOM_BYTE_PRODUCT ? reader_expression(self, statement_operand(line, 2)).number : 0;
+    int64_t opcode =
+        kind == CUSTOM_BYTE_PRODUCT ? reader_expression(self, statement_operand(line, 2)).number : 0;
     if (kind == CUSTOM_READ || kind == CUSTOM_WRITE)
         add_dma(self, line, kind == CUSTOM_READ ? DPU_LDMA : DPU_SDMA);
     else if (kind == CUSTOM_PRODUCT)
         add_product(self, register_at(self, line, 3), register_at(self, line, 4), register_at(self, line, 5));
     else if (opcode >= DPU_MUL_SH_SH && opcode <= DPU_MUL_UL_UL && opcode != DPU_MUL_STEP)
-        add(self, step_of_registers((dpu_opcode)opcode, register_at(self, line, 3), register_at(self, line, 4), register_at(self, line, 5)));
+        add(self, step_of_registers((dpu_opcode)opcode, register_at(self, line, 3),
+                                    register_at(self, line, 4), register_at(self, line, 5)));
     else
         module_fail(self->out, SITU_UNSUPPORTED, "this form of %s is not known", how->mnemonic);
 }

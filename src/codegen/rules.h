@@ -10,7 +10,8 @@
 typedef bool rewrite_rule(module *self, function *owner, step *at);
 
 /* values.c */
-rewrite_rule rule_remove_dead, rule_skip_copy, rule_fold_constant, rule_fold_offset, rule_fold_shift, rule_fold_test;
+rewrite_rule rule_remove_dead, rule_skip_copy, rule_fold_constant, rule_fold_offset, rule_fold_shift,
+    rule_fold_test;
 
 /* jumps.c */
 rewrite_rule rule_shorten_jump, rule_fuse_test, rule_fuse_jump;

@@ -26,13 +26,21 @@ static step *measure_prologue(step *first, uint64_t *frame_bytes)
     return last;
 }
 
+/* Code that is written for the DPU and moves sp answers for itself. */
+static bool saves_return_address(const step *each)
+{
+    return (step_stores(each) && each->code.ra == REGISTER_SP && each->code.rb == REGISTER_RA) ||
+           (each->fixed && step_writes(each) & register_bit(REGISTER_SP));
+}
+
 /* Gives whether the function calls. */
-static bool inspect(module *self, const function *owner)
+static bool inspect(module *self, const function *owner, bool *saves)
 {
     bool calls = false;
     for (const step *each = owner->first; each; each = each->next) {
         const dpu_instruction *code = &each->code;
         calls |= each->kind == STEP_CALL;
+        *saves |= saves_return_address(each);
         if (moves_stack(each) &&
             (code->opcode != DPU_ADD || code->ra != REGISTER_SP || code->source != DPU_SOURCE_IMMEDIATE))
             module_fail(self, SITU_UNSUPPORTED, "the frame of %s has no fixed size", owner->name->name);
@@ -40,9 +48,24 @@ static bool inspect(module *self, const function *owner)
     return calls;
 }
 
+/* LLVM does not save ra in a function none of whose calls return, but a backtrace needs it. */
+static void save_before_calls(module *self, function *owner)
+{
+    step lower = step_of_immediate(DPU_ADD, REGISTER_SP, REGISTER_SP, -VM_LATE_FRAME_BYTES);
+    step save = step_of_memory(DPU_SW, REGISTER_RA, REGISTER_SP, VM_LATE_FRAME_BYTES - sizeof(uint32_t));
+    for (step *each = owner->first; each; each = each->next) {
+        if (each->kind == STEP_CALL && !(each->symbol && each->symbol->resident)) {
+            function_insert(self, owner, each->previous, &lower);
+            function_insert(self, owner, each->previous, &save);
+        }
+    }
+    owner->frame_bytes |= VM_SAVES_LATE;
+}
+
 static void check_function(module *self, function *owner, uint32_t max_frame_bytes)
 {
-    bool calls = inspect(self, owner);
+    bool saves = false;
+    bool calls = inspect(self, owner, &saves);
     for (step *each = owner->first; each && self->status == SITU_OK; each = each->next) {
         if (!lowers_stack(each))
             continue;
@@ -59,6 +82,8 @@ static void check_function(module *self, function *owner, uint32_t max_frame_byt
             function_insert(self, owner, before, &check);
         }
     }
+    if (calls && !saves)
+        save_before_calls(self, owner);
 }
 
 void module_check_stacks(module *self, uint32_t max_frame_bytes)

@@ -42,7 +42,8 @@ bool rule_skip_copy(module *self, function *owner, step *at)
     step *value = step_is_move(at) ? producer_of(at, at->code.ra) : NULL;
     register_set both = step_reads(at) | step_writes(at);
     if (!value || value->target || step_writes(value) != step_reads(at) || at->live & step_reads(at) ||
-        (read_between(value, at) | written_between(value, at)) & both || (value->fixed && !step_writes_carry(value)))
+        (read_between(value, at) | written_between(value, at)) & both ||
+        (value->fixed && !step_writes_carry(value)))
         return false;
     value->code.rc = at->code.rc;
     for (step *each = value; each != at; each = each->next)

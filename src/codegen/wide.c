@@ -52,7 +52,8 @@ static bool is_comparison(const step *each, dpu_condition condition)
            each->code.source != DPU_SOURCE_IMMEDIATE_FIRST && !each->symbol;
 }
 
-/* Whether the step can change places with all from `first` up to `end`. If so, its registers are live there. */
+/* Whether the step can change places with all from `first` up to `end`. If so, its registers are live there.
+ */
 static bool may_pass(const step *moving, step *first, const step *end)
 {
     register_set written = step_writes(moving);
@@ -74,7 +75,9 @@ static bool clear_way(function *owner, step *from, step *to, const step *gone, c
             continue;
         if (!step_is_pure(each) || each->code.rc == REGISTER_SP)
             return false;
-        step *place = may_pass(each, next, to->next) ? to : may_pass(each, from, each) ? from->previous : NULL;
+        step *place = may_pass(each, next, to->next) ? to
+                      : may_pass(each, from, each)   ? from->previous
+                                                     : NULL;
         if (!place)
             return false;
         function_remove(owner, each);
@@ -98,7 +101,8 @@ static bool take_flag(function *owner, step *at, unsigned high, step *source, co
     step model = sum ? *sum : step_of_immediate(plain, 0, high, 0);
     model.code.opcode = plain == DPU_ADD ? DPU_ADDC : DPU_SUBC;
     model.code.rc = at->code.rc;
-    if (!clear_way(owner, source, at, test, sum) || (sum && !movable_producer_of(at, high)) || !step_replace(at, &model))
+    if (!clear_way(owner, source, at, test, sum) || (sum && !movable_producer_of(at, high)) ||
+        !step_replace(at, &model))
         return false;
     if (sum)
         step_absorb(owner, sum, at);

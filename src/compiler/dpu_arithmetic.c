@@ -19,13 +19,13 @@ static LLVMValueRef shift(LLVMBuilderRef builder, LLVMOpcode kind, LLVMValueRef 
     return count ? LLVMBuildBinOp(builder, kind, value, constant_like(value, count), "") : value;
 }
 
-static LLVMValueRef assembly(LLVMBuilderRef builder, const char *text, const char *constraints, LLVMValueRef *arguments,
-                             unsigned count)
+static LLVMValueRef assembly(LLVMBuilderRef builder, const char *text, const char *constraints,
+                             LLVMValueRef *arguments, unsigned count)
 {
     LLVMTypeRef word = LLVMTypeOf(arguments[0]);
     LLVMTypeRef type = LLVMFunctionType(word, (LLVMTypeRef[]){word, word, word}, count, false);
-    LLVMValueRef code = LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints), false, false,
-                                         LLVMInlineAsmDialectATT, false);
+    LLVMValueRef code = LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints), false,
+                                         false, LLVMInlineAsmDialectATT, false);
     return LLVMBuildCall2(builder, type, code, arguments, count, "");
 }
 
@@ -83,7 +83,8 @@ static factor factor_of(LLVMValueRef value)
 /* One byte of each, counted from the lowest. */
 static LLVMValueRef byte_product(LLVMBuilderRef builder, factor left, unsigned i, factor right, unsigned k)
 {
-    /* By kind of byte: unsigned low, unsigned high, signed low, signed high. A signed byte must come first. */
+    /* By kind of byte: unsigned low, unsigned high, signed low, signed high. A signed byte must come first.
+     */
     static const dpu_opcode opcodes[4][4] = {
         {DPU_MUL_UL_UL, DPU_MUL_UL_UH},
         {DPU_MUL_UH_UL, DPU_MUL_UH_UH},
@@ -94,8 +95,9 @@ static LLVMValueRef byte_product(LLVMBuilderRef builder, factor left, unsigned i
     bool right_signed = right.is_signed && k + 1 == right.bytes;
     if (right_signed && !left_signed)
         return byte_product(builder, right, k, left, i);
-    LLVMValueRef arguments[] = {shift(builder, LLVMLShr, left.value, i / 2 * 16), shift(builder, LLVMLShr, right.value, k / 2 * 16),
-                                constant_like(left.value, opcodes[2 * left_signed + i % 2][2 * right_signed + k % 2])};
+    LLVMValueRef arguments[] = {
+        shift(builder, LLVMLShr, left.value, i / 2 * 16), shift(builder, LLVMLShr, right.value, k / 2 * 16),
+        constant_like(left.value, opcodes[2 * left_signed + i % 2][2 * right_signed + k % 2])};
     return assembly(builder, CODEGEN_BYTE_PRODUCT, CODEGEN_BYTE_PRODUCT_CONSTRAINTS, arguments, 3);
 }
 
@@ -104,7 +106,8 @@ static LLVMValueRef multiply_bytes(LLVMBuilderRef builder, factor left, factor r
     LLVMValueRef sum = NULL;
     for (unsigned i = 0; i < left.bytes; i++) {
         for (unsigned k = 0; k < right.bytes; k++) {
-            LLVMValueRef term = shift(builder, LLVMShl, byte_product(builder, left, i, right, k), 8 * (i + k));
+            LLVMValueRef term =
+                shift(builder, LLVMShl, byte_product(builder, left, i, right, k), 8 * (i + k));
             sum = sum ? LLVMBuildAdd(builder, sum, term, "") : term;
         }
     }
@@ -123,7 +126,8 @@ static LLVMValueRef multiply(LLVMBuilderRef builder, LLVMValueRef first, LLVMVal
     }
     if (products <= MAX_BYTE_PRODUCTS)
         return multiply_bytes(builder, left, right);
-    return assembly(builder, CODEGEN_PRODUCT, CODEGEN_PRODUCT_CONSTRAINTS, (LLVMValueRef[]){first, second}, 2);
+    return assembly(builder, CODEGEN_PRODUCT, CODEGEN_PRODUCT_CONSTRAINTS, (LLVMValueRef[]){first, second},
+                    2);
 }
 
 /*
@@ -131,7 +135,8 @@ static LLVMValueRef multiply(LLVMBuilderRef builder, LLVMValueRef first, LLVMVal
  * (Granlund and Montgomery, "Division by Invariant Integers using Multiplication"). Adding from the
  * reciprocal's lowest bit up, with a shift right between additions, is exact and stays below 2^32.
  */
-static LLVMValueRef divide_small(LLVMBuilderRef builder, LLVMValueRef dividend, uint64_t most, uint64_t divisor)
+static LLVMValueRef divide_small(LLVMBuilderRef builder, LLVMValueRef dividend, uint64_t most,
+                                 uint64_t divisor)
 {
     unsigned scale = 0;
     uint64_t reciprocal = 1;
@@ -141,10 +146,12 @@ static LLVMValueRef divide_small(LLVMBuilderRef builder, LLVMValueRef dividend, 
     LLVMValueRef sum = dividend;
     for (uint64_t rest = reciprocal & (reciprocal - 1); rest; rest &= rest - 1) {
         unsigned gap = __builtin_ctzll(rest) - place;
-        sum = gap < WORD_BITS ? LLVMBuildAdd(builder, dividend, shift(builder, LLVMLShr, sum, gap), "") : dividend;
+        sum = gap < WORD_BITS ? LLVMBuildAdd(builder, dividend, shift(builder, LLVMLShr, sum, gap), "")
+                              : dividend;
         place += gap;
     }
-    return scale - place < WORD_BITS ? shift(builder, LLVMLShr, sum, scale - place) : constant_like(dividend, 0);
+    return scale - place < WORD_BITS ? shift(builder, LLVMLShr, sum, scale - place)
+                                     : constant_like(dividend, 0);
 }
 
 /* The divisor is at most 2^31. */
@@ -178,7 +185,8 @@ static LLVMValueRef divide_signed(LLVMBuilderRef builder, LLVMValueRef dividend,
 }
 
 /* NULL where LLVM or the library does as well. */
-static LLVMValueRef divide(LLVMBuilderRef builder, LLVMOpcode opcode, LLVMValueRef dividend, LLVMValueRef constant)
+static LLVMValueRef divide(LLVMBuilderRef builder, LLVMOpcode opcode, LLVMValueRef dividend,
+                           LLVMValueRef constant)
 {
     bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
     int64_t divisor = LLVMIsAConstantInt(constant) ? LLVMConstIntGetSExtValue(constant) : 0;
@@ -204,14 +212,16 @@ static LLVMValueRef replacement_of(LLVMBuilderRef builder, LLVMValueRef instruct
     LLVMValueRef right = LLVMGetOperand(instruction, 1);
     unsigned bits = LLVMGetIntTypeWidth(type);
     if (bits > WORD_BITS) {
-        uint64_t number = bits == LONG_BITS && LLVMIsAConstantInt(right) ? LLVMConstIntGetZExtValue(right) : 0;
+        uint64_t number =
+            bits == LONG_BITS && LLVMIsAConstantInt(right) ? LLVMConstIntGetZExtValue(right) : 0;
         bool is_short = number && term_count(digits_of(number, LONG_BITS)) <= MAX_LONG_TERMS;
         return opcode == LLVMMul && is_short ? multiply_by_constant(builder, left, number) : NULL;
     }
     LLVMTypeRef word = LLVMInt32TypeInContext(LLVMGetTypeContext(type));
     left = LLVMBuildIntCast2(builder, left, word, !is_unsigned, "");
     right = LLVMBuildIntCast2(builder, right, word, !is_unsigned, "");
-    LLVMValueRef result = opcode == LLVMMul ? multiply(builder, left, right) : divide(builder, opcode, left, right);
+    LLVMValueRef result =
+        opcode == LLVMMul ? multiply(builder, left, right) : divide(builder, opcode, left, right);
     return result ? LLVMBuildIntCast2(builder, result, type, false, "") : NULL;
 }
 
@@ -231,8 +241,10 @@ static void lower_block(LLVMBuilderRef builder, LLVMBasicBlockRef block)
 void dpu_lower_arithmetic(LLVMModuleRef module)
 {
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
-        for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(function); block; block = LLVMGetPreviousBasicBlock(block))
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function))
+        for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(function); block;
+             block = LLVMGetPreviousBasicBlock(block))
             lower_block(builder, block);
     LLVMDisposeBuilder(builder);
 }

@@ -5,6 +5,7 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 
 #include "compiler/cpu_lowering.h"
+#include "compiler/dpu_arithmetic.h"
 #include "compiler/ir.h"
 #include "compiler/passes.h"
 
@@ -72,6 +73,7 @@ static void optimize(compiler_unit *unit)
         run_on_functions(unit, pass_lower_to_dma);
         verify(unit);
         run_passes(unit, after_dma_passes);
+        dpu_lower_arithmetic(unit->module);
     }
 }
 

@@ -77,7 +77,8 @@ static value_range range_within(LLVMValueRef value, int depth)
     int64_t half = INT64_C(1) << (bits_of(value) - 1);
     value_range whole = {-half, half - 1};
     value_range found = depth ? range_of_instruction(value, whole, depth - 1) : whole;
-    return whole.least <= found.least && found.least <= found.most && found.most <= whole.most ? found : whole;
+    return whole.least <= found.least && found.least <= found.most && found.most <= whole.most ? found
+                                                                                               : whole;
 }
 
 value_range range_of(LLVMValueRef value)

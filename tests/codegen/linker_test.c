@@ -14,10 +14,12 @@ static void a_return_address_gives_the_line_of_its_call(void **state)
     rig dpu;
     rig_open(&dpu, "v1A");
     rig_add(&dpu, FUNCTION("first") "ret\n");
-    const codegen_image *image = rig_add(&dpu, FUNCTION("caller") ".file 1 \"a, b\"\n"
-                                               "addi sp, sp, -16; sw ra, 12(sp)\n"
-                                               ".loc 1 42 0 prologue_end # a comment\ncall callee\n.loc 1 7 0\n"
-                                               "lw ra, 12(sp); addi sp, sp, 16; ret\n" FUNCTION("callee") "mv a0, ra; ret\n");
+    const codegen_image *image = rig_add(
+        &dpu,
+        FUNCTION("caller") ".file 1 \"a, b\"\n"
+                           "addi sp, sp, -16; sw ra, 12(sp)\n"
+                           ".loc 1 42 0 prologue_end # a comment\ncall callee\n.loc 1 7 0\n"
+                           "lw ra, 12(sp); addi sp, sp, 16; ret\n" FUNCTION("callee") "mv a0, ra; ret\n");
     uint32_t return_address = (uint32_t)rig_call(&dpu, rig_address(image, "caller"), 0, 0);
     uint32_t unit;
     uint32_t site;

@@ -87,7 +87,7 @@ static void endless_recursion_is_an_overflow(void **state)
 static void walks_see_every_frame(void **state)
 {
     uint64_t outer = call(*state, "count_frames", 1, UINT32_MAX) - 1;
-    assert_in_range(outer, 2, 5);
+    assert_in_range(outer, 4, 7);
     assert_int_equal(call(*state, "count_frames", DEEP, UINT32_MAX), DEEP + outer);
     assert_int_equal(call(*state, "count_frames", DEEP, 100), 100);
     assert_int_equal(call(*state, "count_marks", DEEP, 0), DEEP);

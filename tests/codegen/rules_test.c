@@ -201,7 +201,8 @@ static void random_code_keeps_its_meaning(void **state)
             uint64_t first = rig_random_value(&seed);
             uint64_t second = rig_random_value(&seed);
             if (rig_call(&dpu, address, first, second) != model(&code, first, second))
-                fail_msg("f(%#llx, %#llx) of\n%s", (unsigned long long)first, (unsigned long long)second, text);
+                fail_msg("f(%#llx, %#llx) of\n%s", (unsigned long long)first, (unsigned long long)second,
+                         text);
         }
         free(text);
     }
@@ -234,7 +235,8 @@ static void idioms_take_few_instructions(void **state)
         const dpu_program *unit = &rig_add(&dpu, text)->program;
         const vm_overlay *entry = unit->segments[1].bytes;
         if (entry->instruction_count != idioms[i].count + RETURN_INSTRUCTIONS)
-            fail_msg("%s takes %d instructions", idioms[i].body, entry->instruction_count - RETURN_INSTRUCTIONS);
+            fail_msg("%s takes %d instructions", idioms[i].body,
+                     entry->instruction_count - RETURN_INSTRUCTIONS);
     }
     rig_close(&dpu);
 }

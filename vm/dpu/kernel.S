@@ -17,9 +17,8 @@ FUNCTION(vm_launch)
     dpu.lw sp, tp, VM_STACK_TOP_OFFSET
     sw zero, VM_STACK_LIMIT_OFFSET(tp)
     dpu.or limit, zero, 0
-    dpu.or ra, zero, 0
-    dpu.or scratch, zero, vm_boot
-    dpu.call zero, zero, vm_go
+    li ra, 0
+    tail vm_boot
 
 FUNCTION(vm_suspend)
     SAVE_KEPT(sp, -40)
@@ -51,14 +50,12 @@ FUNCTION(vm_pause_for_lock)
     call vm_suspend
     lw ra, 12(sp)
     addi sp, sp, 16
-    dpu.or scratch, zero, vm_lock
-    dpu.call zero, zero, vm_go
+    tail vm_lock
 
 /* A failed stack check comes here with its own address in `scratch`. */
 FUNCTION(vm_stack_full)
     dpu.sw tp, VM_RETRY_OFFSET, scratch
-    dpu.or scratch, zero, vm_switch_stack
-    dpu.call zero, zero, vm_go
+    tail vm_switch_stack
 
 /* `scratch` holds the table's entry, which is the sled's place less the overlay's address. */
 FUNCTION(vm_miss_sled)

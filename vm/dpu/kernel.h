@@ -74,7 +74,7 @@ extern vm_tasklet vm_lone_tasklet;
 _Noreturn void vm_boot(void);
 
 /* stack.c and frames.S */
-void vm_reset_stack(void);
+extern uint32_t vm_first_segment_in_wram;
 void vm_enter_segment(uint32_t segment);
 void vm_grow_stack(vm_context *context);
 void vm_leave_segment(void);

@@ -49,6 +49,12 @@ enum {
 };
 
 /*
+ * A function that calls keeps its return address in the top word of its frame. If it has this flag in its
+ * frame's size, that word is instead in a small frame of its own, which each call makes below.
+ */
+enum { VM_SAVES_LATE = 1, VM_LATE_FRAME_BYTES = 16 };
+
+/*
  * In MRAM an overlay is its instructions as if it were at IRAM's start, then the index, in one byte, of each
  * that has a jump target in its low 16 bits.
  */

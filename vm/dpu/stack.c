@@ -19,7 +19,7 @@ typedef struct {
     uint32_t return_address;
 } segment_link;
 
-static uint32_t first_in_wram;
+uint32_t vm_first_segment_in_wram;
 
 static uint32_t bottom_of(uint32_t segment)
 {
@@ -52,22 +52,15 @@ static void move_segment(uint32_t segment, _Bool to_mram)
 /* The new limit is stored last, and the caller takes it into its register. */
 void vm_enter_segment(uint32_t segment)
 {
-    for (; first_in_wram + VM_STACK_SEGMENTS <= segment; first_in_wram++)
-        move_segment(first_in_wram, 1);
+    for (; vm_first_segment_in_wram + VM_STACK_SEGMENTS <= segment; vm_first_segment_in_wram++)
+        move_segment(vm_first_segment_in_wram, 1);
     uint32_t above = segment ? segment - 1 : 0;
-    for (uint32_t missing = above; missing < first_in_wram && missing <= segment; missing++)
+    for (uint32_t missing = above; missing < vm_first_segment_in_wram && missing <= segment; missing++)
         move_segment(missing, 0);
-    if (above < first_in_wram)
-        first_in_wram = above;
+    if (above < vm_first_segment_in_wram)
+        vm_first_segment_in_wram = above;
     vm_platform_of(vm_self())->segment = segment << SEGMENT_SHIFT;
     vm_platform_of(vm_self())->stack_limit = bottom_of(segment) + VM_RED_ZONE_BYTES;
-}
-
-void vm_reset_stack(void)
-{
-    first_in_wram = 0;
-    vm_platform_of(vm_self())->segment = 0;
-    vm_platform_of(vm_self())->stack_limit = VM_WRAM_BYTES - vm_settings.segment_bytes + VM_RED_ZONE_BYTES;
 }
 
 static _Bool overflows(uint32_t segment, uint32_t code_address)
@@ -101,7 +94,7 @@ static void read_stack(uint32_t *words, uint32_t place, uint32_t count)
     uint32_t segment = place >> SEGMENT_SHIFT;
     uint32_t address = place & ADDRESS_MASK;
     vm_address home = home_of(segment) + address - bottom_of(segment);
-    if (segment < first_in_wram)
+    if (segment < vm_first_segment_in_wram)
         vm_read(words, home, count * sizeof *words);
     else
         for (uint32_t i = 0; i < count; i++)
@@ -128,7 +121,7 @@ static uint32_t frame_bytes_at(uint32_t return_address)
     return overlay.functions[function].frame_bytes;
 }
 
-/* A function that calls keeps its return address in the top word of its frame. The outermost one's is 0. */
+/* The outermost function's return address is 0. */
 void vm_walk_frames_from(void (*visit)(uintptr_t), uint32_t limit, uint32_t place, uint32_t return_address)
 {
     while (return_address && limit) {
@@ -138,9 +131,12 @@ void vm_walk_frames_from(void (*visit)(uintptr_t), uint32_t limit, uint32_t plac
         }
         visit(return_address);
         limit--;
-        place += frame_bytes_at(return_address);
+        uint32_t frame_bytes = frame_bytes_at(return_address);
         _Alignas(8) uint32_t top[2];
+        place += frame_bytes & VM_SAVES_LATE ? VM_LATE_FRAME_BYTES : frame_bytes;
         read_stack(top, place - sizeof top, 2);
+        if (frame_bytes & VM_SAVES_LATE)
+            place += frame_bytes - VM_SAVES_LATE;
         return_address = top[1];
     }
 }

@@ -16,8 +16,10 @@ void vm_boot(void)
     vm_dpu_tasklet *self = vm_platform_of(vm_self());
     self->handler = 0;
     if (vm_self() == &vm_lone_tasklet) {
-        vm_unlock();
-        vm_reset_stack();
+        if (vm_lock_holder)
+            vm_unlock();
+        vm_first_segment_in_wram = self->segment = 0;
+        self->stack_limit = VM_WRAM_BYTES + VM_RED_ZONE_BYTES - vm_settings.segment_bytes;
         vm_take_limit();
         vm_main();
         vm_stop();

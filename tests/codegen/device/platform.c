@@ -90,16 +90,27 @@ static void count_frame(uintptr_t return_address)
     visits += return_address != 0;
 }
 
-static void walk_frames(void)
+_Noreturn NOINLINE static void walk_and_throw(void)
 {
     vm_walk_frames(count_frame, total);
+    vm_unwind();
+    __builtin_trap();
+}
+
+/* Its only call does not return, so LLVM saves nothing. */
+static void walk_frames(void)
+{
+    walk_and_throw();
 }
 
 uint64_t count_frames(uint32_t depth, uint32_t limit)
 {
     visits = 0;
     total = limit;
-    descend_by(depth, walk_frames);
+    HANDLER(handler);
+    if (!vm_handler_enter(handler))
+        descend_by(depth, walk_frames);
+    vm_handler_leave(handler);
     return visits;
 }
 
