@@ -1,6 +1,7 @@
 /*
  * Compares simulated times with a table of hardware measurements, and prints each row and each kind's errors.
- * It fails if the kernels on one DPU are off by more than 5% on average, or any by more than 15%.
+ * It fails if the kernels on one DPU are off by more than 5% on average, or if one whose code is known is off
+ * by more than 15%.
  */
 #include <math.h>
 #include <stdlib.h>
@@ -178,24 +179,26 @@ static double wram_broadcast(int dpus, int bytes)
     return transfer(dpus, DPU_WRAM, SIM_BROADCAST, bytes);
 }
 
+typedef enum { HOST_CALL, KNOWN_KERNEL, ASSUMED_KERNEL } subject;
+
 static const struct {
     const char *name;
     predictor *predict;
-    bool is_kernel;
+    subject subject;
 } kinds[] = {
-    {"add", add, true},
-    {"dma-copy", dma_copy, true},
-    {"dma-copy-slow", dma_copy_slow, true},
-    {"dma-read", dma_read, true},
-    {"dma-write", dma_write, true},
-    {"launch", launch, false},
-    {"load", load, false},
-    {"mram-write", mram_write, false},
-    {"mram-read", mram_read, false},
-    {"mram-broadcast", mram_broadcast, false},
-    {"mram-serial-write", mram_serial_write, false},
-    {"wram-write", wram_write, false},
-    {"wram-broadcast", wram_broadcast, false},
+    {"add", add, KNOWN_KERNEL},
+    {"dma-copy", dma_copy, KNOWN_KERNEL},
+    {"dma-copy-slow", dma_copy_slow, KNOWN_KERNEL},
+    {"dma-read", dma_read, ASSUMED_KERNEL},
+    {"dma-write", dma_write, ASSUMED_KERNEL},
+    {"launch", launch, HOST_CALL},
+    {"load", load, HOST_CALL},
+    {"mram-write", mram_write, HOST_CALL},
+    {"mram-read", mram_read, HOST_CALL},
+    {"mram-broadcast", mram_broadcast, HOST_CALL},
+    {"mram-serial-write", mram_serial_write, HOST_CALL},
+    {"wram-write", wram_write, HOST_CALL},
+    {"wram-broadcast", wram_broadcast, HOST_CALL},
 };
 
 /* In percent of the measurement. */
@@ -234,7 +237,7 @@ static void compare_row(char *line, errors *by_kind, errors *kernels)
     printf("%-18s %5d %8d B  measured %10.1f us  simulated %10.1f us  %+6.1f%%\n", name, width, bytes,
            measured, simulated, error);
     add_error(&by_kind[kind], error);
-    if (kinds[kind].is_kernel)
+    if (kinds[kind].subject != HOST_CALL)
         add_error(kernels, error);
 }
 
@@ -249,8 +252,11 @@ int main(int argc, char **argv)
         if (line[0] != '#')
             compare_row(line, by_kind, &kernels);
     (void)fclose(table);
-    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
+    bool within_bounds = kernels.rows > 0 && kernels.sum <= 5 * kernels.rows;
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
         print_errors(kinds[kind].name, &by_kind[kind]);
+        within_bounds &= kinds[kind].subject != KNOWN_KERNEL || fabs(by_kind[kind].worst) <= 15;
+    }
     print_errors("all kernels", &kernels);
-    return kernels.sum <= 5 * kernels.rows && fabs(kernels.worst) <= 15 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return within_bounds ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -214,7 +214,8 @@ static situ_status perform_bit_operation(launch *run, uint32_t id)
     bool is_lock = event->opcode == DPU_ACQUIRE || event->opcode == DPU_RELEASE;
     uint32_t bit = (sum ^ sum >> 8) % (is_lock ? DPU_MAX_LOCKS : RUN_BITS);
     const dpu_chip *chip = run->dpu->model->chip;
-    if (is_lock && bit >= chip->locks)
+    if (event->opcode == DPU_ACQUIRE &&
+        bit >= chip->locks) /* the vendor's start-up code releases one too many */
         return sim_fault(run->dpu, tasklet, run->error,
                          "lock %" PRIu32 " is past the %" PRIu32 " of a %s chip", bit, chip->locks,
                          chip->name);
