@@ -15,7 +15,7 @@ find_path(SITU_NEWER_JDK bin/javac PATHS ${newer_jdks} NO_DEFAULT_PATH DOC "A se
 set(SITU_GENERATOR_SEED 1 CACHE STRING "The seed of the generated test programs")
 set(SITU_GENERATOR_COUNT 6 CACHE STRING "The number of generated test programs")
 
-file(GLOB sources CONFIGURE_DEPENDS harness/*.java programs/*.java model/*.java)
+file(GLOB sources CONFIGURE_DEPENDS harness/*.java programs/*.java library/*.java model/*.java)
 file(GLOB bare CONFIGURE_DEPENDS bare/*.java)
 file(GLOB modern CONFIGURE_DEPENDS modern/*.java)
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
@@ -54,6 +54,7 @@ function(java_suite name jdk)
         java_test(${name}-${engine}-cpu "${jdk}" ${run} --engine ${engine} --device cpu --memory 67108864
                   harness.Runner)
     endforeach()
+    java_test(${name}-library "${jdk}" ${run} --engine interpreter -Dfolders=library harness.Runner)
     set(run "${run}" PARENT_SCOPE)
 endfunction()
 
@@ -62,6 +63,7 @@ if(SITU_NEWER_JDK)
 endif()
 cmake_path(GET jdk_bin PARENT_PATH default_jdk)
 java_suite(default "${default_jdk}")
+java_test(compiled-library "${default_jdk}" ${run} -Dfolders=library harness.Runner)
 
 if(TARGET situ_libdpu)
     java_test(upmem "${default_jdk}" ${run} --device upmem harness.Runner Instances Exceptions Transparency Batching)

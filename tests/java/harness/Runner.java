@@ -26,6 +26,9 @@ import situ.Situ;
  * of a device, and both must give the same result or exception, and print the same. It should take its inputs
  * from fields, or the compiler may fold it to a constant.
  *
+ * <p>The tests of "library" are of the same kind, and run with -Dfolders=library. They are apart because they
+ * compile much of the JDK.
+ *
  * <p>A test of "model" runs on the host, uses Situ and checks itself with {@link Check}.
  */
 public final class Runner {
@@ -44,8 +47,10 @@ public final class Runner {
 
     public static void main(String[] args) throws Exception {
         Runner runner = new Runner(List.of(args));
-        List<Class<?>> classes = classesOf("programs");
-        classes.addAll(classesOf("model"));
+        List<Class<?>> classes = new ArrayList<>();
+        for (String folder : System.getProperty("folders", "programs,model").split(",")) {
+            classes.addAll(classesOf(folder));
+        }
         Thread thread = new Thread(null, () -> classes.forEach(runner::runAll), "tests", STACK_BYTES);
         thread.setUncaughtExceptionHandler((dead, failure) -> {
             failure.printStackTrace();

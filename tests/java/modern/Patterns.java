@@ -26,6 +26,35 @@ public class Patterns {
         return weigh(new Pair(new Pair(new Leaf(things.length), Mark.CLOSED), Mark.OPEN));
     }
 
+    public int primitiveComponents() {
+        int digits = 0;
+        for (Tree tree : new Tree[] {new Leaf(things.length), new Leaf(-1), Mark.OPEN}) {
+            digits = digits * 10 + switch (tree) {
+                case Leaf(int value) when value > 0 -> 1;
+                case Leaf(int value) -> 2;
+                default -> 3;
+            };
+        }
+        return digits;
+    }
+
+    public int constantsAmongPatterns() {
+        int digits = 0;
+        for (int i = 0; i < 2; i++) {
+            digits = digits * 1000 + switch (Mark.values()[i]) {
+                case OPEN -> 100;
+                case Mark other -> 200;
+            } + switch (Character.valueOf((char) ('a' + i))) {
+                case 'b' -> 10;
+                case Character other -> 20;
+            } + switch ("text".substring(i)) {
+                case "text" -> 1;
+                case String other -> 2;
+            };
+        }
+        return digits;
+    }
+
     public Object typePatterns() {
         int[] results = new int[things.length];
         for (int i = 0; i < results.length; i++) {
