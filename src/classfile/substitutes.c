@@ -16,7 +16,7 @@
 typedef struct {
     const char *name; /* of a class; a final * stands for any rest */
     const char *substitutes;
-    const char *on_host; /* names of methods, or * */
+    const char *on_host; /* names of methods, in the same form; "native" stands for all that are */
     const char *refusal;
     const char *allowed; /* names of methods that the refusal spares */
 } class_rule;
@@ -24,9 +24,6 @@ typedef struct {
 static const char threads[] = "a device has no threads";
 static const char files[] = "a device has no files or sockets";
 static const char reflection[] = "a device has no general reflection";
-
-/* HotSpot's own routines for these differ from their bytecode in the last bit, or they are native. */
-#define TRANSCENDENTALS "sin cos tan asin acos atan atan2 exp expm1 log log10 log1p pow cbrt sinh cosh tanh"
 
 static const class_rule rules[] = {
     {"java/lang/Object", "JavaLang$OfObject", NULL, NULL, NULL},
@@ -47,8 +44,9 @@ static const class_rule rules[] = {
     {"java/lang/NullPointerException", "JavaLang$OfNullPointerException", NULL, NULL, NULL},
     {"java/lang/Float", "Numbers$OfFloat", NULL, NULL, NULL},
     {"java/lang/Double", "Numbers$OfDouble", NULL, NULL, NULL},
-    {"java/lang/Math", NULL, TRANSCENDENTALS " random", NULL, NULL},
-    {"java/lang/StrictMath", "Numbers$OfStrictMath", TRANSCENDENTALS " IEEEremainder random", NULL, NULL},
+    /* HotSpot has routines of its own for these, which differ from their bytecode in the last bit. */
+    {"java/lang/Math", "Numbers$OfMath", "sin cos tan exp log log10 cbrt sinh tanh random", NULL, NULL},
+    {"java/lang/StrictMath", "Numbers$OfStrictMath", "native random", NULL, NULL},
     {"java/lang/ref/Reference", "JavaLang$OfReference", NULL, NULL, NULL},
     {"java/lang/reflect/Array", "JavaLang$OfArray", NULL, NULL, NULL},
     {"java/io/PrintStream", "Text$OfPrintStream", "print println write writeBytes flush close checkError",
@@ -213,7 +211,8 @@ static situ_status apply_rule(const class_rule *rule, java_method *method, java_
         SITU_TRY(find_substitute(rule, method, &body->method, error));
     if (body->method != method)
         return SITU_OK;
-    if (is_listed(rule->on_host, method->name)) {
+    if (is_listed(rule->on_host, method->name) ||
+        (method->access & JAVA_NATIVE && is_listed(rule->on_host, "native"))) {
         body->kind = JAVA_BODY_HOST;
     } else if (rule->refusal && !is_listed(rule->allowed, method->name)) {
         body->kind = JAVA_BODY_UNSUPPORTED;

@@ -76,7 +76,9 @@ public class TextAndNumbers {
                     Math.rint(value), Math.round(value), Math.abs(value), Math.max(value, -0.0),
                     Math.signum(value), Math.ulp(value), Math.sin(value), Math.exp(value), Math.log(value),
                     Math.pow(value, 1.7), Math.atan2(value, 3), Math.hypot(value, 3), StrictMath.cos(value),
-                    Math.floorMod((long) value, 7), Math.multiplyHigh((long) value, -77)});
+                    StrictMath.pow(value, 1.7), Math.pow(value, 2), Math.cbrt(value), Math.tanh(value),
+                    Math.log1p(value), Math.asin(value), Math.floorMod((long) value, 7),
+                    Math.multiplyHigh((long) value, -77)});
         }
         return Arrays.toString(hashes);
     }

@@ -15,6 +15,10 @@ final class Host {
         return type.getComponentType();
     }
 
+    static double pow(double base, double exponent) {
+        return Math.pow(base, exponent);
+    }
+
     static boolean comparesItself(Class<?> type) {
         return Arrays.stream(type.getGenericInterfaces())
                 .anyMatch(parent

@@ -31,6 +31,13 @@ final class Numbers {
         }
     }
 
+    static final class OfMath {
+        /** HotSpot too squares by multiplying. */
+        static double pow(double base, double exponent) {
+            return exponent == 2 ? base * base : Host.pow(base, exponent);
+        }
+    }
+
     static final class OfStrictMath {
         private static final int FRACTION_BITS = 52;
         private static final long LEADING_BIT = 1L << FRACTION_BITS;
