@@ -80,6 +80,8 @@ static const class_rule rules[] = {
     {"java/lang/ClassLoader", NULL, NULL, reflection, NULL},
     {"java/lang/invoke/Method*", NULL, NULL, reflection, NULL},
     {"java/lang/reflect/Proxy", NULL, NULL, reflection, NULL},
+    {DEVICE_PACKAGE "JdkInternals$RawAccess", NULL, NULL,
+     "a device has no raw access to fields or native memory", NULL},
     {"situ/Situ", NULL, NULL, "Situ's own calls work only on the host", NULL},
     {"situ/internal/*", NULL, NULL, "Situ's own calls work only on the host", NULL},
 };

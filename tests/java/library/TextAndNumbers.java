@@ -3,6 +3,7 @@ package library;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -100,10 +101,15 @@ public class TextAndNumbers {
                 + new BigDecimal("12.345").multiply(BigDecimal.valueOf(25, 1));
     }
 
-    public String formatting() {
-        return String.format("%5d|%-6s|%.3f|%x|%c|%b|%s|%,d|%s%n", 42, "left", Math.E, -1L, 'c', null,
-                       List.of(1), BigInteger.TEN.pow(9), Desugared.Planet.EARTH)
+    public String formattingValues() {
+        return String.format("%5d|%-6s|%.3f|%x|%c|%b%n", 42, "left", Math.E, -1L, 'c', null)
                 + String.format(Locale.GERMANY, "%.1f", 2.25f) + "%03d".formatted(7);
+    }
+
+    public String formattingObjects() {
+        return String.format("%s|%<h|%12d|%.2f|%tY", List.of(1), BigInteger.TEN.pow(9), 0.125,
+                       LocalDate.of(1999, 1, 1))
+                + Messages.outcomes(() -> String.format("%d", List.of(1)));
     }
 
     public String regularExpressions() {

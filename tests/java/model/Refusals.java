@@ -51,7 +51,13 @@ public class Refusals {
     }
 
     public void offsetsOfTheHost() {
-        refused("no raw access", () -> Counter.UPDATER.incrementAndGet(new Counter()));
+        refused("no raw access", () -> {
+            try {
+                return Counter.UPDATER.incrementAndGet(new Counter());
+            } catch (RuntimeException swallowed) {
+                return swallowed;
+            }
+        });
     }
 
     public void situItself() {

@@ -1,8 +1,6 @@
 package situ.device;
 
 import java.lang.reflect.ParameterizedType;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.text.DecimalFormatSymbols;
 import java.util.Arrays;
 import java.util.Locale;
@@ -36,18 +34,11 @@ final class Host {
         return DecimalFormatSymbols.getInstance(Locale.forLanguageTag(languageTag));
     }
 
-    /** The host has the locales' data. An empty language tag means the default, and null none. */
+    static String format(String format, Object[] arguments) {
+        return String.format(format, arguments);
+    }
+
     static String format(String languageTag, String format, Object[] arguments) {
-        for (int i = 0; arguments != null && i < arguments.length; i++) {
-            if (arguments[i] instanceof Text.BigNumber number) {
-                arguments[i] =
-                        number.integral() ? new BigInteger(number.digits()) : new BigDecimal(number.digits());
-            }
-        }
-        if (languageTag != null && languageTag.isEmpty()) {
-            return String.format(format, arguments);
-        }
-        return String.format(
-                languageTag == null ? null : Locale.forLanguageTag(languageTag), format, arguments);
+        return String.format(Locale.forLanguageTag(languageTag), format, arguments);
     }
 }

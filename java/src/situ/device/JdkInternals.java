@@ -2,11 +2,15 @@ package situ.device;
 
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
-import situ.SituException;
 
 /** Substitutes for the JDK's raw and atomic access to memory. A call that writes has its device to itself. */
 final class JdkInternals {
     private JdkInternals() {}
+
+    /** The table of substitutes refuses this class, which ends the call in a way that it cannot catch. */
+    static final class RawAccess {
+        static native void refuse();
+    }
 
     static final class OfUnsafe {
         /** src/classfile/substitutes.c sets this bit in the offsets that it has translated. */
@@ -33,7 +37,7 @@ final class JdkInternals {
                         + (int) (offset - arrayObjectBaseOffset()) / (int) arrayObjectIndexScale() * 4;
             }
             if (object == null || Vm.length(object) < 0) {
-                throw new SituException("a device has no raw access to fields or native memory");
+                RawAccess.refuse();
             }
             boolean wide = object instanceof long[] || object instanceof double[];
             return Vm.ELEMENTS + (int) (offset - (wide ? arrayLongBaseOffset() : arrayByteBaseOffset()));
