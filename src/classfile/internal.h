@@ -41,6 +41,7 @@ struct java_class_details {
     const java_class *collected_for; /* the last class whose all_interfaces took this one */
     uint32_t used_bytes;             /* instance_bytes before rounding */
     java_class *array;
+    bool is_initializer_searched, initializer_writes;
     bool is_ready; /* known to need no initialisation */
 };
 

@@ -1,6 +1,4 @@
-/* Resolves the entries of constant pools, and tells what is known of static state. */
-#include <string.h>
-
+/* Resolves the entries of constant pools. */
 #include "classfile/internal.h"
 
 static situ_status wrong_entry(const java_class *from, uint16_t index, const char *wanted, situ_error *error)
@@ -113,44 +111,4 @@ situ_status java_resolve_constant(java_class *from, uint16_t index, java_constan
     }
     *out = constant;
     return SITU_OK;
-}
-
-static bool awaits_initializer(const java_class *class)
-{
-    const java_host *host = &class->world->host;
-    return java_own_method(class, "<clinit>", "()V") && !host->is_initialized(host->context, class->host);
-}
-
-static bool has_default_method(const java_class *interface)
-{
-    for (uint32_t i = 0; i < interface->method_count; i++)
-        if (!(interface->methods[i].access & (JAVA_STATIC | JAVA_ABSTRACT)))
-            return true;
-    return false;
-}
-
-bool java_needs_initialization(java_class *class)
-{
-    if (class->details->is_ready)
-        return false;
-    for (const java_class *ancestor = class; ancestor; ancestor = ancestor->super)
-        if (awaits_initializer(ancestor))
-            return true;
-    for (uint32_t i = 0; !(class->access & JAVA_INTERFACE) && i < class->details->all_interface_count; i++) {
-        const java_class *interface = class->details->all_interfaces[i];
-        if (awaits_initializer(interface) && has_default_method(interface))
-            return true;
-    }
-    class->details->is_ready = true;
-    return false;
-}
-
-bool java_static_constant(const java_field *field, uint64_t *bits)
-{
-    const java_host *host = &field->owner->world->host;
-    if (!(field->access & JAVA_STATIC) || !(field->access & JAVA_FINAL) || field->kind == JAVA_REFERENCE)
-        return false;
-    if (java_offset_constant(field, bits))
-        return true;
-    return !java_needs_initialization(field->owner) && host->read_static(host->context, field, bits);
 }

@@ -53,6 +53,9 @@ situ_status java_resolve_constant(java_class *from, uint16_t index, java_constan
 /* True if using the class now would run a static initialiser on the host, or fail because one did. */
 bool java_needs_initialization(java_class *class);
 
+/* True if initialising the class may change static fields of the application's other classes. */
+bool java_initialization_writes_others(const java_class *class);
+
 /* Gives true, and the value, for a static final field of primitive type whose class is initialised. */
 bool java_static_constant(const java_field *field, uint64_t *bits);
 

@@ -96,8 +96,10 @@ void runtime_initialize(compiler_unit *unit, java_class *class)
         return;
     LLVMValueRef question =
         runtime_question(unit, (java_question){.kind = QUESTION_INITIALIZE, .class = class});
+    LLVMValueRef call = call_for_answer(unit, NULL, question);
     /* It may throw, so it stays where it is; but a second one adds nothing. */
-    ir_set_attribute(unit, call_for_answer(unit, NULL, question), "memory", IR_MEMORY_NONE);
+    if (!java_initialization_writes_others(class))
+        ir_set_attribute(unit, call, "memory", IR_MEMORY_NONE);
 }
 
 LLVMValueRef runtime_symbol(compiler_unit *unit, const char *name)
