@@ -1,116 +1,88 @@
+/* An address that a guard will keep from being used may be anything, so each range is cut to the rows. */
 #include "vm/dpu/kernel.h"
-#include "vm/kernels/block.h"
+#include "vm/kernels/support.h"
 #include "vm/memory.h"
 
-static int32_t least(int32_t first, int32_t second)
+static uint8_t *byte_of(const vm_view *view, uint32_t address)
 {
-    return first < second ? first : second;
+    return (uint8_t *)(view + 1) + (address - view->start);
 }
 
-static int32_t most(int32_t first, int32_t second)
+void vm_view_open(vm_view *view, const uint64_t *words, uint32_t rank, uint32_t element_shift,
+                  uint32_t size_bytes, vm_view_use use)
 {
-    return first > second ? first : second;
-}
-
-static const vm_placement *placement_of(const vm_view *view)
-{
-    return (const vm_placement *)(vm_settings.stack_end + view->placement);
-}
-
-static int32_t size_of(const vm_view *view)
-{
-    return view->size_bytes & ~VM_VIEW_OVERWRITES;
-}
-
-static uint8_t *byte_of(const vm_view *view, int32_t offset)
-{
-    return (uint8_t *)(view + 1) + (offset - view->start);
-}
-
-static inline void copy(uint8_t *buffer, uint32_t address, int32_t size_bytes, bool out)
-{
-    if (out)
-        vm_write(address, buffer, (uint32_t)size_bytes);
-    else
-        vm_read(buffer, address, (uint32_t)size_bytes);
-}
-
-__attribute__((noinline)) static void copy_parts(const vm_placement *array, uint8_t *buffer, int32_t from,
-                                                 int32_t to, bool out)
-{
-    while (from < to) {
-        bool is_own = from >= 0 && from < array->own_bytes;
-        int32_t end = least(to, from < 0 ? 0 : is_own ? array->own_bytes : to);
-        copy(buffer,
-             (from < 0 ? array->before
-              : is_own ? array->own
-                       : array->after) +
-                 (uint32_t)from,
-             end - from, out);
-        buffer += end - from;
-        from = end;
-    }
-}
-
-__attribute__((always_inline)) static inline void copy_range(const vm_view *view, int32_t from, int32_t to,
-                                                             bool out)
-{
-    const vm_placement *array = placement_of(view);
-    if (from >= 0 && to <= array->own_bytes && from < to)
-        copy(byte_of(view, from), array->own + (uint32_t)from, to - from, out);
-    else
-        copy_parts(array, byte_of(view, from), from, to, out);
+    int32_t first = vm_array_row(words, rank, false);
+    int32_t end = vm_array_row(words, rank, true);
+    *view = (vm_view){.size_bytes = (uint16_t)size_bytes, .use = (uint16_t)use};
+    if (first >= end)
+        return;
+    view->low = vm_row_address(words, element_shift, first);
+    view->high = vm_row_address(words, element_shift, end);
 }
 
 /* Writes part of a granule, whose other bytes may be a neighbour's. */
-__attribute__((noinline)) static void merge_granule(const vm_view *view, int32_t from, int32_t to)
+__attribute__((noinline)) static void merge_granule(const vm_view *view, uint32_t from, uint32_t to)
 {
-    _Alignas(8) uint8_t granule[8];
-    int32_t start = from & ~7;
+    uint8_t *granule = vm_self()->buffers;
     vm_lock();
-    copy_parts(placement_of(view), granule, start, start + 8, false);
-    for (int32_t offset = from; offset < to; offset++)
-        granule[offset - start] = *byte_of(view, offset);
-    copy_parts(placement_of(view), granule, start, start + 8, true);
+    vm_read(granule, from & ~7U, 8);
+    for (uint32_t address = from; address < to; address++)
+        granule[address % 8] = *byte_of(view, address);
+    vm_write(from & ~7U, granule, 8);
     vm_unlock();
 }
 
-__attribute__((always_inline)) static inline void flush(const vm_view *view)
+__attribute__((noinline)) static void write_ragged(const vm_view *view, uint32_t from, uint32_t to)
 {
-    if (view->write_low == view->write_high)
-        return;
-    int32_t from = most(view->start, view->write_low);
-    int32_t to = least(view->start + size_of(view), view->write_high);
-    if (from >= to)
-        return;
     if (from & 7) {
-        merge_granule(view, from, least(to, (from | 7) + 1));
+        merge_granule(view, from, vm_minimum(to, (from | 7) + 1));
         from = (from | 7) + 1;
     }
     if (to & 7 && to > from)
-        merge_granule(view, to & ~7, to);
-    copy_range(view, from, to & ~7, true);
+        merge_granule(view, to & ~7U, to);
+    if (from < (to & ~7U))
+        vm_write(from, byte_of(view, from), (to & ~7U) - from);
 }
 
-void vm_view_flush(const vm_view *view)
+static inline void write_below(const vm_view *view, uint32_t limit)
 {
-    flush(view);
+    uint32_t from = vm_maximum(view->start, view->low);
+    uint32_t to = vm_minimum(view->start + view->size_bytes, limit);
+    if (from >= to)
+        return;
+    if ((from | to) & 7)
+        write_ragged(view, from, to);
+    else
+        vm_write(from, byte_of(view, from), to - from);
 }
 
-int32_t vm_view_move(vm_view *view, int32_t offset, int32_t size_bytes)
+void vm_view_close(const vm_view *view)
 {
-    flush(view);
-    int32_t size = size_of(view);
-    bool goes_down = offset < view->start && offset >= view->start - size;
-    int32_t start = (goes_down ? offset + size_bytes + 7 - size : offset) & ~7;
-    int32_t end = start + size;
-    view->start = start;
-    if (view->size_bytes & VM_VIEW_OVERWRITES) {
-        if (start == offset)
-            return start;
-        end = start + 8;
-    }
-    const vm_placement *array = placement_of(view);
-    copy_range(view, most(start, array->low), least(end, array->high), false);
+    write_below(view, view->high);
+}
+
+/* Only the granule that is partly written stays. */
+static uint32_t move_overwriting(vm_view *view, uint32_t address)
+{
+    uint32_t start = address & ~7U;
+    write_below(view, vm_minimum(start, view->high));
+    if (start - view->start < view->size_bytes)
+        *(uint64_t *)(view + 1) = *(const uint64_t *)byte_of(view, start);
+    return view->start = start;
+}
+
+uint32_t vm_view_move(vm_view *view, uint32_t address, uint32_t size_bytes)
+{
+    if (view->use == VM_VIEW_OVERWRITES)
+        return move_overwriting(view, address);
+    if (view->use == VM_VIEW_UPDATES)
+        vm_view_close(view);
+    uint32_t size = view->size_bytes;
+    bool goes_down = view->start - address - 1 < size;
+    uint32_t start = view->start = (goes_down ? address + size_bytes + 7 - size : address) & ~7U;
+    uint32_t from = vm_maximum(start, view->low & ~7U);
+    uint32_t to = vm_minimum(start + size, (view->high + 7) & ~7U);
+    if (from < to)
+        vm_read(byte_of(view, from), from, to - from);
     return start;
 }
