@@ -18,3 +18,8 @@ static inline bits multiply_high(bits left, bits right)
 #include "vm/dpu/arithmetic/comparisons.h"
 #include "vm/dpu/arithmetic/conversions.h"
 #include "vm/dpu/arithmetic/operations.h"
+
+bits double_add_any(bits left, bits right)
+{
+    return add_any(left, right);
+}

@@ -18,6 +18,11 @@ static inline bits multiply_high(bits left, bits right)
 
 enum { DOUBLE_FRACTION_BITS = 52, DOUBLE_EXPONENT_BITS = 11, DOUBLE_BIAS = 1023, DOUBLE_TOP_EXPONENT = 2047 };
 
+__attribute__((noinline)) bits float_add(bits left, bits right)
+{
+    return add_any(left, right);
+}
+
 uint64_t double_from_float(bits value)
 {
     uint64_t sign = (uint64_t)sign_of(value) << 32;

@@ -11,7 +11,6 @@
 
 /* No divisor may be 0. MIN_VALUE / -1 is MIN_VALUE, as in Java. */
 uint64_t word_multiply_wide(uint32_t left, uint32_t right) LIBCALL(vm_multiply_wide);
-uint64_t long_multiply(uint64_t left, uint64_t right) LIBCALL(__muldi3);
 int64_t long_divide(int64_t dividend, int64_t divisor) LIBCALL(__divdi3);
 int64_t long_remainder(int64_t dividend, int64_t divisor) LIBCALL(__moddi3);
 uint64_t long_divide_unsigned(uint64_t dividend, uint64_t divisor) LIBCALL(__udivdi3);
@@ -20,6 +19,7 @@ uint64_t long_shift_left(uint64_t value, uint32_t count) LIBCALL(__ashldi3);
 int64_t long_shift_right(int64_t value, uint32_t count) LIBCALL(__ashrdi3);
 uint64_t long_shift_right_unsigned(uint64_t value, uint32_t count) LIBCALL(__lshrdi3);
 
+uint64_t double_add_any(uint64_t left, uint64_t right) LIBCALL(vm_add_any_doubles);
 uint64_t double_from_float(uint32_t value) LIBCALL(__extendsfdf2);
 uint32_t float_from_double(uint64_t value) LIBCALL(__truncdfsf2);
 

@@ -6,16 +6,6 @@ typedef struct {
     uint64_t remainder;
 } division;
 
-uint64_t long_multiply(uint64_t left, uint64_t right)
-{
-    uint32_t crossed = 0;
-    if (left >> 32)
-        crossed += (uint32_t)(left >> 32) * (uint32_t)right;
-    if (right >> 32)
-        crossed += (uint32_t)left * (uint32_t)(right >> 32);
-    return word_multiply_wide(left, right) + ((uint64_t)crossed << 32);
-}
-
 /* A divisor below 2^31 leaves a remainder that can be doubled within one word. */
 static inline division divide_by_word(uint64_t dividend, uint32_t divisor)
 {

@@ -1,6 +1,6 @@
 /*
  * The arithmetic of one format, defined for the file that includes this. Beside what format.h needs, that
- * file defines NAMED, which names a routine, and multiply_high.
+ * file defines NAMED, which names a routine, and multiply_high. It makes its addition of add_any.
  */
 #ifndef SITU_VM_DPU_ARITHMETIC_OPERATIONS_H
 #define SITU_VM_DPU_ARITHMETIC_OPERATIONS_H
@@ -43,7 +43,7 @@ INLINE bits add_finite(bits larger, bits smaller)
     return sum ? round_and_pack(sign_of(larger), normalize(sum, exponent + 1)) : 0;
 }
 
-__attribute__((noinline)) bits NAMED(add)(bits left, bits right)
+INLINE bits add_any(bits left, bits right)
 {
     bool ordered = magnitude_of(left) >= magnitude_of(right);
     bits larger = ordered ? left : right;
