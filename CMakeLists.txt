@@ -11,3 +11,16 @@ foreach(list_file IN LISTS parts checks)
     get_filename_component(folder "${list_file}" DIRECTORY)
     add_subdirectory("${folder}")
 endforeach()
+
+# What plain `make` builds: no tests, benchmarks or documentation.
+add_custom_target(products DEPENDS situ_jar)
+list(FILTER parts EXCLUDE REGEX "/java/CMakeLists.txt$")
+foreach(list_file IN LISTS parts)
+    get_filename_component(folder "${list_file}" DIRECTORY)
+    get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+    add_dependencies(products ${targets})
+endforeach()
+
+if(NOT SITU_SANITIZE)
+    include(cmake/Package.cmake)
+endif()

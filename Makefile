@@ -1,13 +1,15 @@
-# A front for CMake. `make demo`, `make test` and `make lint` first install the Debian packages that they lack.
+# A front for CMake. The goals demo, test, lint and package first install the Debian packages that they lack.
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
+CONFIGURE = cmake -G Ninja --log-level=WARNING
+BUILD = cmake --build build --parallel $(JOBS)
 CTEST = ctest --output-on-failure --no-tests=error --parallel $(JOBS) --timeout 600
 
-.PHONY: all demo test lint format install clean
+.PHONY: all demo test lint format install package clean
 .NOTPARALLEL:
 
 all: build/build.ninja
-	@cmake --build build --parallel $(JOBS)
+	@$(BUILD) --target products
 
 demo:
 	@scripts/install-packages build
@@ -15,10 +17,11 @@ demo:
 	build/bin/situ run examples/Bst.java
 
 test:
-	@scripts/install-packages build test
-	@$(MAKE) --no-print-directory build/build.ninja build/sanitize/build.ninja
-	cmake --build build --parallel $(JOBS)
+	@scripts/install-packages build package test
+	$(CONFIGURE) -B build
+	$(BUILD)
 	$(CTEST) --test-dir build
+	$(CONFIGURE) -B build/sanitize -DSITU_SANITIZE=ON
 	cmake --build build/sanitize --parallel $(JOBS)
 	$(CTEST) --test-dir build/sanitize --label-regex unit
 
@@ -32,13 +35,17 @@ format:
 	git ls-files '*.c' '*.h' '*.java' | xargs clang-format-19 -i
 
 install: all
+	@$(BUILD) --target situ_maven man_page
 	cmake --install build --prefix "$(PREFIX)"
+
+package:
+	@scripts/install-packages build package
+	@$(MAKE) --no-print-directory all
+	$(BUILD) --target situ_maven man_page
+	cd build && cpack
 
 clean:
 	rm -rf build
 
 build/build.ninja:
-	cmake -B build -G Ninja
-
-build/sanitize/build.ninja:
-	cmake -B build/sanitize -G Ninja -DSITU_SANITIZE=ON
+	$(CONFIGURE) -B build

@@ -37,3 +37,21 @@ if(NOT SITU_SANITIZE)
 endif()
 add_custom_target(situ_jar ${by_default} DEPENDS "${SITU_JAR}")
 install(FILES "${SITU_JAR}" DESTINATION lib/situ)
+
+# The jar again, with its sources, Javadoc and POM, as a Maven repository holds them.
+set(artifact situ-${PROJECT_VERSION})
+set(api ${sources})
+list(FILTER api INCLUDE REGEX "/situ/[A-Za-z]+\\.java$")
+configure_file(situ.pom.in maven/${artifact}.pom @ONLY)
+add_custom_command(
+    OUTPUT maven/${artifact}-javadoc.jar
+    COMMAND "${CMAKE_COMMAND}" -E copy "${SITU_JAR}" maven/${artifact}.jar
+    COMMAND "${Java_JAR_EXECUTABLE}" --create --file maven/${artifact}-sources.jar -C "${here}/src" .
+    COMMAND "${Java_JAVADOC_EXECUTABLE}" -J-XX:TieredStopAtLevel=1 -quiet -encoding UTF-8 -Xdoclint:all,-missing
+            -Werror -cp "${SITU_JAR}" -d javadoc ${api}
+    COMMAND "${Java_JAR_EXECUTABLE}" --create --file maven/${artifact}-javadoc.jar -C javadoc .
+    DEPENDS "${SITU_JAR}" situ_jar
+    COMMENT "Building the Maven artifacts"
+    VERBATIM)
+add_custom_target(situ_maven ${by_default} DEPENDS maven/${artifact}-javadoc.jar)
+install(DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/maven/" DESTINATION share/maven-repo/situ/situ/${PROJECT_VERSION})

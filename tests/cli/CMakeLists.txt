@@ -1,0 +1,5 @@
+if(SITU_SANITIZE)
+    return()
+endif()
+add_test(NAME cli/run COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run_test.sh" $<TARGET_FILE:situ> "${jdk_bin}/..")
+add_test(NAME cli/package COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh" "${PROJECT_BINARY_DIR}")

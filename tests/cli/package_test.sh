@@ -1,0 +1,48 @@
+#!/bin/sh
+# Usage: package_test.sh BUILD_FOLDER
+# Unpacks the Debian package into a read-only folder with a space in its name, and uses it there: the tree
+# example as a user who is not root, the manual page, completion, CMake's package file and the Maven example.
+set -eu
+# shellcheck source=tests/cli/checks.sh
+. "$(dirname "$0")/checks.sh"
+chmod 755 "$scratch"
+cd "$scratch"
+export SITU_CODE_CACHE=off
+
+expect 0 generated cpack --config "$1/CPackConfig.cmake" -B "$scratch"
+expect 0 libllvm19 dpkg-deb --field situ_*.deb Depends
+expect 0 openjdk-17 dpkg-deb --field situ_*.deb Depends
+dpkg-deb --extract situ_*.deb unpacked
+prefix="$scratch/my prefix"
+mv unpacked/usr "$prefix"
+chmod -R a-w "$prefix"
+
+as_user() {
+    if [ "$(id -u)" -eq 0 ]; then
+        setpriv --reuid=65534 --regid=65534 --clear-groups "$@"
+    else
+        "$@"
+    fi
+}
+cd "$prefix/share/situ/examples"
+expect 0 "every answer agrees" as_user env -u SITU_CODE_CACHE HOME="$prefix" "$prefix/bin/situ" run --count 4 Bst.java 9000 900
+cd "$scratch"
+
+expect 0 'count N' gzip -dc "$prefix/share/man/man1/situ.1.gz"
+# shellcheck disable=SC2016 # bash expands these
+expect 0 interpreter bash -c '. "$0/share/bash-completion/completions/situ"; COMP_WORDS=(situ run --engine i)
+    COMP_CWORD=3; _situ "$0/bin/situ" i --engine; echo "${COMPREPLY[@]}"' "$prefix"
+expect 0 situ/Situ.html jar --list --file "$prefix"/share/maven-repo/situ/situ/*/situ-*-javadoc.jar
+
+mkdir user
+printf '%s\n' 'cmake_minimum_required(VERSION 3.25)' 'project(user NONE)' 'find_package(Situ 0.1 REQUIRED)' \
+    >user/CMakeLists.txt
+expect 0 "Generating done" cmake -S user -B user/build -G Ninja "-DCMAKE_PREFIX_PATH=$prefix"
+
+# Debian's own repository stands in for Maven Central.
+cp -R "$prefix/share/situ/examples/maven" project
+chmod -R u+w project
+echo '<settings><mirrors><mirror><id>debian</id><mirrorOf>central</mirrorOf>
+    <url>file:///usr/share/maven-repo</url></mirror></mirrors></settings>' >settings.xml
+expect 0 "Tests run: 1, Failures: 0, Errors: 0" mvn --batch-mode --settings settings.xml --file project \
+    "-Dmaven.repo.local=$scratch/repository" "-DsituHome=$prefix" -Dsurefire.version=2.22.3 test

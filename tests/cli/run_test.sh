@@ -1,0 +1,44 @@
+#!/bin/sh
+# Usage: run_test.sh SITU JDK
+# The command line of `situ run`, its failures, and a program that must not notice the agent.
+set -eu
+situ=$1
+export JAVA_HOME="$2"
+here=$(dirname "$(realpath "$0")")
+jar=$(dirname "$situ")/../lib/situ/situ.jar
+# shellcheck source=tests/cli/checks.sh
+. "$here/checks.sh"
+cd "$scratch"
+export SITU_CODE_CACHE="$scratch/cache"
+
+expect 0 "situ 0." "$situ" --version
+expect 0 "--count N" "$situ" run --help
+expect 2 "did you mean 'run'?" "$situ" rnu
+expect 2 "did you mean '--count'?" "$situ" run --cuont 3 Main
+expect 2 "did you mean 'interpreter'?" "$situ" run --engine=interpeter Main
+expect 2 "--count needs a value" "$situ" run --count
+for count in 0 -1 two; do
+    expect 2 "at least 1, not '$count'" "$situ" run --count "$count" Main
+done
+expect 2 "no program" "$situ" run --quiet
+expect 2 "cannot read Absent.java" "$situ" run Absent.java
+expect 1 "set JAVA_HOME" env JAVA_HOME="$scratch" "$situ" run Main
+
+"$JAVA_HOME/bin/javac" -cp "$jar" -d classes "$here/Echo.java" "$here/Bystander.java"
+"$JAVA_HOME/bin/jar" --create --file 'an app.jar' --main-class Echo -C classes .
+expect 3 '2 devices: --help|a  b|*' "$situ" run --count 2 --stats stats.json --dump dump -jar 'an app.jar' --help 'a  b' '*'
+expect 0 '"calls": 1' cat stats.json
+expect 0 ELF cat dump/runtime.dpu
+expect 3 "1 devices: x" "$JAVA_HOME/bin/java" "-javaagent:$jar" -Dsitu.device=cpu -cp classes Echo x
+expect 1 "agent is not loaded" "$JAVA_HOME/bin/java" -cp "$jar:classes" Echo
+expect 1 1000000 "$situ" run --count 1000000 -cp classes Echo
+
+"$JAVA_HOME/bin/java" -cp classes Bystander >plain.txt
+"$situ" run -cp classes Bystander >rewritten.txt
+diff plain.txt rewritten.txt
+
+head -c 200 classes/Bystander.class >cut.class
+mv cut.class classes/Bystander.class
+expect 1 ClassFormatError "$situ" run -cp classes Bystander
+
+expect 0 "every answer agrees" "$situ" run --count 8 "$here/../../examples/Bst.java" 20000 2000
