@@ -23,6 +23,9 @@ bool analyse_carried(analysis *self);
 void analyse_appends(analysis *self);
 void analyse_arrays(analysis *self);
 
+/* rows.c */
+void analyse_rows(analysis *self);
+
 static inline void analysis_make_serial(analysis *self, const char *reason)
 {
     if (!self->facts->serial_reason)

@@ -216,6 +216,7 @@ static situ_status analyse(analysis *self, situ_error *error)
         return situ_fail(error, SITU_UNSUPPORTED, "whether it stops early depends on what it stores");
     check_speculation(self);
     analyse_arrays(self);
+    analyse_rows(self);
     if (facts->serial_reason)
         facts->counting_passes = 0;
     return SITU_OK;
@@ -255,29 +256,4 @@ situ_status facts_find(const nest *source, const nest_binding *binding, nest_fac
     else
         facts_destroy(facts);
     return status;
-}
-
-static void widen(index_span *rows, const value_range *subscript, int64_t size)
-{
-    int64_t first = subscript->least < 0 ? 0 : subscript->least;
-    int64_t end = subscript->most >= size ? size : subscript->most + 1;
-    if (end <= first)
-        return;
-    bool is_empty = rows->end <= rows->first;
-    *rows = (index_span){is_empty || first < rows->first ? first : rows->first,
-                         is_empty || end > rows->end ? end : rows->end};
-}
-
-void facts_rows(const nest_facts *facts, index_span iterations, index_span *rows)
-{
-    ranges_find(facts->nest, &facts->binding, &iterations, facts->scratch);
-    for (size_t i = 0; i < facts->nest->arrays.count; i++)
-        rows[i] = (index_span){0};
-    VECTOR_EACH (node, &facts->nest->nodes) {
-        const node_facts *known = &facts->nodes[(*node)->number];
-        bool moves = (*node)->operation == NEST_LOAD || (*node)->operation == NEST_STORE;
-        if (moves && known->is_needed && !known->appends)
-            widen(&rows[facts_array_of(facts, *node)], &facts->scratch[(*node)->number].subscripts[0],
-                  facts->binding.arrays[(*node)->index].dimensions[0]);
-    }
 }

@@ -6,6 +6,7 @@
 #define SITU_PARTITION_FACTS_H
 
 #include "partition/nest.h"
+#include "partition/span.h"
 
 typedef struct {
     uint32_t identity; /* the first of the nest's arrays that is the same array */
@@ -38,6 +39,7 @@ typedef struct {
 typedef struct {
     value_range range;
     value_range *subscripts; /* of an access */
+    value_range row_offset;  /* if it is linear: the first subscript, less its outer loop's term */
     bool needs_check;        /* an access that stops the nest if a subscript is out of range */
     bool appends;            /* a store at a counter that goes up by 1 just when the store is made */
     bool is_needed;          /* for some effect or result */
@@ -90,6 +92,7 @@ typedef struct {
     array_facts *arrays;
 
     bool may_stop;
+    bool has_curved_rows;      /* some first subscript moves with the outer loop, but not linearly */
     const char *serial_reason; /* NULL if stretches of outer iterations may run side by side */
     uint32_t counting_passes;  /* then: the highest level of a variable that anything but itself uses */
 } nest_facts;
@@ -102,11 +105,6 @@ static inline uint32_t facts_array_of(const nest_facts *facts, const nest_node *
 {
     return facts->binding.arrays[access->index].identity;
 }
-
-/* Rows are counted along the first dimension. There are none if `end` is not above `first`. */
-typedef struct {
-    int64_t first, end;
-} index_span;
 
 /* For each array, the rows that those outer iterations may touch, apart from those appended to. */
 void facts_rows(const nest_facts *facts, index_span iterations, index_span *rows);

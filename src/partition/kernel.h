@@ -1,7 +1,7 @@
 /*
  * A kernel is a nest as device code: `void kernel(address)`, where the address is that of 64-bit words in the
- * device's memory. It runs one stretch of outer iterations. On a cpu it is serial, and the host gives a
- * stretch to each thread; on a DPU it shares its stretch among the tasklets if the facts allow that.
+ * device's memory. It runs one stretch of outer iterations, and the host gives a stretch to each thread or
+ * tasklet.
  */
 #ifndef SITU_PARTITION_KERNEL_H
 #define SITU_PARTITION_KERNEL_H
@@ -43,16 +43,19 @@ static inline size_t kernel_input_word(const nest *source, size_t input)
     return kernel_count_word(source) + 1 + input;
 }
 
-/*
- * The address that element (0, ...) would have, modulo 2^64: only the rows that the stretch touches are
- * there. Each dimension's size and its stride in elements follow. A summed array is the stretch's own, and is
- * added to. Other stretches may be at work on other elements of the same rows only on a cpu.
- */
+/* An array's words. A summed array starts as zeros, and is added to. */
+enum {
+    KERNEL_ADDRESS,   /* that element (0, ...) would have, modulo 2^64: only the stretch's rows are there */
+    KERNEL_FIRST_ROW, /* of those that the stretch may touch */
+    KERNEL_END_ROW,
+    KERNEL_DIMENSIONS, /* for each, its size and then its stride in elements */
+};
+
 static inline size_t kernel_array_word(const nest *source, size_t array)
 {
     size_t word = kernel_input_word(source, source->inputs.count);
     for (size_t i = 0; i < array; i++)
-        word += 1 + 2 * (size_t)source->arrays.items[i].rank;
+        word += KERNEL_DIMENSIONS + 2 * (size_t)source->arrays.items[i].rank;
     return word;
 }
 

@@ -5,13 +5,11 @@ static void check_nest(graph *nodes)
 {
     nest *built = nodes->nest;
     built->loop = built->loops.items[0];
-    bool has_resident = false;
     VECTOR_EACH (array, &built->arrays) {
-        has_resident |= array->is_resident;
         if (array->element == JAVA_VOID)
             graph_refuse(nodes, "it uses an array of objects");
     }
-    if (!has_resident)
+    if (!built->arrays.count)
         graph_refuse(nodes, "it touches no resident array");
     if (built->loop->carried.count > NEST_MAX_CARRIED)
         graph_refuse(nodes, "it assigns more than %d variables", NEST_MAX_CARRIED);

@@ -61,6 +61,8 @@ static wide extreme(const finder *self, const linear_form *original, int sign)
     for (size_t depth = NEST_MAX_DEPTH; depth-- > 0;) {
         const loop_bounds *bounds = &self->bounds[depth];
         int64_t coefficient = form.coefficients[depth];
+        if (!coefficient)
+            continue;
         linear_form without = form;
         if (coefficient > 0 && bounds->has_limit && form_add(&without, &bounds->limit, coefficient))
             form = without;
@@ -230,6 +232,17 @@ static value_range range_of_value(const finder *self, const nest_node *node)
     }
 }
 
+static void note_subscripts(const finder *self, const nest_node *access)
+{
+    node_facts *facts = &self->nodes[access->number];
+    for (uint32_t i = 0; i < access->operand_count; i++)
+        facts->subscripts[i] = *range_of(self, access->operands[i]);
+    linear_form offset = facts->subscripts[0].form;
+    offset.coefficients[0] = 0;
+    facts->row_offset =
+        facts->subscripts[0].is_linear ? range_of_form(self, &offset, JAVA_LONG) : (value_range){0};
+}
+
 static void visit_loop(finder *self, const nest_loop *loop, double runs);
 
 /* With `runs` negative it only looks again at the values, and leaves loops and subscripts as they are. */
@@ -243,8 +256,8 @@ static void visit(finder *self, const nest_nodes *nodes, size_t from, size_t to,
         if (runs < 0)
             continue;
         facts->runs = runs;
-        for (uint32_t k = 0; nest_is_access(node) && k < node->operand_count; k++)
-            facts->subscripts[k] = *range_of(self, node->operands[k]);
+        if (nest_is_access(node))
+            note_subscripts(self, node);
         if (node->inner)
             visit_loop(self, node->inner, runs);
     }

@@ -198,25 +198,17 @@ double sets_estimate(const nest_facts *facts, const nest_node *access)
     return box < known->runs ? box : known->runs;
 }
 
-double sets_count(element_sets *self, const nest_node *const *accesses, size_t count)
+double sets_count(element_sets *self, const nest_node *access)
 {
-    double estimate = 0;
     bool is_linear = true;
-    for (size_t i = 0; i < count; i++) {
-        double one = sets_estimate(self->facts, accesses[i]);
-        estimate = one > estimate ? one : estimate;
-        for (uint32_t k = 0; k < accesses[i]->operand_count; k++)
-            is_linear &= self->facts->nodes[accesses[i]->number].subscripts[k].is_linear;
-    }
-    if (!count || !is_linear || !begin_question(self))
-        return estimate;
-    isl_set *touched = isl_map_range(elements_of(self, accesses[0]));
-    for (size_t i = 1; i < count; i++)
-        touched = isl_set_union(touched, isl_map_range(elements_of(self, accesses[i])));
-    touched = isl_set_make_disjoint(
-        isl_set_compute_divs(isl_set_intersect(touched, whole_array(self, accesses[0]))));
+    for (uint32_t i = 0; i < access->operand_count; i++)
+        is_linear &= self->facts->nodes[access->number].subscripts[i].is_linear;
+    if (!is_linear || !begin_question(self))
+        return sets_estimate(self->facts, access);
+    isl_set *touched = isl_set_intersect(isl_map_range(elements_of(self, access)), whole_array(self, access));
+    touched = isl_set_make_disjoint(isl_set_compute_divs(touched));
     double total = 0;
     bool is_complete = isl_set_foreach_basic_set(touched, add_piece, &total) == isl_stat_ok;
     isl_set_free(touched);
-    return is_complete && answered(self) ? total : estimate;
+    return is_complete && answered(self) ? total : sets_estimate(self->facts, access);
 }

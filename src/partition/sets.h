@@ -19,9 +19,8 @@ void sets_release(element_sets *self);
 bool sets_stay_in_bounds(element_sets *self, const nest_node *access);
 bool sets_never_meet_across_iterations(element_sets *self, const nest_node *one, const nest_node *other);
 
-/* How many distinct elements the accesses, all of one array, touch. Where isl gives up, those of a box around
- * them. */
-double sets_count(element_sets *self, const nest_node *const *accesses, size_t count);
+/* How many distinct elements it touches. Where isl gives up, those of a box around them. */
+double sets_count(element_sets *self, const nest_node *access);
 
 /* That box, or the number of accesses made if it is less. It needs no isl. */
 double sets_estimate(const nest_facts *facts, const nest_node *access);
