@@ -1,15 +1,5 @@
 #include "bench/sim/harness.h"
 
-#include <stdlib.h>
-
-void harness_require(bool condition, const char *message)
-{
-    if (condition)
-        return;
-    (void)fprintf(stderr, "%s\n", message);
-    exit(EXIT_FAILURE);
-}
-
 harness *harness_open(sim_options options)
 {
     harness *self = calloc(1, sizeof *self);

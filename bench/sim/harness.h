@@ -2,6 +2,8 @@
 #ifndef SITU_BENCH_SIM_HARNESS_H
 #define SITU_BENCH_SIM_HARNESS_H
 
+#include <stdlib.h>
+
 #include "sim/sim.h"
 #include "tests/sim/assembly.h"
 
@@ -12,7 +14,14 @@ typedef struct {
     uint32_t dpus[SIM_MAX_DPUS];
 } harness;
 
-void harness_require(bool condition, const char *message);
+static inline void harness_require(bool condition, const char *message)
+{
+    if (condition)
+        return;
+    (void)fprintf(stderr, "%s\n", message);
+    exit(EXIT_FAILURE);
+}
+
 harness *harness_open(sim_options options);
 void harness_close(harness *self);
 

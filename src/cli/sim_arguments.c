@@ -15,6 +15,7 @@ const char sim_usage[] =
     "  --chip v1A|v1B                      default v1A\n"
     "  --timing FILE.json                  override constants of the time model\n"
     "  --cycle-limit N                     fail if the run takes more than N cycles\n"
+    "  --garbage                           start memory and registers as noise, not zeros\n"
     "  --lockstep                          interleave tasklets after every instruction\n"
     "  --trace FILE                        write each instruction as it runs\n"
     "  --profile                           count instructions and DMAs by symbol\n"
@@ -23,7 +24,20 @@ const char sim_usage[] =
     "\n"
     "For --get and --trace, FILE may be - for standard output.\n";
 
-enum { OPERAND = 1, SET = 256, GET, STATS, CHIP, TIMING, CYCLE_LIMIT, LOCKSTEP, TRACE, PROFILE, DISASSEMBLE };
+enum {
+    OPERAND = 1,
+    SET = 256,
+    GET,
+    STATS,
+    CHIP,
+    TIMING,
+    CYCLE_LIMIT,
+    GARBAGE,
+    LOCKSTEP,
+    TRACE,
+    PROFILE,
+    DISASSEMBLE
+};
 
 static const struct option long_options[] = {
     {"set", required_argument, NULL, SET},
@@ -32,6 +46,7 @@ static const struct option long_options[] = {
     {"chip", required_argument, NULL, CHIP},
     {"timing", required_argument, NULL, TIMING},
     {"cycle-limit", required_argument, NULL, CYCLE_LIMIT},
+    {"garbage", no_argument, NULL, GARBAGE},
     {"lockstep", no_argument, NULL, LOCKSTEP},
     {"trace", required_argument, NULL, TRACE},
     {"profile", no_argument, NULL, PROFILE},
@@ -99,6 +114,9 @@ static situ_status take_option(int option, const char *word, arena *memory, sim_
         break;
     case TRACE:
         out->trace_path = optarg;
+        break;
+    case GARBAGE:
+        out->options.garbage = true;
         break;
     case LOCKSTEP:
         out->options.lockstep = true;

@@ -51,9 +51,10 @@ static FILE *open_output(const char *path)
 
 static situ_status close_output(FILE *stream, const char *path, situ_error *error)
 {
+    bool is_standard = strcmp(path, "-") == 0;
     bool failed = ferror(stream);
-    failed = (stream == stdout ? fflush(stream) : fclose(stream)) != 0 || failed;
-    return failed ? fail_file("write", path, error) : SITU_OK;
+    failed = (is_standard ? fflush(stream) : fclose(stream)) != 0 || failed;
+    return failed ? fail_file("write", is_standard ? "standard output" : path, error) : SITU_OK;
 }
 
 static void set_size(region *place, uint64_t size_bytes)
@@ -217,7 +218,7 @@ static bool simulate(sim_run *run)
     bool fine = !run->watch->trace ||
                 succeeded(close_output(run->watch->trace, arguments->trace_path, &error), &error);
     fine &= succeeded(sim_print_log(run->system, only_dpu, &run->program, stdout, &error), &error);
-    fine &= succeeded(close_output(stdout, "standard output", &error), &error);
+    fine &= succeeded(close_output(stdout, "-", &error), &error);
     if (outcome == SITU_OK)
         fine &= succeeded(copy_files(run, true, &error), &error);
     if (arguments->stats_path)
@@ -243,7 +244,7 @@ static int perform(sim_run *run, int count, char **arguments)
     if (!run->arguments.disassemble)
         return simulate(run) ? EXIT_SUCCESS : EXIT_FAILURE;
     dpu_program_list(&run->program, stdout);
-    return succeeded(close_output(stdout, "standard output", &error), &error) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return succeeded(close_output(stdout, "-", &error), &error) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int sim_command(int count, char **arguments)

@@ -26,6 +26,8 @@ static situ_status check_header(Elf *elf, situ_error *error)
             DPU_ELF_MACHINE);
     if (header->e_type != ET_EXEC)
         return situ_fail(error, SITU_INVALID, "the ELF file is not a linked executable");
+    if ((header->e_phoff | header->e_shoff) % sizeof(Elf32_Word))
+        return fail_broken("misaligned headers", error);
     return SITU_OK;
 }
 
@@ -56,12 +58,9 @@ static situ_status read_segments(Elf *elf, arena *memory, dpu_program *program, 
     if (!file || !segments)
         return situ_fail_memory(error);
     program->segments = segments;
-    for (size_t i = 0; i < count; i++) {
-        Elf32_Phdr header;
-        memcpy(&header, (const char *)headers + (i * sizeof header), sizeof header);
-        if (header.p_type == PT_LOAD && header.p_memsz > 0)
-            SITU_TRY(read_segment(&header, file, file_bytes, &segments[program->segment_count++], error));
-    }
+    for (size_t i = 0; i < count; i++)
+        if (headers[i].p_type == PT_LOAD && headers[i].p_memsz > 0)
+            SITU_TRY(read_segment(&headers[i], file, file_bytes, &segments[program->segment_count++], error));
     return SITU_OK;
 }
 

@@ -92,8 +92,7 @@ static Elf32_Section section_of(const dpu_program *program, const dpu_symbol *sy
 
 static void add_symbol(elf_writer *writer, Elf32_Sym symbol)
 {
-    if (!vector_push(&writer->symbols, symbol))
-        writer->failed = true;
+    writer->failed |= !vector_push(&writer->symbols, symbol);
 }
 
 static void add_symbol_sections(elf_writer *writer, Elf32_Half names_section)

@@ -18,9 +18,11 @@ static dpu_error_t read_setting(const char *name, uint64_t greatest, uint64_t *v
 static dpu_error_t choose_options(uint64_t wanted, const char *profile, sim_options *options)
 {
     uint64_t as_hardware = 0;
+    uint64_t lockstep = 0;
     uint64_t available = wanted == DPU_ALLOCATE_ALL ? DPU_RANK_SIZE : SIM_MAX_DPUS;
     *options = (sim_options){.chip = getenv("SITU_DPU_CHIP"), .timing_path = getenv("SITU_DPU_TIMING")};
     LIBDPU_TRY(read_setting("SITU_DPU_AS_HARDWARE", 1, &as_hardware));
+    LIBDPU_TRY(read_setting("SITU_DPU_LOCKSTEP", 1, &lockstep));
     LIBDPU_TRY(read_setting("SITU_DPU_COUNT", SIM_MAX_DPUS, &available));
     LIBDPU_TRY(read_setting("SITU_DPU_CYCLE_LIMIT", UINT64_MAX, &options->cycle_limit));
     if (profile && strstr(profile, "backend=hw") && !as_hardware)
@@ -30,6 +32,8 @@ static dpu_error_t choose_options(uint64_t wanted, const char *profile, sim_opti
     if (wanted < 1 || wanted > available)
         return libdpu_explain(DPU_ERR_ALLOCATION, "cannot allocate %" PRIu64 " DPUs of %" PRIu64, wanted,
                               available);
+    options->lockstep = lockstep;
+    options->garbage = as_hardware;
     options->count = (uint32_t)wanted;
     return DPU_OK;
 }

@@ -53,6 +53,7 @@ typedef struct {
     const dpu_chip *chip;
     sim_timing timing;
     sim_decoder *decoder;
+    int garbage_file; /* what each DPU starts as, or -1 for zeros */
 } sim_model;
 
 typedef enum { SIM_COUNT_CYCLES, SIM_COUNT_INSTRUCTIONS, SIM_COUNT_NOTHING } sim_count_mode;
@@ -83,7 +84,9 @@ typedef struct {
     _Alignas(4096) uint8_t mram[DPU_MRAM_BYTES];
 } sim_dpu;
 
-/* dpu.c. NULL if there is no address space left. */
+/* dpu.c */
+situ_status sim_make_garbage(int *file, situ_error *error);
+/* NULL if there is no address space left. */
 sim_dpu *sim_dpu_create(const sim_model *model);
 void sim_dpu_destroy(sim_dpu *dpu);
 uint8_t *sim_dpu_memory(sim_dpu *dpu, dpu_memory memory);

@@ -1,22 +1,45 @@
 /* A DPU's memories. All lie in one mapping, whose pages cost nothing until they are touched. */
+#include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "sim/core.h"
 
+enum { GARBAGE_PERIOD = 4099 }; /* words; a prime, so that no two aligned areas look alike */
+
+situ_status sim_make_garbage(int *file, situ_error *error)
+{
+    uint64_t noise[GARBAGE_PERIOD];
+    for (size_t i = 0; i < GARBAGE_PERIOD; i++)
+        noise[i] = (i + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    *file = memfd_create("situ-garbage", MFD_CLOEXEC);
+    for (size_t written = 0; written < sizeof(sim_dpu); written += sizeof noise)
+        if (*file < 0 || write(*file, noise, sizeof noise) != sizeof noise)
+            return situ_fail(error, SITU_UNAVAILABLE, "cannot fill the DPUs with garbage: %s",
+                             strerror(errno));
+    return SITU_OK;
+}
+
 sim_dpu *sim_dpu_create(const sim_model *model)
 {
-    sim_dpu *dpu =
-        mmap(NULL, sizeof *dpu, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    bool zeroed = model->garbage_file < 0;
+    sim_dpu *dpu = mmap(NULL, sizeof *dpu, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_NORESERVE | (zeroed ? MAP_ANONYMOUS : 0), model->garbage_file, 0);
     if (dpu == MAP_FAILED)
         return NULL;
     madvise(dpu, sizeof *dpu, MADV_NOHUGEPAGE); /* or each byte touched could cost 2 MiB */
+    memset(dpu, 0, offsetof(sim_dpu, tasklets));
+    if (!zeroed)
+        memset(dpu->operations, SIM_UNDECODED, sizeof dpu->operations);
     dpu->model = model;
     dpu->wram_bytes = model->chip->memory_bytes[DPU_WRAM];
     dpu->instruction_limit = model->chip->memory_bytes[DPU_IRAM] / DPU_INSTRUCTION_BYTES;
     for (uint32_t id = 0; id < model->chip->tasklets; id++) {
         const uint32_t constants[] = {0, 1, UINT32_MAX, 0x80000000, id, id * 2, id * 4, id * 8};
         memcpy(&dpu->tasklets[id].registers[DPU_ZERO], constants, sizeof constants);
+        dpu->tasklets[id].pc = 0;
+        dpu->tasklets[id].carry %= 2;
     }
     return dpu;
 }

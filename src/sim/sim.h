@@ -2,7 +2,7 @@
  * A system of simulated DPUs, in ranks of 64, as its host sees it.
  *
  * Calls on different DPUs may come from different threads at once. A call's list names no DPU twice. Memory
- * is mapped as it is touched, and starts as zeros. Results and cycles do not depend on the number of threads.
+ * is mapped as it is touched. Results and cycles do not depend on the number of threads.
  */
 #ifndef SITU_SIM_SIM_H
 #define SITU_SIM_SIM_H
@@ -35,7 +35,8 @@ typedef struct {
     const char *timing_path;
     uint64_t cycle_limit; /* for one launch */
     unsigned threads;
-    bool lockstep;                            /* tasklets take turns after every instruction */
+    bool garbage;  /* memory and registers start as noise, as on hardware, instead of as zeros */
+    bool lockstep; /* tasklets take turns after every instruction */
     const volatile sig_atomic_t *interrupted; /* ends a launch once it is set */
     sim_observer *observer; /* sees each instruction, on the thread that runs it; implies lockstep */
     void *observer_context;

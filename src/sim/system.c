@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/workers.h"
 #include "sim/core.h"
@@ -26,6 +27,8 @@ static situ_status populate(sim_system *system, situ_error *error)
     sim_model *model = &system->model;
     SITU_TRY(dpu_chip_find(model->options.chip, &model->chip, error));
     SITU_TRY(sim_timing_load(model->chip, model->options.timing_path, &model->timing, error));
+    if (model->options.garbage)
+        SITU_TRY(sim_make_garbage(&model->garbage_file, error));
     model->decoder = sim_decoder_create();
     system->pool = workers_create(model->options.threads);
     if (!model->decoder || !system->pool)
@@ -50,6 +53,7 @@ situ_status sim_create(const sim_options *options, situ_counters *counters, sim_
     if (!system)
         return situ_fail_memory(error);
     system->model.options = *options;
+    system->model.garbage_file = -1;
     system->counters = counters;
     situ_status status = populate(system, error);
     if (status != SITU_OK) {
@@ -66,6 +70,8 @@ void sim_destroy(sim_system *system)
         return;
     for (uint32_t i = 0; i < system->model.options.count; i++)
         sim_dpu_destroy(system->dpus[i]);
+    if (system->model.garbage_file >= 0)
+        close(system->model.garbage_file);
     workers_destroy(system->pool);
     sim_decoder_destroy(system->model.decoder);
     free(system);

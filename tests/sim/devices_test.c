@@ -49,6 +49,12 @@ static int open_devices(void **state)
         test->all[i] = i;
     assert_ok(device_set_open(&options, &test->counters, &test->set, &test->error), test->error);
     load_adder(test, test->all, DEVICES, 1);
+    uint32_t zero = 0;
+    device_transfer transfers[DEVICES];
+    for (uint32_t i = 0; i < DEVICES; i++)
+        transfers[i] = (device_transfer){i, &zero};
+    assert_ok(device_write(test->set, DEVICE_CONTROL, COUNT_ADDRESS, 4, transfers, DEVICES, &test->error),
+              test->error);
     return 0;
 }
 
@@ -101,7 +107,7 @@ static void transfers_reach_their_devices_and_are_counted(void **state)
     assert_true(words[0] == 22 && words[1] == 11);
     assert_int_equal(counter_get(&test->counters, COUNTER_BYTES_TO_DEVICE) - before, 16);
     assert_int_equal(counter_get(&test->counters, COUNTER_BYTES_FROM_DEVICE), 16);
-    assert_int_equal(counter_get(&test->counters, COUNTER_MESSAGES), 3);
+    assert_int_equal(counter_get(&test->counters, COUNTER_MESSAGES), 4);
 }
 
 static void assert_refused(situ_status status, const situ_error *error, const char *expected)

@@ -40,7 +40,7 @@ static int release(void **state)
 
 static struct dpu_set_t member(struct dpu_set_t set, uint32_t wanted)
 {
-    struct dpu_set_t dpu;
+    struct dpu_set_t dpu = {0};
     uint32_t index = 0;
     DPU_FOREACH(set, dpu, index)
     {

@@ -49,6 +49,18 @@ static void a_file_overrides_constants(void **state)
     rig_close(&test);
 }
 
+static void garbage_fills_memory_and_registers(void **state)
+{
+    (void)state;
+    const dpu_instruction code[] = {STORE(SW, DPU_ZERO, 0, 7), MOVE(0, 0), STORE(SW, DPU_ZERO, 4, 0), STOP};
+    rig test;
+    rig_run(&test, (sim_options){.garbage = true}, code, COUNT_OF(code));
+    assert_int_equal(rig_word(&test, DPU_WRAM, 4), 0);
+    assert_true(rig_word(&test, DPU_WRAM, 0) && rig_word(&test, DPU_WRAM, 8) &&
+                rig_word(&test, DPU_MRAM, DPU_MRAM_BYTES - 4));
+    rig_close(&test);
+}
+
 static void bad_constants_are_refused(void **state)
 {
     (void)state;
@@ -135,11 +147,9 @@ static void a_tasklet_left_asleep_is_a_deadlock(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(mram_is_handed_over_once_each_way),
-        cmocka_unit_test(a_file_overrides_constants),
-        cmocka_unit_test(bad_constants_are_refused),
-        cmocka_unit_test(the_log_is_formatted_on_the_host),
-        cmocka_unit_test(a_damaged_log_is_refused),
+        cmocka_unit_test(mram_is_handed_over_once_each_way),   cmocka_unit_test(a_file_overrides_constants),
+        cmocka_unit_test(garbage_fills_memory_and_registers),  cmocka_unit_test(bad_constants_are_refused),
+        cmocka_unit_test(the_log_is_formatted_on_the_host),    cmocka_unit_test(a_damaged_log_is_refused),
         cmocka_unit_test(a_tasklet_left_asleep_is_a_deadlock),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
