@@ -31,7 +31,10 @@ static void vendor_vectors_cover_every_form_and_agree(void **state)
 {
     (void)state;
     FILE *vectors = fopen("encoding-vectors.tsv", "r");
-    assert_non_null(vectors);
+    if (!vectors) {
+        fail_msg("cannot open the vectors");
+        return;
+    }
     table seen = {0};
     size_t forms = 0;
     char line[256];

@@ -12,7 +12,7 @@ test_file file_of(const void *bytes, size_t size_bytes)
     int descriptor = memfd_create("test", 0);
     assert_true(descriptor >= 0);
     assert_int_equal(write(descriptor, bytes, size_bytes), size_bytes);
-    test_file file;
+    test_file file = {.descriptor = descriptor};
     (void)snprintf(file.path, sizeof file.path, "/proc/self/fd/%d", descriptor);
     return file;
 }
@@ -34,10 +34,8 @@ test_file file_of_program(const dpu_instruction *code, size_t count, dpu_program
 
 size_t file_read(const test_file *file, void *bytes, size_t room)
 {
-    FILE *stream = fopen(file->path, "r");
-    assert_non_null(stream);
-    size_t size_bytes = fread(bytes, 1, room - 1, stream);
+    ssize_t size_bytes = pread(file->descriptor, bytes, room - 1, 0);
+    assert_true(size_bytes >= 0);
     ((char *)bytes)[size_bytes] = 0;
-    assert_int_equal(fclose(stream), 0);
-    return size_bytes;
+    return (size_t)size_bytes;
 }

@@ -6,6 +6,7 @@
 #include "dpu/program.h"
 
 typedef struct {
+    int descriptor;
     char path[32];
 } test_file;
 

@@ -54,7 +54,7 @@ static void a_host_program_scatters_launches_and_gathers(void **state)
 {
     struct dpu_set_t set = *(struct dpu_set_t *)*state;
     struct dpu_set_t dpu;
-    uint64_t values[DPUS];
+    uint64_t values[DPUS] = {0};
     uint32_t index = 0;
     DPU_FOREACH(set, dpu, index)
     {
