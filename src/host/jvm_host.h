@@ -40,5 +40,6 @@ situ_status jvm_method_id(JNIEnv *env, const java_method *method, jmethodID *out
 
 /* An object comes as a local reference. */
 situ_status jvm_read_static(JNIEnv *env, const java_field *field, jvalue *out, situ_error *error);
+jvalue jvm_static_value(JNIEnv *env, const java_field *field, jfieldID id);
 
 #endif

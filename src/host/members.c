@@ -29,39 +29,45 @@ situ_status jvm_method_id(JNIEnv *env, const java_method *method, jmethodID *out
     return *out ? SITU_OK : pending(method->owner, error);
 }
 
+jvalue jvm_static_value(JNIEnv *env, const java_field *field, jfieldID id)
+{
+    jclass class = jvm_class_handle(field->owner);
+    jvalue value = {.j = 0};
+    switch (field->kind) {
+    case JAVA_BOOLEAN:
+        value.z = (*env)->GetStaticBooleanField(env, class, id);
+        break;
+    case JAVA_BYTE:
+        value.b = (*env)->GetStaticByteField(env, class, id);
+        break;
+    case JAVA_CHAR:
+        value.c = (*env)->GetStaticCharField(env, class, id);
+        break;
+    case JAVA_SHORT:
+        value.s = (*env)->GetStaticShortField(env, class, id);
+        break;
+    case JAVA_INT:
+        value.i = (*env)->GetStaticIntField(env, class, id);
+        break;
+    case JAVA_LONG:
+        value.j = (*env)->GetStaticLongField(env, class, id);
+        break;
+    case JAVA_FLOAT:
+        value.f = (*env)->GetStaticFloatField(env, class, id);
+        break;
+    case JAVA_DOUBLE:
+        value.d = (*env)->GetStaticDoubleField(env, class, id);
+        break;
+    default:
+        value.l = (*env)->GetStaticObjectField(env, class, id);
+    }
+    return value;
+}
+
 situ_status jvm_read_static(JNIEnv *env, const java_field *field, jvalue *out, situ_error *error)
 {
     jfieldID id;
     SITU_TRY(jvm_field_id(env, field, &id, error));
-    jclass class = jvm_class_handle(field->owner);
-    *out = (jvalue){.j = 0};
-    switch (field->kind) {
-    case JAVA_BOOLEAN:
-        out->z = (*env)->GetStaticBooleanField(env, class, id);
-        break;
-    case JAVA_BYTE:
-        out->b = (*env)->GetStaticByteField(env, class, id);
-        break;
-    case JAVA_CHAR:
-        out->c = (*env)->GetStaticCharField(env, class, id);
-        break;
-    case JAVA_SHORT:
-        out->s = (*env)->GetStaticShortField(env, class, id);
-        break;
-    case JAVA_INT:
-        out->i = (*env)->GetStaticIntField(env, class, id);
-        break;
-    case JAVA_LONG:
-        out->j = (*env)->GetStaticLongField(env, class, id);
-        break;
-    case JAVA_FLOAT:
-        out->f = (*env)->GetStaticFloatField(env, class, id);
-        break;
-    case JAVA_DOUBLE:
-        out->d = (*env)->GetStaticDoubleField(env, class, id);
-        break;
-    default:
-        out->l = (*env)->GetStaticObjectField(env, class, id);
-    }
+    *out = jvm_static_value(env, field, id);
     return SITU_OK;
 }

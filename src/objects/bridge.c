@@ -145,18 +145,6 @@ uint64_t bridge_get_field(JNIEnv *env, jobject object, jfieldID field, java_kind
     return bridge_bits(kind, (uint64_t)value.j);
 }
 
-jvalue bridge_get_static(JNIEnv *env, jclass class, jfieldID field, java_kind kind)
-{
-    jvalue value = {.j = 0};
-#define GET_STATIC(type_kind, Type, member, box) \
-    if (kind == (type_kind))                     \
-        value.member = (*env)->GetStatic##Type##Field(env, class, field);
-    BRIDGE_PRIMITIVES(GET_STATIC)
-    if (kind == JAVA_REFERENCE)
-        value.l = (*env)->GetStaticObjectField(env, class, field);
-    return value;
-}
-
 void bridge_set_field(JNIEnv *env, jobject object, jfieldID field, java_kind kind, uint64_t bits)
 {
     jvalue value = {.j = (jlong)bits};

@@ -100,7 +100,6 @@ situ_status bridge_throw_new(JNIEnv *env, const char *class_name, situ_error *er
 uint64_t bridge_bits(java_kind kind, uint64_t raw);
 
 uint64_t bridge_get_field(JNIEnv *env, jobject object, jfieldID field, java_kind kind);
-jvalue bridge_get_static(JNIEnv *env, jclass class, jfieldID field, java_kind kind);
 void bridge_set_field(JNIEnv *env, jobject object, jfieldID field, java_kind kind, uint64_t bits);
 jarray bridge_new_primitives(JNIEnv *env, java_kind kind, jsize length);
 

@@ -101,7 +101,7 @@ static situ_status send_object(const actor *self, remote *device, static_cell *c
 static situ_status refresh(const actor *self, remote *device, static_cell *cell)
 {
     const java_field *field = cell->field;
-    jvalue value = bridge_get_static(self->env, jvm_class_handle(field->owner), cell->id, field->kind);
+    jvalue value = jvm_static_value(self->env, field, cell->id);
     if (field->kind == JAVA_REFERENCE) {
         situ_status status = send_object(self, device, cell, value.l);
         actor_drop(self, value.l);
