@@ -1,0 +1,134 @@
+/* Accesses to one element that no window holds. */
+#include "pgas/shared.h"
+
+static situ_status check(const shared_array *array, size_t i, size_t size, situ_error *error)
+{
+    SITU_TRY(shared_check(array, i, 1, error));
+    if (size != array->element_bytes)
+        return situ_fail(error, SITU_INVALID,
+                         "wrong element type: array %zu has elements of %zu bytes, not %zu", array->number,
+                         array->element_bytes, size);
+    return SITU_OK;
+}
+
+static bool is_valid(const shared_array *array, size_t i, size_t size)
+{
+    return array && i < array->count && size == array->element_bytes;
+}
+
+/* A constant size makes each copy one move. */
+static void copy_element(void *to, const void *from, size_t size)
+{
+    if (size == sizeof(uint64_t))
+        memcpy(to, from, sizeof(uint64_t));
+    else if (size == sizeof(uint32_t))
+        memcpy(to, from, sizeof(uint32_t));
+    else
+        memcpy(to, from, size);
+}
+
+/* Opens a window on the part of a view, of the owner's bytes, that lies in the block of element i. */
+static inline uint8_t *open_window(const shared_array *array, size_t i, element_place place, cache_view view)
+{
+    situ_window *window = situ_window_of(&array->handle, i, array->element_bytes);
+    bool is_cached = place.owner != pgas.rank;
+    if (is_cached && !window->is_cached) {
+        if (pgas.cached_window_count == MAX_CACHED_WINDOWS)
+            runtime_close_windows();
+        pgas.cached_windows[pgas.cached_window_count++] = window;
+    }
+    unsigned shift = (unsigned)__builtin_ctzll(array->element_bytes);
+    size_t before = place.local_index - (view.offset >> shift);
+    size_t after = (view.size_bytes >> shift) - before;
+    uint8_t *element = (uint8_t *)view.bytes + (before << shift);
+    before = before < place.phase ? before : place.phase;
+    after = after < array->block - place.phase ? after : array->block - place.phase;
+    *window = (situ_window){i - before, before + after, element - (before << shift), is_cached};
+    return element;
+}
+
+static cache_view view_own(const shared_array *array)
+{
+    return (cache_view){array->local, 0, array->segments[pgas.rank].size_bytes};
+}
+
+static situ_status read_through_cache(shared_array *array, size_t i, void *to, size_t size, situ_error *error)
+{
+    SITU_TRY(check(array, i, size, error));
+    element_place place = shared_locate(array, i);
+    runtime_close_windows();
+    return cache_read(pgas.cache, &array->segments[place.owner], place.local_index * size, to, size, error);
+}
+
+static __attribute__((noinline)) void read_slowly(shared_array *array, size_t i, void *to, size_t size)
+{
+    memset(to, 0, size);
+    RUNTIME_CALL("situ_get", read_through_cache(array, i, to, size, &error));
+}
+
+void situ_pgas_read(situ_shared *handle, size_t i, void *to, size_t size)
+{
+    shared_array *array = (shared_array *)handle;
+    if (!is_valid(array, i, size)) {
+        read_slowly(array, i, to, size);
+        return;
+    }
+    element_place place = shared_locate(array, i);
+    bool is_remote = place.owner != pgas.rank;
+    cache_view view;
+    if (!is_remote) {
+        view = view_own(array);
+    } else if (!cache_peek(pgas.cache, &array->segments[place.owner], place.local_index * size, &view)) {
+        read_slowly(array, i, to, size);
+        return;
+    }
+    handle->window_hits += is_remote;
+    copy_element(to, open_window(array, i, place, view), size);
+}
+
+static situ_status write_relaxed(shared_array *array, size_t i, const void *from, size_t size,
+                                 situ_error *error)
+{
+    if (!is_valid(array, i, size))
+        return check(array, i, size, error);
+    element_place place = shared_locate(array, i);
+    if (place.owner != pgas.rank)
+        return cache_write(pgas.cache, &array->segments[place.owner], place.local_index * size, from, size,
+                           error);
+    copy_element(open_window(array, i, place, view_own(array)), from, size);
+    return SITU_OK;
+}
+
+void situ_pgas_write(situ_shared *array, size_t i, const void *from, size_t size)
+{
+    RUNTIME_CALL("situ_put", write_relaxed((shared_array *)array, i, from, size, &error));
+}
+
+static situ_status access_strictly(shared_array *array, size_t i, bool is_write, void *value, size_t size,
+                                   situ_error *error)
+{
+    SITU_TRY(check(array, i, size, error));
+    element_place place = shared_locate(array, i);
+    if (place.owner != pgas.rank) {
+        cache_piece piece = {&array->segments[place.owner], place.local_index * size, value, size};
+        runtime_prepare_flush();
+        return (is_write ? cache_write_strict : cache_read_strict)(pgas.cache, &piece, error);
+    }
+    uint8_t *element = array->local + place.local_index * size;
+    SITU_TRY(runtime_flush(error));
+    server_copy(pgas.client.server, is_write ? element : value, is_write ? value : element, size);
+    atomic_thread_fence(memory_order_seq_cst);
+    return SITU_OK;
+}
+
+void situ_pgas_read_strict(situ_shared *array, size_t i, void *to, size_t size)
+{
+    memset(to, 0, size);
+    RUNTIME_CALL("situ_get_strict", access_strictly((shared_array *)array, i, false, to, size, &error));
+}
+
+void situ_pgas_write_strict(situ_shared *array, size_t i, const void *from, size_t size)
+{
+    RUNTIME_CALL("situ_put_strict",
+                 access_strictly((shared_array *)array, i, true, (void *)from, size, &error));
+}

@@ -1,0 +1,333 @@
+#include "pgas/server.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+#include "base/vector.h"
+
+enum {
+    EAGER_NANOS = 200000,
+    EAGER_TRANSFER_NANOS = 20000000,
+    LONGEST_SLEEP_NANOS = 1000000,
+    QUIET_PER_SLEEP = 8, /* a sleep lasts this fraction of the quiet so far */
+    NOBODY = -1,
+};
+
+/* A message of the server's that is under way. When a long write's data has arrived, it is acknowledged. */
+typedef struct {
+    MPI_Request request;
+    void *buffer;
+    int acknowledge_rank, acknowledge_tag;
+} errand;
+
+/* A rank waits for one lock at a time. */
+typedef struct {
+    int reply_tag;
+    int next;
+} waiter;
+
+typedef struct {
+    bool held;
+    int first_waiter, last_waiter;
+} home_lock;
+
+struct server {
+    MPI_Comm communicator;
+    pthread_t thread;
+    atomic_bool stopping, rank_is_waiting;
+    pthread_mutex_t mutex; /* guards the rest, and the exposed memory against strict accesses */
+    MPI_Request inbox;
+    uint8_t *received;
+    VECTOR(uint8_t *) exposed;
+    VECTOR(errand) errands;
+    VECTOR(home_lock) locks;
+    waiter *waiters;
+};
+
+/* No caller could take the error, and the requester would wait for ever. */
+static _Noreturn void end_job(const server *self)
+{
+    (void)fputs("situ-pgas: out of memory while answering another rank\n", stderr);
+    MPI_Abort(self->communicator, EXIT_FAILURE);
+    abort();
+}
+
+static errand *add_errand(server *self, void *buffer)
+{
+    if (!vector_push(&self->errands, (errand){.buffer = buffer, .acknowledge_rank = NOBODY}))
+        end_job(self);
+    return &self->errands.items[self->errands.count - 1];
+}
+
+static void reply(server *self, int rank, int tag, const void *bytes, size_t size_bytes, void *to_free)
+{
+    MPI_Isend(bytes, (int)size_bytes, MPI_BYTE, rank, tag, self->communicator,
+              &add_errand(self, to_free)->request);
+}
+
+static uint8_t *locate(const server *self, cache_range range)
+{
+    return self->exposed.items[range.address >> SLOT_SHIFT] +
+           (range.address & (((uint64_t)1 << SLOT_SHIFT) - 1));
+}
+
+/* What may be a strict read is copied at once, under the mutex. */
+static void serve_read(server *self, int rank, request_header header, const cache_range *ranges)
+{
+    if (header.count == 1 && ranges->size_bytes > sizeof(uint64_t)) {
+        reply(self, rank, header.reply_tag, locate(self, *ranges), ranges->size_bytes, NULL);
+        return;
+    }
+    size_t size_bytes = ranges[0].size_bytes;
+    for (size_t i = 1; i < header.count; i++)
+        size_bytes += ranges[i].size_bytes;
+    uint8_t *gathered = malloc(size_bytes);
+    if (!gathered)
+        end_job(self);
+    for (size_t i = 0, done = 0; i < header.count; done += ranges[i++].size_bytes)
+        memcpy(gathered + done, locate(self, ranges[i]), ranges[i].size_bytes);
+    reply(self, rank, header.reply_tag, gathered, size_bytes, gathered);
+}
+
+static void serve_write(server *self, int rank, request_header header, const cache_range *ranges)
+{
+    const uint8_t *data = (const uint8_t *)(ranges + header.count);
+    for (size_t i = 0; i < header.count; data += ranges[i++].size_bytes)
+        memcpy(locate(self, ranges[i]), data, ranges[i].size_bytes);
+    reply(self, rank, header.reply_tag, NULL, 0, NULL);
+}
+
+static void serve_long_write(server *self, int rank, request_header header, cache_range range)
+{
+    errand *arrival = add_errand(self, NULL);
+    arrival->acknowledge_rank = rank;
+    arrival->acknowledge_tag = header.reply_tag;
+    MPI_Irecv(locate(self, range), (int)range.size_bytes, MPI_BYTE, rank, TAG_LONG_DATA, self->communicator,
+              &arrival->request);
+}
+
+static void reply_granted(server *self, int rank, int tag, bool granted)
+{
+    static const uint8_t answers[] = {false, true};
+    reply(self, rank, tag, &answers[granted], 1, NULL);
+}
+
+static void serve_acquire(server *self, int rank, request_header header)
+{
+    home_lock *lock = &self->locks.items[header.count];
+    if (!lock->held || header.kind == REQUEST_ATTEMPT) {
+        reply_granted(self, rank, header.reply_tag, !lock->held);
+        lock->held = true;
+        return;
+    }
+    self->waiters[rank] = (waiter){header.reply_tag, NOBODY};
+    *(lock->first_waiter == NOBODY ? &lock->first_waiter : &self->waiters[lock->last_waiter].next) = rank;
+    lock->last_waiter = rank;
+}
+
+static void serve_release(server *self, int rank, request_header header)
+{
+    home_lock *lock = &self->locks.items[header.count];
+    int next = lock->first_waiter;
+    lock->held = next != NOBODY;
+    if (lock->held) {
+        lock->first_waiter = self->waiters[next].next;
+        reply_granted(self, next, self->waiters[next].reply_tag, true);
+    }
+    reply(self, rank, header.reply_tag, NULL, 0, NULL);
+}
+
+static void serve(server *self, int rank)
+{
+    request_header header = *(const request_header *)self->received;
+    const cache_range *ranges = (const cache_range *)(self->received + sizeof header);
+    if (header.kind == REQUEST_READ)
+        serve_read(self, rank, header, ranges);
+    else if (header.kind == REQUEST_WRITE)
+        serve_write(self, rank, header, ranges);
+    else if (header.kind == REQUEST_LONG_WRITE)
+        serve_long_write(self, rank, header, *ranges);
+    else if (header.kind == REQUEST_RELEASE)
+        serve_release(self, rank, header);
+    else
+        serve_acquire(self, rank, header);
+}
+
+static void open_inbox(server *self)
+{
+    MPI_Irecv(self->received, MAX_REQUEST_BYTES, MPI_BYTE, MPI_ANY_SOURCE, TAG_REQUEST, self->communicator,
+              &self->inbox);
+}
+
+static void finish_errands(server *self)
+{
+    for (size_t i = self->errands.count; i--;) {
+        int done;
+        MPI_Test(&self->errands.items[i].request, &done, MPI_STATUS_IGNORE);
+        if (!done)
+            continue;
+        errand finished = self->errands.items[i];
+        self->errands.items[i] = self->errands.items[--self->errands.count];
+        free(finished.buffer);
+        if (finished.acknowledge_rank != NOBODY)
+            reply(self, finished.acknowledge_rank, finished.acknowledge_tag, NULL, 0, NULL);
+    }
+}
+
+/* Gives true if there was anything to do. */
+static bool poll_once(server *self)
+{
+    int arrived;
+    MPI_Status status;
+    pthread_mutex_lock(&self->mutex);
+    MPI_Test(&self->inbox, &arrived, &status);
+    if (arrived) {
+        serve(self, status.MPI_SOURCE);
+        open_inbox(self);
+    }
+    bool busy = self->errands.count > 0;
+    finish_errands(self);
+    pthread_mutex_unlock(&self->mutex);
+    return arrived || busy;
+}
+
+static int64_t now_nanos(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * (int64_t)1000000000 + now.tv_nsec;
+}
+
+static void doze(int64_t nanos)
+{
+    nanosleep(&(struct timespec){.tv_nsec = nanos < LONGEST_SLEEP_NANOS ? nanos : LONGEST_SLEEP_NANOS}, NULL);
+}
+
+static void poll_or_rest(server *self, int64_t *last_work_nanos, int64_t eager_nanos)
+{
+    bool worked = poll_once(self);
+    int64_t now = now_nanos();
+    if (worked)
+        *last_work_nanos = now;
+    else if (now - *last_work_nanos > eager_nanos)
+        doze((now - *last_work_nanos) / QUIET_PER_SLEEP);
+    else
+        sched_yield();
+}
+
+static void *run_thread(void *argument)
+{
+    server *self = argument;
+    int64_t last_work_nanos = 0;
+    while (!atomic_load(&self->stopping)) {
+        if (atomic_load_explicit(&self->rank_is_waiting, memory_order_relaxed))
+            doze(LONGEST_SLEEP_NANOS);
+        else
+            poll_or_rest(self, &last_work_nanos, EAGER_NANOS);
+    }
+    return NULL;
+}
+
+bool server_wait(server *self, MPI_Request *request, wait_kind kind)
+{
+    int done;
+    MPI_Test(request, &done, MPI_STATUS_IGNORE);
+    if (done)
+        return false;
+    atomic_store_explicit(&self->rank_is_waiting, true, memory_order_relaxed);
+    for (int64_t last_work_nanos = now_nanos(); !done; MPI_Test(request, &done, MPI_STATUS_IGNORE))
+        poll_or_rest(self, &last_work_nanos, kind == WAIT_FOR_TRANSFER ? EAGER_TRANSFER_NANOS : EAGER_NANOS);
+    atomic_store_explicit(&self->rank_is_waiting, false, memory_order_relaxed);
+    return true;
+}
+
+static void release(server *self)
+{
+    if (self->inbox != MPI_REQUEST_NULL) {
+        MPI_Cancel(&self->inbox);
+        MPI_Wait(&self->inbox, MPI_STATUS_IGNORE);
+    }
+    vector_release(&self->exposed);
+    vector_release(&self->errands);
+    vector_release(&self->locks);
+    free(self->waiters);
+    free(self->received);
+    free(self);
+}
+
+/* The program's signals are for its own threads. */
+static int start_thread(server *self)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int failure = pthread_create(&self->thread, NULL, run_thread, self);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return failure;
+}
+
+situ_status server_start(MPI_Comm communicator, server **out, situ_error *error)
+{
+    int ranks;
+    MPI_Comm_size(communicator, &ranks);
+    server *self = malloc(sizeof *self);
+    if (!self)
+        return situ_fail_memory(error);
+    *self = (server){.communicator = communicator,
+                     .mutex = PTHREAD_MUTEX_INITIALIZER,
+                     .inbox = MPI_REQUEST_NULL,
+                     .received = malloc(MAX_REQUEST_BYTES),
+                     .waiters = calloc((size_t)ranks, sizeof(waiter))};
+    if (!self->received || !self->waiters) {
+        release(self);
+        return situ_fail_memory(error);
+    }
+    open_inbox(self);
+    int failure = start_thread(self);
+    if (failure) {
+        release(self);
+        return situ_fail(error, SITU_UNAVAILABLE, "cannot start a thread: %s", strerror(failure));
+    }
+    *out = self;
+    return SITU_OK;
+}
+
+void server_stop(server *self)
+{
+    atomic_store(&self->stopping, true);
+    pthread_join(self->thread, NULL);
+    while (self->errands.count)
+        finish_errands(self);
+    release(self);
+}
+
+bool server_expose(server *self, size_t slot, uint8_t *memory)
+{
+    pthread_mutex_lock(&self->mutex);
+    bool has_room = slot < self->exposed.count || vector_push(&self->exposed, NULL);
+    if (has_room)
+        self->exposed.items[slot] = memory;
+    pthread_mutex_unlock(&self->mutex);
+    return has_room;
+}
+
+bool server_add_lock(server *self, size_t number)
+{
+    pthread_mutex_lock(&self->mutex);
+    bool has_room =
+        number < self->locks.count || vector_push(&self->locks, (home_lock){.first_waiter = NOBODY});
+    pthread_mutex_unlock(&self->mutex);
+    return has_room;
+}
+
+void server_copy(server *self, void *to, const void *from, size_t size_bytes)
+{
+    pthread_mutex_lock(&self->mutex);
+    memcpy(to, from, size_bytes);
+    pthread_mutex_unlock(&self->mutex);
+}

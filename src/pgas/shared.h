@@ -1,0 +1,28 @@
+/* Where the elements of a block-cyclic array are. A rank keeps its blocks end to end. */
+#ifndef SITU_PGAS_SHARED_H
+#define SITU_PGAS_SHARED_H
+
+#include "pgas/runtime.h"
+
+typedef struct {
+    uint32_t owner;
+    size_t local_index; /* among the owner's elements */
+    size_t phase;       /* within the block */
+} element_place;
+
+static inline element_place shared_locate(const shared_array *array, size_t i)
+{
+    size_t block = i / array->block;
+    size_t phase = i % array->block;
+    if (block < pgas.ranks)
+        return (element_place){(uint32_t)block, phase, phase};
+    return (element_place){(uint32_t)(block % pgas.ranks), block / pgas.ranks * array->block + phase, phase};
+}
+
+/* How many of the elements before `end` a rank owns. */
+size_t shared_count_owned(const shared_array *array, uint32_t rank, size_t end);
+
+/* Refuses a NULL or freed array, and elements that it does not have. */
+situ_status shared_check(const shared_array *array, size_t first, size_t count, situ_error *error);
+
+#endif
