@@ -39,6 +39,12 @@ NATIVE(jlongArray, counters, jlong session)
     return array;
 }
 
+NATIVE(jlong, launchNanos, jlong session)
+{
+    (void)env;
+    return (jlong)((const situ_session *)entry_pointer(session))->launch_nanos;
+}
+
 static jint number_member(JNIEnv *env, jlong session, jclass type, jstring name, jstring descriptor)
 {
     jint number = 0;

@@ -23,6 +23,7 @@ typedef struct {
     arena memory;
     session_options options;
     situ_counters counters;
+    _Atomic uint64_t launch_nanos; /* measured, so unlike the counters it differs from run to run */
     bridge java;
     jvm_host *host;
     java_world *world;

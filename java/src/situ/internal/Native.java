@@ -43,6 +43,9 @@ public final class Native {
     /** The counters so far, in the order of src/base/counters.h. */
     public static native long[] counters(long session);
 
+    /** The real time that threads have waited for devices to stop, so that a benchmark can leave it out. */
+    public static native long launchNanos(long session);
+
     /**
      * Numbers a method or a constructor ("&lt;init&gt;") of the class or of an ancestor; never 0. A call is
      * dispatched on the class of its receiver.

@@ -1,0 +1,59 @@
+/** The node of Huang and Ugawa's binary search tree. It knows nothing of devices. */
+final class TreeNode {
+    final int key;
+    final int value;
+    TreeNode left;
+    TreeNode right;
+
+    TreeNode(int key, int value) {
+        this.key = key;
+        this.value = value;
+    }
+
+    /** A tree of that many nodes, made by inserting scattered keys one after another. */
+    static TreeNode grow(int size) {
+        TreeNode root = new TreeNode(keyOf(0), 0);
+        for (int i = 1; i < size; i++) {
+            root.insert(keyOf(i), i);
+        }
+        return root;
+    }
+
+    /** Mixes the bits reversibly, so that keys look random and are all different. */
+    static int keyOf(int index) {
+        int bits = (index + 1) * 0x9e3779b9;
+        bits = (bits ^ bits >>> 16) * 0x85ebca6b;
+        bits = (bits ^ bits >>> 13) * 0xc2b2ae35;
+        return bits ^ bits >>> 16;
+    }
+
+    int search(int k) {
+        if (k == key) {
+            return value;
+        }
+        if (k < key) {
+            if (left != null) {
+                return left.search(k);
+            }
+        } else if (right != null) {
+            return right.search(k);
+        }
+        return -1;
+    }
+
+    int size() {
+        return 1 + (left == null ? 0 : left.size()) + (right == null ? 0 : right.size());
+    }
+
+    private void insert(int k, int v) {
+        TreeNode parent = this;
+        for (TreeNode next = this; next != null; next = k < parent.key ? parent.left : parent.right) {
+            parent = next;
+        }
+        if (k < parent.key) {
+            parent.left = new TreeNode(k, v);
+        } else {
+            parent.right = new TreeNode(k, v);
+        }
+    }
+}

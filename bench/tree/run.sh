@@ -1,0 +1,43 @@
+#!/bin/sh
+# The experiment of Huang and Ugawa: a binary search tree on the host against one split over DPUs.
+# Usage: bench/tree/run.sh [speed|misses|all] [NODES [QUERIES]]     (after `make`)
+set -eu
+part=${1:-all}
+nodes=${2:-100000000}
+queries=${3:-500000}
+here=$(dirname "$0")
+jar=$here/../../build/lib/situ/situ.jar
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# experiment MODE DEVICE COUNT [TOOL...]: a node takes 32 bytes of the host's heap.
+experiment() {
+    mode=$1 device=$2 count=$3
+    shift 3
+    "$@" java -XX:+UseSerialGC -Xmn256m "-Xmx$((nodes / 25000 + 768))m" "-javaagent:$jar" -cp "$work" \
+        "-Dsitu.device=$device" "-Dsitu.count=$count" "-Ddumps=$work/dump" Experiment "$mode" "$nodes" "$queries"
+}
+
+# Nodes are processes of their own, so the devices' accesses neither count nor disturb the simulated cache.
+misses() {
+    if perf stat -x, -e LLC-load-misses true 2>&1 | grep -q '^[0-9]'; then
+        experiment perf node 2
+    elif command -v valgrind >/dev/null; then
+        # The last level is that of the paper's Xeon Silver 4215: 11 MB, 11 ways.
+        experiment callgrind node 2 valgrind --quiet --tool=callgrind --instr-atstart=no --cache-sim=yes \
+            --I1=32768,8,64 --D1=32768,8,64 --LL=11534336,11,64 "--callgrind-out-file=$work/dump"
+    else
+        echo "counting cache misses needs hardware counters and perf, or valgrind" >&2
+        exit 1
+    fi
+}
+
+case $part in
+speed | misses | all) javac -cp "$jar" -d "$work" "$here"/*.java ;;
+*)
+    echo "usage: $0 [speed|misses|all] [NODES [QUERIES]]" >&2
+    exit 2
+    ;;
+esac
+[ "$part" = misses ] || experiment speed sim 66
+[ "$part" = speed ] || misses
