@@ -1,5 +1,7 @@
 /** The node of Huang and Ugawa's binary search tree. It knows nothing of devices. */
 final class TreeNode {
+    private static final int KEYS_AT_ONCE = 64;
+
     final int key;
     final int value;
     TreeNode left;
@@ -13,10 +15,33 @@ final class TreeNode {
     /** A tree of that many nodes, made by inserting scattered keys one after another. */
     static TreeNode grow(int size) {
         TreeNode root = new TreeNode(keyOf(0), 0);
-        for (int i = 1; i < size; i++) {
-            root.insert(keyOf(i), i);
+        TreeNode[] parents = new TreeNode[KEYS_AT_ONCE];
+        int[] keys = new int[KEYS_AT_ONCE];
+        for (int first = 1; first < size; first += KEYS_AT_ONCE) {
+            for (int i = 0; i < KEYS_AT_ONCE; i++) {
+                parents[i] = root;
+                keys[i] = keyOf(first + i);
+            }
+            descendTogether(parents, keys);
+            for (int i = 0; i < KEYS_AT_ONCE && i < size - first; i++) {
+                parents[i].insert(keys[i], first + i);
+            }
         }
         return root;
+    }
+
+    /** Moves each node to the leaf for its key, a level at a time, so that their cache misses overlap. */
+    private static void descendTogether(TreeNode[] nodes, int[] keys) {
+        for (boolean moved = true; moved;) {
+            moved = false;
+            for (int i = 0; i < nodes.length; i++) {
+                TreeNode next = keys[i] < nodes[i].key ? nodes[i].left : nodes[i].right;
+                if (next != null) {
+                    nodes[i] = next;
+                    moved = true;
+                }
+            }
+        }
     }
 
     /** Mixes the bits reversibly, so that keys look random and are all different. */

@@ -10,11 +10,14 @@ jar=$here/../../build/lib/situ/situ.jar
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# experiment MODE DEVICE COUNT [TOOL...]: a node takes 32 bytes of the host's heap.
+# experiment MODE DEVICE COUNT [TOOL...]
+# A node takes 32 bytes of the host's heap, and the whole tree fits in either generation.
 experiment() {
     mode=$1 device=$2 count=$3
     shift 3
-    "$@" java -XX:+UseSerialGC -Xmn256m "-Xmx$((nodes / 25000 + 768))m" "-javaagent:$jar" -cp "$work" \
+    megabytes=$((nodes / 29000 + 256))
+    "$@" java -XX:+UseSerialGC -XX:+UseTransparentHugePages "-Xmn${megabytes}m" "-Xmx$((2 * megabytes))m" \
+        -XX:SurvivorRatio=64 "-javaagent:$jar" -cp "$work" \
         "-Dsitu.device=$device" "-Dsitu.count=$count" "-Ddumps=$work/dump" Experiment "$mode" "$nodes" "$queries"
 }
 
