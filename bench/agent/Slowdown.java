@@ -1,32 +1,31 @@
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
-import java.util.ArrayList;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
-import java.util.function.IntUnaryOperator;
+import java.util.function.ToIntBiFunction;
 import situ.Situ;
 
 /**
- * How much the agent's guards slow code that touches no proxy. It searches a host-only tree in JVMs with and
- * without the agent, in turn. With the agent, the tree's class also has a proxy in use.
+ * How much the agent's guards slow code that touches no proxy. It searches two host-only trees in turn. The
+ * class of one is rewritten, and has a proxy in use; that of the other is a copy that the agent leaves alone.
  *
- * <p>Usage: situ run bench/agent/Slowdown.java [KEYS [PAIRS_OF_JVMS]]
+ * <p>Usage: situ run bench/agent/Slowdown.java [KEYS]
  */
 public class Slowdown {
-    static final List<String> STYLES = List.of("recursive method", "loop over fields", "static method");
-    static final int QUERIES = 200_000;
-    static final int ROUNDS = 12;
+    static final int QUERIES = 50_000;
+    static final int ROUNDS = 61;
 
-    static class Node {
+    public static class Node implements ToIntBiFunction<String, int[]> {
         final int key;
         final int value;
         Node left;
         Node right;
 
-        Node(int key) {
+        public Node(int key) {
             this.key = key;
             this.value = key & 0xff;
         }
@@ -60,62 +59,70 @@ public class Slowdown {
                     : node.key == k ? node.value
                                     : find(k < node.key ? node.left : node.right, k);
         }
-    }
-
-    public static void main(String[] args) throws IOException {
-        String keys = args.length > 0 ? args[0] : "1000000";
-        if (Boolean.getBoolean("child")) {
-            measure(Integer.parseInt(keys));
-            return;
-        }
-        double[][] best = new double[2][STYLES.size()];
-        for (int run = 0; run < 2 * (args.length > 1 ? Integer.parseInt(args[1]) : 5); run++) {
-            double[] nanos = child(run % 2 == 1, keys);
-            double[] sofar = best[run % 2];
-            Arrays.setAll(sofar, i -> sofar[i] == 0 ? nanos[i] : Math.min(sofar[i], nanos[i]));
-        }
-        System.out.println("Measured CPU time of a search, the best round of each kind of JVM");
-        for (int i = 0; i < STYLES.size(); i++) {
-            System.out.printf(Locale.ROOT, "%-18s plain %6.1f ns, with the agent %6.1f ns, ratio %.3f%n",
-                    STYLES.get(i), best[0][i], best[1][i], best[1][i] / best[0][i]);
+    
+        @Override
+        public int applyAsInt(String style, int[] keys) {
+            int sum = 0;
+            for (int k : keys) {
+                switch (style) {
+                    case "insert" -> insert(k);
+                    case "recursive method" -> sum += search(k);
+                    case "loop over fields" -> sum += walk(k);
+                    default -> sum += find(this, k);
+                }
+            }
+            return sum;
         }
     }
 
-    static double[] child(boolean withAgent, String keys) throws IOException {
-        String jar = System.getProperty("java.class.path").split(":")[0];
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Dchild=true",
-                "-Dproxy=" + withAgent, "-cp", jar, System.getProperty("jdk.launcher.sourcefile"), keys));
-        if (withAgent) {
-            command.add(1, "-javaagent:" + jar);
-        }
-        Process process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
-        return process.inputReader().lines().mapToDouble(Double::parseDouble).toArray();
-    }
-
-    static void measure(int size) {
-        if (Boolean.getBoolean("proxy") && Situ.devices().get(0).create(Node.class, 7).search(7) != 7) {
+    public static void main(String[] args) throws IOException, ReflectiveOperationException {
+        int size = args.length > 0 ? Integer.parseInt(args[0]) : 1_000_000;
+        if (Situ.devices().get(0).create(Node.class, 7).search(7) != 7) {
             throw new AssertionError("the proxy is wrong");
         }
         Random random = new Random(1);
         int[] keys = random.ints(size).toArray();
-        int[] queries = random.ints(QUERIES, 0, size).map(i -> keys[i]).toArray();
-        Node root = new Node(0);
-        Arrays.stream(keys).forEach(root::insert);
+        ToIntBiFunction<String, int[]> plain = plainRoot();
+        ToIntBiFunction<String, int[]> guarded = new Node(0);
+        plain.applyAsInt("insert", keys);
+        guarded.applyAsInt("insert", keys);
         System.gc();
-        int expected = Arrays.stream(queries).map(k -> k & 0xff).sum();
-        for (IntUnaryOperator style :
-                List.<IntUnaryOperator>of(root::search, root::walk, k -> Node.find(root, k))) {
-            long least = Long.MAX_VALUE;
+
+        System.out.println("Measured CPU time with guards over that without; median and quartiles of the rounds");
+        for (String style : List.of("recursive method", "loop over fields", "static method")) {
+            double[] ratios = new double[ROUNDS];
             for (int round = 0; round < ROUNDS; round++) {
-                long start = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
-                if (Arrays.stream(queries).map(style).sum() != expected) {
-                    throw new AssertionError("a search is wrong");
-                }
-                least = Math.min(
-                        least, ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - start);
+                int[] queries = random.ints(QUERIES, 0, size).map(i -> keys[i]).toArray();
+                ratios[round] = nanos(guarded, style, queries) / nanos(plain, style, queries);
             }
-            System.out.println((double) least / QUERIES);
+            Arrays.sort(ratios);
+            System.out.printf(Locale.ROOT, "%-18s %.3f (%.3f to %.3f)%n", style, ratios[ROUNDS / 2], ratios[ROUNDS / 4], ratios[3 * ROUNDS / 4]);
         }
+    }
+
+    static double nanos(ToIntBiFunction<String, int[]> tree, String style, int[] queries) {
+        long start = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+        int sum = tree.applyAsInt(style, queries);
+        long end = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+        if (sum != Arrays.stream(queries).map(k -> k & 0xff).sum()) {
+            throw new AssertionError("a search is wrong");
+        }
+        return end - start;
+    }
+
+    /** The agent skips Situ's own packages, so the copy gets a name there, of the same length. */
+    @SuppressWarnings("unchecked")
+    static ToIntBiFunction<String, int[]> plainRoot() throws IOException, ReflectiveOperationException {
+        byte[] copy;
+        try (InputStream file = Node.class.getResourceAsStream("Slowdown$Node.class")) {
+            String original = new String(file.readAllBytes(), StandardCharsets.ISO_8859_1);
+            copy = original.replace("Slowdown$Node", "situ/raw$Node").getBytes(StandardCharsets.ISO_8859_1);
+        }
+        Class<?> type = new ClassLoader() {
+            Class<?> define() {
+                return defineClass(null, copy, 0, copy.length);
+            }
+        }.define();
+        return (ToIntBiFunction<String, int[]>) type.getConstructor(int.class).newInstance(0);
     }
 }
