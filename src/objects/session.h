@@ -14,6 +14,7 @@
 #include "host/jvm_host.h"
 #include "objects/bridge.h"
 #include "objects/options.h"
+#include "report/recorder.h"
 
 typedef struct remote remote;
 
@@ -23,6 +24,7 @@ typedef struct {
     arena memory;
     session_options options;
     situ_counters counters;
+    recorder *recorder;            /* NULL unless a report or a trace was asked for */
     _Atomic uint64_t launch_nanos; /* measured, so unlike the counters it differs from run to run */
     bridge java;
     jvm_host *host;

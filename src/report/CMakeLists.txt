@@ -1,0 +1,1 @@
+situ_module(report situ_device PkgConfig::jansson Threads::Threads)
