@@ -24,13 +24,14 @@ static const char inlining_passes[] = "always-inline,function(instsimplify,adce,
 static const char before_dma_passes[] = "function(break-crit-edges)";
 static const char after_dma_passes[] = "function(early-cse,dse,adce,simplifycfg)";
 
-static void run_passes(compiler_unit *unit, const char *passes)
+void unit_run_passes(compiler_unit *unit, const char *passes)
 {
     if (unit_failed(unit))
         return;
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMPassBuilderOptionsSetLoopVectorization(options, true);
     LLVMPassBuilderOptionsSetLoopInterleaving(options, true);
+    LLVMPassBuilderOptionsSetSLPVectorization(options, true);
     LLVMErrorRef failure = LLVMRunPasses(unit->module, passes, unit->owner->machine, options);
     LLVMDisposePassBuilderOptions(options);
     if (!failure)
@@ -41,7 +42,7 @@ static void run_passes(compiler_unit *unit, const char *passes)
 }
 
 /* LLVM may crash on IR that is not valid. */
-static void verify(compiler_unit *unit)
+void unit_verify(compiler_unit *unit)
 {
     char *message = NULL;
     if (!unit_failed(unit) && LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &message))
@@ -61,18 +62,18 @@ static void run_on_functions(compiler_unit *unit, void (*pass)(compiler_unit *un
 
 static void optimize(compiler_unit *unit)
 {
-    verify(unit);
-    run_passes(unit, unit->for_dpu ? dpu_passes : cpu_passes);
+    unit_verify(unit);
+    unit_run_passes(unit, unit->for_dpu ? dpu_passes : cpu_passes);
     if (unit_failed(unit))
         return;
     pass_expand(unit);
-    run_passes(unit, inlining_passes);
+    unit_run_passes(unit, inlining_passes);
     run_on_functions(unit, pass_keep_arrays_alive);
     if (unit->for_dpu) {
-        run_passes(unit, before_dma_passes);
+        unit_run_passes(unit, before_dma_passes);
         run_on_functions(unit, pass_lower_to_dma);
-        verify(unit);
-        run_passes(unit, after_dma_passes);
+        unit_verify(unit);
+        unit_run_passes(unit, after_dma_passes);
         dpu_lower_arithmetic(unit->module);
     }
 }
@@ -109,6 +110,15 @@ static void emit(compiler_unit *unit, const compiler_sites *sites, compiler_prod
         unit_check_memory(unit, *out != NULL);
     }
     LLVMDisposeMemoryBuffer(code);
+}
+
+situ_status unit_emit(compiler_unit *unit, compiler_product **out, situ_error *error)
+{
+    if (!unit_failed(unit))
+        emit(unit, &(compiler_sites){0}, out);
+    if (unit_failed(unit))
+        *error = unit->failure;
+    return unit->failure.status;
 }
 
 situ_status compiler_generate(compiler_unit *unit, compiler_product **out, situ_error *error)

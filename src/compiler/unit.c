@@ -68,7 +68,16 @@ static void begin_module(compiler_unit *unit)
     unit->long_type = LLVMInt64TypeInContext(context);
     unit->pointer_type = LLVMPointerTypeInContext(context, 0);
     describe_machine(unit);
-    begin_debug_information(unit);
+}
+
+compiler_unit *unit_create(compiler *owner)
+{
+    compiler_unit *unit = calloc(1, sizeof *unit);
+    if (!unit)
+        return NULL;
+    *unit = (compiler_unit){.owner = owner, .for_dpu = owner->target == COMPILE_FOR_DPU};
+    begin_module(unit);
+    return unit;
 }
 
 static void export(compiler_unit *unit, LLVMValueRef function, const compiler_request *request)
@@ -98,11 +107,10 @@ static void translate_functions(compiler_unit *unit, const compiler_request *req
 
 static compiler_unit *translate_once(compiler *self, const compiler_request *request)
 {
-    compiler_unit *unit = calloc(1, sizeof *unit);
+    compiler_unit *unit = unit_create(self);
     if (!unit)
         return NULL;
-    *unit = (compiler_unit){.owner = self, .for_dpu = self->target == COMPILE_FOR_DPU};
-    begin_module(unit);
+    begin_debug_information(unit);
     translate_functions(unit, request);
     LLVMDIBuilderFinalize(unit->debug_builder);
     return unit;
@@ -133,7 +141,8 @@ void compiler_unit_destroy(compiler_unit *unit)
 {
     if (unit->identity)
         LLVMDisposeMemoryBuffer(unit->identity);
-    LLVMDisposeDIBuilder(unit->debug_builder);
+    if (unit->debug_builder)
+        LLVMDisposeDIBuilder(unit->debug_builder);
     LLVMDisposeBuilder(unit->builder);
     LLVMDisposeModule(unit->module);
     LLVMContextDispose(unit->context);

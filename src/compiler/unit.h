@@ -58,6 +58,16 @@ struct compiler_unit {
     VECTOR(java_frame) places;
 };
 
+/* An empty module for the compiler's machine, with no debug information. NULL when memory runs out. */
+compiler_unit *unit_create(compiler *owner);
+
+/* The steps of generating, which do nothing once the unit has failed. */
+void unit_verify(compiler_unit *unit);
+void unit_run_passes(compiler_unit *unit, const char *passes);
+
+/* The last step, for a unit that has no call sites. The caller frees the product. */
+situ_status unit_emit(compiler_unit *unit, compiler_product **out, situ_error *error);
+
 static inline bool unit_failed(const compiler_unit *unit)
 {
     return unit->failure.status != SITU_OK;

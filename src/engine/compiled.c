@@ -6,8 +6,8 @@
 #include "base/table.h"
 #include "classfile/world.h"
 #include "compiler/compiler.h"
-#include "engine/code_cache.h"
 #include "engine/engine.h"
+#include "engine/products.h"
 
 typedef struct {
     uint32_t number; /* the loader's */
@@ -26,21 +26,6 @@ typedef struct {
     uint32_t unit_count;
     table unit_of_request, unit_of_number;
 } compiled_engine;
-
-static situ_status product_of(compiled_engine *self, compiler_unit *unit, compiler_product **out,
-                              situ_error *error)
-{
-    compiler_bytes key = compiler_unit_identity(unit);
-    void *stored;
-    size_t stored_bytes;
-    if (code_cache_get(self->cache, key.bytes, key.size_bytes, &stored, &stored_bytes)) {
-        *out = stored;
-        return SITU_OK;
-    }
-    SITU_TRY(compiler_generate(unit, out, error));
-    code_cache_put(self->cache, key.bytes, key.size_bytes, *out, compiler_product_bytes(*out));
-    return SITU_OK;
-}
 
 static situ_status keep(compiled_engine *self, const compiler_unit *unit, const compiler_product *product,
                         compiled_unit **out, situ_error *error)
@@ -70,7 +55,7 @@ static situ_status compile(compiled_engine *self, const compiler_request *reques
     compiler_unit *unit;
     SITU_TRY(compiler_translate(self->compiler, request, &unit, error));
     compiler_product *product = NULL;
-    situ_status status = product_of(self, unit, &product, error);
+    situ_status status = product_of(self->cache, unit, compiler_generate, &product, error);
     if (status == SITU_OK)
         status = keep(self, unit, product, out, error);
     free(product);

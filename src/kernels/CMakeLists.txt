@@ -1,0 +1,1 @@
+situ_module(kernels situ_partition situ_engine situ_compiler PkgConfig::xxhash)
