@@ -59,7 +59,7 @@ public class Slowdown {
                     : node.key == k ? node.value
                                     : find(k < node.key ? node.left : node.right, k);
         }
-    
+
         @Override
         public int applyAsInt(String style, int[] keys) {
             int sum = 0;
@@ -88,7 +88,8 @@ public class Slowdown {
         guarded.applyAsInt("insert", keys);
         System.gc();
 
-        System.out.println("Measured CPU time with guards over that without; median and quartiles of the rounds");
+        System.out.println(
+                "Measured CPU time with guards over that without; median and quartiles of the rounds");
         for (String style : List.of("recursive method", "loop over fields", "static method")) {
             double[] ratios = new double[ROUNDS];
             for (int round = 0; round < ROUNDS; round++) {
@@ -96,7 +97,8 @@ public class Slowdown {
                 ratios[round] = nanos(guarded, style, queries) / nanos(plain, style, queries);
             }
             Arrays.sort(ratios);
-            System.out.printf(Locale.ROOT, "%-18s %.3f (%.3f to %.3f)%n", style, ratios[ROUNDS / 2], ratios[ROUNDS / 4], ratios[3 * ROUNDS / 4]);
+            System.out.printf(Locale.ROOT, "%-18s %.3f (%.3f to %.3f)%n", style, ratios[ROUNDS / 2],
+                    ratios[ROUNDS / 4], ratios[3 * ROUNDS / 4]);
         }
     }
 

@@ -1,6 +1,7 @@
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.stream.Collectors;
 import situ.Situ;
 import situ.Stats;
 import situ.internal.Native;
@@ -86,11 +87,7 @@ public final class Experiment {
                 "%,d queries on %d devices, all answers equal: %d launches, %.1f bytes moved per query (counted)%n",
                 queryCount, Situ.devices().size(), cost.launches(),
                 (double) (cost.bytesToDevice() + cost.bytesFromDevice()) / queryCount);
-        double visits = Arrays.stream(queries).mapToLong(key -> split.deviceVisits(hostTree, key)).sum();
-        System.out.printf(
-                "per visited DPU node: %.2f instructions, %.3f DMAs, %.1f cycles of the slowest DPU (simulated)%n",
-                cost.instructions() / visits, cost.dmaCount() / visits,
-                cost.cycles() * Situ.devices().size() / visits);
+        reportNodeCosts(queries, cost);
         printRate("host-only tree, one thread (measured)", hostNanos);
         printRate("split tree: the host's share (measured)", splitHostNanos);
         printRate("split tree: the DPUs' share (simulated, modelled)", cost.simulatedNanos());
@@ -98,6 +95,24 @@ public final class Experiment {
         System.out.printf(
                 "the split tree answers %.2f times as many queries a second as the host-only tree%n",
                 hostNanos / (splitHostNanos + cost.simulatedNanos()));
+    }
+
+    /** A launch counts only its slowest DPU's cycles, so each DPU is also asked its queries alone. */
+    private void reportNodeCosts(int[] queries, Stats together) {
+        double visits = Arrays.stream(queries).mapToLong(key -> split.deviceVisits(hostTree, key)).sum();
+        Stats before = Situ.stats();
+        Arrays.stream(queries)
+                .boxed()
+                .collect(Collectors.groupingBy(split::deviceOf))
+                .values()
+                .forEach(keys -> askSplit(keys.stream().mapToInt(key -> key).toArray()));
+        long cyclesAlone = Situ.stats().minus(before).cycles();
+        System.out.printf(
+                "%.1f DPU nodes visited per query; per visited node (simulated):%n", visits / queryCount);
+        System.out.printf(
+                "  %.2f instructions, %.3f DMAs, %.1f cycles; %.1f cycles with the wait for the slowest DPU%n",
+                together.instructions() / visits, together.dmaCount() / visits, cyclesAlone / visits,
+                together.cycles() * Situ.devices().size() / visits);
     }
 
     private void printRate(String what, double nanos) {

@@ -1,12 +1,20 @@
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
+import java.util.function.Consumer;
 import situ.Device;
 import situ.Situ;
 
 /** A copy of a tree, with the nodes nearest the root on the host and the subtrees below them on devices. */
 final class SplitTree {
+    /** The work is the number of nodes visited by one search for each of its keys. */
+    private record Subtree(TreeNode root, Consumer<TreeNode> link, int nodes, long work) {}
+
+    private static final int PAPER_DEVICE_NODES = 2_000_000;
     private static final int PAPER_HOST_NODES = 199_159;
 
     /** A small tree keeps at most one node in this many on the host. */
@@ -14,24 +22,41 @@ final class SplitTree {
 
     final TreeNode root;
     int hostNodes;
-    int subtrees;
+    final int subtrees;
     private final List<Device> devices = Situ.devices();
     private final int[] deviceNodes = new int[devices.size()];
+    private final long[] deviceWork = new long[devices.size()];
+    private final int nodeLimit;
     private final Queue<TreeNode> unfinished = new ArrayDeque<>();
     private final int hostLimit;
 
     SplitTree(TreeNode original, int size) {
         hostLimit = Math.max(1, Math.min(PAPER_HOST_NODES, size / LEAST_NODES_PER_HOST_NODE));
-        root = copy(original);
+        nodeLimit = Math.max(PAPER_DEVICE_NODES, (int) (1.25 * size / devices.size()));
+        root = copyToHost(original);
+        List<Subtree> below = new ArrayList<>();
         while (!unfinished.isEmpty()) {
             TreeNode node = unfinished.remove();
-            node.left = copy(node.left);
-            node.right = copy(node.right);
+            place(node.left, child -> node.left = child, below);
+            place(node.right, child -> node.right = child, below);
         }
+        // With the largest first, the small ones even out the load.
+        below.sort(Comparator.comparingLong(Subtree::work).reversed());
+        below.forEach(this::copyToIdlestDevice);
+        subtrees = below.size();
     }
 
     int fullestDevice() {
         return Arrays.stream(deviceNodes).max().orElseThrow();
+    }
+
+    /** The device that a search ends on, if any. */
+    Optional<Device> deviceOf(int key) {
+        TreeNode node = root;
+        while (node != null && Situ.deviceOf(node).isEmpty() && key != node.key) {
+            node = key < node.key ? node.left : node.right;
+        }
+        return Situ.deviceOf(node);
     }
 
     /** How many nodes on a device a search visits; the original tree tells. */
@@ -51,13 +76,27 @@ final class SplitTree {
         return visits;
     }
 
-    private TreeNode copy(TreeNode node) {
-        if (node == null) {
-            return null;
+    private void place(TreeNode node, Consumer<TreeNode> link, List<Subtree> below) {
+        if (node != null && hostNodes < hostLimit) {
+            link.accept(copyToHost(node));
+        } else if (node != null) {
+            long[] measures = new long[2];
+            measure(node, 1, measures);
+            below.add(new Subtree(node, link, (int) measures[0], measures[1]));
         }
-        if (hostNodes == hostLimit) {
-            return copyToEmptiestDevice(node);
+    }
+
+    /** Adds the subtree's nodes to the first measure, and their depths to the second. */
+    private static void measure(TreeNode node, int depth, long[] measures) {
+        if (node != null) {
+            measures[0]++;
+            measures[1] += depth;
+            measure(node.left, depth + 1, measures);
+            measure(node.right, depth + 1, measures);
         }
+    }
+
+    private TreeNode copyToHost(TreeNode node) {
         TreeNode top = new TreeNode(node.key, node.value);
         top.left = node.left;
         top.right = node.right;
@@ -66,13 +105,19 @@ final class SplitTree {
         return top;
     }
 
-    private TreeNode copyToEmptiestDevice(TreeNode subtree) {
-        int emptiest = 0;
-        for (int i = 1; i < deviceNodes.length; i++) {
-            emptiest = deviceNodes[i] < deviceNodes[emptiest] ? i : emptiest;
+    private void copyToIdlestDevice(Subtree subtree) {
+        int idlest = -1;
+        for (int i = 0; i < deviceWork.length; i++) {
+            boolean hasRoom = deviceNodes[i] <= nodeLimit - subtree.nodes;
+            if (hasRoom && (idlest < 0 || deviceWork[i] < deviceWork[idlest])) {
+                idlest = i;
+            }
         }
-        deviceNodes[emptiest] += subtree.size();
-        subtrees++;
-        return devices.get(emptiest).copyOf(subtree);
+        if (idlest < 0) {
+            throw new IllegalStateException("no device has room for " + subtree.nodes + " more nodes");
+        }
+        deviceNodes[idlest] += subtree.nodes;
+        deviceWork[idlest] += subtree.work;
+        subtree.link.accept(devices.get(idlest).copyOf(subtree.root));
     }
 }

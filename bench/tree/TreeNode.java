@@ -66,10 +66,6 @@ final class TreeNode {
         return -1;
     }
 
-    int size() {
-        return 1 + (left == null ? 0 : left.size()) + (right == null ? 0 : right.size());
-    }
-
     private void insert(int k, int v) {
         TreeNode parent = this;
         for (TreeNode next = this; next != null; next = k < parent.key ? parent.left : parent.right) {

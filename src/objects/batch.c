@@ -4,8 +4,16 @@
 #include "objects/flight.h"
 #include "objects/roots.h"
 
-/* A full queue fits the host's last-level cache, and gives 64 DPUs work enough for all their tasklets. */
-enum { FULL_CALL_COUNT = 1 << 16, FULL_PARCEL_BYTES = 64 << 20 };
+/* A full queue gives each DPU work enough for all its tasklets; for 64 it fits the host's last-level cache.
+ */
+enum { FULL_CALL_COUNT = 1 << 16, FULL_CALLS_PER_LANE = 1 << 10, FULL_PARCEL_BYTES = 64 << 20 };
+
+static bool is_full(const call_batch *batch)
+{
+    return batch->parcel_bytes >= FULL_PARCEL_BYTES ||
+           (batch->call_count >= FULL_CALL_COUNT &&
+            batch->call_count >= batch->busy_lanes.count * FULL_CALLS_PER_LANE);
+}
 
 static situ_status prepare(const actor *self, call_batch *batch, jarray primitives, jobjectArray references)
 {
@@ -119,7 +127,5 @@ situ_status batch_queue(const actor *self, call_batch *batch, jint slot, const c
         batch->busy_lanes.items[batch->busy_lanes.count++] = queue;
     batch->call_count++;
     batch->parcel_bytes += cargo->bytes.count - before.bytes;
-    bool is_full = batch->call_count >= FULL_CALL_COUNT || batch->parcel_bytes >= FULL_PARCEL_BYTES ||
-                   lane_is_full(queue);
-    return is_full ? batch_flush(self, batch) : SITU_OK;
+    return is_full(batch) || lane_is_full(queue) ? batch_flush(self, batch) : SITU_OK;
 }

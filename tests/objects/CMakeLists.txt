@@ -29,3 +29,14 @@ objects_test(warnings --device cpu Warnings)
 file(STRINGS warnings.txt warnings)
 list(JOIN warnings "[^\n]*\nsitu: warning: " pattern)
 set_tests_properties(objects/warnings PROPERTIES PASS_REGULAR_EXPRESSION "^situ: warning: ${pattern}[^\n]*\nsitu: [0-9]+ calls")
+
+# Each example checks its answers against the same structure on the host.
+function(example_test name)
+  add_test(NAME examples/${name} COMMAND situ run --count 4 "${PROJECT_SOURCE_DIR}/examples/${name}.java" ${ARGN})
+  set_tests_properties(examples/${name} PROPERTIES TIMEOUT 300 PASS_REGULAR_EXPRESSION "agrees with the host-only"
+                                                   FAIL_REGULAR_EXPRESSION "warning")
+endfunction()
+
+example_test(Bst 20000 2000)
+example_test(InvertedIndex 100 10)
+example_test(OrderedStore 2000 200)
