@@ -11,6 +11,16 @@
 
 #include "base/error.h"
 
+/* cmocka leaves a failed test by a long jump, which static analysis has to be told. */
+#ifdef __clang_analyzer__
+#undef assert_true
+#undef assert_non_null
+#undef fail
+#define assert_true(condition) ((condition) ? (void)0 : __builtin_trap())
+#define assert_non_null(pointer) assert_true(pointer)
+#define fail() __builtin_trap()
+#endif
+
 /* Fails the test with the error's own message. */
 #define assert_ok(call, error)               \
     do {                                     \

@@ -7,6 +7,10 @@ set(SITU_DPU_FLAGS --target=riscv32-unknown-elf -march=rv32i -mabi=ilp32 ${featu
     -Xclang -no-integrated-as -fno-strict-aliasing -fno-math-errno -ffp-contract=off -fno-addrsig -fno-verbose-asm
     -Wall -Wextra -Werror -Wshadow "-I${PROJECT_SOURCE_DIR}" "-I${CMAKE_CURRENT_SOURCE_DIR}/dpu" CACHE INTERNAL "")
 
+# For scripts/lint, since these files are not in compile_commands.json.
+list(JOIN SITU_DPU_FLAGS "\n" flag_lines)
+file(GENERATE OUTPUT compile_flags.txt CONTENT "${flag_lines}\n-std=c17\n")
+
 # situ_dpu_compile(VARIABLE SOURCE...): makes assembly text of C and .S files, and lists the results.
 function(situ_dpu_compile variable)
     set(texts)

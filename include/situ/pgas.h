@@ -111,7 +111,7 @@ struct situ_shared {
     uint64_t window_hits;
 };
 
-void situ_pgas_read(situ_shared *array, size_t i, void *to, size_t size);
+void situ_pgas_read(situ_shared *handle, size_t i, void *to, size_t size);
 void situ_pgas_write(situ_shared *array, size_t i, const void *from, size_t size);
 void situ_pgas_read_strict(situ_shared *array, size_t i, void *to, size_t size);
 void situ_pgas_write_strict(situ_shared *array, size_t i, const void *from, size_t size);

@@ -73,12 +73,12 @@ static bool add_range(packet *writes, cache_range range)
         writes->lowest = range.address;
     if (!count || end > writes->highest)
         writes->highest = end;
-    cache_range *last = count ? &writes->ranges.items[count - 1] : NULL;
-    if (last && last->address + last->size_bytes == range.address) {
-        last->size_bytes += range.size_bytes;
+    cache_range *ranges = writes->ranges.items;
+    if (count && ranges[count - 1].address + ranges[count - 1].size_bytes == range.address) {
+        ranges[count - 1].size_bytes += range.size_bytes;
         return true;
     }
-    writes->ranges.items[writes->ranges.count++] = range;
+    ranges[writes->ranges.count++] = range;
     return false;
 }
 

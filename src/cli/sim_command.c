@@ -123,7 +123,7 @@ static situ_status get_into_file(sim_run *run, const sim_copy *copy, const regio
     if (!stream)
         return fail_file("write", copy->path, error);
     (void)fwrite(buffer + (place->address - place->outer_address), 1, place->size_bytes, stream);
-    return close_output(stream, copy->path, error);
+    return close_output(stream, copy->path, error); /* NOLINT(clang-analyzer-unix.Stream): closed there */
 }
 
 /* Does the copies of one direction. It locates all, so that a wrong --get fails before the run. */

@@ -46,7 +46,7 @@ static void price_cuts(function *owner)
         if (!start || start->position > each->position ||
             each->position - start->position >= VM_OVERLAY_INSTRUCTIONS)
             continue;
-        for (step *inside = each; inside != start; inside = inside->previous)
+        for (step *inside = each; inside && inside != start; inside = inside->previous)
             inside->cut_cost += LOOP_WEIGHT / (each->position - start->position + 1);
     }
 }

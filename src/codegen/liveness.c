@@ -4,7 +4,7 @@
 void function_find_liveness(function *self)
 {
     register_set arguments = self->name->live;
-    for (step *each = self->first; each; each = each->next)
+    for (step *each = self->last; each; each = each->previous)
         if (each->kind == STEP_LABEL)
             each->target->live = 0;
     /* Calls of the function itself go by the last result, which can only be too large. */
@@ -13,7 +13,7 @@ void function_find_liveness(function *self)
     for (bool changed = true; changed;) {
         changed = false;
         live = 0;
-        for (step *each = self->last; each != self->first; each = each->previous) {
+        for (step *each = self->last; each && each != self->first; each = each->previous) {
             if (each->kind == STEP_LABEL) {
                 changed |= each->target->live != live;
                 each->live = each->target->live = live;

@@ -20,9 +20,10 @@ static void remove_idle_labels(function *owner)
     for (step *each = owner->first; each; each = each->next)
         if (each->kind == STEP_PLAIN && each->target)
             each->target->jump_count++;
-    for (step *each = owner->first->next; each; each = each->next) {
+    for (step *each = owner->first; each; each = each->next) {
         const symbol *label = each->target;
-        if (each->kind == STEP_LABEL && !label->jump_count && !label->address_taken && !label->global)
+        if (each != owner->first && each->kind == STEP_LABEL && !label->jump_count && !label->address_taken &&
+            !label->global)
             function_remove(owner, each);
     }
 }

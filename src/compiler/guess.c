@@ -16,7 +16,7 @@ size_t guess_classes(const compiler *self, const java_class *ancestor, size_t li
                      java_class *classes[GUESS_MAX_CLASSES])
 {
     size_t count = 0;
-    if (!ancestor->super)
+    if (!ancestor || !ancestor->super)
         return 0;
     VECTOR_EACH (class, &self->instantiated) {
         if (!java_is_subtype(*class, ancestor))

@@ -11,11 +11,11 @@
 #include <llvm-c/LLJIT.h>
 #include <llvm-c/Target.h>
 
-#define LIBRARY_FUNCTIONS(X)                                                                          \
-    X(memcpy)                                                                                         \
-    X(memmove)                                                                                        \
-    X(memset) X(memcmp) X(bcmp) X(fmod) X(fmodf) X(sqrt) X(sqrtf) X(floor) X(floorf) X(ceil) X(ceilf) \
-        X(rint) X(rintf) X(trunc) X(truncf) X(fma) X(fmaf)
+/* clang-format off */
+#define LIBRARY_FUNCTIONS(X) \
+    X(memcpy) X(memmove) X(memset) X(memcmp) X(fmod) X(fmodf) X(sqrt) X(sqrtf) X(floor) X(floorf) \
+    X(ceil) X(ceilf) X(rint) X(rintf) X(trunc) X(truncf) X(fma) X(fmaf)
+/* clang-format on */
 
 struct cpu_linker {
     LLVMOrcLLJITRef jit;
@@ -91,6 +91,7 @@ situ_status cpu_linker_add_namespace(cpu_linker *linker, uint32_t number, void *
     cpu_namespace *names = LLVMOrcExecutionSessionCreateBareJITDylib(linker->session, name);
 #define AS_SYMBOL(function) symbol_at(linker, #function, (uintptr_t)(function)),
     LLVMOrcCSymbolMapPair symbols[] = {symbol_at(linker, "vm_memory", (uintptr_t)memory),
+                                       symbol_at(linker, "bcmp", (uintptr_t)memcmp),
                                        LIBRARY_FUNCTIONS(AS_SYMBOL)};
     LLVMOrcMaterializationUnitRef unit = LLVMOrcAbsoluteSymbols(symbols, sizeof symbols / sizeof *symbols);
     situ_status status = take_failure(LLVMOrcJITDylibDefine(names, unit), error);

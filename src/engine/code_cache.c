@@ -156,10 +156,11 @@ static uint64_t room_taken(uint64_t size_bytes)
 /* Entries, and what a run that was killed left of one. The folder may be the user's, with other files. */
 static void list_entries(DIR *shelf, stored_files *files)
 {
-    for (const struct dirent *entry = readdir(shelf); entry; entry = readdir(shelf)) {
+    int folder = dirfd(shelf);
+    for (const struct dirent *entry = readdir(shelf); entry && folder >= 0; entry = readdir(shelf)) {
         struct stat facts;
         if (strspn(entry->d_name, "0123456789abcdef") != NAME_DIGITS ||
-            fstatat(dirfd(shelf), entry->d_name, &facts, AT_SYMLINK_NOFOLLOW) != 0)
+            fstatat(folder, entry->d_name, &facts, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
         stored_file file = {.size_bytes = room_taken(facts.st_size),
                             .used_at = (double)facts.st_mtim.tv_sec + (double)facts.st_mtim.tv_nsec * 1e-9};

@@ -52,7 +52,7 @@ situ_status host_call_serve(const actor *self, remote *device, uint32_t question
         return situ_fail(self->error, SITU_DEVICE_FAULT, "device %u called the unknown host method %u",
                          device->number, question);
     const java_method *method = asked->method;
-    jvalue arguments[VM_REPORT_WORDS] = {0}, result;
+    jvalue arguments[VM_REPORT_WORDS] = {0}, result = {0};
     SITU_TRY(read_arguments(self, device, method, words, arguments));
     excursion trip;
     SITU_TRY(excursion_begin(self, &trip, NULL));

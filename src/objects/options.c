@@ -28,7 +28,7 @@ static situ_status parse_choice(const char *key, const char *value, const char *
     return SITU_OK;
 }
 
-static const char **text_option(session_options *options, const char *key)
+static bool set_text(session_options *options, const char *key, const char *value)
 {
     const struct {
         const char *key;
@@ -38,19 +38,19 @@ static const char **text_option(session_options *options, const char *key)
         {"timing", &options->devices.timing_path}, {"dump", &options->code.dump_folder},
         {"stats", &options->stats_path},
     };
-    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
-        if (strcmp(key, texts[i].key) == 0)
-            return texts[i].place;
-    return NULL;
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        if (strcmp(key, texts[i].key) == 0) {
+            *texts[i].place = value;
+            return true;
+        }
+    }
+    return false;
 }
 
 static situ_status set_option(session_options *options, const char *key, const char *value, situ_error *error)
 {
-    const char **text = text_option(options, key);
-    if (text) {
-        *text = value;
+    if (set_text(options, key, value))
         return SITU_OK;
-    }
     if (strcmp(key, "count") == 0) {
         uint64_t count;
         SITU_TRY(parse_number(key, value, MAX_DEVICES, &count, error));

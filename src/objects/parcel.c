@@ -43,7 +43,7 @@ situ_status parcel_add_hash(const actor *self, parcel *cargo, size_t offset, job
     const bridge *java = &self->session->java;
     jint hash = (*self->env)->CallStaticIntMethod(self->env, java->system, java->identity_hash, object);
     SITU_TRY(actor_check(self));
-    size_t hash_offset;
+    size_t hash_offset = 0;
     SITU_TRY(extend(self, cargo, VM_OBJECT_ALIGNMENT, &hash_offset));
     memcpy(cargo->bytes.items + hash_offset, &hash, sizeof hash);
     cargo->bytes.items[offset + VM_FLAGS_OFFSET] |= VM_FLAG_HASH_FOLLOWS;

@@ -17,13 +17,6 @@ void graph_refuse(graph *self, const char *format, ...)
     self->failure.status = SITU_UNSUPPORTED;
 }
 
-bool graph_check_memory(graph *self, bool succeeded)
-{
-    if (!succeeded)
-        (void)situ_fail_memory(&self->failure);
-    return succeeded;
-}
-
 void *graph_allocate(graph *self, size_t count, size_t element_bytes)
 {
     void *memory = arena_allocate(&self->nest->memory, count ? count : 1, element_bytes);

@@ -22,7 +22,13 @@ static inline bool graph_failed(const graph *self)
 
 /* Keeps the first reason. */
 void graph_refuse(graph *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
-bool graph_check_memory(graph *self, bool succeeded);
+static inline bool graph_check_memory(graph *self, bool succeeded)
+{
+    if (!succeeded)
+        (void)situ_fail_memory(&self->failure);
+    return succeeded;
+}
+
 void *graph_allocate(graph *self, size_t count, size_t element_bytes);
 
 /* A new node, in the loop being lifted. */

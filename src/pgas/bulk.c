@@ -70,8 +70,9 @@ static void deal(const bulk_copy *copy, const cache_piece *shares)
         element_place place = shared_locate(array, i);
         size_t count = least(array->block - place.phase, copy->end - i);
         const cache_piece *share = &shares[place.owner];
-        move(copy, copy->own + (i - copy->first) * size,
-             (uint8_t *)share->data + (place.local_index * size - share->offset), count * size);
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): every owner has a share */
+        uint8_t *staged = (uint8_t *)share->data + (place.local_index * size - share->offset);
+        move(copy, copy->own + (i - copy->first) * size, staged, count * size);
         i += count;
     }
 }
@@ -80,12 +81,12 @@ static situ_status copy_by_share(const bulk_copy *copy, cache_piece *shares, uin
                                  situ_error *error)
 {
     for (uint32_t rank = 0; rank < pgas.ranks; rank++) {
-        shares[rank] = share_of(copy->array, rank, copy->first, copy->end);
-        shares[rank].data = staged;
-        staged += shares[rank].size_bytes;
+        cache_piece *share = &shares[rank];
+        *share = share_of(copy->array, rank, copy->first, copy->end);
+        share->data = rank == pgas.rank ? copy->array->local + share->offset : staged;
+        share->size_bytes = rank == pgas.rank ? 0 : share->size_bytes;
+        staged += share->size_bytes;
     }
-    shares[pgas.rank].data = copy->array->local + shares[pgas.rank].offset;
-    shares[pgas.rank].size_bytes = 0;
     if (copy->is_put)
         deal(copy, shares);
     SITU_TRY(transfer(copy, shares, pgas.ranks, error));

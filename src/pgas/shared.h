@@ -16,6 +16,7 @@ static inline element_place shared_locate(const shared_array *array, size_t i)
     size_t phase = i % array->block;
     if (block < pgas.ranks)
         return (element_place){(uint32_t)block, phase, phase};
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): there is at least one rank */
     return (element_place){(uint32_t)(block % pgas.ranks), block / pgas.ranks * array->block + phase, phase};
 }
 

@@ -100,6 +100,7 @@ static void damage_is_a_miss(void **state)
     for (int round = 0; round < 40; round++) {
         long place = round < 20 ? round / 2 : (long)(random_next(&seed) % (VALUE_WORDS * sizeof(uint64_t)));
         FILE *file = fopen(found.gl_pathv[0], "r+");
+        assert_non_null(file);
         assert_int_equal(fseek(file, place, SEEK_SET), 0);
         int byte = fgetc(file);
         assert_int_equal(fseek(file, place, SEEK_SET), 0);

@@ -181,7 +181,7 @@ static void only_endless_recursion_overflows(void **state)
 {
     fixture *test = *state;
     expect(call(test, 0, CATCH, UINT32_MAX, 0), VM_REPORT_RAISE, VM_RAISE_STACK_OVERFLOW);
-    uint32_t sites[VM_MAX_TRACE_FRAMES];
+    uint32_t sites[VM_MAX_TRACE_FRAMES] = {0};
     assert_true(read_sites(test, sites) > VM_MAX_TRACE_FRAMES - 10);
     assert_int_equal(sites[0], 7);
     expect(throw(test), VM_REPORT_DONE, UINT32_MAX);

@@ -42,6 +42,10 @@ static inline uintptr_t vm_dma_operand(uintptr_t address, uint32_t size_bytes)
 __attribute__((always_inline)) static inline void vm_read(void *to, vm_address from, uint32_t size_bytes)
 {
     VM_DMA("dpu.ldma", to, from, size_bytes);
+#ifdef __clang_analyzer__ /* which does not see what the DMA writes */
+    extern void vm_overwrite(void *bytes);
+    vm_overwrite(to);
+#endif
 }
 
 __attribute__((always_inline)) static inline void vm_write(vm_address to, const void *from,
