@@ -1,26 +1,34 @@
-/* The file behind an array. It is opened for writing only when a write is announced. Errors give the cause.
+/*
+ * The file behind an array, or one shard of it. Nodes open it themselves; for other devices the host does. It
+ * is opened for writing only when a write is announced. Errors give the cause, and the path only of a shard.
+ *
+ * One thread uses a file at a time, and needs neither the session's lock nor a device of its own.
  */
 #ifndef SITU_ARRAYS_FILE_H
 #define SITU_ARRAYS_FILE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "device/file.h"
 
-#include "base/error.h"
+#define FILE_SHARED DEVICE_FILE_SHARED
 
 typedef struct {
     char *path;
-    int descriptor;
+    uint32_t device; /* whose shard it is, or FILE_SHARED */
     uint64_t size_bytes;
     bool writable;
+    device_file *handle;
 } array_file;
 
-situ_status file_open(const char *path, array_file **out, situ_error *error);
+/* True if the path has "{node}" in it. For a shard, the device's number takes that place. */
+bool file_is_sharded(const char *path);
 
-/* Replaces any file of that name by one of zeros, whose disk space is taken now, so that no write lacks it.
- */
-situ_status file_create(const char *path, uint64_t size_bytes, array_file **out, situ_error *error);
+/* The set outlives the file. */
+situ_status file_open(device_set *set, uint32_t device, const char *path, array_file **out,
+                      situ_error *error);
+
+/* Replaces any file of that name by one of zeros, whose disk space is taken now, so no write lacks it. */
+situ_status file_create(device_set *set, uint32_t device, const char *path, uint64_t size_bytes,
+                        array_file **out, situ_error *error);
 void file_close(array_file *file);
 
 situ_status file_make_writable(array_file *file, situ_error *error);
@@ -29,7 +37,19 @@ situ_status file_read(const array_file *file, uint64_t offset, void *to, size_t 
 situ_status file_write(const array_file *file, uint64_t offset, const void *from, size_t size_bytes,
                        situ_error *error);
 
-/* Waits until what was written is on the disk. */
+/* Waits until what was written, also through a mapping, is on the disk. */
 situ_status file_sync(const array_file *file, situ_error *error);
+
+/*
+ * True if a cpu or node may map the file. A shard is only its own device's. Once a shared file is writable,
+ * it is only for the nodes that have the same page cache as node 0.
+ */
+bool file_reaches(const array_file *file, uint32_t device);
+
+/*
+ * Where that device has mapped byte 0, as an address in DEVICE_MEMORY: modulo 2^64, and the same until the
+ * file is closed. The mapping is writable if the file is, and agrees with file_read and file_write.
+ */
+situ_status file_address(array_file *file, uint32_t device, uint64_t *address, situ_error *error);
 
 #endif

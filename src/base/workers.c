@@ -27,7 +27,7 @@ struct workers {
     pthread_t threads[];
 };
 
-static unsigned count_cores(void)
+unsigned workers_core_count(void)
 {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
@@ -35,7 +35,7 @@ static unsigned count_cores(void)
 
 workers *workers_create(unsigned threads)
 {
-    unsigned wanted = (threads ? threads : count_cores()) - 1;
+    unsigned wanted = (threads ? threads : workers_core_count()) - 1;
     workers *pool = calloc(1, sizeof *pool + (wanted * sizeof(pthread_t)));
     if (!pool)
         return NULL;

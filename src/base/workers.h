@@ -7,6 +7,9 @@
 typedef struct workers workers;
 typedef void worker_task(void *context, size_t item);
 
+/* The cores that this thread may use. */
+unsigned workers_core_count(void);
+
 /* `threads` counts the caller; 0 means one for each core. NULL if memory runs out. Threads start on demand.
  */
 workers *workers_create(unsigned threads);

@@ -2,13 +2,14 @@
  * What each kind of device implements. Its own set begins with a device_set, which it fills in.
  *
  * device.c has already checked the count of devices, their numbers, and the alignment and range of a transfer
- * to DEVICE_MEMORY, and passes on no empty call. It counts launches, messages and the bytes of transfers; a
- * kind counts the bytes that it loads, and whatever it simulates.
+ * to a DPU's DEVICE_MEMORY, and passes on no empty call. It counts launches, messages and the bytes of
+ * transfers; a kind counts the bytes that it loads, and whatever it simulates.
  */
 #ifndef SITU_DEVICE_BACKEND_H
 #define SITU_DEVICE_BACKEND_H
 
 #include "device/device.h"
+#include "device/file.h"
 
 typedef situ_status device_mover(device_set *set, device_space space, uint64_t address, size_t size_bytes,
                                  const device_transfer *transfers, size_t count, situ_error *error);
@@ -22,11 +23,25 @@ typedef struct {
     void (*close)(device_set *set);
 } device_operations;
 
+/* A set whose architecture is DEVICE_ARCHITECTURE_CPU has these. */
+typedef struct {
+    device_operations common;
+    situ_status (*symbol)(device_set *set, uint32_t device, const char *symbol, uint64_t *out,
+                          situ_error *error);
+    situ_status (*run)(device_set *set, const device_call *calls, size_t count, situ_error *error);
+    situ_status (*open_file)(device_set *set, const device_file_request *request, device_file **out,
+                             situ_error *error);
+    void (*link)(device_set *set, double *bytes_per_second, double *round_trip_seconds); /* may be NULL */
+} native_operations;
+
 struct device_set {
     const device_operations *operations;
     device_facts facts;
     situ_counters *counters;
 };
+
+/* Fails unless the bytes are aligned and within the device's own memory. */
+situ_status device_check_range(const device_set *set, uint64_t address, size_t size_bytes, situ_error *error);
 
 /* Each kind has one of these, listed in device.c. The options' count is never 0 here. */
 typedef situ_status device_opener(const device_options *options, situ_counters *counters, device_set **out,

@@ -9,6 +9,8 @@
 
 #include "base/workers.h"
 #include "device/cpu_linker.h"
+#include "device/local_file.h"
+#include "device/mappings.h"
 #include "vm/cpu/layout.h"
 #include "vm/protocol.h"
 
@@ -31,6 +33,8 @@ typedef struct {
     device_set base;
     cpu_linker *linker;
     workers *pool;
+    file_mappings *mappings;
+    file_site site;
     cpu_device devices[];
 } cpu_set;
 
@@ -38,6 +42,11 @@ typedef struct {
     const cpu_set *set;
     const uint32_t *devices;
 } launch_job;
+
+typedef struct {
+    const device_call *calls;
+    _Atomic bool faulted;
+} run_job;
 
 /* The first program that a device loads is its runtime. */
 static situ_status find_runtime(cpu_set *cpus, cpu_device *device, situ_error *error)
@@ -76,6 +85,7 @@ static situ_status locate(const cpu_set *cpus, uint32_t device, device_space spa
                           size_t size_bytes, uint8_t **out, situ_error *error)
 {
     if (space == DEVICE_MEMORY) {
+        SITU_TRY(device_check_range(&cpus->base, address, size_bytes, error));
         *out = cpus->devices[device].memory + address;
         return SITU_OK;
     }
@@ -88,25 +98,32 @@ static situ_status locate(const cpu_set *cpus, uint32_t device, device_space spa
     return SITU_OK;
 }
 
+static situ_status transfer(cpu_set *cpus, device_space space, uint64_t address, size_t size_bytes,
+                            const device_transfer *one, bool writes, situ_error *error)
+{
+    if (space == DEVICE_MEMORY && address > cpus->base.facts.memory_bytes) {
+        uintptr_t place = (uintptr_t)cpus->devices[one->device].memory + address;
+        return mappings_copy(cpus->mappings, place, one->buffer, size_bytes, writes, error);
+    }
+    uint8_t *place;
+    SITU_TRY(locate(cpus, one->device, space, address, size_bytes, &place, error));
+    memcpy(writes ? place : one->buffer, writes ? one->buffer : place, size_bytes);
+    return SITU_OK;
+}
+
 static situ_status write_bytes(device_set *set, device_space space, uint64_t address, size_t size_bytes,
                                const device_transfer *transfers, size_t count, situ_error *error)
 {
-    for (size_t i = 0; i < count; i++) {
-        uint8_t *place;
-        SITU_TRY(locate((cpu_set *)set, transfers[i].device, space, address, size_bytes, &place, error));
-        memcpy(place, transfers[i].buffer, size_bytes);
-    }
+    for (size_t i = 0; i < count; i++)
+        SITU_TRY(transfer((cpu_set *)set, space, address, size_bytes, &transfers[i], true, error));
     return SITU_OK;
 }
 
 static situ_status read_bytes(device_set *set, device_space space, uint64_t address, size_t size_bytes,
                               const device_transfer *transfers, size_t count, situ_error *error)
 {
-    for (size_t i = 0; i < count; i++) {
-        uint8_t *place;
-        SITU_TRY(locate((cpu_set *)set, transfers[i].device, space, address, size_bytes, &place, error));
-        memcpy(transfers[i].buffer, place, size_bytes);
-    }
+    for (size_t i = 0; i < count; i++)
+        SITU_TRY(transfer((cpu_set *)set, space, address, size_bytes, &transfers[i], false, error));
     return SITU_OK;
 }
 
@@ -126,6 +143,48 @@ static situ_status launch(device_set *set, const uint32_t *devices, size_t count
     return SITU_OK;
 }
 
+__attribute__((no_sanitize("function"))) static void make_call(const void *context)
+{
+    const device_call *call = context;
+    ((void (*)(uint64_t))call->code)(call->argument);
+}
+
+static void run_one(void *context, size_t item)
+{
+    run_job *job = context;
+    if (!mappings_guard(make_call, &job->calls[item]))
+        job->faulted = true;
+}
+
+static situ_status run(device_set *set, const device_call *calls, size_t count, situ_error *error)
+{
+    cpu_set *cpus = (cpu_set *)set;
+    run_job job = {.calls = calls};
+    workers_run(cpus->pool, count, run_one, &job);
+    return mappings_settle(cpus->mappings, job.faulted, error);
+}
+
+static situ_status find_symbol(device_set *set, uint32_t device, const char *symbol, uint64_t *out,
+                               situ_error *error)
+{
+    cpu_set *cpus = (cpu_set *)set;
+    void *found;
+    SITU_TRY(cpu_linker_find(cpus->linker, cpus->devices[device].names, symbol, &found, error));
+    *out = (uintptr_t)found;
+    return SITU_OK;
+}
+
+static uintptr_t memory_of(const device_set *set, uint32_t device)
+{
+    return (uintptr_t)((const cpu_set *)set)->devices[device].memory;
+}
+
+static situ_status open_file(device_set *set, const device_file_request *request, device_file **out,
+                             situ_error *error)
+{
+    return local_file_open(request, &((cpu_set *)set)->site, out, error);
+}
+
 static size_t mapping_bytes(const cpu_set *cpus)
 {
     return BYTES_BELOW + cpus->base.facts.memory_bytes + BYTES_ABOVE;
@@ -136,6 +195,7 @@ static void close_set(device_set *set)
     cpu_set *cpus = (cpu_set *)set;
     if (cpus->pool)
         workers_destroy(cpus->pool);
+    mappings_destroy(cpus->mappings);
     cpu_linker_destroy(cpus->linker);
     for (uint32_t i = 0; i < set->facts.count && cpus->devices[i].mapping; i++)
         munmap(cpus->devices[i].mapping, mapping_bytes(cpus));
@@ -161,8 +221,10 @@ static situ_status open_device(cpu_set *cpus, uint32_t number, situ_error *error
 static situ_status open_devices(cpu_set *cpus, situ_error *error)
 {
     cpus->pool = workers_create(0);
-    if (!cpus->pool)
+    cpus->mappings = mappings_create();
+    if (!cpus->pool || !cpus->mappings)
         return situ_fail_memory(error);
+    cpus->site = (file_site){&cpus->base, cpus->mappings, memory_of};
     SITU_TRY(cpu_linker_create(&cpus->linker, error));
     for (uint32_t i = 0; i < cpus->base.facts.count; i++)
         SITU_TRY(open_device(cpus, i, error));
@@ -179,7 +241,8 @@ static uint64_t default_memory_bytes(void)
 situ_status device_open_cpu(const device_options *options, situ_counters *counters, device_set **out,
                             situ_error *error)
 {
-    static const device_operations operations = {load, write_bytes, read_bytes, launch, close_set};
+    static const native_operations operations = {
+        {load, write_bytes, read_bytes, launch, close_set}, find_symbol, run, open_file, NULL};
     uint64_t memory_bytes = options->memory_bytes ? options->memory_bytes : default_memory_bytes();
     if (memory_bytes < least_memory_bytes || memory_bytes > most_memory_bytes)
         return situ_fail(error, SITU_LIMIT, "a cpu has from %" PRIu64 " to %" PRIu64 " MB of memory",
@@ -189,23 +252,15 @@ situ_status device_open_cpu(const device_options *options, situ_counters *counte
         return situ_fail_memory(error);
     device_facts facts = {.architecture = DEVICE_ARCHITECTURE_CPU,
                           .count = options->count,
-                          .memory_bytes = memory_bytes - memory_bytes % BYTES_ABOVE};
-    cpus->base = (device_set){&operations, facts, counters};
+                          .memory_bytes = memory_bytes - memory_bytes % BYTES_ABOVE,
+                          .threads = (workers_core_count() + options->count - 1) / options->count,
+                          .machines = 1};
+    cpus->base = (device_set){&operations.common, facts, counters};
     situ_status status = open_devices(cpus, error);
     if (status != SITU_OK) {
         close_set(&cpus->base);
         return status;
     }
     *out = &cpus->base;
-    return SITU_OK;
-}
-
-situ_status cpu_device_symbol(device_set *set, uint32_t device, const char *symbol, uint64_t *out,
-                              situ_error *error)
-{
-    cpu_set *cpus = (cpu_set *)set;
-    void *found;
-    SITU_TRY(cpu_linker_find(cpus->linker, cpus->devices[device].names, symbol, &found, error));
-    *out = (uintptr_t)found;
     return SITU_OK;
 }

@@ -6,8 +6,4 @@
 
 device_opener device_open_cpu;
 
-/* Where a global symbol of the code that was loaded lies, on one device of a set of cpus. */
-situ_status cpu_device_symbol(device_set *set, uint32_t device, const char *symbol, uint64_t *out,
-                              situ_error *error);
-
 #endif

@@ -5,6 +5,7 @@
 #include "device/backend.h"
 #include "device/cpu.h"
 #include "device/dpu_kinds.h"
+#include "device/local_file.h"
 
 enum { MAX_DEVICES = 4096, MEMORY_ALIGNMENT = 8 };
 
@@ -46,15 +47,28 @@ const device_facts *device_set_facts(const device_set *set)
     return &set->facts;
 }
 
+/* NULL for DPUs. */
+static const native_operations *native(const device_set *set)
+{
+    bool is_native = set->facts.architecture == DEVICE_ARCHITECTURE_CPU;
+    return is_native ? (const native_operations *)set->operations : NULL;
+}
+
+static situ_status check_device(const device_set *set, uint32_t device, situ_error *error)
+{
+    if (device >= set->facts.count)
+        return situ_fail(error, SITU_INVALID, "there is no device %" PRIu32 " among %" PRIu32, device,
+                         set->facts.count);
+    return SITU_OK;
+}
+
 typedef struct {
     uint64_t words[MAX_DEVICES / 64];
 } device_marks;
 
 static situ_status mark(const device_set *set, uint32_t device, device_marks *named, situ_error *error)
 {
-    if (device >= set->facts.count)
-        return situ_fail(error, SITU_INVALID, "there is no device %" PRIu32 " among %" PRIu32, device,
-                         set->facts.count);
+    SITU_TRY(check_device(set, device, error));
     uint64_t bit = UINT64_C(1) << (device % 64);
     if (named->words[device / 64] & bit)
         return situ_fail(error, SITU_INVALID, "one call names device %" PRIu32 " twice", device);
@@ -81,7 +95,7 @@ situ_status device_load(device_set *set, const uint32_t *devices, size_t count, 
     return set->operations->load(set, devices, count, program, size_bytes, error);
 }
 
-static situ_status check_range(const device_set *set, uint64_t address, size_t size_bytes, situ_error *error)
+situ_status device_check_range(const device_set *set, uint64_t address, size_t size_bytes, situ_error *error)
 {
     uint64_t limit = set->facts.memory_bytes;
     if ((address | size_bytes) % MEMORY_ALIGNMENT)
@@ -102,8 +116,8 @@ static situ_status move(device_set *set, device_mover *mover, counter_kind traff
     device_marks named = {0};
     for (size_t i = 0; i < count; i++)
         SITU_TRY(mark(set, transfers[i].device, &named, error));
-    if (space == DEVICE_MEMORY)
-        SITU_TRY(check_range(set, address, size_bytes, error));
+    if (space == DEVICE_MEMORY && !native(set))
+        SITU_TRY(device_check_range(set, address, size_bytes, error));
     if (count == 0 || size_bytes == 0)
         return SITU_OK;
     SITU_TRY(mover(set, space, address, size_bytes, transfers, count, error));
@@ -133,4 +147,45 @@ situ_status device_launch(device_set *set, const uint32_t *devices, size_t count
         return SITU_OK;
     counter_add(set->counters, COUNTER_LAUNCHES, 1);
     return set->operations->launch(set, devices, count, error);
+}
+
+static situ_status check_native(const device_set *set, uint32_t device, situ_error *error)
+{
+    if (!native(set))
+        return situ_fail(error, SITU_UNSUPPORTED, "a DPU runs no native code");
+    return check_device(set, device, error);
+}
+
+situ_status device_symbol(device_set *set, uint32_t device, const char *symbol, uint64_t *out,
+                          situ_error *error)
+{
+    SITU_TRY(check_native(set, device, error));
+    return native(set)->symbol(set, device, symbol, out, error);
+}
+
+situ_status device_run(device_set *set, const device_call *calls, size_t count, situ_error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        SITU_TRY(check_native(set, calls[i].device, error));
+    if (count == 0)
+        return SITU_OK;
+    counter_add(set->counters, COUNTER_LAUNCHES, 1);
+    return native(set)->run(set, calls, count, error);
+}
+
+void device_link(device_set *set, double *bytes_per_second, double *round_trip_seconds)
+{
+    *bytes_per_second = *round_trip_seconds = 0;
+    if (native(set) && native(set)->link)
+        native(set)->link(set, bytes_per_second, round_trip_seconds);
+}
+
+situ_status device_file_open(device_set *set, const device_file_request *request, device_file **out,
+                             situ_error *error)
+{
+    if (request->device != DEVICE_FILE_SHARED)
+        SITU_TRY(check_device(set, request->device, error));
+    if (!native(set))
+        return local_file_open(request, NULL, out, error);
+    return native(set)->open_file(set, request, out, error);
 }

@@ -26,7 +26,7 @@ typedef enum {
 
 /* A zero or NULL member takes the default. */
 typedef struct {
-    const char *kind; /* "sim", "upmem" or "cpu" */
+    const char *kind; /* "sim", "upmem", "cpu" or "node" */
     uint32_t count;
     const char *chip;        /* "v1A" or "v1B" */
     const char *timing_path; /* overrides constants of the time model */
@@ -40,12 +40,21 @@ typedef struct {
     uint64_t memory_bytes;
     bool simulated;
     uint32_t first_lock; /* the lowest lock bit that the vendor uses on this chip; 56 or more follow */
+    uint32_t threads;    /* of each cpu or node, for device_run: a machine's cores are shared out */
+    uint32_t machines;   /* on which the cpus or nodes run */
 } device_facts;
 
 typedef struct {
     uint32_t device;
     void *buffer;
 } device_transfer;
+
+/* A native `void code(uint64_t argument)`, whose address comes from device_symbol. */
+typedef struct {
+    uint32_t device;
+    uint64_t code;
+    uint64_t argument;
+} device_call;
 
 /* The counters must outlive the set. */
 situ_status device_set_open(const device_options *options, situ_counters *counters, device_set **out,
@@ -57,7 +66,14 @@ const device_facts *device_set_facts(const device_set *set);
 situ_status device_load(device_set *set, const uint32_t *devices, size_t count, const void *program,
                         size_t size_bytes, situ_error *error);
 
-/* One address and one size for all, as the hardware demands. */
+/* Where a global symbol of the code that was loaded lies, on a cpu or node. */
+situ_status device_symbol(device_set *set, uint32_t device, const char *symbol, uint64_t *out,
+                          situ_error *error);
+
+/*
+ * One address and one size for all, as the hardware demands. On a cpu or node, DEVICE_MEMORY takes in the
+ * files that are mapped there, at any alignment.
+ */
 situ_status device_write(device_set *set, device_space space, uint64_t address, size_t size_bytes,
                          const device_transfer *transfers, size_t count, situ_error *error);
 situ_status device_read(device_set *set, device_space space, uint64_t address, size_t size_bytes,
@@ -65,5 +81,14 @@ situ_status device_read(device_set *set, device_space space, uint64_t address, s
 
 /* Starts the devices and waits until all have stopped. */
 situ_status device_launch(device_set *set, const uint32_t *devices, size_t count, situ_error *error);
+
+/*
+ * Makes the calls in parallel on the threads of cpus or nodes, as one launch. A device may have any number of
+ * them. It fails while a mapped file is shorter than it was.
+ */
+situ_status device_run(device_set *set, const device_call *calls, size_t count, situ_error *error);
+
+/* The link to nodes, measured when first asked for. Both are 0 for other devices. */
+void device_link(device_set *set, double *bytes_per_second, double *round_trip_seconds);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "base/arena.h"
 #include "base/vector.h"
-#include "device/cpu.h"
+#include "device/device.h"
 #include "engine/loader.h"
 #include "vm/cpu/image.h"
 
@@ -99,7 +99,7 @@ static situ_status install(loader *self, uint32_t number, const uint32_t *device
             continue;
         uint64_t anchor;
         SITU_TRY(device_load(state->devices, device, 1, unit->object, unit->size_bytes, error));
-        SITU_TRY(cpu_device_symbol(state->devices, *device, unit->anchor, &anchor, error));
+        SITU_TRY(device_symbol(state->devices, *device, unit->anchor, &anchor, error));
         unit->code_addresses[*device] = anchor - unit->anchor_offset;
     }
     return SITU_OK;
@@ -109,7 +109,7 @@ static situ_status address(loader *self, uint32_t unit, const char *symbol, uint
                            situ_error *error)
 {
     (void)unit;
-    return cpu_device_symbol(((cpu_loader *)self)->devices, device, symbol, out, error);
+    return device_symbol(((cpu_loader *)self)->devices, device, symbol, out, error);
 }
 
 /* As if every section were at address 0. Each field is zero, little-endian, and relative to a section. */

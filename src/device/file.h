@@ -1,0 +1,44 @@
+/*
+ * A file where the devices can use it: on the nodes, and for other devices on the host.
+ *
+ * One thread uses a file at a time, but it need not own a device. Errors give the cause, not the path. What
+ * crosses to or from a cpu or node is counted. A file is closed before its set.
+ */
+#ifndef SITU_DEVICE_FILE_H
+#define SITU_DEVICE_FILE_H
+
+#include "device/device.h"
+
+#define DEVICE_FILE_SHARED UINT32_MAX
+
+typedef struct {
+    const char *path;
+    uint32_t device; /* the one that has the file, or DEVICE_FILE_SHARED */
+    bool creates;    /* a writable file of zeros; otherwise it is opened for reading */
+    uint64_t size_bytes;
+} device_file_request;
+
+typedef struct device_file device_file;
+
+typedef struct {
+    situ_status (*make_writable)(device_file *file, situ_error *error);
+    situ_status (*read)(device_file *file, uint64_t offset, void *to, size_t size_bytes, situ_error *error);
+    situ_status (*write)(device_file *file, uint64_t offset, const void *from, size_t size_bytes,
+                         situ_error *error);
+    situ_status (*sync)(device_file *file, situ_error *error);
+    /* True if the device's mapping would show each write at once. */
+    bool (*is_coherent)(const device_file *file, uint32_t device);
+    situ_status (*map)(device_file *file, uint32_t device, uint64_t *address, situ_error *error);
+    void (*close)(device_file *file);
+} device_file_operations;
+
+struct device_file {
+    const device_file_operations *operations;
+    uint64_t size_bytes; /* when it was opened */
+    uint64_t identity;   /* tells it from the other files of its machine */
+};
+
+situ_status device_file_open(device_set *set, const device_file_request *request, device_file **out,
+                             situ_error *error);
+
+#endif

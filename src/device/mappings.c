@@ -1,0 +1,194 @@
+#include "device/mappings.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Pages stay mapped up to this much, so that loops which repeat over a small file take no faults. */
+enum { RESIDENT_LIMIT_BYTES = 256 << 20, PADDING = 8 };
+
+struct file_mappings {
+    pthread_mutex_t lock;
+    file_mapping *first;
+};
+
+typedef struct {
+    void *to;
+    const void *from;
+    size_t size_bytes;
+} copy_job;
+
+/* A signal's handler belongs to the process. The JVM has one for SIGBUS, which gets all that is not ours. */
+static pthread_once_t handler_installed = PTHREAD_ONCE_INIT;
+static struct sigaction previous_handler;
+static _Thread_local sigjmp_buf *volatile escape;
+
+static void handle_bus_error(int number, siginfo_t *information, void *context)
+{
+    if (escape && information->si_code > 0)
+        siglongjmp(*escape, 1);
+    if (previous_handler.sa_flags & SA_SIGINFO) {
+        previous_handler.sa_sigaction(number, information, context);
+    } else {
+        sigaction(number, &previous_handler, NULL);
+        raise(number);
+    }
+}
+
+/* The signal is not blocked in the handler, so leaving it needs no system call to restore a mask. */
+static void install_handler(void)
+{
+    struct sigaction action = {.sa_sigaction = handle_bus_error,
+                               .sa_flags = SA_SIGINFO | SA_NODEFER | SA_RESTART};
+    sigaction(SIGBUS, &action, &previous_handler);
+}
+
+bool mappings_guard(void (*code)(const void *context), const void *context)
+{
+    sigjmp_buf here;
+    if (sigsetjmp(here, 0)) {
+        escape = NULL;
+        return false;
+    }
+    escape = &here;
+    code(context);
+    escape = NULL;
+    return true;
+}
+
+file_mappings *mappings_create(void)
+{
+    file_mappings *mappings = malloc(sizeof *mappings);
+    if (mappings)
+        *mappings = (file_mappings){.lock = PTHREAD_MUTEX_INITIALIZER};
+    return mappings;
+}
+
+void mappings_destroy(file_mappings *mappings)
+{
+    if (mappings)
+        pthread_mutex_destroy(&mappings->lock);
+    free(mappings);
+}
+
+static size_t padded_bytes(const file_mapping *mapping)
+{
+    return mapping->size_bytes ? (mapping->size_bytes + PADDING - 1) / PADDING * PADDING : PADDING;
+}
+
+situ_status mappings_map(file_mappings *mappings, file_mapping *mapping, situ_error *error)
+{
+    pthread_once(&handler_installed, install_handler);
+    void *start =
+        mmap(mapping->start, padded_bytes(mapping), PROT_READ | (mapping->writable ? PROT_WRITE : 0),
+             MAP_SHARED | (mapping->start ? MAP_FIXED : 0), mapping->descriptor, 0);
+    if (start == MAP_FAILED)
+        return situ_fail(error, SITU_UNAVAILABLE, "cannot map the file: %s", strerror(errno));
+    if (mapping->start)
+        return SITU_OK;
+    pthread_mutex_lock(&mappings->lock);
+    mapping->start = start;
+    mapping->next = mappings->first;
+    mappings->first = mapping;
+    pthread_mutex_unlock(&mappings->lock);
+    return SITU_OK;
+}
+
+void mappings_unmap(file_mappings *mappings, file_mapping *mapping)
+{
+    pthread_mutex_lock(&mappings->lock);
+    file_mapping **link = &mappings->first;
+    while (*link != mapping)
+        link = &(*link)->next;
+    *link = mapping->next;
+    pthread_mutex_unlock(&mappings->lock);
+    munmap(mapping->start, padded_bytes(mapping));
+    mapping->start = NULL;
+}
+
+/* Within the last page a cut gives zeros and no signal, so the size is what tells. */
+static situ_status check_size(const file_mapping *mapping, situ_error *error)
+{
+    struct stat facts;
+    if (fstat(mapping->descriptor, &facts) == 0 && (uint64_t)facts.st_size < mapping->size_bytes)
+        return situ_fail(error, SITU_INVALID, "%s: the file was cut short, from %" PRIu64 " bytes to %jd",
+                         mapping->path, mapping->size_bytes, (intmax_t)facts.st_size);
+    return SITU_OK;
+}
+
+static situ_status fail_abandoned(situ_error *error)
+{
+    return situ_fail(error, SITU_UNAVAILABLE,
+                     "an array's file could not be read or written: its disk is full or faulty");
+}
+
+static void copy(const void *context)
+{
+    const copy_job *job = context;
+    memcpy(job->to, job->from, job->size_bytes);
+}
+
+static const file_mapping *find(file_mappings *mappings, uintptr_t place, size_t size_bytes)
+{
+    pthread_mutex_lock(&mappings->lock);
+    const file_mapping *mapping = mappings->first;
+    while (mapping && (size_bytes > padded_bytes(mapping) ||
+                       place - (uintptr_t)mapping->start > padded_bytes(mapping) - size_bytes))
+        mapping = mapping->next;
+    pthread_mutex_unlock(&mappings->lock);
+    return mapping;
+}
+
+situ_status mappings_copy(file_mappings *mappings, uintptr_t place, void *buffer, size_t size_bytes,
+                          bool writes, situ_error *error)
+{
+    const file_mapping *mapping = find(mappings, place, size_bytes);
+    if (!mapping)
+        return situ_fail(error, SITU_INVALID, "%zu bytes lie past the device's memory, and in no mapped file",
+                         size_bytes);
+    if (writes && !mapping->writable)
+        return situ_fail(error, SITU_INVALID, "%s: the file is not open for writing", mapping->path);
+    uint8_t *mapped = mapping->start + (place - (uintptr_t)mapping->start);
+    bool completed =
+        mappings_guard(copy, &(copy_job){writes ? mapped : buffer, writes ? buffer : mapped, size_bytes});
+    SITU_TRY(check_size(mapping, error));
+    return completed ? SITU_OK : fail_abandoned(error);
+}
+
+/* The third number of statm: the pages of all files that this process has resident. */
+static bool holds_too_many_pages(void)
+{
+    char line[128] = "";
+    FILE *file = fopen("/proc/self/statm", "re");
+    if (!file)
+        return true;
+    char *cursor = fgets(line, sizeof line, file);
+    fclose(file);
+    uint64_t pages = UINT32_MAX;
+    for (int i = 0; cursor && i < 3; i++)
+        pages = strtoull(cursor, &cursor, 10);
+    return pages * sysconf(_SC_PAGESIZE) > RESIDENT_LIMIT_BYTES;
+}
+
+situ_status mappings_settle(file_mappings *mappings, bool abandoned, situ_error *error)
+{
+    situ_status status = SITU_OK;
+    pthread_mutex_lock(&mappings->lock);
+    bool drops = mappings->first && holds_too_many_pages();
+    for (const file_mapping *mapping = mappings->first; mapping; mapping = mapping->next) {
+        if (drops) /* Changed pages stay in the page cache, on their way to the disk. */
+            (void)madvise(mapping->start, padded_bytes(mapping), MADV_DONTNEED);
+        if (status == SITU_OK)
+            status = check_size(mapping, error);
+    }
+    pthread_mutex_unlock(&mappings->lock);
+    return status == SITU_OK && abandoned ? fail_abandoned(error) : status;
+}

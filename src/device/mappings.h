@@ -1,0 +1,41 @@
+/* The files that a set of cpus has mapped. A file that is cut short gives an error, never a crash. */
+#ifndef SITU_DEVICE_MAPPINGS_H
+#define SITU_DEVICE_MAPPINGS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+typedef struct file_mappings file_mappings;
+
+/* It belongs to its file, which fills in the first four members. */
+typedef struct file_mapping {
+    const char *path;
+    int descriptor;
+    uint64_t size_bytes;
+    bool writable;
+    uint8_t *start; /* NULL until it is mapped */
+    struct file_mapping *next;
+} file_mapping;
+
+/* Any thread may call these. NULL if memory runs out. */
+file_mappings *mappings_create(void);
+void mappings_destroy(file_mappings *mappings);
+
+/* To map again keeps the address, and takes up a change of `writable`. */
+situ_status mappings_map(file_mappings *mappings, file_mapping *mapping, situ_error *error);
+void mappings_unmap(file_mappings *mappings, file_mapping *mapping);
+
+/* Copies between a buffer and a mapped file, whose size counts as rounded up to 8 bytes. */
+situ_status mappings_copy(file_mappings *mappings, uintptr_t place, void *buffer, size_t size_bytes,
+                          bool writes, situ_error *error);
+
+/* Calls code that holds no lock. False if it was abandoned at a page that a file could not supply. */
+bool mappings_guard(void (*code)(const void *context), const void *context);
+
+/* Follows guarded code: fails if it was abandoned or a file has shrunk, and bounds the resident pages. */
+situ_status mappings_settle(file_mappings *mappings, bool abandoned, situ_error *error);
+
+#endif
