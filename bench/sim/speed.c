@@ -129,11 +129,11 @@ static void report_kernel(const char *name, preparation *prepare)
     double shared = rate(prepare, 16, (sim_options){.count = 1}, CLOCK_THREAD_CPUTIME_ID);
     double lone = rate(prepare, 1, (sim_options){.count = 1}, CLOCK_THREAD_CPUTIME_ID);
     double lockstep = rate(prepare, 16, (sim_options){.count = 1, .lockstep = true}, CLOCK_THREAD_CPUTIME_ID);
-    double one_core = rate(prepare, 16, (sim_options){.count = 4, .threads = 1}, CLOCK_MONOTONIC);
-    double all_cores = rate(prepare, 16, (sim_options){.count = 4}, CLOCK_MONOTONIC);
+    double one_core = rate(prepare, 16, (sim_options){.count = 16, .threads = 1}, CLOCK_MONOTONIC);
+    double all_cores = rate(prepare, 16, (sim_options){.count = 16}, CLOCK_MONOTONIC);
     printf("%s, million instructions a second of CPU time: 16 tasklets %.0f, one %.0f, lockstep %.0f\n", name,
            shared, lone, lockstep);
-    printf("%s, 4 DPUs: all cores are %.2f times as fast as one\n", name, all_cores / one_core);
+    printf("%s, 16 DPUs: all cores are %.2f times as fast as one\n", name, all_cores / one_core);
 }
 
 static void report_idle_dpus(void)

@@ -6,6 +6,9 @@
 
 #include "base/number.h"
 
+/* Host programs allocate many times and need not free, so the counters outlive allocations. */
+static situ_counters counters;
+
 static dpu_error_t read_setting(const char *name, uint64_t greatest, uint64_t *value)
 {
     const char *text = getenv(name);
@@ -69,11 +72,12 @@ static dpu_error_t allocate(uint64_t wanted, const char *profile, struct dpu_set
     if (!owner)
         return DPU_ERR_SYSTEM;
     situ_error error;
-    if (sim_create(&options, &owner->counters, &owner->system, &error) != SITU_OK) {
+    if (sim_create(&options, &counters, &owner->system, &error) != SITU_OK) {
         free(owner);
         return libdpu_explain(error.status == SITU_INVALID ? DPU_ERR_INVALID_PROFILE : DPU_ERR_SYSTEM, "%s",
                               error.message);
     }
+    owner->counters = &counters;
     owner->count = options.count;
     link_handles(owner);
     *set = set_of_ranks(owner->rank_list, count_ranks(owner));
@@ -91,13 +95,20 @@ dpu_error_t dpu_alloc_ranks(uint32_t rank_count, const char *profile, struct dpu
                     profile, set);
 }
 
-static dpu_error_t write_statistics(const allocation *owner)
+static dpu_error_t write_statistics(void)
 {
     const char *path = getenv("SITU_DPU_STATS");
     situ_error error;
-    if (path && counters_write_json(&owner->counters, path, &error) != SITU_OK)
+    if (path && counters_write_json(&counters, path, &error) != SITU_OK)
         return libdpu_explain(DPU_ERR_SYSTEM, "%s", error.message);
     return DPU_OK;
+}
+
+/* A process that used no DPU, such as a tool that a host program starts, leaves the file alone. */
+__attribute__((destructor)) static void write_last_statistics(void)
+{
+    if (counter_get(&counters, COUNTER_MESSAGES) > 0)
+        (void)write_statistics();
 }
 
 dpu_error_t dpu_free(struct dpu_set_t set)
@@ -106,7 +117,7 @@ dpu_error_t dpu_free(struct dpu_set_t set)
     LIBDPU_TRY(span_of(set, &all));
     if (set.kind != DPU_SET_RANKS || all.count != all.owner->count)
         return libdpu_explain(DPU_ERR_INVALID_DPU_SET, "only a whole allocation can be freed");
-    dpu_error_t error = write_statistics(all.owner);
+    dpu_error_t error = write_statistics();
     for (uint32_t i = 0; i < all.count; i++)
         libdpu_hold_program(&all.dpus[i], NULL);
     sim_destroy(all.owner->system);

@@ -34,7 +34,7 @@ struct dpu_rank_t {
 
 struct allocation {
     sim_system *system;
-    situ_counters counters;
+    situ_counters *counters; /* of the whole process */
     uint32_t count;
     uint32_t numbers[SIM_MAX_DPUS]; /* 0, 1, 2 ...: a list for any span */
     struct dpu_rank_t ranks[SIM_MAX_DPUS / DPU_RANK_SIZE];

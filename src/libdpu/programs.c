@@ -47,8 +47,8 @@ static dpu_error_t install(const span *dpus, struct dpu_program_t *program)
     if (sim_load(owner->system, dpus->numbers, dpus->count, &program->contents, &error) != SITU_OK)
         return libdpu_explain(code_for_misfit(&program->contents, sim_chip(owner->system)), "%s",
                               error.message);
-    counter_add(&owner->counters, COUNTER_MESSAGES, 1);
-    counter_add(&owner->counters, COUNTER_BYTES_TO_DEVICE,
+    counter_add(owner->counters, COUNTER_MESSAGES, 1);
+    counter_add(owner->counters, COUNTER_BYTES_TO_DEVICE,
                 dpus->count * dpu_program_bytes(&program->contents));
     for (uint32_t i = 0; i < dpus->count; i++)
         libdpu_hold_program(&dpus->dpus[i], program);
@@ -125,7 +125,7 @@ static dpu_error_t launch(const span *dpus)
 {
     if (any_faulted(dpus))
         return libdpu_explain(DPU_ERR_DPU_FAULT, "a DPU stays in fault until dpu_free");
-    counter_add(&dpus->owner->counters, COUNTER_LAUNCHES, 1);
+    counter_add(dpus->owner->counters, COUNTER_LAUNCHES, 1);
     situ_error error;
     if (sim_launch(dpus->owner->system, dpus->numbers, dpus->count, &error) == SITU_OK) {
         warn_of_sleepers(dpus);

@@ -31,8 +31,8 @@ static dpu_error_t move(allocation *owner, const request *asked, const sim_trans
     if (sim_move(owner->system, asked->direction, memory, address, asked->size_bytes, transfers, count,
                  &error) != SITU_OK)
         return libdpu_explain(libdpu_access_error(memory), "%s", error.message);
-    counter_add(&owner->counters, COUNTER_MESSAGES, 1);
-    counter_add(&owner->counters,
+    counter_add(owner->counters, COUNTER_MESSAGES, 1);
+    counter_add(owner->counters,
                 asked->direction == SIM_READ ? COUNTER_BYTES_FROM_DEVICE : COUNTER_BYTES_TO_DEVICE,
                 count * asked->size_bytes);
     return DPU_OK;

@@ -1,5 +1,7 @@
 /* The stand-in for libdpu, through the calls that host programs make. */
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "libdpu/include/dpu_log.h"
 #include "tests/sim/files.h"
@@ -137,11 +139,45 @@ static void a_fault_arrives_at_the_next_sync_and_stays(void **state)
     assert_int_equal(dpu_launch(set, DPU_SYNCHRONOUS), DPU_ERR_DPU_FAULT);
 }
 
+/* As PrIM's NW does, it allocates anew between launches, and like its BFS it ends without dpu_free. */
+static void launch_twice_and_exit(const char *statistics_path)
+{
+    static struct dpu_set_t set;
+    setenv("SITU_DPU_STATS", statistics_path, true);
+    for (int round = 0; round < 2; round++) {
+        if (round > 0)
+            DPU_ASSERT(dpu_free(set));
+        DPU_ASSERT(dpu_alloc(1, NULL, &set));
+        DPU_ASSERT(dpu_load(set, doubler(1).path, NULL));
+        DPU_ASSERT(dpu_copy_to(set, "number", 0, &(uint32_t){1}, 4));
+        DPU_ASSERT(dpu_launch(set, DPU_SYNCHRONOUS));
+    }
+    exit(EXIT_SUCCESS);
+}
+
+/* It must run first, since the child inherits the counts so far. */
+static void statistics_cover_the_whole_process(void **state)
+{
+    (void)state;
+    test_file statistics = file_of("", 0);
+    (void)fflush(NULL);
+    pid_t child = fork();
+    if (child == 0)
+        launch_twice_and_exit(statistics.path);
+    int status = -1;
+    assert_true(waitpid(child, &status, 0) == child && status == 0);
+    char text[1024];
+    file_read(&statistics, text, sizeof text);
+    assert_non_null(strstr(text, "\"launches\": 2,"));
+    assert_non_null(strstr(text, "\"instructions\": 12,"));
+}
+
 #define WITH_DPUS(test) cmocka_unit_test_setup_teardown(test, allocate, release)
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(statistics_cover_the_whole_process),
         WITH_DPUS(a_host_program_scatters_launches_and_gathers),
         WITH_DPUS(ranks_hold_64_dpus),
         WITH_DPUS(transfers_keep_the_documented_rules),
