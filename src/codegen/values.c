@@ -80,6 +80,11 @@ static bool take_as_first(step *at, const step *constant)
         model.symbol = at->symbol ? at->symbol : constant->symbol;
         return step_replace(at, &model);
     }
+    if (step_is(at, DPU_LSL_ADD, DPU_SOURCE_REGISTER) && !constant->symbol) {
+        model = step_of_immediate(DPU_ADD, at->code.rc, at->code.rb,
+                                  (int32_t)((uint32_t)constant->code.immediate << at->code.immediate));
+        return step_replace(at, &model);
+    }
     if (at->code.source != DPU_SOURCE_REGISTER)
         return false;
     exchange_sources(&model.code);

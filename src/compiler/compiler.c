@@ -1,6 +1,7 @@
 /* The compiler and its target machine. */
 #include <pthread.h>
 
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 
 #include "codegen/target.h"
@@ -16,6 +17,9 @@ static void register_targets(void)
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
     LLVMInitializeNativeAsmParser();
+    /* Any constant is one instruction on a DPU, so it should be made again rather than kept in the frame. */
+    static const char *const options[] = {"situ", "-riscv-use-rematerializable-movimm"};
+    LLVMParseCommandLineOptions(2, options, NULL);
 }
 
 static situ_status create_machine(compiler *self, const char *triple, const char *cpu, const char *features,
