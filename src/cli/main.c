@@ -1,37 +1,69 @@
 /* The `situ` command: picks a subcommand. */
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/doctor_command.h"
 #include "cli/run_command.h"
 #include "cli/sim_command.h"
 #include "cli/usage.h"
 
-static const char help[] =
-    "Situ runs a Java program whose objects live on near-data devices.\n"
-    "\n"
-    "Usage:\n"
-    "  situ run [OPTIONS] FILE.java [ARGS...]   run a Java program\n"
-    "  situ sim PROGRAM.dpu [OPTIONS]           run a DPU executable on the simulator\n"
-    "  situ --help | --version\n"
-    "\n"
-    "'situ run --help' and 'situ sim --help' list the options.\n";
+/* The manual page and the shell's completion find these, and their options, in the help texts. */
+static const struct {
+    const char *name;
+    int (*perform)(int argc, char **argv);
+    const char *operands;
+    const char *help;
+} commands[] = {
+    {"run", run_command, "[OPTIONS] FILE.java [ARGS...]", "run a Java program"},
+    {"sim", sim_command, "PROGRAM.dpu [OPTIONS]", "run a DPU executable on the simulator"},
+    {"doctor", doctor_command, "[OPTIONS]", "say which devices are usable here"},
+};
+
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands, HELP_COLUMN = 38 };
+
+static void print_help(FILE *stream)
+{
+    fputs("Situ runs a Java program whose objects and arrays live on near-data devices.\n\nUsage:\n", stream);
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        fprintf(stream, "  situ %s %-*s %s\n", commands[i].name, HELP_COLUMN - (int)strlen(commands[i].name),
+                commands[i].operands, commands[i].help);
+    fputs("  situ --help | --version\n\n'situ COMMAND --help' lists a command's options.\n", stream);
+}
+
+static bool ends_with(const char *text, const char *ending)
+{
+    return strlen(text) >= strlen(ending) && strcmp(text + strlen(text) - strlen(ending), ending) == 0;
+}
+
+static int perform(int argc, char **argv)
+{
+    const char *names[COMMAND_COUNT + 2] = {[COMMAND_COUNT] = "--help", "--version"};
+    for (size_t i = 0; i < COMMAND_COUNT; i++) {
+        if (strcmp(argv[0], commands[i].name) == 0)
+            return commands[i].perform(argc, argv);
+        names[i] = commands[i].name;
+    }
+    if (ends_with(argv[0], ".java") || ends_with(argv[0], ".dpu"))
+        fprintf(stderr, "situ: the command is missing; did you mean 'situ %s %s'?\n",
+                ends_with(argv[0], ".java") ? "run" : "sim", argv[0]);
+    else
+        usage_unknown("command", argv[0], names, sizeof names / sizeof *names);
+    return EXIT_USAGE;
+}
 
 int main(int argc, char **argv)
 {
-    static const char *const commands[] = {"run", "sim", "--help", "--version"};
     if (argc < 2) {
-        fputs(help, stderr);
+        print_help(stderr);
         return EXIT_USAGE;
     }
-    const char *command = argv[1];
-    if (strcmp(command, "run") == 0)
-        return run_command(argc - 1, argv + 1);
-    if (strcmp(command, "sim") == 0)
-        return sim_command(argc - 1, argv + 1);
-    if (strcmp(command, "--version") == 0)
+    if (strcmp(argv[1], "--version") == 0)
         return puts("situ " SITU_VERSION) < 0;
-    if (strcmp(command, "--help") == 0 || strcmp(command, "-h") == 0 || strcmp(command, "help") == 0)
-        return fputs(help, stdout) < 0;
-    usage_unknown("command", command, commands, sizeof commands / sizeof *commands);
-    return EXIT_USAGE;
+    if (strcmp(argv[1], "--help") != 0 && strcmp(argv[1], "-h") != 0 && strcmp(argv[1], "help") != 0)
+        return perform(argc - 1, argv + 1);
+    if (argc > 2)
+        return perform(2, (char *[]){argv[2], "--help", NULL});
+    print_help(stdout);
+    return fflush(stdout) != 0;
 }

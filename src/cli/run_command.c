@@ -35,7 +35,8 @@ static bool starts_with(const char *text, const char *prefix)
 
 static bool is_for_jvm(const char *word)
 {
-    static const char *const prefixes[] = {"-D", "-X", "-ea", "-da", "-enableassertions", "--enable-preview"};
+    static const char *const prefixes[] = {
+        "-D", "-X", "-ea", "-da", "-enableassertions", "-verbose", "--enable-preview"};
     for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
         if (starts_with(word, prefixes[i]))
             return true;
@@ -80,6 +81,8 @@ static bool take_options(java_command *command)
         command->next++;
         if (is_class_path(word))
             command->class_path = take_word(command);
+        else if (starts_with(word, "-J") && word[2])
+            add(command, word + 2);
         else if (is_for_jvm(word))
             add(command, word);
         else if (!take_option(command, word))
@@ -123,6 +126,20 @@ static const char *find_jar(arena *memory)
     return jar;
 }
 
+const char *run_java_path(arena *memory)
+{
+    const char *home = getenv("JAVA_HOME");
+    return home && *home ? arena_format(memory, "%s/bin/java", home) : "java";
+}
+
+int run_java(const char *const *words)
+{
+    execvp(words[0], (char *const *)words);
+    fprintf(stderr, "situ: cannot start %s: %s. Install a JDK of version 17 or later, or set JAVA_HOME.\n",
+            words[0], strerror(errno));
+    return EXIT_FAILURE;
+}
+
 static int start_java(java_command *command)
 {
     const char *jar = find_jar(&command->memory);
@@ -138,16 +155,12 @@ static int start_java(java_command *command)
         fputs("situ: out of memory\n", stderr);
         return EXIT_FAILURE;
     }
-    execvp(command->words.items[0], (char *const *)command->words.items);
-    fprintf(stderr, "situ: cannot start %s: %s. Install a JDK of version 17 or later, or set JAVA_HOME.\n",
-            command->words.items[0], strerror(errno));
-    return EXIT_FAILURE;
+    return run_java(command->words.items);
 }
 
 static int run(java_command *command)
 {
-    const char *home = getenv("JAVA_HOME");
-    add(command, home && *home ? arena_format(&command->memory, "%s/bin/java", home) : "java");
+    add(command, run_java_path(&command->memory));
     add(command, "--enable-native-access=ALL-UNNAMED");
     add(command, "-Dsitu.summary=true");
     if (!take_options(command))

@@ -1,7 +1,12 @@
 #include "cli/run_options.h"
 
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "cli/usage.h"
 
@@ -13,9 +18,11 @@ static const run_option options[] = {
      "how devices run bytecode; default compiler"},
     {"--memory", "memory", RUN_VALUE_NUMBER, "BYTES", "memory of each cpu device"},
     {"--no-cache", "cache", RUN_VALUE_NONE, "", "make every remote access its own message"},
-    {"--stats", "stats", RUN_VALUE_PATH, "FILE.json", "write the counters of the whole run"},
+    {"--stats", "stats", RUN_VALUE_OUTPUT, "FILE.json", "write the counters of the whole run"},
+    {"--report", "report", RUN_VALUE_OUTPUT, "FILE.html", "write a page on where time and bytes went"},
+    {"--trace", "trace", RUN_VALUE_OUTPUT, "FILE.json", "write a trace that Perfetto opens"},
     {"--dump", "dump", RUN_VALUE_PATH, "DIR", "write each DPU program as NAME.dpu and NAME.s"},
-    {"--quiet", "summary", RUN_VALUE_NONE, "", "print no summary after the run"},
+    {"--quiet", "summary", RUN_VALUE_NONE, "", "show neither progress nor a summary"},
     {"--chip", "chip", RUN_VALUE_CHOICE, "v1A|v1B", "the DPU model"},
     {"--timing", "timing", RUN_VALUE_PATH, "FILE.json", "replace constants of the simulator's time model"},
     {"--cycle-limit", "cycle-limit", RUN_VALUE_NUMBER, "N", "fail a simulated launch after N cycles"},
@@ -56,6 +63,20 @@ static bool is_choice(const run_option *option, const char *value)
     return false;
 }
 
+/* The file is written when the run ends, which is too late to learn that it cannot be. */
+static bool is_writable(const run_option *option, const char *path)
+{
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s", path);
+    struct stat facts;
+    if (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode))
+        errno = EISDIR;
+    else if (access(path, W_OK) == 0 || (errno == ENOENT && access(dirname(folder), W_OK | X_OK) == 0))
+        return true;
+    fprintf(stderr, "situ: %s cannot write %s: %s\n", option->name, path, strerror(errno));
+    return false;
+}
+
 bool run_option_accepts(const run_option *option, const char *value)
 {
     if (!value || !*value) {
@@ -67,6 +88,8 @@ bool run_option_accepts(const run_option *option, const char *value)
         fprintf(stderr, "situ: %s takes a whole number of at least 1, not '%s'\n", option->name, value);
         return false;
     }
+    if (option->kind == RUN_VALUE_OUTPUT)
+        return is_writable(option, value);
     return option->kind != RUN_VALUE_CHOICE || is_choice(option, value);
 }
 
@@ -76,7 +99,7 @@ void run_options_print_help(void)
     for (const run_option *option = options; option < options + OPTION_COUNT; option++)
         printf("  %s %-*s %s\n", option->name, HELP_COLUMN - (int)strlen(option->name), option->value,
                option->help);
-    puts("\nThe options -D..., -X..., -ea, -da and --enable-preview go to the JVM, which is that of "
-         "JAVA_HOME\n"
-         "or else the java on the path.");
+    puts(
+        "\nThe options -D..., -X..., -ea, -da, -verbose and --enable-preview go to the JVM, and so does any\n"
+        "other after -J. The JVM is that of JAVA_HOME, or else the java on the path.");
 }

@@ -4,7 +4,13 @@
 
 #include <stdbool.h>
 
-typedef enum { RUN_VALUE_NONE, RUN_VALUE_CHOICE, RUN_VALUE_NUMBER, RUN_VALUE_PATH } run_value_kind;
+typedef enum {
+    RUN_VALUE_NONE,
+    RUN_VALUE_CHOICE,
+    RUN_VALUE_NUMBER,
+    RUN_VALUE_PATH,
+    RUN_VALUE_OUTPUT
+} run_value_kind;
 
 typedef struct {
     const char *name;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/spelling.h"
 
 const char sim_usage[] =
     "Usage: situ sim PROGRAM.dpu [OPTIONS]\n"
@@ -89,6 +90,20 @@ static situ_status take_program(const char *path, sim_arguments *out, situ_error
     return SITU_OK;
 }
 
+static situ_status refuse_option(const char *word, arena *memory, situ_error *error)
+{
+    enum { COUNT = sizeof long_options / sizeof *long_options - 1 };
+    const char *names[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        names[i] = arena_format(memory, "--%s", long_options[i].name);
+        if (!names[i])
+            return situ_fail_memory(error);
+    }
+    const char *name = arena_copy(memory, word, strcspn(word, "="));
+    spelling_describe(error, "option", name ? name : word, names, COUNT);
+    return SITU_INVALID;
+}
+
 static situ_status take_option(int option, const char *word, arena *memory, sim_arguments *out,
                                situ_error *error)
 {
@@ -130,9 +145,10 @@ static situ_status take_option(int option, const char *word, arena *memory, sim_
     case 'h':
         out->help = true;
         break;
+    case ':':
+        return situ_fail(error, SITU_INVALID, "%s needs a value", word);
     default:
-        return situ_fail(error, SITU_INVALID, option == ':' ? "%s needs a value" : "there is no option %s",
-                         word);
+        return refuse_option(word, memory, error);
     }
     return SITU_OK;
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/progress.h"
 #include "cli/sim_arguments.h"
 #include "cli/sim_watch.h"
 #include "sim/vendor_runtime.h"
@@ -172,7 +173,10 @@ static situ_status launch(sim_run *run, situ_error *error)
     sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESETHAND | SA_RESTART},
               &previous);
     counter_add(&run->counters, COUNTER_LAUNCHES, 1);
+    progress *line = run->watch->trace ? NULL : progress_create(&run->counters);
+    progress_begin(line);
     situ_status status = sim_launch(run->system, &only_dpu, 1, error);
+    progress_destroy(line);
     sigaction(SIGINT, &previous, NULL);
     uint32_t pc = 0;
     if (sim_faulted(run->system, only_dpu, &pc) && pc < DPU_MAX_INSTRUCTIONS && run->watch->owners[pc])

@@ -25,6 +25,7 @@ static inline void entry_report(JNIEnv *env, situ_status status, situ_error *err
 
 static inline actor entry_enter(JNIEnv *env, situ_session *session, situ_error *error)
 {
+    progress_begin(session->progress);
     session_lock(session);
     return (actor){session, env, error};
 }
@@ -32,6 +33,7 @@ static inline actor entry_enter(JNIEnv *env, situ_session *session, situ_error *
 static inline void entry_leave(const actor *self, situ_status status)
 {
     session_unlock(self->session);
+    progress_end(self->session->progress);
     entry_report(self->env, status, self->error);
 }
 

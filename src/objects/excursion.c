@@ -12,11 +12,13 @@ situ_status excursion_begin(const actor *self, excursion *trip, jclass initializ
     trip->next = session->excursions;
     session->excursions = trip;
     session_unlock(session);
+    progress_end(session->progress);
     return SITU_OK;
 }
 
 void excursion_end(const actor *self, excursion *trip)
 {
+    progress_begin(self->session->progress);
     session_lock(self->session);
     excursion **link = &self->session->excursions;
     while (*link != trip)

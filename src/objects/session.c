@@ -75,6 +75,7 @@ situ_status session_open(JNIEnv *env, jobjectArray options, situ_session **out, 
     /* A class loader that the world calls may itself use Situ. */
     session->lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     session->device_released = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    session->progress = session->options.summary ? progress_create(&session->counters) : NULL;
     *out = session;
     return SITU_OK;
 }
@@ -89,5 +90,6 @@ void session_warn(situ_session *session, const char *format, ...)
     if (table_get(&session->warnings, text, strlen(text)))
         return;
     table_put(&session->warnings, text, strlen(text), session);
+    progress_erase(session->progress);
     fprintf(stderr, "situ: warning: %s\n", text);
 }

@@ -9,6 +9,7 @@
 
 #include <pthread.h>
 
+#include "base/progress.h"
 #include "base/table.h"
 #include "engine/engine.h"
 #include "host/jvm_host.h"
@@ -26,6 +27,7 @@ typedef struct {
     situ_counters counters;
     recorder *recorder;            /* NULL unless a report or a trace was asked for */
     _Atomic uint64_t launch_nanos; /* measured, so unlike the counters it differs from run to run */
+    progress *progress;            /* NULL unless a summary goes to a terminal */
     bridge java;
     jvm_host *host;
     java_world *world;

@@ -39,6 +39,7 @@ static void print_summary(const situ_session *session)
 
 situ_status summary_write(const situ_session *session, situ_error *error)
 {
+    progress_stop(session->progress);
     if (session->options.summary)
         print_summary(session);
     const char *path = session->options.stats_path;

@@ -1,0 +1,153 @@
+/* Finds out what works by doing it: each kind of device gets a `situ run` of a program that makes one call.
+ */
+#include "cli/doctor_command.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/arena.h"
+#include "cli/run_command.h"
+#include "cli/run_options.h"
+#include "cli/usage.h"
+
+static const char help[] =
+    "Usage: situ doctor [OPTIONS]\n"
+    "Checks the JDK, then runs one call on each kind of device and says what is missing where that fails.\n"
+    "\n"
+    "It takes the options of 'situ run'; with --device, it tries that kind alone. The exit status is 0 if\n"
+    "that kind, or else the default one, is usable.\n";
+
+enum { OLDEST_JAVA = 17, OUTPUT_BYTES = 16 * 1024, ADDED_WORDS = 8 };
+
+typedef int command_line(int argc, char **argv);
+
+/* Gives the exit status of the command, and the beginning of what it printed on either stream. */
+static int capture(command_line *command, int argc, char **argv, char output[OUTPUT_BYTES])
+{
+    int ends[2];
+    fflush(stdout);
+    pid_t child = pipe(ends) == 0 ? fork() : -1;
+    if (child < 0) {
+        snprintf(output, OUTPUT_BYTES, "cannot start a process: %s", strerror(errno));
+        return EXIT_FAILURE;
+    }
+    if (child == 0) {
+        dup2(ends[1], STDOUT_FILENO);
+        dup2(ends[1], STDERR_FILENO);
+        close(ends[0]);
+        close(ends[1]);
+        exit(command(argc, argv));
+    }
+    close(ends[1]);
+    size_t length = 0;
+    for (ssize_t got; (got = read(ends[0], output + length, OUTPUT_BYTES - 1 - length)) > 0;)
+        length += (size_t)got;
+    output[length] = '\0';
+    close(ends[0]);
+    int status;
+    if (waitpid(child, &status, 0) != child)
+        return EXIT_FAILURE;
+    if (WIFSIGNALED(status))
+        snprintf(output + length, OUTPUT_BYTES - length, "\n%s", strsignal(WTERMSIG(status)));
+    return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_FAILURE;
+}
+
+static void print_finding(const char *subject, bool usable, char *details)
+{
+    printf("%-6s %s\n", subject, usable ? "usable" : "not usable");
+    for (const char *line; (line = strsep(&details, "\n"));)
+        if (*line)
+            printf("         %s\n", line);
+}
+
+static int list_modules(int argc, char **argv)
+{
+    (void)argc;
+    return run_java((const char *[]){argv[0], "--list-modules", NULL});
+}
+
+static bool check_java(arena *memory)
+{
+    static const char base[] = "java.base@";
+    const char *java = run_java_path(memory);
+    char output[OUTPUT_BYTES] = "out of memory";
+    if (!java || capture(list_modules, 1, (char *[]){(char *)java}, output) != 0) {
+        print_finding("java", false, output);
+        return false;
+    }
+    const char *module = strstr(output, base);
+    long release = module ? strtol(module + strlen(base), NULL, 10) : 0;
+    const char *remark = "";
+    if (release < OLDEST_JAVA)
+        remark = "; install a JDK of version 17 or later, or set JAVA_HOME";
+    else if (!strstr(output, "jdk.compiler@"))
+        remark = "; it has no compiler, so it runs classes and jars but no FILE.java";
+    snprintf(output, sizeof output, "Java %ld (%s)%s", release, java, remark);
+    print_finding("java", release >= OLDEST_JAVA, output);
+    return release >= OLDEST_JAVA;
+}
+
+/* The user's options come after ours, and so replace them. */
+static int check_device(const char *kind, int argc, char **argv, arena *memory)
+{
+    const char **words = ARENA_NEW(memory, const char *, (size_t)argc + ADDED_WORDS);
+    if (!words)
+        return EXIT_FAILURE;
+    const char *const first[] = {"run", "--quiet", "--count", "1", "--device", kind};
+    int count = sizeof first / sizeof *first;
+    memcpy(words, first, sizeof first);
+    for (int i = 1; i < argc; i++)
+        words[count++] = argv[i];
+    words[count++] = "situ.doctor.Probe";
+    char output[OUTPUT_BYTES];
+    int status = capture(run_command, count, (char **)words, output);
+    if (status == EXIT_USAGE)
+        fputs(output, stderr);
+    else
+        print_finding(kind, status == EXIT_SUCCESS, output);
+    return status;
+}
+
+static const char *chosen_device(int argc, char **argv)
+{
+    static const char option[] = "--device=";
+    const char *kind = NULL;
+    for (int i = 1; i < argc; i++) {
+        if (strcmp(argv[i - 1], "--device") == 0)
+            kind = argv[i];
+        else if (strncmp(argv[i], option, strlen(option)) == 0)
+            kind = argv[i] + strlen(option);
+    }
+    return kind;
+}
+
+/* The default kind is the first. */
+static int check_devices(int argc, char **argv, arena *memory)
+{
+    const char *chosen = chosen_device(argc, argv);
+    char *kinds = arena_format(memory, "%s", chosen ? chosen : run_option_find("--device")->value);
+    if (!kinds)
+        return EXIT_FAILURE;
+    int status = check_device(strsep(&kinds, "|"), argc, argv, memory);
+    while (kinds && status != EXIT_USAGE)
+        check_device(strsep(&kinds, "|"), argc, argv, memory);
+    return status;
+}
+
+int doctor_command(int argc, char **argv)
+{
+    if (argc > 1 && (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0))
+        return fputs(help, stdout) == EOF;
+    if (argc > 1 && argv[1][0] != '-') {
+        fprintf(stderr, "situ: doctor takes only options, not '%s'; see 'situ doctor --help'\n", argv[1]);
+        return EXIT_USAGE;
+    }
+    arena memory = {0};
+    int status = check_java(&memory) ? check_devices(argc, argv, &memory) : EXIT_FAILURE;
+    arena_release(&memory);
+    return status;
+}
