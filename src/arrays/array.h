@@ -13,16 +13,8 @@
 
 #include "arrays/file.h"
 #include "arrays/shape.h"
+#include "arrays/shards.h"
 #include "cache/cache.h"
-#include "objects/remote.h"
-
-/* Whole rows on one device: the elements of a pinned long[] in its heap, so their last 8 bytes are theirs. */
-typedef struct {
-    remote *device;
-    uint64_t first_row, row_count;
-    uint64_t address; /* of the first element; a multiple of 8 */
-    reference_list pin;
-} array_shard;
 
 typedef struct {
     char *name;
@@ -36,9 +28,10 @@ typedef struct {
 
     /* The rest is the array's own. */
     cache *cache;
-    cache_segment *segments; /* one for each shard, or one for the file */
-    cache_counters reported;
-    bool file_is_stale;
+    cache_segment segment; /* all of the elements' bytes */
+    uint64_t reported_hits, reported_misses;
+    bool file_is_stale;    /* code on the devices may have written the shards */
+    bool needs_sync;
     const actor *user;
 } resident_array;
 
@@ -60,14 +53,19 @@ situ_status array_close(const actor *self, resident_array *array);
 situ_status array_get(const actor *self, resident_array *array, uint64_t position, uint64_t *bits);
 situ_status array_set(const actor *self, resident_array *array, uint64_t position, uint64_t bits);
 
-/* Runs of elements of the array's Java type. A bulk transfer goes round the cache. */
-situ_status array_read(const actor *self, resident_array *array, uint64_t position, size_t count, bool bulk,
-                       void *to);
-situ_status array_write_bulk(const actor *self, resident_array *array, uint64_t position, size_t count,
-                             const void *from);
+/* Runs of elements of the array's Java type. These go round the cache. */
+situ_status array_read(const actor *self, resident_array *array, uint64_t position, size_t count, void *to);
+situ_status array_write(const actor *self, resident_array *array, uint64_t position, size_t count,
+                        const void *from);
+
+/* Copies such a run if reading it would be nothing but hits. The caller counts those that it makes. */
+bool array_peek(const resident_array *array, uint64_t position, size_t count, void *to);
 
 /* Completes the pending writes, as far as the file if there is one. */
 situ_status array_fence(const actor *self, resident_array *array);
+
+/* A fence that also waits until the writes are on the disk. */
+situ_status array_sync(const actor *self, resident_array *array);
 
 /*
  * Prepares for code on the devices to use the shards, or else the file: completes the pending writes and, if

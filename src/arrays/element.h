@@ -33,9 +33,17 @@ const char *element_class_name(element_type type);
 /* A type reads its own form in either byte order, booleans as bytes, and unsigned forms that are no wider. */
 bool element_reads(element_type type, element_form form);
 
+/* Whether the type's values are stored just as they are. */
+bool element_is_native(element_type type, element_form form);
+
 /* A stored element as its bits in the host's byte order, extended with zeros; and the reverse. */
 uint64_t element_decode(element_form form, const uint8_t *stored);
 void element_encode(element_form form, uint64_t bits, uint8_t *stored);
+void element_convert(element_form from_form, const uint8_t *from, element_form to_form, uint8_t *to,
+                     size_t count);
+
+/* The bits of a value of the type, extended by their sign. */
+int64_t element_signed(element_type type, uint64_t bits);
 
 /* Whether a value of a type that reads the form survives being stored in it. */
 bool element_fits(element_type type, element_form form, int64_t value);

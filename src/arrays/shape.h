@@ -18,10 +18,19 @@ typedef struct {
 /* Refuses a shape of 2^62 bytes or more. */
 situ_status shape_measure(array_shape *shape, situ_error *error);
 
+/* Puts a run of stored elements at their places in a row-major copy of the whole array. */
+void shape_place(const array_shape *shape, uint64_t position, size_t count, size_t element_bytes,
+                 const uint8_t *run, uint8_t *whole);
+
 /* A row is one step of the index that varies slowest. An array of no dimensions has one. */
 static inline uint64_t shape_rows(const array_shape *shape)
 {
     return shape->rank ? shape->dimensions[shape->fortran_order ? shape->rank - 1 : 0] : 1;
+}
+
+static inline uint64_t shape_row_bytes(const array_shape *shape)
+{
+    return shape->size_bytes ? shape->size_bytes / shape_rows(shape) : 0;
 }
 
 #endif

@@ -36,6 +36,7 @@ struct remote {
     VECTOR(struct static_cell *) cells;  /* statics.h */
     VECTOR(const reference_list *) pins; /* roots.h; any thread may change it */
     reference_list roots;
+    uint64_t shard_bytes; /* arrays/shards.h */
 };
 
 /* A handle names an object (situ.internal.Native). */

@@ -1,0 +1,112 @@
+package situ;
+
+import java.nio.file.Path;
+import situ.internal.ElementType;
+import situ.internal.ResidentArray;
+
+/**
+ * An array of longs that lies on the devices or in a file. Loops over it may run there; the host reaches it
+ * through a cache. Any thread may use it.
+ */
+public final class LongArray extends ResidentArray {
+    private LongArray(Source source) {
+        super(ElementType.LONG, source);
+    }
+
+    /** An array of zeros, spread over the devices by its first dimension. */
+    public static LongArray allocate(int... shape) {
+        return new LongArray(Source.allocated(shape));
+    }
+
+    /** An array of one dimension with these values. */
+    public static LongArray copyOf(long[] values) {
+        LongArray array = allocate(values.length);
+        array.copyFrom(0, values);
+        return array;
+    }
+
+    /** The array in a .npy file, or in a .npz file of one member. It holds int64, or uint8 to uint64. */
+    public static LongArray open(Path npy) {
+        return open(npy, null);
+    }
+
+    /** A member of a .npz file that is not compressed. It is read-only. */
+    public static LongArray open(Path npz, String member) {
+        return new LongArray(Source.opened(npz, member));
+    }
+
+    /** A file of little-endian elements in row-major order. With no shape, it is one dimension. */
+    public static LongArray openRaw(Path file, int... shape) {
+        return new LongArray(Source.raw(file, shape));
+    }
+
+    /** A new .npy file of zeros, which replaces any file of that name. */
+    public static LongArray create(Path npy, int... shape) {
+        return new LongArray(Source.created(npy, shape));
+    }
+
+    @Override
+    public int dim(int dimension) {
+        return super.dim(dimension);
+    }
+
+    @Override
+    public long length() {
+        return super.length();
+    }
+
+    public long get(int i) {
+        return load(position(i), Long.BYTES);
+    }
+
+    public long get(long i) {
+        return load(position(i), Long.BYTES);
+    }
+
+    public long get(int i, int j) {
+        return load(position(i, j), Long.BYTES);
+    }
+
+    public long get(int i, int j, int k) {
+        return load(position(i, j, k), Long.BYTES);
+    }
+
+    public long get(int i, int j, int k, int l) {
+        return load(position(i, j, k, l), Long.BYTES);
+    }
+
+    public void set(int i, long value) {
+        store(position(i), value);
+    }
+
+    public void set(long i, long value) {
+        store(position(i), value);
+    }
+
+    public void set(int i, int j, long value) {
+        store(position(i, j), value);
+    }
+
+    public void set(int i, int j, int k, long value) {
+        store(position(i, j, k), value);
+    }
+
+    public void set(int i, int j, int k, int l, long value) {
+        store(position(i, j, k, l), value);
+    }
+
+    /** All elements, in row-major order. */
+    public long[] toArray() {
+        return loadAll(new long[javaLength()]);
+    }
+
+    /** Fills {@code values} with the elements from {@code first} on, counted as they are stored. */
+    public void copyTo(long first, long[] values) {
+        loadRun(first, values, values.length);
+    }
+
+    /** Writes {@code values} over the elements from {@code first} on, counted as they are stored. */
+    public void copyFrom(long first, long[] values) {
+        storeRun(first, values, values.length);
+    }
+}

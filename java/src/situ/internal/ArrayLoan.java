@@ -1,0 +1,60 @@
+package situ.internal;
+
+import java.lang.ref.Reference;
+import java.util.Arrays;
+import java.util.Comparator;
+
+/** Keeps other threads off some resident arrays while code on the devices uses them. */
+public final class ArrayLoan implements AutoCloseable {
+    private static final Comparator<ArrayHandle> LOCK_ORDER = Comparator.comparingLong(ArrayHandle::serial);
+
+    private final ResidentArray[] arrays;
+    private final ArrayHandle[] locked;
+    private boolean[] written;
+
+    /** Takes the arrays' locks. An array may be named twice. */
+    public ArrayLoan(ResidentArray[] arrays) {
+        this.arrays = arrays;
+        locked = new ArrayHandle[arrays.length];
+        for (int i = 0; i < arrays.length; i++) {
+            locked[i] = arrays[i].handle();
+        }
+        Arrays.sort(locked, LOCK_ORDER);
+        for (ArrayHandle handle : locked) {
+            handle.lock();
+        }
+    }
+
+    /** Each array's resident_array; 0 for one that is closed. */
+    public long[] pointers() {
+        long[] pointers = new long[arrays.length];
+        for (int i = 0; i < arrays.length; i++) {
+            pointers[i] = arrays[i].handle().pointer();
+        }
+        return pointers;
+    }
+
+    /** Completes the host's writes, and forgets what it has cached of the arrays that may be written. */
+    public void lend(boolean[] mayBeWritten) {
+        for (int i = 0; i < arrays.length; i++) {
+            arrays[i].handle().lend(mayBeWritten[i]);
+        }
+        written = mayBeWritten;
+    }
+
+    @Override
+    public void close() {
+        try {
+            for (int i = 0; written != null && i < arrays.length; i++) {
+                if (written[i]) {
+                    arrays[i].handle().wrote();
+                }
+            }
+        } finally {
+            for (ArrayHandle handle : locked) {
+                handle.unlock();
+            }
+            Reference.reachabilityFence(arrays);
+        }
+    }
+}

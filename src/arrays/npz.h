@@ -1,0 +1,14 @@
+/* Finds a stored member of a .npz file, which is a ZIP archive of .npy files. */
+#ifndef SITU_ARRAYS_NPZ_H
+#define SITU_ARRAYS_NPZ_H
+
+#include "arrays/file.h"
+#include "cache/transport.h"
+
+/* From a file's first bytes. */
+bool npz_is_archive(const uint8_t *prefix, size_t size_bytes);
+
+/* The name may lack its ".npy"; NULL stands for the only member. The range lies inside the file. */
+situ_status npz_find(array_file *file, const char *name, cache_range *out, situ_error *error);
+
+#endif

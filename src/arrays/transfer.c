@@ -1,0 +1,182 @@
+/*
+ * A transfer costs as much as thousands of bytes, and moves whole words. So pieces that lie near each other
+ * become one span, which is read if the pieces do not cover it, patched, and written.
+ */
+#include "arrays/transfer.h"
+
+#include <string.h>
+
+enum { WORD_BYTES = sizeof(uint64_t), MOST_GAP_BYTES = 2048 };
+
+typedef struct {
+    transfer words;
+    uint64_t start, end; /* of its pieces */
+    size_t piece_count;
+    bool has_gaps;
+} span;
+
+typedef struct {
+    VECTOR(span) spans;
+    VECTOR(size_t) span_of_piece;
+    VECTOR(const transfer *) sorted;
+    transfer_list list;
+    uint8_t *staging;
+} plan;
+
+static int compare(uint64_t first, uint64_t second)
+{
+    return (first > second) - (first < second);
+}
+
+static int compare_places(const void *first, const void *second)
+{
+    const transfer *a = first, *b = second;
+    int order = a->address != b->address ? compare(a->address, b->address)
+                                         : compare(a->size_bytes, b->size_bytes);
+    return order ? order : compare(a->device, b->device);
+}
+
+situ_status transfer_all(const actor *self, bool is_write, transfer_list *list)
+{
+    if (list->count == 0)
+        return SITU_OK;
+    device_transfer *group = malloc(list->count * sizeof *group);
+    if (!group)
+        return situ_fail_memory(self->error);
+    qsort(list->items, list->count, sizeof(transfer), compare_places);
+    situ_status status = SITU_OK;
+    const transfer *end = list->items + list->count;
+    for (const transfer *next = list->items; status == SITU_OK && next < end;) {
+        const transfer *first = next;
+        for (; next < end && next->address == first->address && next->size_bytes == first->size_bytes; next++)
+            group[next - first] = (device_transfer){next->device, next->data};
+        status = (is_write ? device_write : device_read)(self->session->devices, DEVICE_MEMORY,
+                                                         first->address, first->size_bytes, group,
+                                                         (size_t)(next - first), self->error);
+    }
+    free(group);
+    return status;
+}
+
+static int compare_pieces(const void *first, const void *second)
+{
+    const transfer *a = *(const transfer *const *)first, *b = *(const transfer *const *)second;
+    return a->device != b->device ? compare(a->device, b->device) : compare(a->address, b->address);
+}
+
+static void add_to_spans(plan *work, const transfer *piece)
+{
+    uint64_t end = piece->address + piece->size_bytes;
+    span *last = work->spans.count ? &work->spans.items[work->spans.count - 1] : NULL;
+    if (!last || last->words.device != piece->device || piece->address > last->end + MOST_GAP_BYTES) {
+        last = &work->spans.items[work->spans.count++];
+        *last = (span){.words = *piece, .start = piece->address, .end = end};
+    }
+    last->has_gaps |= piece->address > last->end;
+    last->end = end > last->end ? end : last->end;
+    last->piece_count++;
+    last->words.address = last->start / WORD_BYTES * WORD_BYTES;
+    last->words.size_bytes = round_to_words(last->end) - last->words.address;
+}
+
+/* Such a span moves straight between the device and its piece's data. */
+static bool is_direct(const span *each)
+{
+    return each->piece_count == 1 && each->end - each->start == each->words.size_bytes;
+}
+
+static bool give_room(plan *work)
+{
+    size_t staged_bytes = 0;
+    VECTOR_EACH (each, &work->spans)
+        staged_bytes += is_direct(each) ? 0 : each->words.size_bytes;
+    if (staged_bytes == 0)
+        return true;
+    uint8_t *next = work->staging = malloc(staged_bytes);
+    VECTOR_EACH (each, &work->spans) {
+        if (next && !is_direct(each)) {
+            each->words.data = next;
+            next += each->words.size_bytes;
+        }
+    }
+    return next;
+}
+
+static bool make_plan(plan *work, const transfer_list *pieces)
+{
+    size_t count = pieces->count;
+    if (!vector_reserve(&work->spans, count) || !vector_reserve(&work->span_of_piece, count) ||
+        !vector_reserve(&work->sorted, count) || !vector_reserve(&work->list, 2 * count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        work->sorted.items[i] = &pieces->items[i];
+    qsort((void *)work->sorted.items, count, sizeof(transfer *), compare_pieces);
+    for (size_t i = 0; i < count; i++) {
+        add_to_spans(work, work->sorted.items[i]);
+        work->span_of_piece.items[work->sorted.items[i] - pieces->items] = work->spans.count - 1;
+    }
+    return give_room(work);
+}
+
+static void list_part(plan *work, const span *each, size_t offset, size_t size_bytes)
+{
+    work->list.items[work->list.count++] =
+        (transfer){each->words.device, each->words.address + offset, size_bytes, each->words.data + offset};
+}
+
+static situ_status read_uncovered(const actor *self, plan *work)
+{
+    VECTOR_EACH (each, &work->spans) {
+        size_t size_bytes = each->words.size_bytes;
+        bool open_start = each->start % WORD_BYTES, open_end = each->end % WORD_BYTES;
+        if (each->has_gaps || (open_start && open_end && size_bytes <= MOST_GAP_BYTES)) {
+            list_part(work, each, 0, size_bytes);
+            continue;
+        }
+        if (open_start)
+            list_part(work, each, 0, WORD_BYTES);
+        if (open_end)
+            list_part(work, each, size_bytes - WORD_BYTES, WORD_BYTES);
+    }
+    return transfer_all(self, false, &work->list);
+}
+
+static situ_status move_spans(const actor *self, bool is_write, plan *work)
+{
+    work->list.count = 0;
+    VECTOR_EACH (each, &work->spans)
+        list_part(work, each, 0, each->words.size_bytes);
+    return transfer_all(self, is_write, &work->list);
+}
+
+static void copy_pieces(const plan *work, bool is_write, const transfer_list *pieces)
+{
+    VECTOR_EACH (piece, pieces) {
+        const span *holder = &work->spans.items[work->span_of_piece.items[piece - pieces->items]];
+        uint8_t *staged = holder->words.data + (piece->address - holder->words.address);
+        if (!is_direct(holder))
+            memcpy(is_write ? staged : piece->data, is_write ? piece->data : staged, piece->size_bytes);
+    }
+}
+
+static situ_status follow_plan(const actor *self, bool is_write, const transfer_list *pieces, plan *work)
+{
+    SITU_TRY(is_write ? read_uncovered(self, work) : move_spans(self, false, work));
+    copy_pieces(work, is_write, pieces);
+    return is_write ? move_spans(self, true, work) : SITU_OK;
+}
+
+situ_status transfer_bytes(const actor *self, bool is_write, const transfer_list *pieces)
+{
+    if (pieces->count == 0)
+        return SITU_OK;
+    plan work = {0};
+    situ_status status =
+        make_plan(&work, pieces) ? follow_plan(self, is_write, pieces, &work) : situ_fail_memory(self->error);
+    vector_release(&work.spans);
+    vector_release(&work.span_of_piece);
+    vector_release(&work.sorted);
+    vector_release(&work.list);
+    free(work.staging);
+    return status;
+}

@@ -1,0 +1,190 @@
+/* The methods of situ.internal.NativeArrays, which documents them. None holds the session's lock. */
+#include <string.h>
+
+#include "arrays/array.h"
+#include "jni/entry.h"
+
+#define NATIVE(result, name, ...) NATIVE_METHOD(result, NativeArrays, name, __VA_ARGS__)
+
+/* Evaluates the call with an actor named `self`, and throws if it fails. */
+#define AS_ACTOR(session, call)                                    \
+    do {                                                           \
+        situ_error error;                                          \
+        const actor self = {entry_pointer(session), env, &error}; \
+        entry_report(env, (call), &error);                         \
+    } while (0)
+
+/* The order is that of the Java enum ArrayHandle.Origin. */
+typedef enum { ORIGIN_ALLOCATED, ORIGIN_CREATED, ORIGIN_RAW, ORIGIN_OPENED } array_origin;
+
+/* Java's arrays are held still only while memory is copied, never while a device or a disk is awaited. */
+enum { COPIED_BYTES = 16 << 20 };
+
+static situ_status copy_text(const actor *self, jbyteArray bytes, char **out)
+{
+    if (!bytes)
+        return SITU_OK;
+    jsize length = (*self->env)->GetArrayLength(self->env, bytes);
+    *out = calloc((size_t)length + 1, 1);
+    if (!*out)
+        return situ_fail_memory(self->error);
+    (*self->env)->GetByteArrayRegion(self->env, bytes, 0, length, (jbyte *)*out);
+    return SITU_OK;
+}
+
+static situ_status make_from(const actor *self, array_origin origin, element_type type, const char *path,
+                             const char *member, jlongArray shape, resident_array **out)
+{
+    if (origin == ORIGIN_OPENED)
+        return array_open(self, type, path, member, out);
+    uint64_t dimensions[ARRAY_MAX_RANK];
+    size_t rank = (size_t)(*self->env)->GetArrayLength(self->env, shape);
+    jsize taken = rank < ARRAY_MAX_RANK ? (jsize)rank : ARRAY_MAX_RANK;
+    (*self->env)->GetLongArrayRegion(self->env, shape, 0, taken, (jlong *)dimensions);
+    if (origin == ORIGIN_ALLOCATED)
+        return array_allocate(self, type, dimensions, rank, out);
+    return (origin == ORIGIN_CREATED ? array_create : array_open_raw)(self, type, path, dimensions, rank, out);
+}
+
+NATIVE(jlong, make, jlong session, jint origin, jint type, jbyteArray path, jbyteArray member,
+       jlongArray shape)
+{
+    situ_error error;
+    const actor self = {entry_pointer(session), env, &error};
+    resident_array *array = NULL;
+    char *path_text = NULL, *member_text = NULL;
+    situ_status status = copy_text(&self, path, &path_text);
+    if (status == SITU_OK)
+        status = copy_text(&self, member, &member_text);
+    if (status == SITU_OK)
+        status = make_from(&self, (array_origin)origin, (element_type)type, path_text, member_text, shape,
+                           &array);
+    free(path_text);
+    free(member_text);
+    entry_report(env, status, &error);
+    return (jlong)(intptr_t)array;
+}
+
+static resident_array *array_at(jlong pointer)
+{
+    return entry_pointer(pointer);
+}
+
+NATIVE(jbyteArray, name, jlong array)
+{
+    const char *name = array_at(array)->name;
+    jbyteArray bytes = (*env)->NewByteArray(env, (jsize)strlen(name));
+    if (bytes)
+        (*env)->SetByteArrayRegion(env, bytes, 0, (jsize)strlen(name), (const jbyte *)name);
+    return bytes;
+}
+
+NATIVE(jlongArray, shape, jlong array)
+{
+    const array_shape *shape = &array_at(array)->shape;
+    jlongArray dimensions = (*env)->NewLongArray(env, (jsize)shape->rank);
+    if (dimensions)
+        (*env)->SetLongArrayRegion(env, dimensions, 0, (jsize)shape->rank, (const jlong *)shape->dimensions);
+    return dimensions;
+}
+
+NATIVE(jboolean, isFortranOrder, jlong array)
+{
+    (void)env;
+    return array_at(array)->shape.fortran_order;
+}
+
+NATIVE(jlong, get, jlong session, jlong array, jlong position)
+{
+    uint64_t bits = 0;
+    AS_ACTOR(session, array_get(&self, array_at(array), (uint64_t)position, &bits));
+    return (jlong)bits;
+}
+
+NATIVE(void, set, jlong session, jlong array, jlong position, jlong bits)
+{
+    AS_ACTOR(session, array_set(&self, array_at(array), (uint64_t)position, (uint64_t)bits));
+}
+
+NATIVE(jboolean, peek, jlong array, jlong position, jint count, jlongArray page, jint skipped_words)
+{
+    uint64_t *words = (*env)->GetPrimitiveArrayCritical(env, page, NULL);
+    if (!words)
+        return false;
+    bool copied = array_peek(array_at(array), (uint64_t)position, (size_t)count, words + skipped_words);
+    (*env)->ReleasePrimitiveArrayCritical(env, page, words, 0);
+    return copied;
+}
+
+typedef struct {
+    resident_array *array;
+    uint64_t first;
+    jarray values;
+    bool is_write, is_row_major;
+} bulk_copy;
+
+static situ_status copy_part(const actor *self, const bulk_copy *copy, size_t done, size_t count,
+                             uint8_t *buffer)
+{
+    size_t each = element_native_form(copy->array->type).size_bytes;
+    if (!copy->is_write)
+        SITU_TRY(array_read(self, copy->array, copy->first + done, count, buffer));
+    uint8_t *values = (*self->env)->GetPrimitiveArrayCritical(self->env, copy->values, NULL);
+    if (!values)
+        return situ_fail_memory(self->error);
+    if (copy->is_write)
+        memcpy(buffer, values + done * each, count * each);
+    else if (copy->is_row_major)
+        shape_place(&copy->array->shape, done, count, each, buffer, values);
+    else
+        memcpy(values + done * each, buffer, count * each);
+    (*self->env)->ReleasePrimitiveArrayCritical(self->env, copy->values, values, 0);
+    return copy->is_write ? array_write(self, copy->array, copy->first + done, count, buffer) : SITU_OK;
+}
+
+static situ_status copy_values(const actor *self, const bulk_copy *copy)
+{
+    size_t each = element_native_form(copy->array->type).size_bytes;
+    size_t count = (size_t)(*self->env)->GetArrayLength(self->env, copy->values);
+    size_t step = count < COPIED_BYTES / each ? count : COPIED_BYTES / each;
+    if (count == 0)
+        return SITU_OK;
+    uint8_t *buffer = malloc(step * each);
+    situ_status status = buffer ? SITU_OK : situ_fail_memory(self->error);
+    for (size_t done = 0; status == SITU_OK && done < count; done += step)
+        status = copy_part(self, copy, done, count - done < step ? count - done : step, buffer);
+    free(buffer);
+    return status;
+}
+
+NATIVE(void, read, jlong session, jlong array, jlong first, jarray values, jboolean is_row_major)
+{
+    AS_ACTOR(session,
+             copy_values(&self, &(bulk_copy){array_at(array), (uint64_t)first, values, false, is_row_major}));
+}
+
+NATIVE(void, write, jlong session, jlong array, jlong first, jarray values)
+{
+    AS_ACTOR(session, copy_values(&self, &(bulk_copy){array_at(array), (uint64_t)first, values, true, false}));
+}
+
+NATIVE(void, fence, jlong session, jlong array, jboolean durable)
+{
+    AS_ACTOR(session, (durable ? array_sync : array_fence)(&self, array_at(array)));
+}
+
+NATIVE(void, lend, jlong session, jlong array, jboolean writes)
+{
+    AS_ACTOR(session, array_lend(&self, array_at(array), writes));
+}
+
+NATIVE(void, close, jlong session, jlong array)
+{
+    AS_ACTOR(session, array_close(&self, array_at(array)));
+}
+
+NATIVE(void, countHits, jlong session, jlong hits)
+{
+    (void)env;
+    counter_add(&((situ_session *)entry_pointer(session))->counters, COUNTER_CACHE_HITS, (uint64_t)hits);
+}
