@@ -24,6 +24,7 @@ add_custom_command(
     COMMAND "${CMAKE_COMMAND}" -E make_directory classes "${PROJECT_BINARY_DIR}/lib/situ"
     COMMAND "${Java_JAVAC_EXECUTABLE}" -J-XX:TieredStopAtLevel=1 -source 17 -target 17 -encoding UTF-8
             -Xlint:all,-options -Werror --add-exports java.base/jdk.internal.misc=ALL-UNNAMED
+            --add-exports java.base/jdk.internal.vm.annotation=ALL-UNNAMED
             -XDstringConcat=inline -cp "${asm_path}" -d classes ${sources}
     ${unpack_asm}
     COMMAND "${Java_JAR_EXECUTABLE}" --create --file plain.jar --manifest "${here}/manifest.txt" -C classes .

@@ -173,5 +173,6 @@ static situ_status lend_for_writing(const actor *self, resident_array *array)
 situ_status array_lend(const actor *self, resident_array *array, bool writes)
 {
     array->user = self;
-    return leave(self, array, writes ? lend_for_writing(self, array) : cache_drain(array->cache, self->error));
+    return leave(self, array,
+                 writes ? lend_for_writing(self, array) : cache_drain(array->cache, self->error));
 }

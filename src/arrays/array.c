@@ -93,8 +93,8 @@ static situ_status make_created(const actor *self, resident_array *array, const 
         SITU_TRY(spread(self, array));
     char header[NPY_MAX_WRITTEN_BYTES];
     array->file_offset = npy_format_header(&array->shape, header);
-    SITU_TRY(file_create(self->session->devices, source->path, array->file_offset + array->shape.size_bytes,
-                         &array->file, self->error));
+    SITU_TRY(file_create(self->session->devices, FILE_SHARED, source->path,
+                         array->file_offset + array->shape.size_bytes, &array->file, self->error));
     array->needs_sync = true;
     return file_write(array->file, 0, header, array->file_offset, self->error);
 }
@@ -111,7 +111,7 @@ static situ_status check_size(const actor *self, const resident_array *array, ui
 static situ_status make_raw(const actor *self, resident_array *array, const array_source *source)
 {
     SITU_TRY(take_shape(self, array, source));
-    SITU_TRY(file_open(self->session->devices, source->path, &array->file, self->error));
+    SITU_TRY(file_open(self->session->devices, FILE_SHARED, source->path, &array->file, self->error));
     if (source->rank == 0) {
         uint64_t length = (array->file->size_bytes + array->shape.size_bytes - 1) / array->shape.size_bytes;
         SITU_TRY(take_shape(self, array, &(array_source){.dimensions = &length, .rank = 1}));
@@ -167,7 +167,7 @@ static situ_status check_type(const actor *self, const resident_array *array)
 
 static situ_status make_opened(const actor *self, resident_array *array, const array_source *source)
 {
-    SITU_TRY(file_open(self->session->devices, source->path, &array->file, self->error));
+    SITU_TRY(file_open(self->session->devices, FILE_SHARED, source->path, &array->file, self->error));
     cache_range part = {0, array->file->size_bytes};
     file_prefix prefix;
     SITU_TRY(read_prefix(self, array->file, part, &prefix));

@@ -112,8 +112,8 @@ static situ_status select_member(unzFile archive, const char *wanted, situ_error
         return situ_fail(error, SITU_NOT_FOUND, "the archive has no members");
     if (wanted)
         return situ_fail(error, SITU_NOT_FOUND, "the archive has no such member, only: %s", listed);
-    return situ_fail(error, SITU_INVALID, "the archive has several members, so open needs the name of one: %s",
-                     listed);
+    return situ_fail(error, SITU_INVALID,
+                     "the archive has several members, so open needs the name of one: %s", listed);
 }
 
 static situ_status locate_member(unzFile archive, uint64_t file_bytes, cache_range *out, situ_error *error)

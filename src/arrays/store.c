@@ -65,7 +65,8 @@ static situ_status move_in_shards(const actor *self, const resident_array *array
 static situ_status move_in_file(const actor *self, const resident_array *array, const cache_request *request)
 {
     uint8_t *data = request->data;
-    for (const cache_range *range = request->ranges; range < request->ranges + request->range_count; range++) {
+    for (const cache_range *range = request->ranges; range < request->ranges + request->range_count;
+         range++) {
         uint64_t offset = array->file_offset + range->address;
         SITU_TRY(request->is_write ? file_write(array->file, offset, data, range->size_bytes, self->error)
                                    : file_read(array->file, offset, data, range->size_bytes, self->error));

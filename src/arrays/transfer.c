@@ -31,8 +31,8 @@ static int compare(uint64_t first, uint64_t second)
 static int compare_places(const void *first, const void *second)
 {
     const transfer *a = first, *b = second;
-    int order = a->address != b->address ? compare(a->address, b->address)
-                                         : compare(a->size_bytes, b->size_bytes);
+    int order =
+        a->address != b->address ? compare(a->address, b->address) : compare(a->size_bytes, b->size_bytes);
     return order ? order : compare(a->device, b->device);
 }
 

@@ -40,7 +40,7 @@ situ_status cache_create(const cache_options *options, const cache_transport *tr
     situ_status status =
         blocks_init(&self->blocks, options->block_bytes, options->enabled ? options->block_count : 1, error);
     if (status == SITU_OK)
-        status = packer_init(&self->writes, &self->link, options->packet_bytes, error);
+        status = packing_init(&self->writes, &self->link, options->packet_bytes, error);
     if (status != SITU_OK) {
         cache_destroy(self);
         return status;
@@ -54,7 +54,7 @@ void cache_destroy(cache *self)
     if (!self)
         return;
     fetcher_release(&self->reads);
-    packer_release(&self->writes);
+    packing_release(&self->writes);
     blocks_release(&self->blocks);
     free(self);
 }
@@ -200,7 +200,7 @@ situ_status cache_write(cache *self, const cache_segment *segment, uint64_t offs
         return cache_write_bulk(self, &(cache_piece){segment, offset, (void *)from, size_bytes}, 1, error);
     for (size_t done = 0; done < size_bytes;) {
         cache_range part = blocks_first_part(&self->blocks, segment->base + offset + done, size_bytes - done);
-        SITU_TRY(packer_add(&self->writes, segment->target, part, (const uint8_t *)from + done, error));
+        SITU_TRY(packing_add(&self->writes, segment->target, part, (const uint8_t *)from + done, error));
         update_block(self, segment->target, part, (const uint8_t *)from + done);
         done += part.size_bytes;
     }
@@ -217,7 +217,7 @@ static situ_status start_bulk(cache *self, bool is_write, const cache_piece *pie
 {
     uint32_t target = piece->segment->target;
     cache_range range = {piece->segment->base + piece->offset, piece->size_bytes};
-    SITU_TRY(packer_complete(&self->writes, target, range, error));
+    SITU_TRY(packing_complete(&self->writes, target, range, error));
     for (size_t done = 0; is_write && done < range.size_bytes;) {
         cache_range part = blocks_first_part(&self->blocks, range.address + done, range.size_bytes - done);
         update_block(self, target, part, (const uint8_t *)piece->data + done);
@@ -270,7 +270,7 @@ situ_status cache_write_bulk(cache *self, const cache_piece *pieces, size_t coun
 situ_status cache_drain(cache *self, situ_error *error)
 {
     SITU_TRY(enter(self, error));
-    return packer_drain(&self->writes, error);
+    return packing_drain(&self->writes, error);
 }
 
 situ_status cache_flush(cache *self, situ_error *error)
@@ -278,7 +278,7 @@ situ_status cache_flush(cache *self, situ_error *error)
     SITU_TRY(enter(self, error));
     self->blocks.epoch++;
     self->link.counters.flushes++;
-    return packer_drain(&self->writes, error);
+    return packing_drain(&self->writes, error);
 }
 
 situ_status cache_settle(cache *self, situ_error *error)

@@ -119,7 +119,7 @@ static situ_status start(fetcher *reads, fetch *pending, situ_error *error)
     cache_request *request = &pending->request;
     situ_status status = describe(reads, pending, error);
     for (size_t i = 0; status == SITU_OK && i < request->range_count; i++)
-        status = packer_complete(reads->writes, request->target, request->ranges[i], error);
+        status = packing_complete(reads->writes, request->target, request->ranges[i], error);
     if (status == SITU_OK)
         status = channel_start(reads->link, request, error);
     if (status != SITU_OK)

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-situ_status packer_init(packer *writes, channel *link, size_t packet_bytes, situ_error *error)
+situ_status packing_init(packer *writes, channel *link, size_t packet_bytes, situ_error *error)
 {
     writes->link = link;
     writes->packet_bytes = packet_bytes;
@@ -51,7 +51,7 @@ static void send_filling(packer *writes, outbox *box)
     }
 }
 
-void packer_release(packer *writes)
+void packing_release(packer *writes)
 {
     for (uint32_t target = 0; writes->outboxes && target < writes->link->transport.target_count; target++) {
         outbox *box = &writes->outboxes[target];
@@ -82,8 +82,8 @@ static bool add_range(packet *writes, cache_range range)
     return false;
 }
 
-situ_status packer_add(packer *writes, uint32_t target, cache_range range, const void *from,
-                       situ_error *error)
+situ_status packing_add(packer *writes, uint32_t target, cache_range range, const void *from,
+                        situ_error *error)
 {
     SITU_TRY(report_failure(writes, error));
     outbox *box = &writes->outboxes[target];
@@ -115,7 +115,7 @@ static bool touches(const packet *writes, cache_range range)
     return false;
 }
 
-situ_status packer_complete(packer *writes, uint32_t target, cache_range range, situ_error *error)
+situ_status packing_complete(packer *writes, uint32_t target, cache_range range, situ_error *error)
 {
     outbox *box = &writes->outboxes[target];
     if (touches(&box->filling, range))
@@ -125,7 +125,7 @@ situ_status packer_complete(packer *writes, uint32_t target, cache_range range, 
     return report_failure(writes, error);
 }
 
-situ_status packer_drain(packer *writes, situ_error *error)
+situ_status packing_drain(packer *writes, situ_error *error)
 {
     for (outbox *box = writes->listed; box; box = box->next_listed)
         send_filling(writes, box);

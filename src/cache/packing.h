@@ -29,13 +29,13 @@ typedef struct {
     situ_error failure;
 } packer;
 
-situ_status packer_init(packer *writes, channel *link, size_t packet_bytes, situ_error *error);
-void packer_release(packer *writes);
-situ_status packer_add(packer *writes, uint32_t target, cache_range range, const void *from,
-                       situ_error *error);
+situ_status packing_init(packer *writes, channel *link, size_t packet_bytes, situ_error *error);
+void packing_release(packer *writes);
+situ_status packing_add(packer *writes, uint32_t target, cache_range range, const void *from,
+                        situ_error *error);
 
 /* Completes the pending writes that touch a range. */
-situ_status packer_complete(packer *writes, uint32_t target, cache_range range, situ_error *error);
-situ_status packer_drain(packer *writes, situ_error *error);
+situ_status packing_complete(packer *writes, uint32_t target, cache_range range, situ_error *error);
+situ_status packing_drain(packer *writes, situ_error *error);
 
 #endif

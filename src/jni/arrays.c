@@ -7,11 +7,11 @@
 #define NATIVE(result, name, ...) NATIVE_METHOD(result, NativeArrays, name, __VA_ARGS__)
 
 /* Evaluates the call with an actor named `self`, and throws if it fails. */
-#define AS_ACTOR(session, call)                                    \
-    do {                                                           \
-        situ_error error;                                          \
+#define AS_ACTOR(session, call)                                   \
+    do {                                                          \
+        situ_error error;                                         \
         const actor self = {entry_pointer(session), env, &error}; \
-        entry_report(env, (call), &error);                         \
+        entry_report(env, (call), &error);                        \
     } while (0)
 
 /* The order is that of the Java enum ArrayHandle.Origin. */
@@ -43,7 +43,8 @@ static situ_status make_from(const actor *self, array_origin origin, element_typ
     (*self->env)->GetLongArrayRegion(self->env, shape, 0, taken, (jlong *)dimensions);
     if (origin == ORIGIN_ALLOCATED)
         return array_allocate(self, type, dimensions, rank, out);
-    return (origin == ORIGIN_CREATED ? array_create : array_open_raw)(self, type, path, dimensions, rank, out);
+    return (origin == ORIGIN_CREATED ? array_create : array_open_raw)(self, type, path, dimensions, rank,
+                                                                      out);
 }
 
 NATIVE(jlong, make, jlong session, jint origin, jint type, jbyteArray path, jbyteArray member,
@@ -57,8 +58,8 @@ NATIVE(jlong, make, jlong session, jint origin, jint type, jbyteArray path, jbyt
     if (status == SITU_OK)
         status = copy_text(&self, member, &member_text);
     if (status == SITU_OK)
-        status = make_from(&self, (array_origin)origin, (element_type)type, path_text, member_text, shape,
-                           &array);
+        status =
+            make_from(&self, (array_origin)origin, (element_type)type, path_text, member_text, shape, &array);
     free(path_text);
     free(member_text);
     entry_report(env, status, &error);
@@ -165,7 +166,8 @@ NATIVE(void, read, jlong session, jlong array, jlong first, jarray values, jbool
 
 NATIVE(void, write, jlong session, jlong array, jlong first, jarray values)
 {
-    AS_ACTOR(session, copy_values(&self, &(bulk_copy){array_at(array), (uint64_t)first, values, true, false}));
+    AS_ACTOR(session,
+             copy_values(&self, &(bulk_copy){array_at(array), (uint64_t)first, values, true, false}));
 }
 
 NATIVE(void, fence, jlong session, jlong array, jboolean durable)

@@ -12,6 +12,7 @@ import situ.internal.Handle;
 import situ.internal.Loop;
 import situ.internal.Mapping;
 import situ.internal.Native;
+import situ.internal.OpenArrays;
 import situ.internal.Proxies;
 import situ.internal.Session;
 
@@ -70,10 +71,12 @@ public final class Situ {
     /** Completes the calls and writes that this thread has pending. */
     public static void fence() {
         Batch.complete();
+        OpenArrays.fence();
     }
 
     /** The counters of the run so far. */
     public static Stats stats() {
+        OpenArrays.reportHits();
         return new Stats(Native.counters(Session.id()));
     }
 }

@@ -8,7 +8,7 @@ import situ.SituException;
 
 /** What reflection cannot do for proxies: skip constructors, and write the final fields of records. */
 public final class RawObjects {
-    private static final Unsafe UNSAFE = unsafe();
+    static final Unsafe UNSAFE = unsafe();
 
     private RawObjects() {}
 

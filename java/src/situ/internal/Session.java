@@ -42,6 +42,7 @@ public final class Session extends Thread {
     @Override
     public void run() {
         try {
+            OpenArrays.finish();
             Native.finish(id);
         } catch (SituException failure) {
             System.err.println("situ: " + failure.getMessage());
