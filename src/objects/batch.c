@@ -53,6 +53,7 @@ void batch_end(const actor *self, call_batch *batch)
     (*self->env)->DeleteGlobalRef(self->env, batch->slots.primitives);
     (*self->env)->DeleteGlobalRef(self->env, batch->slots.references);
     vector_release(&batch->busy_lanes);
+    vector_release(&batch->written_arrays);
     free((void *)batch->lanes);
     free(batch);
 }
@@ -64,7 +65,7 @@ situ_status batch_flush(const actor *self, call_batch *batch)
     situ_status status = flight_run(self, batch->busy_lanes.items, batch->busy_lanes.count, &batch->slots);
     VECTOR_EACH (queue, &batch->busy_lanes)
         lane_clear(self, *queue);
-    batch->busy_lanes.count = batch->parcel_bytes = batch->call_count = 0;
+    batch->busy_lanes.count = batch->written_arrays.count = batch->parcel_bytes = batch->call_count = 0;
     return status;
 }
 
@@ -104,6 +105,36 @@ static situ_status call_now(const actor *self, call_batch *batch, jint slot, con
     return flight_store(self, &batch->slots, slot, &result);
 }
 
+/* Whether a queued call may write one of the arrays that the parcel lends from `first` on. */
+static bool lends_written_array(const actor *self, const call_batch *batch, const parcel *cargo, size_t first)
+{
+    for (size_t i = first; i < cargo->loans.count; i++)
+        VECTOR_EACH (written, &batch->written_arrays)
+            if ((*self->env)->IsSameObject(self->env, *written, cargo->loans.items[i].array))
+                return true;
+    return false;
+}
+
+static bool can_queue(const actor *self, const call_batch *batch, jint slot, const call_words *call,
+                      const parcel *cargo, size_t first_loan)
+{
+    if (call->count > VM_MAX_BATCH_ARGUMENT_WORDS || lends_written_array(self, batch, cargo, first_loan))
+        return false;
+    return !call->writes_arrays || (slot != FLIGHT_NO_SLOT && first_loan == 0);
+}
+
+static situ_status add_call(const actor *self, call_batch *batch, lane *queue, jint slot,
+                            const call_words *call)
+{
+    size_t written = call->writes_arrays ? queue->cargo.loans.count : 0;
+    if (!vector_reserve(&batch->written_arrays, batch->written_arrays.count + written + 1))
+        return situ_fail_memory(self->error);
+    SITU_TRY(lane_add(self, queue, call, (lane_call){slot, batch->call_count}));
+    for (size_t i = 0; i < written; i++)
+        batch->written_arrays.items[batch->written_arrays.count++] = queue->cargo.loans.items[i].array;
+    return SITU_OK;
+}
+
 situ_status batch_queue(const actor *self, call_batch *batch, jint slot, const call_request *request)
 {
     lane *queue;
@@ -114,11 +145,9 @@ situ_status batch_queue(const actor *self, call_batch *batch, jint slot, const c
     parcel_mark before = parcel_mark_of(cargo);
     call_words call;
     situ_status status = pack_call(self, request, cargo, &call);
-    bool must_wait =
-        status == SITU_OK && (call.count > VM_MAX_BATCH_ARGUMENT_WORDS ||
-                              (call.writes_arrays && (slot == FLIGHT_NO_SLOT || before.loans > 0)));
+    bool must_wait = status == SITU_OK && !can_queue(self, batch, slot, &call, cargo, before.loans);
     if (status == SITU_OK && !must_wait)
-        status = lane_add(self, queue, &call, (lane_call){slot, batch->call_count});
+        status = add_call(self, batch, queue, slot, &call);
     if (status != SITU_OK || must_wait) {
         parcel_roll_back(self, cargo, before);
         return must_wait ? call_now(self, batch, slot, request) : status;

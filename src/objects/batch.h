@@ -9,6 +9,7 @@ typedef struct {
     result_slots slots;
     lane **lanes; /* by device; NULL until first used */
     VECTOR(lane *) busy_lanes;
+    VECTOR(jarray) written_arrays; /* the loans that queued calls may write */
     uint32_t call_count;
     size_t parcel_bytes;
 } call_batch;

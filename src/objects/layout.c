@@ -13,6 +13,8 @@ static const struct {
     {"java/lang/String", FORM_STRING},
     {"java/lang/Record", FORM_RECORD},
     {"java/util/Optional*", FORM_RECORD},
+    {"java/math/BigDecimal", FORM_RECORD},
+    {"java/math/BigInteger", FORM_RECORD},
     {"java/lang/Throwable", FORM_THROWABLE},
     {"java/lang/Enum", FORM_ENUM},
     {"java/lang/Class", FORM_MIRROR},
@@ -59,6 +61,7 @@ static void describe(layout *shape, java_class *class)
     shape->class = class;
     shape->form = form_of(class);
     shape->boxed = bridge_boxed_kind(class->name);
+    shape->owns_parts = shape->form == FORM_RECORD && name_matches(class->name, "java/math/Big*");
     const java_method *hash = java_find_method(class, "hashCode", "()I");
     shape->hashes_by_identity = !hash || hash->owner->number == VM_CLASS_OBJECT || shape->form == FORM_ENUM;
     shape->is_hash_table =

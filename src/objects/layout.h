@@ -8,7 +8,7 @@ typedef enum {
     FORM_OBJECT, /* only in a deep copy; otherwise it stays, and the host has a proxy */
     FORM_STRING,
     FORM_BOX,
-    FORM_RECORD,    /* field by field: a record, a lambda or an Optional */
+    FORM_RECORD,    /* field by field: a record, a lambda, an Optional or a big number */
     FORM_THROWABLE, /* the same, with its frames */
     FORM_ARRAY,
     FORM_ENUM,     /* each device has one copy, which stands for the host's */
@@ -30,6 +30,7 @@ typedef struct layout {
     java_class *class;
     layout_form form;
     java_kind boxed;
+    bool owns_parts; /* a value whose arrays nobody else sees, so they are no loans */
     bool hashes_by_identity;
     bool is_hash_table; /* by its name */
     bool is_announced;  /* to the engine */

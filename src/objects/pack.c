@@ -86,7 +86,7 @@ static situ_status fill_slot(packer *packing, jobject object, packed_object copy
     jobject target = (*env)->GetObjectField(env, object, slot->id);
     if (copy.shape->form == FORM_STRING)
         return link_text(packing, offset, target);
-    return link_to(packing, offset, target, copy.is_deep || is_suppressed);
+    return link_to(packing, offset, target, copy.is_deep || copy.shape->owns_parts || is_suppressed);
 }
 
 static situ_status fill(packer *packing, jobject object, packed_object copy)

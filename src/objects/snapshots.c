@@ -66,6 +66,8 @@ situ_status snapshots_study_result(const actor *self, const call_target *target)
 
 situ_status snapshots_warn_of_field(const actor *self, const java_field *field)
 {
+    if (field->owner->is_platform)
+        return SITU_OK; /* only the JDK's own code sees it, for a moment */
     char what[SITU_MESSAGE_BYTES];
     if (!is_first_time(self->session, field))
         return SITU_OK;

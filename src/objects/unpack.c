@@ -184,7 +184,7 @@ static situ_status follow(unpacker *unpacking, vm_ref object, unpack_mode mode, 
 
 static unpack_mode mode_within(const unpacked_object *holder)
 {
-    return holder->is_deep ? UNPACK_GRAPH : UNPACK_VALUES;
+    return holder->is_deep || holder->shape->owns_parts ? UNPACK_GRAPH : UNPACK_VALUES;
 }
 
 static situ_status fill_primitives(const actor *self, const unpacked_object *found, const uint8_t *bytes,

@@ -11,7 +11,41 @@ final class Check {
         void run() throws Exception;
     }
 
+    /** Puts a graph on a device, or leaves it on the host. */
+    record Place(boolean isRemote) {
+        <T> T put(int device, T graph) {
+            return isRemote ? device(device).copyOf(graph) : graph;
+        }
+    }
+
+    interface Scenario {
+        Object run(Place place) throws Exception;
+    }
+
+    private static final int FEW_LAUNCHES = 20;
+
     private Check() {}
+
+    /** The result or exception must be the same with objects on devices as with all of them on the host. */
+    static void asOnHost(Scenario scenario) {
+        equal(outcome(scenario, false), outcome(scenario, true));
+    }
+
+    /** Launches are counted in a second run, when the devices have all code. */
+    static void batchedAsOnHost(Scenario scenario) {
+        asOnHost(scenario);
+        long before = Situ.stats().launches();
+        asOnHost(scenario);
+        atMost(FEW_LAUNCHES, Situ.stats().launches() - before);
+    }
+
+    private static String outcome(Scenario scenario, boolean isRemote) {
+        try {
+            return Arrays.deepToString(new Object[] {scenario.run(new Place(isRemote))});
+        } catch (Exception failure) {
+            return "threw " + failure;
+        }
+    }
 
     static Device device(int number) {
         return Situ.devices().get(number);

@@ -5,7 +5,6 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
 import situ.Device;
 import situ.Situ;
 import situ.SituException;
@@ -132,7 +131,7 @@ public class BadInput {
 
     public void classThatCannotBeAProxy() {
         fails(SituException.class, node::builder, "Node.builder", "java.lang.StringBuilder", "interfaces");
-        fails(SituException.class, () -> device.create(AtomicInteger.class), "AtomicInteger", "final");
+        fails(SituException.class, () -> device.create(StringBuilder.class), "StringBuilder", "final");
     }
 
     /** A part is well under half of the heap, which an object that survived a full heap may cut in two. */

@@ -48,10 +48,7 @@ final class ClassRewriter {
         ClassBytes.record(loader, reader.getClassName(), original);
         while (true) {
             try {
-                byte[] rewritten = attempt();
-                System.arraycopy(original, ClassBytes.MAJOR_VERSION_OFFSET, rewritten,
-                        ClassBytes.MAJOR_VERSION_OFFSET, Short.BYTES);
-                return rewritten;
+                return ClassBytes.withVersionOf(original, attempt());
             } catch (MethodTooLargeException failure) {
                 if (!tooLarge.add(failure.getMethodName() + failure.getDescriptor())) {
                     throw failure;

@@ -8,8 +8,10 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.GeneratorAdapter;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -43,7 +45,10 @@ final class FieldGuards {
             if (instructions[i].getOpcode() == Opcodes.PUTSTATIC && !method.name.equals("<clinit>")) {
                 method.instructions.insertBefore(instructions[i], announce((FieldInsnNode) instructions[i]));
             }
-            if (isAccess(instructions[i]) && origins.of(i, instructions[i]) == Origins.Kind.OTHER) {
+            if (instructions[i] instanceof InvokeDynamicInsnNode dynamic && isRecordEquals(dynamic)) {
+                method.instructions.insertBefore(dynamic, readComponents());
+            }
+            if (isAccess(instructions[i]) && origins.of(i, instructions[i]).mayBeProxy()) {
                 method.instructions.insertBefore(
                         instructions[i], call((FieldInsnNode) instructions[i], method.maxLocals));
             }
@@ -52,6 +57,37 @@ final class FieldGuards {
 
     private static boolean isAccess(AbstractInsnNode instruction) {
         return instruction.getOpcode() == Opcodes.GETFIELD || instruction.getOpcode() == Opcodes.PUTFIELD;
+    }
+
+    private static boolean isRecordEquals(InvokeDynamicInsnNode dynamic) {
+        return dynamic.bsm.getOwner().equals("java/lang/runtime/ObjectMethods")
+                && dynamic.name.equals("equals");
+    }
+
+    /**
+     * A record's equals reads the fields of the other record, which is on the stack, through method handles.
+     */
+    private InsnList readComponents() {
+        String record = helpers.type().name;
+        GeneratorAdapter code = helpers.add("(" + Stubs.OBJECT + ")V");
+        Label done = new Label();
+        code.loadArg(0);
+        code.instanceOf(Type.getObjectType(record));
+        code.visitJumpInsn(Opcodes.IFEQ, done);
+        for (FieldNode field : helpers.type().fields) {
+            if ((field.access & Opcodes.ACC_STATIC) == 0) {
+                code.loadArg(0);
+                code.checkCast(Type.getObjectType(record));
+                helpers.callOf(helper(new FieldInsnNode(Opcodes.GETFIELD, record, field.name, field.desc)))
+                        .accept(code);
+            }
+        }
+        helpers.mark(code, done);
+        code.returnValue();
+        InsnList call = new InsnList();
+        call.add(new InsnNode(Opcodes.DUP));
+        call.add(helpers.callOf(code));
+        return call;
     }
 
     private InsnList announce(FieldInsnNode write) {

@@ -18,9 +18,12 @@ import situ.internal.Jvm;
 
 /** What a method and all that it reaches may do besides computing a result. */
 public final class Effects {
+    /** The receiver is NEW if only the function can have seen it, STATIC, or else THIS. */
+    private record Visit(Body body, Kind receiver) {}
+
     private final Program program;
-    private final Set<Body> reached = new HashSet<>();
-    private final Deque<Body> pending = new ArrayDeque<>();
+    private final Set<Visit> reached = new HashSet<>();
+    private final Deque<Visit> pending = new ArrayDeque<>();
 
     /** The first thing found that must happen exactly once; null if there is none. */
     private String effect;
@@ -59,7 +62,10 @@ public final class Effects {
         return generation == Jvm.generation();
     }
 
-    /** Whether the method reaches I/O, a call of Situ, or a static field that only the host can serve. */
+    /**
+     * Whether the method reaches I/O, a call of Situ, a static field that only the host can serve, or a
+     * write to an object in a static field.
+     */
     public boolean needsHost() {
         return needsHost;
     }
@@ -83,18 +89,30 @@ public final class Effects {
     }
 
     private void reach(Program.Targets targets) {
-        targets.bodies().stream().filter(reached::add).forEach(pending::add);
+        reach(targets, Kind.OTHER);
     }
 
-    private void scan(Body body) {
+    private void reach(Program.Targets targets, Kind receiver) {
+        for (Body body : targets.bodies()) {
+            boolean isNew = isOwn(receiver) || body.code().name.equals("<init>");
+            Visit visit = new Visit(body, isNew ? Kind.NEW : receiver == Kind.STATIC ? receiver : Kind.THIS);
+            if (reached.add(visit)) {
+                pending.add(visit);
+            }
+        }
+    }
+
+    private void scan(Visit visit) {
+        Body body = visit.body;
         for (TryCatchBlockNode block : body.code().tryCatchBlocks) {
             if ("java/lang/Throwable".equals(block.type) || "java/lang/Error".equals(block.type)) {
                 note(body, block.handler, "catches every error");
             }
         }
         // The method that stands for a lambda has no operands to follow.
-        Origins origins =
-                body.owner().isHidden() ? null : new Origins(Type.getInternalName(body.owner()), body.code());
+        Origins origins = body.owner().isHidden()
+                ? null
+                : new Origins(Type.getInternalName(body.owner()), body.code(), visit.receiver);
         int index = 0;
         for (AbstractInsnNode instruction : body.code().instructions) {
             int opcode = instruction.getOpcode();
@@ -102,10 +120,12 @@ public final class Effects {
                     opcode == Opcodes.PUTFIELD || opcode >= Opcodes.IASTORE && opcode <= Opcodes.SASTORE;
             if (instruction instanceof MethodInsnNode call) {
                 boolean hasReceiver = origins != null && opcode != Opcodes.INVOKESTATIC;
-                scanCall(body, call, call, hasReceiver && isOwn(body, origins.of(index, call)));
+                boolean isPlain = hasReceiver && !takesForeignFunction(origins, index, call);
+                scanCall(body, call, call, isPlain ? origins.of(index, call) : Kind.OTHER);
             } else if (instruction instanceof InvokeDynamicInsnNode dynamic) {
                 scanDynamic(body, dynamic);
-            } else if (stores && !isOwn(body, origins.of(index, instruction))) {
+            } else if (stores && !isOwn(origins.of(index, instruction))) {
+                needsHost |= origins.of(index, instruction) == Kind.STATIC;
                 note(body, instruction,
                         instruction instanceof FieldInsnNode field ? "writes the field " + field.name
                                                                    : "writes to an array");
@@ -117,8 +137,22 @@ public final class Effects {
     }
 
     /** Whether nothing outside the function can have seen the object yet. */
-    private static boolean isOwn(Body body, Kind origin) {
-        return origin == Kind.THIS ? body.code().name.equals("<init>") : origin != Kind.OTHER;
+    private static boolean isOwn(Kind origin) {
+        return origin == Kind.NEW || origin == Kind.CURSOR || origin == Kind.UNREACHED;
+    }
+
+    /**
+     * A stream calls the functions that it is given, and only a lambda of this method is sure to be scanned.
+     */
+    private static boolean takesForeignFunction(Origins origins, int index, MethodInsnNode call) {
+        Type[] parameters = Type.getArgumentTypes(call.desc);
+        for (int i = 0; call.owner.startsWith("java/util/stream/") && i < parameters.length; i++) {
+            if (!Program.isValue(parameters[i])
+                    && origins.ofOperand(index, parameters.length - 1 - i) != Kind.LAMBDA) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void scanStatic(Body body, FieldInsnNode field) {
@@ -135,14 +169,14 @@ public final class Effects {
         }
     }
 
-    private void scanCall(Body body, AbstractInsnNode place, MethodInsnNode call, boolean onOwnObject) {
+    private void scanCall(Body body, AbstractInsnNode place, MethodInsnNode call, Kind receiver) {
         Program.Targets targets = program.targets(body, call);
-        reach(targets);
+        reach(targets, receiver);
         if (!targets.outside()) {
             return;
         }
-        needsHost |= JdkCalls.needsHost(call);
-        if (!JdkCalls.isPure(call) && !(onOwnObject && JdkCalls.changesOnlyReceiver(call))) {
+        needsHost |= JdkCalls.needsHost(call) || receiver == Kind.STATIC && JdkCalls.isMutator(call);
+        if (!JdkCalls.isPure(call) && !(isOwn(receiver) && JdkCalls.changesOnlyReceiver(call))) {
             note(body, place, "calls " + call.owner.replace('/', '.') + "." + call.name);
         }
         if (JdkCalls.mayCallBack(call)) {
@@ -153,7 +187,7 @@ public final class Effects {
     private void scanDynamic(Body body, InvokeDynamicInsnNode dynamic) {
         String bootstrap = dynamic.bsm.getOwner();
         if (Program.isLambda(dynamic)) {
-            scanCall(body, dynamic, Program.implementationOf(dynamic), false);
+            scanCall(body, dynamic, Program.implementationOf(dynamic), Kind.OTHER);
         } else if (bootstrap.equals("java/lang/invoke/StringConcatFactory")) {
             if (!Program.takesOnlyValues(dynamic.desc)) {
                 reachCallbacks("toString");

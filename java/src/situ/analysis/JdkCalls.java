@@ -19,6 +19,21 @@ final class JdkCalls {
     private static final Pattern NEVER_CALLS =
             anyOf("situ/Device\\..*", "java/util/Objects\\.requireNonNull");
 
+    private static final String STREAM = "java/util/stream/(Int|Long|Double)?Stream";
+    private static final String NEW_CURSOR = COLLECTION + "\\.(iterator|stream)|java/util/Arrays\\.stream|"
+            + STREAM + "\\.(of|range|rangeClosed)";
+    private static final Pattern MAKES_CURSOR = anyOf(NEW_CURSOR);
+    private static final String STAGE =
+            STREAM + "\\.(map\\w*|filter|boxed|as\\w*Stream|limit|skip|sorted|distinct)";
+    private static final Pattern CONTINUES = anyOf(STAGE, "java/lang/StringBuilder\\.append");
+    private static final Pattern GIVES_ELEMENT = anyOf(COLLECTION + "\\.(get\\w*|computeIfAbsent|peek\\w*)");
+    /** These are there to change their receiver. */
+    private static final Pattern MUTATOR = anyOf(COLLECTION
+                    + "\\.(add|put|push|pop|poll|offer|remove|clear|set|merge|compute|replace|retain|sort)\\w*",
+            "java/lang/StringBu(ilder|ffer)\\.(append|insert|delete|set)\\w*",
+            "java/util/BitSet\\.(set|clear|flip)",
+            "java/util/concurrent/\\w*(Map|Queue|List)\\.(add|put|poll|offer|remove|clear|merge|compute)\\w*",
+            "java/util/concurrent/atomic/\\w*\\.(\\w*And\\w*|set|add|increment|decrement)");
     /** These change nothing that was there before. */
     private static final Pattern PURE = anyOf(VALUE + "\\.(?!getChars|getBytes|toChars).*", PLAIN_CONSTRUCTOR,
             "java/lang/(Math|StrictMath)\\.(?!random).*", "java/util/Objects\\..*", "java/lang/Number\\..*",
@@ -27,12 +42,14 @@ final class JdkCalls {
             COLLECTION + "\\.(get|getOrDefault|getKey|getValue|size|isEmpty|contains(Key|Value)?|indexOf)",
             COLLECTION + "\\.(iterator|of|keySet|values|entrySet|subList|(sub|head|tail)(Map|Set))",
             COLLECTION + "\\.(first|last|floor|ceiling|lower|higher)(Key|Entry)?",
-            "java/util/Arrays\\.(copyOf|copyOfRange|binarySearch|asList)", "\\[.*\\.clone",
-            "situ/Device\\.id");
+            "java/util/Arrays\\.(copyOf|copyOfRange|binarySearch|asList)", "\\[.*\\.clone", NEW_CURSOR,
+            "java/util/concurrent/atomic/Atomic(Integer|Long|Boolean)\\.<init>",
+            "java/util/Optional\\w*\\.(isPresent|isEmpty|get\\w*|orElse)", "situ/Device\\.id");
 
     /** These change only their receiver. */
     private static final Pattern LOCAL = anyOf("java/lang/StringBuilder\\.(append|length|charAt|reverse)",
-            COLLECTION + "\\.(add|addAll|put|push|pop|poll|peek)", "java/util/Iterator\\.(hasNext|next)");
+            COLLECTION + "\\.(add|addAll|put|push|pop|poll|peek)", "java/util/Iterator\\.(hasNext|next)",
+            STAGE, STREAM + "\\.(sum|count|min|max|average|reduce|toList|toArray|\\w*Match|findFirst)");
 
     /** These reach beyond the heap, or into state that only the host has. */
     private static final Pattern HOST_ONLY = anyOf("situ/.*", "javax/.*",
@@ -56,6 +73,23 @@ final class JdkCalls {
 
     static boolean changesOnlyReceiver(MethodInsnNode call) {
         return matches(LOCAL, call);
+    }
+
+    static boolean isMutator(MethodInsnNode call) {
+        return matches(MUTATOR, call);
+    }
+
+    static boolean makesCursor(MethodInsnNode call) {
+        return matches(MAKES_CURSOR, call);
+    }
+
+    /** Whether the result is the receiver, or is as private to the method as the receiver is. */
+    static boolean continuesReceiver(MethodInsnNode call) {
+        return matches(CONTINUES, call);
+    }
+
+    static boolean givesElement(MethodInsnNode call) {
+        return matches(GIVES_ELEMENT, call);
     }
 
     static boolean needsHost(MethodInsnNode call) {

@@ -4,6 +4,7 @@ import java.util.List;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.analysis.Analyzer;
@@ -15,56 +16,102 @@ import situ.SituException;
 
 /** Tells where the object that an instruction works on comes from, within one method. */
 public final class Origins {
-    /** NEW is made by this method; ITERATOR is new too, but may be a proxy. */
-    public enum Kind { THIS, NEW, ITERATOR, OTHER, UNREACHED }
+    /** Where an object comes from. */
+    public enum Kind {
+        THIS,
+        /** Made by this method. */
+        NEW,
+        /** An iterator or a stream that this method asked for: new too, but perhaps a proxy. */
+        CURSOR,
+        /** A lambda that this method made. */
+        LAMBDA,
+        /** Reached from a static field. */
+        STATIC,
+        OTHER,
+        UNREACHED;
 
-    private static final BasicValue THIS = new BasicValue(Type.getObjectType("this"));
-    private static final BasicValue NEW = new BasicValue(Type.getObjectType("new"));
-    private static final BasicValue ITERATOR = new BasicValue(Type.getObjectType("iterator"));
+        private final BasicValue value = new BasicValue(Type.getObjectType("situ/" + name()));
+
+        /** For an object whose fields or inner methods are used, which a cursor's are not. */
+        public boolean mayBeProxy() {
+            return this == STATIC || this == OTHER;
+        }
+    }
 
     private static final class Tracker extends BasicInterpreter {
-        Tracker() {
+        private final Kind receiver;
+
+        Tracker(Kind receiver) {
             super(Opcodes.ASM9);
+            this.receiver = receiver;
         }
 
         @Override
         public BasicValue newParameterValue(boolean isInstanceMethod, int local, Type type) {
-            return isInstanceMethod && local == 0 ? THIS : newValue(type);
+            return isInstanceMethod && local == 0 ? receiver.value : newValue(type);
         }
 
         @Override
         public BasicValue newOperation(AbstractInsnNode instruction) throws AnalyzerException {
-            return instruction.getOpcode() == NEW ? Origins.NEW : super.newOperation(instruction);
+            BasicValue result = super.newOperation(instruction);
+            if (instruction.getOpcode() == GETSTATIC) {
+                return reachedFrom(Kind.STATIC.value, result);
+            }
+            return instruction.getOpcode() == NEW ? Kind.NEW.value : result;
         }
 
         @Override
         public BasicValue unaryOperation(AbstractInsnNode instruction, BasicValue value)
                 throws AnalyzerException {
             int opcode = instruction.getOpcode();
-            return opcode == NEWARRAY || opcode == ANEWARRAY ? Origins.NEW
-                                                             : super.unaryOperation(instruction, value);
+            return opcode == NEWARRAY || opcode == ANEWARRAY
+                    ? Kind.NEW.value
+                    : reachedFrom(value, super.unaryOperation(instruction, value));
+        }
+
+        @Override
+        public BasicValue binaryOperation(AbstractInsnNode instruction, BasicValue first, BasicValue second)
+                throws AnalyzerException {
+            return reachedFrom(first, super.binaryOperation(instruction, first, second));
         }
 
         @Override
         public BasicValue naryOperation(AbstractInsnNode instruction, List<? extends BasicValue> values)
                 throws AnalyzerException {
-            if (instruction instanceof MethodInsnNode call && call.getOpcode() != INVOKESTATIC) {
-                if (call.owner.equals("java/lang/StringBuilder") && call.name.equals("append")) {
-                    return values.get(0);
-                }
-                if (call.owner.startsWith("java/util/") && call.name.equals("iterator")) {
-                    return ITERATOR;
-                }
+            if (instruction instanceof InvokeDynamicInsnNode dynamic && Program.isLambda(dynamic)) {
+                return Kind.LAMBDA.value;
             }
-            return super.naryOperation(instruction, values);
+            BasicValue result = super.naryOperation(instruction, values);
+            if (!(instruction instanceof MethodInsnNode call)) {
+                return result;
+            }
+            if (JdkCalls.makesCursor(call)) {
+                return Kind.CURSOR.value;
+            }
+            if (call.getOpcode() == INVOKESTATIC) {
+                return result;
+            }
+            if (JdkCalls.continuesReceiver(call)) {
+                return values.get(0);
+            }
+            return JdkCalls.givesElement(call) ? reachedFrom(values.get(0), result) : result;
+        }
+
+        private static BasicValue reachedFrom(BasicValue source, BasicValue result) {
+            return source == Kind.STATIC.value && result != null && result.isReference() ? source : result;
         }
     }
 
     private final Frame<BasicValue>[] frames;
 
     public Origins(String owner, MethodNode method) {
+        this(owner, method, Kind.THIS);
+    }
+
+    /** For a method whose receiver is known to be of that kind. */
+    Origins(String owner, MethodNode method, Kind receiver) {
         try {
-            frames = new Analyzer<>(new Tracker()).analyze(owner, method);
+            frames = new Analyzer<>(new Tracker(receiver)).analyze(owner, method);
         } catch (AnalyzerException failure) {
             throw new SituException(
                     owner + "." + method.name + " is not valid: " + failure.getMessage(), failure);
@@ -73,15 +120,22 @@ public final class Origins {
 
     /** For a field access, an array store or an instance call, and its index in the method. */
     public Kind of(int index, AbstractInsnNode instruction) {
+        return ofOperand(index, operandsAbove(instruction));
+    }
+
+    /** For the operand that lies below so many others on the stack. */
+    Kind ofOperand(int index, int above) {
         Frame<BasicValue> frame = frames[index];
         if (frame == null) {
             return Kind.UNREACHED;
         }
-        BasicValue value = frame.getStack(frame.getStackSize() - 1 - operandsAbove(instruction));
-        if (value == THIS) {
-            return Kind.THIS;
+        BasicValue value = frame.getStack(frame.getStackSize() - 1 - above);
+        for (Kind kind : Kind.values()) {
+            if (kind.value == value) {
+                return kind;
+            }
         }
-        return value == NEW ? Kind.NEW : value == ITERATOR ? Kind.ITERATOR : Kind.OTHER;
+        return Kind.OTHER;
     }
 
     private static int operandsAbove(AbstractInsnNode instruction) {

@@ -275,7 +275,7 @@ public final class Program {
         return method;
     }
 
-    private static Class<?> load(Class<?> user, String name) {
+    static Class<?> load(Class<?> user, String name) {
         try {
             return Class.forName(name.replace('/', '.'), false, user.getClassLoader());
         } catch (ClassNotFoundException | LinkageError missing) {

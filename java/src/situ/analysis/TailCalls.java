@@ -1,9 +1,11 @@
 package situ.analysis;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,6 +18,8 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
+import org.objectweb.asm.tree.TypeInsnNode;
+import org.objectweb.asm.tree.VarInsnNode;
 import situ.analysis.Program.Body;
 
 /**
@@ -30,17 +34,20 @@ public final class TailCalls {
     /** With EITHER, only the stack at the time of the call can tell. */
     public enum Verdict { RETURNED, USED, EITHER }
 
+    /** What becomes of a call's result, and the casts that it passes if it is returned. */
+    public record Fate(Verdict verdict, Class<?>[] casts) {}
+
     private record Edge(Class<?> owner, String method, String callee) {}
 
     /** The use is the place where the body's result is used on the way up; null if it is only returned. */
-    private record Visit(Body body, String use) {}
+    private record Visit(Body body, String use, List<Class<?>> casts) {}
 
     private static final int MOST_JUMPS = 16;
 
     private final Program program;
-    private final Set<String> returned = new HashSet<>();
+    private final Map<String, Set<List<Class<?>>>> returned = new HashMap<>();
     private final Map<String, String> uses = new HashMap<>();
-    private final Set<Body> returningBodies = new HashSet<>();
+    private final Set<Visit> returningBodies = new HashSet<>();
     private final Set<Body> usedBodies = new HashSet<>();
     private final Deque<Visit> pending = new ArrayDeque<>();
     private final Map<Edge, Boolean> edges = new ConcurrentHashMap<>();
@@ -53,10 +60,10 @@ public final class TailCalls {
     private TailCalls(Program program, Class<?> function, String name, String descriptor) {
         this.program = program;
         Program.Targets entry = program.targets(function, name, descriptor, false);
-        returned.add(name + descriptor);
+        noteReturned(name + descriptor, List.of());
         calledBack = entry.outside();
         catches = entry.outside();
-        entry.bodies().forEach(body -> reach(body, null));
+        entry.bodies().forEach(body -> reach(new Visit(body, null, List.of())));
         while (!pending.isEmpty() && usedBodies.size() + returningBodies.size() <= Program.MOST_METHODS) {
             scan(pending.remove());
         }
@@ -68,11 +75,14 @@ public final class TailCalls {
     }
 
     /** What the bytecode shows of the result of each call with this key. */
-    public Verdict verdict(String key) {
-        if (pending.isEmpty() && !returned.contains(key)) {
-            return Verdict.USED;
+    public Fate fate(String key) {
+        Set<List<Class<?>>> ways = returned.getOrDefault(key, Set.of());
+        if (ways.size() != 1) {
+            return new Fate(Verdict.USED, new Class<?>[0]);
         }
-        return pending.isEmpty() && !calledBack && !uses.containsKey(key) ? Verdict.RETURNED : Verdict.EITHER;
+        boolean isCertain = pending.isEmpty() && !calledBack && !uses.containsKey(key);
+        return new Fate(isCertain ? Verdict.RETURNED : Verdict.EITHER,
+                ways.iterator().next().toArray(new Class<?>[0]));
     }
 
     /** Whether the methods of this name return unchanged the result of each call with the callee's key. */
@@ -86,13 +96,20 @@ public final class TailCalls {
     }
 
     public String whyNotReturned(String key, String method) {
+        if (returned.getOrDefault(key, Set.of()).size() > 1) {
+            return "it casts the result of " + method + " to different classes";
+        }
         return uses.containsKey(key) ? uses.get(key) + " waits for the outcome of " + method
                                      : method + " is called through code of the JDK";
     }
 
-    private void reach(Body body, String use) {
-        if ((use == null ? returningBodies : usedBodies).add(body)) {
-            pending.add(new Visit(body, use));
+    private void noteReturned(String key, List<Class<?>> casts) {
+        returned.computeIfAbsent(key, absent -> new HashSet<>()).add(casts);
+    }
+
+    private void reach(Visit visit) {
+        if (visit.use == null ? returningBodies.add(visit) : usedBodies.add(visit.body)) {
+            pending.add(visit);
         }
     }
 
@@ -101,7 +118,7 @@ public final class TailCalls {
         catches |= body.code().tryCatchBlocks.stream().anyMatch(block -> block.type != null);
         for (AbstractInsnNode instruction : body.code().instructions) {
             if (instruction instanceof MethodInsnNode call) {
-                scanCall(body, call, visit.use != null || isTail(body, call) ? visit.use : body.place(call));
+                scanCall(visit, call);
                 initialize(body, call.owner);
             } else if (instruction instanceof FieldInsnNode field) {
                 initialize(body, field.owner);
@@ -112,18 +129,35 @@ public final class TailCalls {
     }
 
     private void initialize(Body user, String className) {
-        program.initializers(user, className).forEach(body -> reach(body, body.place(null)));
+        program.initializers(user, className)
+                .forEach(body -> reach(new Visit(body, body.place(null), List.of())));
     }
 
-    private void scanCall(Body caller, MethodInsnNode call, String use) {
+    private void scanCall(Visit caller, MethodInsnNode call) {
+        List<Class<?>> casts = new ArrayList<>();
+        String use =
+                caller.use != null || isTail(caller.body, call, casts) ? caller.use : caller.body.place(call);
+        casts.addAll(caller.casts);
+        List<Class<?>> checked = use == null ? thatCanFail(casts, caller.body, call) : List.of();
         if (use == null) {
-            returned.add(call.name + call.desc);
+            noteReturned(call.name + call.desc, checked);
         } else {
             uses.putIfAbsent(call.name + call.desc, use);
         }
-        Program.Targets targets = program.targets(caller, call);
-        targets.bodies().forEach(body -> reach(body, use));
+        Program.Targets targets = program.targets(caller.body, call);
+        targets.bodies().forEach(body -> reach(new Visit(body, use, checked)));
         calledBack |= targets.outside() && JdkCalls.mayCallBack(call);
+    }
+
+    private static List<Class<?>> thatCanFail(List<Class<?>> casts, Body caller, MethodInsnNode call) {
+        Type result = Type.getReturnType(call.desc);
+        Class<?> known = casts.isEmpty() || result.getSort() < Type.ARRAY
+                ? null
+                : Program.load(caller.owner(), result.getInternalName());
+        return casts.stream()
+                .filter(cast -> known == null || !cast.isAssignableFrom(known))
+                .distinct()
+                .toList();
     }
 
     private synchronized boolean isTail(Edge edge) {
@@ -131,7 +165,7 @@ public final class TailCalls {
         for (Body body : program.methodsNamed(edge.owner, edge.method)) {
             for (AbstractInsnNode instruction : body.code().instructions) {
                 if (instruction instanceof MethodInsnNode call && edge.callee.equals(call.name + call.desc)) {
-                    if (!isTail(body, call)) {
+                    if (!isTail(body, call, new ArrayList<>())) {
                         return false;
                     }
                     found = true;
@@ -141,8 +175,8 @@ public final class TailCalls {
         return found;
     }
 
-    /** Casts, jumps and boxing may lie between the call and the return. */
-    private static boolean isTail(Body body, MethodInsnNode call) {
+    /** Jumps, boxing, a variable and casts, which are added to the list, may lie before the return. */
+    private static boolean isTail(Body body, MethodInsnNode call, List<Class<?>> casts) {
         Type result = Type.getReturnType(call.desc);
         if (result.getSort() == Type.VOID || isInTry(body, call)) {
             return false;
@@ -156,13 +190,35 @@ public final class TailCalls {
             } else if (next instanceof MethodInsnNode box && isBoxing(box, result)) {
                 result = Type.getReturnType(box.desc);
             } else if (opcode >= Opcodes.IRETURN && opcode <= Opcodes.ARETURN) {
-                return opcode == Opcodes.ARETURN ? result.getSort() >= Type.ARRAY
+                return opcode == Opcodes.ARETURN ? result.getSort() >= Type.ARRAY && !casts.contains(null)
                                                  : result.equals(Type.getReturnType(body.code().desc));
-            } else if (opcode >= 0 && opcode != Opcodes.CHECKCAST) {
+            } else if (opcode == Opcodes.CHECKCAST) {
+                casts.add(Program.load(body.owner(), ((TypeInsnNode) next).desc));
+            } else if (opcode >= Opcodes.ISTORE && opcode <= Opcodes.ASTORE) {
+                next = reloadOf((VarInsnNode) next);
+                if (next == null) {
+                    return false;
+                }
+            } else if (opcode >= 0) {
                 return false;
             }
         }
         return false;
+    }
+
+    /** The instruction that runs after the store, if it loads the same variable; else null. */
+    private static AbstractInsnNode reloadOf(VarInsnNode store) {
+        AbstractInsnNode next = store.getNext();
+        for (int jumps = 0; next != null && jumps < MOST_JUMPS; next = next.getNext()) {
+            if (next.getOpcode() == Opcodes.GOTO) {
+                next = ((JumpInsnNode) next).label;
+                jumps++;
+            } else if (next.getOpcode() >= 0) {
+                boolean loads = next.getOpcode() == store.getOpcode() - Opcodes.ISTORE + Opcodes.ILOAD;
+                return loads && ((VarInsnNode) next).var == store.var ? next : null;
+            }
+        }
+        return null;
     }
 
     private static boolean isBoxing(MethodInsnNode call, Type primitive) {

@@ -43,6 +43,12 @@ final class Arrivals {
                 .orElse("a call");
     }
 
+    /** Throws any exception, checked or not. The result lets a caller say `throw`. */
+    @SuppressWarnings("unchecked")
+    static <T extends Throwable> RuntimeException rethrow(Throwable failure) throws T {
+        throw (T) failure;
+    }
+
     /** HotSpot's message for a failed cast. */
     static String castMessage(Class<?> actual, Class<?> wanted) {
         String places = actual.getModule() == wanted.getModule()

@@ -11,7 +11,7 @@ import situ.SituException;
 
 /** Class files as they were before the agent rewrote them. */
 public final class ClassBytes {
-    public static final int MAJOR_VERSION_OFFSET = 6;
+    private static final int MAJOR_VERSION_OFFSET = 6;
 
     private static final Map<ClassLoader, Map<String, byte[]>> RECORDED = new WeakHashMap<>();
 
@@ -54,6 +54,12 @@ public final class ClassBytes {
         byte[] masked = bytes.clone();
         masked[MAJOR_VERSION_OFFSET + 1] = Opcodes.V17;
         return new ClassReader(masked);
+    }
+
+    /** Undoes, in a rewritten class, what {@link #reader} did to the version. */
+    public static byte[] withVersionOf(byte[] original, byte[] rewritten) {
+        System.arraycopy(original, MAJOR_VERSION_OFFSET, rewritten, MAJOR_VERSION_OFFSET, Short.BYTES);
+        return rewritten;
     }
 
     private static byte[] recorded(ClassLoader loader, String name) {

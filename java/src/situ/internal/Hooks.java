@@ -10,7 +10,10 @@ public final class Hooks {
     private Hooks() {}
 
     public static Object call(Object proxy, Handle handle, int site, Object[] arguments) {
-        return Batch.current().call(Site.get(site), handle.device(), proxy, arguments);
+        Site method = Site.get(site);
+        boolean mayNeedView = arguments.length > 0 && ProxyClasses.isOfJdkClass(proxy.getClass());
+        Object result = mayNeedView ? HostViews.call(method, proxy, arguments) : STAY;
+        return result != STAY ? result : Batch.current().call(method, handle.device(), proxy, arguments);
     }
 
     public static long callPrimitive(Object proxy, Handle handle, int site, long a, long b, long c, long d) {
@@ -24,7 +27,9 @@ public final class Hooks {
     /** For a static method with a proxy among its arguments. */
     public static Object callStatic(int id, Object[] arguments) {
         Site site = Site.get(id);
-        int device = site.effects().needsHost() ? -1 : Native.deviceFor(Session.id(), arguments);
+        int device = site.effects().needsHost() || !site.resultCanReturn()
+                ? -1
+                : Native.deviceFor(Session.id(), arguments);
         return device < 0 ? STAY : Batch.current().call(site, device, null, arguments);
     }
 
@@ -45,6 +50,14 @@ public final class Hooks {
                 long bits = Native.getPrimitive(Session.id(), site.number(), handle.bits());
                 RawObjects.putBits(proxy, offset, kind, bits);
             }
+        }
+    }
+
+    /** Before a record's equals, which reads the fields of the other record through method handles. */
+    public static void readComponent(Object other, int site) {
+        Handle handle = Proxies.handleOf(other);
+        if (handle != null && Site.get(site).owner().isInstance(other)) {
+            read(other, handle, site);
         }
     }
 

@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import situ.analysis.Effects;
 import situ.analysis.TailCalls;
+import situ.analysis.TailCalls.Fate;
 import situ.analysis.TailCalls.Verdict;
 
 /**
@@ -22,7 +23,7 @@ public final class Mapping extends Batch implements Loop.Outcome, Runnable {
         private final TailCalls tails;
         private final String effect;
         private final int generation;
-        private final Map<Site, Verdict> verdicts = new ConcurrentHashMap<>();
+        private final Map<Site, Fate> fates = new ConcurrentHashMap<>();
 
         Plan(Loop loop) {
             boolean ofInts = loop.results() instanceof int[];
@@ -45,6 +46,8 @@ public final class Mapping extends Batch implements Loop.Outcome, Runnable {
     private boolean deferred;
     private boolean leftToReplay;
     private Throwable failure;
+    /** By input; null where there are none. */
+    private Class<?>[][] casts;
 
     private Mapping(Loop loop) {
         this.loop = loop;
@@ -54,6 +57,7 @@ public final class Mapping extends Batch implements Loop.Outcome, Runnable {
         Mapping mapping = new Mapping(loop);
         if (loop.results() instanceof Object[] references) {
             mapping.within(null, references, mapping);
+            mapping.checkCasts(references);
         } else {
             mapping.within(loop.results(), null, mapping);
         }
@@ -86,7 +90,7 @@ public final class Mapping extends Batch implements Loop.Outcome, Runnable {
             } finally {
                 // The function may have caught the exception of an earlier input, which is not its own.
                 if (failure != null) {
-                    Mapping.<RuntimeException>rethrow(failure);
+                    Arrivals.rethrow(failure);
                 }
             }
         }
@@ -99,7 +103,13 @@ public final class Mapping extends Batch implements Loop.Outcome, Runnable {
 
     @Override
     int slotFor(Site site) {
-        if (canDefer(site)) {
+        Fate fate = fateOf(site);
+        if (fate.verdict() == Verdict.RETURNED
+                || fate.verdict() == Verdict.EITHER && WALKER.walk(this::isPassedOn)) {
+            if (fate.casts().length > 0) {
+                casts = casts == null ? new Class<?>[loop.size()][] : casts;
+                casts[index] = fate.casts();
+            }
             deferred = true;
             return index;
         }
@@ -127,16 +137,16 @@ public final class Mapping extends Batch implements Loop.Outcome, Runnable {
         super.beforeRead(field);
     }
 
-    private boolean canDefer(Site site) {
+    private Fate fateOf(Site site) {
         if (plan == null || plan.generation != Jvm.generation()) {
             plan = currentPlan();
         }
-        Verdict verdict = plan.verdicts.get(site);
-        if (verdict == null) {
-            verdict = plan.tails.verdict(keyOf(site));
-            plan.verdicts.put(site, verdict);
+        Fate fate = plan.fates.get(site);
+        if (fate == null) {
+            fate = plan.tails.fate(keyOf(site));
+            plan.fates.put(site, fate);
         }
-        return verdict == Verdict.RETURNED || verdict == Verdict.EITHER && WALKER.walk(this::isPassedOn);
+        return fate;
     }
 
     private Plan currentPlan() {
@@ -175,8 +185,20 @@ public final class Mapping extends Batch implements Loop.Outcome, Runnable {
         return true;
     }
 
-    @SuppressWarnings("unchecked")
-    private static <T extends Throwable> void rethrow(Throwable failure) throws T {
-        throw (T) failure;
+    /** The casts between a queued call and the return saw only a null. */
+    private void checkCasts(Object[] results) {
+        for (int i = 0; casts != null && i < casts.length; i++) {
+            if (casts[i] != null && results[i] != null) {
+                checkCasts(results[i], casts[i]);
+            }
+        }
+    }
+
+    private static void checkCasts(Object result, Class<?>[] types) {
+        for (Class<?> type : types) {
+            if (!type.isInstance(result)) {
+                throw new ClassCastException(Arrivals.castMessage(result.getClass(), type));
+            }
+        }
     }
 }

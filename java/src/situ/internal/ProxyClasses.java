@@ -3,6 +3,7 @@ package situ.internal;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.nio.Buffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -18,11 +19,11 @@ import situ.SituException;
 
 /**
  * Chooses the class of a proxy. The agent's guards let an application class be its own proxy class. The JDK's
- * methods have no guards, so a generated subclass overrides them; where none can, the proxy has only the
- * interfaces and the nearest ancestor that allows it.
+ * methods are overridden by a generated subclass, or else left to {@link JdkGuards}. Where there can be no
+ * subclass, the proxy has only the interfaces and the nearest ancestor that allows it.
  */
 final class ProxyClasses {
-    private static final String PREFIX = "situ/proxy/";
+    private static final String PACKAGE = "situ.proxy.";
     private static final AtomicInteger COUNT = new AtomicInteger();
 
     private ProxyClasses() {}
@@ -38,16 +39,15 @@ final class ProxyClasses {
         if (!holdsState(ancestor)) {
             return type;
         }
-        String problem = "cannot make a proxy of " + type.getName()
-                + ": Situ cannot override the methods that it inherits from " + ancestor.getName();
-        if (hasFinalMethods(ancestor)) {
-            throw new SituException(problem);
-        }
+        JdkGuards.install(ancestor);
         // Reflection cannot tell whether the agent has left a nested class final.
         try {
             return generate(Type.getInternalName(type), type, List.of(), type);
         } catch (IncompatibleClassChangeError | VerifyError failure) {
-            throw new SituException(problem, failure);
+            throw new SituException("cannot make a proxy of " + type.getName()
+                            + ": Situ cannot override the methods that it inherits from "
+                            + ancestor.getName(),
+                    failure);
         }
     }
 
@@ -55,20 +55,25 @@ final class ProxyClasses {
         return type.getName().contains(Stubs.PROXY_INFIX);
     }
 
+    /** Whether this stands for a class of the JDK itself. */
+    static boolean isOfJdkClass(Class<?> proxyClass) {
+        return proxyClass.isSynthetic() && proxyClass.getName().startsWith(PACKAGE);
+    }
+
     static SituException noInstance(Class<?> type) {
         return new SituException("a proxy cannot be a " + type.getName()
-                + ", because that class or some of its"
-                + " methods are final or private; use the object through one of its interfaces");
+                + ", because that class is final or private; use the object through one of its interfaces");
     }
 
     private static Class<?> ofJdkClass(Class<?> type) {
         Set<Class<?>> interfaces = new LinkedHashSet<>();
         Class<?> base = type;
-        while (!isOpen(base) || hasFinalMethods(base)) {
+        while (!isOpen(base)) {
             collectInterfaces(base.getInterfaces(), interfaces);
             base = base.getSuperclass();
         }
-        return generate(PREFIX + Type.getInternalName(type), base, List.copyOf(interfaces), null);
+        JdkGuards.install(base);
+        return generate((PACKAGE + type.getName()).replace('.', '/'), base, List.copyOf(interfaces), null);
     }
 
     private static void collectInterfaces(Class<?>[] candidates, Set<Class<?>> usable) {
@@ -81,24 +86,15 @@ final class ProxyClasses {
         }
     }
 
-    private static boolean isOpen(Class<?> type) {
-        return Modifier.isPublic(type.getModifiers()) && !Modifier.isFinal(type.getModifiers())
-                && !type.isSealed() && type.getModule().isExported(type.getPackageName());
+    /** The JDK reaches into a buffer by raw address, which no guard sees. */
+    static boolean isOpen(Class<?> type) {
+        return !Buffer.class.isAssignableFrom(type) && Modifier.isPublic(type.getModifiers())
+                && !Modifier.isFinal(type.getModifiers()) && !type.isSealed()
+                && type.getModule().isExported(type.getPackageName());
     }
 
     private static boolean holdsState(Class<?> jdkClass) {
         return jdkClass != Object.class && jdkClass != Record.class && jdkClass != Number.class;
-    }
-
-    private static boolean hasFinalMethods(Class<?> type) {
-        for (Method method : type.getMethods()) {
-            int modifiers = method.getModifiers();
-            if (Modifier.isFinal(modifiers) && !Modifier.isStatic(modifiers)
-                    && method.getDeclaringClass() != Object.class) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** The class is defined in the package of the neighbour, or by a loader of its own if that is null. */

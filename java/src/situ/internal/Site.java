@@ -5,6 +5,7 @@ import java.util.Arrays;
 import org.objectweb.asm.Type;
 import situ.SituException;
 import situ.analysis.Effects;
+import situ.analysis.Program;
 
 /**
  * A method, field or lambda that rewritten code names by number. It is linked when a proxy first reaches it.
@@ -85,6 +86,17 @@ public final class Site {
 
     boolean returnsVoid() {
         return descriptor.charAt(descriptor.length() - 1) == 'V' && !name.equals("<init>");
+    }
+
+    /** False if the result is declared as a class of the JDK that is neither a value nor has proxies. */
+    boolean resultCanReturn() {
+        Type result = Type.getReturnType(descriptor);
+        if (result.getSort() != Type.OBJECT || Program.isValue(result)
+                || Jvm.isApplication(result.getInternalName())) {
+            return true;
+        }
+        Class<?> type = load(result.getInternalName());
+        return ProxyClasses.isOpen(type) || type.isEnum() || type.getName().startsWith("java.util.Optional");
     }
 
     /** The number of the method or field for {@link Native}. */
