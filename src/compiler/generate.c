@@ -19,7 +19,16 @@ static const char dpu_passes[] =
     "globaldce,"
     "function(jump-threading,reassociate,loop-mssa(licm,loop-rotate,licm),simplifycfg," COMBINE ","
     "loop(indvars,loop-deletion),gvn,sccp,correlated-propagation,dse,adce,simplifycfg," COMBINE ")";
-static const char cpu_passes[] = "default<O2>";
+
+/* Before LLVM's own passes reshape them, loops lose their checks: those that never change, and then indexes.
+ */
+static const char cpu_passes[] =
+    "function(sroa,early-cse,simplifycfg," COMBINE "),"
+    "cgscc(inline,function(sroa,early-cse<memssa>,simplifycfg," COMBINE ")),"
+    "globaldce,"
+    "function(loop-mssa(licm,loop-rotate,licm,simple-loop-unswitch<nontrivial>),simplifycfg," COMBINE ","
+    "irce,simplifycfg),"
+    "default<O2>";
 static const char inlining_passes[] = "always-inline,function(instsimplify,adce,simplifycfg)";
 static const char before_dma_passes[] = "function(break-crit-edges)";
 static const char after_dma_passes[] = "function(early-cse,dse,adce,simplifycfg)";
