@@ -83,17 +83,32 @@ situ_status file_make_writable(array_file *file, situ_error *error)
     return SITU_OK;
 }
 
+static situ_status move(const array_file *file, range_transfer transfer, situ_error *error)
+{
+    return name_shard(file, file->handle->operations->move(file->handle, &transfer, error), error);
+}
+
+situ_status file_read_ranges(const array_file *file, uint64_t base, const byte_range *ranges, size_t count,
+                             void *to, situ_error *error)
+{
+    return move(file, (range_transfer){false, base, ranges, count, to}, error);
+}
+
+situ_status file_write_ranges(const array_file *file, uint64_t base, const byte_range *ranges, size_t count,
+                              const void *from, situ_error *error)
+{
+    return move(file, (range_transfer){true, base, ranges, count, (void *)from}, error);
+}
+
 situ_status file_read(const array_file *file, uint64_t offset, void *to, size_t size_bytes, situ_error *error)
 {
-    return name_shard(file, file->handle->operations->read(file->handle, offset, to, size_bytes, error),
-                      error);
+    return file_read_ranges(file, offset, &(byte_range){0, size_bytes}, 1, to, error);
 }
 
 situ_status file_write(const array_file *file, uint64_t offset, const void *from, size_t size_bytes,
                        situ_error *error)
 {
-    return name_shard(file, file->handle->operations->write(file->handle, offset, from, size_bytes, error),
-                      error);
+    return file_write_ranges(file, offset, &(byte_range){0, size_bytes}, 1, from, error);
 }
 
 situ_status file_sync(const array_file *file, situ_error *error)

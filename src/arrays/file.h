@@ -37,6 +37,12 @@ situ_status file_read(const array_file *file, uint64_t offset, void *to, size_t 
 situ_status file_write(const array_file *file, uint64_t offset, const void *from, size_t size_bytes,
                        situ_error *error);
 
+/* One message. The ranges count from `base` and apply in order; their data lies end to end. */
+situ_status file_read_ranges(const array_file *file, uint64_t base, const byte_range *ranges, size_t count,
+                             void *to, situ_error *error);
+situ_status file_write_ranges(const array_file *file, uint64_t base, const byte_range *ranges, size_t count,
+                              const void *from, situ_error *error);
+
 /* Waits until what was written, also through a mapping, is on the disk. */
 situ_status file_sync(const array_file *file, situ_error *error);
 

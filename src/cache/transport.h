@@ -7,11 +7,9 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/range.h"
 
-typedef struct {
-    uint64_t address;
-    uint64_t size_bytes;
-} cache_range;
+typedef byte_range cache_range;
 
 /* One message. `data` holds the bytes of all ranges, end to end. A write applies its ranges in order. */
 typedef struct {

@@ -29,6 +29,9 @@ typedef struct {
     situ_status (*symbol)(device_set *set, uint32_t device, const char *symbol, uint64_t *out,
                           situ_error *error);
     situ_status (*run)(device_set *set, const device_call *calls, size_t count, situ_error *error);
+    /* This one counts its own traffic. */
+    situ_status (*move_ranges)(device_set *set, uint32_t device, const range_transfer *transfer,
+                               situ_error *error);
     situ_status (*open_file)(device_set *set, const device_file_request *request, device_file **out,
                              situ_error *error);
     void (*link)(device_set *set, double *bytes_per_second, double *round_trip_seconds); /* may be NULL */
@@ -43,7 +46,7 @@ struct device_set {
 /* Fails unless the bytes are aligned and within the device's own memory. */
 situ_status device_check_range(const device_set *set, uint64_t address, size_t size_bytes, situ_error *error);
 
-/* Each kind has one of these, listed in device.c. The options' count is never 0 here. */
+/* Each kind has one of these, listed in device.c. The options' count is 0 only for nodes. */
 typedef situ_status device_opener(const device_options *options, situ_counters *counters, device_set **out,
                                   situ_error *error);
 

@@ -127,6 +127,28 @@ static situ_status read_bytes(device_set *set, device_space space, uint64_t addr
     return SITU_OK;
 }
 
+static situ_status move_ranges(device_set *set, uint32_t device, const range_transfer *transfer,
+                               situ_error *error)
+{
+    cpu_set *cpus = (cpu_set *)set;
+    uint8_t *memory = cpus->devices[device].memory, *data = transfer->data;
+    uint64_t limit = set->facts.memory_bytes;
+    for (size_t i = 0; i < transfer->count; data += transfer->ranges[i++].size_bytes) {
+        uint64_t address = transfer->base + transfer->ranges[i].address,
+                 size_bytes = transfer->ranges[i].size_bytes;
+        if (address > limit || size_bytes > limit - address)
+            SITU_TRY(mappings_copy(cpus->mappings, (uintptr_t)memory + address, data, size_bytes,
+                                   transfer->writes, error));
+        else
+            memcpy(transfer->writes ? memory + address : data, transfer->writes ? data : memory + address,
+                   size_bytes);
+    }
+    counter_add(set->counters, COUNTER_MESSAGES, 1);
+    counter_add(set->counters, transfer->writes ? COUNTER_BYTES_TO_DEVICE : COUNTER_BYTES_FROM_DEVICE,
+                data - (uint8_t *)transfer->data);
+    return SITU_OK;
+}
+
 /* UBSan would look before the function for a mark that only instrumented code has. */
 __attribute__((no_sanitize("function"))) static void launch_one(void *context, size_t item)
 {
@@ -232,7 +254,7 @@ static situ_status open_devices(cpu_set *cpus, situ_error *error)
 }
 
 /* Half of the machine's, so that a full heap is an OutOfMemoryError before it is the kernel's concern. */
-static uint64_t default_memory_bytes(void)
+uint64_t cpu_default_memory_bytes(void)
 {
     uint64_t half = (uint64_t)sysconf(_SC_PHYS_PAGES) / 2 * sysconf(_SC_PAGESIZE);
     return half < most_memory_bytes ? half : most_memory_bytes;
@@ -242,8 +264,8 @@ situ_status device_open_cpu(const device_options *options, situ_counters *counte
                             situ_error *error)
 {
     static const native_operations operations = {
-        {load, write_bytes, read_bytes, launch, close_set}, find_symbol, run, open_file, NULL};
-    uint64_t memory_bytes = options->memory_bytes ? options->memory_bytes : default_memory_bytes();
+        {load, write_bytes, read_bytes, launch, close_set}, find_symbol, run, move_ranges, open_file, NULL};
+    uint64_t memory_bytes = options->memory_bytes ? options->memory_bytes : cpu_default_memory_bytes();
     if (memory_bytes < least_memory_bytes || memory_bytes > most_memory_bytes)
         return situ_fail(error, SITU_LIMIT, "a cpu has from %" PRIu64 " to %" PRIu64 " MB of memory",
                          least_memory_bytes >> 20, most_memory_bytes >> 20);

@@ -6,4 +6,6 @@
 
 device_opener device_open_cpu;
 
+uint64_t cpu_default_memory_bytes(void);
+
 #endif

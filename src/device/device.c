@@ -6,6 +6,7 @@
 #include "device/cpu.h"
 #include "device/dpu_kinds.h"
 #include "device/local_file.h"
+#include "device/node_job.h"
 
 enum { MAX_DEVICES = 4096, MEMORY_ALIGNMENT = 8 };
 
@@ -17,6 +18,7 @@ static const struct {
     {"sim", device_open_sim, DPU_RANK_SIZE},
     {"upmem", device_open_upmem, DPU_RANK_SIZE},
     {"cpu", device_open_cpu, 1},
+    {"node", device_open_node, 0},
 };
 
 situ_status device_set_open(const device_options *options, situ_counters *counters, device_set **out,
@@ -28,11 +30,13 @@ situ_status device_set_open(const device_options *options, situ_counters *counte
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
         if (options->kind && strcmp(options->kind, kinds[i].name) != 0)
             continue;
+        if (options->hosts && kinds[i].open != device_open_node)
+            return situ_fail(error, SITU_INVALID, "hosts are for nodes, but the device is %s", kinds[i].name);
         device_options complete = *options;
         complete.count = options->count ? options->count : kinds[i].default_count;
         return kinds[i].open(&complete, counters, out, error);
     }
-    return situ_fail(error, SITU_INVALID, "there is no kind of device '%s'; choose sim, upmem or cpu",
+    return situ_fail(error, SITU_INVALID, "there is no kind of device '%s'; choose sim, upmem, cpu or node",
                      options->kind);
 }
 
@@ -171,6 +175,21 @@ situ_status device_run(device_set *set, const device_call *calls, size_t count, 
         return SITU_OK;
     counter_add(set->counters, COUNTER_LAUNCHES, 1);
     return native(set)->run(set, calls, count, error);
+}
+
+situ_status device_gather(device_set *set, uint32_t device, const byte_range *ranges, size_t count, void *to,
+                          situ_error *error)
+{
+    SITU_TRY(check_native(set, device, error));
+    return native(set)->move_ranges(set, device, &(range_transfer){false, 0, ranges, count, to}, error);
+}
+
+situ_status device_scatter(device_set *set, uint32_t device, const byte_range *ranges, size_t count,
+                           const void *from, situ_error *error)
+{
+    SITU_TRY(check_native(set, device, error));
+    return native(set)->move_ranges(set, device, &(range_transfer){true, 0, ranges, count, (void *)from},
+                                    error);
 }
 
 void device_link(device_set *set, double *bytes_per_second, double *round_trip_seconds)

@@ -14,6 +14,7 @@
 
 #include "base/counters.h"
 #include "base/error.h"
+#include "base/range.h"
 
 typedef struct device_set device_set;
 
@@ -31,7 +32,9 @@ typedef struct {
     const char *chip;        /* "v1A" or "v1B" */
     const char *timing_path; /* overrides constants of the time model */
     uint64_t cycle_limit;    /* for one launch of a simulated DPU */
-    uint64_t memory_bytes;   /* of each cpu */
+    uint64_t memory_bytes;   /* of each cpu or node */
+    const char *hosts;       /* with commas between; the nodes are dealt out over them in turn */
+    const char *prefix;      /* has bin/situ-node; by default it is where this library is installed */
 } device_options;
 
 typedef struct {
@@ -39,9 +42,10 @@ typedef struct {
     uint32_t count;
     uint64_t memory_bytes;
     bool simulated;
-    uint32_t first_lock; /* the lowest lock bit that the vendor uses on this chip; 56 or more follow */
-    uint32_t threads;    /* of each cpu or node, for device_run: a machine's cores are shared out */
-    uint32_t machines;   /* on which the cpus or nodes run */
+    uint32_t first_lock;  /* the lowest lock bit that the vendor uses on this chip; 56 or more follow */
+    uint32_t threads;     /* of each cpu or node, for device_run: a machine's cores are shared out */
+    uint32_t machines;    /* on which the cpus or nodes run */
+    const char *features; /* that all nodes' processors have, as LLVM spells them; NULL for the host's */
 } device_facts;
 
 typedef struct {
@@ -78,6 +82,12 @@ situ_status device_write(device_set *set, device_space space, uint64_t address, 
                          const device_transfer *transfers, size_t count, situ_error *error);
 situ_status device_read(device_set *set, device_space space, uint64_t address, size_t size_bytes,
                         const device_transfer *transfers, size_t count, situ_error *error);
+
+/* One message to a cpu or node. Ranges have any alignment and apply in order; their data lies end to end. */
+situ_status device_gather(device_set *set, uint32_t device, const byte_range *ranges, size_t count, void *to,
+                          situ_error *error);
+situ_status device_scatter(device_set *set, uint32_t device, const byte_range *ranges, size_t count,
+                           const void *from, situ_error *error);
 
 /* Starts the devices and waits until all have stopped. */
 situ_status device_launch(device_set *set, const uint32_t *devices, size_t count, situ_error *error);

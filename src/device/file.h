@@ -18,13 +18,20 @@ typedef struct {
     uint64_t size_bytes;
 } device_file_request;
 
+/* Ranges that apply in order, at `base` plus their addresses. Their data lies end to end. */
+typedef struct {
+    bool writes;
+    uint64_t base;
+    const byte_range *ranges;
+    size_t count;
+    void *data;
+} range_transfer;
+
 typedef struct device_file device_file;
 
 typedef struct {
     situ_status (*make_writable)(device_file *file, situ_error *error);
-    situ_status (*read)(device_file *file, uint64_t offset, void *to, size_t size_bytes, situ_error *error);
-    situ_status (*write)(device_file *file, uint64_t offset, const void *from, size_t size_bytes,
-                         situ_error *error);
+    situ_status (*move)(device_file *file, const range_transfer *transfer, situ_error *error);
     situ_status (*sync)(device_file *file, situ_error *error);
     /* True if the device's mapping would show each write at once. */
     bool (*is_coherent)(const device_file *file, uint32_t device);

@@ -24,14 +24,6 @@ static situ_status fail_system(const char *action, int number, situ_error *error
     return situ_fail(error, status, "cannot %s: %s", action, strerror(number));
 }
 
-static void count(const local_file *self, counter_kind traffic, size_t size_bytes)
-{
-    if (!self->site)
-        return;
-    counter_add(self->site->set->counters, COUNTER_MESSAGES, 1);
-    counter_add(self->site->set->counters, traffic, size_bytes);
-}
-
 /* Opens the same file again, whatever has become of its name. The descriptor keeps its number. */
 static situ_status make_writable(device_file *file, situ_error *error)
 {
@@ -49,36 +41,36 @@ static situ_status make_writable(device_file *file, situ_error *error)
     return self->mapping.start ? mappings_map(self->site->mappings, &self->mapping, error) : SITU_OK;
 }
 
-static situ_status read_bytes(device_file *file, uint64_t offset, void *to, size_t size_bytes,
+static situ_status move_range(int descriptor, bool writes, uint64_t offset, char *data, size_t size_bytes,
                               situ_error *error)
 {
-    local_file *self = (local_file *)file;
     for (size_t done = 0; done < size_bytes;) {
-        ssize_t got =
-            pread(self->mapping.descriptor, (char *)to + done, size_bytes - done, (off_t)(offset + done));
-        if (got == 0)
+        ssize_t moved = writes ? pwrite(descriptor, data + done, size_bytes - done, (off_t)(offset + done))
+                               : pread(descriptor, data + done, size_bytes - done, (off_t)(offset + done));
+        if (moved == 0)
             return situ_fail(error, SITU_INVALID, "the file is cut short: it has no byte %" PRIu64,
                              offset + done);
-        if (got < 0 && errno != EINTR)
-            return fail_system("read the file", errno, error);
-        done += got > 0 ? got : 0;
+        if (moved < 0 && errno != EINTR)
+            return fail_system(writes ? "write the file" : "read the file", errno, error);
+        done += moved > 0 ? moved : 0;
     }
-    count(self, COUNTER_BYTES_FROM_DEVICE, size_bytes);
     return SITU_OK;
 }
 
-static situ_status write_bytes(device_file *file, uint64_t offset, const void *from, size_t size_bytes,
-                               situ_error *error)
+static situ_status move(device_file *file, const range_transfer *transfer, situ_error *error)
 {
     local_file *self = (local_file *)file;
-    for (size_t done = 0; done < size_bytes;) {
-        ssize_t put = pwrite(self->mapping.descriptor, (const char *)from + done, size_bytes - done,
-                             (off_t)(offset + done));
-        if (put < 0 && errno != EINTR)
-            return fail_system("write the file", errno, error);
-        done += put > 0 ? put : 0;
+    char *data = transfer->data;
+    for (size_t i = 0; i < transfer->count; data += transfer->ranges[i++].size_bytes)
+        SITU_TRY(move_range(self->mapping.descriptor, transfer->writes,
+                            transfer->base + transfer->ranges[i].address, data,
+                            transfer->ranges[i].size_bytes, error));
+    if (self->site) {
+        situ_counters *counters = self->site->set->counters;
+        counter_add(counters, COUNTER_MESSAGES, 1);
+        counter_add(counters, transfer->writes ? COUNTER_BYTES_TO_DEVICE : COUNTER_BYTES_FROM_DEVICE,
+                    data - (char *)transfer->data);
     }
-    count(self, COUNTER_BYTES_TO_DEVICE, size_bytes);
     return SITU_OK;
 }
 
@@ -153,8 +145,8 @@ static situ_status open_descriptor(local_file *self, const device_file_request *
 situ_status local_file_open(const device_file_request *request, const file_site *site, device_file **out,
                             situ_error *error)
 {
-    static const device_file_operations operations = {make_writable, read_bytes, write_bytes, sync_file,
-                                                      is_coherent,   map,        close_file};
+    static const device_file_operations operations = {make_writable, move, sync_file,
+                                                      is_coherent,   map,  close_file};
     size_t path_bytes = strlen(request->path) + 1;
     local_file *self = malloc(sizeof *self + path_bytes);
     if (!self)

@@ -1,0 +1,20 @@
+/* The command line of mpiexec, and the settings of Open MPI, for one run. */
+#ifndef SITU_DEVICE_NODE_COMMAND_H
+#define SITU_DEVICE_NODE_COMMAND_H
+
+#include "base/arena.h"
+#include "base/vector.h"
+#include "device/device.h"
+
+typedef struct {
+    arena memory;
+    VECTOR(const char *) words; /* the last is NULL */
+    bool out_of_memory;
+} node_command;
+
+/* The command starts zeroed, and is released even after a failure. */
+situ_status node_command_build(node_command *command, const device_options *options, const char *node_program,
+                               situ_error *error);
+void node_command_release(node_command *command);
+
+#endif

@@ -1,0 +1,11 @@
+/* The one MPI job of this process: it joins the job that started it, or else starts nodes of its own. */
+#ifndef SITU_DEVICE_NODE_JOB_H
+#define SITU_DEVICE_NODE_JOB_H
+
+#include "device/backend.h"
+
+/* A count of 0 means one node for each host, or for each other rank. The job ends with the set or the
+ * process. */
+device_opener device_open_node;
+
+#endif

@@ -1,0 +1,248 @@
+#include "device/node_launcher.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "device/node_command.h"
+
+enum { START_SECONDS = 30, STOP_MILLIS = 5000, STOP_STEP_MILLIS = 2, READ_BYTES = 4096, LOG_BYTES = 8192 };
+
+struct node_launcher {
+    pid_t process;
+    int seat;                 /* the standard input and output of mpiexec */
+    int errors;               /* its standard error, which is shown only after a failure */
+    VECTOR(char) environment; /* entries that each end in a zero byte, and then an empty one */
+    char log[LOG_BYTES];
+    size_t log_bytes;
+    pthread_t watcher;
+    bool is_watched;
+    _Atomic bool is_stopping;
+};
+
+/* In a session of its own, Ctrl-C does not reach the nodes before the host has completed its writes. */
+static int spawn(node_launcher *self, const node_command *command, int seat, int errors)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    sigset_t none, all;
+    sigemptyset(&none);
+    sigfillset(&all);
+    posix_spawn_file_actions_init(&actions);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    bool is_ready = posix_spawn_file_actions_adddup2(&actions, seat, STDIN_FILENO) == 0 &&
+                    posix_spawn_file_actions_adddup2(&actions, seat, STDOUT_FILENO) == 0 &&
+                    posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO) == 0 &&
+                    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1) == 0;
+    char *const *words = (char *const *)command->words.items;
+    int failure =
+        is_ready ? posix_spawnp(&self->process, words[0], &actions, &attributes, words, environ) : ENOMEM;
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return failure;
+}
+
+static situ_status start_process(node_launcher *self, const node_command *command, situ_error *error)
+{
+    int seat[2] = {-1, -1}, errors[2] = {-1, -1};
+    bool has_channels =
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, seat) == 0 && pipe2(errors, O_CLOEXEC) == 0;
+    int failure = has_channels ? spawn(self, command, seat[1], errors[1]) : errno;
+    self->seat = seat[0];
+    self->errors = errors[0];
+    close(seat[1]);
+    close(errors[1]);
+    if (!failure)
+        return SITU_OK;
+    self->process = 0;
+    return situ_fail(error, SITU_UNAVAILABLE,
+                     "cannot start %s: %s. Nodes need Open MPI (Debian's openmpi-bin).",
+                     command->words.items[0], strerror(failure));
+}
+
+/* Keeps the beginning. False at the end of the stream. */
+static bool read_log(node_launcher *self)
+{
+    char text[READ_BYTES];
+    ssize_t got = read(self->errors, text, sizeof text);
+    for (ssize_t i = 0; i < got && self->log_bytes < sizeof self->log - 1; i++)
+        self->log[self->log_bytes++] = text[i];
+    return got > 0 || (got < 0 && errno == EINTR);
+}
+
+static bool read_environment(node_launcher *self)
+{
+    if (!vector_reserve(&self->environment, self->environment.count + READ_BYTES))
+        return false;
+    ssize_t got = read(self->seat, self->environment.items + self->environment.count, READ_BYTES);
+    self->environment.count += got > 0 ? got : 0;
+    return got > 0 || (got < 0 && errno == EINTR);
+}
+
+/* Reads what mpiexec has written, waiting that long for it. False once mpiexec has gone. */
+static bool listen_for(node_launcher *self, int millis, bool (*read_seat)(node_launcher *))
+{
+    struct pollfd streams[] = {{.fd = self->errors, .events = POLLIN}, {.fd = self->seat, .events = POLLIN}};
+    if (poll(streams, 2, millis) <= 0)
+        return true;
+    return streams[0].revents ? read_log(self) : read_seat(self);
+}
+
+/* Open MPI frames its messages with lines of dashes, and breaks their lines. */
+static void condense_log(node_launcher *self, char *to, size_t size_bytes)
+{
+    size_t used = 0;
+    *to = '\0';
+    for (char *rest = self->log, *line; (line = strsep(&rest, "\r\n")) && used < size_bytes;)
+        if (line[strspn(line, "- ")])
+            used += snprintf(to + used, size_bytes - used, " %s", line + strspn(line, " "));
+}
+
+static bool has_environment(const node_launcher *self)
+{
+    return self->environment.count && memmem(self->environment.items, self->environment.count, "\0", 2);
+}
+
+/* The seat starts only when every host has been reached. */
+static situ_status await_seat(node_launcher *self, const char *hosts, situ_error *error)
+{
+    time_t deadline = time(NULL) + START_SECONDS;
+    bool is_running = true;
+    while (is_running && !has_environment(self) && time(NULL) < deadline)
+        is_running = listen_for(self, 1000, read_environment);
+    if (has_environment(self))
+        return SITU_OK;
+    char said[SITU_MESSAGE_BYTES / 2];
+    condense_log(self, said, sizeof said);
+    if (is_running)
+        return situ_fail(error, SITU_UNAVAILABLE, "cannot start the nodes on %s: no answer in %d seconds.%s",
+                         hosts, START_SECONDS, said);
+    return situ_fail(error, SITU_UNAVAILABLE, "cannot start the nodes on %s:%s", hosts, said);
+}
+
+static bool skip_output(node_launcher *self)
+{
+    char text[READ_BYTES];
+    ssize_t got = read(self->seat, text, sizeof text);
+    return got > 0 || (got < 0 && errno == EINTR);
+}
+
+static void *watch(void *argument)
+{
+    node_launcher *self = argument;
+    while (listen_for(self, -1, skip_output))
+        continue;
+    if (self->is_stopping)
+        return NULL;
+    char said[LOG_BYTES];
+    condense_log(self, said, sizeof said);
+    fprintf(stderr,
+            "situ: a node has died or was lost, so the run ends here. Node N is MPI rank N + 1.%s%s\n",
+            *said ? "\nOpen MPI says:" : "", said);
+    _exit(EXIT_FAILURE);
+}
+
+static situ_status start(node_launcher *self, const device_options *options, const char *node_program,
+                         situ_error *error)
+{
+    node_command command = {0};
+    situ_status status = node_command_build(&command, options, node_program, error);
+    if (status == SITU_OK)
+        status = start_process(self, &command, error);
+    node_command_release(&command);
+    SITU_TRY(status);
+    SITU_TRY(await_seat(self, options->hosts ? options->hosts : "this machine", error));
+    self->is_watched = pthread_create(&self->watcher, NULL, watch, self) == 0;
+    return self->is_watched ? SITU_OK
+                            : situ_fail(error, SITU_UNAVAILABLE, "cannot start a thread to watch the nodes");
+}
+
+situ_status launcher_start(const device_options *options, const char *node_program, node_launcher **out,
+                           situ_error *error)
+{
+    node_launcher *self = calloc(1, sizeof *self);
+    if (!self)
+        return situ_fail_memory(error);
+    self->seat = self->errors = -1;
+    situ_status status = start(self, options, node_program, error);
+    if (status != SITU_OK) {
+        launcher_stop(self, false);
+        return status;
+    }
+    *out = self;
+    return SITU_OK;
+}
+
+/* The variables are taken back afterwards, lest the program's own children pass for rank 0. */
+node_transport *launcher_join(node_launcher *self, node_transport_opener *join)
+{
+    for (char *entry = self->environment.items; *entry; entry += strlen(entry) + 1) {
+        char *sign = strchr(entry, '=');
+        bool is_for_mpi = sign && (strncmp(entry, "OMPI_", 5) == 0 || strncmp(entry, "PMIX_", 5) == 0);
+        if (!is_for_mpi) {
+            *entry = '#';
+            continue;
+        }
+        *sign = '\0';
+        bool is_new = !getenv(entry);
+        setenv(entry, sign + 1, true);
+        *sign = '=';
+        *entry = is_new ? *entry : '#';
+    }
+    node_transport *transport = join();
+    for (char *entry = self->environment.items, *next; *entry; entry = next) {
+        next = entry + strlen(entry) + 1;
+        if (*entry != '#')
+            unsetenv(strsep(&entry, "="));
+    }
+    return transport;
+}
+
+static bool has_exited(const node_launcher *self, int millis)
+{
+    for (int waited = 0; waitpid(self->process, NULL, WNOHANG) == 0; waited += STOP_STEP_MILLIS) {
+        if (waited >= millis)
+            return false;
+        poll(NULL, 0, STOP_STEP_MILLIS);
+    }
+    return true;
+}
+
+static void end_process(node_launcher *self, bool finished)
+{
+    if (finished)
+        send(self->seat, "\n", 1, MSG_NOSIGNAL);
+    else
+        kill(self->process, SIGTERM);
+    if (has_exited(self, STOP_MILLIS))
+        return;
+    kill(self->process, SIGKILL);
+    has_exited(self, STOP_MILLIS);
+}
+
+void launcher_stop(node_launcher *self, bool finished)
+{
+    self->is_stopping = true;
+    if (self->process)
+        end_process(self, finished);
+    shutdown(self->seat, SHUT_RDWR);
+    if (self->is_watched)
+        pthread_join(self->watcher, NULL);
+    close(self->seat);
+    close(self->errors);
+    vector_release(&self->environment);
+    free(self);
+}

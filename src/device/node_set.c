@@ -1,0 +1,131 @@
+#include "device/node_set.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+situ_status nodes_blame(const node_set *nodes, uint32_t device, situ_error *error)
+{
+    const char *name = nodes->peers[device].greeting.name;
+    return situ_error_prefix(error, "node %" PRIu32 "%s%s", device, *name ? " on " : "", name);
+}
+
+static size_t request_bytes(const node_request *request)
+{
+    return sizeof(node_header) + request->header.range_count * sizeof(byte_range) + request->payload_bytes;
+}
+
+static uint8_t *append(uint8_t *end, const void *bytes, size_t size_bytes)
+{
+    return size_bytes ? mempcpy(end, bytes, size_bytes) : end;
+}
+
+/* One buffer takes the request, and then the result or an error. */
+static situ_status reserve(node_peer *peer, const node_errand *errand, situ_error *error)
+{
+    if (errand->request.payload_bytes > NODE_PAYLOAD_BYTES)
+        return situ_fail(error, SITU_LIMIT, "a node takes at most %d MB of code at once",
+                         NODE_PAYLOAD_BYTES >> 20);
+    size_t size_bytes = request_bytes(&errand->request) + errand->result_bytes + SITU_MESSAGE_BYTES;
+    return vector_reserve(&peer->buffer, size_bytes) ? SITU_OK : situ_fail_memory(error);
+}
+
+static situ_status send_request(node_set *nodes, const node_errand *errand, node_counting counting,
+                                situ_error *error)
+{
+    node_peer *peer = &nodes->peers[errand->device];
+    const node_request *request = &errand->request;
+    pthread_mutex_lock(&peer->lock);
+    situ_status status = reserve(peer, errand, error);
+    if (status != SITU_OK) {
+        pthread_mutex_unlock(&peer->lock);
+        return status;
+    }
+    uint8_t *end = append(peer->buffer.items, &request->header, sizeof(node_header));
+    end = append(end, request->ranges, request->header.range_count * sizeof(byte_range));
+    append(end, request->payload, request->payload_bytes);
+    nodes->transport->send(nodes->transport, errand->device + 1, peer->buffer.items, request_bytes(request));
+    if (counting != NODE_COUNT_NOTHING)
+        counter_add(nodes->base.counters, COUNTER_BYTES_TO_DEVICE,
+                    counting == NODE_COUNT_ALL ? request_bytes(request) : sizeof(node_header));
+    return SITU_OK;
+}
+
+static situ_status receive_reply(node_set *nodes, const node_errand *errand, node_counting counting,
+                                 situ_error *error)
+{
+    node_peer *peer = &nodes->peers[errand->device];
+    size_t size_bytes = nodes->transport->receive(nodes->transport, errand->device + 1, peer->buffer.items,
+                                                  peer->buffer.capacity);
+    const void *result;
+    situ_status status =
+        node_reply_decode(peer->buffer.items, size_bytes <= peer->buffer.capacity ? size_bytes : 0,
+                          errand->result_bytes, &result, error);
+    if (counting != NODE_COUNT_NOTHING)
+        counter_add(nodes->base.counters, COUNTER_BYTES_FROM_DEVICE,
+                    counting == NODE_COUNT_FRAMING && status == SITU_OK ? NODE_STATUS_BYTES : size_bytes);
+    if (status != SITU_OK)
+        return nodes_blame(nodes, errand->device, error);
+    if (errand->result)
+        memcpy(errand->result, result, errand->result_bytes);
+    return SITU_OK;
+}
+
+situ_status nodes_exchange(node_set *nodes, const node_errand *errands, size_t count, node_counting counting,
+                           situ_error *error)
+{
+    situ_status status = SITU_OK;
+    size_t sent = 0;
+    while (sent < count && (status = send_request(nodes, &errands[sent], counting, error)) == SITU_OK)
+        sent++;
+    if (sent && counting == NODE_COUNT_ALL)
+        counter_add(nodes->base.counters, COUNTER_MESSAGES, 1);
+    for (const node_errand *errand = errands; errand < errands + sent; errand++) {
+        situ_error later;
+        if (errand->request.header.kind != NODE_POST) {
+            situ_status replied = receive_reply(nodes, errand, counting, status == SITU_OK ? error : &later);
+            status = status == SITU_OK ? replied : status;
+        }
+        pthread_mutex_unlock(&nodes->peers[errand->device].lock);
+    }
+    return status;
+}
+
+/* How far a transfer has come. */
+typedef struct {
+    size_t range;
+    uint64_t done_bytes; /* of that range */
+} range_cursor;
+
+static void take_piece(const range_transfer *transfer, range_cursor *next, node_header *header,
+                       byte_range *ranges)
+{
+    while (next->range < transfer->count && header->range_count < NODE_PIECE_RANGES &&
+           header->size_bytes < NODE_PIECE_BYTES) {
+        const byte_range *whole = &transfer->ranges[next->range];
+        uint64_t left = whole->size_bytes - next->done_bytes, room = NODE_PIECE_BYTES - header->size_bytes;
+        byte_range part = {transfer->base + whole->address + next->done_bytes, left < room ? left : room};
+        ranges[header->range_count++] = part;
+        header->size_bytes += part.size_bytes;
+        *next = left <= room ? (range_cursor){next->range + 1, 0}
+                             : (range_cursor){next->range, next->done_bytes + room};
+    }
+}
+
+situ_status nodes_move_ranges(node_set *nodes, uint32_t device, uint32_t target,
+                              const range_transfer *transfer, situ_error *error)
+{
+    byte_range *ranges = malloc(NODE_PIECE_RANGES * sizeof *ranges);
+    situ_status status = ranges ? SITU_OK : situ_fail_memory(error);
+    char *data = transfer->data;
+    for (range_cursor next = {0}; status == SITU_OK && next.range < transfer->count;) {
+        node_header header = {.kind = transfer->writes ? NODE_SCATTER : NODE_GATHER, .target = target};
+        take_piece(transfer, &next, &header, ranges);
+        size_t sent_bytes = transfer->writes ? header.size_bytes : 0;
+        node_errand errand = {
+            device, {header, data, sent_bytes, ranges}, data, header.size_bytes - sent_bytes};
+        status = nodes_exchange(nodes, &errand, 1, NODE_COUNT_ALL, error);
+        data += header.size_bytes;
+    }
+    free(ranges);
+    return status;
+}

@@ -1,0 +1,211 @@
+#include "node/server.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/vector.h"
+#include "base/workers.h"
+#include "device/cpu.h"
+
+enum { HOST_RANK = 0, REQUEST_BYTES = sizeof(node_header) + NODE_PAYLOAD_BYTES };
+
+static const uint32_t only_device = 0;
+
+typedef struct {
+    situ_counters counters; /* the host keeps those that matter */
+    device_set *cpu;
+    VECTOR(device_file *) files; /* NULL where a number is free */
+    situ_error error;            /* it stays from a failure to the next reply */
+    size_t result_bytes;
+    uint8_t reply[NODE_STATUS_BYTES + NODE_PIECE_BYTES];
+    _Alignas(byte_range) uint8_t request[REQUEST_BYTES]; /* only the pages that were used cost memory */
+} node_server;
+
+void node_greeting_fill(node_greeting *out)
+{
+    *out = (node_greeting){
+        .version = NODE_VERSION, .memory_bytes = cpu_default_memory_bytes(), .cores = workers_core_count()};
+    processor_describe(&out->processor);
+    gethostname(out->name, sizeof out->name - 1);
+    FILE *boot = fopen("/proc/sys/kernel/random/boot_id", "re");
+    if (!boot || !fgets(out->machine, sizeof out->machine, boot))
+        memcpy(out->machine, out->name, sizeof out->machine - 1);
+    if (boot)
+        fclose(boot);
+}
+
+static void *result_room(node_server *self, size_t size_bytes)
+{
+    self->result_bytes = size_bytes;
+    return self->reply + NODE_STATUS_BYTES;
+}
+
+static situ_status give(node_server *self, const void *result, size_t size_bytes)
+{
+    memcpy(result_room(self, size_bytes), result, size_bytes);
+    return SITU_OK;
+}
+
+static situ_status start(node_server *self, uint64_t memory_bytes)
+{
+    device_options options = {.kind = "cpu", .memory_bytes = memory_bytes};
+    SITU_TRY(device_set_open(&options, &self->counters, &self->cpu, &self->error));
+    return give(self, &device_set_facts(self->cpu)->memory_bytes, sizeof(uint64_t));
+}
+
+static situ_status find_symbol(node_server *self, const char *symbol)
+{
+    uint64_t address;
+    SITU_TRY(device_symbol(self->cpu, only_device, symbol, &address, &self->error));
+    return give(self, &address, sizeof address);
+}
+
+static situ_status run(node_server *self, const node_request *request)
+{
+    size_t count = request->payload_bytes / sizeof(node_call);
+    device_call *calls = calloc(count + 1, sizeof *calls);
+    if (!calls)
+        return situ_fail(&self->error, SITU_NO_MEMORY, "out of memory");
+    for (size_t i = 0; i < count; i++) {
+        node_call call;
+        memcpy(&call, (const char *)request->payload + i * sizeof call, sizeof call);
+        calls[i] = (device_call){only_device, call.code, call.argument};
+    }
+    situ_status status = device_run(self->cpu, calls, count, &self->error);
+    free(calls);
+    return status;
+}
+
+static situ_status open_file(node_server *self, const node_request *request)
+{
+    size_t number = 0;
+    while (number < self->files.count && self->files.items[number])
+        number++;
+    if (number == self->files.count && !vector_push(&self->files, NULL))
+        return situ_fail(&self->error, SITU_NO_MEMORY, "out of memory");
+    device_file_request wanted = {request->payload, only_device, request->header.kind == NODE_FILE_CREATE,
+                                  request->header.size_bytes};
+    SITU_TRY(device_file_open(self->cpu, &wanted, &self->files.items[number], &self->error));
+    const device_file *file = self->files.items[number];
+    return give(self, &(node_file_facts){number, file->size_bytes, file->identity}, sizeof(node_file_facts));
+}
+
+static range_transfer transfer_of(node_server *self, const node_request *request)
+{
+    bool writes = request->header.kind == NODE_SCATTER;
+    void *data = writes ? (void *)request->payload : result_room(self, request->header.size_bytes);
+    return (range_transfer){writes, 0, request->ranges, request->header.range_count, data};
+}
+
+static situ_status use_memory(node_server *self, const node_request *request)
+{
+    range_transfer transfer = transfer_of(self, request);
+    if (transfer.writes)
+        return device_scatter(self->cpu, only_device, transfer.ranges, transfer.count, transfer.data,
+                              &self->error);
+    return device_gather(self->cpu, only_device, transfer.ranges, transfer.count, transfer.data,
+                         &self->error);
+}
+
+static situ_status use_file(node_server *self, const node_request *request)
+{
+    const node_header *header = &request->header;
+    device_file *file = header->target < self->files.count ? self->files.items[header->target] : NULL;
+    if (!file)
+        return situ_fail(&self->error, SITU_INVALID, "there is no open file %" PRIu32, header->target);
+    uint64_t address;
+    range_transfer transfer;
+    switch (header->kind) {
+    case NODE_FILE_MAKE_WRITABLE:
+        return file->operations->make_writable(file, &self->error);
+    case NODE_GATHER:
+    case NODE_SCATTER:
+        transfer = transfer_of(self, request);
+        return file->operations->move(file, &transfer, &self->error);
+    case NODE_FILE_SYNC:
+        return file->operations->sync(file, &self->error);
+    case NODE_FILE_MAP:
+        SITU_TRY(file->operations->map(file, only_device, &address, &self->error));
+        return give(self, &address, sizeof address);
+    default:
+        file->operations->close(file);
+        self->files.items[header->target] = NULL;
+        return SITU_OK;
+    }
+}
+
+static situ_status perform(node_server *self, const node_request *request)
+{
+    const node_header *header = &request->header;
+    if ((header->kind == NODE_START) != (self->cpu == NULL))
+        return situ_fail(&self->error, SITU_INVALID, "a node is started once, before all else");
+    switch (header->kind) {
+    case NODE_START:
+        return start(self, header->size_bytes);
+    case NODE_LOAD:
+        return device_load(self->cpu, &only_device, 1, request->payload, request->payload_bytes,
+                           &self->error);
+    case NODE_SYMBOL:
+        return find_symbol(self, request->payload);
+    case NODE_WRITE:
+    case NODE_POST:
+        return device_write(self->cpu, header->target, header->address, request->payload_bytes,
+                            &(device_transfer){only_device, (void *)request->payload}, 1, &self->error);
+    case NODE_READ:
+        return device_read(self->cpu, header->target, header->address, header->size_bytes,
+                           &(device_transfer){only_device, result_room(self, header->size_bytes)}, 1,
+                           &self->error);
+    case NODE_LAUNCH:
+        return device_launch(self->cpu, &only_device, 1, &self->error);
+    case NODE_RUN:
+        return run(self, request);
+    case NODE_PROBE:
+        memset(result_room(self, header->size_bytes), 0, header->size_bytes);
+        return SITU_OK;
+    case NODE_GATHER:
+    case NODE_SCATTER:
+        return header->target == NODE_MEMORY ? use_memory(self, request) : use_file(self, request);
+    case NODE_FILE_OPEN:
+    case NODE_FILE_CREATE:
+        return open_file(self, request);
+    default:
+        return use_file(self, request);
+    }
+}
+
+/* After a posted write has failed, nothing is done until a reply has told of it. */
+static void serve(node_server *self, node_transport *transport, size_t size_bytes)
+{
+    node_request request = {0};
+    self->result_bytes = 0;
+    if (node_request_decode(self->request, size_bytes, &request, &self->error) == SITU_OK &&
+        self->error.status == SITU_OK)
+        self->error.status = perform(self, &request);
+    if (request.header.kind == NODE_POST)
+        return;
+    if (self->error.status != SITU_OK)
+        give(self, self->error.message, strlen(self->error.message));
+    self->reply[0] = self->error.status;
+    self->error.status = SITU_OK;
+    transport->send(transport, HOST_RANK, self->reply, NODE_STATUS_BYTES + self->result_bytes);
+}
+
+situ_status node_serve(node_transport *transport, const node_greeting *greeting, situ_error *error)
+{
+    node_server *self = calloc(1, sizeof *self);
+    if (!self)
+        return situ_fail(error, SITU_NO_MEMORY, "out of memory");
+    transport->send(transport, HOST_RANK, greeting, sizeof *greeting);
+    for (size_t size_bytes;
+         (size_bytes = transport->receive(transport, HOST_RANK, self->request, sizeof self->request));)
+        serve(self, transport, size_bytes);
+    VECTOR_EACH (file, &self->files)
+        if (*file)
+            (*file)->operations->close(*file);
+    vector_release(&self->files);
+    device_set_close(self->cpu);
+    free(self);
+    return SITU_OK;
+}

@@ -1,0 +1,14 @@
+/* A node: one cpu device that does what the host's messages ask, one request at a time. */
+#ifndef SITU_NODE_SERVER_H
+#define SITU_NODE_SERVER_H
+
+#include "device/node_protocol.h"
+#include "device/node_transport.h"
+
+/* Describes this process and its machine. */
+void node_greeting_fill(node_greeting *out);
+
+/* Greets the host and serves it until it dismisses the node. It fails only if it cannot begin. */
+situ_status node_serve(node_transport *transport, const node_greeting *greeting, situ_error *error);
+
+#endif
