@@ -158,6 +158,27 @@ static int start_java(java_command *command)
     return run_java(command->words.items);
 }
 
+/* Where mpiexec or srun starts this command on every rank, all but the first are nodes. */
+static bool is_node(const java_command *command)
+{
+    const char *rank = getenv("PMIX_RANK");
+    bool uses_nodes = false;
+    VECTOR_EACH (word, &command->words)
+        uses_nodes |= strcmp(*word, "-Dsitu.device=node") == 0;
+    return uses_nodes && rank && strcmp(rank, "0") != 0;
+}
+
+static int start_node(arena *memory)
+{
+    char self[PATH_MAX];
+    const char *node =
+        realpath("/proc/self/exe", self) ? arena_format(memory, "%s/situ-node", dirname(self)) : NULL;
+    if (node)
+        execl(node, node, NULL);
+    fprintf(stderr, "situ: cannot start situ-node: %s\n", strerror(errno));
+    return EXIT_FAILURE;
+}
+
 static int run(java_command *command)
 {
     add(command, run_java_path(&command->memory));
@@ -169,6 +190,8 @@ static int run(java_command *command)
         run_options_print_help();
         return EXIT_SUCCESS;
     }
+    if (is_node(command))
+        return start_node(&command->memory);
     return program_exists(command->next) ? start_java(command) : EXIT_USAGE;
 }
 

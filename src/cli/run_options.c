@@ -11,12 +11,13 @@
 #include "cli/usage.h"
 
 static const run_option options[] = {
-    {"--device", "device", RUN_VALUE_CHOICE, "sim|upmem|cpu",
-     "simulated DPUs (default), real ones, or threads"},
-    {"--count", "count", RUN_VALUE_NUMBER, "N", "number of devices; default 64 DPUs or one cpu"},
+    {"--device", "device", RUN_VALUE_CHOICE, "sim|upmem|cpu|node",
+     "simulated DPUs (default), real ones, threads, or MPI ranks"},
+    {"--count", "count", RUN_VALUE_NUMBER, "N", "number of devices; default 64 DPUs, or one cpu or node"},
+    {"--hosts", "hosts", RUN_VALUE_PATH, "NAME,...", "machines for the nodes; default one node on each"},
     {"--engine", "engine", RUN_VALUE_CHOICE, "compiler|interpreter",
      "how devices run bytecode; default compiler"},
-    {"--memory", "memory", RUN_VALUE_NUMBER, "BYTES", "memory of each cpu device"},
+    {"--memory", "memory", RUN_VALUE_NUMBER, "BYTES", "memory of each cpu or node"},
     {"--no-cache", "cache", RUN_VALUE_NONE, "", "make every remote access its own message"},
     {"--stats", "stats", RUN_VALUE_OUTPUT, "FILE.json", "write the counters of the whole run"},
     {"--report", "report", RUN_VALUE_OUTPUT, "FILE.html", "write a page on where time and bytes went"},

@@ -37,19 +37,21 @@ static situ_status create_machine(compiler *self, const char *triple, const char
     return self->machine ? SITU_OK : situ_fail_memory(error);
 }
 
-static situ_status create_host_machine(compiler *self, situ_error *error)
+static situ_status create_host_machine(compiler *self, const char *common_features, situ_error *error)
 {
     char *triple = LLVMGetDefaultTargetTriple();
     char *cpu = LLVMGetHostCPUName();
     char *features = LLVMGetHostCPUFeatures();
-    situ_status status = create_machine(self, triple, cpu, features, LLVMRelocPIC, error);
+    situ_status status =
+        create_machine(self, triple, cpu, common_features ? common_features : features, LLVMRelocPIC, error);
     LLVMDisposeMessage(features);
     LLVMDisposeMessage(cpu);
     LLVMDisposeMessage(triple);
     return status;
 }
 
-situ_status compiler_create(java_world *world, compiler_target target, compiler **out, situ_error *error)
+situ_status compiler_create(java_world *world, compiler_target target, const char *features, compiler **out,
+                            situ_error *error)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, register_targets);
@@ -59,7 +61,7 @@ situ_status compiler_create(java_world *world, compiler_target target, compiler 
     *self = (compiler){.world = world, .target = target};
     situ_status status = target == COMPILE_FOR_DPU ? create_machine(self, CODEGEN_TRIPLE, CODEGEN_CPU,
                                                                     CODEGEN_FEATURES, LLVMRelocStatic, error)
-                                                   : create_host_machine(self, error);
+                                                   : create_host_machine(self, features, error);
     if (status != SITU_OK) {
         free(self);
         return status;

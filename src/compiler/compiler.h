@@ -13,7 +13,9 @@ typedef struct compiler_unit compiler_unit;
 
 typedef enum { COMPILE_FOR_DPU, COMPILE_FOR_CPU } compiler_target;
 
-situ_status compiler_create(java_world *world, compiler_target target, compiler **out, situ_error *error);
+/* Code for a cpu uses these features, as LLVM spells them; NULL stands for the host's. */
+situ_status compiler_create(java_world *world, compiler_target target, const char *features, compiler **out,
+                            situ_error *error);
 void compiler_destroy(compiler *self);
 
 /* Calls and casts get fast paths for the classes that are known to have instances. */

@@ -138,8 +138,8 @@ situ_status engine_create_compiled(java_world *world, device_set *devices, loade
     if (!self)
         return situ_fail_memory(error);
     *self = (compiled_engine){.base = {&operations}, .code = code};
-    situ_status status =
-        compiler_create(world, for_dpu ? COMPILE_FOR_DPU : COMPILE_FOR_CPU, &self->compiler, error);
+    situ_status status = compiler_create(world, for_dpu ? COMPILE_FOR_DPU : COMPILE_FOR_CPU,
+                                         device_set_facts(devices)->features, &self->compiler, error);
     if (status != SITU_OK) {
         free(self);
         return status;

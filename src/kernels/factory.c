@@ -14,7 +14,7 @@ void kernel_factory_release(kernel_factory *self)
 situ_status kernel_begin(kernel_factory *self, compiler_unit **out, situ_error *error)
 {
     if (!self->compiler) {
-        SITU_TRY(compiler_create(NULL, self->target, &self->compiler, error));
+        SITU_TRY(compiler_create(NULL, self->target, self->features, &self->compiler, error));
         self->cache = code_cache_open(CODE_CACHE_DEFAULT_BYTES);
     }
     *out = unit_create(self->compiler);

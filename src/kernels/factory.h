@@ -9,9 +9,11 @@
 #include "engine/loader.h"
 #include "engine/products.h"
 
-/* It starts as zeros but for its target, and sets LLVM up only when the first kernel is begun. */
+/* It starts as zeros but for its target and features, and sets LLVM up only when the first kernel is begun.
+ */
 typedef struct {
     compiler_target target;
+    const char *features; /* for compiler_create */
     compiler *compiler;
     code_cache *cache;
 } kernel_factory;

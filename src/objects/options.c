@@ -34,9 +34,9 @@ static bool set_text(session_options *options, const char *key, const char *valu
         const char *key;
         const char **place;
     } texts[] = {
-        {"device", &options->devices.kind},        {"chip", &options->devices.chip},
-        {"timing", &options->devices.timing_path}, {"dump", &options->code.dump_folder},
-        {"stats", &options->stats_path},
+        {"device", &options->devices.kind},   {"hosts", &options->devices.hosts},
+        {"chip", &options->devices.chip},     {"timing", &options->devices.timing_path},
+        {"dump", &options->code.dump_folder}, {"stats", &options->stats_path},
     };
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         if (strcmp(key, texts[i].key) == 0) {

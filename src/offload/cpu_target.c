@@ -98,6 +98,7 @@ situ_status target_create_cpu(const actor *user, kernel_target **out)
     double round_trip_seconds;
     device_link(user->session->devices, &link_bytes_per_second, &round_trip_seconds);
     self->factory.target = COMPILE_FOR_CPU;
+    self->factory.features = user->session->facts.features;
     self->base = (kernel_target){
         .operations = &operations,
         .cached_bytes_per_second = rate_through(link_bytes_per_second, cached_bytes_per_second),
