@@ -13,6 +13,9 @@ enum { RECORD_BYTES = 16, VALUE_OFFSET = 8, BUCKETS = VM_BUCKET_BYTES / 8 };
 
 vm_cache_line vm_cache[VM_CACHE_LINES];
 
+/* A DPU's code address comes with this above it. The host raises it when it gives the code new places. */
+uint32_t vm_code_generation;
+
 static uint32_t records_end;
 
 void vm_answers_start(void)
@@ -48,11 +51,17 @@ void vm_answers_forget(uint32_t key)
     vm_cache[hash_of(key) % VM_CACHE_LINES].key = 0;
 }
 
+static bool is_current(uint64_t value)
+{
+    bool has_generation = sizeof(vm_answer) < sizeof value && vm_high(value);
+    return value != FORGOTTEN && (!has_generation || vm_high(value) >= vm_code_generation);
+}
+
 static vm_answer find_or_ask(uint32_t key)
 {
     uint32_t record = find_record(key);
     uint64_t value = record ? vm_load_pair(record + VALUE_OFFSET) : FORGOTTEN;
-    if (value != FORGOTTEN)
+    if (is_current(value))
         return (vm_answer)value;
     /* A collection, which asks questions of its own, may come before the answer. */
     value = vm_request_words(VM_REPORT_QUESTION, key, 0, 0);

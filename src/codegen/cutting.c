@@ -105,9 +105,9 @@ static void cut_function(module *self, cutter *state, function *owner)
     }
 }
 
-uint32_t module_cut(module *self, uint32_t first)
+uint32_t module_cut(module *self)
 {
-    cutter state = {.next = first, .open_functions = VM_OVERLAY_FUNCTIONS};
+    cutter state = {.next = 1, .open_functions = VM_OVERLAY_FUNCTIONS};
     for (function *owner = self->functions; owner && self->status == SITU_OK; owner = owner->next) {
         if (owner->name->resident)
             continue;
@@ -125,5 +125,12 @@ uint32_t module_cut(module *self, uint32_t first)
         state.open_functions++;
         assign(owner->first, NULL, state.next - 1);
     }
-    return state.next;
+    return state.next - 1;
+}
+
+void module_number_overlays(module *self, uint32_t first)
+{
+    for (function *owner = self->functions; owner; owner = owner->next)
+        for (step *each = owner->first; each && each->overlay; each = each->next)
+            assign(each, each->next, each->overlay + first - 1);
 }

@@ -7,6 +7,7 @@ typedef struct {
     module *source;
     const kernel_symbols *kernel;
     overlay *out;
+    uint32_t site; /* of the step that is being spelled out */
     /* Labels in this overlay that the function's piece jumps to, and that lead on: to `alias`. */
     VECTOR(symbol *) far_stubs;
     VECTOR(symbol *) stack_stubs;
@@ -39,6 +40,7 @@ uint32_t step_size(const step *self)
 
 static void put(emitter *self, step made)
 {
+    made.site = self->site;
     module_need(self->source, vector_push(&self->out->code, made));
 }
 
@@ -81,7 +83,6 @@ static void put_resident_call(emitter *self, unsigned link, symbol *callee)
     put_with(self, step_of_immediate(DPU_CALL, link, DPU_ZERO, 0), callee);
 }
 
-/* The last instruction carries the site. */
 static void put_call(emitter *self, const step *call)
 {
     size_t link = self->out->code.count;
@@ -96,7 +97,7 @@ static void put_call(emitter *self, const step *call)
     if (self->source->status != SITU_OK)
         return;
     self->out->code.items[link].code.immediate = (int32_t)here(self);
-    self->out->code.items[self->out->code.count - 1].site = call->site;
+    self->out->code.items[self->out->code.count - 1].ends_call = true;
 }
 
 /* A resident function returns to a place in IRAM, so it cannot return for paged code. */
@@ -134,7 +135,6 @@ static void put_stack_check(emitter *self, int32_t frame_bytes)
 
 static void put_plain(emitter *self, step made)
 {
-    made.site = 0;
     symbol *label = made.target;
     if (is_computed_jump(&made)) {
         if (made.symbol->overlay != self->out->number || !made.symbol->overlay)
@@ -176,6 +176,7 @@ static void put_resident_transfer(emitter *self, const function *owner, const st
 static void put_step(emitter *self, const function *owner, const step *each)
 {
     bool to_resident = each->symbol && each->symbol->resident;
+    self->site = each->site;
     if (each->kind == STEP_LABEL)
         each->target->value = here(self);
     else if (each->kind == STEP_PLAIN)

@@ -1,4 +1,4 @@
-/* Encodes a module that has been laid out, as the segments and symbols of a program, and lists it. */
+/* Encodes a module that has been laid out, as the segments and symbols of a program. */
 #include <string.h>
 
 #include "codegen/linker.h"
@@ -53,17 +53,16 @@ static void place(builder *self, const overlay *code, uint64_t *words, uint32_t 
 {
     size_t count = code->code.count;
     placed_overlay *placed = &self->owner->placed[code->number];
-    *placed = (placed_overlay){words,
-                               allocate(self, count, sizeof(uint32_t)),
-                               allocate(self, count, sizeof(char *)),
-                               (uint32_t)count,
-                               address,
-                               (uint32_t)self->owner->images.count - 1};
+    *placed = (placed_overlay){.words = words,
+                               .instructions = allocate(self, count, sizeof(placed_instruction)),
+                               .count = (uint32_t)count,
+                               .address = address,
+                               .unit = (uint32_t)self->owner->images.count - 1};
     uint8_t *jumps = (uint8_t *)(words + count);
     for (size_t i = 0; i < count && self->source->status == SITU_OK; i++) {
         const step *each = &code->code.items[i];
         words[i] = encode(self->source, each);
-        placed->sites[i] = each->site;
+        placed->instructions[i] = (placed_instruction){each->site, each->ends_call, NULL};
         if (each->target && code->number)
             *jumps++ = (uint8_t)i;
     }
@@ -91,10 +90,12 @@ static uint32_t add_overlays(builder *self, overlay *overlays)
     for (uint32_t i = 0; i < count; i++)
         end += measure(&overlays[i], end);
     if (end > owner->options.code_end)
-        module_fail(self->source, SITU_LIMIT, "a DPU's code takes more than %u bytes",
+        module_fail(self->source, SITU_LIMIT, "the code that a DPU needs at once takes more than %u bytes",
                     owner->options.code_end - VM_OVERLAY_AREA);
     uint32_t *entries =
         add_segment(self, DPU_WRAM, owner->table.value + first * sizeof *entries, count * sizeof *entries);
+    self->image->table_entries = (dpu_segment){DPU_WRAM, owner->table.value + first * sizeof *entries,
+                                               count * sizeof *entries, entries, 0};
     vm_overlay *directory = add_segment(self, DPU_MRAM, VM_OVERLAY_DIRECTORY + first * sizeof *directory,
                                         count * sizeof *directory);
     uint64_t *words = add_segment(self, DPU_MRAM, start, end - start);
@@ -110,7 +111,7 @@ static uint32_t add_overlays(builder *self, overlay *overlays)
 static void add_data(builder *self)
 {
     module *source = self->source;
-    uint8_t *data = add_segment(self, DPU_WRAM, self->owner->free.data, (source->data.count + 3) / 4 * 4);
+    uint8_t *data = add_segment(self, DPU_WRAM, self->image->data_address, (source->data.count + 3) / 4 * 4);
     if (!data || !source->data.count)
         return;
     memcpy(data, source->data.items, source->data.count);
@@ -139,7 +140,7 @@ static void describe(builder *self, const symbol *each, dpu_symbol *out)
     *out = (dpu_symbol){name, DPU_WRAM, each->value, each->size_bytes, false};
     if (each->kind == SYMBOL_CODE) {
         const placed_overlay *placed = &self->owner->placed[each->overlay];
-        placed->names[instruction_of(each)] = name;
+        placed->instructions[instruction_of(each)].name = name;
         out->memory = each->resident ? DPU_IRAM : DPU_MRAM;
         out->address = placed->address + instruction_of(each) * VM_INSTRUCTION_BYTES;
     }
@@ -174,34 +175,11 @@ void image_build(codegen *self, module *source, overlay *overlays, codegen_image
     add_data(&state);
     uint32_t code_end = add_overlays(&state, overlays + 1);
     add_symbols(&state);
-    if (source->status == SITU_OK) {
-        self->free.overlay += image->overlay_count;
-        self->free.code = code_end;
-    }
-}
-
-static void list_overlay(const placed_overlay *placed, FILE *stream)
-{
-    for (uint32_t i = 0; i < placed->count; i++) {
-        char text[DPU_TEXT_BYTES];
-        dpu_disassemble(placed->words[i], text);
-        if (placed->names[i])
-            fprintf(stream, "%s:\n", placed->names[i]);
-        fprintf(stream, "    %-44s // %u: %012llx\n", text, i, (unsigned long long)placed->words[i]);
-    }
-}
-
-void codegen_list(const codegen *self, const codegen_image *image, FILE *stream)
-{
-    if (image == codegen_runtime(self)) {
-        fputs("// Resident code, from the start of IRAM.\n", stream);
-        list_overlay(self->placed, stream);
-    }
-    for (uint32_t number = image->first_overlay; number < image->first_overlay + image->overlay_count;
-         number++) {
-        fprintf(stream,
-                "\n// Overlay %u: code address %u, MRAM address 0x%x. Jump targets count from its start.\n",
-                number, number << VM_OVERLAY_SHIFT, self->placed[number].address);
-        list_overlay(&self->placed[number], stream);
-    }
+    if (source->status != SITU_OK)
+        return;
+    for (uint32_t i = 0; i < image->overlay_count; i++)
+        self->placed[image->first_overlay + i].is_taken = true;
+    while (self->free.overlay < VM_MAX_OVERLAYS && self->placed[self->free.overlay].is_taken)
+        self->free.overlay++;
+    self->free.code = code_end;
 }

@@ -24,19 +24,30 @@ static symbol *kernel_symbol(module *runtime, const char *name, symbol_kind kind
     return &runtime->spare_symbol;
 }
 
+static uint32_t find_free_overlays(const codegen *self, uint32_t count)
+{
+    uint32_t first = self->free.overlay;
+    for (uint32_t number = first; number < first + count && number < self->options.max_overlays; number++)
+        if (self->placed[number].is_taken)
+            first = number + 1;
+    return first;
+}
+
 /* Runs the passes that end in instructions. The caller releases the overlays. */
 static overlay *generate(codegen *self, module *source, codegen_image *image)
 {
     for (symbol *each = source->symbols; each; each = each->next)
         if (each->kind == SYMBOL_DATA)
-            each->value += self->free.data;
+            each->value += image->data_address;
     module_optimize(source);
     module_check_stacks(source, self->settings.segment_bytes - VM_RED_ZONE_BYTES - VM_SEGMENT_LINK_BYTES);
-    image->first_overlay = self->free.overlay;
-    uint32_t end = module_cut(source, image->first_overlay);
-    if (end > self->options.max_overlays)
-        module_fail(source, SITU_LIMIT, "a DPU's code has more than %u overlays", self->options.max_overlays);
-    image->overlay_count = end - image->first_overlay;
+    image->overlay_count = module_cut(source);
+    if (!image->first_overlay)
+        image->first_overlay = find_free_overlays(self, image->overlay_count);
+    module_number_overlays(source, image->first_overlay);
+    if (image->first_overlay + image->overlay_count > self->options.max_overlays)
+        module_fail(source, SITU_LIMIT, "the code that a DPU needs at once has more than %u overlays",
+                    self->options.max_overlays);
     overlay *overlays = ARENA_NEW(&source->memory, overlay, image->overlay_count + 1);
     module_need(source, overlays);
     for (uint32_t i = 0; overlays && i < image->overlay_count; i++)
@@ -57,16 +68,19 @@ static void finish_runtime(codegen *self, const overlay *resident, const codegen
     if (resident->code.count > VM_IRAM_INSTRUCTIONS - MIN_PAGED_INSTRUCTIONS)
         module_fail(runtime, SITU_LIMIT, "the resident code leaves too little of IRAM");
     if (runtime->status == SITU_OK)
-        memcpy(runtime->data.items + (settings->value - self->free.data), &self->settings,
+        memcpy(runtime->data.items + (settings->value - image->data_address), &self->settings,
                sizeof self->settings);
 }
 
-static const codegen_image *link_module(codegen *self, module *source)
+/* With a `first_overlay` of 0, any will do. */
+static const codegen_image *link_module(codegen *self, module *source, uint32_t first_overlay,
+                                        uint32_t data_address)
 {
     codegen_image *image = ARENA_NEW(&self->memory, codegen_image, 1);
     module_need(source, image && vector_reserve(&self->images, self->images.count + 1));
     if (!image || source->status != SITU_OK)
         return NULL;
+    *image = (codegen_image){.first_overlay = first_overlay, .data_address = data_address};
     overlay *overlays = generate(self, source, image);
     if (!overlays)
         return NULL;
@@ -131,7 +145,7 @@ situ_status codegen_create(const codegen_options *options, const char *const *te
     self->runtime.error = error;
     read_runtime(self, texts);
     uint32_t unit_data = divide_wram(self);
-    link_module(self, &self->runtime);
+    link_module(self, &self->runtime, 0, self->free.data);
     self->free.data = unit_data;
     situ_status status = self->runtime.status;
     if (status == SITU_OK)
@@ -158,43 +172,29 @@ const codegen_image *codegen_runtime(const codegen *self)
     return self->images.items[0];
 }
 
-situ_status codegen_add_unit(codegen *self, const char *text, size_t size_bytes, const codegen_image **out,
-                             situ_error *error)
+situ_status codegen_keep_unit(codegen *self, const char *text, size_t size_bytes, const codegen_image *before,
+                              const codegen_image **out, situ_error *error)
 {
     module unit = {.error = error};
     module_read(&unit, text, size_bytes, &self->runtime.globals);
-    uint32_t data_end = aligned(self->free.data + unit.data.count);
+    uint32_t data_end = aligned(before->data_address + unit.data.count);
     if (data_end > self->settings.stack_end)
         module_fail(&unit, SITU_LIMIT,
                     "compiled code has more than %u bytes of constant data, which a DPU keeps in WRAM",
                     self->options.unit_data_bytes);
-    const codegen_image *image = link_module(self, &unit);
+    const codegen_image *image = link_module(self, &unit, before->first_overlay, before->data_address);
     if (unit.status == SITU_OK) {
-        self->free.data = data_end;
+        if (unit.data.count && data_end > self->free.data)
+            self->free.data = data_end;
         *out = image;
     }
     module_release(&unit);
     return unit.status;
 }
 
-bool codegen_address(const codegen_image *image, const char *name, uint32_t *out)
+situ_status codegen_add_unit(codegen *self, const char *text, size_t size_bytes, const codegen_image **out,
+                             situ_error *error)
 {
-    const uint32_t *address = table_get(&image->exports, name, strlen(name));
-    if (address)
-        *out = *address;
-    return address;
-}
-
-bool codegen_site(const codegen *self, uint64_t return_address, uint32_t *unit, uint32_t *site)
-{
-    uint64_t number = return_address >> VM_OVERLAY_SHIFT;
-    if (number < self->settings.first_unit_overlay || number >= self->free.overlay)
-        return false;
-    const placed_overlay *placed = &self->placed[number];
-    uint32_t call = (uint32_t)return_address % (1U << VM_OVERLAY_SHIFT) - 1;
-    if (call >= placed->count || !placed->sites[call])
-        return false;
-    *unit = placed->unit;
-    *site = placed->sites[call];
-    return true;
+    return codegen_keep_unit(self, text, size_bytes, &(codegen_image){.data_address = self->free.data}, out,
+                             error);
 }

@@ -6,17 +6,23 @@
 #include "codegen/overlays.h"
 
 typedef struct {
+    uint32_t site;
+    bool ends_call;
+    const char *name; /* of the function that starts there, or NULL */
+} placed_instruction;
+
+typedef struct {
     const uint64_t *words;
-    uint32_t *sites;    /* this and the next have one for each instruction */
-    const char **names; /* of the function that starts there, or NULL */
+    placed_instruction *instructions;
     uint32_t count;
     uint32_t address; /* of the words: in MRAM, or in IRAM for the resident code */
     uint32_t unit;
+    bool is_taken;
 } placed_overlay;
 
 /* The next free place of each kind. */
 typedef struct {
-    uint32_t overlay;
+    uint32_t overlay; /* later ones may be taken by units that were kept */
     uint32_t code;
     uint32_t data;
 } free_places;
@@ -35,7 +41,7 @@ struct codegen {
     placed_overlay placed[VM_MAX_OVERLAYS];
 };
 
-/* image.c: encodes the overlays that module_emit filled, at the free places, and moves those on. */
+/* image.c: encodes the overlays that module_emit filled, at the free place in MRAM, and moves that on. */
 void image_build(codegen *self, module *source, overlay *overlays, codegen_image *image);
 
 #endif

@@ -81,6 +81,7 @@ struct step {
     symbol *symbol; /* is added to the offset of a load or store, or else to the immediate */
     symbol *target;
     uint32_t site;
+    bool ends_call;    /* once calls are spelled out */
     bool fixed;        /* written for the DPU, or part of a carry chain: no pass changes it */
     register_set live; /* afterwards, on either way out */
     uint32_t position; /* in its function, in instructions at most */

@@ -21,8 +21,10 @@ typedef struct {
     symbol *stack_full;
 } kernel_symbols;
 
-/* cutting.c: gives each step and label of paged code its overlay, from `first` on. Gives the next number. */
-uint32_t module_cut(module *self, uint32_t first);
+/* cutting.c: gives each step and label of paged code its overlay, from 1 on. Gives how many there are. */
+uint32_t module_cut(module *self);
+/* Makes them count from `first` instead. */
+void module_number_overlays(module *self, uint32_t first);
 
 /* emission.c. The most instructions that the step takes in paged code, less the stub of a far jump. */
 uint32_t step_size(const step *self);

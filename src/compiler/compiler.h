@@ -43,7 +43,7 @@ const char *compiler_unit_symbol(const compiler_unit *unit);
 compiler_bytes compiler_unit_identity(compiler_unit *unit);
 const java_frame *compiler_unit_places(const compiler_unit *unit, size_t *count);
 
-/* A call instruction, as a place in the bytecode and the call that it was inlined into. Numbered from 1. */
+/* An instruction, as a place in the bytecode and the call that it was inlined into. Numbered from 1. */
 typedef struct {
     uint32_t place;  /* an index into the unit's places */
     uint32_t caller; /* an earlier site, or 0 */

@@ -13,7 +13,7 @@ void pass_keep_arrays_alive(compiler_unit *unit, LLVMValueRef function);
 /* dma.c: a DPU's heap accesses become DMAs. The function must have no critical edges. */
 void pass_lower_to_dma(compiler_unit *unit, LLVMValueRef function);
 
-/* sites.c: each call's line becomes the number of its site. */
+/* sites.c: each call's line, and on a DPU each instruction's, becomes the number of its site. */
 typedef VECTOR(compiler_site) compiler_sites;
 void pass_number_sites(compiler_unit *unit, compiler_sites *sites);
 

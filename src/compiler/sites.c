@@ -32,7 +32,7 @@ static void renumber(void *context, LLVMValueRef instruction)
     numbering *self = context;
     LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
     LLVMMetadataRef location = NULL;
-    if (ir_is_real_call(instruction) && LLVMGetSubprogram(function))
+    if ((self->unit->for_dpu || ir_is_real_call(instruction)) && LLVMGetSubprogram(function))
         location = ir_line(self->unit, function, number_of(self, LLVMInstructionGetDebugLoc(instruction)));
     LLVMInstructionSetDebugLoc(instruction, location);
 }

@@ -123,7 +123,8 @@ static void translate_instruction(frame *self, uint32_t offset)
     const family *kind = families;
     while (self->instruction.opcode > kind->last)
         kind++;
-    if (kind->may_call)
+    /* A DPU's listing and profile give the line of all but what only moves values, and leaves no code. */
+    if (kind->may_call || (self->unit->for_dpu && self->instruction.opcode > BC_SWAP))
         function_set_place(self->unit, self->method, offset);
     if (kind->translate)
         kind->translate(self);

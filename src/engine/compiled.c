@@ -1,5 +1,6 @@
 /* The compiling engine: each function and entry that a device asks for becomes a unit, once for all devices.
  */
+#include <ctype.h>
 #include <string.h>
 
 #include "base/arena.h"
@@ -90,7 +91,8 @@ static situ_status answer(engine *base, const java_question *question, java_clas
         SITU_TRY(compiler_note_instance(self->compiler, request.receiver, error));
     compiled_unit *unit;
     SITU_TRY(unit_for(self, request, &unit, error));
-    SITU_TRY(self->code->operations->install(self->code, unit->number, devices, count, error));
+    if (self->code->operations->install(self->code, unit->number, devices, count, error) != SITU_OK)
+        return situ_error_prefix(error, "loading %s.%s", request.method->owner->name, request.method->name);
     for (size_t i = 0; i < count; i++)
         SITU_TRY(self->code->operations->address(self->code, unit->number, unit->symbol, devices[i],
                                                  &answers[i], error));
@@ -113,6 +115,40 @@ static situ_status frames_of(engine *base, uint32_t device, uint64_t word, java_
     return SITU_OK;
 }
 
+/* A name in a class file may hold a line break, which would end the comment. */
+static void print_name(const char *name, FILE *stream)
+{
+    for (; *name; name++)
+        fputc(*name == '/' ? '.' : iscntrl((unsigned char)*name) ? '?' : *name, stream);
+}
+
+static void print_place(java_frame place, FILE *stream)
+{
+    const java_class *class = place.method->owner;
+    int32_t line = java_method_line(place.method, place.offset);
+    print_name(class->name, stream);
+    fputc('.', stream);
+    print_name(place.method->name, stream);
+    if (!class->source_file || line < 0)
+        return;
+    fputc('(', stream);
+    print_name(class->source_file, stream);
+    fprintf(stream, ":%d)", line);
+}
+
+static void describe_site(void *describer, uint32_t number, uint32_t site, FILE *stream)
+{
+    compiled_engine *self = describer;
+    const compiled_unit *unit = table_get(&self->unit_of_number, &number, sizeof number);
+    if (!unit || site > unit->site_count)
+        return;
+    for (const char *lead = "  // "; site; site = unit->sites[site - 1].caller, lead = " in ") {
+        fputs(lead, stream);
+        print_place(unit->places[unit->sites[site - 1].place], stream);
+    }
+    fputc('\n', stream);
+}
+
 static situ_status instantiated(engine *base, java_class *class, situ_error *error)
 {
     return compiler_note_instance(((compiled_engine *)base)->compiler, class, error);
@@ -121,6 +157,7 @@ static situ_status instantiated(engine *base, java_class *class, situ_error *err
 static void destroy(engine *base)
 {
     compiled_engine *self = (compiled_engine *)base;
+    self->code->describe_site = NULL;
     code_cache_close(self->cache);
     compiler_destroy(self->compiler);
     table_release(&self->unit_of_request);
@@ -145,6 +182,8 @@ situ_status engine_create_compiled(java_world *world, device_set *devices, loade
         return status;
     }
     self->cache = code_cache_open(CODE_CACHE_DEFAULT_BYTES);
+    code->describe_site = describe_site;
+    code->describer = self;
     *out = &self->base;
     return SITU_OK;
 }

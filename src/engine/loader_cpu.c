@@ -193,13 +193,14 @@ static void destroy(loader *self)
 
 situ_status loader_create_cpu(device_set *devices, loader **out, situ_error *error)
 {
-    static const loader_operations operations = {start, add, install, address, site, page, destroy};
+    static const loader_operations operations = {start, add,     install, address, site,
+                                                 page,  destroy, NULL,    NULL};
     if (elf_version(EV_CURRENT) == EV_NONE)
         return situ_fail(error, SITU_UNAVAILABLE, "libelf is too old");
     cpu_loader *state = malloc(sizeof *state);
     if (!state)
         return situ_fail_memory(error);
-    *state = (cpu_loader){.base = {&operations}, .devices = devices};
+    *state = (cpu_loader){.base = {.operations = &operations}, .devices = devices};
     *out = &state->base;
     return SITU_OK;
 }

@@ -63,9 +63,8 @@ if(SITU_NEWER_JDK)
 endif()
 cmake_path(GET jdk_bin PARENT_PATH default_jdk)
 java_suite(default "${default_jdk}")
-# Together these would fill the memory that one DPU has for code.
-java_test(compiled-library-text "${default_jdk}" ${run} -Dfolders=library harness.Runner Bytes TextAndNumbers)
-java_test(compiled-library-objects "${default_jdk}" ${run} -Dfolders=library harness.Runner Containers Desugared Messages)
+# This is more code than a DPU has room for at once.
+java_test(compiled-library "${default_jdk}" ${run} -Dfolders=library harness.Runner)
 
 if(TARGET situ_libdpu)
     java_test(upmem "${default_jdk}" ${run} --device upmem harness.Runner Instances Exceptions Transparency Batching)

@@ -11,8 +11,13 @@ extern uint32_t vm_overlay_table[];
 
 /* The overlays in IRAM, oldest first. The indices wrap by themselves. */
 static uint16_t queue[QUEUE_LENGTH];
-static uint8_t oldest;
-static uint8_t newest;
+
+/* The host zeroes this when it has given the overlays new places. */
+struct {
+    _Alignas(4) uint8_t oldest;
+    uint8_t newest;
+} vm_overlay_queue;
+
 static uint32_t free_place = VM_IRAM_INSTRUCTIONS;
 
 __attribute__((always_inline)) static inline uint32_t place_of(uint32_t address)
@@ -27,9 +32,10 @@ __attribute__((always_inline)) static inline void map(uint32_t overlay, uint32_t
 
 VM_RESIDENT __attribute__((noinline)) static void evict(uint32_t count)
 {
-    for (; oldest != newest; oldest++) {
-        uint32_t overlay = queue[oldest];
-        if (place_of(overlay << VM_OVERLAY_SHIFT) - free_place >= count && (uint8_t)(newest + 1) != oldest)
+    for (; vm_overlay_queue.oldest != vm_overlay_queue.newest; vm_overlay_queue.oldest++) {
+        uint32_t overlay = queue[vm_overlay_queue.oldest];
+        if (place_of(overlay << VM_OVERLAY_SHIFT) - free_place >= count &&
+            (uint8_t)(vm_overlay_queue.newest + 1) != vm_overlay_queue.oldest)
             break;
         map(overlay, (uintptr_t)vm_miss_sled);
     }
@@ -86,7 +92,7 @@ VM_RESIDENT __attribute__((noinline)) static void load(uint32_t number)
     else
         VM_DMA("dpu.ldmai", place * VM_INSTRUCTION_BYTES, VM_STAGING_AREA, count * VM_INSTRUCTION_BYTES);
     free_place = place + count;
-    queue[newest++] = number;
+    queue[vm_overlay_queue.newest++] = number;
     map(number, place);
 }
 
