@@ -17,6 +17,7 @@ static situ_status leave(const actor *self, resident_array *array, situ_status s
     const cache_counters *counted = cache_get_counters(array->cache);
     report(self, COUNTER_CACHE_HITS, counted->hits, &array->reported_hits);
     report(self, COUNTER_CACHE_MISSES, counted->misses, &array->reported_misses);
+    recorder_cache(self->session->recorder, array->name, counted, &array->recorded);
     array->user = NULL;
     return status == SITU_OK ? SITU_OK : situ_error_prefix(self->error, "%s", array->name);
 }

@@ -30,7 +30,8 @@ typedef struct {
     cache *cache;
     cache_segment segment; /* all of the elements' bytes */
     uint64_t reported_hits, reported_misses;
-    bool file_is_stale; /* code on the devices may have written the shards */
+    cache_counters recorded; /* what the report has of the cache's */
+    bool file_is_stale;      /* code on the devices may have written the shards */
     bool needs_sync;
     const actor *user;
 } resident_array;

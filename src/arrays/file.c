@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "device/watch.h"
+
 static const char placeholder[] = "{node}";
 
 bool file_is_sharded(const char *path)
@@ -38,7 +40,8 @@ static situ_status open_as(device_set *set, device_file_request request, array_f
     array_file *file = malloc(sizeof *file);
     if (!file)
         return situ_fail_memory(error);
-    *file = (array_file){.path = path_for(request.device, request.path),
+    *file = (array_file){.set = set,
+                         .path = path_for(request.device, request.path),
                          .device = request.device,
                          .writable = request.creates};
     request.path = file->path;

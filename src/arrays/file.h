@@ -17,6 +17,7 @@ typedef struct {
     uint64_t size_bytes;
     bool writable;
     device_file *handle;
+    const device_set *set;
 } array_file;
 
 /* True if the path has "{node}" in it. For a shard, the device's number takes that place. */

@@ -41,6 +41,7 @@ struct device_set {
     const device_operations *operations;
     device_facts facts;
     situ_counters *counters;
+    const struct device_watcher *watcher; /* device.c sets it */
 };
 
 /* Fails unless the bytes are aligned and within the device's own memory. */

@@ -277,7 +277,7 @@ situ_status device_open_cpu(const device_options *options, situ_counters *counte
                           .memory_bytes = memory_bytes - memory_bytes % BYTES_ABOVE,
                           .threads = (workers_core_count() + options->count - 1) / options->count,
                           .machines = 1};
-    cpus->base = (device_set){&operations.common, facts, counters};
+    cpus->base = (device_set){&operations.common, facts, counters, NULL};
     situ_status status = open_devices(cpus, error);
     if (status != SITU_OK) {
         close_set(&cpus->base);

@@ -7,6 +7,7 @@
 #include "device/dpu_kinds.h"
 #include "device/local_file.h"
 #include "device/node_job.h"
+#include "device/watch.h"
 
 enum { MAX_DEVICES = 4096, MEMORY_ALIGNMENT = 8 };
 
@@ -34,7 +35,9 @@ situ_status device_set_open(const device_options *options, situ_counters *counte
             return situ_fail(error, SITU_INVALID, "hosts are for nodes, but the device is %s", kinds[i].name);
         device_options complete = *options;
         complete.count = options->count ? options->count : kinds[i].default_count;
-        return kinds[i].open(&complete, counters, out, error);
+        SITU_TRY(kinds[i].open(&complete, counters, out, error));
+        (*out)->watcher = options->watcher;
+        return SITU_OK;
     }
     return situ_fail(error, SITU_INVALID, "there is no kind of device '%s'; choose sim, upmem, cpu or node",
                      options->kind);
@@ -96,7 +99,9 @@ situ_status device_load(device_set *set, const uint32_t *devices, size_t count, 
     if (count == 0)
         return SITU_OK;
     counter_add(set->counters, COUNTER_MESSAGES, 1);
-    return set->operations->load(set, devices, count, program, size_bytes, error);
+    device_event event = {DEVICE_LOAD, device_watch_begin(set), devices, sizeof *devices, count, 0};
+    return device_watch_end(set, set->operations->load(set, devices, count, program, size_bytes, error),
+                            &event);
 }
 
 situ_status device_check_range(const device_set *set, uint64_t address, size_t size_bytes, situ_error *error)
@@ -124,10 +129,12 @@ static situ_status move(device_set *set, device_mover *mover, counter_kind traff
         SITU_TRY(device_check_range(set, address, size_bytes, error));
     if (count == 0 || size_bytes == 0)
         return SITU_OK;
+    device_action action = traffic == COUNTER_BYTES_TO_DEVICE ? DEVICE_WRITE : DEVICE_READ;
+    device_event event = {action, device_watch_begin(set), transfers, sizeof *transfers, count, size_bytes};
     SITU_TRY(mover(set, space, address, size_bytes, transfers, count, error));
     counter_add(set->counters, COUNTER_MESSAGES, 1);
     counter_add(set->counters, traffic, count * size_bytes);
-    return SITU_OK;
+    return device_watch_end(set, SITU_OK, &event);
 }
 
 situ_status device_write(device_set *set, device_space space, uint64_t address, size_t size_bytes,
@@ -150,7 +157,8 @@ situ_status device_launch(device_set *set, const uint32_t *devices, size_t count
     if (count == 0)
         return SITU_OK;
     counter_add(set->counters, COUNTER_LAUNCHES, 1);
-    return set->operations->launch(set, devices, count, error);
+    device_event event = {DEVICE_LAUNCH, device_watch_begin(set), devices, sizeof *devices, count, 0};
+    return device_watch_end(set, set->operations->launch(set, devices, count, error), &event);
 }
 
 static situ_status check_native(const device_set *set, uint32_t device, situ_error *error)
@@ -174,7 +182,8 @@ situ_status device_run(device_set *set, const device_call *calls, size_t count, 
     if (count == 0)
         return SITU_OK;
     counter_add(set->counters, COUNTER_LAUNCHES, 1);
-    return native(set)->run(set, calls, count, error);
+    device_event event = {DEVICE_LAUNCH, device_watch_begin(set), calls, sizeof *calls, count, 0};
+    return device_watch_end(set, native(set)->run(set, calls, count, error), &event);
 }
 
 situ_status device_gather(device_set *set, uint32_t device, const byte_range *ranges, size_t count, void *to,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "device/dpu_kinds.h"
+#include "device/watch.h"
 
 typedef struct {
     device_set set;
@@ -76,13 +77,17 @@ situ_status device_open_sim(const device_options *options, situ_counters *counte
     sim_options settings = {.count = options->count,
                             .chip = options->chip,
                             .timing_path = options->timing_path,
-                            .cycle_limit = options->cycle_limit};
+                            .cycle_limit = options->cycle_limit,
+                            .profiler = options->watcher && options->watcher->profiler.locate
+                                            ? &options->watcher->profiler
+                                            : NULL};
     situ_status status = sim_create(&settings, counters, &self->system, error);
     if (status != SITU_OK) {
         free(self);
         return status;
     }
-    self->set = (device_set){&operations, dpu_facts(sim_chip(self->system), options->count, true), counters};
+    self->set =
+        (device_set){&operations, dpu_facts(sim_chip(self->system), options->count, true), counters, NULL};
     *out = &self->set;
     return SITU_OK;
 }

@@ -346,7 +346,7 @@ situ_status device_open_upmem(const device_options *options, situ_counters *coun
     upmem_set *self = calloc(1, sizeof *self);
     if (!self)
         return situ_fail_memory(error);
-    self->set = (device_set){&operations, dpu_facts(chip, options->count, false), counters};
+    self->set = (device_set){&operations, dpu_facts(chip, options->count, false), counters, NULL};
     self->chip = chip;
     pthread_mutex_init(&self->lock, NULL);
     situ_status status = allocate(self, error);

@@ -4,6 +4,7 @@
 
 #include "objects/exchange.h"
 #include "objects/loans.h"
+#include "objects/reporting.h"
 #include "objects/roots.h"
 #include "objects/snapshots.h"
 #include "objects/statics.h"
@@ -63,6 +64,8 @@ static situ_status run(const actor *self, const call_request *request, parcel *c
         call.words[i] = parcel_resolve(cargo, (parcel_ref){call.words[i], call.is_inside[i]});
     exchange_order(device, VM_ORDER_CALL, call.target->question, call.words, call.count);
     counter_add(&self->session->counters, COUNTER_CALLS, 1);
+    if (self->session->recorder)
+        reporting_single_call(self, call.target, device->number);
     SITU_TRY(exchange_run(self, &device, 1));
     unpacker unpacking = unpacker_make(self, device, READER_SMALL_BLOCK_BYTES);
     situ_status status = finish(&unpacking, cargo, call.target, out);

@@ -3,6 +3,7 @@
 #include "objects/exchange.h"
 #include "objects/heap.h"
 #include "objects/loans.h"
+#include "objects/reporting.h"
 #include "objects/statics.h"
 
 typedef struct {
@@ -125,6 +126,8 @@ static situ_status launch(flight *run)
                             (uint32_t)(queue->result_words * sizeof(uint32_t))};
         exchange_order(queue->cargo.device, VM_ORDER_BATCH, 0, words, sizeof words / sizeof *words);
         counter_add(&self->session->counters, COUNTER_CALLS, queue->calls.count);
+        if (self->session->recorder)
+            reporting_batched_calls(self, queue);
     }
     SITU_TRY(lanes_send(self, run->lanes, run->count));
     SITU_TRY(exchange_run_each(self, run->devices, run->count));

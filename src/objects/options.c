@@ -37,6 +37,7 @@ static bool set_text(session_options *options, const char *key, const char *valu
         {"device", &options->devices.kind},   {"hosts", &options->devices.hosts},
         {"chip", &options->devices.chip},     {"timing", &options->devices.timing_path},
         {"dump", &options->code.dump_folder}, {"stats", &options->stats_path},
+        {"report", &options->report_path},    {"trace", &options->trace_path},
     };
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         if (strcmp(key, texts[i].key) == 0) {

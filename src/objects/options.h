@@ -10,6 +10,8 @@ typedef struct {
     device_options devices;
     loader_options code;
     const char *stats_path;
+    const char *report_path;
+    const char *trace_path;
     bool no_cache;
     bool summary;
     bool collect_always;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "objects/reporting.h"
 #include "vm/protocol.h"
 
 static situ_status read_options(JNIEnv *env, situ_session *session, jobjectArray options, situ_error *error)
@@ -25,6 +26,7 @@ static situ_status open_devices(situ_session *session, situ_error *error)
 {
     SITU_TRY(device_set_open(&session->options.devices, &session->counters, &session->devices, error));
     session->facts = *device_set_facts(session->devices);
+    SITU_TRY(recorder_attach(session->recorder, &session->facts, error));
     session->remotes = ARENA_NEW(&session->memory, remote *, session->facts.count);
     if (!session->remotes)
         return situ_fail_memory(error);
@@ -40,6 +42,7 @@ static situ_status open_parts(JNIEnv *env, situ_session *session, jobjectArray o
 {
     SITU_TRY(read_options(env, session, options, error));
     SITU_TRY(bridge_open(env, &session->java, error));
+    SITU_TRY(reporting_open(env, session, error));
     SITU_TRY(open_devices(session, error));
     SITU_TRY(jvm_host_create(env, &session->host, error));
     session->world = jvm_host_world(session->host);
@@ -57,6 +60,7 @@ static void close_parts(JNIEnv *env, situ_session *session)
         session->code->operations->destroy(session->code);
     if (session->devices)
         device_set_close(session->devices);
+    recorder_destroy(session->recorder);
     bridge_release(env, &session->java);
     arena_release(&session->memory);
 }

@@ -25,7 +25,8 @@ typedef struct {
     arena memory;
     session_options options;
     situ_counters counters;
-    recorder *recorder;            /* NULL unless a report or a trace was asked for */
+    recorder *recorder; /* NULL unless a report or a trace was asked for */
+    struct reporting *reporting;
     _Atomic uint64_t launch_nanos; /* measured, so unlike the counters it differs from run to run */
     progress *progress;            /* NULL unless a summary goes to a terminal */
     bridge java;

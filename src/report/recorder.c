@@ -1,7 +1,98 @@
-#include "report/recording.h"
-
 #include <stdio.h>
 #include <string.h>
+
+#include "base/clock.h"
+#include "report/recording.h"
+
+situ_status recorder_create(const situ_counters *counters, const recorder_names *names, recorder **out,
+                            situ_error *error)
+{
+    recorder *self = calloc(1, sizeof *self);
+    if (!self)
+        return situ_fail_memory(error);
+    pthread_mutex_init(&self->lock, NULL);
+    self->counters = counters;
+    self->names = *names;
+    self->watcher = recording_watcher(self);
+    self->start_nanos = self->seen_nanos = clock_nanos();
+    *out = self;
+    return SITU_OK;
+}
+
+void recorder_destroy(recorder *self)
+{
+    if (!self)
+        return;
+    vector_release(&self->slices);
+    table_release(&self->method_of_key);
+    vector_release(&self->methods);
+    table_release(&self->nest_of_place[false]);
+    table_release(&self->nest_of_place[true]);
+    vector_release(&self->nests);
+    arena_release(&self->memory);
+    pthread_mutex_destroy(&self->lock);
+    free(self);
+}
+
+const device_watcher *recorder_watcher(recorder *self)
+{
+    return self ? &self->watcher : NULL;
+}
+
+situ_status recorder_attach(recorder *self, const device_facts *facts, situ_error *error)
+{
+    if (!self)
+        return SITU_OK;
+    self->facts = *facts;
+    self->devices = ARENA_NEW(&self->memory, device_load_row, facts->count);
+    self->code_pages = ARENA_NEW(&self->memory, code_cost *, RECORDING_CODE_PAGES);
+    return self->devices && self->code_pages ? SITU_OK : situ_fail_memory(error);
+}
+
+static called_method *find_method(recorder *self, const void *method)
+{
+    const void *key = (const void *)&method;
+    called_method *row = table_get(&self->method_of_key, key, sizeof method);
+    if (row)
+        return row;
+    row = ARENA_NEW(&self->memory, called_method, 1);
+    if (!row || !vector_reserve(&self->methods, self->methods.count + 1) ||
+        !table_put(&self->method_of_key, key, sizeof method, row)) {
+        self->incomplete = true;
+        return NULL;
+    }
+    row->method = method;
+    self->methods.items[self->methods.count++] = row;
+    return row;
+}
+
+bool recorder_calls(recorder *self, const recorded_calls *calls)
+{
+    if (!self)
+        return false;
+    pthread_mutex_lock(&self->lock);
+    called_method *row = find_method(self, calls->method);
+    self->devices[calls->device].calls += calls->count;
+    self->devices[calls->device].next_method = row;
+    if (row) {
+        row->constructs = calls->constructs;
+        *(calls->batched ? &row->batched_calls : &row->single_calls) += calls->count;
+    }
+    bool caller_matters = row && !calls->batched && row->single_calls == RECORDING_MANY_SINGLE_CALLS;
+    pthread_mutex_unlock(&self->lock);
+    return caller_matters;
+}
+
+void recorder_caller(recorder *self, const void *method, const char *caller)
+{
+    if (!self)
+        return;
+    pthread_mutex_lock(&self->lock);
+    called_method *row = find_method(self, method);
+    if (row)
+        row->caller = arena_copy(&self->memory, caller, strlen(caller));
+    pthread_mutex_unlock(&self->lock);
+}
 
 static nest_row *find_nest(recorder *self, const recorded_nest *nest)
 {
@@ -31,7 +122,17 @@ void recorder_nest(recorder *self, const recorded_nest *nest)
         row->runs++;
         row->bytes_on_host += nest->bytes_on_host;
         row->bytes_offloaded += nest->bytes_offloaded;
+        recording_add_slice(self, (slice){.start_nanos = self->whole.end_nanos, .nest = row});
     }
     self->incomplete |= !row;
+    pthread_mutex_unlock(&self->lock);
+}
+
+void recorder_cache(recorder *self, const cache_counters *counts)
+{
+    if (!self)
+        return;
+    pthread_mutex_lock(&self->lock);
+    self->cache = *counts;
     pthread_mutex_unlock(&self->lock);
 }

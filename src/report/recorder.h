@@ -1,18 +1,59 @@
 /*
- * Collects what a report and a trace show. Thread-safe. Texts are copied.
+ * Collects what a report and a trace show, in memory that does not grow with the number of calls.
+ * Thread-safe. Texts are copied.
  *
- * Without a report the recorder is NULL, and every call here does nothing. Recording never fails a run: what
- * there is no memory for is left out, and the page says so.
+ * Without a report the recorder is NULL, and the calls that record do nothing. Recording never fails a run:
+ * what there is no memory for is left out, and the page says so.
  */
 #ifndef SITU_REPORT_RECORDER_H
 #define SITU_REPORT_RECORDER_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
-#include "base/error.h"
+#include "cache/cache.h"
+#include "device/watch.h"
 
 typedef struct recorder recorder;
+
+enum { RECORDER_NAME_BYTES = 512 };
+
+typedef struct {
+    char method[RECORDER_NAME_BYTES]; /* "Class.method", or the name of a function that is not Java */
+    char file[RECORDER_NAME_BYTES];   /* may be empty */
+    int32_t line;                     /* 0 if not known */
+    bool is_java;
+} code_place;
+
+/* What only the recorder's user knows. Each function is given `context`, and a place that is zeroed. */
+typedef struct {
+    /* As a sim_profiler's. NULL if no profile is wanted. */
+    uint32_t (*locate)(void *context, const uint8_t *wram, uint32_t pc);
+    /* These two are called only while the files are written. */
+    void (*name_code)(void *context, uint32_t device, uint32_t address, code_place *place);
+    void (*name_method)(void *context, const void *method, code_place *place);
+    void *context;
+} recorder_names;
+
+/* The run's time starts now. The counters must outlive the recorder. */
+situ_status recorder_create(const situ_counters *counters, const recorder_names *names, recorder **out,
+                            situ_error *error);
+void recorder_destroy(recorder *self);
+
+/* For the options of the device set; NULL for a NULL recorder. Attach the set's facts before any call on it.
+ */
+const device_watcher *recorder_watcher(recorder *self);
+situ_status recorder_attach(recorder *self, const device_facts *facts, situ_error *error);
+
+typedef struct {
+    const void *method; /* any address that stands for it */
+    uint32_t device;
+    uint32_t count;
+    bool batched;
+    bool constructs;
+} recorded_calls;
+
+/* Before their launch. True, once, when the method has been called singly so often that its caller matters.
+ */
+bool recorder_calls(recorder *self, const recorded_calls *calls);
+void recorder_caller(recorder *self, const void *method, const char *caller);
 
 /* One execution of a loop nest. Those with the same place and side are summed, and keep the last reason. */
 typedef struct {
@@ -24,5 +65,8 @@ typedef struct {
 } recorded_nest;
 
 void recorder_nest(recorder *self, const recorded_nest *nest);
+
+/* The software cache's own counters, at the end. Hits and misses are taken from the run's. */
+void recorder_cache(recorder *self, const cache_counters *counts);
 
 #endif

@@ -8,6 +8,35 @@
 #include "base/table.h"
 #include "base/vector.h"
 #include "report/recorder.h"
+#include "report/timeline.h"
+
+enum {
+    RECORDING_MAX_SLICES = 200000,
+    RECORDING_MANY_SINGLE_CALLS = 1000,
+    RECORDING_PAGE_ADDRESSES = 256,
+    RECORDING_CODE_PAGES = 1 << 16, /* code at higher addresses counts as address 0 */
+};
+
+typedef struct {
+    const void *method;
+    bool constructs;
+    uint64_t single_calls;
+    uint64_t batched_calls;
+    const char *caller; /* one of them, or NULL */
+} called_method;
+
+typedef struct {
+    sim_work work;
+    uint64_t calls;
+    uint64_t launches;
+    uint64_t bytes;
+    const called_method *next_method; /* of its coming launch, or NULL */
+} device_load_row;
+
+typedef struct {
+    sim_work work;   /* cycles have fraction bits */
+    uint32_t device; /* one that ran it */
+} code_cost;
 
 typedef struct {
     const char *place;
@@ -18,12 +47,47 @@ typedef struct {
     uint64_t bytes_offloaded;
 } nest_row;
 
+/* A stretch of the whole timeline, or with a nest a moment of it. */
+typedef struct {
+    uint64_t start_nanos;
+    uint64_t nanos;
+    uint64_t bytes;
+    const called_method *method;
+    const nest_row *nest;
+    uint32_t devices;
+    uint8_t phase;
+    uint8_t action;
+} slice;
+
 struct recorder {
     pthread_mutex_t lock;
     arena memory;
+    const situ_counters *counters;
+    recorder_names names;
+    device_watcher watcher;
+    device_facts facts;
     bool incomplete;
+
+    uint64_t start_nanos;
+    uint64_t seen_nanos;                   /* the timelines reach to this moment, */
+    uint64_t seen_counters[COUNTER_COUNT]; /* and include this much */
+    timeline whole;
+    timeline without_host;
+    VECTOR(slice) slices; /* the first ones */
+
+    device_load_row *devices;
+    code_cost **code_pages;
+    table method_of_key;
+    VECTOR(called_method *) methods;
     table nest_of_place[2]; /* by `offloaded` */
     VECTOR(nest_row *) nests;
+    cache_counters cache;
 };
+
+/* watching.c */
+device_watcher recording_watcher(recorder *self);
+/* Counts the time from the last call until this moment as the host's. */
+void recording_advance(recorder *self, uint64_t moment_nanos);
+void recording_add_slice(recorder *self, slice part);
 
 #endif

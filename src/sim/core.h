@@ -59,14 +59,8 @@ typedef struct {
 typedef enum { SIM_COUNT_CYCLES, SIM_COUNT_INSTRUCTIONS, SIM_COUNT_NOTHING } sim_count_mode;
 
 typedef struct {
-    uint64_t instructions;
-    uint64_t dma_count;
-    uint64_t dma_bytes;
-    uint64_t cycles;
-} sim_work;
-
-typedef struct {
     const sim_model *model;
+    uint32_t number;
     uint32_t wram_bytes;
     uint32_t instruction_limit;
     uint32_t decoded_limit; /* no operation from here on has been decoded */
@@ -76,18 +70,21 @@ typedef struct {
     sim_work work; /* of the last launch */
     sim_count_mode count_mode;
     uint64_t count_base; /* the performance counter, less what the launch has counted in that mode */
+    uint32_t costly_count;
     bool locks[DPU_MAX_LOCKS];
     sim_tasklet tasklets[DPU_MAX_TASKLETS];
     _Alignas(64) uint8_t wram[DPU_MAX_WRAM_BYTES];
     uint64_t iram[DPU_MAX_INSTRUCTIONS];
     sim_operation operations[DPU_MAX_INSTRUCTIONS + 1];
+    uint16_t costly_pcs[DPU_MAX_INSTRUCTIONS]; /* those with work that the profiler has not collected */
+    sim_cost costs[DPU_MAX_INSTRUCTIONS];
     _Alignas(4096) uint8_t mram[DPU_MRAM_BYTES];
 } sim_dpu;
 
 /* dpu.c */
 situ_status sim_make_garbage(int *file, situ_error *error);
 /* NULL if there is no address space left. */
-sim_dpu *sim_dpu_create(const sim_model *model);
+sim_dpu *sim_dpu_create(const sim_model *model, uint32_t number);
 void sim_dpu_destroy(sim_dpu *dpu);
 uint8_t *sim_dpu_memory(sim_dpu *dpu, dpu_memory memory);
 /* The range must have been checked. NULL writes zeros. */
@@ -101,6 +98,14 @@ void sim_decode_at(sim_dpu *dpu, uint32_t pc);
 /* executor.c. Runs up to `budget` private instructions, at least 1, and gives how many it ran. */
 uint32_t sim_execute(sim_dpu *dpu, sim_tasklet *tasklet, uint32_t budget);
 uint8_t sim_choose_handler(const sim_operation *operation, uint32_t instruction_limit);
+
+/* profile.c: only for a model with a profiler. Work has an instruction or a DMA. */
+void sim_profile_add(sim_dpu *dpu, uint32_t pc, sim_work work);
+/* As sim_execute. It also counts the event that ends the burst. */
+uint32_t sim_profile_execute(sim_dpu *dpu, sim_tasklet *tasklet, uint32_t budget, uint64_t cycles_each);
+void sim_profile_flush(sim_dpu *dpu, const sim_work *launch);
+/* Other code is coming to these places. */
+void sim_profile_forget(sim_dpu *dpu, size_t first_pc, size_t end_pc);
 
 /* scheduler.c: one launch. */
 situ_status sim_dpu_run(sim_dpu *dpu, situ_error *error);

@@ -21,7 +21,7 @@ situ_status sim_make_garbage(int *file, situ_error *error)
     return SITU_OK;
 }
 
-sim_dpu *sim_dpu_create(const sim_model *model)
+sim_dpu *sim_dpu_create(const sim_model *model, uint32_t number)
 {
     bool zeroed = model->garbage_file < 0;
     sim_dpu *dpu = mmap(NULL, sizeof *dpu, PROT_READ | PROT_WRITE,
@@ -32,7 +32,10 @@ sim_dpu *sim_dpu_create(const sim_model *model)
     memset(dpu, 0, offsetof(sim_dpu, tasklets));
     if (!zeroed)
         memset(dpu->operations, SIM_UNDECODED, sizeof dpu->operations);
+    if (!zeroed && model->options.profiler)
+        memset(dpu->costs, 0, sizeof dpu->costs);
     dpu->model = model;
+    dpu->number = number;
     dpu->wram_bytes = model->chip->memory_bytes[DPU_WRAM];
     dpu->instruction_limit = model->chip->memory_bytes[DPU_IRAM] / DPU_INSTRUCTION_BYTES;
     for (uint32_t id = 0; id < model->chip->tasklets; id++) {
@@ -67,6 +70,8 @@ void sim_dpu_write(sim_dpu *dpu, dpu_memory memory, uint32_t address, const void
         return;
     size_t end = (address + size_bytes) / DPU_INSTRUCTION_BYTES;
     end = end < dpu->decoded_limit ? end : dpu->decoded_limit;
+    if (dpu->model->options.profiler)
+        sim_profile_forget(dpu, address / DPU_INSTRUCTION_BYTES, end);
     for (size_t pc = address / DPU_INSTRUCTION_BYTES; pc < end; pc++)
         dpu->operations[pc].handler = SIM_UNDECODED;
 }

@@ -14,7 +14,7 @@
 #include "sim/core.h"
 
 enum {
-    FRACTION_BITS = 11, /* of rounds and of cycles */
+    FRACTION_BITS = SIM_CYCLE_FRACTION_BITS, /* of rounds and of cycles */
     ID_BITS = 5,
     QUEUE_SLOTS = 1 << ID_BITS,
     ROUND = 1 << (FRACTION_BITS + ID_BITS), /* in a turn */
@@ -59,6 +59,7 @@ typedef struct {
     uint64_t dma_per_kilobyte;
     uint64_t dma_return;
     bool lockstep;
+    bool profiled;
     unsigned first_turn, end_turn;
     unsigned first_transfer, end_transfer;
     turn turns[QUEUE_SLOTS]; /* a sorted ring */
@@ -89,6 +90,22 @@ SIM_INLINE uint32_t dma_bytes(const sim_tasklet *tasklet)
     return 8 * (1 + (uint8_t)(tasklet->event.immediate + (tasklet->registers[tasklet->event.ra] >> 24)));
 }
 
+SIM_INLINE uint32_t round_cycles(const launch *run)
+{
+    return run->ready_count > run->pipeline_cycles ? run->ready_count : run->pipeline_cycles;
+}
+
+/* What a profile charges for cycles that one tasklet takes. */
+static uint64_t share_of(const launch *run, uint64_t cycles)
+{
+    return cycles / (uint64_t)__builtin_popcount(run->live);
+}
+
+static uint64_t share_of_round(const launch *run)
+{
+    return share_of(run, (uint64_t)round_cycles(run) << FRACTION_BITS);
+}
+
 static void observe(const launch *run, uint32_t id, uint32_t pc, uint64_t repeats)
 {
     const sim_dpu *dpu = run->dpu;
@@ -112,7 +129,9 @@ SIM_INLINE void proceed(launch *run, uint32_t id)
     }
     uint32_t pc = tasklet->pc;
     uint32_t burst = run->live == 1U << id ? LONE_BURST : SHARED_BURST;
-    uint64_t count = sim_execute(run->dpu, tasklet, run->lockstep ? 1 : burst);
+    burst = run->lockstep ? 1 : burst;
+    uint64_t count = run->profiled ? sim_profile_execute(run->dpu, tasklet, burst, share_of_round(run))
+                                   : sim_execute(run->dpu, tasklet, burst);
     count += tasklet->has_event;
     if (run->lockstep)
         observe(run, id, pc, 1);
@@ -135,6 +154,9 @@ static void end_spin(launch *run, uint32_t candidates, uint32_t changer)
     uint32_t id = first % QUEUE_SLOTS;
     uint64_t tries = (first - run->spins[id].last_try) / ROUND;
     observe(run, id, run->dpu->tasklets[id].pc, tries);
+    if (run->profiled)
+        sim_profile_add(run->dpu, run->dpu->tasklets[id].pc,
+                        (sim_work){.instructions = tries, .cycles = tries * share_of_round(run)});
     run->work.instructions += tries;
     run->spinning &= ~(1U << id);
     add_turn(run, first);
@@ -290,6 +312,9 @@ SIM_INLINE situ_status begin_dma(launch *run, uint32_t id)
     uint64_t start = run->now > run->engine_free ? run->now : run->engine_free;
     run->engine_free = start + run->dma_setup + (run->dma_per_kilobyte * dma->size_bytes / 1024);
     dma->end = run->engine_free + run->dma_return;
+    if (run->profiled)
+        sim_profile_add(dpu, tasklet->pc,
+                        (sim_work){0, 1, dma->size_bytes, share_of(run, dma->end - run->now)});
     run->end_transfer++;
     run->ready_count--;
     run->work.dma_count++;
@@ -386,7 +411,7 @@ static situ_status run_events(launch *run)
     static const uint32_t reciprocals[] = {0, RECIPROCALS_16(1), RECIPROCALS_16(17), RECIPROCALS_16(33),
                                            RECIPROCALS_16(49)};
     while (run->first_turn != run->end_turn || run->first_transfer != run->end_transfer) {
-        uint64_t period = run->ready_count > run->pipeline_cycles ? run->ready_count : run->pipeline_cycles;
+        uint64_t period = round_cycles(run);
         turn next = run->turns[run->first_turn % QUEUE_SLOTS];
         uint64_t due = run->first_turn == run->end_turn
                            ? UINT64_MAX
@@ -431,6 +456,7 @@ situ_status sim_dpu_run(sim_dpu *dpu, situ_error *error)
         .dma_per_kilobyte = to_fixed_point(model->timing.dma_cycles_per_byte * 1024),
         .dma_return = to_fixed_point(model->timing.dma_return_cycles),
         .lockstep = model->options.lockstep || model->options.observer,
+        .profiled = model->options.profiler != NULL,
     };
     dpu->booted = 0;
     start_tasklet(&run, 0, true);
@@ -438,6 +464,8 @@ situ_status sim_dpu_run(sim_dpu *dpu, situ_error *error)
     dpu->count_base += counted_in_launch(&run);
     dpu->work = run.work;
     dpu->work.cycles = (run.now + to_fixed_point(0.5)) >> FRACTION_BITS;
+    if (run.profiled)
+        sim_profile_flush(dpu, &dpu->work);
     dpu->faulted = status != SITU_OK;
     if (dpu->faulted)
         memset(dpu->locks, 0, sizeof dpu->locks);

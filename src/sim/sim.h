@@ -11,6 +11,7 @@
 
 #include "base/counters.h"
 #include "dpu/program.h"
+#include "sim/profile.h"
 #include "sim/timing.h"
 
 enum { SIM_MAX_DPUS = 4096 };
@@ -40,6 +41,7 @@ typedef struct {
     const volatile sig_atomic_t *interrupted; /* ends a launch once it is set */
     sim_observer *observer; /* sees each instruction, on the thread that runs it; implies lockstep */
     void *observer_context;
+    const sim_profiler *profiler;
 } sim_options;
 
 typedef struct {

@@ -34,7 +34,7 @@ static situ_status populate(sim_system *system, situ_error *error)
     if (!model->decoder || !system->pool)
         return situ_fail_memory(error);
     for (uint32_t i = 0; i < model->options.count; i++) {
-        system->dpus[i] = sim_dpu_create(model);
+        system->dpus[i] = sim_dpu_create(model, i);
         if (!system->dpus[i])
             return situ_fail(error, SITU_NO_MEMORY,
                              "the host has address space for only %" PRIu32 " simulated DPUs, of 65 MiB each",

@@ -1,0 +1,13 @@
+/* Sums calls and the profile by method and line. */
+#ifndef SITU_REPORT_METHODS_H
+#define SITU_REPORT_METHODS_H
+
+#include "report/recording.h"
+#include "report/values.h"
+
+/* An array with an object for each method's name. NULL if memory runs out. */
+json_t *methods_describe(const recorder *run);
+
+code_place methods_name(const recorder *run, const called_method *method);
+
+#endif
