@@ -29,6 +29,8 @@ void recorder_destroy(recorder *self)
     table_release(&self->nest_of_place[false]);
     table_release(&self->nest_of_place[true]);
     vector_release(&self->nests);
+    table_release(&self->cache_of_name);
+    vector_release(&self->caches);
     arena_release(&self->memory);
     pthread_mutex_destroy(&self->lock);
     free(self);
@@ -128,11 +130,34 @@ void recorder_nest(recorder *self, const recorded_nest *nest)
     pthread_mutex_unlock(&self->lock);
 }
 
-void recorder_cache(recorder *self, const cache_counters *counts)
+static cache_row *find_cache(recorder *self, const char *name)
+{
+    size_t length = strlen(name);
+    cache_row *row = table_get(&self->cache_of_name, name, length);
+    if (row)
+        return row;
+    row = ARENA_NEW(&self->memory, cache_row, 1);
+    const char *copy = arena_copy(&self->memory, name, length);
+    if (!row || !copy || !vector_reserve(&self->caches, self->caches.count + 1) ||
+        !table_put(&self->cache_of_name, name, length, row))
+        return NULL;
+    row->name = copy;
+    self->caches.items[self->caches.count++] = row;
+    return row;
+}
+
+#define AS_ADDITION(member) row->counts.member += counts->member - recorded->member;
+
+void recorder_cache(recorder *self, const char *name, const cache_counters *counts, cache_counters *recorded)
 {
     if (!self)
         return;
     pthread_mutex_lock(&self->lock);
-    self->cache = *counts;
+    cache_row *row = find_cache(self, name);
+    if (row) {
+        RECORDING_CACHE_COUNTERS(AS_ADDITION)
+    }
+    self->incomplete |= !row;
     pthread_mutex_unlock(&self->lock);
+    *recorded = *counts;
 }

@@ -47,6 +47,14 @@ typedef struct {
     uint64_t bytes_offloaded;
 } nest_row;
 
+#define RECORDING_CACHE_COUNTERS(X) \
+    X(misses) X(readaheads) X(readaheads_used) X(writes) X(flushes) X(messages) X(bytes_read) X(bytes_written)
+
+typedef struct {
+    const char *name;
+    cache_counters counts; /* only those above */
+} cache_row;
+
 /* A stretch of the whole timeline, or with a nest a moment of it. */
 typedef struct {
     uint64_t start_nanos;
@@ -81,7 +89,8 @@ struct recorder {
     VECTOR(called_method *) methods;
     table nest_of_place[2]; /* by `offloaded` */
     VECTOR(nest_row *) nests;
-    cache_counters cache;
+    table cache_of_name;
+    VECTOR(cache_row *) caches;
 };
 
 /* watching.c */
