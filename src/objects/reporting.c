@@ -137,10 +137,13 @@ void reporting_single_call(const actor *self, const call_target *target, uint32_
         record_caller(self, target->method);
 }
 
-void reporting_batched_calls(const actor *self, const call_target *target, uint32_t device, uint32_t count)
+void reporting_batched_calls(const actor *self, const lane *queue)
 {
-    recorder_calls(self->session->recorder,
-                   &(recorded_calls){target->method, device, count, true, target->is_constructor});
+    VECTOR_EACH (group, &queue->groups) {
+        const call_target *target = group->target;
+        recorded_calls calls = {target->method, queue->cargo.device->number, group->call_count, true, target->is_constructor};
+        recorder_calls(self->session->recorder, &calls);
+    }
 }
 
 situ_status reporting_write(situ_session *session, situ_error *error)

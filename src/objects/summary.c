@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "objects/reporting.h"
+
 static double milliseconds(const situ_counters *counters, counter_kind kind)
 {
     return (double)counter_get(counters, kind) / 1e6;
@@ -37,11 +39,14 @@ static void print_summary(const situ_session *session)
         print_simulation(counters);
 }
 
-situ_status summary_write(const situ_session *session, situ_error *error)
+situ_status summary_write(situ_session *session, situ_error *error)
 {
     progress_stop(session->progress);
     if (session->options.summary)
         print_summary(session);
     const char *path = session->options.stats_path;
-    return path ? counters_write_json(&session->counters, path, error) : SITU_OK;
+    situ_status report = reporting_write(session, error);
+    if (path)
+        SITU_TRY(counters_write_json(&session->counters, path, error));
+    return report;
 }
