@@ -88,7 +88,9 @@ situ_status file_make_writable(array_file *file, situ_error *error)
 
 static situ_status move(const array_file *file, range_transfer transfer, situ_error *error)
 {
-    return name_shard(file, file->handle->operations->move(file->handle, &transfer, error), error);
+    device_event event = {.action = DEVICE_FILE_ACCESS, .start_nanos = device_watch_begin(file->set)};
+    situ_status status = file->handle->operations->move(file->handle, &transfer, error);
+    return name_shard(file, device_watch_end(file->set, status, &event), error);
 }
 
 situ_status file_read_ranges(const array_file *file, uint64_t base, const byte_range *ranges, size_t count,

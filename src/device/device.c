@@ -186,19 +186,27 @@ situ_status device_run(device_set *set, const device_call *calls, size_t count, 
     return device_watch_end(set, native(set)->run(set, calls, count, error), &event);
 }
 
+static situ_status move_ranges(device_set *set, uint32_t device, const range_transfer *transfer,
+                               situ_error *error)
+{
+    SITU_TRY(check_native(set, device, error));
+    device_event event = {
+        transfer->writes ? DEVICE_WRITE : DEVICE_READ, device_watch_begin(set), &device, sizeof device, 1, 0};
+    for (size_t i = 0; set->watcher && i < transfer->count; i++)
+        event.bytes_each += transfer->ranges[i].size_bytes;
+    return device_watch_end(set, native(set)->move_ranges(set, device, transfer, error), &event);
+}
+
 situ_status device_gather(device_set *set, uint32_t device, const byte_range *ranges, size_t count, void *to,
                           situ_error *error)
 {
-    SITU_TRY(check_native(set, device, error));
-    return native(set)->move_ranges(set, device, &(range_transfer){false, 0, ranges, count, to}, error);
+    return move_ranges(set, device, &(range_transfer){false, 0, ranges, count, to}, error);
 }
 
 situ_status device_scatter(device_set *set, uint32_t device, const byte_range *ranges, size_t count,
                            const void *from, situ_error *error)
 {
-    SITU_TRY(check_native(set, device, error));
-    return native(set)->move_ranges(set, device, &(range_transfer){true, 0, ranges, count, (void *)from},
-                                    error);
+    return move_ranges(set, device, &(range_transfer){true, 0, ranges, count, (void *)from}, error);
 }
 
 void device_link(device_set *set, double *bytes_per_second, double *round_trip_seconds)

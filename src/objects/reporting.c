@@ -15,12 +15,6 @@ struct reporting {
     bool has_lock;
 };
 
-static uint32_t locate(void *context, const uint8_t *wram, uint32_t pc)
-{
-    loader *code = ((const struct reporting *)context)->session->code;
-    return code->operations->locate(code, wram, pc);
-}
-
 /* A method's names never change, so this needs no lock. */
 static void name_method(void *context, const void *key, code_place *place)
 {
@@ -48,7 +42,6 @@ static void name_code(void *context, uint32_t device, uint32_t address, code_pla
 {
     const struct reporting *self = context;
     engine *methods = self->session->engine;
-    loader *code = self->session->code;
     java_frames frames = {0};
     situ_error ignored;
     if (self->has_lock) /* it takes a return address, which is that of the next instruction */
@@ -56,7 +49,7 @@ static void name_code(void *context, uint32_t device, uint32_t address, code_pla
     if (frames.count > 0) {
         name_frames(&frames, place);
     } else {
-        const char *name = self->has_lock ? code->operations->function_name(code, device, address) : NULL;
+        const char *name = NULL;
         (void)snprintf(place->method, sizeof place->method, "%s", name ? name : "(unnamed)");
     }
     vector_release(&frames);
@@ -65,7 +58,8 @@ static void name_code(void *context, uint32_t device, uint32_t address, code_pla
 /* Takes the result of a JNI call, which may have failed. */
 static void copy_string(JNIEnv *env, jstring string, char *to, size_t room)
 {
-    const char *text = string && !(*env)->ExceptionCheck(env) ? (*env)->GetStringUTFChars(env, string, NULL) : NULL;
+    const char *text =
+        string && !(*env)->ExceptionCheck(env) ? (*env)->GetStringUTFChars(env, string, NULL) : NULL;
     (void)snprintf(to, room, "%s", text ? text : "");
     if (text)
         (*env)->ReleaseStringUTFChars(env, string, text);
@@ -91,9 +85,11 @@ static const char *find_program(JNIEnv *env, situ_session *session)
 {
     char command[SITU_MESSAGE_BYTES];
     jclass system = session->java.system;
-    jmethodID get = (*env)->GetStaticMethodID(env, system, "getProperty", "(Ljava/lang/String;)Ljava/lang/String;");
+    jmethodID get =
+        (*env)->GetStaticMethodID(env, system, "getProperty", "(Ljava/lang/String;)Ljava/lang/String;");
     jstring key = get ? (*env)->NewStringUTF(env, "sun.java.command") : NULL;
-    copy_string(env, key ? (*env)->CallStaticObjectMethod(env, system, get, key) : NULL, command, sizeof command);
+    copy_string(env, key ? (*env)->CallStaticObjectMethod(env, system, get, key) : NULL, command,
+                sizeof command);
     return arena_format(&session->memory, "%s", *command ? name_program(command) : "Java program");
 }
 
@@ -107,7 +103,7 @@ situ_status reporting_open(JNIEnv *env, situ_session *session, situ_error *error
         return situ_fail_memory(error);
     self->session = session;
     session->reporting = self;
-    recorder_names names = {options->report_path ? locate : NULL, name_code, name_method, self};
+    recorder_names names = {NULL, name_code, name_method, self};
     SITU_TRY(recorder_create(&session->counters, &names, &session->recorder, error));
     options->devices.watcher = recorder_watcher(session->recorder);
     return SITU_OK;
@@ -123,8 +119,8 @@ static void record_caller(const actor *self, const java_method *method)
     }
     char caller[RECORDER_NAME_BYTES];
     jstring name = (*env)->NewStringUTF(env, method->name);
-    copy_string(env, name ? (*env)->CallStaticObjectMethod(env, java->arrivals, java->caller, name) : NULL, caller,
-                sizeof caller);
+    copy_string(env, name ? (*env)->CallStaticObjectMethod(env, java->arrivals, java->caller, name) : NULL,
+                caller, sizeof caller);
     (*env)->PopLocalFrame(env, NULL);
     if (*caller)
         recorder_caller(self->session->recorder, method, caller);
@@ -141,7 +137,8 @@ void reporting_batched_calls(const actor *self, const lane *queue)
 {
     VECTOR_EACH (group, &queue->groups) {
         const call_target *target = group->target;
-        recorded_calls calls = {target->method, queue->cargo.device->number, group->call_count, true, target->is_constructor};
+        recorded_calls calls = {target->method, queue->cargo.device->number, group->call_count, true,
+                                target->is_constructor};
         recorder_calls(self->session->recorder, &calls);
     }
 }
@@ -153,7 +150,8 @@ situ_status reporting_write(situ_session *session, situ_error *error)
         return SITU_OK;
     const session_options *options = &session->options;
     report_request request = {options->report_path, options->trace_path, self->program,
-                              options->devices.kind ? options->devices.kind : "sim", options->code.interpreter};
+                              options->devices.kind ? options->devices.kind : "sim",
+                              options->code.interpreter};
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec += LOCK_WAIT_SECONDS;

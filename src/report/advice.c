@@ -48,16 +48,16 @@ static unsigned percent(uint64_t part, uint64_t whole)
     return (unsigned)((100.0 * (double)part / (double)whole) + 0.5);
 }
 
-__attribute__((format(printf, 4, 5))) static void advise(advisor *self, const char *section, const char *remedy,
-                                                         const char *format, ...)
+__attribute__((format(printf, 4, 5))) static void advise(advisor *self, const char *section,
+                                                         const char *remedy, const char *format, ...)
 {
     char finding[FINDING_BYTES];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(finding, sizeof finding, format, arguments);
     va_end(arguments);
-    self->list = value_append(
-        self->list, json_pack("{so ss ss}", "finding", value_text(finding), "remedy", remedy, "section", section));
+    self->list = value_append(self->list, json_pack("{so ss ss}", "finding", value_text(finding), "remedy",
+                                                    remedy, "section", section));
 }
 
 static void check_single_calls(advisor *self, const called_method *method)
@@ -65,15 +65,16 @@ static void check_single_calls(advisor *self, const called_method *method)
     if (method->single_calls < RECORDING_MANY_SINGLE_CALLS)
         return;
     self->blames_calls = true;
-    advise(self, "methods",
-           method->constructs
-               ? "Make many objects in one launch: build them inside Device.call, or copy a whole graph with "
-                 "Device.copyOf."
-               : "Wrap this loop in Situ.map, or in Situ.batch if the calls return nothing, so that one launch "
-                 "serves many calls on all devices.",
-           "%s launches of one call each to %s%s%s", grouped(method->single_calls).text,
-           methods_name(self->run, method).method, method->caller ? ", from " : "",
-           method->caller ? method->caller : "");
+    advise(
+        self, "methods",
+        method->constructs
+            ? "Make many objects in one launch: build them inside Device.call, or copy a whole graph with "
+              "Device.copyOf."
+            : "Wrap this loop in Situ.map, or in Situ.batch if the calls return nothing, so that one launch "
+              "serves many calls on all devices.",
+        "%s launches of one call each to %s%s%s", grouped(method->single_calls).text,
+        methods_name(self->run, method).method, method->caller ? ", from " : "",
+        method->caller ? method->caller : "");
 }
 
 /* Cycles where they are known, and otherwise calls. */
@@ -116,10 +117,12 @@ static void check_pipeline(advisor *self)
     if (self->blames_calls || self->run->whole.totals[PHASE_COMPUTE] < LONG_NANOS ||
         total.instructions * 8 >= total.cycles)
         return;
-    advise(self, "methods",
-           "One tasklet can use only one cycle in 11. Calls that write run alone on a DPU; calls that only read "
-           "share its tasklets inside Situ.map, and so do loop nests.",
-           "The DPUs issued an instruction in only %u%% of their cycles", percent(total.instructions, total.cycles));
+    advise(
+        self, "methods",
+        "One tasklet can use only one cycle in 11. Calls that write run alone on a DPU; calls that only read "
+        "share its tasklets inside Situ.map, and so do loop nests.",
+        "The DPUs issued an instruction in only %u%% of their cycles",
+        percent(total.instructions, total.cycles));
 }
 
 static void check_cache(advisor *self)
@@ -139,7 +142,8 @@ static void check_cache(advisor *self)
 static void check_nests(advisor *self)
 {
     const recorder *run = self->run;
-    uint64_t reads = counter_get(run->counters, COUNTER_CACHE_HITS) + counter_get(run->counters, COUNTER_CACHE_MISSES);
+    uint64_t reads =
+        counter_get(run->counters, COUNTER_CACHE_HITS) + counter_get(run->counters, COUNTER_CACHE_MISSES);
     size_t staying = 0;
     VECTOR_EACH (nest, &run->nests)
         staying += !(*nest)->offloaded;
@@ -159,12 +163,13 @@ static void check_transfers(advisor *self)
         return;
     uint64_t bytes = counter_get(run->counters, COUNTER_BYTES_TO_DEVICE) +
                      counter_get(run->counters, COUNTER_BYTES_FROM_DEVICE);
-    advise(self, "timeline",
-           bytes / messages < SMALL_MESSAGE_BYTES
-               ? "Each message has a fixed cost. Pass one array in place of many values, and use larger batches."
-               : "Keep data on the devices between calls and loops, and bring back only results.",
-           "Transfers took %u%% of the devices' time, in %s messages of %s bytes on average",
-           percent(nanos, run->without_host.end_nanos), grouped(messages).text, grouped(bytes / messages).text);
+    advise(
+        self, "timeline",
+        bytes / messages < SMALL_MESSAGE_BYTES
+            ? "Each message has a fixed cost. Pass one array in place of many values, and use larger batches."
+            : "Keep data on the devices between calls and loops, and bring back only results.",
+        "Transfers took %u%% of the devices' time, in %s messages of %s bytes on average",
+        percent(nanos, run->without_host.end_nanos), grouped(messages).text, grouped(bytes / messages).text);
 }
 
 json_t *advice_describe(const recorder *run)

@@ -74,7 +74,8 @@ static bool add_profile(method_rows *all, const recorder *run)
     for (uint32_t number = 0; number < RECORDING_CODE_PAGES; number++) {
         const code_cost *page = run->code_pages[number];
         for (uint32_t i = 0; page && i < RECORDING_PAGE_ADDRESSES; i++)
-            if (page[i].work.instructions && !add_cost(all, run, (number * RECORDING_PAGE_ADDRESSES) + i, &page[i]))
+            if (page[i].work.instructions &&
+                !add_cost(all, run, (number * RECORDING_PAGE_ADDRESSES) + i, &page[i]))
                 return false;
     }
     return true;
@@ -96,8 +97,8 @@ static json_t *describe_row(const method_row *row)
         lines = value_append(lines, describe_line(line));
     return json_pack("{so so sb so so so}", "name", value_text(row->place.method), "file",
                      value_text(row->place.file), "is_java", row->place.is_java, "single_calls",
-                     value_count(row->single_calls), "batched_calls", value_count(row->batched_calls), "lines",
-                     lines);
+                     value_count(row->single_calls), "batched_calls", value_count(row->batched_calls),
+                     "lines", lines);
 }
 
 json_t *methods_describe(const recorder *run)

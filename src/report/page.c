@@ -6,9 +6,9 @@
 #include "report/methods.h"
 #include "report/writers.h"
 
-#define EMBED(symbol, file)                                                                     \
+#define EMBED(symbol, file)                                                                       \
     __asm__(".pushsection .rodata\n.hidden " #symbol "\n" #symbol ": .incbin \"" PAGE_FOLDER file \
-            "\"\n.byte 0\n.popsection");                                                        \
+            "\"\n.byte 0\n.popsection");                                                          \
     extern const char symbol[] /* NOLINT(bugprone-macro-parentheses) */
 
 EMBED(report_markup, "/page.html");
@@ -22,7 +22,8 @@ static json_t *describe_counters(const recorder *run)
     static const char *const names[] = {SITU_COUNTERS(AS_NAME)};
     json_t *pairs = json_array();
     for (counter_kind kind = 0; kind < COUNTER_COUNT; kind++)
-        pairs = value_append(pairs, json_pack("[so]", names[kind], value_count(counter_get(run->counters, kind))));
+        pairs = value_append(pairs,
+                             json_pack("[so]", names[kind], value_count(counter_get(run->counters, kind))));
     return pairs;
 }
 
@@ -48,9 +49,10 @@ static json_t *describe_devices(const recorder *run)
     json_t *array = json_array();
     for (const device_load_row *row = run->devices; row < run->devices + run->facts.count; row++)
         array = value_append(array, json_pack("{so so so so so so}", "cycles", value_count(row->work.cycles),
-                                              "instructions", value_count(row->work.instructions), "dma_count",
-                                              value_count(row->work.dma_count), "calls", value_count(row->calls),
-                                              "launches", value_count(row->launches), "bytes", value_count(row->bytes)));
+                                              "instructions", value_count(row->work.instructions),
+                                              "dma_count", value_count(row->work.dma_count), "calls",
+                                              value_count(row->calls), "launches", value_count(row->launches),
+                                              "bytes", value_count(row->bytes)));
     return array;
 }
 
@@ -59,9 +61,10 @@ static json_t *describe_nests(const recorder *run)
     json_t *array = json_array();
     VECTOR_EACH (item, &run->nests) {
         const nest_row *nest = *item;
-        array = value_append(array, json_pack("{so sb so so so so}", "place", value_text(nest->place), "offloaded",
-                                              nest->offloaded, "reason", value_text(nest->reason), "runs",
-                                              value_count(nest->runs), "bytes_on_host", value_count(nest->bytes_on_host),
+        array = value_append(array, json_pack("{so sb so so so so}", "place", value_text(nest->place),
+                                              "offloaded", nest->offloaded, "reason",
+                                              value_text(nest->reason), "runs", value_count(nest->runs),
+                                              "bytes_on_host", value_count(nest->bytes_on_host),
                                               "bytes_offloaded", value_count(nest->bytes_offloaded)));
     }
     return array;
@@ -81,8 +84,8 @@ static json_t *describe_caches(const recorder *run)
 
 static json_t *describe_setting(const recorder *run, const report_request *request)
 {
-    return json_pack("{ss so so sb sb sb sb so}", "version", SITU_VERSION, "program", value_text(request->program),
-                     "device_kind", value_text(request->device_kind), "dpus",
+    return json_pack("{ss so so sb sb sb sb so}", "version", SITU_VERSION, "program",
+                     value_text(request->program), "device_kind", value_text(request->device_kind), "dpus",
                      run->facts.architecture == DEVICE_ARCHITECTURE_DPU, "simulated", run->facts.simulated,
                      "interpreted", request->interpreted, "incomplete", run->incomplete, "wall_nanos",
                      value_count(run->seen_nanos - run->start_nanos));
@@ -91,9 +94,10 @@ static json_t *describe_setting(const recorder *run, const report_request *reque
 static json_t *describe(const recorder *run, const report_request *request)
 {
     return json_pack("{so so so so so so so so so}", "setting", describe_setting(run, request), "counters",
-                     describe_counters(run), "advice", advice_describe(run), "whole", describe_timeline(&run->whole),
-                     "without_host", describe_timeline(&run->without_host), "devices", describe_devices(run),
-                     "methods", methods_describe(run), "nests", describe_nests(run), "caches", describe_caches(run));
+                     describe_counters(run), "advice", advice_describe(run), "whole",
+                     describe_timeline(&run->whole), "without_host", describe_timeline(&run->without_host),
+                     "devices", describe_devices(run), "methods", methods_describe(run), "nests",
+                     describe_nests(run), "caches", describe_caches(run));
 }
 
 static int write_escaped(const char *text, size_t length, void *stream)
@@ -106,8 +110,8 @@ static int write_escaped(const char *text, size_t length, void *stream)
 bool report_write_page(const recorder *run, const report_request *request, FILE *stream)
 {
     json_t *data = describe(run, request);
-    (void)fprintf(stream, "%s<style>\n%s</style>\n<script id=\"data\" type=\"application/json\">", report_markup,
-                  report_style);
+    (void)fprintf(stream, "%s<style>\n%s</style>\n<script id=\"data\" type=\"application/json\">",
+                  report_markup, report_style);
     bool complete = json_dump_callback(data, write_escaped, stream, JSON_COMPACT | JSON_ENSURE_ASCII) == 0;
     (void)fprintf(stream, "</script>\n<script>\n%s</script>\n", report_script);
     json_decref(data);

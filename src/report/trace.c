@@ -29,8 +29,8 @@ static void emit(tracer *self, json_t *event)
 
 static void emit_name(tracer *self, const char *what, int track, json_t *name)
 {
-    emit(self, json_pack("{ss ss si si s{so}}", "ph", "M", "name", what, "pid", PROCESS, "tid", track, "args", "name",
-                         name));
+    emit(self, json_pack("{ss ss si si s{so}}", "ph", "M", "name", what, "pid", PROCESS, "tid", track, "args",
+                         "name", name));
 }
 
 static void emit_tracks(tracer *self, const char *program)
@@ -40,8 +40,9 @@ static void emit_tracks(tracer *self, const char *program)
     emit_name(self, "process_name", 0, value_text(program));
     for (run_phase phase = 0; phase < PHASE_COUNT; phase++)
         if (simulated || phase != PHASE_LAUNCH)
-            emit_name(self, "thread_name", (int)phase + 1,
-                      json_sprintf("%s (%s)", phase_names[phase], simulated ? if_simulated[phase] : "measured"));
+            emit_name(
+                self, "thread_name", (int)phase + 1,
+                json_sprintf("%s (%s)", phase_names[phase], simulated ? if_simulated[phase] : "measured"));
     if (self->run->nests.count > 0)
         emit_name(self, "thread_name", NEST_TRACK, json_string("Loop nests"));
 }
@@ -72,12 +73,13 @@ static json_t *describe_arguments(const slice *part)
 static json_t *describe_slice(const recorder *run, const slice *part)
 {
     if (part->nest)
-        return json_pack("{ss ss so si si sf s{sb so}}", "ph", "i", "s", "t", "name", value_text(part->nest->place),
-                         "pid", PROCESS, "tid", NEST_TRACK, "ts", micros(part->start_nanos), "args", "offloaded",
-                         part->nest->offloaded, "reason", value_text(part->nest->reason));
-    return json_pack("{ss so si si sf sf so}", "ph", "X", "name", name_slice(run, part), "pid", PROCESS, "tid",
-                     part->phase + 1, "ts", micros(part->start_nanos), "dur", micros(part->nanos), "args",
-                     describe_arguments(part));
+        return json_pack("{ss ss so si si sf s{sb so}}", "ph", "i", "s", "t", "name",
+                         value_text(part->nest->place), "pid", PROCESS, "tid", NEST_TRACK, "ts",
+                         micros(part->start_nanos), "args", "offloaded", part->nest->offloaded, "reason",
+                         value_text(part->nest->reason));
+    return json_pack("{ss so si si sf sf so}", "ph", "X", "name", name_slice(run, part), "pid", PROCESS,
+                     "tid", part->phase + 1, "ts", micros(part->start_nanos), "dur", micros(part->nanos),
+                     "args", describe_arguments(part));
 }
 
 /* These cover the whole run, also where the slices have ended. */
@@ -90,8 +92,8 @@ static void emit_shares(tracer *self)
         double length = (double)((end < line->end_nanos ? end : line->end_nanos) - start);
         for (run_phase phase = 0; phase < PHASE_COUNT; phase++)
             if (line->totals[phase] > 0)
-                emit(self, json_pack("{ss ss si sf s{sf}}", "ph", "C", "name", phase_names[phase], "pid", PROCESS,
-                                     "ts", micros(start), "args", "percent",
+                emit(self, json_pack("{ss ss si sf s{sf}}", "ph", "C", "name", phase_names[phase], "pid",
+                                     PROCESS, "ts", micros(start), "args", "percent",
                                      100 * (double)line->buckets[i][phase] / length));
     }
 }

@@ -78,7 +78,8 @@ static void see(void *context, const device_event *event)
         add_stretch(self, part, PHASE_LAUNCH, take_count(self, COUNTER_SIMULATED_LAUNCH_NANOS));
         add_stretch(self, part, PHASE_COMPUTE, take_count(self, COUNTER_SIMULATED_COMPUTE_NANOS));
     } else {
-        add_stretch(self, part, event->action == DEVICE_LAUNCH ? PHASE_COMPUTE : PHASE_TRANSFER, measured_nanos);
+        add_stretch(self, part, event->action == DEVICE_LAUNCH ? PHASE_COMPUTE : PHASE_TRANSFER,
+                    measured_nanos);
     }
     pthread_mutex_unlock(&self->lock);
 }
