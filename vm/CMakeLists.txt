@@ -44,10 +44,10 @@ function(situ_dpu_embed target symbol)
 endfunction()
 
 # The kernel comes first, since a launch starts at instruction 0.
-file(GLOB_RECURSE platform CONFIGURE_DEPENDS dpu/*.c dpu/*.S)
+file(GLOB_RECURSE platform CONFIGURE_DEPENDS dpu/*.c dpu/*.S kernels/*.c kernels/*.S)
 list(PREPEND platform "${CMAKE_CURRENT_SOURCE_DIR}/dpu/kernel.S")
 list(REMOVE_DUPLICATES platform)
-file(GLOB runtime CONFIGURE_DEPENDS *.c kernels/*.c)
+file(GLOB runtime CONFIGURE_DEPENDS *.c)
 file(GLOB interpreter CONFIGURE_DEPENDS interpreter/*.c)
 situ_dpu_compile(platform ${platform})
 situ_dpu_compile(runtime ${runtime})

@@ -44,6 +44,9 @@ situ_status codegen_add_unit(codegen *self, const char *text, size_t size_bytes,
 situ_status codegen_keep_unit(codegen *self, const char *text, size_t size_bytes, const codegen_image *before,
                               const codegen_image **out, situ_error *error);
 
+/* A symbol of the runtime's: the lowest place in WRAM that a stack may take. */
+#define CODEGEN_STACK_END "vm_stack_end"
+
 /* Of a global symbol: a code address, or a place in WRAM. */
 bool codegen_address(const codegen_image *image, const char *name, uint32_t *out);
 

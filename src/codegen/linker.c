@@ -56,7 +56,7 @@ static overlay *generate(codegen *self, module *source, codegen_image *image)
     return overlays;
 }
 
-static void finish_runtime(codegen *self, const overlay *resident, const codegen_image *image)
+static void finish_runtime(codegen *self, const overlay *resident, codegen_image *image)
 {
     module *runtime = &self->runtime;
     self->sled = kernel_symbol(runtime, "vm_miss_sled", SYMBOL_CODE)->value;
@@ -67,6 +67,8 @@ static void finish_runtime(codegen *self, const overlay *resident, const codegen
         module_fail(runtime, SITU_INVALID, "the runtime does not start with the kernel");
     if (resident->code.count > VM_IRAM_INSTRUCTIONS - MIN_PAGED_INSTRUCTIONS)
         module_fail(runtime, SITU_LIMIT, "the resident code leaves too little of IRAM");
+    module_need(runtime, table_put(&image->exports, CODEGEN_STACK_END, strlen(CODEGEN_STACK_END),
+                                   &self->settings.stack_end));
     if (runtime->status == SITU_OK)
         memcpy(runtime->data.items + (settings->value - image->data_address), &self->settings,
                sizeof self->settings);

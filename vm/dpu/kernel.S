@@ -13,7 +13,10 @@ FUNCTION(vm_launch)
     LOAD_KEPT(sp, -40)
     dpu.lw limit, tp, VM_STACK_LIMIT_OFFSET
     ret
-2:  dpu.lw tp, id4, vm_tasklets
+2:  lw a0, vm_crew(zero)
+    beqz a0, 3f
+    dpu.call zero, zero, vm_crew_boot
+3:  dpu.lw tp, id4, vm_tasklets
     dpu.lw sp, tp, VM_STACK_TOP_OFFSET
     sw zero, VM_STACK_LIMIT_OFFSET(tp)
     dpu.or limit, zero, 0

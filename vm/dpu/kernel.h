@@ -25,6 +25,7 @@ VM_ASSERT_OFFSET(stack_limit, VM_STACK_LIMIT_OFFSET);
 VM_ASSERT_OFFSET(segment, VM_SEGMENT_OFFSET);
 VM_ASSERT_OFFSET(stack_top, VM_STACK_TOP_OFFSET);
 VM_ASSERT_OFFSET(retry, VM_RETRY_OFFSET);
+VM_ASSERT_OFFSET(waiting, VM_WAITING_OFFSET);
 _Static_assert(offsetof(vm_control_block, order.command) == VM_COMMAND_OFFSET, "command");
 _Static_assert(VM_RESUME == 1 << 15, "vm_launch tests this bit");
 
@@ -72,6 +73,9 @@ __attribute__((always_inline)) static inline void vm_read_overlay(vm_overlay *ou
 /* tasklets.c */
 extern vm_tasklet vm_lone_tasklet;
 _Noreturn void vm_boot(void);
+
+/* Loads what paused tasklets lack and lets them go on, until all have finished. */
+void vm_serve_tasklets(uint32_t count);
 
 /* stack.c and frames.S */
 extern uint32_t vm_first_segment_in_wram;

@@ -73,13 +73,21 @@ static uint32_t serve_tasklets(uint32_t count)
     return paused;
 }
 
+void vm_serve_tasklets(uint32_t count)
+{
+    while (vm_someone_paused) {
+        uint32_t paused = serve_tasklets(count);
+        vm_someone_paused = 0;
+        if (paused)
+            vm_run_tasklets(paused);
+    }
+}
+
 void vm_share(uint32_t count, uint32_t kept_bytes)
 {
     prepare_tasklets(count, kept_bytes);
-    for (uint32_t set = ((1U << count) - 1) << 1; set; set = serve_tasklets(count)) {
-        vm_someone_paused = 0;
-        vm_run_tasklets(set);
-        if (!vm_someone_paused)
-            break;
-    }
+    vm_someone_paused = 0;
+    vm_run_tasklets(((1U << count) - 1) << 1);
+    if (vm_someone_paused)
+        vm_serve_tasklets(count);
 }

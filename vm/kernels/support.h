@@ -1,80 +1,88 @@
 /*
- * What the kernel of a loop nest (src/kernels) calls on a DPU. It has a workspace in WRAM:
+ * What the kernel of a loop nest (src/kernels) calls on a DPU. It has all of WRAM from vm_stack_end up:
  *
- *     | the words of each stretch | arrays that all read | an area for each tasklet: its views and its sums |
+ *     | arrays that all use | a stack, then an area, for each tasklet | the stack of tasklet 0 |
  *
- * A place is an offset in the workspace or in an area. Places and their sizes are multiples of 8.
+ * Tasklet 0 starts the others, which are its crew, and loads the code that they lack.
  */
 #ifndef SITU_VM_KERNELS_SUPPORT_H
 #define SITU_VM_KERNELS_SUPPORT_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum {
-    VM_KERNEL_TASKLETS = 14, /* a few more than the 11 that fill the pipeline, since some wait for a DMA */
-    VM_KERNEL_FRAME_BYTES =
-        128, /* of the kernel's own function. What it needs beyond, it leaves of the workspace. */
+    VM_CREW_TASKLETS = 15,
+    VM_AREA_HEAD_BYTES = 32, /* a vm_dpu_tasklet, which is all that it has of a vm_tasklet */
+    VM_AREA_ALIGNMENT = 16,
+    VM_CREW_CALLS_BYTES = 352,  /* of stack, for all frames but the kernel's own: arithmetic, views, the pager */
+    VM_CREW_LEADER_BYTES = 512, /* of stack, for tasklet 0 */
     VM_MOST_DMA_BYTES = 2048,
+    VM_GRANULE_LOCKS = 32,
 };
 
-/* For VM_ORDER_RUN: reports the most bytes that a workspace can have. */
-void vm_report_workspace(void);
+/* crew.c. Tasklets are numbered from 0. */
+typedef void vm_crew_work(uint8_t *area, uint32_t number);
 
-typedef void vm_kernel(uint64_t *words, uint8_t *area, uint8_t *workspace);
+typedef struct {
+    vm_crew_work *work; /* NULL unless the crew runs */
+    uint8_t *first_area;
+    uint32_t area_bytes, count;
+} vm_crew_settings;
 
-/* Reads the words from the batch area. `count_word` is the number of the word that is 0 in an idle stretch.
- */
-void vm_kernel_begin(uint32_t tasklets, uint32_t word_count, uint32_t count_word, uint32_t areas,
-                     uint32_t area_bytes);
+extern vm_crew_settings vm_crew;
+
+/* The kernel's code lies between the two code addresses. */
+void vm_crew_prepare(uint8_t *first_area, uint32_t area_bytes, uint32_t count, uint32_t first_code,
+                     uint32_t last_code);
+
+/* Returns when all have done the work. */
+void vm_crew_run(vm_crew_work *work);
+
+/* For a change to the 8 bytes at that address, in MRAM or WRAM. The first gives what the second takes. */
+uint32_t vm_granule_lock(uint32_t address);
+#define VM_GRANULE_UNLOCK "dpu.release $0, 0, nz, 1f; 1:"
+
+/* copies.c. In a copy of an array, element 0 is at the low three bits of its address. */
+
+/* `word` is the place in the batch area of the array's address. */
+void vm_copy_read(uint8_t *copy, uint32_t size_bytes, uint32_t word);
+
+/* Zeroes one of `count` parts. */
+void vm_copy_clear(uint64_t *copy, uint32_t size_bytes, uint32_t part, uint32_t count);
+
+typedef enum { VM_SUM_BYTES, VM_SUM_SHORTS, VM_SUM_INTS, VM_SUM_LONGS, VM_SUM_FLOATS, VM_SUM_DOUBLES } vm_sum_kind;
+
+/* Where the rows of a stretch lie. Both are 0 if there are none. */
+typedef struct {
+    uint32_t low, high;
+    uint32_t origin; /* the address of element 0 */
+} vm_summed_rows;
 
 /*
- * An array is named by the number of its first word and its rank. In a copy in WRAM, element 0 is at the
- * place plus the low three bits of its address.
+ * Adds that tasklet's share of the copies, which are an area apart, to the array. Each area has a
+ * vm_summed_rows at `rows_offset`.
  */
-void vm_kernel_keep(uint32_t word, uint32_t rank, uint32_t element_shift, uint32_t place);
+void vm_copy_add(const uint8_t *copies, uint32_t copy_count, vm_sum_kind kind, uint32_t rows_offset,
+                 uint32_t number);
 
-/* Runs the kernel for each stretch that is not idle, with a zeroed first `zeroed_bytes` of its area. */
-void vm_kernel_run(vm_kernel *kernel, uint32_t zeroed_bytes);
-
-/* Adds the tasklets' copies to the array, whose elements are integers. */
-void vm_kernel_sum(uint32_t word, uint32_t rank, uint32_t element_shift, uint32_t place);
-
-/* Writes the words back. */
-void vm_kernel_end(void);
-
-/* An array's words are its address, a size and a stride for each dimension, its first row and its end row. */
-static inline int32_t vm_array_row(const uint64_t *words, uint32_t rank, bool end)
-{
-    return (int32_t)words[1 + 2 * rank + end];
-}
-
-static inline uint32_t vm_row_address(const uint64_t *words, uint32_t element_shift, int32_t row)
-{
-    return (uint32_t)words[0] + ((uint32_t)row * (uint32_t)words[2] << element_shift);
-}
-
-/* A tasklet's view of its rows of an array, through the buffer that follows this. */
+/* view.c. A tasklet's view of its rows of an array, through the buffer that follows this. */
 typedef struct {
-    uint32_t start;     /* the address that the buffer holds, a multiple of 8 */
+    uint32_t start;     /* the address that the buffer holds: a multiple of 8, or at first 0 */
     uint32_t low, high; /* of the rows */
-    uint16_t size_bytes;
-    uint16_t use;
+    uint32_t size_bytes;
 } vm_view;
 
-typedef enum {
-    VM_VIEW_READS,
-    VM_VIEW_UPDATES,
-    VM_VIEW_OVERWRITES, /* the tasklet reads none of the rows, and writes upwards from their start with no gap
-                         */
-} vm_view_use;
+/* Each makes the buffer hold those bytes and as many more as it can, and gives the new start. */
+uint32_t vm_view_read(vm_view *view, uint32_t address, uint32_t size_bytes);
+uint32_t vm_view_update(vm_view *view, uint32_t address, uint32_t size_bytes);
 
-/* The start is then 0, which is no array's. */
-void vm_view_open(vm_view *view, const uint64_t *words, uint32_t rank, uint32_t element_shift,
-                  uint32_t size_bytes, vm_view_use use);
+/* For a tasklet that reads none of the rows, and writes upwards from their start with no gap. */
+uint32_t vm_view_overwrite(vm_view *view, uint32_t address, uint32_t size_bytes);
 
-/* Writes the buffer back, and makes it hold those bytes and as many more as it can. Gives the new start. */
-uint32_t vm_view_move(vm_view *view, uint32_t address, uint32_t size_bytes);
+/* Writes the buffer back. */
 void vm_view_close(const vm_view *view);
+
+/* The part of that which deals with granules that are partly a neighbour's. */
+void vm_view_write_ragged(const vm_view *view, uint32_t from, uint32_t to);
 
 #endif
