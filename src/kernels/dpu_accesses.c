@@ -7,7 +7,8 @@
 #include "kernels/operations.h"
 #include "vm/kernels/support.h"
 
-void dpu_transfer(compiler_unit *unit, bool writes, LLVMValueRef place, LLVMValueRef address, size_t size_bytes)
+void dpu_transfer(compiler_unit *unit, bool writes, LLVMValueRef place, LLVMValueRef address,
+                  size_t size_bytes)
 {
     ir_assembly(unit, writes ? CODEGEN_DMA_WRITE : CODEGEN_DMA_READ, CODEGEN_DMA_CONSTRAINTS,
                 IR_VALUES(place, address, ir_int(unit, CODEGEN_DMA_LENGTH((int64_t)size_bytes))));
@@ -15,8 +16,9 @@ void dpu_transfer(compiler_unit *unit, bool writes, LLVMValueRef place, LLVMValu
 
 static LLVMTypeRef stored_type(const compiler_unit *unit, const dpu_array *array)
 {
-    return array->element_bytes < sizeof(int32_t) ? LLVMIntTypeInContext(unit->context, 8 * array->element_bytes)
-                                                  : ir_type(unit, array->element);
+    return array->element_bytes < sizeof(int32_t)
+               ? LLVMIntTypeInContext(unit->context, 8 * array->element_bytes)
+               : ir_type(unit, array->element);
 }
 
 /* Each array gets a type of its own, which tells LLVM that no two overlap. */
@@ -28,7 +30,8 @@ static void set_apart(const dpu_builder *self, const nest_node *access, LLVMValu
     char name[sizeof "array 4294967295"];
     (void)snprintf(name, sizeof name, "array %" PRIu32, facts_array_of(self->plan->facts, access));
     LLVMMetadataRef zero = LLVMValueAsMetadata(LLVMConstNull(unit->long_type));
-    LLVMMetadataRef root = LLVMMDNodeInContext2(unit->context, (LLVMMetadataRef[]){ir_text_node(unit, "arrays")}, 1);
+    LLVMMetadataRef root =
+        LLVMMDNodeInContext2(unit->context, (LLVMMetadataRef[]){ir_text_node(unit, "arrays")}, 1);
     LLVMMetadataRef type =
         LLVMMDNodeInContext2(unit->context, (LLVMMetadataRef[]){ir_text_node(unit, name), root, zero}, 3);
     ir_set_metadata(unit, instruction, "tbaa",
@@ -42,13 +45,15 @@ static LLVMValueRef load(const dpu_builder *self, const nest_node *access, LLVMV
     set_apart(self, access, value);
     if (array->element_bytes >= sizeof(int32_t))
         return value;
-    return LLVMBuildIntCast2(self->unit->builder, value, self->unit->int_type, array->element != JAVA_CHAR, "");
+    return LLVMBuildIntCast2(self->unit->builder, value, self->unit->int_type, array->element != JAVA_CHAR,
+                             "");
 }
 
 static void store(const dpu_builder *self, const nest_node *access, LLVMValueRef place, LLVMValueRef value)
 {
     LLVMBuilderRef builder = self->unit->builder;
-    value = LLVMBuildTruncOrBitCast(builder, value, stored_type(self->unit, dpu_array_of(self->plan, access)), "");
+    value = LLVMBuildTruncOrBitCast(builder, value, stored_type(self->unit, dpu_array_of(self->plan, access)),
+                                    "");
     set_apart(self, access, LLVMBuildStore(builder, value, place));
 }
 
@@ -57,7 +62,8 @@ static LLVMValueRef in_area(const dpu_builder *self, LLVMValueRef offset)
     return LLVMBuildGEP2(self->unit->builder, self->unit->byte_type, self->area, &offset, 1, "");
 }
 
-static LLVMValueRef place_in_stream(const dpu_builder *self, const nest_node *access, const LLVMValueRef *subscripts)
+static LLVMValueRef place_in_stream(const dpu_builder *self, const nest_node *access,
+                                    const LLVMValueRef *subscripts)
 {
     const dpu_node *planned = dpu_node_of(self->plan, access);
     const dpu_stream *stream = &self->plan->streams[planned->stream];
@@ -67,8 +73,10 @@ static LLVMValueRef place_in_stream(const dpu_builder *self, const nest_node *ac
         offset = dpu_add_product(self, offset, subscripts[0], stream->step);
     } else {
         for (uint32_t depth = stream->loop->depth; depth <= access->loop->depth; depth++)
-            offset = dpu_add_product(self, offset, self->iterations[depth], planned->address.coefficients[depth]);
-        int64_t distance = planned->address.constant - dpu_node_of(self->plan, stream->leader)->address.constant;
+            offset =
+                dpu_add_product(self, offset, self->iterations[depth], planned->address.coefficients[depth]);
+        int64_t distance =
+            planned->address.constant - dpu_node_of(self->plan, stream->leader)->address.constant;
         offset = LLVMBuildAdd(self->unit->builder, offset, ir_int(self->unit, distance), "");
     }
     return LLVMBuildGEP2(self->unit->builder, self->unit->byte_type, first, &offset, 1, "");

@@ -1,6 +1,6 @@
 /*
- * The state of building the function that runs one stretch. Variables are slots of its frame until LLVM's first
- * pass, and a node's value is that of its latest copy, since loops are unrolled as they are built.
+ * The state of building the function that runs one stretch. Variables are slots of its frame until LLVM's
+ * first pass, and a node's value is that of its latest copy, since loops are unrolled as they are built.
  */
 #ifndef SITU_KERNELS_DPU_BUILDER_H
 #define SITU_KERNELS_DPU_BUILDER_H
@@ -60,7 +60,8 @@ void dpu_begin_strip(dpu_builder *self, const nest_loop *loop, LLVMValueRef coun
 
 /* dpu_accesses.c */
 void dpu_build_access(dpu_builder *self, const nest_node *access);
-void dpu_transfer(compiler_unit *unit, bool writes, LLVMValueRef place, LLVMValueRef address, size_t size_bytes);
+void dpu_transfer(compiler_unit *unit, bool writes, LLVMValueRef place, LLVMValueRef address,
+                  size_t size_bytes);
 
 /* dpu_loops.c: all of the nest, from the words and back to them. */
 void dpu_build_nest(dpu_builder *self, LLVMValueRef count);

@@ -131,5 +131,6 @@ double dpu_estimate_cycles(const dpu_plan *self)
     for (uint32_t i = 0; i < self->stream_count; i++)
         add_stream(self, &self->streams[i], &total);
     double in_turn = (queueing * pipeline_depth * total.instructions + total.dma_cycles) / self->tasklets;
-    return fmax(fmax(total.instructions, total.dma_cycles), in_turn) / fmax((double)self->facts->iterations, 1);
+    return fmax(fmax(total.instructions, total.dma_cycles), in_turn) /
+           fmax((double)self->facts->iterations, 1);
 }

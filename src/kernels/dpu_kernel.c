@@ -1,6 +1,7 @@
 /*
- * The crew works in up to three rounds: it clears the copies of summed arrays, runs the stretches, and adds the
- * copies to the arrays. The entry is the module's last function, so that it can name all of the kernel's code.
+ * The crew works in up to three rounds: it clears the copies of summed arrays, runs the stretches, and adds
+ * the copies to the arrays. The entry is the module's last function, so that it can name all of the kernel's
+ * code.
  */
 #include "kernels/dpu_kernel.h"
 
@@ -19,14 +20,15 @@
 
 /* Branches stay branches, and work sinks into those that need it. */
 static const char passes[] =
-    "function(sroa,early-cse<memssa>," SIMPLIFY "," COMBINE ",sink,jump-threading,correlated-propagation," SIMPLIFY
-    ",loop-mssa(licm,loop-rotate,licm),gvn," COMBINE ",jump-threading,sink,dse,adce," SIMPLIFY ")";
+    "function(sroa,early-cse<memssa>," SIMPLIFY "," COMBINE
+    ",sink,jump-threading,correlated-propagation," SIMPLIFY ",loop-mssa(licm,loop-rotate,licm),gvn," COMBINE
+    ",jump-threading,sink,dse,adce," SIMPLIFY ")";
 
 static LLVMValueRef begin_function(compiler_unit *unit, const char *name, bool is_work)
 {
     LLVMTypeRef parameters[] = {unit->pointer_type, unit->int_type};
-    LLVMValueRef function =
-        LLVMAddFunction(unit->module, name, LLVMFunctionType(unit->void_type, parameters, is_work ? 2 : 0, false));
+    LLVMValueRef function = LLVMAddFunction(
+        unit->module, name, LLVMFunctionType(unit->void_type, parameters, is_work ? 2 : 0, false));
     LLVMSetLinkage(function, LLVMInternalLinkage);
     ir_set_text_attribute(unit, function, CODEGEN_NO_TABLES, "true");
     ir_set_text_attribute(unit, function, "no-builtins", "");
@@ -62,11 +64,13 @@ static LLVMValueRef build_clearing(compiler_unit *unit, const dpu_plan *plan)
         if (!is_summed_copy(array))
             continue;
         bool is_own = array->copy == DPU_COPY_PRIVATE;
-        LLVMBuildStore(unit->builder, LLVMConstNull(unit->long_type), ir_offset(unit, area, array->rows_place));
-        ir_call(unit, "vm_copy_clear", unit->void_type,
-                IR_VALUES(is_own ? ir_offset(unit, area, array->copy_place) : wram_at(unit, array->copy_place),
-                          ir_int(unit, array->copy_bytes), is_own ? ir_int(unit, 0) : LLVMGetParam(function, 1),
-                          ir_int(unit, is_own ? 1 : plan->tasklets)));
+        LLVMBuildStore(unit->builder, LLVMConstNull(unit->long_type),
+                       ir_offset(unit, area, array->rows_place));
+        ir_call(
+            unit, "vm_copy_clear", unit->void_type,
+            IR_VALUES(is_own ? ir_offset(unit, area, array->copy_place) : wram_at(unit, array->copy_place),
+                      ir_int(unit, array->copy_bytes), is_own ? ir_int(unit, 0) : LLVMGetParam(function, 1),
+                      ir_int(unit, is_own ? 1 : plan->tasklets)));
     }
     LLVMBuildRetVoid(unit->builder);
     return function;
@@ -88,8 +92,9 @@ static LLVMValueRef build_adding(compiler_unit *unit, const dpu_plan *plan)
         bool is_own = array->copy == DPU_COPY_PRIVATE;
         ir_call(unit, "vm_copy_add", unit->void_type,
                 IR_VALUES(wram_at(unit, array->copy_place + (is_own ? plan->first_area : 0)),
-                          ir_int(unit, is_own ? plan->tasklets : 1), ir_int(unit, sum_kind_of(array->element)),
-                          ir_int(unit, array->rows_place), LLVMGetParam(function, 1)));
+                          ir_int(unit, is_own ? plan->tasklets : 1),
+                          ir_int(unit, sum_kind_of(array->element)), ir_int(unit, array->rows_place),
+                          LLVMGetParam(function, 1)));
     }
     LLVMBuildRetVoid(unit->builder);
     return function;
@@ -150,8 +155,8 @@ static LLVMValueRef build_entry(compiler_unit *unit, const dpu_plan *plan)
                              has_sums ? build_adding(unit, plan) : NULL};
     LLVMValueRef entry = begin_function(unit, "kernel", false);
     ir_call(unit, "vm_crew_prepare", unit->void_type,
-            IR_VALUES(wram_at(unit, plan->first_area), ir_int(unit, plan->area_bytes), ir_int(unit, plan->tasklets),
-                      stretch, entry));
+            IR_VALUES(wram_at(unit, plan->first_area), ir_int(unit, plan->area_bytes),
+                      ir_int(unit, plan->tasklets), stretch, entry));
     read_copies(unit, plan);
     for (size_t i = 0; i < sizeof rounds / sizeof *rounds; i++) {
         if (rounds[i])

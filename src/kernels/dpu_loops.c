@@ -38,8 +38,8 @@ static void build_stop(dpu_builder *self, const nest_node *stop)
 static LLVMValueRef read_word(const dpu_builder *self, size_t word, java_kind kind)
 {
     compiler_unit *unit = self->unit;
-    return kernel_from_word(unit, LLVMBuildLoad2(unit->builder, unit->long_type, dpu_word_place(self, word), ""),
-                            kind);
+    return kernel_from_word(
+        unit, LLVMBuildLoad2(unit->builder, unit->long_type, dpu_word_place(self, word), ""), kind);
 }
 
 static void build_inner_loop(dpu_builder *self, const nest_loop *loop);
@@ -76,7 +76,8 @@ static void leave_loop(dpu_builder *self, const open_loop *open, loop_exit exit)
     const nest_loop *loop = open->loop;
     VECTOR_EACH (node, &self->plan->source->nodes) {
         const nest_node *result = *node;
-        if (result->operation != NEST_RESULT || result->operands[0] != loop->node || !is_computed(self, result))
+        if (result->operation != NEST_RESULT || result->operands[0] != loop->node ||
+            !is_computed(self, result))
             continue;
         const nest_node *last = result->operands[1];
         bool precedes_test = last->operation == NEST_CARRIED || node_is_in_header(last);
@@ -176,8 +177,8 @@ static void build_counted(dpu_builder *self, const open_loop *open, LLVMValueRef
     }
     LLVMBasicBlockRef top = begin_block(unit);
     LLVMValueRef first = self->iterations[open->loop->depth] = dpu_read_slot(self, open->counter);
-    LLVMValueRef length =
-        ir_intrinsic(unit, "llvm.umin", IR_VALUES(LLVMBuildSub(unit->builder, count, first, ""), ir_int(unit, strip)));
+    LLVMValueRef length = ir_intrinsic(
+        unit, "llvm.umin", IR_VALUES(LLVMBuildSub(unit->builder, count, first, ""), ir_int(unit, strip)));
     dpu_begin_strip(self, open->loop, length);
     build_strip(self, open, first, length);
     ir_branch_if(unit, counter_is(self, open, LLVMIntNE, count), top);
@@ -192,7 +193,8 @@ static LLVMValueRef first_limit(dpu_builder *self, const nest_loop *loop)
     const linear_form *left = &facts[sides[0]->number].range.form;
     const linear_form *right = &facts[sides[1]->number].range.form;
     int64_t sign = right->coefficients[loop->depth] < left->coefficients[loop->depth] ? 1 : -1;
-    uint64_t rest = (uint64_t)limit->constant - (uint64_t)sign * ((uint64_t)right->constant - (uint64_t)left->constant);
+    uint64_t rest =
+        (uint64_t)limit->constant - (uint64_t)sign * ((uint64_t)right->constant - (uint64_t)left->constant);
     LLVMValueRef difference = LLVMBuildSub(self->unit->builder, dpu_first_value(self, sides[1], loop),
                                            dpu_first_value(self, sides[0], loop), "");
     return dpu_add_product(self, ir_int(self->unit, (int64_t)rest), difference, sign);
@@ -225,7 +227,8 @@ static void build_uncounted(dpu_builder *self, const open_loop *open)
 static open_loop open_new_loop(dpu_builder *self, const nest_loop *loop)
 {
     set_slot(self, loop->node, ir_int(self->unit, 0));
-    return (open_loop){loop, self->nodes[loop->node->number].slot, loop->depth ? ir_new_block(self->unit) : NULL};
+    return (open_loop){loop, self->nodes[loop->node->number].slot,
+                       loop->depth ? ir_new_block(self->unit) : NULL};
 }
 
 static void build_inner_loop(dpu_builder *self, const nest_loop *loop)

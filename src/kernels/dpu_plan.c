@@ -1,4 +1,5 @@
-/* Shares WRAM out. Fewer tasklets leave room for larger tiles and more copies, so several counts are tried. */
+/* Shares WRAM out. Fewer tasklets leave room for larger tiles and more copies, so several counts are tried.
+ */
 #include "kernels/dpu_plan.h"
 
 #include "vm/dpu/layout.h"
@@ -150,7 +151,8 @@ static situ_status fill(dpu_plan *self, uint32_t workspace, situ_error *error)
         return situ_fail_memory(error);
     self->frame_bytes = guess_frame_bytes(self);
     if (kernel_word_count(source) * sizeof(uint64_t) > VM_MOST_DMA_BYTES || !choose_layout(self, workspace))
-        return situ_fail(error, SITU_UNSUPPORTED, "it uses more arrays and variables than a DPU has room for");
+        return situ_fail(error, SITU_UNSUPPORTED,
+                         "it uses more arrays and variables than a DPU has room for");
     return SITU_OK;
 }
 

@@ -24,8 +24,8 @@ typedef struct {
     uint32_t user_count;
 
     /* Of an access. */
-    bool is_linear;      /* if so, `address` holds, in bytes from element 0 */
-    bool is_scattered;   /* one element says little of where the next is */
+    bool is_linear;    /* if so, `address` holds, in bytes from element 0 */
+    bool is_scattered; /* one element says little of where the next is */
     linear_form address;
     dpu_path path;
     uint32_t stream, view;

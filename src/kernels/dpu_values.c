@@ -26,8 +26,8 @@ static LLVMBasicBlockRef block_deciding(dpu_builder *self, const nest_node *node
     LLVMBasicBlockRef then = chooses ? block_deciding(self, node->operands[1], ways) : ways->holds;
     LLVMBasicBlockRef otherwise = chooses ? block_deciding(self, node->operands[2], ways) : ways->fails;
     ir_go_to(self->unit, block);
-    LLVMBuildCondBr(self->unit->builder, self->nodes[(chooses ? node->operands[0] : node)->number].value, then,
-                    otherwise);
+    LLVMBuildCondBr(self->unit->builder, self->nodes[(chooses ? node->operands[0] : node)->number].value,
+                    then, otherwise);
     built->branch = ways->number;
     return built->block = block;
 }
@@ -93,7 +93,7 @@ static LLVMValueRef low_word(const dpu_builder *self, LLVMValueRef value)
 
 /* The operands of a linear value are linear, unless its range alone makes it a constant. */
 static LLVMValueRef first_value(dpu_builder *self, const nest_node *node, const nest_loop *loop,
-                                    LLVMValueRef *known)
+                                LLVMValueRef *known)
 {
     const node_facts *facts = self->plan->facts->nodes;
     LLVMBuilderRef builder = self->unit->builder;
@@ -106,7 +106,9 @@ static LLVMValueRef first_value(dpu_builder *self, const nest_node *node, const 
         return ir_int(self->unit, range->form.constant);
     if (known[node->number])
         return known[node->number];
-    uint32_t chosen = node->operation != NEST_CHOOSE ? 0 : facts[node->operands[0]->number].range.least ? 1 : 2;
+    uint32_t chosen = node->operation != NEST_CHOOSE                 ? 0
+                      : facts[node->operands[0]->number].range.least ? 1
+                                                                     : 2;
     LLVMValueRef value = first_value(self, node->operands[chosen], loop, known);
     if (node->operation == NEST_NEGATE) {
         value = LLVMBuildNeg(builder, value, "");
@@ -114,9 +116,11 @@ static LLVMValueRef first_value(dpu_builder *self, const nest_node *node, const 
         int64_t distance = facts[node->operands[1]->number].range.least & (node->kind == JAVA_LONG ? 63 : 31);
         value = LLVMBuildMul(builder, value, ir_int(self->unit, (int64_t)1 << distance), "");
     } else if (node->operand_count == 2) {
-        LLVMOpcode operation =
-            node->operation == NEST_ADD ? LLVMAdd : node->operation == NEST_SUBTRACT ? LLVMSub : LLVMMul;
-        value = LLVMBuildBinOp(builder, operation, value, first_value(self, node->operands[1], loop, known), "");
+        LLVMOpcode operation = node->operation == NEST_ADD        ? LLVMAdd
+                               : node->operation == NEST_SUBTRACT ? LLVMSub
+                                                                  : LLVMMul;
+        value =
+            LLVMBuildBinOp(builder, operation, value, first_value(self, node->operands[1], loop, known), "");
     }
     return known[node->number] = value;
 }

@@ -32,7 +32,8 @@ static void open_view(dpu_builder *self, uint32_t number)
     compiler_unit *unit = self->unit;
     const dpu_view *view = &self->plan->views[number];
     const dpu_array *array = &self->plan->arrays[view->array];
-    LLVMValueRef first = array->is_appended ? next_row(self, array) : array_word(self, view->array, KERNEL_FIRST_ROW);
+    LLVMValueRef first =
+        array->is_appended ? next_row(self, array) : array_word(self, view->array, KERNEL_FIRST_ROW);
     LLVMValueRef end = array_word(self, view->array, KERNEL_END_ROW);
     set_member(self, view->place + offsetof(vm_view, start), ir_int(unit, 0));
     set_member(self, view->place + offsetof(vm_view, low), row_address(self, view->array, first));
@@ -63,8 +64,9 @@ void dpu_open_arrays(dpu_builder *self)
         if (array->copy == DPU_COPY_NONE)
             continue;
         LLVMValueRef mask = ir_int(unit, DPU_GRANULE_BYTES - array->element_bytes);
-        self->origins[i] = LLVMBuildAdd(unit->builder, LLVMBuildAnd(unit->builder, self->origins[i], mask, ""),
-                                        ir_int(unit, array->copy_place), "");
+        self->origins[i] =
+            LLVMBuildAdd(unit->builder, LLVMBuildAnd(unit->builder, self->origins[i], mask, ""),
+                         ir_int(unit, array->copy_place), "");
         if (array->is_summed)
             note_summed_rows(self, i);
     }
@@ -110,9 +112,11 @@ LLVMValueRef dpu_reach(dpu_builder *self, uint32_t number, LLVMValueRef address,
     LLVMBasicBlockRef here = ir_here(unit);
     LLVMAddIncoming(after.value, &within, &here, 1);
     ir_branch_mostly_if(unit, LLVMBuildICmp(builder, LLVMIntULE, within, last, ""), after.block);
-    const char *move = array->is_filled ? "vm_view_overwrite" : array->is_written ? "vm_view_update" : "vm_view_read";
-    LLVMValueRef start =
-        ir_call(unit, move, unit->int_type, IR_VALUES(ir_offset(unit, self->area, view->place), address, size_bytes));
+    const char *move = array->is_filled    ? "vm_view_overwrite"
+                       : array->is_written ? "vm_view_update"
+                                           : "vm_view_read";
+    LLVMValueRef start = ir_call(unit, move, unit->int_type,
+                                 IR_VALUES(ir_offset(unit, self->area, view->place), address, size_bytes));
     LLVMBuildStore(builder, start, self->starts[number]);
     within = ir_merge_finish(unit, &after, LLVMBuildSub(builder, address, start, ""));
     return LLVMBuildAdd(builder, within, ir_int(unit, view->place + (int64_t)sizeof(vm_view)), "");
@@ -128,14 +132,15 @@ static void begin_stream(dpu_builder *self, uint32_t number, LLVMValueRef count)
         subscripts[i] = dpu_first_value(self, stream->leader->operands[i], stream->loop);
     LLVMValueRef first = dpu_address_of(self, stream->leader, subscripts);
     LLVMValueRef steps = LLVMBuildSub(builder, count, ir_int(unit, 1), "");
-    LLVMValueRef below = dpu_add_product(self, ir_int(unit, stream->low), steps, stream->step < 0 ? stream->step : 0);
+    LLVMValueRef below =
+        dpu_add_product(self, ir_int(unit, stream->low), steps, stream->step < 0 ? stream->step : 0);
     LLVMValueRef size_bytes =
         dpu_add_product(self, ir_int(unit, stream->high - stream->low), steps, llabs(stream->step));
     LLVMValueRef place = dpu_reach(self, stream->view, LLVMBuildAdd(builder, first, below, ""), size_bytes);
     place = LLVMBuildSub(builder, place, below, "");
     bool is_appended = dpu_array_of(self->plan, stream->leader)->is_appended;
-    self->positions[number] =
-        dpu_add_product(self, place, is_appended ? subscripts[0] : self->iterations[stream->loop->depth], -stream->step);
+    self->positions[number] = dpu_add_product(
+        self, place, is_appended ? subscripts[0] : self->iterations[stream->loop->depth], -stream->step);
 }
 
 void dpu_begin_strip(dpu_builder *self, const nest_loop *loop, LLVMValueRef count)

@@ -32,22 +32,23 @@ static vm_summed_rows find_all_rows(uint32_t rows_offset)
     for (uint32_t left = vm_crew.count; left; left--, place += vm_crew.area_bytes) {
         const vm_summed_rows *own = (const vm_summed_rows *)place;
         if (own->low < own->high)
-            all = (vm_summed_rows){vm_minimum(all.low, own->low), vm_maximum(all.high, own->high), own->origin};
+            all =
+                (vm_summed_rows){vm_minimum(all.low, own->low), vm_maximum(all.high, own->high), own->origin};
     }
     return (vm_summed_rows){all.low & ~7U, (all.high + 7) & ~7U, all.origin & ~7U};
 }
 
-#define DEFINE_ADD(name, type)                                                                          \
-    static void name(uint8_t *totals, uint32_t size_bytes, const uint8_t *copies, uint32_t copy_count)  \
-    {                                                                                                   \
-        uint32_t area_bytes = vm_crew.area_bytes;                                                       \
-        for (uint32_t at = 0; at < size_bytes; at += sizeof(type)) {                                    \
-            type total = *(type *)(totals + at);                                                        \
-            const uint8_t *copy = copies + at;                                                          \
-            for (uint32_t left = copy_count; left; left--, copy += area_bytes)                          \
-                total += *(const type *)copy;                                                           \
-            *(type *)(totals + at) = total;                                                             \
-        }                                                                                               \
+#define DEFINE_ADD(name, type)                                                                         \
+    static void name(uint8_t *totals, uint32_t size_bytes, const uint8_t *copies, uint32_t copy_count) \
+    {                                                                                                  \
+        uint32_t area_bytes = vm_crew.area_bytes;                                                      \
+        for (uint32_t at = 0; at < size_bytes; at += sizeof(type)) {                                   \
+            type total = *(type *)(totals + at);                                                       \
+            const uint8_t *copy = copies + at;                                                         \
+            for (uint32_t left = copy_count; left; left--, copy += area_bytes)                         \
+                total += *(const type *)copy;                                                          \
+            *(type *)(totals + at) = total;                                                            \
+        }                                                                                              \
     }
 
 DEFINE_ADD(add_bytes, uint8_t)

@@ -8,13 +8,15 @@
 #ifndef SITU_VM_KERNELS_SUPPORT_H
 #define SITU_VM_KERNELS_SUPPORT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum {
     VM_CREW_TASKLETS = 15,
     VM_AREA_HEAD_BYTES = 32, /* a vm_dpu_tasklet, which is all that it has of a vm_tasklet */
     VM_AREA_ALIGNMENT = 16,
-    VM_CREW_CALLS_BYTES = 352,  /* of stack, for all frames but the kernel's own: arithmetic, views, the pager */
+    VM_CREW_CALLS_BYTES =
+        352, /* of stack, for all frames but the kernel's own: arithmetic, views, the pager */
     VM_CREW_LEADER_BYTES = 512, /* of stack, for tasklet 0 */
     VM_MOST_DMA_BYTES = 2048,
     VM_GRANULE_LOCKS = 32,
@@ -50,7 +52,14 @@ void vm_copy_read(uint8_t *copy, uint32_t size_bytes, uint32_t word);
 /* Zeroes one of `count` parts. */
 void vm_copy_clear(uint64_t *copy, uint32_t size_bytes, uint32_t part, uint32_t count);
 
-typedef enum { VM_SUM_BYTES, VM_SUM_SHORTS, VM_SUM_INTS, VM_SUM_LONGS, VM_SUM_FLOATS, VM_SUM_DOUBLES } vm_sum_kind;
+typedef enum {
+    VM_SUM_BYTES,
+    VM_SUM_SHORTS,
+    VM_SUM_INTS,
+    VM_SUM_LONGS,
+    VM_SUM_FLOATS,
+    VM_SUM_DOUBLES
+} vm_sum_kind;
 
 /* Where the rows of a stretch lie. Both are 0 if there are none. */
 typedef struct {
