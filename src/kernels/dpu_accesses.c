@@ -158,6 +158,18 @@ static LLVMValueRef move_element(dpu_builder *self, const nest_node *access, con
     return load(self, access, place_of(self, access, address));
 }
 
+/* What the subscript must be below, as an unsigned number of its own type. */
+static LLVMValueRef bound_of(const dpu_builder *self, const nest_node *access, uint32_t subscript)
+{
+    const nest_facts *facts = self->plan->facts;
+    java_kind kind = access->operands[subscript]->kind;
+    int64_t dimension = facts->binding.arrays[access->index].dimensions[subscript];
+    if (kind == JAVA_INT && dimension > INT32_MAX)
+        return ir_int(self->unit, INT32_MIN);
+    return subscript ? ir_bits(self->unit, kind, (uint64_t)dimension)
+                     : kernel_from_word(self->unit, self->lengths[facts_array_of(facts, access)], kind);
+}
+
 static void check(dpu_builder *self, const nest_node *access, const LLVMValueRef *subscripts)
 {
     compiler_unit *unit = self->unit;
@@ -167,7 +179,7 @@ static void check(dpu_builder *self, const nest_node *access, const LLVMValueRef
         int64_t dimension = facts->binding.arrays[access->index].dimensions[i];
         if (range->least >= 0 && range->most < dimension)
             continue;
-        LLVMValueRef length = i ? ir_int(unit, dimension) : self->lengths[facts_array_of(facts, access)];
+        LLVMValueRef length = bound_of(self, access, i);
         LLVMBasicBlockRef here = ir_here(unit);
         LLVMAddIncoming(self->stop.value, &self->iterations[0], &here, 1);
         ir_branch_rarely_if(unit, LLVMBuildICmp(unit->builder, LLVMIntUGE, subscripts[i], length, ""),

@@ -21,7 +21,7 @@ typedef struct {
     LLVMValueRef area;
     dpu_built_node *nodes;   /* by number */
     LLVMValueRef *origins;   /* for each array: the address of element 0, in MRAM or in its copy */
-    LLVMValueRef *lengths;   /* for each array: its first dimension */
+    LLVMValueRef *lengths;   /* for each array: its first dimension, as a long */
     LLVMValueRef *starts;    /* for each view: a slot with the address that it holds */
     LLVMValueRef *positions; /* for each stream: where in the area its leader is, were all iterations 0 */
     LLVMValueRef iterations[NEST_MAX_DEPTH];

@@ -150,5 +150,6 @@ LLVMValueRef dpu_add_product(const dpu_builder *self, LLVMValueRef sum, LLVMValu
     LLVMBuilderRef builder = self->unit->builder;
     if (!factor)
         return sum;
-    return LLVMBuildAdd(builder, sum, LLVMBuildMul(builder, value, ir_int(self->unit, factor), ""), "");
+    return LLVMBuildAdd(builder, sum,
+                        LLVMBuildMul(builder, low_word(self, value), ir_int(self->unit, factor), ""), "");
 }

@@ -59,7 +59,9 @@ void dpu_open_arrays(dpu_builder *self)
     compiler_unit *unit = self->unit;
     for (uint32_t i = 0; i < self->plan->source->arrays.count; i++) {
         const dpu_array *array = &self->plan->arrays[i];
-        self->lengths[i] = array_word(self, i, KERNEL_DIMENSIONS);
+        self->lengths[i] = LLVMBuildLoad2(
+            unit->builder, unit->long_type,
+            dpu_word_place(self, kernel_array_word(self->plan->source, i) + KERNEL_DIMENSIONS), "");
         self->origins[i] = array_word(self, i, KERNEL_ADDRESS);
         if (array->copy == DPU_COPY_NONE)
             continue;
