@@ -28,7 +28,7 @@ static situ_status announce_write(const actor *self, resident_array *array)
         return SITU_OK;
     if (array->in_archive)
         return situ_fail(self->error, SITU_INVALID, "a member of a .npz file is read-only");
-    SITU_TRY(file_make_writable(array->file, self->error));
+    SITU_TRY(parts_make_writable(&array->parts, self->error));
     array->needs_sync = true;
     return SITU_OK;
 }
@@ -158,7 +158,7 @@ situ_status array_sync(const actor *self, resident_array *array)
 {
     SITU_TRY(array_fence(self, array));
     if (array->needs_sync)
-        SITU_TRY(leave(self, array, file_sync(array->file, self->error)));
+        SITU_TRY(leave(self, array, parts_sync(&array->parts, self->error)));
     array->needs_sync = false;
     return SITU_OK;
 }
@@ -167,7 +167,7 @@ static situ_status lend_for_writing(const actor *self, resident_array *array)
 {
     SITU_TRY(announce_write(self, array));
     SITU_TRY(cache_flush(array->cache, self->error));
-    array->file_is_stale = array->file && array->shards;
+    array->file_is_stale = array->file && array->shards && !array->shards_are_files;
     return SITU_OK;
 }
 

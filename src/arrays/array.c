@@ -17,12 +17,15 @@ typedef struct {
 
 typedef situ_status array_maker(const actor *self, resident_array *array, const array_source *source);
 
+/* Opens or creates one file, and gives the array its `file`, `file_offset` and the shape that lies there. */
+typedef situ_status part_maker(const actor *self, resident_array *part, const array_source *source,
+                               uint32_t device);
+
 static void destroy(const actor *self, resident_array *array)
 {
     cache_destroy(array->cache);
     shards_destroy(self, array->shards, array->shard_count);
-    if (array->file)
-        file_close(array->file);
+    parts_close(&array->parts);
     free(array->name);
     free(array);
 }
@@ -71,6 +74,34 @@ static bool devices_read_files(const actor *self)
     return self->session->facts.architecture != DEVICE_ARCHITECTURE_DPU;
 }
 
+static situ_status add_part(const actor *self, resident_array *array, part_maker *maker,
+                            const array_source *source, uint32_t device)
+{
+    resident_array part = {.type = array->type};
+    situ_status status = maker(self, &part, source, device);
+    if (status != SITU_OK) {
+        if (part.file && device != FILE_SHARED && !strstr(self->error->message, part.file->path))
+            situ_error_prefix(self->error, "shard %s", part.file->path);
+        file_close(part.file);
+        return status;
+    }
+    array->in_archive |= part.in_archive;
+    return parts_append(&array->parts, &array->shape, part.file, part.file_offset, &part.shape, self->error);
+}
+
+static situ_status add_parts(const actor *self, resident_array *array, part_maker *maker,
+                             const array_source *source)
+{
+    bool is_sharded = file_is_sharded(source->path);
+    for (uint32_t device = 0; device < (is_sharded ? self->session->facts.count : 1); device++)
+        SITU_TRY(add_part(self, array, maker, source, is_sharded ? device : FILE_SHARED));
+    array->file = array->parts.items[0].file;
+    array->file_offset = array->parts.items[0].offset;
+    array->shards_are_files = is_sharded && devices_read_files(self);
+    return array->shards_are_files ? parts_map(self, &array->parts, &array->shards, &array->shard_count)
+                                   : SITU_OK;
+}
+
 static situ_status load_if_needed(const actor *self, resident_array *array)
 {
     if (devices_read_files(self))
@@ -85,18 +116,31 @@ static situ_status make_allocated(const actor *self, resident_array *array, cons
     return spread(self, array);
 }
 
+static situ_status create_part(const actor *self, resident_array *part, const array_source *source,
+                               uint32_t device)
+{
+    SITU_TRY(take_shape(self, part, source));
+    if (device != FILE_SHARED) {
+        uint64_t rows = part->shape.dimensions[0], count = self->session->facts.count;
+        uint64_t each = (rows + count - 1) / count, left = rows > device * each ? rows - device * each : 0;
+        part->shape.dimensions[0] = left < each ? left : each;
+        SITU_TRY(shape_measure(&part->shape, self->error));
+    }
+    char header[NPY_MAX_WRITTEN_BYTES];
+    part->file_offset = npy_format_header(&part->shape, header);
+    SITU_TRY(file_create(self->session->devices, device, source->path,
+                         part->file_offset + part->shape.size_bytes, &part->file, self->error));
+    return file_write(part->file, 0, header, part->file_offset, self->error);
+}
+
 /* The shards come first, so that an array that does not fit replaces no file. */
 static situ_status make_created(const actor *self, resident_array *array, const array_source *source)
 {
     SITU_TRY(take_shape(self, array, source));
     if (!devices_read_files(self))
         SITU_TRY(spread(self, array));
-    char header[NPY_MAX_WRITTEN_BYTES];
-    array->file_offset = npy_format_header(&array->shape, header);
-    SITU_TRY(file_create(self->session->devices, FILE_SHARED, source->path,
-                         array->file_offset + array->shape.size_bytes, &array->file, self->error));
     array->needs_sync = true;
-    return file_write(array->file, 0, header, array->file_offset, self->error);
+    return add_parts(self, array, create_part, source);
 }
 
 static situ_status check_size(const actor *self, const resident_array *array, uint64_t available_bytes)
@@ -108,15 +152,28 @@ static situ_status check_size(const actor *self, const resident_array *array, ui
                      array->shape.size_bytes, available_bytes);
 }
 
+/* With no shape, and in a shard, the size of the file gives the count of rows. */
+static situ_status open_raw_part(const actor *self, resident_array *part, const array_source *source,
+                                 uint32_t device)
+{
+    SITU_TRY(take_shape(self, part,
+                        source->rank ? source : &(array_source){.dimensions = &(uint64_t){1}, .rank = 1}));
+    SITU_TRY(file_open(self->session->devices, device, source->path, &part->file, self->error));
+    uint64_t row_bytes = shape_row_bytes(&part->shape);
+    if (source->rank == 0 || device != FILE_SHARED) {
+        part->shape.dimensions[0] = row_bytes ? (part->file->size_bytes + row_bytes - 1) / row_bytes : 0;
+        SITU_TRY(shape_measure(&part->shape, self->error));
+    }
+    return check_size(self, part, part->file->size_bytes);
+}
+
 static situ_status make_raw(const actor *self, resident_array *array, const array_source *source)
 {
-    SITU_TRY(take_shape(self, array, source));
-    SITU_TRY(file_open(self->session->devices, FILE_SHARED, source->path, &array->file, self->error));
-    if (source->rank == 0) {
-        uint64_t length = (array->file->size_bytes + array->shape.size_bytes - 1) / array->shape.size_bytes;
-        SITU_TRY(take_shape(self, array, &(array_source){.dimensions = &length, .rank = 1}));
-    }
-    SITU_TRY(check_size(self, array, array->file->size_bytes));
+    SITU_TRY(add_parts(self, array, open_raw_part, source));
+    if (source->rank && array->shape.dimensions[0] != source->dimensions[0])
+        return situ_fail(self->error, SITU_INVALID,
+                         "its shape has %" PRIu64 " rows, but its %zu shards have %" PRIu64,
+                         source->dimensions[0], array->parts.count, array->shape.dimensions[0]);
     return load_if_needed(self, array);
 }
 
@@ -165,9 +222,10 @@ static situ_status check_type(const actor *self, const resident_array *array)
                      npy_name_type(form).text, element_class_name(fitting));
 }
 
-static situ_status make_opened(const actor *self, resident_array *array, const array_source *source)
+static situ_status open_part(const actor *self, resident_array *array, const array_source *source,
+                             uint32_t device)
 {
-    SITU_TRY(file_open(self->session->devices, FILE_SHARED, source->path, &array->file, self->error));
+    SITU_TRY(file_open(self->session->devices, device, source->path, &array->file, self->error));
     cache_range part = {0, array->file->size_bytes};
     file_prefix prefix;
     SITU_TRY(read_prefix(self, array->file, part, &prefix));
@@ -177,7 +235,12 @@ static situ_status make_opened(const actor *self, resident_array *array, const a
     else if (source->member)
         return situ_fail(self->error, SITU_INVALID, "it is not a .npz file, so it has no members");
     SITU_TRY(read_header(self, array, part));
-    SITU_TRY(check_type(self, array));
+    return check_type(self, array);
+}
+
+static situ_status make_opened(const actor *self, resident_array *array, const array_source *source)
+{
+    SITU_TRY(add_parts(self, array, open_part, source));
     return load_if_needed(self, array);
 }
 

@@ -4,6 +4,7 @@
  *
  * An allocated array has shards. A file's array has none if the devices can read files; DPUs cannot, so there
  * it is loaded into shards, and the host's writes go to both. Shards hold elements in the file's form.
+ * A path with "{node}" in it names a file for each device, and on a cpu or node its mapping is the shard.
  *
  * One thread uses an array at a time. It must not hold the session's lock, which is taken when a device is
  * needed. The actor of each call gives the thread and takes the error, which names the array.
@@ -11,7 +12,7 @@
 #ifndef SITU_ARRAYS_ARRAY_H
 #define SITU_ARRAYS_ARRAY_H
 
-#include "arrays/file.h"
+#include "arrays/parts.h"
 #include "arrays/shape.h"
 #include "arrays/shards.h"
 #include "cache/cache.h"
@@ -20,13 +21,15 @@ typedef struct {
     char *name;
     element_type type;
     array_shape shape;
-    array_file *file;     /* or NULL */
+    array_file *file;     /* or NULL; of shard files, the first */
     uint64_t file_offset; /* of the first element; in an archive it has no alignment */
     bool in_archive;
-    array_shard *shards; /* shard N is on device N; all but the last have as many rows as the first */
+    array_shard *shards; /* shard N is on device N; unless they are files, all but the last are of one size */
     size_t shard_count;
 
     /* The rest is the array's own. */
+    part_list parts;
+    bool shards_are_files;
     cache *cache;
     cache_segment segment; /* all of the elements' bytes */
     uint64_t reported_hits, reported_misses;

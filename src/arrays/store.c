@@ -64,24 +64,17 @@ static situ_status move_in_shards(const actor *self, const resident_array *array
 
 static situ_status move_in_file(const actor *self, const resident_array *array, const cache_request *request)
 {
-    uint8_t *data = request->data;
-    for (const cache_range *range = request->ranges; range < request->ranges + request->range_count;
-         range++) {
-        uint64_t offset = array->file_offset + range->address;
-        SITU_TRY(request->is_write ? file_write(array->file, offset, data, range->size_bytes, self->error)
-                                   : file_read(array->file, offset, data, range->size_bytes, self->error));
-        data += range->size_bytes;
-    }
-    return SITU_OK;
+    return parts_move(&array->parts, request, self->error);
 }
 
 static situ_status start(void *context, cache_request *request, situ_error *error)
 {
     const resident_array *array = context;
     const actor self = {array->user->session, array->user->env, error};
-    if (array->shards)
+    bool in_memory = array->shards && !array->shards_are_files;
+    if (in_memory)
         SITU_TRY(move_in_shards(&self, array, request));
-    if (array->file && (request->is_write || !array->shards))
+    if (array->file && (request->is_write || !in_memory))
         SITU_TRY(move_in_file(&self, array, request));
     return SITU_OK;
 }

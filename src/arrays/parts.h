@@ -1,0 +1,33 @@
+/* The files of an array: one, or a shard file for each device, whose elements follow one another. */
+#ifndef SITU_ARRAYS_PARTS_H
+#define SITU_ARRAYS_PARTS_H
+
+#include "arrays/file.h"
+#include "arrays/shards.h"
+#include "base/vector.h"
+#include "cache/transport.h"
+
+typedef struct {
+    array_file *file;
+    uint64_t offset; /* of its first element in the file */
+    uint64_t row_count;
+    uint64_t end; /* of its elements among the array's bytes */
+} array_part;
+
+typedef VECTOR(array_part) part_list;
+
+/* Adds a file with elements of that shape, and grows the whole shape. The list owns the file from here on. */
+situ_status parts_append(part_list *parts, array_shape *whole, array_file *file, uint64_t offset,
+                         const array_shape *shape, situ_error *error);
+void parts_close(part_list *parts);
+
+/* Has each cpu or node map its shard file. The shards have no pins. */
+situ_status parts_map(const actor *self, const part_list *parts, array_shard **out, size_t *count);
+
+situ_status parts_make_writable(const part_list *parts, situ_error *error);
+situ_status parts_sync(const part_list *parts, situ_error *error);
+
+/* One message for each file that the request touches. */
+situ_status parts_move(const part_list *parts, const cache_request *request, situ_error *error);
+
+#endif
