@@ -16,8 +16,9 @@ import situ.Situ;
  * <p>Usage: situ run bench/agent/Slowdown.java [KEYS]
  */
 public class Slowdown {
-    static final int QUERIES = 50_000;
+    static final int QUERIES = 10_000;
     static final int ROUNDS = 61;
+    static final int KEYS_AT_ONCE = 1000;
 
     public static class Node implements ToIntBiFunction<String, int[]> {
         final int key;
@@ -84,8 +85,12 @@ public class Slowdown {
         int[] keys = random.ints(size).toArray();
         ToIntBiFunction<String, int[]> plain = plainRoot();
         ToIntBiFunction<String, int[]> guarded = new Node(0);
-        plain.applyAsInt("insert", keys);
-        guarded.applyAsInt("insert", keys);
+        // The trees grow in step, so that the collector lays both out alike; layout matters more than guards.
+        for (int first = 0; first < size; first += KEYS_AT_ONCE) {
+            int[] some = Arrays.copyOfRange(keys, first, Math.min(size, first + KEYS_AT_ONCE));
+            plain.applyAsInt("insert", some);
+            guarded.applyAsInt("insert", some);
+        }
         System.gc();
 
         System.out.println(
@@ -94,7 +99,9 @@ public class Slowdown {
             double[] ratios = new double[ROUNDS];
             for (int round = 0; round < ROUNDS; round++) {
                 int[] queries = random.ints(QUERIES, 0, size).map(i -> keys[i]).toArray();
-                ratios[round] = nanos(guarded, style, queries) / nanos(plain, style, queries);
+                ratios[round] = round % 2 == 0
+                        ? nanos(guarded, style, queries) / nanos(plain, style, queries)
+                        : 1 / nanos(plain, style, queries) * nanos(guarded, style, queries);
             }
             Arrays.sort(ratios);
             System.out.printf(Locale.ROOT, "%-18s %.3f (%.3f to %.3f)%n", style, ratios[ROUNDS / 2],
