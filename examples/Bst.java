@@ -99,6 +99,9 @@ public class Bst {
     public static void main(String[] args) {
         int size = args.length > 0 ? Integer.parseInt(args[0]) : 1_000_000;
         int lookups = args.length > 1 ? Integer.parseInt(args[1]) : 100_000;
+        if (size < 1 || lookups < 0) {
+            throw new IllegalArgumentException("the tree needs a key, and look-ups cannot be negative");
+        }
         Random random = new Random(1);
         int[] keys = random.ints(size).toArray();
         int[] queries = new int[lookups];
@@ -138,7 +141,7 @@ public class Bst {
         System.out.printf(
                 "%,d look-ups, %,d found, %d launches: every answer agrees with the host-only tree%n",
                 lookups, found, cost.launches());
-        if (cost.instructions() > 0) {
+        if (cost.instructions() > 0 && deviceVisits > 0) {
             System.out.printf("%.1f instructions and %.2f DMAs per visited DPU node (simulated)%n",
                     (double) cost.instructions() / deviceVisits, (double) cost.dmaCount() / deviceVisits);
         }

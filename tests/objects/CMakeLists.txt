@@ -24,7 +24,7 @@ objects_test(cpu --device cpu --memory 67108864 ${quick_cases} Traffic Memory)
 objects_test(upmem --device upmem --chip v1B ${quick_cases})
 set_tests_properties(objects/upmem PROPERTIES ENVIRONMENT
                      "SITU_LIBDPU=$<TARGET_FILE:situ_libdpu>;SITU_DPU_AS_HARDWARE=1;SITU_DPU_CHIP=v1B")
-objects_test(interpreter --engine interpreter --device cpu ${quick_cases} Shapes JdkObjects Functions)
+objects_test(interpreter --engine interpreter --device cpu ${quick_cases} Functions Shapes JdkObjects)
 objects_test(collecting --device cpu ${quick_cases})
 set_tests_properties(objects/collecting PROPERTIES ENVIRONMENT JAVA_TOOL_OPTIONS=-Dsitu.collect=always)
 

@@ -1,5 +1,6 @@
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -130,6 +131,14 @@ final class Functions {
             Account a = place.put(0, new Account(1)); return Situ.map(INPUTS, k -> { synchronized (a) { return a.get(k); }
     });
 });
+}
+
+public static void aListOfTheHostInFrontOfAProxy() {
+    Check.asOnHost(place -> {
+        List<Integer> wrapped = Collections.unmodifiableList(place.put(0, new ArrayList<>(BOXES)));
+        List<Account> accounts = List.of(place.put(1, new Account(1)), place.put(2, new Account(2)));
+        return Situ.map(BOXES, k -> k < 100 ? wrapped.get(k) : accounts.get(wrapped.get(k - 1) % 2).boxed(k));
+    });
 }
 
 public static void loopsOverDevices() {

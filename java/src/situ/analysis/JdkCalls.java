@@ -27,6 +27,7 @@ final class JdkCalls {
             STREAM + "\\.(map\\w*|filter|boxed|as\\w*Stream|limit|skip|sorted|distinct)";
     private static final Pattern CONTINUES = anyOf(STAGE, "java/lang/StringBuilder\\.append");
     private static final Pattern GIVES_ELEMENT = anyOf(COLLECTION + "\\.(get\\w*|computeIfAbsent|peek\\w*)");
+    private static final Pattern INDEXING = anyOf("java/util/(Array)?List\\.(get|size|isEmpty)");
     /** These are there to change their receiver. */
     private static final Pattern MUTATOR = anyOf(COLLECTION
                     + "\\.(add|put|push|pop|poll|offer|remove|clear|set|merge|compute|replace|retain|sort)\\w*",
@@ -73,6 +74,10 @@ final class JdkCalls {
 
     static boolean changesOnlyReceiver(MethodInsnNode call) {
         return matches(LOCAL, call);
+    }
+
+    static boolean indexesList(MethodInsnNode call) {
+        return matches(INDEXING, call);
     }
 
     static boolean isMutator(MethodInsnNode call) {

@@ -143,6 +143,10 @@ public final class Program {
         return new Targets(bodies, false);
     }
 
+    boolean hasSubtypeOf(Class<?> type) {
+        return classes.stream().anyMatch(type::isAssignableFrom);
+    }
+
     List<Body> methodsNamed(Class<?> type, String name) {
         return node(type)
                 .methods.stream()

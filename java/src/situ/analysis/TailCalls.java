@@ -2,6 +2,7 @@ package situ.analysis;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -55,6 +56,8 @@ public final class TailCalls {
     /** The function calls code of the JDK that may call the application or a proxy in turn. */
     private boolean calledBack;
 
+    /** The function indexes lists of the JDK, which may call the proxy of another list and nothing else. */
+    private boolean readsLists;
     private boolean catches;
 
     private TailCalls(Program program, Class<?> function, String name, String descriptor) {
@@ -75,12 +78,13 @@ public final class TailCalls {
     }
 
     /** What the bytecode shows of the result of each call with this key. */
-    public Fate fate(String key) {
+    public Fate fate(String key, boolean isJdkMethod) {
         Set<List<Class<?>>> ways = returned.getOrDefault(key, Set.of());
         if (ways.size() != 1) {
             return new Fate(Verdict.USED, new Class<?>[0]);
         }
-        boolean isCertain = pending.isEmpty() && !calledBack && !uses.containsKey(key);
+        boolean isCertain =
+                pending.isEmpty() && !calledBack && !(readsLists && isJdkMethod) && !uses.containsKey(key);
         return new Fate(isCertain ? Verdict.RETURNED : Verdict.EITHER,
                 ways.iterator().next().toArray(new Class<?>[0]));
     }
@@ -146,7 +150,11 @@ public final class TailCalls {
         }
         Program.Targets targets = program.targets(caller.body, call);
         targets.bodies().forEach(body -> reach(new Visit(body, use, checked)));
-        calledBack |= targets.outside() && JdkCalls.mayCallBack(call);
+        if (targets.outside() && JdkCalls.indexesList(call) && !program.hasSubtypeOf(Collection.class)) {
+            readsLists = true;
+        } else {
+            calledBack |= targets.outside() && JdkCalls.mayCallBack(call);
+        }
     }
 
     private static List<Class<?>> thatCanFail(List<Class<?>> casts, Body caller, MethodInsnNode call) {

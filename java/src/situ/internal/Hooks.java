@@ -27,9 +27,7 @@ public final class Hooks {
     /** For a static method with a proxy among its arguments. */
     public static Object callStatic(int id, Object[] arguments) {
         Site site = Site.get(id);
-        int device = site.effects().needsHost() || !site.resultCanReturn()
-                ? -1
-                : Native.deviceFor(Session.id(), arguments);
+        int device = site.needsHost() ? -1 : Proxies.deviceFor(arguments);
         return device < 0 ? STAY : Batch.current().call(site, device, null, arguments);
     }
 

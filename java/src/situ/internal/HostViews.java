@@ -62,7 +62,7 @@ final class HostViews {
         Object[] all = new Object[arguments.length + 1];
         all[0] = proxy;
         System.arraycopy(arguments, 0, all, 1, arguments.length);
-        return Native.deviceFor(Session.id(), all) >= 0;
+        return Proxies.deviceFor(all) >= 0;
     }
 
     private static Class<?> interfaceOf(Object proxy) {

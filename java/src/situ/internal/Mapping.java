@@ -143,7 +143,7 @@ public final class Mapping extends Batch implements Loop.Outcome, Runnable {
         }
         Fate fate = plan.fates.get(site);
         if (fate == null) {
-            fate = plan.tails.fate(keyOf(site));
+            fate = plan.tails.fate(keyOf(site), !Jvm.isApplication(site.owner()));
             plan.fates.put(site, fate);
         }
         return fate;

@@ -2,12 +2,15 @@ package situ.internal;
 
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Makes proxies, and tells them from other objects. */
 public final class Proxies {
     private record Shape(Class<?> type, long handleOffset) {}
 
+    private static final Set<Class<?>> PLAIN_VALUES = Set.of(String.class, Boolean.class, Byte.class,
+            Character.class, Short.class, Integer.class, Long.class, Float.class, Double.class);
     /** By the class of the remote object. */
     private static final Map<Class<?>, Shape> SHAPES = new ConcurrentHashMap<>();
 
@@ -23,6 +26,20 @@ public final class Proxies {
         Map<Class<?>, Shape> classes = proxyClasses;
         Shape shape = classes == null || any == null ? null : classes.get(any.getClass());
         return shape == null ? null : (Handle) RawObjects.get(any, shape.handleOffset);
+    }
+
+    /** As {@link Native#deviceFor}, which is asked only about arguments that hold other objects. */
+    static int deviceFor(Object[] arguments) {
+        int device = -1;
+        for (Object argument : arguments) {
+            Handle handle = handleOf(argument);
+            if (handle != null && (device < 0 || device == handle.device())) {
+                device = handle.device();
+            } else if (argument != null && !PLAIN_VALUES.contains(argument.getClass())) {
+                return Native.deviceFor(Session.id(), arguments);
+            }
+        }
+        return device;
     }
 
     /** Throws unless the proxies of this class are instances of it. */

@@ -25,6 +25,7 @@ public final class Site {
 
     private volatile long fieldOffset;
     private volatile Effects effects;
+    private volatile Boolean resultCanReturn;
 
     private Site(ClassLoader loader, String owner, String name, String descriptor) {
         this.id = count;
@@ -88,8 +89,16 @@ public final class Site {
         return descriptor.charAt(descriptor.length() - 1) == 'V' && !name.equals("<init>");
     }
 
+    /** For a static method. */
+    boolean needsHost() {
+        if (resultCanReturn == null) {
+            resultCanReturn = resultCanReturn();
+        }
+        return !resultCanReturn || effects().needsHost();
+    }
+
     /** False if the result is declared as a class of the JDK that is neither a value nor has proxies. */
-    boolean resultCanReturn() {
+    private boolean resultCanReturn() {
         Type result = Type.getReturnType(descriptor);
         if (result.getSort() != Type.OBJECT || Program.isValue(result)
                 || Jvm.isApplication(result.getInternalName())) {
