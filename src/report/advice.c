@@ -2,6 +2,7 @@
 #include "report/advice.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -45,7 +46,7 @@ static number_text grouped(uint64_t number)
 
 static unsigned percent(uint64_t part, uint64_t whole)
 {
-    return (unsigned)((100.0 * (double)part / (double)whole) + 0.5);
+    return (unsigned)lround(100.0 * (double)part / (double)whole);
 }
 
 __attribute__((format(printf, 4, 5))) static void advise(advisor *self, const char *section,
@@ -98,6 +99,7 @@ static void check_skew(advisor *self)
     uint64_t most = load_of(run, busiest);
     if (most < (run->facts.simulated ? MANY_CYCLES : MANY_CALLS))
         return;
+    uint64_t tenths = (percent(most * count, total) + 5) / 10;
     if (used * 2 <= count)
         advise(self, "load", "Spread the objects over all of Situ.devices(), or lower --count.",
                "Only %s of %s devices did any work", grouped(used).text, grouped(count).text);
@@ -105,8 +107,8 @@ static void check_skew(advisor *self)
         advise(self, "load",
                "A launch lasts as long as its slowest device. Cut the data into more and smaller parts, and "
                "deal the popular ones out over the devices.",
-               "Device %" PRIu32 " had %u%% of the mean %s", busiest, percent(most * count, total),
-               run->facts.simulated ? "cycles" : "calls");
+               "Device %" PRIu32 " had %" PRIu64 ".%" PRIu64 " times the mean of %s", busiest, tenths / 10,
+               tenths % 10, run->facts.simulated ? "cycles" : "calls");
 }
 
 static void check_pipeline(advisor *self)

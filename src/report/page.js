@@ -140,21 +140,21 @@ function table(fields, rows, order) {
 
 // The summary
 
-function tile(title, source, figure, detail) {
-    return styled("div", "tile", source && mark(source), title, element("b", {}, figure), detail);
+function tile(title, sources, figure, detail) {
+    return styled("div", "tile", styled("div", "label", element("span", {}, title), sources.map(mark)), element("b", {}, figure), detail);
 }
 
 function tiles() {
     const [host, ...onDevices] = run.whole.totals;
     const moved = counters.bytes_to_device + counters.bytes_from_device;
     return styled("div", "tiles",
-        tile("Host", "measured", time(host), "outside the devices' work"),
-        tile("Devices", setting.simulated ? "simulated" : "measured", time(sum(onDevices)),
+        tile("Host", ["measured"], time(host), "outside the devices' work"),
+        tile("Devices", setting.simulated ? ["simulated", "modelled"] : ["measured"], time(sum(onDevices)),
              `${percent(onDevices.at(-1), sum(onDevices))} of it computing`),
         counters.offloaded_nests > counters.calls
-            ? tile("Offloaded nests", null, count(counters.offloaded_nests), launches())
-            : tile("Remote calls", null, count(counters.calls), launches()),
-        tile("Traffic", null, bytes(moved),
+            ? tile("Offloaded nests", [], count(counters.offloaded_nests), launches())
+            : tile("Remote calls", [], count(counters.calls), launches()),
+        tile("Traffic", [], bytes(moved),
              `${bytes(counters.bytes_to_device)} out, ${bytes(counters.bytes_from_device)} back`));
 }
 
@@ -175,6 +175,7 @@ function adviceSection() {
 
 const phases = [
     {title: "Host", colour: "host", source: "measured"},
+    {title: "Loading code", colour: "load", source: "modelled"},
     {title: "Transfers", colour: "transfer", source: "modelled"},
     {title: "Launches", colour: "launch", source: "modelled"},
     {title: "Compute", colour: "compute", source: "simulated"},

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 /* Only simulated devices have PHASE_LAUNCH apart from PHASE_COMPUTE. */
-typedef enum { PHASE_HOST, PHASE_TRANSFER, PHASE_LAUNCH, PHASE_COMPUTE, PHASE_COUNT } run_phase;
+typedef enum { PHASE_HOST, PHASE_LOAD, PHASE_TRANSFER, PHASE_LAUNCH, PHASE_COMPUTE, PHASE_COUNT } run_phase;
 
 enum { TIMELINE_BUCKETS = 512 };
 

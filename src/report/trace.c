@@ -11,7 +11,8 @@ typedef struct {
     bool complete;
 } tracer;
 
-static const char *const phase_names[PHASE_COUNT] = {"Host", "Transfers", "Launches", "Compute"};
+static const char *const phase_names[PHASE_COUNT] = {"Host", "Loading code", "Transfers", "Launches",
+                                                     "Compute"};
 
 static double micros(uint64_t nanos)
 {
@@ -35,7 +36,8 @@ static void emit_name(tracer *self, const char *what, int track, json_t *name)
 
 static void emit_tracks(tracer *self, const char *program)
 {
-    static const char *const if_simulated[PHASE_COUNT] = {"measured", "modelled", "modelled", "simulated"};
+    static const char *const if_simulated[PHASE_COUNT] = {"measured", "modelled", "modelled", "modelled",
+                                                          "simulated"};
     bool simulated = self->run->facts.simulated;
     emit_name(self, "process_name", 0, value_text(program));
     for (run_phase phase = 0; phase < PHASE_COUNT; phase++)
@@ -65,7 +67,7 @@ static json_t *describe_arguments(const slice *part)
 {
     if (part->phase == PHASE_HOST)
         return json_object();
-    if (part->phase != PHASE_TRANSFER)
+    if (part->action == DEVICE_LAUNCH)
         return json_pack("{so}", "devices", value_count(part->devices));
     return json_pack("{so so}", "devices", value_count(part->devices), "bytes", value_count(part->bytes));
 }

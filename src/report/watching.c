@@ -73,13 +73,13 @@ static void see(void *context, const device_event *event)
         .devices = (uint32_t)event->count,
         .action = (uint8_t)event->action,
     };
+    run_phase moving = event->action == DEVICE_LOAD ? PHASE_LOAD : PHASE_TRANSFER;
     if (self->facts.simulated) {
-        add_stretch(self, part, PHASE_TRANSFER, take_count(self, COUNTER_SIMULATED_TRANSFER_NANOS));
+        add_stretch(self, part, moving, take_count(self, COUNTER_SIMULATED_TRANSFER_NANOS));
         add_stretch(self, part, PHASE_LAUNCH, take_count(self, COUNTER_SIMULATED_LAUNCH_NANOS));
         add_stretch(self, part, PHASE_COMPUTE, take_count(self, COUNTER_SIMULATED_COMPUTE_NANOS));
     } else {
-        add_stretch(self, part, event->action == DEVICE_LAUNCH ? PHASE_COMPUTE : PHASE_TRANSFER,
-                    measured_nanos);
+        add_stretch(self, part, event->action == DEVICE_LAUNCH ? PHASE_COMPUTE : moving, measured_nanos);
     }
     pthread_mutex_unlock(&self->lock);
 }
