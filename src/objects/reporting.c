@@ -15,6 +15,12 @@ struct reporting {
     bool has_lock;
 };
 
+static uint32_t locate(void *context, const uint8_t *wram, uint32_t pc)
+{
+    loader *code = ((const struct reporting *)context)->session->code;
+    return code->operations->locate(code, wram, pc);
+}
+
 /* A method's names never change, so this needs no lock. */
 static void name_method(void *context, const void *key, code_place *place)
 {
@@ -42,6 +48,7 @@ static void name_code(void *context, uint32_t device, uint32_t address, code_pla
 {
     const struct reporting *self = context;
     engine *methods = self->session->engine;
+    loader *code = self->session->code;
     java_frames frames = {0};
     situ_error ignored;
     if (self->has_lock) /* it takes a return address, which is that of the next instruction */
@@ -49,7 +56,7 @@ static void name_code(void *context, uint32_t device, uint32_t address, code_pla
     if (frames.count > 0) {
         name_frames(&frames, place);
     } else {
-        const char *name = NULL;
+        const char *name = self->has_lock ? code->operations->function_name(code, device, address) : NULL;
         (void)snprintf(place->method, sizeof place->method, "%s", name ? name : "(unnamed)");
     }
     vector_release(&frames);
@@ -103,7 +110,7 @@ situ_status reporting_open(JNIEnv *env, situ_session *session, situ_error *error
         return situ_fail_memory(error);
     self->session = session;
     session->reporting = self;
-    recorder_names names = {NULL, name_code, name_method, self};
+    recorder_names names = {options->report_path ? locate : NULL, name_code, name_method, self};
     SITU_TRY(recorder_create(&session->counters, &names, &session->recorder, error));
     options->devices.watcher = recorder_watcher(session->recorder);
     return SITU_OK;

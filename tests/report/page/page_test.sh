@@ -38,7 +38,7 @@ shows '^Compute simulated$'
 shows '^The busiest, DPU 1, had .* cycles'
 shows '^most called: Shop.total 1,203 1,200 '
 shows '^Shop.java:12 .* 19.2K 154 kB$'
-shows '^<img src=x>.npy [0-9]'
+shows "^IntArray '<img src=x>.npy' [0-9]"
 shows '^tip: DPU 3, rank 0 Cycles: '
 
 expect 0 42 "$situ" run --device cpu --report cpu.html "$here/Shop.java" sales.npy
