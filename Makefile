@@ -21,9 +21,12 @@ test:
 	$(CONFIGURE) -B build
 	$(BUILD)
 	$(CTEST) --test-dir build
-	$(CONFIGURE) -B build/sanitize -DSITU_SANITIZE=ON
-	cmake --build build/sanitize --parallel $(JOBS)
-	$(CTEST) --test-dir build/sanitize --label-regex unit
+	$(CONFIGURE) -B build/address -DSITU_SANITIZE=address
+	cmake --build build/address --parallel $(JOBS)
+	$(CTEST) --test-dir build/address --label-regex 'unit|sanitized'
+	$(CONFIGURE) -B build/thread -DSITU_SANITIZE=thread
+	cmake --build build/thread --parallel $(JOBS) --target threaded_tests
+	$(CTEST) --test-dir build/thread --label-regex threads
 
 # `make lint PATHS="src/sim tests/sim"` checks a part.
 lint:

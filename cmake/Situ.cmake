@@ -1,6 +1,6 @@
 # Compiler settings, dependencies, and the functions that each folder's CMakeLists.txt calls.
 
-option(SITU_SANITIZE "Build the C code and its tests with ASan and UBSan" OFF)
+set(SITU_SANITIZE "" CACHE STRING "Build only the tests that run under a sanitizer: address (with UBSan) or thread")
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo)
 endif()
@@ -15,8 +15,13 @@ add_compile_options(-Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing
 add_compile_definitions(_GNU_SOURCE SITU_VERSION="${PROJECT_VERSION}")
 include_directories("${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}")
 if(SITU_SANITIZE)
-    add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
-    add_link_options(-fsanitize=address,undefined)
+    set(sanitizers address,undefined)
+    if(SITU_SANITIZE STREQUAL thread)
+        set(sanitizers thread)
+    endif()
+    add_compile_options(-O1 -gline-tables-only -fsanitize=${sanitizers} -fno-sanitize-recover=all
+                        -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${sanitizers})
 endif()
 
 find_package(Threads REQUIRED)
@@ -64,5 +69,15 @@ function(situ_tests)
         target_link_libraries(${folder}_${name} PRIVATE ${support} PkgConfig::cmocka ${ARGN})
         add_test(NAME ${folder}/${name} COMMAND ${folder}_${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
         set_tests_properties(${folder}/${name} PROPERTIES LABELS unit)
+    endforeach()
+endfunction()
+
+# situ_threaded_tests(NAME...): these of the folder's tests also get the label "threads", and run under TSan.
+add_custom_target(threaded_tests)
+function(situ_threaded_tests)
+    get_filename_component(folder "${CMAKE_CURRENT_SOURCE_DIR}" NAME)
+    foreach(name IN LISTS ARGN)
+        add_dependencies(threaded_tests ${folder}_${name})
+        set_property(TEST ${folder}/${name} APPEND PROPERTY LABELS threads)
     endforeach()
 endfunction()

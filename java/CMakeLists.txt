@@ -33,10 +33,7 @@ add_custom_command(
     DEPENDS ${sources} manifest.txt relocation.txt
     COMMENT "Building situ.jar"
     VERBATIM)
-if(NOT SITU_SANITIZE)
-    set(by_default ALL)
-endif()
-add_custom_target(situ_jar ${by_default} DEPENDS "${SITU_JAR}")
+add_custom_target(situ_jar ALL DEPENDS "${SITU_JAR}")
 install(FILES "${SITU_JAR}" DESTINATION lib/situ)
 
 # The jar again, with its sources, Javadoc and POM, as a Maven repository holds them.
@@ -54,5 +51,5 @@ add_custom_command(
     DEPENDS "${SITU_JAR}" situ_jar
     COMMENT "Building the Maven artifacts"
     VERBATIM)
-add_custom_target(situ_maven ${by_default} DEPENDS maven/${artifact}-javadoc.jar)
+add_custom_target(situ_maven ALL DEPENDS maven/${artifact}-javadoc.jar)
 install(DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/maven/" DESTINATION share/maven-repo/situ/situ/${PROJECT_VERSION})

@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "classfile/bytecode.h"
 #include "tests/classfile/folder_host.h"
+#include "tests/classfile/use.h"
 
 enum { ROUNDS = 4000, VERSION_OFFSET = 7 };
 
@@ -44,30 +44,6 @@ static void a_circular_hierarchy_is_refused(void **state)
     assert_int_equal(java_load_class(host->world, NULL, "Samples$Derived", &class, &error), SITU_LIMIT);
     assert_non_null(strstr(error.message, "circular"));
     assert_non_null(folder_host_load(host, "Samples$Wider"));
-}
-
-/* Asks all that an engine would, and counts the call sites that became methods. */
-static unsigned use_method(java_method *method)
-{
-    unsigned desugared = 0;
-    situ_error error;
-    char text[200];
-    for (uint32_t offset = 0; offset < method->code_bytes; offset = java_decode(method, offset).next) {
-        java_instruction instruction = java_decode(method, offset);
-        assert_true(instruction.next > offset);
-        assert_true(!java_has_target(instruction.opcode) || instruction.target < method->code_bytes);
-        java_method_line(method, offset);
-        java_null_message(method, offset, text, sizeof text);
-        java_constant constant;
-        java_field *field;
-        java_call call;
-        java_resolve_constant(method->owner, instruction.index, &constant, &error);
-        java_resolve_field(method->owner, instruction.index, &field, &error);
-        situ_status status =
-            java_resolve_call(method->owner, instruction.opcode, instruction.index, &call, &error);
-        desugared += status == SITU_OK && instruction.opcode == BC_INVOKEDYNAMIC;
-    }
-    return desugared;
 }
 
 static void changed_bytes_give_an_error_or_a_usable_class(void **state)

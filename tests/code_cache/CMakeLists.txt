@@ -1,1 +1,2 @@
 situ_tests(situ_engine)
+situ_threaded_tests(code_cache_test)

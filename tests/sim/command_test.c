@@ -101,7 +101,7 @@ static void bad_input_is_refused_with_its_cause(void **state)
     test_file text = file_of("text", 4);
     command run;
     REFUSES(2, "name the DPU program", "--profile");
-    REFUSES(2, "no option --fast", program.path, "--fast");
+    REFUSES(2, "unknown option '--fast'", program.path, "--fast");
     REFUSES(2, "--get needs a value", program.path, "--get");
     REFUSES(2, "expected --get SYMBOL", program.path, "--get", "output:-1=-");
     REFUSES(2, "a whole number above 0, not '1e9'", program.path, "--cycle-limit", "1e9");

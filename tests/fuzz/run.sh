@@ -1,0 +1,17 @@
+#!/bin/sh
+# Usage: run.sh BUILD_FOLDER HARNESS [LIBFUZZER_OPTION...]
+# Fuzzes from fresh seeds, for example: tests/fuzz/run.sh build/address elf -max_total_time=600
+# An input that fails is left in BUILD_FOLDER/tests/fuzz; fuzz_HARNESS there runs it again.
+set -eu
+cd "$1/tests/fuzz"
+harness=$2
+shift 2
+corpus=corpus-$harness
+rm -rf "$corpus"
+mkdir "$corpus"
+if [ "$harness" = class_file ]; then
+    cp ../classfile/classes/java.base/Samples*.class "$corpus"
+else
+    (cd "$corpus" && ../fuzz_seeds "$harness")
+fi
+exec "./fuzz_$harness" -timeout=20 -verbosity=0 -print_final_stats=1 "-artifact_prefix=$harness-" "$@" "$corpus"

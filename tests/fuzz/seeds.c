@@ -1,0 +1,54 @@
+/* Usage: fuzz_seeds HARNESS. Writes valid inputs for it into the current folder. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "dpu/program.h"
+#include "tests/sim/assembly.h"
+
+static void write_seed(const char *name, const void *bytes, size_t size_bytes)
+{
+    FILE *stream = fopen(name, "we");
+    if (!stream || fwrite(bytes, 1, size_bytes, stream) != size_bytes || fclose(stream) != 0)
+        abort();
+}
+
+/* Four tasklets count down and copy, and the vendor's printf has left a record. */
+static void write_elf(void)
+{
+    static const dpu_instruction code[] = {
+        BOOT_TASKLETS(4),     MOVE(0, 9),
+        MOVE(1, 64),          DMA(LDMA, 1, 1, 16),
+        LOAD(LW, 2, 1, 0),    STORE(SW, 1, 4, 2),
+        DMA(SDMA, 1, 1, 16),  RI(SUB, 0, 0, 1, IF(NZ, 4)),
+        STOP,
+    };
+    static const char log[] = "%5d%s%c%.2f%lx\0abcdtext\0c1234567812345678";
+    static const uint32_t state[] = {sizeof log - 1, 0};
+    uint64_t words[COUNT_OF(code)];
+    const dpu_segment segments[] = {{DPU_IRAM, 0, sizeof words, words, 0},
+                                    {DPU_WRAM, 8, sizeof state, state, 8},
+                                    {DPU_MRAM, 1024, sizeof log, log, 0}};
+    const dpu_symbol symbols[] = {{"main", DPU_IRAM, 0, sizeof words, false},
+                                  {"__sys_end", DPU_IRAM, sizeof words - sizeof *words, 0, false},
+                                  {"__stdout_buffer_state", DPU_WRAM, 8, sizeof state, false},
+                                  {"__stdout_buffer", DPU_MRAM, 1024, 256, false},
+                                  {"__sys_used_mram_end", DPU_MRAM, 2048, 0, false}};
+    dpu_program program = {4, segments, COUNT_OF(segments), symbols, COUNT_OF(symbols)};
+    void *file;
+    size_t size_bytes;
+    situ_error error;
+    if (!assemble(code, COUNT_OF(code), words) ||
+        dpu_program_write(&program, &file, &size_bytes, &error) != SITU_OK)
+        abort();
+    write_seed("program", file, size_bytes);
+    free(file);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 2 && strcmp(argv[1], "elf") == 0)
+        write_elf();
+    else
+        return EXIT_FAILURE;
+    return EXIT_SUCCESS;
+}

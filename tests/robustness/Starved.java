@@ -1,0 +1,100 @@
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.Supplier;
+import situ.Device;
+import situ.Situ;
+import situ.SituException;
+
+/**
+ * Repeats each piece of work until every place that it allocates from has failed once. A failure must be an
+ * exception that names its cause, or do no harm, and the work must succeed afterwards.
+ */
+public class Starved {
+    record Pair(int number, String text) {}
+
+    static class Link {
+        static int scale = 3;
+        int value;
+        Link next;
+
+        Link(int value) {
+            this.value = value;
+        }
+
+        Link append(int added) {
+            next = new Link(added);
+            return next;
+        }
+
+        int scaled(int added) {
+            return value * scale + added;
+        }
+
+        int fill(int[] target, Pair pair) {
+            target[0] = pair.number();
+            return pair.text().length();
+        }
+
+        int divide(int divisor) {
+            return value / divisor;
+        }
+    }
+
+    private static void starve(String name, Object expected, Supplier<Object> work) {
+        int first = Allocator.failures();
+        for (int before = -1, after = first; before != after;) {
+            before = after;
+            Allocator.failNextNewPlace();
+            try {
+                Object result = work.get();
+                after = Allocator.failures();
+                if (!Objects.deepEquals(expected, result)) {
+                    throw new AssertionError(name + " gave " + Arrays.deepToString(new Object[] {result}));
+                }
+            } catch (SituException | OutOfMemoryError failure) {
+                after = Allocator.failures();
+                if (after == before || !failure.toString().matches("(?is).*memory.*")) {
+                    throw new AssertionError(name + ", after " + (after - before) + " failures", failure);
+                }
+            }
+        }
+        System.out.println(name + ": " + (Allocator.failures() - first) + " allocations failed");
+    }
+
+    private static Object catchRemotely(Link link) {
+        try {
+            return link.divide(0);
+        } catch (ArithmeticException failure) {
+            return failure.getMessage();
+        }
+    }
+
+    private static void starveObjects(Device device) {
+        starve("calls", 10, () -> device.create(Link.class, 2).append(3).scaled(1));
+        Link link = device.create(Link.class, 2);
+        starve("fields", 5, () -> {
+            link.append(0).value = 5;
+            return link.next.value;
+        });
+        starve("values", 10, () -> {
+            int[] target = new int[1];
+            return link.fill(target, new Pair(7, "abc")) + target[0];
+        });
+        starve("graphs", 4, () -> {
+            Link local = new Link(1);
+            local.append(4).next = local;
+            return Situ.fetch(device.copyOf(local)).next.value;
+        });
+        starve("lambdas", 42, () -> device.call(() -> link.value * 21));
+        starve("exceptions", "/ by zero", () -> catchRemotely(link));
+        starve("batches", new int[] {7, 8, 9}, () -> Situ.map(new int[] {1, 2, 3}, i -> link.scaled(i)));
+    }
+
+    public static void main(String[] args) {
+        starve("opening", 2, () -> Situ.devices().size());
+        starveObjects(Situ.devices().get(1));
+        if (Allocator.failures() < 100) {
+            throw new AssertionError("the allocator is not in use");
+        }
+    }
+}
