@@ -27,12 +27,19 @@ typedef struct {
     device_set *devices;
     arena memory;
     VECTOR(code_unit) units;
+    bool has_runtime[]; /* a start that failed later on is tried again, and nothing links twice */
 } cpu_loader;
 
 static situ_status start(loader *self, const uint32_t *devices, size_t count, situ_error *error)
 {
-    return device_load(((cpu_loader *)self)->devices, devices, count, cpu_runtime_image,
-                       cpu_runtime_image_bytes, error);
+    cpu_loader *state = (cpu_loader *)self;
+    for (const uint32_t *device = devices; device < devices + count; device++) {
+        if (!state->has_runtime[*device])
+            SITU_TRY(
+                device_load(state->devices, device, 1, cpu_runtime_image, cpu_runtime_image_bytes, error));
+        state->has_runtime[*device] = true;
+    }
+    return SITU_OK;
 }
 
 static Elf_Data *find_section(Elf *file, const char *wanted, GElf_Shdr *header)
@@ -197,10 +204,12 @@ situ_status loader_create_cpu(device_set *devices, loader **out, situ_error *err
                                                  page,  destroy, NULL,    NULL};
     if (elf_version(EV_CURRENT) == EV_NONE)
         return situ_fail(error, SITU_UNAVAILABLE, "libelf is too old");
-    cpu_loader *state = malloc(sizeof *state);
+    cpu_loader *state =
+        calloc(1, sizeof *state + device_set_facts(devices)->count * sizeof *state->has_runtime);
     if (!state)
         return situ_fail_memory(error);
-    *state = (cpu_loader){.base = {.operations = &operations}, .devices = devices};
+    state->base.operations = &operations;
+    state->devices = devices;
     *out = &state->base;
     return SITU_OK;
 }

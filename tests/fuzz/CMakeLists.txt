@@ -1,6 +1,6 @@
 # libFuzzer harnesses, built under ASan. Each test is a short run from a fixed seed; see run.sh for longer ones.
 add_executable(fuzz_seeds EXCLUDE_FROM_ALL seeds.c)
-target_link_libraries(fuzz_seeds PRIVATE situ_dpu)
+target_link_libraries(fuzz_seeds PRIVATE situ_dpu situ_arrays)
 
 # fuzz(NAME RUNS LIBRARY...): NAME_fuzz.c, guided by the coverage of the first library.
 function(fuzz name runs covered)
@@ -19,3 +19,5 @@ endfunction()
 
 fuzz(class_file 3000 situ_classfile classfile_support)
 fuzz(elf 3000 situ_dpu situ_sim)
+fuzz(npy 20000 situ_arrays)
+fuzz(node_message 100 situ_device situ_node)

@@ -2,6 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "arrays/npy.h"
+#include "device/node_protocol.h"
 #include "dpu/program.h"
 #include "tests/sim/assembly.h"
 
@@ -16,10 +18,14 @@ static void write_seed(const char *name, const void *bytes, size_t size_bytes)
 static void write_elf(void)
 {
     static const dpu_instruction code[] = {
-        BOOT_TASKLETS(4),     MOVE(0, 9),
-        MOVE(1, 64),          DMA(LDMA, 1, 1, 16),
-        LOAD(LW, 2, 1, 0),    STORE(SW, 1, 4, 2),
-        DMA(SDMA, 1, 1, 16),  RI(SUB, 0, 0, 1, IF(NZ, 4)),
+        BOOT_TASKLETS(4),
+        MOVE(0, 9),
+        MOVE(1, 64),
+        DMA(LDMA, 1, 1, 16),
+        LOAD(LW, 2, 1, 0),
+        STORE(SW, 1, 4, 2),
+        DMA(SDMA, 1, 1, 16),
+        RI(SUB, 0, 0, 1, IF(NZ, 4)),
         STOP,
     };
     static const char log[] = "%5d%s%c%.2f%lx\0abcdtext\0c1234567812345678";
@@ -44,10 +50,50 @@ static void write_elf(void)
     free(file);
 }
 
+static void write_npy(void)
+{
+    static const char old[] =
+        "\x93NUMPY\2\0\x40\0\0\0{u'descr': \">u2\", 'fortran_order': True, 'shape': (2L, 1L, 2L)}\n12345678";
+    write_seed("first.npy", old, sizeof old - 1);
+    char header[NPY_MAX_WRITTEN_BYTES];
+    array_shape shape = {.form = {FORM_FLOATING, 8, false}, .rank = 2, .dimensions = {0, 1000}};
+    write_seed("second.npy", header, npy_format_header(&shape, header));
+}
+
+/* One request of each kind on memory, and one on the file. */
+static void write_node_messages(void)
+{
+    node_greeting greeting = {.version = NODE_VERSION, .name = "name", .cores = 2};
+    write_seed("greeting", &greeting, sizeof greeting);
+    struct __attribute__((packed)) {
+        uint8_t length;
+        node_header header;
+        byte_range range;
+        uint8_t data[8];
+    } message = {.range = {64, sizeof message.data}};
+    uint8_t list[2 * NODE_KIND_COUNT * sizeof message];
+    size_t size_bytes = 0;
+    for (unsigned i = 0; i < 2 * NODE_KIND_COUNT; i++) {
+        uint16_t kind = i < 2 ? NODE_FILE_MAKE_WRITABLE : i / 2;
+        bool has_range = kind == NODE_GATHER || kind == NODE_SCATTER;
+        bool has_data = kind == NODE_WRITE || kind == NODE_POST || kind == NODE_SCATTER;
+        message.header = (node_header){kind, has_range, has_range && i % 2 ? NODE_MEMORY : 0, 64, 8};
+        message.length =
+            sizeof message.header + has_range * sizeof message.range + has_data * sizeof message.data;
+        memcpy(list + size_bytes, &message, sizeof message);
+        size_bytes += 1 + message.length;
+    }
+    write_seed("requests", list, size_bytes);
+}
+
 int main(int argc, char **argv)
 {
     if (argc == 2 && strcmp(argv[1], "elf") == 0)
         write_elf();
+    else if (argc == 2 && strcmp(argv[1], "npy") == 0)
+        write_npy();
+    else if (argc == 2 && strcmp(argv[1], "node_message") == 0)
+        write_node_messages();
     else
         return EXIT_FAILURE;
     return EXIT_SUCCESS;

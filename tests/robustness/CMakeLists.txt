@@ -22,11 +22,12 @@ add_custom_command(
     VERBATIM)
 add_custom_target(robustness_programs ALL DEPENDS classes/Allocator.class)
 
-# watched_test(NAME CLASS [OPTION=VALUE...])
+# watched_test(NAME CLASS [OPTION=VALUE...]): the program's argument is a folder for its files.
 function(watched_test name class)
     list(TRANSFORM ARGN PREPEND -Dsitu.)
     add_test(NAME robustness/${name} COMMAND "${Java_JAVA_EXECUTABLE}" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx256m
-             "-javaagent:${here}/situ.jar" -agentpath:$<TARGET_FILE:watched_library> -Dsitu.count=2 ${ARGN} -cp classes ${class})
+             "-javaagent:${here}/situ.jar" -agentpath:$<TARGET_FILE:watched_library> -Dsitu.count=2 ${ARGN} -cp classes ${class} ${name})
+    file(MAKE_DIRECTORY "${here}/${name}")
     set_tests_properties(robustness/${name} PROPERTIES ENVIRONMENT SITU_CODE_CACHE=off)
     if(SITU_SANITIZE)
         # The JVM handles its own faults, and frees nothing at its end.
@@ -44,3 +45,6 @@ if(SITU_SANITIZE)
     watched_test(starved-interpreter Starved device=cpu memory=67108864 engine=interpreter)
     return()
 endif()
+
+watched_test(cycles-sim Cycles)
+watched_test(cycles-cpu Cycles device=cpu memory=67108864)

@@ -1,7 +1,9 @@
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Supplier;
 import situ.Device;
+import situ.IntArray;
 import situ.Situ;
 import situ.SituException;
 
@@ -90,9 +92,31 @@ public class Starved {
         starve("batches", new int[] {7, 8, 9}, () -> Situ.map(new int[] {1, 2, 3}, i -> link.scaled(i)));
     }
 
+    private static void starveArrays(Path folder) {
+        int[] values = {3, 1, 4, 1, 5};
+        starve("arrays", values, () -> {
+            try (IntArray array = IntArray.copyOf(new int[5])) {
+                for (int i = 0; i < values.length; i++) {
+                    array.set(i, values[i]);
+                }
+                return array.toArray();
+            }
+        });
+        starve("files", 9, () -> {
+            Path file = folder.resolve("starved.npy");
+            try (IntArray array = IntArray.create(file, 3, 3)) {
+                array.set(2, 1, 9);
+            }
+            try (IntArray array = IntArray.open(file)) {
+                return array.get(2, 1);
+            }
+        });
+    }
+
     public static void main(String[] args) {
         starve("opening", 2, () -> Situ.devices().size());
         starveObjects(Situ.devices().get(1));
+        starveArrays(Path.of(args[0]));
         if (Allocator.failures() < 100) {
             throw new AssertionError("the allocator is not in use");
         }

@@ -16,8 +16,9 @@
 
 #include "base/arena.h"
 
-/* A place is a chain of calls, long enough to see past the two frames here and the helpers of src/base. */
-enum { PLACE_FRAMES = 5, PLACE_SLOTS = 1 << 16 };
+/* A place is a chain of calls, long enough to see past the frames here, that of ASan, and the helpers of
+ * src/base. */
+enum { PLACE_FRAMES = 6, PLACE_SLOTS = 1 << 16 };
 
 typedef struct {
     const void *address;
@@ -149,8 +150,8 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved)
     return JNI_OK;
 }
 
-#define NATIVE(result, name)                                           \
-    JNIEXPORT result JNICALL Java_Allocator_##name(JNIEnv *, jclass); \
+#define NATIVE(result, name)                                                            \
+    JNIEXPORT result JNICALL Java_Allocator_##name(JNIEnv *, jclass);                   \
     JNIEXPORT result JNICALL Java_Allocator_##name(__attribute__((unused)) JNIEnv *env, \
                                                    __attribute__((unused)) jclass declarer)
 
