@@ -31,6 +31,12 @@ uint32_t interpreted_question(interpreted_writer *self, java_question question)
 
 uint32_t interpreted_failure(interpreted_writer *self, const situ_error *cause)
 {
+    /* These causes may pass, so they must not become part of the code. */
+    if (self->status == SITU_OK &&
+        (cause->status == SITU_NO_MEMORY || cause->status == SITU_JAVA_EXCEPTION)) {
+        self->status = cause->status;
+        *self->error = *cause;
+    }
     return interpreted_question(self,
                                 (java_question){QUESTION_FAILURE, cause->status, .text = cause->message});
 }

@@ -74,6 +74,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size_bytes)
 {
     static const uint8_t zeros[FILE_BYTES];
     (void)decode(bytes, size_bytes); /* A greeting is longer than the messages of a list. */
+    if (size_bytes == 0 || *bytes >= size_bytes || !decode(bytes + 1, *bytes) || *bytes < sizeof(node_header))
+        return 0; /* Starting a node takes long. */
     script host = {.base = {.send = send, .receive = receive},
                    .scratch = fuzz_file_create(zeros, sizeof zeros),
                    .next = bytes,

@@ -32,11 +32,12 @@ static void read_array(const uint8_t *bytes, size_t size_bytes)
 static void read_archive(const uint8_t *bytes, size_t size_bytes)
 {
     fuzz_file scratch = fuzz_file_create(bytes, size_bytes);
-    situ_counters counters = {0};
-    device_set *devices;
+    static situ_counters counters;
+    static device_set *devices; /* one for all inputs */
     array_file *file;
     situ_error error;
-    if (device_set_open(&(device_options){.count = 1}, &counters, &devices, &error) != SITU_OK ||
+    if ((!devices &&
+         device_set_open(&(device_options){.count = 1}, &counters, &devices, &error) != SITU_OK) ||
         file_open(devices, FILE_SHARED, scratch.path, &file, &error) != SITU_OK)
         abort();
     const char *const names[] = {NULL, "second"};
@@ -46,7 +47,6 @@ static void read_archive(const uint8_t *bytes, size_t size_bytes)
             read_array(bytes + member.address, member.size_bytes);
     }
     file_close(file);
-    device_set_close(devices);
     close(scratch.descriptor);
 }
 

@@ -18,4 +18,4 @@ if [ "$harness" = npy ]; then
     jar --create --no-compress --no-manifest --date 2000-01-01T00:00:00Z --file "$corpus/both.npz" \
         -C "$corpus" first.npy -C "$corpus" second.npy
 fi
-exec "./fuzz_$harness" -timeout=20 -verbosity=0 -print_final_stats=1 "-artifact_prefix=$harness-" "$@" "$corpus"
+exec "./fuzz_$harness" -timeout=20 -verbosity=0 -print_funcs=0 -print_final_stats=1 "-artifact_prefix=$harness-" "$@" "$corpus"
