@@ -15,6 +15,7 @@ enum {
     MANY_READS = 1000000,
     LONG_NANOS = 20000000,
     SMALL_MESSAGE_BYTES = 4096,
+    MOST_BLAMED = 3,
     FINDING_BYTES = 2048,
 };
 
@@ -61,11 +62,8 @@ __attribute__((format(printf, 4, 5))) static void advise(advisor *self, const ch
                                                     remedy, "section", section));
 }
 
-static void check_single_calls(advisor *self, const called_method *method)
+static void blame_method(advisor *self, const called_method *method)
 {
-    if (method->single_calls < RECORDING_MANY_SINGLE_CALLS)
-        return;
-    self->blames_calls = true;
     advise(
         self, "methods",
         method->constructs
@@ -76,6 +74,25 @@ static void check_single_calls(advisor *self, const called_method *method)
         "%s launches of one call each to %s%s%s", grouped(method->single_calls).text,
         methods_name(self->run, method).method, method->caller ? ", from " : "",
         method->caller ? method->caller : "");
+}
+
+/* Names the worst few, in order. */
+static void check_single_calls(advisor *self)
+{
+    const called_method *worst[MOST_BLAMED] = {0};
+    VECTOR_EACH (item, &self->run->methods) {
+        const called_method *method = (*item)->single_calls >= RECORDING_MANY_SINGLE_CALLS ? *item : NULL;
+        for (size_t i = 0; i < MOST_BLAMED && method; i++) {
+            if (worst[i] && worst[i]->single_calls >= method->single_calls)
+                continue;
+            const called_method *displaced = worst[i];
+            worst[i] = method;
+            method = displaced;
+        }
+    }
+    for (size_t i = 0; i < MOST_BLAMED && worst[i]; i++)
+        blame_method(self, worst[i]);
+    self->blames_calls = worst[0] != NULL;
 }
 
 /* Cycles where they are known, and otherwise calls. */
@@ -107,8 +124,8 @@ static void check_skew(advisor *self)
         advise(self, "load",
                "A launch lasts as long as its slowest device. Cut the data into more and smaller parts, and "
                "deal the popular ones out over the devices.",
-               "Device %" PRIu32 " had %" PRIu64 ".%" PRIu64 " times the mean of %s", busiest, tenths / 10,
-               tenths % 10, run->facts.simulated ? "cycles" : "calls");
+               "Device %" PRIu32 " had %" PRIu64 ".%" PRIu64 " times as many %s as the mean", busiest,
+               tenths / 10, tenths % 10, run->facts.simulated ? "cycles" : "calls");
 }
 
 static void check_pipeline(advisor *self)
@@ -177,8 +194,7 @@ static void check_transfers(advisor *self)
 json_t *advice_describe(const recorder *run)
 {
     advisor self = {.run = run, .list = json_array()};
-    VECTOR_EACH (method, &run->methods)
-        check_single_calls(&self, *method);
+    check_single_calls(&self);
     check_cache(&self);
     check_nests(&self);
     check_skew(&self);

@@ -13,7 +13,6 @@ const RANK_SIZE = 64;
 const sum = values => values.reduce((total, value) => total + value, 0);
 const count = value => Math.round(value).toLocaleString("en-US");
 const plural = (value, word, words = word + "s") => `${count(value)} ${value === 1 ? word : words}`;
-const short = value => value.toLocaleString("en-US", {notation: "compact", maximumSignificantDigits: 3});
 const orBlank = format => value => value ? format(value) : "";
 
 function scaled(value, units) {
@@ -23,6 +22,7 @@ function scaled(value, units) {
     return `${value.toLocaleString("en-US", {maximumSignificantDigits: 3})} ${units[unit]}`;
 }
 
+const short = value => scaled(value, ["", "k", "M", "G", "T"]).trim();
 const time = nanos => scaled(nanos, ["ns", "µs", "ms", "s"]);
 const bytes = value => scaled(value, ["B", "kB", "MB", "GB", "TB"]);
 
@@ -91,7 +91,7 @@ function columns(heights, width, colour, label, textAt) {
 
 function shareBar(part, whole) {
     const bar = element("i", {});
-    bar.style.width = (whole ? 100 * part / whole : 0) + "%";
+    bar.style.width = 100 * part / whole + "%";
     return [percent(part, whole), styled("span", "share", bar)];
 }
 
@@ -286,7 +286,7 @@ function methodRows() {
         label: method.name,
         calls: method.single_calls + method.batched_calls,
         single_calls: method.single_calls,
-        parts: method.lines.map(line => ({...line, label: line.line ? `${method.file || "line "}:${line.line}` : "no line"})),
+        parts: method.lines.map(line => ({...line, label: line.line ? (method.file ? method.file + ":" : "line ") + line.line : "no line"})),
     }));
     const others = run.methods.filter(method => !method.is_java)
                               .map(method => ({...totalCosts(method.lines), label: method.name}));
@@ -309,7 +309,7 @@ function methodsSection() {
         return section("methods", "Methods", [], table(fields, rows, "calls"),
             note("Only simulated DPUs give cycles by method and line: use --device sim."));
     fields.push({title: "Cycles", key: "cycles", format: orBlank(short)},
-                {title: "Share", key: "cycles", format: value => shareBar(value, cycles)},
+                {title: "Share", key: "cycles", format: orBlank(value => shareBar(value, cycles))},
                 {title: "Instructions", key: "instructions", format: orBlank(short)},
                 {title: "DMAs", key: "dma_count", format: orBlank(short)},
                 {title: "DMA bytes", key: "dma_bytes", format: orBlank(bytes)});

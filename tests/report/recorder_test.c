@@ -118,6 +118,9 @@ static void a_sound_run_gets_no_advice(void **state)
 static void single_calls_are_blamed_on_their_loop(void **state)
 {
     made_run *run = *state;
+    for (uint32_t i = 0; i < RECORDING_MANY_SINGLE_CALLS; i++)
+        made_run_launch(run, (recorded_calls){methods[1], 0, 1, false, true}, 0, (sim_work){9, 0, 0, 99});
+    assert_json(advice_describe(run->recorder), "Device.copyOf");
     for (uint32_t i = 0; i < 48000; i++)
         made_run_launch(run, (recorded_calls){methods[0], i % DPUS, 1, false, false}, 0,
                         (sim_work){9, 0, 0, 99});
@@ -134,7 +137,7 @@ static void uneven_load_is_named(void **state)
     assert_json(advice_describe(run->recorder), "Only 1 of 8 devices did any work");
     assert_json(advice_describe(run->recorder), "an instruction in only 9% of their cycles");
     keep_busy(run, 0, DPUS, (sim_work){.instructions = 1000000, .cycles = 1000000});
-    assert_json(advice_describe(run->recorder), "Device 2 had 4.7 times the mean of cycles");
+    assert_json(advice_describe(run->recorder), "Device 2 had 4.7 times as many cycles as the mean");
 }
 
 static void traffic_is_blamed_on_its_cause(void **state)

@@ -19,7 +19,7 @@ int main(int argc, char **argv)
     if (argc != 2 || made_run_open(&run, DPUS, methods, METHODS) != SITU_OK)
         return EXIT_FAILURE;
     for (uint32_t i = 0; i < LAUNCHES; i++) {
-        uint32_t dpu = i % 1000 == 0 ? 1234 : (uint32_t)((uint64_t)i * i / 7 % DPUS);
+        uint32_t dpu = i % 200 == 0 ? 1234 : (uint32_t)(((uint64_t)i * i / 1001) % DPUS);
         uint32_t method = i % 2 ? 0 : i / 2 % METHODS;
         recorded_calls calls = {methods[method], dpu, method ? 10 : 1, method > 0, false};
         made_run_launch(&run, calls, i % (10 * METHODS + 5), (sim_work){900, 40, 640, 3000});

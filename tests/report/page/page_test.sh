@@ -37,11 +37,11 @@ shows '^Transfers modelled$'
 shows '^Compute simulated$'
 shows '^The busiest, DPU 1, had .* cycles'
 shows '^most called: Shop.total 1,203 1,200 '
-shows '^Shop.java:12 .* 19.2K 154 kB$'
+shows '^Shop.java:12 .* 19.2 k 154 kB$'
 shows "^IntArray '<img src=x>.npy' [0-9]"
 shows '^tip: DPU 3, rank 0 Cycles: '
 
-expect 0 42 "$situ" run --device cpu --report cpu.html "$here/Shop.java" sales.npy
+expect 0 42 "$situ" run --device cpu --count 2 --report cpu.html "$here/Shop.java" sales.npy
 browse cpu.html
 shows '^Compute measured$'
 shows '^most called: Shop.total 1,203 1,200$'
@@ -51,5 +51,5 @@ expect 1 '' grep -E '(simulated|modelled)$' seen
 expect 0 large.html find large.html -size -3000k
 browse large.html
 shows '^cells: 2560, images: 0, title: </script><img src=x onerror=.*&lt;0 '
-shows '^Device 1234 had '
+shows '^The busiest, DPU 1234, had '
 shows '^Show more of the 2,001$'
