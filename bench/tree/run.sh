@@ -6,7 +6,8 @@ part=${1:-all}
 nodes=${2:-100000000}
 queries=${3:-500000}
 here=$(dirname "$0")
-jar=$here/../../build/lib/situ/situ.jar
+build=$here/../../build
+jar=$build/lib/situ/situ.jar
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -26,6 +27,10 @@ misses() {
     if perf stat -x, -e LLC-load-misses true 2>&1 | grep -q '^[0-9]'; then
         experiment perf node 2
     elif command -v valgrind >/dev/null; then
+        # Debian's valgrind gives up on the debug information of newer compilers.
+        cp -R "$build/bin" "$build/lib" "$work"
+        strip --strip-debug "$work"/lib/situ/*.so
+        jar=$work/lib/situ/situ.jar
         # The last level is that of the paper's Xeon Silver 4215: 11 MB, 11 ways.
         experiment callgrind node 2 valgrind --quiet --tool=callgrind --instr-atstart=no --cache-sim=yes \
             --I1=32768,8,64 --D1=32768,8,64 --LL=11534336,11,64 "--callgrind-out-file=$work/dump"
