@@ -16,6 +16,7 @@ static const struct {
     const char *help;
 } commands[] = {
     {"run", run_command, "[OPTIONS] FILE.java [ARGS...]", "run a Java program"},
+    {"explain", explain_command, "[OPTIONS] FILE.java [ARGS...]", "run it, and say where each loop nest ran"},
     {"sim", sim_command, "PROGRAM.dpu [OPTIONS]", "run a DPU executable on the simulator"},
     {"doctor", doctor_command, "[OPTIONS]", "say which devices are usable here"},
 };

@@ -13,10 +13,18 @@
 #include "cli/run_options.h"
 #include "cli/usage.h"
 
+static const char run_usage[] =
+    "situ run [OPTIONS] ([-cp PATH] FILE.java | -cp PATH MAIN | -jar APP.jar) [ARGS...]";
+static const char explain_usage[] =
+    "situ explain [OPTIONS] [-cp PATH] FILE.java [ARGS...]\n\n"
+    "Runs the program, with its output on standard error, and prints its source with where each loop\n"
+    "nest ran, and why.";
+
 typedef struct {
     arena memory;
     VECTOR(const char *) words;
     bool out_of_memory;
+    bool explains;
     const char *class_path;
     char **next; /* the first word of the command line that is not used yet */
 } java_command;
@@ -91,6 +99,12 @@ static bool take_options(java_command *command)
     return true;
 }
 
+static bool is_source_file(const char *name)
+{
+    const char *extension = strrchr(name, '.');
+    return extension && strcmp(extension, ".java") == 0;
+}
+
 /* `java` would call a missing source file a missing class. */
 static bool program_exists(char **program)
 {
@@ -100,8 +114,7 @@ static bool program_exists(char **program)
         fputs("situ: no program to run; see 'situ run --help'\n", stderr);
         return false;
     }
-    const char *extension = strrchr(name, '.');
-    if ((is_jar || (extension && strcmp(extension, ".java") == 0)) && access(name, R_OK) != 0) {
+    if ((is_jar || is_source_file(name)) && access(name, R_OK) != 0) {
         fprintf(stderr, "situ: cannot read %s: %s\n", name, strerror(errno));
         return false;
     }
@@ -179,6 +192,16 @@ static int start_node(arena *memory)
     return EXIT_FAILURE;
 }
 
+static bool ask_for_explanation(java_command *command)
+{
+    if (!is_source_file(*command->next)) {
+        fputs("situ: explain needs a source file, FILE.java\n", stderr);
+        return false;
+    }
+    add(command, arena_format(&command->memory, "-Dsitu.explain=%s", *command->next));
+    return true;
+}
+
 static int run(java_command *command)
 {
     add(command, run_java_path(&command->memory));
@@ -187,19 +210,30 @@ static int run(java_command *command)
     if (!take_options(command))
         return EXIT_USAGE;
     if (*command->next && **command->next == '-' && strcmp(*command->next, "-jar") != 0) {
-        run_options_print_help();
+        run_options_print_help(command->explains ? explain_usage : run_usage);
         return EXIT_SUCCESS;
     }
     if (is_node(command))
         return start_node(&command->memory);
-    return program_exists(command->next) ? start_java(command) : EXIT_USAGE;
+    if (!program_exists(command->next) || (command->explains && !ask_for_explanation(command)))
+        return EXIT_USAGE;
+    return start_java(command);
 }
 
-int run_command(int argc, char **argv)
+static int perform(java_command command)
 {
-    java_command command = {.next = argv + (argc > 0)};
     int status = run(&command);
     vector_release(&command.words);
     arena_release(&command.memory);
     return status;
+}
+
+int run_command(int argc, char **argv)
+{
+    return perform((java_command){.next = argv + (argc > 0)});
+}
+
+int explain_command(int argc, char **argv)
+{
+    return perform((java_command){.explains = true, .next = argv + (argc > 0)});
 }

@@ -5,6 +5,7 @@
 
 /* `situ run`, with argv[0] "run". The process becomes the JVM; this returns an exit status only if not. */
 int run_command(int argc, char **argv);
+int explain_command(int argc, char **argv);
 
 /* That of JAVA_HOME, or else the plain name. NULL if memory runs out. */
 const char *run_java_path(arena *memory);

@@ -17,6 +17,12 @@ static const run_option options[] = {
     {"--hosts", "hosts", RUN_VALUE_PATH, "NAME,...", "machines for the nodes; default one node on each"},
     {"--engine", "engine", RUN_VALUE_CHOICE, "compiler|interpreter",
      "how devices run bytecode; default compiler"},
+    {"--offload", "offload", RUN_VALUE_CHOICE, "auto|always|never|sizes|elements",
+     "which loop nests go to the data; default auto"},
+    {"--filter-ratio", "filter-ratio", RUN_VALUE_PATH, "C",
+     "the constant of sizes and elements, or 'largest'; default 8"},
+    {"--float-order", "float-order", RUN_VALUE_CHOICE, "java|any",
+     "whether nests may reorder floating-point sums"},
     {"--memory", "memory", RUN_VALUE_NUMBER, "BYTES", "memory of each cpu or node"},
     {"--no-cache", "cache", RUN_VALUE_NONE, "", "make every remote access its own message"},
     {"--stats", "stats", RUN_VALUE_OUTPUT, "FILE.json", "write the counters of the whole run"},
@@ -94,9 +100,9 @@ bool run_option_accepts(const run_option *option, const char *value)
     return option->kind != RUN_VALUE_CHOICE || is_choice(option, value);
 }
 
-void run_options_print_help(void)
+void run_options_print_help(const char *usage)
 {
-    puts("Usage: situ run [OPTIONS] ([-cp PATH] FILE.java | -cp PATH MAIN | -jar APP.jar) [ARGS...]\n");
+    printf("Usage: %s\n\n", usage);
     for (const run_option *option = options; option < options + OPTION_COUNT; option++)
         printf("  %s %-*s %s\n", option->name, HELP_COLUMN - (int)strlen(option->name), option->value,
                option->help);

@@ -1,6 +1,9 @@
 #include "objects/options.h"
 
 #include <inttypes.h>
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/number.h"
@@ -28,16 +31,51 @@ static situ_status parse_choice(const char *key, const char *value, const char *
     return SITU_OK;
 }
 
+static situ_status parse_offload(const char *value, offload_mode *out, situ_error *error)
+{
+    static const char *const names[] = {"auto", "always", "never", "sizes", "elements"};
+    for (offload_mode mode = 0; mode < sizeof names / sizeof *names; mode++) {
+        if (strcmp(value, names[mode]) == 0) {
+            *out = mode;
+            return SITU_OK;
+        }
+    }
+    return situ_fail(error, SITU_INVALID, "offload must be auto, always, never, sizes or elements, not '%s'",
+                     value);
+}
+
+/* The JVM has set the user's locale, whose decimal point may be another. */
+static situ_status parse_ratio(const char *value, offload_options *out, situ_error *error)
+{
+    out->ratio_is_largest = strcmp(value, "largest") == 0;
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return situ_fail_memory(error);
+    char *end;
+    out->filter_ratio = strtod_l(value, &end, plain);
+    freelocale(plain);
+    if (!out->ratio_is_largest && (*end || !isfinite(out->filter_ratio) || out->filter_ratio <= 0))
+        return situ_fail(error, SITU_INVALID, "filter-ratio must be a number above 0 or 'largest', not '%s'",
+                         value);
+    return SITU_OK;
+}
+
 static bool set_text(session_options *options, const char *key, const char *value)
 {
     const struct {
         const char *key;
         const char **place;
     } texts[] = {
-        {"device", &options->devices.kind},   {"hosts", &options->devices.hosts},
-        {"chip", &options->devices.chip},     {"timing", &options->devices.timing_path},
-        {"dump", &options->code.dump_folder}, {"stats", &options->stats_path},
-        {"report", &options->report_path},    {"trace", &options->trace_path},
+        {"device", &options->devices.kind},
+        {"hosts", &options->devices.hosts},
+        {"chip", &options->devices.chip},
+        {"timing", &options->devices.timing_path},
+        {"dump", &options->code.dump_folder},
+        {"stats", &options->stats_path},
+        {"report", &options->report_path},
+        {"trace", &options->trace_path},
+        {"explain", &options->offload.explained_path},
+        {"explain", &options->offload.explained_path},
     };
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         if (strcmp(key, texts[i].key) == 0) {
@@ -68,6 +106,12 @@ static situ_status set_option(session_options *options, const char *key, const c
         return parse_choice(key, value, "compiler", "interpreter", &options->code.interpreter, error);
     if (strcmp(key, "overlays") == 0)
         return parse_choice(key, value, "device", "host", &options->code.host_loads_overlays, error);
+    if (strcmp(key, "offload") == 0)
+        return parse_offload(value, &options->offload.mode, error);
+    if (strcmp(key, "filter-ratio") == 0)
+        return parse_ratio(value, &options->offload, error);
+    if (strcmp(key, "float-order") == 0)
+        return parse_choice(key, value, "java", "any", &options->offload.may_reorder, error);
     if (strcmp(key, "summary") == 0)
         return parse_choice(key, value, "false", "true", &options->summary, error);
     if (strcmp(key, "collect") == 0)

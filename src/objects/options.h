@@ -5,10 +5,21 @@
 #include "base/arena.h"
 #include "engine/loader.h"
 
+typedef enum { OFFLOAD_AUTO, OFFLOAD_ALWAYS, OFFLOAD_NEVER, OFFLOAD_SIZES, OFFLOAD_ELEMENTS } offload_mode;
+
+typedef struct {
+    offload_mode mode;
+    double filter_ratio;   /* 0 for the default */
+    bool ratio_is_largest; /* the largest dimension of the nest's largest array */
+    bool may_reorder;      /* floating-point sums and products */
+    const char *explained_path;
+} offload_options;
+
 /* A zeroed one holds the defaults. */
 typedef struct {
     device_options devices;
     loader_options code;
+    offload_options offload;
     const char *stats_path;
     const char *report_path;
     const char *trace_path;

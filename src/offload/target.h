@@ -9,11 +9,10 @@ typedef struct kernel_target kernel_target;
 
 /* A target extends it with what it needs. */
 typedef struct {
-    uint32_t workers;    /* the stretches that one device runs at once */
-    bool shares_sums;    /* they add to one copy of a summed array */
-    bool needs_own_rows; /* no two of them may write the same row */
-    double seconds;      /* an estimate for one outer iteration, with all workers busy */
-    const char *symbol;  /* set by `name` */
+    uint32_t workers;   /* the stretches that one device runs at once */
+    bool shares_sums;   /* they add to one copy of a summed array */
+    double seconds;     /* an estimate for one outer iteration, with all workers busy */
+    const char *symbol; /* set by `name` */
 } planned_kernel;
 
 /* The words of a device's stretches lie one after another at VM_BATCH_AREA, for all `workers`. */

@@ -151,6 +151,8 @@ static bool stops_see_stores(const analysis *self)
 {
     VECTOR_EACH (node, &self->facts->nest->nodes) {
         source_set sources = stops(self->facts, *node) ? sources_of_check(self, *node) : 0;
+        if ((*node)->inner && !self->facts->nodes[(*node)->number].is_counted)
+            sources |= self->sources[(*node)->number];
         if ((sources & source_stored) || (sources && variables_see_stores(self)))
             return true;
     }

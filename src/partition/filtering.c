@@ -43,8 +43,8 @@ static void weigh_statement(measurer *self, const nest_node *target, filter_stat
     }
 }
 
-situ_status filtering_find(const nest_facts *facts, filter_strategy strategy, const bool *only,
-                           filter_statement *out, situ_error *error)
+situ_status filtering_find(const nest_facts *facts, filter_strategy strategy, filter_statement *out,
+                           situ_error *error)
 {
     const nest *source = facts->nest;
     measurer self = {{.facts = facts},
@@ -57,7 +57,7 @@ situ_status filtering_find(const nest_facts *facts, filter_strategy strategy, co
         bool is_target = (*node)->operation == NEST_STORE ||
                          ((*node)->operation == NEST_CARRIED && !(*node)->loop->depth) ||
                          ((*node)->operation == NEST_STOP && facts->nodes[(*node)->number].is_needed);
-        if (has_memory && is_target && (!only || only[(*node)->number]))
+        if (has_memory && is_target)
             weigh_statement(&self, *node, out);
     }
     sets_release(&self.sets);

@@ -20,8 +20,7 @@ typedef struct {
     double written, read;
 } filter_statement;
 
-/* With `only`, just the statements that are marked there, by number. */
-situ_status filtering_find(const nest_facts *facts, filter_strategy strategy, const bool *only,
-                           filter_statement *out, situ_error *error);
+situ_status filtering_find(const nest_facts *facts, filter_strategy strategy, filter_statement *out,
+                           situ_error *error);
 
 #endif

@@ -169,7 +169,7 @@ static void lift_resident_access(lifter *self, const java_method *method, bool s
     nest_node access = {.operand_count = (uint32_t)count - stores,
                         .stored = stores ? lifter_pop(self, element) : NULL};
     for (uint32_t i = access.operand_count; i-- > 0;)
-        access.operands[i] = lifter_pop(self, JAVA_INT);
+        access.operands[i] = lifter_pop(self, (java_kind)method->parameters[i + 1]);
     add_access(self, (nest_array){.input = pop_resident(self), .is_resident = true, .element = element},
                access);
 }
@@ -189,10 +189,7 @@ bool lift_resident_call(lifter *self, const java_method *method)
     if (!is_resident_class(method->owner))
         return false;
     bool stores = strcmp(method->name, "set") == 0;
-    size_t subscripts = strspn(method->parameters + !(method->access & JAVA_STATIC), "I");
-    bool has_subscripts = subscripts && subscripts + 1 + stores >= strlen(method->parameters);
-    if ((stores || strcmp(method->name, "get") == 0) && has_subscripts &&
-        !strchr(method->parameters + 1, JAVA_REFERENCE))
+    if (stores || strcmp(method->name, "get") == 0)
         lift_resident_access(self, method, stores);
     else if (strcmp(method->name, "dim") == 0)
         lift_dimension(self);

@@ -58,7 +58,8 @@ typedef enum {
     NEST_CARRIED, /* a variable at the start of an iteration: first operand 0, then `next` */
     NEST_RESULT,  /* operand 1 as the loop, operand 0, left it; zero if it was not computed */
 
-    /* The rest have a guard, and do nothing unless it holds. The operands of the first three are subscripts.
+    /* The rest have a guard, and do nothing unless it holds. The operands of the first three are subscripts:
+     * ints, or one long.
      */
     NEST_LOAD,  /* from the array numbered `index`; gives zero under a false guard */
     NEST_STORE, /* of `stored` */

@@ -5,6 +5,7 @@ import java.lang.instrument.Instrumentation;
 import java.security.ProtectionDomain;
 import situ.SituException;
 import situ.internal.Jvm;
+import situ.internal.LoopSite;
 import situ.internal.Session;
 
 /** Rewrites each class of the application as it loads, so that any of its objects can be a proxy. */
@@ -14,7 +15,10 @@ public final class Agent implements ClassFileTransformer {
     public static void premain(String options, Instrumentation instrumentation) {
         Jvm.attach(instrumentation);
         instrumentation.addTransformer(new Agent());
-        if (System.getProperty("situ.stats") != null) {
+        if (LoopSite.isExplained()) {
+            System.setOut(System.err);
+        }
+        if (System.getProperty("situ.stats") != null || LoopSite.isExplained()) {
             openForStats();
         }
     }

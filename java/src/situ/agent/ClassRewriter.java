@@ -69,11 +69,16 @@ final class ClassRewriter {
         ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
         Helpers helpers = new Helpers(loader, type);
         FieldGuards fieldGuards = new FieldGuards(helpers);
+        ArrayUsers arrayUsers = new ArrayUsers(loader, type.name, original);
         for (MethodNode method : List.copyOf(type.methods)) {
             if (method.instructions.size() == 0 || !helpers.areAllowed()) {
                 continue;
             }
             if (!tooLarge.contains(method.name + method.desc)) {
+                List<MethodLoop> loops = MethodLoop.allOf(method);
+                if (arrayUsers.mayUseArrays(loops)) {
+                    LoopEntries.add(helpers, method, loops);
+                }
                 fieldGuards.guard(method);
             }
             reportLambdas(method, writer);

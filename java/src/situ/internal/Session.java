@@ -30,6 +30,10 @@ public final class Session extends Thread {
         return get().id;
     }
 
+    static boolean isOpen() {
+        return current != null;
+    }
+
     public static List<Device> devices() {
         return get().devices;
     }
@@ -43,6 +47,7 @@ public final class Session extends Thread {
     public void run() {
         try {
             OpenArrays.finish();
+            LoopSite.explainIfAsked();
             Native.finish(id);
         } catch (SituException failure) {
             System.err.println("situ: " + failure.getMessage());

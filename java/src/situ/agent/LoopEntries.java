@@ -1,0 +1,182 @@
+package situ.agent;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.GeneratorAdapter;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.AnnotationNode;
+import org.objectweb.asm.tree.FrameNode;
+import org.objectweb.asm.tree.IincInsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LocalVariableAnnotationNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.VarInsnNode;
+import situ.internal.LoopSite;
+import situ.internal.Site;
+
+/**
+ * Puts an offer on the way into each loop of a method. Devices may run some or all of its iterations and
+ * advance its variables; the loop itself always follows, and does what is left.
+ */
+final class LoopEntries {
+    private static final String SITE = "situ/internal/LoopSite";
+    private static final String FRAME = "situ/internal/LoopFrame";
+    private static final String INDEPENDENT = "Lsitu/Independent;";
+    private static final String ANY_ORDER = "Lsitu/AnyOrder;";
+
+    private final MethodNode method;
+    private final List<MethodLoop> loops;
+
+    private LoopEntries(MethodNode method, List<MethodLoop> loops) {
+        this.method = method;
+        this.loops = loops;
+    }
+
+    /** It must come before any other change to the method. */
+    static void add(Helpers helpers, MethodNode method, List<MethodLoop> loops) {
+        LoopEntries entries = new LoopEntries(method, loops);
+        List<LoopSite.Shape> shapes = new ArrayList<>();
+        for (MethodLoop loop : loops) {
+            shapes.add(new LoopSite.Shape(
+                    entries.usedLocals(loop), entries.isIndependent(loop), entries.mayReorder(loop)));
+        }
+        Site site = helpers.site(helpers.type().name, method.name, method.desc);
+        int first = LoopSite.register(site, shapes);
+        MethodNode[] offers = new MethodNode[loops.size()];
+        for (int i = 0; i < offers.length; i++) {
+            if (loops.get(i).locals() != null) {
+                offers[i] = offer(loops.get(i), first + i, shapes.get(i).locals());
+            }
+        }
+        for (int i = 0; i < offers.length; i++) {
+            if (offers[i] != null) {
+                method.instructions.insert(loops.get(i).frame(), offers[i].instructions);
+            }
+        }
+    }
+
+    /** The kinds of the locals that are set at the loop's start and named inside it; V for the others. */
+    private String usedLocals(MethodLoop loop) {
+        char[] kinds = "V".repeat(method.maxLocals).toCharArray();
+        if (loop.locals() == null) {
+            return null;
+        }
+        for (AbstractInsnNode instruction : loop.instructions()) {
+            int local = localOf(instruction);
+            if (local >= 0) {
+                kinds[local] = loop.locals().charAt(local);
+            }
+        }
+        return new String(kinds);
+    }
+
+    private static int localOf(AbstractInsnNode instruction) {
+        if (instruction instanceof IincInsnNode increment) {
+            return increment.var;
+        }
+        return instruction instanceof VarInsnNode use ? use.var : -1;
+    }
+
+    private static boolean assigns(MethodLoop loop, int local) {
+        for (AbstractInsnNode instruction : loop.instructions()) {
+            if (localOf(instruction) == local && instruction.getOpcode() >= Opcodes.ISTORE) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static MethodNode offer(MethodLoop loop, int site, String locals) {
+        MethodNode offer = new MethodNode();
+        GeneratorAdapter code = new GeneratorAdapter(offer, Opcodes.ACC_STATIC, "offer", "()V");
+        LabelNode start = new LabelNode();
+        code.push(site);
+        offer.visitMethodInsn(Opcodes.INVOKESTATIC, SITE, "isWanted", "(I)Z", false);
+        offer.instructions.add(new JumpInsnNode(Opcodes.IFEQ, start));
+        code.push(site);
+        offer.visitMethodInsn(Opcodes.INVOKESTATIC, SITE, "frame", "(I)L" + FRAME + ";", false);
+        passLocals(offer, locals);
+        offer.visitMethodInsn(Opcodes.INVOKEVIRTUAL, FRAME, "offer", "()L" + FRAME + ";", false);
+        for (int local = 0; local < locals.length(); local++) {
+            char kind = locals.charAt(local);
+            if (kind != 'V' && kind != 'L' && assigns(loop, local)) {
+                code.dup();
+                code.push(local);
+                offer.visitMethodInsn(Opcodes.INVOKEVIRTUAL, FRAME, "get" + kind, "(I)" + kind, false);
+                offer.visitVarInsn(typeOf(kind).getOpcode(Opcodes.ISTORE), local);
+            }
+        }
+        code.pop();
+        offer.instructions.add(start);
+        offer.instructions.add(new FrameNode(Opcodes.F_SAME, 0, null, 0, null));
+        loop.repeatFrom(start);
+        return offer;
+    }
+
+    private static void passLocals(MethodNode offer, String locals) {
+        for (int local = 0; local < locals.length(); local++) {
+            if (locals.charAt(local) != 'V') {
+                Type type = typeOf(locals.charAt(local));
+                offer.visitVarInsn(type.getOpcode(Opcodes.ILOAD), local);
+                offer.visitMethodInsn(Opcodes.INVOKEVIRTUAL, FRAME, "add",
+                        "(" + type.getDescriptor() + ")L" + FRAME + ";", false);
+            }
+        }
+    }
+
+    private static Type typeOf(char kind) {
+        return kind == 'L' ? Type.getType(Object.class) : Type.getType(String.valueOf(kind));
+    }
+
+    /** The annotation is for the first loop that assigns its variable. */
+    private boolean isIndependent(MethodLoop loop) {
+        for (LocalVariableAnnotationNode variable : variablesWith(INDEPENDENT)) {
+            for (MethodLoop other : loops) {
+                if (isInScope(other, variable) && assigns(other, variable.index.get(0))) {
+                    if (other == loop) {
+                        return true;
+                    }
+                    break;
+                }
+            }
+        }
+        return false;
+    }
+
+    private boolean mayReorder(MethodLoop loop) {
+        for (LocalVariableAnnotationNode variable : variablesWith(ANY_ORDER)) {
+            if (isInScope(loop, variable)) {
+                return true;
+            }
+        }
+        return !withDescriptor(method.invisibleAnnotations, ANY_ORDER).isEmpty();
+    }
+
+    private List<LocalVariableAnnotationNode> variablesWith(String annotation) {
+        return withDescriptor(method.invisibleLocalVariableAnnotations, annotation);
+    }
+
+    private static <T extends AnnotationNode> List<T> withDescriptor(List<T> annotations, String descriptor) {
+        List<T> found = new ArrayList<>();
+        for (T annotation : annotations == null ? List.<T>of() : annotations) {
+            if (annotation.desc.equals(descriptor)) {
+                found.add(annotation);
+            }
+        }
+        return found;
+    }
+
+    private boolean isInScope(MethodLoop loop, LocalVariableAnnotationNode variable) {
+        int start = method.instructions.indexOf(loop.start());
+        for (int i = 0; i < variable.start.size(); i++) {
+            if (start >= method.instructions.indexOf(variable.start.get(i))
+                    && start < method.instructions.indexOf(variable.end.get(i))) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,137 @@
+package situ.agent;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FrameNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LookupSwitchInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TableSwitchInsnNode;
+
+/**
+ * From the target of a backward jump to the last such jump, as in src/partition/loops.h. {@code locals} has a
+ * descriptor's letter for each local at the start, or V; it is null if the operand stack is in use there.
+ */
+record MethodLoop(LabelNode start, FrameNode frame, String locals, List<AbstractInsnNode> instructions) {
+    /** In the order of their starts. */
+    static List<MethodLoop> allOf(MethodNode method) {
+        Map<LabelNode, Integer> ends = findEnds(method);
+        List<MethodLoop> loops = new ArrayList<>();
+        List<AbstractInsnNode> all = ends.isEmpty() ? List.of() : List.of(method.instructions.toArray());
+        List<Object> locals = parameters(method);
+        for (int i = 0; i < all.size(); i++) {
+            if (all.get(i) instanceof LabelNode label) {
+                FrameNode frame = frameAt(label);
+                boolean hasLocals = frame != null && apply(frame, locals);
+                if (ends.containsKey(label)) {
+                    loops.add(new MethodLoop(label, frame, hasLocals ? kinds(locals, method.maxLocals) : null,
+                            all.subList(i, ends.get(label) + 1)));
+                }
+            }
+        }
+        return loops;
+    }
+
+    /** Makes the backward jumps go there. */
+    void repeatFrom(LabelNode label) {
+        for (AbstractInsnNode instruction : instructions) {
+            if (instruction instanceof JumpInsnNode jump && jump.label == start) {
+                jump.label = label;
+            } else if (instruction instanceof TableSwitchInsnNode table) {
+                Collections.replaceAll(table.labels, start, label);
+                table.dflt = table.dflt == start ? label : table.dflt;
+            } else if (instruction instanceof LookupSwitchInsnNode lookup) {
+                Collections.replaceAll(lookup.labels, start, label);
+                lookup.dflt = lookup.dflt == start ? label : lookup.dflt;
+            }
+        }
+    }
+
+    private static Map<LabelNode, Integer> findEnds(MethodNode method) {
+        Map<LabelNode, Integer> ends = new IdentityHashMap<>();
+        int position = 0;
+        for (AbstractInsnNode instruction : method.instructions) {
+            for (LabelNode target : targets(instruction)) {
+                if (method.instructions.indexOf(target) < position) {
+                    ends.put(target, position);
+                }
+            }
+            position++;
+        }
+        return ends;
+    }
+
+    private static List<LabelNode> targets(AbstractInsnNode instruction) {
+        if (instruction instanceof TableSwitchInsnNode table) {
+            return with(table.labels, table.dflt);
+        }
+        if (instruction instanceof LookupSwitchInsnNode lookup) {
+            return with(lookup.labels, lookup.dflt);
+        }
+        return instruction instanceof JumpInsnNode jump ? List.of(jump.label) : List.of();
+    }
+
+    private static List<LabelNode> with(List<LabelNode> labels, LabelNode last) {
+        List<LabelNode> all = new ArrayList<>(labels);
+        all.add(last);
+        return all;
+    }
+
+    private static FrameNode frameAt(LabelNode label) {
+        AbstractInsnNode next = label.getNext();
+        while (next != null && next.getType() == AbstractInsnNode.LINE) {
+            next = next.getNext();
+        }
+        return next instanceof FrameNode frame ? frame : null;
+    }
+
+    /** The locals of the implicit first frame. */
+    private static List<Object> parameters(MethodNode method) {
+        List<Object> locals = new ArrayList<>();
+        if ((method.access & Opcodes.ACC_STATIC) == 0) {
+            locals.add(method.name.equals("<init>") ? Opcodes.UNINITIALIZED_THIS : "this");
+        }
+        for (Type type : Type.getArgumentTypes(method.desc)) {
+            locals.add(switch (type.getSort()) {
+                case Type.OBJECT, Type.ARRAY -> type.getInternalName();
+                case Type.LONG -> Opcodes.LONG;
+                case Type.FLOAT -> Opcodes.FLOAT;
+                case Type.DOUBLE -> Opcodes.DOUBLE;
+                default -> Opcodes.INTEGER;
+            });
+        }
+        return locals;
+    }
+
+    /** A frame is written as a change to the one before. True if its stack is empty. */
+    private static boolean apply(FrameNode frame, List<Object> locals) {
+        if (frame.type == Opcodes.F_FULL) {
+            locals.clear();
+        }
+        if (frame.type == Opcodes.F_CHOP) {
+            locals.subList(locals.size() - frame.local.size(), locals.size()).clear();
+        } else if (frame.local != null) {
+            locals.addAll(frame.local);
+        }
+        return frame.stack == null || frame.stack.isEmpty();
+    }
+
+    private static String kinds(List<Object> locals, int count) {
+        StringBuilder kinds = new StringBuilder();
+        for (Object type : locals) {
+            if (type instanceof Integer item && item >= Opcodes.INTEGER && item <= Opcodes.NULL) {
+                kinds.append(List.of("I", "F", "DV", "JV", "L").get(item - Opcodes.INTEGER));
+            } else {
+                kinds.append(type instanceof String ? 'L' : 'V');
+            }
+        }
+        return kinds.append("V".repeat(count - kinds.length())).toString();
+    }
+}

@@ -1,0 +1,49 @@
+package situ.internal;
+
+import java.lang.reflect.Array;
+import java.util.IdentityHashMap;
+import java.util.Map;
+
+/** What src/offload asks about Java's own arrays of arrays, whose rows are too many to visit through JNI. */
+final class HostArrays {
+    private HostArrays() {}
+
+    /** The length of all the arrays that so many subscripts lead to; -1 if they differ or one is null. */
+    static int dimension(Object array, int subscripts) {
+        if (array == null || subscripts == 0) {
+            return array == null ? -1 : Array.getLength(array);
+        }
+        Object[] rows = (Object[]) array;
+        int length = rows.length == 0 ? 0 : dimension(rows[0], subscripts - 1);
+        for (int i = 1; i < rows.length; i++) {
+            if (dimension(rows[i], subscripts - 1) != length) {
+                return -1;
+            }
+        }
+        return length;
+    }
+
+    /** Whether no row that is written can be reached in two ways. The arrays are rectangular, or null. */
+    static boolean areApart(Object[] arrays, boolean[] written) {
+        Map<Object, Boolean> seen = new IdentityHashMap<>();
+        for (int i = 0; i < arrays.length; i++) {
+            if (arrays[i] != null && !visit(arrays[i], written[i], seen)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean visit(Object array, boolean isWritten, Map<Object, Boolean> seen) {
+        if (array instanceof Object[] rows) {
+            for (Object row : rows) {
+                if (!visit(row, isWritten, seen)) {
+                    return false;
+                }
+            }
+            return true;
+        }
+        Boolean wasWritten = seen.put(array, isWritten);
+        return wasWritten == null || !(wasWritten || isWritten);
+    }
+}

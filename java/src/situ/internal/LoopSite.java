@@ -1,0 +1,133 @@
+package situ.internal;
+
+import java.util.Arrays;
+import java.util.List;
+
+/** The way into one loop, which rewritten code names by number. */
+public final class LoopSite {
+    /** {@code locals} has a descriptor's letter for each local that the loop uses, and V for the others. */
+    public record Shape(String locals, boolean isIndependent, boolean mayReorder) {}
+
+    /** The loops of one method. Its lock keeps two threads from offering them at once. */
+    private static final class Method {
+        final Site site;
+        final List<Shape> shapes;
+
+        /** The library sets these: how many entries of each loop to pass over, unless it is awaited. */
+        final int[] skips;
+        final boolean[] awaited;
+        long pointer;
+
+        Method(Site site, List<Shape> shapes) {
+            this.site = site;
+            this.shapes = shapes;
+            skips = new int[shapes.size()];
+            awaited = new boolean[shapes.size()];
+        }
+    }
+
+    private static LoopSite[] sites = new LoopSite[256];
+    private static int count;
+    private static long offloader;
+
+    private final Method method;
+    private final int number;
+
+    private LoopSite(Method method, int number) {
+        this.method = method;
+        this.number = number;
+    }
+
+    /** Gives the number of the first; the others follow. */
+    public static synchronized int register(Site site, List<Shape> shapes) {
+        if (count + shapes.size() > sites.length) {
+            sites = Arrays.copyOf(sites, 2 * (count + shapes.size()));
+        }
+        Method method = new Method(site, shapes);
+        for (int i = 0; i < shapes.size(); i++) {
+            sites[count++] = new LoopSite(method, i);
+        }
+        return count - shapes.size();
+    }
+
+    /** Threads may lose each other's counts, which only moves the next offer. */
+    public static boolean isWanted(int id) {
+        LoopSite site = get(id);
+        int skips = site.method.skips[site.number];
+        if (skips == 0 || site.method.awaited[site.number]) {
+            return Session.isOpen();
+        }
+        if (skips > 0) {
+            site.method.skips[site.number] = skips - 1;
+        }
+        return false;
+    }
+
+    public static LoopFrame frame(int id) {
+        LoopSite site = get(id);
+        return new LoopFrame(site, site.method.shapes.get(site.number).locals());
+    }
+
+    private static LoopSite get(int id) {
+        LoopSite[] known = sites;
+        if (id < known.length && known[id] != null) {
+            return known[id];
+        }
+        synchronized (LoopSite.class) {
+            return sites[id];
+        }
+    }
+
+    void offer(long[] bits, Object[] references) {
+        synchronized (method) {
+            if (method.pointer == 0) {
+                method.pointer = open(method);
+            }
+            offer(method.pointer, number, bits, references, method.skips, method.awaited);
+        }
+    }
+
+    private static long open(Method method) {
+        Site site = method.site;
+        long pointer = addMethod(offloader(), site.owner(), site.name(), site.descriptor());
+        for (int i = 0; i < method.shapes.size(); i++) {
+            Shape shape = method.shapes.get(i);
+            if (shape.locals() != null) {
+                describe(pointer, i, shape.locals(), shape.isIndependent(), shape.mayReorder());
+            }
+        }
+        return pointer;
+    }
+
+    private static long offloader() {
+        synchronized (Method.class) {
+            if (offloader == 0) {
+                offloader = openOffloader(Session.id());
+            }
+            return offloader;
+        }
+    }
+
+    /** Under `situ explain`, standard output is for the explanation. */
+    public static boolean isExplained() {
+        return System.getProperty("situ.explain") != null;
+    }
+
+    static void explainIfAsked() {
+        if (isExplained()) {
+            explain(offloader());
+        }
+    }
+
+    private static native long openOffloader(long session);
+
+    private static native void explain(long offloader);
+
+    private static native long addMethod(long offloader, Class<?> owner, String name, String descriptor);
+
+    private static native void describe(
+            long method, int loop, String locals, boolean isIndependent, boolean mayReorder);
+
+    private static native void offer(
+            long method, int loop, long[] bits, Object[] references, int[] skips, boolean[] awaited);
+}

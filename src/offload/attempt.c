@@ -1,0 +1,149 @@
+#include "offload/attempt.h"
+
+#include "offload/job.h"
+#include "partition/distribution.h"
+
+/* The statements that one side runs. */
+typedef struct {
+    nest_plan *plan;
+    kernel_side *side;
+    schedule work;
+    nest_job job;
+    uint64_t variables[NEST_MAX_CARRIED];
+} share;
+
+static situ_status update_plan(const attempt *self, nest_part *part)
+{
+    const nest_frame *frame = &self->frame;
+    nest_binding binding = {frame->inputs, frame->bindings, self->loop->is_independent,
+                            self->loop->may_reorder};
+    return plan_update(&part->plan, part->source, &binding, frame->arrays, frame->user->error);
+}
+
+static situ_status make_part(const attempt *self, nest_part *part, const bool *is_for_host, bool is_host)
+{
+    SITU_TRY(loop_lift(self->loop, &part->source, self->frame.user->error));
+    if (part->source->nodes.count != self->facts->nest->nodes.count)
+        return situ_fail(self->frame.user->error, SITU_UNSUPPORTED,
+                         "a class that it uses was initialised meanwhile");
+    distribution_keep(part->source, self->facts, is_for_host, is_host);
+    return update_plan(self, part);
+}
+
+static situ_status distribute(const attempt *self)
+{
+    offered_loop *loop = self->loop;
+    nest_plan *plan = &loop->whole.plan;
+    situ_error *error = self->frame.user->error;
+    if (plan->is_distributed)
+        return SITU_OK;
+    part_release(&loop->on_devices);
+    part_release(&loop->on_host);
+    bool *is_for_host = ARENA_NEW(&plan->facts->memory, bool, plan->facts->nest->nodes.count);
+    bool splits = false;
+    if (!is_for_host)
+        return situ_fail_memory(error);
+    if (attempt_owner(self)->session->options.offload.mode != OFFLOAD_ALWAYS)
+        SITU_TRY(distribution_find(plan->facts, is_for_host, &splits, error));
+    if (splits && (make_part(self, &loop->on_devices, is_for_host, false) != SITU_OK ||
+                   make_part(self, &loop->on_host, is_for_host, true) != SITU_OK)) {
+        part_release(&loop->on_devices);
+        part_release(&loop->on_host);
+    }
+    plan->is_distributed = true;
+    return SITU_OK;
+}
+
+static situ_status prepare(const attempt *self, share *part)
+{
+    const actor *user = self->frame.user;
+    part->work = (schedule){.plan = part->plan,
+                            .arrays = self->frame.arrays,
+                            .is_beside_arrays = part->side->session == user->session};
+    part->job = (nest_job){.home = user, .work = &part->work, .inputs = self->frame.inputs};
+    SITU_TRY(plan_kernels(part->plan, part->side, user));
+    SITU_TRY(schedule_make(&part->work, user->error));
+    return job_prepare(&part->job);
+}
+
+static situ_status run_entered(attempt *self, share *parts, size_t count)
+{
+    const actor *user = self->frame.user;
+    for (size_t i = 0; i < count; i++)
+        SITU_TRY(prepare(self, &parts[i]));
+    for (size_t i = 0; i < count; i++) {
+        /* From here on the host cannot take over. */
+        if (job_run(&parts[i].job, parts[i].variables) != SITU_OK)
+            return user->error->status == SITU_UNSUPPORTED ? user->error->status = SITU_INTERNAL
+                                                           : user->error->status;
+        frame_advance(&self->frame, parts[i].variables);
+    }
+    self->device_count = parts->work.devices.count;
+    self->stretch_count = parts->work.stretch_count;
+    self->is_complete = parts->job.limit == self->facts->iterations;
+    counter_add(&user->session->counters, COUNTER_OFFLOADED_NESTS, 1);
+    return SITU_OK;
+}
+
+static situ_status run_shares(attempt *self, share *parts, size_t count)
+{
+    size_t entered = 0;
+    situ_status status = SITU_OK;
+    while (entered < count && (status = side_enter(parts[entered].side, self->frame.user)) == SITU_OK)
+        entered++;
+    if (status == SITU_OK)
+        status = run_entered(self, parts, count);
+    while (entered--) {
+        job_release(&parts[entered].job);
+        schedule_release(&parts[entered].work);
+        side_leave(parts[entered].side, self->frame.user);
+    }
+    return status;
+}
+
+static situ_status lend(attempt *self)
+{
+    nest_frame *frame = &self->frame;
+    size_t count = frame->source->arrays.count;
+    bool *is_written = ARENA_NEW(&frame->memory, bool, count);
+    if (!is_written)
+        return situ_fail_memory(frame->user->error);
+    for (size_t i = 0; i < count; i++) {
+        is_written[i] = self->facts->arrays[i].is_written;
+        if (is_written[i])
+            SITU_TRY(operand_check_writes(&frame->arrays[i], self->facts->arrays[i].is_summed,
+                                          frame->user->error));
+        if (is_written[i] && self->facts->may_stop && frame->arrays[i].resident &&
+            !frame->source->arrays.items[i].is_resident)
+            return situ_fail(frame->user->error, SITU_UNSUPPORTED,
+                             "it changes what it consumes, and may stop early");
+    }
+    return frame_lend(frame, is_written);
+}
+
+situ_status attempt_run(attempt *self)
+{
+    offered_loop *loop = self->loop;
+    offloader *owner = attempt_owner(self);
+    SITU_TRY(update_plan(self, &loop->whole));
+    self->facts = loop->whole.plan.facts;
+    if (!self->facts->iterations)
+        return situ_fail(self->frame.user->error, SITU_UNSUPPORTED, "it has no iterations");
+    if (decision_descends(self))
+        return SITU_OK;
+    SITU_TRY(distribute(self));
+    bool splits = loop->on_host.source != NULL;
+    nest_plan *plan = splits ? &loop->on_devices.plan : &loop->whole.plan;
+    SITU_TRY(decision_make(self, plan));
+    if (self->outcome != OUTCOME_DEVICES)
+        return SITU_OK;
+    if (splits) {
+        SITU_TRY(offloader_open_host(owner, self->frame.user));
+        self->outcome = OUTCOME_SPLIT;
+    }
+    SITU_TRY(lend(self));
+    SITU_TRY(joining_stand_in(self, plan->facts));
+    share parts[] = {{.plan = plan, .side = owner->devices},
+                     {.plan = &loop->on_host.plan, .side = owner->host}};
+    return run_shares(self, parts, 1 + splits);
+}

@@ -1,0 +1,65 @@
+/*
+ * Runs a schedule in passes. Counting passes give each stretch the true starting values of the variables
+ * that it needs. A trying pass finds where the nest stops, since writes to resident arrays cannot be undone.
+ * The whole pass does the work; if it may stop, its writes to host arrays wait until it is known where.
+ */
+#ifndef SITU_OFFLOAD_JOB_H
+#define SITU_OFFLOAD_JOB_H
+
+#include "offload/rows.h"
+#include "offload/schedule.h"
+
+typedef struct {
+    const piece *source;
+    row_update update;
+} pending_update;
+
+typedef VECTOR(pending_update) pending_updates;
+
+typedef struct {
+    const actor *home; /* in the session that has the resident arrays */
+    const schedule *work;
+    const uint64_t *inputs;
+
+    /* The rest is the job's own. */
+    arena memory;
+    uint64_t *addresses[KERNEL_MODE_COUNT]; /* of each pass's kernel, by device */
+    uint64_t *before, *after;               /* the carried variables around each stretch */
+    index_span *staged;                     /* by device and array: unchanged rows that the slot holds */
+    int64_t limit;                          /* the first iteration that is known to stop, or the end */
+    bool may_stop;
+    pending_updates *updates; /* for each array */
+    arena update_memory;
+} nest_job;
+
+/* Has no effect that the program can see. The caller is inside the sides, and releases the job in any case.
+ */
+situ_status job_prepare(nest_job *self);
+
+/* Gives the carried variables as they are at `limit`. */
+situ_status job_run(nest_job *self, uint64_t *variables);
+void job_release(nest_job *self);
+
+static inline size_t job_variable_count(const nest_job *self)
+{
+    return self->work->plan->facts->nest->loop->carried.count;
+}
+
+static inline uint64_t *job_before(const nest_job *self, size_t stretch)
+{
+    return self->before + stretch * job_variable_count(self);
+}
+
+static inline uint64_t *job_after(const nest_job *self, size_t stretch)
+{
+    return self->after + stretch * job_variable_count(self);
+}
+
+/* round.c: one launch of pieces on different devices, as far as `limit`. It lowers that, and adds updates. */
+situ_status job_run_round(nest_job *self, kernel_mode mode, const piece *const *pieces, size_t count);
+
+/* round.c: the rows that an array gains while the carried variables go from the one to the other. */
+index_span job_appended_rows(const nest_job *self, size_t array, const uint64_t *before,
+                             const uint64_t *after);
+
+#endif

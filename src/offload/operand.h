@@ -1,0 +1,63 @@
+/* An array that a nest uses, and where its rows lie: in the host's heap, in shards, or in a file. */
+#ifndef SITU_OFFLOAD_OPERAND_H
+#define SITU_OFFLOAD_OPERAND_H
+
+#include <stdio.h>
+
+#include "arrays/array.h"
+#include "partition/kernel.h"
+
+typedef struct {
+    jobject object;           /* the program's array */
+    resident_array *resident; /* NULL if the elements are in the host's heap */
+    java_kind element;
+    uint32_t rank;
+    int64_t dimensions[NEST_MAX_RANK];
+    element_layout layout;
+    uint64_t row_bytes;
+} operand;
+
+/* Its dimensions must be set. */
+void operand_describe_host(operand *array);
+
+/* SITU_UNSUPPORTED says why kernels cannot use the array as the nest does. */
+situ_status operand_describe_resident(const actor *self, operand *array);
+situ_status operand_check_writes(const operand *array, bool is_summed, situ_error *error);
+
+/* The type of a resident array whose elements are as wide. */
+element_type operand_element_type(java_kind element);
+
+static inline bool operand_has_shards(const operand *array)
+{
+    return array->resident && array->resident->shard_count;
+}
+
+static inline index_span operand_all_rows(const operand *array)
+{
+    return (index_span){0, array->dimensions[0]};
+}
+
+static inline uint64_t operand_bytes(const operand *array, index_span rows)
+{
+    return (uint64_t)span_count(rows) * array->row_bytes;
+}
+
+static inline index_span shard_rows(const array_shard *shard)
+{
+    return (index_span){(int64_t)shard->first_row, (int64_t)(shard->first_row + shard->row_count)};
+}
+
+/* Of an array with shards, the number of the one that has the row. */
+uint32_t operand_shard_of(const operand *array, int64_t row);
+
+/* Whether that device can use those rows where they lie; and then the address that row 0 would have. */
+bool operand_is_on(const operand *array, uint32_t device, index_span rows);
+situ_status operand_address(const operand *array, uint32_t device, uint64_t *out, situ_error *error);
+
+/* In elements. */
+uint64_t operand_stride(const operand *array, uint32_t dimension);
+
+/* As in "resident double[40][50]". */
+void operand_print(const operand *array, FILE *out);
+
+#endif

@@ -1,0 +1,124 @@
+#include "offload/plan.h"
+
+#include <string.h>
+
+static void discard_kernels(nest_plan *plan)
+{
+    for (planned_pass *pass = plan->passes; pass < plan->passes + KERNEL_MODE_COUNT; pass++) {
+        if (pass->kernel)
+            plan->side->target->operations->discard(pass->kernel);
+        pass->kernel = NULL;
+    }
+    plan->side = NULL;
+}
+
+void plan_release(nest_plan *plan)
+{
+    discard_kernels(plan);
+    facts_destroy(plan->facts);
+    *plan = (nest_plan){0};
+}
+
+/* No fact depends on a floating-point input. */
+static bool is_made_for(const nest_plan *plan, const nest_binding *binding, const operand *arrays)
+{
+    const nest *source = plan->facts->nest;
+    const nest_binding *known = &plan->facts->binding;
+    for (size_t i = 0; i < source->inputs.count; i++) {
+        if (!nest_is_floating(source->inputs.items[i].kind) && known->inputs[i] != binding->inputs[i])
+            return false;
+    }
+    for (size_t i = 0; i < source->arrays.count; i++) {
+        const array_binding *array = &binding->arrays[i];
+        if (known->arrays[i].identity != array->identity ||
+            memcmp(known->arrays[i].dimensions, array->dimensions, sizeof array->dimensions) != 0 ||
+            memcmp(&plan->layouts[i], &arrays[i].layout, sizeof *plan->layouts) != 0)
+            return false;
+    }
+    return true;
+}
+
+static bool describe(nest_plan *plan, const operand *arrays)
+{
+    nest_facts *facts = plan->facts;
+    plan->layouts = ARENA_NEW(&facts->memory, element_layout, plan_array_count(plan));
+    plan->appends = ARENA_NEW(&facts->memory, const nest_node *, plan_array_count(plan));
+    if (!plan->layouts || !plan->appends)
+        return false;
+    for (size_t i = 0; i < plan_array_count(plan); i++) {
+        plan->layouts[i] = arrays[i].layout;
+        plan->writes_resident |= facts->arrays[i].is_written && facts->nest->arrays.items[i].is_resident;
+    }
+    plan->stops_only_when_full = true;
+    VECTOR_EACH (node, &facts->nest->nodes) {
+        const node_facts *known = &facts->nodes[(*node)->number];
+        if (known->appends)
+            plan->appends[facts_array_of(facts, *node)] = *node;
+        else if (known->needs_check || ((*node)->operation == NEST_STOP && known->is_needed))
+            plan->stops_only_when_full = false;
+    }
+    return true;
+}
+
+situ_status plan_update(nest_plan *plan, const nest *source, const nest_binding *binding,
+                        const operand *arrays, situ_error *error)
+{
+    if (plan->facts && is_made_for(plan, binding, arrays))
+        return SITU_OK;
+    plan_release(plan);
+    SITU_TRY(facts_find(source, binding, &plan->facts, error));
+    if (describe(plan, arrays))
+        return SITU_OK;
+    plan_release(plan);
+    return situ_fail_memory(error);
+}
+
+static bool find_uses(nest_plan *plan, planned_pass *pass)
+{
+    nest_facts *facts = plan->facts;
+    bool *is_marked = ARENA_NEW(&facts->memory, bool, facts->nest->nodes.count);
+    pass->uses = ARENA_NEW(&facts->memory, bool, plan_array_count(plan));
+    if (!is_marked || !pass->uses)
+        return false;
+    kernel_mark(&pass->request, is_marked);
+    VECTOR_EACH (node, &facts->nest->nodes) {
+        bool loads = (*node)->operation == NEST_LOAD && is_marked[(*node)->number];
+        if (loads || kernel_stores(&pass->request, *node))
+            pass->uses[facts_array_of(facts, *node)] = true;
+    }
+    return true;
+}
+
+static situ_status plan_pass(nest_plan *plan, const actor *self, kernel_mode mode)
+{
+    planned_pass *pass = &plan->passes[mode];
+    kernel_target *target = plan->side->target;
+    pass->request = (kernel_request){plan->facts, mode, plan->layouts};
+    if (!find_uses(plan, pass))
+        return situ_fail_memory(self->error);
+    SITU_TRY(target->operations->plan(target, self, &pass->request, &pass->kernel));
+    if (pass->kernel->workers < plan->workers)
+        plan->workers = pass->kernel->workers;
+    return SITU_OK;
+}
+
+situ_status plan_kernels(nest_plan *plan, kernel_side *side, const actor *user)
+{
+    if (plan->side == side)
+        return SITU_OK;
+    const actor self = side_actor(side, user);
+    const nest_facts *facts = plan->facts;
+    discard_kernels(plan);
+    plan->side = side;
+    plan->workers = facts->serial_reason ? 1 : UINT32_MAX;
+    session_lock(side->session);
+    situ_status status = plan_pass(plan, &self, KERNEL_WHOLE);
+    if (status == SITU_OK && facts->counting_passes)
+        status = plan_pass(plan, &self, KERNEL_COUNTING);
+    if (status == SITU_OK && facts->may_stop && plan->writes_resident)
+        status = plan_pass(plan, &self, KERNEL_TRYING);
+    session_unlock(side->session);
+    if (status != SITU_OK)
+        discard_kernels(plan);
+    return status;
+}

@@ -1,0 +1,38 @@
+/* A session's devices as a place where kernels run: their code, and scratch memory for staged rows. */
+#ifndef SITU_OFFLOAD_SIDE_H
+#define SITU_OFFLOAD_SIDE_H
+
+#include "arrays/array.h"
+#include "offload/target.h"
+
+/* It lasts as long as the session, whose lock guards it. */
+typedef struct {
+    situ_session *session;
+    kernel_target *target;
+    remote **devices;     /* all */
+    array_shard *scratch; /* the first `scratch_count` devices each have `scratch_bytes` */
+    size_t scratch_count;
+    uint64_t scratch_bytes;
+    table units; /* by a kernel's symbol */
+} kernel_side;
+
+situ_status side_open(const actor *self, kernel_side **out);
+
+static inline actor side_actor(const kernel_side *side, const actor *user)
+{
+    return (actor){side->session, user->env, user->error};
+}
+
+/* These take the session's lock and all devices, and give them back. */
+situ_status side_enter(kernel_side *side, const actor *user);
+void side_leave(kernel_side *side, const actor *user);
+
+/* Starts the devices and gives each that much scratch memory. SITU_UNSUPPORTED if a heap has no room. */
+situ_status side_prepare(kernel_side *side, const actor *user, remote *const *devices, size_t count,
+                         uint64_t scratch_bytes);
+
+/* Gives the kernel's address on each device. It is generated once, whichever nests share it. */
+situ_status side_install(kernel_side *side, const actor *user, planned_kernel *kernel, remote *const *devices,
+                         size_t count, uint64_t *addresses);
+
+#endif
