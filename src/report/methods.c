@@ -53,10 +53,21 @@ static bool add_calls(method_rows *all, const recorder *run)
     return true;
 }
 
-static bool add_cost(method_rows *all, const recorder *run, uint32_t address, const code_cost *cost)
+static code_place name_code(const recorder *run, uint32_t device, uint32_t address)
 {
     code_place place = {0};
-    run->names.name_code(run->names.context, cost->device, address, &place);
+    run->names.name_code(run->names.context, device, address, &place);
+    const char *nest = table_get(&run->place_of_kernel, place.method, strlen(place.method));
+    if (nest) {
+        (void)snprintf(place.method, sizeof place.method, "loop in %s", nest);
+        place.is_java = true;
+    }
+    return place;
+}
+
+static bool add_cost(method_rows *all, const recorder *run, uint32_t address, const code_cost *cost)
+{
+    code_place place = name_code(run, cost->device, address);
     method_row *row = find_row(all, &place);
     if (!row)
         return false;

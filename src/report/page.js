@@ -286,7 +286,7 @@ function methodRows() {
         label: method.name,
         calls: method.single_calls + method.batched_calls,
         single_calls: method.single_calls,
-        parts: method.lines.map(line => ({...line, label: line.line ? (method.file ? method.file + ":" : "line ") + line.line : "no line"})),
+        parts: (method.lines.some(({line}) => line) ? method.lines : []).map(line => ({...line, label: line.line ? (method.file ? method.file + ":" : "line ") + line.line : "no line"})),
     }));
     const others = run.methods.filter(method => !method.is_java)
                               .map(method => ({...totalCosts(method.lines), label: method.name}));

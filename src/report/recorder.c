@@ -29,6 +29,7 @@ void recorder_destroy(recorder *self)
     table_release(&self->nest_of_place[false]);
     table_release(&self->nest_of_place[true]);
     vector_release(&self->nests);
+    table_release(&self->place_of_kernel);
     table_release(&self->cache_of_name);
     vector_release(&self->caches);
     arena_release(&self->memory);
@@ -127,6 +128,18 @@ void recorder_nest(recorder *self, const recorded_nest *nest)
         recording_add_slice(self, (slice){.start_nanos = self->whole.end_nanos, .nest = row});
     }
     self->incomplete |= !row;
+    pthread_mutex_unlock(&self->lock);
+}
+
+void recorder_kernel(recorder *self, const char *symbol, const char *place)
+{
+    if (!self)
+        return;
+    pthread_mutex_lock(&self->lock);
+    if (!table_get(&self->place_of_kernel, symbol, strlen(symbol))) {
+        char *copy = arena_copy(&self->memory, place, strlen(place));
+        self->incomplete |= !copy || !table_put(&self->place_of_kernel, symbol, strlen(symbol), copy);
+    }
     pthread_mutex_unlock(&self->lock);
 }
 

@@ -66,6 +66,9 @@ typedef struct {
 
 void recorder_nest(recorder *self, const recorded_nest *nest);
 
+/* Has the work of the function with this symbol shown under the place of its nest. */
+void recorder_kernel(recorder *self, const char *symbol, const char *place);
+
 /* Adds what a cache has counted since `*recorded`, and updates that. Caches of one name are summed. */
 void recorder_cache(recorder *self, const char *name, const cache_counters *counts, cache_counters *recorded);
 

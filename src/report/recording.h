@@ -89,6 +89,7 @@ struct recorder {
     VECTOR(called_method *) methods;
     table nest_of_place[2]; /* by `offloaded` */
     VECTOR(nest_row *) nests;
+    table place_of_kernel;
     table cache_of_name;
     VECTOR(cache_row *) caches;
 };

@@ -92,6 +92,9 @@ static void work_is_summed_by_method_and_line(void **state)
                 "\"single_calls\":1,\"batched_calls\":7,\"lines\":["
                 "{\"line\":3,\"cycles\":111,\"instructions\":11,\"dma_count\":3,\"dma_bytes\":40},"
                 "{\"line\":4,\"cycles\":77,\"instructions\":7,\"dma_count\":0,\"dma_bytes\":0}]");
+    made_run_launch(run, (recorded_calls){methods[0], 2, 1, true, false}, 99, (sim_work){7, 0, 0, 77});
+    recorder_kernel(run->recorder, "runtime_99", "Main.sum(Main.java:3)");
+    assert_json(methods_describe(run->recorder), "\"loop in Main.sum(Main.java:3)\"");
     const device_load_row *second = &run->recorder->devices[1];
     assert_true(second->calls == 3 && second->launches == 2 && second->bytes == 24 &&
                 second->work.cycles == 88);
