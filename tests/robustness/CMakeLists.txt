@@ -17,7 +17,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.java)
 add_custom_command(
     OUTPUT classes/Allocator.class
     COMMAND "${CMAKE_COMMAND}" -E copy "${SITU_JAR}" situ.jar
-    COMMAND "${Java_JAVAC_EXECUTABLE}" -J-XX:TieredStopAtLevel=1 -Xlint:all -Werror -g -cp situ.jar -d classes ${sources}
+    COMMAND "${Java_JAVAC_EXECUTABLE}" -J-XX:TieredStopAtLevel=1 -Xlint:all -Werror -g -cp "situ.jar:${asm_jar}" -d classes ${sources}
     DEPENDS ${sources} situ_jar "${SITU_JAR}"
     VERBATIM)
 add_custom_target(robustness_programs ALL DEPENDS classes/Allocator.class)
@@ -26,7 +26,7 @@ add_custom_target(robustness_programs ALL DEPENDS classes/Allocator.class)
 function(watched_test name class)
     list(TRANSFORM ARGN PREPEND -Dsitu.)
     add_test(NAME robustness/${name} COMMAND "${Java_JAVA_EXECUTABLE}" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx256m
-             "-javaagent:${here}/situ.jar" -agentpath:$<TARGET_FILE:watched_library> -Dsitu.count=2 ${ARGN} -cp classes ${class} ${name})
+             "-javaagent:${here}/situ.jar" -agentpath:$<TARGET_FILE:watched_library> -Dsitu.count=2 ${ARGN} -cp "classes:${asm_jar}" ${class} ${name})
     file(MAKE_DIRECTORY "${here}/${name}")
     set_tests_properties(robustness/${name} PROPERTIES ENVIRONMENT SITU_CODE_CACHE=off)
     if(SITU_SANITIZE)
@@ -43,8 +43,12 @@ if(SITU_SANITIZE)
     watched_test(starved-sim Starved)
     watched_test(starved-cpu Starved device=cpu memory=67108864)
     watched_test(starved-interpreter Starved device=cpu memory=67108864 engine=interpreter)
+    watched_test(unverified Unverified engine=interpreter)
     return()
 endif()
 
 watched_test(cycles-sim Cycles)
 watched_test(cycles-cpu Cycles device=cpu memory=67108864)
+watched_test(unverified Unverified)
+add_test(NAME robustness/limits COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/limits_test.sh" $<TARGET_FILE:situ> "${here}/classes:${asm_jar}")
+set_tests_properties(robustness/limits PROPERTIES ENVIRONMENT "JAVA_HOME=${jdk_bin}/..")

@@ -62,7 +62,10 @@ public class Cycles {
         Held before = measure(file);
         for (int round = 1; round <= ROUNDS; round++) {
             round(round, file, device);
-            before = round == WARM_ROUNDS ? measure(file) : before;
+            if (round % WARM_ROUNDS == 0) {
+                System.gc(); // An object lives until the host has collected its proxy.
+            }
+            before = round == 3 * WARM_ROUNDS ? measure(file) : before;
         }
         Held after = measure(file);
         System.out.println(before + " -> " + after);

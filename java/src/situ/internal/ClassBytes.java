@@ -18,6 +18,9 @@ public final class ClassBytes {
     private ClassBytes() {}
 
     public static void record(ClassLoader loader, String name, byte[] bytes) {
+        if (recorded(loader, name) != null && isDefined(loader, name)) {
+            return; // The JVM is about to refuse these bytes, so nothing will verify them.
+        }
         synchronized (RECORDED) {
             Map<String, byte[]> classes = RECORDED.get(loader);
             if (classes == null) {
@@ -60,6 +63,15 @@ public final class ClassBytes {
     public static byte[] withVersionOf(byte[] original, byte[] rewritten) {
         System.arraycopy(original, MAJOR_VERSION_OFFSET, rewritten, MAJOR_VERSION_OFFSET, Short.BYTES);
         return rewritten;
+    }
+
+    private static boolean isDefined(ClassLoader loader, String name) {
+        for (Class<?> type : Jvm.instrumentation().getInitiatedClasses(loader)) {
+            if (type.getName().equals(name.replace('/', '.'))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static byte[] recorded(ClassLoader loader, String name) {

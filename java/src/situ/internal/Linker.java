@@ -50,6 +50,9 @@ final class Linker {
         if (bytes == null) {
             throw new SituException("there is no class file for " + type.getName());
         }
+        if (Jvm.isApplication(type)) {
+            FrameSizes.verify(bytes);
+        }
         return bytes;
     }
 
