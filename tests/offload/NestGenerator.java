@@ -7,23 +7,14 @@ import java.util.Random;
 
 /** Usage: NestGenerator SEED COUNT FILE. Writes the class Generated, whose cases are random loop nests. */
 public final class NestGenerator {
-    private static final String DECLARATIONS = "" "
-            IntArray a = data.ints(-50, 50, n + 4);
-    IntArray b = % s;
-    ByteArray c = data.bytes(-128, 127, 2 * n + 9);
-    LongArray d = data.longs(-9, 9, n + 4, m);
-    ShortArray e = data.shorts(-999, 999, n + 4, m);
-    FloatArray f = data.floats(-99, 99, n + 4);
-    int[] h = data.hostInts(-9, 9, n + 4);
-    int[] bins = data.hostInts(0, 3, 16);
-    int[][] g = data.watch(new int[n + 4][m]);
-    int x = 1, y = -7, k = 0;
-    long z = 5;
-    float w = 0.5f;
-    String end = "";
-    "" ";
+    private static final String DECLARATIONS = String.join(";\n", "IntArray a = data.ints(-50, 50, n + 4)",
+            "IntArray b = %s", "ByteArray c = data.bytes(-128, 127, 2 * n + 9)",
+            "LongArray d = data.longs(-9, 9, n + 4, m)", "ShortArray e = data.shorts(-999, 999, n + 4, m)",
+            "FloatArray f = data.floats(-99, 99, n + 4)", "int[] h = data.hostInts(-9, 9, n + 4)",
+            "int[] bins = data.hostInts(0, 3, 16)", "int[][] g = data.watch(new int[n + 4][m])",
+            "int x = 1, y = -7, k = 0", "long z = 5", "float w = 0.5f", "String end = \"\"", "");
 
-            private final Random random;
+    private final Random random;
     private final List<String> values = new ArrayList<>();
     private boolean hasInner;
     private boolean isWild;
