@@ -244,8 +244,9 @@ static situ_status make_opened(const actor *self, resident_array *array, const a
     return load_if_needed(self, array);
 }
 
-static situ_status make_cache(const actor *self, resident_array *array, cache_options options)
+static situ_status make_cache(const actor *self, resident_array *array)
 {
+    cache_options options = self->session->caching;
     /* Twice its blocks, since readahead takes only a share of the frames. */
     uint64_t enough = 2 * (array->shape.size_bytes / options.block_bytes + 1);
     options.block_count = enough < options.block_count ? enough : options.block_count;
@@ -257,16 +258,13 @@ static situ_status make_cache(const actor *self, resident_array *array, cache_op
 static situ_status make(const actor *self, element_type type, array_maker *maker, const array_source *source,
                         resident_array **out)
 {
-    cache_options options = CACHE_DEFAULT_OPTIONS;
-    options.enabled = !self->session->options.no_cache;
-    SITU_TRY(cache_options_from_environment(&options, self->error));
     resident_array *array = calloc(1, sizeof *array);
     if (!array || !(array->name = make_name(type, source))) {
         free(array);
         return situ_fail_memory(self->error);
     }
     array->type = type;
-    if (maker(self, array, source) != SITU_OK || make_cache(self, array, options) != SITU_OK) {
+    if (maker(self, array, source) != SITU_OK || make_cache(self, array) != SITU_OK) {
         situ_status status = situ_error_prefix(self->error, "%s", array->name);
         destroy(self, array);
         return status;

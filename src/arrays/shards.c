@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "arrays/transfer.h"
+#include "objects/transfer.h"
 #include "objects/exchange.h"
 #include "objects/heap.h"
 #include "objects/roots.h"

@@ -1,6 +1,6 @@
 #include "arrays/store.h"
 
-#include "arrays/transfer.h"
+#include "objects/transfer.h"
 
 enum { COPIED_BYTES = 32 << 20 };
 

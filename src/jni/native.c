@@ -2,6 +2,7 @@
 #include "jni/entry.h"
 #include "objects/batch.h"
 #include "objects/field.h"
+#include "objects/field_cache.h"
 #include "objects/graph.h"
 #include "objects/summary.h"
 
@@ -138,6 +139,11 @@ NATIVE(void, setPrimitive, jlong session, jint field, jlong handle, jlong bits)
 NATIVE(void, setReference, jlong session, jint field, jlong handle, jobject value)
 {
     IN_SESSION(entry_pointer(session), field_set(&self, field, (uint64_t)handle, (jvalue){.l = value}));
+}
+
+NATIVE(void, fence, jlong session)
+{
+    IN_SESSION(entry_pointer(session), field_cache_fence(&self));
 }
 
 NATIVE(jobject, copyOf, jlong session, jint device, jobject graph)

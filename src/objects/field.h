@@ -1,4 +1,4 @@
-/* Reads and writes the fields of remote objects, straight in the device's memory. */
+/* Reads and writes the fields of remote objects, through the cache. A volatile one is strict. */
 #ifndef SITU_OBJECTS_FIELD_H
 #define SITU_OBJECTS_FIELD_H
 

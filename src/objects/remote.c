@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "objects/excursion.h"
+#include "objects/field_cache.h"
 
 enum { NANOS_PER_SECOND = 1000000000, DEADLOCK_CHECK_NANOS = NANOS_PER_SECOND / 5 };
 
@@ -41,7 +42,7 @@ static situ_status wait_for(const actor *self, const remote *device)
     return SITU_OK;
 }
 
-situ_status remote_acquire(const actor *self, remote *const *devices, size_t count)
+static situ_status take(const actor *self, remote *const *devices, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (devices[i]->owner == self->env)
@@ -61,6 +62,22 @@ situ_status remote_acquire(const actor *self, remote *const *devices, size_t cou
     for (size_t i = 0; i < count; i++)
         devices[i]->owner = self->env;
     return SITU_OK;
+}
+
+situ_status remote_acquire(const actor *self, remote *const *devices, size_t count)
+{
+    SITU_TRY(take(self, devices, count));
+    situ_status status = SITU_OK;
+    for (size_t i = 0; status == SITU_OK && i < count; i++)
+        status = field_cache_flush(self, devices[i]);
+    if (status != SITU_OK)
+        remote_release(self, devices, count);
+    return status;
+}
+
+situ_status remote_acquire_for_fields(const actor *self, remote *device)
+{
+    return take(self, &device, 1);
 }
 
 void remote_release(const actor *self, remote *const *devices, size_t count)

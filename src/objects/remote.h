@@ -36,6 +36,11 @@ struct remote {
     VECTOR(struct static_cell *) cells;  /* statics.h */
     VECTOR(const reference_list *) pins; /* roots.h; any thread may change it */
     reference_list roots;
+
+    /* field_cache.h */
+    struct field_cache *fields;
+    bool has_cached_fields;
+
     uint64_t shard_bytes; /* arrays/shards.h */
 };
 
@@ -69,6 +74,9 @@ situ_status remote_numbered(const actor *self, int64_t number, remote **out);
 
 /* Waits until all are free and takes them at once, so that two threads never hold half of each other's. */
 situ_status remote_acquire(const actor *self, remote *const *devices, size_t count);
+
+/* Takes one device, and unlike remote_acquire leaves its cached fields as they are. */
+situ_status remote_acquire_for_fields(const actor *self, remote *device);
 void remote_release(const actor *self, remote *const *devices, size_t count);
 
 /* The devices' numbers, for the caller to free. NULL when memory runs out. */

@@ -41,6 +41,9 @@ static situ_status open_devices(situ_session *session, situ_error *error)
 static situ_status open_parts(JNIEnv *env, situ_session *session, jobjectArray options, situ_error *error)
 {
     SITU_TRY(read_options(env, session, options, error));
+    session->caching = CACHE_DEFAULT_OPTIONS;
+    session->caching.enabled = !session->options.no_cache;
+    SITU_TRY(cache_options_from_environment(&session->caching, error));
     SITU_TRY(bridge_open(env, &session->java, error));
     SITU_TRY(reporting_open(env, session, error));
     SITU_TRY(open_devices(session, error));

@@ -11,6 +11,7 @@
 
 #include "base/progress.h"
 #include "base/table.h"
+#include "cache/cache.h"
 #include "engine/engine.h"
 #include "host/jvm_host.h"
 #include "objects/bridge.h"
@@ -24,6 +25,7 @@ typedef struct {
     pthread_cond_t device_released;
     arena memory;
     session_options options;
+    cache_options caching; /* for arrays and for fields */
     situ_counters counters;
     recorder *recorder; /* NULL unless a report or a trace was asked for */
     struct reporting *reporting;

@@ -71,6 +71,7 @@ public final class Situ {
     /** Completes the calls and writes that this thread has pending. */
     public static void fence() {
         Batch.complete();
+        Native.fence(Session.id());
         OpenArrays.fence();
     }
 

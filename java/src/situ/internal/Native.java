@@ -85,6 +85,9 @@ public final class Native {
     /** Writes a reference field of a remote object. */
     public static native void setReference(long session, int field, long handle, Object value);
 
+    /** Completes the pending writes of fields. */
+    public static native void fence(long session);
+
     /** Copies a graph to a device and gives the proxy of its root. */
     public static native Object copyOf(long session, int device, Object graph);
 

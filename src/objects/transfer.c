@@ -2,7 +2,7 @@
  * A transfer costs as much as thousands of bytes, and moves whole words. So pieces that lie near each other
  * become one span, which is read if the pieces do not cover it, patched, and written.
  */
-#include "arrays/transfer.h"
+#include "objects/transfer.h"
 
 #include <string.h>
 

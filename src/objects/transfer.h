@@ -1,6 +1,6 @@
 /* Moves bytes to and from the memory of devices that the caller owns, in few transfers. */
-#ifndef SITU_ARRAYS_TRANSFER_H
-#define SITU_ARRAYS_TRANSFER_H
+#ifndef SITU_OBJECTS_TRANSFER_H
+#define SITU_OBJECTS_TRANSFER_H
 
 #include "objects/remote.h"
 

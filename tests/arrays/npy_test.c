@@ -1,0 +1,78 @@
+/* Headers that are written are read back, and no damage to one is worse than an error. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "arrays/npy.h"
+#include "tests/unit.h"
+
+static array_shape random_shape(uint64_t *seed)
+{
+    array_shape shape = {.form = element_native_form((element_type)(random_next(seed) % ELEMENT_TYPE_COUNT)),
+                         .rank = random_next(seed) % (ARRAY_MAX_RANK + 1)};
+    shape.form.big_endian = shape.form.size_bytes > 1 && random_next(seed) % 2;
+    for (size_t i = 0; i < shape.rank; i++)
+        shape.dimensions[i] = i < 4 ? random_next(seed) % 9999 : 1;
+    return shape;
+}
+
+/* From a copy of exactly that size, so that a sanitizer sees any read past it. */
+static situ_status parse(const char *bytes, size_t size_bytes, array_shape *shape)
+{
+    situ_error error;
+    size_t header_bytes;
+    uint8_t *copy = memcpy(malloc(size_bytes), bytes, size_bytes);
+    situ_status status = npy_measure_header(copy, size_bytes, &header_bytes, &error);
+    if (status == SITU_OK)
+        status = npy_parse_header(copy, header_bytes < size_bytes ? header_bytes : size_bytes, shape, &error);
+    free(copy);
+    return status;
+}
+
+static void written_headers_are_read_back(void **state)
+{
+    (void)state;
+    for (uint64_t round = 0, seed = 1; round < 2000; round++) {
+        char header[NPY_MAX_WRITTEN_BYTES];
+        array_shape written = random_shape(&seed), read;
+        size_t size_bytes = npy_format_header(&written, header);
+        assert_int_equal(size_bytes % 64, 0);
+        assert_int_equal(parse(header, size_bytes, &read), SITU_OK);
+        assert_string_equal(npy_name_type(read.form).text, npy_name_type(written.form).text);
+        assert_int_equal(read.form.big_endian, written.form.big_endian);
+        assert_int_equal(read.rank, written.rank);
+        assert_memory_equal(read.dimensions, written.dimensions, written.rank * sizeof(uint64_t));
+    }
+}
+
+static void cut_and_damaged_headers_are_refused(void **state)
+{
+    (void)state;
+    for (uint64_t round = 0, seed = 2; round < 2000; round++) {
+        char header[NPY_MAX_WRITTEN_BYTES];
+        array_shape shape = random_shape(&seed);
+        size_t size_bytes = npy_format_header(&shape, header);
+        size_t brace = (size_t)((char *)memrchr(header, '}', size_bytes) - header);
+        assert_int_not_equal(parse(header, 1 + random_next(&seed) % brace, &shape), SITU_OK);
+        header[NPY_PREFIX_BYTES + random_next(&seed) % (size_bytes - NPY_PREFIX_BYTES)] ^= (char)0x80;
+        assert_int_not_equal(parse(header, size_bytes, &shape), SITU_OK);
+    }
+}
+
+static void a_dimension_does_not_wrap_round(void **state)
+{
+    (void)state;
+    static const char header[] =
+        "\x93NUMPY\1\0\xff\0{'descr':'|u1','fortran_order':False,'shape':(18446744073709551617,)}";
+    array_shape shape;
+    assert_int_equal(parse(header, sizeof header - 1, &shape), SITU_LIMIT);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(written_headers_are_read_back),
+        cmocka_unit_test(cut_and_damaged_headers_are_refused),
+        cmocka_unit_test(a_dimension_does_not_wrap_round),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
