@@ -297,6 +297,13 @@ situ_status array_open(const actor *self, element_type type, const char *path, c
     return make(self, type, make_opened, &(array_source){.path = path, .member = member}, out);
 }
 
+bool array_is_same(const resident_array *one, const resident_array *other)
+{
+    return one->file && other->file && one->file->handle->identity == other->file->handle->identity &&
+           one->file->device == other->file->device && one->file_offset == other->file_offset &&
+           one->type == other->type && shape_equals(&one->shape, &other->shape);
+}
+
 situ_status array_close(const actor *self, resident_array *array)
 {
     situ_status status = array->file ? array_sync(self, array) : SITU_OK;

@@ -50,6 +50,9 @@ situ_status array_open_raw(const actor *self, element_type type, const char *pat
 situ_status array_open(const actor *self, element_type type, const char *path, const char *member,
                        resident_array **out);
 
+/* Whether both are the same elements of one file, read in the same way. */
+bool array_is_same(const resident_array *one, const resident_array *other);
+
 /* Makes the writes durable. The array is gone even if that fails. */
 situ_status array_close(const actor *self, resident_array *array);
 

@@ -21,6 +21,14 @@ situ_status shape_measure(array_shape *shape, situ_error *error)
     return SITU_OK;
 }
 
+bool shape_equals(const array_shape *one, const array_shape *other)
+{
+    return one->form.kind == other->form.kind && one->form.size_bytes == other->form.size_bytes &&
+           one->form.big_endian == other->form.big_endian && one->fortran_order == other->fortran_order &&
+           one->rank == other->rank &&
+           memcmp(one->dimensions, other->dimensions, one->rank * sizeof *one->dimensions) == 0;
+}
+
 /* Of an array in Fortran's order. */
 static uint64_t row_major_position(const array_shape *shape, uint64_t position)
 {

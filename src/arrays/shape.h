@@ -18,6 +18,8 @@ typedef struct {
 /* Refuses a shape of 2^62 bytes or more. */
 situ_status shape_measure(array_shape *shape, situ_error *error);
 
+bool shape_equals(const array_shape *one, const array_shape *other);
+
 /* Puts a run of stored elements at their places in a row-major copy of the whole array. */
 void shape_place(const array_shape *shape, uint64_t position, size_t count, size_t element_bytes,
                  const uint8_t *run, uint8_t *whole);

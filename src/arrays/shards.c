@@ -2,13 +2,13 @@
 
 #include <inttypes.h>
 
-#include "objects/transfer.h"
 #include "objects/exchange.h"
 #include "objects/heap.h"
 #include "objects/roots.h"
+#include "objects/transfer.h"
 
-/* The collector's tables, and some room for objects. */
-enum { HEAP_OVERHEAD_SHARE = 32 };
+/* What no shard can have: the runtime's areas and some room for objects, and a share for the collector. */
+enum { KEPT_BYTES = VM_PRIVATE_AREA + (4 << 20), COLLECTOR_SHARE = 16, MARK_STACK_SHARE = 2048 };
 
 static const uint64_t most_shard_bytes = (uint64_t)INT32_MAX * sizeof(uint64_t);
 
@@ -104,13 +104,14 @@ void shards_unpin(array_shard *shards, size_t count)
 static uint64_t count_needed(const situ_session *session, const array_shape *shape)
 {
     uint64_t memory_bytes = session->facts.memory_bytes;
-    uint64_t room = memory_bytes - VM_PRIVATE_AREA - memory_bytes / HEAP_OVERHEAD_SHARE;
+    uint64_t room =
+        memory_bytes - KEPT_BYTES - memory_bytes / COLLECTOR_SHARE - memory_bytes / MARK_STACK_SHARE;
     room = room < most_shard_bytes ? room : most_shard_bytes;
     uint64_t rows = shape_rows(shape), row_bytes = shape_row_bytes(shape);
     if (row_bytes > room)
         return 0;
     uint64_t others = session->remotes[0]->shard_bytes * session->facts.count;
-    uint64_t too_few = session->facts.count, enough = UINT64_C(1) << 62;
+    uint64_t too_few = 0, enough = UINT64_C(1) << 62;
     while (too_few + 1 < enough) {
         uint64_t count = too_few + (enough - too_few) / 2;
         *(divide_up(rows, count) * row_bytes + others / count <= room ? &enough : &too_few) = count;
@@ -128,6 +129,12 @@ static situ_status refuse_size(const actor *self, const array_shape *shape)
                          "it needs %" PRIu64 " bytes, and no --count would do: a row of %" PRIu64
                          " bytes does not fit one device",
                          shape->size_bytes, shape_row_bytes(shape));
+    if (count <= facts->count)
+        return situ_fail(self->error, SITU_LIMIT,
+                         "it needs %" PRIu64
+                         " bytes, and objects or other arrays leave a device no room for its "
+                         "share; close some, or raise --count",
+                         shape->size_bytes);
     return situ_fail(self->error, SITU_LIMIT,
                      "it needs %" PRIu64 " bytes, which do not fit the %s (--count %" PRIu32
                      "); --count %" PRIu64 " would do, or %s",

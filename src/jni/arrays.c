@@ -89,6 +89,12 @@ NATIVE(jlongArray, shape, jlong array)
     return dimensions;
 }
 
+NATIVE(jboolean, isSame, jlong one, jlong other)
+{
+    (void)env;
+    return array_is_same(array_at(one), array_at(other));
+}
+
 NATIVE(jboolean, isFortranOrder, jlong array)
 {
     (void)env;

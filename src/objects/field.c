@@ -43,12 +43,13 @@ static situ_status warn_if_array(const actor *self, const java_field *field, job
 
 static situ_status access_field(const actor *self, const field_place *place, bool is_write, void *bits)
 {
-    return field_cache_access(self, place->device,
-                              &(field_access){.is_write = is_write,
-                                              .is_strict = place->field->access & JAVA_VOLATILE,
-                                              .address = place->address,
-                                              .data = bits,
-                                              .size_bytes = (size_t)1 << java_kind_shift(place->field->kind)});
+    return field_cache_access(
+        self, place->device,
+        &(field_access){.is_write = is_write,
+                        .is_strict = place->field->access & JAVA_VOLATILE,
+                        .address = place->address,
+                        .data = bits,
+                        .size_bytes = (size_t)1 << java_kind_shift(place->field->kind)});
 }
 
 /* An object that stays there needs only its class, so a walk over such objects keeps to the cache. */

@@ -1,5 +1,6 @@
 /*
- * A transfer costs as much as thousands of bytes, and moves whole words. So pieces that lie near each other
+ * A cpu takes a list of ranges in one message. A DPU's transfer is one run of whole words, and costs as much
+ * as thousands of bytes. So pieces that lie near each other
  * become one span, which is read if the pieces do not cover it, patched, and written.
  */
 #include "objects/transfer.h"
@@ -166,10 +167,68 @@ static situ_status follow_plan(const actor *self, bool is_write, const transfer_
     return is_write ? move_spans(self, true, work) : SITU_OK;
 }
 
+typedef struct {
+    VECTOR(byte_range) ranges;
+    VECTOR(uint8_t) data;
+} message;
+
+/* Copies between the device's pieces and the message's data. */
+static void copy_message(const transfer_list *pieces, uint32_t device, bool is_write, uint8_t *data)
+{
+    VECTOR_EACH (piece, pieces) {
+        if (piece->device == device) {
+            memcpy(is_write ? data : piece->data, is_write ? piece->data : data, piece->size_bytes);
+            data += piece->size_bytes;
+        }
+    }
+}
+
+static situ_status send_message(const actor *self, bool is_write, const transfer_list *pieces,
+                                uint32_t device, message *room)
+{
+    size_t count = 0, size_bytes = 0;
+    uint8_t *data = NULL;
+    VECTOR_EACH (piece, pieces) {
+        if (piece->device == device) {
+            room->ranges.items[count++] = (byte_range){piece->address, piece->size_bytes};
+            size_bytes += piece->size_bytes;
+            data = piece->data;
+        }
+    }
+    if (count == 0)
+        return SITU_OK;
+    if (count > 1 && !vector_reserve(&room->data, size_bytes))
+        return situ_fail_memory(self->error);
+    data = count > 1 ? room->data.items : data;
+    device_set *set = self->session->devices;
+    if (count > 1 && is_write)
+        copy_message(pieces, device, true, data);
+    if (is_write)
+        return device_scatter(set, device, room->ranges.items, count, data, self->error);
+    SITU_TRY(device_gather(set, device, room->ranges.items, count, data, self->error));
+    if (count > 1)
+        copy_message(pieces, device, false, data);
+    return SITU_OK;
+}
+
+static situ_status send_messages(const actor *self, bool is_write, const transfer_list *pieces)
+{
+    message room = {0};
+    situ_status status =
+        vector_reserve(&room.ranges, pieces->count) ? SITU_OK : situ_fail_memory(self->error);
+    for (uint32_t device = 0; status == SITU_OK && device < self->session->facts.count; device++)
+        status = send_message(self, is_write, pieces, device, &room);
+    vector_release(&room.ranges);
+    vector_release(&room.data);
+    return status;
+}
+
 situ_status transfer_bytes(const actor *self, bool is_write, const transfer_list *pieces)
 {
     if (pieces->count == 0)
         return SITU_OK;
+    if (self->session->facts.architecture != DEVICE_ARCHITECTURE_DPU)
+        return send_messages(self, is_write, pieces);
     plan work = {0};
     situ_status status =
         make_plan(&work, pieces) ? follow_plan(self, is_write, pieces, &work) : situ_fail_memory(self->error);

@@ -9,14 +9,16 @@ public final class Capacity {
     private Capacity() {}
 
     public static void oneThatDoesNotFitNamesTheCountThatWould() {
-        Check.fails(SituException.class, () -> LongArray.allocate(1000, MEBIBYTE / 8), "LongArray[1000, 131072]",
-                "1048576000 bytes", "--count 19 would do");
+        Check.fails(SituException.class,
+                ()
+                        -> LongArray.allocate(1000, MEBIBYTE / 8),
+                "LongArray[1000, 131072]", "1048576000 bytes", "--count 21 would do");
     }
 
-    /** Each takes nearly all of device 0. */
+    /** Each takes all that the advice above counts on. */
     public static void closedAndDroppedOnesMakeRoom() {
         for (int i = 0; i < 3; i++) {
-            ByteArray array = ByteArray.allocate(1, 54 * MEBIBYTE);
+            ByteArray array = ByteArray.allocate(1, 50 * MEBIBYTE - 32768);
             Check.equal((byte) 0, array.get(0, 12345));
             array.set(0, 12345, (byte) 1);
             if (i != 1) {

@@ -40,7 +40,8 @@ public final class LargeFiles {
     }
 
     public static void noDiskHoldsAnExabyte() {
-        Check.fails(SituException.class, () -> ByteArray.create(Path.of("vast.npy"), 1 << 30, 1 << 30), "vast.npy");
+        Check.fails(SituException.class,
+                () -> ByteArray.create(Path.of("vast.npy"), 1 << 30, 1 << 30), "vast.npy");
         Check.that(!Path.of("vast.npy").toFile().exists());
     }
 }

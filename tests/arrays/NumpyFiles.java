@@ -96,9 +96,10 @@ public final class NumpyFiles {
     }
 
     public static void badFilesAreNamedWithTheirCause() {
-        String[][] causes = {{"missing.npy", "No such file"}, {".", "folder"}, {"table.raw", "not a .npy file"},
-                {"cut.npy", "needs 140 bytes of elements, and it has 139"}, {"cut-header.npy", "cut short"},
-                {"cut.npz", "cut short"}, {"compressed.npz", "is compressed"}, {"objects.npy", "pickle"},
+        String[][] causes = {{"missing.npy", "No such file"}, {".", "not a regular file"},
+                {"table.raw", "not a .npy file"}, {"cut.npy", "needs 140 bytes of elements, and it has 139"},
+                {"cut-header.npy", "cut short"}, {"cut.npz", "cut short"},
+                {"compressed.npz", "is compressed"}, {"objects.npy", "pickle"},
                 {"pickle.npy", "Python pickle"}, {"huge-header.npy", "limit is 1048576"},
                 {"version4.npy", "version 4.0"}, {"half.npy", "half-precision"}, {"complex.npy", "complex n"},
                 {"date.npy", "dates"}, {"text.npy", "strings"}, {"record.npy", "structured"},
@@ -106,9 +107,11 @@ public final class NumpyFiles {
         for (String[] cause : causes) {
             Check.fails(SituException.class, () -> IntArray.open(Path.of(cause[0])), cause);
         }
-        Check.fails(SituException.class, () -> IntArray.openRaw(Path.of("table.raw"), 6, 7), "needs 168 bytes");
+        Check.fails(
+                SituException.class, () -> IntArray.openRaw(Path.of("table.raw"), 6, 7), "needs 168 bytes");
         Check.fails(SituException.class, () -> LongArray.openRaw(Path.of("table.raw")), "cut short");
-        Check.fails(SituException.class, () -> IntArray.create(Path.of("no/a.npy"), 1), "no/a.npy", "No such");
+        Check.fails(
+                SituException.class, () -> IntArray.create(Path.of("no/a.npy"), 1), "no/a.npy", "No such");
     }
 
     public static void readingChangesNothing() throws IOException {
@@ -158,9 +161,22 @@ public final class NumpyFiles {
     public static void anExitCompletesWrites() {
         IntArray array = IntArray.create(Path.of("unclosed.npy"), 3);
         array.set(0, 1);
-        Check.equal(1, IntArray.open(Path.of("unclosed.npy")).get(0));
         array.set(1, 2);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> array.set(2, 3)));
+    }
+
+    public static void aFileThatIsOpenTwiceIsNeverStale() {
+        IntArray first = IntArray.create(Path.of("twice.npy"), 3);
+        first.set(0, 1);
+        try (IntArray second = IntArray.open(Path.of("./twice.npy"))) {
+            Check.equal(1, second.get(0) + second.get(1) + second.get(2));
+            first.set(1, 2);
+            Check.equal(2, second.get(1));
+            first.close();
+            Check.fails(IllegalStateException.class, () -> first.get(1), "is closed");
+            second.set(2, 3);
+        }
+        Check.equal(new int[] {1, 2, 3}, IntArray.open(Path.of("twice.npy")).toArray());
     }
 
     public static void randomTracesReachTheFile() {

@@ -1,17 +1,24 @@
 package situ.internal;
 
+import java.lang.ref.WeakReference;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
-import jdk.internal.vm.annotation.DontInline;
 
-/** An array of the library, with the lock that keeps all threads but one off it, and its pages. */
-final class ArrayHandle {
+/**
+ * An array of the library, with the lock that keeps all threads but one off it, and its pages. Java arrays
+ * that open the same elements of a file share one, so that neither is stale.
+ */
+final class ArrayHandle implements Comparable<ArrayHandle> {
     /** In the order of src/jni/arrays.c. */
     enum Origin { ALLOCATED, CREATED, RAW, OPENED }
 
     private final ReentrantLock lock = new ReentrantLock();
     private final long session = Session.id();
+    private final List<WeakReference<ResidentArray>> users = new CopyOnWriteArrayList<>();
     private final long serial;
+    private final boolean hasFile;
     private final String name;
     private final long[] shape;
     private final long length;
@@ -24,7 +31,9 @@ final class ArrayHandle {
     /** Set when the JVM shuts down, after which nothing else would complete a write. */
     private boolean writesThrough;
 
-    ArrayHandle(long pointer, ElementType type, long serial) {
+    ArrayHandle(long pointer, ResidentArray user, ElementType type, boolean hasFile, long serial) {
+        users.add(new WeakReference<>(user));
+        this.hasFile = hasFile;
         this.pointer = pointer;
         this.serial = serial;
         name = new String(NativeArrays.name(pointer), StandardCharsets.UTF_8);
@@ -39,8 +48,56 @@ final class ArrayHandle {
     }
 
     /** Threads that take several locks take them in this order. */
-    long serial() {
-        return serial;
+    @Override
+    public int compareTo(ArrayHandle other) {
+        return Long.compare(serial, other.serial);
+    }
+
+    boolean hasFile() {
+        return hasFile;
+    }
+
+    boolean isDropped() {
+        for (WeakReference<ResidentArray> user : users) {
+            if (!user.refersTo(null)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** If it is the same array, opened again, it takes the old one's place: the file may have changed. */
+    boolean adopt(long opened, ResidentArray user) {
+        lock();
+        try {
+            long old = pointer;
+            if (old == 0 || !NativeArrays.isSame(old, opened)) {
+                return false;
+            }
+            users.add(new WeakReference<>(user));
+            pointer = opened;
+            pages.forget(0, length);
+            NativeArrays.close(session, old);
+            return true;
+        } finally {
+            unlock();
+        }
+    }
+
+    /** The last user closes it. */
+    void leave(ResidentArray user) {
+        ifOpen(() -> {
+            users.removeIf(known -> known.refersTo(user));
+            if (isDropped()) {
+                close();
+            } else {
+                NativeArrays.fence(session, pointer, true);
+            }
+        });
+    }
+
+    IllegalStateException closed() {
+        return new IllegalStateException(name + " is closed");
     }
 
     String name() {
@@ -75,15 +132,14 @@ final class ArrayHandle {
         lock.unlock();
     }
 
-    long openPointer() {
+    private long openPointer() {
         long array = pointer;
         if (array == 0) {
-            throw new IllegalStateException(name + " is closed");
+            throw closed();
         }
         return array;
     }
 
-    @DontInline
     long get(long position) {
         lock();
         try {

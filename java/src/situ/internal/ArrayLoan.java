@@ -1,35 +1,28 @@
 package situ.internal;
 
 import java.lang.ref.Reference;
-import java.util.Arrays;
-import java.util.Comparator;
 
 /** Keeps other threads off some resident arrays while code on the devices uses them. */
 public final class ArrayLoan implements AutoCloseable {
-    private static final Comparator<ArrayHandle> LOCK_ORDER = Comparator.comparingLong(ArrayHandle::serial);
-
     private final ResidentArray[] arrays;
-    private final ArrayHandle[] locked;
+    private final ArrayLocks locks;
     private boolean[] written;
 
     /** Takes the arrays' locks. An array may be named twice. */
     public ArrayLoan(ResidentArray[] arrays) {
         this.arrays = arrays;
-        locked = new ArrayHandle[arrays.length];
+        ArrayHandle[] handles = new ArrayHandle[arrays.length];
         for (int i = 0; i < arrays.length; i++) {
-            locked[i] = arrays[i].handle();
+            handles[i] = arrays[i].handle();
         }
-        Arrays.sort(locked, LOCK_ORDER);
-        for (ArrayHandle handle : locked) {
-            handle.lock();
-        }
+        locks = new ArrayLocks(handles);
     }
 
     /** Each array's resident_array; 0 for one that is closed. */
     public long[] pointers() {
         long[] pointers = new long[arrays.length];
         for (int i = 0; i < arrays.length; i++) {
-            pointers[i] = arrays[i].handle().pointer();
+            pointers[i] = arrays[i].isClosed() ? 0 : arrays[i].handle().pointer();
         }
         return pointers;
     }
@@ -51,9 +44,7 @@ public final class ArrayLoan implements AutoCloseable {
                 }
             }
         } finally {
-            for (ArrayHandle handle : locked) {
-                handle.unlock();
-            }
+            locks.close();
             Reference.reachabilityFence(arrays);
         }
     }

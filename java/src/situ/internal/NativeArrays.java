@@ -14,6 +14,8 @@ final class NativeArrays {
 
     static native long[] shape(long array);
 
+    static native boolean isSame(long one, long other);
+
     static native boolean isFortranOrder(long array);
 
     static native long get(long session, long array, long position);

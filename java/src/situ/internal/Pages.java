@@ -25,6 +25,9 @@ final class Pages {
     private static final long BASE = firstElementOffset();
     private static final long[] ABSENT = {-1};
 
+    /** Slots in which nothing is ever found. */
+    static final long[][] NONE = {ABSENT};
+
     private final long[][] slots;
     private final long length;
     private final int elementBytes;

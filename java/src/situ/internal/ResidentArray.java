@@ -51,7 +51,8 @@ public abstract class ResidentArray implements AutoCloseable {
     private static final int MOST_JAVA_ELEMENTS = Integer.MAX_VALUE - 8;
 
     private final ArrayHandle handle;
-    private final long[][] slots;
+    private long[][] slots;
+    private volatile boolean isClosed;
 
     /** The first dimension if the array takes that many subscripts, else 0: one test checks both. */
     private final long firstOf1;
@@ -122,12 +123,25 @@ public abstract class ResidentArray implements AutoCloseable {
     /** Makes the writes durable and frees the array. Closing it again does nothing. */
     @Override
     public void close() {
-        OpenArrays.close(handle);
+        isClosed = true;
+        slots = Pages.NONE;
+        OpenArrays.close(handle, this);
     }
 
     @Override
     public final String toString() {
         return handle.name();
+    }
+
+    final boolean isClosed() {
+        return isClosed;
+    }
+
+    private ArrayHandle openHandle() {
+        if (isClosed) {
+            throw handle.closed();
+        }
+        return handle;
     }
 
     final ArrayHandle handle() {
@@ -173,19 +187,24 @@ public abstract class ResidentArray implements AutoCloseable {
         if (Pages.holds(page, position)) {
             return Pages.read(page, position, bytes);
         }
-        long bits = handle.get(position);
+        return loadSlowly(position);
+    }
+
+    @DontInline
+    private long loadSlowly(long position) {
+        long bits = openHandle().get(position);
         Reference.reachabilityFence(this);
         return bits;
     }
 
     protected final void store(long position, long bits) {
-        handle.set(position, bits);
+        openHandle().set(position, bits);
         Reference.reachabilityFence(this);
     }
 
     /** The length of a Java array that holds all elements. */
     protected final int javaLength() {
-        handle.openPointer();
+        openHandle();
         if (length() > MOST_JAVA_ELEMENTS) {
             throw new SituException(
                     this + " has " + length() + " elements, too many for a Java array; use copyTo");
@@ -194,20 +213,20 @@ public abstract class ResidentArray implements AutoCloseable {
     }
 
     protected final <T> T loadAll(T values) {
-        handle.read(0, values, true);
+        openHandle().read(0, values, true);
         Reference.reachabilityFence(this);
         return values;
     }
 
     protected final void loadRun(long first, Object values, int count) {
         checkRun(first, count);
-        handle.read(first, values, false);
+        openHandle().read(first, values, false);
         Reference.reachabilityFence(this);
     }
 
     protected final void storeRun(long first, Object values, int count) {
         checkRun(first, count);
-        handle.write(first, values, count);
+        openHandle().write(first, values, count);
         Reference.reachabilityFence(this);
     }
 
@@ -239,7 +258,7 @@ public abstract class ResidentArray implements AutoCloseable {
 
     @DontInline
     private RuntimeException refuse(long... subscripts) {
-        handle.openPointer();
+        openHandle();
         if (subscripts.length != subscriptCount()) {
             return new IllegalArgumentException(this + " has rank " + rank() + ", but was given "
                     + subscripts.length + (subscripts.length == 1 ? " subscript" : " subscripts"));
