@@ -74,7 +74,9 @@ class Account implements Comparable<Account>, Cloneable, Iterable<Integer> {
 
     List<Integer> range(int k) {
         List<Integer> l = new ArrayList<>();
-        for (int i = 0; i < k; i++) l.add(i);
+        for (int i = 0; i < k; i++) {
+            l.add(i);
+        }
         return l;
     }
 

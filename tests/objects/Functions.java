@@ -58,7 +58,9 @@ final class Functions {
         });
         Check.asOnHost(place -> {
             List<Account> l = new ArrayList<>();
-            for (int i = 0; i < 40; i++) l.add(place.put(i % 4, new Account(i)));
+            for (int i = 0; i < 40; i++) {
+                l.add(place.put(i % 4, new Account(i)));
+            }
             return List.of(
                     Situ.map(l, Account::sync), Situ.map(l, Object::toString), Situ.map(l, String::valueOf));
         });
@@ -92,7 +94,9 @@ final class Functions {
         });
         Check.batchedAsOnHost(place -> {
             Map<Integer, Integer> m = new HashMap<>();
-            for (int k : INPUTS) m.put(k, -k);
+            for (int k : INPUTS) {
+                m.put(k, -k);
+            }
             Map<Integer, Integer> r = place.put(0, m);
             return Situ.map(INPUTS, k -> r.get(k));
         });
@@ -146,7 +150,9 @@ public static void loopsOverDevices() {
         List<Account> l = List.of(place.put(0, new Account(1)), place.put(1, new Account(2)));
         return Situ.map(INPUTS, k -> {
             int s = 0;
-            for (Account a : l) s += a.get(k);
+            for (Account a : l) {
+                s += a.get(k);
+            }
             return s;
         });
     });
@@ -244,6 +250,22 @@ public static void exceptionsComeInOrder() {
     Check.asOnHost(place -> {
         Account a = place.put(0, new Account(1));
         return Situ.map(INPUTS, k -> 1 + a.div(k - 150) + 1 / (a.get(k) - 100));
+    });
+}
+
+static final class Branch {
+    final int offset;
+    final Account account = new Account(5);
+
+    Branch(int offset) {
+        this.offset = offset;
+    }
+}
+
+public static void aFinalFieldLeavesTheQueueAlone() {
+    Check.batchedAsOnHost(place -> {
+        Branch branch = place.put(0, new Branch(3));
+        return Situ.map(INPUTS, k -> branch.account.add(k + branch.offset));
     });
 }
 

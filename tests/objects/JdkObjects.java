@@ -169,7 +169,9 @@ final class JdkObjects {
         });
         Check.asOnHost(place -> {
             List<Integer> l = place.put(0, new Account(1)).range(3);
-            for (int x : l) l.add(x);
+            for (int x : l) {
+                l.add(x);
+            }
             return l;
         });
         Check.asOnHost(place -> place.put(0, new Random(4)).nextInt(100));
@@ -202,7 +204,9 @@ final class JdkObjects {
     public static void subclasses() {
         Check.asOnHost(place -> {
             Recent m = place.put(0, new Recent());
-            for (int i = 0; i < 5; i++) m.put(i, i);
+            for (int i = 0; i < 5; i++) {
+                m.put(i, i);
+            }
             return m;
         });
         Check.asOnHost(place -> {

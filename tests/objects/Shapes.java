@@ -97,7 +97,9 @@ final class Shapes {
         Check.asOnHost(place -> {
             Account a = place.put(0, new Account(4));
             int s = 0;
-            for (int x : a) s += x;
+            for (int x : a) {
+                s += x;
+            }
             return s;
         });
         Check.asOnHost(place -> {
@@ -123,13 +125,17 @@ final class Shapes {
         });
         Check.asOnHost(place -> {
             List<Account> l = new ArrayList<>();
-            for (int i : new int[] {3, 1, 2}) l.add(place.put(0, new Account(i)));
+            for (int i : new int[] {3, 1, 2}) {
+                l.add(place.put(0, new Account(i)));
+            }
             Collections.sort(l);
             return l;
         });
         Check.asOnHost(place -> {
             List<Account> l = new ArrayList<>();
-            for (int i : new int[] {3, 1, 2}) l.add(place.put(i, new Account(i)));
+            for (int i : new int[] {3, 1, 2}) {
+                l.add(place.put(i, new Account(i)));
+            }
             l.sort(Comparator.comparingInt(a -> a.n));
             return l;
         });

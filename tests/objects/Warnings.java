@@ -1,6 +1,9 @@
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
+import situ.Situ;
 
 /** Makes Situ warn of exactly what warnings.txt lists, though everything here happens twice. */
 public final class Warnings {
@@ -46,6 +49,8 @@ public final class Warnings {
             list.add(store.kept());
             store.kept[0]++;
             store.write();
+            Situ.batch(() -> IntStream.range(0, 200).forEach(k -> list.add(null)));
+            list.addAll(Collections.singleton(null));
         }
     }
 }

@@ -43,6 +43,15 @@ final class Arrivals {
                 .orElse("a call");
     }
 
+    /** The line of the program that is inside Situ.map or Situ.batch. */
+    static StackTraceElement callerOfSitu() {
+        return Arrays.stream(new Throwable().getStackTrace())
+                .dropWhile(frame -> !frame.getClassName().equals("situ.Situ"))
+                .skip(1)
+                .findFirst()
+                .orElseThrow();
+    }
+
     /** Throws any exception, checked or not. The result lets a caller say `throw`. */
     @SuppressWarnings("unchecked")
     static <T extends Throwable> RuntimeException rethrow(Throwable failure) throws T {

@@ -11,6 +11,8 @@ public class Batch {
     /** What becomes of one call. Any other value is the slot of a queued call's result. */
     static final int AT_ONCE = -2;
 
+    /** A batch may well wait for a few results. */
+    private static final int MANY_UNQUEUED = 100;
     private static final Batch NONE = new Batch();
     private static final ThreadLocal<Batch> CURRENT = new ThreadLocal<>();
 
@@ -20,6 +22,7 @@ public class Batch {
     /** The methods that have calls in the queue. */
     private final Set<Site> queued = new HashSet<>();
     private Site lastQueued;
+    private int unqueued;
 
     /** The library's queue; 0 if there is none. */
     private long queue;
@@ -74,7 +77,18 @@ public class Batch {
 
     /** Gives {@link #AT_ONCE}, {@link Native#NO_SLOT} or a slot. */
     int slotFor(Site site) {
-        return queue != 0 && site.returnsVoid() ? Native.NO_SLOT : AT_ONCE;
+        if (queue == 0) {
+            return AT_ONCE;
+        }
+        if (site.returnsVoid()) {
+            return Native.NO_SLOT;
+        }
+        if (!site.name().equals("<init>") && ++unqueued == MANY_UNQUEUED) {
+            Session.warnOnce("Situ.batch at " + Arrivals.callerOfSitu()
+                    + " makes remote calls one at a time: " + site
+                    + " returns a value; call it from a void method of a remote object, or use Situ.map");
+        }
+        return AT_ONCE;
     }
 
     /** Called with what the library throws for a queued call. */

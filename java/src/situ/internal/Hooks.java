@@ -39,7 +39,9 @@ public final class Hooks {
         Site site = Site.get(id);
         long offset = site.fieldOffset();
         char kind = site.descriptor().charAt(0);
-        Batch.current().beforeRead(site);
+        if (!site.isConstantField()) {
+            Batch.current().beforeRead(site);
+        }
         synchronized (handle) {
             if (kind == 'L' || kind == '[') {
                 Object value = Native.getReference(Session.id(), site.number(), handle.bits());
@@ -48,14 +50,6 @@ public final class Hooks {
                 long bits = Native.getPrimitive(Session.id(), site.number(), handle.bits());
                 RawObjects.putBits(proxy, offset, kind, bits);
             }
-        }
-    }
-
-    /** Before a record's equals, which reads the fields of the other record through method handles. */
-    public static void readComponent(Object other, int site) {
-        Handle handle = Proxies.handleOf(other);
-        if (handle != null && Site.get(site).owner().isInstance(other)) {
-            read(other, handle, site);
         }
     }
 

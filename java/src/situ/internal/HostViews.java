@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.Spliterator;
 import java.util.Spliterators;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.BaseStream;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -35,7 +34,6 @@ final class HostViews {
     private static final Set<String> BULK = Set.of("addAll", "compute", "computeIfAbsent", "computeIfPresent",
             "containsAll", "equals", "forEach", "forEachRemaining", "merge", "putAll", "removeAll",
             "removeIf", "replaceAll", "retainAll", "sort");
-    private static final Set<String> WARNED = ConcurrentHashMap.newKeySet();
 
     private HostViews() {}
 
@@ -51,8 +49,8 @@ final class HostViews {
             return Hooks.STAY;
         }
         String place = Arrivals.caller(site.name());
-        if (!place.startsWith("java.") && WARNED.add(place)) {
-            Session.warn(place + ": an argument of " + site
+        if (!place.startsWith("java.")) {
+            Session.warnOnce(place + ": an argument of " + site
                     + " cannot cross, so it runs on the host and reaches the remote elements one by one");
         }
         return invoke(method, viewOf(type, proxy), arguments);

@@ -69,13 +69,8 @@ public final class Mapping extends Batch implements Loop.Outcome, Runnable {
     /** Says once for each function why its calls are not batched. */
     static void warn(Loop loop, String reason) {
         if (loop.size() > 1 && WARNED.add(loop.function().getClass())) {
-            StackFrame caller =
-                    WALKER.walk(frames
-                                  -> frames.dropWhile(frame -> frame.getDeclaringClass() != situ.Situ.class)
-                                          .skip(1)
-                                          .findFirst())
-                            .orElseThrow();
-            Session.warn("Situ.map at " + caller + " makes remote calls one at a time: " + reason);
+            Session.warn("Situ.map at " + Arrivals.callerOfSitu()
+                    + " makes remote calls one at a time: " + reason);
         }
     }
 

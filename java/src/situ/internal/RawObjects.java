@@ -26,10 +26,14 @@ public final class RawObjects {
 
     /** The offset of an instance field of the class or of an ancestor. */
     static long offset(Class<?> type, String name) {
+        return UNSAFE.objectFieldOffset(field(type, name));
+    }
+
+    static Field field(Class<?> type, String name) {
         for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
             for (Field field : owner.getDeclaredFields()) {
                 if (field.getName().equals(name)) {
-                    return UNSAFE.objectFieldOffset(field);
+                    return field;
                 }
             }
         }

@@ -4,12 +4,15 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import situ.Device;
 import situ.SituException;
 
 /** The one set of devices of this JVM, opened on first use as the system properties "situ.*" say. */
 public final class Session extends Thread {
     private static final String PREFIX = "situ.";
+    private static final Set<String> WARNED = ConcurrentHashMap.newKeySet();
     private static volatile Session current;
 
     private final long id;
@@ -40,6 +43,12 @@ public final class Session extends Thread {
 
     public static void warn(String message) {
         System.err.println("situ: warning: " + message);
+    }
+
+    static void warnOnce(String message) {
+        if (WARNED.add(message)) {
+            warn(message);
+        }
     }
 
     /** Runs when the JVM shuts down. */

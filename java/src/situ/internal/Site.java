@@ -1,7 +1,12 @@
 package situ.internal;
 
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
 import org.objectweb.asm.Type;
 import situ.SituException;
 import situ.analysis.Effects;
@@ -25,6 +30,7 @@ public final class Site {
 
     private volatile long fieldOffset;
     private volatile Effects effects;
+    private volatile Boolean isConstantField;
     private volatile Boolean resultCanReturn;
 
     private Site(ClassLoader loader, String owner, String name, String descriptor) {
@@ -72,6 +78,15 @@ public final class Site {
             fieldOffset = RawObjects.offset(owner(), name);
         }
         return fieldOffset;
+    }
+
+    /** Whether no queued call can change what a read of this field gives, so that the queue may wait. */
+    boolean isConstantField() {
+        if (isConstantField == null) {
+            Field field = RawObjects.field(owner(), name);
+            isConstantField = Modifier.isFinal(field.getModifiers()) && !mayCrossWithArray(field.getType());
+        }
+        return isConstantField;
     }
 
     Effects effects() {
@@ -133,6 +148,15 @@ public final class Site {
     @Override
     public String toString() {
         return owner.replace('/', '.') + "." + name;
+    }
+
+    /** An array is read with its elements, which may change. */
+    private static boolean mayCrossWithArray(Class<?> type) {
+        if (type.isInterface()) {
+            return !Collection.class.isAssignableFrom(type) && !Map.class.isAssignableFrom(type);
+        }
+        return type.isArray() || Record.class.isAssignableFrom(type) || Throwable.class.isAssignableFrom(type)
+                || type == Optional.class || type == Object.class;
     }
 
     private Class<?> load(String className) {
