@@ -1,7 +1,7 @@
 /* One launch: stages the rows, writes each stretch's words, runs the kernel and collects what it left. */
 #include <string.h>
 
-#include "arrays/transfer.h"
+#include "objects/transfer.h"
 #include "offload/job.h"
 
 /* An array's rows for one piece. */

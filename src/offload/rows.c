@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "arrays/transfer.h"
+#include "objects/transfer.h"
 
 #define ADD_AS(type)                                        \
     for (size_t i = 0; i < size_bytes; i += sizeof(type)) { \
