@@ -100,7 +100,7 @@ static uint32_t unrolling_of(const dpu_plan *self, const nest_loop *loop)
     }
     uint32_t unrolling = MOST_UNROLLING;
     while (unrolling > 1 && (unrolling * instructions > UNROLLED_INSTRUCTIONS ||
-                             unrolling > dpu_node_of(self, loop->node)->most_iterations))
+                             (loop->depth && unrolling > dpu_node_of(self, loop->node)->most_iterations)))
         unrolling /= 2;
     return unrolling;
 }
