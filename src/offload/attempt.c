@@ -101,6 +101,17 @@ static situ_status run_shares(attempt *self, share *parts, size_t count)
     return status;
 }
 
+/* The host has read that element from its own array, which is stale while another stands in for it. */
+static bool starts_from_stand_in(const nest_frame *frame, size_t array)
+{
+    const nest_array *named = &frame->source->arrays.items[array];
+    VECTOR_EACH (input, &frame->source->inputs) {
+        if (input->source == NEST_FROM_ELEMENT && input->parent == named->input)
+            return frame->arrays[array].resident && !named->is_resident;
+    }
+    return false;
+}
+
 static situ_status lend(attempt *self)
 {
     nest_frame *frame = &self->frame;
@@ -110,6 +121,9 @@ static situ_status lend(attempt *self)
         return situ_fail_memory(frame->user->error);
     for (size_t i = 0; i < count; i++) {
         is_written[i] = self->facts->arrays[i].is_written;
+        if (starts_from_stand_in(frame, i))
+            return situ_fail(frame->user->error, SITU_UNSUPPORTED,
+                             "it goes on from an element of what it consumes");
         if (is_written[i])
             SITU_TRY(operand_check_writes(&frame->arrays[i], self->facts->arrays[i].is_summed,
                                           frame->user->error));

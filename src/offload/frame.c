@@ -18,6 +18,7 @@ situ_status frame_bridge_open(JNIEnv *env, frame_bridge *out, situ_error *error)
         const char *name, *descriptor;
     } methods[] = {
         {&out->dimension, out->host_arrays, "dimension", "(Ljava/lang/Object;I)I"},
+        {&out->element, out->host_arrays, "element", "(Ljava/lang/Object;J)J"},
         {&out->are_apart, out->host_arrays, "areApart", "([Ljava/lang/Object;[Z)Z"},
         {&out->loan_new, out->loan, "<init>", "([Lsitu/internal/ResidentArray;)V"},
         {&out->pointers, out->loan, "pointers", "()[J"},
@@ -96,12 +97,29 @@ static situ_status read_field(nest_frame *self, uint32_t number)
     return SITU_OK;
 }
 
+/* If it cannot be read, the loop meets the same fault. */
+static situ_status read_element(nest_frame *self, uint32_t number)
+{
+    JNIEnv *env = self->user->env;
+    const nest_input *input = &self->source->inputs.items[number];
+    jlong bits = (*env)->CallStaticLongMethod(env, self->java->host_arrays, self->java->element,
+                                              self->objects[input->parent],
+                                              (jlong)(self->inputs[input->index] + (uint64_t)input->offset));
+    self->inputs[number] = bridge_bits(input->kind, (uint64_t)bits);
+    if (!(*env)->ExceptionCheck(env))
+        return SITU_OK;
+    (*env)->ExceptionClear(env);
+    return refuse(self, "the element that it starts from cannot be read");
+}
+
 static situ_status read_input(nest_frame *self, uint32_t number)
 {
     JNIEnv *env = self->user->env;
     const nest_input *input = &self->source->inputs.items[number];
     if (input->source == NEST_FROM_FIELD)
         SITU_TRY(read_field(self, number));
+    else if (input->source == NEST_FROM_ELEMENT)
+        SITU_TRY(read_element(self, number));
     else if (input->source == NEST_FROM_LOCAL && input->kind == JAVA_REFERENCE)
         self->objects[number] = (*env)->GetObjectArrayElement(env, self->references, (jsize)input->index);
     else if (input->source == NEST_FROM_LOCAL)
@@ -291,7 +309,9 @@ void frame_advance(const nest_frame *self, const uint64_t *variables)
     JNIEnv *env = self->user->env;
     const nest_nodes *carried = &self->source->loop->carried;
     for (size_t i = 0; i < carried->count; i++) {
-        if (variables[i] != self->inputs[carried->items[i]->operands[0]->index])
+        uint32_t input = carried->items[i]->operands[0]->index;
+        if (self->source->inputs.items[input].source == NEST_FROM_LOCAL &&
+            variables[i] != self->inputs[input])
             (*env)->SetLongArrayRegion(env, self->bits, (jsize)carried->items[i]->index, 1,
                                        (const jlong *)&variables[i]);
     }

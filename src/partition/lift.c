@@ -34,7 +34,7 @@ static void lift(graph *nodes, uint32_t loop_number, const char *locals)
     for (uint32_t local = 0; local < built->method->max_locals && locals[local]; local++) {
         if (locals[local] != JAVA_VOID)
             root.current->values[local] =
-                lift_input(nodes, (nest_input){NEST_FROM_LOCAL, (java_kind)locals[local], local, 0, NULL});
+                lift_input(nodes, (nest_input){NEST_FROM_LOCAL, (java_kind)locals[local], local, 0, NULL, 0});
     }
     built->start = root.loops[loop_number].start;
     built->end = root.loops[loop_number].end;
@@ -42,6 +42,8 @@ static void lift(graph *nodes, uint32_t loop_number, const char *locals)
     vector_release(&loads);
     if (!graph_failed(nodes))
         check_nest(nodes);
+    if (!graph_failed(nodes))
+        lift_recurrences(nodes);
 }
 
 situ_status nest_lift(const java_method *method, uint32_t loop_number, const char *locals, nest **out,

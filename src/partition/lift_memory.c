@@ -12,7 +12,7 @@ nest_node *lift_input(graph *target, nest_input input)
     for (; number < built->inputs.count; number++) {
         const nest_input *other = &built->inputs.items[number];
         if (other->source == input.source && other->index == input.index && other->parent == input.parent &&
-            other->field == input.field)
+            other->field == input.field && other->offset == input.offset)
             break;
     }
     if (number == built->inputs.count)
@@ -45,7 +45,7 @@ void lift_field(lifter *self)
         const nest_node *object = lifter_pop(self, JAVA_REFERENCE);
         lift_assume(self, object, NULL);
         lifter_push(self, lift_input(self->graph,
-                                     (nest_input){NEST_FROM_FIELD, field->kind, 0, object->index, field}));
+                                     (nest_input){NEST_FROM_FIELD, field->kind, 0, object->index, field, 0}));
     } else if (java_static_constant(field, &bits)) {
         java_kind kind = lifter_register_kind(field->kind);
         lifter_push(self,
@@ -53,7 +53,8 @@ void lift_field(lifter *self)
     } else if (java_needs_initialization(field->owner) && field->owner != self->graph->nest->method->owner) {
         lifter_refuse(self, "would initialise the class", field->owner->name);
     } else {
-        lifter_push(self, lift_input(self->graph, (nest_input){NEST_FROM_FIELD, field->kind, 0, 0, field}));
+        lifter_push(self,
+                    lift_input(self->graph, (nest_input){NEST_FROM_FIELD, field->kind, 0, 0, field, 0}));
     }
 }
 
@@ -128,7 +129,7 @@ void lift_host_array(lifter *self)
     if (opcode == BC_ARRAYLENGTH) {
         uint32_t input = follow_rows(self, lifter_pop(self, JAVA_REFERENCE), &access);
         lifter_push(self, lift_input(self->graph, (nest_input){NEST_FROM_DIMENSION, JAVA_INT,
-                                                               access.operand_count, input, NULL}));
+                                                               access.operand_count, input, NULL, 0}));
         return;
     }
     if (opcode == BC_AASTORE) {
@@ -181,7 +182,7 @@ static void lift_dimension(lifter *self)
         lifter_refuse(self, "asks for a dimension that is not a constant", "");
     lifter_push(self,
                 lift_input(self->graph, (nest_input){NEST_FROM_DIMENSION, JAVA_INT, (uint32_t)dimension->bits,
-                                                     pop_resident(self), NULL}));
+                                                     pop_resident(self), NULL, 0}));
 }
 
 bool lift_resident_call(lifter *self, const java_method *method)
@@ -194,8 +195,8 @@ bool lift_resident_call(lifter *self, const java_method *method)
     else if (strcmp(method->name, "dim") == 0)
         lift_dimension(self);
     else if (strcmp(method->name, "length") == 0)
-        lifter_push(self, lift_input(self->graph,
-                                     (nest_input){NEST_FROM_LENGTH, JAVA_LONG, 0, pop_resident(self), NULL}));
+        lifter_push(self, lift_input(self->graph, (nest_input){NEST_FROM_LENGTH, JAVA_LONG, 0,
+                                                               pop_resident(self), NULL, 0}));
     else
         lifter_refuse(self, "calls a resident array's", method->name);
     return true;

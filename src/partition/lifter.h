@@ -52,6 +52,9 @@ void lift_host_array(lifter *self); /* loads, stores and arraylength */
 bool lift_resident_call(lifter *self, const java_method *method);
 void lift_assume(lifter *self, const nest_node *object, const java_method *method);
 
+/* recurrences.c: once the nest is complete. */
+void lift_recurrences(graph *nodes);
+
 /* lift_calls.c */
 void lift_call(lifter *self);
 

@@ -104,12 +104,14 @@ typedef struct {
     enum {
         NEST_FROM_LOCAL,     /* number `index` */
         NEST_FROM_FIELD,     /* `field`, static or of the input `parent` */
+        NEST_FROM_ELEMENT,   /* of the array `parent`, at the input numbered `index` plus `offset` */
         NEST_FROM_DIMENSION, /* number `index` of the array `parent` */
         NEST_FROM_LENGTH,    /* all elements of the resident array `parent` */
     } source;
     java_kind kind;
     uint32_t index, parent;
     java_field *field;
+    int32_t offset;
 } nest_input;
 
 /* Two of these may turn out to be one array. A host array of arrays counts as one with more dimensions. */

@@ -3,6 +3,10 @@ package situ.internal;
 import java.lang.reflect.Array;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import situ.DoubleArray;
+import situ.FloatArray;
+import situ.IntArray;
+import situ.LongArray;
 
 /** What src/offload asks about Java's own arrays of arrays, whose rows are too many to visit through JNI. */
 final class HostArrays {
@@ -21,6 +25,24 @@ final class HostArrays {
             }
         }
         return length;
+    }
+
+    /** The bits of an int, long, float or double in a host array or a resident one. */
+    static long element(Object array, long index) {
+        if (array instanceof IntArray ints) {
+            return ints.get(index);
+        } else if (array instanceof LongArray longs) {
+            return longs.get(index);
+        } else if (array instanceof FloatArray floats) {
+            return Float.floatToRawIntBits(floats.get(index));
+        } else if (array instanceof DoubleArray doubles) {
+            return Double.doubleToRawLongBits(doubles.get(index));
+        } else if (array instanceof float[] floats) {
+            return Float.floatToRawIntBits(floats[Math.toIntExact(index)]);
+        } else if (array instanceof double[] doubles) {
+            return Double.doubleToRawLongBits(doubles[Math.toIntExact(index)]);
+        }
+        return Array.getLong(array, Math.toIntExact(index));
     }
 
     /** Whether no row that is written can be reached in two ways. The arrays are rectangular, or null. */
