@@ -192,7 +192,7 @@ static void follow_anchor(scheduler *self)
     }
 }
 
-/* Machines that map one file do not see each other's writes to a page. */
+/* Machines that map one file do not see each other's writes to a page, and the first has them all. */
 static bool writes_shared_file(const schedule *self)
 {
     for (size_t i = 0; i < plan_array_count(self->plan); i++) {

@@ -49,12 +49,11 @@ void analyse_appends(analysis *self)
         const nest_node *counter = subscript->operation == NEST_ADD ? subscript->operands[0] : subscript;
         if (counter->operation != NEST_CARRIED || facts->nodes[counter->number].range.is_linear ||
             (subscript != counter && !is_one_more(subscript, counter)) ||
-            !counts_when(counter->next, (*store)->guard, counter, MAX_CONDITIONS) ||
-            access_count(facts, facts_array_of(facts, *store)) != 1)
+            !counts_when(counter->next, (*store)->guard, counter, MAX_CONDITIONS))
             continue;
         node_facts *known = &facts->nodes[(*store)->number];
         int64_t first = (int64_t)facts->binding.inputs[counter->operands[0]->index] + (subscript != counter);
-        known->appends = true;
+        known->appends = access_count(facts, facts_array_of(facts, *store)) == 1;
         known->subscripts[0] = (value_range){.least = first, .most = first + facts->iterations - 1};
     }
 }

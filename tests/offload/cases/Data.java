@@ -53,7 +53,7 @@ final class Data {
         }
         array.copyFrom(0, values);
         contents.add(array::toArray);
-        closers.add(array::close);
+        closers.add(() -> array.close());
         return array;
     }
 
@@ -65,7 +65,7 @@ final class Data {
         }
         array.copyFrom(0, values);
         contents.add(array::toArray);
-        closers.add(array::close);
+        closers.add(() -> array.close());
         return array;
     }
 
@@ -77,7 +77,7 @@ final class Data {
         }
         array.copyFrom(0, values);
         contents.add(array::toArray);
-        closers.add(array::close);
+        closers.add(() -> array.close());
         return array;
     }
 
@@ -89,7 +89,7 @@ final class Data {
         }
         array.copyFrom(0, values);
         contents.add(array::toArray);
-        closers.add(array::close);
+        closers.add(() -> array.close());
         return array;
     }
 
@@ -101,7 +101,7 @@ final class Data {
         }
         array.copyFrom(0, values);
         contents.add(array::toArray);
-        closers.add(array::close);
+        closers.add(() -> array.close());
         return array;
     }
 
@@ -113,7 +113,7 @@ final class Data {
         }
         array.copyFrom(0, values);
         contents.add(array::toArray);
-        closers.add(array::close);
+        closers.add(() -> array.close());
         return array;
     }
 

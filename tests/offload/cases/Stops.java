@@ -28,7 +28,9 @@ final class Stops {
     }
 
     static int breakAfterWrite(Data data) {
-        IntArray a = data.ints(0, 600, N);
+        IntArray a = data.ints(0, 599, N);
+        a.set(100, 600);
+        a.set(431, 600);
         IntArray b = data.ints(0, 0, N);
         int[] onHost = data.hostInts(0, 0, N);
         int i = 0;
