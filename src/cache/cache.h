@@ -20,7 +20,7 @@ enum {
     CACHE_MAX_BLOCK_BYTES = 1 << 16,
     CACHE_MAX_BLOCKS = 1 << 24,
     CACHE_MAX_PACKET_BYTES = 1 << 20,
-    CACHE_MAX_READAHEAD = 64,
+    CACHE_MAX_READAHEAD = 256,
 };
 
 typedef struct {

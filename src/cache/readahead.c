@@ -3,9 +3,17 @@
 /* One step is often chance. */
 enum { STEPS_OF_A_SCAN = 2 };
 
+/* Longer messages of whole blocks are no faster. A scan has up to two messages ahead, and room behind it. */
+enum { MOST_SEQUENTIAL_BYTES = 256 << 10, FRAMES_PER_STEP = 4 };
+
 static uint64_t distance(uint64_t from, uint64_t to)
 {
     return from < to ? to - from : from - to;
+}
+
+static size_t least(size_t one, size_t other)
+{
+    return one < other ? one : other;
 }
 
 bool readahead_is_sequential(const readahead_state *ahead, const scan *found)
@@ -60,9 +68,24 @@ scan *readahead_observe(readahead_state *ahead, uint32_t target, uint64_t addres
     return NULL;
 }
 
+/* Scans that run together share the frames, so that none evicts what another has yet to read. */
+static size_t steps_for(const readahead_state *ahead, const scan *found)
+{
+    const block_table *blocks = ahead->reads->blocks;
+    size_t running = 0;
+    for (const scan *known = ahead->scans; known < ahead->scans + READAHEAD_SCANS; known++)
+        running += known->epoch == blocks->epoch && known->length >= STEPS_OF_A_SCAN &&
+                   ahead->clock - known->last_use <= (uint64_t)4 * READAHEAD_SCANS;
+    size_t steps = least(found->length, ahead->most_steps);
+    if (running > 1)
+        steps = least(steps, blocks->frame_count / FRAMES_PER_STEP / running + 1);
+    return readahead_is_sequential(ahead, found) ? least(steps, MOST_SEQUENTIAL_BYTES >> blocks->block_shift)
+                                                 : steps;
+}
+
 void readahead_advance(readahead_state *ahead, scan *found, const cache_segment *segment, uint64_t size_bytes)
 {
-    size_t steps = found->length < ahead->most_steps ? found->length : ahead->most_steps;
+    size_t steps = steps_for(ahead, found);
     if (!steps || found->lead > steps)
         return;
     uint64_t next = found->address + (uint64_t)found->stride * (found->lead + 1);

@@ -72,7 +72,7 @@ static void scans_in_both_directions_read_ahead_inside_the_segment(void **state)
     flush(f);
     for (uint64_t word = WORDS; word--;)
         assert_int_equal(get(f, word), word);
-    assert_in_range(f->counters->messages, 2, 2 * (BLOCKS / CACHE_MAX_READAHEAD + 12));
+    assert_in_range(f->counters->messages, 2, 2 * (BLOCKS / 64 + 12));
     assert_int_equal(f->counters->bytes_read, 2 * SEGMENT_BYTES);
     assert_int_equal(f->counters->readaheads_used, f->counters->readaheads);
     assert_int_equal(f->counters->hits + f->counters->misses, 2 * WORDS);
