@@ -77,7 +77,7 @@ nest_cost cost_of_schedule(const schedule *work)
         const planned_kernel *kernel = plan->passes[mode].kernel;
         if (!kernel || (mode == KERNEL_TRYING && plan_counts_instead_of_trying(plan)))
             continue;
-        double passes = mode == KERNEL_COUNTING ? plan->facts->counting_passes : 1;
+        double passes = mode == KERNEL_COUNTING ? plan->counting_passes : 1;
         double words = (double)(work->pieces.count * kernel->workers * kernel_word_count(plan->facts->nest));
         cost.seconds += passes * (iterations * kernel->workers * kernel->seconds +
                                   (double)work->round_count * target->launch_seconds +

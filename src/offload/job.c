@@ -152,7 +152,8 @@ static situ_status run_pass(nest_job *self, kernel_mode mode)
     for (size_t i = 0; i < total; i++)
         order[i] = &self->work->pieces.items[i];
     qsort((void *)order, total, sizeof *order, compare_rounds);
-    bool waits = mode == KERNEL_WHOLE && self->may_stop && !facts_of(self)->serial_reason;
+    bool waits = mode == KERNEL_WHOLE && (self->may_stop || self->work->plan->gathers) &&
+                 !facts_of(self)->serial_reason;
     for (size_t first = 0, next = 0; first < total; first = next) {
         size_t count = 0;
         for (; next < total && order[next]->round == order[first]->round; next++)
@@ -165,16 +166,17 @@ static situ_status run_pass(nest_job *self, kernel_mode mode)
         if (!waits)
             SITU_TRY(commit(self, self->limit < limit ? self->limit : INT64_MAX));
     }
-    return commit(self, self->limit);
+    return SITU_OK;
 }
 
-static bool appends_fit(const nest_job *self)
+/* Those of the stretches before that one, whose variables are known. */
+static bool appends_fit(const nest_job *self, size_t stretch)
 {
     const schedule *work = self->work;
     for (size_t i = 0; i < plan_array_count(work->plan); i++) {
-        if (work->plan->appends[i] && !span_holds(operand_all_rows(&work->arrays[i]),
-                                                  job_appended_rows(self, i, job_before(self, 0),
-                                                                    job_before(self, work->stretch_count))))
+        if (work->plan->appends[i] &&
+            !span_holds(operand_all_rows(&work->arrays[i]),
+                        job_appended_rows(self, i, job_before(self, 0), job_before(self, stretch))))
             return false;
     }
     return true;
@@ -183,14 +185,14 @@ static bool appends_fit(const nest_job *self)
 static situ_status count(nest_job *self)
 {
     const nest_facts *facts = facts_of(self);
-    for (uint32_t level = 1; level <= facts->counting_passes; level++) {
+    for (uint32_t level = 1; level <= self->work->plan->counting_passes; level++) {
         SITU_TRY(run_pass(self, KERNEL_COUNTING));
         for (size_t i = 0; i < job_variable_count(self); i++) {
             if (facts->carried[i].level == level)
                 accumulate(self, i, self->work->stretch_count);
         }
     }
-    if (plan_counts_instead_of_trying(self->work->plan) && appends_fit(self))
+    if (plan_counts_instead_of_trying(self->work->plan) && appends_fit(self, self->work->stretch_count))
         self->may_stop = false;
     return SITU_OK;
 }
@@ -215,7 +217,8 @@ static void finish_variables(const nest_job *self, uint64_t *variables)
             stretch_count += piece_stretch(work, stretch).first < self->limit;
     }
     for (size_t i = 0; i < job_variable_count(self); i++) {
-        bool began_true = facts->serial_reason || facts->carried[i].level <= facts->counting_passes;
+        bool began_true =
+            facts->serial_reason || facts->carried[i].level <= self->work->plan->counting_passes;
         if (began_true && stretch_count) {
             variables[i] = job_after(self, stretch_count - 1)[i];
         } else {
@@ -226,9 +229,30 @@ static void finish_variables(const nest_job *self, uint64_t *variables)
     set_linear_values(self, self->limit, variables);
 }
 
-situ_status job_run(nest_job *self, uint64_t *variables)
+/* A piece whose appends do not fit is left to the host, with all after it. */
+static void place_gathered_rows(nest_job *self)
 {
-    start_stretches(self);
+    const schedule *all = self->work;
+    for (size_t i = 0; i < job_variable_count(self); i++)
+        accumulate(self, i, all->stretch_count);
+    VECTOR_EACH (work, &all->pieces) {
+        if (self->limit < work->iterations.end ||
+            !appends_fit(self, work->first_stretch + work->stretch_count)) {
+            self->limit = work->iterations.first;
+            break;
+        }
+    }
+    for (size_t array = 0; array < plan_array_count(all->plan); array++) {
+        VECTOR_EACH (each, &self->updates[array]) {
+            if (all->plan->appends[array])
+                each->update.rows = job_appended_rows(self, array, job_before(self, each->stretch),
+                                                      job_before(self, each->stretch + 1));
+        }
+    }
+}
+
+static situ_status run_counted(nest_job *self)
+{
     SITU_TRY(count(self));
     if (self->may_stop && self->work->plan->writes_resident) {
         if (!self->addresses[KERNEL_TRYING])
@@ -237,8 +261,21 @@ situ_status job_run(nest_job *self, uint64_t *variables)
         self->may_stop = false;
     }
     SITU_TRY(run_pass(self, KERNEL_WHOLE));
-    if (self->may_stop)
-        SITU_TRY(redo_stopped_piece(self));
+    SITU_TRY(commit(self, self->may_stop ? self->limit : INT64_MAX));
+    return self->may_stop ? redo_stopped_piece(self) : SITU_OK;
+}
+
+static situ_status run_gathered(nest_job *self)
+{
+    SITU_TRY(run_pass(self, KERNEL_WHOLE));
+    place_gathered_rows(self);
+    return commit(self, self->limit);
+}
+
+situ_status job_run(nest_job *self, uint64_t *variables)
+{
+    start_stretches(self);
+    SITU_TRY(self->work->plan->gathers ? run_gathered(self) : run_counted(self));
     finish_variables(self, variables);
     return SITU_OK;
 }

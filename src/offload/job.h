@@ -1,7 +1,7 @@
 /*
  * Runs a schedule in passes. Counting passes give each stretch the true starting values of the variables
  * that it needs. A trying pass finds where the nest stops, since writes to resident arrays cannot be undone.
- * The whole pass does the work; if it may stop, its writes to host arrays wait until it is known where.
+ * The whole pass does the work; if it may stop or gathers, its staged writes wait until it is over.
  */
 #ifndef SITU_OFFLOAD_JOB_H
 #define SITU_OFFLOAD_JOB_H
@@ -11,6 +11,7 @@
 
 typedef struct {
     const piece *source;
+    size_t stretch; /* of gathered rows, which count from the place of its first append */
     row_update update;
 } pending_update;
 

@@ -102,6 +102,43 @@ static situ_status plan_pass(nest_plan *plan, const actor *self, kernel_mode mod
     return SITU_OK;
 }
 
+/* True if no store needs a variable's true value but as the place of an append. */
+static bool counts_only_to_append(const nest_plan *plan)
+{
+    const nest_facts *facts = plan->facts;
+    const nest *source = facts->nest;
+    bool *is_used = calloc(source->nodes.count, sizeof *is_used);
+    bool only_appends = is_used && plan_counts_instead_of_trying(plan);
+    VECTOR_EACH (node, &source->nodes) {
+        if (!only_appends || (*node)->operation != NEST_STORE)
+            continue;
+        is_used[(*node)->guard->number] = is_used[(*node)->stored->number] = true;
+        is_used[(*node)->number] = !facts->nodes[(*node)->number].appends;
+    }
+    if (only_appends)
+        nest_mark_uses(source, is_used);
+    for (size_t i = 0; only_appends && i < source->loop->carried.count; i++)
+        only_appends = facts->carried[i].level + is_used[source->loop->carried.items[i]->number] <= 1;
+    free(is_used);
+    return only_appends;
+}
+
+/*
+ * Gathered rows pass through the host. They would anyway if the array is the host's, or is spread over DPUs,
+ * where few are appended on the DPU that is to hold them.
+ */
+static bool is_gathered(const nest_plan *plan)
+{
+    const nest_facts *facts = plan->facts;
+    bool is_dpu = plan->side->session->facts.architecture == DEVICE_ARCHITECTURE_DPU;
+    for (size_t i = 0; i < plan_array_count(plan); i++) {
+        if (facts->arrays[i].is_written && facts->nest->arrays.items[i].is_resident &&
+            (plan->appends[i] ? !is_dpu : facts->may_stop))
+            return false;
+    }
+    return counts_only_to_append(plan);
+}
+
 situ_status plan_kernels(nest_plan *plan, kernel_side *side, const actor *user)
 {
     if (plan->side == side)
@@ -111,11 +148,13 @@ situ_status plan_kernels(nest_plan *plan, kernel_side *side, const actor *user)
     discard_kernels(plan);
     plan->side = side;
     plan->workers = facts->serial_reason ? 1 : UINT32_MAX;
+    plan->gathers = is_gathered(plan);
+    plan->counting_passes = plan->gathers ? 0 : facts->counting_passes;
     session_lock(side->session);
     situ_status status = plan_pass(plan, &self, KERNEL_WHOLE);
-    if (status == SITU_OK && facts->counting_passes)
+    if (status == SITU_OK && plan->counting_passes)
         status = plan_pass(plan, &self, KERNEL_COUNTING);
-    if (status == SITU_OK && facts->may_stop && plan->writes_resident)
+    if (status == SITU_OK && facts->may_stop && plan->writes_resident && !plan->gathers)
         status = plan_pass(plan, &self, KERNEL_TRYING);
     session_unlock(side->session);
     if (status != SITU_OK)

@@ -28,6 +28,8 @@ typedef struct {
     kernel_side *side; /* NULL until plan_kernels */
     planned_pass passes[KERNEL_MODE_COUNT];
     uint32_t workers;
+    uint32_t counting_passes;
+    bool gathers; /* in place of counting, each stretch appends to scratch memory of its own */
 } nest_plan;
 
 /* Replaces the plan unless it was made for the same. A zeroed plan is empty. */
@@ -42,6 +44,11 @@ situ_status plan_kernels(nest_plan *plan, kernel_side *side, const actor *user);
 static inline bool plan_counts_instead_of_trying(const nest_plan *plan)
 {
     return plan->stops_only_when_full && plan->facts->counting_passes;
+}
+
+static inline bool plan_gathers(const nest_plan *plan, size_t array)
+{
+    return plan->gathers && plan->appends[array];
 }
 
 static inline size_t plan_array_count(const nest_plan *plan)

@@ -72,12 +72,13 @@ static void find_rows(const launch_round *self, const piece *work, index_span st
         if (!self->plan->appends[i] || !self->pass->uses[i])
             continue;
         const uint64_t *before = job_before(job, work->first_stretch + (size_t)stretches.first);
-        bool is_counted = !self->plan->facts->serial_reason;
+        bool is_counted = self->plan->counting_passes;
         *rows = job_appended_rows(job, i, before,
                                   is_counted ? job_before(job, work->first_stretch + (size_t)stretches.end)
                                              : before);
         rows->end += is_counted ? 0 : span_count(iterations);
-        *rows = span_within(*rows, operand_all_rows(&job->work->arrays[i]));
+        if (!self->plan->gathers)
+            *rows = span_within(*rows, operand_all_rows(&job->work->arrays[i]));
     }
 }
 
@@ -114,6 +115,12 @@ static situ_status make_transfers(launch_round *self, bool writes)
     situ_status status = transfer_all(&self->runner, writes, &self->transfers);
     self->transfers.count = 0;
     return status;
+}
+
+/* From one stretch's gathered rows to the next one's. */
+static size_t area_bytes(const launch_round *self, size_t array)
+{
+    return (self->job->work->slots[array + 1] - self->job->work->slots[array]) / self->plan->workers;
 }
 
 static situ_status stage_zeros(launch_round *self, size_t array)
@@ -180,7 +187,9 @@ static void write_array_words(const launch_round *self, size_t piece_index, size
     index_span rows =
         facts->arrays[identity].is_summed ? where->rows : span_within(self->rows[identity], where->rows);
     uint64_t *words = words_of(self, piece_index, stretch) + kernel_array_word(facts->nest, array);
-    words[KERNEL_ADDRESS] = where->address + copy * copy_bytes(self, identity, where);
+    words[KERNEL_ADDRESS] =
+        where->address + (plan_gathers(self->plan, identity) ? stretch * area_bytes(self, identity)
+                                                             : copy * copy_bytes(self, identity, where));
     words[KERNEL_FIRST_ROW] = (uint64_t)rows.first;
     words[KERNEL_END_ROW] = (uint64_t)rows.end;
     for (uint32_t i = 0; i < source->rank; i++) {
@@ -280,20 +289,15 @@ static index_span written_rows(const launch_round *self, size_t piece_index, siz
                        where->rows);
 }
 
-static size_t written_bytes(const launch_round *self, size_t piece_index, size_t array)
-{
-    return round_to_words(
-        operand_bytes(&self->job->work->arrays[array], written_rows(self, piece_index, array)));
-}
-
-static bool add_updates(launch_round *self, size_t piece_index, size_t array, size_t least_bytes)
+static bool add_updates(launch_round *self, size_t piece_index, size_t array)
 {
     nest_job *job = self->job;
     const piece *work = self->pieces[piece_index];
     const array_facts *known = &self->plan->facts->arrays[array];
     size_t copies = schedule_copies(job->work, work, array);
-    size_t copy_size = written_bytes(self, piece_index, array);
-    size_t size_bytes = copies * copy_size < least_bytes ? least_bytes : copies * copy_size;
+    size_t copy_size =
+        round_to_words(operand_bytes(&job->work->arrays[array], written_rows(self, piece_index, array)));
+    size_t size_bytes = copies * copy_size;
     uint8_t *result = ARENA_NEW(&job->update_memory, uint8_t, size_bytes);
     row_update update = {known->is_summed    ? UPDATE_ADDS
                          : known->is_covered ? UPDATE_REPLACES
@@ -301,27 +305,63 @@ static bool add_updates(launch_round *self, size_t piece_index, size_t array, si
                          written_rows(self, piece_index, array), result,
                          placement_of(self, piece_index, array)->original};
     for (size_t copy = 0; copy < copies; copy++, update.result += copy_size) {
-        if (!result || !vector_push(&job->updates[array], (pending_update){work, update}))
+        if (!result || !vector_push(&job->updates[array], (pending_update){work, 0, update}))
             return false;
     }
     add_transfer(self, (transfer){work->device, slot_of(self, work, array), size_bytes, result});
     return true;
 }
 
-/* DPUs are read in parallel only at one size, and each appends another number of rows. */
-static situ_status collect(launch_round *self, size_t array)
+static situ_status collect_written(launch_round *self, size_t array)
 {
-    bool pads =
-        self->plan->appends[array] && self->runner.session->facts.architecture == DEVICE_ARCHITECTURE_DPU;
-    size_t least_bytes = 0;
-    for (size_t i = 0; i < self->count && pads; i++)
-        least_bytes =
-            written_bytes(self, i, array) > least_bytes ? written_bytes(self, i, array) : least_bytes;
     for (size_t i = 0; i < self->count && self->plan->facts->arrays[array].is_written; i++) {
-        if (written_bytes(self, i, array) && !add_updates(self, i, array, least_bytes))
+        if (span_count(written_rows(self, i, array)) && !add_updates(self, i, array))
             return situ_fail_memory(self->runner.error);
     }
     return make_transfers(self, false);
+}
+
+static index_span gathered_rows(const launch_round *self, const piece *work, size_t stretch, size_t array)
+{
+    size_t number = work->first_stretch + stretch;
+    if (stretch >= work->stretch_count || work->iterations.end > self->job->limit)
+        return (index_span){0};
+    return job_appended_rows(self->job, array, job_before(self->job, number), job_after(self->job, number));
+}
+
+/* Reads what the stretch of that number appended in each piece: at one size, so that DPUs work in parallel.
+ */
+static situ_status gather(launch_round *self, size_t stretch, size_t array)
+{
+    const operand *source = &self->job->work->arrays[array];
+    size_t size_bytes = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        size_t bytes =
+            round_to_words(operand_bytes(source, gathered_rows(self, self->pieces[i], stretch, array)));
+        size_bytes = bytes > size_bytes ? bytes : size_bytes;
+    }
+    for (size_t i = 0; i < self->count; i++) {
+        const piece *work = self->pieces[i];
+        if (!span_count(gathered_rows(self, work, stretch, array)))
+            continue;
+        uint8_t *result = ARENA_NEW(&self->job->update_memory, uint8_t, size_bytes);
+        pending_update pending = {work, work->first_stretch + stretch, {UPDATE_REPLACES, .result = result}};
+        if (!result || !vector_push(&self->job->updates[array], pending))
+            return situ_fail_memory(self->runner.error);
+        add_transfer(self,
+                     (transfer){work->device, slot_of(self, work, array) + stretch * area_bytes(self, array),
+                                size_bytes, result});
+    }
+    return make_transfers(self, false);
+}
+
+static situ_status collect(launch_round *self, size_t array)
+{
+    if (!plan_gathers(self->plan, array))
+        return collect_written(self, array);
+    for (size_t stretch = 0; stretch < self->plan->workers; stretch++)
+        SITU_TRY(gather(self, stretch, array));
+    return SITU_OK;
 }
 
 static situ_status run(launch_round *self)

@@ -27,7 +27,7 @@ void schedule_release(schedule *self)
 bool schedule_stages(const schedule *self, size_t array, uint32_t device, index_span rows)
 {
     return !self->is_beside_arrays || self->plan->facts->arrays[array].is_summed ||
-           !operand_is_on(&self->arrays[array], device, rows);
+           plan_gathers(self->plan, array) || !operand_is_on(&self->arrays[array], device, rows);
 }
 
 size_t schedule_copies(const schedule *self, const piece *work, size_t array)
@@ -121,7 +121,8 @@ static bool is_at_edge(scheduler *self, int64_t iteration)
 /* An array that is appended to gains at most a row in each iteration. */
 static index_span most_rows(const schedule *self, size_t array, index_span iterations, index_span touched)
 {
-    index_span all = operand_all_rows(&self->arrays[array]);
+    index_span all =
+        plan_gathers(self->plan, array) ? (index_span){0, INT64_MAX} : operand_all_rows(&self->arrays[array]);
     return self->plan->appends[array] ? span_within((index_span){0, span_count(iterations)}, all) : touched;
 }
 
@@ -192,16 +193,18 @@ static void follow_anchor(scheduler *self)
     }
 }
 
-/* Machines that map one file do not see each other's writes to a page, and the first has them all. */
-static bool writes_shared_file(const schedule *self)
+/* Nodes that write one file must share a page cache. The first node reaches all files. */
+static bool reach_all_files(const schedule *self)
 {
-    for (size_t i = 0; i < plan_array_count(self->plan); i++) {
-        const operand *array = &self->arrays[i];
-        if (array->resident && !operand_has_shards(array) &&
-            (self->plan->facts->arrays[i].is_written || array->resident->file->writable))
-            return true;
+    for (const operand *array = self->arrays; array < self->arrays + plan_array_count(self->plan); array++) {
+        bool is_shared_file = self->is_beside_arrays && array->resident && !operand_has_shards(array);
+        for (uint32_t device = 1; is_shared_file && device < self->plan->side->session->facts.count;
+             device++) {
+            if (!file_reaches(array->resident->file, device))
+                return false;
+        }
     }
-    return false;
+    return true;
 }
 
 static void spread_evenly(scheduler *self, int64_t count)
@@ -224,20 +227,28 @@ static void cut_stretches(scheduler *self, piece *work)
     facts_rows(self->facts, work->iterations, work->rows);
 }
 
+static uint64_t slot_bytes(const schedule *self, const piece *work, size_t array)
+{
+    const operand *source = &self->arrays[array];
+    if (plan_gathers(self->plan, array)) {
+        index_span longest = {0, span_count(work->iterations) / (int64_t)work->stretch_count + 1};
+        return round_to_words(operand_bytes(source, longest)) * self->plan->workers;
+    }
+    index_span rows = most_rows(self, array, work->iterations, work->rows[array]);
+    return round_to_words(operand_bytes(source, rows)) * schedule_copies(self, work, array);
+}
+
+/* A filter is guessed to keep half. */
 static void measure_slots(schedule *self)
 {
     for (size_t i = 0; i < plan_array_count(self->plan); i++) {
         const array_facts *known = &self->plan->facts->arrays[i];
-        int crossings = (known->is_written && !known->is_covered) + 1 + (self->arrays[i].resident != NULL);
+        double crossings = (known->is_written && !known->is_covered) + 1 + (self->arrays[i].resident != NULL);
         uint64_t size_bytes = 0;
         VECTOR_EACH (work, &self->pieces) {
-            if (!may_stage(self, i, work->device, work->rows[i]))
-                continue;
-            index_span rows = most_rows(self, i, work->iterations, work->rows[i]);
-            uint64_t bytes =
-                round_to_words(operand_bytes(&self->arrays[i], rows)) * schedule_copies(self, work, i);
+            uint64_t bytes = may_stage(self, i, work->device, work->rows[i]) ? slot_bytes(self, work, i) : 0;
             size_bytes = bytes > size_bytes ? bytes : size_bytes;
-            self->staged_bytes[i] += (double)bytes * crossings;
+            self->staged_bytes[i] += (double)bytes * crossings / (self->plan->appends[i] ? 2 : 1);
         }
         self->slots[i + 1] = self->slots[i] + size_bytes;
     }
@@ -281,7 +292,7 @@ situ_status schedule_make(schedule *self, situ_error *error)
     self->staged_bytes = ARENA_NEW(&self->memory, double, array_count);
     if (!maker.rows || !maker.is_in_place || !self->slots || !self->staged_bytes)
         return situ_fail_memory(error);
-    bool needs_one_device = devices->machines > 1 && writes_shared_file(self);
+    bool needs_one_device = !reach_all_files(self);
     if (!needs_one_device)
         choose_anchor(&maker);
     if (maker.anchor != NO_ANCHOR)

@@ -22,7 +22,8 @@ final class Data {
 
     static String describe(Object value) {
         String text = Arrays.deepToString(new Object[] {value});
-        return text.length() < 100 ? text : "#" + Integer.toHexString(text.hashCode());
+        return text.length() < 100 || text.contains("situ.") ? text
+                                                             : "#" + Integer.toHexString(text.hashCode());
     }
 
     String finish() {
