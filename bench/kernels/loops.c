@@ -8,15 +8,23 @@
 #include <sys/mman.h>
 #include <time.h>
 
-enum { SIDE = 2048, LENGTH = SIDE * SIDE, SMALL_SIDE = 400, FRAMES = 8, BINS = 256, HUGE_PAGE = 2 << 20 };
+enum {
+    SIDE = 2048,
+    LENGTH = SIDE * SIDE,
+    SMALL_SIDE = 400,
+    FRAMES = 8,
+    BINS = 256,
+    SPARE = 272,
+    HUGE_PAGE = 2 << 20
+};
 
-/* As distinct objects of known sizes, they tell the compiler all that there is to know. */
+/* The spare elements keep arrays from starting on the same cache sets, which would slow them. */
 static _Alignas(HUGE_PAGE) struct {
-    int32_t left[LENGTH], right[LENGTH];
-    uint32_t numbers[LENGTH];
+    int32_t left[LENGTH + SPARE], right[LENGTH + SPARE];
+    uint32_t numbers[LENGTH + SPARE];
     uint8_t frames[FRAMES][LENGTH];
-    double matrix[SIDE][SIDE], grid[SIDE][SIDE];
-    double vector[SIDE], product[SIDE];
+    double matrix[SIDE][SIDE], vector[SIDE + SPARE];
+    double grid[SIDE][SIDE], product[SIDE + SPARE];
     int32_t counts[BINS];
 } data;
 

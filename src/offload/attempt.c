@@ -15,8 +15,9 @@ typedef struct {
 static situ_status update_plan(const attempt *self, nest_part *part)
 {
     const nest_frame *frame = &self->frame;
+    const device_facts *devices = &frame->user->session->facts;
     nest_binding binding = {frame->inputs, frame->bindings, self->loop->is_independent,
-                            self->loop->may_reorder};
+                            self->loop->may_reorder, devices->count * devices->threads == 1};
     return plan_update(&part->plan, part->source, &binding, frame->arrays, frame->user->error);
 }
 

@@ -217,6 +217,8 @@ static situ_status analyse(analysis *self, situ_error *error)
     if (is_tried_first && stops_see_stores(self))
         return situ_fail(error, SITU_UNSUPPORTED, "whether it stops early depends on what it stores");
     check_speculation(self);
+    if (facts->counting_passes && facts->binding.has_one_worker)
+        analysis_make_serial(self, "one thread gains nothing by counting first");
     analyse_arrays(self);
     analyse_rows(self);
     if (facts->serial_reason)

@@ -18,6 +18,7 @@ typedef struct {
     const array_binding *arrays;
     bool is_independent; /* the user asserts that no outer iteration touches an element that another writes */
     bool may_reorder;    /* floating-point sums */
+    bool has_one_worker; /* on all devices together */
 } nest_binding;
 
 /* constant + the sum of coefficient * the iteration of the enclosing loop of that depth. */
