@@ -1,5 +1,6 @@
 #include "objects/reporting.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
@@ -73,31 +74,38 @@ static void copy_string(JNIEnv *env, jstring string, char *to, size_t room)
     (*env)->ExceptionClear(env);
 }
 
-/* Cuts a JVM's command line down to the name of the source file, jar or class. Arguments may be secret. */
-static const char *name_program(char *command)
+static void read_property(JNIEnv *env, jclass system, const char *name, char to[PATH_MAX])
 {
-    char *space = strchr(command, ' ');
-    if (space && strncmp(command, "jdk.compiler/", strlen("jdk.compiler/")) == 0)
-        command = space + 1;
-    char *first_end = strchrnul(command, ' ');
-    bool is_path = space && (command > space || memchr(command, '/', (size_t)(first_end - command)));
-    const char *extension = is_path && strstr(command, ".java") ? ".java" : ".jar";
-    char *end = is_path ? strstr(command, extension) : NULL;
-    *(end ? end + strlen(extension) : first_end) = 0;
-    const char *slash = strrchr(command, '/');
-    return slash ? slash + 1 : command;
+    jmethodID get = (*env)->GetStaticMethodID(env, system, "getProperty", "(Ljava/lang/String;)Ljava/lang/String;");
+    jstring key = get ? (*env)->NewStringUTF(env, name) : NULL;
+    copy_string(env, key ? (*env)->CallStaticObjectMethod(env, system, get, key) : NULL, to, PATH_MAX);
 }
 
+static bool starts_with(const char *text, const char *start)
+{
+    return *start && strncmp(text, start, strlen(start)) == 0;
+}
+
+/* Where a JVM's command ends and its arguments, which may be secret, begin. Paths may have spaces. */
+static char *end_of_program(char *command, const char *class_path)
+{
+    char *source_end = starts_with(command, "jdk.compiler/") ? strstr(command, ".java") : NULL;
+    if (source_end)
+        return source_end + strlen(".java");
+    return strchrnul(command + (starts_with(command, class_path) ? strlen(class_path) : 0), ' ');
+}
+
+/* The name of the source file, jar or class. */
 static const char *find_program(JNIEnv *env, situ_session *session)
 {
-    char command[SITU_MESSAGE_BYTES];
-    jclass system = session->java.system;
-    jmethodID get =
-        (*env)->GetStaticMethodID(env, system, "getProperty", "(Ljava/lang/String;)Ljava/lang/String;");
-    jstring key = get ? (*env)->NewStringUTF(env, "sun.java.command") : NULL;
-    copy_string(env, key ? (*env)->CallStaticObjectMethod(env, system, get, key) : NULL, command,
-                sizeof command);
-    return arena_format(&session->memory, "%s", *command ? name_program(command) : "Java program");
+    char command[PATH_MAX];
+    char class_path[PATH_MAX];
+    read_property(env, session->java.system, "sun.java.command", command);
+    read_property(env, session->java.system, "java.class.path", class_path);
+    *end_of_program(command, class_path) = 0;
+    const char *space = starts_with(command, "jdk.compiler/") ? strchr(command, ' ') : NULL;
+    const char *name = basename(space ? space + 1 : command);
+    return arena_format(&session->memory, "%s", *name ? name : "Java program");
 }
 
 situ_status reporting_open(JNIEnv *env, situ_session *session, situ_error *error)

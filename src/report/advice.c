@@ -152,8 +152,7 @@ static void check_cache(advisor *self)
         return;
     self->blames_cache = true;
     advise(self, "cache",
-           "Each miss is a message. Read in order, keep remote calls out of the loop that reads, since they "
-           "empty the cache, or move the loop to the data.",
+           "Each miss is a message. Read in order, copy a small array once with toArray, or move the loop to the data.",
            "%u%% of the host's %s reads of remote data missed the cache", percent(misses, reads),
            grouped(reads).text);
 }
