@@ -21,6 +21,9 @@ public final class Agent implements ClassFileTransformer {
         if (System.getProperty("situ.stats") != null || LoopSite.isExplained()) {
             openForStats();
         }
+        if (System.getProperty("situ.report") != null || System.getProperty("situ.trace") != null) {
+            Runtime.getRuntime().addShutdownHook(new Thread(Session::warnIfNothingToReport));
+        }
     }
 
     /** The file is wanted even of a program that uses no device. An exception here would abort the JVM. */

@@ -51,6 +51,13 @@ public final class Session extends Thread {
         }
     }
 
+    /** A report's time starts with the session, so none is opened just for it. */
+    public static void warnIfNothingToReport() {
+        if (!isOpen()) {
+            warn("the program used no device, so there is no report or trace");
+        }
+    }
+
     /** Runs when the JVM shuts down. */
     @Override
     public void run() {
