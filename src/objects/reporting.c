@@ -76,7 +76,8 @@ static void copy_string(JNIEnv *env, jstring string, char *to, size_t room)
 
 static void read_property(JNIEnv *env, jclass system, const char *name, char to[PATH_MAX])
 {
-    jmethodID get = (*env)->GetStaticMethodID(env, system, "getProperty", "(Ljava/lang/String;)Ljava/lang/String;");
+    jmethodID get =
+        (*env)->GetStaticMethodID(env, system, "getProperty", "(Ljava/lang/String;)Ljava/lang/String;");
     jstring key = get ? (*env)->NewStringUTF(env, name) : NULL;
     copy_string(env, key ? (*env)->CallStaticObjectMethod(env, system, get, key) : NULL, to, PATH_MAX);
 }
@@ -89,7 +90,8 @@ static bool starts_with(const char *text, const char *start)
 /* Where a JVM's command ends and its arguments, which may be secret, begin. Paths may have spaces. */
 static char *end_of_program(char *command, const char *class_path)
 {
-    char *source_end = starts_with(command, "jdk.compiler/") ? strstr(command, ".java") : NULL;
+    char *source_end =
+        starts_with(command, "jdk.compiler/") ? strstr(strchrnul(command, ' '), ".java") : NULL;
     if (source_end)
         return source_end + strlen(".java");
     return strchrnul(command + (starts_with(command, class_path) ? strlen(class_path) : 0), ' ');

@@ -59,6 +59,15 @@ static void print_place(const attempt *self, FILE *out)
     explain_print_place(self->loop, out);
 }
 
+static void report_kernels(const attempt *self, recorder *events, const char *place)
+{
+    const nest_plan *plan =
+        self->outcome == OUTCOME_SPLIT ? &self->loop->on_devices.plan : &self->loop->whole.plan;
+    for (const planned_pass *pass = plan->passes; pass < plan->passes + KERNEL_MODE_COUNT; pass++)
+        if (pass->kernel && pass->kernel->symbol)
+            recorder_kernel(events, pass->kernel->symbol, place);
+}
+
 static void report(const attempt *self, recorder *events)
 {
     char *place = text_of(self, print_place);
@@ -67,6 +76,8 @@ static void report(const attempt *self, recorder *events)
         recorder_nest(events,
                       &(recorded_nest){place, self->outcome <= OUTCOME_SPLIT, reason,
                                        (uint64_t)self->on_host.bytes, (uint64_t)self->on_devices.bytes});
+    if (place && self->outcome <= OUTCOME_SPLIT)
+        report_kernels(self, events, place);
     free(reason);
     free(place);
 }
@@ -75,7 +86,7 @@ void notes_take(const attempt *self)
 {
     situ_session *session = attempt_owner(self)->session;
     loop_note *note = &self->loop->notes[self->outcome];
-    if (session->recorder && self->facts)
+    if (session->recorder)
         report(self, session->recorder);
     session_lock(session);
     if (session->options.offload.explained_path && (!note->count || self->on_host.seconds > note->work)) {

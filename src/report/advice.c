@@ -152,7 +152,8 @@ static void check_cache(advisor *self)
         return;
     self->blames_cache = true;
     advise(self, "cache",
-           "Each miss is a message. Read in order, copy a small array once with toArray, or move the loop to the data.",
+           "Each miss is a message. Read in order, copy a small array once with toArray, or move the loop to "
+           "the data.",
            "%u%% of the host's %s reads of remote data missed the cache", percent(misses, reads),
            grouped(reads).text);
 }
@@ -185,7 +186,8 @@ static void check_transfers(advisor *self)
         self, "timeline",
         bytes / messages < SMALL_MESSAGE_BYTES
             ? "Each message has a fixed cost. Pass one array in place of many values, and use larger batches."
-            : "Keep data on the devices between calls and loops, and bring back only results.",
+            : "Keep data on the devices between calls and loops, and bring back only results. Look for a "
+              "loop nest that stayed on the host.",
         "Transfers took %u%% of the devices' time, in %s messages of %s bytes on average",
         percent(nanos, run->without_host.end_nanos), grouped(messages).text, grouped(bytes / messages).text);
 }

@@ -28,7 +28,9 @@ const bytes = value => scaled(value, ["B", "kB", "MB", "GB", "TB"]);
 
 function percent(part, whole) {
     const share = whole ? 100 * part / whole : 0;
-    return share > 0 && share < 0.05 ? "<0.1%" : share.toFixed(1) + "%";
+    if (share > 0 && share < 0.05)
+        return "<0.1%";
+    return share >= 99.95 && share < 100 ? ">99.9%" : share.toFixed(1) + "%";
 }
 
 // Building blocks
@@ -300,11 +302,10 @@ function methodsSection() {
     const cycles = totalCosts(rows).cycles;
     if (rows.length === 0)
         return null;
-    const fields = [
-        {title: "Method", show: row => codeName(row.label)},
-        {title: "Remote calls", key: "calls", format: orBlank(count)},
-        {title: "Unbatched", key: "single_calls", format: orBlank(count)},
-    ];
+    const fields = [{title: "Method", show: row => codeName(row.label)}];
+    if (counters.calls > 0)
+        fields.push({title: "Remote calls", key: "calls", format: orBlank(count)},
+                    {title: "Unbatched", key: "single_calls", format: orBlank(count)});
     if (cycles === 0)
         return section("methods", "Methods", [], table(fields, rows, "calls"),
             note("Only simulated DPUs give cycles by method and line: use --device sim."));
@@ -324,14 +325,14 @@ function methodsSection() {
 function nestsSection() {
     const fields = [
         {title: "Loop", show: nest => codeName(nest.place)},
-        {title: "Ran on", show: nest => nest.offloaded ? styled("span", "offloaded", noun + "s") : "the host"},
+        {title: "Ran on", show: nest => nest.offloaded ? styled("span", "side offloaded", noun + "s") : styled("span", "side", "host")},
         {title: "Why", show: nest => nest.reason},
-        {title: "Runs", key: "runs", format: count},
+        {title: "Decided", key: "runs", format: count},
         {title: "If on the host", key: "bytes_on_host", format: orBlank(bytes)},
         {title: "If offloaded", key: "bytes_offloaded", format: orBlank(bytes)},
     ];
     return run.nests.length === 0 ? null : section("nests", "Loop nests", [], table(fields, run.nests, "bytes_on_host"),
-        note("The bytes are the traffic that was estimated for each choice, summed over the runs."));
+        note("The bytes are the traffic that was estimated for each choice, summed over the times that it was decided."));
 }
 
 function cacheSection() {

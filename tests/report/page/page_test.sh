@@ -27,7 +27,7 @@ shows() {
     grep -qE -- "$1" seen || { head -n 80 seen; echo "FAILED: the page does not show $1"; exit 1; }
 }
 
-expect 0 42 "$situ" run --count 4 --report sim.html --trace sim.json "$here/Shop.java" '<img src=x>.npy'
+expect 0 42 "$situ" run --count 4 --offload always --report sim.html --trace sim.json "$here/Shop.java" '<img src=x>.npy'
 expect 0 '' grep -q '"name":"Shop.total"' sim.json
 browse sim.html
 shows '^Shop.java$'
@@ -39,6 +39,9 @@ shows '^The busiest, DPU 1, had .* cycles'
 shows '^most called: Shop.total 1,203 1,200 '
 shows '^Shop.java:12 .* 19.2 k 154 kB$'
 shows "^IntArray '<img src=x>.npy' [0-9]"
+shows '^loop in Shop.sum\(Shop.java:19\) [0-9]'
+shows '^Shop.sum\(Shop.java:19\) DPUs .* stretches on 4 devices'
+shows '^Shop.main\(Shop.java:27\) host '
 shows '^tip: DPU 3, rank 0 Cycles: '
 
 expect 0 42 "$situ" run --device cpu --count 2 --report cpu.html "$here/Shop.java" sales.npy
