@@ -7,7 +7,8 @@ import situ.Situ;
 
 /**
  * What the host pays for an element of a resident array, beside a plain array. The measures take turns, and
- * each figure is the median of its rounds, in wall time. With --no-cache it measures remote accesses.
+ * the fastest and the median round of each are shown, in wall time. With --no-cache it measures remote
+ * accesses.
  *
  * <p>Usage: situ run --offload never [--device ...] [--no-cache] bench/arrays/ArraySpeed.java
  */
@@ -80,7 +81,7 @@ public class ArraySpeed {
     }
 
     static Measure repeated(String name, LongSupplier pass) {
-        int passes = 64;
+        int passes = 8;
         return new Measure(name, passes * HOT, () -> {
             long sum = 0;
             for (int i = 0; i < passes; i++) {
@@ -96,7 +97,7 @@ public class ArraySpeed {
         int[][] plainSquare = new int[side][side];
         int[] places = random.ints(HOT, 0, HOT).toArray();
         try (IntArray array = IntArray.copyOf(plain); IntArray square = IntArray.allocate(side, side)) {
-            report(10 * ROUNDS, repeated("plain, in order", () -> sum(plain, HOT)),
+            report(100 * ROUNDS, repeated("plain, in order", () -> sum(plain, HOT)),
                     repeated("hit, in order", () -> sum(array, HOT)),
                     repeated("plain, at random", () -> gather(plain, places)),
                     repeated("hit, at random", () -> gather(array, places)),
@@ -135,12 +136,14 @@ public class ArraySpeed {
         }
         for (int i = 0; i < measures.length; i++) {
             Arrays.sort(nanos[i]);
-            System.out.printf(Locale.ROOT, "%-24s %10.2f ns%n", measures[i].name(), nanos[i][rounds / 2]);
+            System.out.printf(Locale.ROOT, "%-24s %10.2f %10.2f%n", measures[i].name(), nanos[i][0],
+                    nanos[i][rounds / 2]);
         }
     }
 
     public static void main(String[] args) {
         boolean cached = !"false".equals(System.getProperty("situ.cache"));
+        System.out.printf("%-24s %10s %10s%n", "ns per element", "fastest", "median");
         if (cached) {
             hits(new Random(1));
         }

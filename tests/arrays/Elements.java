@@ -149,6 +149,16 @@ public final class Elements {
         Check.fails(IllegalStateException.class, array::toArray, "is closed");
     }
 
+    public static void cachedPagesHideNoBadSubscript() {
+        try (IntArray line = IntArray.allocate(5000); IntArray square = IntArray.allocate(100, 100)) {
+            IntStream.range(0, 10_000).forEach(i -> Check.equal(0, line.get(i / 2) + square.get(i / 100, 0)));
+            for (long i : new long[] {5000, -1, 1L << 21, 1L << 32, Long.MIN_VALUE, Long.MIN_VALUE + 4999}) {
+                Check.fails(ArrayIndexOutOfBoundsException.class, () -> line.get(i), "Index " + i);
+            }
+            Check.fails(IllegalArgumentException.class, () -> square.get(0), "rank 2");
+        }
+    }
+
     public static void badShapesAreRefused() {
         int most = Integer.MAX_VALUE;
         Check.fails(NegativeArraySizeException.class, () -> IntArray.allocate(2, -1), "[2, -1]");

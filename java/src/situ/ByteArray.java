@@ -56,11 +56,11 @@ public final class ByteArray extends ResidentArray {
     }
 
     public byte get(int i) {
-        return (byte) load(position(i), Byte.BYTES);
+        return (byte) loadAt(i, Byte.BYTES);
     }
 
     public byte get(long i) {
-        return (byte) load(position(i), Byte.BYTES);
+        return (byte) loadAt(i, Byte.BYTES);
     }
 
     public byte get(int i, int j) {

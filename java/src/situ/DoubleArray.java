@@ -56,11 +56,11 @@ public final class DoubleArray extends ResidentArray {
     }
 
     public double get(int i) {
-        return Double.longBitsToDouble(load(position(i), Double.BYTES));
+        return Double.longBitsToDouble(loadAt(i, Double.BYTES));
     }
 
     public double get(long i) {
-        return Double.longBitsToDouble(load(position(i), Double.BYTES));
+        return Double.longBitsToDouble(loadAt(i, Double.BYTES));
     }
 
     public double get(int i, int j) {

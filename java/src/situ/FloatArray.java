@@ -56,11 +56,11 @@ public final class FloatArray extends ResidentArray {
     }
 
     public float get(int i) {
-        return Float.intBitsToFloat((int) load(position(i), Float.BYTES));
+        return Float.intBitsToFloat((int) loadAt(i, Float.BYTES));
     }
 
     public float get(long i) {
-        return Float.intBitsToFloat((int) load(position(i), Float.BYTES));
+        return Float.intBitsToFloat((int) loadAt(i, Float.BYTES));
     }
 
     public float get(int i, int j) {

@@ -56,11 +56,11 @@ public final class IntArray extends ResidentArray {
     }
 
     public int get(int i) {
-        return (int) load(position(i), Integer.BYTES);
+        return (int) loadAt(i, Integer.BYTES);
     }
 
     public int get(long i) {
-        return (int) load(position(i), Integer.BYTES);
+        return (int) loadAt(i, Integer.BYTES);
     }
 
     public int get(int i, int j) {

@@ -56,11 +56,11 @@ public final class LongArray extends ResidentArray {
     }
 
     public long get(int i) {
-        return load(position(i), Long.BYTES);
+        return loadAt(i, Long.BYTES);
     }
 
     public long get(long i) {
-        return load(position(i), Long.BYTES);
+        return loadAt(i, Long.BYTES);
     }
 
     public long get(int i, int j) {

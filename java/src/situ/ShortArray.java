@@ -56,11 +56,11 @@ public final class ShortArray extends ResidentArray {
     }
 
     public short get(int i) {
-        return (short) load(position(i), Short.BYTES);
+        return (short) loadAt(i, Short.BYTES);
     }
 
     public short get(long i) {
-        return (short) load(position(i), Short.BYTES);
+        return (short) loadAt(i, Short.BYTES);
     }
 
     public short get(int i, int j) {

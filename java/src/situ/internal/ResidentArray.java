@@ -52,6 +52,7 @@ public abstract class ResidentArray implements AutoCloseable {
 
     private final ArrayHandle handle;
     private long[][] slots;
+    private long[][] slotsOf1; // the same, if the array takes one subscript
     private volatile boolean isClosed;
 
     /** The first dimension if the array takes that many subscripts, else 0: one test checks both. */
@@ -73,6 +74,7 @@ public abstract class ResidentArray implements AutoCloseable {
         handle = OpenArrays.open(this, type, source.origin, source.file, source.member, source.shape);
         slots = handle.slots();
         int rank = subscriptCount();
+        slotsOf1 = rank == 1 ? slots : Pages.NONE;
         firstOf1 = rank == 1 ? extent(0) : 0;
         firstOf2 = rank == 2 ? extent(0) : 0;
         firstOf3 = rank == 3 ? extent(0) : 0;
@@ -125,6 +127,7 @@ public abstract class ResidentArray implements AutoCloseable {
     public void close() {
         isClosed = true;
         slots = Pages.NONE;
+        slotsOf1 = Pages.NONE;
         OpenArrays.close(handle, this);
     }
 
@@ -183,11 +186,15 @@ public abstract class ResidentArray implements AutoCloseable {
     /** An element's bits, of which the caller keeps its own bytes. */
     @ForceInline
     protected final long load(long position, int bytes) {
-        long[] page = Pages.at(slots, position);
-        if (Pages.holds(page, position)) {
-            return Pages.read(page, position, bytes);
-        }
-        return loadSlowly(position);
+        Object page = Pages.at(slots, position, bytes);
+        return Pages.holds(page, position, bytes) ? Pages.read(page, position, bytes) : loadSlowly(position);
+    }
+
+    /** The same for one subscript, which need not have been checked. */
+    @ForceInline
+    protected final long loadAt(long i, int bytes) {
+        Object page = Pages.at(slotsOf1, i, bytes);
+        return Pages.holdsInFull(page, i, bytes) ? Pages.read(page, i, bytes) : load(position(i), bytes);
     }
 
     @DontInline
