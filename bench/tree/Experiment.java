@@ -20,13 +20,14 @@ public final class Experiment {
     private final TreeNode hostTree;
     private final SplitTree split;
 
-    private Experiment(int size, int queryCount) {
+    private Experiment(int size, int queryCount, boolean isEmulated) {
         this.size = size;
         this.queryCount = queryCount;
         long start = System.nanoTime();
-        hostTree = TreeNode.grow(size);
+        Blueprint blueprint = isEmulated ? new Blueprint(size) : null;
+        hostTree = isEmulated ? blueprint.grow() : TreeNode.grow(size);
         long grown = System.nanoTime();
-        split = new SplitTree(hostTree, size);
+        split = new SplitTree(hostTree, size, isEmulated ? blueprint::ship : SplitTree::copyEach);
         System.out.printf(
                 "%,d nodes, grown in %.0f s and split in %.0f s: %,d on the host, the rest in %,d subtrees, at most %,d on a device%n",
                 size, (grown - start) / 1e9, (System.nanoTime() - grown) / 1e9, split.hostNodes,
@@ -39,7 +40,8 @@ public final class Experiment {
     }
 
     public static void main(String[] args) throws IOException, InterruptedException {
-        Experiment experiment = new Experiment(Integer.parseInt(args[1]), Integer.parseInt(args[2]));
+        Experiment experiment = new Experiment(
+                Integer.parseInt(args[1]), Integer.parseInt(args[2]), args[0].equals("callgrind"));
         if (args[0].equals("speed")) {
             experiment.reportSpeed();
         } else {

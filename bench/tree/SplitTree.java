@@ -2,9 +2,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import situ.Device;
 import situ.Situ;
@@ -12,7 +15,7 @@ import situ.Situ;
 /** A copy of a tree, with the nodes nearest the root on the host and the subtrees below them on devices. */
 final class SplitTree {
     /** The work is the number of nodes visited by one search for each of its keys. */
-    private record Subtree(TreeNode root, Consumer<TreeNode> link, int nodes, long work) {}
+    record Subtree(TreeNode root, Consumer<TreeNode> link, int nodes, long work) {}
 
     private static final int PAPER_DEVICE_NODES = 2_000_000;
     private static final int PAPER_HOST_NODES = 199_159;
@@ -30,7 +33,8 @@ final class SplitTree {
     private final Queue<TreeNode> unfinished = new ArrayDeque<>();
     private final int hostLimit;
 
-    SplitTree(TreeNode original, int size) {
+    /** The shipper puts its share of the subtrees on a device, and links their proxies. */
+    SplitTree(TreeNode original, int size, BiConsumer<Device, List<Subtree>> shipper) {
         hostLimit = Math.max(1, Math.min(PAPER_HOST_NODES, size / LEAST_NODES_PER_HOST_NODE));
         nodeLimit = Math.max(PAPER_DEVICE_NODES, (int) (1.25 * size / devices.size()));
         root = copyToHost(original);
@@ -42,8 +46,15 @@ final class SplitTree {
         }
         // With the largest first, the small ones even out the load.
         below.sort(Comparator.comparingLong(Subtree::work).reversed());
-        below.forEach(this::copyToIdlestDevice);
+        Map<Device, List<Subtree>> shares = new LinkedHashMap<>();
+        below.forEach(subtree
+                -> shares.computeIfAbsent(assignDevice(subtree), device -> new ArrayList<>()).add(subtree));
+        shares.forEach(shipper);
         subtrees = below.size();
+    }
+
+    static void copyEach(Device device, List<Subtree> share) {
+        share.forEach(subtree -> subtree.link.accept(device.copyOf(subtree.root)));
     }
 
     int fullestDevice() {
@@ -97,15 +108,14 @@ final class SplitTree {
     }
 
     private TreeNode copyToHost(TreeNode node) {
-        TreeNode top = new TreeNode(node.key, node.value);
-        top.left = node.left;
-        top.right = node.right;
+        TreeNode top = node.shallowCopy();
         hostNodes++;
         unfinished.add(top);
         return top;
     }
 
-    private void copyToIdlestDevice(Subtree subtree) {
+    /** The one with the least work that has room. */
+    private Device assignDevice(Subtree subtree) {
         int idlest = -1;
         for (int i = 0; i < deviceWork.length; i++) {
             boolean hasRoom = deviceNodes[i] <= nodeLimit - subtree.nodes;
@@ -118,6 +128,6 @@ final class SplitTree {
         }
         deviceNodes[idlest] += subtree.nodes;
         deviceWork[idlest] += subtree.work;
-        subtree.link.accept(devices.get(idlest).copyOf(subtree.root));
+        return devices.get(idlest);
     }
 }

@@ -52,6 +52,13 @@ final class TreeNode {
         return bits ^ bits >>> 16;
     }
 
+    TreeNode shallowCopy() {
+        TreeNode copy = new TreeNode(key, value);
+        copy.left = left;
+        copy.right = right;
+        return copy;
+    }
+
     int search(int k) {
         if (k == key) {
             return value;

@@ -8,6 +8,7 @@ queries=${3:-500000}
 here=$(dirname "$0")
 build=$here/../../build
 jar=$build/lib/situ/situ.jar
+nodes_per_megabyte=29000
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -16,7 +17,7 @@ trap 'rm -rf "$work"' EXIT
 experiment() {
     mode=$1 device=$2 count=$3
     shift 3
-    megabytes=$((nodes / 29000 + 256))
+    megabytes=$((nodes / nodes_per_megabyte + 256))
     "$@" java -XX:+UseSerialGC -XX:+UseTransparentHugePages "-Xmn${megabytes}m" "-Xmx$((2 * megabytes))m" \
         -XX:SurvivorRatio=64 "-javaagent:$jar" -cp "$work" \
         "-Dsitu.device=$device" "-Dsitu.count=$count" "-Ddumps=$work/dump" Experiment "$mode" "$nodes" "$queries"
@@ -31,6 +32,7 @@ misses() {
         cp -R "$build/bin" "$build/lib" "$work"
         strip --strip-debug "$work"/lib/situ/*.so
         jar=$work/lib/situ/situ.jar
+        nodes_per_megabyte=19000 # with Blueprint's arrays
         # The last level is that of the paper's Xeon Silver 4215: 11 MB, 11 ways.
         experiment callgrind node 2 valgrind --quiet --tool=callgrind --instr-atstart=no --cache-sim=yes \
             --I1=32768,8,64 --D1=32768,8,64 --LL=11534336,11,64 "--callgrind-out-file=$work/dump"
