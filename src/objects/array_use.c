@@ -85,6 +85,25 @@ static bool is_of_collection(const java_method *method)
            !strchr(method->descriptor, '[');
 }
 
+/* Such a method of a collection or a stream runs the lambda, and does not keep it. */
+static bool takes_function(const java_method *method)
+{
+    return strstr(method->descriptor, "Ljava/util/function/") ||
+           strstr(method->descriptor, "Ljava/util/Comparator;");
+}
+
+/* A new lambda holds what it captures, and stands for it from there on. */
+static void follow_lambda(study *whole, java_class *lambda)
+{
+    whole->use.escapes = true;
+    for (size_t i = 0; i < lambda->method_count; i++) {
+        java_method *method = &lambda->methods[i];
+        if (!(method->access & JAVA_STATIC) && method->name[0] != '<' &&
+            method->parameter_words <= MAX_STACK_WORDS)
+            follow_method(whole, method, UINT64_C(1) << (method->parameter_words - 1));
+    }
+}
+
 static bool result_is_field(walk *at, java_method *callee)
 {
     if (callee->result != JAVA_REFERENCE)
@@ -106,8 +125,14 @@ static bool result_is_argument(walk *at, const java_call *call, uint64_t argumen
         at->whole->use.escapes |= at->whole->has_rows;
         return false;
     }
+    if (callee->owner->is_hidden && callee->name[0] == '<') {
+        follow_lambda(at->whole, callee->owner);
+        return true;
+    }
     if (is_of_collection(callee)) {
-        keep(at);
+        at->whole->use.escapes = true;
+        if (!takes_function(callee))
+            keep(at);
         return false;
     }
     at->whole->use.escapes |= call->dispatched;
@@ -126,6 +151,8 @@ static uint64_t invoke(walk *at, const java_instruction *instruction, uint64_t s
     uint64_t arguments = top(stack, words);
     bool is_marked = at->whole->marks_fields ? result_is_field(at, call.method)
                                              : arguments && result_is_argument(at, &call, arguments);
+    if (call.method->name[0] == '<')
+        return stack >> words | is_marked; /* the new object is left on top */
     return replace(stack, words, java_kind_words(call.method->result), is_marked);
 }
 
@@ -233,6 +260,8 @@ static java_frame follow_method(study *whole, java_method *method, uint64_t argu
 
 array_use array_use_of_arguments(java_method *method, uint64_t words, bool has_rows)
 {
+    if (is_of_collection(method) && takes_function(method))
+        return (array_use){.may_be_written = true, .escapes = true};
     if (is_of_collection(method))
         return (array_use){.escapes = true, .kept = {method, 0}};
     study whole = {.has_rows = has_rows};

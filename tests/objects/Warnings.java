@@ -51,6 +51,19 @@ public final class Warnings {
             store.write();
             Situ.batch(() -> IntStream.range(0, 200).forEach(k -> list.add(null)));
             list.addAll(Collections.singleton(null));
+            int[] counts = new int[2];
+            list.forEach(each -> counts[0]++);
+            Situ.batch(() -> {
+                Check.device(0).create(Filler.class).fill(counts);
+                Check.equal(new int[] {7, 7}, counts);
+            });
+        }
+    }
+
+    /** Its lambda captures the array, which is not keeping it. */
+    static final class Filler {
+        void fill(int[] values) {
+            IntStream.range(0, values.length).forEach(i -> values[i] = 7);
         }
     }
 }
