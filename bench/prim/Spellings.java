@@ -24,6 +24,17 @@ final class Spellings {
         }
     }
 
+    static void addInBranches(IntArray a, IntArray b, IntArray sum) {
+        for (int i = 0; i < a.length(); i++) {
+            int first = a.get(i);
+            if (first == 0) {
+                sum.set(i, b.get(i));
+            } else {
+                sum.set(i, first + b.get(i));
+            }
+        }
+    }
+
     /** Another operator and type. */
     static void xorShorts(ShortArray a, ShortArray b, ShortArray result) {
         for (int i = 0; i < a.length(); i++) {

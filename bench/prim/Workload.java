@@ -38,6 +38,7 @@ record Workload(
     static final List<Workload> SPELLINGS =
             List.of(VA.spelt("while, helper", n -> Trials.add(n, Spellings::addInWhileLoop)),
                     VA.spelt("backwards", n -> Trials.add(n, Spellings::addBackwards)),
+                    VA.spelt("if and else", n -> Trials.add(n, Spellings::addInBranches)),
                     VA.spelt("xor of shorts", Trials::xorShorts),
                     RED.spelt("while, long index",
                             n -> Trials.reduce(n, Spellings::sumWithLongIndex, LongStream::sum)),

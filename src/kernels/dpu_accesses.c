@@ -5,7 +5,6 @@
 #include "codegen/target.h"
 #include "kernels/dpu_builder.h"
 #include "kernels/operations.h"
-#include "vm/kernels/support.h"
 
 void dpu_transfer(compiler_unit *unit, bool writes, LLVMValueRef place, LLVMValueRef address,
                   size_t size_bytes)
@@ -132,7 +131,7 @@ static void store_at(dpu_builder *self, const nest_node *access, LLVMValueRef ad
     if (is_direct)
         dpu_transfer(unit, true, granule_of(self), address, DPU_GRANULE_BYTES);
     if (lock)
-        ir_assembly(unit, VM_GRANULE_UNLOCK, "r,~{memory}", &lock, 1);
+        ir_call(unit, "vm_granule_unlock", unit->void_type, &lock, 1);
 }
 
 /* Gives NULL unless it is a load. */

@@ -25,6 +25,7 @@ typedef struct {
     LLVMValueRef *starts;    /* for each view: a slot with the address that it holds */
     LLVMValueRef *positions; /* for each stream: where in the area its leader is, were all iterations 0 */
     LLVMValueRef iterations[NEST_MAX_DEPTH];
+    bool is_off_edges; /* in iterations where the innermost loop's edges have their usual values */
     uint32_t branch_count;
     ir_merge stop; /* takes the outer iteration */
 } dpu_builder;

@@ -71,7 +71,7 @@ uint32_t dpu_instructions_of(const nest_node *node)
 
 static void add_moves(work *total, double count, double size_bytes, const dpu_array *array)
 {
-    int transfers = array->is_written && !array->is_filled ? 2 : 1;
+    int transfers = array->is_written && !array->filling ? 2 : 1;
     total->instructions += count * transfers * MOVE_INSTRUCTIONS;
     total->dma_cycles += count * transfers * (dma_start_cycles + dma_byte_cycles * size_bytes);
 }

@@ -11,6 +11,7 @@
 #include "codegen/target.h"
 #include "compiler/dpu_arithmetic.h"
 #include "kernels/dpu_builder.h"
+#include "kernels/dpu_longs.h"
 #include "vm/kernels/support.h"
 #include "vm/protocol.h"
 
@@ -206,8 +207,10 @@ situ_status dpu_kernel_generate(compiler_unit *unit, compiler_product **out, sit
 {
     unit_verify(unit);
     unit_run_passes(unit, passes);
-    if (!unit_failed(unit))
+    if (!unit_failed(unit)) {
+        dpu_lower_longs(unit);
         dpu_lower_arithmetic(unit->module);
+    }
     compiler_product *product;
     SITU_TRY(unit_emit(unit, &product, error));
     if (first_frame_bytes(product) > frame_limit(unit)) {

@@ -1,4 +1,4 @@
-/* A counted loop runs in strips, and each strip in unrolled rounds and then single iterations. */
+/* A counted loop runs in strips, and each strip in unrolled rounds between single iterations. */
 #include "kernels/dpu_builder.h"
 #include "kernels/operations.h"
 #include "partition/ranges.h"
@@ -155,13 +155,56 @@ static void build_rounds(dpu_builder *self, const open_loop *open, LLVMValueRef 
     ir_go_to(unit, after);
 }
 
+/* Part of a strip, counted from its start. */
+typedef struct {
+    LLVMValueRef first, end;
+} strip_part;
+
+static LLVMValueRef extreme(const dpu_builder *self, const char *name, LLVMValueRef one, LLVMValueRef other)
+{
+    return ir_intrinsic(self->unit, name, IR_VALUES(one, other));
+}
+
+static LLVMValueRef first_difference(dpu_builder *self, const nest_node *comparison, const nest_loop *loop)
+{
+    LLVMValueRef left = dpu_first_value(self, comparison->operands[0], loop);
+    return LLVMBuildSub(self->unit->builder, dpu_first_value(self, comparison->operands[1], loop), left, "");
+}
+
+static strip_part part_off_edges(dpu_builder *self, const nest_loop *loop, LLVMValueRef count)
+{
+    strip_part part = {ir_int(self->unit, 0), count};
+    VECTOR_EACH (node, &loop->body) {
+        const dpu_node *planned = dpu_node_of(self->plan, *node);
+        if (planned->edge == DPU_EDGE_NONE)
+            continue;
+        bool is_first = planned->edge == DPU_EDGE_FIRST;
+        LLVMValueRef bound = dpu_add_product(self, ir_int(self->unit, is_first),
+                                             first_difference(self, *node, loop), -planned->slope);
+        if (is_first)
+            part.first = extreme(self, "llvm.smin", extreme(self, "llvm.smax", part.first, bound), count);
+        else
+            part.end = extreme(self, "llvm.smin", part.end, bound);
+    }
+    if (part.end != count)
+        part.end = extreme(self, "llvm.smax", part.end, part.first);
+    return part;
+}
+
 static void build_strip(dpu_builder *self, const open_loop *open, LLVMValueRef first, LLVMValueRef count)
 {
     LLVMBuilderRef builder = self->unit->builder;
     uint32_t unrolling = dpu_node_of(self->plan, open->loop->node)->unrolling;
     if (unrolling > 1) {
-        LLVMValueRef rounded = LLVMBuildAnd(builder, count, ir_int(self->unit, -(int64_t)unrolling), "");
-        build_rounds(self, open, LLVMBuildAdd(builder, first, rounded, ""), unrolling);
+        strip_part part = part_off_edges(self, open->loop, count);
+        LLVMValueRef length = LLVMBuildAnd(builder, LLVMBuildSub(builder, part.end, part.first, ""),
+                                           ir_int(self->unit, -(int64_t)unrolling), "");
+        LLVMValueRef start = LLVMBuildAdd(builder, first, part.first, "");
+        if (!LLVMIsNull(part.first))
+            build_rounds(self, open, start, 1);
+        self->is_off_edges = true;
+        build_rounds(self, open, LLVMBuildAdd(builder, start, length, ""), unrolling);
+        self->is_off_edges = false;
     }
     build_rounds(self, open, LLVMBuildAdd(builder, first, count, ""), 1);
 }
@@ -195,8 +238,7 @@ static LLVMValueRef first_limit(dpu_builder *self, const nest_loop *loop)
     int64_t sign = right->coefficients[loop->depth] < left->coefficients[loop->depth] ? 1 : -1;
     uint64_t rest =
         (uint64_t)limit->constant - (uint64_t)sign * ((uint64_t)right->constant - (uint64_t)left->constant);
-    LLVMValueRef difference = LLVMBuildSub(self->unit->builder, dpu_first_value(self, sides[1], loop),
-                                           dpu_first_value(self, sides[0], loop), "");
+    LLVMValueRef difference = first_difference(self, loop->test->operands[0], loop);
     return dpu_add_product(self, ir_int(self->unit, (int64_t)rest), difference, sign);
 }
 

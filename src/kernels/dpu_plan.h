@@ -18,6 +18,8 @@ typedef enum {
     DPU_PATH_DIRECT, /* a DMA of 8 bytes */
 } dpu_path;
 
+typedef enum { DPU_EDGE_NONE, DPU_EDGE_FIRST, DPU_EDGE_LAST } dpu_edge;
+
 typedef struct {
     bool is_computed; /* its value or its effect; an access may instead be only checked */
     bool is_deferred; /* computed by its one user, and so only under that user's conditions */
@@ -29,6 +31,11 @@ typedef struct {
     linear_form address;
     dpu_path path;
     uint32_t stream, view;
+
+    /* Of a comparison such as `i == 0`, which has its usual value in all but the first or the last
+     * iterations. */
+    dpu_edge edge;
+    int slope; /* of the right side less the left: 1 or -1 an iteration */
 
     /* Of a NEST_LOOP. */
     bool is_counted; /* it can find its number of iterations before the first */
@@ -48,7 +55,7 @@ typedef struct {
     bool is_written, is_summed, is_appended;
     bool is_reused;    /* by many outer iterations */
     bool has_own_rows; /* no two stretches touch one row */
-    bool is_filled;    /* it is only written, upwards and with no gap */
+    int filling;       /* 1 or -1 if it is only written, upwards or downwards and with no gap */
 
     dpu_copy copy;
     uint32_t copy_bytes;

@@ -1,11 +1,18 @@
 /* What a plan needs to know of a nest's nodes, loops and arrays. */
 #include <math.h>
+#include <string.h>
 
 #include "kernels/dpu_plan.h"
 #include "kernels/operations.h"
 #include "partition/ranges.h"
 
-enum { UNROLLED_INSTRUCTIONS = 112, MOST_UNROLLING = 8, NEAR_BYTES = 64, SMALL_FACTOR = 8 };
+enum {
+    UNROLLED_INSTRUCTIONS = 112,
+    MOST_UNROLLING = 8,
+    NEAR_BYTES = 64,
+    SMALL_FACTOR = 8,
+    EDGE_ITERATIONS = 16
+};
 
 static const int64_t largest_coefficient = (int64_t)1 << 40;
 
@@ -103,6 +110,37 @@ static uint32_t unrolling_of(const dpu_plan *self, const nest_loop *loop)
                              (loop->depth && unrolling > dpu_node_of(self, loop->node)->most_iterations)))
         unrolling /= 2;
     return unrolling;
+}
+
+static void find_edge(dpu_plan *self, const nest_node *comparison)
+{
+    const node_facts *facts = self->facts->nodes;
+    const value_range *left = &facts[comparison->operands[0]->number].range;
+    const value_range *right = &facts[comparison->operands[1]->number].range;
+    uint32_t depth = comparison->loop->depth;
+    int64_t slope = right->form.coefficients[depth] - left->form.coefficients[depth];
+    double iterations = dpu_node_of(self, comparison->loop->node)->most_iterations;
+    if (!left->is_linear || !right->is_linear || llabs(slope) != 1 ||
+        iterations > INT32_MAX - 2 * EDGE_ITERATIONS ||
+        memcmp(left->form.coefficients, right->form.coefficients, depth * sizeof slope) != 0 ||
+        facts[comparison->number].range.least == facts[comparison->number].range.most)
+        return;
+    double meeting = (double)((__int128)left->form.constant - right->form.constant) * (double)slope;
+    dpu_node *planned = dpu_node_of(self, comparison);
+    planned->slope = (int)slope;
+    if (fabs(meeting) <= fmin(EDGE_ITERATIONS, iterations / 2))
+        planned->edge = DPU_EDGE_FIRST;
+    else if (fabs(meeting - iterations) <= EDGE_ITERATIONS)
+        planned->edge = DPU_EDGE_LAST;
+}
+
+static void find_edges(dpu_plan *self, const nest_loop *loop)
+{
+    VECTOR_EACH (node, &loop->body) {
+        bool compares = (*node)->operation == NEST_EQUAL || (*node)->operation == NEST_LESS;
+        if (compares && dpu_node_of(self, *node)->is_computed && !node_is_in_header(*node))
+            find_edge(self, *node);
+    }
 }
 
 static bool add_term(int64_t *sum, int64_t factor, int64_t stride)
@@ -219,13 +257,15 @@ static bool has_own_rows(const nest_facts *facts, uint32_t array)
     return true;
 }
 
-static bool goes_up(const dpu_node *access)
+/* 1 or -1 if all loops move the access that way, else 0. */
+static int direction_of(const dpu_node *access)
 {
+    int direction = access->address.coefficients[0] < 0 ? -1 : 1;
     for (size_t depth = 0; depth < NEST_MAX_DEPTH; depth++) {
-        if (access->address.coefficients[depth] < 0)
-            return false;
+        if (access->address.coefficients[depth] * direction < 0)
+            return 0;
     }
-    return access->is_linear;
+    return access->is_linear ? direction : 0;
 }
 
 static void note_access(dpu_plan *self, const nest_node *access)
@@ -247,7 +287,7 @@ static void note_access(dpu_plan *self, const nest_node *access)
     array->is_written = true;
     array->is_summed = known->is_summed;
     array->is_appended = self->facts->nodes[access->number].appends;
-    array->is_filled = array->is_appended || (known->is_covered && goes_up(planned));
+    array->filling = array->is_appended ? 1 : known->is_covered ? direction_of(planned) : 0;
 }
 
 bool dpu_survey(dpu_plan *self)
@@ -266,6 +306,7 @@ bool dpu_survey(dpu_plan *self)
     VECTOR_EACH (loop, &source->loops) {
         count_loop(self, *loop);
         dpu_node_of(self, (*loop)->node)->unrolling = unrolling_of(self, *loop);
+        find_edges(self, *loop);
     }
     return true;
 }

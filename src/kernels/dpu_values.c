@@ -44,17 +44,36 @@ void dpu_leave_unless(dpu_builder *self, const nest_node *predicate, LLVMBasicBl
     ir_go_to(self->unit, ways.holds);
 }
 
+static LLVMValueRef truth(const dpu_builder *self, bool holds)
+{
+    return LLVMConstInt(kernel_type(self->unit, JAVA_BOOLEAN), holds, false);
+}
+
 static LLVMValueRef choose(dpu_builder *self, const nest_node *node)
 {
     ir_merge after = ir_merge_new(self->unit, kernel_type(self->unit, node->kind));
     LLVMBasicBlockRef otherwise = ir_new_block(self->unit);
     bool decides = is_predicate(node);
-    LLVMTypeRef type = LLVMTypeOf(after.value);
+
     dpu_leave_unless(self, decides ? node : node->operands[0], otherwise);
-    ir_merge_add(self->unit, &after, decides ? LLVMConstAllOnes(type) : dpu_value(self, node->operands[1]));
+    ir_merge_add(self->unit, &after, decides ? truth(self, true) : dpu_value(self, node->operands[1]));
     ir_go_to(self->unit, otherwise);
     return ir_merge_finish(self->unit, &after,
-                           decides ? LLVMConstNull(type) : dpu_value(self, node->operands[2]));
+                           decides ? truth(self, false) : dpu_value(self, node->operands[2]));
+}
+
+/* An input that is a power of two makes a shift of a product or a quotient, and there are few such kernels.
+ */
+static LLVMValueRef operand_of(dpu_builder *self, const nest_node *node, uint32_t number)
+{
+    const nest_node *operand = node->operands[number];
+    const value_range *range = &self->plan->facts->nodes[operand->number].range;
+    bool scales = node->operation == NEST_MULTIPLY ||
+                  (number && (node->operation == NEST_DIVIDE || node->operation == NEST_REMAINDER));
+    if (scales && node->loop && !operand->loop && range->least == range->most && range->least > 1 &&
+        !(range->least & (range->least - 1)))
+        return ir_bits(self->unit, operand->kind, (uint64_t)range->least);
+    return dpu_value(self, operand);
 }
 
 static LLVMValueRef compute(dpu_builder *self, const nest_node *node)
@@ -63,10 +82,15 @@ static LLVMValueRef compute(dpu_builder *self, const nest_node *node)
     if (node->operation == NEST_CHOOSE)
         return choose(self, node);
     if (node->kind == JAVA_BOOLEAN && range->least == range->most && kernel_ranges_hold(node))
-        return LLVMConstInt(kernel_type(self->unit, JAVA_BOOLEAN), range->least != 0, false);
+        return truth(self, range->least);
+    const dpu_node *planned = dpu_node_of(self->plan, node);
+    if (planned->edge != DPU_EDGE_NONE && self->is_off_edges) {
+        bool right_is_greater = (planned->edge == DPU_EDGE_FIRST) == (planned->slope > 0);
+        return truth(self, node->operation == NEST_LESS && right_is_greater);
+    }
     LLVMValueRef operands[NEST_MAX_RANK] = {0};
     for (uint32_t i = 0; i < node->operand_count; i++)
-        operands[i] = dpu_value(self, node->operands[i]);
+        operands[i] = operand_of(self, node, i);
     return kernel_compute(self->unit, self->plan->facts, node, operands);
 }
 

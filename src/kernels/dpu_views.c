@@ -102,6 +102,13 @@ LLVMValueRef dpu_address_of(const dpu_builder *self, const nest_node *access, co
     return offset;
 }
 
+static const char *mover_of(const dpu_array *array)
+{
+    if (array->filling)
+        return array->filling > 0 ? "vm_view_fill_up" : "vm_view_fill_down";
+    return array->is_written ? "vm_view_update" : "vm_view_read";
+}
+
 LLVMValueRef dpu_reach(dpu_builder *self, uint32_t number, LLVMValueRef address, LLVMValueRef size_bytes)
 {
     compiler_unit *unit = self->unit;
@@ -114,10 +121,8 @@ LLVMValueRef dpu_reach(dpu_builder *self, uint32_t number, LLVMValueRef address,
     LLVMBasicBlockRef here = ir_here(unit);
     LLVMAddIncoming(after.value, &within, &here, 1);
     ir_branch_mostly_if(unit, LLVMBuildICmp(builder, LLVMIntULE, within, last, ""), after.block);
-    const char *move = array->is_filled    ? "vm_view_overwrite"
-                       : array->is_written ? "vm_view_update"
-                                           : "vm_view_read";
-    LLVMValueRef start = ir_call(unit, move, unit->int_type,
+
+    LLVMValueRef start = ir_call(unit, mover_of(array), unit->int_type,
                                  IR_VALUES(ir_offset(unit, self->area, view->place), address, size_bytes));
     LLVMBuildStore(builder, start, self->starts[number]);
     within = ir_merge_finish(unit, &after, LLVMBuildSub(builder, address, start, ""));

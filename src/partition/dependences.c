@@ -147,8 +147,8 @@ static bool covers_rows(const nest_facts *facts, const nest_node *store)
         const node_facts *loop = &facts->nodes[node->loop->node->number];
         linear_form limit = loop->limit;
         limit.coefficients[depth] = 0;
-        if (!nest_is_true(node->guard) || !nest_is_true(node->loop->again) || node_is_in_header(node) ||
-            !loop->is_counted || !form_is_constant(&limit) || limit.constant < 0 ||
+        if ((node != store && !nest_is_true(node->guard)) || !nest_is_true(node->loop->again) ||
+            node_is_in_header(node) || !loop->is_counted || !form_is_constant(&limit) || limit.constant < 0 ||
             !steps_by_one_with(&subscripts[depth], depth))
             return false;
         if (depth && (subscripts[depth].least ||
@@ -158,14 +158,51 @@ static bool covers_rows(const nest_facts *facts, const nest_node *store)
     return true;
 }
 
+enum { MAX_ALTERNATIVES = 8 };
+
+/* True if one of the guards always holds. They are diagrams whose conditions come in the order of their
+ * numbers. */
+static bool one_holds(const nest_node *const *guards, size_t count, int depth_left)
+{
+    const nest_node *condition = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (nest_is_true(guards[i]))
+            return true;
+        if (guards[i]->operation == NEST_CHOOSE &&
+            (!condition || guards[i]->operands[0]->number < condition->number))
+            condition = guards[i]->operands[0];
+    }
+    for (size_t side = 1; side <= 2; side++) {
+        const nest_node *given[MAX_ALTERNATIVES];
+        for (size_t i = 0; i < count; i++) {
+            bool asks = guards[i]->operation == NEST_CHOOSE && guards[i]->operands[0] == condition;
+            given[i] = asks ? guards[i]->operands[side] : guards[i];
+        }
+        if (!condition || !depth_left || !one_holds(given, count, depth_left - 1))
+            return false;
+    }
+    return true;
+}
+
+/* The branches of a conditional may each have their own store, to the same element. */
 static bool is_covered(const nest_facts *facts, uint32_t array)
 {
+    const nest_node *guards[MAX_ALTERNATIVES];
+    const nest_node *first = NULL;
+    size_t count = 0;
     VECTOR_EACH (node, &facts->nest->nodes) {
-        if (moves_element_of(facts, *node, array))
-            return access_count(facts, array) == 1 &&
-                   (facts->nodes[(*node)->number].appends || covers_rows(facts, *node));
+        if (!moves_element_of(facts, *node, array))
+            continue;
+        first = first ? first : *node;
+        if ((*node)->operation != NEST_STORE || (*node)->loop != first->loop || count == MAX_ALTERNATIVES ||
+            node_is_in_header(*node) ||
+            memcmp((const void *)(*node)->operands, (const void *)first->operands, sizeof first->operands) !=
+                0)
+            return false;
+        guards[count++] = (*node)->guard;
     }
-    return false;
+    return first && (facts->nodes[first->number].appends ||
+                     (covers_rows(facts, first) && one_holds(guards, count, MAX_ALTERNATIVES)));
 }
 
 void analyse_arrays(analysis *self)

@@ -35,6 +35,11 @@ uint32_t vm_granule_lock(uint32_t address)
     }
 }
 
+void vm_granule_unlock(uint32_t lock)
+{
+    __asm__ volatile("dpu.release %0, 0, nz, 1f; 1:" ::"r"(lock) : "memory");
+}
+
 __attribute__((always_inline)) static inline bool is_loaded(uint32_t code)
 {
     return vm_overlay_table[code >> VM_OVERLAY_SHIFT] + code >= vm_settings.resident_instructions;
@@ -49,10 +54,12 @@ __attribute__((noinline)) static void prefetch(uint32_t first_code, uint32_t las
         vm_fetch_code(overlay << VM_OVERLAY_SHIFT);
     vm_fetch_code((uintptr_t)vm_view_read);
     vm_fetch_code((uintptr_t)vm_view_update);
-    vm_fetch_code((uintptr_t)vm_view_overwrite);
+    vm_fetch_code((uintptr_t)vm_view_fill_up);
+    vm_fetch_code((uintptr_t)vm_view_fill_down);
     vm_fetch_code((uintptr_t)vm_view_close);
     vm_fetch_code((uintptr_t)vm_view_write_ragged);
     vm_fetch_code((uintptr_t)vm_granule_lock);
+    vm_fetch_code((uintptr_t)vm_granule_unlock);
     vm_fetch_code((uintptr_t)vm_crew_member);
 }
 

@@ -42,7 +42,7 @@ void vm_crew_run(vm_crew_work *work);
 
 /* For a change to the 8 bytes at that address, in MRAM or WRAM. The first gives what the second takes. */
 uint32_t vm_granule_lock(uint32_t address);
-#define VM_GRANULE_UNLOCK "dpu.release $0, 0, nz, 1f; 1:"
+void vm_granule_unlock(uint32_t lock);
 
 /* copies.c. In a copy of an array, element 0 is at the low three bits of its address. */
 
@@ -85,8 +85,9 @@ typedef struct {
 uint32_t vm_view_read(vm_view *view, uint32_t address, uint32_t size_bytes);
 uint32_t vm_view_update(vm_view *view, uint32_t address, uint32_t size_bytes);
 
-/* For a tasklet that reads none of the rows, and writes upwards from their start with no gap. */
-uint32_t vm_view_overwrite(vm_view *view, uint32_t address, uint32_t size_bytes);
+/* For a tasklet that reads none of the rows, and writes them from one end with no gap. */
+uint32_t vm_view_fill_up(vm_view *view, uint32_t address, uint32_t size_bytes);
+uint32_t vm_view_fill_down(vm_view *view, uint32_t address, uint32_t size_bytes);
 
 /* Writes the buffer back. */
 void vm_view_close(const vm_view *view);

@@ -18,7 +18,7 @@ INLINE void merge_granule(const vm_view *view, uint32_t from, uint32_t to)
     for (uint32_t address = from; address < to; address++)
         granule[address % 8] = *byte_of(view, address);
     vm_write(from, granule, sizeof granule);
-    __asm__ volatile("dpu.release %0, 0, nz, 1f; 1:" ::"r"(lock) : "memory");
+    vm_granule_unlock(lock);
 }
 
 __attribute__((noinline)) void vm_view_write_ragged(const vm_view *view, uint32_t from, uint32_t to)
@@ -35,10 +35,10 @@ __attribute__((noinline)) void vm_view_write_ragged(const vm_view *view, uint32_
     }
 }
 
-INLINE void write_below(const vm_view *view, uint32_t limit)
+INLINE void write_between(const vm_view *view, uint32_t low, uint32_t high)
 {
-    uint32_t from = vm_maximum(view->start, view->low);
-    uint32_t to = vm_minimum(view->start + view->size_bytes, limit);
+    uint32_t from = vm_maximum(view->start, low);
+    uint32_t to = vm_minimum(view->start + view->size_bytes, high);
     if (from >= to)
         return;
     if (__builtin_expect((from | to) & 7, 0))
@@ -49,18 +49,28 @@ INLINE void write_below(const vm_view *view, uint32_t limit)
 
 __attribute__((noinline)) void vm_view_close(const vm_view *view)
 {
-    write_below(view, view->high);
+    write_between(view, view->low, view->high);
 }
 
 /* Only the granule that is partly written stays. */
-uint32_t vm_view_overwrite(vm_view *view, uint32_t address, uint32_t size_bytes)
+uint32_t vm_view_fill_up(vm_view *view, uint32_t address, uint32_t size_bytes)
 {
     (void)size_bytes;
     uint32_t start = address & ~7U;
-    write_below(view, vm_minimum(start, view->high));
+    write_between(view, view->low, vm_minimum(start, view->high));
     if (address != start && start - view->start < view->size_bytes)
         *(uint64_t *)(view + 1) = *(const uint64_t *)byte_of(view, start);
     return view->start = start;
+}
+
+uint32_t vm_view_fill_down(vm_view *view, uint32_t address, uint32_t size_bytes)
+{
+    uint32_t end = (address + size_bytes + 7) & ~7U;
+    write_between(view, vm_maximum(end, view->low), view->high);
+    if (address + size_bytes != end && end - 8 - view->start < view->size_bytes)
+        *(uint64_t *)byte_of(view, view->start + view->size_bytes - 8) =
+            *(const uint64_t *)byte_of(view, end - 8);
+    return view->start = end - view->size_bytes;
 }
 
 __attribute__((noinline)) uint32_t vm_view_read(vm_view *view, uint32_t address, uint32_t size_bytes)

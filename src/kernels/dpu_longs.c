@@ -1,0 +1,95 @@
+#include "kernels/dpu_longs.h"
+
+#include <string.h>
+
+#include "compiler/ir.h"
+
+enum { WORD_BITS = 32 };
+
+static LLVMValueRef half_of(compiler_unit *unit, LLVMValueRef value, bool is_high)
+{
+    if (is_high)
+        value = LLVMBuildLShr(unit->builder, value, ir_bits(unit, JAVA_LONG, WORD_BITS), "");
+    return LLVMBuildTrunc(unit->builder, value, unit->int_type, "");
+}
+
+/* In this order the code generator makes two instructions of it. LLVM would reorder a chain of such sums. */
+static LLVMValueRef accumulate(compiler_unit *unit, LLVMValueRef sum, LLVMValueRef term)
+{
+    static const char text[] = "add $0, $0, $5\n sltu $2, $0, $5\n add $1, $1, $6\n add $1, $1, $2";
+    static const char constraints[] = "=&r,=&r,=&r,0,1,r,r";
+    LLVMBuilderRef builder = unit->builder;
+    LLVMTypeRef words[] = {unit->int_type, unit->int_type, unit->int_type, unit->int_type};
+    LLVMTypeRef type =
+        LLVMFunctionType(LLVMStructTypeInContext(unit->context, words, 3, false), words, 4, false);
+    LLVMValueRef code = LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints), false,
+                                         false, LLVMInlineAsmDialectATT, false);
+    LLVMValueRef arguments[] = {half_of(unit, sum, false), half_of(unit, sum, true),
+                                half_of(unit, term, false), half_of(unit, term, true)};
+    LLVMValueRef halves = LLVMBuildCall2(builder, type, code, arguments, 4, "");
+    ir_set_pure(unit, halves);
+    LLVMValueRef low =
+        LLVMBuildZExt(builder, LLVMBuildExtractValue(builder, halves, 0, ""), unit->long_type, "");
+    LLVMValueRef high =
+        LLVMBuildZExt(builder, LLVMBuildExtractValue(builder, halves, 1, ""), unit->long_type, "");
+    return LLVMBuildOr(builder, low, LLVMBuildShl(builder, high, ir_bits(unit, JAVA_LONG, WORD_BITS), ""),
+                       "");
+}
+
+/* As two branches, of which unequal values seldom reach the second. */
+static LLVMValueRef compare_halves(compiler_unit *unit, LLVMIntPredicate predicate, LLVMValueRef left,
+                                   LLVMValueRef right)
+{
+    LLVMValueRef halves[2];
+    for (int i = 0; i < 2; i++)
+        halves[i] =
+            LLVMBuildICmp(unit->builder, predicate, half_of(unit, left, i), half_of(unit, right, i), "");
+    return LLVMBuildBinOp(unit->builder, predicate == LLVMIntEQ ? LLVMAnd : LLVMOr, halves[0], halves[1], "");
+}
+
+static bool is_running_sum(LLVMValueRef value)
+{
+    return LLVMIsAPHINode(value) || (LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == LLVMAdd);
+}
+
+static LLVMValueRef replacement_of(compiler_unit *unit, LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    if (opcode != LLVMAdd && opcode != LLVMICmp)
+        return NULL;
+    LLVMValueRef left = LLVMGetOperand(instruction, 0);
+    LLVMValueRef right = LLVMGetOperand(instruction, 1);
+    if (LLVMTypeOf(left) != unit->long_type || LLVMIsConstant(right))
+        return NULL;
+    LLVMPositionBuilderBefore(unit->builder, instruction);
+    if (opcode == LLVMICmp) {
+        LLVMIntPredicate predicate = LLVMGetICmpPredicate(instruction);
+        return predicate == LLVMIntEQ || predicate == LLVMIntNE ? compare_halves(unit, predicate, left, right)
+                                                                : NULL;
+    }
+    if (is_running_sum(left))
+        return accumulate(unit, left, right);
+    return is_running_sum(right) ? accumulate(unit, right, left) : NULL;
+}
+
+/* Backward, so that the sums before each are still to be seen. */
+static void lower_block(compiler_unit *unit, LLVMBasicBlockRef block)
+{
+    for (LLVMValueRef each = LLVMGetLastInstruction(block), before; each; each = before) {
+        before = LLVMGetPreviousInstruction(each);
+        LLVMValueRef replacement = replacement_of(unit, each);
+        if (replacement) {
+            LLVMReplaceAllUsesWith(each, replacement);
+            LLVMInstructionEraseFromParent(each);
+        }
+    }
+}
+
+void dpu_lower_longs(compiler_unit *unit)
+{
+    IR_EACH_FUNCTION (function, unit) {
+        for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(function); block;
+             block = LLVMGetPreviousBasicBlock(block))
+            lower_block(unit, block);
+    }
+}
