@@ -1,11 +1,11 @@
-# A front for CMake. The goals demo, test, lint and package first install the Debian packages that they lack.
+# A front for CMake. The goals demo, test, lint, install and package first install the Debian packages that they lack.
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 CONFIGURE = cmake -G Ninja --log-level=WARNING
 BUILD = cmake --build build --parallel $(JOBS)
 CTEST = ctest --output-on-failure --no-tests=error --parallel $(JOBS) --timeout 600
 
-.PHONY: all demo test lint format install package clean
+.PHONY: all demo test lint format install uninstall package clean
 .NOTPARALLEL:
 
 all: build/build.ninja
@@ -31,15 +31,22 @@ test:
 # `make lint PATHS="src/sim tests/sim"` checks a part.
 lint:
 	@scripts/install-packages build lint
-	@$(MAKE) --no-print-directory all
+	$(CONFIGURE) -B build
 	scripts/lint build $(PATHS)
 
-format:
+format: all
 	git ls-files '*.c' '*.h' '*.java' | xargs clang-format-19 -i
+	scripts/refresh-help build/bin/situ docs/command-line.md >build/command-line.md
+	cp build/command-line.md docs/command-line.md
 
-install: all
+install:
+	@scripts/install-packages build
+	@$(MAKE) --no-print-directory all
 	@$(BUILD) --target situ_maven man_page
 	cmake --install build --prefix "$(PREFIX)"
+
+uninstall:
+	xargs --delimiter '\n' -I FILE rm -f "$(DESTDIR)FILE" <build/install_manifest.txt
 
 package:
 	@scripts/install-packages build package

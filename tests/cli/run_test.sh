@@ -16,6 +16,10 @@ expect 0 "--count N" "$situ" run --help
 expect 2 "did you mean 'run'?" "$situ" rnu
 expect 2 "did you mean '--count'?" "$situ" run --cuont 3 Main
 expect 2 "did you mean 'interpreter'?" "$situ" run --engine=interpeter Main
+expect 2 "did you mean '--device'?" "$situ" run -dev cpu Main
+expect 2 "did you mean '--trace'?" "$situ" sim --tarce=x program.dpu
+expect 2 "did you mean 'situ run Main.java'?" "$situ" Main.java
+expect 2 "cannot write absent/page.html" "$situ" run --report absent/page.html Main
 expect 2 "--count needs a value" "$situ" run --count
 for count in 0 -1 two; do
     expect 2 "at least 1, not '$count'" "$situ" run --count "$count" Main
@@ -24,7 +28,19 @@ expect 2 "no program" "$situ" run --quiet
 expect 2 "cannot read Absent.java" "$situ" run Absent.java
 expect 1 "set JAVA_HOME" env JAVA_HOME="$scratch" "$situ" run Main
 
-"$JAVA_HOME/bin/javac" -cp "$jar" -d classes "$here/Echo.java" "$here/Bystander.java"
+expect 0 "install the UPMEM SDK" env SITU_LIBDPU=absent.so "$situ" doctor
+echo "$output" >findings
+expect 0 4 grep -cE '^(java|sim|cpu|node) +usable' findings
+expect 1 "not usable" env SITU_LIBDPU=absent.so "$situ" doctor --device=upmem
+expect 1 "set JAVA_HOME" env JAVA_HOME="$scratch" "$situ" doctor
+
+page=$here/../../docs/command-line.md
+"$here/../../scripts/refresh-help" "$situ" "$page" | diff "$page" - || { echo "FAILED: run make format" && exit 1; }
+for command in $("$situ" --help | awk '$1 == "situ" && $2 !~ /^-/ { print $2 }'); do
+    expect 0 "" grep -x "\$ situ $command --help" "$page"
+done
+
+"$JAVA_HOME/bin/javac" -J-XX:TieredStopAtLevel=1 -cp "$jar" -d classes "$here/Echo.java" "$here/Bystander.java"
 "$JAVA_HOME/bin/jar" --create --file 'an app.jar' --main-class Echo -C classes .
 expect 3 '2 devices: --help|a  b|*' "$situ" run --count 2 --stats stats.json --dump dump -jar 'an app.jar' --help 'a  b' '*'
 expect 0 '"calls": 1' cat stats.json
