@@ -35,27 +35,24 @@ static void end_with_process(void)
         launcher_stop(job.launcher, false);
 }
 
-static situ_status locate(const device_options *options, const char *name, char path[PATH_MAX],
-                          situ_error *error)
+/* This code is in lib/situ, in the build folder as after installation. */
+static situ_status locate(const char *name, char path[PATH_MAX], situ_error *error)
 {
     Dl_info self;
     const char *library = dladdr(&job, &self) ? self.dli_fname : "";
     const char *slash = strrchr(library, '/');
     char relative[PATH_MAX];
-    if (options->prefix)
-        snprintf(relative, sizeof relative, "%s/%s", options->prefix, name);
-    else
-        snprintf(relative, sizeof relative, "%.*s../../%s", slash ? (int)(slash + 1 - library) : 0, library,
-                 name);
+    snprintf(relative, sizeof relative, "%.*s../../%s", slash ? (int)(slash + 1 - library) : 0, library,
+             name);
     if (!realpath(relative, path))
         return situ_fail(error, SITU_UNAVAILABLE, "nodes need %s: %s", relative, strerror(errno));
     return SITU_OK;
 }
 
-static situ_status load_mpi(const device_options *options, node_transport_opener **out, situ_error *error)
+static situ_status load_mpi(node_transport_opener **out, situ_error *error)
 {
     char path[PATH_MAX];
-    SITU_TRY(locate(options, "lib/situ/libsitu-mpi.so", path, error));
+    SITU_TRY(locate("lib/situ/libsitu-mpi.so", path, error));
     void *library = dlopen(path, RTLD_NOW);
     *out = library ? (node_transport_opener *)dlsym(library, "situ_mpi_join") : NULL;
     if (!*out)
@@ -67,7 +64,7 @@ static situ_status load_mpi(const device_options *options, node_transport_opener
 /* Both Open MPI's mpiexec and `srun --mpi=pmix` set PMIX_RANK. */
 static situ_status prepare(const device_options *options, node_transport_opener **join, situ_error *error)
 {
-    SITU_TRY(load_mpi(options, join, error));
+    SITU_TRY(load_mpi(join, error));
     const char *rank = getenv("PMIX_RANK");
     if (rank && strcmp(rank, "0") != 0)
         return situ_fail(
@@ -78,7 +75,7 @@ static situ_status prepare(const device_options *options, node_transport_opener 
     if (rank)
         return SITU_OK;
     char program[PATH_MAX];
-    SITU_TRY(locate(options, "bin/situ-node", program, error));
+    SITU_TRY(locate("bin/situ-node", program, error));
     return launcher_start(options, program, &job.launcher, error);
 }
 

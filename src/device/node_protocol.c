@@ -16,15 +16,16 @@ situ_status node_greeting_decode(const void *bytes, size_t size_bytes, node_gree
 {
     node_greeting greeting = {0};
     memcpy(&greeting, bytes, size_bytes < sizeof greeting ? size_bytes : sizeof greeting);
-    if (size_bytes < sizeof greeting.version || !IS_TEXT(greeting.version))
+    if (size_bytes < offsetof(node_greeting, machine) || !IS_TEXT(greeting.version) ||
+        !IS_TEXT(greeting.name))
         return fail_garbled("greeting", error);
+    memcpy(out->name, greeting.name, sizeof out->name);
     if (strcmp(greeting.version, NODE_VERSION) != 0)
         return situ_fail(error, SITU_UNSUPPORTED,
                          "it has version %s of Situ, but the host has version %s; install the same on both",
                          greeting.version, NODE_VERSION);
-    if (size_bytes != sizeof greeting || !IS_TEXT(greeting.name) || !IS_TEXT(greeting.machine) ||
-        !IS_TEXT(greeting.processor.triple) || !IS_TEXT(greeting.processor.features) || greeting.cores == 0 ||
-        greeting.cores > UINT16_MAX)
+    if (size_bytes != sizeof greeting || !IS_TEXT(greeting.machine) || !IS_TEXT(greeting.processor.triple) ||
+        !IS_TEXT(greeting.processor.features) || greeting.cores == 0 || greeting.cores > UINT16_MAX)
         return fail_garbled("greeting", error);
     *out = greeting;
     return SITU_OK;

@@ -1,7 +1,7 @@
 /*
  * What host and node say to each other. A node greets, and then answers requests until an empty message
- * comes. That, and the version at the start of the greeting, hold for every version. The decoders are pure:
- * they accept any bytes, and what they give points into those bytes.
+ * comes. That, and the version and name at the start of the greeting, hold for every version. The decoders
+ * are pure: they accept any bytes, and what they give points into those bytes.
  */
 #ifndef SITU_DEVICE_NODE_PROTOCOL_H
 #define SITU_DEVICE_NODE_PROTOCOL_H
@@ -87,6 +87,7 @@ typedef struct {
 /* A reply is one byte of situ_status, and then the result or else the text of the error. */
 enum { NODE_STATUS_BYTES = 1 };
 
+/* It gives the name even for a node of another version. */
 situ_status node_greeting_decode(const void *bytes, size_t size_bytes, node_greeting *out, situ_error *error);
 situ_status node_request_decode(const void *bytes, size_t size_bytes, node_request *out, situ_error *error);
 

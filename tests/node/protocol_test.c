@@ -1,0 +1,184 @@
+/* What is special to nodes: greetings, the count of bytes, garbled messages, and the line that starts them.
+ */
+#include "tests/node/rig.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "device/file.h"
+#include "device/node_command.h"
+
+static int set_up(void **state)
+{
+    *state = rig_create();
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    rig_destroy(*state);
+    return 0;
+}
+
+static void a_node_that_does_not_match_is_named(void **state)
+{
+    node_rig *rig = *state;
+    assert_refused(rig, rig_open_nodes(rig, (device_options){.count = 5}), "the MPI job has 3 nodes");
+    assert_refused(rig, rig_open_nodes(rig, (device_options){.memory_bytes = 1}), "MB of memory");
+    strcpy(rig->greetings[2].name, "attic");
+    strcpy(rig->greetings[2].processor.triple, "m68k-linux");
+    assert_refused(rig, rig_open_nodes(rig, (device_options){0}),
+                   "node 2 on attic: it runs code for m68k-linux");
+    strcpy(rig->greetings[1].name, "cellar");
+    strcpy(rig->greetings[1].version, "0.0.1-1");
+    assert_refused(
+        rig, rig_open_nodes(rig, (device_options){0}),
+        "node 1 on cellar: it has version 0.0.1-1 of Situ, but the host has version " NODE_VERSION);
+}
+
+static void the_facts_are_those_of_the_least_node(void **state)
+{
+    node_rig *rig = *state;
+    for (uint32_t device = 0; device < RIG_DEVICES; device++)
+        rig->greetings[device].cores = 8;
+    strcpy(rig->greetings[1].machine, "another");
+    strcpy(rig->greetings[1].processor.features, "");
+    rig->greetings[2].memory_bytes = 64 << 20;
+    assert_ok(rig_open_nodes(rig, (device_options){0}), rig->error);
+    const device_facts *facts = device_set_facts(rig->set);
+    assert_int_equal(facts->machines, 2);
+    assert_int_equal(facts->threads, 4);
+    assert_int_equal(facts->memory_bytes, 64 << 20);
+    assert_null(strchr(facts->features, '+'));
+
+    char features[] = "+avx,+avx2,-sha,+sse";
+    processor_restrict(features, "+sse,+sha,-avx,+avx2");
+    assert_string_equal(features, "-avx,+avx2,-sha,+sse");
+}
+
+static void use_every_request(node_rig *rig, const char *path)
+{
+    device_file *file;
+    uint64_t words[4] = {0}, address;
+    device_transfer transfers[] = {{0, words}, {2, words + 2}};
+    byte_range ranges[] = {{1, 3}, {9, 5}};
+    situ_error *error = &rig->error;
+    assert_ok(
+        device_file_open(rig->set, &(device_file_request){path, DEVICE_FILE_SHARED, true, 99}, &file, error),
+        *error);
+    assert_true(file->operations->is_coherent(file, 2));
+    assert_false(file->operations->is_coherent(file, 1));
+    assert_ok(file->operations->move(file, &(range_transfer){true, 0, ranges, 2, words}, error), *error);
+    assert_ok(file->operations->move(file, &(range_transfer){false, 0, ranges, 2, words}, error), *error);
+    assert_ok(file->operations->map(file, 0, &address, error), *error);
+    assert_ok(device_write(rig->set, DEVICE_MEMORY, 0, 16, transfers, 2, error), *error);
+    assert_ok(device_write(rig->set, DEVICE_MEMORY, address, 16, transfers, 1, error), *error);
+    assert_ok(device_read(rig->set, DEVICE_MEMORY, 0, 16, transfers, 2, error), *error);
+    assert_ok(device_scatter(rig->set, 1, ranges, 2, words, error), *error);
+    assert_refused(rig, device_symbol(rig->set, 1, "absent", &address, error), "absent");
+    assert_refused(rig, device_launch(rig->set, (uint32_t[]){1, 2}, 2, error), "node 1");
+    file->operations->close(file);
+}
+
+static void every_byte_that_crosses_is_counted(void **state)
+{
+    node_rig *rig = *state;
+    strcpy(rig->greetings[1].machine, "another");
+    assert_ok(rig_open_nodes(rig, (device_options){0}), rig->error);
+    double rate, round_trip;
+    device_link(rig->set, &rate, &round_trip);
+    assert_true(rate > 0 && round_trip > 0);
+    rig->bytes_to_nodes = rig->bytes_from_nodes = 0;
+    char path[] = "/tmp/situ-node-test-XXXXXX";
+    close(mkstemp(path));
+    use_every_request(rig, path);
+    unlink(path);
+    assert_int_equal(counter_get(&rig->counters, COUNTER_BYTES_TO_DEVICE), rig->bytes_to_nodes);
+    assert_int_equal(counter_get(&rig->counters, COUNTER_BYTES_FROM_DEVICE), rig->bytes_from_nodes);
+}
+
+/* Mostly zeros and small numbers, so that many pass the first checks. */
+static void decoders_stay_within_any_message(void **state)
+{
+    (void)state;
+    uint64_t seed = 1;
+    size_t accepted = 0;
+    for (int round = 0; round < 20000; round++) {
+        size_t size_bytes = 1 + random_next(&seed) % 64;
+        uint8_t *bytes = malloc(size_bytes);
+        assert_non_null(bytes);
+        for (size_t i = 0; i < size_bytes; i++)
+            bytes[i] = i && random_next(&seed) % 8 ? 0 : random_next(&seed) % (NODE_KIND_COUNT + 1);
+        situ_error error;
+        node_request request;
+        const void *result;
+        if (node_request_decode(bytes, size_bytes, &request, &error) == SITU_OK) {
+            assert_true(request.header.kind < NODE_KIND_COUNT);
+            assert_int_equal(sizeof(node_header) + request.header.range_count * sizeof(byte_range) +
+                                 request.payload_bytes,
+                             size_bytes);
+            accepted++;
+        }
+        assert_int_equal(node_reply_decode(bytes, size_bytes, 8, &result, &error) == SITU_OK,
+                         size_bytes == 9 && !*bytes);
+        assert_int_not_equal(node_greeting_decode(bytes, size_bytes, &(node_greeting){0}, &error), SITU_OK);
+        free(bytes);
+    }
+    assert_in_range(accepted, 500, 15000);
+}
+
+static void ranges_must_add_up_to_their_data(void **state)
+{
+    node_rig *rig = *state;
+    struct {
+        node_header header;
+        byte_range ranges[2];
+        char data[8];
+    } message = {{.kind = NODE_SCATTER, .range_count = 2, .size_bytes = 8}, {{0, 3}, {0, 5}}, ""};
+    node_request request;
+    assert_ok(node_request_decode(&message, sizeof message, &request, &rig->error), rig->error);
+    assert_refused(rig, node_request_decode(&message, sizeof message - 1, &request, &rig->error), "garbled");
+    message.ranges[0].size_bytes = UINT64_MAX;
+    message.ranges[1].size_bytes = 9;
+    assert_refused(rig, node_request_decode(&message, sizeof message, &request, &rig->error), "garbled");
+}
+
+static situ_status build(node_rig *rig, const char *hosts, uint32_t count, char placed[64])
+{
+    node_command command = {0};
+    situ_status status =
+        node_command_build(&command, &(device_options){.hosts = hosts, .count = count}, "node", &rig->error);
+    for (size_t i = 1; status == SITU_OK && command.words.items[i]; i++)
+        if (strcmp(command.words.items[i], "node") == 0)
+            placed = stpcpy(placed, command.words.items[i - 1]);
+    node_command_release(&command);
+    return status;
+}
+
+static void nodes_are_dealt_out_over_the_hosts(void **state)
+{
+    node_rig *rig = *state;
+    char placed[64];
+    assert_ok(build(rig, "a,b,c", 0, placed), rig->error);
+    assert_string_equal(placed, "abc");
+    assert_ok(build(rig, "a,b", 5, placed), rig->error);
+    assert_string_equal(placed, "ababa");
+    assert_refused(rig, build(rig, "a,b", 1, placed), "without a node");
+    assert_refused(rig, build(rig, NULL, 257, placed), "at most 256");
+    assert_refused(rig, build(rig, "a,,b", 0, placed), "'' is neither");
+    assert_refused(rig, build(rig, "-v", 0, placed), "'-v' is neither");
+    assert_refused(rig, build(rig, "a b", 0, placed), "'a b' is neither");
+}
+
+#define WITH_RIG(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        WITH_RIG(a_node_that_does_not_match_is_named), WITH_RIG(the_facts_are_those_of_the_least_node),
+        WITH_RIG(every_byte_that_crosses_is_counted),  WITH_RIG(ranges_must_add_up_to_their_data),
+        WITH_RIG(nodes_are_dealt_out_over_the_hosts),  cmocka_unit_test(decoders_stay_within_any_message),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
