@@ -1,6 +1,7 @@
 /* Memory, native calls and files: each case runs on cpus and on nodes. */
 #include "tests/node/rig.h"
 
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +20,8 @@ enum {
 };
 
 static char path[] = "/tmp/situ-node-test-XXXXXX";
+
+static struct sigaction bus_handler;
 
 static int on_cpus(void **state)
 {
@@ -181,6 +184,7 @@ static void a_file_cut_short_is_an_error(void **state)
     char *pages = mmap(NULL, 4 * PAGE, PROT_READ | PROT_WRITE, MAP_SHARED, fileno(stream), 0);
     fclose(stream);
     assert_int_equal(truncate(path, 10), 0);
+    sigaction(SIGBUS, &bus_handler, NULL);
     char byte;
     device_call call = {0, (uintptr_t)increment, (uintptr_t)pages + 2 * PAGE};
     assert_refused(rig, device_run(rig->set, &call, 1, &rig->error), "cut short, from 16384 bytes to 10");
@@ -244,6 +248,19 @@ static void threads_call_at_once(void **state)
         assert_true(callers[i].agrees);
 }
 
+/* The first mapping installs Situ's handler, which cmocka replaces with its own for each case. */
+static int remember_bus_handler(void)
+{
+    void *rig;
+    if (on_cpus(&rig) != 0)
+        return 1;
+    device_file *file = create_file(rig, 1);
+    map_file(rig, file, 0);
+    file->operations->close(file);
+    sigaction(SIGBUS, NULL, &bus_handler);
+    return tear_down(&rig);
+}
+
 #define ON_BOTH(test)                                      \
     {#test " on cpus", test, on_cpus, tear_down, NULL},    \
     {                                                      \
@@ -262,7 +279,7 @@ int main(void)
         ON_BOTH(a_file_cut_short_is_an_error),
         ON_BOTH(threads_call_at_once),
     };
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = remember_bus_handler() + cmocka_run_group_tests(tests, NULL, NULL);
     unlink(path);
     return failures;
 }
