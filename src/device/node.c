@@ -5,6 +5,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/clock.h"
 #include "device/node_file.h"
 #include "device/node_set.h"
 #include "device/processor.h"
@@ -125,13 +126,6 @@ static situ_status run(device_set *set, const device_call *calls, size_t count, 
     return status;
 }
 
-static double now_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static double quickest_probe(node_set *nodes, size_t size_bytes, int tries)
 {
     node_errand errand = {.request.header = {.kind = NODE_PROBE, .size_bytes = size_bytes},
@@ -139,9 +133,9 @@ static double quickest_probe(node_set *nodes, size_t size_bytes, int tries)
     situ_error ignored;
     double quickest = INFINITY;
     for (int i = 0; i < tries; i++) {
-        double started = now_seconds();
+        uint64_t started = clock_nanos();
         nodes_exchange(nodes, &errand, 1, NODE_COUNT_NOTHING, &ignored);
-        quickest = fmin(quickest, now_seconds() - started);
+        quickest = fmin(quickest, (double)(clock_nanos() - started) / 1e9);
     }
     return quickest;
 }

@@ -20,7 +20,9 @@ static const struct {
     {"oob_tcp_if_include", "127.0.0.0/8", NULL},
     {"mpi_yield_when_idle", "0", "0"}, /* the transport has its own way to wait */
     {"odls_base_sigkill_timeout", "0", "0"},
-    {"plm_rsh_no_tree_spawn", NULL, "1"},  /* only the host needs to log in to the others */
+    {"plm_rsh_no_tree_spawn", NULL, "1"},       /* only the host needs to log in to the others */
+    {"orte_leave_session_attached", NULL, "1"}, /* so that the errors of the other machines come back */
+    {"plm_rsh_num_concurrent", NULL, "256"},
     {"oob_tcp_keepalive_time", NULL, "3"}, /* a machine that falls silent is missed within seconds */
     {"oob_tcp_keepalive_intvl", NULL, "1"},
     {"oob_tcp_keepalive_probes", NULL, "5"},

@@ -125,6 +125,10 @@ static situ_status await_seat(node_launcher *self, const char *hosts, situ_error
         is_running = listen_for(self, 1000, read_environment);
     if (has_environment(self))
         return SITU_OK;
+    char *advice =
+        strstr(self->log, "\n---"); /* after ssh has given the cause, Open MPI lists all possible ones */
+    if (advice && *self->log != '-')
+        *advice = '\0';
     char said[SITU_MESSAGE_BYTES / 2];
     condense_log(self, said, sizeof said);
     if (is_running)
@@ -186,28 +190,27 @@ situ_status launcher_start(const device_options *options, const char *node_progr
     return SITU_OK;
 }
 
-/* The variables are taken back afterwards, lest the program's own children pass for rank 0. */
+static bool is_for_mpi(const char *entry)
+{
+    return (strncmp(entry, "OMPI_", 5) == 0 || strncmp(entry, "PMIX_", 5) == 0) && strchr(entry, '=');
+}
+
+/* The new variables are taken back afterwards, lest the program's own children pass for rank 0. */
 node_transport *launcher_join(node_launcher *self, node_transport_opener *join)
 {
-    for (char *entry = self->environment.items; *entry; entry += strlen(entry) + 1) {
-        char *sign = strchr(entry, '=');
-        bool is_for_mpi = sign && (strncmp(entry, "OMPI_", 5) == 0 || strncmp(entry, "PMIX_", 5) == 0);
-        if (!is_for_mpi) {
-            *entry = '#';
-            continue;
-        }
-        *sign = '\0';
-        bool is_new = !getenv(entry);
-        setenv(entry, sign + 1, true);
-        *sign = '=';
-        *entry = is_new ? *entry : '#';
-    }
-    node_transport *transport = join();
-    for (char *entry = self->environment.items, *next; *entry; entry = next) {
+    VECTOR(const char *) added = {0};
+    bool is_set = true;
+    for (char *entry = self->environment.items, *next; is_set && *entry; entry = next) {
         next = entry + strlen(entry) + 1;
-        if (*entry != '#')
-            unsetenv(strsep(&entry, "="));
+        if (!is_for_mpi(entry))
+            continue;
+        const char *name = strsep(&entry, "=");
+        is_set = (getenv(name) || vector_push(&added, name)) && setenv(name, entry, true) == 0;
     }
+    node_transport *transport = is_set ? join() : NULL;
+    VECTOR_EACH (name, &added)
+        unsetenv(*name);
+    vector_release(&added);
     return transport;
 }
 
