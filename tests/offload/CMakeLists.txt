@@ -43,3 +43,6 @@ foreach(device cpu node)
     file(MAKE_DIRECTORY "${here}/${device}-files")
     offload_test(${device}-files --device ${device} --count 2 --offload always -Dfiles=${device}-files)
 endforeach()
+
+add_test(NAME offload/traffic COMMAND situ run --device cpu --count 4 "${CMAKE_CURRENT_SOURCE_DIR}/Traffic.java")
+add_test(NAME offload/explain COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/explain_test.sh" $<TARGET_FILE:situ>)

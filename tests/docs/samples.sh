@@ -1,0 +1,43 @@
+#!/bin/sh
+# Usage: samples.sh FOLDER_OF_SITU PAGE
+# Follows a page as its reader would, in an empty folder. Each fenced `java` block is saved under the name of its
+# public class. Each `sh` block is run, and must print the lines of a `text` block that follows it, but for "...".
+# A program that no `sh` block names is run as it is, and must print what the page says that it "prints".
+set -eu
+PATH=$1:$PATH
+page=$2
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+mkdir blocks
+
+awk '/^```/ { file = file ? "" : sprintf("blocks/%03d.%s", ++count, substr($0, 4)); next }
+     file { print > file }' "$page"
+
+fail() {
+    echo "$page: $1" >&2
+    cat output >&2
+    exit 1
+}
+
+: >output
+for block in blocks/*; do
+    case $block in
+    *.java)
+        class=$(sed -n 's/^public \(final \)\{0,1\}class \([A-Za-z]*\).*/\2/p' "$block")
+        [ -n "$class" ] || fail "a Java sample is no whole program: $(head -n 1 "$block")"
+        cp "$block" "$class.java"
+        if ! cat blocks/*.sh 2>/dev/null | grep -qF "$class.java"; then
+            situ run "$class.java" >output || fail "$class.java failed"
+            promise=$(tr '\n' ' ' <"$page" | sed -n "s/.*$class.java\` prints \`\([^\`]*\)\`.*/\1/p")
+            [ -z "$promise" ] || [ "$promise" = "$(cat output)" ] || fail "$class.java does not print $promise"
+        fi
+        ;;
+    *.sh) sh -e "$block" >output || fail "this failed: $(cat "$block")" ;;
+    *.text)
+        if grep -v '^ *\.\.\.$' "$block" | grep -vxFf output; then
+            fail "the lines above were not printed"
+        fi
+        ;;
+    esac
+done

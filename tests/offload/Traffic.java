@@ -1,0 +1,145 @@
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.DoubleSupplier;
+import situ.AnyOrder;
+import situ.DoubleArray;
+import situ.Independent;
+import situ.IntArray;
+import situ.Situ;
+import situ.Stats;
+
+/** Bounds on the bytes and launches of nests under `--offload auto`, on four cpus. */
+public final class Traffic {
+    private static final int N = 2000;
+    private static final int M = 1000;
+    private static final long MATRIX_BYTES = (long) N * M * Double.BYTES;
+    private static final long WORDS_BYTES = 64 << 10;
+
+    private Traffic() {}
+
+    public static void main(String[] arguments) throws Exception {
+        Path file = Files.createTempFile("traffic", ".npy");
+        try (DoubleArray spread = DoubleArray.allocate(N, M);
+                DoubleArray onDisk = DoubleArray.create(file, N, M);
+                IntArray numbers = IntArray.allocate(N * M)) {
+            for (DoubleArray a : new DoubleArray[] {spread, onDisk}) {
+                check("fill", 1, 1, WORDS_BYTES, 0, () -> fill(a));
+                check("atax", 1, 4, MATRIX_BYTES / 100, (double) N * M, () -> atax(a));
+                check("any order", 1, 1, WORDS_BYTES, (double) N * M, () -> sumInAnyOrder(a));
+            }
+            check("halo", 1, 2, WORDS_BYTES + 24L * M * Double.BYTES, 2, () -> stencil(spread));
+            check("region", 2, 2, WORDS_BYTES, 3.0 * N * M, () -> region(numbers));
+            check("distribution", 1, 1, WORDS_BYTES, N * M - 1, () -> bothSides(numbers));
+            check("annotation", 1, 3, MATRIX_BYTES, N, () -> permutedRows(onDisk));
+            check("small loops", 0, 0, MATRIX_BYTES, 0, () -> smallLoops(numbers));
+        } finally {
+            Files.delete(file);
+        }
+    }
+
+    /** The first run installs code and reserves memory. An allocation and a collection take a launch each. */
+    private static void check(
+            String name, int nests, int launches, long bytes, double result, DoubleSupplier body) {
+        body.getAsDouble();
+        Stats before = Situ.stats();
+        double actual = body.getAsDouble();
+        Stats used = Situ.stats().minus(before);
+        int allocations = name.equals("halo") || name.equals("region") ? 2 : 0;
+        if (actual != result || used.offloadedNests() != nests || used.launches() > launches + allocations
+                || used.bytesToDevice() + used.bytesFromDevice()
+                        > bytes + (allocations > 0 ? WORDS_BYTES : 0)) {
+            throw new AssertionError(name + " gave " + actual + " with " + used);
+        }
+    }
+
+    private static double fill(DoubleArray a) {
+        for (int i = 0; i < N; i++) {
+            for (int j = 0; j < M; j++) {
+                a.set(i, j, 1);
+            }
+        }
+        return 0;
+    }
+
+    private static double atax(DoubleArray a) {
+        double[] x = new double[M];
+        java.util.Arrays.fill(x, 1);
+        double[] y = new double[M];
+        for (int i = 0; i < N; i++) {
+            double product = 0;
+            for (int j = 0; j < M; j++) {
+                product += a.get(i, j) * x[j];
+            }
+            for (int j = 0; j < M; j++) {
+                y[j] += a.get(i, j) * product;
+            }
+        }
+        return y[7];
+    }
+
+    private static double sumInAnyOrder(DoubleArray a) {
+        @AnyOrder double sum = 0;
+        for (int i = 0; i < N; i++) {
+            for (int j = 0; j < M; j++) {
+                sum += a.get(i, j);
+            }
+        }
+        return sum;
+    }
+
+    private static double stencil(DoubleArray a) {
+        try (DoubleArray b = DoubleArray.allocate(N, M)) {
+            for (int i = 1; i < N - 1; i++) {
+                for (int j = 0; j < M; j++) {
+                    b.set(i, j, a.get(i - 1, j) + a.get(i + 1, j));
+                }
+            }
+            return b.get(N / 4, 0);
+        }
+    }
+
+    private static double region(IntArray a) {
+        long[] larger = new long[N * M];
+        for (int i = 0; i < larger.length; i++) {
+            larger[i] = a.get(i) + 3L;
+        }
+        long sum = 0;
+        for (int i = 0; i < larger.length; i++) {
+            sum += larger[i];
+        }
+        return sum;
+    }
+
+    private static double bothSides(IntArray a) {
+        long[] onHost = new long[N * M];
+        long sum = 0;
+        for (int i = 0; i < onHost.length; i++) {
+            sum += a.get(i);
+            onHost[i] += i;
+        }
+        return sum + onHost[N * M - 1];
+    }
+
+    /** In order, it would take a launch on each device. */
+    private static double permutedRows(DoubleArray a) {
+        try (IntArray rows = IntArray.copyOf(java.util.stream.IntStream.range(0, N).toArray())) {
+            double[] sums = new double[N];
+            for (@Independent int i = 0; i < N; i++) {
+                for (int j = 0; j < M; j++) {
+                    sums[rows.get(i)] += a.get(i, j);
+                }
+            }
+            return sums[N - 1] * N / M;
+        }
+    }
+
+    private static double smallLoops(IntArray a) {
+        int sum = 0;
+        for (int first = 0; String.valueOf(first).length() < 6; first += 10) {
+            for (int i = first; i < first + 10; i++) {
+                sum += a.get(i);
+            }
+        }
+        return sum;
+    }
+}
