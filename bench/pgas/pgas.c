@@ -2,7 +2,7 @@
  * The cache against the same library with the cache off. Rank 0 works on rank 1's elements while rank 1 waits
  * in a barrier. The two settings take turns, and each figure is the median of its rounds, in wall time.
  *
- *     scripts/mpiexec-local tcp 2 build/bench/pgas_bench
+ *     scripts/mpiexec-local tcp 2 build/bench/pgas/pgas_bench
  */
 #include <mpi.h>
 #include <situ/pgas.h>
@@ -23,6 +23,7 @@ enum {
 
 typedef struct {
     situ_shared *array;
+    situ_shared *cyclic; /* dealt out one element at a time */
     int64_t *buffer;
     uint64_t seed;
 } workspace;
@@ -102,6 +103,35 @@ static int64_t copy_and_sum(workspace *space, size_t first, size_t count)
     return sum;
 }
 
+static int64_t rescan_private(workspace *space, size_t first, size_t count)
+{
+    const volatile int64_t *elements = space->buffer + first;
+    int64_t sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += elements[i % HOT];
+    return sum;
+}
+
+static int64_t rescan_cyclic(workspace *space, size_t first, size_t count)
+{
+    int64_t sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += situ_get_i64(space->cyclic, i % HOT * 2 + first / PER_RANK);
+    return sum;
+}
+
+static int64_t scan_cyclic(workspace *space, size_t first, size_t count)
+{
+    (void)first;
+    return scan(&(workspace){.array = space->cyclic}, 0, count);
+}
+
+static int64_t copy_cyclic(workspace *space, size_t first, size_t count)
+{
+    (void)first;
+    return copy(&(workspace){.array = space->cyclic, .buffer = space->buffer}, 0, count);
+}
+
 typedef struct {
     const char *name;
     kernel *run;
@@ -116,10 +146,15 @@ static const measure measures[] = {
     {"hit, at random", read_hot, 1, {0, REPEATS}},
     {"one situ_memget", copy, 1, {0, SCANNED}},
     {"situ_memget and sum", copy_and_sum, 1, {0, SCANNED}},
+    {"private, in order", rescan_private, 0, {0, REPEATS}},
     {"scan", scan, 1, {ROUND_TRIPS, SCANNED}},
     {"strided scan", read_column, 1, {ROUND_TRIPS, PER_RANK / ROW}},
     {"scattered writes", scatter, 1, {ROUND_TRIPS, REPEATS / 4}},
     {"random reads, no reuse", read_cold, 1, {ROUND_TRIPS, ROUND_TRIPS}},
+    {"block 1: local", rescan_cyclic, 0, {0, REPEATS}},
+    {"block 1: hit", rescan_cyclic, 1, {0, REPEATS}},
+    {"block 1: one situ_memget", copy_cyclic, 0, {0, REPEATS}},
+    {"block 1: scan", scan_cyclic, 0, {ROUND_TRIPS, REPEATS}},
 };
 
 enum { MEASURES = sizeof measures / sizeof *measures };
@@ -152,6 +187,9 @@ static void run_round(workspace *space, int cached, size_t round, double nanos[M
     space->array = situ_shared_alloc((size_t)2 * PER_RANK, sizeof(int64_t), PER_RANK);
     for (size_t i = 0; i < PER_RANK; i++)
         situ_put_i64(space->array, (size_t)situ_pgas_rank() * PER_RANK + i, 1);
+    space->cyclic = situ_shared_alloc(REPEATS, sizeof(int64_t), 1);
+    for (size_t i = (size_t)situ_pgas_rank(); i < REPEATS; i += 2)
+        situ_put_i64(space->cyclic, i, 1);
     situ_barrier();
     if (situ_pgas_rank() == 0)
         (void)scan(space, PER_RANK, cached ? SCANNED : 1); /* The cache's pages are touched once. */

@@ -3,6 +3,7 @@ set(mpiexec "${PROJECT_SOURCE_DIR}/scripts/mpiexec-local")
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(pgas_checks ${sources} ../cache/litmus.c)
 target_link_libraries(pgas_checks PRIVATE situ_pgas)
+target_link_options(pgas_checks PRIVATE LINKER:--wrap=situ_pgas_read)
 
 # pgas_test(NAME TRANSPORT RANKS TARGET [ARGUMENT...]). Open MPI keeps memory to the end, which is no leak of ours.
 function(pgas_test name transport ranks target)
@@ -16,6 +17,9 @@ foreach(transport shm tcp)
     pgas_test(${transport}-4 ${transport} 4 pgas_checks)
 endforeach()
 set_tests_properties(pgas/shm-3 PROPERTIES LABELS unit)
+
+pgas_test(uncached shm 2 pgas_checks)
+set_property(TEST pgas/uncached APPEND PROPERTY ENVIRONMENT SITU_CACHE=0)
 
 pgas_test(unhandled shm 2 pgas_checks unhandled)
 set_tests_properties(pgas/unhandled PROPERTIES PASS_REGULAR_EXPRESSION

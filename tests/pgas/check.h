@@ -13,6 +13,7 @@
 void check_litmus_tests(void);
 void check_traces(void);
 void check_synchronisation(void);
+void check_inline_accesses(bool cached);
 void check_misuse(void);
 
 #endif

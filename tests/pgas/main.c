@@ -12,7 +12,10 @@ int main(int argc, char **argv)
     if (argc > 1 && !strcmp(argv[1], "unhandled"))
         (void)situ_get_i64(situ_shared_alloc(1, sizeof(int64_t), 1), (size_t)situ_pgas_rank());
     check_litmus_tests();
-    check_traces();
+    bool cached = !getenv("SITU_CACHE");
+    if (cached)
+        check_traces();
+    check_inline_accesses(cached);
     check_synchronisation();
     check_misuse();
     if (owns_mpi)
