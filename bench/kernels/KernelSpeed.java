@@ -10,7 +10,7 @@ import situ.Situ;
  * two take turns, and each keeps its least time. The argument is the C program.
  */
 public final class KernelSpeed {
-    private static final int ROUNDS = 15;
+    private static final int ROUNDS = 20;
 
     private final BufferedReader answers;
     private final PrintWriter orders;

@@ -4,10 +4,10 @@ import situ.IntArray;
 
 /** The nests that KernelSpeed times. loops.c has the same ones, on the same data. */
 final class Loops {
-    private static final int SIDE = 2048;
+    private static final int SIDE = 4096;
     private static final int LENGTH = SIDE * SIDE;
     private static final int SMALL_SIDE = 400;
-    private static final int FRAMES = 8;
+    private static final int FRAMES = 4;
 
     private final IntArray left = IntArray.allocate(LENGTH);
     private final IntArray right = IntArray.allocate(LENGTH);

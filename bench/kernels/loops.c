@@ -7,26 +7,27 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <time.h>
+#include <unistd.h>
 
 enum {
-    SIDE = 2048,
+    SIDE = 4096,
     LENGTH = SIDE * SIDE,
     SMALL_SIDE = 400,
-    FRAMES = 8,
+    FRAMES = 4,
     BINS = 256,
     SPARE = 272,
-    HUGE_PAGE = 2 << 20
+    LINE_BYTES = 64
 };
 
-/* The spare elements keep arrays from starting on the same cache sets, which would slow them. */
-static _Alignas(HUGE_PAGE) struct {
-    int32_t left[LENGTH + SPARE], right[LENGTH + SPARE];
-    uint32_t numbers[LENGTH + SPARE];
-    uint8_t frames[FRAMES][LENGTH];
-    double matrix[SIDE][SIDE], vector[SIDE + SPARE];
-    double grid[SIDE][SIDE], product[SIDE + SPARE];
-    int32_t counts[BINS];
-} data;
+/* Distinct objects of known sizes tell the compiler all. Spare elements spread them over the cache's sets. */
+static _Alignas(LINE_BYTES) int32_t left[LENGTH + SPARE], right[LENGTH + SPARE], counts[BINS];
+static _Alignas(LINE_BYTES) uint32_t numbers[LENGTH + SPARE];
+static _Alignas(LINE_BYTES) uint8_t frames[FRAMES][LENGTH];
+static _Alignas(LINE_BYTES) double matrix[SIDE][SIDE], vector[SIDE + SPARE], grid[SIDE][SIDE],
+    product[SIDE + SPARE];
+
+/* The linker's bounds of the zeroed variables. */
+extern char edata[], end[];
 
 static int32_t mix(int32_t number)
 {
@@ -37,16 +38,17 @@ static int32_t mix(int32_t number)
 
 static void fill(void)
 {
-    (void)madvise(&data, sizeof data, MADV_HUGEPAGE); /* as a device's memory has */
+    char *first_page = edata + -(uintptr_t)edata % (uintptr_t)getpagesize();
+    (void)madvise(first_page, (size_t)(end - first_page), MADV_HUGEPAGE); /* as a device's memory has */
     for (int i = 0; i < LENGTH; i++) {
-        data.left[i] = mix(i);
-        data.right[i] = mix(~i);
-        data.matrix[i / SIDE][i % SIDE] = mix(i) / 1e9;
+        left[i] = mix(i);
+        right[i] = mix(~i);
+        matrix[i / SIDE][i % SIDE] = mix(i) / 1e9;
         for (int frame = 0; frame < FRAMES; frame++)
-            data.frames[frame][i] = (uint8_t)mix(frame + i * FRAMES);
+            frames[frame][i] = (uint8_t)mix(frame + i * FRAMES);
     }
     for (int i = 0; i < SIDE; i++)
-        data.vector[i] = mix(-i) / 1e9;
+        vector[i] = mix(-i) / 1e9;
 }
 
 static uint64_t bits_of(double value)
@@ -60,9 +62,9 @@ static uint64_t checksum(void)
 {
     uint64_t sum = 0;
     for (int i = 0; i < SIDE; i++) {
-        sum = sum * 31 + bits_of(data.product[i]) + data.counts[i % BINS];
+        sum = sum * 31 + bits_of(product[i]) + counts[i % BINS];
         for (int j = 0; j < SIDE; j++)
-            sum += ((int32_t)data.numbers[i * SIDE + j] + bits_of(data.grid[i][j])) * (j + 1);
+            sum += ((int32_t)numbers[i * SIDE + j] + bits_of(grid[i][j])) * (j + 1);
     }
     return sum;
 }
@@ -70,7 +72,7 @@ static uint64_t checksum(void)
 static uint64_t add(void)
 {
     for (int i = 0; i < LENGTH; i++)
-        data.numbers[i] = (uint32_t)data.left[i] + data.right[i];
+        numbers[i] = (uint32_t)left[i] + right[i];
     return 0;
 }
 
@@ -78,7 +80,7 @@ static uint64_t dot(void)
 {
     uint64_t sum = 0;
     for (int i = 0; i < LENGTH; i++)
-        sum += (int64_t)data.left[i] * data.right[i];
+        sum += (int64_t)left[i] * right[i];
     return sum;
 }
 
@@ -89,13 +91,13 @@ static uint64_t statistics(void)
         int most = 0;
         int bright = 0;
         for (int i = 0; i < LENGTH; i++) {
-            int pixel = data.frames[frame][i];
+            int pixel = frames[frame][i];
             sum += pixel;
             most = pixel > most ? pixel : most;
             if (pixel > 200)
                 bright++;
         }
-        data.counts[frame] = sum ^ most ^ bright;
+        counts[frame] = sum ^ most ^ bright;
     }
     return 0;
 }
@@ -103,7 +105,7 @@ static uint64_t statistics(void)
 static uint64_t histogram(void)
 {
     for (int i = 0; i < LENGTH; i++)
-        data.counts[(uint32_t)data.left[i] >> 24]++;
+        counts[(uint32_t)left[i] >> 24]++;
     return 0;
 }
 
@@ -111,8 +113,8 @@ static uint64_t select_some(void)
 {
     int kept = 0;
     for (int i = 0; i < LENGTH; i++) {
-        if (data.left[i] % 10 == 0)
-            data.numbers[kept++] = data.left[i];
+        if (left[i] % 10 == 0)
+            numbers[kept++] = left[i];
     }
     return kept;
 }
@@ -121,8 +123,8 @@ static uint64_t scan(void)
 {
     uint32_t sum = 0;
     for (int i = 0; i < LENGTH; i++) {
-        sum += data.left[i];
-        data.numbers[i] = sum;
+        sum += left[i];
+        numbers[i] = sum;
     }
     return (int32_t)sum;
 }
@@ -131,14 +133,14 @@ static double row_times_vector(int row)
 {
     double sum = 0;
     for (int j = 0; j < SIDE; j++)
-        sum += data.matrix[row][j] * data.vector[j];
+        sum += matrix[row][j] * vector[j];
     return sum;
 }
 
 static uint64_t gemv(void)
 {
     for (int i = 0; i < SIDE; i++)
-        data.product[i] = row_times_vector(i);
+        product[i] = row_times_vector(i);
     return 0;
 }
 
@@ -147,7 +149,7 @@ static uint64_t atax(void)
     for (int i = 0; i < SIDE; i++) {
         double sum = row_times_vector(i);
         for (int j = 0; j < SIDE; j++)
-            data.product[j] += data.matrix[i][j] * sum;
+            product[j] += matrix[i][j] * sum;
     }
     return 0;
 }
@@ -157,8 +159,8 @@ static uint64_t triangle(void)
     for (int i = 0; i < SIDE; i++) {
         double sum = 0;
         for (int j = 0; j <= i; j++)
-            sum += sqrt(fabs(data.matrix[i][j]));
-        data.product[i] = sum;
+            sum += sqrt(fabs(matrix[i][j]));
+        product[i] = sum;
     }
     return 0;
 }
@@ -167,8 +169,8 @@ static uint64_t jacobi(void)
 {
     for (int i = 1; i < SIDE - 1; i++) {
         for (int j = 1; j < SIDE - 1; j++) {
-            double across = data.matrix[i][j - 1] + data.matrix[i][j + 1];
-            data.grid[i][j] = 0.25 * (across + data.matrix[i - 1][j] + data.matrix[i + 1][j]);
+            double across = matrix[i][j - 1] + matrix[i][j + 1];
+            grid[i][j] = 0.25 * (across + matrix[i - 1][j] + matrix[i + 1][j]);
         }
     }
     return 0;
@@ -179,7 +181,7 @@ static uint64_t gemm(void)
     for (int i = 0; i < SMALL_SIDE; i++) {
         for (int k = 0; k < SMALL_SIDE; k++) {
             for (int j = 0; j < SMALL_SIDE; j++)
-                data.grid[i][j] += data.matrix[i][k] * data.matrix[k][j];
+                grid[i][j] += matrix[i][k] * matrix[k][j];
         }
     }
     return 0;

@@ -10,7 +10,9 @@
 /* What no shard can have: the runtime's areas and some room for objects, and a share for the collector. */
 enum { KEPT_BYTES = VM_PRIVATE_AREA + (4 << 20), COLLECTOR_SHARE = 16, MARK_STACK_SHARE = 2048 };
 
-static const uint64_t most_shard_bytes = (uint64_t)INT32_MAX * sizeof(uint64_t);
+enum { CACHE_LINE_BYTES = 64, CPU_SPARE_BYTES = 1080 };
+
+static const uint64_t most_shard_bytes = (uint64_t)INT32_MAX * sizeof(uint64_t) - CPU_SPARE_BYTES;
 
 static uint64_t divide_up(uint64_t dividend, uint64_t divisor)
 {
@@ -56,13 +58,26 @@ static situ_status write_headers(const actor *self, remote *const *devices, size
     return status;
 }
 
+/* On a cpu, vectors should not straddle cache lines. */
+static uint64_t alignment_of(const actor *self)
+{
+    return self->session->facts.architecture == DEVICE_ARCHITECTURE_CPU ? CACHE_LINE_BYTES
+                                                                        : VM_ELEMENTS_OFFSET;
+}
+
+/* Also keeps arrays of whole pages from lying at nearly one place in them, where loads wait for stores. */
+static uint64_t spare_bytes(const actor *self)
+{
+    return alignment_of(self) == CACHE_LINE_BYTES ? CPU_SPARE_BYTES : 0;
+}
+
 static situ_status pin(const actor *self, array_shard *shard, uint64_t object_bytes)
 {
     uint64_t object;
     SITU_TRY(heap_take(self, shard->device, object_bytes, &object));
     if (!vector_push(&shard->pin, (vm_ref)(object >> self->session->reference_shift)))
         return situ_fail_memory(self->error);
-    shard->address = object + VM_ELEMENTS_OFFSET;
+    shard->address = (object + alignment_of(self)) & -alignment_of(self);
     shard->reserved_bytes = object_bytes;
     shard->device->shard_bytes += object_bytes;
     return roots_pin(self, shard->device, &shard->pin);
@@ -74,7 +89,7 @@ situ_status shards_reserve(const actor *self, array_shard *shards, size_t count,
         return SITU_OK;
     if (size_bytes > most_shard_bytes || size_bytes > self->session->facts.memory_bytes)
         return refuse_full(self, shards[0].device, size_bytes);
-    uint64_t words = divide_up(size_bytes, sizeof(uint64_t));
+    uint64_t words = divide_up(size_bytes + spare_bytes(self), sizeof(uint64_t));
     uint64_t object_bytes = VM_ELEMENTS_OFFSET + words * sizeof(uint64_t);
     remote **devices = list_devices(shards, count);
     situ_status status =

@@ -76,6 +76,20 @@ static LLVMValueRef access_element(kernel_builder *self, const nest_node *node,
     return node->operation == NEST_LOAD ? cpu_array_load(unit, array, place) : NULL;
 }
 
+/* The counter goes up on the store's own path, as in C. A separate choice would test the condition again. */
+static void build_append(kernel_builder *self, const nest_node *store, const LLVMValueRef *subscripts)
+{
+    compiler_unit *unit = self->unit;
+    const nest_node *subscript = store->operands[0];
+    const nest_node *counter = subscript->operation == NEST_ADD ? subscript->operands[0] : subscript;
+    ir_merge after = ir_merge_new(unit, unit->int_type);
+    add_incoming(after.value, value_of(self, counter), leave_unless(self, store->guard, after.block));
+    access_element(self, store, subscripts);
+    LLVMValueRef raised = LLVMBuildAdd(unit->builder, value_of(self, counter), ir_int(unit, 1), "");
+    self->values[counter->next->number] = ir_merge_finish(unit, &after, raised);
+    self->is_marked[counter->next->number] = false;
+}
+
 static LLVMValueRef build_access(kernel_builder *self, const nest_node *node, const LLVMValueRef *subscripts)
 {
     if (nest_is_true(node->guard))
@@ -109,6 +123,8 @@ static void build_node(kernel_builder *self, const nest_node *node)
         operands[i] = value_of(self, node->operands[i]);
     if (kernel_is_pure(node))
         *value = compute(self, node, operands);
+    else if (self->request->facts->nodes[node->number].appends)
+        build_append(self, node, operands);
     else if (nest_is_access(node))
         *value = build_access(self, node, operands);
     else if (node->operation == NEST_INPUT)
