@@ -4,6 +4,7 @@
  *     VM_REF_SHIFT, VM_CACHE_LINES
  *     VM_TASKLETS                             how many can share a batch; 1 on a cpu
  *     VM_DIRECT_MEMORY                        defined only if device memory is the array vm_memory
+ *     VM_HAS_WINDOWS                          defined only if compiled loops use the tasklet's windows
  *     vm_address                              a byte address in device memory
  *     vm_tasklet *vm_self(void)
  *     void vm_read(void *to, vm_address from, uint32_t size_bytes)

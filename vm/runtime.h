@@ -17,6 +17,22 @@ typedef void vm_entry(const uint32_t *arguments, uint32_t *results, uint32_t cou
 
 enum { VM_BUFFER_BYTES = 256 };
 
+/*
+ * A DPU's loops reach arrays through windows: parts of them in WRAM (compiler/windows.h). These are the ones
+ * that the runtime keeps coherent. Windows on the same part share one line of `bytes`.
+ */
+enum { VM_WINDOW_BYTES = 384, VM_MAX_WINDOWS = 6, VM_WINDOW_WRITES = 8 };
+typedef struct {
+    uint32_t start;         /* in MRAM */
+    uint16_t line;          /* in WRAM */
+    uint16_t written_bytes; /* to write back */
+} vm_array_window;
+typedef struct {
+    _Alignas(8) uint8_t bytes[VM_WINDOW_BYTES];
+    vm_array_window all[VM_MAX_WINDOWS];
+    uint32_t open; /* a bit for each */
+} vm_windows;
+
 /* On a DPU the thread pointer register holds its address. */
 typedef struct {
     _Alignas(8) uint8_t buffers[VM_BUFFER_BYTES]; /* DMA buffers, which any call may overwrite */
@@ -27,6 +43,7 @@ typedef struct {
     uint32_t entry;                               /* its question */
     uint32_t shared;                              /* not 0 while other tasklets run calls too */
     uintptr_t platform[6];                        /* the chain of handlers, the limit of the stack */
+    vm_windows windows;
 } vm_tasklet;
 
 /*
@@ -54,6 +71,15 @@ void vm_check_store(uint32_t array_class, vm_ref value);
 
 /* Runs a method on the host. At most VM_REPORT_WORDS - 1 words. */
 uint64_t vm_call_host(uint32_t question, const uint32_t *arguments, uint32_t word_count);
+
+/*
+ * Moves a window to the part of the array that starts at that offset among its elements, and gives its line.
+ * `how` is its number, perhaps with VM_WINDOW_WRITES, and above them in the high half the log2 of an
+ * element's bytes. All open windows have one size, a power of two.
+ */
+uint32_t vm_move_window(vm_ref array, uint32_t offset, uint32_t size_bytes, uint32_t how);
+/* Writes back and closes all. So does each vm_raise. */
+void vm_close_windows(void);
 
 _Noreturn void vm_throw(vm_ref throwable);
 _Noreturn void vm_raise_null_pointer(void);

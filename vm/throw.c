@@ -16,6 +16,9 @@ void vm_throw(vm_ref throwable)
 /* The host throws, or abandons the call. */
 void vm_raise(vm_raise_kind kind, uint32_t first, uint32_t second)
 {
+#ifdef VM_HAS_WINDOWS
+    vm_close_windows();
+#endif
     for (;;)
         vm_request_words(VM_REPORT_RAISE, kind, first, second);
 }

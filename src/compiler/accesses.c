@@ -2,6 +2,7 @@
 
 #include "compiler/heap.h"
 #include "compiler/ir.h"
+#include "compiler/windows.h"
 
 /* References that phis join, as a union-find forest. */
 typedef struct reference_set {
@@ -147,7 +148,7 @@ static bool classify(finder *self, LLVMValueRef instruction, heap_access *out)
     }
     LLVMValueRef pointer = ir_accessed_pointer(instruction);
     if (!pointer)
-        return ir_is_real_call(instruction);
+        return ir_is_real_call(instruction) && !window_is_call(instruction);
     unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
     if (space < HEAP_FIELD_SPACE) {
         out->kind = ACCESS_ELEMENT;
@@ -215,17 +216,24 @@ static void each_field_access(finder *self, const access_graph *graph, void (*vi
     }
 }
 
+bool accesses_find_blocks(compiler_unit *unit, LLVMValueRef function, access_graph *out)
+{
+    finder self = {.unit = unit};
+    bool found = order_blocks(&self, function, out) && link_predecessors(&self, out);
+    table_release(&self.block_of);
+    return found;
+}
+
 bool accesses_find(compiler_unit *unit, LLVMValueRef function, access_graph *out)
 {
     finder self = {.unit = unit};
-    if (order_blocks(&self, function, out) && link_predecessors(&self, out)) {
+    if (accesses_find_blocks(unit, function, out)) {
         for (size_t i = 0; i < out->block_count; i++)
             list_accesses(&self, out->blocks[i]);
         join_through_phis(&self);
         each_field_access(&self, out, choose_buffer);
         each_field_access(&self, out, place_buffer);
     }
-    table_release(&self.block_of);
     table_release(&self.integer_of);
     table_release(&self.set_of);
     table_release(&self.buffer_of);

@@ -69,7 +69,8 @@ typedef struct {
     size_t block_count;
 } access_graph;
 
-/* In the unit's arena. False if memory ran out. */
+/* In the unit's arena. False if memory ran out. The first lists no accesses. */
+bool accesses_find_blocks(compiler_unit *unit, LLVMValueRef function, access_graph *out);
 bool accesses_find(compiler_unit *unit, LLVMValueRef function, access_graph *out);
 
 #endif

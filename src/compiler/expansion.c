@@ -1,4 +1,5 @@
-/* The inline parts of asking, allocating and writing. The runtime's variables are read as volatile. */
+/* The inline parts of asking, allocating and writing. The runtime's variables that change are read as
+ * volatile. */
 #include "compiler/heap.h"
 #include "compiler/ir.h"
 #include "compiler/passes.h"
@@ -85,8 +86,9 @@ static LLVMValueRef build_allocate(compiler_unit *unit)
 
 static LLVMValueRef build_writing(compiler_unit *unit)
 {
-    LLVMValueRef shared =
-        ir_load_volatile(unit, unit->int_type, runtime_tasklet(unit, offsetof(vm_tasklet, shared)));
+    LLVMValueRef shared = LLVMBuildLoad2(unit->builder, unit->int_type,
+                                         runtime_tasklet(unit, offsetof(vm_tasklet, shared)), "");
+    ir_set_invariant(unit, shared);
     LLVMBasicBlockRef slow;
     ir_merge result = begin_slow_path(unit, ir_compare(unit, LLVMIntNE, shared, 0), unit->void_type, &slow);
     ir_merge_add(unit, &result, NULL);

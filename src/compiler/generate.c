@@ -18,7 +18,8 @@ static const char dpu_passes[] =
     ")),"
     "globaldce,"
     "function(jump-threading,reassociate,loop-mssa(licm,loop-rotate,licm),simplifycfg," COMBINE ","
-    "loop(indvars,loop-deletion),gvn,sccp,correlated-propagation,dse,adce,simplifycfg," COMBINE ")";
+    "loop(indvars,loop-deletion),gvn,sccp,correlated-propagation,dse,adce,simplifycfg," COMBINE
+    ",break-crit-edges)";
 
 /* Before LLVM's own passes reshape them, loops lose their checks: those that never change, and then indexes.
  */
@@ -31,6 +32,8 @@ static const char cpu_passes[] =
     "default<O2>";
 static const char inlining_passes[] = "always-inline,function(instsimplify,adce,simplifycfg)";
 static const char before_dma_passes[] = "function(break-crit-edges)";
+static const char after_tiling_passes[] =
+    "always-inline,function(sroa,instsimplify,adce,simplifycfg,break-crit-edges)";
 static const char after_dma_passes[] = "function(early-cse,dse,adce,simplifycfg)";
 
 void unit_run_passes(compiler_unit *unit, const char *passes)
@@ -75,11 +78,16 @@ static void optimize(compiler_unit *unit)
     unit_run_passes(unit, unit->for_dpu ? dpu_passes : cpu_passes);
     if (unit_failed(unit))
         return;
+    if (unit->for_dpu)
+        run_on_functions(unit, pass_hoist_loads);
     pass_expand(unit);
     unit_run_passes(unit, inlining_passes);
     run_on_functions(unit, pass_keep_arrays_alive);
     if (unit->for_dpu) {
         unit_run_passes(unit, before_dma_passes);
+        run_on_functions(unit, pass_tile_loops);
+        if (unit->has_windows)
+            unit_run_passes(unit, after_tiling_passes);
         run_on_functions(unit, pass_lower_to_dma);
         unit_verify(unit);
         unit_run_passes(unit, after_dma_passes);

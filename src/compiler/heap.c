@@ -145,3 +145,15 @@ bool heap_is_new(LLVMValueRef object)
 {
     return ir_is_call_of(object, STAND_IN_ALLOCATE) || ir_is_call_of(object, "vm_new_array");
 }
+
+bool heap_is_element_access(LLVMValueRef instruction)
+{
+    LLVMValueRef pointer = ir_accessed_pointer(instruction);
+    return pointer && LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == HEAP_ELEMENT_SPACE;
+}
+
+LLVMValueRef heap_alias_set_of(const compiler_unit *unit, LLVMValueRef instruction)
+{
+    static const char kind[] = "tbaa";
+    return LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(unit->context, kind, sizeof kind - 1));
+}

@@ -39,4 +39,10 @@ LLVMValueRef heap_new_array(compiler_unit *unit, const java_class *class, LLVMVa
 /* True if the value is what one of these two gave. */
 bool heap_is_new(LLVMValueRef object);
 
+/* Of an instruction of code for a DPU. */
+bool heap_is_element_access(LLVMValueRef instruction);
+
+/* Of a load or store. NULL if it may overlap any other. */
+LLVMValueRef heap_alias_set_of(const compiler_unit *unit, LLVMValueRef instruction);
+
 #endif

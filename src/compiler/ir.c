@@ -301,3 +301,9 @@ void ir_visit(LLVMValueRef function, void (*visit)(void *context, LLVMValueRef i
         }
     }
 }
+
+int64_t ir_step_bytes(LLVMValueRef address)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInstructionParent(address)));
+    return (int64_t)LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGetGEPSourceElementType(address));
+}

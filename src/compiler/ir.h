@@ -91,9 +91,16 @@ bool ir_is_real_call(LLVMValueRef instruction);
 LLVMValueRef ir_accessed_pointer(LLVMValueRef instruction);
 LLVMTypeRef ir_accessed_type(LLVMValueRef instruction);
 
+/* What a getelementptr instruction multiplies its first index by. */
+int64_t ir_step_bytes(LLVMValueRef address);
+
 #define IR_EACH_FUNCTION(function, unit)                                            \
     for (LLVMValueRef(function) = LLVMGetFirstFunction((unit)->module); (function); \
          (function) = LLVMGetNextFunction(function))
+
+#define IR_EACH_INSTRUCTION(instruction, block)                                     \
+    for (LLVMValueRef(instruction) = LLVMGetFirstInstruction(block); (instruction); \
+         (instruction) = LLVMGetNextInstruction(instruction))
 
 /* Calls `visit` for each instruction, which it may erase. */
 void ir_visit(LLVMValueRef function, void (*visit)(void *context, LLVMValueRef instruction), void *context);

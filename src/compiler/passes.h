@@ -4,11 +4,17 @@
 
 #include "compiler/unit.h"
 
+/* hoisting.c: steady loads leave a DPU's loops over arrays. The function must have no critical edges. */
+void pass_hoist_loads(compiler_unit *unit, LLVMValueRef function);
+
 /* expansion.c: drops what only served the optimiser, and defines the stand-ins of runtime.h for inlining. */
 void pass_expand(compiler_unit *unit);
 
 /* keep_alive.c: an array's reference outlives each access, for the collector to find. */
 void pass_keep_arrays_alive(compiler_unit *unit, LLVMValueRef function);
+
+/* tiling.c: a DPU's loops walk arrays through windows. The function must have no critical edges. */
+void pass_tile_loops(compiler_unit *unit, LLVMValueRef function);
 
 /* dma.c: a DPU's heap accesses become DMAs. The function must have no critical edges. */
 void pass_lower_to_dma(compiler_unit *unit, LLVMValueRef function);

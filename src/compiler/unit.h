@@ -51,6 +51,7 @@ struct compiler_unit {
     LLVMTypeRef void_type, byte_type, short_type, int_type, long_type, pointer_type, answer_type;
 
     bool is_cold;        /* the code being built seldom runs, so it should be small */
+    bool has_windows;    /* whose code is yet to be inlined */
     int64_t spent_bytes; /* of the budget of bytecode */
     const char *symbol;
     VECTOR(unit_function *) functions; /* the root is first */

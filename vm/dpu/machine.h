@@ -11,6 +11,8 @@ enum { VM_REF_SHIFT = VM_DPU_REF_SHIFT, VM_CACHE_LINES = VM_DPU_CACHE_LINES };
 /* One more tasklet waits for these and loads their overlays. */
 #define VM_TASKLETS 15
 
+#define VM_HAS_WINDOWS
+
 typedef uint32_t vm_address;
 
 /* Keeps a small function in IRAM, where a call and its return take one instruction each. It may call only

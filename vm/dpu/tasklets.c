@@ -14,7 +14,7 @@ vm_tasklet *vm_lock_holder;
 void vm_boot(void)
 {
     vm_dpu_tasklet *self = vm_platform_of(vm_self());
-    self->handler = 0;
+    self->handler = vm_self()->windows.open = 0;
     if (vm_self() == &vm_lone_tasklet) {
         if (vm_lock_holder)
             vm_unlock();
