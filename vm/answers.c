@@ -5,6 +5,7 @@
  */
 #include "vm/answers.h"
 
+#include "vm/heap.h"
 #include "vm/orders.h"
 
 enum { RECORD_BYTES = 16, VALUE_OFFSET = 8, BUCKETS = VM_BUCKET_BYTES / 8 };
@@ -57,6 +58,14 @@ static bool is_current(uint64_t value)
     return value != FORGOTTEN && (!has_generation || vm_high(value) >= vm_code_generation);
 }
 
+static vm_ref new_empty_instance(uint32_t class)
+{
+    vm_be_alone();
+    vm_ref object = vm_heap_allocate(1);
+    vm_store_pair(vm_address_of(object), class);
+    return object;
+}
+
 static vm_answer find_or_ask(uint32_t key)
 {
     uint32_t record = find_record(key);
@@ -64,7 +73,8 @@ static vm_answer find_or_ask(uint32_t key)
     if (is_current(value))
         return (vm_answer)value;
     /* A collection, which asks questions of its own, may come before the answer. */
-    value = vm_request_words(VM_REPORT_QUESTION, key, 0, 0);
+    value = (uint16_t)key == VM_ASK_SOLE_INSTANCE ? new_empty_instance(key >> 16)
+                                                  : vm_request_words(VM_REPORT_QUESTION, key, 0, 0);
     if (record) {
         vm_store_pair(record + VALUE_OFFSET, value);
         return (vm_answer)value;

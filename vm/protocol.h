@@ -71,6 +71,7 @@ enum {
     VM_ASK_TEST,       /* the question that tells whether a class is a subtype of this one */
     VM_ASK_STORE_TEST, /* the same for an array class's component */
     VM_ASK_MIRROR,     /* a reference to the Class object */
+    VM_ASK_SOLE_INSTANCE, /* of a class without fields; the device answers this itself */
     VM_FIRST_FREE_QUESTION,
 };
 

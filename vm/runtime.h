@@ -42,7 +42,9 @@ typedef struct {
     uint32_t calls_left;                          /* of the running entry, the running call included */
     uint32_t entry;                               /* its question */
     uint32_t shared;                              /* not 0 while other tasklets run calls too */
-    uintptr_t platform[6];                        /* the chain of handlers, the limit of the stack */
+    /* The chain of handlers, the limit of the stack. Of one size everywhere, so that the host knows each
+     * offset. */
+    uintptr_t platform[48 / sizeof(uintptr_t)];
     vm_windows windows;
 } vm_tasklet;
 

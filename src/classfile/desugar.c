@@ -88,6 +88,7 @@ static situ_status desugar_lambda(desugarer *self)
     for (uint32_t i = 0; i < lambda->method_count; i++) {
         if (strcmp(lambda->methods[i].name, "<init>") != 0)
             continue;
+        lambda->has_one_instance = lambda->methods[i].parameter_words == 1;
         builder_class(&self->out, BC_NEW, lambda);
         builder_emit(&self->out, BC_DUP);
         builder_load_parameters(&self->out);

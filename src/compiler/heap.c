@@ -124,6 +124,13 @@ LLVMValueRef heap_new_instance(compiler_unit *unit, java_class *class)
 {
     if (!unit_failed(unit) && !unit->is_cold)
         (void)compiler_note_instance(unit->owner, class, &unit->failure);
+    if (class->has_one_instance) {
+        LLVMValueRef sole =
+            runtime_ask(unit, ir_int(unit, class->number), ir_int(unit, VM_ASK_SOLE_INSTANCE));
+        ir_intrinsic(unit, "llvm.assume", IR_VALUES(ir_compare(unit, LLVMIntNE, sole, 0)));
+        assume_equal(unit, heap_class(unit, sole), ir_int(unit, class->number));
+        return sole;
+    }
     uint32_t size = class->instance_bytes >> (unit->for_dpu ? VM_DPU_REF_SHIFT : VM_CPU_REF_SHIFT);
     LLVMValueRef call = runtime_call(unit, STAND_IN_ALLOCATE, unit->int_type,
                                      IR_VALUES(ir_int(unit, class->number), ir_int(unit, size)));

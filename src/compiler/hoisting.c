@@ -8,6 +8,7 @@
 #include "compiler/ir.h"
 #include "compiler/loops.h"
 #include "compiler/passes.h"
+#include "compiler/runtime.h"
 
 /* No object starts in the last GUARD_BYTES of MRAM (vm/heap.c). */
 enum { MRAM_BYTES = 64 << 20, GUARD_BYTES = 256, MAX_STORES = 32, WRITES_OTHER_MEMORY = 0x20 };
@@ -62,6 +63,7 @@ static bool is_steady_load(const hoisting *self, LLVMValueRef load)
     return true;
 }
 
+/* An early check of a write at worst makes a call run alone that need not. */
 static bool may_move(const hoisting *self, LLVMValueRef instruction)
 {
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
@@ -70,8 +72,9 @@ static bool may_move(const hoisting *self, LLVMValueRef instruction)
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
     if (opcode == LLVMLoad)
         return is_steady_load(self, instruction);
-    return opcode == LLVMIntToPtr || opcode == LLVMGetElementPtr || opcode == LLVMAdd || opcode == LLVMSub ||
-           opcode == LLVMMul || opcode == LLVMShl;
+    return ir_is_call_of(instruction, STAND_IN_WRITING) || opcode == LLVMIntToPtr ||
+           opcode == LLVMGetElementPtr || opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul ||
+           opcode == LLVMShl;
 }
 
 static bool is_guess(const hoisting *self, LLVMValueRef value)
@@ -140,11 +143,11 @@ void pass_hoist_loads(compiler_unit *unit, LLVMValueRef function)
 {
     loop_forest forest;
     table guesses = {0};
-    for (size_t i = loops_find(unit, function, &forest) ? forest.graph.block_count : 0; i-- > 0;) {
+    for (size_t i = loop_forest_find(unit, function, &forest) ? forest.graph.block_count : 0; i-- > 0;) {
         const ir_loop *loop = forest.innermost[i];
         if (loop && loop->header->order == i)
             hoist_from(&(hoisting){.unit = unit, .forest = &forest, .loop = loop, .guesses = &guesses});
     }
     table_release(&guesses);
-    loops_release(&forest);
+    loop_forest_release(&forest);
 }

@@ -29,7 +29,7 @@ static size_t list_body(access_block *header, access_block **body)
     return comes_back ? count : 0;
 }
 
-bool loops_find(compiler_unit *unit, LLVMValueRef function, loop_forest *out)
+bool loop_forest_find(compiler_unit *unit, LLVMValueRef function, loop_forest *out)
 {
     *out = (loop_forest){0};
     if (!accesses_find_blocks(unit, function, &out->graph))
@@ -54,7 +54,7 @@ bool loops_find(compiler_unit *unit, LLVMValueRef function, loop_forest *out)
     return !unit_failed(unit);
 }
 
-void loops_release(loop_forest *self)
+void loop_forest_release(loop_forest *self)
 {
     table_release(&self->block_of);
 }

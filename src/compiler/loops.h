@@ -18,8 +18,8 @@ typedef struct {
 } loop_forest;
 
 /* False if memory ran out. The caller releases the forest in either case. */
-bool loops_find(compiler_unit *unit, LLVMValueRef function, loop_forest *out);
-void loops_release(loop_forest *self);
+bool loop_forest_find(compiler_unit *unit, LLVMValueRef function, loop_forest *out);
+void loop_forest_release(loop_forest *self);
 
 bool loop_holds(const loop_forest *self, const ir_loop *loop, const access_block *block);
 

@@ -92,7 +92,7 @@ static element_access describe(const tiling *self, const access_block *block, LL
     return (element_access){instruction, wanted, walks, NULL};
 }
 
-/* False if the loop is not fit for windows. */
+/* False if the loop is not fit for windows, or if an inner one, whose arrays may be steady, is fitter. */
 static bool list_accesses(tiling *self)
 {
     LOOP_EACH_BLOCK (block, self->forest, self->loop) {
@@ -101,8 +101,13 @@ static bool list_accesses(tiling *self)
             if ((disturbs(instruction) && !is_cold(instruction)) ||
                 (accesses && self->access_count == MAX_ACCESSES))
                 return false;
-            if (accesses)
-                self->accesses[self->access_count++] = describe(self, *block, instruction);
+            if (!accesses)
+                continue;
+            element_access access = self->accesses[self->access_count++] =
+                describe(self, *block, instruction);
+            if (access.walks && access.wanted.array_varies &&
+                self->forest->innermost[(*block)->order] != self->loop)
+                return false;
         }
     }
     return true;
@@ -241,7 +246,7 @@ void pass_tile_loops(compiler_unit *unit, LLVMValueRef function)
 {
     loop_forest forest;
     bool *is_tiled =
-        loops_find(unit, function, &forest) ? UNIT_NEW(unit, bool, forest.graph.block_count) : NULL;
+        loop_forest_find(unit, function, &forest) ? UNIT_NEW(unit, bool, forest.graph.block_count) : NULL;
     for (size_t i = 0; is_tiled && i < forest.graph.block_count; i++) {
         const ir_loop *loop = forest.innermost[i];
         if (loop && loop->header->order == i)
@@ -249,5 +254,5 @@ void pass_tile_loops(compiler_unit *unit, LLVMValueRef function)
                 (loop->outer && is_tiled[loop->outer->header->order]) || tile_loop(unit, &forest, loop);
         unit->has_windows |= is_tiled[i];
     }
-    loops_release(&forest);
+    loop_forest_release(&forest);
 }

@@ -172,7 +172,9 @@ static situ_status write_class_use(interpreted_writer *self, const java_instruct
     SITU_TRY(java_resolve_class(self->place.method->owner, instruction->index, &class, cause));
     if (instruction->opcode == BC_ANEWARRAY)
         return write_new_array(self, class, cause);
-    if (instruction->opcode == BC_NEW)
+    if (instruction->opcode == BC_NEW && class->has_one_instance)
+        interpreted_write(self, VM_OP_ASK, true, class->number, VM_ASK_SOLE_INSTANCE);
+    else if (instruction->opcode == BC_NEW)
         interpreted_write_new(self, class);
     else if (instruction->opcode == BC_MULTIANEWARRAY)
         interpreted_write(self, VM_OP_NEW_ARRAYS, (uint32_t)instruction->value, class->number, 0);

@@ -162,4 +162,18 @@ public class Language {
         System.out.println(three / 2.0);
         System.out.println(Suit.SPADES);
     }
+
+    private static Runnable constantLambda() {
+        return () -> {};
+    }
+
+    private static Runnable capturingLambda(int[] captured) {
+        return () -> captured[0]++;
+    }
+
+    public boolean[] aLambdaThatCapturesNothingIsOneObject() {
+        int[] cell = {0};
+        return new boolean[] {
+                constantLambda() == constantLambda(), capturingLambda(cell) == capturingLambda(cell)};
+    }
 }

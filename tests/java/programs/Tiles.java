@@ -88,6 +88,47 @@ public class Tiles {
         return new int[][] {values, other};
     }
 
+    private static void mix(int[] to, int[] from, byte[] bytes, short[] shorts, long[] longs, char[] chars) {
+        for (int i = 0; i < to.length; i++) {
+            to[i] += from[i] + bytes[i] + shorts[i] + (int) longs[i] + chars[i];
+        }
+    }
+
+    public Object everyWindowAtOnce() {
+        int[] to = ints(lengths[15]);
+        long[] longs = new long[to.length];
+        char[] chars = new char[to.length];
+        for (int i = 0; i < to.length; i++) {
+            longs[i] = next();
+            chars[i] = (char) next();
+        }
+        mix(to, ints(to.length), new byte[to.length], new short[to.length], longs, chars);
+        return to;
+    }
+
+    private static int sumBelow(Object holder, int[][] rows, int row, int count) {
+        int sum = 0;
+        for (int i = 0; i < count; i++) {
+            if (holder instanceof Tiles tiles) {
+                sum += tiles.lengths[i];
+            }
+            if (row < rows.length && rows[row] != null) {
+                sum += rows[row][i];
+            }
+        }
+        return sum;
+    }
+
+    public int[] guardedLoadsDoNoHarm() {
+        int[][] rows = {ints(5), null};
+        Object[] holders = {null, this, new long[] {-1, -1}, Long.valueOf(-1)};
+        int[] sums = new int[16];
+        for (int i = 0; i < sums.length; i++) {
+            sums[i] = sumBelow(holders[i % 4], rows, i / 4 == 3 ? Integer.MAX_VALUE / 5 : i / 4, lengths[2]);
+        }
+        return sums;
+    }
+
     public Object inPlace() {
         int[] values = ints(lengths[16]);
         for (int i = 0, j = values.length - 1; i < j; i++, j--) {
