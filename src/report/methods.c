@@ -57,7 +57,11 @@ static code_place name_code(const recorder *run, uint32_t device, uint32_t addre
 {
     code_place place = {0};
     run->names.name_code(run->names.context, device, address, &place);
-    const char *nest = table_get(&run->place_of_kernel, place.method, strlen(place.method));
+    const char *nest = NULL;
+    for (const char *end = place.method; !nest && *end;) {
+        end = strchrnul(end + 1, '.');
+        nest = table_get(&run->place_of_kernel, place.method, (size_t)(end - place.method));
+    }
     if (nest) {
         (void)snprintf(place.method, sizeof place.method, "loop in %s", nest);
         place.is_java = true;

@@ -66,7 +66,7 @@ typedef struct {
 
 void recorder_nest(recorder *self, const recorded_nest *nest);
 
-/* Has the work of the function with this symbol shown under the place of its nest. */
+/* Has the work of the functions named SYMBOL and SYMBOL.PART shown under the place of their nest. */
 void recorder_kernel(recorder *self, const char *symbol, const char *place);
 
 /* Adds what a cache has counted since `*recorded`, and updates that. Caches of one name are summed. */
