@@ -14,11 +14,11 @@
 #include "cli/usage.h"
 
 static const char run_usage[] =
-    "situ run [OPTIONS] ([-cp PATH] FILE.java | -cp PATH MAIN | -jar APP.jar) [ARGS...]";
+    "Usage: situ run [OPTIONS] ([-cp PATH] FILE.java | -cp PATH MAIN | -jar APP.jar) [ARGS...]\n";
 static const char explain_usage[] =
-    "situ explain [OPTIONS] [-cp PATH] FILE.java [ARGS...]\n\n"
+    "Usage: situ explain [OPTIONS] [-cp PATH] FILE.java [ARGS...]\n"
     "Runs the program, with its output on standard error, and prints its source with where each loop\n"
-    "nest ran, and why.";
+    "nest ran, and why. It takes the options of 'situ run'.";
 
 typedef struct {
     arena memory;
@@ -210,7 +210,9 @@ static int run(java_command *command)
     if (!take_options(command))
         return EXIT_USAGE;
     if (*command->next && **command->next == '-' && strcmp(*command->next, "-jar") != 0) {
-        run_options_print_help(command->explains ? explain_usage : run_usage);
+        puts(command->explains ? explain_usage : run_usage);
+        if (!command->explains)
+            run_options_print_help();
         return EXIT_SUCCESS;
     }
     if (is_node(command))

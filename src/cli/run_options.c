@@ -40,7 +40,7 @@ enum {
     OPTION_COUNT = sizeof options / sizeof *options,
     MOST_CHOICES = 8,
     CHOICES_BYTES = 64,
-    HELP_COLUMN = 30
+    HELP_COLUMN = 33
 };
 
 const run_option *run_option_find(const char *name)
@@ -100,12 +100,13 @@ bool run_option_accepts(const run_option *option, const char *value)
     return option->kind != RUN_VALUE_CHOICE || is_choice(option, value);
 }
 
-void run_options_print_help(const char *usage)
+void run_options_print_help(void)
 {
-    printf("Usage: %s\n\n", usage);
-    for (const run_option *option = options; option < options + OPTION_COUNT; option++)
-        printf("  %s %-*s %s\n", option->name, HELP_COLUMN - (int)strlen(option->name), option->value,
-               option->help);
+    for (const run_option *option = options; option < options + OPTION_COUNT; option++) {
+        int used = printf("  %s %s", option->name, option->value);
+        bool fits = used < HELP_COLUMN;
+        printf("%s%*s%s\n", fits ? "" : "\n", fits ? HELP_COLUMN - used : HELP_COLUMN, "", option->help);
+    }
     puts(
         "\nThe options -D..., -X..., -ea, -da, -verbose and --enable-preview go to the JVM, and so does any\n"
         "other after -J. The JVM is that of JAVA_HOME, or else the java on the path.");

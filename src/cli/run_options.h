@@ -24,6 +24,6 @@ typedef struct {
 const run_option *run_option_find(const char *name);
 bool run_option_accepts(const run_option *option, const char *value);
 
-void run_options_print_help(const char *usage);
+void run_options_print_help(void);
 
 #endif

@@ -33,7 +33,7 @@ cd "$scratch"
 
 expect 0 'count N' gzip -dc "$prefix/share/man/man1/situ.1.gz"
 # shellcheck disable=SC2016 # bash expands these
-expect 0 interpreter bash -c '. "$0/share/bash-completion/completions/situ"; COMP_WORDS=(situ run --engine i)
+expect 0 interpreter bash -c '. "$0/share/bash-completion/completions/situ"; COMP_WORDS=(situ explain --engine i)
     COMP_CWORD=3; _situ "$0/bin/situ" i --engine; echo "${COMPREPLY[@]}"' "$prefix"
 expect 0 situ/Situ.html jar --list --file "$prefix"/share/maven-repo/situ/situ/*/situ-*-javadoc.jar
 
