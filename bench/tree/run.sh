@@ -33,8 +33,10 @@ misses() {
         strip --strip-debug "$work"/lib/situ/*.so
         jar=$work/lib/situ/situ.jar
         nodes_per_megabyte=19000 # with Blueprint's arrays
+        # HotSpot's null checks are faults, so registers must be exact at each access.
         # The last level is that of the paper's Xeon Silver 4215: 11 MB, 11 ways.
         experiment callgrind node 2 valgrind --quiet --tool=callgrind --instr-atstart=no --cache-sim=yes \
+            --px-default=allregs-at-mem-access \
             --I1=32768,8,64 --D1=32768,8,64 --LL=11534336,11,64 "--callgrind-out-file=$work/dump"
     else
         echo "counting cache misses needs hardware counters and perf, or valgrind" >&2
