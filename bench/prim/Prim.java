@@ -19,6 +19,9 @@ final class Prim {
         if (arguments[0].equals("cycles")) {
             printCycles("As a newcomer would write them", workloads, size, Path.of(arguments[2]));
             printCycles("Written in other ways", named(Workload.SPELLINGS, prefix), size, null);
+            System.out.printf(
+                    "%nA whole launch in which each tasklet adds one number: %d cycles (simulated).%n",
+                    Trials.startUpCycles());
         } else {
             printScaling(workloads, size, arguments[0].equals("heading"));
         }

@@ -15,6 +15,7 @@ import situ.ShortArray;
 final class Trials {
     private static final int COLUMNS = 64;
     private static final int QUERY_LENGTH = 64;
+    private static final int TASKLETS = 15;
     private static final int LAYERS = 3;
     private static final int ROW_ENTRIES = 16;
 
@@ -71,6 +72,14 @@ final class Trials {
                 ()
                         -> result[0] = loops.applyAsLong(resident),
                 () -> result[0] == model.applyAsLong(Arrays.stream(values)));
+    }
+
+    /** Of a reduction that gives each tasklet one element. */
+    static long startUpCycles() {
+        try (Trial trial = reduce(TASKLETS, Reduction::run, LongStream::sum)) {
+            trial.run();
+            return trial.run().cycles();
+        }
     }
 
     static Trial histogram(int size) {

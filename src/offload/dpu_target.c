@@ -71,12 +71,6 @@ static void discard(planned_kernel *planned)
 static situ_status launch(kernel_target *self, const actor *user, const kernel_launch *launch)
 {
     (void)self;
-    for (size_t i = 0; i < launch->device_count; i++) {
-        if (launch->devices[i]->waiting_requests)
-            return situ_fail(user->error, SITU_UNSUPPORTED,
-                             "DPU %u is in the middle of a call, whose stack a loop would overwrite",
-                             launch->devices[i]->number);
-    }
     for (size_t i = 0; i < launch->device_count; i++)
         exchange_order(launch->devices[i], VM_ORDER_RUN, 0, (uint32_t[]){(uint32_t)launch->addresses[i], 0},
                        2);

@@ -52,7 +52,7 @@ static uint64_t *words_of(const launch_round *self, size_t piece_index, size_t s
 
 static uint64_t slot_of(const launch_round *self, const piece *work, size_t array)
 {
-    return self->plan->side->scratch[work->device].address + self->job->work->slots[array];
+    return side_scratch_address(self->plan->side, work->device) + self->job->work->slots[array];
 }
 
 static index_span up_to_limit(const launch_round *self, index_span iterations)

@@ -5,6 +5,9 @@
 /* For one piece. They bound the memory of the host and of a node. */
 static const double most_file_bytes = 256 << 20;
 static const double most_staged_bytes = 64 << 20;
+/* A DPU takes longer to allocate memory than to filter it, so pieces leave room for tables in its stack area.
+ */
+static const double most_dpu_staged_bytes = VM_STACK_BYTES * 0.45;
 enum { SCRATCH_SHARE = 16, NO_ANCHOR = -1 };
 
 typedef struct {
@@ -136,8 +139,10 @@ static bool may_stage(const schedule *self, size_t array, uint32_t device, index
 static double load_of(scheduler *self, index_span iterations)
 {
     const schedule *out = self->out;
-    double room =
-        fmin(most_staged_bytes, (double)out->plan->side->session->facts.memory_bytes / SCRATCH_SHARE);
+    const kernel_side *side = out->plan->side;
+    double room = side_has_dpus(side)
+                      ? most_dpu_staged_bytes
+                      : fmin(most_staged_bytes, (double)side->session->facts.memory_bytes / SCRATCH_SHARE);
     double load = 0;
     facts_rows(self->facts, iterations, self->rows);
     for (size_t i = 0; i < plan_array_count(out->plan); i++) {
@@ -197,7 +202,8 @@ static void follow_anchor(scheduler *self)
 static bool reach_all_files(const schedule *self)
 {
     for (const operand *array = self->arrays; array < self->arrays + plan_array_count(self->plan); array++) {
-        bool is_shared_file = self->is_beside_arrays && array->resident && !operand_has_shards(array);
+        bool is_shared_file =
+            self->is_beside_arrays && array->resident && array->resident->file && !operand_has_shards(array);
         for (uint32_t device = 1; is_shared_file && device < self->plan->side->session->facts.count;
              device++) {
             if (!file_reaches(array->resident->file, device))

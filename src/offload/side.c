@@ -61,7 +61,17 @@ situ_status side_prepare(kernel_side *side, const actor *user, remote *const *de
                          uint64_t scratch_bytes)
 {
     const actor self = side_actor(side, user);
+    for (size_t i = 0; i < count && side_has_dpus(side); i++) {
+        if (devices[i]->waiting_requests)
+            return situ_fail(self.error, SITU_UNSUPPORTED,
+                             "DPU %" PRIu32
+                             " is in the middle of a call, whose stack a kernel would overwrite",
+                             devices[i]->number);
+    }
     SITU_TRY(exchange_start(&self, devices, count));
+    side->borrows_stacks = side_has_dpus(side) && scratch_bytes <= VM_STACK_BYTES;
+    if (side->borrows_stacks)
+        return SITU_OK;
     size_t end = 0;
     for (size_t i = 0; i < count; i++)
         end = devices[i]->number < end ? end : devices[i]->number + 1;

@@ -13,7 +13,9 @@ typedef struct {
     array_shard *scratch; /* the first `scratch_count` devices each have `scratch_bytes` */
     size_t scratch_count;
     uint64_t scratch_bytes;
-    table units; /* by a kernel's symbol */
+    bool borrows_stacks; /* for the running nest, whose scratch memory is then the idle stack area of each DPU
+                          */
+    table units;         /* by a kernel's symbol */
 } kernel_side;
 
 situ_status side_open(const actor *self, kernel_side **out);
@@ -27,9 +29,20 @@ static inline actor side_actor(const kernel_side *side, const actor *user)
 situ_status side_enter(kernel_side *side, const actor *user);
 void side_leave(kernel_side *side, const actor *user);
 
-/* Starts the devices and gives each that much scratch memory. SITU_UNSUPPORTED if a heap has no room. */
+/* Starts the devices and gives each that much scratch memory. SITU_UNSUPPORTED if a heap has no room, or a
+ * DPU is in the middle of a call. */
 situ_status side_prepare(kernel_side *side, const actor *user, remote *const *devices, size_t count,
                          uint64_t scratch_bytes);
+
+static inline uint64_t side_scratch_address(const kernel_side *side, uint32_t device)
+{
+    return side->borrows_stacks ? VM_STACK_AREA : side->scratch[device].address;
+}
+
+static inline bool side_has_dpus(const kernel_side *side)
+{
+    return side->session->facts.architecture == DEVICE_ARCHITECTURE_DPU;
+}
 
 /* Gives the kernel's address on each device. It is generated once, whichever nests share it. */
 situ_status side_install(kernel_side *side, const actor *user, planned_kernel *kernel, remote *const *devices,
