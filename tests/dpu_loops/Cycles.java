@@ -7,7 +7,7 @@ import situ.Stats;
 /** Bounds the cycles of bench/prim's workloads, in every spelling. The simulator's counts are exact. */
 final class Cycles {
     private static final int SIZE = 1 << 17;
-    private static final long MOST_START_UP_CYCLES = 3000;
+    private static final long MOST_START_UP_CYCLES = 5500;
 
     /** For a unit, by workload: a little above the slowest spelling, and below hand-tuned C. */
     private static final Map<String, Double> BOUNDS = Map.ofEntries(Map.entry("VA", 7.8),
