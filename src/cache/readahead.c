@@ -85,6 +85,8 @@ static size_t steps_for(const readahead_state *ahead, const scan *found)
 
 void readahead_advance(readahead_state *ahead, scan *found, const cache_segment *segment, uint64_t size_bytes)
 {
+    if (found->lead > ahead->most_steps)
+        return;
     size_t steps = steps_for(ahead, found);
     if (!steps || found->lead > steps)
         return;

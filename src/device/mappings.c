@@ -30,11 +30,14 @@ typedef struct {
 static pthread_once_t handler_installed = PTHREAD_ONCE_INIT;
 static struct sigaction previous_handler;
 static _Thread_local sigjmp_buf *volatile escape;
+static _Atomic uintptr_t last_fault;
 
 static void handle_bus_error(int number, siginfo_t *information, void *context)
 {
-    if (escape && information->si_code > 0)
+    if (escape && information->si_code > 0) {
+        last_fault = (uintptr_t)information->si_addr;
         siglongjmp(*escape, 1);
+    }
     if (previous_handler.sa_flags & SA_SIGINFO) {
         previous_handler.sa_sigaction(number, information, context);
     } else {
@@ -124,10 +127,10 @@ static situ_status check_size(const file_mapping *mapping, situ_error *error)
     return SITU_OK;
 }
 
-static situ_status fail_abandoned(situ_error *error)
+static situ_status fail_abandoned(const char *path, situ_error *error)
 {
-    return situ_fail(error, SITU_UNAVAILABLE,
-                     "an array's file could not be read or written: its disk is full or faulty");
+    return situ_fail(error, SITU_UNAVAILABLE, "%s could not be read or written: its disk is full or faulty",
+                     path);
 }
 
 static void copy(const void *context)
@@ -160,7 +163,7 @@ situ_status mappings_copy(file_mappings *mappings, uintptr_t place, void *buffer
     bool completed =
         mappings_guard(copy, &(copy_job){writes ? mapped : buffer, writes ? buffer : mapped, size_bytes});
     SITU_TRY(check_size(mapping, error));
-    return completed ? SITU_OK : fail_abandoned(error);
+    return completed ? SITU_OK : fail_abandoned(mapping->path, error);
 }
 
 /* The third number of statm: the pages of all files that this process has resident. */
@@ -182,13 +185,18 @@ situ_status mappings_settle(file_mappings *mappings, bool abandoned, situ_error 
 {
     situ_status status = SITU_OK;
     pthread_mutex_lock(&mappings->lock);
+    const char *path = "an array's file";
     bool drops = mappings->first && holds_too_many_pages();
     for (const file_mapping *mapping = mappings->first; mapping; mapping = mapping->next) {
         if (drops) /* Changed pages stay in the page cache, on their way to the disk. */
             (void)madvise(mapping->start, padded_bytes(mapping), MADV_DONTNEED);
         if (status == SITU_OK)
             status = check_size(mapping, error);
+        if (last_fault - (uintptr_t)mapping->start < padded_bytes(mapping))
+            path = mapping->path;
     }
+    if (status == SITU_OK && abandoned)
+        status = fail_abandoned(path, error);
     pthread_mutex_unlock(&mappings->lock);
-    return status == SITU_OK && abandoned ? fail_abandoned(error) : status;
+    return status;
 }
