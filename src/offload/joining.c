@@ -130,13 +130,22 @@ static bool has_used(const attempt *self, const map_region *region)
     return false;
 }
 
+static bool has_written(const attempt *self, const map_region *region)
+{
+    for (size_t i = 0; i < self->facts->nest->arrays.count; i++) {
+        if (self->facts->arrays[i].is_written && is_in_local(self, i, region->link.local))
+            return true;
+    }
+    return false;
+}
+
 situ_status joining_settle(const attempt *self)
 {
     REGION_EACH(region, self)
     {
         bool is_own = region->stand_in.resident && has_used(self, region);
         if (region->link.producer == loop_number(self->loop)) {
-            region->is_produced = self->is_complete;
+            region->is_produced = self->is_complete && has_written(self, region);
             if (is_own && !self->is_complete)
                 SITU_TRY(retire(self, region, false));
         } else if (region->link.consumer == loop_number(self->loop)) {
