@@ -23,7 +23,7 @@ await() {
 press_control_c_after() {
     rm -f screen
     { await "$1" && sleep "$2" && printf '\003'; } |
-        SHELL=/bin/sh timeout --kill-after 5 90 script --quiet --return --command "$3" /dev/null >screen
+        SHELL=/bin/sh timeout --kill-after 5 60 script --quiet --return --command "$3" /dev/null >screen
 }
 
 export situ
@@ -37,5 +37,8 @@ expect 130 "" press_control_c_after stuck 1.5 "$run Stuck batch 2>errors"
 expect 1 "" grep working errors screen
 expect 130 "" press_control_c_after stuck 0.2 "$run --device cpu Stuck waiting"
 expect 130 "" press_control_c_after stuck 0.2 "$run --engine interpreter Stuck call"
+expect 130 "" press_control_c_after stuck 0.2 "$run --device node Stuck call"
+expect 130 "" press_control_c_after writing 0.2 "$run --device cpu --report page.html Stuck writing"
+expect 0 "may be lost" cat screen
 expect 130 "" press_control_c_after stuck 0.3 "$run Stuck compiling"
 expect 1 "" grep -i -e exception -e fatal screen

@@ -1,4 +1,5 @@
 situ_tests(situ_node)
+situ_threaded_tests(devices_test)
 
 if(SITU_SANITIZE)
     return()

@@ -20,6 +20,13 @@ public class Cycles {
 
     static final class Box {
         final int[] contents = new int[ELEMENTS / 4];
+        byte[] garbage;
+
+        void litter() {
+            garbage = new byte[16 << 20];
+            garbage = garbage.clone();
+            garbage = null;
+        }
 
         int put(int value) {
             contents[contents.length - 1] = value;
@@ -50,6 +57,10 @@ public class Cycles {
 
     private static Held measure(Path file) throws IOException {
         System.gc();
+        // The host forgets collected proxies when their device collects, which this garbage makes it do.
+        for (int i = 0; i < 2; i++) {
+            Situ.devices().get(0).create(Box.class).litter();
+        }
         Runtime runtime = Runtime.getRuntime();
         return new Held(Allocator.heldBytes(), runtime.totalMemory() - runtime.freeMemory(),
                 new File("/proc/self/fd").list().length,

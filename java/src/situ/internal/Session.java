@@ -61,10 +61,20 @@ public final class Session extends Thread {
     /** Runs when the JVM shuts down. */
     @Override
     public void run() {
+        if (!Farewell.run(() -> reportingFailure(Session::completeWork))) {
+            warn("the run was interrupted while devices were busy, so the last writes to files may be lost");
+        }
+        reportingFailure(() -> Native.finish(id));
+    }
+
+    private static void completeWork() {
+        OpenArrays.finish();
+        LoopSite.explainIfAsked();
+    }
+
+    private static void reportingFailure(Runnable action) {
         try {
-            OpenArrays.finish();
-            LoopSite.explainIfAsked();
-            Native.finish(id);
+            action.run();
         } catch (SituException failure) {
             System.err.println("situ: " + failure.getMessage());
         }
