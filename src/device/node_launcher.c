@@ -29,6 +29,12 @@ struct node_launcher {
     _Atomic bool is_stopping;
 };
 
+static void close_if_open(int descriptor)
+{
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
 /* In a session of its own, Ctrl-C does not reach the nodes before the host has completed its writes. */
 static int spawn(node_launcher *self, const node_command *command, int seat, int errors)
 {
@@ -63,8 +69,8 @@ static situ_status start_process(node_launcher *self, const node_command *comman
     int failure = has_channels ? spawn(self, command, seat[1], errors[1]) : errno;
     self->seat = seat[0];
     self->errors = errors[0];
-    close(seat[1]);
-    close(errors[1]);
+    close_if_open(seat[1]);
+    close_if_open(errors[1]);
     if (!failure)
         return SITU_OK;
     self->process = 0;
@@ -241,11 +247,12 @@ void launcher_stop(node_launcher *self, bool finished)
     self->is_stopping = true;
     if (self->process)
         end_process(self, finished);
-    shutdown(self->seat, SHUT_RDWR);
-    if (self->is_watched)
+    if (self->is_watched) {
+        shutdown(self->seat, SHUT_RDWR);
         pthread_join(self->watcher, NULL);
-    close(self->seat);
-    close(self->errors);
+    }
+    close_if_open(self->seat);
+    close_if_open(self->errors);
     vector_release(&self->environment);
     free(self);
 }
