@@ -93,8 +93,9 @@ static situ_status add_parts(const actor *self, resident_array *array, part_make
                              const array_source *source)
 {
     bool is_sharded = file_is_sharded(source->path);
-    for (uint32_t device = 0; device < (is_sharded ? self->session->facts.count : 1); device++)
-        SITU_TRY(add_part(self, array, maker, source, is_sharded ? device : FILE_SHARED));
+    SITU_TRY(add_part(self, array, maker, source, is_sharded ? 0 : FILE_SHARED));
+    for (uint32_t device = 1; is_sharded && device < self->session->facts.count; device++)
+        SITU_TRY(add_part(self, array, maker, source, device));
     array->file = array->parts.items[0].file;
     array->file_offset = array->parts.items[0].offset;
     array->shards_are_files = is_sharded && devices_read_files(self);

@@ -181,12 +181,21 @@ static bool holds_too_many_pages(void)
     return pages * sysconf(_SC_PAGESIZE) > RESIDENT_LIMIT_BYTES;
 }
 
+static bool has_any(file_mappings *mappings)
+{
+    pthread_mutex_lock(&mappings->lock);
+    bool found = mappings->first != NULL;
+    pthread_mutex_unlock(&mappings->lock);
+    return found;
+}
+
 situ_status mappings_settle(file_mappings *mappings, bool abandoned, situ_error *error)
 {
     situ_status status = SITU_OK;
+    bool drops = has_any(mappings) && holds_too_many_pages();
     pthread_mutex_lock(&mappings->lock);
     const char *path = "an array's file";
-    bool drops = mappings->first && holds_too_many_pages();
+
     for (const file_mapping *mapping = mappings->first; mapping; mapping = mapping->next) {
         if (drops) /* Changed pages stay in the page cache, on their way to the disk. */
             (void)madvise(mapping->start, padded_bytes(mapping), MADV_DONTNEED);

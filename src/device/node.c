@@ -157,7 +157,8 @@ static void measure_link(device_set *set, double *bytes_per_second, double *roun
 static void dismiss(node_transport *transport)
 {
     for (uint32_t rank = 1; rank < transport->ranks; rank++)
-        transport->send(transport, rank, "", 0);
+        for (node_channel channel = 0; channel < NODE_CHANNELS; channel++)
+            transport->send(transport, rank, channel, "", 0);
     transport->finish(transport);
 }
 
@@ -168,8 +169,9 @@ bool nodes_dismiss_if_idle(device_set *set)
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec += PATIENCE_SECONDS;
     for (uint32_t device = 0; device < set->facts.count; device++)
-        if (pthread_mutex_timedlock(&nodes->peers[device].lock, &deadline) != 0)
-            return false;
+        for (node_channel channel = 0; channel < NODE_CHANNELS; channel++)
+            if (pthread_mutex_timedlock(&nodes->peers[device].lines[channel].lock, &deadline) != 0)
+                return false;
     dismiss(nodes->transport);
     return true;
 }
@@ -179,7 +181,8 @@ static void close_set(device_set *set)
     node_set *nodes = (node_set *)set;
     dismiss(nodes->transport);
     for (uint32_t device = 0; device < set->facts.count; device++)
-        vector_release(&nodes->peers[device].buffer);
+        for (node_channel channel = 0; channel < NODE_CHANNELS; channel++)
+            vector_release(&nodes->peers[device].lines[channel].buffer);
     free(nodes);
 }
 
@@ -187,7 +190,8 @@ static void close_set(device_set *set)
 static situ_status hear_greeting(node_set *nodes, uint32_t device, situ_error *error)
 {
     char bytes[4 * sizeof(node_greeting)]; /* another version's may be longer */
-    size_t size_bytes = nodes->transport->receive(nodes->transport, device + 1, bytes, sizeof bytes);
+    size_t size_bytes =
+        nodes->transport->receive(nodes->transport, device + 1, NODE_DEVICE_CHANNEL, bytes, sizeof bytes);
     node_greeting *greeting = &nodes->peers[device].greeting;
     SITU_TRY(node_greeting_decode(bytes, size_bytes <= sizeof bytes ? size_bytes : 0, greeting, error));
     if (strcmp(greeting->processor.triple, nodes->processor.triple) != 0)
@@ -271,7 +275,7 @@ situ_status nodes_open(node_transport *transport, const device_options *options,
     if (!nodes) {
         char dropped;
         for (uint32_t rank = 1; rank <= count; rank++)
-            transport->receive(transport, rank, &dropped, sizeof dropped);
+            transport->receive(transport, rank, NODE_DEVICE_CHANNEL, &dropped, sizeof dropped);
         dismiss(transport);
         return situ_fail_memory(error);
     }
@@ -284,7 +288,8 @@ situ_status nodes_open(node_transport *transport, const device_options *options,
     processor_describe(&nodes->processor);
     pthread_mutex_init(&nodes->link_lock, NULL);
     for (uint32_t device = 0; device < count; device++)
-        pthread_mutex_init(&nodes->peers[device].lock, NULL);
+        for (node_channel channel = 0; channel < NODE_CHANNELS; channel++)
+            pthread_mutex_init(&nodes->peers[device].lines[channel].lock, NULL);
     situ_status status = start(nodes, options, error);
     if (status != SITU_OK) {
         close_set(&nodes->base);

@@ -1,7 +1,7 @@
 /*
- * What host and node say to each other. A node greets, and then answers requests until an empty message
- * comes. That, and the version and name at the start of the greeting, hold for every version. The decoders
- * are pure: they accept any bytes, and what they give points into those bytes.
+ * What host and node say to each other. A node greets, and then answers requests on each channel until an
+ * empty message comes. That, and the version and name at the start of the greeting, hold for every version.
+ * The decoders are pure: they accept any bytes, and what they give points into those bytes.
  */
 #ifndef SITU_DEVICE_NODE_PROTOCOL_H
 #define SITU_DEVICE_NODE_PROTOCOL_H

@@ -9,6 +9,19 @@ situ_status nodes_blame(const node_set *nodes, uint32_t device, situ_error *erro
     return situ_error_prefix(error, "node %" PRIu32 "%s%s", device, *name ? " on " : "", name);
 }
 
+static node_channel channel_of(const node_errand *errand)
+{
+    const node_header *header = &errand->request.header;
+    bool has_ranges = header->kind == NODE_GATHER || header->kind == NODE_SCATTER;
+    bool is_for_file = has_ranges ? header->target != NODE_MEMORY : header->kind >= NODE_FILE_OPEN;
+    return is_for_file ? NODE_FILE_CHANNEL : NODE_DEVICE_CHANNEL;
+}
+
+static node_line *line_of(node_set *nodes, const node_errand *errand)
+{
+    return &nodes->peers[errand->device].lines[channel_of(errand)];
+}
+
 static size_t request_bytes(const node_request *request)
 {
     return sizeof(node_header) + request->header.range_count * sizeof(byte_range) + request->payload_bytes;
@@ -20,30 +33,31 @@ static uint8_t *append(uint8_t *end, const void *bytes, size_t size_bytes)
 }
 
 /* One buffer takes the request, and then the result or an error. */
-static situ_status reserve(node_peer *peer, const node_errand *errand, situ_error *error)
+static situ_status reserve(node_line *line, const node_errand *errand, situ_error *error)
 {
     if (errand->request.payload_bytes > NODE_PAYLOAD_BYTES)
         return situ_fail(error, SITU_LIMIT, "a node takes at most %d MB of code at once",
                          NODE_PAYLOAD_BYTES >> 20);
     size_t size_bytes = request_bytes(&errand->request) + errand->result_bytes + SITU_MESSAGE_BYTES;
-    return vector_reserve(&peer->buffer, size_bytes) ? SITU_OK : situ_fail_memory(error);
+    return vector_reserve(&line->buffer, size_bytes) ? SITU_OK : situ_fail_memory(error);
 }
 
 static situ_status send_request(node_set *nodes, const node_errand *errand, node_counting counting,
                                 situ_error *error)
 {
-    node_peer *peer = &nodes->peers[errand->device];
+    node_line *line = line_of(nodes, errand);
     const node_request *request = &errand->request;
-    pthread_mutex_lock(&peer->lock);
-    situ_status status = reserve(peer, errand, error);
+    pthread_mutex_lock(&line->lock);
+    situ_status status = reserve(line, errand, error);
     if (status != SITU_OK) {
-        pthread_mutex_unlock(&peer->lock);
+        pthread_mutex_unlock(&line->lock);
         return status;
     }
-    uint8_t *end = append(peer->buffer.items, &request->header, sizeof(node_header));
+    uint8_t *end = append(line->buffer.items, &request->header, sizeof(node_header));
     end = append(end, request->ranges, request->header.range_count * sizeof(byte_range));
     append(end, request->payload, request->payload_bytes);
-    nodes->transport->send(nodes->transport, errand->device + 1, peer->buffer.items, request_bytes(request));
+    nodes->transport->send(nodes->transport, errand->device + 1, channel_of(errand), line->buffer.items,
+                           request_bytes(request));
     if (counting != NODE_COUNT_NOTHING)
         counter_add(nodes->base.counters, COUNTER_BYTES_TO_DEVICE,
                     counting == NODE_COUNT_ALL ? request_bytes(request) : sizeof(node_header));
@@ -53,12 +67,12 @@ static situ_status send_request(node_set *nodes, const node_errand *errand, node
 static situ_status receive_reply(node_set *nodes, const node_errand *errand, node_counting counting,
                                  situ_error *error)
 {
-    node_peer *peer = &nodes->peers[errand->device];
-    size_t size_bytes = nodes->transport->receive(nodes->transport, errand->device + 1, peer->buffer.items,
-                                                  peer->buffer.capacity);
+    node_line *line = line_of(nodes, errand);
+    size_t size_bytes = nodes->transport->receive(nodes->transport, errand->device + 1, channel_of(errand),
+                                                  line->buffer.items, line->buffer.capacity);
     const void *result;
     situ_status status =
-        node_reply_decode(peer->buffer.items, size_bytes <= peer->buffer.capacity ? size_bytes : 0,
+        node_reply_decode(line->buffer.items, size_bytes <= line->buffer.capacity ? size_bytes : 0,
                           errand->result_bytes, &result, error);
     if (counting != NODE_COUNT_NOTHING)
         counter_add(nodes->base.counters, COUNTER_BYTES_FROM_DEVICE,
@@ -85,7 +99,7 @@ situ_status nodes_exchange(node_set *nodes, const node_errand *errands, size_t c
             situ_status replied = receive_reply(nodes, errand, counting, status == SITU_OK ? error : &later);
             status = status == SITU_OK ? replied : status;
         }
-        pthread_mutex_unlock(&nodes->peers[errand->device].lock);
+        pthread_mutex_unlock(&line_of(nodes, errand)->lock);
     }
     return status;
 }

@@ -12,6 +12,10 @@
 typedef struct {
     pthread_mutex_t lock; /* held from a request to its reply */
     VECTOR(uint8_t) buffer;
+} node_line;
+
+typedef struct {
+    node_line lines[NODE_CHANNELS];
     node_greeting greeting;
     bool has_program;
 } node_peer;

@@ -10,7 +10,7 @@
 #include "device/node_transport.h"
 
 enum {
-    TAG = 0,
+
     SPIN_NANOS = 3000,
     EAGER_NANOS = 200000,
     EAGER_NANOS_PER_BYTE = 10, /* a long message moves only while both ends poll */
@@ -62,24 +62,25 @@ static void complete(MPI_Request *request, size_t size_bytes)
     }
 }
 
-static void send_message(node_transport *self, uint32_t rank, const void *bytes, size_t size_bytes)
+static void send_message(node_transport *self, uint32_t rank, node_channel channel, const void *bytes,
+                         size_t size_bytes)
 {
     (void)self;
     MPI_Request request;
     pthread_mutex_lock(&lock);
-    MPI_Isend(bytes, (int)size_bytes, MPI_BYTE, (int)rank, TAG, MPI_COMM_WORLD, &request);
+    MPI_Isend(bytes, (int)size_bytes, MPI_BYTE, (int)rank, (int)channel, MPI_COMM_WORLD, &request);
     complete(&request, size_bytes);
 }
 
 /* Open MPI's probe looks first and makes progress afterwards, so a second one finds what the first let in. */
-static size_t await_message(uint32_t rank)
+static size_t await_message(uint32_t rank, node_channel channel)
 {
     for (int64_t started = now_nanos();; pause_once(started, 0)) {
         int has_come = false, size_bytes = 0;
         MPI_Status status;
         pthread_mutex_lock(&lock);
         for (int i = 0; i < 2 && !has_come; i++)
-            MPI_Iprobe((int)rank, TAG, MPI_COMM_WORLD, &has_come, &status);
+            MPI_Iprobe((int)rank, (int)channel, MPI_COMM_WORLD, &has_come, &status);
         if (has_come)
             MPI_Get_count(&status, MPI_BYTE, &size_bytes);
         pthread_mutex_unlock(&lock);
@@ -89,16 +90,17 @@ static size_t await_message(uint32_t rank)
 }
 
 /* To MPI a message that does not fit is fatal, so such a one gets room of its own. */
-static size_t receive_message(node_transport *self, uint32_t rank, void *bytes, size_t capacity_bytes)
+static size_t receive_message(node_transport *self, uint32_t rank, node_channel channel, void *bytes,
+                              size_t capacity_bytes)
 {
     (void)self;
-    size_t size_bytes = await_message(rank);
+    size_t size_bytes = await_message(rank, channel);
     void *spare = size_bytes > capacity_bytes ? malloc(size_bytes) : NULL;
     MPI_Request request;
     pthread_mutex_lock(&lock);
     MPI_Irecv(spare ? spare : bytes,
               (int)(spare || size_bytes < capacity_bytes ? size_bytes : capacity_bytes), MPI_BYTE, (int)rank,
-              TAG, MPI_COMM_WORLD, &request);
+              (int)channel, MPI_COMM_WORLD, &request);
     complete(&request, size_bytes);
     free(spare);
     return size_bytes;

@@ -1,6 +1,7 @@
 #include "node/server.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -14,8 +15,15 @@ enum { HOST_RANK = 0, REQUEST_BYTES = sizeof(node_header) + NODE_PAYLOAD_BYTES }
 static const uint32_t only_device = 0;
 
 typedef struct {
+    node_transport *transport;
     situ_counters counters; /* the host keeps those that matter */
-    device_set *cpu;
+    device_set *_Atomic cpu;
+} node_state;
+
+/* Serves one channel, on a thread of its own. */
+typedef struct {
+    node_state *node;
+    node_channel channel;
     VECTOR(device_file *) files; /* NULL where a number is free */
     situ_error error;            /* it stays from a failure to the next reply */
     size_t result_bytes;
@@ -51,14 +59,16 @@ static situ_status give(node_server *self, const void *result, size_t size_bytes
 static situ_status start(node_server *self, uint64_t memory_bytes)
 {
     device_options options = {.kind = "cpu", .memory_bytes = memory_bytes};
-    SITU_TRY(device_set_open(&options, &self->counters, &self->cpu, &self->error));
-    return give(self, &device_set_facts(self->cpu)->memory_bytes, sizeof(uint64_t));
+    device_set *cpu;
+    SITU_TRY(device_set_open(&options, &self->node->counters, &cpu, &self->error));
+    self->node->cpu = cpu;
+    return give(self, &device_set_facts(self->node->cpu)->memory_bytes, sizeof(uint64_t));
 }
 
 static situ_status find_symbol(node_server *self, const char *symbol)
 {
     uint64_t address;
-    SITU_TRY(device_symbol(self->cpu, only_device, symbol, &address, &self->error));
+    SITU_TRY(device_symbol(self->node->cpu, only_device, symbol, &address, &self->error));
     return give(self, &address, sizeof address);
 }
 
@@ -73,7 +83,7 @@ static situ_status run(node_server *self, const node_request *request)
         memcpy(&call, (const char *)request->payload + i * sizeof call, sizeof call);
         calls[i] = (device_call){only_device, call.code, call.argument};
     }
-    situ_status status = device_run(self->cpu, calls, count, &self->error);
+    situ_status status = device_run(self->node->cpu, calls, count, &self->error);
     free(calls);
     return status;
 }
@@ -87,7 +97,7 @@ static situ_status open_file(node_server *self, const node_request *request)
         return situ_fail(&self->error, SITU_NO_MEMORY, "out of memory");
     device_file_request wanted = {request->payload, only_device, request->header.kind == NODE_FILE_CREATE,
                                   request->header.size_bytes};
-    SITU_TRY(device_file_open(self->cpu, &wanted, &self->files.items[number], &self->error));
+    SITU_TRY(device_file_open(self->node->cpu, &wanted, &self->files.items[number], &self->error));
     const device_file *file = self->files.items[number];
     return give(self, &(node_file_facts){number, file->size_bytes, file->identity}, sizeof(node_file_facts));
 }
@@ -103,9 +113,9 @@ static situ_status use_memory(node_server *self, const node_request *request)
 {
     range_transfer transfer = transfer_of(self, request);
     if (transfer.writes)
-        return device_scatter(self->cpu, only_device, transfer.ranges, transfer.count, transfer.data,
+        return device_scatter(self->node->cpu, only_device, transfer.ranges, transfer.count, transfer.data,
                               &self->error);
-    return device_gather(self->cpu, only_device, transfer.ranges, transfer.count, transfer.data,
+    return device_gather(self->node->cpu, only_device, transfer.ranges, transfer.count, transfer.data,
                          &self->error);
 }
 
@@ -139,26 +149,26 @@ static situ_status use_file(node_server *self, const node_request *request)
 static situ_status perform(node_server *self, const node_request *request)
 {
     const node_header *header = &request->header;
-    if ((header->kind == NODE_START) != (self->cpu == NULL))
+    if ((header->kind == NODE_START) != (self->node->cpu == NULL))
         return situ_fail(&self->error, SITU_INVALID, "a node is started once, before all else");
     switch (header->kind) {
     case NODE_START:
         return start(self, header->size_bytes);
     case NODE_LOAD:
-        return device_load(self->cpu, &only_device, 1, request->payload, request->payload_bytes,
+        return device_load(self->node->cpu, &only_device, 1, request->payload, request->payload_bytes,
                            &self->error);
     case NODE_SYMBOL:
         return find_symbol(self, request->payload);
     case NODE_WRITE:
     case NODE_POST:
-        return device_write(self->cpu, header->target, header->address, request->payload_bytes,
+        return device_write(self->node->cpu, header->target, header->address, request->payload_bytes,
                             &(device_transfer){only_device, (void *)request->payload}, 1, &self->error);
     case NODE_READ:
-        return device_read(self->cpu, header->target, header->address, header->size_bytes,
+        return device_read(self->node->cpu, header->target, header->address, header->size_bytes,
                            &(device_transfer){only_device, result_room(self, header->size_bytes)}, 1,
                            &self->error);
     case NODE_LAUNCH:
-        return device_launch(self->cpu, &only_device, 1, &self->error);
+        return device_launch(self->node->cpu, &only_device, 1, &self->error);
     case NODE_RUN:
         return run(self, request);
     case NODE_PROBE:
@@ -176,8 +186,9 @@ static situ_status perform(node_server *self, const node_request *request)
 }
 
 /* After a posted write has failed, nothing is done until a reply has told of it. */
-static void serve(node_server *self, node_transport *transport, size_t size_bytes)
+static void answer(node_server *self, size_t size_bytes)
 {
+    node_transport *transport = self->node->transport;
     node_request request = {0};
     self->result_bytes = 0;
     if (node_request_decode(self->request, size_bytes, &request, &self->error) == SITU_OK &&
@@ -189,23 +200,42 @@ static void serve(node_server *self, node_transport *transport, size_t size_byte
         give(self, self->error.message, strlen(self->error.message));
     self->reply[0] = self->error.status;
     self->error.status = SITU_OK;
-    transport->send(transport, HOST_RANK, self->reply, NODE_STATUS_BYTES + self->result_bytes);
+    transport->send(transport, HOST_RANK, self->channel, self->reply, NODE_STATUS_BYTES + self->result_bytes);
 }
 
-situ_status node_serve(node_transport *transport, const node_greeting *greeting, situ_error *error)
+static void *serve(void *argument)
 {
-    node_server *self = calloc(1, sizeof *self);
-    if (!self)
-        return situ_fail(error, SITU_NO_MEMORY, "out of memory");
-    transport->send(transport, HOST_RANK, greeting, sizeof *greeting);
-    for (size_t size_bytes;
-         (size_bytes = transport->receive(transport, HOST_RANK, self->request, sizeof self->request));)
-        serve(self, transport, size_bytes);
+    node_server *self = argument;
+    node_transport *transport = self->node->transport;
+    for (size_t size_bytes; (size_bytes = transport->receive(transport, HOST_RANK, self->channel,
+                                                             self->request, sizeof self->request));)
+        answer(self, size_bytes);
     VECTOR_EACH (file, &self->files)
         if (*file)
             (*file)->operations->close(*file);
     vector_release(&self->files);
-    device_set_close(self->cpu);
-    free(self);
-    return SITU_OK;
+    return NULL;
+}
+
+situ_status node_serve(node_transport *transport, const node_greeting *greeting, situ_error *error)
+{
+    node_state node = {.transport = transport};
+    node_server *servers = calloc(NODE_CHANNELS, sizeof *servers);
+    if (!servers)
+        return situ_fail(error, SITU_NO_MEMORY, "out of memory");
+    for (node_channel channel = 0; channel < NODE_CHANNELS; channel++) {
+        servers[channel].node = &node;
+        servers[channel].channel = channel;
+    }
+    pthread_t file_thread;
+    int failure = pthread_create(&file_thread, NULL, serve, &servers[NODE_FILE_CHANNEL]);
+    if (!failure) {
+        transport->send(transport, HOST_RANK, NODE_DEVICE_CHANNEL, greeting, sizeof *greeting);
+        serve(&servers[NODE_DEVICE_CHANNEL]);
+        pthread_join(file_thread, NULL);
+    }
+    device_set_close(node.cpu);
+    free(servers);
+    return failure ? situ_fail(error, SITU_UNAVAILABLE, "cannot start a thread: %s", strerror(failure))
+                   : SITU_OK;
 }

@@ -1,4 +1,4 @@
-/* A node: one cpu device that does what the host's messages ask, one request at a time. */
+/* A node: one cpu device that does what the host's messages ask, and the files that it has open. */
 #ifndef SITU_NODE_SERVER_H
 #define SITU_NODE_SERVER_H
 

@@ -40,9 +40,12 @@ static size_t compose(void *bytes, node_header header, const void *payload, size
     return sizeof header + payload_bytes;
 }
 
-static size_t receive(node_transport *transport, uint32_t rank, void *bytes, size_t capacity_bytes)
+static size_t receive(node_transport *transport, uint32_t rank, node_channel channel, void *bytes,
+                      size_t capacity_bytes)
 {
     (void)rank, (void)capacity_bytes;
+    if (channel != NODE_DEVICE_CHANNEL)
+        return 0; /* A node takes every kind of request on either channel. */
     script *self = (script *)transport;
     if (++self->turn == 1)
         return compose(bytes, (node_header){.kind = NODE_START, .size_bytes = MEMORY_BYTES}, "", 0);
@@ -62,9 +65,10 @@ static size_t receive(node_transport *transport, uint32_t rank, void *bytes, siz
 }
 
 /* The two requests that set the scene must succeed. */
-static void send(node_transport *transport, uint32_t rank, const void *bytes, size_t size_bytes)
+static void send(node_transport *transport, uint32_t rank, node_channel channel, const void *bytes,
+                 size_t size_bytes)
 {
-    (void)rank;
+    (void)rank, (void)channel;
     unsigned turn = ((script *)transport)->turn;
     if (size_bytes < NODE_STATUS_BYTES || (turn > 0 && turn <= 2 && *(const uint8_t *)bytes != SITU_OK))
         abort();

@@ -6,23 +6,25 @@
 
 #include "device/node.h"
 
-static int socket_to(const rig_rank *self, uint32_t rank)
+static int socket_to(const rig_rank *self, uint32_t rank, node_channel channel)
 {
-    return rank ? self->rig->ranks[rank].sockets[0] : self->sockets[1];
+    return rank ? self->rig->ranks[rank].sockets[channel][0] : self->sockets[channel][1];
 }
 
-static void send_message(node_transport *transport, uint32_t rank, const void *bytes, size_t size_bytes)
+static void send_message(node_transport *transport, uint32_t rank, node_channel channel, const void *bytes,
+                         size_t size_bytes)
 {
     rig_rank *self = (rig_rank *)transport;
     *(rank ? &self->rig->bytes_to_nodes : &self->rig->bytes_from_nodes) += size_bytes;
-    if (send(socket_to(self, rank), &size_bytes, sizeof size_bytes, 0) != sizeof size_bytes ||
-        (size_bytes && send(socket_to(self, rank), bytes, size_bytes, 0) != (ssize_t)size_bytes))
+    if (send(socket_to(self, rank, channel), &size_bytes, sizeof size_bytes, 0) != sizeof size_bytes ||
+        (size_bytes && send(socket_to(self, rank, channel), bytes, size_bytes, 0) != (ssize_t)size_bytes))
         abort();
 }
 
-static size_t receive_message(node_transport *transport, uint32_t rank, void *bytes, size_t capacity_bytes)
+static size_t receive_message(node_transport *transport, uint32_t rank, node_channel channel, void *bytes,
+                              size_t capacity_bytes)
 {
-    int socket = socket_to((rig_rank *)transport, rank);
+    int socket = socket_to((rig_rank *)transport, rank, channel);
     size_t size_bytes;
     if (recv(socket, &size_bytes, sizeof size_bytes, MSG_WAITALL) != sizeof size_bytes ||
         size_bytes > capacity_bytes ||
@@ -36,8 +38,10 @@ static void finish(node_transport *transport)
     rig_rank *ranks = ((rig_rank *)transport)->rig->ranks;
     for (uint32_t rank = 1; rank <= RIG_DEVICES; rank++) {
         pthread_join(ranks[rank].thread, NULL);
-        close(ranks[rank].sockets[0]);
-        close(ranks[rank].sockets[1]);
+        for (node_channel channel = 0; channel < NODE_CHANNELS; channel++) {
+            close(ranks[rank].sockets[channel][0]);
+            close(ranks[rank].sockets[channel][1]);
+        }
     }
 }
 
@@ -67,7 +71,8 @@ situ_status rig_open_nodes(node_rig *rig, device_options options)
             (rig_rank){.base = {send_message, receive_message, finish, rank, RIG_DEVICES + 1}, .rig = rig};
         if (rank == 0)
             continue;
-        assert_int_equal(socketpair(AF_UNIX, SOCK_STREAM, 0, each->sockets), 0);
+        for (node_channel channel = 0; channel < NODE_CHANNELS; channel++)
+            assert_int_equal(socketpair(AF_UNIX, SOCK_STREAM, 0, each->sockets[channel]), 0);
         assert_int_equal(pthread_create(&each->thread, NULL, serve, each), 0);
     }
     return nodes_open(&rig->ranks[0].base, &options, &rig->counters, &rig->set, &rig->error);

@@ -17,7 +17,7 @@ typedef struct {
     node_transport base;
     node_rig *rig;
     pthread_t thread;
-    int sockets[2]; /* the host's end, and the node's */
+    int sockets[NODE_CHANNELS][2]; /* the host's end, and the node's */
 } rig_rank;
 
 struct node_rig {

@@ -54,14 +54,18 @@ expect_all_gone
 expect 0 host cat data
 
 # A signal lets the host complete its writes, and a busy node does not hold up the end.
-expect 143 '' on_nodes --count 2 "$@" Scene write list spin TERM sleep
+expect 143 '' on_nodes "$@" Scene write list spin TERM sleep
 expect_all_gone
 expect 0 wost cat data
 expect 137 '' on_nodes "$@" Scene list spin KILL sleep
 expect_all_gone
 
 # This stands in for ssh, and connects to nothing.
-printf '#!/bin/sh\necho "no route to $1" >&2\nexit 255\n' >unreachable
+cat >unreachable <<'END'
+#!/bin/sh
+echo "no route to $1" >&2
+exit 255
+END
 chmod +x unreachable
 export OMPI_MCA_plm_rsh_agent="$scratch/unreachable" OMPI_MCA_oob_tcp_if_include=lo
 expect 1 'cannot start the nodes on localhost,127.0.0.2: no route to 127.0.0.2' \
