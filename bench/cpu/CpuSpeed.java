@@ -1,5 +1,6 @@
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -11,51 +12,63 @@ import situ.Situ;
  * its own, without Situ's agent. The arguments, if any, name the workloads.
  */
 public final class CpuSpeed {
-    private static final long WARM_UP_NANOS = 1_500_000_000L;
-    private static final int ROUNDS = 7;
+    private static final int WARM_UP_ROUNDS = 10;
+    private static final int ROUNDS = 10;
 
     private CpuSpeed() {}
 
     private record Timing(long result, long nanos) {}
 
-    /** The least time of several rounds, since other work on the machine only ever adds time. */
     private static Timing time(LongSupplier workload) {
-        long result = workload.getAsLong();
-        for (long end = System.nanoTime() + WARM_UP_NANOS; System.nanoTime() < end;) {
-            workload.getAsLong();
-        }
-        long least = Long.MAX_VALUE;
-        for (int round = 0; round < ROUNDS; round++) {
-            long start = System.nanoTime();
-            long again = workload.getAsLong();
-            least = Math.min(least, System.nanoTime() - start);
-            if (again != result) {
-                throw new IllegalStateException("rounds gave " + result + " and " + again);
-            }
-        }
-        return new Timing(result, least);
+        long start = System.nanoTime();
+        return new Timing(workload.getAsLong(), System.nanoTime() - start);
     }
 
-    /** The main class of the other JVM. */
+    /** The main class of the other JVM. It times one round for each line that it reads. */
     static final class Baseline {
         private Baseline() {}
 
-        public static void main(String[] args) {
-            Timing timing = time(Workload.valueOf(args[0])::run);
-            System.out.println(timing.result() + " " + timing.nanos());
+        public static void main(String[] args) throws IOException {
+            Workload workload = Workload.valueOf(args[0]);
+            for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+                workload.run();
+            }
+            while (System.in.read() == '\n') {
+                Timing timing = time(workload::run);
+                System.out.println(timing.result() + " " + timing.nanos());
+            }
         }
     }
 
-    private static Timing timeOnHotSpot(Workload workload) throws IOException {
+    private static Process startBaseline(Workload workload) throws IOException {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         String classPath = System.getProperty("java.class.path");
-        Process child = new ProcessBuilder(java, "-cp", classPath, Baseline.class.getName(), workload.name())
-                                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                                .start();
-        try (BufferedReader output = child.inputReader()) {
-            String[] words = output.readLine().split(" ");
-            return new Timing(Long.parseLong(words[0]), Long.parseLong(words[1]));
+        return new ProcessBuilder(java, "-cp", classPath, Baseline.class.getName(), workload.name())
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+    }
+
+    /** The two take turns, and each keeps its least time, since other work on the machine only adds time. */
+    private static double compare(Device device, Workload workload) throws IOException {
+        Process baseline = startBaseline(workload);
+        long leastOnHost = Long.MAX_VALUE;
+        long least = Long.MAX_VALUE;
+        try (BufferedReader answers = baseline.inputReader(); Writer orders = baseline.outputWriter()) {
+            for (int round = 0; round < ROUNDS; round++) {
+                orders.append('\n').flush();
+                String[] words = answers.readLine().split(" ");
+                Timing remote = time(() -> device.call(workload::run));
+                if (remote.result() != Long.parseLong(words[0])) {
+                    throw new IllegalStateException(
+                            workload + " gave " + remote.result() + ", not " + words[0]);
+                }
+                leastOnHost = Math.min(leastOnHost, Long.parseLong(words[1]));
+                least = Math.min(least, remote.nanos());
+            }
         }
+        double ratio = (double) least / leastOnHost;
+        System.out.printf("%-18s %10.1f %12.1f %7.2f%n", workload, leastOnHost / 1e6, least / 1e6, ratio);
+        return ratio;
     }
 
     public static void main(String[] args) throws IOException {
@@ -63,18 +76,9 @@ public final class CpuSpeed {
         List<Workload> workloads = args.length == 0 ? List.of(Workload.values())
                                                     : List.of(args).stream().map(Workload::valueOf).toList();
         double logarithms = 0;
-        System.out.printf("%-16s %12s %12s %7s%n", "workload", "HotSpot ms", "device ms", "ratio");
+        System.out.printf("%-18s %10s %12s %7s%n", "workload", "HotSpot ms", "device ms", "ratio");
         for (Workload workload : workloads) {
-            Timing host = timeOnHotSpot(workload);
-            Timing remote = time(() -> device.call(workload::run));
-            if (remote.result() != host.result()) {
-                throw new IllegalStateException(
-                        workload + " gave " + remote.result() + ", not " + host.result());
-            }
-            double ratio = (double) remote.nanos() / host.nanos();
-            logarithms += Math.log(ratio);
-            System.out.printf(
-                    "%-16s %12.1f %12.1f %7.2f%n", workload, host.nanos() / 1e6, remote.nanos() / 1e6, ratio);
+            logarithms += Math.log(compare(device, workload));
         }
         System.out.printf("%-42s %7.2f%n", "geometric mean", Math.exp(logarithms / workloads.size()));
     }
