@@ -60,8 +60,7 @@ __attribute__((noinline)) static void serve(uint32_t command, uint64_t argument)
         vm_answers_forget(order[0]);
     } else if (command == VM_ORDER_COLLECT) {
         report_bytes(report, vm_heap_collect(false));
-    } else if (command == VM_ORDER_RUN) {
-        ((void (*)(void))(uintptr_t)argument)();
+
     } else {
         report[0] = vm_write_trace(VM_EXCHANGE_AREA, VM_MAX_TRACE_FRAMES);
     }
@@ -131,6 +130,9 @@ void vm_main(void)
     } else if (order->command == VM_ORDER_BATCH) {
         vm_run_batch(order->words[0], order->words[1]);
         vm_finish(VM_REPORT_DONE);
+    } else if (order->command == VM_ORDER_RUN) {
+        ((void (*)(void))(uintptr_t)vm_pair(order->words[0], order->words[1]))();
+        vm_control.report.kind = VM_REPORT_DONE;
     } else {
         serve(order->command, vm_pair(order->words[0], order->words[1]));
     }

@@ -1,6 +1,7 @@
 #include "offload/attempt.h"
 
 #include "offload/job.h"
+#include "offload/offsets.h"
 #include "partition/distribution.h"
 
 /* The statements that one side runs. */
@@ -140,6 +141,7 @@ situ_status attempt_run(attempt *self)
 {
     offered_loop *loop = self->loop;
     offloader *owner = attempt_owner(self);
+    SITU_TRY(offsets_bind(&self->frame));
     SITU_TRY(update_plan(self, &loop->whole));
     self->facts = loop->whole.plan.facts;
     if (!self->facts->iterations)

@@ -19,6 +19,7 @@ situ_status frame_bridge_open(JNIEnv *env, frame_bridge *out, situ_error *error)
     } methods[] = {
         {&out->dimension, out->host_arrays, "dimension", "(Ljava/lang/Object;I)I"},
         {&out->element, out->host_arrays, "element", "(Ljava/lang/Object;J)J"},
+        {&out->ints, out->host_arrays, "ints", "(Ljava/lang/Object;)[I"},
         {&out->are_apart, out->host_arrays, "areApart", "([Ljava/lang/Object;[Z)Z"},
         {&out->loan_new, out->loan, "<init>", "([Lsitu/internal/ResidentArray;)V"},
         {&out->pointers, out->loan, "pointers", "()[J"},

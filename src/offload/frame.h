@@ -7,7 +7,7 @@
 /* The members of situ.internal that frames use. */
 typedef struct {
     jclass host_arrays, loan, resident;
-    jmethodID dimension, element, are_apart, loan_new, pointers, lend, close;
+    jmethodID dimension, element, ints, are_apart, loan_new, pointers, lend, close;
 } frame_bridge;
 
 situ_status frame_bridge_open(JNIEnv *env, frame_bridge *out, situ_error *error);

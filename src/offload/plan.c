@@ -19,6 +19,13 @@ void plan_release(nest_plan *plan)
     *plan = (nest_plan){0};
 }
 
+static bool have_same_offsets(const array_binding *one, const array_binding *other)
+{
+    if (!one->ascending || !other->ascending)
+        return one->ascending == other->ascending;
+    return memcmp(one->ascending, other->ascending, (size_t)one->dimensions[0] * sizeof(int32_t)) == 0;
+}
+
 /* No fact depends on a floating-point input. */
 static bool is_made_for(const nest_plan *plan, const nest_binding *binding, const operand *arrays)
 {
@@ -32,7 +39,8 @@ static bool is_made_for(const nest_plan *plan, const nest_binding *binding, cons
         const array_binding *array = &binding->arrays[i];
         if (known->arrays[i].identity != array->identity ||
             memcmp(known->arrays[i].dimensions, array->dimensions, sizeof array->dimensions) != 0 ||
-            memcmp(&plan->layouts[i], &arrays[i].layout, sizeof *plan->layouts) != 0)
+            memcmp(&plan->layouts[i], &arrays[i].layout, sizeof *plan->layouts) != 0 ||
+            !have_same_offsets(&known->arrays[i], array))
             return false;
     }
     return true;

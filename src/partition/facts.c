@@ -226,6 +226,20 @@ static situ_status analyse(analysis *self, situ_error *error)
     return SITU_OK;
 }
 
+static const array_binding *copy_arrays(arena *memory, const array_binding *arrays, size_t count)
+{
+    array_binding *copies = arena_copy(memory, arrays, count * sizeof *arrays);
+    for (size_t i = 0; copies && i < count; i++) {
+        if (!arrays[i].ascending)
+            continue;
+        copies[i].ascending =
+            arena_copy(memory, arrays[i].ascending, (size_t)arrays[i].dimensions[0] * sizeof(int32_t));
+        if (!copies[i].ascending)
+            return NULL;
+    }
+    return copies;
+}
+
 static bool allocate(analysis *self, const nest_binding *binding)
 {
     nest_facts *facts = self->facts;
@@ -234,8 +248,7 @@ static bool allocate(analysis *self, const nest_binding *binding)
     facts->binding = *binding;
     facts->binding.inputs =
         arena_copy(memory, binding->inputs, source->inputs.count * sizeof *binding->inputs);
-    facts->binding.arrays =
-        arena_copy(memory, binding->arrays, source->arrays.count * sizeof *binding->arrays);
+    facts->binding.arrays = copy_arrays(memory, binding->arrays, source->arrays.count);
     facts->nodes = ranges_allocate(source, memory);
     facts->scratch = ranges_allocate(source, memory);
     facts->carried = ARENA_NEW(memory, carry_facts, source->loop->carried.count + 1);

@@ -11,6 +11,8 @@
 typedef struct {
     uint32_t identity; /* the first of the nest's arrays that is the same array */
     int64_t dimensions[NEST_MAX_RANK];
+    const int32_t
+        *ascending; /* NULL, or all elements of an array of ints that is in order and is not written */
 } array_binding;
 
 typedef struct {

@@ -212,6 +212,18 @@ static value_range range_of_carried(const finder *self, const nest_node *node)
     return range_of_form(self, &form, node->kind);
 }
 
+/* Nothing goes on from a load that is out of range. */
+static value_range range_of_load(const finder *self, const nest_node *node)
+{
+    const array_binding *array = &self->binding->arrays[self->binding->arrays[node->index].identity];
+    const value_range *subscript = range_of(self, node->operands[0]);
+    int64_t first = subscript->least > 0 ? subscript->least : 0;
+    int64_t last = subscript->most < array->dimensions[0] ? subscript->most : array->dimensions[0] - 1;
+    if (!array->ascending || !nest_is_true(node->guard) || first > last)
+        return interval_of_kind(self->nest->arrays.items[node->index].element);
+    return (value_range){.least = array->ascending[first], .most = array->ascending[last]};
+}
+
 static value_range range_of_value(const finder *self, const nest_node *node)
 {
     if (nest_is_floating(node->kind) || node->kind == JAVA_REFERENCE)
@@ -224,7 +236,7 @@ static value_range range_of_value(const finder *self, const nest_node *node)
     case NEST_CARRIED:
         return range_of_carried(self, node);
     case NEST_LOAD:
-        return interval_of_kind(self->nest->arrays.items[node->index].element);
+        return range_of_load(self, node);
     case NEST_RESULT:
         return node->kind == JAVA_BOOLEAN ? (value_range){.most = 1} : interval_of_kind(node->kind);
     default:
@@ -348,6 +360,26 @@ static double guess_iterations(const finder *self, const loop_bounds *bounds)
     return (most + (least > 0 ? least : 0)) / 2;
 }
 
+/* A variable that climbs while it is below a bound lies between its first value and that, whatever they are.
+ */
+static void bound_climber(const finder *self, const nest_loop *loop)
+{
+    const nest_node *test = loop->test;
+    if (test->operation != NEST_CHOOSE || test->operands[0]->operation != NEST_LESS ||
+        test->operands[1]->operation != NEST_CONSTANT || test->operands[2]->operation != NEST_CONSTANT)
+        return;
+    bool is_strict = nest_is_true(test->operands[1]);
+    const nest_node *variable = test->operands[0]->operands[!is_strict];
+    wide most = (wide)range_of(self, test->operands[0]->operands[is_strict])->most - is_strict;
+    wide step;
+    if (variable->operation != NEST_CARRIED || variable->loop != loop || nest_is_floating(variable->kind) ||
+        range_of(self, variable)->is_linear || !find_step(self, variable, variable->next, &step) ||
+        step <= 0 || most + step > interval_of_kind(variable->kind).most)
+        return;
+    int64_t least = range_of(self, variable->operands[0])->least;
+    *range_of(self, variable) = (value_range){.least = least, .most = most < least ? least : (int64_t)most};
+}
+
 static void visit_loop(finder *self, const nest_loop *loop, double runs)
 {
     loop_bounds bounds;
@@ -365,6 +397,8 @@ static void visit_loop(finder *self, const nest_loop *loop, double runs)
     if (bounds.last < bounds.first)
         bounds.last = bounds.first;
     visit_header(self, loop, bounds, -1);
+    if (!is_counted)
+        bound_climber(self, loop);
     visit(self, &loop->body, loop->header_count, loop->body.count, runs);
     self->bounds[loop->depth] = (loop_bounds){0};
 }

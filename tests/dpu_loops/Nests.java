@@ -1,4 +1,5 @@
 import java.util.Arrays;
+import java.util.Random;
 import situ.ByteArray;
 import situ.IntArray;
 
@@ -130,7 +131,7 @@ final class Nests {
 
     static long gather(Data d, int n) {
         char[] small = "gathered from a copy in WRAM, \uffff".toCharArray();
-        int[] large = new java.util.Random(1).ints(1 << 14).toArray();
+        int[] large = new Random(1).ints(1 << 14).toArray();
         for (int i = 0; i < n; i++) {
             d.intsOut.set(i,
                     small[d.ints.get(i) & 15] + small[30] + large[d.ints.get(i) >>> 18] + d.bytes.get(i / 3));
@@ -182,6 +183,29 @@ final class Nests {
             }
             return Arrays.hashCode(sums.toArray()) * 31L + Arrays.hashCode(marks.toArray());
         }
+    }
+
+    /** Rows of a sparse matrix, some of them empty. The starts change, and at last are not in order. */
+    static long compressedRows(Data d, int n) {
+        int[] values = new Random(n).ints(n / 2 + 1, 0, n + 1).map(start -> start / 5 * 5).sorted().toArray();
+        try (IntArray starts = IntArray.copyOf(values)) {
+            long digest = sumRows(d, starts);
+            starts.set(values.length - 1, n);
+            digest = digest * 31 + sumRows(d, starts);
+            starts.set(values.length / 2, 0);
+            return digest * 31 + sumRows(d, starts);
+        }
+    }
+
+    private static long sumRows(Data d, IntArray starts) {
+        for (int row = 0; row < starts.dim(0) - 1; row++) {
+            long sum = row;
+            for (int k = starts.get(row); k < starts.get(row + 1); k++) {
+                sum += d.bytes.get(k) * d.longs.get(k);
+            }
+            d.longsOut.set(row, sum);
+        }
+        return Arrays.hashCode(d.longsOut.toArray());
     }
 
     static long openLoop(Data d, int n) {

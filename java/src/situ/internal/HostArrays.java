@@ -45,6 +45,11 @@ final class HostArrays {
         return Array.getLong(array, Math.toIntExact(index));
     }
 
+    /** The elements of a host array or a resident one. */
+    static int[] ints(Object array) {
+        return array instanceof IntArray resident ? resident.toArray() : (int[]) array;
+    }
+
     /** Whether no row that is written can be reached in two ways. The arrays are rectangular, or null. */
     static boolean areApart(Object[] arrays, boolean[] written) {
         Map<Object, Boolean> seen = new IdentityHashMap<>();
