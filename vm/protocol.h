@@ -100,7 +100,7 @@ typedef enum {
     VM_ORDER_RESERVE, /* words: bytes (2). Done: a zeroed stretch of heap (0 if it is full), its bytes (2). */
     VM_ORDER_COLLECT, /* Done: the live bytes (2) */
     VM_ORDER_FORGET,  /* words: a key, which the device asks again when it next needs the answer */
-    VM_ORDER_RUN,     /* words: the address (2) of a C function of no arguments, which fills in the report */
+    VM_ORDER_RUN,     /* never with VM_RESUME. words: the address (2) of a C function of no arguments */
     VM_ORDER_TRACE,   /* only with VM_RESUME. Done: the number of frames, which are in the exchange area. */
     VM_ORDER_ANSWER,  /* only with VM_RESUME. words: the value (2) */
     VM_ORDER_THROW,   /* only with VM_RESUME. words: a Throwable, thrown in place of an answer */

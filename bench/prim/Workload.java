@@ -30,7 +30,7 @@ record Workload(
     static final Workload TS =
             new Workload("TS", "TimeSeries", "sample", 1830, NONE, n -> Trials.timeSeries(n / 32));
     static final Workload SPMV =
-            new Workload("SpMV", "SparseMatrixVector", "entry", NONE, 4.6, n -> Trials.sparse(n / 32));
+            new Workload("SpMV", "SparseMatrixVector", "entry", NONE, 4.6, n -> Trials.sparse(n / 8));
     static final Workload MLP = new Workload("MLP", "Perceptron", "product", NONE, 2.3, Trials::perceptron);
 
     static final List<Workload> ALL = List.of(VA, RED, HST, GEMV, SEL, UNI, SCAN, BS, TS, SPMV, MLP);
