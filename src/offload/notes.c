@@ -28,7 +28,7 @@ static void print_sizes(const attempt *self, FILE *out)
 static void print_reason(const attempt *self, FILE *out)
 {
     fputs(self->reason, out);
-    if (self->outcome > OUTCOME_SPLIT)
+    if (self->outcome > OUTCOME_SPLIT || !self->facts)
         return;
     const nest_facts *facts =
         self->outcome == OUTCOME_SPLIT ? self->loop->on_devices.plan.facts : self->facts;
