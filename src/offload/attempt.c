@@ -78,7 +78,7 @@ static situ_status run_entered(attempt *self, share *parts, size_t count)
         if (job_run(&parts[i].job, parts[i].variables) != SITU_OK)
             return user->error->status == SITU_UNSUPPORTED ? user->error->status = SITU_INTERNAL
                                                            : user->error->status;
-        frame_advance(&self->frame, parts[i].variables);
+        SITU_TRY(frame_advance(&self->frame, parts[i].variables));
     }
     self->device_count = parts->work.devices.count;
     self->stretch_count = parts->work.stretch_count;

@@ -305,15 +305,39 @@ situ_status frame_lend(nest_frame *self, const bool *is_written)
     return refuse(self, "an array that it may write cannot be written");
 }
 
-void frame_advance(const nest_frame *self, const uint64_t *variables)
+static situ_status write_field(const nest_frame *self, const nest_input *input, uint64_t bits)
+{
+    JNIEnv *env = self->user->env;
+    jclass class = jvm_class_handle(input->field->owner);
+    jvalue value = {.j = (jlong)bits};
+    jfieldID id;
+    SITU_TRY(jvm_field_id(env, input->field, &id, self->user->error));
+    if (!(input->field->access & JAVA_STATIC))
+        bridge_set_field(env, self->objects[input->parent], id, input->kind, bits);
+    else if (input->kind == JAVA_INT)
+        (*env)->SetStaticIntField(env, class, id, value.i);
+    else if (input->kind == JAVA_LONG)
+        (*env)->SetStaticLongField(env, class, id, value.j);
+    else if (input->kind == JAVA_FLOAT)
+        (*env)->SetStaticFloatField(env, class, id, value.f);
+    else
+        (*env)->SetStaticDoubleField(env, class, id, value.d);
+    return SITU_OK;
+}
+
+situ_status frame_advance(const nest_frame *self, const uint64_t *variables)
 {
     JNIEnv *env = self->user->env;
     const nest_nodes *carried = &self->source->loop->carried;
     for (size_t i = 0; i < carried->count; i++) {
-        uint32_t input = carried->items[i]->operands[0]->index;
-        if (self->source->inputs.items[input].source == NEST_FROM_LOCAL &&
-            variables[i] != self->inputs[input])
-            (*env)->SetLongArrayRegion(env, self->bits, (jsize)carried->items[i]->index, 1,
-                                       (const jlong *)&variables[i]);
+        uint32_t number = carried->items[i]->operands[0]->index;
+        const nest_input *input = &self->source->inputs.items[number];
+        if (variables[i] == self->inputs[number])
+            continue;
+        if (input->source == NEST_FROM_LOCAL)
+            (*env)->SetLongArrayRegion(env, self->bits, (jsize)input->index, 1, (const jlong *)&variables[i]);
+        else if (input->source == NEST_FROM_FIELD)
+            SITU_TRY(write_field(self, input, variables[i]));
     }
+    return SITU_OK;
 }

@@ -38,7 +38,11 @@ static void lift(graph *nodes, uint32_t loop_number, const char *locals)
     }
     built->start = root.loops[loop_number].start;
     built->end = root.loops[loop_number].end;
-    lift_outer_loop(&root, root.loops[loop_number]);
+    lift_assigned_fields(&root, root.loops[loop_number]);
+    if (!graph_failed(nodes))
+        lift_outer_loop(&root, root.loops[loop_number]);
+    if (!graph_failed(nodes))
+        lift_drop_unused_fields(&root);
     vector_release(&loads);
     if (!graph_failed(nodes))
         check_nest(nodes);

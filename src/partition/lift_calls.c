@@ -52,6 +52,13 @@ static void refuse_call(lifter *self, const java_method *method)
     lifter_refuse(self, "calls", name);
 }
 
+/* No program can tell when one of the JDK's classes is initialised. */
+bool lift_would_initialize(const lifter *self, java_class *class)
+{
+    return !class->is_platform && class != self->graph->nest->method->owner &&
+           java_needs_initialization(class);
+}
+
 /* Of the JDK, only static methods on numbers are worth a try. */
 static const java_method *inlined_body(const lifter *self, java_method *method)
 {
@@ -62,8 +69,7 @@ static const java_method *inlined_body(const lifter *self, java_method *method)
         java_method_body(method, &body, &ignored) != SITU_OK || body.kind != JAVA_BODY_BYTECODE ||
         body.method->code_bytes > MAX_HELPER_BYTES)
         return NULL;
-    if (!method->owner->is_platform && method->owner != self->graph->nest->method->owner &&
-        java_needs_initialization(method->owner))
+    if (lift_would_initialize(self, method->owner))
         return NULL;
     size_t depth = 0;
     for (const lifter *caller = self; caller; caller = caller->caller, depth++) {

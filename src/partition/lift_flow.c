@@ -19,7 +19,7 @@ struct open_loop {
 
 static size_t value_count(const lifter *self)
 {
-    return (size_t)self->method->max_locals + self->method->max_stack;
+    return lifter_stack_base(self) + self->method->max_stack;
 }
 
 static path *copy_path(lifter *self, const path *source, nest_node *predicate)
@@ -51,7 +51,7 @@ static void merge(lifter *self, path **into, path *other)
         *into = one ? one : other;
         return;
     }
-    for (size_t i = 0; i < (size_t)self->method->max_locals + one->depth; i++) {
+    for (size_t i = 0; i < lifter_stack_base(self) + one->depth; i++) {
         nest_node *mine = one->values[i];
         nest_node *theirs = other->values[i];
         if (mine == theirs)
@@ -189,7 +189,7 @@ static void lift_range(lifter *self, uint32_t offset, uint32_t end)
     }
 }
 
-/* Each local that the loop assigns becomes a carried node. Its number is kept in `index`. */
+/* Each local or field that the loop assigns becomes a carried node. Its place is kept in `index`. */
 static void carry_locals(lifter *self, const open_loop *open)
 {
     for (uint32_t offset = open->range.start; offset < open->range.end;) {
@@ -197,15 +197,16 @@ static void carry_locals(lifter *self, const open_loop *open)
         bool assigns = instruction.opcode == BC_IINC ||
                        (instruction.opcode >= BC_ISTORE && instruction.opcode <= BC_ASTORE);
         nest_node **local =
-            assigns && !leaves(open, offset) ? &self->current->values[instruction.index] : NULL;
+            assigns ? &self->current->values[instruction.index] : lift_field_variable(self, &instruction);
         offset = instruction.next;
-        if (!local || !*local || (*local)->loop == open->loop)
+        if (leaves(open, instruction.offset) || !local || !*local || (*local)->loop == open->loop)
             continue;
         if ((*local)->kind == JAVA_REFERENCE && !open->loop->depth)
             graph_refuse(self->graph, "it assigns to a variable that holds an object");
         *local = (*local)->kind == JAVA_REFERENCE
                      ? NULL
-                     : graph_add(self->graph, (nest_node){NEST_CARRIED, (*local)->kind, instruction.index, 1,
+                     : graph_add(self->graph, (nest_node){NEST_CARRIED, (*local)->kind,
+                                                          (uint32_t)(local - self->current->values), 1,
                                                           .operands = {*local}});
     }
 }
@@ -249,7 +250,7 @@ static void follow_exits(lifter *self, const open_loop *open)
                 nodes, graph_compute(nodes, NEST_RESULT, JAVA_BOOLEAN, open->loop->node, leaving->predicate));
         leaving->predicate = predicate_and(nodes, remaining, taken);
         remaining = predicate_and(nodes, remaining, predicate_not(nodes, taken));
-        for (size_t k = 0; k < (size_t)self->method->max_locals + leaving->depth; k++)
+        for (size_t k = 0; k < lifter_stack_base(self) + leaving->depth; k++)
             leaving->values[k] = result_of(nodes, open->loop, leaving->values[k]);
         go_to(self, leaving, open->exits.items[i].target);
     }

@@ -1,4 +1,4 @@
-/* What a nest takes from the host: fields, and the elements of host and resident arrays. */
+/* What a nest takes from the host: its inputs, and the elements of host and resident arrays. */
 #include <string.h>
 
 #include "classfile/operands.h"
@@ -27,35 +27,6 @@ void lift_assume(lifter *self, const nest_node *object, const java_method *metho
     else
         graph_check_memory(self->graph, vector_push(&self->graph->nest->assumptions,
                                                     (nest_assumption){object->index, method}));
-}
-
-void lift_field(lifter *self)
-{
-    java_opcode opcode = self->instruction.opcode;
-    java_field *field;
-    uint64_t bits;
-    situ_error error;
-    if (java_resolve_field(self->method->owner, self->instruction.index, &field, &error) != SITU_OK) {
-        lifter_refuse(self, "cannot be linked:", error.message);
-    } else if (opcode == BC_PUTFIELD || opcode == BC_PUTSTATIC) {
-        lifter_refuse(self, "assigns to the field", field->name);
-    } else if (field->access & JAVA_VOLATILE) {
-        lifter_refuse(self, "reads the volatile field", field->name);
-    } else if (opcode == BC_GETFIELD) {
-        const nest_node *object = lifter_pop(self, JAVA_REFERENCE);
-        lift_assume(self, object, NULL);
-        lifter_push(self, lift_input(self->graph,
-                                     (nest_input){NEST_FROM_FIELD, field->kind, 0, object->index, field, 0}));
-    } else if (java_static_constant(field, &bits)) {
-        java_kind kind = lifter_register_kind(field->kind);
-        lifter_push(self,
-                    graph_constant(self->graph, kind, kind == JAVA_INT ? (int32_t)bits : (int64_t)bits));
-    } else if (java_needs_initialization(field->owner) && field->owner != self->graph->nest->method->owner) {
-        lifter_refuse(self, "would initialise the class", field->owner->name);
-    } else {
-        lifter_push(self,
-                    lift_input(self->graph, (nest_input){NEST_FROM_FIELD, field->kind, 0, 0, field, 0}));
-    }
 }
 
 /* An array that is only probed so far has no element type. */

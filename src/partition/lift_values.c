@@ -16,14 +16,14 @@ void lifter_refuse(lifter *self, const char *what, const char *name)
 static void push_word(lifter *self, nest_node *value)
 {
     if (self->current->depth < self->method->max_stack)
-        self->current->values[self->method->max_locals + self->current->depth++] = value;
+        self->current->values[lifter_stack_base(self) + self->current->depth++] = value;
     else
         lifter_refuse(self, "overflows its operand stack", "");
 }
 
 static nest_node *pop_word(lifter *self)
 {
-    return self->current->depth ? self->current->values[self->method->max_locals + --self->current->depth]
+    return self->current->depth ? self->current->values[lifter_stack_base(self) + --self->current->depth]
                                 : NULL;
 }
 

@@ -8,7 +8,8 @@
 #include "partition/graph.h"
 #include "partition/loops.h"
 
-/* The locals, then the operand stack. NULL is the upper half of a wide value, or a value that cannot be used.
+/* The locals, the assigned fields, then the operand stack. NULL is the upper half of a wide value, or a value
+ * that cannot be used.
  */
 typedef struct {
     nest_node *predicate;
@@ -17,6 +18,8 @@ typedef struct {
 } path;
 
 typedef struct open_loop open_loop;
+
+enum { LIFTER_MAX_FIELDS = 8 };
 
 typedef struct lifter {
     graph *graph;
@@ -29,8 +32,16 @@ typedef struct lifter {
     path **waiting;  /* for each offset, what jumps there */
     open_loop *loop; /* the innermost of this method's */
     alternative returned;
-    nest_nodes *loads; /* those that no store or loop has come after */
+    nest_nodes *loads;                    /* those that no store or loop has come after */
+    nest_node *fields[LIFTER_MAX_FIELDS]; /* the inputs from those that the loop itself assigns */
+    uint32_t field_count;
 } lifter;
+
+/* Where the operand stack begins in a path. */
+static inline size_t lifter_stack_base(const lifter *self)
+{
+    return (size_t)self->method->max_locals + LIFTER_MAX_FIELDS;
+}
 
 /* lift_flow.c */
 bool lifter_create(graph *target, const java_method *method, const lifter *caller, lifter *out);
@@ -45,9 +56,14 @@ void lifter_refuse(lifter *self, const char *what, const char *name);
 void lifter_push(lifter *self, nest_node *value);
 nest_node *lifter_pop(lifter *self, java_kind kind);
 
+/* lift_fields.c */
+void lift_assigned_fields(lifter *root, bytecode_loop loop);
+void lift_drop_unused_fields(const lifter *root);
+void lift_field(lifter *self);
+nest_node **lift_field_variable(const lifter *self, const java_instruction *instruction); /* or NULL */
+
 /* lift_memory.c */
 nest_node *lift_input(graph *target, nest_input input);
-void lift_field(lifter *self);
 void lift_host_array(lifter *self); /* loads, stores and arraylength */
 bool lift_resident_call(lifter *self, const java_method *method);
 void lift_assume(lifter *self, const nest_node *object, const java_method *method);
@@ -57,6 +73,7 @@ void lift_recurrences(graph *nodes);
 
 /* lift_calls.c */
 void lift_call(lifter *self);
+bool lift_would_initialize(const lifter *self, java_class *class);
 
 static inline java_kind lifter_register_kind(java_kind kind)
 {

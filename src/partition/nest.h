@@ -102,6 +102,7 @@ struct nest_loop {
 /* A value from the host that the nest does not change. */
 typedef struct {
     enum {
+        NEST_FROM_NOWHERE,   /* it is not used */
         NEST_FROM_LOCAL,     /* number `index` */
         NEST_FROM_FIELD,     /* `field`, static or of the input `parent` */
         NEST_FROM_ELEMENT,   /* of the array `parent`, at the input numbered `index` plus `offset` */
@@ -134,7 +135,7 @@ typedef struct {
     uint32_t start, end; /* of the outer loop's bytecode */
     nest_nodes nodes;
     nest_nodes before; /* those computed before the outer loop */
-    nest_loop *loop;   /* each of its carried nodes starts as the input from a local, and goes back there */
+    nest_loop *loop;   /* each of its carried nodes starts as an input, and goes back to its local or field */
     VECTOR(nest_loop *) loops;
     VECTOR(nest_input) inputs;
     VECTOR(nest_array) arrays;

@@ -18,6 +18,54 @@ final class Shapes {
         }
     }
 
+    private static final class Tally {
+        static double total;
+        long count = 3;
+        int place;
+
+        void add(IntArray a) {
+            for (int i = 0; i < a.dim(0); i++) {
+                for (int j = 0; j < a.dim(1); j++) {
+                    count += a.get(i, j);
+                }
+                total += count / 3.0;
+                if (i == 30) {
+                    place = i;
+                    break;
+                }
+            }
+        }
+    }
+
+    static Object fields(Data data) {
+        Tally tally = new Tally();
+        tally.add(data.ints(-99, 99, 40, 5));
+        return Tally.total + " " + tally.count + " " + tally.place;
+    }
+
+    static long staysWithOneFieldOfTwoNames(Data data) {
+        IntArray a = data.ints(-99, 99, N);
+        Tally one = new Tally();
+        Tally same = one;
+        for (int i = 0; i < N; i++) {
+            one.count += same.count / 2 + a.get(i);
+        }
+        return one.count;
+    }
+
+    static void library(Data data) {
+        DoubleArray a = data.doubles(-999, 999, N);
+        long[] results = data.watch(new long[N]);
+        for (int i = 0; i < N; i++) {
+            double x = a.get(i);
+            results[i] = Math.round(x) + Math.floorMod((int) x, 7) + (long) Math.signum(x)
+                    + Long.signum(i - 5) + Integer.compare(i, 500) + Byte.toUnsignedInt((byte) i)
+                    + (Double.isFinite(1 / x) ? 1 : 0) + Math.floorDiv((long) x, 3L)
+                    + Integer.rotateLeft(i, 29) + Double.compare(x, 0);
+            a.set(i, Math.floor(x) + Math.ceil(x / 3) + Math.rint(x * 3.5));
+        }
+    }
+
     static void map(Data data) {
         IntArray a = data.ints(-999, 999, N);
         ShortArray b = data.shorts(-999, 999, N);

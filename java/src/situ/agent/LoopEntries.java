@@ -40,8 +40,8 @@ final class LoopEntries {
         LoopEntries entries = new LoopEntries(method, loops);
         List<LoopSite.Shape> shapes = new ArrayList<>();
         for (MethodLoop loop : loops) {
-            shapes.add(new LoopSite.Shape(
-                    entries.usedLocals(loop), entries.isIndependent(loop), entries.mayReorder(loop)));
+            shapes.add(new LoopSite.Shape(entries.usedLocals(loop), entries.isIndependent(loop),
+                    entries.mayReorder(loop), writesStatic(loop)));
         }
         Site site = helpers.site(helpers.type().name, method.name, method.desc);
         int first = LoopSite.register(site, shapes);
@@ -71,6 +71,15 @@ final class LoopEntries {
             }
         }
         return new String(kinds);
+    }
+
+    private static boolean writesStatic(MethodLoop loop) {
+        for (AbstractInsnNode instruction : loop.instructions()) {
+            if (instruction.getOpcode() == Opcodes.PUTSTATIC) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static int localOf(AbstractInsnNode instruction) {

@@ -6,7 +6,7 @@ import java.util.List;
 /** The way into one loop, which rewritten code names by number. */
 public final class LoopSite {
     /** {@code locals} has a descriptor's letter for each local that the loop uses, and V for the others. */
-    public record Shape(String locals, boolean isIndependent, boolean mayReorder) {}
+    public record Shape(String locals, boolean isIndependent, boolean mayReorder, boolean writesStatic) {}
 
     /** The loops of one method. Its lock keeps two threads from offering them at once. */
     private static final class Method {
@@ -79,6 +79,9 @@ public final class LoopSite {
     }
 
     void offer(long[] bits, Object[] references) {
+        if (method.shapes.get(number).writesStatic()) {
+            Batch.complete(); // Queued calls must see the field as it was.
+        }
         synchronized (method) {
             if (method.pointer == 0) {
                 method.pointer = open(method);
