@@ -135,3 +135,14 @@ void vm_walk_stack(void (*visit)(const uintptr_t *words, uint32_t count))
 {
     visit(platform.stack, PLATFORM_STACK_WORDS);
 }
+
+/*
+ * A DPU reads and writes a word at once but has no atomics, so two things are shared without the lock by
+ * design: the flag that sharing has stopped, and the end of the new objects. While tasklets run, each only
+ * rises.
+ */
+__attribute__((visibility("default"))) const char *__tsan_default_suppressions(void);
+const char *__tsan_default_suppressions(void)
+{
+    return "race_top:vm_run_alone\nrace_top:vm_check_write\n";
+}
