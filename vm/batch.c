@@ -96,6 +96,12 @@ static void run_alone(uint32_t chunks)
 /* The first call of each tasklet's last chunk. */
 static uint32_t running[VM_TASKLETS];
 
+/* No tasklet takes a chunk from this call on. */
+static uint32_t shared_end;
+
+/* A bit for the entries whose last try to share was stopped, by their questions' low bits. */
+static uint32_t doubtful_entries;
+
 static void take_chunks(uint32_t tasklet)
 {
     chunk_buffer buffer;
@@ -104,7 +110,7 @@ static void take_chunks(uint32_t tasklet)
     for (;;) {
         position chunk = batch.next;
         running[tasklet] = chunk.call;
-        if (vm_sharing_stopped || chunk.call >= batch.end.call)
+        if (vm_sharing_stopped || chunk.call >= shared_end)
             break;
         advance();
         vm_unlock();
@@ -114,14 +120,28 @@ static void take_chunks(uint32_t tasklet)
     vm_unlock();
 }
 
-static void run_shared(void)
+/* False if a call stopped them. */
+static bool run_shared(uint32_t tasklets, uint32_t end)
 {
+    shared_end = vm_minimum(end, batch.end.call);
     vm_heap_begin_sharing();
-    vm_run_shared(take_chunks, VM_TASKLETS, 0);
+    vm_run_shared(take_chunks, tasklets, 0);
     uint32_t unfinished = batch.next.call;
-    for (uint32_t i = 0; i < VM_TASKLETS; i++)
+    for (uint32_t i = 0; i < tasklets; i++)
         unfinished = vm_minimum(unfinished, running[i]);
     batch.next = after(batch.start, unfinished);
+    return !vm_sharing_stopped;
+}
+
+/* Starting all tasklets in vain is costly, so one first tries a chunk of an entry that is in doubt. */
+static void try_sharing(void)
+{
+    uint32_t bit = 1U << batch.group.question % 32;
+    if (doubtful_entries & bit && !run_shared(1, batch.next.call + batch.step.call))
+        return;
+    doubtful_entries &= ~bit;
+    if (!run_shared(VM_TASKLETS, batch.end.call))
+        doubtful_entries |= bit;
 }
 
 /* Each vain attempt to share doubles the time until the next, so a group that writes makes few. */
@@ -131,7 +151,7 @@ static void run_group(void)
     /* A call with no result is made for what it writes. */
     while (batch.group.result_words && batch.next.call + FEWEST_SHARED_CALLS <= batch.end.call) {
         uint32_t first = batch.next.call;
-        run_shared();
+        try_sharing();
         if (batch.next.call - first >= VM_TASKLETS * batch.step.call)
             patience = 1;
         run_alone(patience);
