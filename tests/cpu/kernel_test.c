@@ -57,7 +57,7 @@ static void bind_array(rig *test, job *work, size_t number, array_binding *bindi
     const test_array *array = array_of_input(work, source, source->arrays.items[number].input);
     uint32_t rank = source->arrays.items[number].rank;
     bool is_first = array->bytes == array_of_input(work, source, source->arrays.items[0].input)->bytes;
-    *binding = (array_binding){!is_first, {array->dimensions[0], array->dimensions[1]}};
+    *binding = (array_binding){!is_first, .dimensions = {array->dimensions[0], array->dimensions[1]}};
     test->layouts[number] =
         array->layout.size_bytes
             ? array->layout
