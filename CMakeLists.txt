@@ -5,30 +5,21 @@ project(situ VERSION 0.1.0 LANGUAGES C)
 include(cmake/Situ.cmake)
 enable_testing()
 
-file(GLOB parts CONFIGURE_DEPENDS vm/CMakeLists.txt vm/cpu/CMakeLists.txt java/CMakeLists.txt src/*/CMakeLists.txt)
-file(GLOB checks CONFIGURE_DEPENDS tests/*/CMakeLists.txt bench/CMakeLists.txt)
-if(SITU_SANITIZE)
-    set(only_on_demand EXCLUDE_FROM_ALL)
-    list(FILTER checks EXCLUDE REGEX "/bench/CMakeLists.txt$")
-endif()
-foreach(list_file IN LISTS parts)
-    get_filename_component(folder "${list_file}" DIRECTORY)
-    add_subdirectory("${folder}" ${only_on_demand})
-endforeach()
-foreach(list_file IN LISTS checks)
-    get_filename_component(folder "${list_file}" DIRECTORY)
-    add_subdirectory("${folder}")
-endforeach()
-
 # What plain `make` builds: no tests, benchmarks or documentation.
 add_custom_target(products DEPENDS situ_jar)
-list(FILTER parts EXCLUDE REGEX "/java/CMakeLists.txt$")
-foreach(list_file IN LISTS parts)
-    get_filename_component(folder "${list_file}" DIRECTORY)
-    get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
-    add_dependencies(products ${targets})
+situ_folder(java)
+situ_product_folders(
+    vm vm/cpu
+    src/base src/classfile src/dpu src/sim src/libdpu src/compiler src/codegen src/device src/node src/engine
+    src/host src/report src/objects src/cache src/pgas src/arrays src/partition src/kernels src/offload
+    src/jni src/cli)
+
+foreach(folder arrays base cache classfile cli code_cache codegen cpu docs dpu dpu_loops fuzz java node objects offload
+               pgas report robustness sim vm)
+    add_subdirectory(tests/${folder})
 endforeach()
 
 if(NOT SITU_SANITIZE)
+    add_subdirectory(bench)
     include(cmake/Package.cmake)
 endif()

@@ -1,5 +1,3 @@
-file(GLOB benchmarks CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(list_file IN LISTS benchmarks)
-    get_filename_component(folder "${list_file}" DIRECTORY)
-    add_subdirectory("${folder}")
-endforeach()
+add_subdirectory(kernels)
+add_subdirectory(pgas)
+add_subdirectory(sim)

@@ -44,6 +44,24 @@ cmake_path(GET javac_path PARENT_PATH jdk_bin)
 add_library(jni_headers INTERFACE)
 target_include_directories(jni_headers SYSTEM INTERFACE "${jdk_bin}/../include" "${jdk_bin}/../include/linux")
 
+# situ_folder(FOLDER): with a sanitizer, only those of its targets are built that a test needs.
+function(situ_folder folder)
+    if(SITU_SANITIZE)
+        add_subdirectory(${folder} EXCLUDE_FROM_ALL)
+    else()
+        add_subdirectory(${folder})
+    endif()
+endfunction()
+
+# situ_product_folders(FOLDER...): the same, and all their targets belong to the target `products`.
+function(situ_product_folders)
+    foreach(folder IN LISTS ARGN)
+        situ_folder(${folder})
+        get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+        add_dependencies(products ${targets})
+    endforeach()
+endfunction()
+
 # situ_module(NAME [LIBRARY...]): the folder's C files become the static library situ_NAME.
 function(situ_module name)
     file(GLOB sources CONFIGURE_DEPENDS *.c)
