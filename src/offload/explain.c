@@ -12,7 +12,7 @@ typedef struct {
 } marked_loop;
 
 typedef struct {
-    char *text;
+    arena memory;
     VECTOR(const char *) lines; /* then the end */
     VECTOR(marked_loop) loops;
     FILE *out;
@@ -63,15 +63,19 @@ static situ_status read_lines(listing *self, const char *path, situ_error *error
     FILE *source = fopen(path, "re");
     if (!source)
         return situ_fail(error, SITU_NOT_FOUND, "cannot read %s: %s", path, strerror(errno));
+    char *text = NULL;
     size_t capacity = 0;
-    bool has_memory = getdelim(&self->text, &capacity, '\0', source) >= 0;
+    ssize_t length = getdelim(&text, &capacity, '\0', source);
     fclose(source);
-    const char *line = self->text;
-    while (has_memory && (has_memory = vector_push(&self->lines, line)) && *line) {
+    const char *line = length < 0 ? NULL : arena_copy(&self->memory, text, (size_t)length);
+    free(text);
+    while (line && vector_push(&self->lines, line)) {
+        if (!*line)
+            return SITU_OK;
         line += strcspn(line, "\r\n");
         line += line[0] == '\r' && line[1] == '\n' ? 2 : *line != '\0';
     }
-    return has_memory ? SITU_OK : situ_fail(error, SITU_INVALID, "cannot read %s", path);
+    return situ_fail(error, SITU_INVALID, "cannot read %s", path);
 }
 
 static int indent_of(const listing *self, size_t line)
@@ -179,6 +183,6 @@ situ_status explain_write(const offloader *self, situ_error *error)
         status = situ_fail(error, SITU_UNAVAILABLE, "cannot write the explanation: %s", strerror(errno));
     vector_release(&source.loops);
     vector_release(&source.lines);
-    free(source.text);
+    arena_release(&source.memory);
     return status;
 }
