@@ -37,14 +37,16 @@ static void try_handlers(frame *self, uint32_t offset, LLVMValueRef class, LLVMB
     for (const java_handler *handler = method->handlers; handler < method->handlers + method->handler_count;
          handler++) {
         java_class *wanted;
-        situ_error ignored; /* A class that does not load has no instances to catch. */
+        situ_error cause;
         if (offset < handler->start || offset >= handler->end)
             continue;
         if (!handler->class_index) {
             unhandled = frame_edge(self, handler->target);
             break;
         }
-        if (java_resolve_class(method->owner, handler->class_index, &wanted, &ignored) == SITU_OK) {
+        /* A class that does not load has no instances to catch, unless it may load later. */
+        situ_status status = java_resolve_class(method->owner, handler->class_index, &wanted, &cause);
+        if (unit_check_memory(unit, status != SITU_NO_MEMORY) && status == SITU_OK) {
             LLVMValueRef matches = subtype_test(unit, class, wanted);
             ir_branch_if(unit, matches, frame_edge(self, handler->target));
         }

@@ -44,21 +44,23 @@ public class Starved {
 
     private static void starve(String name, Object expected, Supplier<Object> work) {
         int first = Allocator.failures();
-        for (int before = -1, after = first; before != after;) {
-            before = after;
+        boolean mayFailLate = false; // A pending write fails in a later call.
+        for (boolean done = false; !done;) {
+            int before = Allocator.failures();
             Allocator.failNextNewPlace();
             try {
                 Object result = work.get();
-                after = Allocator.failures();
+                done = Allocator.failures() == before;
                 if (!Objects.deepEquals(expected, result)) {
                     throw new AssertionError(name + " gave " + Arrays.deepToString(new Object[] {result}));
                 }
             } catch (SituException | OutOfMemoryError failure) {
-                after = Allocator.failures();
-                if (after == before || !failure.toString().matches("(?is).*memory.*")) {
-                    throw new AssertionError(name + ", after " + (after - before) + " failures", failure);
+                boolean hasCause = Allocator.failures() > before || mayFailLate;
+                if (!hasCause || !failure.toString().matches("(?is).*memory.*")) {
+                    throw new AssertionError(name + " failed wrongly", failure);
                 }
             }
+            mayFailLate = Allocator.failures() > before;
         }
         System.out.println(name + ": " + (Allocator.failures() - first) + " allocations failed");
     }
