@@ -107,6 +107,19 @@ final class Spellings {
         return count;
     }
 
+    static int uniqueByLast(LongArray values, LongArray unique) {
+        int count = 0;
+        long last = -1;
+        for (int i = 0; i < values.length(); i++) {
+            long value = values.get(i);
+            if (value != last) {
+                unique.set(count++, value);
+                last = value;
+            }
+        }
+        return count;
+    }
+
     static void scanFromPrevious(LongArray values, LongArray sums) {
         sums.set(0, values.get(0));
         for (int i = 1; i < values.length(); i++) {

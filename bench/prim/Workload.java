@@ -48,6 +48,7 @@ record Workload(
                     GEMV.spelt("y[i] +=", n -> Trials.multiply(n, Spellings::multiplyInPlace)),
                     SEL.spelt("helper, continue", n -> Trials.select(n, Spellings::selectWithHelper)),
                     UNI.spelt("from the second", n -> Trials.unique(n, Spellings::uniqueFromSecond)),
+                    UNI.spelt("last value kept", n -> Trials.unique(n, Spellings::uniqueByLast)),
                     SCAN.spelt("s[i - 1] + a[i]", n -> Trials.scan(n, Spellings::scanFromPrevious)),
                     BS.spelt("no early exit", n -> Trials.search(KEYS, n / 128, Spellings::searchByHalving)));
 

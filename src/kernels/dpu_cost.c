@@ -56,17 +56,23 @@ static uint32_t integer_instructions(const nest_node *node)
     }
 }
 
+static uint32_t words_of(java_kind kind)
+{
+    return kind == JAVA_LONG || kind == JAVA_DOUBLE ? 2 : 1;
+}
+
 uint32_t dpu_instructions_of(const nest_node *node)
 {
     if (nest_is_access(node))
-        return 1;
+        return words_of(node->stored ? node->stored->kind : node->kind);
     if (!node->operand_count || node->operation >= NEST_CARRIED ||
         (node->operation == NEST_CHOOSE && node->kind == JAVA_BOOLEAN))
         return 0;
     java_kind kind = node->operation == NEST_CHOOSE ? node->kind : node->operands[0]->kind;
-    uint32_t words = kind == JAVA_LONG || kind == JAVA_DOUBLE ? 2 : 1;
+
     bool is_floating = nest_is_floating(kind) || nest_is_floating(node->kind);
-    return words * (is_floating ? floating_instructions(node->operation) : integer_instructions(node));
+    return words_of(kind) *
+           (is_floating ? floating_instructions(node->operation) : integer_instructions(node));
 }
 
 static void add_moves(work *total, double count, double size_bytes, const dpu_array *array)

@@ -10,6 +10,7 @@ enum {
     LEAST_STREAM_BYTES = 128, /* so that a slow stream's view lasts for many strips */
     WINDOW_BYTES = 256,
     LONGEST_STRIP = 1 << 16,
+    STRIP_UNIT = 16, /* so that loops of nearly the same length give the same code */
 };
 
 /* A view starts on a granule, which may be this far below the first element that it must hold. */
@@ -202,6 +203,14 @@ static int64_t bytes_of_strip(const dpu_plan *self, const dpu_stream *stream, in
            (iterations - 1) * llabs(stream->step);
 }
 
+/* An inner loop's last strip would move its views as far as any other, however short it was. */
+static uint32_t even_strip(const dpu_node *loop, int64_t longest)
+{
+    double even = ceil(loop->most_iterations / ceil(loop->most_iterations / (double)longest));
+    int64_t strip = dpu_round_up((int64_t)even, STRIP_UNIT);
+    return (uint32_t)(strip < longest ? strip : longest);
+}
+
 static void size_strip(dpu_plan *self, const nest_loop *loop, uint32_t most_view_bytes)
 {
     dpu_node *planned = dpu_node_of(self, loop->node);
@@ -214,11 +223,7 @@ static void size_strip(dpu_plan *self, const nest_loop *loop, uint32_t most_view
     }
     if (strip > planned->unrolling)
         strip -= strip % planned->unrolling;
-    /* A power of two, so that most lengths of the loop give the same code. */
-    int64_t enough = planned->unrolling;
-    while (enough < strip && (double)enough < planned->most_iterations)
-        enough *= 2;
-    planned->strip = has_streams ? (uint32_t)(loop->depth && enough < strip ? enough : strip) : 0;
+    planned->strip = !has_streams ? 0 : loop->depth ? even_strip(planned, strip) : (uint32_t)strip;
 }
 
 static void size_view(dpu_plan *self, const dpu_stream *stream, uint32_t most_view_bytes)

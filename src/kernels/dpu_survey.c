@@ -8,7 +8,7 @@
 
 enum {
     UNROLLED_INSTRUCTIONS = 112,
-    MOST_UNROLLING = 8,
+    MOST_UNROLLING = 16,
     NEAR_BYTES = 64,
     SMALL_FACTOR = 8,
     EDGE_ITERATIONS = 16
@@ -102,7 +102,7 @@ static uint32_t unrolling_of(const dpu_plan *self, const nest_loop *loop)
         const dpu_node *planned = dpu_node_of(self, *node);
         if (planned->is_computed && (*node)->inner)
             return 1;
-        if (planned->is_computed)
+        if (planned->is_computed && !self->facts->nodes[(*node)->number].range.is_linear)
             instructions += dpu_instructions_of(*node) + (planned->is_linear ? 0 : nest_is_access(*node));
     }
     uint32_t unrolling = MOST_UNROLLING;

@@ -79,8 +79,9 @@ nest_cost cost_of_schedule(const schedule *work)
             continue;
         double passes = mode == KERNEL_COUNTING ? plan->counting_passes : 1;
         double words = (double)(work->pieces.count * kernel->workers * kernel_word_count(plan->facts->nest));
-        cost.seconds += passes * (iterations * kernel->workers * kernel->seconds +
-                                  (double)work->round_count * target->launch_seconds +
+        cost.seconds += (passes - (mode == KERNEL_COUNTING && plan->peeks)) * iterations * kernel->workers *
+                        kernel->seconds;
+        cost.seconds += passes * ((double)work->round_count * target->launch_seconds +
                                   (double)work->stretch_count * stretch_seconds);
         cost.bytes += passes * 2 * words * sizeof(uint64_t);
     }

@@ -67,7 +67,7 @@ static uint64_t initial_value(const nest_job *self, size_t variable)
     return self->inputs[variable_of(self, variable)->operands[0]->index];
 }
 
-static void set_linear_values(const nest_job *self, int64_t iteration, uint64_t *values)
+void job_set_linear_values(const nest_job *self, int64_t iteration, uint64_t *values)
 {
     for (size_t i = 0; i < job_variable_count(self); i++) {
         const nest_node *variable = variable_of(self, i);
@@ -88,7 +88,7 @@ static void start_stretches(const nest_job *self)
             for (size_t i = 0; i < job_variable_count(self); i++)
                 before[i] = carry_neutral(facts->serial_reason ? CARRY_SERIAL : facts->carried[i].kind,
                                           variable_of(self, i)->kind, initial_value(self, i));
-            set_linear_values(self, piece_stretch(work, stretch).first, before);
+            job_set_linear_values(self, piece_stretch(work, stretch).first, before);
         }
     }
 }
@@ -140,7 +140,7 @@ static void hand_over(const nest_job *self, const piece *work)
         return;
     uint64_t *before = job_before(self, work->first_stretch);
     memcpy(before, job_after(self, work->first_stretch - 1), job_variable_count(self) * sizeof *before);
-    set_linear_values(self, work->iterations.first, before);
+    job_set_linear_values(self, work->iterations.first, before);
 }
 
 static situ_status run_pass(nest_job *self, kernel_mode mode)
@@ -186,14 +186,15 @@ static situ_status count(nest_job *self)
 {
     const nest_facts *facts = facts_of(self);
     for (uint32_t level = 1; level <= self->work->plan->counting_passes; level++) {
+        self->is_peeking = level == 1 && self->work->plan->peeks;
         SITU_TRY(run_pass(self, KERNEL_COUNTING));
+        self->is_peeking = false;
         for (size_t i = 0; i < job_variable_count(self); i++) {
             if (facts->carried[i].level == level)
                 accumulate(self, i, self->work->stretch_count);
         }
     }
-    if (plan_counts_instead_of_trying(self->work->plan) && appends_fit(self, self->work->stretch_count))
-        self->may_stop = false;
+
     return SITU_OK;
 }
 
@@ -226,7 +227,7 @@ static void finish_variables(const nest_job *self, uint64_t *variables)
             variables[i] = job_before(self, stretch_count)[i];
         }
     }
-    set_linear_values(self, self->limit, variables);
+    job_set_linear_values(self, self->limit, variables);
 }
 
 /* A piece whose appends do not fit is left to the host, with all after it. */
@@ -253,7 +254,8 @@ static void place_gathered_rows(nest_job *self)
 
 static situ_status run_counted(nest_job *self)
 {
-    SITU_TRY(count(self));
+    if (plan_counts_instead_of_trying(self->work->plan) && appends_fit(self, self->work->stretch_count))
+        self->may_stop = false;
     if (self->may_stop && self->work->plan->writes_resident) {
         if (!self->addresses[KERNEL_TRYING])
             SITU_TRY(install(self, KERNEL_TRYING));
@@ -275,6 +277,7 @@ static situ_status run_gathered(nest_job *self)
 situ_status job_run(nest_job *self, uint64_t *variables)
 {
     start_stretches(self);
+    SITU_TRY(count(self));
     SITU_TRY(self->work->plan->gathers ? run_gathered(self) : run_counted(self));
     finish_variables(self, variables);
     return SITU_OK;

@@ -28,7 +28,7 @@ typedef struct {
     uint64_t *before, *after;               /* the carried variables around each stretch */
     index_span *staged;                     /* by device and array: unchanged rows that the slot holds */
     int64_t limit;                          /* the first iteration that is known to stop, or the end */
-    bool may_stop;
+    bool may_stop, is_peeking;
     pending_updates *updates; /* for each array */
     arena update_memory;
 } nest_job;
@@ -55,6 +55,8 @@ static inline uint64_t *job_after(const nest_job *self, size_t stretch)
 {
     return self->after + stretch * job_variable_count(self);
 }
+
+void job_set_linear_values(const nest_job *self, int64_t iteration, uint64_t *values);
 
 /* round.c: one launch of pieces on different devices, as far as `limit`. It lowers that, and adds updates. */
 situ_status job_run_round(nest_job *self, kernel_mode mode, const piece *const *pieces, size_t count);

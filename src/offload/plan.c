@@ -110,7 +110,18 @@ static situ_status plan_pass(nest_plan *plan, const actor *self, kernel_mode mod
     return SITU_OK;
 }
 
-/* True if no store needs a variable's true value but as the place of an append. */
+/* True if each iteration sets all the variables of level 1 anew. */
+static bool only_remembers(const nest_facts *facts)
+{
+    for (size_t i = 0; i < facts->nest->loop->carried.count; i++) {
+        if (facts->carried[i].level == 1 && facts->carried[i].kind != CARRY_LAST)
+            return false;
+    }
+    return facts->counting_passes;
+}
+
+/* True if no store needs a variable's true value, beyond what peeking gives, but as the place of an append.
+ */
 static bool counts_only_to_append(const nest_plan *plan)
 {
     const nest_facts *facts = plan->facts;
@@ -126,7 +137,8 @@ static bool counts_only_to_append(const nest_plan *plan)
     if (only_appends)
         nest_mark_uses(source, is_used);
     for (size_t i = 0; only_appends && i < source->loop->carried.count; i++)
-        only_appends = facts->carried[i].level + is_used[source->loop->carried.items[i]->number] <= 1;
+        only_appends =
+            facts->carried[i].level + is_used[source->loop->carried.items[i]->number] <= 1U + plan->peeks;
     free(is_used);
     return only_appends;
 }
@@ -144,7 +156,7 @@ static bool is_gathered(const nest_plan *plan)
             (plan->appends[i] ? !is_dpu : facts->may_stop))
             return false;
     }
-    return counts_only_to_append(plan);
+    return facts->counting_passes > plan->peeks && counts_only_to_append(plan);
 }
 
 situ_status plan_kernels(nest_plan *plan, kernel_side *side, const actor *user)
@@ -156,8 +168,9 @@ situ_status plan_kernels(nest_plan *plan, kernel_side *side, const actor *user)
     discard_kernels(plan);
     plan->side = side;
     plan->workers = facts->serial_reason ? 1 : UINT32_MAX;
+    plan->peeks = only_remembers(facts);
     plan->gathers = is_gathered(plan);
-    plan->counting_passes = plan->gathers ? 0 : facts->counting_passes;
+    plan->counting_passes = plan->gathers ? plan->peeks : facts->counting_passes;
     session_lock(side->session);
     situ_status status = plan_pass(plan, &self, KERNEL_WHOLE);
     if (status == SITU_OK && plan->counting_passes)

@@ -29,6 +29,7 @@ typedef struct {
     planned_pass passes[KERNEL_MODE_COUNT];
     uint32_t workers;
     uint32_t counting_passes;
+    bool peeks;   /* the first counting pass needs only the last iteration of each stretch */
     bool gathers; /* in place of counting, each stretch appends to scratch memory of its own */
 } nest_plan;
 

@@ -72,7 +72,7 @@ static void find_rows(const launch_round *self, const piece *work, index_span st
         if (!self->plan->appends[i] || !self->pass->uses[i])
             continue;
         const uint64_t *before = job_before(job, work->first_stretch + (size_t)stretches.first);
-        bool is_counted = self->plan->counting_passes;
+        bool is_counted = self->plan->counting_passes && !self->plan->gathers;
         *rows = job_appended_rows(job, i, before,
                                   is_counted ? job_before(job, work->first_stretch + (size_t)stretches.end)
                                              : before);
@@ -210,6 +210,10 @@ static uint32_t write_words(const launch_round *self, size_t piece_index)
         uint64_t *words = words_of(self, piece_index, stretch);
         memcpy(words + KERNEL_CARRIED, job_before(self->job, work->first_stretch + stretch),
                job_variable_count(self->job) * sizeof *words);
+        if (self->job->is_peeking) {
+            iterations.first = iterations.end - 1;
+            job_set_linear_values(self->job, iterations.first, words + KERNEL_CARRIED);
+        }
         words[kernel_count_word(source)] = (uint64_t)span_count(iterations);
         memcpy(words + kernel_input_word(source, 0), self->job->inputs, source->inputs.count * sizeof *words);
         find_rows(self, work, (index_span){stretch, stretch + 1}, iterations);
@@ -267,7 +271,7 @@ static void read_words(const launch_round *self, size_t piece_index)
         uint64_t *after = job_after(job, work->first_stretch + stretch);
         for (size_t i = 0; i < variables->count; i++)
             after[i] = bridge_bits(variables->items[i]->kind, words[KERNEL_CARRIED + i]);
-        if (words[KERNEL_COMPLETED] < (uint64_t)span_count(iterations))
+        if (!job->is_peeking && words[KERNEL_COMPLETED] < (uint64_t)span_count(iterations))
             job->limit = iterations.first + (int64_t)words[KERNEL_COMPLETED];
     }
 }

@@ -136,11 +136,22 @@ static bool steps_by_one_with(const value_range *subscript, uint32_t depth)
            form_is_constant(&others);
 }
 
-/* One loop for each dimension, and all but the first over the whole of it. */
+/* As in `a[i * n + j]`, for j below n. */
+static bool is_flattened(const nest_facts *facts, const nest_node *store)
+{
+    const value_range *subscript = facts->nodes[store->number].subscripts;
+    const linear_form *limit = &facts->nodes[store->loop->node->number].limit;
+    return store->operand_count == 1 && store->loop->depth == 1 && subscript->is_linear &&
+           llabs(subscript->form.coefficients[1]) == 1 && limit->coefficients[1] == -1 &&
+           llabs(subscript->form.coefficients[0]) == limit->constant + 1;
+}
+
+/* One loop for each dimension, and all but the first over the whole of it; or two over one. */
 static bool covers_rows(const nest_facts *facts, const nest_node *store)
 {
     const value_range *subscripts = facts->nodes[store->number].subscripts;
-    if (store->loop->depth + 1 != store->operand_count)
+    bool is_flat = is_flattened(facts, store);
+    if (!is_flat && store->loop->depth + 1 != store->operand_count)
         return false;
     for (const nest_node *node = store; node->loop; node = node->loop->node) {
         uint32_t depth = node->loop->depth;
@@ -149,10 +160,11 @@ static bool covers_rows(const nest_facts *facts, const nest_node *store)
         limit.coefficients[depth] = 0;
         if ((node != store && !nest_is_true(node->guard)) || !nest_is_true(node->loop->again) ||
             node_is_in_header(node) || !loop->is_counted || !form_is_constant(&limit) || limit.constant < 0 ||
-            !steps_by_one_with(&subscripts[depth], depth))
+            (!is_flat && !steps_by_one_with(&subscripts[depth], depth)))
             return false;
-        if (depth && (subscripts[depth].least ||
-                      subscripts[depth].most + 1 != facts->binding.arrays[store->index].dimensions[depth]))
+        if (depth && !is_flat &&
+            (subscripts[depth].least ||
+             subscripts[depth].most + 1 != facts->binding.arrays[store->index].dimensions[depth]))
             return false;
     }
     return true;

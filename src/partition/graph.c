@@ -77,10 +77,18 @@ nest_node *graph_compute(graph *self, nest_operation operation, java_kind kind, 
         self, (nest_node){operation, kind, .operand_count = right ? 2 : 1, .operands = {left, right}});
 }
 
+/* As in `if (x != last) last = x`. Equal floating-point numbers may differ in their bits. */
+static bool says_equal(const nest_node *condition, const nest_node *one, const nest_node *other)
+{
+    return condition->operation == NEST_EQUAL && !nest_is_floating(one->kind) &&
+           ((condition->operands[0] == one && condition->operands[1] == other) ||
+            (condition->operands[0] == other && condition->operands[1] == one));
+}
+
 static nest_node *choose(graph *self, nest_node *condition, nest_node *then, nest_node *otherwise)
 {
-    if (then == otherwise)
-        return then;
+    if (then == otherwise || says_equal(condition, then, otherwise))
+        return otherwise;
     return graph_share(self, (nest_node){NEST_CHOOSE, then->kind, .operand_count = 3,
                                          .operands = {condition, then, otherwise}});
 }

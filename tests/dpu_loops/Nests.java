@@ -93,6 +93,37 @@ final class Nests {
         return Arrays.hashCode(d.longsOut.toArray()) * 31L + count;
     }
 
+    static long uniqueByLast(Data d, int n) {
+        int count = 0;
+        long last = 0;
+        for (int i = 0; i < n; i++) {
+            if (last != d.longs.get(i)) {
+                last = d.longs.get(i);
+                d.shortsOut.set(count++, (short) (last + i));
+            }
+        }
+        return (Arrays.hashCode(d.shortsOut.toArray()) * 31L + count) * 31 + last;
+    }
+
+    static long differences(Data d, int n) {
+        int previous = n;
+        for (int i = n - 1; i >= 0; i--) {
+            d.longsOut.set(i, (long) (d.bytes.get(i) + 100) * (i % 2 == 0 ? previous >>> 15 : previous));
+            previous = d.ints.get(i) ^ i;
+        }
+        return Arrays.hashCode(d.longsOut.toArray()) * 31L + previous;
+    }
+
+    /** Rows in a flat array, with or without gaps between them. */
+    static long flatRows(Data d, int n, int width, int factor) {
+        for (int row = 0; row < n / 7; row++) {
+            for (int k = 0; k < width; k++) {
+                d.bytesOut.set(row * 7 + k, (byte) (d.ints.get(row * 7 + k) * factor >> 20));
+            }
+        }
+        return Arrays.hashCode(d.bytesOut.toArray());
+    }
+
     static long scan(Data d, int n) {
         long sum = 1;
         for (int i = 0; i < n; i++) {
