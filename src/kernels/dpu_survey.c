@@ -7,7 +7,7 @@
 #include "partition/ranges.h"
 
 enum {
-    UNROLLED_INSTRUCTIONS = 112,
+    UNROLLED_INSTRUCTIONS = 128,
     MOST_UNROLLING = 16,
     NEAR_BYTES = 64,
     SMALL_FACTOR = 8,
