@@ -176,6 +176,9 @@ static void a_mapping_becomes_writable_in_place(void **state)
 /* The run touches a mapping of the test's own, since only a kernel knows where a device's memory lies. */
 static void a_file_cut_short_is_an_error(void **state)
 {
+#if __has_feature(thread_sanitizer)
+    skip(); /* TSan holds a lock of its own during the atomic access that faults, and again in the handler. */
+#endif
     node_rig *rig = *state;
     device_file *file = create_file(rig, 4 * PAGE);
     byte_range mapped = {map_file(rig, file, 0) + 2 * PAGE, 1};
