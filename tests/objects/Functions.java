@@ -238,8 +238,9 @@ public static void exceptionsComeInOrder() {
         Account a = place.put(0, new Account(1));
         try {
             Situ.map(INPUTS, k -> {
-                if (k == 50)
+                if (k == 50) {
                     throw new IllegalStateException("x");
+                }
                 return a.add(k);
             });
         } catch (IllegalStateException e) {
@@ -285,8 +286,9 @@ public static void fieldsInABatch() {
         Situ.batch(() -> {
             for (int k : INPUTS) {
                 a.inc(k);
-                if (k == 9)
+                if (k == 9) {
                     a.n = 0;
+                }
             }
         });
         return a.n;
