@@ -11,8 +11,8 @@ final class Cycles {
 
     /** For a unit, by workload: a little above the slowest spelling, and below hand-tuned C. */
     private static final Map<String, Double> BOUNDS = Map.ofEntries(Map.entry("VA", 7.8),
-            Map.entry("RED", 5.4), Map.entry("HST", 11.0), Map.entry("GEMV", 8.5), Map.entry("SEL", 7.8),
-            Map.entry("UNI", 8.4), Map.entry("SCAN", 14.6), Map.entry("BS", 1600.0), Map.entry("TS", 620.0),
+            Map.entry("RED", 5.1), Map.entry("HST", 11.0), Map.entry("GEMV", 8.5), Map.entry("SEL", 7.8),
+            Map.entry("UNI", 7.8), Map.entry("SCAN", 14.6), Map.entry("BS", 1600.0), Map.entry("TS", 620.0),
             Map.entry("SpMV", 250.0), Map.entry("MLP", 8.5));
 
     private static boolean isWithin(String name, double cycles, double bound) {

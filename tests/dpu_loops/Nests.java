@@ -1,5 +1,6 @@
 import java.util.Arrays;
 import java.util.Random;
+import situ.AnyOrder;
 import situ.ByteArray;
 import situ.IntArray;
 
@@ -158,6 +159,20 @@ final class Nests {
             many[d.ints.get(i) & 0x3003] -= i;
         }
         return (Arrays.hashCode(few) * 31L + Arrays.hashCode(some)) * 31 + Arrays.hashCode(many);
+    }
+
+    /**
+     * Small whole numbers add up exactly in any order. The routine that adds them is paged in under a lock.
+     */
+    @AnyOrder
+    static long floatingHistograms(Data d, int n) {
+        float[] few = new float[3];
+        double[] some = new double[1024];
+        for (int i = 0; i < n; i++) {
+            few[i % 3] += 1;
+            some[d.ints.get(i) & 0x201] += d.bytes.get(i);
+        }
+        return Arrays.hashCode(few) * 31L + Arrays.hashCode(some);
     }
 
     static long gather(Data d, int n) {

@@ -31,11 +31,13 @@ final class Results {
                     (data, n) -> Nests.flatRows(data, n, 7, 255) + Nests.flatRows(data, n, 6, 257), 0),
             new Nest("scan", Nests::scan, 8), new Nest("scanFromPrevious", Nests::scanFromPrevious, 0),
             new Nest("narrowScanFromPrevious", Nests::narrowScanFromPrevious, 0),
-            new Nest("histograms", Nests::histograms, 0), new Nest("gather", Nests::gather, 0),
-            new Nest("strides", Nests::strides, 0), new Nest("rows", Nests::rows, Data.COLUMNS),
-            new Nest("columns", Nests::columns, 0), new Nest("longRows", Nests::longRows, 0),
-            new Nest("compressedRows", Nests::compressedRows, 0), new Nest("openLoop", Nests::openLoop, 0),
-            new Nest("floatingPoint", Nests::floatingPoint, 0), new Nest("failMidway", Nests::failMidway, 0));
+            new Nest("histograms", Nests::histograms, 0),
+            new Nest("floatingHistograms", Nests::floatingHistograms, 0),
+            new Nest("gather", Nests::gather, 0), new Nest("strides", Nests::strides, 0),
+            new Nest("rows", Nests::rows, Data.COLUMNS), new Nest("columns", Nests::columns, 0),
+            new Nest("longRows", Nests::longRows, 0), new Nest("compressedRows", Nests::compressedRows, 0),
+            new Nest("openLoop", Nests::openLoop, 0), new Nest("floatingPoint", Nests::floatingPoint, 0),
+            new Nest("failMidway", Nests::failMidway, 0));
 
     private static void run(Nest nest, Data data, int length) {
         long before = Situ.stats().offloadedNests();
