@@ -113,7 +113,7 @@ static situ_status read_type(scanner *text, element_form *form)
     if (accept(text, "[") || accept(text, "("))
         return situ_fail(text->error, SITU_UNSUPPORTED,
                          "its elements are structured records, which Situ does not read");
-    char word[WORD_BYTES];
+    char word[WORD_BYTES] = "";
     SITU_TRY(read_word(text, word));
     const char *code = word + (word[0] && strchr("<>|=", word[0]));
     if (strcmp(code, "?") == 0)

@@ -6,7 +6,8 @@ enum { COPIED_BYTES = 32 << 20 };
 
 static uint64_t shard_bytes(const resident_array *array)
 {
-    return array->shards[0].row_count * shape_row_bytes(&array->shape);
+    /* Only an array with elements is ever moved, so this is never 0. */
+    return array->shape.size_bytes / shape_rows(&array->shape) * array->shards[0].row_count;
 }
 
 static bool cut_at_shards(const resident_array *array, const cache_request *request, transfer_list *pieces)
@@ -89,7 +90,7 @@ typedef situ_status mover(const actor *self, const resident_array *array, const 
 /* Whole shards where they fit, since those travel in parallel. */
 static situ_status copy_all(const actor *self, const resident_array *array, mover *read, mover *write)
 {
-    if (!array->shards)
+    if (!array->shards || array->shape.size_bytes == 0)
         return SITU_OK;
     uint64_t total = array->shape.size_bytes, each = shard_bytes(array);
     uint64_t step = each < COPIED_BYTES ? COPIED_BYTES / each * each : COPIED_BYTES;

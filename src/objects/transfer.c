@@ -65,14 +65,17 @@ static int compare_pieces(const void *first, const void *second)
     return a->device != b->device ? compare(a->device, b->device) : compare(a->address, b->address);
 }
 
+static bool is_near(const span *last, const transfer *piece)
+{
+    return last->words.device == piece->device && piece->address <= last->end + MOST_GAP_BYTES;
+}
+
 static void add_to_spans(plan *work, const transfer *piece)
 {
     uint64_t end = piece->address + piece->size_bytes;
-    span *last = work->spans.count ? &work->spans.items[work->spans.count - 1] : NULL;
-    if (!last || last->words.device != piece->device || piece->address > last->end + MOST_GAP_BYTES) {
-        last = &work->spans.items[work->spans.count++];
-        *last = (span){.words = *piece, .start = piece->address, .end = end};
-    }
+    if (work->spans.count == 0 || !is_near(&work->spans.items[work->spans.count - 1], piece))
+        work->spans.items[work->spans.count++] = (span){.words = *piece, .start = piece->address, .end = end};
+    span *last = &work->spans.items[work->spans.count - 1];
     last->has_gaps |= piece->address > last->end;
     last->end = end > last->end ? end : last->end;
     last->piece_count++;

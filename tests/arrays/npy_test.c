@@ -33,7 +33,7 @@ static void written_headers_are_read_back(void **state)
     (void)state;
     for (uint64_t round = 0, seed = 1; round < 2000; round++) {
         char header[NPY_MAX_WRITTEN_BYTES];
-        array_shape written = random_shape(&seed), read;
+        array_shape written = random_shape(&seed), read = {0};
         size_t size_bytes = npy_format_header(&written, header);
         assert_int_equal(size_bytes % 64, 0);
         assert_int_equal(parse(header, size_bytes, &read), SITU_OK);
