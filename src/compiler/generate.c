@@ -30,6 +30,9 @@ static const char cpu_passes[] =
     "function(loop-mssa(licm,loop-rotate,licm,simple-loop-unswitch<nontrivial>),simplifycfg," COMBINE ","
     "irce,simplifycfg),"
     "default<O2>";
+static const char unrolling_passes[] =
+    "function(simplifycfg,loop-unroll<O1;no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-max=0>"
+    "," COMBINE ",simplifycfg,break-crit-edges)";
 static const char inlining_passes[] = "always-inline,function(instsimplify,adce,simplifycfg)";
 static const char before_dma_passes[] = "function(break-crit-edges)";
 static const char after_tiling_passes[] =
@@ -76,6 +79,8 @@ static void optimize(compiler_unit *unit)
 {
     unit_verify(unit);
     unit_run_passes(unit, unit->for_dpu ? dpu_passes : cpu_passes);
+    if (unit->unrolled_loop)
+        unit_run_passes(unit, unrolling_passes);
     if (unit_failed(unit))
         return;
     if (unit->for_dpu)

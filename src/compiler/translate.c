@@ -9,7 +9,7 @@
 #include "compiler/runtime.h"
 
 /* Tail calls take no stack, so they are counted: endless recursion must still end. */
-enum { MAX_TAIL_CALLS = 1 << 20 };
+enum { MAX_TAIL_CALLS = 1 << 20, UNROLLED_BYTES = 100, UNROLLED_COPIES = 4 };
 
 static void translate_return(frame *self)
 {
@@ -142,6 +142,21 @@ static void translate_block(frame *self, uint32_t offset)
     LLVMBuildBr(unit->builder, frame_edge(self, offset));
 }
 
+/* Tail calls are counted, and in a short method that is a good share of the work. Only one copy need count.
+ */
+static void ask_for_unrolling(compiler_unit *unit, LLVMValueRef jump)
+{
+    if (!unit->unrolled_loop) {
+        LLVMMetadataRef count[] = {ir_text_node(unit, "llvm.loop.unroll.count"),
+                                   LLVMValueAsMetadata(ir_int(unit, UNROLLED_COPIES))};
+        LLVMMetadataRef loop[] = {LLVMTemporaryMDNode(unit->context, NULL, 0),
+                                  LLVMMDNodeInContext2(unit->context, count, 2)};
+        unit->unrolled_loop = LLVMMDNodeInContext2(unit->context, loop, 2);
+        LLVMMetadataReplaceAllUsesWith(loop[0], unit->unrolled_loop); /* A loop's node starts with itself. */
+    }
+    ir_set_metadata(unit, jump, "llvm.loop", unit->unrolled_loop);
+}
+
 static void count_tail_call(frame *self, LLVMValueRef calls_left)
 {
     compiler_unit *unit = self->unit;
@@ -150,6 +165,8 @@ static void count_tail_call(frame *self, LLVMValueRef calls_left)
     LLVMBuildStore(unit->builder, left, calls_left);
     function_set_place(unit, self->method, 0);
     runtime_raise_if(unit, ir_compare(unit, LLVMIntEQ, left, 0), "vm_raise_stack_overflow", NULL, 0);
+    if (unit->for_dpu && self->method->code_bytes <= UNROLLED_BYTES && !self->method->owner->is_platform)
+        ask_for_unrolling(unit, LLVMGetBasicBlockTerminator(self->restart));
 }
 
 void translate_bytecode(compiler_unit *unit, const unit_function *function)
@@ -166,7 +183,7 @@ void translate_bytecode(compiler_unit *unit, const unit_function *function)
     LLVMBasicBlockRef caught = handlers_enter(&self);
     LLVMBasicBlockRef first = frame_edge(&self, 0);
     self.restart = ir_new_block(unit);
-    LLVMBuildBr(unit->builder, self.restart);
+    LLVMBuildBr(unit->builder, first);
 
     for (uint32_t offset; frame_next_block(&self, &offset);)
         translate_block(&self, offset);

@@ -47,6 +47,7 @@ struct compiler_unit {
     LLVMBuilderRef builder;
     LLVMDIBuilderRef debug_builder;
     LLVMMetadataRef debug_file;
+    LLVMMetadataRef unrolled_loop; /* NULL until some loop asks for it */
     LLVMMemoryBufferRef identity;
     LLVMTypeRef void_type, byte_type, short_type, int_type, long_type, pointer_type, answer_type;
 

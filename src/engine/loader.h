@@ -21,6 +21,7 @@ typedef struct loader loader;
 
 typedef struct {
     const char *dump_folder; /* NULL, or where each DPU program that is loaded goes */
+    uint64_t code_bytes;     /* if not 0, a DPU has no more room for overlays than this: for tests */
     bool host_loads_overlays;
     bool interpreter; /* the runtime includes the interpreter, and there is little room for units */
 } loader_options;

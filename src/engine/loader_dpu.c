@@ -289,6 +289,8 @@ static situ_status prepare_runtime(dpu_loader *self, const loader_options *optio
                           .max_overlays = interprets ? INTERPRETER_OVERLAYS : VM_MAX_OVERLAYS,
                           .unit_data_bytes = interprets ? 0 : UNIT_DATA_BYTES,
                           .code_end = interprets ? VM_BYTECODE_AREA : VM_CODE_AREA + VM_CODE_BYTES};
+    if (options->code_bytes && options->code_bytes < self->layout.code_end - VM_OVERLAY_AREA)
+        self->layout.code_end = VM_OVERLAY_AREA + (uint32_t)options->code_bytes;
     self->runtime_texts[0] = codegen_runtime_text;
     self->runtime_texts[1] = interprets ? codegen_interpreter_text : NULL;
     SITU_TRY(code_space_create(&self->layout, self->runtime_texts, ++self->last_generation,

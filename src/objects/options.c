@@ -100,6 +100,8 @@ static situ_status set_option(session_options *options, const char *key, const c
         return parse_number(key, value, INT64_MAX, &options->devices.memory_bytes, error);
     if (strcmp(key, "cache") == 0)
         return parse_choice(key, value, "true", "false", &options->no_cache, error);
+    if (strcmp(key, "code-bytes") == 0)
+        return parse_number(key, value, INT64_MAX, &options->code.code_bytes, error);
     if (strcmp(key, "cycle-limit") == 0)
         return parse_number(key, value, INT64_MAX, &options->devices.cycle_limit, error);
     if (strcmp(key, "engine") == 0)

@@ -1,4 +1,5 @@
-# One JVM for each engine, device and JDK runs every class of programs/ and model/ (see harness/Runner.java).
+# One JVM for each engine and device runs every class of programs/ and model/ (see harness/Runner.java).
+# The newer JDK gets each engine and each device once.
 # bare/ is compiled without debug tables, and modern/ only by a JDK of version 21 or later.
 if(SITU_SANITIZE)
     return()
@@ -34,6 +35,8 @@ function(java_test name jdk)
         "JAVA_HOME=${jdk};SITU_CODE_CACHE=${CMAKE_CURRENT_BINARY_DIR}/code-cache")
 endfunction()
 
+set(on_cpu --device cpu --memory 67108864)
+
 function(java_suite name jdk)
     set(classes "${CMAKE_CURRENT_BINARY_DIR}/${name}")
     set(javac "${jdk}/bin/javac" -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -Xlint:all,-path -Werror
@@ -49,11 +52,8 @@ function(java_suite name jdk)
     add_custom_target(java_tests_${name} ALL DEPENDS "${classes}/harness/Runner.class")
 
     set(run situ run --quiet --count 4 -ea -cp "${classes}:${collections_jar}")
-    foreach(engine compiler interpreter)
-        java_test(${name}-${engine}-sim "${jdk}" ${run} --engine ${engine} harness.Runner)
-        java_test(${name}-${engine}-cpu "${jdk}" ${run} --engine ${engine} --device cpu --memory 67108864
-                  harness.Runner)
-    endforeach()
+    java_test(${name}-compiler-sim "${jdk}" ${run} harness.Runner)
+    java_test(${name}-interpreter-cpu "${jdk}" ${run} --engine interpreter ${on_cpu} harness.Runner)
     java_test(${name}-library "${jdk}" ${run} --engine interpreter -Dfolders=library harness.Runner)
     set(run "${run}" PARENT_SCOPE)
 endfunction()
@@ -63,8 +63,10 @@ if(SITU_NEWER_JDK)
 endif()
 cmake_path(GET jdk_bin PARENT_PATH default_jdk)
 java_suite(default "${default_jdk}")
-# This is more code than a DPU has room for at once.
-java_test(compiled-library "${default_jdk}" ${run} -Dfolders=library harness.Runner)
+java_test(default-compiler-cpu "${default_jdk}" ${run} ${on_cpu} harness.Runner)
+java_test(default-interpreter-sim "${default_jdk}" ${run} --engine interpreter harness.Runner)
+# With little room for code, so that the DPU often drops some in the middle of a call.
+java_test(compiled-library "${default_jdk}" ${run} -Dsitu.code-bytes=800000 -Dfolders=library harness.Runner)
 
 if(TARGET situ_libdpu)
     java_test(upmem "${default_jdk}" ${run} --device upmem harness.Runner Instances Exceptions Transparency Batching)

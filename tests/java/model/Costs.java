@@ -159,6 +159,38 @@ public class Costs {
         checkBounds(oracle);
     }
 
+    static class Table {
+        final int[] cells = new int[4096];
+        final int[] steps = new int[4096];
+
+        void advance() {
+            for (int i = 0; i < cells.length; i++) {
+                cells[i] += steps[i] + i;
+            }
+        }
+
+        int bump(int index) {
+            return ++cells[index];
+        }
+    }
+
+    private static Stats secondCost(Runnable action) {
+        action.run();
+        return Check.cost(action);
+    }
+
+    public void loopsAreTiledAndWritersStayAlone() {
+        Table table = Situ.devices().get(2).create(Table.class);
+        double dmas = secondCost(table::advance).dmaCount() / 4096.0;
+        double instructions =
+                secondCost(() -> Situ.map(new int[100], k -> table.bump(k))).instructions() / 100.0;
+        Check.equal(2 * 4095 + 1, table.bump(4095));
+        if (System.getProperty("situ.engine", "compiler").equals("compiler")) {
+            Check.atMost(0.1, dmas, "DMAs an element");
+            Check.atMost(150, instructions, "instructions a call that writes");
+        }
+    }
+
     public void loopWithOtherFields() {
         checkBounds(filled(new LoopNode(0)));
     }
