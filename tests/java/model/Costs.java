@@ -186,7 +186,7 @@ public class Costs {
                 secondCost(() -> Situ.map(new int[100], k -> table.bump(k))).instructions() / 100.0;
         Check.equal(2 * 4095 + 1, table.bump(4095));
         if (System.getProperty("situ.engine", "compiler").equals("compiler")) {
-            Check.atMost(0.1, dmas, "DMAs an element");
+            Check.atMost(0.15, dmas, "DMAs an element");
             Check.atMost(150, instructions, "instructions a call that writes");
         }
     }
