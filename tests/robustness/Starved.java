@@ -76,10 +76,7 @@ public class Starved {
     private static void starveObjects(Device device) {
         starve("calls", 10, () -> device.create(Link.class, 2).append(3).scaled(1));
         Link link = device.create(Link.class, 2);
-        starve("fields", 5, () -> {
-            link.append(0).value = 5;
-            return link.next.value;
-        });
+        starve("fields", 5, () -> link.append(5).value);
         starve("values", 10, () -> {
             int[] target = new int[1];
             return link.fill(target, new Pair(7, "abc")) + target[0];
@@ -92,6 +89,24 @@ public class Starved {
         starve("lambdas", 42, () -> device.call(() -> link.value * 21));
         starve("exceptions", "/ by zero", () -> catchRemotely(link));
         starve("batches", new int[] {7, 8, 9}, () -> Situ.map(new int[] {1, 2, 3}, i -> link.scaled(i)));
+    }
+
+    /** Pending writes that cannot be sent put their device out of use, so that no later call misses them. */
+    private static void starveWrites(Device device) {
+        Link link = device.create(Link.class, 0);
+        for (int value = 1; value < 30; value++) {
+            Allocator.failNextNewPlace();
+            try {
+                link.value = value;
+                if (link.divide(1) != value) {
+                    throw new AssertionError("a write was lost");
+                }
+            } catch (SituException failure) {
+                if (!failure.getMessage().contains("memory")) {
+                    throw failure;
+                }
+            }
+        }
     }
 
     private static void starveArrays(Path folder) {
@@ -119,6 +134,7 @@ public class Starved {
         starve("opening", 2, () -> Situ.devices().size());
         starveObjects(Situ.devices().get(1));
         starveArrays(Path.of(args[0]));
+        starveWrites(Situ.devices().get(0));
         if (Allocator.failures() < 100) {
             throw new AssertionError("the allocator is not in use");
         }
