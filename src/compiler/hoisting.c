@@ -79,7 +79,7 @@ static bool may_move(const hoisting *self, LLVMValueRef instruction)
 
 static bool is_guess(const hoisting *self, LLVMValueRef value)
 {
-    return table_get(self->guesses, (const void *)&value, sizeof value);
+    return table_get(self->guesses, (const void *)&value, sizeof(LLVMValueRef));
 }
 
 /* An index may be out of bounds, and a guess may come from null or from an object of another class. */
@@ -105,7 +105,7 @@ static void move(hoisting *self, LLVMValueRef instruction, LLVMValueRef before)
         keep_inside_mram(self, instruction);
         ir_set_metadata(unit, instruction, "range", NULL);
         unit_check_memory(
-            unit, table_put(self->guesses, (const void *)&instruction, sizeof instruction, instruction));
+            unit, table_put(self->guesses, (const void *)&instruction, sizeof(LLVMValueRef), instruction));
     }
     LLVMInstructionRemoveFromParent(instruction);
     LLVMInsertIntoBuilder(unit->builder, instruction);

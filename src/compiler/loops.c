@@ -133,6 +133,11 @@ static int64_t stride_of_phi(tracer *self, LLVMValueRef phi)
     return most;
 }
 
+static int64_t shifted(int64_t stride, int64_t count)
+{
+    return count >= 0 && count < MAX_SHIFT ? bounded(stride << count) : LOOP_ERRATIC;
+}
+
 /* What is loaded from a steady address, or computed from steady values, is taken to be steady. */
 static int64_t stride_of(tracer *self, LLVMValueRef value, int depth)
 {
@@ -157,7 +162,7 @@ static int64_t stride_of(tracer *self, LLVMValueRef value, int depth)
     case LLVMMul:
         return rest ? LOOP_ERRATIC : bounded(first * size_of(last));
     case LLVMShl:
-        return size_of(last) < MAX_SHIFT ? bounded(first << size_of(last)) : LOOP_ERRATIC;
+        return shifted(first, size_of(last));
     case LLVMAnd:
     case LLVMAShr:
     case LLVMLShr:
