@@ -94,10 +94,9 @@ static LLVMValueRef place_of(dpu_builder *self, const nest_node *access, LLVMVal
     const dpu_array *array = dpu_array_of(self->plan, access);
     if (planned->path == DPU_PATH_WINDOW)
         return in_area(self, dpu_reach(self, planned->view, address, ir_int(unit, array->element_bytes)));
-    if (array->copy == DPU_COPY_SHARED)
-        return LLVMBuildIntToPtr(unit->builder, address, unit->pointer_type, "");
-    if (array->copy == DPU_COPY_PRIVATE)
-        return in_area(self, address);
+    if (array->copy != DPU_COPY_NONE)
+        return LLVMBuildGEP2(unit->builder, unit->byte_type, self->copies[array - self->plan->arrays],
+                             &address, 1, "");
     LLVMValueRef within =
         LLVMBuildAnd(unit->builder, address, ir_int(unit, DPU_GRANULE_BYTES - array->element_bytes), "");
     return LLVMBuildGEP2(unit->builder, unit->byte_type, granule_of(self), &within, 1, "");

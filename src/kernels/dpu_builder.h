@@ -20,7 +20,8 @@ typedef struct {
     const dpu_plan *plan;
     LLVMValueRef area;
     dpu_built_node *nodes;   /* by number */
-    LLVMValueRef *origins;   /* for each array: the address of element 0, in MRAM or in its copy */
+    LLVMValueRef *origins;   /* for each array: the address of element 0; 0 if it has a copy */
+    LLVMValueRef *copies;    /* for each array with one: a pointer to element 0 there */
     LLVMValueRef *lengths;   /* for each array: its first dimension, as a long */
     LLVMValueRef *starts;    /* for each view: a slot with the address that it holds */
     LLVMValueRef *positions; /* for each stream: where in the area its leader is, were all iterations 0 */
@@ -50,11 +51,11 @@ LLVMValueRef dpu_add_product(const dpu_builder *self, LLVMValueRef sum, LLVMValu
 void dpu_open_arrays(dpu_builder *self);
 void dpu_close_arrays(dpu_builder *self);
 
-/* In MRAM, or in the array's copy. */
+/* In MRAM, or from the start of the array's copy. */
 LLVMValueRef dpu_address_of(const dpu_builder *self, const nest_node *access, const LLVMValueRef *subscripts);
 
-/* Moves the view if it lacks those bytes. Gives where in the area the address then is. */
-LLVMValueRef dpu_reach(dpu_builder *self, uint32_t view, LLVMValueRef address, LLVMValueRef size_bytes);
+/* Moves the view of that number if it lacks those bytes. Gives where in the area the address then is. */
+LLVMValueRef dpu_reach(dpu_builder *self, uint32_t number, LLVMValueRef address, LLVMValueRef size_bytes);
 
 /* Readies the loop's streams for that many iterations, from the one in `iterations`. */
 void dpu_begin_strip(dpu_builder *self, const nest_loop *loop, LLVMValueRef count);

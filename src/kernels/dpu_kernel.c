@@ -19,11 +19,12 @@
 #define SIMPLIFY "simplifycfg<no-speculate-blocks>"
 #define FRAME_LIMIT "frame-limit"
 
-/* Branches stay branches, and work sinks into those that need it. */
+/* Branches stay branches. "sink" would move each sum to the end of an unrolled loop, and so spill its terms.
+ */
 static const char passes[] =
-    "function(sroa,early-cse<memssa>," SIMPLIFY "," COMBINE
-    ",sink,jump-threading,correlated-propagation," SIMPLIFY ",loop-mssa(licm,loop-rotate,licm),gvn," COMBINE
-    ",jump-threading,sink,dse,adce," SIMPLIFY ")";
+    "function(sroa,early-cse<memssa>," SIMPLIFY "," COMBINE ",jump-threading,correlated-propagation," SIMPLIFY
+    ",loop-mssa(licm,loop-rotate,licm),gvn," COMBINE ",jump-threading,dse,adce," SIMPLIFY
+    ",break-crit-edges)";
 
 static LLVMValueRef begin_function(compiler_unit *unit, const char *name, bool is_work)
 {
@@ -107,6 +108,7 @@ static bool allocate(dpu_builder *self)
     const nest *source = self->plan->source;
     self->nodes = UNIT_NEW(unit, dpu_built_node, source->nodes.count);
     self->origins = UNIT_NEW(unit, LLVMValueRef, source->arrays.count + 1);
+    self->copies = UNIT_NEW(unit, LLVMValueRef, source->arrays.count + 1);
     self->lengths = UNIT_NEW(unit, LLVMValueRef, source->arrays.count + 1);
     self->starts = UNIT_NEW(unit, LLVMValueRef, self->plan->view_count + 1);
     self->positions = UNIT_NEW(unit, LLVMValueRef, self->plan->stream_count + 1);
@@ -167,12 +169,17 @@ static LLVMValueRef build_entry(compiler_unit *unit, const dpu_plan *plan)
     return entry;
 }
 
-situ_status dpu_kernel_build(kernel_factory *factory, const dpu_plan *plan, compiler_unit **out,
-                             situ_error *error)
+situ_status dpu_kernel_build(kernel_factory *factory, const dpu_plan *plan, const char *symbol,
+                             compiler_unit **out, situ_error *error)
 {
     compiler_unit *unit;
     SITU_TRY(kernel_begin(factory, &unit, error));
-    situ_status status = kernel_name(unit, build_entry(unit, plan), error);
+    LLVMValueRef entry = build_entry(unit, plan);
+    if (symbol) /* The code cache must tell it from the same code under its own name. */
+        ir_set_text_attribute(unit, entry, "replaces", symbol);
+    situ_status status = kernel_name(unit, entry, error);
+    if (status == SITU_OK && symbol)
+        LLVMSetValueName2(entry, symbol, strlen(symbol));
     if (status == SITU_OK)
         *out = unit;
     else

@@ -8,9 +8,9 @@
 #include "kernels/dpu_plan.h"
 #include "kernels/factory.h"
 
-/* Gives a named unit, for the caller to destroy. */
-situ_status dpu_kernel_build(kernel_factory *factory, const dpu_plan *plan, compiler_unit **out,
-                             situ_error *error);
+/* Gives a named unit, for the caller to destroy. `symbol` is NULL, or that of a kernel which it replaces. */
+situ_status dpu_kernel_build(kernel_factory *factory, const dpu_plan *plan, const char *symbol,
+                             compiler_unit **out, situ_error *error);
 
 /* A product_generator. SITU_UNSUPPORTED if the code needs more stack than the plan has left for it. */
 situ_status dpu_kernel_generate(compiler_unit *unit, compiler_product **out, situ_error *error);

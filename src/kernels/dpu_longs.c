@@ -47,6 +47,39 @@ static LLVMValueRef compare_halves(compiler_unit *unit, LLVMIntPredicate predica
     return LLVMBuildBinOp(unit->builder, predicate == LLVMIntEQ ? LLVMAnd : LLVMOr, halves[0], halves[1], "");
 }
 
+static bool starts_with_phi(LLVMBasicBlockRef block)
+{
+    return LLVMIsAPHINode(LLVMGetFirstInstruction(block));
+}
+
+/* LLVM would first make a number of the answer. The high words decide unless they are equal. */
+static void branch_on_halves(compiler_unit *unit, LLVMValueRef branch)
+{
+    LLVMValueRef test =
+        LLVMIsABranchInst(branch) && LLVMIsConditional(branch) ? LLVMGetCondition(branch) : NULL;
+    LLVMIntPredicate order = test && LLVMIsAICmpInst(test) ? LLVMGetICmpPredicate(test) : LLVMIntEQ;
+    if (order < LLVMIntSGT || LLVMTypeOf(LLVMGetOperand(test, 0)) != unit->long_type ||
+        LLVMIsConstant(LLVMGetOperand(test, 1)))
+        return;
+    LLVMBasicBlockRef ways[] = {LLVMGetSuccessor(branch, 0), LLVMGetSuccessor(branch, 1)};
+    if (starts_with_phi(ways[0]) || starts_with_phi(ways[1]))
+        return;
+    LLVMBuilderRef builder = unit->builder;
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(branch);
+    LLVMInstructionEraseFromParent(branch);
+    ir_go_to(unit, block);
+    LLVMValueRef halves[2][2];
+    for (unsigned i = 0; i < 4; i++)
+        halves[i / 2][i % 2] = half_of(unit, LLVMGetOperand(test, i % 2), i / 2);
+    LLVMBasicBlockRef by_low = ir_new_block(unit);
+    ir_branch_if(unit, LLVMBuildICmp(builder, LLVMIntEQ, halves[1][0], halves[1][1], ""), by_low);
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, order, halves[1][0], halves[1][1], ""), ways[0], ways[1]);
+    ir_go_to(unit, by_low);
+    LLVMIntPredicate unsigned_order = order - LLVMIntSGT + LLVMIntUGT;
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, unsigned_order, halves[0][0], halves[0][1], ""), ways[0],
+                    ways[1]);
+}
+
 static bool is_running_sum(LLVMValueRef value)
 {
     return LLVMIsAPHINode(value) || (LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == LLVMAdd);
@@ -75,6 +108,7 @@ static LLVMValueRef replacement_of(compiler_unit *unit, LLVMValueRef instruction
 /* Backward, so that the sums before each are still to be seen. */
 static void lower_block(compiler_unit *unit, LLVMBasicBlockRef block)
 {
+    branch_on_halves(unit, LLVMGetBasicBlockTerminator(block));
     for (LLVMValueRef each = LLVMGetLastInstruction(block), before; each; each = before) {
         before = LLVMGetPreviousInstruction(each);
         LLVMValueRef replacement = replacement_of(unit, each);

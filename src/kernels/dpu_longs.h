@@ -1,10 +1,10 @@
-/* Spells out sums and equalities of longs as a DPU does them best, which LLVM does not for RV32. */
+/* Spells out sums and comparisons of longs as a DPU does them best, which LLVM does not for RV32. */
 #ifndef SITU_KERNELS_DPU_LONGS_H
 #define SITU_KERNELS_DPU_LONGS_H
 
 #include "compiler/unit.h"
 
-/* It goes after all of LLVM's passes. */
+/* It goes after all of LLVM's passes, of which the last should be "break-crit-edges". */
 void dpu_lower_longs(compiler_unit *unit);
 
 #endif

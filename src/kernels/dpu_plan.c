@@ -174,3 +174,14 @@ void dpu_plan_release(dpu_plan *self)
 {
     arena_release(&self->memory);
 }
+
+bool dpu_plan_stop_unrolling(dpu_plan *self)
+{
+    bool changes = false;
+    VECTOR_EACH (loop, &self->source->loops) {
+        dpu_node *planned = dpu_node_of(self, (*loop)->node);
+        changes |= planned->unrolling > 1;
+        planned->unrolling = 1;
+    }
+    return changes;
+}

@@ -103,6 +103,9 @@ situ_status dpu_plan_create(const kernel_request *request, uint32_t workspace, d
                             situ_error *error);
 void dpu_plan_release(dpu_plan *self);
 
+/* For code with fewer values at once, in the same layout. False if nothing was unrolled. */
+bool dpu_plan_stop_unrolling(dpu_plan *self);
+
 static inline dpu_node *dpu_node_of(const dpu_plan *self, const nest_node *node)
 {
     return &self->nodes[node->number];

@@ -103,6 +103,15 @@ static LLVMValueRef multiply_longs(dpu_builder *self, LLVMValueRef left, LLVMVal
     return ir_merge_finish(unit, &after, LLVMBuildMul(builder, left, right, ""));
 }
 
+/* As a branch, which keeps LLVM from interleaving the iterations around it. */
+static LLVMValueRef extreme_of_longs(dpu_builder *self, LLVMIntPredicate order, LLVMValueRef left,
+                                     LLVMValueRef right)
+{
+    ir_merge after = ir_merge_new(self->unit, self->unit->long_type);
+    ir_merge_add_if(self->unit, &after, LLVMBuildICmp(self->unit->builder, order, left, right, ""), left);
+    return ir_merge_finish(self->unit, &after, right);
+}
+
 static LLVMValueRef compute(dpu_builder *self, const nest_node *node)
 {
     const value_range *range = &self->plan->facts->nodes[node->number].range;
@@ -121,6 +130,9 @@ static LLVMValueRef compute(dpu_builder *self, const nest_node *node)
     if (node->operation == NEST_MULTIPLY && node->kind == JAVA_LONG && node->loop && !range->is_linear &&
         !LLVMIsConstant(operands[0]) && !LLVMIsConstant(operands[1]))
         return multiply_longs(self, operands[0], operands[1]);
+    if (node->kind == JAVA_LONG && (node->operation == NEST_MIN || node->operation == NEST_MAX))
+        return extreme_of_longs(self, node->operation == NEST_MIN ? LLVMIntSLE : LLVMIntSGE, operands[0],
+                                operands[1]);
     return kernel_compute(self->unit, self->plan->facts, node, operands);
 }
 

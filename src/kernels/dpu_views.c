@@ -54,6 +54,22 @@ static void note_summed_rows(const dpu_builder *self, uint32_t array)
     set_member(self, place + offsetof(vm_summed_rows, origin), array_word(self, array, KERNEL_ADDRESS));
 }
 
+static void open_copy(dpu_builder *self, uint32_t number)
+{
+    compiler_unit *unit = self->unit;
+    const dpu_array *array = &self->plan->arrays[number];
+    LLVMValueRef mask = ir_int(unit, DPU_GRANULE_BYTES - array->element_bytes);
+    LLVMValueRef place =
+        LLVMBuildAdd(unit->builder, LLVMBuildAnd(unit->builder, self->origins[number], mask, ""),
+                     ir_int(unit, array->copy_place), "");
+    self->copies[number] = array->copy == DPU_COPY_PRIVATE
+                               ? LLVMBuildGEP2(unit->builder, unit->byte_type, self->area, &place, 1, "")
+                               : LLVMBuildIntToPtr(unit->builder, place, unit->pointer_type, "");
+    self->origins[number] = ir_int(unit, 0);
+    if (array->is_summed)
+        note_summed_rows(self, number);
+}
+
 void dpu_open_arrays(dpu_builder *self)
 {
     compiler_unit *unit = self->unit;
@@ -63,14 +79,8 @@ void dpu_open_arrays(dpu_builder *self)
             unit->builder, unit->long_type,
             dpu_word_place(self, kernel_array_word(self->plan->source, i) + KERNEL_DIMENSIONS), "");
         self->origins[i] = array_word(self, i, KERNEL_ADDRESS);
-        if (array->copy == DPU_COPY_NONE)
-            continue;
-        LLVMValueRef mask = ir_int(unit, DPU_GRANULE_BYTES - array->element_bytes);
-        self->origins[i] =
-            LLVMBuildAdd(unit->builder, LLVMBuildAnd(unit->builder, self->origins[i], mask, ""),
-                         ir_int(unit, array->copy_place), "");
-        if (array->is_summed)
-            note_summed_rows(self, i);
+        if (array->copy != DPU_COPY_NONE)
+            open_copy(self, i);
     }
     for (uint32_t i = 0; i < self->plan->view_count; i++)
         open_view(self, i);

@@ -48,15 +48,26 @@ static situ_status name(kernel_target *self, const actor *user, planned_kernel *
     dpu_kernel *kernel = (dpu_kernel *)planned;
     if (kernel->unit)
         return SITU_OK;
-    SITU_TRY(dpu_kernel_build(&((dpu_target *)self)->factory, &kernel->plan, &kernel->unit, user->error));
+    SITU_TRY(
+        dpu_kernel_build(&((dpu_target *)self)->factory, &kernel->plan, NULL, &kernel->unit, user->error));
     planned->symbol = compiler_unit_symbol(kernel->unit);
     return SITU_OK;
 }
 
+/* LLVM may interleave unrolled iterations, and spill more than the plan has left room for. */
 static situ_status generate(kernel_target *self, const actor *user, planned_kernel *planned, uint32_t *unit)
 {
-    return kernel_generate(&((dpu_target *)self)->factory, ((dpu_kernel *)planned)->unit, dpu_kernel_generate,
-                           user->session->code, unit, user->error);
+    kernel_factory *factory = &((dpu_target *)self)->factory;
+    dpu_kernel *kernel = (dpu_kernel *)planned;
+    loader *code = user->session->code;
+    situ_status status = kernel_generate(factory, kernel->unit, dpu_kernel_generate, code, unit, user->error);
+    if (status != SITU_UNSUPPORTED || !dpu_plan_stop_unrolling(&kernel->plan))
+        return status;
+    compiler_unit *rolled;
+    SITU_TRY(dpu_kernel_build(factory, &kernel->plan, planned->symbol, &rolled, user->error));
+    status = kernel_generate(factory, rolled, dpu_kernel_generate, code, unit, user->error);
+    compiler_unit_destroy(rolled);
+    return status;
 }
 
 static void discard(planned_kernel *planned)

@@ -67,11 +67,18 @@ final class Nests {
     static long reduce(Data d, int n) {
         long sum = 5;
         int least = 0;
+        long greatest = Long.MIN_VALUE;
+        long lowest = 0;
         for (int i = 0; i < n; i++) {
             sum += d.longs.get(i);
             least = Math.min(least, d.ints.get(i));
+            long mixed = d.longs.get(i) + d.ints.get(i);
+            lowest = Math.min(Math.max(mixed, d.longs.get(i)), lowest);
+            if (mixed > greatest) {
+                greatest = mixed;
+            }
         }
-        return sum * 31 + least;
+        return (sum * 31 + least) * 31 + greatest ^ lowest;
     }
 
     static long filterBytes(Data d, int n) {
