@@ -4,7 +4,7 @@
 
 #include "compiler/ir.h"
 
-enum { WORD_BITS = 32 };
+enum { WORD_BITS = 32, EVEN_WEIGHT = 16 };
 
 static LLVMValueRef half_of(compiler_unit *unit, LLVMValueRef value, bool is_high)
 {
@@ -52,6 +52,36 @@ static bool starts_with_phi(LLVMBasicBlockRef block)
     return LLVMIsAPHINode(LLVMGetFirstInstruction(block));
 }
 
+/* True if that way only hands a running value on, as most iterations do with a minimum or a maximum. */
+static bool keeps(LLVMBasicBlockRef way, LLVMValueRef value)
+{
+    LLVMValueRef first = LLVMGetFirstInstruction(way);
+    if (!LLVMIsAPHINode(value) || !LLVMIsABranchInst(first) || LLVMIsConditional(first))
+        return false;
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(LLVMGetSuccessor(first, 0)); LLVMIsAPHINode(phi);
+         phi = LLVMGetNextInstruction(phi)) {
+        for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+            if (LLVMGetIncomingBlock(phi, i) == way && LLVMGetIncomingValue(phi, i) == value)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* The likelier way gets the conditional jump, and the other two jumps. Greater odds would move blocks apart.
+ */
+static void branch_by(compiler_unit *unit, LLVMValueRef test, LLVMValueRef holds,
+                      const LLVMBasicBlockRef *ways)
+{
+    LLVMMetadataRef weights[] = {ir_text_node(unit, "branch_weights"), NULL, NULL};
+    for (size_t i = 0; i < 2; i++) {
+        bool is_usual = keeps(ways[i], LLVMGetOperand(test, 0)) || keeps(ways[i], LLVMGetOperand(test, 1));
+        weights[1 + i] = LLVMValueAsMetadata(ir_int(unit, EVEN_WEIGHT + is_usual));
+    }
+    ir_set_metadata(unit, LLVMBuildCondBr(unit->builder, holds, ways[0], ways[1]), "prof",
+                    LLVMMDNodeInContext2(unit->context, weights, 3));
+}
+
 /* LLVM would first make a number of the answer. The high words decide unless they are equal. */
 static void branch_on_halves(compiler_unit *unit, LLVMValueRef branch)
 {
@@ -73,11 +103,10 @@ static void branch_on_halves(compiler_unit *unit, LLVMValueRef branch)
         halves[i / 2][i % 2] = half_of(unit, LLVMGetOperand(test, i % 2), i / 2);
     LLVMBasicBlockRef by_low = ir_new_block(unit);
     ir_branch_if(unit, LLVMBuildICmp(builder, LLVMIntEQ, halves[1][0], halves[1][1], ""), by_low);
-    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, order, halves[1][0], halves[1][1], ""), ways[0], ways[1]);
+    branch_by(unit, test, LLVMBuildICmp(builder, order, halves[1][0], halves[1][1], ""), ways);
     ir_go_to(unit, by_low);
     LLVMIntPredicate unsigned_order = order - LLVMIntSGT + LLVMIntUGT;
-    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, unsigned_order, halves[0][0], halves[0][1], ""), ways[0],
-                    ways[1]);
+    branch_by(unit, test, LLVMBuildICmp(builder, unsigned_order, halves[0][0], halves[0][1], ""), ways);
 }
 
 static bool is_running_sum(LLVMValueRef value)

@@ -103,13 +103,16 @@ static LLVMValueRef multiply_longs(dpu_builder *self, LLVMValueRef left, LLVMVal
     return ir_merge_finish(unit, &after, LLVMBuildMul(builder, left, right, ""));
 }
 
-/* As a branch, which keeps LLVM from interleaving the iterations around it. */
-static LLVMValueRef extreme_of_longs(dpu_builder *self, LLVMIntPredicate order, LLVMValueRef left,
-                                     LLVMValueRef right)
+/* As a branch, which keeps LLVM from interleaving the iterations around it. A variable seldom changes. */
+static LLVMValueRef extreme_of_longs(dpu_builder *self, const nest_node *node, const LLVMValueRef *operands)
 {
+    bool is_second_kept = node->operands[1]->operation == NEST_CARRIED;
+    LLVMValueRef kept = operands[is_second_kept];
+    LLVMValueRef other = operands[!is_second_kept];
+    LLVMIntPredicate order = node->operation == NEST_MIN ? LLVMIntSLE : LLVMIntSGE;
     ir_merge after = ir_merge_new(self->unit, self->unit->long_type);
-    ir_merge_add_if(self->unit, &after, LLVMBuildICmp(self->unit->builder, order, left, right, ""), left);
-    return ir_merge_finish(self->unit, &after, right);
+    ir_merge_add_if(self->unit, &after, LLVMBuildICmp(self->unit->builder, order, kept, other, ""), kept);
+    return ir_merge_finish(self->unit, &after, other);
 }
 
 static LLVMValueRef compute(dpu_builder *self, const nest_node *node)
@@ -131,8 +134,7 @@ static LLVMValueRef compute(dpu_builder *self, const nest_node *node)
         !LLVMIsConstant(operands[0]) && !LLVMIsConstant(operands[1]))
         return multiply_longs(self, operands[0], operands[1]);
     if (node->kind == JAVA_LONG && (node->operation == NEST_MIN || node->operation == NEST_MAX))
-        return extreme_of_longs(self, node->operation == NEST_MIN ? LLVMIntSLE : LLVMIntSGE, operands[0],
-                                operands[1]);
+        return extreme_of_longs(self, node, operands);
     return kernel_compute(self->unit, self->plan->facts, node, operands);
 }
 
