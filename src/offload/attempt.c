@@ -25,7 +25,8 @@ static situ_status update_plan(const attempt *self, nest_part *part)
 static situ_status make_part(const attempt *self, nest_part *part, const bool *is_for_host, bool is_host)
 {
     SITU_TRY(loop_lift(self->loop, &part->source, self->frame.user->error));
-    if (part->source->nodes.count != self->facts->nest->nodes.count)
+    if (part->source->nodes.count != self->facts->nest->nodes.count ||
+        part->source->inputs.count != self->facts->nest->inputs.count)
         return situ_fail(self->frame.user->error, SITU_UNSUPPORTED,
                          "a class that it uses was initialised meanwhile");
     distribution_keep(part->source, self->facts, is_for_host, is_host);

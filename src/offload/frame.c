@@ -113,12 +113,23 @@ static situ_status read_element(nest_frame *self, uint32_t number)
     return refuse(self, "the element that it starts from cannot be read");
 }
 
+static jobject read_item(const nest_frame *self, const nest_input *input)
+{
+    JNIEnv *env = self->user->env;
+    jobject array = self->objects[input->parent];
+    jsize place = nest_formula_value(input->subscript, self->inputs);
+    bool is_inside = array && place >= 0 && place < (*env)->GetArrayLength(env, array);
+    return is_inside ? (*env)->GetObjectArrayElement(env, array, place) : NULL;
+}
+
 static situ_status read_input(nest_frame *self, uint32_t number)
 {
     JNIEnv *env = self->user->env;
     const nest_input *input = &self->source->inputs.items[number];
     if (input->source == NEST_FROM_FIELD)
         SITU_TRY(read_field(self, number));
+    else if (input->source == NEST_FROM_ITEM)
+        self->objects[number] = read_item(self, input);
     else if (input->source == NEST_FROM_ELEMENT)
         SITU_TRY(read_element(self, number));
     else if (input->source == NEST_FROM_LOCAL && input->kind == JAVA_REFERENCE)
@@ -314,6 +325,14 @@ static situ_status write_field(const nest_frame *self, const nest_input *input, 
     SITU_TRY(jvm_field_id(env, input->field, &id, self->user->error));
     if (!(input->field->access & JAVA_STATIC))
         bridge_set_field(env, self->objects[input->parent], id, input->kind, bits);
+    else if (input->kind == JAVA_BOOLEAN)
+        (*env)->SetStaticBooleanField(env, class, id, value.z);
+    else if (input->kind == JAVA_BYTE)
+        (*env)->SetStaticByteField(env, class, id, value.b);
+    else if (input->kind == JAVA_CHAR)
+        (*env)->SetStaticCharField(env, class, id, value.c);
+    else if (input->kind == JAVA_SHORT)
+        (*env)->SetStaticShortField(env, class, id, value.s);
     else if (input->kind == JAVA_INT)
         (*env)->SetStaticIntField(env, class, id, value.i);
     else if (input->kind == JAVA_LONG)

@@ -29,10 +29,11 @@ void joining_adopt(attempt *self)
         for (size_t i = 0;
              region->link.consumer == loop_number(self->loop) && i < self->frame.source->arrays.count; i++) {
             operand *array = &self->frame.arrays[i];
-            if (stands_in_for(self, region, array))
+            bool is_stood_in = stands_in_for(self, region, array);
+            if (is_stood_in)
                 array->resident = region->stand_in.resident;
-            self->follows_producer |=
-                region->is_produced && array->resident && is_in_local(self, i, region->link.local);
+            self->follows_producer |= region->is_produced && array->resident &&
+                                      (is_stood_in || is_in_local(self, i, region->link.local));
         }
     }
 }

@@ -11,11 +11,12 @@ static bool moves_element_of(const nest_facts *facts, const nest_node *node, uin
            facts->nodes[node->number].is_needed && facts_array_of(facts, node) == array;
 }
 
+/* Also those that only a stop needs, which are not marked yet. */
 static size_t access_count(const nest_facts *facts, uint32_t array)
 {
     size_t count = 0;
     VECTOR_EACH (node, &facts->nest->nodes)
-        count += moves_element_of(facts, *node, array);
+        count += nest_is_access(*node) && facts_array_of(facts, *node) == array;
     return count;
 }
 

@@ -29,6 +29,11 @@ static bool never_stops(const nest_facts *facts, const nest_node *stop)
     return !facts->nodes[stop->guard->number].range.most;
 }
 
+static bool may_not_end(const nest_facts *facts, const nest_node *node)
+{
+    return node->inner && !facts->nodes[node->number].is_counted && !facts->nodes[node->number].cap_count;
+}
+
 static bool stops(const nest_facts *facts, const nest_node *node)
 {
     return node->operation == NEST_STOP ? !never_stops(facts, node) : facts->nodes[node->number].needs_check;
@@ -77,15 +82,22 @@ static void count_uses(analysis *self)
     }
 }
 
-/* A load sees no store of the nest's if each store is at its own subscripts, later in the same outer
- * iteration. */
+/* The node itself, or the loop around it that lies directly in the outer loop. */
+static const nest_node *statement_of(const nest_node *node)
+{
+    while (node->loop->depth)
+        node = node->loop->node;
+    return node;
+}
+
+/* A load sees no store of the nest's if each store that meets it comes later in the same outer iteration. */
 static bool may_see_store(analysis *self, const nest_node *load)
 {
     const nest_facts *facts = self->facts;
     VECTOR_EACH (store, &facts->nest->nodes) {
         if ((*store)->operation == NEST_STORE &&
             facts_array_of(facts, *store) == facts_array_of(facts, load) &&
-            ((*store)->number < load->number || load->loop->depth ||
+            (statement_of(*store)->number <= statement_of(load)->number ||
              !sets_never_meet_across_iterations(&self->sets, *store, load)))
             return true;
     }
@@ -151,7 +163,7 @@ static bool stops_see_stores(const analysis *self)
 {
     VECTOR_EACH (node, &self->facts->nest->nodes) {
         source_set sources = stops(self->facts, *node) ? sources_of_check(self, *node) : 0;
-        if ((*node)->inner && !self->facts->nodes[(*node)->number].is_counted)
+        if (may_not_end(self->facts, *node))
             sources |= self->sources[(*node)->number];
         if ((sources & source_stored) || (sources && variables_see_stores(self)))
             return true;
@@ -183,7 +195,7 @@ static void check_speculation(analysis *self)
     const nest_facts *facts = self->facts;
     VECTOR_EACH (node, &facts->nest->nodes) {
         const node_facts *known = &facts->nodes[(*node)->number];
-        bool is_open = (*node)->inner && !known->is_counted && known->is_needed;
+        bool is_open = may_not_end(facts, *node) && known->is_needed;
         if (is_open && ((self->sources[(*node)->number] & ~source_stored) || leaves_early(facts)))
             analysis_make_serial(self, "an inner loop might not end if it ran ahead of its turn");
         if (facts->counting_passes && (*node)->operation != NEST_STORE && stops(facts, *node))

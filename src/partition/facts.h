@@ -39,6 +39,8 @@ typedef struct {
     int64_t least, most;
 } value_range;
 
+enum { FACTS_MAX_CAPS = 3 };
+
 typedef struct {
     value_range range;
     value_range *subscripts; /* of an access */
@@ -48,6 +50,9 @@ typedef struct {
     bool is_needed;          /* for some effect or result */
     bool is_counted;         /* a NEST_LOOP: it runs while `limit` is not negative, or leaves early */
     linear_form limit;
+    uint32_t cap_count; /* an uncounted NEST_LOOP, as up to a minimum: its body runs only while no cap is
+                           negative */
+    linear_form *caps;
     double runs; /* an estimate of how often it is computed */
 } node_facts;
 

@@ -34,7 +34,7 @@ static void lift(graph *nodes, uint32_t loop_number, const char *locals)
     for (uint32_t local = 0; local < built->method->max_locals && locals[local]; local++) {
         if (locals[local] != JAVA_VOID)
             root.current->values[local] =
-                lift_input(nodes, (nest_input){NEST_FROM_LOCAL, (java_kind)locals[local], local, 0, NULL, 0});
+                lift_input(nodes, (nest_input){NEST_FROM_LOCAL, (java_kind)locals[local], .index = local});
     }
     built->start = root.loops[loop_number].start;
     built->end = root.loops[loop_number].end;

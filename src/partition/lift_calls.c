@@ -52,11 +52,67 @@ static void refuse_call(lifter *self, const java_method *method)
     lifter_refuse(self, "calls", name);
 }
 
-/* No program can tell when one of the JDK's classes is initialised. */
+static bool is_of_math(const java_method *method)
+{
+    return strcmp(method->owner->name, "java/lang/Math") == 0 ||
+           strcmp(method->owner->name, "java/lang/StrictMath") == 0;
+}
+
+/* Every pow of the JDK's gives x * x for an exponent of 2. */
+static void lift_power(lifter *self, const java_method *method)
+{
+    static const uint64_t two = 0x4000000000000000;
+    const nest_node *exponent = lifter_pop(self, JAVA_DOUBLE);
+    nest_node *base = lifter_pop(self, JAVA_DOUBLE);
+    if (exponent->operation == NEST_CONSTANT && exponent->bits == two)
+        lifter_push(self, graph_compute(self->graph, NEST_MULTIPLY, JAVA_DOUBLE, base, base));
+    else
+        refuse_call(self, method);
+}
+
+static bool only_computes(const java_method *method, int depth_left);
+
+static bool is_private_business(const java_method *method, java_instruction instruction, int depth_left)
+{
+    java_field *field;
+    java_call call;
+    situ_error ignored;
+    if (instruction.opcode == BC_GETSTATIC || instruction.opcode == BC_PUTSTATIC)
+        return java_resolve_field(method->owner, instruction.index, &field, &ignored) == SITU_OK &&
+               field->owner == method->owner;
+    if (instruction.opcode < BC_INVOKEVIRTUAL || instruction.opcode > BC_NEW)
+        return true;
+    if (instruction.opcode > BC_INVOKESTATIC ||
+        java_resolve_call(method->owner, (uint8_t)instruction.opcode, instruction.index, &call, &ignored) !=
+            SITU_OK)
+        return false;
+    if (call.method->owner == method->owner)
+        return depth_left && only_computes(call.method, depth_left - 1);
+    return is_of_math(call.method) ||
+           (call.method->owner->is_platform && strcmp(call.method->name, "desiredAssertionStatus") == 0);
+}
+
+/* True if it touches nothing but its own class's static fields, as in filling a table. */
+static bool only_computes(const java_method *method, int depth_left)
+{
+    for (uint32_t offset = 0; offset < method->code_bytes; offset = java_decode(method, offset).next) {
+        if (!is_private_business(method, java_decode(method, offset), depth_left))
+            return false;
+    }
+    return method->code != NULL;
+}
+
+/* No program can tell when one of the JDK's classes is initialised, or one that only computes. Reading its
+ * field does that. */
 bool lift_would_initialize(const lifter *self, java_class *class)
 {
-    return !class->is_platform && class != self->graph->nest->method->owner &&
-           java_needs_initialization(class);
+    enum { MAX_CALL_DEPTH = 2 };
+    if (class->is_platform || class == self->graph->nest->method->owner || !java_needs_initialization(class))
+        return false;
+    const java_method *initializer = java_find_method(class, "<clinit>", "()V");
+    return !initializer || initializer->owner != class || class->interface_count ||
+           (class->super && lift_would_initialize(self, class->super)) ||
+           !only_computes(initializer, MAX_CALL_DEPTH);
 }
 
 /* Of the JDK, only static methods on numbers are worth a try. */
@@ -115,6 +171,8 @@ void lift_call(lifter *self)
         lifter_refuse(self, "cannot be linked:", error.message);
     } else if (find_operation(call.method, &operation)) {
         lift_operation(self, call.method, operation);
+    } else if (is_of_math(call.method) && strcmp(call.method->name, "pow") == 0) {
+        lift_power(self, call.method);
     } else if (!lift_resident_call(self, call.method)) {
         const java_method *body = inlined_body(self, call.method);
         if (body)

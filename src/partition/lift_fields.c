@@ -5,7 +5,7 @@
 
 static const uint32_t no_parent = UINT32_MAX;
 
-/* NULL unless the instruction assigns a field whose type a register holds as it is. */
+/* NULL unless the instruction assigns a field of a primitive type. */
 static java_field *assigned_field(const lifter *self, const java_instruction *instruction)
 {
     java_field *field;
@@ -13,7 +13,7 @@ static java_field *assigned_field(const lifter *self, const java_instruction *in
     if ((instruction->opcode != BC_PUTFIELD && instruction->opcode != BC_PUTSTATIC) ||
         java_resolve_field(self->method->owner, instruction->index, &field, &ignored) != SITU_OK)
         return NULL;
-    return field->kind != JAVA_REFERENCE && field->kind == lifter_register_kind(field->kind) ? field : NULL;
+    return field->kind != JAVA_REFERENCE ? field : NULL;
 }
 
 static nest_input *input_of(const lifter *root, uint32_t number)
@@ -61,15 +61,13 @@ static void use_assigned(lifter *self, const java_field *field, uint32_t number)
     if (assigns)
         *variable = lifter_pop(self, field->kind);
     if (!(field->access & JAVA_STATIC)) {
-        const nest_node *object = lifter_pop(self, JAVA_REFERENCE);
-        lift_assume(self, object, NULL);
+        uint32_t object = lift_assume(self, lifter_pop(self, JAVA_REFERENCE), NULL);
         if (graph_failed(self->graph))
             return;
         nest_input *input = input_of(self, number);
-        if (object->index > self->fields[number]->index ||
-            (input->parent != no_parent && input->parent != object->index))
+        if (object > self->fields[number]->index || (input->parent != no_parent && input->parent != object))
             lifter_refuse(self, "uses more than one variable's field", field->name);
-        input->parent = object->index;
+        input->parent = object;
     } else {
         input_of(self, number)->parent = 0;
     }
@@ -82,9 +80,7 @@ static void read_constant(lifter *self, java_field *field)
     uint64_t bits;
     nest_input input = {NEST_FROM_FIELD, field->kind, .field = field};
     if (self->instruction.opcode == BC_GETFIELD) {
-        const nest_node *object = lifter_pop(self, JAVA_REFERENCE);
-        lift_assume(self, object, NULL);
-        input.parent = object->index;
+        input.parent = lift_assume(self, lifter_pop(self, JAVA_REFERENCE), NULL);
     } else if (java_static_constant(field, &bits)) {
         java_kind kind = lifter_register_kind(field->kind);
         lifter_push(self,

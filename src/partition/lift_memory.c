@@ -12,7 +12,8 @@ nest_node *lift_input(graph *target, nest_input input)
     for (; number < built->inputs.count; number++) {
         const nest_input *other = &built->inputs.items[number];
         if (other->source == input.source && other->index == input.index && other->parent == input.parent &&
-            other->field == input.field && other->offset == input.offset)
+            other->field == input.field && other->offset == input.offset &&
+            other->subscript == input.subscript)
             break;
     }
     if (number == built->inputs.count)
@@ -20,13 +21,40 @@ nest_node *lift_input(graph *target, nest_input input)
     return graph_share(target, (nest_node){NEST_INPUT, lifter_register_kind(input.kind), .index = number});
 }
 
-void lift_assume(lifter *self, const nest_node *object, const java_method *method)
+/* As in `frames[k]`, where the nest does not change k. */
+static bool is_fixed_item(const lifter *self, const nest_node *row)
 {
+    return row->operation == NEST_ROW && row->operands[0]->operation == NEST_INPUT &&
+           nest_is_formula(self->graph->nest, row->operands[1]);
+}
+
+uint32_t lift_assume(lifter *self, const nest_node *object, const java_method *method)
+{
+    if (is_fixed_item(self, object))
+        object = lift_input(self->graph,
+                            (nest_input){NEST_FROM_ITEM, JAVA_REFERENCE, .parent = object->operands[0]->index,
+                                         .subscript = object->operands[1]});
     if (object->operation != NEST_INPUT)
-        lifter_refuse(self, "uses an object from an array", "");
+        lifter_refuse(self, "takes an object from an array, at a place that changes", "");
     else
         graph_check_memory(self->graph, vector_push(&self->graph->nest->assumptions,
                                                     (nest_assumption){object->index, method}));
+    return object->index;
+}
+
+/* With no probe, since the array may hold objects. The host checks what each iteration is sure to read. */
+static void check_fixed_item(lifter *self, const nest_node *row)
+{
+    graph *nodes = self->graph;
+    if (nest_is_true(self->current->predicate)) {
+        lift_assume(self, row, NULL);
+        return;
+    }
+    nest_node *length =
+        lift_input(nodes, (nest_input){NEST_FROM_DIMENSION, JAVA_INT, .parent = row->operands[0]->index});
+    lift_stop_if(self,
+                 predicate_compare(nodes, NEST_LESS, row->operands[1], graph_constant(nodes, JAVA_INT, 0)));
+    lift_stop_if(self, predicate_not(nodes, predicate_compare(nodes, NEST_LESS, row->operands[1], length)));
 }
 
 /* An array that is only probed so far has no element type. */
@@ -99,8 +127,9 @@ void lift_host_array(lifter *self)
     nest_node access = {0};
     if (opcode == BC_ARRAYLENGTH) {
         uint32_t input = follow_rows(self, lifter_pop(self, JAVA_REFERENCE), &access);
-        lifter_push(self, lift_input(self->graph, (nest_input){NEST_FROM_DIMENSION, JAVA_INT,
-                                                               access.operand_count, input, NULL, 0}));
+        lifter_push(self,
+                    lift_input(self->graph, (nest_input){NEST_FROM_DIMENSION, JAVA_INT,
+                                                         .index = access.operand_count, .parent = input}));
         return;
     }
     if (opcode == BC_AASTORE) {
@@ -114,8 +143,12 @@ void lift_host_array(lifter *self)
     nest_node row = {NEST_ROW, JAVA_REFERENCE, .operand_count = 2,
                      .operands = {lifter_pop(self, JAVA_REFERENCE), subscript}};
     uint32_t input = follow_rows(self, &row, &access);
-    add_access(self, (nest_array){.input = input, .element = element == JAVA_REFERENCE ? JAVA_VOID : element},
-               access);
+    if (element == JAVA_REFERENCE && is_fixed_item(self, &row))
+        check_fixed_item(self, &row);
+    else
+        add_access(self,
+                   (nest_array){.input = input, .element = element == JAVA_REFERENCE ? JAVA_VOID : element},
+                   access);
     if (element == JAVA_REFERENCE)
         lifter_push(self, graph_share(self->graph, row));
 }
@@ -129,9 +162,7 @@ static bool is_resident_class(const java_class *class)
 
 static uint32_t pop_resident(lifter *self)
 {
-    const nest_node *array = lifter_pop(self, JAVA_REFERENCE);
-    lift_assume(self, array, NULL);
-    return array->index;
+    return lift_assume(self, lifter_pop(self, JAVA_REFERENCE), NULL);
 }
 
 static void lift_resident_access(lifter *self, const java_method *method, bool stores)
@@ -151,9 +182,9 @@ static void lift_dimension(lifter *self)
     const nest_node *dimension = lifter_pop(self, JAVA_INT);
     if (dimension->operation != NEST_CONSTANT)
         lifter_refuse(self, "asks for a dimension that is not a constant", "");
-    lifter_push(self,
-                lift_input(self->graph, (nest_input){NEST_FROM_DIMENSION, JAVA_INT, (uint32_t)dimension->bits,
-                                                     pop_resident(self), NULL, 0}));
+    lifter_push(self, lift_input(self->graph, (nest_input){NEST_FROM_DIMENSION, JAVA_INT,
+                                                           .index = (uint32_t)dimension->bits,
+                                                           .parent = pop_resident(self)}));
 }
 
 bool lift_resident_call(lifter *self, const java_method *method)
@@ -166,8 +197,8 @@ bool lift_resident_call(lifter *self, const java_method *method)
     else if (strcmp(method->name, "dim") == 0)
         lift_dimension(self);
     else if (strcmp(method->name, "length") == 0)
-        lifter_push(self, lift_input(self->graph, (nest_input){NEST_FROM_LENGTH, JAVA_LONG, 0,
-                                                               pop_resident(self), NULL, 0}));
+        lifter_push(self, lift_input(self->graph, (nest_input){NEST_FROM_LENGTH, JAVA_LONG,
+                                                               .parent = pop_resident(self)}));
     else
         lifter_refuse(self, "calls a resident array's", method->name);
     return true;

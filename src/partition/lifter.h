@@ -66,7 +66,7 @@ nest_node **lift_field_variable(const lifter *self, const java_instruction *inst
 nest_node *lift_input(graph *target, nest_input input);
 void lift_host_array(lifter *self); /* loads, stores and arraylength */
 bool lift_resident_call(lifter *self, const java_method *method);
-void lift_assume(lifter *self, const nest_node *object, const java_method *method);
+uint32_t lift_assume(lifter *self, const nest_node *object, const java_method *method); /* its input */
 
 /* recurrences.c: once the nest is complete. */
 void lift_recurrences(graph *nodes);

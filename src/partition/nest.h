@@ -102,10 +102,11 @@ struct nest_loop {
 /* A value from the host that the nest does not change. */
 typedef struct {
     enum {
-        NEST_FROM_NOWHERE,   /* it is not used */
-        NEST_FROM_LOCAL,     /* number `index` */
-        NEST_FROM_FIELD,     /* `field`, static or of the input `parent` */
-        NEST_FROM_ELEMENT,   /* of the array `parent`, at the input numbered `index` plus `offset` */
+        NEST_FROM_NOWHERE, /* it is not used */
+        NEST_FROM_LOCAL,   /* number `index` */
+        NEST_FROM_FIELD,   /* `field`, static or of the input `parent` */
+        NEST_FROM_ITEM,    /* of the array of objects `parent`, at the formula `subscript`; null if outside */
+        NEST_FROM_ELEMENT, /* of the array `parent`, at the input numbered `index` plus `offset` */
         NEST_FROM_DIMENSION, /* number `index` of the array `parent` */
         NEST_FROM_LENGTH,    /* all elements of the resident array `parent` */
     } source;
@@ -113,6 +114,7 @@ typedef struct {
     uint32_t index, parent;
     java_field *field;
     int32_t offset;
+    const nest_node *subscript;
 } nest_input;
 
 /* Two of these may turn out to be one array. A host array of arrays counts as one with more dimensions. */
@@ -165,6 +167,16 @@ static inline bool nest_is_floating(java_kind kind)
 {
     return kind == JAVA_FLOAT || kind == JAVA_DOUBLE;
 }
+
+/* NEST_MIN or NEST_MAX if the node is that of its last two operands, also as `x < y ? x : y` on integers. */
+nest_operation nest_extreme_of(const nest_node *node);
+
+/* If the loop's test is `sides[0] + gap <= sides[1]` on integers, gives the gap, 0 or 1; else -1. */
+int nest_test_sides(const nest_loop *loop, const nest_node *sides[2]);
+
+/* True for a short formula of ints from locals and fields, which the host can work out before the nest. */
+bool nest_is_formula(const nest *self, const nest_node *node);
+int32_t nest_formula_value(const nest_node *node, const uint64_t *inputs);
 
 /* The nodes that must be computed for this one to be. Gives how many. */
 enum { NEST_MAX_USES = NEST_MAX_RANK + 4 };

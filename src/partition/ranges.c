@@ -33,6 +33,9 @@ node_facts *ranges_allocate(const nest *source, arena *memory)
         if (nest_is_access(source->nodes.items[i]) &&
             !(nodes[i].subscripts = ARENA_NEW(memory, value_range, NEST_MAX_RANK)))
             return NULL;
+        if (source->nodes.items[i]->inner &&
+            !(nodes[i].caps = ARENA_NEW(memory, linear_form, FACTS_MAX_CAPS)))
+            return NULL;
     }
     return nodes;
 }
@@ -360,19 +363,68 @@ static double guess_iterations(const finder *self, const loop_bounds *bounds)
     return (most + (least > 0 ? least : 0)) / 2;
 }
 
+/* Adds a cap for each linear value that the node is at most, or with a negative sign at least. */
+static void add_caps(const finder *self, const nest_node *node, int sign, linear_form cap, node_facts *loop)
+{
+    enum { MAX_NESTING = FACTS_MAX_CAPS };
+    const nest_node *pending[MAX_NESTING + 1] = {node};
+    for (size_t count = 1, opened = 0; count && loop->cap_count < FACTS_MAX_CAPS;) {
+        node = pending[--count];
+        loop->caps[loop->cap_count] = cap;
+        if (range_of(self, node)->is_linear) {
+            loop->cap_count += form_add(&loop->caps[loop->cap_count], &range_of(self, node)->form, sign);
+        } else if (nest_extreme_of(node) == (sign > 0 ? NEST_MIN : NEST_MAX) && opened++ < MAX_NESTING) {
+            pending[count++] = node->operands[node->operand_count - 1];
+            pending[count++] = node->operands[node->operand_count - 2];
+        }
+    }
+}
+
+/* Gives the last iteration that they allow. */
+static int64_t find_caps(const finder *self, const nest_loop *loop)
+{
+    node_facts *known = &self->nodes[loop->node->number];
+    const nest_node *sides[2];
+    int64_t last = uncounted;
+    int gap = nest_test_sides(loop, sides);
+    known->cap_count = 0;
+    for (int side = 0; side < 2 && gap >= 0; side++) {
+        linear_form cap = {.constant = -gap};
+        const value_range *other = range_of(self, sides[!side]);
+        if (other->is_linear && form_add(&cap, &other->form, side ? -1 : 1))
+            add_caps(self, sides[side], side ? 1 : -1, cap, known);
+    }
+    for (uint32_t i = 0; i < known->cap_count; i++) {
+        linear_form rest = known->caps[i];
+        int64_t step = -rest.coefficients[loop->depth];
+        rest.coefficients[loop->depth] = 0;
+        if (step > 0 && floor_divide(extreme(self, &rest, 1), step) < last)
+            last = floor_divide(extreme(self, &rest, 1), step);
+    }
+    return last;
+}
+
+/* As count_loop, for an inner loop such as a tile's, which ends at the lesser of two bounds. */
+static bool cap_loop(finder *self, const nest_loop *loop, loop_bounds *out)
+{
+    visit_header(self, loop, (loop_bounds){0}, -1);
+    *out = (loop_bounds){.last = find_caps(self, loop)};
+    visit_header(self, loop, of_header(*out), -1);
+    return out->last < uncounted && find_caps(self, loop) <= out->last;
+}
+
 /* A variable that climbs while it is below a bound lies between its first value and that, whatever they are.
  */
 static void bound_climber(const finder *self, const nest_loop *loop)
 {
-    const nest_node *test = loop->test;
-    if (test->operation != NEST_CHOOSE || test->operands[0]->operation != NEST_LESS ||
-        test->operands[1]->operation != NEST_CONSTANT || test->operands[2]->operation != NEST_CONSTANT)
+    const nest_node *sides[2];
+    int gap = nest_test_sides(loop, sides);
+    if (gap < 0)
         return;
-    bool is_strict = nest_is_true(test->operands[1]);
-    const nest_node *variable = test->operands[0]->operands[!is_strict];
-    wide most = (wide)range_of(self, test->operands[0]->operands[is_strict])->most - is_strict;
+    const nest_node *variable = sides[0];
+    wide most = (wide)range_of(self, sides[1])->most - gap;
     wide step;
-    if (variable->operation != NEST_CARRIED || variable->loop != loop || nest_is_floating(variable->kind) ||
+    if (variable->operation != NEST_CARRIED || variable->loop != loop ||
         range_of(self, variable)->is_linear || !find_step(self, variable, variable->next, &step) ||
         step <= 0 || most + step > interval_of_kind(variable->kind).most)
         return;
@@ -384,13 +436,16 @@ static void visit_loop(finder *self, const nest_loop *loop, double runs)
 {
     loop_bounds bounds;
     bool is_counted = self->nodes[loop->node->number].is_counted = count_loop(self, loop, &bounds);
-    if (!is_counted)
+    bool is_capped = !is_counted && loop->depth && cap_loop(self, loop, &bounds);
+    if (!is_capped)
+        self->nodes[loop->node->number].cap_count = 0;
+    if (!is_counted && !is_capped)
         bounds = (loop_bounds){.last = uncounted};
     if (!loop->depth)
         self->outer_iterations = is_counted ? bounds.last + 1 : -1;
     if (!loop->depth && self->stretch)
         bounds = (loop_bounds){.first = self->stretch->first, .last = self->stretch->end - 1};
-    runs *= is_counted ? guess_iterations(self, &bounds) : GUESSED_ITERATIONS;
+    runs *= is_counted || is_capped ? guess_iterations(self, &bounds) : GUESSED_ITERATIONS;
     visit_header(self, loop, loop->depth ? of_header(bounds) : bounds, runs);
 
     /* What the header computed has a narrower range in the rest. */

@@ -10,6 +10,7 @@ typedef struct {
     const java_method *method;
     const bytecode_loop *loops;
     size_t loop_count;
+    arena *memory;
 } method_loops;
 
 static bool calls_array_method(const java_method *method, const java_instruction *instruction,
@@ -59,6 +60,7 @@ typedef struct {
     const method_loops *code;
     uint32_t allocation;
     intermediate found;
+    bool is_of_copy;
     bool *is_seen;
     uint32_t *pending;
     size_t pending_count;
@@ -72,40 +74,36 @@ static void reach(walk *self, uint32_t offset)
     }
 }
 
+static bool start_walk(walk *self, uint32_t offset)
+{
+    self->is_seen = ARENA_NEW(self->code->memory, bool, self->code->method->code_bytes);
+    self->pending = ARENA_NEW(self->code->memory, uint32_t, self->code->method->code_bytes);
+    if (self->is_seen && self->pending)
+        reach(self, offset);
+    return self->pending_count;
+}
+
+/* What only leaves a loop, as a `return` in it does, runs on the host even when the devices did all of it. */
+static bool repeats(const method_loops *self, uint32_t loop, uint32_t offset)
+{
+    const bool *members = loops_members(self->method, self->loops[loop], self->memory);
+    return members && members[offset - self->loops[loop].start];
+}
+
 /* False if there is a third user, or one outside a loop. */
 static bool note_use(walk *self, uint32_t offset)
 {
     intermediate *found = &self->found;
     uint32_t loop = loop_around(self->code, self->allocation, offset);
-    if (loop == NO_LOOP || loop == found->producer || loop == found->consumer)
-        return loop != NO_LOOP;
+    if (loop == NO_LOOP || !repeats(self->code, loop, offset))
+        return false;
+    if (loop == found->producer || loop == found->consumer)
+        return true;
     if (found->consumer != NO_LOOP)
         return false;
     found->consumer = loop < found->producer ? found->producer : loop;
     found->producer = loop < found->producer ? loop : found->producer;
     return true;
-}
-
-static bool follow(walk *self)
-{
-    const java_method *method = self->code->method;
-    while (self->pending_count) {
-        java_instruction instruction = java_decode(method, self->pending[--self->pending_count]);
-        bool is_of_local = instruction.index == self->found.local;
-        if (is_of_local && instruction.opcode >= BC_ISTORE && instruction.opcode <= BC_ASTORE)
-            continue;
-        if (is_of_local && instruction.opcode == BC_ALOAD && !is_harmless_use(method, instruction.next) &&
-            !note_use(self, instruction.offset))
-            return false;
-        for (uint32_t i = 0; i < java_successor_count(&instruction); i++)
-            reach(self, java_successor(method, &instruction, i));
-        for (const java_handler *handler = method->handlers;
-             handler && handler < method->handlers + method->handler_count; handler++) {
-            if (instruction.offset >= handler->start && instruction.offset < handler->end)
-                reach(self, handler->target);
-        }
-    }
-    return self->found.consumer != NO_LOOP;
 }
 
 /* True if the loops can be reached without this allocation: the local may then hold another array. */
@@ -123,6 +121,58 @@ static bool can_be_entered(const java_method *method, uint32_t from, uint32_t to
     return false;
 }
 
+/* A for-each copies the array to another local, and sets a length and a counter. Gives the offset after that,
+ * or 0. */
+static uint32_t after_for_each_start(const java_method *method, uint32_t offset)
+{
+    static const java_opcode opcodes[] = {BC_ALOAD,  BC_ASTORE, BC_ALOAD, BC_ARRAYLENGTH,
+                                          BC_ISTORE, BC_SIPUSH, BC_ISTORE};
+    for (size_t i = 0; i < sizeof opcodes / sizeof *opcodes; i++) {
+        if (offset >= method->code_bytes || java_decode(method, offset).opcode != opcodes[i])
+            return 0;
+        offset = java_decode(method, offset).next;
+    }
+    return offset;
+}
+
+static bool follow(walk *self);
+
+/* A copy that only the loop after it uses counts as a use by that loop. */
+static bool note_load(walk *self, const java_instruction *load)
+{
+    const method_loops *code = self->code;
+    uint32_t start = after_for_each_start(code->method, load->offset);
+    uint32_t loop = start ? loop_around(code, self->allocation, start) : NO_LOOP;
+    if (loop == NO_LOOP || code->loops[loop].start != start || self->is_of_copy)
+        return note_use(self, load->offset);
+    java_instruction store = java_decode(code->method, load->next);
+    walk copy = {code, store.offset, {store.index, loop, loop}, .is_of_copy = true};
+    return start_walk(&copy, store.next) && follow(&copy) &&
+           !can_be_entered(code->method, load->offset, code->loops[loop].end) && note_use(self, start);
+}
+
+static bool follow(walk *self)
+{
+    const java_method *method = self->code->method;
+    while (self->pending_count) {
+        java_instruction instruction = java_decode(method, self->pending[--self->pending_count]);
+        bool is_of_local = instruction.index == self->found.local;
+        if (is_of_local && instruction.opcode >= BC_ISTORE && instruction.opcode <= BC_ASTORE)
+            continue;
+        if (is_of_local && instruction.opcode == BC_ALOAD && !is_harmless_use(method, instruction.next) &&
+            !note_load(self, &instruction))
+            return false;
+        for (uint32_t i = 0; i < java_successor_count(&instruction); i++)
+            reach(self, java_successor(method, &instruction, i));
+        for (const java_handler *handler = method->handlers;
+             handler && handler < method->handlers + method->handler_count; handler++) {
+            if (instruction.offset >= handler->start && instruction.offset < handler->end)
+                reach(self, handler->target);
+        }
+    }
+    return self->found.consumer != NO_LOOP;
+}
+
 static bool is_stored_between(const java_method *method, uint32_t local, uint32_t offset, uint32_t end)
 {
     while (offset < end) {
@@ -134,38 +184,31 @@ static bool is_stored_between(const java_method *method, uint32_t local, uint32_
     return false;
 }
 
-static bool find_users(walk *self, const java_instruction *allocation, const java_instruction *store)
+/* Without memory it finds none, and the array simply crosses. */
+static bool find_users(walk *self, const java_instruction *store)
 {
     const java_method *method = self->code->method;
-    memset(self->is_seen, 0, method->code_bytes);
-    self->allocation = allocation->offset;
-    self->found = (intermediate){store->index, NO_LOOP, NO_LOOP};
-    self->pending_count = 0;
-    reach(self, store->next);
-    if (!follow(self))
+    if (!start_walk(self, store->next) || !follow(self))
         return false;
     uint32_t end = self->code->loops[self->found.consumer].end;
-    return !can_be_entered(method, allocation->offset, end) &&
+    return !can_be_entered(method, self->allocation, end) &&
            !is_stored_between(method, store->index, store->next, end);
 }
 
 bool regions_find(const java_method *method, const bytecode_loop *loops, size_t loop_count,
                   intermediates *out)
 {
-    const method_loops code = {method, loops, loop_count};
-    walk self = {.code = &code,
-                 .is_seen = malloc(method->code_bytes),
-                 .pending = calloc(method->code_bytes, sizeof(uint32_t))};
-    bool has_memory = self.is_seen && self.pending;
+    bool has_memory = true;
     java_instruction last = java_decode(method, 0);
     while (has_memory && last.next < method->code_bytes) {
         java_instruction instruction = java_decode(method, last.next);
-        if (instruction.opcode == BC_ASTORE && allocates(method, &last) &&
-            find_users(&self, &last, &instruction))
+        arena memory = {0};
+        const method_loops code = {method, loops, loop_count, &memory};
+        walk self = {&code, last.offset, .found = {instruction.index, NO_LOOP, NO_LOOP}};
+        if (instruction.opcode == BC_ASTORE && allocates(method, &last) && find_users(&self, &instruction))
             has_memory = vector_push(out, self.found);
+        arena_release(&memory);
         last = instruction;
     }
-    free(self.pending);
-    free(self.is_seen);
     return has_memory;
 }

@@ -91,6 +91,8 @@ static isl_set *iterations_of(iteration_space space, const nest_node *access)
         set = isl_set_lower_bound_si(set, isl_dim_set, node->loop->depth, 0);
         if (loop->is_counted && !node_is_in_header(node))
             set = isl_set_intersect(set, isl_aff_ge_set(affine(space, &loop->limit), affine(space, &zero)));
+        for (uint32_t i = 0; i < loop->cap_count && !node_is_in_header(node); i++)
+            set = isl_set_intersect(set, isl_aff_ge_set(affine(space, &loop->caps[i]), affine(space, &zero)));
         if (is_in_body)
             set = isl_set_intersect(set, where_guard_may_hold(space, node->guard, 2 * MAX_CONDITIONS));
     }
@@ -117,8 +119,8 @@ static isl_set *whole_array(element_sets *self, const nest_node *access)
     const array_binding *array = &self->facts->binding.arrays[access->index];
     isl_set *set = isl_set_universe(isl_space_set_alloc(self->context, 0, access->operand_count));
     for (unsigned i = 0; i < access->operand_count; i++)
-        set = isl_set_upper_bound_si(isl_set_lower_bound_si(set, isl_dim_set, i, 0), isl_dim_set, i,
-                                     (int)(array->dimensions[i] - 1));
+        set = isl_set_upper_bound_val(isl_set_lower_bound_si(set, isl_dim_set, i, 0), isl_dim_set, i,
+                                      isl_val_int_from_si(self->context, array->dimensions[i] - 1));
     return set;
 }
 

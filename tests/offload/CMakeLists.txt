@@ -15,7 +15,7 @@ endforeach()
 file(GLOB sources CONFIGURE_DEPENDS cases/*.java)
 set(java "${Java_JAVA_EXECUTABLE}" -XX:TieredStopAtLevel=1)
 set(javac "${Java_JAVAC_EXECUTABLE}" -J-XX:TieredStopAtLevel=1 -Xlint:all -Werror)
-set(cases Cases Shapes Dependences Stops Generated)
+set(cases Cases Shapes Dependences Stops Spellings Generated)
 add_custom_command(
     OUTPUT expected.txt
     COMMAND ${java} "${CMAKE_CURRENT_SOURCE_DIR}/NestGenerator.java" ${SITU_NEST_SEED} ${SITU_NEST_COUNT} Generated.java

@@ -29,6 +29,7 @@ public final class Traffic {
             }
             check("halo", 1, 2, WORDS_BYTES + 24L * M * Double.BYTES, 2, () -> stencil(spread));
             check("region", 2, 2, WORDS_BYTES, 3.0 * N * M, () -> region(numbers));
+            check("tiles", 1, 1, WORDS_BYTES, N * M - 1, () -> tiles(numbers, 1000));
             check("distribution", 1, 1, WORDS_BYTES, N * M - 1, () -> bothSides(numbers));
             check("annotation", 1, 3, MATRIX_BYTES, N, () -> permutedRows(onDisk));
             check("small loops", 0, 0, MATRIX_BYTES, 0, () -> smallLoops(numbers));
@@ -104,10 +105,22 @@ public final class Traffic {
             larger[i] = a.get(i) + 3L;
         }
         long sum = 0;
-        for (int i = 0; i < larger.length; i++) {
-            sum += larger[i];
+        for (long each : larger) {
+            sum += each;
         }
         return sum;
+    }
+
+    /** It leaves zeros, as it found. */
+    private static double tiles(IntArray a, int size) {
+        int last = 0;
+        for (int first = 0; first < N * M - 1; first += size) {
+            for (int i = first; i < Math.min(first + size, N * M - 1); i++) {
+                a.set(i, a.get(i) * i);
+                last++;
+            }
+        }
+        return last;
     }
 
     private static double bothSides(IntArray a) {

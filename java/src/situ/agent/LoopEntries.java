@@ -26,6 +26,7 @@ final class LoopEntries {
     private static final String FRAME = "situ/internal/LoopFrame";
     private static final String INDEPENDENT = "Lsitu/Independent;";
     private static final String ANY_ORDER = "Lsitu/AnyOrder;";
+    private static final int OFFER_STACK_WORDS = 3;
 
     private final MethodNode method;
     private final List<MethodLoop> loops;
@@ -54,6 +55,7 @@ final class LoopEntries {
         for (int i = 0; i < offers.length; i++) {
             if (offers[i] != null) {
                 method.instructions.insert(loops.get(i).frame(), offers[i].instructions);
+                method.maxStack = Math.max(method.maxStack, OFFER_STACK_WORDS);
             }
         }
     }
