@@ -1,6 +1,7 @@
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 import situ.IntArray;
 import situ.Situ;
@@ -80,6 +81,39 @@ public class ArraySpeed {
         return 0;
     }
 
+    static long fill(int[] array, int count) {
+        for (int i = 0; i < count; i++) {
+            array[i] = i;
+        }
+        return 0;
+    }
+
+    static long fill(IntArray array, int count) {
+        for (int i = 0; i < count; i++) {
+            array.set(i, i);
+        }
+        return 0;
+    }
+
+    static long update(int[] array, int[] places) {
+        for (int place : places) {
+            array[place]++;
+        }
+        return 0;
+    }
+
+    static long update(IntArray array, int[] places) {
+        for (int place : places) {
+            array.set(place, array.get(place) + 1);
+        }
+        return 0;
+    }
+
+    static long fenced(long result) {
+        Situ.fence();
+        return result;
+    }
+
     static Measure repeated(String name, LongSupplier pass) {
         int passes = 8;
         return new Measure(name, passes * HOT, () -> {
@@ -103,6 +137,12 @@ public class ArraySpeed {
                     repeated("hit, at random", () -> gather(array, places)),
                     repeated("plain, by columns", () -> columns(plainSquare)),
                     repeated("hit, by columns", () -> columns(square, side)));
+            report(100 * ROUNDS, repeated("plain, set in order", () -> fill(plain, HOT)),
+                    repeated("hit, set in order", () -> fill(array, HOT)),
+                    repeated("plain, += at random", () -> update(plain, places)),
+                    repeated("hit, += at random", () -> update(array, places)));
+            CompletableFuture.runAsync(Situ::fence, task -> new Thread(task).start()).join();
+            report(100 * ROUNDS, repeated("the same, once shared", () -> update(array, places)));
         }
     }
 
@@ -119,6 +159,13 @@ public class ArraySpeed {
                                 return sum(buffer, buffer.length);
                             }),
                     new Measure("scan", scanned, () -> sum(array, scanned)),
+                    new Measure("fill and copyFrom", buffer.length,
+                            () -> {
+                                fill(buffer, buffer.length);
+                                array.copyFrom(0, buffer);
+                                return 0;
+                            }),
+                    new Measure("fill", scanned, () -> fenced(fill(array, scanned))),
                     new Measure("scattered writes", written, () -> scatter(array, places)),
                     new Measure("random reads, no reuse", 500,
                             () -> gather(array, random.ints(500, 0, COLD).toArray())));

@@ -36,7 +36,7 @@ static situ_status announce_write(const actor *self, resident_array *array)
 static situ_status check_value(const actor *self, const resident_array *array, uint64_t bits)
 {
     int64_t value = element_signed(array->type, bits);
-    if (element_fits(array->type, array->shape.form, value))
+    if (!((uint64_t)value & element_refused_bits(array->type, array->shape.form)))
         return SITU_OK;
     return situ_fail(self->error, SITU_INVALID, "%" PRId64 " does not fit its elements, which are %s", value,
                      npy_name_type(array->shape.form).text);
@@ -58,8 +58,6 @@ static situ_status set(const actor *self, resident_array *array, uint64_t positi
 {
     element_form form = array->shape.form;
     uint8_t stored[sizeof bits];
-    SITU_TRY(check_value(self, array, bits));
-    SITU_TRY(announce_write(self, array));
     element_encode(form, bits, stored);
     return cache_write(array->cache, &array->segment, position * form.size_bytes, stored, form.size_bytes,
                        self->error);
@@ -67,8 +65,51 @@ static situ_status set(const actor *self, resident_array *array, uint64_t positi
 
 situ_status array_set(const actor *self, resident_array *array, uint64_t position, uint64_t bits)
 {
+    if (check_value(self, array, bits) != SITU_OK)
+        return leave(self, array, self->error->status);
+    return array_set_each(self, array, &(array_assignment){position, bits}, 1);
+}
+
+situ_status array_set_each(const actor *self, resident_array *array, const array_assignment *writes,
+                           size_t count)
+{
     array->user = self;
-    return leave(self, array, set(self, array, position, bits));
+    situ_status status = announce_write(self, array);
+    for (size_t i = 0; status == SITU_OK && i < count; i++)
+        status = set(self, array, writes[i].position, writes[i].bits);
+    return leave(self, array, status);
+}
+
+static situ_status set_run(const actor *self, resident_array *array, uint64_t position, size_t count,
+                           const uint8_t *values)
+{
+    element_form own = element_native_form(array->type);
+    if (element_is_native(array->type, array->shape.form))
+        return cache_write(array->cache, &array->segment, position * own.size_bytes, values,
+                           count * own.size_bytes, self->error);
+    for (size_t i = 0; i < count; i++)
+        SITU_TRY(set(self, array, position + i, element_decode(own, values + i * own.size_bytes)));
+    return SITU_OK;
+}
+
+static size_t find_mark(const uint8_t *marks, size_t from, size_t count, uint8_t mark)
+{
+    const uint8_t *found = memchr(marks + from, mark, count - from);
+    return found ? (size_t)(found - marks) : count;
+}
+
+situ_status array_set_marked(const actor *self, resident_array *array, uint64_t position, size_t count,
+                             const void *values, const uint8_t *marks)
+{
+    size_t each = element_native_form(array->type).size_bytes;
+    array->user = self;
+    situ_status status = announce_write(self, array);
+    for (size_t first = find_mark(marks, 0, count, 1); status == SITU_OK && first < count;) {
+        size_t end = find_mark(marks, first, count, 0);
+        status = set_run(self, array, position + first, end - first, (const uint8_t *)values + first * each);
+        first = find_mark(marks, end, count, 1);
+    }
+    return leave(self, array, status);
 }
 
 bool array_peek(const resident_array *array, uint64_t position, size_t count, void *to)

@@ -60,6 +60,16 @@ situ_status array_close(const actor *self, resident_array *array);
 situ_status array_get(const actor *self, resident_array *array, uint64_t position, uint64_t *bits);
 situ_status array_set(const actor *self, resident_array *array, uint64_t position, uint64_t bits);
 
+typedef struct {
+    uint64_t position, bits;
+} array_assignment;
+
+/* Many writes through the cache, whose values the caller has checked: a list, or those of a run marked 1. */
+situ_status array_set_each(const actor *self, resident_array *array, const array_assignment *writes,
+                           size_t count);
+situ_status array_set_marked(const actor *self, resident_array *array, uint64_t position, size_t count,
+                             const void *values, const uint8_t *marks);
+
 /* Runs of elements of the array's Java type. These go round the cache. */
 situ_status array_read(const actor *self, resident_array *array, uint64_t position, size_t count, void *to);
 situ_status array_write(const actor *self, resident_array *array, uint64_t position, size_t count,

@@ -95,9 +95,9 @@ int64_t element_signed(element_type type, uint64_t bits)
     return (int64_t)(bits << unused_bits) >> unused_bits;
 }
 
-bool element_fits(element_type type, element_form form, int64_t value)
+uint64_t element_refused_bits(element_type type, element_form form)
 {
     if (form.kind == FORM_BOOLEAN)
-        return value == 0 || value == 1;
-    return form.size_bytes == types[type].form.size_bytes || (uint64_t)value >> 8 * form.size_bytes == 0;
+        return ~(uint64_t)1;
+    return form.size_bytes == types[type].form.size_bytes ? 0 : UINT64_MAX << 8 * form.size_bytes;
 }

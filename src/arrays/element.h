@@ -45,7 +45,7 @@ void element_convert(element_form from_form, const uint8_t *from, element_form t
 /* The bits of a value of the type, extended by their sign. */
 int64_t element_signed(element_type type, uint64_t bits);
 
-/* Whether a value of a type that reads the form survives being stored in it. */
-bool element_fits(element_type type, element_form form, int64_t value);
+/* A value of a type that reads the form survives being stored in it if it has none of these bits. */
+uint64_t element_refused_bits(element_type type, element_form form);
 
 #endif

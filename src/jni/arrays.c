@@ -1,5 +1,9 @@
 /* The methods of situ.internal.NativeArrays, which documents them. None holds the session's lock. */
+#include <linux/membarrier.h>
+#include <stdatomic.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "arrays/array.h"
 #include "jni/entry.h"
@@ -19,6 +23,9 @@ typedef enum { ORIGIN_ALLOCATED, ORIGIN_CREATED, ORIGIN_RAW, ORIGIN_OPENED } arr
 
 /* Java's arrays are held still only while memory is copied, never while a device or a disk is awaited. */
 enum { COPIED_BYTES = 16 << 20 };
+
+/* As in the Java classes Page and HeldWrites. */
+enum { JAVA_PAGE_BYTES = 2048, JAVA_PAGE_WORDS = JAVA_PAGE_BYTES / sizeof(jlong), LOGGED_WRITES = 512 };
 
 static situ_status copy_text(const actor *self, jbyteArray bytes, char **out)
 {
@@ -111,6 +118,50 @@ NATIVE(jlong, get, jlong session, jlong array, jlong position)
 NATIVE(void, set, jlong session, jlong array, jlong position, jlong bits)
 {
     AS_ACTOR(session, array_set(&self, array_at(array), (uint64_t)position, (uint64_t)bits));
+}
+
+NATIVE(void, setEach, jlong session, jlong array, jlongArray pairs, jint count)
+{
+    array_assignment writes[LOGGED_WRITES];
+    (*env)->GetLongArrayRegion(env, pairs, 0, 2 * count, (jlong *)writes);
+    AS_ACTOR(session, array_set_each(&self, array_at(array), writes, (size_t)count));
+}
+
+/* The marks are read first, since a thread that is still writing the page sets its mark last. */
+NATIVE(void, setMarked, jlong session, jlong array, jlong position, jlongArray page, jint skipped_words)
+{
+    jlong values[JAVA_PAGE_WORDS], marks[JAVA_PAGE_WORDS];
+    size_t count = JAVA_PAGE_BYTES / element_native_form(array_at(array)->type).size_bytes;
+    (*env)->GetLongArrayRegion(env, page, skipped_words + JAVA_PAGE_WORDS, (jsize)(count / sizeof(jlong)),
+                               marks);
+    atomic_thread_fence(memory_order_acquire);
+    (*env)->GetLongArrayRegion(env, page, skipped_words, JAVA_PAGE_WORDS, values);
+    AS_ACTOR(session,
+             array_set_marked(&self, array_at(array), (uint64_t)position, count, values, (uint8_t *)marks));
+}
+
+NATIVE(jlong, refusedBits, jlong array)
+{
+    (void)env;
+    return (jlong)element_refused_bits(array_at(array)->type, array_at(array)->shape.form);
+}
+
+NATIVE(jboolean, isCached, jlong session)
+{
+    (void)env;
+    return ((situ_session *)entry_pointer(session))->caching.enabled;
+}
+
+/* The first registration takes milliseconds, so it is put off until the fence is needed. */
+NATIVE(jboolean, fenceAllThreads, jboolean only_asks)
+{
+    (void)env;
+    if (only_asks) {
+        long commands = syscall(SYS_membarrier, MEMBARRIER_CMD_QUERY, 0, 0);
+        return commands > 0 && (commands & MEMBARRIER_CMD_PRIVATE_EXPEDITED);
+    }
+    return syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0 &&
+           syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0;
 }
 
 NATIVE(jboolean, peek, jlong array, jlong position, jint count, jlongArray page, jint skipped_words)

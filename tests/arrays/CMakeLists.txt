@@ -16,14 +16,14 @@ add_custom_target(arrays_cases ALL DEPENDS "${classes}/Cases.class")
 
 set(run $<TARGET_FILE:situ> run --count 4 -cp "${classes}")
 set(with_files "${CMAKE_CURRENT_SOURCE_DIR}/with_files.sh")
-set(cases Cases Capacity Elements Fields Messages NumpyFiles)
+set(cases Cases Capacity Elements Fields Messages NumpyFiles Writes)
 add_test(NAME arrays/sim COMMAND "${with_files}" ${run} ${cases})
 add_test(NAME arrays/cpu COMMAND "${with_files}" ${run} --device cpu --memory 67108864 ${cases} LargeFiles)
 add_test(NAME arrays/node COMMAND "${with_files}" ${run} --device node --count 2 Cases Elements Fields Messages
-                                  NumpyFiles LargeFiles)
+                                  NumpyFiles LargeFiles Writes)
 add_test(NAME arrays/bad-disk COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/with_bad_disk.sh" ${run} --device cpu Cases BadDisk)
 add_test(NAME arrays/uncached COMMAND ${run} --no-cache Cases Uncached Fields)
-add_test(NAME arrays/small-cache COMMAND "${with_files}" ${run} --device cpu Cases Elements Fields NumpyFiles)
+add_test(NAME arrays/small-cache COMMAND "${with_files}" ${run} --device cpu Cases Elements Fields NumpyFiles Writes)
 set_tests_properties(arrays/small-cache PROPERTIES ENVIRONMENT
                      "SITU_CACHE_BLOCK_BYTES=64;SITU_CACHE_BLOCKS=24;SITU_CACHE_PACKET_BYTES=100")
 set_tests_properties(arrays/sim arrays/cpu arrays/node arrays/bad-disk arrays/uncached arrays/small-cache PROPERTIES TIMEOUT 300)

@@ -64,6 +64,7 @@ def write():
     np.save("empty.npy", np.zeros((0, 3), "<f4"))
     np.save("transposed.npy", np.arange(120).reshape(2, 3, 4, 5).T)
     np.save("changed.npy", np.asfortranarray(TABLE.astype(">u2")))
+    np.save("narrow-written.npy", np.zeros(100, ">u2"))
     np.savez("members.npz", odd=sample("i1")[:3], x=sample("<f8"), table=TABLE)
     TABLE.tofile("table.raw")
     write_tables()
@@ -78,6 +79,7 @@ def check():
     changed, expected = np.load("changed.npy"), TABLE.copy()
     expected[1, 2] = 65535
     assert changed.dtype == ">u2" and (changed == expected).all()
+    assert np.load("narrow-written.npy").tolist() == list(range(65435, 65535))
     assert np.load("unclosed.npy").tolist() == [1, 2, 3]
     assert np.load("by-a-loop.npy").tolist() == [3 * i for i in range(1003)]
 

@@ -76,23 +76,23 @@ public final class ByteArray extends ResidentArray {
     }
 
     public void set(int i, byte value) {
-        store(position(i), value);
+        store(position(i), value, Byte.BYTES);
     }
 
     public void set(long i, byte value) {
-        store(position(i), value);
+        store(position(i), value, Byte.BYTES);
     }
 
     public void set(int i, int j, byte value) {
-        store(position(i, j), value);
+        store(position(i, j), value, Byte.BYTES);
     }
 
     public void set(int i, int j, int k, byte value) {
-        store(position(i, j, k), value);
+        store(position(i, j, k), value, Byte.BYTES);
     }
 
     public void set(int i, int j, int k, int l, byte value) {
-        store(position(i, j, k, l), value);
+        store(position(i, j, k, l), value, Byte.BYTES);
     }
 
     /** All elements, in row-major order. */

@@ -76,23 +76,23 @@ public final class DoubleArray extends ResidentArray {
     }
 
     public void set(int i, double value) {
-        store(position(i), Double.doubleToRawLongBits(value));
+        store(position(i), Double.doubleToRawLongBits(value), Double.BYTES);
     }
 
     public void set(long i, double value) {
-        store(position(i), Double.doubleToRawLongBits(value));
+        store(position(i), Double.doubleToRawLongBits(value), Double.BYTES);
     }
 
     public void set(int i, int j, double value) {
-        store(position(i, j), Double.doubleToRawLongBits(value));
+        store(position(i, j), Double.doubleToRawLongBits(value), Double.BYTES);
     }
 
     public void set(int i, int j, int k, double value) {
-        store(position(i, j, k), Double.doubleToRawLongBits(value));
+        store(position(i, j, k), Double.doubleToRawLongBits(value), Double.BYTES);
     }
 
     public void set(int i, int j, int k, int l, double value) {
-        store(position(i, j, k, l), Double.doubleToRawLongBits(value));
+        store(position(i, j, k, l), Double.doubleToRawLongBits(value), Double.BYTES);
     }
 
     /** All elements, in row-major order. */

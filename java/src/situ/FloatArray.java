@@ -76,23 +76,23 @@ public final class FloatArray extends ResidentArray {
     }
 
     public void set(int i, float value) {
-        store(position(i), Float.floatToRawIntBits(value));
+        store(position(i), Float.floatToRawIntBits(value), Float.BYTES);
     }
 
     public void set(long i, float value) {
-        store(position(i), Float.floatToRawIntBits(value));
+        store(position(i), Float.floatToRawIntBits(value), Float.BYTES);
     }
 
     public void set(int i, int j, float value) {
-        store(position(i, j), Float.floatToRawIntBits(value));
+        store(position(i, j), Float.floatToRawIntBits(value), Float.BYTES);
     }
 
     public void set(int i, int j, int k, float value) {
-        store(position(i, j, k), Float.floatToRawIntBits(value));
+        store(position(i, j, k), Float.floatToRawIntBits(value), Float.BYTES);
     }
 
     public void set(int i, int j, int k, int l, float value) {
-        store(position(i, j, k, l), Float.floatToRawIntBits(value));
+        store(position(i, j, k, l), Float.floatToRawIntBits(value), Float.BYTES);
     }
 
     /** All elements, in row-major order. */

@@ -76,23 +76,23 @@ public final class IntArray extends ResidentArray {
     }
 
     public void set(int i, int value) {
-        store(position(i), value);
+        store(position(i), value, Integer.BYTES);
     }
 
     public void set(long i, int value) {
-        store(position(i), value);
+        store(position(i), value, Integer.BYTES);
     }
 
     public void set(int i, int j, int value) {
-        store(position(i, j), value);
+        store(position(i, j), value, Integer.BYTES);
     }
 
     public void set(int i, int j, int k, int value) {
-        store(position(i, j, k), value);
+        store(position(i, j, k), value, Integer.BYTES);
     }
 
     public void set(int i, int j, int k, int l, int value) {
-        store(position(i, j, k, l), value);
+        store(position(i, j, k, l), value, Integer.BYTES);
     }
 
     /** All elements, in row-major order. */

@@ -76,23 +76,23 @@ public final class LongArray extends ResidentArray {
     }
 
     public void set(int i, long value) {
-        store(position(i), value);
+        store(position(i), value, Long.BYTES);
     }
 
     public void set(long i, long value) {
-        store(position(i), value);
+        store(position(i), value, Long.BYTES);
     }
 
     public void set(int i, int j, long value) {
-        store(position(i, j), value);
+        store(position(i, j), value, Long.BYTES);
     }
 
     public void set(int i, int j, int k, long value) {
-        store(position(i, j, k), value);
+        store(position(i, j, k), value, Long.BYTES);
     }
 
     public void set(int i, int j, int k, int l, long value) {
-        store(position(i, j, k, l), value);
+        store(position(i, j, k, l), value, Long.BYTES);
     }
 
     /** All elements, in row-major order. */

@@ -76,23 +76,23 @@ public final class ShortArray extends ResidentArray {
     }
 
     public void set(int i, short value) {
-        store(position(i), value);
+        store(position(i), value, Short.BYTES);
     }
 
     public void set(long i, short value) {
-        store(position(i), value);
+        store(position(i), value, Short.BYTES);
     }
 
     public void set(int i, int j, short value) {
-        store(position(i, j), value);
+        store(position(i, j), value, Short.BYTES);
     }
 
     public void set(int i, int j, int k, short value) {
-        store(position(i, j, k), value);
+        store(position(i, j, k), value, Short.BYTES);
     }
 
     public void set(int i, int j, int k, int l, short value) {
-        store(position(i, j, k, l), value);
+        store(position(i, j, k, l), value, Short.BYTES);
     }
 
     /** All elements, in row-major order. */

@@ -77,7 +77,7 @@ public final class Situ {
 
     /** The counters of the run so far. */
     public static Stats stats() {
-        OpenArrays.reportHits();
+        OpenArrays.updateCounters();
         return new Stats(Native.counters(Session.id()));
     }
 }

@@ -5,6 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
+import situ.SituException;
 
 /**
  * An array of the library, with the lock that keeps all threads but one off it, and its pages. Java arrays
@@ -23,7 +24,12 @@ final class ArrayHandle implements Comparable<ArrayHandle> {
     private final long[] shape;
     private final long length;
     private final boolean isFortranOrder;
+    private final int elementBytes;
+    private final long refusedBits;
+    private final boolean isCached;
     private final Pages pages;
+    private final HeldWrites held;
+    private final SoleWriter soleWriter = new SoleWriter();
 
     /** 0 once it is closed. */
     private volatile long pointer;
@@ -44,7 +50,11 @@ final class ArrayHandle implements Comparable<ArrayHandle> {
             product *= dimension;
         }
         length = product;
-        pages = new Pages(length, type.bytes());
+        elementBytes = type.bytes();
+        refusedBits = NativeArrays.refusedBits(pointer);
+        isCached = NativeArrays.isCached(session);
+        pages = new Pages(length, elementBytes);
+        held = new HeldWrites(pages, elementBytes);
     }
 
     /** Threads that take several locks take them in this order. */
@@ -76,6 +86,7 @@ final class ArrayHandle implements Comparable<ArrayHandle> {
             }
             users.add(new WeakReference<>(user));
             pointer = opened;
+            held.discard();
             pages.forget(0, length);
             NativeArrays.close(session, old);
             return true;
@@ -91,7 +102,7 @@ final class ArrayHandle implements Comparable<ArrayHandle> {
             if (isDropped()) {
                 close();
             } else {
-                NativeArrays.fence(session, pointer, true);
+                complete(true);
             }
         });
     }
@@ -120,12 +131,30 @@ final class ArrayHandle implements Comparable<ArrayHandle> {
         return pages.slots();
     }
 
+    SoleWriter soleWriter() {
+        return soleWriter;
+    }
+
+    /** A value with any of these does not fit the file's elements. */
+    long refusedBits() {
+        return refusedBits;
+    }
+
     long pointer() {
         return pointer;
     }
 
     void lock() {
         lock.lock();
+        boolean isReady = false;
+        try {
+            soleWriter.dismissIfOther();
+            isReady = true;
+        } finally {
+            if (!isReady) {
+                lock.unlock();
+            }
+        }
     }
 
     void unlock() {
@@ -144,8 +173,15 @@ final class ArrayHandle implements Comparable<ArrayHandle> {
         lock();
         try {
             long array = openPointer();
+            if (Page.holds(pages.at(position), position, elementBytes)) {
+                return Page.read(pages.at(position), position, elementBytes);
+            }
+            held.sendFor(array, position);
             long bits = NativeArrays.get(session, array, position);
-            pages.missed(array, position);
+            long[] page = pages.missed(array, position);
+            if (page != null) {
+                held.install(array, Page.slot(position, elementBytes), page);
+            }
             return bits;
         } finally {
             unlock();
@@ -153,20 +189,54 @@ final class ArrayHandle implements Comparable<ArrayHandle> {
     }
 
     void set(long position, long bits) {
+        if ((bits & refusedBits) == 0 && soleWriter.tryEnter()) {
+            try {
+                if (held.tryLog(position, bits)) {
+                    return;
+                }
+            } finally {
+                soleWriter.leave();
+            }
+        }
         lock();
         try {
-            NativeArrays.set(session, openPointer(), position, bits);
-            pages.update(position, bits);
-            wrote();
+            if ((bits & refusedBits) == 0 && held.isAccepting()) {
+                held.add(openPointer(), position, bits);
+            } else {
+                setInLibrary(position, bits);
+            }
         } finally {
             unlock();
         }
     }
 
+    private void setInLibrary(long position, long bits) {
+        NativeArrays.set(session, upToDate(), position, bits);
+        if (Page.holds(pages.at(position), position, elementBytes)) {
+            Page.update(pages.at(position), position, bits, elementBytes);
+        }
+        wrote();
+        if (isCached && !writesThrough) {
+            held.accept();
+            soleWriter.claim();
+        }
+    }
+
+    /** The library's array, once it has had every write. */
+    private long upToDate() {
+        long array = openPointer();
+        held.sendAll(array);
+        return array;
+    }
+
+    private void complete(boolean durably) {
+        NativeArrays.fence(session, upToDate(), durably);
+    }
+
     void read(long first, Object values, boolean rowMajor) {
         lock();
         try {
-            NativeArrays.read(session, openPointer(), first, values, rowMajor);
+            NativeArrays.read(session, upToDate(), first, values, rowMajor);
         } finally {
             unlock();
         }
@@ -175,8 +245,9 @@ final class ArrayHandle implements Comparable<ArrayHandle> {
     void write(long first, Object values, int count) {
         lock();
         try {
+            long array = upToDate();
             pages.forget(first, count);
-            NativeArrays.write(session, openPointer(), first, values);
+            NativeArrays.write(session, array, first, values);
             wrote();
         } finally {
             unlock();
@@ -185,21 +256,22 @@ final class ArrayHandle implements Comparable<ArrayHandle> {
 
     /** The caller holds the lock. */
     void lend(boolean writes) {
+        long array = upToDate();
         if (writes) {
             pages.forget(0, length);
         }
-        NativeArrays.lend(session, openPointer(), writes);
+        NativeArrays.lend(session, array, writes);
     }
 
     /** Follows each write. The caller holds the lock. */
     void wrote() {
         if (writesThrough) {
-            NativeArrays.fence(session, pointer, true);
+            complete(true);
         }
     }
 
     void fence() {
-        ifOpen(() -> NativeArrays.fence(session, pointer, false));
+        ifOpen(() -> complete(false));
     }
 
     void syncFromNowOn() {
@@ -209,17 +281,32 @@ final class ArrayHandle implements Comparable<ArrayHandle> {
         });
     }
 
-    void reportHits() {
-        ifOpen(() -> NativeArrays.countHits(session, pages.takeHits()));
+    /** The held writes are sent too, or their traffic would be counted with whatever comes next. */
+    void updateCounters() {
+        ifOpen(() -> {
+            NativeArrays.countHits(session, pages.takeHits());
+            try {
+                held.sendAll(pointer);
+            } catch (SituException failure) {
+                // The next write, fence or close throws it again.
+            }
+        });
     }
 
     void close() {
         ifOpen(() -> {
             long array = pointer;
-            pointer = 0;
-            pages.forget(0, length);
-            NativeArrays.countHits(session, pages.takeHits());
-            NativeArrays.close(session, array);
+            try {
+                if (hasFile) {
+                    held.sendAll(array);
+                }
+            } finally {
+                pointer = 0;
+                held.discard();
+                pages.forget(0, length);
+                NativeArrays.countHits(session, pages.takeHits());
+                NativeArrays.close(session, array);
+            }
         });
     }
 

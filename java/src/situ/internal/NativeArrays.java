@@ -22,6 +22,19 @@ final class NativeArrays {
 
     static native void set(long session, long array, long position, long bits);
 
+    /** Takes pairs of a position and its bits. */
+    static native void setEach(long session, long array, long[] pairs, int count);
+
+    /** Takes the marked elements of a page, which follow the words to skip. */
+    static native void setMarked(long session, long array, long position, long[] page, int skippedWords);
+
+    static native long refusedBits(long array);
+
+    static native boolean isCached(long session);
+
+    /** Makes each thread of the process pass a full memory fence, or only asks if the kernel can. */
+    static native boolean fenceAllThreads(boolean onlyAsks);
+
     /** Copies elements into the page, after the words to skip, if the cache has them all. */
     static native boolean peek(long array, long position, int count, long[] page, int skippedWords);
 

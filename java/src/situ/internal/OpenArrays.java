@@ -28,10 +28,10 @@ public final class OpenArrays {
         }
     }
 
-    /** Adds the hits that never reached the library to its counters. */
-    public static void reportHits() {
+    /** Brings the hits and writes that have not reached the library into its counters. */
+    public static void updateCounters() {
         for (ArrayHandle handle : OPEN) {
-            handle.reportHits();
+            handle.updateCounters();
         }
     }
 
@@ -43,7 +43,7 @@ public final class OpenArrays {
                 reportingLoss(handle::syncFromNowOn);
             }
         }
-        reportHits();
+        updateCounters();
     }
 
     static ArrayHandle open(

@@ -51,6 +51,8 @@ public abstract class ResidentArray implements AutoCloseable {
     private static final int MOST_JAVA_ELEMENTS = Integer.MAX_VALUE - 8;
 
     private final ArrayHandle handle;
+    private final SoleWriter soleWriter;
+    private final long refusedBits;
     private long[][] slots;
     private long[][] slotsOf1; // the same, if the array takes one subscript
     private volatile boolean isClosed;
@@ -72,6 +74,8 @@ public abstract class ResidentArray implements AutoCloseable {
     @SuppressWarnings("this-escape")
     protected ResidentArray(ElementType type, Source source) {
         handle = OpenArrays.open(this, type, source.origin, source.file, source.member, source.shape);
+        soleWriter = handle.soleWriter();
+        refusedBits = handle.refusedBits();
         slots = handle.slots();
         int rank = subscriptCount();
         slotsOf1 = rank == 1 ? slots : Pages.NONE;
@@ -186,15 +190,15 @@ public abstract class ResidentArray implements AutoCloseable {
     /** An element's bits, of which the caller keeps its own bytes. */
     @ForceInline
     protected final long load(long position, int bytes) {
-        Object page = Pages.at(slots, position, bytes);
-        return Pages.holds(page, position, bytes) ? Pages.read(page, position, bytes) : loadSlowly(position);
+        Object page = Page.at(slots, position, bytes);
+        return Page.holds(page, position, bytes) ? Page.read(page, position, bytes) : loadSlowly(position);
     }
 
     /** The same for one subscript, which need not have been checked. */
     @ForceInline
     protected final long loadAt(long i, int bytes) {
-        Object page = Pages.at(slotsOf1, i, bytes);
-        return Pages.holdsInFull(page, i, bytes) ? Pages.read(page, i, bytes) : load(position(i), bytes);
+        Object page = Page.at(slotsOf1, i, bytes);
+        return Page.holdsInFull(page, i, bytes) ? Page.read(page, i, bytes) : load(position(i), bytes);
     }
 
     @DontInline
@@ -204,7 +208,21 @@ public abstract class ResidentArray implements AutoCloseable {
         return bits;
     }
 
-    protected final void store(long position, long bits) {
+    /** A write that met the sealing of its page may have been missed, so it is made again. */
+    @ForceInline
+    protected final void store(long position, long bits, int bytes) {
+        Object page = Page.at(slots, position, bytes);
+        if (Page.isOpen(page, position, bytes) && (bits & refusedBits) == 0) {
+            Page.write(page, position, bits, bytes);
+            if (soleWriter.isCurrent() || Page.staysOpen(page)) {
+                return;
+            }
+        }
+        storeSlowly(position, bits);
+    }
+
+    @DontInline
+    private void storeSlowly(long position, long bits) {
         openHandle().set(position, bits);
         Reference.reachabilityFence(this);
     }
