@@ -23,8 +23,9 @@ public class Cycles {
         byte[] garbage;
 
         void litter() {
-            garbage = new byte[16 << 20];
-            garbage = garbage.clone();
+            for (int i = 0; i < 400; i++) {
+                garbage = new byte[ELEMENTS];
+            }
             garbage = null;
         }
 
