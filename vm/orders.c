@@ -4,6 +4,7 @@
 
 #include "vm/answers.h"
 #include "vm/batch.h"
+#include "vm/cargo.h"
 #include "vm/collector.h"
 #include "vm/heap.h"
 
@@ -128,7 +129,10 @@ void vm_main(void)
         vm_entry_of(order->question)(order->words, vm_control.report.words, 1);
         vm_finish(VM_REPORT_DONE);
     } else if (order->command == VM_ORDER_BATCH) {
-        vm_run_batch(order->words[0], order->words[1]);
+        if (order->question)
+            vm_run_batch_with_cargo(order->words[0], order->words[1], order->words[2], order->question);
+        else
+            vm_run_batch(order->words[0], order->words[1]);
         vm_finish(VM_REPORT_DONE);
     } else if (order->command == VM_ORDER_RUN) {
         ((void (*)(void))(uintptr_t)vm_pair(order->words[0], order->words[1]))();

@@ -167,12 +167,15 @@ NATIVE(jlong, beginBatch, jlong session, jobject primitives, jobjectArray refere
     return (jlong)(intptr_t)batch;
 }
 
-NATIVE(void, queue, jlong pointer, jint slot, jint device, jint method, jobject receiver,
-       jobjectArray arguments)
+NATIVE(jint, queue, jlong pointer, jint slot, jint device, jint method, jobject receiver,
+       jobjectArray arguments, jboolean only_reads)
 {
     call_batch *batch = entry_pointer(pointer);
     call_request request = object_request(device, method, receiver, arguments);
-    IN_SESSION(batch->session, batch_queue(&self, batch, slot, &request));
+    request.only_reads = only_reads;
+    jint written = 0;
+    IN_SESSION(batch->session, batch_queue(&self, batch, slot, &request, &written));
+    return written;
 }
 
 NATIVE(void, queuePrimitive, jlong pointer, jint slot, jint method, jlong receiver, jlong a, jlong b, jlong c,
@@ -180,7 +183,7 @@ NATIVE(void, queuePrimitive, jlong pointer, jint slot, jint method, jlong receiv
 {
     call_batch *batch = entry_pointer(pointer);
     call_request request = primitive_request(method, receiver, a, b, c, d);
-    IN_SESSION(batch->session, batch_queue(&self, batch, slot, &request));
+    IN_SESSION(batch->session, batch_queue(&self, batch, slot, &request, &(jint){0}));
 }
 
 NATIVE(void, flush, jlong pointer)

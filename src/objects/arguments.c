@@ -102,16 +102,17 @@ static lent_arrays describe_loans(const actor *self, const parcel *cargo, size_t
     return lent;
 }
 
-static situ_status study_loans(const actor *self, parcel *cargo, size_t first, call_words *call)
+static situ_status study_loans(const actor *self, parcel *cargo, size_t first, bool only_reads,
+                               call_words *call)
 {
     if (cargo->loans.count == first)
         return SITU_OK;
     lent_arrays lent = describe_loans(self, cargo, first, call);
     array_use use;
     SITU_TRY(snapshots_study_arguments(self, &lent, &use));
-    call->writes_arrays = use.may_be_written;
+    call->writes_arrays = use.may_be_written && !only_reads;
     for (size_t i = first; i < cargo->loans.count; i++)
-        cargo->loans.items[i].is_only_read = !use.may_be_written && !use.escapes;
+        cargo->loans.items[i].is_only_read = !call->writes_arrays && !use.escapes;
     return SITU_OK;
 }
 
@@ -136,7 +137,7 @@ static situ_status pack_objects(packer *packing, const call_request *request, co
         SITU_TRY(add_argument(packing, kinds[i], argument, call));
         actor_drop(self, argument);
     }
-    return study_loans(self, packing->cargo, first_loan, call);
+    return study_loans(self, packing->cargo, first_loan, request->only_reads, call);
 }
 
 situ_status arguments_pack(const actor *self, const call_request *request, parcel *cargo, call_words *out)

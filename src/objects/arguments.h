@@ -13,6 +13,7 @@ typedef struct {
     jint device;
     jobject receiver;
     jobjectArray arguments;
+    bool only_reads; /* is known of the method, whatever its own bytecode suggests */
     uint64_t handle;
     uint64_t bits[MAX_PRIMITIVE_ARGUMENTS];
 } call_request;

@@ -53,7 +53,7 @@ void batch_end(const actor *self, call_batch *batch)
     (*self->env)->DeleteGlobalRef(self->env, batch->slots.primitives);
     (*self->env)->DeleteGlobalRef(self->env, batch->slots.references);
     vector_release(&batch->busy_lanes);
-    vector_release(&batch->written_arrays);
+    table_release(&batch->written_arrays);
     free((void *)batch->lanes);
     free(batch);
 }
@@ -65,7 +65,8 @@ situ_status batch_flush(const actor *self, call_batch *batch)
     situ_status status = flight_run(self, batch->busy_lanes.items, batch->busy_lanes.count, &batch->slots);
     VECTOR_EACH (queue, &batch->busy_lanes)
         lane_clear(self, *queue);
-    batch->busy_lanes.count = batch->written_arrays.count = batch->parcel_bytes = batch->call_count = 0;
+    table_release(&batch->written_arrays);
+    batch->busy_lanes.count = batch->parcel_bytes = batch->call_count = 0;
     return status;
 }
 
@@ -105,37 +106,57 @@ static situ_status call_now(const actor *self, call_batch *batch, jint slot, con
     return flight_store(self, &batch->slots, slot, &result);
 }
 
+static situ_status hash_of(const actor *self, const parcel_loan *loan, jint *out)
+{
+    const bridge *java = &self->session->java;
+    *out = (*self->env)->CallStaticIntMethod(self->env, java->system, java->identity_hash, loan->array);
+    return actor_check(self);
+}
+
 /* Whether a queued call may write one of the arrays that the parcel lends from `first` on. */
-static bool lends_written_array(const actor *self, const call_batch *batch, const parcel *cargo, size_t first)
+static situ_status lends_written_array(const actor *self, const call_batch *batch, const parcel *cargo,
+                                       size_t first, bool *out)
 {
-    for (size_t i = first; i < cargo->loans.count; i++)
-        VECTOR_EACH (written, &batch->written_arrays)
-            if ((*self->env)->IsSameObject(self->env, *written, cargo->loans.items[i].array))
-                return true;
-    return false;
-}
-
-static bool can_queue(const actor *self, const call_batch *batch, jint slot, const call_words *call,
-                      const parcel *cargo, size_t first_loan)
-{
-    if (call->count > VM_MAX_BATCH_ARGUMENT_WORDS || lends_written_array(self, batch, cargo, first_loan))
-        return false;
-    return !call->writes_arrays || (slot != FLIGHT_NO_SLOT && first_loan == 0);
-}
-
-static situ_status add_call(const actor *self, call_batch *batch, lane *queue, jint slot,
-                            const call_words *call)
-{
-    size_t written = call->writes_arrays ? queue->cargo.loans.count : 0;
-    if (!vector_reserve(&batch->written_arrays, batch->written_arrays.count + written + 1))
-        return situ_fail_memory(self->error);
-    SITU_TRY(lane_add(self, queue, call, (lane_call){slot, batch->call_count}));
-    for (size_t i = 0; i < written; i++)
-        batch->written_arrays.items[batch->written_arrays.count++] = queue->cargo.loans.items[i].array;
+    for (size_t i = first; batch->written_arrays.entries && !*out && i < cargo->loans.count; i++) {
+        jint hash;
+        SITU_TRY(hash_of(self, &cargo->loans.items[i], &hash));
+        *out = table_get(&batch->written_arrays, &hash, sizeof hash);
+    }
     return SITU_OK;
 }
 
-situ_status batch_queue(const actor *self, call_batch *batch, jint slot, const call_request *request)
+static situ_status note_written(const actor *self, call_batch *batch, const parcel *cargo, size_t first,
+                                jint *kinds)
+{
+    for (size_t i = first; i < cargo->loans.count; i++) {
+        jint hash;
+        SITU_TRY(hash_of(self, &cargo->loans.items[i], &hash));
+        if (!table_put(&batch->written_arrays, &hash, sizeof hash, batch))
+            return situ_fail_memory(self->error);
+        *kinds |= 1 << (cargo->loans.items[i].class->component->kind - 'A');
+    }
+    return SITU_OK;
+}
+
+/* Leaves `must_wait` false if the call was added. */
+static situ_status add_call(const actor *self, call_batch *batch, lane *queue, jint slot,
+                            const call_request *request, jint *written, bool *must_wait)
+{
+    parcel *cargo = &queue->cargo;
+    size_t first_loan = cargo->loans.count;
+    call_words call;
+    SITU_TRY(pack_call(self, request, cargo, &call));
+    *must_wait = call.count > VM_MAX_BATCH_ARGUMENT_WORDS;
+    SITU_TRY(lends_written_array(self, batch, cargo, first_loan, must_wait));
+    if (*must_wait)
+        return SITU_OK;
+    if (call.writes_arrays)
+        SITU_TRY(note_written(self, batch, cargo, first_loan, written));
+    return lane_add(self, queue, &call, (lane_call){slot, batch->call_count});
+}
+
+situ_status batch_queue(const actor *self, call_batch *batch, jint slot, const call_request *request,
+                        jint *written)
 {
     lane *queue;
     SITU_TRY(find_lane(self, batch, request->device, &queue));
@@ -143,13 +164,11 @@ situ_status batch_queue(const actor *self, call_batch *batch, jint slot, const c
         return situ_fail_memory(self->error);
     parcel *cargo = &queue->cargo;
     parcel_mark before = parcel_mark_of(cargo);
-    call_words call;
-    situ_status status = pack_call(self, request, cargo, &call);
-    bool must_wait = status == SITU_OK && !can_queue(self, batch, slot, &call, cargo, before.loans);
-    if (status == SITU_OK && !must_wait)
-        status = add_call(self, batch, queue, slot, &call);
+    bool must_wait = false;
+    situ_status status = add_call(self, batch, queue, slot, request, written, &must_wait);
     if (status != SITU_OK || must_wait) {
         parcel_roll_back(self, cargo, before);
+        *written = must_wait ? BATCH_NOT_QUEUED : 0;
         return must_wait ? call_now(self, batch, slot, request) : status;
     }
     if (queue->calls.count == 1)

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "dpu/chip.h"
 #include "objects/host_call.h"
 #include "objects/questions.h"
 #include "objects/raise.h"
@@ -16,6 +17,7 @@ enum {
     DPU_FIRST_COLLECTION_BYTES = 16 << 20,
     CPU_FIRST_COLLECTION_BYTES = 32 << 20,
     LOCAL_REFERENCES = 32,
+    COMPANIONS_PER_STARTED = 3,
 };
 
 /* The devices that have not finished, with room to name them to the device set. */
@@ -263,18 +265,53 @@ static situ_status start(const actor *self, remote *const *devices, size_t count
     SITU_TRY(exchange_run(self, devices, count));
     for (size_t i = 0; i < count; i++)
         devices[i]->started = true;
+    session->started_count += count;
     return SITU_OK;
+}
+
+typedef VECTOR(remote *) remote_list;
+
+/*
+ * A rank of DPUs starts in the time of one. So a program that keeps asking for another gets some idle ones of
+ * its rank started too, in proportion to those that it has: it never pays for many more than it uses.
+ */
+static situ_status add_companions(const actor *self, remote_list *fresh)
+{
+    const situ_session *session = self->session;
+    bool has_ranks = session->facts.architecture == DEVICE_ARCHITECTURE_DPU;
+    size_t wanted = has_ranks ? session->started_count * COMPANIONS_PER_STARTED : 0;
+    uint32_t first = fresh->items[0]->number;
+    for (uint32_t i = 1; i < DPU_RANK_SIZE && fresh->count < wanted; i++) {
+        uint32_t number = first - first % DPU_RANK_SIZE + (first + i) % DPU_RANK_SIZE;
+        remote *device;
+        if (number >= session->facts.count)
+            continue;
+        SITU_TRY(remote_numbered(self, number, &device));
+        if (!device->started && !device->owner && !vector_push(fresh, device))
+            return situ_fail_memory(self->error);
+    }
+    return SITU_OK;
+}
+
+static situ_status start_with_companions(const actor *self, remote_list *fresh)
+{
+    size_t owned = fresh->count;
+    SITU_TRY(add_companions(self, fresh));
+    SITU_TRY(remote_acquire(self, fresh->items + owned, fresh->count - owned));
+    situ_status status = start(self, fresh->items, fresh->count);
+    remote_release(self, fresh->items + owned, fresh->count - owned);
+    return status;
 }
 
 situ_status exchange_start(const actor *self, remote *const *devices, size_t count)
 {
-    VECTOR(remote *) fresh = {0};
+    remote_list fresh = {0};
     situ_status status = SITU_OK;
     for (size_t i = 0; i < count; i++)
         if (!devices[i]->started && !vector_push(&fresh, devices[i]))
             status = situ_fail_memory(self->error);
     if (status == SITU_OK && fresh.count > 0)
-        status = start(self, fresh.items, fresh.count);
+        status = start_with_companions(self, &fresh);
     vector_release(&fresh);
     return status;
 }

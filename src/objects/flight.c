@@ -1,6 +1,7 @@
 #include "objects/flight.h"
 
 #include "objects/exchange.h"
+#include "objects/freight.h"
 #include "objects/heap.h"
 #include "objects/loans.h"
 #include "objects/reporting.h"
@@ -50,12 +51,12 @@ static void note_failure(flight *run, const lane *queue, size_t call)
 }
 
 /* Takes a step on each lane, and leaves out from then on those where it fails. */
-static void advance(flight *run, situ_status (*step)(const actor *, lane *))
+static void advance(flight *run, situ_status (*step)(const flight *, lane *))
 {
     size_t kept = 0;
     for (size_t i = 0; i < run->count; i++) {
         lane *queue = run->lanes[i];
-        if (step(run->self, queue) != SITU_OK) {
+        if (step(run, queue) != SITU_OK) {
             note_failure(run, queue, 0);
             continue;
         }
@@ -66,15 +67,24 @@ static void advance(flight *run, situ_status (*step)(const actor *, lane *))
     run->count = kept;
 }
 
-static situ_status prepare(const actor *self, lane *queue)
+static situ_status prepare(const flight *run, lane *queue)
 {
-    SITU_TRY(statics_refresh(self, queue->cargo.device));
+    SITU_TRY(statics_refresh(run->self, queue->cargo.device));
     queue->cargo.device->wanted_bytes = queue->cargo.bytes.count;
     return SITU_OK;
 }
 
-static situ_status check_finished(const actor *self, lane *queue)
+static situ_status load(const flight *run, lane *queue)
 {
+    lane_seal(queue);
+    SITU_TRY(freight_load(run->self, queue, run->count));
+    lane_link(queue);
+    return SITU_OK;
+}
+
+static situ_status check_finished(const flight *run, lane *queue)
+{
+    const actor *self = run->self;
     remote *device = queue->cargo.device;
     return device->order_bytes ? SITU_OK
                                : bridge_throw(self->env, exchange_take_failure(self, device), self->error);
@@ -91,9 +101,21 @@ static size_t count_completed(const lane *queue)
     return completed < queue->calls.count ? completed : queue->calls.count - 1;
 }
 
+static situ_status deliver_result(const flight *run, const lane_group *group, const uint32_t *words,
+                                  jint slot, unpacker *unpacking)
+{
+    call_result result;
+    reader_anchor(&unpacking->source, *words);
+    SITU_TRY(call_read_result(unpacking, group->target, words, &result));
+    if (result.kind == JAVA_REFERENCE)
+        freight_note_result(group, &unpacking->source);
+    return flight_store(run->self, run->slots, slot, &result);
+}
+
 /* On failure `*call` is the call at fault. */
 static situ_status deliver(const flight *run, const lane *queue, unpacker *unpacking, size_t *call)
 {
+    freight_show_loans(queue, &unpacking->source);
     SITU_TRY(loans_return(unpacking, &queue->cargo));
     size_t completed = count_completed(queue), word = 0;
     VECTOR_EACH (group, &queue->groups) {
@@ -101,10 +123,9 @@ static situ_status deliver(const flight *run, const lane *queue, unpacker *unpac
             if (*call == completed)
                 return call_rethrow(unpacking);
             jint slot = queue->calls.items[*call].slot;
-            call_result result;
             if (slot != FLIGHT_NO_SLOT) {
-                SITU_TRY(call_read_result(unpacking, group->target, queue->results.items + word, &result));
-                SITU_TRY(flight_store(run->self, run->slots, slot, &result));
+                freight_show_result(queue, group, i, &unpacking->source);
+                SITU_TRY(deliver_result(run, group, queue->results.items + word, slot, unpacking));
             }
             word += java_kind_words(group->target->result);
         }
@@ -124,7 +145,8 @@ static situ_status launch(flight *run)
         const lane *queue = run->lanes[i];
         uint32_t words[] = {(uint32_t)queue->groups.count, calls_bytes,
                             (uint32_t)(queue->result_words * sizeof(uint32_t))};
-        exchange_order(queue->cargo.device, VM_ORDER_BATCH, 0, words, sizeof words / sizeof *words);
+        exchange_order(queue->cargo.device, VM_ORDER_BATCH, queue->freight_granule, words,
+                       sizeof words / sizeof *words);
         counter_add(&self->session->counters, COUNTER_CALLS, queue->calls.count);
         if (self->session->recorder)
             reporting_batched_calls(self, queue);
@@ -140,7 +162,7 @@ static situ_status fly(flight *run)
     const actor *self = run->self;
     advance(run, prepare);
     SITU_TRY(heap_prepare(self, run->devices, run->count));
-    advance(run, lane_seal);
+    advance(run, load);
     SITU_TRY(launch(run));
     for (size_t i = 0; i < run->count; i++) {
         unpacker unpacking = unpacker_make(self, run->devices[i], READER_SMALL_BLOCK_BYTES);
@@ -149,6 +171,8 @@ static situ_status fly(flight *run)
             note_failure(run, run->lanes[i], call);
         unpacker_release(&unpacking);
     }
+    for (size_t i = 0; i < run->count; i++)
+        freight_learn(run->lanes[i]);
     return run->failed_sequence == UINT32_MAX ? SITU_OK : bridge_throw(self->env, run->failure, self->error);
 }
 

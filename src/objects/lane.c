@@ -18,7 +18,7 @@ static bool make_room(lane *queue, const call_words *call)
            vector_reserve(&queue->calls, queue->calls.count + 1);
 }
 
-static void pad(lane *queue)
+void lane_seal(lane *queue)
 {
     if (queue->words.count % 2)
         queue->words.items[queue->words.count++] = 0;
@@ -30,8 +30,9 @@ situ_status lane_add(const actor *self, lane *queue, const call_words *call, lan
     if (!make_room(queue, call))
         return situ_fail_memory(self->error);
     if (queue->groups.count == 0 || queue->groups.items[queue->groups.count - 1].target != call->target) {
-        pad(queue);
-        queue->groups.items[queue->groups.count++] = (lane_group){call->target, queue->words.count, 0};
+        lane_seal(queue);
+        queue->groups.items[queue->groups.count++] =
+            (lane_group){.target = call->target, .header_word = queue->words.count};
         queue->words.count += HEADER_WORDS;
     }
     queue->groups.items[queue->groups.count - 1].call_count++;
@@ -51,10 +52,8 @@ bool lane_is_full(const lane *queue)
            queue->cargo.bytes.count >= FULL_PARCEL_BYTES;
 }
 
-situ_status lane_seal(const actor *self, lane *queue)
+void lane_link(lane *queue)
 {
-    SITU_TRY(parcel_place(self, &queue->cargo));
-    pad(queue);
     VECTOR_EACH (link, &queue->links)
         queue->words.items[*link] += queue->cargo.base;
     VECTOR_EACH (group, &queue->groups) {
@@ -63,7 +62,6 @@ situ_status lane_seal(const actor *self, lane *queue)
                                  (uint8_t)java_kind_words(target->result), group->call_count};
         memcpy(queue->words.items + group->header_word, &header, sizeof header);
     }
-    return SITU_OK;
 }
 
 typedef struct {
@@ -124,9 +122,10 @@ situ_status lanes_send(const actor *self, lane **lanes, size_t count)
 situ_status lanes_receive(const actor *self, lane **lanes, size_t count, size_t calls_bytes)
 {
     for (size_t i = 0; i < count; i++) {
-        if (!vector_reserve(&lanes[i]->results, lanes[i]->result_words + 1))
+        size_t words = lanes[i]->result_words + lanes[i]->freight_bytes / sizeof(uint32_t);
+        if (!vector_reserve(&lanes[i]->results, words + 1))
             return situ_fail_memory(self->error);
-        lanes[i]->results.count = lanes[i]->result_words;
+        lanes[i]->results.count = words;
     }
     return move_lanes(self, lanes, count, device_read, VM_BATCH_AREA + calls_bytes);
 }
@@ -135,7 +134,8 @@ void lane_clear(const actor *self, lane *queue)
 {
     parcel_clear(self, &queue->cargo);
     queue->words.count = queue->links.count = queue->groups.count = queue->calls.count = 0;
-    queue->result_words = 0;
+    queue->result_words = queue->freight_bytes = queue->freight_granule = 0;
+    queue->freight = (vm_cargo){0};
 }
 
 void lane_release(const actor *self, lane *queue)

@@ -11,6 +11,8 @@ typedef struct {
     const call_target *target;
     size_t header_word;
     uint32_t call_count;
+    vm_result_windows windows; /* freight.h; zero if there are none */
+    size_t windows_offset;     /* among the freight that returns */
 } lane_group;
 
 typedef struct {
@@ -29,14 +31,22 @@ typedef struct {
     VECTOR(lane_call) calls;
     size_t result_words;
     word_list results;
+
+    /* freight.h */
+    vm_cargo freight;
+    uint16_t freight_granule; /* where it is among the words; 0 if there is none */
+    size_t freight_bytes;     /* that follow the results */
 } lane;
 
 /* Leaves the lane as it was on failure. */
 situ_status lane_add(const actor *self, lane *queue, const call_words *call, lane_call origin);
 bool lane_is_full(const lane *queue);
 
-/* Places the parcel and completes the words. */
-situ_status lane_seal(const actor *self, lane *queue);
+/* Ends the last group. */
+void lane_seal(lane *queue);
+
+/* Completes the words, once the parcel has its address. */
+void lane_link(lane *queue);
 
 /* In parallel, with little padding: the words go to the devices, the results come from them. */
 situ_status lanes_send(const actor *self, lane **lanes, size_t count);

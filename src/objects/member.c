@@ -113,8 +113,9 @@ static situ_status make_target(const actor *self, java_method *method, uint16_t 
     target.method = entry.method;
     target.argument_words = (uint16_t)(method->parameter_words - target.is_constructor);
     target.result = target.is_constructor ? JAVA_REFERENCE : method->result;
+    target.extents = ARENA_NEW(&self->session->memory, result_extents, 1);
     *out = arena_copy(&self->session->memory, &target, sizeof target);
-    return *out ? SITU_OK : situ_fail_memory(self->error);
+    return *out && target.extents ? SITU_OK : situ_fail_memory(self->error);
 }
 
 situ_status member_target(const actor *self, jint number, uint16_t receiver_class, const call_target **out)

@@ -6,6 +6,18 @@
 
 typedef struct member member;
 
+/* The bytes of heap that the host read to copy a result: before the object's start, and from there on. */
+typedef struct {
+    uint32_t lead_bytes, rest_bytes;
+} result_extent;
+
+/* freight.h */
+typedef struct {
+    result_extent window; /* what the next flight brings along with each result */
+    result_extent largest;
+    uint64_t lead_sum, rest_sum, count;
+} result_extents;
+
 /* A method as it runs for one class of receivers. */
 typedef struct {
     java_method *method;
@@ -14,6 +26,7 @@ typedef struct {
     uint16_t argument_words;
     java_kind result; /* a constructor gives its object */
     bool is_constructor;
+    result_extents *extents;
 } call_target;
 
 /* A descriptor that starts with '(' names a method. Numbers start at 1, and the session owns all this. */

@@ -8,9 +8,6 @@
 
 #include "base/number.h"
 
-/* A handle has 16 bits for its device. */
-enum { MAX_DEVICES = UINT16_MAX };
-
 static situ_status parse_number(const char *key, const char *value, uint64_t limit, uint64_t *out,
                                 situ_error *error)
 {
@@ -75,7 +72,6 @@ static bool set_text(session_options *options, const char *key, const char *valu
         {"report", &options->report_path},
         {"trace", &options->trace_path},
         {"explain", &options->offload.explained_path},
-        {"explain", &options->offload.explained_path},
     };
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         if (strcmp(key, texts[i].key) == 0) {
@@ -92,7 +88,7 @@ static situ_status set_option(session_options *options, const char *key, const c
         return SITU_OK;
     if (strcmp(key, "count") == 0) {
         uint64_t count;
-        SITU_TRY(parse_number(key, value, MAX_DEVICES, &count, error));
+        SITU_TRY(parse_number(key, value, UINT32_MAX, &count, error));
         options->devices.count = (uint32_t)count;
         return SITU_OK;
     }

@@ -63,7 +63,7 @@ situ_status parcel_pin(const actor *self, parcel *cargo, vm_ref object)
     return vector_push(&cargo->pins, object) ? SITU_OK : situ_fail_memory(self->error);
 }
 
-situ_status parcel_place_at(const actor *self, parcel *cargo, uint64_t address)
+situ_status parcel_relocate(const actor *self, parcel *cargo, uint64_t address)
 {
     cargo->base = (vm_ref)(address >> self->session->reference_shift);
     VECTOR_EACH (offset, &cargo->links) {
@@ -72,10 +72,15 @@ situ_status parcel_place_at(const actor *self, parcel *cargo, uint64_t address)
         target += cargo->base;
         memcpy(cargo->bytes.items + *offset, &target, sizeof target);
     }
-    SITU_TRY(remote_write(self, cargo->device, address, cargo->bytes.items, cargo->bytes.count));
     VECTOR_EACH (loan, &cargo->loans)
         SITU_TRY(parcel_pin(self, cargo, parcel_resolve(cargo, parcel_inside(self, loan->offset))));
     return SITU_OK;
+}
+
+situ_status parcel_place_at(const actor *self, parcel *cargo, uint64_t address)
+{
+    SITU_TRY(parcel_relocate(self, cargo, address));
+    return remote_write(self, cargo->device, address, cargo->bytes.items, cargo->bytes.count);
 }
 
 situ_status parcel_place(const actor *self, parcel *cargo)

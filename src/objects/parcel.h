@@ -44,6 +44,9 @@ situ_status parcel_pin(const actor *self, parcel *cargo, vm_ref object);
 situ_status parcel_place(const actor *self, parcel *cargo);
 situ_status parcel_place_at(const actor *self, parcel *cargo, uint64_t address);
 
+/* Makes its references right for that address, and leaves the writing to the caller. */
+situ_status parcel_relocate(const actor *self, parcel *cargo, uint64_t address);
+
 /* How far a parcel is filled. */
 typedef struct {
     size_t bytes, links, loans, pins;

@@ -20,12 +20,39 @@ static situ_status find_block(reader *source, uint64_t address, const uint8_t **
     return SITU_OK;
 }
 
+void reader_anchor(reader *source, vm_ref object)
+{
+    source->anchor = remote_address(source->self, object);
+    source->lead_bytes = source->rest_bytes = 0;
+}
+
+static void measure(reader *source, uint64_t start, uint64_t end)
+{
+    if (start + READER_NEAR_BYTES < source->anchor || end > source->anchor + READER_NEAR_BYTES)
+        return;
+    if (start + source->lead_bytes < source->anchor)
+        source->lead_bytes = (uint32_t)(source->anchor - start);
+    if (end > source->anchor + source->rest_bytes)
+        source->rest_bytes = (uint32_t)(end - source->anchor);
+}
+
+static bool copy_from_window(const reader_window *window, uint64_t address, size_t size_bytes, uint8_t *to)
+{
+    if (address < window->address || address + size_bytes > window->address + window->size_bytes)
+        return false;
+    memcpy(to, window->bytes + (address - window->address), size_bytes);
+    return true;
+}
+
 situ_status reader_view(reader *source, vm_ref object, size_t size_bytes, const uint8_t **out)
 {
     if (!vector_reserve(&source->buffer, size_bytes))
         return situ_fail_memory(source->self->error);
     *out = source->buffer.items;
     uint64_t address = remote_address(source->self, object);
+    measure(source, address, address + size_bytes);
+    if (copy_from_window(&source->window, address, size_bytes, source->buffer.items))
+        return SITU_OK;
     if (size_bytes >= source->block_bytes || source->exact_reads < EXACT_READS) {
         source->exact_reads++;
         return remote_read(source->self, source->device, address, source->buffer.items, size_bytes);

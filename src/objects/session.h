@@ -39,7 +39,8 @@ typedef struct {
     unsigned reference_shift;
     loader *code;
     engine *engine;
-    remote **remotes;                /* by number; NULL until first used */
+    remote **remotes; /* by number; NULL until first used */
+    size_t started_count;
     VECTOR(struct layout *) layouts; /* by class number */
     VECTOR(struct member *) members; /* by their number, less one */
     table member_numbers;

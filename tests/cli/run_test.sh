@@ -47,7 +47,8 @@ expect 0 '"calls": 1' cat stats.json
 expect 0 ELF cat dump/runtime.dpu
 expect 3 "1 devices: x" "$JAVA_HOME/bin/java" "-javaagent:$jar" -Dsitu.device=cpu -cp classes Echo x
 expect 1 "agent is not loaded" "$JAVA_HOME/bin/java" -cp "$jar:classes" Echo
-expect 1 1000000 "$situ" run --count 1000000 -cp classes Echo
+expect 1 "situ: the count of devices" "$situ" run --count 1000000 -cp classes Echo
+test "$("$situ" run --stats stats.json --timing absent.json -cp classes Echo 2>&1 | wc -l)" = 1
 
 "$JAVA_HOME/bin/java" -cp classes Bystander >plain.txt
 "$situ" run -cp classes Bystander >rewritten.txt

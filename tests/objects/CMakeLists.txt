@@ -19,14 +19,16 @@ function(objects_test name)
 endfunction()
 
 set(quick_cases Cases Values Failures Statics Graphs Batches)
-objects_test(sim ${quick_cases} Traffic Memory)
-objects_test(cpu --device cpu --memory 67108864 ${quick_cases} Traffic Memory)
+objects_test(sim ${quick_cases} Traffic Freight Memory)
+objects_test(cpu --device cpu --memory 67108864 ${quick_cases} Traffic Hazards Memory)
 objects_test(upmem --device upmem --chip v1B ${quick_cases})
 set_tests_properties(objects/upmem PROPERTIES ENVIRONMENT
                      "SITU_LIBDPU=$<TARGET_FILE:situ_libdpu>;SITU_DPU_AS_HARDWARE=1;SITU_DPU_CHIP=v1B")
 objects_test(interpreter --engine interpreter --device cpu ${quick_cases} Functions Shapes JdkObjects)
 objects_test(collecting --device cpu ${quick_cases})
 set_tests_properties(objects/collecting PROPERTIES ENVIRONMENT JAVA_TOOL_OPTIONS=-Dsitu.collect=always)
+
+objects_test(starting --count 2560 Cases Starting)
 
 objects_test(warnings --device cpu Warnings)
 file(STRINGS warnings.txt warnings)

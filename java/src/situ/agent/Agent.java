@@ -6,6 +6,7 @@ import java.security.ProtectionDomain;
 import situ.SituException;
 import situ.internal.Jvm;
 import situ.internal.LoopSite;
+import situ.internal.Refusal;
 import situ.internal.Session;
 
 /** Rewrites each class of the application as it loads, so that any of its objects can be a proxy. */
@@ -31,6 +32,9 @@ public final class Agent implements ClassFileTransformer {
         try {
             Session.id();
         } catch (SituException failure) {
+            if (Refusal.mayEndRun()) {
+                Refusal.endRun(failure);
+            }
             Session.warn("no counters will be written: " + failure.getMessage());
         }
     }

@@ -81,6 +81,7 @@ final class ClassRewriter {
                 }
                 fieldGuards.guard(method);
             }
+            reportCalls(method);
             reportLambdas(method, writer);
             MethodGuards.guard(helpers, method);
         }
@@ -126,6 +127,17 @@ final class ClassRewriter {
             return Serializable.class.isAssignableFrom(Class.forName(name.replace('/', '.'), false, loader));
         } catch (ClassNotFoundException missing) {
             return false; // The JVM is about to report it.
+        }
+    }
+
+    private static void reportCalls(MethodNode method) {
+        for (AbstractInsnNode instruction : method.instructions) {
+            if (instruction instanceof MethodInsnNode call) {
+                Jvm.noteCall(call.owner, call.name, call.desc);
+            } else if (instruction instanceof InvokeDynamicInsnNode lambda && Program.isLambda(lambda)) {
+                MethodInsnNode call = Program.implementationOf(lambda);
+                Jvm.noteCall(call.owner, call.name, call.desc);
+            }
         }
     }
 

@@ -36,14 +36,22 @@ final class FieldGuards {
     void guard(MethodNode method) {
         AbstractInsnNode[] instructions = method.instructions.toArray();
         Origins origins = null;
+        boolean announcesElements = false;
         for (AbstractInsnNode instruction : instructions) {
-            if (origins == null && isAccess(instruction)) {
+            announcesElements |= mayReadAssignableArray(instruction);
+            if (origins == null && (announcesElements || isAccess(instruction))) {
                 origins = new Origins(helpers.type().name, method);
             }
         }
         for (int i = 0; i < instructions.length; i++) {
             if (instructions[i].getOpcode() == Opcodes.PUTSTATIC && !method.name.equals("<clinit>")) {
                 method.instructions.insertBefore(instructions[i], announce((FieldInsnNode) instructions[i]));
+            }
+            if (announcesElements && isElementStore(instructions[i])
+                    && origins.of(i, instructions[i]) == Origins.Kind.STATIC) {
+                method.instructions.insertBefore(instructions[i],
+                        new MethodInsnNode(
+                                Opcodes.INVOKESTATIC, Stubs.HOOKS, "beforeStaticArrayWrite", "()V"));
             }
             if (instructions[i] instanceof InvokeDynamicInsnNode dynamic && isRecordEquals(dynamic)) {
                 method.instructions.insertBefore(dynamic, readComponents());
@@ -53,6 +61,23 @@ final class FieldGuards {
                         instructions[i], call((FieldInsnNode) instructions[i], method.maxLocals));
             }
         }
+    }
+
+    private boolean mayReadAssignableArray(AbstractInsnNode instruction) {
+        if (!(instruction instanceof FieldInsnNode read) || read.getOpcode() != Opcodes.GETSTATIC
+                || !read.desc.startsWith("[")) {
+            return false;
+        }
+        for (FieldNode field : helpers.type().fields) {
+            if (field.name.equals(read.name) && read.owner.equals(helpers.type().name)) {
+                return (field.access & Opcodes.ACC_FINAL) == 0;
+            }
+        }
+        return true;
+    }
+
+    private static boolean isElementStore(AbstractInsnNode instruction) {
+        return instruction.getOpcode() >= Opcodes.IASTORE && instruction.getOpcode() <= Opcodes.SASTORE;
     }
 
     private static boolean isAccess(AbstractInsnNode instruction) {

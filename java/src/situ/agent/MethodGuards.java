@@ -26,9 +26,13 @@ final class MethodGuards {
         MethodNode guard = new MethodNode();
         GeneratorAdapter code = new GeneratorAdapter(guard, method.access, method.name, method.desc);
         if ((method.access & Opcodes.ACC_STATIC) == 0) {
-            guardReceiver(helpers, code, helpers.site(helpers.type().name, method.name, method.desc));
+            Site site = helpers.site(helpers.type().name, method.name, method.desc);
+            guardReceiver(helpers, code, site);
+            guardArrays(code, site);
         } else if ((method.access & Opcodes.ACC_SYNTHETIC) == 0 && mayTakeProxy(code.getArgumentTypes())) {
-            guardArguments(helpers, code, helpers.site(helpers.type().name, method.name, method.desc));
+            Site site = helpers.site(helpers.type().name, method.name, method.desc);
+            guardArguments(helpers, code, site);
+            guardArrays(code, site);
         }
         if (guard.instructions.size() > 0 && hasLines(method)) {
             LabelNode start = new LabelNode();
@@ -52,6 +56,14 @@ final class MethodGuards {
         Stubs.forward(code, owner, site);
         helpers.mark(code, body);
         code.visitInsn(Opcodes.NOP); // The body may start with a frame of its own.
+    }
+
+    /** The method is about to run here, perhaps with an array that a queued call of it will write. */
+    private static void guardArrays(GeneratorAdapter code, Site site) {
+        if (site.takesArray()) {
+            code.push(site.id());
+            Stubs.hook(code, "beforeArrayUse", "(I)V");
+        }
     }
 
     private static void guardArguments(Helpers helpers, GeneratorAdapter code, Site site) {

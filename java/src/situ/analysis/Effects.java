@@ -1,6 +1,7 @@
 package situ.analysis;
 
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
@@ -33,8 +34,20 @@ public final class Effects {
     private final Set<String> staticsRead = new HashSet<>();
     private final int generation = Jvm.generation();
 
-    private Effects(Program program, Class<?> owner, String name, String descriptor) {
+    /** Sets of {@link ArrayKinds}. Its own arrays are those that a method made itself. */
+    private int arraysUsed;
+    private int arraysWritten;
+    private int ownArraysWritten;
+    private int staticArraysSet;
+    private int staticArraysRead;
+    private boolean passesArrayToOverride;
+
+    /** The name and descriptor of methods that are left out, with the tasks of Device.call; or null. */
+    private final String remoteMethod;
+
+    private Effects(Program program, Class<?> owner, String name, String descriptor, String remoteMethod) {
         this.program = program;
+        this.remoteMethod = remoteMethod;
         Program.Targets entry = program.targets(owner, name, descriptor, !name.equals("<init>"));
         reach(entry);
         if (entry.outside()) {
@@ -54,7 +67,32 @@ public final class Effects {
 
     /** For a method of the class, its overriding methods, and the lambdas that they may be given. */
     public static Effects of(Class<?> owner, String name, String descriptor) {
-        return Program.analyse(program -> new Effects(program, owner, name, descriptor));
+        return Program.analyse(program -> new Effects(program, owner, name, descriptor, null));
+    }
+
+    /** The same, without tasks of Device.call and without methods of that name and descriptor. */
+    public static Effects around(String remoteMethod, Class<?> owner, String name, String descriptor) {
+        return Program.analyse(program -> new Effects(program, owner, name, descriptor, remoteMethod));
+    }
+
+    /** The kinds of arrays whose elements it may read or write. */
+    public int arraysUsed() {
+        return arraysUsed;
+    }
+
+    /** The kinds of arrays that others can see and that it may write unannounced. */
+    public int arraysWritten() {
+        return arraysWritten | ownArraysWritten & staticArraysSet;
+    }
+
+    /** The kinds of arrays that it may read from static fields that are not final. */
+    public int staticArraysRead() {
+        return staticArraysRead;
+    }
+
+    /** Whether it writes arrays, and gives one to a method that is chosen by its receiver's class. */
+    public boolean mayWriteThroughOverride() {
+        return passesArrayToOverride && arraysWritten != 0;
     }
 
     /** False once the application has gained a class or a lambda. */
@@ -81,6 +119,8 @@ public final class Effects {
 
     private void unknown(String reason) {
         needsHost = true;
+        arraysUsed = ArrayKinds.ALL;
+        arraysWritten = ArrayKinds.ALL;
         effect = effect == null ? reason : effect;
     }
 
@@ -96,7 +136,7 @@ public final class Effects {
         for (Body body : targets.bodies()) {
             boolean isNew = isOwn(receiver) || body.code().name.equals("<init>");
             Visit visit = new Visit(body, isNew ? Kind.NEW : receiver == Kind.STATIC ? receiver : Kind.THIS);
-            if (reached.add(visit)) {
+            if (!(body.code().name + body.code().desc).equals(remoteMethod) && reached.add(visit)) {
                 pending.add(visit);
             }
         }
@@ -118,6 +158,9 @@ public final class Effects {
             int opcode = instruction.getOpcode();
             boolean stores =
                     opcode == Opcodes.PUTFIELD || opcode >= Opcodes.IASTORE && opcode <= Opcodes.SASTORE;
+            if (ArrayKinds.accessedBy(opcode) != 0) {
+                scanElement(visit, opcode, origins.ofOperand(index, stores ? 2 : 1));
+            }
             if (instruction instanceof MethodInsnNode call) {
                 boolean hasReceiver = origins != null && opcode != Opcodes.INVOKESTATIC;
                 boolean isPlain = hasReceiver && !takesForeignFunction(origins, index, call);
@@ -134,6 +177,30 @@ public final class Effects {
             }
             index++;
         }
+    }
+
+    private void scanElement(Visit visit, int opcode, Kind origin) {
+        int arrays = ArrayKinds.accessedBy(opcode);
+        arraysUsed |= isOwn(origin) ? 0 : arrays;
+        if (opcode < Opcodes.IASTORE) {
+            return;
+        }
+        if (isOwn(origin)) {
+            ownArraysWritten |= arrays;
+        } else if (origin != Kind.STATIC || visit.receiver == Kind.STATIC
+                || !readsAssignableArray(visit.body)) {
+            arraysWritten |= arrays;
+        }
+    }
+
+    /**
+     * In such a method, the agent announces each store to an array that comes straight from a static field.
+     */
+    private boolean readsAssignableArray(Body body) {
+        return Arrays.stream(body.code().instructions.toArray())
+                .anyMatch(each
+                        -> each instanceof FieldInsnNode field && each.getOpcode() == Opcodes.GETSTATIC
+                                && field.desc.startsWith("[") && program.isAssignable(body, field));
     }
 
     /** Whether nothing outside the function can have seen the object yet. */
@@ -156,12 +223,15 @@ public final class Effects {
     }
 
     private void scanStatic(Body body, FieldInsnNode field) {
+        int arrays = Program.crossesWithArray(body, field) ? ArrayKinds.heldBy(Type.getType(field.desc)) : 0;
         if (field.getOpcode() == Opcodes.PUTSTATIC) {
+            staticArraysSet |= arrays;
             needsHost = true;
             note(body, field, "writes the static field " + field.name);
             return;
         }
         staticsRead.add(field.name);
+        staticArraysRead |= arrays != 0 && program.isAssignable(body, field) ? arrays : 0;
         if (field.owner.equals("java/lang/System")) {
             needsHost = true;
         } else if (!Program.takesOnlyValues("(" + field.desc + ")V")) {
@@ -172,9 +242,13 @@ public final class Effects {
     private void scanCall(Body body, AbstractInsnNode place, MethodInsnNode call, Kind receiver) {
         Program.Targets targets = program.targets(body, call);
         reach(targets, receiver);
+        passesArrayToOverride |=
+                targets.bodies().size() > 1 && call.desc.lastIndexOf('[', call.desc.indexOf(')')) > 0;
         if (!targets.outside()) {
             return;
         }
+        arraysUsed |= JdkCalls.arraysUsed(call);
+        arraysWritten |= JdkCalls.arraysWritten(call);
         needsHost |= JdkCalls.needsHost(call) || receiver == Kind.STATIC && JdkCalls.isMutator(call);
         if (!JdkCalls.isPure(call) && !(isOwn(receiver) && JdkCalls.changesOnlyReceiver(call))) {
             note(body, place, "calls " + call.owner.replace('/', '.') + "." + call.name);
@@ -187,7 +261,9 @@ public final class Effects {
     private void scanDynamic(Body body, InvokeDynamicInsnNode dynamic) {
         String bootstrap = dynamic.bsm.getOwner();
         if (Program.isLambda(dynamic)) {
-            scanCall(body, dynamic, Program.implementationOf(dynamic), Kind.OTHER);
+            if (remoteMethod == null || !dynamic.desc.endsWith(")Lsitu/Task;")) {
+                scanCall(body, dynamic, Program.implementationOf(dynamic), Kind.OTHER);
+            }
         } else if (bootstrap.equals("java/lang/invoke/StringConcatFactory")) {
             if (!Program.takesOnlyValues(dynamic.desc)) {
                 reachCallbacks("toString");

@@ -1,7 +1,9 @@
 package situ.analysis;
 
 import java.util.regex.Pattern;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.MethodInsnNode;
+import situ.internal.Jvm;
 
 /** What the analyses assume of methods that are not the application's. Patterns match "owner.name". */
 final class JdkCalls {
@@ -47,6 +49,18 @@ final class JdkCalls {
             "java/util/concurrent/atomic/Atomic(Integer|Long|Boolean)\\.<init>",
             "java/util/Optional\\w*\\.(isPresent|isEmpty|get\\w*|orElse)", "situ/Device\\.id");
 
+    /** These change a LinkedHashMap that is in the order of access. */
+    private static final Pattern REORDERS =
+            anyOf("java/util/(\\w*Hash|Abstract|Sequenced)?Map\\.get(OrDefault)?");
+
+    private static final Pattern PLAIN = anyOf(PLAIN_CONSTRUCTOR, "situ/Situ\\.(devices|deviceOf)");
+    private static final Pattern OF_COLLECTION = anyOf(COLLECTION + "\\..*", "java/util/Iterator\\..*");
+
+    private static final Pattern WRITES_ANY_ARRAY =
+            anyOf("java/lang/System\\.arraycopy", "java/(nio|lang/(reflect|invoke))/.*");
+    private static final Pattern WRITES_LIST =
+            anyOf("java/util/List(Iterator)?\\.(set|sort|replaceAll)", "java/util/Collections\\..*");
+
     /** These change only their receiver. */
     private static final Pattern LOCAL = anyOf("java/lang/StringBuilder\\.(append|length|charAt|reverse)",
             COLLECTION + "\\.(add|addAll|put|push|pop|poll|peek)", "java/util/Iterator\\.(hasNext|next)",
@@ -69,7 +83,35 @@ final class JdkCalls {
     }
 
     static boolean isPure(MethodInsnNode call) {
-        return matches(PURE, call);
+        return matches(PURE, call) && !(Jvm.hasAccessOrderedMaps() && matches(REORDERS, call));
+    }
+
+    /** The kinds of the program's arrays whose elements the method may read or write. */
+    static int arraysUsed(MethodInsnNode call) {
+        if (matches(NEVER_CALLS, call) || matches(PLAIN, call)) {
+            return 0;
+        }
+        // A list may be a view of an array of references; a buffer or a stream, of any.
+        boolean isOfCollection = matches(OF_COLLECTION, call);
+        int kinds = isOfCollection ? ArrayKinds.OF_REFERENCES : matches(LEAF, call) ? 0 : ArrayKinds.ALL;
+        for (Type parameter : Type.getArgumentTypes(call.desc)) {
+            kinds |= isOfCollection ? 0 : ArrayKinds.heldBy(parameter);
+        }
+        return kinds;
+    }
+
+    /** The kinds of the program's arrays whose elements the method may write. */
+    static int arraysWritten(MethodInsnNode call) {
+        if (isPure(call) || matches(NEVER_CALLS, call)) {
+            return 0;
+        }
+        int kinds = matches(WRITES_ANY_ARRAY, call) ? ArrayKinds.ALL
+                : matches(WRITES_LIST, call)        ? ArrayKinds.OF_REFERENCES
+                                                    : 0;
+        for (Type parameter : Type.getArgumentTypes(call.desc)) {
+            kinds |= parameter.getSort() == Type.ARRAY ? ArrayKinds.heldBy(parameter) : 0;
+        }
+        return kinds;
     }
 
     static boolean changesOnlyReceiver(MethodInsnNode call) {

@@ -109,7 +109,7 @@ public final class Program {
     }
 
     /** The call that a lambda's method makes. */
-    static MethodInsnNode implementationOf(InvokeDynamicInsnNode lambda) {
+    public static MethodInsnNode implementationOf(InvokeDynamicInsnNode lambda) {
         Handle target = (Handle) lambda.bsmArgs[1];
         int opcode = switch (target.getTag()) {
             case Opcodes.H_INVOKESTATIC -> Opcodes.INVOKESTATIC;
@@ -171,9 +171,22 @@ public final class Program {
     /** Whether a static field is assignable and of a class that does not cross by value. */
     boolean holdsHostObject(Body user, FieldInsnNode read) {
         Class<?> content = load(user.owner, Type.getType(read.desc).getInternalName());
-        if (content != null && (content.isEnum() || content.isRecord())) {
-            return false;
+        return (content == null || !content.isEnum() && !content.isRecord()) && isAssignable(user, read);
+    }
+
+    /** Whether the field's value may reach a device with an array in it. */
+    static boolean crossesWithArray(Body user, FieldInsnNode field) {
+        if (field.desc.startsWith("[")) {
+            return !field.desc.endsWith("Lsitu/Device;");
         }
+        Class<?> type = field.desc.startsWith("L")
+                ? load(user.owner, Type.getType(field.desc).getInternalName())
+                : null;
+        return type != null && (type == Object.class || type.isRecord());
+    }
+
+    /** Whether a static field of the application is not final. */
+    boolean isAssignable(Body user, FieldInsnNode read) {
         for (Class<?> type = load(user.owner, read.owner); type != null; type = type.getSuperclass()) {
             for (FieldNode field : node(type).fields) {
                 if (field.name.equals(read.name)) {

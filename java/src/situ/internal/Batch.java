@@ -13,7 +13,7 @@ public class Batch {
 
     /** A batch may well wait for a few results. */
     private static final int MANY_UNQUEUED = 100;
-    private static final Batch NONE = new Batch();
+    private static final Batch NONE = new Batch(null);
     private static final ThreadLocal<Batch> CURRENT = new ThreadLocal<>();
 
     /** Batches of all threads. It is read without the lock: a thread cares only while it has one itself. */
@@ -27,10 +27,18 @@ public class Batch {
     /** The library's queue; 0 if there is none. */
     private long queue;
 
-    Batch() {}
+    /** Null if nothing is queued, or only calls that read. */
+    private final ArrayHazards hazards;
+
+    /** The methods of the queued calls that may write arrays of the host. */
+    private final Set<Site> writers = new HashSet<>();
+
+    Batch(ArrayHazards hazards) {
+        this.hazards = hazards;
+    }
 
     public static void run(Runnable body) {
-        new Batch().within(null, null, body);
+        new Batch(ArrayHazards.of(body, "run", "()V")).within(null, null, body);
     }
 
     /** Runs the calls that this thread has queued. */
@@ -83,12 +91,34 @@ public class Batch {
         if (site.returnsVoid()) {
             return Native.NO_SLOT;
         }
-        if (!site.name().equals("<init>") && ++unqueued == MANY_UNQUEUED) {
-            Session.warnOnce("Situ.batch at " + Arrivals.callerOfSitu()
-                    + " makes remote calls one at a time: " + site
+        if (!site.name().equals("<init>")) {
+            explain(site
                     + " returns a value; call it from a void method of a remote object, or use Situ.map");
         }
         return AT_ONCE;
+    }
+
+    /** Hears why a call could not wait in the queue. */
+    void explain(String reason) {
+        if (++unqueued == MANY_UNQUEUED) {
+            Session.warnOnce("Situ.batch at " + Arrivals.callerOfSitu()
+                    + " makes remote calls one at a time: " + reason);
+        }
+    }
+
+    /** Whether the function is known to write nothing, here or on a device. */
+    boolean onlyReads() {
+        return false;
+    }
+
+    final void beforeArrayUse(Site method) {
+        for (Site writer : writers) {
+            if (writer.name().equals(method.name()) && writer.descriptor().equals(method.descriptor())) {
+                explain(method + " may write an array that it is given, and also runs on the host");
+                flush();
+                return;
+            }
+        }
     }
 
     /** Called with what the library throws for a queued call. */
@@ -96,6 +126,17 @@ public class Batch {
 
     void beforeRead(Site field) {
         flush();
+    }
+
+    final void beforeStaticArrayWrite() {
+        for (Site method : queued) {
+            if (method.effects().staticArraysRead() != 0) {
+                explain(method
+                        + " reads an array in a static field that is not final, and the host writes one");
+                flush();
+                return;
+            }
+        }
     }
 
     final void beforeStaticWrite(Site field) {
@@ -116,12 +157,15 @@ public class Batch {
             return site.checked(Native.invoke(Session.id(), device, member, receiver, arguments));
         }
         noteQueued(site);
+        boolean onlyReads = onlyReads() || site.takesArray() && site.effects().firstEffect() == null;
+        int written;
         try {
-            Native.queue(queue, slot, device, member, receiver, arguments);
+            written = Native.queue(queue, slot, device, member, receiver, arguments, onlyReads);
         } catch (Throwable failure) {
             failed(failure);
             throw failure;
         }
+        avoidHazards(site, slot, written);
         return box(site, 0);
     }
 
@@ -139,7 +183,22 @@ public class Batch {
             failed(failure);
             throw failure;
         }
+        avoidHazards(site, slot, 0);
         return 0;
+    }
+
+    private void avoidHazards(Site site, int slot, int written) {
+        if (written == Native.NOT_QUEUED) {
+            explain(site + " has too many arguments, or is given an array that an earlier call may write");
+            return;
+        }
+        String reason = onlyReads() ? null : hazards.reasonToRun(site, slot != Native.NO_SLOT, written);
+        if (reason != null) {
+            explain(reason);
+            flush();
+        } else if (written != 0) {
+            writers.add(site);
+        }
     }
 
     /** The box of a primitive result, from its bits; null if the site has no such result. */
@@ -170,6 +229,7 @@ public class Batch {
             return;
         }
         queued.clear();
+        writers.clear();
         lastQueued = null;
         try {
             Native.flush(queue);

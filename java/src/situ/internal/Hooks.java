@@ -68,6 +68,18 @@ public final class Hooks {
         }
     }
 
+    public static void beforeStaticArrayWrite() {
+        if (Batch.isAnyOpen()) {
+            Batch.current().beforeStaticArrayWrite();
+        }
+    }
+
+    public static void beforeArrayUse(int site) {
+        if (Batch.isAnyOpen()) {
+            Batch.current().beforeArrayUse(Site.get(site));
+        }
+    }
+
     /**
      * A device sees a static field as it is when the queue runs, so calls that may read it must run first.
      */

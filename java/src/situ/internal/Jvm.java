@@ -12,6 +12,8 @@ public final class Jvm {
     private static final AtomicInteger GENERATION = new AtomicInteger();
     private static volatile Instrumentation instrumentation;
 
+    private static volatile boolean hasAccessOrderedMaps;
+
     private Jvm() {}
 
     public static void attach(Instrumentation services) {
@@ -43,6 +45,19 @@ public final class Jvm {
     /** Changes when the application gains a class or a lambda, which may outdate an analysis of its calls. */
     public static int generation() {
         return GENERATION.get();
+    }
+
+    /** Whether the application may make a LinkedHashMap that a read changes. */
+    public static boolean hasAccessOrderedMaps() {
+        return hasAccessOrderedMaps;
+    }
+
+    /** Hears of each method that a loaded class names. */
+    public static void noteCall(String owner, String name, String descriptor) {
+        if (descriptor.equals("(IFZ)V") && name.equals("<init>") && owner.equals("java/util/LinkedHashMap")) {
+            hasAccessOrderedMaps = true;
+            advanceGeneration();
+        }
     }
 
     static void advanceGeneration() {

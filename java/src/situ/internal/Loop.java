@@ -14,6 +14,15 @@ public interface Loop {
 
     Object function();
 
+    /** The name and the descriptor of the function's method. */
+    default String method() {
+        return results() instanceof int[] ? "applyAsInt" : "apply";
+    }
+
+    default String descriptor() {
+        return results() instanceof int[] ? "(I)I" : "(Ljava/lang/Object;)Ljava/lang/Object;";
+    }
+
     /** An int[] or an Object[]. */
     Object results();
 

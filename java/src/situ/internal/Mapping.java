@@ -26,9 +26,8 @@ public final class Mapping extends Batch implements Loop.Outcome, Runnable {
         private final Map<Site, Fate> fates = new ConcurrentHashMap<>();
 
         Plan(Loop loop) {
-            boolean ofInts = loop.results() instanceof int[];
-            String name = ofInts ? "applyAsInt" : "apply";
-            String descriptor = ofInts ? "(I)I" : "(Ljava/lang/Object;)Ljava/lang/Object;";
+            String name = loop.method();
+            String descriptor = loop.descriptor();
             tails = TailCalls.of(loop.function().getClass(), name, descriptor);
             effect = Effects.of(loop.function().getClass(), name, descriptor).firstEffect();
             generation = Jvm.generation();
@@ -50,6 +49,7 @@ public final class Mapping extends Batch implements Loop.Outcome, Runnable {
     private Class<?>[][] casts;
 
     private Mapping(Loop loop) {
+        super(ArrayHazards.of(loop.function(), loop.method(), loop.descriptor()));
         this.loop = loop;
     }
 
@@ -117,6 +117,16 @@ public final class Mapping extends Batch implements Loop.Outcome, Runnable {
         }
         warn(loop, plan.tails.whyNotReturned(keyOf(site), site.toString()) + ", and " + plan.effect);
         return AT_ONCE;
+    }
+
+    @Override
+    void explain(String reason) {
+        warn(loop, reason);
+    }
+
+    @Override
+    boolean onlyReads() {
+        return plan.effect == null;
     }
 
     @Override

@@ -25,6 +25,9 @@ public final class Native {
     /** In place of a slot: the result of the queued call is dropped. */
     public static final int NO_SLOT = -1;
 
+    /** The queue was run, and then the call: it has too many arguments, or one that a queued call writes. */
+    public static final int NOT_QUEUED = -1;
+
     private Native() {}
 
     /**
@@ -102,11 +105,12 @@ public final class Native {
     public static native long beginBatch(long session, Object primitives, Object[] references);
 
     /**
-     * Queues what {@link #invoke} does. The queue is run at once if it is full, or if the call may write an
-     * array of the host, so this may throw what {@link #flush} does.
+     * Queues what {@link #invoke} does, and gives the kinds of the host's arrays that the call may write
+     * ({@link situ.analysis.ArrayKinds}), or {@link #NOT_QUEUED}. A full queue is run at once, so this may
+     * throw what {@link #flush} does.
      */
-    public static native void queue(
-            long batch, int slot, int device, int member, Object receiver, Object[] arguments);
+    public static native int queue(long batch, int slot, int device, int member, Object receiver,
+            Object[] arguments, boolean onlyReads);
 
     /** Queues what {@link #invokePrimitive} does. */
     public static native void queuePrimitive(

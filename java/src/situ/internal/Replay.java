@@ -38,6 +38,7 @@ final class Replay extends Batch implements Loop.Outcome {
     private int callsReplayed;
 
     private Replay(Loop loop, int first) {
+        super(null);
         this.loop = loop;
         this.first = first;
         this.count = Math.min(MOST_INPUTS, loop.size() - first);
@@ -58,6 +59,16 @@ final class Replay extends Batch implements Loop.Outcome {
     @Override
     int slotFor(Site site) {
         return slot;
+    }
+
+    @Override
+    void explain(String reason) {
+        Mapping.warn(loop, reason);
+    }
+
+    @Override
+    boolean onlyReads() {
+        return true;
     }
 
     @Override

@@ -88,8 +88,13 @@ public final class Session extends Thread {
     private static synchronized Session open() {
         if (current == null) {
             Jvm.instrumentation();
-            loadLibrary();
-            current = new Session(Native.open(options()));
+            try {
+                loadLibrary();
+                current = new Session(Native.open(options()));
+            } catch (SituException failure) {
+                Refusal.expect(failure);
+                throw failure;
+            }
             Runtime.getRuntime().addShutdownHook(current);
         }
         return current;

@@ -73,6 +73,10 @@ public final class Site {
         return descriptor;
     }
 
+    public boolean takesArray() {
+        return descriptor.lastIndexOf('[', descriptor.indexOf(')')) > 0;
+    }
+
     long fieldOffset() {
         if (fieldOffset == 0) {
             fieldOffset = RawObjects.offset(owner(), name);
