@@ -134,18 +134,12 @@ public class BadInput {
         fails(SituException.class, () -> device.create(StringBuilder.class), "StringBuilder", "final");
     }
 
-    /** A part is well under half of the heap, which an object that survived a full heap may cut in two. */
     public void graphThatDoesNotFit() {
-        Node large = null;
-        for (int i = 0; i < 4; i++) {
-            Node part = new Node();
-            part.next = large;
-            part.load = new long[2_150_000];
-            large = part;
-        }
-        Node whole = large;
-        fails(OutOfMemoryError.class, () -> device.copyOf(whole));
-        Check.that(
-                Situ.deviceOf(device.copyOf(whole.next.next.next)).isPresent(), "a part of the graph fits");
+        Node large = new Node();
+        large.next = new Node();
+        large.load = new long[5_000_000];
+        large.next.load = new long[5_000_000];
+        fails(OutOfMemoryError.class, () -> device.copyOf(large));
+        Check.that(Situ.deviceOf(device.copyOf(large.next)).isPresent(), "half of the graph fits");
     }
 }
