@@ -105,11 +105,10 @@ vm_answer vm_lookup(uint32_t key)
     return line->key == key ? line->value : fill_line(key, line);
 }
 
-void vm_walk_answers(void (*visit)(vm_ref candidate))
+void vm_walk_sole_instances(void (*visit)(vm_ref object))
 {
     for (uint32_t record = VM_ANSWER_AREA; record < records_end; record += RECORD_BYTES) {
-        uint64_t value = vm_load_pair(record + VALUE_OFFSET);
-        if (!vm_high(value))
-            visit((vm_ref)value);
+        if ((uint16_t)vm_load_pair(record) == VM_ASK_SOLE_INSTANCE)
+            visit((vm_ref)vm_load_pair(record + VALUE_OFFSET));
     }
 }

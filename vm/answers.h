@@ -7,8 +7,8 @@
 void vm_answers_start(void);
 void vm_answers_forget(uint32_t key);
 
-/* Any of them may be a reference. */
-void vm_walk_answers(void (*visit)(vm_ref candidate));
+/* The host lists the other answers that are references among its roots. */
+void vm_walk_sole_instances(void (*visit)(vm_ref object));
 
 static inline uint32_t vm_key_hash(uint32_t class, uint32_t question)
 {

@@ -46,6 +46,14 @@ static vm_granule granules_with_hash(vm_header header, uint32_t shape)
     return vm_object_granules(header, shape) + vm_header_has_hash(header);
 }
 
+static void shade_fields(vm_address address, uint32_t class)
+{
+    for (; class; class = vm_ask_inline(class, VM_ASK_PARENT)) {
+        uint32_t fields = vm_ask_inline(class, VM_ASK_REFERENCES);
+        visit_words(address + (vm_address)(fields >> 16) * 4, (uint16_t)fields, shade);
+    }
+}
+
 static void scan(vm_granule object)
 {
     vm_address address = vm_granule_bytes(object);
@@ -55,15 +63,10 @@ static void scan(vm_granule object)
     vm_granule size = granules_with_hash(header, shape);
     vm_map_set_used(marking.space.next_map, object, object + size);
     marking.live += size;
-    if (shape & VM_SHAPE_ARRAY) {
-        if (shape & VM_SHAPE_OF_REFERENCES)
-            visit_words(address + VM_ELEMENTS_OFFSET, vm_header_length(header), shade);
-        return;
-    }
-    for (; class; class = vm_ask_inline(class, VM_ASK_PARENT)) {
-        uint32_t fields = vm_ask_inline(class, VM_ASK_REFERENCES);
-        visit_words(address + (vm_address)(fields >> 16) * 4, (uint16_t)fields, shade);
-    }
+    if (!(shape & VM_SHAPE_ARRAY))
+        shade_fields(address, class);
+    else if (shape & VM_SHAPE_OF_REFERENCES)
+        visit_words(address + VM_ELEMENTS_OFFSET, vm_header_length(header), shade);
 }
 
 static void drain(void)
@@ -141,8 +144,15 @@ static void consider_host_roots(bool last_try)
     for (uint32_t taken = 0, count; (count = (uint32_t)vm_request_words(VM_REPORT_ROOTS, taken, last_try, 0));
          taken += count)
         visit_words(VM_EXCHANGE_AREA, count, consider);
-    visit_words(VM_SPARE_AREA, VM_SPARE_BYTES / 4, consider);
-    vm_walk_answers(consider);
+    vm_walk_sole_instances(consider);
+}
+
+/* Exactly, since the text of a message looks like an address and would keep part of a full heap for ever. */
+static void scan_spare_errors(void)
+{
+    for (vm_address slot = VM_SPARE_AREA; slot < VM_SPARE_AREA + VM_SPARE_BYTES; slot += VM_SPARE_SLOT_BYTES)
+        shade_fields(slot, vm_header_class(vm_load_pair(slot)));
+    drain();
 }
 
 static void consider_running_call(void)
@@ -168,6 +178,7 @@ vm_granule vm_collect(vm_space *space, bool last_try)
     marking.live = 0;
     vm_map_clear(space->next_map, space->start, space->frontier);
     consider_host_roots(last_try);
+    scan_spare_errors();
     consider_running_call();
     scan_dropped();
     space->map = marking.space.next_map;

@@ -48,6 +48,8 @@ void vm_heap_start(vm_granule memory_size, vm_granule first_budget, bool collect
     space->start = cell_ceiling(VM_HEAP_AREA / 8 + 2 * map_size + memory_size / MARK_STACK_SHARE);
     space->frontier = space->start;
     heap.end = vm_maximum(space->start, vm_cell_start(memory_size - GUARD_GRANULES));
+    for (vm_address slot = VM_SPARE_AREA; slot < VM_SPARE_AREA + VM_SPARE_BYTES; slot += VM_SPARE_SLOT_BYTES)
+        vm_store_pair(slot, 0);
     heap.first_budget = first_budget;
     heap.collect_always = collect_always;
     begin_cycle(0);

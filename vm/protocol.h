@@ -38,8 +38,9 @@ enum { VM_CLASS_OBJECT = 1, VM_CLASS_OBJECT_ARRAY, VM_CLASS_LONG_ARRAY };
 
 /* Byte addresses in device memory. The runtime lays out the rest, from VM_PRIVATE_AREA to the end. */
 enum {
-    VM_SPARE_AREA = 0x1000, /* objects that the host writes when the heap is full; always a root */
+    VM_SPARE_AREA = 0x1000, /* errors that the host writes when the heap is full; always roots */
     VM_SPARE_BYTES = 0x3000,
+    VM_SPARE_SLOT_BYTES = 0x400, /* an error, then its message and backtrace */
     VM_EXCHANGE_AREA = 0x4000, /* backtraces and roots */
     VM_EXCHANGE_BYTES = 0xc000,
     VM_BATCH_AREA = 0x10000, /* the calls of a batch, then their results */

@@ -91,8 +91,10 @@ static void optimize(compiler_unit *unit)
     if (unit->for_dpu) {
         unit_run_passes(unit, before_dma_passes);
         run_on_functions(unit, pass_tile_loops);
-        if (unit->has_windows)
+        if (unit->has_windows) {
+            unit_verify(unit);
             unit_run_passes(unit, after_tiling_passes);
+        }
         run_on_functions(unit, pass_lower_to_dma);
         unit_verify(unit);
         unit_run_passes(unit, after_dma_passes);

@@ -8,18 +8,12 @@
 #include "compiler/ir.h"
 #include "compiler/loops.h"
 #include "compiler/passes.h"
+#include "compiler/strips.h"
 #include "compiler/windows.h"
 #include "vm/runtime.h"
 
 /* With longer steps, a window would serve too few accesses. */
 enum { MAX_STRIDE_BYTES = 16, MAX_ACCESSES = 64 };
-
-typedef struct {
-    LLVMValueRef instruction;
-    array_window wanted; /* its array is NULL if the address does not show it */
-    bool walks;
-    array_window *window;
-} element_access;
 
 typedef struct {
     compiler_unit *unit;
@@ -230,6 +224,11 @@ static void lower_loop(tiling *self)
         close_where_needed(self, *block);
     EACH_ACCESS (access, self)
         lower_access(self, access);
+    LOOP_EACH_BLOCK (block, self->forest, self->loop) {
+        const ir_loop *inner = self->forest->innermost[(*block)->order];
+        if (inner->header == *block)
+            strips_add(&self->frame, self->forest, inner, self->accesses, self->access_count);
+    }
 }
 
 static bool tile_loop(compiler_unit *unit, const loop_forest *forest, const ir_loop *loop)

@@ -144,6 +144,20 @@ LLVMValueRef window_reach(const window_frame *self, const array_window *window)
                          &within, 1, "");
 }
 
+bool window_is_reach(LLVMValueRef instruction)
+{
+    return ir_is_call_of(instruction, "situ.reach.copy") || ir_is_call_of(instruction, "situ.reach");
+}
+
+LLVMValueRef window_room(const window_frame *self, const array_window *window, bool above)
+{
+    compiler_unit *unit = self->unit;
+    LLVMValueRef index = LLVMBuildAdd(unit->builder, window->index, ir_int(unit, window->displacement), "");
+    LLVMValueRef last = ir_int(unit, (self->size_bytes >> window->element_shift) - 1);
+    LLVMValueRef below = LLVMBuildAnd(unit->builder, index, last, "");
+    return above ? LLVMBuildXor(unit->builder, below, last, "") : below;
+}
+
 void window_forget_all(const window_frame *self)
 {
     for (uint32_t number = 0; number < VM_MAX_WINDOWS; number++) {

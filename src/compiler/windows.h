@@ -23,6 +23,13 @@ typedef struct {
     bool array_varies;
 } array_window;
 
+typedef struct {
+    LLVMValueRef instruction;
+    array_window wanted; /* its array is NULL if the address does not show it */
+    bool walks;
+    array_window *window;
+} element_access;
+
 /* What the windows of one loop show, which lives in registers. */
 typedef struct {
     compiler_unit *unit;
@@ -34,6 +41,12 @@ window_frame window_frame_create(compiler_unit *unit, size_t window_count);
 
 /* The WRAM pointer to the element that the window is for. */
 LLVMValueRef window_reach(const window_frame *self, const array_window *window);
+
+/* True for the call that window_reach makes. */
+bool window_is_reach(LLVMValueRef instruction);
+
+/* How many elements the window holds above, or below, the one that it is for. */
+LLVMValueRef window_room(const window_frame *self, const array_window *window, bool above);
 
 /* Makes every window miss at its next use. */
 void window_forget_all(const window_frame *self);

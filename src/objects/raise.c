@@ -8,7 +8,7 @@
 #include "objects/trace.h"
 
 /* The spare area holds the last few OutOfMemoryErrors, all laid out alike, each with a short backtrace. */
-enum { SPARE_SLOT_BYTES = 1024, SPARE_SLOTS = VM_SPARE_BYTES / SPARE_SLOT_BYTES, SPARE_FRAMES = 96 };
+enum { SPARE_SLOTS = VM_SPARE_BYTES / VM_SPARE_SLOT_BYTES, SPARE_FRAMES = 96 };
 
 static const char *const raised_classes[] = {
     [VM_RAISE_NULL_POINTER] = "java/lang/NullPointerException",
@@ -51,7 +51,7 @@ static situ_status throw_there(const actor *self, remote *device, jthrowable exc
     situ_status status = pack_exception(&packing, exception, trace);
     if (status == SITU_OK && in_spare_area)
         status = parcel_place_at(self, &cargo,
-                                 VM_SPARE_AREA + device->spare_turn++ % SPARE_SLOTS * SPARE_SLOT_BYTES);
+                                 VM_SPARE_AREA + device->spare_turn++ % SPARE_SLOTS * VM_SPARE_SLOT_BYTES);
     else if (status == SITU_OK)
         status = parcel_place(self, &cargo);
     exchange_order(device, VM_ORDER_THROW, 0, &cargo.base, 1);
