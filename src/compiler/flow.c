@@ -60,9 +60,23 @@ const uint8_t *flow_mark(compiler_unit *unit, const java_method *method)
     return self.marks;
 }
 
+enum { MAX_STEPS = 12 };
+
+/* javac ends `return a && f()` with a test of the result, and a constant on each side. */
+static bool returns_constant(const java_method *method, uint32_t offset, int32_t value)
+{
+    java_instruction push = java_decode(method, offset);
+    if (push.opcode != BC_SIPUSH || push.value != value)
+        return false;
+    java_instruction next = java_decode(method, push.next);
+    for (int step = 0; step < MAX_STEPS && next.opcode == BC_GOTO; step++)
+        next = java_decode(method, next.target);
+    return next.opcode == BC_IRETURN;
+}
+
 bool flow_only_returns(const java_method *method, uint32_t offset)
 {
-    enum { MAX_STEPS = 12, ON_STACK = -1 };
+    enum { ON_STACK = -1 };
     int32_t result_local = ON_STACK;
     for (int step = 0; step < MAX_STEPS && offset < method->code_bytes; step++) {
         java_instruction instruction = java_decode(method, offset);
@@ -74,6 +88,10 @@ bool flow_only_returns(const java_method *method, uint32_t offset)
             continue;
         if (method->result == JAVA_VOID)
             return false;
+        if ((opcode == BC_IFEQ || opcode == BC_IFNE) && method->result == JAVA_BOOLEAN)
+            return result_local == ON_STACK &&
+                   returns_constant(method, instruction.target, opcode == BC_IFNE) &&
+                   returns_constant(method, instruction.next, opcode == BC_IFEQ);
         if (opcode >= BC_ISTORE && opcode <= BC_ASTORE && result_local == ON_STACK)
             result_local = instruction.index;
         else if (opcode >= BC_ILOAD && opcode <= BC_ALOAD && result_local == instruction.index)

@@ -6,6 +6,7 @@
 
 #include "compiler/cpu_lowering.h"
 #include "compiler/dpu_arithmetic.h"
+#include "compiler/dpu_longs.h"
 #include "compiler/ir.h"
 #include "compiler/passes.h"
 
@@ -37,7 +38,7 @@ static const char inlining_passes[] = "always-inline,function(instsimplify,adce,
 static const char before_dma_passes[] = "function(break-crit-edges)";
 static const char after_tiling_passes[] =
     "always-inline,function(sroa,instsimplify,adce,simplifycfg,break-crit-edges)";
-static const char after_dma_passes[] = "function(early-cse,dse,adce,simplifycfg)";
+static const char after_dma_passes[] = "function(early-cse,dse,adce,simplifycfg,break-crit-edges)";
 
 void unit_run_passes(compiler_unit *unit, const char *passes)
 {
@@ -98,6 +99,7 @@ static void optimize(compiler_unit *unit)
         run_on_functions(unit, pass_lower_to_dma);
         unit_verify(unit);
         unit_run_passes(unit, after_dma_passes);
+        dpu_lower_long_comparisons(unit);
         dpu_lower_arithmetic(unit->module);
     }
 }

@@ -10,8 +10,8 @@
 
 #include "codegen/target.h"
 #include "compiler/dpu_arithmetic.h"
+#include "compiler/dpu_longs.h"
 #include "kernels/dpu_builder.h"
-#include "kernels/dpu_longs.h"
 #include "vm/kernels/support.h"
 #include "vm/protocol.h"
 

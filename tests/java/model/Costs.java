@@ -1,6 +1,7 @@
 package model;
 
 import harness.Check;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import situ.Situ;
@@ -69,6 +70,13 @@ public class Costs {
             } else {
                 right = new PaperNode(k);
             }
+        }
+
+        boolean contains(int k) {
+            if (k < key) {
+                return left != null && left.contains(k);
+            }
+            return k == key || right != null && right.contains(k);
         }
 
         int visits(int k) {
@@ -157,6 +165,20 @@ public class Costs {
 
     public void recursionWithGetters() {
         checkBounds(oracle);
+    }
+
+    public void recursionInACondition() {
+        PaperNode tree = Situ.devices().get(2).copyOf(oracle);
+        List<Integer> inputs = IntStream.of(queries).boxed().toList();
+        List<Boolean> expected = inputs.stream().map(oracle::contains).toList();
+        int[] steps = {0};
+        Stats cost = secondCost(
+                () -> Check.equal(expected, Situ.map(inputs, k -> ++steps[0] > 0 && tree.contains(k))));
+        Check.equal(2 * queries.length, steps[0]);
+        Check.atMost(1, cost.launches(), "launches");
+        if (System.getProperty("situ.engine", "compiler").equals("compiler")) {
+            Check.atMost(10, cost.instructions() / visits(queries.length), "instructions a node");
+        }
     }
 
     static class Table {

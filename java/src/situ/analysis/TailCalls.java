@@ -200,6 +200,13 @@ public final class TailCalls {
             } else if (opcode >= Opcodes.IRETURN && opcode <= Opcodes.ARETURN) {
                 return opcode == Opcodes.ARETURN ? result.getSort() >= Type.ARRAY && !casts.contains(null)
                                                  : result.equals(Type.getReturnType(body.code().desc));
+            } else if ((opcode == Opcodes.IFEQ || opcode == Opcodes.IFNE)
+                    && result.equals(Type.BOOLEAN_TYPE)) {
+                next = rejoinOf((JumpInsnNode) next);
+                jumps++;
+                if (next == null) {
+                    return false;
+                }
             } else if (opcode == Opcodes.CHECKCAST) {
                 casts.add(Program.load(body.owner(), ((TypeInsnNode) next).desc));
             } else if (opcode >= Opcodes.ISTORE && opcode <= Opcodes.ASTORE) {
@@ -214,19 +221,30 @@ public final class TailCalls {
         return false;
     }
 
+    /** In `a && f()` javac tests the result and pushes it again. Gives one of those pushes; else null. */
+    private static AbstractInsnNode rejoinOf(JumpInsnNode test) {
+        boolean jumpsIfTrue = test.getOpcode() == Opcodes.IFNE;
+        AbstractInsnNode ifTrue = runsAfter(jumpsIfTrue ? test.label : test);
+        AbstractInsnNode ifFalse = runsAfter(jumpsIfTrue ? test : test.label);
+        boolean isSame = ifTrue.getOpcode() == Opcodes.ICONST_1 && ifFalse.getOpcode() == Opcodes.ICONST_0;
+        return isSame && runsAfter(ifTrue) == runsAfter(ifFalse) ? ifFalse : null;
+    }
+
+    /** The next instruction that is no label or goto, unless there are too many. */
+    private static AbstractInsnNode runsAfter(AbstractInsnNode instruction) {
+        AbstractInsnNode next = instruction.getNext();
+        for (int jumps = 0;
+                next.getOpcode() < 0 || next.getOpcode() == Opcodes.GOTO && jumps++ < MOST_JUMPS;) {
+            next = next.getOpcode() < 0 ? next.getNext() : ((JumpInsnNode) next).label;
+        }
+        return next;
+    }
+
     /** The instruction that runs after the store, if it loads the same variable; else null. */
     private static AbstractInsnNode reloadOf(VarInsnNode store) {
-        AbstractInsnNode next = store.getNext();
-        for (int jumps = 0; next != null && jumps < MOST_JUMPS; next = next.getNext()) {
-            if (next.getOpcode() == Opcodes.GOTO) {
-                next = ((JumpInsnNode) next).label;
-                jumps++;
-            } else if (next.getOpcode() >= 0) {
-                boolean loads = next.getOpcode() == store.getOpcode() - Opcodes.ISTORE + Opcodes.ILOAD;
-                return loads && ((VarInsnNode) next).var == store.var ? next : null;
-            }
-        }
-        return null;
+        AbstractInsnNode next = runsAfter(store);
+        boolean loads = next.getOpcode() == store.getOpcode() - Opcodes.ISTORE + Opcodes.ILOAD;
+        return loads && ((VarInsnNode) next).var == store.var ? next : null;
     }
 
     private static boolean isBoxing(MethodInsnNode call, Type primitive) {

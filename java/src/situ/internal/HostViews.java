@@ -49,7 +49,7 @@ final class HostViews {
             return Hooks.STAY;
         }
         String place = Arrivals.caller(site.name());
-        if (!place.startsWith("java.")) {
+        if (!place.startsWith("java.") && !place.startsWith("jdk.")) {
             Session.warnOnce(place + ": an argument of " + site
                     + " cannot cross, so it runs on the host and reaches the remote elements one by one");
         }

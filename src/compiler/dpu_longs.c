@@ -1,6 +1,8 @@
-#include "kernels/dpu_longs.h"
+#include "compiler/dpu_longs.h"
 
 #include <string.h>
+
+#include <llvm-c/DebugInfo.h>
 
 #include "compiler/ir.h"
 
@@ -96,8 +98,10 @@ static void branch_on_halves(compiler_unit *unit, LLVMValueRef branch)
         return;
     LLVMBuilderRef builder = unit->builder;
     LLVMBasicBlockRef block = LLVMGetInstructionParent(branch);
+    LLVMMetadataRef place = LLVMInstructionGetDebugLoc(branch);
     LLVMInstructionEraseFromParent(branch);
     ir_go_to(unit, block);
+    LLVMSetCurrentDebugLocation2(builder, place);
     LLVMValueRef halves[2][2];
     for (unsigned i = 0; i < 4; i++)
         halves[i / 2][i % 2] = half_of(unit, LLVMGetOperand(test, i % 2), i / 2);
@@ -114,10 +118,10 @@ static bool is_running_sum(LLVMValueRef value)
     return LLVMIsAPHINode(value) || (LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == LLVMAdd);
 }
 
-static LLVMValueRef replacement_of(compiler_unit *unit, LLVMValueRef instruction)
+static LLVMValueRef replacement_of(compiler_unit *unit, LLVMValueRef instruction, bool with_sums)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-    if (opcode != LLVMAdd && opcode != LLVMICmp)
+    if ((opcode != LLVMAdd || !with_sums) && opcode != LLVMICmp)
         return NULL;
     LLVMValueRef left = LLVMGetOperand(instruction, 0);
     LLVMValueRef right = LLVMGetOperand(instruction, 1);
@@ -135,12 +139,12 @@ static LLVMValueRef replacement_of(compiler_unit *unit, LLVMValueRef instruction
 }
 
 /* Backward, so that the sums before each are still to be seen. */
-static void lower_block(compiler_unit *unit, LLVMBasicBlockRef block)
+static void lower_block(compiler_unit *unit, LLVMBasicBlockRef block, bool with_sums)
 {
     branch_on_halves(unit, LLVMGetBasicBlockTerminator(block));
     for (LLVMValueRef each = LLVMGetLastInstruction(block), before; each; each = before) {
         before = LLVMGetPreviousInstruction(each);
-        LLVMValueRef replacement = replacement_of(unit, each);
+        LLVMValueRef replacement = replacement_of(unit, each, with_sums);
         if (replacement) {
             LLVMReplaceAllUsesWith(each, replacement);
             LLVMInstructionEraseFromParent(each);
@@ -148,11 +152,22 @@ static void lower_block(compiler_unit *unit, LLVMBasicBlockRef block)
     }
 }
 
-void dpu_lower_longs(compiler_unit *unit)
+static void lower(compiler_unit *unit, bool with_sums)
 {
     IR_EACH_FUNCTION (function, unit) {
         for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(function); block;
              block = LLVMGetPreviousBasicBlock(block))
-            lower_block(unit, block);
+            lower_block(unit, block, with_sums);
     }
+}
+
+void dpu_lower_longs(compiler_unit *unit)
+{
+    lower(unit, true);
+}
+
+void dpu_lower_long_comparisons(compiler_unit *unit)
+{
+    if (!unit_failed(unit))
+        lower(unit, false);
 }
