@@ -22,7 +22,7 @@ typedef struct situ_lock situ_lock;
 /* Collective. Starts MPI unless the program has. Gives 0, or -1 on every rank after printing the cause. */
 int situ_pgas_init(int *argc, char ***argv);
 
-/* Collective. Completes all writes and frees all arrays and locks. Ends MPI if situ_pgas_init started it. */
+/* Collective. Completes all writes and frees all arrays and locks. Ends MPI unless the program started it. */
 void situ_pgas_finalize(void);
 int situ_pgas_rank(void);
 int situ_pgas_ranks(void);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/copy.h"
+
 static const struct {
     const char *class_name;
     element_form form;
@@ -46,35 +48,17 @@ static uint64_t in_order(element_form form, uint64_t bits)
     return form.big_endian ? __builtin_bswap64(bits) >> (64 - 8 * form.size_bytes) : bits;
 }
 
-/* A copy of a constant size is one instruction. */
-static void copy_element(void *to, const void *from, size_t size_bytes)
-{
-    switch (size_bytes) {
-    case 1:
-        memcpy(to, from, 1);
-        break;
-    case 2:
-        memcpy(to, from, 2);
-        break;
-    case 4:
-        memcpy(to, from, 4);
-        break;
-    default:
-        memcpy(to, from, 8);
-    }
-}
-
 uint64_t element_decode(element_form form, const uint8_t *stored)
 {
     uint64_t bits = 0;
-    copy_element(&bits, stored, form.size_bytes);
+    copy_small(&bits, stored, form.size_bytes);
     return in_order(form, bits);
 }
 
 void element_encode(element_form form, uint64_t bits, uint8_t *stored)
 {
     bits = in_order(form, bits);
-    copy_element(stored, &bits, form.size_bytes);
+    copy_small(stored, &bits, form.size_bytes);
 }
 
 void element_convert(element_form from_form, const uint8_t *from, element_form to_form, uint8_t *to,

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/copy.h"
+
 situ_status packing_init(packer *writes, channel *link, size_t packet_bytes, situ_error *error)
 {
     writes->link = link;
@@ -97,7 +99,7 @@ situ_status packing_add(packer *writes, uint32_t target, cache_range range, cons
         writes->listed = box;
     }
     writes->link->counters.writes_coalesced += add_range(filling, range);
-    memcpy(filling->data.items + filling->data.count, from, range.size_bytes);
+    copy_small(filling->data.items + filling->data.count, from, range.size_bytes);
     filling->data.count += range.size_bytes;
     if (filling->data.count + filling->ranges.count * sizeof(cache_range) >= writes->packet_bytes)
         send_filling(writes, box);

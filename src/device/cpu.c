@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/copy.h"
 #include "base/workers.h"
 #include "device/cpu_linker.h"
 #include "device/local_file.h"
@@ -140,7 +141,7 @@ static situ_status move_ranges(device_set *set, uint32_t device, const range_tra
             SITU_TRY(mappings_copy(cpus->mappings, (uintptr_t)memory + address, data, size_bytes,
                                    transfer->writes, error));
         else
-            memcpy(transfer->writes ? memory + address : data, transfer->writes ? data : memory + address,
+            copy_small(transfer->writes ? memory + address : data, transfer->writes ? data : memory + address,
                    size_bytes);
     }
     counter_add(set->counters, COUNTER_MESSAGES, 1);

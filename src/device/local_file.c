@@ -28,6 +28,10 @@ static situ_status fail_system(const char *action, int number, situ_error *error
 static situ_status make_writable(device_file *file, situ_error *error)
 {
     local_file *self = (local_file *)file;
+    struct stat facts;
+    /* The system would let root write it. */
+    if (fstat(self->mapping.descriptor, &facts) == 0 && !(facts.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)))
+        return fail_system("write to a read-only file", EACCES, error);
     char link[sizeof "/proc/self/fd/2147483647"];
     snprintf(link, sizeof link, "/proc/self/fd/%d", self->mapping.descriptor);
     int descriptor = open(link, O_RDWR | O_CLOEXEC);

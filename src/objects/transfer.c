@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#include "base/copy.h"
+
 enum { WORD_BYTES = sizeof(uint64_t), MOST_GAP_BYTES = 2048 };
 
 typedef struct {
@@ -180,7 +182,7 @@ static void copy_message(const transfer_list *pieces, uint32_t device, bool is_w
 {
     VECTOR_EACH (piece, pieces) {
         if (piece->device == device) {
-            memcpy(is_write ? data : piece->data, is_write ? piece->data : data, piece->size_bytes);
+            copy_small(is_write ? data : piece->data, is_write ? piece->data : data, piece->size_bytes);
             data += piece->size_bytes;
         }
     }

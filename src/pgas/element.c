@@ -1,4 +1,5 @@
 /* Accesses to one element that no window holds. */
+#include "base/copy.h"
 #include "pgas/shared.h"
 
 static situ_status check(const shared_array *array, size_t i, size_t size, situ_error *error)
@@ -14,17 +15,6 @@ static situ_status check(const shared_array *array, size_t i, size_t size, situ_
 static bool is_valid(const shared_array *array, size_t i, size_t size)
 {
     return array && i < array->count && size == array->element_bytes;
-}
-
-/* A constant size makes each copy one move. */
-static void copy_element(void *to, const void *from, size_t size)
-{
-    if (size == sizeof(uint64_t))
-        memcpy(to, from, sizeof(uint64_t));
-    else if (size == sizeof(uint32_t))
-        memcpy(to, from, sizeof(uint32_t));
-    else
-        memcpy(to, from, size);
 }
 
 /* Opens a window on the part of a view, of the owner's bytes, that lies in the block of element i. */
@@ -83,7 +73,7 @@ void situ_pgas_read(situ_shared *handle, size_t i, void *to, size_t size)
         return;
     }
     handle->window_hits += is_remote;
-    copy_element(to, open_window(array, i, place, view), size);
+    copy_small(to, open_window(array, i, place, view), size);
 }
 
 static situ_status write_relaxed(shared_array *array, size_t i, const void *from, size_t size,
@@ -95,7 +85,7 @@ static situ_status write_relaxed(shared_array *array, size_t i, const void *from
     if (place.owner != pgas.rank)
         return cache_write(pgas.cache, &array->segments[place.owner], place.local_index * size, from, size,
                            error);
-    copy_element(open_window(array, i, place, view_own(array)), from, size);
+    copy_small(open_window(array, i, place, view_own(array)), from, size);
     return SITU_OK;
 }
 

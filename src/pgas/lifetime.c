@@ -3,20 +3,36 @@
 
 #include "pgas/runtime.h"
 
+static bool has_mpi_ended(void)
+{
+    int ended;
+    MPI_Finalized(&ended);
+    return ended;
+}
+
 /*
- * The server's thread calls MPI, so a program that starts MPI itself must get MPI_THREAD_MULTIPLE. These two
- * see to that through the standard's profiling interface.
+ * The server's thread calls MPI, so a program that starts MPI itself must get MPI_THREAD_MULTIPLE. These see to
+ * that through the standard's profiling interface. They also let it start and end MPI before or after the
+ * library: if it starts MPI at all, MPI is the program's to end.
  */
 int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
 {
     (void)required;
-    return PMPI_Init_thread(argc, argv, MPI_THREAD_MULTIPLE, provided);
+    if (!pgas.owns_mpi || has_mpi_ended())
+        return PMPI_Init_thread(argc, argv, MPI_THREAD_MULTIPLE, provided);
+    pgas.owns_mpi = false;
+    return MPI_Query_thread(provided);
 }
 
 int MPI_Init(int *argc, char ***argv)
 {
     int provided;
-    return PMPI_Init_thread(argc, argv, MPI_THREAD_MULTIPLE, &provided);
+    return MPI_Init_thread(argc, argv, MPI_THREAD_MULTIPLE, &provided);
+}
+
+int MPI_Finalize(void)
+{
+    return pgas.owns_mpi && has_mpi_ended() ? MPI_SUCCESS : PMPI_Finalize();
 }
 
 static void release(void)
@@ -58,9 +74,8 @@ static int stop_with_mpi(MPI_Comm communicator, int key, void *value, void *stat
 
 static situ_status join_mpi(int *argc, char ***argv, situ_error *error)
 {
-    int started, ended, level, key;
-    MPI_Finalized(&ended);
-    if (ended)
+    int started, level, key;
+    if (has_mpi_ended())
         return situ_fail(error, SITU_UNAVAILABLE, "MPI has ended, and cannot be started again");
     MPI_Initialized(&started);
     if (!started) {
@@ -116,9 +131,9 @@ int situ_pgas_init(int *argc, char ***argv)
 
 void situ_pgas_finalize(void)
 {
+    if (pgas.run && has_mpi_ended())
+        return;
     RUNTIME_CALL(__func__, stop(&error));
-    if (pgas.owns_mpi && !pgas.cache) {
-        pgas.owns_mpi = false;
-        MPI_Finalize();
-    }
+    if (pgas.owns_mpi && !pgas.cache)
+        PMPI_Finalize();
 }

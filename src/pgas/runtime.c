@@ -44,6 +44,7 @@ void runtime_prepare_flush(void)
 
 situ_status runtime_flush(situ_error *error)
 {
+    server_help(pgas.client.server);
     runtime_prepare_flush();
     return cache_flush(pgas.cache, error);
 }

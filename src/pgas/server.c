@@ -6,15 +6,23 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <time.h>
 
+#include "base/clock.h"
+#include "base/copy.h"
 #include "base/vector.h"
 
 enum {
     EAGER_NANOS = 200000,
     EAGER_TRANSFER_NANOS = 20000000,
+    SLOW_YIELD_NANOS = 1000000,
+    LONGEST_SLICE_NANOS = 5000000,
+    CROWDED_PER_LOST = 16,
+    SHORTEST_SLEEP_NANOS = 15000,
     LONGEST_SLEEP_NANOS = 1000000,
     QUIET_PER_SLEEP = 8, /* a sleep lasts this fraction of the quiet so far */
+    OFFERS_PER_POLL = 16,
     NOBODY = -1,
 };
 
@@ -40,6 +48,8 @@ struct server {
     MPI_Comm communicator;
     pthread_t thread;
     atomic_bool stopping, rank_is_waiting;
+    unsigned offers_of_help; /* these two are the rank's own thread's */
+    int64_t rank_crowded_until;
     pthread_mutex_t mutex; /* guards the rest, and the exposed memory against strict accesses */
     MPI_Request inbox;
     uint8_t *received;
@@ -98,7 +108,7 @@ static void serve_write(server *self, int rank, request_header header, const cac
 {
     const uint8_t *data = (const uint8_t *)(ranges + header.count);
     for (size_t i = 0; i < header.count; data += ranges[i++].size_bytes)
-        memcpy(locate(self, ranges[i]), data, ranges[i].size_bytes);
+        copy_small(locate(self, ranges[i]), data, ranges[i].size_bytes);
     reply(self, rank, header.reply_tag, NULL, 0, NULL);
 }
 
@@ -196,41 +206,60 @@ static bool poll_once(server *self)
     return arrived || busy;
 }
 
-static int64_t now_nanos(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * (int64_t)1000000000 + now.tv_nsec;
-}
-
 static void doze(int64_t nanos)
 {
     nanosleep(&(struct timespec){.tv_nsec = nanos < LONGEST_SLEEP_NANOS ? nanos : LONGEST_SLEEP_NANOS}, NULL);
 }
 
-static void poll_or_rest(server *self, int64_t *last_work_nanos, int64_t eager_nanos)
+/* Gives true if it found no work and has not slept, since more may come at any moment. */
+static bool poll_or_doze(server *self, int64_t *last_work_nanos, int64_t eager_nanos)
 {
     bool worked = poll_once(self);
-    int64_t now = now_nanos();
+    int64_t now = clock_nanos();
     if (worked)
         *last_work_nanos = now;
     else if (now - *last_work_nanos > eager_nanos)
         doze((now - *last_work_nanos) / QUIET_PER_SLEEP);
     else
-        sched_yield();
+        return true;
+    return false;
+}
+
+/*
+ * mpiexec binds a rank to one core, where a yield gives a computing thread its whole time slice. For a while
+ * after such a yield, short sleeps take its place, from which the core comes back at once.
+ */
+static void give_way(int64_t *crowded_until)
+{
+    int64_t before = clock_nanos();
+    if (before < *crowded_until) {
+        doze(SHORTEST_SLEEP_NANOS);
+        return;
+    }
+    sched_yield();
+    int64_t lost = clock_nanos() - before;
+    if (lost > SLOW_YIELD_NANOS)
+        *crowded_until = before + CROWDED_PER_LOST * (lost < LONGEST_SLICE_NANOS ? lost : LONGEST_SLICE_NANOS);
 }
 
 static void *run_thread(void *argument)
 {
     server *self = argument;
-    int64_t last_work_nanos = 0;
+    int64_t last_work_nanos = 0, crowded_until = 0;
+    prctl(PR_SET_TIMERSLACK, SHORTEST_SLEEP_NANOS);
     while (!atomic_load(&self->stopping)) {
         if (atomic_load_explicit(&self->rank_is_waiting, memory_order_relaxed))
             doze(LONGEST_SLEEP_NANOS);
-        else
-            poll_or_rest(self, &last_work_nanos, EAGER_NANOS);
+        else if (poll_or_doze(self, &last_work_nanos, EAGER_NANOS))
+            give_way(&crowded_until);
     }
     return NULL;
+}
+
+void server_help(server *self)
+{
+    if (++self->offers_of_help % OFFERS_PER_POLL == 0)
+        poll_once(self);
 }
 
 bool server_wait(server *self, MPI_Request *request, wait_kind kind)
@@ -240,8 +269,9 @@ bool server_wait(server *self, MPI_Request *request, wait_kind kind)
     if (done)
         return false;
     atomic_store_explicit(&self->rank_is_waiting, true, memory_order_relaxed);
-    for (int64_t last_work_nanos = now_nanos(); !done; MPI_Test(request, &done, MPI_STATUS_IGNORE))
-        poll_or_rest(self, &last_work_nanos, kind == WAIT_FOR_TRANSFER ? EAGER_TRANSFER_NANOS : EAGER_NANOS);
+    for (int64_t last_work_nanos = clock_nanos(); !done; MPI_Test(request, &done, MPI_STATUS_IGNORE))
+        if (poll_or_doze(self, &last_work_nanos, kind == WAIT_FOR_TRANSFER ? EAGER_TRANSFER_NANOS : EAGER_NANOS))
+            give_way(&self->rank_crowded_until);
     atomic_store_explicit(&self->rank_is_waiting, false, memory_order_relaxed);
     return true;
 }

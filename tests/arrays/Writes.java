@@ -116,6 +116,15 @@ public final class Writes {
         return sum;
     }
 
+    public static void aFileWithoutWritePermissionIsRefusedEvenToRoot() {
+        Path path = Path.of("protected.npy");
+        IntArray.create(path, 3).close();
+        Check.that(path.toFile().setReadOnly());
+        try (IntArray array = IntArray.open(path)) {
+            each(2, i -> Check.fails(SituException.class, () -> array.set(i, 1), "protected.npy", "read-only"));
+        }
+    }
+
     public static void anOpenPageHidesNoBadWrite() {
         IntArray array = IntArray.create(Path.of("held.npy"), 100);
         each(100, i -> array.set(i, i));

@@ -2,9 +2,14 @@
 # Usage: samples.sh FOLDER_OF_SITU PAGE
 # Follows a page as its reader would, in an empty folder. Each fenced `java` block is saved under the name of its
 # public class. Each `sh` block is run, and must print the lines of a `text` block that follows it, but for "...".
+# A fenced `c` block is saved under the name in its first line's comment; it is built from this tree's library.
 # A program that no `sh` block names is run as it is, and must print what the page says that it "prints".
 set -eu
 PATH=$1:$PATH
+export PKG_CONFIG_PATH="$1/../lib/pkgconfig"
+# Ranks stay on loopback, and start for root and on a single core too.
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+export OMPI_MCA_pml=ob1 OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo
 page=$2
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -32,6 +37,12 @@ for block in blocks/*; do
             promise=$(tr '\n' ' ' <"$page" | sed -n "s/.*$class.java\` prints \`\([^\`]*\)\`.*/\1/p")
             [ -z "$promise" ] || [ "$promise" = "$(cat output)" ] || fail "$class.java does not print $promise"
         fi
+        ;;
+    *.c)
+        name=$(sed -n '1s|^/\* \([a-z_]*\.c\) \*/$|\1|p' "$block")
+        [ -n "$name" ] || fail "a C sample does not name its file: $(head -n 1 "$block")"
+        cp "$block" "$name"
+        cat blocks/*.sh | grep -qF "$name" || fail "no command builds $name"
         ;;
     *.sh) sh -e "$block" >output || fail "this failed: $(cat "$block")" ;;
     *.text)

@@ -14,7 +14,7 @@ endfunction()
 foreach(transport shm tcp)
     pgas_test(${transport}-2 ${transport} 2 pgas_checks)
     pgas_test(${transport}-3 ${transport} 3 pgas_checks own-mpi)
-    pgas_test(${transport}-4 ${transport} 4 pgas_checks)
+    pgas_test(${transport}-4 ${transport} 4 pgas_checks late-mpi)
 endforeach()
 set_tests_properties(pgas/shm-3 PROPERTIES LABELS unit)
 
