@@ -83,7 +83,8 @@ static situ_status run_entered(attempt *self, share *parts, size_t count)
     }
     self->device_count = parts->work.devices.count;
     self->stretch_count = parts->work.stretch_count;
-    self->is_complete = parts->job.limit == self->facts->iterations;
+    self->completed_share = (double)parts->job.limit / (double)self->facts->iterations;
+    self->is_complete = parts->job.limit == self->facts->iterations && !nest_ends_by_stop(self->facts->nest);
     counter_add(&user->session->counters, COUNTER_OFFLOADED_NESTS, 1);
     return SITU_OK;
 }

@@ -17,6 +17,7 @@ typedef struct {
     nest_cost on_host, on_devices;
     size_t device_count, stretch_count;
     bool is_complete; /* devices ran all of the iterations */
+    double completed_share; /* of the iterations, before a stop */
 } attempt;
 
 /* The frame is bound. SITU_UNSUPPORTED says why no device can run the nest, which then had no effect. */

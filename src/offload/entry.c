@@ -67,13 +67,24 @@ static void set_skips(const attempt *self, const loop_offer *offer, const offere
                               &(jint){loop->is_hopeless ? SKIP_ALL : skips});
 }
 
+/* No model knows where a search will end, so `auto` learns it. Only that mode has a cost on the devices. */
+static jint skips_after_run(const attempt *self)
+{
+    enum { FREE_EARLY_STOPS = 2, MOST_DOUBLINGS = 10 };
+    offered_loop *loop = self->loop;
+    bool was_wasted = self->completed_share < 1 &&
+                      self->completed_share * self->on_host.seconds < self->on_devices.seconds;
+    loop->refusals = 0;
+    loop->early_stops = was_wasted ? loop->early_stops + (loop->early_stops < MOST_DOUBLINGS) : 0;
+    return loop->early_stops > FREE_EARLY_STOPS ? 1 << loop->early_stops : 0;
+}
+
 static jint back_off(const attempt *self)
 {
     offered_loop *loop = self->loop;
     if (self->outcome <= OUTCOME_SPLIT)
-        loop->refusals = 0;
-    if (self->outcome <= OUTCOME_SPLIT ||
-        (self->facts && !self->facts->iterations && loop->notes[OUTCOME_DEVICES].count))
+        return skips_after_run(self);
+    if (self->facts && !self->facts->iterations && loop->notes[OUTCOME_DEVICES].count)
         return 0;
     double enough = fmin(OFFERS_PER_RUN * offer_seconds / fmax(self->on_host.seconds, 1e-9), MOST_SKIPS);
     double earned = loop->refusals < FREE_REFUSALS ? 0 : loop->refusals / (double)REFUSALS_PER_SKIP;

@@ -37,7 +37,7 @@ static void print_reason(const attempt *self, FILE *out)
     else
         fprintf(out, "; parallel, in %zu stretch%s on %zu device%s", self->stretch_count,
                 self->stretch_count == 1 ? "" : "es", self->device_count, self->device_count == 1 ? "" : "s");
-    if (!self->is_complete)
+    if (self->completed_share < 1)
         fputs("; the host took over where it left the loop early", out);
 }
 

@@ -13,10 +13,6 @@ static void check_nest(graph *nodes)
         graph_refuse(nodes, "it touches no resident array");
     if (built->loop->carried.count > NEST_MAX_CARRIED)
         graph_refuse(nodes, "it assigns more than %d variables", NEST_MAX_CARRIED);
-    for (size_t i = 0; i < built->loop->header_count; i++) {
-        if (built->loop->body.items[i]->guard)
-            graph_refuse(nodes, "its outer loop is not counted");
-    }
 }
 
 static void lift(graph *nodes, uint32_t loop_number, const char *locals)

@@ -116,13 +116,25 @@ static void go_to(lifter *self, path *moving, uint32_t target)
         lifter_refuse(self, "jumps into a loop", "");
 }
 
+/* The outer loop's header has no effects; and a flag, as in `!found && i < n`, cannot count it. */
+static bool suits_outer_loop(const nest_loop *loop, const nest_node *leaving)
+{
+    VECTOR_EACH (node, &loop->body) {
+        if ((*node)->guard)
+            return false;
+    }
+    const nest_node *condition = leaving->operation == NEST_CHOOSE ? leaving->operands[0] : leaving;
+    return condition->operation != NEST_EQUAL || condition->operands[1]->operation != NEST_CONSTANT ||
+           condition->operands[1]->bits;
+}
+
 /* The first branch out of a loop is its test, if every iteration gets there. The path then goes on as
  * certain. */
 static bool take_test(lifter *self, nest_node *leaving, uint32_t target)
 {
     open_loop *open = self->loop;
     if (!leaves(open, target) || open->loop->test || open->exits.count ||
-        !nest_is_true(self->current->predicate))
+        !nest_is_true(self->current->predicate) || (!open->loop->depth && !suits_outer_loop(open->loop, leaving)))
         return false;
     open->loop->test = predicate_not(self->graph, leaving);
     open->loop->header_count = open->loop->body.count;
@@ -233,6 +245,9 @@ static nest_node *result_of(graph *nodes, const nest_loop *loop, nest_node *valu
 {
     if (!value || value->loop != loop)
         return value;
+    nest_node *closed = lift_closed_form(nodes, value);
+    if (closed)
+        return closed;
     return value->kind == JAVA_REFERENCE ? NULL
                                          : graph_compute(nodes, NEST_RESULT, value->kind, loop->node, value);
 }

@@ -163,6 +163,12 @@ static inline bool nest_is_true(const nest_node *node)
     return node->operation == NEST_CONSTANT && node->bits;
 }
 
+/* As a do-while does. The host then runs the iteration that leaves the loop. */
+static inline bool nest_ends_by_stop(const nest *self)
+{
+    return self->loop->test->operation == NEST_CONSTANT;
+}
+
 static inline bool nest_is_floating(java_kind kind)
 {
     return kind == JAVA_FLOAT || kind == JAVA_DOUBLE;

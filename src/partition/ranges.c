@@ -285,16 +285,18 @@ static void visit_header(finder *self, const nest_loop *loop, loop_bounds bounds
     visit(self, &loop->body, 0, loop->header_count, runs);
 }
 
-/* The test as "this form is not negative". */
+/* A loop's test, or that a stop is not taken, as "this form is not negative". */
 static bool form_of_test(const finder *self, const nest_node *test, linear_form *form)
 {
+    bool is_stop = test->operation == NEST_STOP;
+    test = is_stop ? test->guard : test;
     if (test->operation != NEST_CHOOSE || test->operands[0]->operation == NEST_RESULT ||
         test->operands[1]->operation != NEST_CONSTANT || test->operands[2]->operation != NEST_CONSTANT)
         return false;
     const nest_node *comparison = test->operands[0];
     const value_range *left = range_of(self, comparison->operands[0]);
     const value_range *right = range_of(self, comparison->operands[1]);
-    bool holds = nest_is_true(test->operands[1]);
+    bool holds = nest_is_true(test->operands[1]) != is_stop;
     *form = (linear_form){0};
     if (!left->is_linear || !right->is_linear || !form_add(form, &right->form, 1) ||
         !form_add(form, &left->form, -1))
@@ -321,9 +323,9 @@ static int64_t floor_divide(wide dividend, int64_t divisor)
 }
 
 /* Solves the test for the loop's own iteration. */
-static bool bounds_of_test(const finder *self, const nest_loop *loop, linear_form *test, loop_bounds *out)
+static bool bounds_of_test(const finder *self, const nest_loop *loop, const nest_node *condition, linear_form *test, loop_bounds *out)
 {
-    if (!form_of_test(self, loop->test, test) || test->coefficients[loop->depth] >= 0)
+    if (!form_of_test(self, condition, test) || test->coefficients[loop->depth] >= 0)
         return false;
     int64_t step = -test->coefficients[loop->depth];
     linear_form rest = *test;
@@ -345,15 +347,40 @@ static loop_bounds of_header(loop_bounds bounds)
 }
 
 /* The test is first read as if nothing could overflow, and then again with the bounds that this gave. */
-static bool count_loop(finder *self, const nest_loop *loop, loop_bounds *out)
+static bool count_by(finder *self, const nest_loop *loop, const nest_node *test, loop_bounds *out)
 {
     linear_form *limit = &self->nodes[loop->node->number].limit;
+    size_t end = test == loop->test ? loop->header_count : loop->body.count;
     visit_header(self, loop, (loop_bounds){0}, -1);
-    if (!bounds_of_test(self, loop, limit, out))
+    visit(self, &loop->body, loop->header_count, end, -1);
+    if (!bounds_of_test(self, loop, test, limit, out))
         return false;
     visit_header(self, loop, of_header(*out), -1);
+    visit(self, &loop->body, loop->header_count, end, -1);
     linear_form again;
-    return form_of_test(self, loop->test, &again);
+    return form_of_test(self, test, &again);
+}
+
+static bool count_loop(finder *self, const nest_loop *loop, loop_bounds *out)
+{
+    if (loop->depth || !nest_ends_by_stop(self->nest))
+        return count_by(self, loop, loop->test, out);
+    VECTOR_EACH (node, &loop->body) {
+        if ((*node)->operation == NEST_STOP && count_by(self, loop, *node, out))
+            return true;
+    }
+    return false;
+}
+
+/* In `i < n && i < first + size`, the second condition is a way out that may bound the loop far better. */
+static void bound_by_exit(finder *self, const nest_loop *loop, loop_bounds *bounds)
+{
+    linear_form form;
+    loop_bounds passing;
+    visit_header(self, loop, *bounds, -1);
+    visit(self, &loop->body, loop->header_count, loop->body.count, -1);
+    if (bounds_of_test(self, loop, loop->again, &form, &passing) && passing.last + 1 < bounds->last)
+        *bounds = (loop_bounds){.last = passing.last + 1};
 }
 
 static double guess_iterations(const finder *self, const loop_bounds *bounds)
@@ -441,6 +468,8 @@ static void visit_loop(finder *self, const nest_loop *loop, double runs)
         self->nodes[loop->node->number].cap_count = 0;
     if (!is_counted && !is_capped)
         bounds = (loop_bounds){.last = uncounted};
+    else if (!nest_is_true(loop->again))
+        bound_by_exit(self, loop, &bounds);
     if (!loop->depth)
         self->outer_iterations = is_counted ? bounds.last + 1 : -1;
     if (!loop->depth && self->stretch)

@@ -107,3 +107,38 @@ void lift_recurrences(graph *nodes)
             carry(nodes, i, store);
     }
 }
+
+/* What each iteration adds to the variable, if its loop does not change that. */
+static nest_node *step_of(const nest_node *variable)
+{
+    const nest_node *next = variable->operation == NEST_CARRIED ? variable->next : NULL;
+    bool steps = next && !nest_is_floating(variable->kind) && next->operation == NEST_ADD &&
+                 next->operands[0] == variable && next->operands[1]->loop != variable->loop;
+    return steps ? next->operands[1] : NULL;
+}
+
+static nest_node *widened(graph *nodes, nest_node *value, java_kind kind)
+{
+    return value->kind == kind ? value : graph_compute(nodes, NEST_CONVERT, kind, value, NULL);
+}
+
+/* So that `out[k++]` in a loop `for (j = first; j < end; j++)` is linear in the loops around that too. */
+nest_node *lift_closed_form(graph *nodes, const nest_node *variable)
+{
+    const nest_loop *loop = variable->loop;
+    const nest_node *sides[2];
+    java_kind kind = variable->kind;
+    nest_node *step = step_of(variable);
+    if (!step || !nest_is_true(loop->again) || nest_test_sides(loop, sides) != 1 || sides[0]->loop != loop ||
+        sides[0]->kind != JAVA_INT || sides[1]->loop == loop)
+        return NULL;
+    const nest_node *one = step_of(sides[0]);
+    nest_node *first = sides[0]->operands[0];
+    if (!one || one->operation != NEST_CONSTANT || one->bits != 1 || variable == sides[0])
+        return NULL;
+    nest_node *end = graph_compute(nodes, NEST_MAX, JAVA_INT, loop->test->operands[0]->operands[1], first);
+    nest_node *count =
+        graph_compute(nodes, NEST_SUBTRACT, kind, widened(nodes, end, kind), widened(nodes, first, kind));
+    return graph_compute(nodes, NEST_ADD, kind, variable->operands[0],
+                         graph_compute(nodes, NEST_MULTIPLY, kind, count, step));
+}

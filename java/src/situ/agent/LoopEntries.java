@@ -52,10 +52,10 @@ final class LoopEntries {
                 offers[i] = offer(loops.get(i), first + i, shapes.get(i).locals());
             }
         }
+        method.maxStack += OFFER_STACK_WORDS;
         for (int i = 0; i < offers.length; i++) {
             if (offers[i] != null) {
                 method.instructions.insert(loops.get(i).frame(), offers[i].instructions);
-                method.maxStack = Math.max(method.maxStack, OFFER_STACK_WORDS);
             }
         }
     }
@@ -104,8 +104,9 @@ final class LoopEntries {
         MethodNode offer = new MethodNode();
         GeneratorAdapter code = new GeneratorAdapter(offer, Opcodes.ACC_STATIC, "offer", "()V");
         LabelNode start = new LabelNode();
+        offer.instructions.add(LoopDistance.of(loop));
         code.push(site);
-        offer.visitMethodInsn(Opcodes.INVOKESTATIC, SITE, "isWanted", "(I)Z", false);
+        offer.visitMethodInsn(Opcodes.INVOKESTATIC, SITE, "isWanted", "(JI)Z", false);
         offer.instructions.add(new JumpInsnNode(Opcodes.IFEQ, start));
         code.push(site);
         offer.visitMethodInsn(Opcodes.INVOKESTATIC, SITE, "frame", "(I)L" + FRAME + ";", false);

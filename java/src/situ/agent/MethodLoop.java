@@ -54,6 +54,11 @@ record MethodLoop(LabelNode start, FrameNode frame, String locals, List<Abstract
         }
     }
 
+    static boolean jumpsWithEmptyStack(AbstractInsnNode instruction) {
+        FrameNode frame = instruction instanceof JumpInsnNode jump ? frameAt(jump.label) : null;
+        return frame != null && (frame.stack == null || frame.stack.isEmpty());
+    }
+
     private static Map<LabelNode, Integer> findEnds(MethodNode method) {
         Map<LabelNode, Integer> ends = new IdentityHashMap<>();
         int position = 0;

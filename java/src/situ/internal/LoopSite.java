@@ -32,6 +32,7 @@ public final class LoopSite {
 
     private final Method method;
     private final int number;
+    private long offeredLength;
 
     private LoopSite(Method method, int number) {
         this.method = method;
@@ -50,11 +51,16 @@ public final class LoopSite {
         return count - shapes.size();
     }
 
-    /** Threads may lose each other's counts, which only moves the next offer. */
-    public static boolean isWanted(int id) {
+    /**
+     * An entry with much further to go than the last that was offered is not passed over. Threads may lose each
+     * other's counts, which only moves the next offer.
+     */
+    public static boolean isWanted(long distance, int id) {
         LoopSite site = get(id);
         int skips = site.method.skips[site.number];
-        if (skips == 0 || site.method.awaited[site.number]) {
+        long length = Math.abs(distance);
+        if (skips == 0 || site.method.awaited[site.number] || skips > 0 && length / 2 > site.offeredLength) {
+            site.offeredLength = length;
             return Session.isOpen();
         }
         if (skips > 0) {
