@@ -74,7 +74,7 @@ static void claim(vm_granule start, vm_granule end)
     }
     vm_zero(vm_granule_bytes(start), vm_granule_bytes(end - start));
     vm_map_set_start(space->map, start);
-    vm_map_set_used(space->map, start, end);
+    vm_map_set_run_used(space->map, start, end);
     heap.budget -= vm_minimum(heap.budget, end - start);
 }
 

@@ -11,6 +11,17 @@ void vm_map_set_used(vm_map map, vm_granule from, vm_granule to)
     }
 }
 
+void vm_map_set_run_used(vm_map map, vm_granule from, vm_granule to)
+{
+    vm_granule second_cell = vm_cell_start(from) + VM_CELL_GRANULES;
+    if (second_cell < vm_cell_start(to)) {
+        vm_map_set_used(map, from, second_cell);
+        from = vm_cell_start(to);
+        vm_fill(vm_map_cell(map, second_cell), vm_map_cell(0, from - second_cell), vm_pair(UINT32_MAX, 0));
+    }
+    vm_map_set_used(map, from, to);
+}
+
 void vm_map_clear(vm_map map, vm_granule from, vm_granule to)
 {
     vm_zero(vm_map_cell(map, from), vm_map_cell(0, to - from));

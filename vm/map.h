@@ -52,6 +52,9 @@ static inline bool vm_map_set_start(vm_map map, vm_granule granule)
 
 void vm_map_set_used(vm_map map, vm_granule from, vm_granule to);
 
+/* The same where no start lies after the first cell. It overwrites the tasklet's buffers. */
+void vm_map_set_run_used(vm_map map, vm_granule from, vm_granule to);
+
 /* Both ends are on cells. */
 void vm_map_clear(vm_map map, vm_granule from, vm_granule to);
 

@@ -18,6 +18,12 @@ void vm_zero(vm_address to, vm_address size_bytes)
     __builtin_memset(vm_memory + to, 0, size_bytes);
 }
 
+void vm_fill(vm_address to, vm_address size_bytes, uint64_t pair)
+{
+    for (vm_address done = 0; done < size_bytes; done += sizeof pair)
+        vm_store_pair(to + done, pair);
+}
+
 void vm_move(vm_address to, vm_address from, vm_address size_bytes)
 {
     __builtin_memmove(vm_memory + to, vm_memory + from, size_bytes);
@@ -62,17 +68,29 @@ void vm_store_bytes(vm_address to, uint32_t count, uint64_t bits)
     write_span(buffer, to, count);
 }
 
-void vm_zero(vm_address to, vm_address size_bytes)
+/* One tasklet takes 11 cycles for each instruction between two DMAs, so most go in unrolled rounds. */
+__attribute__((noinline)) void vm_fill(vm_address to, vm_address size_bytes, uint64_t pair)
 {
-    uint64_t *zeros = (uint64_t *)vm_self()->buffers;
+    enum { ROUND_BYTES = 8 * VM_BUFFER_BYTES };
+    uint64_t *pairs = (uint64_t *)vm_self()->buffers;
     for (uint32_t i = 0; i < vm_minimum(size_bytes, VM_BUFFER_BYTES) / 8; i++)
-        zeros[i] = 0;
+        pairs[i] = pair;
+    for (; size_bytes >= ROUND_BYTES; size_bytes -= ROUND_BYTES) {
+#pragma clang loop unroll(full)
+        for (uint32_t i = 0; i < ROUND_BYTES / VM_BUFFER_BYTES; i++, to += VM_BUFFER_BYTES)
+            vm_write(to, pairs, VM_BUFFER_BYTES);
+    }
     while (size_bytes) {
         uint32_t piece = vm_minimum(size_bytes, VM_BUFFER_BYTES);
-        vm_write(to, zeros, piece);
+        vm_write(to, pairs, piece);
         to += piece;
         size_bytes -= piece;
     }
+}
+
+void vm_zero(vm_address to, vm_address size_bytes)
+{
+    vm_fill(to, size_bytes, 0);
 }
 
 static void move_piece(vm_address to, vm_address from, uint32_t count)

@@ -83,12 +83,13 @@ static inline uint32_t vm_load_word(vm_address from)
     return from & 4 ? vm_high(pair) : (uint32_t)pair;
 }
 
-/* 1 to 8 bytes at any address, zero-extended. These and the next two overwrite the tasklet's buffers. */
+/* 1 to 8 bytes at any address, zero-extended. These and the next three overwrite the tasklet's buffers. */
 uint64_t vm_load_bytes(vm_address from, uint32_t count);
 void vm_store_bytes(vm_address to, uint32_t count, uint64_t bits);
 
 /* The address and the size are multiples of 8. */
 void vm_zero(vm_address to, vm_address size_bytes);
+void vm_fill(vm_address to, vm_address size_bytes, uint64_t pair);
 
 /* As memmove. */
 void vm_move(vm_address to, vm_address from, vm_address size_bytes);

@@ -1,5 +1,6 @@
 #include "compiler/dpu_arithmetic.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "codegen/target.h"
@@ -199,10 +200,59 @@ static LLVMValueRef divide(LLVMBuilderRef builder, LLVMOpcode opcode, LLVMValueR
     return divisor < 0 ? LLVMBuildNeg(builder, quotient, "") : quotient;
 }
 
+/* The product with the odd number's inverse modulo 2^32, or with its negative. */
+static LLVMValueRef multiply_by_inverse(LLVMBuilderRef builder, LLVMValueRef value, uint32_t odd)
+{
+    /* If it divides 2^n - 1, the inverse is a geometric series, and each step doubles the terms. */
+    for (unsigned period = 2; period <= WORD_BITS / 2; period++) {
+        uint32_t ones = (1U << period) - 1;
+        if (ones % odd)
+            continue;
+        value = multiply_by_constant(builder, value, ones / odd);
+        for (; period < WORD_BITS; period *= 2)
+            value = LLVMBuildAdd(builder, value, shift(builder, LLVMShl, value, period), "");
+        return value;
+    }
+    uint32_t inverse = odd;
+    while (inverse * odd != 1)
+        inverse *= 2 - inverse * odd;
+    return multiply_by_constant(builder, value, inverse);
+}
+
+/*
+ * `x % constant == 0` needs no quotient: the inverse maps just the multiples to the numbers around 0
+ * (Granlund and Montgomery, section 9). NULL for any other comparison.
+ */
+static LLVMValueRef test_divisibility(LLVMBuilderRef builder, LLVMValueRef comparison)
+{
+    LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
+    LLVMValueRef rest = LLVMGetOperand(comparison, 0);
+    if ((predicate != LLVMIntEQ && predicate != LLVMIntNE) || !LLVMIsNull(LLVMGetOperand(comparison, 1)) ||
+        LLVMGetInstructionOpcode(rest) != LLVMSRem || LLVMGetNextUse(LLVMGetFirstUse(rest)) ||
+        !LLVMIsAConstantInt(LLVMGetOperand(rest, 1)) || LLVMGetIntTypeWidth(LLVMTypeOf(rest)) != WORD_BITS)
+        return NULL;
+    uint32_t size = (uint32_t)llabs(LLVMConstIntGetSExtValue(LLVMGetOperand(rest, 1)));
+    if (!(size & (size - 1)))
+        return NULL;
+    LLVMPositionBuilderBefore(builder, comparison);
+    unsigned twos = __builtin_ctz(size);
+    uint64_t most_quotient = INT32_MAX / size;
+    LLVMValueRef place =
+        LLVMBuildAdd(builder, multiply_by_inverse(builder, LLVMGetOperand(rest, 0), size >> twos),
+                     constant_like(rest, most_quotient << twos), "");
+    if (twos)
+        place = LLVMBuildOr(builder, shift(builder, LLVMLShr, place, twos),
+                            shift(builder, LLVMShl, place, WORD_BITS - twos), "");
+    return LLVMBuildICmp(builder, predicate == LLVMIntEQ ? LLVMIntULE : LLVMIntUGT, place,
+                         constant_like(rest, 2 * most_quotient), "");
+}
+
 static LLVMValueRef replacement_of(LLVMBuilderRef builder, LLVMValueRef instruction)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
     LLVMTypeRef type = LLVMTypeOf(instruction);
+    if (opcode == LLVMICmp)
+        return test_divisibility(builder, instruction);
     bool is_unsigned = opcode == LLVMUDiv || opcode == LLVMURem;
     if ((opcode != LLVMMul && opcode != LLVMSDiv && opcode != LLVMSRem && !is_unsigned) ||
         LLVMGetTypeKind(type) != LLVMIntegerTypeKind)

@@ -92,6 +92,7 @@ typedef struct {
     uint32_t frame_bytes; /* the most that the kernel's own function may take of a stack */
     uint32_t first_area;  /* its address */
     uint32_t area_bytes;  /* with a stack */
+    bool fixes_factors;   /* those of dpu_is_fixed_factor become constants; set before the kernel is built */
     double cycles;        /* an estimate, for one outer iteration with all tasklets busy */
 } dpu_plan;
 
@@ -129,6 +130,12 @@ static inline int64_t dpu_round_up(int64_t value, int64_t unit)
 
 /* dpu_survey.c: fills in what does not depend on the room in WRAM. False if memory ran out. */
 bool dpu_survey(dpu_plan *self);
+
+/* True if that operand is a factor or a divisor that the nest does not change, but another run may. */
+bool dpu_is_fixed_factor(const dpu_plan *self, const nest_node *node, uint32_t number);
+
+/* A hash of the values of all those that are worth a kernel of their own; 0 if there are none. */
+uint64_t dpu_hash_fixed_factors(const dpu_plan *self);
 
 /* dpu_streams.c: gives each access a path, with no view larger than that. Gives the bytes of all views. */
 uint32_t dpu_choose_paths(dpu_plan *self, uint32_t most_view_bytes);

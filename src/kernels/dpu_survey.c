@@ -2,6 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include <xxhash.h>
+
 #include "kernels/dpu_plan.h"
 #include "kernels/operations.h"
 #include "partition/ranges.h"
@@ -11,7 +13,8 @@ enum {
     MOST_UNROLLING = 16,
     NEAR_BYTES = 64,
     SMALL_FACTOR = 8,
-    EDGE_ITERATIONS = 16
+    EDGE_ITERATIONS = 16,
+    LEAST_FIXED_RUNS = 1000,
 };
 
 static const int64_t largest_coefficient = (int64_t)1 << 40;
@@ -288,6 +291,32 @@ static void note_access(dpu_plan *self, const nest_node *access)
     array->is_summed = known->is_summed;
     array->is_appended = self->facts->nodes[access->number].appends;
     array->filling = array->is_appended ? 1 : known->is_covered ? direction_of(planned) : 0;
+}
+
+bool dpu_is_fixed_factor(const dpu_plan *self, const nest_node *node, uint32_t number)
+{
+    const nest_node *operand = node->operands[number];
+    const value_range *range = &self->facts->nodes[operand->number].range;
+    bool divides = number && (node->operation == NEST_DIVIDE || node->operation == NEST_REMAINDER);
+    return (node->operation == NEST_MULTIPLY || divides) && node->loop && !nest_is_floating(node->kind) &&
+           !operand->loop && operand->operation != NEST_CONSTANT && range->least == range->most;
+}
+
+uint64_t dpu_hash_fixed_factors(const dpu_plan *self)
+{
+    uint64_t hash = 0;
+    VECTOR_EACH (node, &self->source->nodes) {
+        const node_facts *facts = self->facts->nodes;
+        if (!dpu_node_of(self, *node)->is_computed || facts[(*node)->number].range.is_linear ||
+            facts[(*node)->number].runs < LEAST_FIXED_RUNS)
+            continue;
+        for (uint32_t i = 0; i < (*node)->operand_count; i++) {
+            if (dpu_is_fixed_factor(self, *node, i))
+                hash = XXH3_64bits_withSeed(&facts[(*node)->operands[i]->number].range.least, sizeof(int64_t),
+                                            hash);
+        }
+    }
+    return hash;
 }
 
 bool dpu_survey(dpu_plan *self)

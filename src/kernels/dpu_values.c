@@ -62,57 +62,9 @@ static LLVMValueRef choose(dpu_builder *self, const nest_node *node)
                            decides ? truth(self, false) : dpu_value(self, node->operands[2]));
 }
 
-/*
- * An input's value would make a kernel for each. But a factor or divisor that is a power of two needs only a
- * shift, and a factor that is known to be a byte needs few products.
- */
-static LLVMValueRef operand_of(dpu_builder *self, const nest_node *node, uint32_t number)
-{
-    const nest_node *operand = node->operands[number];
-    const value_range *range = &self->plan->facts->nodes[operand->number].range;
-    bool multiplies = node->operation == NEST_MULTIPLY;
-    bool divides = number && (node->operation == NEST_DIVIDE || node->operation == NEST_REMAINDER);
-    LLVMValueRef value = dpu_value(self, operand);
-    if ((!multiplies && !divides) || !node->loop || operand->loop || range->least != range->most ||
-        range->least < 0)
-        return value;
-    if (range->least > 1 && !(range->least & (range->least - 1)))
-        return ir_bits(self->unit, operand->kind, (uint64_t)range->least);
-    if (multiplies && operand->kind == JAVA_INT && range->least <= UINT8_MAX)
-        return LLVMBuildAnd(self->unit->builder, value, ir_int(self->unit, UINT8_MAX), "");
-    return value;
-}
-
 static LLVMValueRef low_word(const dpu_builder *self, LLVMValueRef value)
 {
     return LLVMBuildIntCast2(self->unit->builder, value, self->unit->int_type, true, "");
-}
-
-/* Longs are often small, and the routine for any two takes some 50 instructions. */
-static LLVMValueRef multiply_longs(dpu_builder *self, LLVMValueRef left, LLVMValueRef right)
-{
-    compiler_unit *unit = self->unit;
-    LLVMBuilderRef builder = unit->builder;
-    ir_merge after = ir_merge_new(unit, unit->long_type);
-    LLVMBasicBlockRef large = ir_new_block(unit);
-    ir_branch_if(unit, ir_compare(unit, LLVMIntUGT, LLVMBuildOr(builder, left, right, ""), UINT16_MAX),
-                 large);
-    LLVMValueRef product = LLVMBuildMul(builder, low_word(self, left), low_word(self, right), "");
-    ir_merge_add(unit, &after, LLVMBuildZExt(builder, product, unit->long_type, ""));
-    ir_go_to(unit, large);
-    return ir_merge_finish(unit, &after, LLVMBuildMul(builder, left, right, ""));
-}
-
-/* As a branch, which keeps LLVM from interleaving the iterations around it. A variable seldom changes. */
-static LLVMValueRef extreme_of_longs(dpu_builder *self, const nest_node *node, const LLVMValueRef *operands)
-{
-    bool is_second_kept = node->operands[1]->operation == NEST_CARRIED;
-    LLVMValueRef kept = operands[is_second_kept];
-    LLVMValueRef other = operands[!is_second_kept];
-    LLVMIntPredicate order = node->operation == NEST_MIN ? LLVMIntSLE : LLVMIntSGE;
-    ir_merge after = ir_merge_new(self->unit, self->unit->long_type);
-    ir_merge_add_if(self->unit, &after, LLVMBuildICmp(self->unit->builder, order, kept, other, ""), kept);
-    return ir_merge_finish(self->unit, &after, other);
 }
 
 static LLVMValueRef compute(dpu_builder *self, const nest_node *node)
@@ -129,13 +81,8 @@ static LLVMValueRef compute(dpu_builder *self, const nest_node *node)
     }
     LLVMValueRef operands[NEST_MAX_RANK] = {0};
     for (uint32_t i = 0; i < node->operand_count; i++)
-        operands[i] = operand_of(self, node, i);
-    if (node->operation == NEST_MULTIPLY && node->kind == JAVA_LONG && node->loop && !range->is_linear &&
-        !LLVMIsConstant(operands[0]) && !LLVMIsConstant(operands[1]))
-        return multiply_longs(self, operands[0], operands[1]);
-    if (node->kind == JAVA_LONG && (node->operation == NEST_MIN || node->operation == NEST_MAX))
-        return extreme_of_longs(self, node, operands);
-    return kernel_compute(self->unit, self->plan->facts, node, operands);
+        operands[i] = dpu_value(self, node->operands[i]);
+    return dpu_operate(self, node, operands);
 }
 
 static bool waits_for_user(const dpu_builder *self, const nest_node *node)

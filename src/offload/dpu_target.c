@@ -9,13 +9,23 @@ enum {
     BLOCK_BYTES = 64 << 10, /* what the host's cache fetches at once in a scan */
     BULK_BYTES = 1 << 20,
     ORDER_BYTES = 16,
+    MOST_FACTOR_SETS = 8,
 };
+
+/* The factors and divisors for which one nest has kernels of their own. */
+typedef struct factor_history {
+    struct factor_history *next;
+    const java_method *method;
+    uint32_t start;
+    uint64_t hashes[MOST_FACTOR_SETS];
+} factor_history;
 
 typedef struct {
     kernel_target base;
     kernel_factory factory;
     uint32_t workspace;
     double cycle_seconds;
+    factor_history *histories;
 } dpu_target;
 
 typedef struct {
@@ -43,11 +53,38 @@ static situ_status plan(kernel_target *base, const actor *user, const kernel_req
     return SITU_OK;
 }
 
+static factor_history *history_of(dpu_target *self, const actor *user, const nest *source)
+{
+    factor_history *history = self->histories;
+    while (history && (history->method != source->method || history->start != source->start))
+        history = history->next;
+    if (!history && (history = ARENA_NEW(&user->session->memory, factor_history, 1))) {
+        *history = (factor_history){self->histories, source->method, source->start, {0}};
+        self->histories = history;
+    }
+    return history;
+}
+
+/* A nest whose factors keep changing gets one kernel for all further values. */
+static bool may_fix_factors(dpu_target *self, const actor *user, const dpu_plan *plan)
+{
+    uint64_t hash = dpu_hash_fixed_factors(plan);
+    factor_history *history = hash ? history_of(self, user, plan->source) : NULL;
+    for (size_t i = 0; history && i < MOST_FACTOR_SETS; i++) {
+        if (!history->hashes[i] || history->hashes[i] == hash) {
+            history->hashes[i] = hash;
+            return true;
+        }
+    }
+    return false;
+}
+
 static situ_status name(kernel_target *self, const actor *user, planned_kernel *planned)
 {
     dpu_kernel *kernel = (dpu_kernel *)planned;
     if (kernel->unit)
         return SITU_OK;
+    kernel->plan.fixes_factors = may_fix_factors((dpu_target *)self, user, &kernel->plan);
     SITU_TRY(
         dpu_kernel_build(&((dpu_target *)self)->factory, &kernel->plan, NULL, &kernel->unit, user->error));
     planned->symbol = compiler_unit_symbol(kernel->unit);
