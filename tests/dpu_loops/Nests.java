@@ -291,4 +291,24 @@ final class Nests {
         }
         return Arrays.hashCode(d.shortsOut.toArray());
     }
+
+    /** Operands of every size and sign, since each has a way of its own. */
+    static long quotients(Data d, int n, int divisor) {
+        for (int i = 0; i < n; i++) {
+            int narrow = d.ints.get(i) >> i;
+            long wide = ((long) d.ints.get(i) << 32 ^ d.longs.get(i)) >> i;
+            wide = i == 3 ? Long.MIN_VALUE : wide;
+            d.intsOut.set(i, narrow / divisor + narrow % divisor * 5 + (wide % 3 == 0 ? 1 : 0));
+            d.longsOut.set(i, wide % divisor ^ wide / divisor ^ Math.abs(wide) ^ wide * d.bytes.get(i));
+        }
+        return Arrays.hashCode(d.intsOut.toArray()) + Arrays.hashCode(d.longsOut.toArray());
+    }
+
+    /** More divisors than get kernels of their own. */
+    static long manyQuotients(Data d, int n) {
+        int[] divisors = {3, 1, -1, 10, 8191, 8193, 65535, Integer.MAX_VALUE, -7, 64, 70_000};
+        return Arrays.stream(divisors)
+                .mapToLong(each -> quotients(d, n, each))
+                .reduce(0, (a, b) -> a * 31 + b);
+    }
 }

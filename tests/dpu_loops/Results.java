@@ -37,7 +37,7 @@ final class Results {
             new Nest("rows", Nests::rows, Data.COLUMNS), new Nest("columns", Nests::columns, 0),
             new Nest("longRows", Nests::longRows, 0), new Nest("compressedRows", Nests::compressedRows, 0),
             new Nest("openLoop", Nests::openLoop, 0), new Nest("floatingPoint", Nests::floatingPoint, 0),
-            new Nest("failMidway", Nests::failMidway, 0));
+            new Nest("manyQuotients", Nests::manyQuotients, 0), new Nest("failMidway", Nests::failMidway, 0));
 
     private static void run(Nest nest, Data data, int length) {
         long before = Situ.stats().offloadedNests();

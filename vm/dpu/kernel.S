@@ -46,15 +46,6 @@ FUNCTION(vm_run_tasklets)
 5:  dpu.add a2, a2, -1, nz, 4b
     ret
 
-/* The holder of the lock may be waiting for an overlay, which comes only when everyone else waits too. */
-FUNCTION(vm_pause_for_lock)
-    addi sp, sp, -16
-    sw ra, 12(sp)
-    call vm_suspend
-    lw ra, 12(sp)
-    addi sp, sp, 16
-    tail vm_lock
-
 /* A failed stack check comes here with its own address in `scratch`. */
 FUNCTION(vm_stack_full)
     dpu.sw tp, VM_RETRY_OFFSET, scratch
@@ -113,16 +104,37 @@ FUNCTION(vm_unlock)
     dpu.release t0, 0, nz, 1f
 1:  ret
 
-/* Pages for another tasklet. The caller's own overlay may go, so the way back is through the table. */
+/*
+ * Resident code returns to a place in IRAM. While these two run, the caller's overlay may go, so they are entered
+ * as overlays and return through the table.
+ */
 FUNCTION(vm_fetch_code)
     dpu.call zero, zero, vm_find_code_and_return
 
+FUNCTION(vm_pause)
+    dpu.call zero, zero, vm_suspend_and_return
+
     .section .text.resident
 
+#define CALL_AND_RETURN(function) \
+    addi sp, sp, -16; \
+    sw ra, 12(sp); \
+    call function; \
+    dpu.lw scratch, sp, 12; \
+    addi sp, sp, 16; \
+    dpu.call zero, zero, vm_go
+
 FUNCTION(vm_find_code_and_return)
+    CALL_AND_RETURN(vm_find_code)
+
+FUNCTION(vm_suspend_and_return)
+    CALL_AND_RETURN(vm_suspend)
+
+/* The holder of the lock may be waiting for an overlay, which comes only when everyone else waits too. */
+FUNCTION(vm_pause_for_lock)
     addi sp, sp, -16
     sw ra, 12(sp)
-    call vm_find_code
-    dpu.lw scratch, sp, 12
+    call vm_suspend
+    lw ra, 12(sp)
     addi sp, sp, 16
-    dpu.call zero, zero, vm_go
+    tail vm_lock

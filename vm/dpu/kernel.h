@@ -62,6 +62,9 @@ extern vm_tasklet *vm_lock_holder;
 void vm_run_tasklets(uint32_t set);
 void vm_fetch_code(uint32_t address);
 
+/* vm_suspend for an overlay, if tasklet 0 may load others meanwhile. */
+void vm_pause(void);
+
 /* pager.c */
 uint32_t vm_find_code(uint32_t address);
 

@@ -31,7 +31,7 @@ uint32_t vm_granule_lock(uint32_t address)
         return lock;
     taken:
         if (*(volatile uint32_t *)&vm_someone_paused)
-            vm_suspend();
+            vm_pause();
     }
 }
 
