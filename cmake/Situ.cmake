@@ -99,3 +99,18 @@ function(situ_threaded_tests)
         set_property(TEST ${folder}/${name} APPEND PROPERTY LABELS threads)
     endforeach()
 endfunction()
+
+# situ_test_classes(PATTERN...): compiles these Java files against Situ, and sets `classes` to their folder.
+function(situ_test_classes)
+    get_filename_component(folder "${CMAKE_CURRENT_SOURCE_DIR}" NAME)
+    file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+    add_custom_command(
+        OUTPUT classes.stamp
+        COMMAND "${Java_JAVAC_EXECUTABLE}" -J-XX:TieredStopAtLevel=1 -Xlint:all -Werror -cp "${SITU_JAR}" -d classes
+                ${sources}
+        COMMAND "${CMAKE_COMMAND}" -E touch classes.stamp
+        DEPENDS ${sources} situ_jar
+        VERBATIM)
+    add_custom_target(${folder}_classes ALL DEPENDS classes.stamp)
+    set(classes "${CMAKE_CURRENT_BINARY_DIR}/classes" PARENT_SCOPE)
+endfunction()

@@ -5,21 +5,13 @@ if(SITU_SANITIZE)
     return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS *.java ../objects/Cases.java ../objects/Check.java)
-set(classes "${CMAKE_CURRENT_BINARY_DIR}/classes")
-add_custom_command(
-    OUTPUT "${classes}/Cases.class"
-    COMMAND "${Java_JAVAC_EXECUTABLE}" -J-XX:TieredStopAtLevel=1 -Xlint:all -Werror -cp "${SITU_JAR}" -d "${classes}"
-            ${sources}
-    DEPENDS ${sources} situ_jar
-    VERBATIM)
-add_custom_target(node_cases ALL DEPENDS "${classes}/Cases.class")
+situ_test_classes(*.java ../objects/Cases.java ../objects/Check.java)
 
 set(tests "${PROJECT_BINARY_DIR}/tests")
 set(run $<TARGET_FILE:situ> run --count 4 -cp "${classes}:${tests}/objects/classes:${tests}/arrays/classes")
 add_test(NAME node/runs COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run_test.sh" "${PROJECT_BINARY_DIR}" "${classes}")
 add_test(NAME node/objects COMMAND ${run} --device node Cases Values Failures Graphs Batches)
 add_test(NAME node/arrays COMMAND "${PROJECT_SOURCE_DIR}/tests/arrays/with_files.sh" ${run} --device node
-                                  Cases Shards Elements Fields NumpyFiles)
+                                  Cases Shards Elements Fields NumpyFiles Writes)
 add_test(NAME node/shards-on-dpus COMMAND ${run} Cases Shards)
 set_tests_properties(node/runs node/objects node/arrays node/shards-on-dpus PROPERTIES TIMEOUT 300)

@@ -3,15 +3,7 @@ if(SITU_SANITIZE)
     return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS *.java)
-set(classes "${CMAKE_CURRENT_BINARY_DIR}/classes")
-add_custom_command(
-    OUTPUT "${classes}/Cases.class"
-    COMMAND "${Java_JAVAC_EXECUTABLE}" -J-XX:TieredStopAtLevel=1 -Xlint:all -Werror -cp "${SITU_JAR}" -d "${classes}"
-            ${sources}
-    DEPENDS ${sources} situ_jar
-    VERBATIM)
-add_custom_target(objects_cases ALL DEPENDS "${classes}/Cases.class")
+situ_test_classes(*.java)
 
 function(objects_test name)
     add_test(NAME objects/${name} COMMAND situ run --count 4 -cp "${classes}" ${ARGN})
