@@ -142,7 +142,7 @@ static situ_status move_ranges(device_set *set, uint32_t device, const range_tra
                                    transfer->writes, error));
         else
             copy_small(transfer->writes ? memory + address : data, transfer->writes ? data : memory + address,
-                   size_bytes);
+                       size_bytes);
     }
     counter_add(set->counters, COUNTER_MESSAGES, 1);
     counter_add(set->counters, transfer->writes ? COUNTER_BYTES_TO_DEVICE : COUNTER_BYTES_FROM_DEVICE,

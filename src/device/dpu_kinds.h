@@ -14,6 +14,7 @@ static inline device_facts dpu_facts(const dpu_chip *chip, uint32_t count, bool 
                           .count = count,
                           .memory_bytes = DPU_MRAM_BYTES,
                           .simulated = simulated,
+                          .rank_size = DPU_RANK_SIZE,
                           .first_lock = chip->first_lock};
 }
 

@@ -3,7 +3,6 @@
 #include <string.h>
 #include <time.h>
 
-#include "dpu/chip.h"
 #include "objects/host_call.h"
 #include "objects/questions.h"
 #include "objects/raise.h"
@@ -278,11 +277,11 @@ typedef VECTOR(remote *) remote_list;
 static situ_status add_companions(const actor *self, remote_list *fresh)
 {
     const situ_session *session = self->session;
-    bool has_ranks = session->facts.architecture == DEVICE_ARCHITECTURE_DPU;
-    size_t wanted = has_ranks ? session->started_count * COMPANIONS_PER_STARTED : 0;
+    uint32_t rank_size = session->facts.rank_size;
+    size_t wanted = session->started_count * COMPANIONS_PER_STARTED;
     uint32_t first = fresh->items[0]->number;
-    for (uint32_t i = 1; i < DPU_RANK_SIZE && fresh->count < wanted; i++) {
-        uint32_t number = first - first % DPU_RANK_SIZE + (first + i) % DPU_RANK_SIZE;
+    for (uint32_t i = 1; i < rank_size && fresh->count < wanted; i++) {
+        uint32_t number = first - first % rank_size + (first + i) % rank_size;
         remote *device;
         if (number >= session->facts.count)
             continue;
