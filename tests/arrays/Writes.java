@@ -121,7 +121,9 @@ public final class Writes {
         IntArray.create(path, 3).close();
         Check.that(path.toFile().setReadOnly());
         try (IntArray array = IntArray.open(path)) {
-            each(2, i -> Check.fails(SituException.class, () -> array.set(i, 1), "protected.npy", "read-only"));
+            each(2,
+                    i
+                    -> Check.fails(SituException.class, () -> array.set(i, 1), "protected.npy", "read-only"));
         }
     }
 

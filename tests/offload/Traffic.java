@@ -1,6 +1,7 @@
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.DoubleSupplier;
+import java.util.stream.IntStream;
 import situ.AnyOrder;
 import situ.DoubleArray;
 import situ.Independent;
@@ -33,6 +34,9 @@ public final class Traffic {
             check("distribution", 1, 1, WORDS_BYTES, N * M - 1, () -> bothSides(numbers));
             check("annotation", 1, 3, MATRIX_BYTES, N, () -> permutedRows(onDisk));
             check("small loops", 0, 0, MATRIX_BYTES, 0, () -> smallLoops(numbers));
+            check("a long run among short ones", 1, 1, MATRIX_BYTES / 10, 0, () -> shortThenLong(numbers));
+            check("running subscript", 1, 1, WORDS_BYTES, N * M, () -> runningSubscript(numbers));
+            searchesThatEndEarlyComeHome(numbers);
         } finally {
             Files.delete(file);
         }
@@ -135,7 +139,7 @@ public final class Traffic {
 
     /** In order, it would take a launch on each device. */
     private static double permutedRows(DoubleArray a) {
-        try (IntArray rows = IntArray.copyOf(java.util.stream.IntStream.range(0, N).toArray())) {
+        try (IntArray rows = IntArray.copyOf(IntStream.range(0, N).toArray())) {
             double[] sums = new double[N];
             for (@Independent int i = 0; i < N; i++) {
                 for (int j = 0; j < M; j++) {
@@ -154,5 +158,45 @@ public final class Traffic {
             }
         }
         return sum;
+    }
+
+    private static int sumOfFirst(IntArray a, int count) {
+        int sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += a.get(i);
+        }
+        return sum;
+    }
+
+    private static double shortThenLong(IntArray a) {
+        return IntStream.range(0, 10_000).map(round -> sumOfFirst(a, 10)).sum() + sumOfFirst(a, N * M);
+    }
+
+    private static double runningSubscript(IntArray a) {
+        int next = 0;
+        for (int i = 0; i < N; i++) {
+            for (int j = 0; j < M; j++) {
+                a.set(next++, 0);
+            }
+        }
+        return next;
+    }
+
+    private static int firstZero(IntArray a) {
+        for (int i = 0; i < N * M; i++) {
+            if (a.get(i) == 0) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    private static void searchesThatEndEarlyComeHome(IntArray a) {
+        Stats before = Situ.stats();
+        int found = IntStream.range(0, 1000).map(round -> firstZero(a)).sum();
+        Stats used = Situ.stats().minus(before);
+        if (found != 0 || used.launches() > 20) {
+            throw new AssertionError("1,000 searches gave " + found + " with " + used);
+        }
     }
 }

@@ -1,6 +1,6 @@
 /*
- * Runs on 2 to 4 ranks. With "own-mpi" it starts MPI before the library and ends it first, and with "late-mpi"
- * it does both afterwards. With "unhandled" it errs at once.
+ * Runs on 2 to 4 ranks. With "own-mpi" it starts MPI before the library and ends it first, and with
+ * "late-mpi" it does both afterwards. With "unhandled" it errs at once.
  */
 #include <mpi.h>
 

@@ -72,7 +72,7 @@ static void serve(void)
 void host_write_order(uint32_t command, uint32_t first, uint32_t second)
 {
     vm_control.order.command = (uint16_t)command;
-    vm_control.order.question = ENTRY_QUESTION;
+    vm_control.order.question = command == VM_ORDER_CALL ? ENTRY_QUESTION : 0;
     vm_control.order.words[0] = first;
     vm_control.order.words[1] = second;
     vm_control.order.words[2] = 0;

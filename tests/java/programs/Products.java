@@ -51,4 +51,15 @@ public class Products {
         }
         return results;
     }
+
+    public Object multiples() {
+        boolean[][] results = new boolean[3 * ints.length][];
+        for (int i = 0; i < results.length; i++) {
+            int a = i < ints.length ? ints[i] : ints[i % ints.length] / 53_844 * 53_844 + i / ints.length - 1;
+            results[i] = new boolean[] {a % 3 == 0, a % 5 != 0, a % 6 == 0, a % -7 == 0, a % 12 != 0,
+                    a % 641 == 0, a % 1282 == 0, a % 1000000007 == 0, a % Integer.MAX_VALUE == 0,
+                    a % Integer.MIN_VALUE == 0};
+        }
+        return results;
+    }
 }

@@ -146,4 +146,68 @@ final class Spellings {
             }
         }
     }
+
+    static int doWhile(Data data) {
+        IntArray a = data.ints(0, 99, N);
+        int i = 0;
+        do {
+            a.set(i, a.get(i) * 2 + i);
+            i++;
+        } while (i < N);
+        return i;
+    }
+
+    static int doWhilePastTheEnd(Data data) {
+        IntArray a = data.ints(0, 99, N);
+        int i = 5;
+        do {
+            a.set(i, i);
+        } while (++i <= N);
+        return i;
+    }
+
+    static int flagBeforeTheBound(Data data) {
+        IntArray a = data.ints(0, 999, N);
+        boolean found = false;
+        int i = 0;
+        for (; !found && i < N; i++) {
+            found = a.get(i) > 990;
+        }
+        return i;
+    }
+
+    static void twoBounds(Data data) {
+        IntArray a = data.ints(0, 99, N);
+        for (int first = 0; first < N; first += TILE) {
+            for (int i = first; i < N && i < first + TILE; i++) {
+                a.set(i, a.get(i) + first);
+            }
+        }
+    }
+
+    static int runningSubscript(Data data) {
+        IntArray a = data.ints(0, 99, 59, 17);
+        IntArray flat = data.ints(0, 0, N);
+        int next = 0;
+        for (int i = 0; i < 59; i++) {
+            for (int j = 0; j < 17; j++) {
+                flat.set(next++, a.get(i, j));
+            }
+        }
+        return next;
+    }
+
+    static long countersOfEmptyAndTriangularLoops(Data data) {
+        IntArray a = data.ints(0, 99, 40, 40);
+        long steps = 0;
+        int next = 0;
+        for (int i = 0; i < 40; i++) {
+            for (int j = 20; j < i; j++) {
+                steps += 3_000_000_000L;
+                a.set(i, j, next);
+                next -= i;
+            }
+        }
+        return steps + next;
+    }
 }
