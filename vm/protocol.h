@@ -41,7 +41,7 @@ enum {
     VM_SPARE_AREA = 0x1000, /* errors that the host writes when the heap is full; always roots */
     VM_SPARE_BYTES = 0x3000,
     VM_SPARE_SLOT_BYTES = 0x400, /* an error, then its message and backtrace */
-    VM_EXCHANGE_AREA = 0x4000, /* backtraces and roots */
+    VM_EXCHANGE_AREA = 0x4000,   /* backtraces and roots */
     VM_EXCHANGE_BYTES = 0xc000,
     VM_BATCH_AREA = 0x10000, /* the calls of a batch, then their results */
     VM_BATCH_BYTES = 0xf0000,

@@ -150,10 +150,12 @@ static LLVMValueRef room_of(compiler_unit *unit, LLVMValueRef moving, bool rises
     LLVMValueRef last = ir_int(unit, (sides.is_signed ? INT32_MAX : UINT32_MAX) + (int64_t)!rises);
     if (nears)
         last = sides.equal ? bound : LLVMBuildAdd(unit->builder, bound, ir_int(unit, rises ? -1 : 1), "");
-    return rises ? LLVMBuildSub(unit->builder, last, moving, "") : LLVMBuildSub(unit->builder, moving, last, "");
+    return rises ? LLVMBuildSub(unit->builder, last, moving, "")
+                 : LLVMBuildSub(unit->builder, moving, last, "");
 }
 
-LLVMValueRef counting_limit(const counted_loop *self, LLVMValueRef condition, bool outcome, LLVMValueRef rounds)
+LLVMValueRef counting_limit(const counted_loop *self, LLVMValueRef condition, bool outcome,
+                            LLVMValueRef rounds)
 {
     if (!loop_computes(self->forest, self->loop, condition))
         return rounds;
@@ -168,5 +170,6 @@ LLVMValueRef counting_limit(const counted_loop *self, LLVMValueRef condition, bo
         return counting_fit(self, room_of(self->unit, first, step > 0, second, sides), step, rounds);
     step = counting_step(self, second);
     relation swapped = {sides.above, sides.equal, sides.below, sides.is_signed};
-    return step ? counting_fit(self, room_of(self->unit, second, step > 0, first, swapped), step, rounds) : rounds;
+    return step ? counting_fit(self, room_of(self->unit, second, step > 0, first, swapped), step, rounds)
+                : rounds;
 }

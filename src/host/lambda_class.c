@@ -189,5 +189,6 @@ situ_status host_rebuild_lambda(jvmtiEnv *jvmti, JNIEnv *env, jclass class, aren
     vector_release(&self.pool);
     vector_release(&self.body);
     return out->bytes ? SITU_OK
-                      : situ_fail(error, SITU_UNAVAILABLE, "memory ran out, or the JVM did not describe a lambda's class");
+                      : situ_fail(error, SITU_UNAVAILABLE,
+                                  "memory ran out, or the JVM did not describe a lambda's class");
 }

@@ -64,7 +64,8 @@ static LLVMValueRef multiply_longs(compiler_unit *unit, LLVMValueRef left, LLVMV
                      otherwise);
         factors[i] = low_word(unit, narrow);
     }
-    ir_merge_add(unit, &after, resize(unit, LLVMBuildMul(builder, factors[0], factors[1], ""), LONG_BITS, true));
+    ir_merge_add(unit, &after,
+                 resize(unit, LLVMBuildMul(builder, factors[0], factors[1], ""), LONG_BITS, true));
 
     ir_go_to(unit, otherwise);
     return ir_merge_finish(unit, &after, LLVMBuildMul(builder, left, right, ""));
@@ -82,7 +83,8 @@ static LLVMValueRef fold_long(compiler_unit *unit, LLVMValueRef value, uint64_t 
     LLVMValueRef size = ir_merge_finish(unit, &sized, LLVMBuildNeg(builder, value, ""));
     LLVMValueRef sum = ir_int(unit, 0);
     for (unsigned place = 0; place < LONG_BITS; place += PIECE_BITS) {
-        LLVMValueRef piece = low_word(unit, LLVMBuildLShr(builder, size, ir_bits(unit, JAVA_LONG, place), ""));
+        LLVMValueRef piece =
+            low_word(unit, LLVMBuildLShr(builder, size, ir_bits(unit, JAVA_LONG, place), ""));
         piece = LLVMBuildAnd(builder, piece, ir_int(unit, UINT16_MAX), "");
         LLVMValueRef weight = ir_int(unit, (int64_t)((UINT64_C(1) << place) % divisor));
         sum = LLVMBuildAdd(builder, sum, LLVMBuildMul(builder, piece, weight, ""), "");
@@ -111,7 +113,8 @@ static LLVMOpcode division_of(const nest_node *node, bool is_signed)
 }
 
 /* The divisor is an int above 2. A dividend of 16 bits needs half the steps, and no sign. */
-static LLVMValueRef divide_int(dpu_builder *self, const nest_node *node, LLVMValueRef dividend, int64_t divisor)
+static LLVMValueRef divide_int(dpu_builder *self, const nest_node *node, LLVMValueRef dividend,
+                               int64_t divisor)
 {
     compiler_unit *unit = self->unit;
     ir_merge after = ir_merge_new(unit, unit->int_type);
@@ -124,10 +127,12 @@ static LLVMValueRef divide_int(dpu_builder *self, const nest_node *node, LLVMVal
         ir_go_to(unit, otherwise);
     }
     return ir_merge_finish(
-        unit, &after, LLVMBuildBinOp(unit->builder, division_of(node, true), dividend, ir_int(unit, divisor), ""));
+        unit, &after,
+        LLVMBuildBinOp(unit->builder, division_of(node, true), dividend, ir_int(unit, divisor), ""));
 }
 
-static LLVMValueRef divide_long(dpu_builder *self, const nest_node *node, LLVMValueRef dividend, int64_t divisor)
+static LLVMValueRef divide_long(dpu_builder *self, const nest_node *node, LLVMValueRef dividend,
+                                int64_t divisor)
 {
     compiler_unit *unit = self->unit;
     if (node->operation == NEST_REMAINDER && divisor <= MOST_FOLDED_DIVISOR)
@@ -172,7 +177,8 @@ static LLVMValueRef size_of_long(compiler_unit *unit, LLVMValueRef value)
 }
 
 /* NULL where there is no better way than LLVM's. */
-static LLVMValueRef operate_on_integers(dpu_builder *self, const nest_node *node, const LLVMValueRef *operands)
+static LLVMValueRef operate_on_integers(dpu_builder *self, const nest_node *node,
+                                        const LLVMValueRef *operands)
 {
     bool is_long = node->kind == JAVA_LONG;
     switch (node->operation) {

@@ -16,7 +16,7 @@ typedef struct {
     char reason[REASON_BYTES];
     nest_cost on_host, on_devices;
     size_t device_count, stretch_count;
-    bool is_complete; /* devices ran all of the iterations */
+    bool is_complete;       /* devices ran all of the iterations */
     double completed_share; /* of the iterations, before a stop */
 } attempt;
 

@@ -72,8 +72,8 @@ static jint skips_after_run(const attempt *self)
 {
     enum { FREE_EARLY_STOPS = 2, MOST_DOUBLINGS = 10 };
     offered_loop *loop = self->loop;
-    bool was_wasted = self->completed_share < 1 &&
-                      self->completed_share * self->on_host.seconds < self->on_devices.seconds;
+    bool was_wasted =
+        self->completed_share < 1 && self->completed_share * self->on_host.seconds < self->on_devices.seconds;
     loop->refusals = 0;
     loop->early_stops = was_wasted ? loop->early_stops + (loop->early_stops < MOST_DOUBLINGS) : 0;
     return loop->early_stops > FREE_EARLY_STOPS ? 1 << loop->early_stops : 0;

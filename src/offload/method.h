@@ -47,7 +47,7 @@ typedef struct {
     nest_part whole;
     nest_part on_devices, on_host; /* if the whole's plan splits it */
     unsigned failed_lifts;
-    uint32_t refusals; /* in a row */
+    uint32_t refusals;    /* in a row */
     uint32_t early_stops; /* in a row, so early that the host would have been faster */
     bool is_hopeless, holds_inner;
     loop_note notes[OUTCOME_COUNT];

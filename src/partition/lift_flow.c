@@ -134,7 +134,8 @@ static bool take_test(lifter *self, nest_node *leaving, uint32_t target)
 {
     open_loop *open = self->loop;
     if (!leaves(open, target) || open->loop->test || open->exits.count ||
-        !nest_is_true(self->current->predicate) || (!open->loop->depth && !suits_outer_loop(open->loop, leaving)))
+        !nest_is_true(self->current->predicate) ||
+        (!open->loop->depth && !suits_outer_loop(open->loop, leaving)))
         return false;
     open->loop->test = predicate_not(self->graph, leaving);
     open->loop->header_count = open->loop->body.count;

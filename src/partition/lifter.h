@@ -69,7 +69,7 @@ bool lift_resident_call(lifter *self, const java_method *method);
 uint32_t lift_assume(lifter *self, const nest_node *object, const java_method *method); /* its input */
 
 /* recurrences.c */
-void lift_recurrences(graph *nodes); /* once the nest is complete */
+void lift_recurrences(graph *nodes);                                  /* once the nest is complete */
 nest_node *lift_closed_form(graph *nodes, const nest_node *variable); /* after its inner loop; or NULL */
 
 /* lift_calls.c */

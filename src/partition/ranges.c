@@ -323,7 +323,8 @@ static int64_t floor_divide(wide dividend, int64_t divisor)
 }
 
 /* Solves the test for the loop's own iteration. */
-static bool bounds_of_test(const finder *self, const nest_loop *loop, const nest_node *condition, linear_form *test, loop_bounds *out)
+static bool bounds_of_test(const finder *self, const nest_loop *loop, const nest_node *condition,
+                           linear_form *test, loop_bounds *out)
 {
     if (!form_of_test(self, condition, test) || test->coefficients[loop->depth] >= 0)
         return false;

@@ -11,8 +11,8 @@ static bool has_mpi_ended(void)
 }
 
 /*
- * The server's thread calls MPI, so a program that starts MPI itself must get MPI_THREAD_MULTIPLE. These see to
- * that through the standard's profiling interface. They also let it start and end MPI before or after the
+ * The server's thread calls MPI, so a program that starts MPI itself must get MPI_THREAD_MULTIPLE. These see
+ * to that through the standard's profiling interface. They also let it start and end MPI before or after the
  * library: if it starts MPI at all, MPI is the program's to end.
  */
 int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)

@@ -239,7 +239,8 @@ static void give_way(int64_t *crowded_until)
     sched_yield();
     int64_t lost = clock_nanos() - before;
     if (lost > SLOW_YIELD_NANOS)
-        *crowded_until = before + CROWDED_PER_LOST * (lost < LONGEST_SLICE_NANOS ? lost : LONGEST_SLICE_NANOS);
+        *crowded_until =
+            before + CROWDED_PER_LOST * (lost < LONGEST_SLICE_NANOS ? lost : LONGEST_SLICE_NANOS);
 }
 
 static void *run_thread(void *argument)
@@ -270,7 +271,8 @@ bool server_wait(server *self, MPI_Request *request, wait_kind kind)
         return false;
     atomic_store_explicit(&self->rank_is_waiting, true, memory_order_relaxed);
     for (int64_t last_work_nanos = clock_nanos(); !done; MPI_Test(request, &done, MPI_STATUS_IGNORE))
-        if (poll_or_doze(self, &last_work_nanos, kind == WAIT_FOR_TRANSFER ? EAGER_TRANSFER_NANOS : EAGER_NANOS))
+        if (poll_or_doze(self, &last_work_nanos,
+                         kind == WAIT_FOR_TRANSFER ? EAGER_TRANSFER_NANOS : EAGER_NANOS))
             give_way(&self->rank_crowded_until);
     atomic_store_explicit(&self->rank_is_waiting, false, memory_order_relaxed);
     return true;

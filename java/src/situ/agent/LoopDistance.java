@@ -11,7 +11,10 @@ import org.objectweb.asm.tree.MethodInsnNode;
 final class LoopDistance {
     private LoopDistance() {}
 
-    /** Code that gives the difference of the two sides of the loop's test as a long; or 0, if that has effects. */
+    /**
+     * Code that gives the difference of the two sides of the loop's test as a long; or 0, if that has
+     * effects.
+     */
     static InsnList of(MethodLoop loop) {
         InsnList code = new InsnList();
         for (AbstractInsnNode instruction : loop.instructions()) {
@@ -46,8 +49,8 @@ final class LoopDistance {
             return call.owner.matches("situ/\\w+Array") && call.name.matches("length|dim");
         }
         int opcode = instruction.getOpcode();
-        return opcode <= Opcodes.ALOAD || opcode >= Opcodes.IADD && opcode <= Opcodes.LXOR || opcode == Opcodes.I2L
-                || opcode == Opcodes.L2I || opcode == Opcodes.GETFIELD || opcode == Opcodes.GETSTATIC
-                || opcode == Opcodes.ARRAYLENGTH;
+        return opcode <= Opcodes.ALOAD || opcode >= Opcodes.IADD && opcode <= Opcodes.LXOR
+                || opcode == Opcodes.I2L || opcode == Opcodes.L2I || opcode == Opcodes.GETFIELD
+                || opcode == Opcodes.GETSTATIC || opcode == Opcodes.ARRAYLENGTH;
     }
 }

@@ -52,8 +52,8 @@ public final class LoopSite {
     }
 
     /**
-     * An entry with much further to go than the last that was offered is not passed over. Threads may lose each
-     * other's counts, which only moves the next offer.
+     * An entry with much further to go than the last that was offered is not passed over. Threads may lose
+     * each other's counts, which only moves the next offer.
      */
     public static boolean isWanted(long distance, int id) {
         LoopSite site = get(id);
