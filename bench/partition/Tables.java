@@ -1,8 +1,12 @@
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.function.ToDoubleFunction;
 
 /** Usage: Tables ROWS. Checks that all runs of a program agree, and prints the rows of Measure as tables. */
@@ -26,9 +30,9 @@ public final class Tables {
     }
 
     public static void main(String[] arguments) throws IOException {
-        Tables tables =
-                new Tables(Files.readAllLines(Path.of(arguments[0])).stream().map(Tables::parse).toList());
-        for (Row row : tables.rows) {
+        List<Row> all = Files.readAllLines(Path.of(arguments[0])).stream().map(Tables::parse).toList();
+        Tables tables = new Tables(fastest(all));
+        for (Row row : all) {
             if (!row.digest.equals(tables.find("never", row.program, row.phase).digest)) {
                 throw new IllegalStateException(row.program + " gave another result in the run " + row.label);
             }
@@ -43,6 +47,15 @@ public final class Tables {
             tables.printApplications(applications);
             tables.printModel(applications);
         }
+    }
+
+    private static List<Row> fastest(List<Row> rows) {
+        Map<List<String>, Row> kept = new LinkedHashMap<>();
+        for (Row row : rows) {
+            kept.merge(List.of(row.label, row.program, row.phase), row,
+                    BinaryOperator.minBy(Comparator.comparingDouble(Row::seconds)));
+        }
+        return List.copyOf(kept.values());
     }
 
     private static Row parse(String line) {

@@ -24,7 +24,8 @@ linked() {
 
 applications="(?=[A-Z])($programs)"
 measure prepare "$programs" "$build/bin/situ" run --device cpu
-for mode in never always auto; do
+# The last two are close, so they take turns.
+for mode in never always auto always auto always auto always auto; do
     measure $mode "$programs" linked --offload $mode
 done
 for mode in sizes elements; do
