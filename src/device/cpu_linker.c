@@ -126,7 +126,7 @@ situ_status cpu_linker_find(cpu_linker *linker, cpu_namespace *names, const char
     lookup_result result = {0};
     pthread_mutex_lock(&linker->lock);
     linker->reported.status = SITU_OK;
-    /* This session has no threads, so it links and answers before the call returns. */
+    /* ORC has been given no threads, so it links and answers before the call returns. */
     LLVMOrcExecutionSessionLookup(linker->session, LLVMOrcLookupKindStatic, &place, 1, &wanted, 1,
                                   receive_address, &result);
     situ_status status = take_failure(result.failure, error);
