@@ -4,6 +4,8 @@ JOBS ?= $(shell nproc)
 CONFIGURE = cmake -G Ninja --log-level=WARNING
 BUILD = cmake --build build --parallel $(JOBS)
 CTEST = ctest --output-on-failure --no-tests=error --parallel $(JOBS) --timeout 600
+# CPack replaces CMake's own list of installed files with the package's, which are under /usr.
+INSTALLED = build/installed.txt
 
 .PHONY: all demo test lint format install uninstall package clean
 .NOTPARALLEL:
@@ -44,9 +46,11 @@ install:
 	@$(MAKE) --no-print-directory all
 	@$(BUILD) --target situ_maven man_page
 	cmake --install build --prefix "$(PREFIX)"
+	@mv build/install_manifest.txt $(INSTALLED)
 
 uninstall:
-	xargs --delimiter '\n' -I FILE rm -f "$(DESTDIR)FILE" <build/install_manifest.txt
+	@test -f $(INSTALLED) || { echo "Nothing was installed from this build folder." >&2; exit 1; }
+	xargs --delimiter '\n' -I FILE rm -f "$(DESTDIR)FILE" <$(INSTALLED)
 
 package:
 	@scripts/install-packages build package
