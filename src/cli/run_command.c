@@ -56,6 +56,12 @@ static bool is_class_path(const char *word)
     return strcmp(word, "-cp") == 0 || strcmp(word, "-classpath") == 0 || strcmp(word, "--class-path") == 0;
 }
 
+static bool is_source_file(const char *name)
+{
+    const char *extension = strrchr(name, '.');
+    return extension && strcmp(extension, ".java") == 0;
+}
+
 static const char *take_word(java_command *command)
 {
     return *command->next ? *command->next++ : NULL;
@@ -70,6 +76,11 @@ static bool take_option(java_command *command, char *word)
     const char *value = "false";
     if (option->kind != RUN_VALUE_NONE) {
         value = word ? word : take_word(command);
+        if (option->kind == RUN_VALUE_OUTPUT && value && is_source_file(value)) {
+            fprintf(stderr, "situ: %s would overwrite %s; it needs a value: %s\n", name, value,
+                    option->value);
+            return false;
+        }
         if (!run_option_accepts(option, value))
             return false;
     } else if (word) {
@@ -97,12 +108,6 @@ static bool take_options(java_command *command)
             return false;
     }
     return true;
-}
-
-static bool is_source_file(const char *name)
-{
-    const char *extension = strrchr(name, '.');
-    return extension && strcmp(extension, ".java") == 0;
 }
 
 /* `java` would call a missing source file a missing class. */

@@ -20,6 +20,9 @@ expect 2 "did you mean '--device'?" "$situ" run -dev cpu Main
 expect 2 "did you mean '--trace'?" "$situ" sim --tarce=x program.dpu
 expect 2 "did you mean 'situ run Main.java'?" "$situ" Main.java
 expect 2 "cannot write absent/page.html" "$situ" run --report absent/page.html Main
+for option in --stats --report --trace; do
+    expect 2 "$option would overwrite Main.java" "$situ" run "$option" Main.java argument
+done
 expect 2 "--count needs a value" "$situ" run --count
 for count in 0 -1 two; do
     expect 2 "at least 1, not '$count'" "$situ" run --count "$count" Main
