@@ -268,8 +268,9 @@ situ_status device_open_cpu(const device_options *options, situ_counters *counte
         {load, write_bytes, read_bytes, launch, close_set}, find_symbol, run, move_ranges, open_file, NULL};
     uint64_t memory_bytes = options->memory_bytes ? options->memory_bytes : cpu_default_memory_bytes();
     if (memory_bytes < least_memory_bytes || memory_bytes > most_memory_bytes)
-        return situ_fail(error, SITU_LIMIT, "a cpu has from %" PRIu64 " to %" PRIu64 " MB of memory",
-                         least_memory_bytes >> 20, most_memory_bytes >> 20);
+        return situ_fail(error, SITU_LIMIT,
+                         "a cpu has from %" PRIu64 " to %" PRIu64 " MB of memory, not %" PRIu64 " bytes",
+                         least_memory_bytes >> 20, most_memory_bytes >> 20, memory_bytes);
     cpu_set *cpus = calloc(1, sizeof *cpus + options->count * sizeof *cpus->devices);
     if (!cpus)
         return situ_fail_memory(error);

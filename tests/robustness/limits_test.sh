@@ -23,6 +23,6 @@ expect 1 "limit of 100000 cycles" capped --cycle-limit 100000 Limits cycles
 expect 1 "at most 4096" capped --count 4097 Limits
 expect 1 "99999999999999999999" capped --count 99999999999999999999 Limits
 expect 1 "256" capped --device node --count 257 Limits
-expect 1 "MB of memory" capped --device cpu --memory 1000 Limits
+expect 1 "MB of memory, not 1000 bytes" capped --device cpu --memory 1000 Limits
 expect 1 "MB of memory" capped --device cpu --memory 999999999999999 Limits
 expect 1 "address space for only" capped --count 4096 Limits memory
