@@ -59,9 +59,11 @@ static const array_window *window_of(const stripping *self, LLVMValueRef instruc
     return NULL;
 }
 
-/* Assembly only keeps arrays alive, and a copy never collects. */
+/* A copy has pointers of its own. Assembly only keeps arrays alive, and a copy never collects. */
 static bool is_left_out(LLVMValueRef instruction)
 {
+    if (LLVMIsAGetElementPtrInst(instruction))
+        return window_is_reach(LLVMGetOperand(instruction, 0));
     return window_is_reach(instruction) ||
            (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)));
 }

@@ -5,7 +5,7 @@ import java.util.Arrays;
 /** Loops that a DPU runs in strips without checks, which must end, leave and throw in the right round. */
 public class Strips {
     private static final int LENGTH = 150;
-    private static final int FORMS = 10;
+    private static final int FORMS = 11;
 
     int[] edges = {-1, 0, 1, 5, 63, 64, 65, 131, 149, 150, 151};
     int[] from = new int[LENGTH];
@@ -93,6 +93,17 @@ public class Strips {
         return 0;
     }
 
+    private static int sometimesAgain(int[] to, int[] from, int first, int end) {
+        int sum = 0;
+        for (int i = first; i < end; i++) {
+            to[i] += from[i];
+            if (i > first + 3) {
+                sum += from[i];
+            }
+        }
+        return sum;
+    }
+
     private int run(int form, int first, int second) {
         return switch (form) {
             case 0 -> rising(from, first, second);
@@ -104,6 +115,7 @@ public class Strips {
             case 6 -> storeThenLeave(to, from, first, second);
             case 7 -> untilWrapped(to, first, second);
             case 8 -> twoBounds(to, from, first, second);
+            case 9 -> sometimesAgain(to, from, first, second);
             default -> someStores(to, from, first, second);
         };
     }
