@@ -60,8 +60,9 @@ static void find_array_and_index(compiler_unit *unit, LLVMValueRef pointer, arra
         else
             index = steps;
     }
+    bool is_bare_address = !index && offset < 0; /* as that of a hoisted load, which names no array */
     if (!LLVMIsAIntToPtrInst(pointer) || LLVMTypeOf(LLVMGetOperand(pointer, 0)) != unit->int_type ||
-        offset % element_bytes)
+        offset % element_bytes || is_bare_address)
         return;
     out->array = LLVMGetOperand(pointer, 0);
     out->index = index ? index : ir_int(unit, 0);

@@ -5,7 +5,7 @@ import java.util.Arrays;
 /** Loops that a DPU runs in strips without checks, which must end, leave and throw in the right round. */
 public class Strips {
     private static final int LENGTH = 150;
-    private static final int FORMS = 11;
+    private static final int FORMS = 12;
 
     int[] edges = {-1, 0, 1, 5, 63, 64, 65, 131, 149, 150, 151};
     int[] from = new int[LENGTH];
@@ -104,6 +104,17 @@ public class Strips {
         return sum;
     }
 
+    private static int steadyElement(int[] to, int[] from, int chosen, int end) {
+        int sum = 0;
+        for (int round = 0; round < end; round += 50) {
+            for (int i = 0; i < end; i++) {
+                sum += from[i] ^ to[chosen];
+            }
+            to[round] += sum;
+        }
+        return sum;
+    }
+
     private int run(int form, int first, int second) {
         return switch (form) {
             case 0 -> rising(from, first, second);
@@ -116,6 +127,7 @@ public class Strips {
             case 7 -> untilWrapped(to, first, second);
             case 8 -> twoBounds(to, from, first, second);
             case 9 -> sometimesAgain(to, from, first, second);
+            case 10 -> steadyElement(to, from, first, second);
             default -> someStores(to, from, first, second);
         };
     }
