@@ -1,6 +1,7 @@
 #include "offload/cost.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "partition/sets.h"
 
@@ -8,6 +9,7 @@
 static const double operation_seconds = 0.15e-9;
 static const double ordered_seconds = 1e-9; /* a floating-point step that waits for the one before */
 static const double hit_seconds = 1.5e-9;
+static const double line_bytes = 64; /* the least that the cache fetches */
 
 /* What entering, scheduling and staging take on the host. */
 static const double entry_seconds = 50e-6;
@@ -21,17 +23,46 @@ static double seconds_of(const nest_facts *facts, const nest_node *node)
                                                                            : operation_seconds;
 }
 
-/* A block that is written crosses twice. */
+static bool moves_by_one(const value_range *subscript)
+{
+    for (size_t depth = 0; subscript->is_linear && depth < NEST_MAX_DEPTH; depth++) {
+        if (llabs(subscript->form.coefficients[depth]) == 1)
+            return true;
+    }
+    return false;
+}
+
+/* Each run of adjoining elements wastes about a line, but no more than lies between the first and the last.
+ */
+static double bytes_fetched(const nest_facts *facts, const nest_node *access, double element_bytes)
+{
+    const value_range *subscripts = facts->nodes[access->number].subscripts;
+    double span = 0, run = 1;
+    for (uint32_t i = 0; i < access->operand_count; i++) {
+        double size = (double)facts->binding.arrays[access->index].dimensions[i];
+        double reach =
+            fmax(0, fmin((double)subscripts[i].most, size - 1) - fmax((double)subscripts[i].least, 0));
+        span = span * size + reach;
+        run = moves_by_one(&subscripts[i]) ? reach + 1 : 1;
+    }
+    return fmin((span + 1) * element_bytes,
+                sets_estimate(facts, access) * (element_bytes + line_bytes / run));
+}
+
+/* An element that is read and written crosses twice. */
 static double bytes_through_cache(const nest_facts *facts, const operand *array, size_t number)
 {
-    double elements = 0;
+    double element_bytes = array->layout.size_bytes;
+    double fetched = 0, written = 0;
     VECTOR_EACH (node, &facts->nest->nodes) {
         if (nest_is_access(*node) && facts->nodes[(*node)->number].is_needed &&
-            facts_array_of(facts, *node) == number)
-            elements = fmax(elements, sets_estimate(facts, *node));
+            facts_array_of(facts, *node) == number) {
+            fetched = fmax(fetched, bytes_fetched(facts, *node, element_bytes));
+            written = fmax(written, sets_estimate(facts, *node) * element_bytes);
+        }
     }
     const array_facts *known = &facts->arrays[number];
-    return elements * array->layout.size_bytes * (known->is_read + known->is_written);
+    return fetched * known->is_read + written * known->is_written;
 }
 
 nest_cost cost_on_host(const nest_facts *facts, const operand *arrays, const kernel_target *target)

@@ -158,7 +158,7 @@ static situ_status decide_by_cost(attempt *self, nest_plan *plan)
     bool follows = self->follows_producer &&
                    devices->seconds < host->seconds + LAUNCHES_WORTH_JOINING * target->launch_seconds;
     decide(self, pays || follows ? OUTCOME_DEVICES : OUTCOME_HOST,
-           "%s: about %.3g ms and %.0f bytes on the devices, against %.3g ms and %.0f bytes on the host "
+           "%s: about %.2f ms and %.0f bytes on the devices, against %.2f ms and %.0f bytes on the host "
            "(modelled)",
            pays      ? "it is faster there"
            : follows ? "it is the only consumer of what a nest left on the devices"

@@ -35,6 +35,20 @@ says "it does not filter by Strategy II: 8 * 400 >= 400 distinct elements"
 expect "stencil corner producer consumer printing" --device cpu --offload sizes --filter-ratio largest
 says "20 * 400 >= 8000"
 
+cat >"$work/Column.java" <<'END'
+public class Column {
+    public static void main(String[] arguments) {
+        situ.LongArray table = situ.LongArray.allocate(500_000, 4);
+        long sum = 0;
+        for (int i = 0; i < table.dim(0); i++) {
+            sum += table.get(i, 0);
+        }
+    }
+}
+END
+"$situ" explain --device cpu "$work/Column.java" >"$work/text"
+says "and 15999976 bytes on the host"
+
 sed 's/$/\r/' "$source" >"$work/Decisions.java"
 source=$work/Decisions.java
 expect "[ stencil ] [ corner ] [ producer consumer ] printing" --device cpu --offload elements --filter-ratio 0.5
