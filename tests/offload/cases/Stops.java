@@ -156,6 +156,21 @@ final class Stops {
         return faults;
     }
 
+    static int staysAndThrowsAtTheLineOfItsBound(Data data) {
+        IntArray a = data.ints(0, 9, N);
+        IntArray missing = null;
+        try {
+            for (int i = 0; i < missing // the call has a line of its own
+                                    .dim(0);
+                    i++) {
+                a.set(i, i);
+            }
+        } catch (NullPointerException failure) {
+            return failure.getStackTrace()[0].getLineNumber();
+        }
+        return 0;
+    }
+
     static void staysWithNull(Data data) {
         IntArray a = data.ints(0, 9, N);
         int[] missing = null;

@@ -5,6 +5,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
 /** How far a loop has to go, cheaply, so that a long run is noticed among many short ones. */
@@ -30,6 +31,8 @@ final class LoopDistance {
                 return MethodLoop.jumpsWithEmptyStack(instruction.getNext()) ? code : zero();
             } else if (opcode >= 0 && !onlyReads(instruction)) {
                 break;
+            } else if (instruction instanceof LineNumberNode && code.size() > 0) {
+                break; // the copy would throw at the wrong line
             } else if (opcode >= 0) {
                 code.add(instruction.clone(Map.of()));
             }
