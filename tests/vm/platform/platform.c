@@ -137,12 +137,12 @@ void vm_walk_stack(void (*visit)(const uintptr_t *words, uint32_t count))
 }
 
 /*
- * A DPU reads and writes a word at once but has no atomics, so two things are shared without the lock by
- * design: the flag that sharing has stopped, and the end of the new objects. While tasklets run, each only
- * rises.
+ * A DPU moves a word at once but has no atomics, so three things are read without the lock by design: the
+ * flag that sharing has stopped, the end of the new objects, and their bits in the map. While tasklets run,
+ * each only rises.
  */
 __attribute__((visibility("default"))) const char *__tsan_default_suppressions(void);
 const char *__tsan_default_suppressions(void)
 {
-    return "race_top:vm_run_alone\nrace_top:vm_check_write\n";
+    return "race_top:vm_run_alone\nrace:vm_check_write\n";
 }
