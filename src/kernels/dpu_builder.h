@@ -47,6 +47,11 @@ LLVMValueRef dpu_word_place(const dpu_builder *self, size_t word);
 LLVMValueRef dpu_read_slot(const dpu_builder *self, LLVMValueRef slot);
 LLVMValueRef dpu_add_product(const dpu_builder *self, LLVMValueRef sum, LLVMValueRef value, int64_t factor);
 
+static inline LLVMValueRef dpu_low_word(const compiler_unit *unit, LLVMValueRef value)
+{
+    return LLVMBuildIntCast2(unit->builder, value, unit->int_type, true, "");
+}
+
 /* dpu_operators.c: as kernel_compute, with short ways for the usual operands. It may change `operands`. */
 LLVMValueRef dpu_operate(dpu_builder *self, const nest_node *node, LLVMValueRef *operands);
 

@@ -32,11 +32,6 @@ static LLVMValueRef resize(const compiler_unit *unit, LLVMValueRef value, unsign
     return LLVMBuildIntCast2(unit->builder, value, LLVMIntTypeInContext(unit->context, bits), is_signed, "");
 }
 
-static LLVMValueRef low_word(const compiler_unit *unit, LLVMValueRef value)
-{
-    return LLVMBuildIntCast2(unit->builder, value, unit->int_type, true, "");
-}
-
 /* Goes on where the value is from 0 to `most`. Gives the block for the other case. */
 static LLVMBasicBlockRef suppose_at_most(compiler_unit *unit, LLVMValueRef value, int64_t most)
 {
@@ -51,7 +46,7 @@ static LLVMValueRef multiply_longs(compiler_unit *unit, LLVMValueRef left, LLVMV
     LLVMBuilderRef builder = unit->builder;
     ir_merge after = ir_merge_new(unit, unit->long_type);
     LLVMBasicBlockRef otherwise = suppose_at_most(unit, LLVMBuildOr(builder, left, right, ""), UINT16_MAX);
-    LLVMValueRef product = LLVMBuildMul(builder, low_word(unit, left), low_word(unit, right), "");
+    LLVMValueRef product = LLVMBuildMul(builder, dpu_low_word(unit, left), dpu_low_word(unit, right), "");
     ir_merge_add(unit, &after, resize(unit, product, LONG_BITS, false));
 
     ir_go_to(unit, otherwise);
@@ -62,7 +57,7 @@ static LLVMValueRef multiply_longs(compiler_unit *unit, LLVMValueRef left, LLVMV
         ir_branch_if(unit,
                      LLVMBuildICmp(builder, LLVMIntNE, resize(unit, narrow, LONG_BITS, true), factors[i], ""),
                      otherwise);
-        factors[i] = low_word(unit, narrow);
+        factors[i] = dpu_low_word(unit, narrow);
     }
     ir_merge_add(unit, &after,
                  resize(unit, LLVMBuildMul(builder, factors[0], factors[1], ""), LONG_BITS, true));
@@ -76,7 +71,7 @@ static LLVMValueRef fold_long(compiler_unit *unit, LLVMValueRef value, uint64_t 
 {
     LLVMBuilderRef builder = unit->builder;
     ir_merge after = ir_merge_new(unit, unit->int_type);
-    ir_merge_add_if(unit, &after, ir_compare(unit, LLVMIntULE, value, INT32_MAX), low_word(unit, value));
+    ir_merge_add_if(unit, &after, ir_compare(unit, LLVMIntULE, value, INT32_MAX), dpu_low_word(unit, value));
     LLVMValueRef is_negative = ir_compare(unit, LLVMIntSLT, value, 0);
     ir_merge sized = ir_merge_new(unit, unit->long_type);
     ir_merge_add_if(unit, &sized, LLVMBuildNot(builder, is_negative, ""), value);
@@ -84,7 +79,7 @@ static LLVMValueRef fold_long(compiler_unit *unit, LLVMValueRef value, uint64_t 
     LLVMValueRef sum = ir_int(unit, 0);
     for (unsigned place = 0; place < LONG_BITS; place += PIECE_BITS) {
         LLVMValueRef piece =
-            low_word(unit, LLVMBuildLShr(builder, size, ir_bits(unit, JAVA_LONG, place), ""));
+            dpu_low_word(unit, LLVMBuildLShr(builder, size, ir_bits(unit, JAVA_LONG, place), ""));
         piece = LLVMBuildAnd(builder, piece, ir_int(unit, UINT16_MAX), "");
         LLVMValueRef weight = ir_int(unit, (int64_t)((UINT64_C(1) << place) % divisor));
         sum = LLVMBuildAdd(builder, sum, LLVMBuildMul(builder, piece, weight, ""), "");
@@ -140,8 +135,9 @@ static LLVMValueRef divide_long(dpu_builder *self, const nest_node *node, LLVMVa
                       LONG_BITS, true);
     ir_merge after = ir_merge_new(unit, unit->long_type);
     LLVMBasicBlockRef otherwise = suppose_at_most(unit, dividend, INT32_MAX);
-    ir_merge_add(unit, &after,
-                 resize(unit, divide_int(self, node, low_word(unit, dividend), divisor), LONG_BITS, false));
+    ir_merge_add(
+        unit, &after,
+        resize(unit, divide_int(self, node, dpu_low_word(unit, dividend), divisor), LONG_BITS, false));
     ir_go_to(unit, otherwise);
     return ir_merge_finish(unit, &after,
                            LLVMBuildBinOp(unit->builder, division_of(node, true), dividend,

@@ -62,11 +62,6 @@ static LLVMValueRef choose(dpu_builder *self, const nest_node *node)
                            decides ? truth(self, false) : dpu_value(self, node->operands[2]));
 }
 
-static LLVMValueRef low_word(const dpu_builder *self, LLVMValueRef value)
-{
-    return LLVMBuildIntCast2(self->unit->builder, value, self->unit->int_type, true, "");
-}
-
 static LLVMValueRef compute(dpu_builder *self, const nest_node *node)
 {
     const value_range *range = &self->plan->facts->nodes[node->number].range;
@@ -108,9 +103,9 @@ static LLVMValueRef first_value(dpu_builder *self, const nest_node *node, const 
     const node_facts *facts = self->plan->facts->nodes;
     LLVMBuilderRef builder = self->unit->builder;
     if (!node->loop || node->loop->depth < loop->depth)
-        return low_word(self, self->nodes[node->number].value);
+        return dpu_low_word(self->unit, self->nodes[node->number].value);
     if (node->operation == NEST_CARRIED && node->loop == loop)
-        return low_word(self, dpu_read_slot(self, self->nodes[node->number].slot));
+        return dpu_low_word(self->unit, dpu_read_slot(self, self->nodes[node->number].slot));
     const value_range *range = &facts[node->number].range;
     if (node->operation != NEST_CARRIED && range->is_linear && form_is_constant(&range->form))
         return ir_int(self->unit, range->form.constant);
@@ -160,6 +155,7 @@ LLVMValueRef dpu_add_product(const dpu_builder *self, LLVMValueRef sum, LLVMValu
     LLVMBuilderRef builder = self->unit->builder;
     if (!factor)
         return sum;
-    return LLVMBuildAdd(builder, sum,
-                        LLVMBuildMul(builder, low_word(self, value), ir_int(self->unit, factor), ""), "");
+    return LLVMBuildAdd(
+        builder, sum, LLVMBuildMul(builder, dpu_low_word(self->unit, value), ir_int(self->unit, factor), ""),
+        "");
 }

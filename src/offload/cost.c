@@ -32,16 +32,14 @@ static bool moves_by_one(const value_range *subscript)
     return false;
 }
 
-/* Each run of adjoining elements wastes about a line, but no more than lies between the first and the last.
- */
+/* Each run of adjoining elements wastes about a line. Nothing outside the first and the last is fetched. */
 static double bytes_fetched(const nest_facts *facts, const nest_node *access, double element_bytes)
 {
     const value_range *subscripts = facts->nodes[access->number].subscripts;
     double span = 0, run = 1;
     for (uint32_t i = 0; i < access->operand_count; i++) {
         double size = (double)facts->binding.arrays[access->index].dimensions[i];
-        double reach =
-            fmax(0, fmin((double)subscripts[i].most, size - 1) - fmax((double)subscripts[i].least, 0));
+        double reach = fmax(0, (double)facts_extent(facts, access, i) - 1);
         span = span * size + reach;
         run = moves_by_one(&subscripts[i]) ? reach + 1 : 1;
     }

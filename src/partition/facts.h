@@ -114,6 +114,16 @@ static inline uint32_t facts_array_of(const nest_facts *facts, const nest_node *
     return facts->binding.arrays[access->index].identity;
 }
 
+/* How many values lie between that subscript's least and most, inside the array. */
+static inline int64_t facts_extent(const nest_facts *facts, const nest_node *access, uint32_t dimension)
+{
+    const value_range *subscript = &facts->nodes[access->number].subscripts[dimension];
+    int64_t size = facts->binding.arrays[access->index].dimensions[dimension];
+    int64_t least = subscript->least < 0 ? 0 : subscript->least;
+    int64_t most = subscript->most >= size ? size - 1 : subscript->most;
+    return most < least ? 0 : most - least + 1;
+}
+
 /* For each array, the rows that those outer iterations may touch, apart from those appended to. */
 void facts_rows(const nest_facts *facts, index_span iterations, index_span *rows);
 

@@ -191,12 +191,8 @@ double sets_estimate(const nest_facts *facts, const nest_node *access)
 {
     const node_facts *known = &facts->nodes[access->number];
     double box = 1;
-    for (uint32_t i = 0; i < access->operand_count; i++) {
-        int64_t size = facts->binding.arrays[access->index].dimensions[i];
-        int64_t least = known->subscripts[i].least < 0 ? 0 : known->subscripts[i].least;
-        int64_t most = known->subscripts[i].most >= size ? size - 1 : known->subscripts[i].most;
-        box *= most < least ? 0 : (double)(most - least + 1);
-    }
+    for (uint32_t i = 0; i < access->operand_count; i++)
+        box *= (double)facts_extent(facts, access, i);
     return box < known->runs ? box : known->runs;
 }
 
