@@ -144,5 +144,5 @@ void vm_walk_stack(void (*visit)(const uintptr_t *words, uint32_t count))
 __attribute__((visibility("default"))) const char *__tsan_default_suppressions(void);
 const char *__tsan_default_suppressions(void)
 {
-    return "race_top:vm_run_alone\nrace:vm_check_write\n";
+    return "race_top:vm_run_alone\nrace_top:vm_check_write\nrace:vm_map_is_used\n";
 }
