@@ -163,9 +163,9 @@ static bool note_body(stripping *self)
         if (!note_exit(self, block))
             return false;
     }
-    EACH_POINTER(pointer, self)
-    if (pointer->step)
-        return true;
+    EACH_POINTER (pointer, self)
+        if (pointer->step)
+            return true;
     return false;
 }
 
@@ -173,15 +173,14 @@ static LLVMValueRef count_rounds(stripping *self)
 {
     const counted_loop *counted = &self->counted;
     LLVMValueRef rounds = ir_int(counted->unit, UINT32_MAX);
-    EACH_POINTER(pointer, self)
-    {
+    EACH_POINTER (pointer, self) {
         if (pointer->step)
             rounds = counting_fit(counted, window_room(self->frame, pointer->window, pointer->step > 0),
                                   counting_step(counted, pointer->window->index), rounds);
     }
-    EACH_BLOCK(block, self)
-    if (block->staying >= 0)
-        rounds = counting_limit(counted, condition_of(block), !block->staying, rounds);
+    EACH_BLOCK (block, self)
+        if (block->staying >= 0)
+            rounds = counting_limit(counted, condition_of(block), !block->staying, rounds);
     return rounds;
 }
 
@@ -199,9 +198,9 @@ static void set_copy(stripping *self, LLVMValueRef value, LLVMValueRef copy)
 
 static body_block *body_block_of(stripping *self, LLVMBasicBlockRef original)
 {
-    EACH_BLOCK(block, self)
-    if (block->block->block == original)
-        return block;
+    EACH_BLOCK (block, self)
+        if (block->block->block == original)
+            return block;
     return NULL;
 }
 
@@ -276,19 +275,20 @@ static void copy_block(stripping *self, const body_block *block, LLVMBasicBlockR
 static void copy_round(stripping *self)
 {
     compiler_unit *unit = self->counted.unit;
-    EACH_VARIABLE(variable, self)
-    set_copy(self, variable->value, load_carried(unit, variable));
-    EACH_POINTER(pointer, self)
-    LLVMBuildStore(unit->builder, ir_offset(unit, load_carried(unit, pointer), pointer->step), pointer->slot);
-    EACH_BLOCK(block, self)
-    block->copy = ir_new_block(unit);
+    EACH_VARIABLE (variable, self)
+        set_copy(self, variable->value, load_carried(unit, variable));
+    EACH_POINTER (pointer, self)
+        LLVMBuildStore(unit->builder, ir_offset(unit, load_carried(unit, pointer), pointer->step),
+                       pointer->slot);
+    EACH_BLOCK (block, self)
+        block->copy = ir_new_block(unit);
     LLVMBasicBlockRef round_end = ir_new_block(unit);
     LLVMBuildBr(unit->builder, self->blocks[0].copy);
-    EACH_BLOCK(block, self)
-    copy_block(self, block, round_end);
+    EACH_BLOCK (block, self)
+        copy_block(self, block, round_end);
     ir_go_to(unit, round_end);
-    EACH_VARIABLE(variable, self)
-    LLVMBuildStore(unit->builder, copy_of(self, next_value(self, variable)), variable->slot);
+    EACH_VARIABLE (variable, self)
+        LLVMBuildStore(unit->builder, copy_of(self, next_value(self, variable)), variable->slot);
 }
 
 /* `rounds` is a multiple of `copies`. */
@@ -317,8 +317,7 @@ static void carry(compiler_unit *unit, carried_value *carried, LLVMValueRef firs
 static void finish_counters(stripping *self, LLVMValueRef rounds)
 {
     LLVMBuilderRef builder = self->counted.unit->builder;
-    EACH_VARIABLE(variable, self)
-    {
+    EACH_VARIABLE (variable, self) {
         if (variable->step == COUNTING_UNKNOWN)
             continue;
         LLVMValueRef gain = LLVMBuildMul(builder, rounds, ir_int(self->counted.unit, variable->step), "");
@@ -333,10 +332,10 @@ static void build(stripping *self)
     LLVMBasicBlockRef start = LLVMInsertBasicBlockInContext(unit->context, latch, "");
     ir_go_to(unit, start);
     LLVMSetCurrentDebugLocation2(unit->builder, NULL);
-    EACH_VARIABLE(variable, self)
-    carry(unit, variable, next_value(self, variable));
-    EACH_POINTER(pointer, self)
-    carry(unit, pointer, pointer->value);
+    EACH_VARIABLE (variable, self)
+        carry(unit, variable, next_value(self, variable));
+    EACH_POINTER (pointer, self)
+        carry(unit, pointer, pointer->value);
     LLVMValueRef rounds = count_rounds(self);
     LLVMValueRef single = rounds;
     if (self->cost <= MAX_UNROLLED_COST) {
@@ -352,9 +351,9 @@ static void build(stripping *self)
         if (last->successors[i]->block == latch)
             LLVMSetSuccessor(LLVMGetBasicBlockTerminator(last->block), i, start);
     LLVMPositionBuilderBefore(unit->builder, LLVMGetBasicBlockTerminator(latch));
-    EACH_VARIABLE(variable, self)
-    LLVMSetOperand(variable->value, counting_way_back(&self->counted, variable->value),
-                   load_carried(unit, variable));
+    EACH_VARIABLE (variable, self)
+        LLVMSetOperand(variable->value, counting_way_back(&self->counted, variable->value),
+                       load_carried(unit, variable));
 }
 
 /* Splitting critical edges has given a rotated loop a latch that holds nothing but its jump. */
