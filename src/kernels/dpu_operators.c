@@ -66,6 +66,13 @@ static LLVMValueRef multiply_longs(compiler_unit *unit, LLVMValueRef left, LLVMV
     return ir_merge_finish(unit, &after, LLVMBuildMul(builder, left, right, ""));
 }
 
+static LLVMValueRef size_of_long(compiler_unit *unit, LLVMValueRef value)
+{
+    ir_merge after = ir_merge_new(unit, unit->long_type);
+    ir_merge_add_if(unit, &after, ir_compare(unit, LLVMIntSGE, value, 0), value);
+    return ir_merge_finish(unit, &after, LLVMBuildNeg(unit->builder, value, ""));
+}
+
 /* An int with the long's remainder: the sum of its pieces, each times the remainder of its weight. */
 static LLVMValueRef fold_long(compiler_unit *unit, LLVMValueRef value, uint64_t divisor)
 {
@@ -73,9 +80,7 @@ static LLVMValueRef fold_long(compiler_unit *unit, LLVMValueRef value, uint64_t 
     ir_merge after = ir_merge_new(unit, unit->int_type);
     ir_merge_add_if(unit, &after, ir_compare(unit, LLVMIntULE, value, INT32_MAX), dpu_low_word(unit, value));
     LLVMValueRef is_negative = ir_compare(unit, LLVMIntSLT, value, 0);
-    ir_merge sized = ir_merge_new(unit, unit->long_type);
-    ir_merge_add_if(unit, &sized, LLVMBuildNot(builder, is_negative, ""), value);
-    LLVMValueRef size = ir_merge_finish(unit, &sized, LLVMBuildNeg(builder, value, ""));
+    LLVMValueRef size = size_of_long(unit, value);
     LLVMValueRef sum = ir_int(unit, 0);
     for (unsigned place = 0; place < LONG_BITS; place += PIECE_BITS) {
         LLVMValueRef piece =
@@ -163,13 +168,6 @@ static LLVMValueRef extreme_of_longs(compiler_unit *unit, const nest_node *node,
     ir_merge after = ir_merge_new(unit, unit->long_type);
     ir_merge_add_if(unit, &after, LLVMBuildICmp(unit->builder, order, kept, other, ""), kept);
     return ir_merge_finish(unit, &after, other);
-}
-
-static LLVMValueRef size_of_long(compiler_unit *unit, LLVMValueRef value)
-{
-    ir_merge after = ir_merge_new(unit, unit->long_type);
-    ir_merge_add_if(unit, &after, ir_compare(unit, LLVMIntSGE, value, 0), value);
-    return ir_merge_finish(unit, &after, LLVMBuildNeg(unit->builder, value, ""));
 }
 
 /* NULL where there is no better way than LLVM's. */
