@@ -33,7 +33,8 @@ static bool moves_by_one(const value_range *subscript)
 }
 
 /* Each run of adjoining elements wastes about a line. Nothing outside the first and the last is fetched. */
-static double bytes_fetched(const nest_facts *facts, const nest_node *access, double element_bytes)
+static double bytes_fetched(const nest_facts *facts, const nest_node *access, double elements,
+                            double element_bytes)
 {
     const value_range *subscripts = facts->nodes[access->number].subscripts;
     double span = 0, run = 1;
@@ -43,8 +44,7 @@ static double bytes_fetched(const nest_facts *facts, const nest_node *access, do
         span = span * size + reach;
         run = moves_by_one(&subscripts[i]) ? reach + 1 : 1;
     }
-    return fmin((span + 1) * element_bytes,
-                sets_estimate(facts, access) * (element_bytes + line_bytes / run));
+    return fmin((span + 1) * element_bytes, elements * (element_bytes + line_bytes / run));
 }
 
 /* An element that is read and written crosses twice. */
@@ -55,8 +55,9 @@ static double bytes_through_cache(const nest_facts *facts, const operand *array,
     VECTOR_EACH (node, &facts->nest->nodes) {
         if (nest_is_access(*node) && facts->nodes[(*node)->number].is_needed &&
             facts_array_of(facts, *node) == number) {
-            fetched = fmax(fetched, bytes_fetched(facts, *node, element_bytes));
-            written = fmax(written, sets_estimate(facts, *node) * element_bytes);
+            double elements = sets_estimate(facts, *node);
+            fetched = fmax(fetched, bytes_fetched(facts, *node, elements, element_bytes));
+            written = fmax(written, elements * element_bytes);
         }
     }
     const array_facts *known = &facts->arrays[number];
