@@ -120,17 +120,22 @@ static loop_bounds of_header(loop_bounds bounds)
     return (loop_bounds){.last = bounds.last + 1};
 }
 
+/* Finds the ranges of the header, and of the body up to `end`, under bounds that are only supposed. */
+static void try_bounds(finder *self, const nest_loop *loop, loop_bounds bounds, size_t end)
+{
+    visit_header(self, loop, bounds, -1);
+    visit(self, &loop->body, loop->header_count, end, -1);
+}
+
 /* The test is first read as if nothing could overflow, and then again with the bounds that this gave. */
 static bool count_by(finder *self, const nest_loop *loop, const nest_node *test, loop_bounds *out)
 {
     linear_form *limit = &self->nodes[loop->node->number].limit;
     size_t end = test == loop->test ? loop->header_count : loop->body.count;
-    visit_header(self, loop, (loop_bounds){0}, -1);
-    visit(self, &loop->body, loop->header_count, end, -1);
+    try_bounds(self, loop, (loop_bounds){0}, end);
     if (!bounds_of_test(self, loop, test, limit, out))
         return false;
-    visit_header(self, loop, of_header(*out), -1);
-    visit(self, &loop->body, loop->header_count, end, -1);
+    try_bounds(self, loop, of_header(*out), end);
     linear_form again;
     return form_of_test(self, test, &again);
 }
@@ -151,8 +156,7 @@ static void bound_by_exit(finder *self, const nest_loop *loop, loop_bounds *boun
 {
     linear_form form;
     loop_bounds passing;
-    visit_header(self, loop, *bounds, -1);
-    visit(self, &loop->body, loop->header_count, loop->body.count, -1);
+    try_bounds(self, loop, *bounds, loop->body.count);
     if (bounds_of_test(self, loop, loop->again, &form, &passing) && passing.last + 1 < bounds->last)
         *bounds = (loop_bounds){.last = passing.last + 1};
 }
