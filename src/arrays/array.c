@@ -26,6 +26,7 @@ static void destroy(const actor *self, resident_array *array)
     cache_destroy(array->cache);
     shards_destroy(self, array->shards, array->shard_count);
     parts_close(&array->parts);
+    vector_release(&array->extents);
     free(array->name);
     free(array);
 }
@@ -96,6 +97,7 @@ static situ_status add_parts(const actor *self, resident_array *array, part_make
     SITU_TRY(add_part(self, array, maker, source, is_sharded ? 0 : FILE_SHARED));
     for (uint32_t device = 1; is_sharded && device < self->session->facts.count; device++)
         SITU_TRY(add_part(self, array, maker, source, device));
+    SITU_TRY(extents_list(&array->parts, &array->extents, self->error));
     array->file = array->parts.items[0].file;
     array->file_offset = array->parts.items[0].offset;
     array->shards_are_files = is_sharded && devices_read_files(self);
@@ -300,9 +302,13 @@ situ_status array_open(const actor *self, element_type type, const char *path, c
 
 bool array_is_same(const resident_array *one, const resident_array *other)
 {
-    return one->file && other->file && one->file->handle->identity == other->file->handle->identity &&
-           one->file->device == other->file->device && one->file_offset == other->file_offset &&
-           one->type == other->type && shape_equals(&one->shape, &other->shape);
+    return one->file && one->type == other->type && shape_equals(&one->shape, &other->shape) &&
+           parts_are_same(&one->parts, &other->parts);
+}
+
+bool array_overlaps(const resident_array *one, const resident_array *other)
+{
+    return extents_overlap(&one->extents, &other->extents);
 }
 
 situ_status array_close(const actor *self, resident_array *array)

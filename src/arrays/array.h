@@ -12,7 +12,7 @@
 #ifndef SITU_ARRAYS_ARRAY_H
 #define SITU_ARRAYS_ARRAY_H
 
-#include "arrays/parts.h"
+#include "arrays/extents.h"
 #include "arrays/shape.h"
 #include "arrays/shards.h"
 #include "cache/cache.h"
@@ -29,6 +29,7 @@ typedef struct {
 
     /* The rest is the array's own. */
     part_list parts;
+    extent_list extents;
     bool shards_are_files;
     cache *cache;
     cache_segment segment; /* all of the elements' bytes */
@@ -52,6 +53,9 @@ situ_status array_open(const actor *self, element_type type, const char *path, c
 
 /* Whether both are the same elements of one file, read in the same way. */
 bool array_is_same(const resident_array *one, const resident_array *other);
+
+/* Whether they share a stored byte, under whatever names. Allocated arrays share none. */
+bool array_overlaps(const resident_array *one, const resident_array *other);
 
 /* Makes the writes durable. The array is gone even if that fails. */
 situ_status array_close(const actor *self, resident_array *array);

@@ -53,6 +53,21 @@ void parts_close(part_list *parts)
     vector_release(parts);
 }
 
+static bool is_same_part(const array_part *one, const array_part *other)
+{
+    return one->offset == other->offset && one->end == other->end &&
+           one->file->device == other->file->device &&
+           memcmp(&one->file->handle->identity, &other->file->handle->identity, sizeof(file_identity)) == 0;
+}
+
+bool parts_are_same(const part_list *one, const part_list *other)
+{
+    for (size_t i = 0; one->count == other->count && i < one->count; i++)
+        if (!is_same_part(&one->items[i], &other->items[i]))
+            return false;
+    return one->count == other->count;
+}
+
 static situ_status map_all(const actor *self, const part_list *parts, array_shard *shards)
 {
     uint64_t rows = 0;

@@ -21,6 +21,9 @@ situ_status parts_append(part_list *parts, array_shape *whole, array_file *file,
                          const array_shape *shape, situ_error *error);
 void parts_close(part_list *parts);
 
+/* Whether they are the same bytes of the same files, in the same order. */
+bool parts_are_same(const part_list *one, const part_list *other);
+
 /* Has each cpu or node map its shard file. The shards have no pins. */
 situ_status parts_map(const actor *self, const part_list *parts, array_shard **out, size_t *count);
 

@@ -27,6 +27,11 @@ typedef struct {
     void *data;
 } range_transfer;
 
+/* Equal for all names of one file. `machine` is the number of the first node that shares its kernel. */
+typedef struct {
+    uint64_t machine, device, inode;
+} file_identity;
+
 typedef struct device_file device_file;
 
 typedef struct {
@@ -42,7 +47,7 @@ typedef struct {
 struct device_file {
     const device_file_operations *operations;
     uint64_t size_bytes; /* when it was opened */
-    uint64_t identity;   /* tells it from the other files of its machine */
+    file_identity identity;
 };
 
 situ_status device_file_open(device_set *set, const device_file_request *request, device_file **out,

@@ -142,7 +142,7 @@ static situ_status open_descriptor(local_file *self, const device_file_request *
         SITU_TRY(reserve(self, request->size_bytes, error));
     self->mapping.size_bytes = request->creates ? request->size_bytes : (uint64_t)facts.st_size;
     self->base.size_bytes = self->mapping.size_bytes;
-    self->base.identity = facts.st_dev << 40 ^ facts.st_ino;
+    self->base.identity = (file_identity){0, facts.st_dev, facts.st_ino};
     return SITU_OK;
 }
 

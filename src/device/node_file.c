@@ -83,6 +83,14 @@ static void close_file(device_file *file)
     free(self);
 }
 
+static uint32_t machine_of(const node_set *nodes, uint32_t device)
+{
+    uint32_t first = 0;
+    while (strcmp(nodes->peers[first].greeting.machine, nodes->peers[device].greeting.machine) != 0)
+        first++;
+    return first;
+}
+
 static situ_status open_on(node_file *self, uint32_t device, const device_file_request *wanted,
                            situ_error *error)
 {
@@ -91,13 +99,12 @@ static situ_status open_on(node_file *self, uint32_t device, const device_file_r
         {.kind = kind, .size_bytes = wanted->size_bytes}, wanted->path, strlen(wanted->path) + 1, NULL};
     node_file_facts facts;
     SITU_TRY(ask(self, (node_errand){device, request, &facts, sizeof facts}, error));
+    facts.identity.machine = machine_of(self->nodes, device);
     if (device == self->first) {
         self->base.size_bytes = facts.size_bytes;
         self->base.identity = facts.identity;
     }
-    const node_peer *peers = self->nodes->peers;
-    bool is_same = facts.identity == self->base.identity &&
-                   strcmp(peers[device].greeting.machine, peers[self->first].greeting.machine) == 0;
+    bool is_same = memcmp(&facts.identity, &self->base.identity, sizeof facts.identity) == 0;
     self->openings[device] =
         (file_opening){.is_open = true, .is_coherent = is_same, .number = (uint32_t)facts.number};
     if (facts.size_bytes == self->base.size_bytes)

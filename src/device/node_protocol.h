@@ -12,10 +12,11 @@
 
 #include "base/error.h"
 #include "base/range.h"
+#include "device/file.h"
 #include "device/processor.h"
 
 /* The second number rises with each change to this file. */
-#define NODE_VERSION SITU_VERSION "-1"
+#define NODE_VERSION SITU_VERSION "-2"
 
 enum {
     NODE_PIECE_BYTES = 2 << 20, /* longer reads and writes go in pieces, which bounds the buffers */
@@ -81,7 +82,7 @@ typedef struct {
 typedef struct {
     uint64_t number;
     uint64_t size_bytes;
-    uint64_t identity;
+    file_identity identity;
 } node_file_facts;
 
 /* A reply is one byte of situ_status, and then the result or else the text of the error. */

@@ -1,0 +1,18 @@
+/* The stored bytes of an array, by which arrays are told to overlap. */
+#ifndef SITU_ARRAYS_EXTENTS_H
+#define SITU_ARRAYS_EXTENTS_H
+
+#include "arrays/parts.h"
+
+typedef struct {
+    file_identity file;
+    uint64_t start, end; /* in the file */
+} array_extent;
+
+/* Sorted by file. None is empty. */
+typedef VECTOR(array_extent) extent_list;
+
+situ_status extents_list(const part_list *parts, extent_list *out, situ_error *error);
+bool extents_overlap(const extent_list *one, const extent_list *other);
+
+#endif
