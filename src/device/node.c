@@ -192,6 +192,8 @@ static situ_status hear_greeting(node_set *nodes, uint32_t device, situ_error *e
     char bytes[4 * sizeof(node_greeting)]; /* another version's may be longer */
     size_t size_bytes =
         nodes->transport->receive(nodes->transport, device + 1, NODE_DEVICE_CHANNEL, bytes, sizeof bytes);
+    if (size_bytes == 0)
+        SITU_TRY(nodes_check(nodes, device, error));
     node_greeting *greeting = &nodes->peers[device].greeting;
     SITU_TRY(node_greeting_decode(bytes, size_bytes <= sizeof bytes ? size_bytes : 0, greeting, error));
     if (strcmp(greeting->processor.triple, nodes->processor.triple) != 0)

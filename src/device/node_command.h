@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "base/vector.h"
-#include "device/device.h"
+#include "device/node_hosts.h"
 
 typedef struct {
     arena memory;
@@ -13,7 +13,7 @@ typedef struct {
 } node_command;
 
 /* The command starts zeroed, and is released even after a failure. */
-situ_status node_command_build(node_command *command, const device_options *options, const char *node_program,
+situ_status node_command_build(node_command *command, const node_hosts *hosts, const char *node_program,
                                situ_error *error);
 void node_command_release(node_command *command);
 

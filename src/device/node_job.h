@@ -1,4 +1,7 @@
-/* The one MPI job of this process: it joins the job that started it, or else starts nodes of its own. */
+/*
+ * The one set of nodes of this process, and the choice of their transport. It joins the MPI job that started
+ * it. Otherwise it starts the nodes: as its children if all are on this machine, and else with mpiexec.
+ */
 #ifndef SITU_DEVICE_NODE_JOB_H
 #define SITU_DEVICE_NODE_JOB_H
 

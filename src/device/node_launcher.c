@@ -5,17 +5,16 @@
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "device/node_command.h"
+#include "device/node_process.h"
 
-enum { START_SECONDS = 30, STOP_MILLIS = 5000, STOP_STEP_MILLIS = 2, READ_BYTES = 4096, LOG_BYTES = 8192 };
+enum { START_SECONDS = 30, READ_BYTES = 4096, LOG_BYTES = 8192 };
 
 struct node_launcher {
     pid_t process;
@@ -35,38 +34,14 @@ static void close_if_open(int descriptor)
         close(descriptor);
 }
 
-/* In a session of its own, Ctrl-C does not reach the nodes before the host has completed its writes. */
-static int spawn(node_launcher *self, const node_command *command, int seat, int errors)
-{
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    sigset_t none, all;
-    sigemptyset(&none);
-    sigfillset(&all);
-    posix_spawn_file_actions_init(&actions);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes,
-                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setsigdefault(&attributes, &all);
-    bool is_ready = posix_spawn_file_actions_adddup2(&actions, seat, STDIN_FILENO) == 0 &&
-                    posix_spawn_file_actions_adddup2(&actions, seat, STDOUT_FILENO) == 0 &&
-                    posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO) == 0 &&
-                    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1) == 0;
-    char *const *words = (char *const *)command->words.items;
-    int failure =
-        is_ready ? posix_spawnp(&self->process, words[0], &actions, &attributes, words, environ) : ENOMEM;
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return failure;
-}
-
 static situ_status start_process(node_launcher *self, const node_command *command, situ_error *error)
 {
     int seat[2] = {-1, -1}, errors[2] = {-1, -1};
     bool has_channels =
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, seat) == 0 && pipe2(errors, O_CLOEXEC) == 0;
-    int failure = has_channels ? spawn(self, command, seat[1], errors[1]) : errno;
+    int failure = has_channels ? process_start(command->words.items, (int[]){seat[1], seat[1], errors[1]}, 3,
+                                               &self->process)
+                               : errno;
     self->seat = seat[0];
     self->errors = errors[0];
     close_if_open(seat[1]);
@@ -75,7 +50,7 @@ static situ_status start_process(node_launcher *self, const node_command *comman
         return SITU_OK;
     self->process = 0;
     return situ_fail(error, SITU_UNAVAILABLE,
-                     "cannot start %s: %s. Nodes need Open MPI (Debian's openmpi-bin).",
+                     "cannot start %s: %s. Nodes on other machines need Open MPI (Debian's openmpi-bin).",
                      command->words.items[0], strerror(failure));
 }
 
@@ -165,29 +140,29 @@ static void *watch(void *argument)
     _exit(EXIT_FAILURE);
 }
 
-static situ_status start(node_launcher *self, const device_options *options, const char *node_program,
+static situ_status start(node_launcher *self, const node_hosts *hosts, const char *node_program,
                          situ_error *error)
 {
     node_command command = {0};
-    situ_status status = node_command_build(&command, options, node_program, error);
+    situ_status status = node_command_build(&command, hosts, node_program, error);
     if (status == SITU_OK)
         status = start_process(self, &command, error);
     node_command_release(&command);
     SITU_TRY(status);
-    SITU_TRY(await_seat(self, options->hosts ? options->hosts : "this machine", error));
+    SITU_TRY(await_seat(self, hosts->list, error));
     self->is_watched = pthread_create(&self->watcher, NULL, watch, self) == 0;
     return self->is_watched ? SITU_OK
                             : situ_fail(error, SITU_UNAVAILABLE, "cannot start a thread to watch the nodes");
 }
 
-situ_status launcher_start(const device_options *options, const char *node_program, node_launcher **out,
+situ_status launcher_start(const node_hosts *hosts, const char *node_program, node_launcher **out,
                            situ_error *error)
 {
     node_launcher *self = calloc(1, sizeof *self);
     if (!self)
         return situ_fail_memory(error);
     self->seat = self->errors = -1;
-    situ_status status = start(self, options, node_program, error);
+    situ_status status = start(self, hosts, node_program, error);
     if (status != SITU_OK) {
         launcher_stop(self, false);
         return status;
@@ -202,7 +177,7 @@ static bool is_for_mpi(const char *entry)
 }
 
 /* The new variables are taken back afterwards, lest the program's own children pass for rank 0. */
-node_transport *launcher_join(node_launcher *self, node_transport_opener *join)
+node_transport *launcher_join(node_launcher *self, node_mpi_joiner *join)
 {
     VECTOR(const char *) added = {0};
     bool is_set = true;
@@ -220,26 +195,13 @@ node_transport *launcher_join(node_launcher *self, node_transport_opener *join)
     return transport;
 }
 
-static bool has_exited(const node_launcher *self, int millis)
-{
-    for (int waited = 0; waitpid(self->process, NULL, WNOHANG) == 0; waited += STOP_STEP_MILLIS) {
-        if (waited >= millis)
-            return false;
-        poll(NULL, 0, STOP_STEP_MILLIS);
-    }
-    return true;
-}
-
 static void end_process(node_launcher *self, bool finished)
 {
     if (finished)
         send(self->seat, "\n", 1, MSG_NOSIGNAL);
     else
         kill(self->process, SIGTERM);
-    if (has_exited(self, STOP_MILLIS))
-        return;
-    kill(self->process, SIGKILL);
-    has_exited(self, STOP_MILLIS);
+    process_reap(self->process, process_deadline());
 }
 
 void launcher_stop(node_launcher *self, bool finished)

@@ -9,8 +9,8 @@
 #ifndef SITU_DEVICE_NODE_LAUNCHER_H
 #define SITU_DEVICE_NODE_LAUNCHER_H
 
-#include "device/device.h"
-#include "device/node_transport.h"
+#include "device/node_hosts.h"
+#include "device/node_mpi.h"
 
 typedef struct node_launcher node_launcher;
 
@@ -18,11 +18,11 @@ typedef struct node_launcher node_launcher;
  * From here until it is stopped, the end of the job ends this process with a message: MPI can neither go on
  * without a rank nor return from a call that waits for it.
  */
-situ_status launcher_start(const device_options *options, const char *node_program, node_launcher **out,
+situ_status launcher_start(const node_hosts *hosts, const char *node_program, node_launcher **out,
                            situ_error *error);
 
 /* Calls `join` in the seat's environment. */
-node_transport *launcher_join(node_launcher *self, node_transport_opener *join);
+node_transport *launcher_join(node_launcher *self, node_mpi_joiner *join);
 
 /* Waits until all processes are gone. Unless the ranks have finished with MPI, they are killed. */
 void launcher_stop(node_launcher *self, bool finished);

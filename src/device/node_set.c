@@ -3,10 +3,18 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "device/node.h"
+
 situ_status nodes_blame(const node_set *nodes, uint32_t device, situ_error *error)
 {
     const char *name = nodes->peers[device].greeting.name;
     return situ_error_prefix(error, "node %" PRIu32 "%s%s", device, *name ? " on " : "", name);
+}
+
+situ_status nodes_check(node_set *nodes, uint32_t device, situ_error *error)
+{
+    node_transport *transport = nodes->transport;
+    return transport->check ? transport->check(transport, device + 1, error) : SITU_OK;
 }
 
 static node_channel channel_of(const node_errand *errand)
@@ -42,17 +50,20 @@ static situ_status reserve(node_line *line, const node_errand *errand, situ_erro
     return vector_reserve(&line->buffer, size_bytes) ? SITU_OK : situ_fail_memory(error);
 }
 
-static situ_status send_request(node_set *nodes, const node_errand *errand, node_counting counting,
-                                situ_error *error)
+static situ_status prepare(node_set *nodes, const node_errand *errands, size_t count, situ_error *error)
+{
+    for (const node_errand *errand = errands; errand < errands + count; errand++) {
+        if (nodes_check(nodes, errand->device, error) != SITU_OK)
+            return nodes_blame(nodes, errand->device, error);
+        SITU_TRY(reserve(line_of(nodes, errand), errand, error));
+    }
+    return SITU_OK;
+}
+
+static void send_request(node_set *nodes, const node_errand *errand, node_counting counting)
 {
     node_line *line = line_of(nodes, errand);
     const node_request *request = &errand->request;
-    pthread_mutex_lock(&line->lock);
-    situ_status status = reserve(line, errand, error);
-    if (status != SITU_OK) {
-        pthread_mutex_unlock(&line->lock);
-        return status;
-    }
     uint8_t *end = append(line->buffer.items, &request->header, sizeof(node_header));
     end = append(end, request->ranges, request->header.range_count * sizeof(byte_range));
     append(end, request->payload, request->payload_bytes);
@@ -61,6 +72,20 @@ static situ_status send_request(node_set *nodes, const node_errand *errand, node
     if (counting != NODE_COUNT_NOTHING)
         counter_add(nodes->base.counters, COUNTER_BYTES_TO_DEVICE,
                     counting == NODE_COUNT_ALL ? request_bytes(request) : sizeof(node_header));
+}
+
+/* A node that dies in a launch must not go unnoticed while the host waits for another. */
+static situ_status await_code(node_set *nodes, const node_errand *errands, size_t count, situ_error *error)
+{
+    node_transport *transport = nodes->transport;
+    uint32_t ranks[NODE_LIMIT];
+    size_t running = 0;
+    for (const node_errand *errand = errands; errand < errands + count; errand++)
+        if (errand->request.header.kind == NODE_LAUNCH || errand->request.header.kind == NODE_RUN)
+            ranks[running++] = errand->device + 1;
+    uint32_t lost = running > 1 && transport->await_all ? transport->await_all(transport, ranks, running) : 0;
+    if (lost && nodes_check(nodes, lost - 1, error) != SITU_OK)
+        return nodes_blame(nodes, lost - 1, error);
     return SITU_OK;
 }
 
@@ -70,6 +95,8 @@ static situ_status receive_reply(node_set *nodes, const node_errand *errand, nod
     node_line *line = line_of(nodes, errand);
     size_t size_bytes = nodes->transport->receive(nodes->transport, errand->device + 1, channel_of(errand),
                                                   line->buffer.items, line->buffer.capacity);
+    if (size_bytes == 0 && nodes_check(nodes, errand->device, error) != SITU_OK)
+        return nodes_blame(nodes, errand->device, error);
     const void *result;
     situ_status status =
         node_reply_decode(line->buffer.items, size_bytes <= line->buffer.capacity ? size_bytes : 0,
@@ -87,19 +114,24 @@ static situ_status receive_reply(node_set *nodes, const node_errand *errand, nod
 situ_status nodes_exchange(node_set *nodes, const node_errand *errands, size_t count, node_counting counting,
                            situ_error *error)
 {
-    situ_status status = SITU_OK;
+    for (size_t i = 0; i < count; i++)
+        pthread_mutex_lock(&line_of(nodes, &errands[i])->lock);
+    situ_status status = prepare(nodes, errands, count, error);
     size_t sent = 0;
-    while (sent < count && (status = send_request(nodes, &errands[sent], counting, error)) == SITU_OK)
-        sent++;
-    if (sent && counting == NODE_COUNT_ALL)
-        counter_add(nodes->base.counters, COUNTER_MESSAGES, 1);
-    for (const node_errand *errand = errands; errand < errands + sent; errand++) {
+    while (status == SITU_OK && sent < count)
+        send_request(nodes, &errands[sent++], counting);
+    if (sent) {
+        counter_add(nodes->base.counters, COUNTER_MESSAGES, counting == NODE_COUNT_ALL);
+        status = await_code(nodes, errands, count, error);
+    }
+    for (size_t i = 0; i < count; i++) {
         situ_error later;
-        if (errand->request.header.kind != NODE_POST) {
-            situ_status replied = receive_reply(nodes, errand, counting, status == SITU_OK ? error : &later);
+        if (i < sent && errands[i].request.header.kind != NODE_POST) {
+            situ_status replied =
+                receive_reply(nodes, &errands[i], counting, status == SITU_OK ? error : &later);
             status = status == SITU_OK ? replied : status;
         }
-        pthread_mutex_unlock(&line_of(nodes, errand)->lock);
+        pthread_mutex_unlock(&line_of(nodes, &errands[i])->lock);
     }
     return status;
 }

@@ -53,6 +53,9 @@ situ_status nodes_exchange(node_set *nodes, const node_errand *errands, size_t c
 situ_status nodes_move_ranges(node_set *nodes, uint32_t device, uint32_t target,
                               const range_transfer *transfer, situ_error *error);
 
+/* Fails with the cause, but without the node's name, if the node is known to be lost. */
+situ_status nodes_check(node_set *nodes, uint32_t device, situ_error *error);
+
 /* Puts the node's number and machine before the error's message. */
 situ_status nodes_blame(const node_set *nodes, uint32_t device, situ_error *error);
 

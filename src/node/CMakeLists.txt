@@ -1,6 +1,6 @@
 pkg_check_modules(node_mpi REQUIRED IMPORTED_TARGET ompi-c)
 
-# The host opens this library only when it is asked for nodes.
+# Hosts and nodes open this library only when they need MPI.
 add_library(situ_mpi MODULE mpi.c)
 target_link_libraries(situ_mpi PRIVATE PkgConfig::node_mpi Threads::Threads)
 set_target_properties(situ_mpi PROPERTIES OUTPUT_NAME situ-mpi LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/situ")
@@ -9,7 +9,7 @@ install(TARGETS situ_mpi LIBRARY DESTINATION lib/situ)
 add_library(situ_node STATIC server.c)
 target_link_libraries(situ_node PUBLIC situ_device)
 
-add_executable(situ-node main.c mpi.c)
-target_link_libraries(situ-node PRIVATE situ_node PkgConfig::node_mpi)
+add_executable(situ-node main.c parent.c)
+target_link_libraries(situ-node PRIVATE situ_node)
 set_target_properties(situ-node PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 install(TARGETS situ-node DESTINATION bin)

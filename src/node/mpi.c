@@ -2,57 +2,38 @@
  * waits. */
 #include <mpi.h>
 #include <pthread.h>
-#include <sched.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
 
-#include "device/node_transport.h"
+#include "device/node_mpi.h"
+#include "device/node_yield.h"
 
 enum {
-
     SPIN_NANOS = 3000,
     EAGER_NANOS = 200000,
     EAGER_NANOS_PER_BYTE = 10, /* a long message moves only while both ends poll */
     WAIT_PER_SLEEP = 16,       /* a sleep lasts this fraction of the wait so far */
     LONGEST_SLEEP_NANOS = 5000000,
-    SLOW_YIELD_NANOS = 1000000,
-    CROWDED_NANOS = 100000000,
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* one thread is in MPI at a time */
-static _Atomic int64_t crowded_until;
 
-static int64_t now_nanos(void)
+static void pause_once(uint64_t started, size_t moving_bytes)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
-/* A yield lets the other end run on this core. But busy strangers keep the core, and then a sleep is quicker.
- */
-static void pause_once(int64_t started, size_t moving_bytes)
-{
-    int64_t now = now_nanos();
-    int64_t waited = now - started;
+    uint64_t waited = clock_nanos() - started;
     if (waited < SPIN_NANOS)
         return;
-    bool is_eager = waited < EAGER_NANOS + (int64_t)moving_bytes * EAGER_NANOS_PER_BYTE;
-    if (is_eager && now >= crowded_until) {
-        sched_yield();
-        if (now_nanos() - now > SLOW_YIELD_NANOS)
-            crowded_until = now + CROWDED_NANOS;
+    bool is_eager = waited < EAGER_NANOS + moving_bytes * EAGER_NANOS_PER_BYTE;
+    if (is_eager && node_yield())
         return;
-    }
-    int64_t nanos = is_eager ? 1 : waited / WAIT_PER_SLEEP;
+    long nanos = is_eager ? 1 : (long)(waited / WAIT_PER_SLEEP);
     nanosleep(&(struct timespec){.tv_nsec = nanos < LONGEST_SLEEP_NANOS ? nanos : LONGEST_SLEEP_NANOS}, NULL);
 }
 
 /* The lock is held on entry, and not on return. */
 static void complete(MPI_Request *request, size_t size_bytes)
 {
-    for (int64_t started = now_nanos();; pthread_mutex_lock(&lock)) {
+    for (uint64_t started = clock_nanos();; pthread_mutex_lock(&lock)) {
         int is_done;
         MPI_Test(request, &is_done, MPI_STATUS_IGNORE);
         pthread_mutex_unlock(&lock);
@@ -75,7 +56,7 @@ static void send_message(node_transport *self, uint32_t rank, node_channel chann
 /* Open MPI's probe looks first and makes progress afterwards, so a second one finds what the first let in. */
 static size_t await_message(uint32_t rank, node_channel channel)
 {
-    for (int64_t started = now_nanos();; pause_once(started, 0)) {
+    for (uint64_t started = clock_nanos();; pause_once(started, 0)) {
         int has_come = false, size_bytes = 0;
         MPI_Status status;
         pthread_mutex_lock(&lock);
@@ -115,14 +96,12 @@ static void finish(node_transport *self)
 node_transport *situ_mpi_join(void)
 {
     static node_transport transport = {.send = send_message, .receive = receive_message, .finish = finish};
-    int is_started, level, rank, ranks;
+    int is_started, level, ranks;
     MPI_Initialized(&is_started);
     if (is_started || MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &level) != MPI_SUCCESS ||
         level < MPI_THREAD_SERIALIZED)
         return NULL;
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-    transport.rank = rank;
     transport.ranks = ranks;
     return &transport;
 }

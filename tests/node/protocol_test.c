@@ -147,8 +147,11 @@ static void ranges_must_add_up_to_their_data(void **state)
 static situ_status build(node_rig *rig, const char *hosts, uint32_t count, char placed[64])
 {
     node_command command = {0};
-    situ_status status =
-        node_command_build(&command, &(device_options){.hosts = hosts, .count = count}, "node", &rig->error);
+    node_hosts parsed;
+    situ_status status = node_hosts_parse(&(device_options){.hosts = hosts, .count = count}, &command.memory,
+                                          &parsed, &rig->error);
+    if (status == SITU_OK)
+        status = node_command_build(&command, &parsed, "node", &rig->error);
     for (size_t i = 1; status == SITU_OK && command.words.items[i]; i++)
         if (strcmp(command.words.items[i], "node") == 0)
             placed = stpcpy(placed, command.words.items[i - 1]);

@@ -7,6 +7,7 @@
 #include <pthread.h>
 
 #include "device/device.h"
+#include "device/node_socket.h"
 #include "node/server.h"
 
 enum { RIG_DEVICES = 3 };
@@ -17,7 +18,7 @@ typedef struct {
     node_transport base;
     node_rig *rig;
     pthread_t thread;
-    int sockets[NODE_CHANNELS][2]; /* the host's end, and the node's */
+    node_socket sockets[NODE_CHANNELS][2]; /* the host's end, and the node's */
 } rig_rank;
 
 struct node_rig {

@@ -19,7 +19,7 @@ on_nodes() {
 
 # Each process that the step "list" saw must end within seconds.
 expect_all_gone() {
-    [ "$(wc -l <processes)" -ge 3 ]
+    [ "$(wc -l <processes)" -ge 1 ]
     while read -r process; do
         tries=0
         while grep -qs '^State:.[^Z]' "/proc/$process/status"; do
@@ -34,7 +34,7 @@ expect_all_gone() {
 expect 0 'MPI loaded: false' "$situ" run --device cpu "$@" Scene mpi
 echo line | expect 7 '5 devices say 42
 read line
-MPI loaded: true
+MPI loaded: false
 child rank: none' on_nodes --count 5 "$@" Scene call echo mpi child list 7
 expect_all_gone
 expect 0 '1 devices say 42' "${JAVA_HOME:+$JAVA_HOME/bin/}java" -javaagent:"$jar" -Dsitu.device=node \
@@ -49,7 +49,7 @@ file has n' "$root/scripts/mpiexec-local" tcp 1 "$situ" run --device node "$@" S
 expect 2 'Usage: mpiexec' "$node"
 
 echo host >data
-expect 1 'a node has died' on_nodes --count 2 "$@" Scene read list spin kill-node sleep
+expect 1 'the node has died of signal 9' on_nodes "$@" Scene read list kill-node call
 expect_all_gone
 expect 0 host cat data
 
