@@ -34,6 +34,7 @@ typedef struct {
     uint32_t first;
     uint32_t count;
     uint32_t chosen_count;
+    bool has_buffer; /* in the present push */
 } rank;
 
 typedef struct {
@@ -55,6 +56,7 @@ typedef struct {
     rank *ranks;
     uint32_t rank_count;
     device_transfer *parked;
+    struct dpu_rank_t **pushed;
 } upmem_set;
 
 static situ_status check(const upmem_set *self, dpu_error_t code, const char *action, situ_error *error)
@@ -115,14 +117,23 @@ static situ_status load(device_set *set, const uint32_t *devices, size_t count, 
     return status;
 }
 
-/* The smallest set that has all these DPUs, since a push costs time on each rank of its set. */
+/*
+ * The ranks of these DPUs and no other: for a rank with no buffer, libdpu returns an uninitialised status
+ * from a push to WRAM or IRAM. The set lasts until the next call.
+ */
 static struct dpu_set_t enclosing_set(const upmem_set *self, const device_transfer *transfers, size_t count)
 {
-    const member *first = &self->members[transfers[0].device];
-    for (size_t i = 1; i < count; i++)
-        if (self->members[transfers[i].device].home != first->home)
-            return self->all;
-    return count == 1 ? first->set : first->home->set;
+    if (count == 1)
+        return self->members[transfers[0].device].set;
+    for (size_t i = 0; i < count; i++)
+        self->members[transfers[i].device].home->has_buffer = true;
+    struct dpu_set_t set = {.kind = DPU_SET_RANKS, .list.ranks = self->pushed};
+    for (rank *home = self->ranks; home < self->ranks + self->rank_count; home++) {
+        if (home->has_buffer)
+            self->pushed[set.list.nr_ranks++] = home->set.list.ranks[0];
+        home->has_buffer = false;
+    }
+    return set;
 }
 
 static dpu_error_t push(const upmem_set *self, dpu_xfer_t direction, dpu_memory memory, uint32_t address,
@@ -130,16 +141,15 @@ static dpu_error_t push(const upmem_set *self, dpu_xfer_t direction, dpu_memory 
 {
     if (count == 0)
         return DPU_OK;
-    struct dpu_set_t target = enclosing_set(self, transfers, count);
     struct dpu_symbol_t whole_memory = {dpu_virtual_address(memory, 0), self->chip->memory_bytes[memory]};
     dpu_error_t code = DPU_OK;
     for (size_t i = 0; i < count && code == DPU_OK; i++)
         code = self->dpu_prepare_xfer(self->members[transfers[i].device].set, transfers[i].buffer);
     if (code == DPU_OK)
-        code = self->dpu_push_xfer_symbol(target, direction, whole_memory, address, size_bytes,
-                                          DPU_XFER_DEFAULT);
+        code = self->dpu_push_xfer_symbol(enclosing_set(self, transfers, count), direction, whole_memory,
+                                          address, size_bytes, DPU_XFER_DEFAULT);
     if (code != DPU_OK)
-        self->dpu_prepare_xfer(target, NULL);
+        self->dpu_prepare_xfer(self->all, NULL);
     return code;
 }
 
@@ -330,7 +340,8 @@ static situ_status allocate(upmem_set *self, situ_error *error)
     self->members = ARENA_NEW(&self->memory, member, count);
     self->ranks = ARENA_NEW(&self->memory, rank, count);
     self->parked = ARENA_NEW(&self->memory, device_transfer, count);
-    if (!self->members || !self->ranks || !self->parked)
+    self->pushed = ARENA_NEW(&self->memory, struct dpu_rank_t *, count);
+    if (!self->members || !self->ranks || !self->parked || !self->pushed)
         return situ_fail_memory(error);
     SITU_TRY(open_library(self, error));
     self->allocated = self->dpu_alloc(count, profile, &self->all) == DPU_OK;

@@ -38,28 +38,81 @@ static dpu_error_t move(allocation *owner, const request *asked, const sim_trans
     return DPU_OK;
 }
 
-static dpu_error_t transfer(struct dpu_set_t set, const request *asked)
+/* A transfer's ranks need not be neighbours, so each is a span of its own. */
+typedef struct {
+    span spans[SIM_MAX_DPUS / DPU_RANK_SIZE];
+    size_t count;
+} span_list;
+
+static dpu_error_t list_spans(struct dpu_set_t set, span_list *out)
 {
-    span dpus;
-    LIBDPU_TRY(span_of(set, &dpus));
-    if (asked->offset > asked->symbol.size || asked->size_bytes > asked->symbol.size - asked->offset)
-        return libdpu_explain(DPU_ERR_INVALID_SYMBOL_ACCESS,
-                              "%zu bytes at offset %" PRIu32 " go past a symbol of %" PRIu32,
-                              asked->size_bytes, asked->offset, asked->symbol.size);
-    sim_transfer *transfers = malloc(dpus.count * sizeof *transfers);
-    if (!transfers)
-        return DPU_ERR_SYSTEM;
+    out->count = 1;
+    if (set.kind != DPU_SET_RANKS || set.list.nr_ranks <= 1 || !set.list.ranks)
+        return span_of(set, out->spans);
+    for (out->count = 0; out->count < set.list.nr_ranks; out->count++) {
+        span rank;
+        LIBDPU_TRY(
+            span_of((struct dpu_set_t){DPU_SET_RANKS, .list = {1, &set.list.ranks[out->count]}}, &rank));
+        const span *last = out->count ? &out->spans[out->count - 1] : NULL;
+        if (last && (rank.owner != last->owner || rank.dpus <= last->dpus))
+            return libdpu_explain(DPU_ERR_INVALID_DPU_SET,
+                                  "a set's ranks must be of one allocation, in order");
+        out->spans[out->count] = rank;
+    }
+    return DPU_OK;
+}
+
+static size_t take_buffers(const span *dpus, const request *asked, sim_transfer *transfers)
+{
     size_t count = 0;
-    for (struct dpu_t *dpu = dpus.dpus; dpu < dpus.dpus + dpus.count; dpu++) {
+    for (struct dpu_t *dpu = dpus->dpus; dpu < dpus->dpus + dpus->count; dpu++) {
         void *buffer = asked->prepared ? dpu->prepared : asked->buffer;
         if (buffer)
             transfers[count++] = (sim_transfer){dpu->number, buffer};
         if (asked->prepared && !(asked->flags & DPU_XFER_NO_RESET))
             dpu->prepared = NULL;
     }
-    dpu_error_t error = move(dpus.owner, asked, transfers, count);
+    return count;
+}
+
+/* The vendor's library skips a rank with no buffer only for MRAM. Otherwise its status is uninitialised. */
+static dpu_error_t move_spans(const span_list *list, const request *asked)
+{
+    sim_transfer *transfers = malloc(list->count * DPU_RANK_SIZE * sizeof *transfers);
+    if (!transfers)
+        return DPU_ERR_SYSTEM;
+    size_t count = 0;
+    bool names_idle_rank = false;
+    for (size_t i = 0; i < list->count; i++) {
+        size_t taken = take_buffers(&list->spans[i], asked, transfers + count);
+        names_idle_rank |= taken == 0;
+        count += taken;
+    }
+    dpu_error_t error =
+        names_idle_rank && dpu_memory_of(asked->symbol.address) != DPU_MRAM
+            ? libdpu_explain(
+                  DPU_ERR_INVALID_MEMORY_TRANSFER,
+                  "a transfer of WRAM or IRAM names a rank that has no buffer, which libdpu leaves undefined")
+            : move(list->spans[0].owner, asked, transfers, count);
     free(transfers);
-    return span_complete(&dpus, !(asked->flags & DPU_XFER_ASYNC), error);
+    return error;
+}
+
+static dpu_error_t transfer(struct dpu_set_t set, const request *asked)
+{
+    span_list list;
+    LIBDPU_TRY(list_spans(set, &list));
+    if (asked->offset > asked->symbol.size || asked->size_bytes > asked->symbol.size - asked->offset)
+        return libdpu_explain(DPU_ERR_INVALID_SYMBOL_ACCESS,
+                              "%zu bytes at offset %" PRIu32 " go past a symbol of %" PRIu32,
+                              asked->size_bytes, asked->offset, asked->symbol.size);
+    dpu_error_t error = move_spans(&list, asked);
+    dpu_error_t result = DPU_OK;
+    for (size_t i = 0; i < list.count; i++) {
+        dpu_error_t completed = span_complete(&list.spans[i], !(asked->flags & DPU_XFER_ASYNC), error);
+        result = result == DPU_OK || completed & DPU_ERR_ASYNC_JOBS ? completed : result;
+    }
+    return result;
 }
 
 dpu_error_t dpu_prepare_xfer(struct dpu_set_t set, void *buffer)

@@ -110,6 +110,19 @@ static void transfers_reach_their_devices_and_are_counted(void **state)
     assert_int_equal(counter_get(&test->counters, COUNTER_MESSAGES), 4);
 }
 
+static void calls_pass_over_a_rank(void **state)
+{
+    fixture *test = *state;
+    uint32_t start = 40;
+    assert_ok(device_write(test->set, DEVICE_CONTROL, COUNT_ADDRESS, 4,
+                           (device_transfer[]){{130, &start}, {5, &start}}, 2, &test->error),
+              test->error);
+    assert_ok(device_launch(test->set, (uint32_t[]){5, 6, 130, 131}, 4, &test->error), test->error);
+    uint32_t counts[DEVICES];
+    read_counts(test, counts);
+    assert_memory_equal(counts, ((uint32_t[DEVICES]){[5] = 41, 1, [130] = 41, 1}), sizeof counts);
+}
+
 static void assert_refused(situ_status status, const situ_error *error, const char *expected)
 {
     assert_int_not_equal(status, SITU_OK);
@@ -203,6 +216,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ON_BOTH(only_the_named_devices_are_loaded_and_launched),
         ON_BOTH(transfers_reach_their_devices_and_are_counted),
+        ON_BOTH(calls_pass_over_a_rank),
         ON_BOTH(wrong_calls_and_faults_give_their_cause),
         ON_BOTH(threads_share_a_rank),
         cmocka_unit_test(what_is_missing_is_named),

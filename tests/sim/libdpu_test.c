@@ -104,6 +104,18 @@ static void transfers_keep_the_documented_rules(void **state)
     assert_int_equal(dpu_copy_to(set, "results", 0, words, 8), DPU_ERR_DIFFERENT_DPU_PROGRAMS);
 }
 
+static void only_mram_skips_a_rank_with_no_buffer(void **state)
+{
+    struct dpu_set_t set = *(struct dpu_set_t *)*state;
+    uint64_t word = 0;
+    DPU_ASSERT(dpu_prepare_xfer(member(set, 1), &word));
+    DPU_ASSERT(dpu_push_xfer(set, DPU_XFER_TO_DPU, "results", 0, 8, DPU_XFER_NO_RESET));
+    assert_int_equal(dpu_push_xfer(set, DPU_XFER_TO_DPU, "number", 0, 4, DPU_XFER_NO_RESET),
+                     DPU_ERR_INVALID_MEMORY_TRANSFER);
+    DPU_ASSERT(dpu_prepare_xfer(member(set, DPUS - 1), &word));
+    DPU_ASSERT(dpu_push_xfer(set, DPU_XFER_TO_DPU, "number", 0, 4, DPU_XFER_DEFAULT));
+}
+
 static void loading_fails_with_the_documented_codes(void **state)
 {
     struct dpu_set_t set = *(struct dpu_set_t *)*state;
@@ -181,6 +193,7 @@ int main(void)
         WITH_DPUS(a_host_program_scatters_launches_and_gathers),
         WITH_DPUS(ranks_hold_64_dpus),
         WITH_DPUS(transfers_keep_the_documented_rules),
+        WITH_DPUS(only_mram_skips_a_rank_with_no_buffer),
         WITH_DPUS(loading_fails_with_the_documented_codes),
         WITH_DPUS(a_fault_arrives_at_the_next_sync_and_stays),
     };
