@@ -5,3 +5,4 @@ add_test(NAME cli/run COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run_test.sh" $<TARGET
 add_test(NAME cli/package COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh" "${PROJECT_BINARY_DIR}")
 add_test(NAME cli/uninstall COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/uninstall_test.sh" "${PROJECT_SOURCE_DIR}/Makefile")
 add_test(NAME cli/terminal COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/terminal_test.sh" $<TARGET_FILE:situ> "${jdk_bin}/..")
+add_test(NAME cli/agents COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/agents_test.sh" "${SITU_JAR}" "${jdk_bin}/..")

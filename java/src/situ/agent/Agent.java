@@ -9,13 +9,23 @@ import situ.internal.LoopSite;
 import situ.internal.Refusal;
 import situ.internal.Session;
 
-/** Rewrites each class of the application as it loads, so that any of its objects can be a proxy. */
+/**
+ * Rewrites each class of the application as it loads, so that any of its objects can be a proxy.
+ *
+ * <p>The JVM calls a transformer that can retransform after all that cannot, whatever the order of their
+ * agents. So a coverage tool sees each class as it was compiled, and devices run what such agents made of it.
+ */
 public final class Agent implements ClassFileTransformer {
     private Agent() {}
 
     public static void premain(String options, Instrumentation instrumentation) {
-        Jvm.attach(instrumentation);
-        instrumentation.addTransformer(new Agent());
+        if (!Jvm.attach(instrumentation)) {
+            return;
+        }
+        EarlyClasses.note(instrumentation);
+        instrumentation.addTransformer(new Agent(), true);
+        // Another agent's thread may have loaded more meanwhile.
+        EarlyClasses.guard(instrumentation, EarlyClasses.note(instrumentation));
         if (LoopSite.isExplained()) {
             System.setOut(System.err);
         }
@@ -47,8 +57,12 @@ public final class Agent implements ClassFileTransformer {
         }
         // The JVM would drop a transformer's exception without a word.
         try {
-            return new ClassRewriter(loader, bytes).rewrite();
+            ClassRewriter rewriter = new ClassRewriter(loader, bytes);
+            return redefined == null ? rewriter.rewrite() : rewriter.rewriteLoaded(redefined);
         } catch (RuntimeException | LinkageError failure) {
+            if (redefined != null) {
+                Jvm.noteUnguarded(redefined, failure);
+            }
             Session.warn("cannot rewrite the class " + name + ", so it cannot work with proxies: " + failure);
             return null;
         }

@@ -1,6 +1,7 @@
 package situ.agent;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -28,27 +29,64 @@ import situ.internal.Stubs;
 /** Rewrites one class: adds the handle field, guards methods and field accesses, and reports lambdas. */
 final class ClassRewriter {
     private final ClassLoader loader;
-    private final byte[] original;
+    private final byte[] given;
+    private final byte[] forDevices;
     private final ClassReader reader;
 
     /** Methods that guards would make larger than the JVM allows, by name and descriptor. */
     private final Set<String> tooLarge = new HashSet<>();
 
-    ClassRewriter(ClassLoader loader, byte[] original) {
+    /**
+     * For a class that is loaded: the helpers that it must keep, since the JVM allows it no other methods.
+     */
+    private List<MethodNode> keptHelpers;
+
+    ClassRewriter(ClassLoader loader, byte[] given) {
         this.loader = loader;
-        this.original = original;
-        this.reader = ClassBytes.reader(original);
+        this.given = given;
+        this.forDevices = Probes.without(given);
+        this.reader = ClassBytes.reader(given);
     }
 
     /** Null if the class is to stay as it is. */
     byte[] rewrite() {
-        if (!Jvm.isApplication(reader.getClassName()) || reader.getClassName().contains(Stubs.PROXY_INFIX)) {
+        if (!isWanted()) {
             return null;
         }
-        ClassBytes.record(loader, reader.getClassName(), original);
+        ClassBytes.record(loader, reader.getClassName(), given, forDevices);
+        return rewritten();
+    }
+
+    /** For a class that is being retransformed or redefined. */
+    byte[] rewriteLoaded(Class<?> type) {
+        byte[] first = ClassBytes.firstGiven(type);
+        // The JVM does not show a transformer the classes that load while it runs.
+        boolean wasMissed = first == null && Jvm.hasHandleField(reader.getClassName());
+        if (!isWanted() || wasMissed) {
+            return null;
+        }
+        keptHelpers = new ArrayList<>();
+        if (first != null) {
+            ClassNode loaded = new ClassNode();
+            ClassBytes.reader(new ClassRewriter(loader, first).rewritten()).accept(loaded, 0);
+            for (MethodNode method : loaded.methods) {
+                if (method.name.startsWith(Helpers.PREFIX)) {
+                    keptHelpers.add(method);
+                }
+            }
+        }
+        ClassBytes.recordChange(type, forDevices);
+        return rewritten();
+    }
+
+    private boolean isWanted() {
+        return Jvm.isApplication(reader.getClassName()) && !reader.getClassName().contains(Stubs.PROXY_INFIX);
+    }
+
+    private byte[] rewritten() {
         while (true) {
             try {
-                return ClassBytes.withVersionOf(original, attempt());
+                return ClassBytes.withVersionOf(given, attempt());
             } catch (MethodTooLargeException failure) {
                 if (!tooLarge.add(failure.getMethodName() + failure.getDescriptor())) {
                     throw failure;
@@ -62,35 +100,39 @@ final class ClassRewriter {
     private byte[] attempt() {
         ClassNode type = new ClassNode();
         boolean getsHandle = (reader.getAccess() & Opcodes.ACC_INTERFACE) == 0
-                && !Jvm.isApplication(reader.getSuperName());
+                && Jvm.hasHandleField(reader.getClassName()) && !Jvm.hasHandleField(reader.getSuperName());
         reader.accept(getsHandle && hasDefaultSerialVersion() ? new SerialVersionUIDAdder(type) : type, 0);
-
-        // The writer starts from the original pool, so it knows the original index of each constant.
+        guardMethods(new Helpers(loader, type, keptHelpers == null));
+        if (keptHelpers != null) {
+            type.methods.addAll(keptHelpers);
+        }
+        if (getsHandle) {
+            Stubs.declareHandle(type);
+            allowSubclass(type);
+        }
         ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
-        Helpers helpers = new Helpers(loader, type);
+        type.accept(writer);
+        return writer.toByteArray();
+    }
+
+    private void guardMethods(Helpers helpers) {
         FieldGuards fieldGuards = new FieldGuards(helpers);
-        ArrayUsers arrayUsers = new ArrayUsers(loader, type.name, original);
-        for (MethodNode method : List.copyOf(type.methods)) {
+        ArrayUsers arrayUsers = new ArrayUsers(loader, reader.getClassName(), given);
+        for (MethodNode method : List.copyOf(helpers.type().methods)) {
             if (method.instructions.size() == 0 || !helpers.areAllowed()) {
                 continue;
             }
             if (!tooLarge.contains(method.name + method.desc)) {
                 List<MethodLoop> loops = MethodLoop.allOf(method);
                 if (arrayUsers.mayUseArrays(loops)) {
-                    LoopEntries.add(helpers, method, loops);
+                    LoopEntries.add(helpers, method, loops, forDevices);
                 }
                 fieldGuards.guard(method);
             }
             reportCalls(method);
-            reportLambdas(method, writer);
+            reportLambdas(method);
             MethodGuards.guard(helpers, method);
         }
-        if (getsHandle) {
-            Stubs.declareHandle(type);
-            allowSubclass(type);
-        }
-        type.accept(writer);
-        return writer.toByteArray();
     }
 
     /** The proxy of a class that inherits from the JDK is a subclass, which overrides what it inherits. */
@@ -121,7 +163,9 @@ final class ClassRewriter {
     private boolean isSerializable(String name) {
         if (Jvm.isApplication(name)) {
             byte[] bytes = ClassBytes.find(loader, name);
-            return bytes != null && anySerializable(ClassBytes.reader(bytes).getInterfaces());
+            ClassReader other = bytes == null ? null : ClassBytes.reader(bytes);
+            return other != null
+                    && (anySerializable(other.getInterfaces()) || isSerializable(other.getSuperName()));
         }
         try {
             return Serializable.class.isAssignableFrom(Class.forName(name.replace('/', '.'), false, loader));
@@ -141,11 +185,10 @@ final class ClassRewriter {
         }
     }
 
-    private void reportLambdas(MethodNode method, ClassWriter pool) {
+    private void reportLambdas(MethodNode method) {
         for (AbstractInsnNode instruction : method.instructions.toArray()) {
             if (instruction instanceof InvokeDynamicInsnNode lambda && Program.isLambda(lambda)) {
-                int constant = pool.newInvokeDynamic(lambda.name, lambda.desc, lambda.bsm, lambda.bsmArgs);
-                Site site = Lambdas.register(loader, reader.getClassName(), constant, lambda);
+                Site site = Lambdas.register(loader, reader.getClassName(), lambda);
                 InsnList report = new InsnList();
                 report.add(new InsnNode(Opcodes.DUP));
                 report.add(new LdcInsnNode(site.id()));

@@ -54,7 +54,8 @@ final class FieldGuards {
                                 Opcodes.INVOKESTATIC, Stubs.HOOKS, "beforeStaticArrayWrite", "()V"));
             }
             if (instructions[i] instanceof InvokeDynamicInsnNode dynamic && isRecordEquals(dynamic)) {
-                method.instructions.insertBefore(dynamic, readComponents());
+                method.instructions.insertBefore(
+                        dynamic, helpers.canGrow() ? readComponents() : readComponentsLate());
             }
             if (isAccess(instructions[i]) && origins.of(i, instructions[i]).mayBeProxy()) {
                 method.instructions.insertBefore(
@@ -115,6 +116,17 @@ final class FieldGuards {
         return call;
     }
 
+    private InsnList readComponentsLate() {
+        InsnList code = new InsnList();
+        for (FieldNode field : helpers.type().fields) {
+            if ((field.access & Opcodes.ACC_STATIC) == 0) {
+                code.add(call(
+                        new FieldInsnNode(Opcodes.GETFIELD, helpers.type().name, field.name, field.desc), 0));
+            }
+        }
+        return code;
+    }
+
     private InsnList announce(FieldInsnNode write) {
         InsnList code = new InsnList();
         code.add(new LdcInsnNode(helpers.site(write.owner, write.name, write.desc).id()));
@@ -123,29 +135,52 @@ final class FieldGuards {
     }
 
     private InsnList call(FieldInsnNode access, int freeLocal) {
-        String key = access.getOpcode() + access.owner + "." + access.name + "." + access.desc;
-        if (!guards.containsKey(key)) {
-            guards.put(key, helper(access));
-        }
         InsnList code = new InsnList();
         code.add(new InsnNode(Opcodes.DUP));
         if (access.getOpcode() == Opcodes.GETFIELD) {
-            code.add(helpers.callOf(guards.get(key)));
+            code.add(guardOf(access));
             return code;
         }
         Type value = Type.getType(access.desc);
         code.insert(new VarInsnNode(value.getOpcode(Opcodes.ISTORE), freeLocal));
         code.add(new VarInsnNode(value.getOpcode(Opcodes.ILOAD), freeLocal));
-        code.add(helpers.callOf(guards.get(key)));
+        code.add(guardOf(access));
         code.add(new VarInsnNode(value.getOpcode(Opcodes.ILOAD), freeLocal));
         return code;
+    }
+
+    /** Takes the object from the stack, and for a write the value. */
+    private InsnList guardOf(FieldInsnNode access) {
+        MethodNode guard = new MethodNode();
+        if (!helpers.canGrow()) {
+            callLateHook(new GeneratorAdapter(guard, Opcodes.ACC_STATIC, "guard", "()V"), access);
+            return guard.instructions;
+        }
+        String key = access.getOpcode() + access.owner + "." + access.name + "." + access.desc;
+        if (!guards.containsKey(key)) {
+            guards.put(key, helper(access));
+        }
+        guard.instructions.add(helpers.callOf(guards.get(key)));
+        return guard.instructions;
+    }
+
+    private void callLateHook(GeneratorAdapter code, FieldInsnNode access) {
+        boolean reads = access.getOpcode() == Opcodes.GETFIELD;
+        String value = reads ? "" : Stubs.OBJECT;
+        if (!reads && Stubs.isPrimitive(Type.getType(access.desc))) {
+            Stubs.toBits(code, Type.getType(access.desc));
+            value = "J";
+        }
+        code.push(helpers.site(access.owner, access.name, access.desc).id());
+        code.visitMethodInsn(Opcodes.INVOKESTATIC, Stubs.LATE_HOOKS, reads ? "read" : "write",
+                "(" + Stubs.OBJECT + value + "I)V", false);
     }
 
     private GeneratorAdapter helper(FieldInsnNode access) {
         boolean reads = access.getOpcode() == Opcodes.GETFIELD;
         Type value = Type.getType(access.desc);
         String passed = Stubs.isPrimitive(value) ? access.desc : Stubs.OBJECT;
-        String owner = Jvm.isApplication(access.owner) ? access.owner : null;
+        String owner = Jvm.hasHandleField(access.owner) ? access.owner : null;
         GeneratorAdapter code = helpers.add("(L" + access.owner + ";" + (reads ? "" : passed) + ")V");
         Label done = new Label();
         code.loadArg(0);

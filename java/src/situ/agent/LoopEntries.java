@@ -30,14 +30,16 @@ final class LoopEntries {
 
     private final MethodNode method;
     private final List<MethodLoop> loops;
+    private final int probes;
 
     private LoopEntries(MethodNode method, List<MethodLoop> loops) {
         this.method = method;
         this.loops = loops;
+        this.probes = Probes.localOf(method);
     }
 
-    /** It must come before any other change to the method. */
-    static void add(Helpers helpers, MethodNode method, List<MethodLoop> loops) {
+    /** It must come before any other change to the method. The bytes are the class as devices get it. */
+    static void add(Helpers helpers, MethodNode method, List<MethodLoop> loops, byte[] forDevices) {
         LoopEntries entries = new LoopEntries(method, loops);
         List<LoopSite.Shape> shapes = new ArrayList<>();
         for (MethodLoop loop : loops) {
@@ -45,7 +47,7 @@ final class LoopEntries {
                     entries.mayReorder(loop), writesStatic(loop)));
         }
         Site site = helpers.site(helpers.type().name, method.name, method.desc);
-        int first = LoopSite.register(site, shapes);
+        int first = LoopSite.register(site, shapes, forDevices);
         MethodNode[] offers = new MethodNode[loops.size()];
         for (int i = 0; i < offers.length; i++) {
             if (loops.get(i).locals() != null) {
@@ -68,7 +70,7 @@ final class LoopEntries {
         }
         for (AbstractInsnNode instruction : loop.instructions()) {
             int local = localOf(instruction);
-            if (local >= 0) {
+            if (local >= 0 && local != probes) {
                 kinds[local] = loop.locals().charAt(local);
             }
         }

@@ -44,11 +44,13 @@ final class MethodGuards {
 
     /** Whether a line starts with the body, so that the guard's line cannot reach into it. */
     private static boolean hasLines(MethodNode method) {
-        return method.instructions.getFirst().getNext() instanceof LineNumberNode;
+        return Probes.bodyOf(method).getNext() instanceof LineNumberNode;
     }
 
     private static void guardReceiver(Helpers helpers, GeneratorAdapter code, Site site) {
-        String owner = helpers.isInterface() ? null : helpers.type().name;
+        String owner = helpers.isInterface() || !Jvm.hasHandleField(helpers.type().name)
+                ? null
+                : helpers.type().name;
         Label body = new Label();
         code.loadThis();
         Stubs.loadHandle(code, owner);
@@ -68,8 +70,12 @@ final class MethodGuards {
 
     private static void guardArguments(Helpers helpers, GeneratorAdapter code, Site site) {
         Label body = new Label();
-        code.loadArgs();
-        helpers.callOf(placer(helpers, code.getArgumentTypes(), site)).accept(code);
+        if (helpers.canGrow()) {
+            code.loadArgs();
+            helpers.callOf(placer(helpers, code.getArgumentTypes(), site)).accept(code);
+        } else {
+            callStatic(code, Stubs.LATE_HOOKS, site);
+        }
         code.dup();
         loadStay(code);
         code.visitJumpInsn(Opcodes.IF_ACMPEQ, body);
@@ -98,11 +104,16 @@ final class MethodGuards {
         loadStay(code);
         code.returnValue();
         helpers.mark(code, remote);
-        code.push(site.id());
-        Stubs.loadArguments(code);
-        Stubs.hook(code, "callStatic", "(I[" + Stubs.OBJECT + ")" + Stubs.OBJECT);
+        callStatic(code, Stubs.HOOKS, site);
         code.returnValue();
         return code;
+    }
+
+    private static void callStatic(GeneratorAdapter code, String hooks, Site site) {
+        code.push(site.id());
+        Stubs.loadArguments(code);
+        code.visitMethodInsn(
+                Opcodes.INVOKESTATIC, hooks, "callStatic", "(I[" + Stubs.OBJECT + ")" + Stubs.OBJECT, false);
     }
 
     private static void loadStay(GeneratorAdapter code) {
@@ -121,7 +132,7 @@ final class MethodGuards {
     /** True only for a class that is known to have the field, and that this class may name. */
     private static boolean hasHandleField(Helpers helpers, Type type) {
         String name = type.getInternalName();
-        byte[] bytes = Jvm.isApplication(name) ? ClassBytes.find(helpers.loader(), name) : null;
+        byte[] bytes = Jvm.hasHandleField(name) ? ClassBytes.find(helpers.loader(), name) : null;
         if (bytes == null) {
             return false;
         }

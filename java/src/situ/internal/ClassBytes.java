@@ -2,6 +2,7 @@ package situ.internal;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -9,44 +10,98 @@ import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import situ.SituException;
 
-/** Class files as they were before the agent rewrote them. */
+/** Class files as they were before the agent rewrote them, which is how devices get them. */
 public final class ClassBytes {
     private static final int MAJOR_VERSION_OFFSET = 6;
 
-    private static final Map<ClassLoader, Map<String, byte[]>> RECORDED = new WeakHashMap<>();
+    private static final class Entry {
+        /** What the agent was given as the class loaded; null if that was before it started. */
+        byte[] firstGiven;
+        byte[] code;
+        boolean isOnDevices;
+
+        /** A redefinition, which counts once the JVM has accepted it. */
+        byte[] proposed;
+        int redefinitionsBefore;
+    }
+
+    /** Its lock also guards the entries. */
+    private static final Map<ClassLoader, Map<String, Entry>> RECORDED = new WeakHashMap<>();
+
+    private static volatile boolean areDevicesBehind;
 
     private ClassBytes() {}
 
-    public static void record(ClassLoader loader, String name, byte[] bytes) {
-        if (recorded(loader, name) != null && isDefined(loader, name)) {
+    public static void record(ClassLoader loader, String name, byte[] given, byte[] code) {
+        if (entry(loader, name) != null && isDefined(loader, name)) {
             return; // The JVM is about to refuse these bytes, so nothing will verify them.
         }
-        synchronized (RECORDED) {
-            Map<String, byte[]> classes = RECORDED.get(loader);
-            if (classes == null) {
-                classes = new HashMap<>();
-                RECORDED.put(loader, classes);
-            }
-            classes.put(name, bytes);
-        }
-        Jvm.advanceGeneration();
+        add(loader, name, given, code);
     }
 
-    /** Null if the class has no file, as with arrays and hidden classes. The library calls this. */
+    /** For a class that is being retransformed or redefined. Devices cannot replace one that they have. */
+    public static void recordChange(Class<?> type, byte[] code) {
+        Entry entry = entry(type);
+        if (entry == null) {
+            add(type.getClassLoader(), nameOf(type), null, code);
+            return;
+        }
+        synchronized (RECORDED) {
+            entry.proposed = null;
+            if (Arrays.equals(code, entry.code)) {
+                return;
+            }
+            if (!entry.isOnDevices) {
+                entry.proposed = code;
+                entry.redefinitionsBefore = RawObjects.redefinitions(type);
+                Jvm.advanceGeneration();
+                return;
+            }
+        }
+        areDevicesBehind = true;
+        Session.warnOnce("another agent changed " + type.getName() + " after devices had loaded it: "
+                + "remote calls keep its earlier code, and loops now stay on the host");
+    }
+
+    /** Null if the agent did not see the class load. */
+    public static byte[] firstGiven(Class<?> type) {
+        Entry entry = entry(type);
+        return entry == null ? null : entry.firstGiven;
+    }
+
+    /** Whether a class has changed since devices got it. */
+    static boolean areDevicesBehind() {
+        return areDevicesBehind;
+    }
+
+    /** As {@link #of}, for the library, which keeps what it gets. */
+    static byte[] forDevices(Class<?> type) {
+        Entry entry = entry(type);
+        synchronized (RECORDED) {
+            if (entry != null) {
+                entry.isOnDevices = true;
+            }
+        }
+        return of(type);
+    }
+
+    /** Null if the class has no file, as with arrays and hidden classes. */
     public static byte[] of(Class<?> type) {
         if (type.isHidden() || type.isArray() || type.isPrimitive()) {
             return null;
         }
-        String name = type.getName().replace('.', '/');
-        byte[] bytes = recorded(type.getClassLoader(), name);
-        return bytes != null ? bytes : read(type.getResourceAsStream("/" + name + ".class"), name);
+        Entry entry = entry(type);
+        return entry != null ? entry.code
+                             : read(type.getResourceAsStream("/" + nameOf(type) + ".class"), nameOf(type));
     }
 
     /** The file that the loader would define the name from, without loading it; null if it shows none. */
     public static byte[] find(ClassLoader loader, String name) {
-        byte[] bytes = recorded(loader, name);
-        return bytes != null || loader == null ? bytes
-                                               : read(loader.getResourceAsStream(name + ".class"), name);
+        Entry entry = entry(loader, name);
+        if (entry != null) {
+            return entry.code;
+        }
+        return loader == null ? null : read(loader.getResourceAsStream(name + ".class"), name);
     }
 
     /** ASM refuses versions newer than itself, although the format has not changed since Java 17. */
@@ -74,7 +129,38 @@ public final class ClassBytes {
         return false;
     }
 
-    private static byte[] recorded(ClassLoader loader, String name) {
+    private static String nameOf(Class<?> type) {
+        return type.getName().replace('.', '/');
+    }
+
+    private static void add(ClassLoader loader, String name, byte[] given, byte[] code) {
+        Entry entry = new Entry();
+        entry.firstGiven = given;
+        entry.code = code;
+        synchronized (RECORDED) {
+            Map<String, Entry> classes = RECORDED.get(loader);
+            if (classes == null) {
+                classes = new HashMap<>();
+                RECORDED.put(loader, classes);
+            }
+            classes.put(name, entry);
+        }
+        Jvm.advanceGeneration();
+    }
+
+    private static Entry entry(Class<?> type) {
+        synchronized (RECORDED) {
+            Entry entry = entry(type.getClassLoader(), nameOf(type));
+            if (entry != null && entry.proposed != null && !entry.isOnDevices
+                    && RawObjects.redefinitions(type) != entry.redefinitionsBefore) {
+                entry.code = entry.proposed;
+                entry.proposed = null;
+            }
+            return entry;
+        }
+    }
+
+    private static Entry entry(ClassLoader loader, String name) {
         synchronized (RECORDED) {
             return RECORDED.getOrDefault(loader, Map.of()).get(name);
         }

@@ -2,7 +2,9 @@ package situ.internal;
 
 import java.lang.instrument.Instrumentation;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import situ.SituException;
 
@@ -10,14 +12,21 @@ import situ.SituException;
 public final class Jvm {
     private static final Set<String> JDK_PACKAGES = jdkPackages();
     private static final AtomicInteger GENERATION = new AtomicInteger();
+    private static final Set<String> EARLY = ConcurrentHashMap.newKeySet();
+    private static final Map<String, Throwable> UNGUARDED = new ConcurrentHashMap<>();
     private static volatile Instrumentation instrumentation;
 
     private static volatile boolean hasAccessOrderedMaps;
 
     private Jvm() {}
 
-    public static void attach(Instrumentation services) {
+    /** False if the agent runs already, as when two options name it. */
+    public static boolean attach(Instrumentation services) {
+        if (instrumentation != null) {
+            return false;
+        }
         instrumentation = services;
+        return true;
     }
 
     public static Instrumentation instrumentation() {
@@ -28,10 +37,11 @@ public final class Jvm {
         return instrumentation;
     }
 
-    /** Whether the agent rewrites the class of this internal name: all but those of the JDK and of Situ. */
+    /** Whether the agent rewrites the class of this internal name: all but the JDK's, Situ's and JaCoCo's. */
     public static boolean isApplication(String name) {
         if (name.startsWith("java/") || name.startsWith("jdk/") || name.startsWith("sun/")
-                || name.startsWith("situ/") || name.startsWith("[")) {
+                || name.startsWith("com/sun/proxy/") || name.startsWith("situ/")
+                || name.startsWith("org/jacoco/agent/rt/") || name.startsWith("[")) {
             return false;
         }
         int end = name.lastIndexOf('/');
@@ -40,6 +50,33 @@ public final class Jvm {
 
     public static boolean isApplication(Class<?> type) {
         return !type.isPrimitive() && isApplication(type.getName().replace('.', '/'));
+    }
+
+    /**
+     * For a class, not an interface. It goes by name, since a guard is written before its class is loaded.
+     */
+    public static boolean hasHandleField(String name) {
+        return isApplication(name) && !EARLY.contains(name);
+    }
+
+    /** Hears of a class that was loaded before the agent started. */
+    public static void noteEarly(Class<?> type) {
+        EARLY.add(type.getName().replace('.', '/'));
+    }
+
+    /** Hears of a loaded class that could not be given guards. */
+    public static void noteUnguarded(Class<?> type, Throwable cause) {
+        UNGUARDED.put(type.getName(), cause);
+    }
+
+    /** Without guards, a proxy would run the class's methods on the host, with empty fields. */
+    static void requireGuards(Class<?> type) {
+        Throwable cause = UNGUARDED.get(type.getName());
+        if (cause != null) {
+            throw new SituException("cannot make a proxy of " + type.getName()
+                            + ", which another agent loaded or changed: " + cause,
+                    cause);
+        }
     }
 
     /** Changes when the application gains a class or a lambda, which may outdate an analysis of its calls. */

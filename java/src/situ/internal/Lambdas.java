@@ -9,10 +9,8 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 
 /** Ties the class of each of the application's lambdas, which has no class file, to the code that made it. */
 public final class Lambdas {
-    /** The constant is the instruction's index in the pool of the original class file. */
-    private record Origin(int constant, InvokeDynamicInsnNode instruction) {}
-
-    private static final Map<Site, Origin> ORIGINS = Collections.synchronizedMap(new HashMap<>());
+    private static final Map<Site, InvokeDynamicInsnNode> ORIGINS =
+            Collections.synchronizedMap(new HashMap<>());
     private static final Map<Class<?>, Site> SITES = Collections.synchronizedMap(new WeakHashMap<>());
 
     /** By site. A stale entry costs only a second visit to the maps. */
@@ -20,10 +18,9 @@ public final class Lambdas {
 
     private Lambdas() {}
 
-    public static Site register(
-            ClassLoader loader, String host, int constant, InvokeDynamicInsnNode instruction) {
+    public static Site register(ClassLoader loader, String host, InvokeDynamicInsnNode instruction) {
         Site site = Site.register(loader, host, instruction.name, instruction.desc);
-        ORIGINS.put(site, new Origin(constant, (InvokeDynamicInsnNode) instruction.clone(Map.of())));
+        ORIGINS.put(site, (InvokeDynamicInsnNode) instruction.clone(Map.of()));
         return site;
     }
 
@@ -41,14 +38,9 @@ public final class Lambdas {
         return site == null ? null : site.owner();
     }
 
-    /** For a known lambda: the index of its InvokeDynamic constant in the original pool of its host. */
-    public static int constantOf(Class<?> lambda) {
-        return ORIGINS.get(SITES.get(lambda)).constant;
-    }
-
     /** For a known lambda. */
     public static InvokeDynamicInsnNode instructionOf(Class<?> lambda) {
-        return ORIGINS.get(SITES.get(lambda)).instruction;
+        return ORIGINS.get(SITES.get(lambda));
     }
 
     private static synchronized void remember(Class<?> lambda, int site) {

@@ -46,7 +46,7 @@ final class Linker {
         if (!isPlatform(type)) {
             type.getFields(); // Links the class, which verifies it, and does not initialise it.
         }
-        byte[] bytes = ClassBytes.of(type);
+        byte[] bytes = ClassBytes.forDevices(type);
         if (bytes == null) {
             throw new SituException("there is no class file for " + type.getName());
         }

@@ -12,13 +12,15 @@ public final class LoopSite {
     private static final class Method {
         final Site site;
         final List<Shape> shapes;
+        final byte[] classFile;
 
         /** The library sets these: how many entries of each loop to pass over, unless it is awaited. */
         final int[] skips;
         final boolean[] awaited;
         long pointer;
 
-        Method(Site site, List<Shape> shapes) {
+        Method(Site site, List<Shape> shapes, byte[] classFile) {
+            this.classFile = classFile;
             this.site = site;
             this.shapes = shapes;
             skips = new int[shapes.size()];
@@ -40,11 +42,11 @@ public final class LoopSite {
     }
 
     /** Gives the number of the first; the others follow. */
-    public static synchronized int register(Site site, List<Shape> shapes) {
+    public static synchronized int register(Site site, List<Shape> shapes, byte[] classFile) {
         if (count + shapes.size() > sites.length) {
             sites = Arrays.copyOf(sites, 2 * (count + shapes.size()));
         }
-        Method method = new Method(site, shapes);
+        Method method = new Method(site, shapes, classFile);
         for (int i = 0; i < shapes.size(); i++) {
             sites[count++] = new LoopSite(method, i);
         }
@@ -89,6 +91,11 @@ public final class LoopSite {
             Batch.complete(); // Queued calls must see the field as it was.
         }
         synchronized (method) {
+            if (ClassBytes.areDevicesBehind()
+                    || method.pointer == 0
+                            && !Arrays.equals(method.classFile, ClassBytes.of(method.site.owner()))) {
+                return; // Another agent has changed the code, so devices would not run what the host does.
+            }
             if (method.pointer == 0) {
                 method.pointer = open(method);
             }

@@ -20,7 +20,8 @@ import situ.SituException;
 /**
  * Chooses the class of a proxy. The agent's guards let an application class be its own proxy class. The JDK's
  * methods are overridden by a generated subclass, or else left to {@link JdkGuards}. Where there can be no
- * subclass, the proxy has only the interfaces and the nearest ancestor that allows it.
+ * subclass, the proxy has only the interfaces and the nearest ancestor that allows it. A class that was
+ * loaded before the agent also needs a subclass, to hold the handle.
  */
 final class ProxyClasses {
     private static final String PACKAGE = "situ.proxy.";
@@ -31,23 +32,26 @@ final class ProxyClasses {
     static Class<?> of(Class<?> type) {
         Class<?> ancestor = type;
         while (Jvm.isApplication(ancestor)) {
+            Jvm.requireGuards(ancestor);
             ancestor = ancestor.getSuperclass();
         }
         if (ancestor == type) {
             return ofJdkClass(type);
         }
-        if (!holdsState(ancestor)) {
+        boolean hasHandle = Jvm.hasHandleField(Type.getInternalName(type));
+        if (holdsState(ancestor)) {
+            JdkGuards.install(ancestor);
+        } else if (hasHandle) {
             return type;
         }
-        JdkGuards.install(ancestor);
         // Reflection cannot tell whether the agent has left a nested class final.
         try {
             return generate(Type.getInternalName(type), type, List.of(), type);
         } catch (IncompatibleClassChangeError | VerifyError failure) {
-            throw new SituException("cannot make a proxy of " + type.getName()
-                            + ": Situ cannot override the methods that it inherits from "
-                            + ancestor.getName(),
-                    failure);
+            String cause = hasHandle
+                    ? "Situ cannot override the methods that it inherits from " + ancestor.getName()
+                    : "it is final, and another agent loaded it before Situ's started; put Situ's agent first";
+            throw new SituException("cannot make a proxy of " + type.getName() + ": " + cause, failure);
         }
     }
 
@@ -108,7 +112,7 @@ final class ProxyClasses {
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         writer.visit(Opcodes.V17, Opcodes.ACC_PUBLIC | Opcodes.ACC_FINAL | Opcodes.ACC_SYNTHETIC, name, null,
                 Type.getInternalName(base), interfaceNames);
-        if (!Jvm.isApplication(base)) {
+        if (!Jvm.hasHandleField(Type.getInternalName(base))) {
             Stubs.declareHandle(writer);
         }
         for (Method method : unguardedMethods(base, interfaces)) {

@@ -16,6 +16,11 @@ public final class RawObjects {
         return UNSAFE.shouldBeInitialized(type);
     }
 
+    /** How often the JVM has redefined or retransformed the class. */
+    static int redefinitions(Class<?> type) {
+        return UNSAFE.getIntVolatile(type, UNSAFE.objectFieldOffset(Class.class, "classRedefinedCount"));
+    }
+
     static Object allocate(Class<?> type) {
         try {
             return UNSAFE.allocateInstance(type);

@@ -8,6 +8,7 @@ import org.objectweb.asm.commons.GeneratorAdapter;
 /** Writes the bytecode that leads into {@link Hooks}, for the agent and for generated proxy classes. */
 public final class Stubs {
     public static final String HOOKS = "situ/internal/Hooks";
+    public static final String LATE_HOOKS = "situ/internal/LateHooks";
     public static final String OBJECT = "Ljava/lang/Object;";
 
     /** In the name of each generated proxy class. */
