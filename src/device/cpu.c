@@ -175,7 +175,7 @@ __attribute__((no_sanitize("function"))) static void make_call(const void *conte
 static void run_one(void *context, size_t item)
 {
     run_job *job = context;
-    if (!mappings_guard(make_call, &job->calls[item]))
+    if (job->calls[item].code != DEVICE_USES_FILE && !mappings_guard(make_call, &job->calls[item]))
         job->faulted = true;
 }
 
@@ -184,6 +184,11 @@ static situ_status run(device_set *set, const device_call *calls, size_t count, 
     cpu_set *cpus = (cpu_set *)set;
     run_job job = {.calls = calls};
     workers_run(cpus->pool, count, run_one, &job);
+    for (const device_call *call = calls; call < calls + count; call++) {
+        if (call->code == DEVICE_USES_FILE)
+            SITU_TRY(mappings_check(cpus->mappings,
+                                    (uintptr_t)cpus->devices[call->device].memory + call->argument, error));
+    }
     return mappings_settle(cpus->mappings, job.faulted, error);
 }
 

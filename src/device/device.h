@@ -62,6 +62,9 @@ typedef struct {
     uint64_t argument;
 } device_call;
 
+/* In place of code: the other calls use the mapped file in which the argument is an address. */
+enum { DEVICE_USES_FILE = 0 };
+
 /* The counters must outlive the set. */
 situ_status device_set_open(const device_options *options, situ_counters *counters, device_set **out,
                             situ_error *error);
@@ -96,7 +99,7 @@ situ_status device_launch(device_set *set, const uint32_t *devices, size_t count
 
 /*
  * Makes the calls in parallel on the threads of cpus or nodes, as one launch. A device may have any number of
- * them. It fails while a mapped file is shorter than it was.
+ * them. It fails if a file that they use is shorter than it was.
  */
 situ_status device_run(device_set *set, const device_call *calls, size_t count, situ_error *error);
 

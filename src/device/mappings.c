@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <pthread.h>
+#include <search.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -17,7 +18,8 @@ enum { RESIDENT_LIMIT_BYTES = 256 << 20, PADDING = 8 };
 
 struct file_mappings {
     pthread_mutex_t lock;
-    file_mapping *first;
+    void *by_address;                   /* a tree of tsearch */
+    LIST_HEAD(, file_mapping) resident; /* those that code has used since pages were last dropped */
 };
 
 typedef struct {
@@ -87,6 +89,14 @@ static size_t padded_bytes(const file_mapping *mapping)
     return mapping->size_bytes ? (mapping->size_bytes + PADDING - 1) / PADDING * PADDING : PADDING;
 }
 
+/* The left one is the key, and finds the mapping that it starts in. */
+static int compare_places(const void *left, const void *right)
+{
+    const file_mapping *one = left, *other = right;
+    uintptr_t mine = (uintptr_t)one->start, theirs = (uintptr_t)other->start;
+    return mine >= theirs ? mine - theirs >= padded_bytes(other) : -1;
+}
+
 situ_status mappings_map(file_mappings *mappings, file_mapping *mapping, situ_error *error)
 {
     pthread_once(&handler_installed, install_handler);
@@ -99,19 +109,27 @@ situ_status mappings_map(file_mappings *mappings, file_mapping *mapping, situ_er
         return SITU_OK;
     pthread_mutex_lock(&mappings->lock);
     mapping->start = start;
-    mapping->next = mappings->first;
-    mappings->first = mapping;
+    bool is_listed = tsearch(mapping, &mappings->by_address, compare_places) != NULL;
     pthread_mutex_unlock(&mappings->lock);
-    return SITU_OK;
+    if (is_listed)
+        return SITU_OK;
+    munmap(start, padded_bytes(mapping));
+    mapping->start = NULL;
+    return situ_fail_memory(error);
+}
+
+static void forget_resident(file_mapping *mapping)
+{
+    if (mapping->may_be_resident)
+        LIST_REMOVE(mapping, resident);
+    mapping->may_be_resident = false;
 }
 
 void mappings_unmap(file_mappings *mappings, file_mapping *mapping)
 {
     pthread_mutex_lock(&mappings->lock);
-    file_mapping **link = &mappings->first;
-    while (*link != mapping)
-        link = &(*link)->next;
-    *link = mapping->next;
+    tdelete(mapping, &mappings->by_address, compare_places);
+    forget_resident(mapping);
     pthread_mutex_unlock(&mappings->lock);
     munmap(mapping->start, padded_bytes(mapping));
     mapping->start = NULL;
@@ -139,15 +157,20 @@ static void copy(const void *context)
     memcpy(job->to, job->from, job->size_bytes);
 }
 
+/* The mapping that holds those bytes, or NULL. The caller is about to use them, or just has. */
 static const file_mapping *find(file_mappings *mappings, uintptr_t place, size_t size_bytes)
 {
     pthread_mutex_lock(&mappings->lock);
-    const file_mapping *mapping = mappings->first;
-    while (mapping && (size_bytes > padded_bytes(mapping) ||
-                       place - (uintptr_t)mapping->start > padded_bytes(mapping) - size_bytes))
-        mapping = mapping->next;
+    file_mapping *const *entry = (file_mapping *const *)tfind(&(file_mapping){.start = (uint8_t *)place},
+                                                              &mappings->by_address, compare_places);
+    file_mapping *mapping = entry ? *entry : NULL;
+    if (mapping && !mapping->may_be_resident) {
+        LIST_INSERT_HEAD(&mappings->resident, mapping, resident);
+        mapping->may_be_resident = true;
+    }
     pthread_mutex_unlock(&mappings->lock);
-    return mapping;
+    return mapping && size_bytes <= padded_bytes(mapping) - (place - (uintptr_t)mapping->start) ? mapping
+                                                                                                : NULL;
 }
 
 situ_status mappings_copy(file_mappings *mappings, uintptr_t place, void *buffer, size_t size_bytes,
@@ -181,31 +204,26 @@ static bool holds_too_many_pages(void)
     return pages * sysconf(_SC_PAGESIZE) > RESIDENT_LIMIT_BYTES;
 }
 
-static bool has_any(file_mappings *mappings)
+situ_status mappings_check(file_mappings *mappings, uintptr_t place, situ_error *error)
 {
-    pthread_mutex_lock(&mappings->lock);
-    bool found = mappings->first != NULL;
-    pthread_mutex_unlock(&mappings->lock);
-    return found;
+    const file_mapping *mapping = find(mappings, place, 1);
+    return mapping ? check_size(mapping, error)
+                   : situ_fail(error, SITU_INVALID, "no file is mapped at that address");
 }
 
 situ_status mappings_settle(file_mappings *mappings, bool abandoned, situ_error *error)
 {
-    situ_status status = SITU_OK;
-    bool drops = has_any(mappings) && holds_too_many_pages();
     pthread_mutex_lock(&mappings->lock);
-    const char *path = "an array's file";
-
-    for (const file_mapping *mapping = mappings->first; mapping; mapping = mapping->next) {
-        if (drops) /* Changed pages stay in the page cache, on their way to the disk. */
-            (void)madvise(mapping->start, padded_bytes(mapping), MADV_DONTNEED);
-        if (status == SITU_OK)
-            status = check_size(mapping, error);
-        if (last_fault - (uintptr_t)mapping->start < padded_bytes(mapping))
-            path = mapping->path;
+    bool drops = !LIST_EMPTY(&mappings->resident) && holds_too_many_pages();
+    while (drops && !LIST_EMPTY(&mappings->resident)) {
+        file_mapping *mapping = LIST_FIRST(&mappings->resident);
+        /* Changed pages stay in the page cache, on their way to the disk. */
+        (void)madvise(mapping->start, padded_bytes(mapping), MADV_DONTNEED);
+        forget_resident(mapping);
     }
-    if (status == SITU_OK && abandoned)
-        status = fail_abandoned(path, error);
     pthread_mutex_unlock(&mappings->lock);
-    return status;
+    if (!abandoned)
+        return SITU_OK;
+    const file_mapping *faulty = find(mappings, last_fault, 1);
+    return fail_abandoned(faulty ? faulty->path : "an array's file", error);
 }

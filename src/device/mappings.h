@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/queue.h>
 
 #include "base/error.h"
 
@@ -17,7 +18,8 @@ typedef struct file_mapping {
     uint64_t size_bytes;
     bool writable;
     uint8_t *start; /* NULL until it is mapped */
-    struct file_mapping *next;
+    bool may_be_resident;
+    LIST_ENTRY(file_mapping) resident;
 } file_mapping;
 
 /* Any thread may call these. NULL if memory runs out. */
@@ -35,7 +37,10 @@ situ_status mappings_copy(file_mappings *mappings, uintptr_t place, void *buffer
 /* Calls code that holds no lock. False if it was abandoned at a page that a file could not supply. */
 bool mappings_guard(void (*code)(const void *context), const void *context);
 
-/* Follows guarded code: fails if it was abandoned or a file has shrunk, and bounds the resident pages. */
+/* Follows guarded code that used the file which is mapped at that place. Fails if the file has shrunk. */
+situ_status mappings_check(file_mappings *mappings, uintptr_t place, situ_error *error);
+
+/* Follows those checks: fails if the code was abandoned, and bounds the resident pages. */
 situ_status mappings_settle(file_mappings *mappings, bool abandoned, situ_error *error);
 
 #endif

@@ -190,7 +190,10 @@ static void a_file_cut_short_is_an_error(void **state)
     sigaction(SIGBUS, &bus_handler, NULL);
     char byte;
     device_call call = {0, (uintptr_t)increment, (uintptr_t)pages + 2 * PAGE};
-    assert_refused(rig, device_run(rig->set, &call, 1, &rig->error), "cut short, from 16384 bytes to 10");
+    device_call over_file[] = {call, {0, DEVICE_USES_FILE, mapped.address}};
+    assert_refused(rig, device_run(rig->set, over_file, 2, &rig->error), "cut short, from 16384 bytes to 10");
+    device_call elsewhere = {0, (uintptr_t)increment, (uintptr_t)pages};
+    assert_ok(device_run(rig->set, &elsewhere, 1, &rig->error), rig->error);
     assert_refused(rig, device_gather(rig->set, 0, &mapped, 1, &byte, &rig->error), path);
     assert_refused(rig,
                    file->operations->move(file, &(range_transfer){false, PAGE, &(byte_range){0, 1}, 1, &byte},
@@ -198,8 +201,7 @@ static void a_file_cut_short_is_an_error(void **state)
                    "cut short");
     file->operations->close(file);
     assert_refused(rig, device_run(rig->set, &call, 1, &rig->error), "could not be read or written");
-    call.argument = (uintptr_t)pages;
-    assert_ok(device_run(rig->set, &call, 1, &rig->error), rig->error);
+    assert_ok(device_run(rig->set, &elsewhere, 1, &rig->error), rig->error);
     munmap(pages, 4 * PAGE);
 }
 
