@@ -19,17 +19,13 @@ typedef struct {
     LLVMValueRef *values; /* by number */
     cpu_array *arrays;
     LLVMValueRef words;
-    LLVMBasicBlockRef stop;
+    LLVMValueRef budget; /* a slot */
+    LLVMBasicBlockRef stop, out_of_budget, stray;
 } kernel_builder;
 
 static LLVMValueRef word_place(compiler_unit *unit, LLVMValueRef words, size_t word)
 {
     return ir_offset(unit, words, (int64_t)(word * sizeof(uint64_t)));
-}
-
-static LLVMValueRef read_word(compiler_unit *unit, LLVMValueRef words, size_t word)
-{
-    return LLVMBuildLoad2(unit->builder, unit->long_type, word_place(unit, words, word), "");
 }
 
 static void write_word(const kernel_builder *self, size_t word, LLVMValueRef value)
@@ -61,6 +57,13 @@ static LLVMBasicBlockRef leave_unless(kernel_builder *self, const nest_node *con
     return left;
 }
 
+static void check_rows(kernel_builder *self, const nest_node *node, const LLVMValueRef *subscripts)
+{
+    LLVMValueRef words = word_place(self->unit, self->words, kernel_array_word(self->source, node->index));
+    ir_branch_rarely_if(self->unit, kernel_is_stray(self->unit, words, subscripts, node->operand_count),
+                        self->stray);
+}
+
 /* Gives NULL unless it is a load. */
 static LLVMValueRef access_element(kernel_builder *self, const nest_node *node,
                                    const LLVMValueRef *subscripts)
@@ -70,6 +73,8 @@ static LLVMValueRef access_element(kernel_builder *self, const nest_node *node,
     if (kernel_checks(self->request, node))
         ir_branch_rarely_if(unit, cpu_array_is_outside(unit, array, subscripts, node->operand_count),
                             self->stop);
+    if (self->request->checks_rows && (node->operation == NEST_LOAD || kernel_stores(self->request, node)))
+        check_rows(self, node, subscripts);
     LLVMValueRef place = cpu_array_place(unit, array, subscripts, node->operand_count);
     if (kernel_stores(self->request, node))
         cpu_array_store(unit, array, place, value_of(self, node->stored));
@@ -82,10 +87,11 @@ static void build_append(kernel_builder *self, const nest_node *store, const LLV
     compiler_unit *unit = self->unit;
     const nest_node *subscript = store->operands[0];
     const nest_node *counter = subscript->operation == NEST_ADD ? subscript->operands[0] : subscript;
-    ir_merge after = ir_merge_new(unit, unit->int_type);
+    ir_merge after = ir_merge_new(unit, kernel_type(unit, counter->kind));
     add_incoming(after.value, value_of(self, counter), leave_unless(self, store->guard, after.block));
     access_element(self, store, subscripts);
-    LLVMValueRef raised = LLVMBuildAdd(unit->builder, value_of(self, counter), ir_int(unit, 1), "");
+    LLVMValueRef raised =
+        LLVMBuildAdd(unit->builder, value_of(self, counter), ir_bits(unit, counter->kind, 1), "");
     self->values[counter->next->number] = ir_merge_finish(unit, &after, raised);
     self->is_marked[counter->next->number] = false;
 }
@@ -129,7 +135,8 @@ static void build_node(kernel_builder *self, const nest_node *node)
         *value = build_access(self, node, operands);
     else if (node->operation == NEST_INPUT)
         *value = kernel_from_word(
-            unit, read_word(unit, self->words, kernel_input_word(self->source, node->index)), node->kind);
+            unit, kernel_read_word(unit, self->words, kernel_input_word(self->source, node->index)),
+            node->kind);
     else if (node->operation == NEST_STOP)
         ir_branch_rarely_if(unit, value_of(self, node->guard), self->stop);
     else if (node->operation == NEST_LOOP)
@@ -197,6 +204,8 @@ static void build_inner_loop(kernel_builder *self, const nest_loop *loop)
     LLVMBasicBlockRef top = begin_loop(self, loop);
     build_nodes(self, &loop->body, 0, loop->header_count);
     exits.at_test = leave_unless(self, loop->test, after);
+    if (kernel_spends(self->request, loop))
+        ir_branch_rarely_if(self->unit, kernel_spend(self->unit, self->budget), self->out_of_budget);
     build_nodes(self, &loop->body, loop->header_count, loop->body.count);
     exits.at_end = leave_unless(self, loop->again, after);
     repeat_loop(self, loop, top);
@@ -208,19 +217,29 @@ static void build_inner_loop(kernel_builder *self, const nest_loop *loop)
     }
 }
 
+static void finish(const kernel_builder *self, LLVMValueRef completed)
+{
+    write_word(self, KERNEL_COMPLETED, completed);
+    LLVMBuildRetVoid(self->unit->builder);
+}
+
 /* The host has counted its iterations, so its test is not needed. */
 static void build_outer_loop(kernel_builder *self)
 {
     compiler_unit *unit = self->unit;
     const nest_loop *loop = self->source->loop;
     const nest_nodes *variables = &loop->carried;
-    LLVMValueRef count = read_word(unit, self->words, kernel_count_word(self->source));
+    LLVMValueRef count = kernel_read_word(unit, self->words, kernel_count_word(self->source));
     for (size_t i = 0; i < variables->count; i++)
         self->values[variables->items[i]->number] = kernel_from_word(
-            unit, read_word(unit, self->words, KERNEL_CARRIED + i), variables->items[i]->kind);
+            unit, kernel_read_word(unit, self->words, KERNEL_CARRIED + i), variables->items[i]->kind);
     LLVMBasicBlockRef entry = ir_here(unit);
     LLVMBasicBlockRef after = ir_new_block(unit);
     self->stop = ir_new_block(unit);
+    self->out_of_budget = ir_new_block(unit);
+    self->stray = ir_new_block(unit);
+    self->budget = ir_frame_slot(unit, unit->long_type);
+    LLVMBuildStore(unit->builder, kernel_read_word(unit, self->words, KERNEL_BUDGET), self->budget);
     LLVMBasicBlockRef top = begin_loop(self, loop);
     LLVMValueRef completed = LLVMBuildPhi(unit->builder, unit->long_type, "");
     add_incoming(completed, LLVMConstNull(unit->long_type), entry);
@@ -234,11 +253,13 @@ static void build_outer_loop(kernel_builder *self)
     for (size_t i = 0; i < variables->count; i++)
         write_word(self, KERNEL_CARRIED + i,
                    kernel_to_word(unit, value_of(self, variables->items[i]), variables->items[i]->kind));
-    write_word(self, KERNEL_COMPLETED, count);
-    LLVMBuildRetVoid(unit->builder);
+    finish(self, count);
     ir_go_to(unit, self->stop);
-    write_word(self, KERNEL_COMPLETED, completed);
-    LLVMBuildRetVoid(unit->builder);
+    finish(self, completed);
+    ir_go_to(unit, self->out_of_budget);
+    finish(self, LLVMBuildNot(unit->builder, completed, ""));
+    ir_go_to(unit, self->stray);
+    finish(self, ir_bits(unit, JAVA_LONG, INT64_MAX));
 }
 
 /* Two names for one array share a parameter. */
@@ -257,8 +278,8 @@ static void read_arrays(kernel_builder *self, LLVMValueRef function)
                              .origin = LLVMGetParam(function, 1 + identity)};
         size_t word = kernel_array_word(self->source, i) + KERNEL_DIMENSIONS;
         for (uint32_t dimension = 0; dimension < declared->rank; dimension++) {
-            array->sizes[dimension] = read_word(self->unit, self->words, word++);
-            array->strides[dimension] = read_word(self->unit, self->words, word++);
+            array->sizes[dimension] = kernel_read_word(self->unit, self->words, word++);
+            array->strides[dimension] = kernel_read_word(self->unit, self->words, word++);
         }
     }
 }
@@ -324,8 +345,8 @@ static LLVMValueRef build_entry(compiler_unit *unit, const nest *source, LLVMVal
     ir_begin_function(unit, function);
     LLVMValueRef words = arguments[0] = pointer_to(unit, memory, LLVMGetParam(function, 0));
     for (size_t i = 0; i < source->arrays.count; i++)
-        arguments[1 + i] =
-            pointer_to(unit, memory, read_word(unit, words, kernel_array_word(source, i) + KERNEL_ADDRESS));
+        arguments[1 + i] = pointer_to(
+            unit, memory, kernel_read_word(unit, words, kernel_array_word(source, i) + KERNEL_ADDRESS));
     ir_call_function(unit, loops, arguments, 1 + source->arrays.count);
     LLVMBuildRetVoid(unit->builder);
     return function;

@@ -178,11 +178,16 @@ static void check(dpu_builder *self, const nest_node *access, const LLVMValueRef
         if (range->least >= 0 && range->most < dimension)
             continue;
         LLVMValueRef length = bound_of(self, access, i);
-        LLVMBasicBlockRef here = ir_here(unit);
-        LLVMAddIncoming(self->stop.value, &self->iterations[0], &here, 1);
-        ir_branch_rarely_if(unit, LLVMBuildICmp(unit->builder, LLVMIntUGE, subscripts[i], length, ""),
-                            self->stop.block);
+        dpu_stop_if(self, LLVMBuildICmp(unit->builder, LLVMIntUGE, subscripts[i], length, ""),
+                    self->iterations[0]);
     }
+}
+
+static void check_rows(dpu_builder *self, const nest_node *access, const LLVMValueRef *subscripts)
+{
+    LLVMValueRef words = dpu_word_place(self, kernel_array_word(self->plan->source, access->index));
+    dpu_stop_if(self, kernel_is_stray(self->unit, words, subscripts, access->operand_count),
+                ir_int(self->unit, INT32_MAX));
 }
 
 static LLVMValueRef build_unguarded(dpu_builder *self, const nest_node *access)
@@ -192,13 +197,18 @@ static LLVMValueRef build_unguarded(dpu_builder *self, const nest_node *access)
         subscripts[i] = dpu_value(self, access->operands[i]);
     if (kernel_checks(self->plan->request, access))
         check(self, access, subscripts);
-    return dpu_moves_element(self->plan, access) ? move_element(self, access, subscripts) : NULL;
+    if (!dpu_moves_element(self->plan, access))
+        return NULL;
+    if (self->plan->request->checks_rows)
+        check_rows(self, access, subscripts);
+    return move_element(self, access, subscripts);
 }
 
 /* A stream's view holds the element whatever the guard says, and nothing uses a load whose guard is false. */
 static bool needs_guard(const dpu_builder *self, const nest_node *access)
 {
     bool is_harmless = access->operation == NEST_LOAD && !kernel_checks(self->plan->request, access) &&
+                       !self->plan->request->checks_rows &&
                        dpu_node_of(self->plan, access)->path == DPU_PATH_STREAM;
     return !nest_is_true(access->guard) && !is_harmless;
 }

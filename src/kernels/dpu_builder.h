@@ -28,7 +28,8 @@ typedef struct {
     LLVMValueRef iterations[NEST_MAX_DEPTH];
     bool is_off_edges; /* in iterations where the innermost loop's edges have their usual values */
     uint32_t branch_count;
-    ir_merge stop; /* takes the outer iteration */
+    LLVMValueRef budget; /* a slot */
+    ir_merge stop;       /* takes the low word of KERNEL_COMPLETED */
 } dpu_builder;
 
 /* dpu_values.c */
@@ -39,6 +40,9 @@ void dpu_compute(dpu_builder *self, const nest_node *node);
 
 /* Goes on in a new block where the predicate holds. */
 void dpu_leave_unless(dpu_builder *self, const nest_node *predicate, LLVMBasicBlockRef target);
+
+/* Ends the stretch with that KERNEL_COMPLETED if the condition holds. */
+void dpu_stop_if(dpu_builder *self, LLVMValueRef condition, LLVMValueRef completed);
 
 /* The low word of a linear value, in the loop's next iteration and the first of each loop inside it. */
 LLVMValueRef dpu_first_value(dpu_builder *self, const nest_node *node, const nest_loop *loop);

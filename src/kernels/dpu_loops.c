@@ -37,9 +37,7 @@ static void build_stop(dpu_builder *self, const nest_node *stop)
 
 static LLVMValueRef read_word(const dpu_builder *self, size_t word, java_kind kind)
 {
-    compiler_unit *unit = self->unit;
-    return kernel_from_word(
-        unit, LLVMBuildLoad2(unit->builder, unit->long_type, dpu_word_place(self, word), ""), kind);
+    return kernel_from_word(self->unit, kernel_read_word(self->unit, dpu_word_place(self, 0), word), kind);
 }
 
 static void build_inner_loop(dpu_builder *self, const nest_loop *loop);
@@ -110,11 +108,23 @@ static void build_header(dpu_builder *self, const open_loop *open)
     build_nodes(self, &open->loop->body, 0, open->loop->header_count);
 }
 
+static void spend_budget(dpu_builder *self)
+{
+    LLVMBasicBlockRef giving_up = ir_new_block(self->unit);
+    ir_branch_rarely_if(self->unit, kernel_spend(self->unit, self->budget), giving_up);
+    LLVMBasicBlockRef going_on = ir_here(self->unit);
+    ir_go_to(self->unit, giving_up);
+    ir_merge_add(self->unit, &self->stop, LLVMBuildNot(self->unit->builder, self->iterations[0], ""));
+    ir_go_to(self->unit, going_on);
+}
+
 /* The variables keep their values until the next header, so they can be set one by one. */
 static void build_rest(dpu_builder *self, const open_loop *open)
 {
     const nest_loop *loop = open->loop;
     LLVMBuilderRef builder = self->unit->builder;
+    if (kernel_spends(self->plan->request, loop))
+        spend_budget(self);
     build_nodes(self, &loop->body, loop->header_count, loop->body.count);
     leave_unless(self, open, loop->again, LEFT_AT_END);
     VECTOR_EACH (node, &loop->carried) {
@@ -294,6 +304,8 @@ void dpu_build_nest(dpu_builder *self, LLVMValueRef count)
     const nest *source = self->plan->source;
     const nest_nodes *variables = &source->loop->carried;
     self->stop = ir_merge_new(unit, unit->int_type);
+    self->budget = ir_frame_slot(unit, unit->int_type);
+    LLVMBuildStore(unit->builder, read_word(self, KERNEL_BUDGET, JAVA_INT), self->budget);
     build_nodes(self, &source->before, 0, source->before.count);
     for (size_t i = 0; i < variables->count; i++)
         set_slot(self, variables->items[i], read_word(self, KERNEL_CARRIED + i, variables->items[i]->kind));
@@ -308,6 +320,8 @@ void dpu_build_nest(dpu_builder *self, LLVMValueRef count)
                        dpu_word_place(self, KERNEL_CARRIED + i));
     }
     LLVMValueRef completed = ir_merge_finish(unit, &self->stop, count);
-    LLVMBuildStore(unit->builder, LLVMBuildZExt(unit->builder, completed, unit->long_type, ""),
-                   dpu_word_place(self, KERNEL_COMPLETED));
+    LLVMBuildStore(
+        unit->builder,
+        LLVMBuildIntCast2(unit->builder, completed, unit->long_type, self->plan->request->has_budget, ""),
+        dpu_word_place(self, KERNEL_COMPLETED));
 }

@@ -128,7 +128,7 @@ static void find_edge(dpu_plan *self, const nest_node *comparison)
         memcmp(left->form.coefficients, right->form.coefficients, depth * sizeof slope) != 0 ||
         facts[comparison->number].range.least == facts[comparison->number].range.most)
         return;
-    double meeting = (double)((__int128)left->form.constant - right->form.constant) * (double)slope;
+    double meeting = (double)((wide)left->form.constant - right->form.constant) * (double)slope;
     dpu_node *planned = dpu_node_of(self, comparison);
     planned->slope = (int)slope;
     if (fabs(meeting) <= fmin(EDGE_ITERATIONS, iterations / 2))
@@ -158,7 +158,7 @@ static int64_t find_address(dpu_plan *self, const nest_node *access, int64_t ele
 {
     dpu_node *planned = dpu_node_of(self, access);
     const value_range *subscripts = self->facts->nodes[access->number].subscripts;
-    int64_t stride = element_bytes;
+    int64_t stride = facts_element_count(self->facts, access->index) > 0 ? element_bytes : 0;
     planned->is_linear = !self->facts->nodes[access->number].appends;
     for (uint32_t i = access->operand_count; i-- > 0;) {
         const linear_form *form = &subscripts[i].form;

@@ -44,6 +44,13 @@ void dpu_leave_unless(dpu_builder *self, const nest_node *predicate, LLVMBasicBl
     ir_go_to(self->unit, ways.holds);
 }
 
+void dpu_stop_if(dpu_builder *self, LLVMValueRef condition, LLVMValueRef completed)
+{
+    LLVMBasicBlockRef here = ir_here(self->unit);
+    LLVMAddIncoming(self->stop.value, &completed, &here, 1);
+    ir_branch_rarely_if(self->unit, condition, self->stop.block);
+}
+
 static LLVMValueRef truth(const dpu_builder *self, bool holds)
 {
     return LLVMConstInt(kernel_type(self->unit, JAVA_BOOLEAN), holds, false);

@@ -2,6 +2,7 @@
 
 #include "compiler/ir.h"
 #include "compiler/operators.h"
+#include "partition/kernel.h"
 #include "partition/ranges.h"
 
 LLVMTypeRef kernel_type(const compiler_unit *unit, java_kind kind)
@@ -17,6 +18,12 @@ static LLVMTypeRef bits_type(const compiler_unit *unit, java_kind kind)
 static LLVMValueRef bits_of(compiler_unit *unit, LLVMValueRef value, java_kind kind)
 {
     return LLVMBuildBitCast(unit->builder, value, bits_type(unit, kind), "");
+}
+
+LLVMValueRef kernel_read_word(compiler_unit *unit, LLVMValueRef words, size_t word)
+{
+    return LLVMBuildLoad2(unit->builder, unit->long_type,
+                          ir_offset(unit, words, (int64_t)(word * sizeof(uint64_t))), "");
 }
 
 LLVMValueRef kernel_from_word(compiler_unit *unit, LLVMValueRef word, java_kind kind)
@@ -183,4 +190,32 @@ LLVMValueRef kernel_compute(compiler_unit *unit, const nest_facts *facts, const 
     LLVMValueRef right = node->operand_count > 1 ? operands[1] : NULL;
     return nest_is_floating(node->operands[0]->kind) ? compute_floating(unit, node, operands[0], right)
                                                      : compute_integer(unit, facts, node, operands[0], right);
+}
+
+LLVMValueRef kernel_spend(compiler_unit *unit, LLVMValueRef budget)
+{
+    LLVMTypeRef type = LLVMGetAllocatedType(budget);
+    LLVMValueRef left = LLVMBuildAdd(unit->builder, LLVMBuildLoad2(unit->builder, type, budget, ""),
+                                     LLVMConstAllOnes(type), "");
+    LLVMBuildStore(unit->builder, left, budget);
+    return ir_compare(unit, LLVMIntEQ, left, 0);
+}
+
+LLVMValueRef kernel_is_stray(compiler_unit *unit, LLVMValueRef array_words, const LLVMValueRef *subscripts,
+                             size_t count)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMValueRef row = LLVMBuildSExt(builder, subscripts[0], unit->long_type, "");
+    LLVMValueRef is_below =
+        LLVMBuildICmp(builder, LLVMIntSLT, row, kernel_read_word(unit, array_words, KERNEL_FIRST_ROW), "");
+    LLVMValueRef is_above =
+        LLVMBuildICmp(builder, LLVMIntSGE, row, kernel_read_word(unit, array_words, KERNEL_END_ROW), "");
+    LLVMValueRef is_stray = LLVMBuildOr(builder, is_below, is_above, "");
+    for (size_t i = 0; i < count; i++) {
+        LLVMValueRef subscript = LLVMBuildSExt(builder, subscripts[i], unit->long_type, "");
+        LLVMValueRef size = kernel_read_word(unit, array_words, KERNEL_DIMENSIONS + 2 * i);
+        is_stray =
+            LLVMBuildOr(builder, is_stray, LLVMBuildICmp(builder, LLVMIntUGE, subscript, size, ""), "");
+    }
+    return is_stray;
 }

@@ -9,6 +9,8 @@
 /* As ir_type, but that a boolean has one bit. */
 LLVMTypeRef kernel_type(const compiler_unit *unit, java_kind kind);
 
+LLVMValueRef kernel_read_word(compiler_unit *unit, LLVMValueRef words, size_t word);
+
 /* A word holds a value as a constant's bits do. */
 LLVMValueRef kernel_from_word(compiler_unit *unit, LLVMValueRef word, java_kind kind);
 LLVMValueRef kernel_to_word(compiler_unit *unit, LLVMValueRef value, java_kind kind);
@@ -28,5 +30,12 @@ bool kernel_ranges_hold(const nest_node *node);
  */
 LLVMValueRef kernel_compute(compiler_unit *unit, const nest_facts *facts, const nest_node *node,
                             const LLVMValueRef *operands);
+
+/* Takes one from the budget in that slot of the frame. Gives whether it is used up. */
+LLVMValueRef kernel_spend(compiler_unit *unit, LLVMValueRef budget);
+
+/* For `checks_rows`: whether the element is outside the rows or the array that the array's words describe. */
+LLVMValueRef kernel_is_stray(compiler_unit *unit, LLVMValueRef array_words, const LLVMValueRef *subscripts,
+                             size_t count);
 
 #endif

@@ -112,6 +112,8 @@ static situ_status set_option(session_options *options, const char *key, const c
         return parse_choice(key, value, "java", "any", &options->offload.may_reorder, error);
     if (strcmp(key, "summary") == 0)
         return parse_choice(key, value, "false", "true", &options->summary, error);
+    if (strcmp(key, "check-rows") == 0)
+        return parse_choice(key, value, "false", "true", &options->offload.checks_rows, error);
     if (strcmp(key, "collect") == 0)
         return parse_choice(key, value, "auto", "always", &options->collect_always, error);
     return situ_fail(error, SITU_INVALID, "there is no option '%s'", key);

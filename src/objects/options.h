@@ -12,6 +12,7 @@ typedef struct {
     double filter_ratio;   /* 0 for the default */
     bool ratio_is_largest; /* the largest dimension of the nest's largest array */
     bool may_reorder;      /* floating-point sums and products */
+    bool checks_rows;      /* for tests: kernels fail at an element outside the rows that they were given */
     const char *explained_path;
 } offload_options;
 

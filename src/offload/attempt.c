@@ -17,8 +17,12 @@ static situ_status update_plan(const attempt *self, nest_part *part)
 {
     const nest_frame *frame = &self->frame;
     const device_facts *devices = &frame->user->session->facts;
-    nest_binding binding = {frame->inputs, frame->bindings, self->loop->is_independent,
-                            self->loop->may_reorder, devices->count * devices->threads == 1};
+    nest_binding binding = {frame->inputs,
+                            frame->bindings,
+                            self->loop->is_independent,
+                            self->loop->may_reorder,
+                            devices->count * devices->threads == 1,
+                            self->earlier_iterations};
     return plan_update(&part->plan, part->source, &binding, frame->arrays, frame->user->error);
 }
 
@@ -30,7 +34,14 @@ static situ_status make_part(const attempt *self, nest_part *part, const bool *i
         return situ_fail(self->frame.user->error, SITU_UNSUPPORTED,
                          "a class that it uses was initialised meanwhile");
     distribution_keep(part->source, self->facts, is_for_host, is_host);
-    return update_plan(self, part);
+    SITU_TRY(update_plan(self, part));
+    const nest_facts *facts = part->plan.facts;
+    bool can_run = !facts->may_stop;
+    for (size_t i = 0; is_host && i < facts->nest->arrays.count; i++) {
+        bool is_used = facts->arrays[i].is_read || facts->arrays[i].is_written;
+        can_run &= !is_used || !operand_is_transposed(&self->frame.arrays[i]);
+    }
+    return can_run ? SITU_OK : situ_fail(self->frame.user->error, SITU_UNSUPPORTED, "it cannot be split");
 }
 
 static situ_status distribute(const attempt *self)
@@ -63,10 +74,24 @@ static situ_status prepare(const attempt *self, share *part)
     part->work = (schedule){.plan = part->plan,
                             .arrays = self->frame.arrays,
                             .is_beside_arrays = part->side->session == user->session};
-    part->job = (nest_job){.home = user, .work = &part->work, .inputs = self->frame.inputs};
+    part->job = (nest_job){
+        .home = user, .work = &part->work, .inputs = self->frame.inputs, .least_budget = self->loop->budget};
     SITU_TRY(plan_kernels(part->plan, part->side, user));
     SITU_TRY(schedule_make(&part->work, user->error));
     return job_prepare(&part->job);
+}
+
+static void note_progress(attempt *self, const nest_job *job)
+{
+    const nest_facts *facts = self->facts;
+    bool ran_all = job->limit == facts->iterations;
+    bool needs_budget = job->spent_budget && job->spent_budget < job_most_budget(job);
+    if (needs_budget)
+        self->loop->budget = (int64_t)wide_lesser((wide)job->spent_budget * FACTS_LIMIT_GROWTH, INT64_MAX);
+    self->earlier_iterations += job->limit;
+    self->is_unfinished = ran_all ? facts->is_shortened : needs_budget;
+    self->is_complete = ran_all && !facts->is_shortened && !nest_ends_by_stop(facts->nest);
+    self->completed_share = self->is_unfinished ? 1 : (double)job->limit / (double)facts->iterations;
 }
 
 static situ_status run_entered(attempt *self, share *parts, size_t count)
@@ -79,13 +104,12 @@ static situ_status run_entered(attempt *self, share *parts, size_t count)
         if (job_run(&parts[i].job, parts[i].variables) != SITU_OK)
             return user->error->status == SITU_UNSUPPORTED ? user->error->status = SITU_INTERNAL
                                                            : user->error->status;
-        SITU_TRY(frame_advance(&self->frame, parts[i].variables));
+        SITU_TRY(frame_advance(&self->frame, parts[i].plan->facts->nest, parts[i].variables));
     }
     self->device_count = parts->work.devices.count;
     self->stretch_count = parts->work.stretch_count;
-    self->completed_share = (double)parts->job.limit / (double)self->facts->iterations;
-    self->is_complete = parts->job.limit == self->facts->iterations && !nest_ends_by_stop(self->facts->nest);
-    counter_add(&user->session->counters, COUNTER_OFFLOADED_NESTS, 1);
+    note_progress(self, &parts->job);
+    counter_add(&user->session->counters, COUNTER_OFFLOADED_NESTS, !self->is_resumed);
     return SITU_OK;
 }
 
@@ -116,6 +140,16 @@ static bool starts_from_stand_in(const nest_frame *frame, size_t array)
     return false;
 }
 
+/* A part may add in parallel where the whole nest would run in order. */
+static bool is_summed(const attempt *self, size_t array)
+{
+    const offered_loop *loop = self->loop;
+    if (self->outcome != OUTCOME_SPLIT)
+        return self->facts->arrays[array].is_summed;
+    return loop->on_devices.plan.facts->arrays[array].is_summed ||
+           loop->on_host.plan.facts->arrays[array].is_summed;
+}
+
 static situ_status lend(attempt *self)
 {
     nest_frame *frame = &self->frame;
@@ -129,8 +163,7 @@ static situ_status lend(attempt *self)
             return situ_fail(frame->user->error, SITU_UNSUPPORTED,
                              "it goes on from an element of what it consumes");
         if (is_written[i])
-            SITU_TRY(operand_check_writes(&frame->arrays[i], self->facts->arrays[i].is_summed,
-                                          frame->user->error));
+            SITU_TRY(operand_check_writes(&frame->arrays[i], is_summed(self, i), frame->user->error));
         if (is_written[i] && self->facts->may_stop && frame->arrays[i].resident &&
             !frame->source->arrays.items[i].is_resident)
             return situ_fail(frame->user->error, SITU_UNSUPPORTED,

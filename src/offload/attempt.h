@@ -9,14 +9,17 @@ enum { REASON_BYTES = 512 };
 typedef struct {
     offered_loop *loop;
     nest_frame frame;
-    const nest_facts *facts; /* of the whole nest, once they are known */
-    bool follows_producer;   /* it is the only consumer of what a nest left on the devices */
+    const nest_facts *facts;    /* of the whole nest, once they are known */
+    bool is_resumed;            /* devices have had this entry before, and left the rest of it */
+    int64_t earlier_iterations; /* that they ran then; the attempt adds its own */
+    bool follows_producer;      /* it is the only consumer of what a nest left on the devices */
 
     loop_outcome outcome;
     char reason[REASON_BYTES];
     nest_cost on_host, on_devices;
     size_t device_count, stretch_count;
     bool is_complete;       /* devices ran all of the iterations */
+    bool is_unfinished;     /* they ended at a limit of partition/budget.c, so the rest is to be offered */
     double completed_share; /* of the iterations, before a stop */
 } attempt;
 

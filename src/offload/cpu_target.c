@@ -67,14 +67,19 @@ static situ_status launch(kernel_target *self, const actor *user, const kernel_l
         count += launch->stretch_counts[i];
     if (!count)
         return SITU_OK;
+    count += launch->file_count;
     device_call *calls = calloc(count, sizeof *calls);
     if (!calls)
         return situ_fail_memory(user->error);
     device_call *call = calls;
+    const file_use *file = launch->files;
     for (size_t i = 0; i < launch->device_count; i++) {
         for (size_t stretch = 0; stretch < launch->stretch_counts[i]; stretch++)
             *call++ = (device_call){launch->devices[i]->number, launch->addresses[i],
                                     VM_BATCH_AREA + stretch * launch->stretch_bytes};
+        for (; file < launch->files + launch->file_count && file->device == launch->devices[i]->number;
+             file++)
+            *call++ = (device_call){file->device, DEVICE_USES_FILE, file->address};
     }
     session_unlock(user->session);
     situ_status status = device_run(user->session->devices, calls, count, user->error);

@@ -114,23 +114,37 @@ static void tell_agent(const attempt *self, const loop_offer *offer)
     }
 }
 
-situ_status entry_offer(const actor *user, offered_loop *loop, const loop_offer *offer)
+static situ_status make_attempt(attempt *self, const loop_offer *offer)
 {
-    attempt self = {
-        .loop = loop,
-        .frame = {user, &loop->method->owner->java, .bits = offer->bits, .references = offer->references}};
-    situ_status status = try_loop(&self);
+    const actor *user = self->frame.user;
+    situ_status status = try_loop(self);
     if (status == SITU_UNSUPPORTED) {
-        self.outcome = OUTCOME_UNABLE;
-        snprintf(self.reason, sizeof self.reason, "%.*s", REASON_BYTES - 1, user->error->message);
+        self->outcome = OUTCOME_UNABLE;
+        snprintf(self->reason, sizeof self->reason, "%.*s", REASON_BYTES - 1, user->error->message);
         status = SITU_OK;
     }
     if (status == SITU_OK)
-        status = joining_settle(&self);
+        status = joining_settle(self);
     if (status == SITU_OK) {
-        notes_take(&self);
-        tell_agent(&self, offer);
+        notes_take(self);
+        tell_agent(self, offer);
     }
-    frame_release(&self.frame);
+    frame_release(&self->frame);
     return status == SITU_OK ? actor_check(user) : status;
+}
+
+situ_status entry_offer(const actor *user, offered_loop *loop, const loop_offer *offer)
+{
+    const nest_frame unbound = {user, &loop->method->owner->java, .bits = offer->bits,
+                                .references = offer->references};
+    attempt self = {.loop = loop, .frame = unbound};
+    SITU_TRY(make_attempt(&self, offer));
+    while (self.is_unfinished) {
+        self = (attempt){.loop = loop,
+                         .frame = unbound,
+                         .is_resumed = true,
+                         .earlier_iterations = self.earlier_iterations};
+        SITU_TRY(make_attempt(&self, offer));
+    }
+    return SITU_OK;
 }

@@ -199,9 +199,16 @@ static situ_status read_size(nest_frame *self, uint32_t number, resident_array *
     return SITU_OK;
 }
 
-static situ_status bind_array(nest_frame *self, uint32_t number, resident_array *const *residents)
+/* Objects that open the same elements of a file in the same way share their resident_array. */
+static bool are_one_array(const nest_frame *self, const operand *one, const operand *other)
 {
     JNIEnv *env = self->user->env;
+    return one->resident ? one->resident == other->resident
+                         : (*env)->IsSameObject(env, one->object, other->object);
+}
+
+static situ_status bind_array(nest_frame *self, uint32_t number, resident_array *const *residents)
+{
     const nest_array *named = &self->source->arrays.items[number];
     operand *array = &self->arrays[number];
     *array =
@@ -216,7 +223,7 @@ static situ_status bind_array(nest_frame *self, uint32_t number, resident_array 
     array_binding *binding = &self->bindings[number];
     for (uint32_t i = 0; i < array->rank; i++)
         binding->dimensions[i] = array->dimensions[i];
-    while (!(*env)->IsSameObject(env, self->arrays[binding->identity].object, array->object))
+    while (!are_one_array(self, &self->arrays[binding->identity], array))
         binding->identity++;
     return SITU_OK;
 }
@@ -293,9 +300,25 @@ static situ_status check_rows_apart(const nest_frame *self, const bool *is_writt
                      : refuse(self, "a row that it writes belongs to two host arrays, or twice to one");
 }
 
+/* The facts take different arrays to have different elements. */
+static situ_status check_files_apart(const nest_frame *self, const bool *is_written)
+{
+    for (size_t i = 0; i < self->source->arrays.count; i++) {
+        const resident_array *written = is_written[i] ? self->arrays[i].resident : NULL;
+        for (size_t k = 0; written && k < self->source->arrays.count; k++) {
+            const resident_array *other = self->arrays[k].resident;
+            if (other && other != written && array_overlaps(written, other))
+                return situ_fail(self->user->error, SITU_UNSUPPORTED,
+                                 "it writes %s, which shares a file with %s", written->name, other->name);
+        }
+    }
+    return SITU_OK;
+}
+
 situ_status frame_lend(nest_frame *self, const bool *is_written)
 {
     JNIEnv *env = self->user->env;
+    SITU_TRY(check_files_apart(self, is_written));
     SITU_TRY(check_rows_apart(self, is_written));
     jsize count = 0;
     for (uint32_t input = 0; input < self->source->inputs.count; input++)
@@ -344,14 +367,14 @@ static situ_status write_field(const nest_frame *self, const nest_input *input, 
     return SITU_OK;
 }
 
-situ_status frame_advance(const nest_frame *self, const uint64_t *variables)
+situ_status frame_advance(const nest_frame *self, const nest *part, const uint64_t *variables)
 {
     JNIEnv *env = self->user->env;
-    const nest_nodes *carried = &self->source->loop->carried;
+    const nest_nodes *carried = &part->loop->carried;
     for (size_t i = 0; i < carried->count; i++) {
         uint32_t number = carried->items[i]->operands[0]->index;
         const nest_input *input = &self->source->inputs.items[number];
-        if (variables[i] == self->inputs[number])
+        if (carried->items[i]->next == carried->items[i] || variables[i] == self->inputs[number])
             continue;
         if (input->source == NEST_FROM_LOCAL)
             (*env)->SetLongArrayRegion(env, self->bits, (jsize)input->index, 1, (const jlong *)&variables[i]);

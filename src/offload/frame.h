@@ -36,7 +36,7 @@ void frame_release(nest_frame *self);
 /* Makes the arrays ready for kernels that write those that are marked. SITU_UNSUPPORTED if it cannot. */
 situ_status frame_lend(nest_frame *self, const bool *is_written);
 
-/* Sets the locals and fields of those carried variables that have changed. */
-situ_status frame_advance(const nest_frame *self, const uint64_t *variables);
+/* Sets the locals and fields that the part, which is the nest or what a split left of it, has changed. */
+situ_status frame_advance(const nest_frame *self, const nest *part, const uint64_t *variables);
 
 #endif

@@ -47,6 +47,7 @@ situ_status job_prepare(nest_job *self)
         return situ_fail(self->home->error, SITU_UNSUPPORTED, "it has too many inputs");
     self->limit = plan->facts->iterations;
     self->may_stop = plan->facts->may_stop;
+    self->appends_are_counted = plan_counts_instead_of_trying(plan) && !plan->gathers;
     SITU_TRY(side_prepare(plan->side, self->home, work->devices.items, work->devices.count,
                           work->slots[array_count]));
     for (kernel_mode mode = 0; mode < KERNEL_MODE_COUNT; mode++) {
@@ -174,9 +175,12 @@ static bool appends_fit(const nest_job *self, size_t stretch)
 {
     const schedule *work = self->work;
     for (size_t i = 0; i < plan_array_count(work->plan); i++) {
-        if (work->plan->appends[i] &&
-            !span_holds(operand_all_rows(&work->arrays[i]),
-                        job_appended_rows(self, i, job_before(self, 0), job_before(self, stretch))))
+        if (!work->plan->appends[i])
+            continue;
+        const uint64_t *before = job_before(self, 0), *after = job_before(self, stretch);
+        index_span rows = job_appended_rows(self, i, before, after);
+        if (span_count(span_within(rows, operand_all_rows(&work->arrays[i]))) !=
+            job_append_count(self, i, before, after))
             return false;
     }
     return true;
@@ -194,7 +198,6 @@ static situ_status count(nest_job *self)
                 accumulate(self, i, self->work->stretch_count);
         }
     }
-
     return SITU_OK;
 }
 
@@ -254,7 +257,7 @@ static void place_gathered_rows(nest_job *self)
 
 static situ_status run_counted(nest_job *self)
 {
-    if (plan_counts_instead_of_trying(self->work->plan) && appends_fit(self, self->work->stretch_count))
+    if (self->appends_are_counted && appends_fit(self, self->work->stretch_count))
         self->may_stop = false;
     if (self->may_stop && self->work->plan->writes_resident) {
         if (!self->addresses[KERNEL_TRYING])

@@ -2,6 +2,9 @@
  * Runs a schedule in passes. Counting passes give each stretch the true starting values of the variables
  * that it needs. A trying pass finds where the nest stops, since writes to resident arrays cannot be undone.
  * The whole pass does the work; if it may stop or gathers, its staged writes wait until it is over.
+ *
+ * A stretch that runs out of budget (partition/budget.c) ends the job as a stop does. If nothing stopped
+ * before it, the caller offers the rest again with a larger one.
  */
 #ifndef SITU_OFFLOAD_JOB_H
 #define SITU_OFFLOAD_JOB_H
@@ -21,6 +24,7 @@ typedef struct {
     const actor *home; /* in the session that has the resident arrays */
     const schedule *work;
     const uint64_t *inputs;
+    int64_t least_budget; /* of a stretch */
 
     /* The rest is the job's own. */
     arena memory;
@@ -28,7 +32,9 @@ typedef struct {
     uint64_t *before, *after;               /* the carried variables around each stretch */
     index_span *staged;                     /* by device and array: unchanged rows that the slot holds */
     int64_t limit;                          /* the first iteration that is known to stop, or the end */
+    int64_t spent_budget; /* if the job ends because a stretch gave up: the budget that it had; else 0 */
     bool may_stop, is_peeking;
+    bool appends_are_counted; /* `before` tells exactly where each stretch's appends end */
     pending_updates *updates; /* for each array */
     arena update_memory;
 } nest_job;
@@ -61,8 +67,15 @@ void job_set_linear_values(const nest_job *self, int64_t iteration, uint64_t *va
 /* round.c: one launch of pieces on different devices, as far as `limit`. It lowers that, and adds updates. */
 situ_status job_run_round(nest_job *self, kernel_mode mode, const piece *const *pieces, size_t count);
 
-/* round.c: the rows that an array gains while the carried variables go from the one to the other. */
+/* round.c: how many rows an array gains while the carried variables go from the one to the other, and which.
+ */
+int64_t job_append_count(const nest_job *self, size_t array, const uint64_t *before, const uint64_t *after);
 index_span job_appended_rows(const nest_job *self, size_t array, const uint64_t *before,
                              const uint64_t *after);
+
+static inline int64_t job_most_budget(const nest_job *self)
+{
+    return side_has_dpus(self->work->plan->side) ? INT32_MAX : INT64_MAX;
+}
 
 #endif

@@ -53,7 +53,7 @@ bool joining_keeps(const attempt *self, const nest_facts *facts, size_t array)
 {
     const map_region *region = region_produced(self, array);
     const operand *kept = &self->frame.arrays[array];
-    if (!region || kept->resident || facts->may_stop || nest_ends_by_stop(facts->nest) ||
+    if (!region || kept->resident || self->is_resumed || facts->may_stop || nest_ends_by_stop(facts->nest) ||
         !facts->arrays[array].is_written || facts->arrays[array].is_summed ||
         operand_bytes(kept, operand_all_rows(kept)) < LEAST_KEPT_BYTES)
         return false;

@@ -49,6 +49,7 @@ typedef struct {
     unsigned failed_lifts;
     uint32_t refusals;    /* in a row */
     uint32_t early_stops; /* in a row, so early that the host would have been faster */
+    int64_t budget;       /* the least for a stretch, raised whenever one truly needs more */
     bool is_hopeless, holds_inner;
     loop_note notes[OUTCOME_COUNT];
 } offered_loop;

@@ -96,6 +96,6 @@ void notes_take(const attempt *self)
         note->sizes = self->facts ? text_of(self, print_sizes) : NULL;
         note->reason = text_of(self, print_reason);
     }
-    note->count++;
+    note->count += !self->is_resumed || !note->count;
     session_unlock(session);
 }

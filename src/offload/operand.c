@@ -17,11 +17,6 @@ void operand_describe_host(operand *array)
     measure_rows(array);
 }
 
-static bool is_transposed(const operand *array)
-{
-    return array->layout.adjacent_dimension + 1U != array->rank;
-}
-
 static bool is_converted(const operand *array)
 {
     return array->layout.size_bytes != 1U << java_kind_shift(array->element);
@@ -44,7 +39,7 @@ situ_status operand_describe_resident(const actor *self, operand *array)
     };
     array->layout.is_unsigned = is_converted(array);
     measure_rows(array);
-    if (is_transposed(array) && operand_has_shards(array))
+    if (operand_is_transposed(array) && operand_has_shards(array))
         return situ_fail(self->error, SITU_UNSUPPORTED, "%s is in Fortran order and split among devices",
                          name);
     if (self->session->facts.architecture == DEVICE_ARCHITECTURE_DPU &&
@@ -60,7 +55,7 @@ situ_status operand_check_writes(const operand *array, bool is_summed, situ_erro
     if (is_converted(array) || array->resident->shape.form.kind == FORM_BOOLEAN)
         return situ_fail(error, SITU_UNSUPPORTED, "each value that it stores must be checked to fit %s",
                          array->resident->name);
-    if (is_summed && (array->layout.is_swapped || is_transposed(array)))
+    if (is_summed && (array->layout.is_swapped || operand_is_transposed(array)))
         return situ_fail(error, SITU_UNSUPPORTED, "it adds into %s, which is big-endian or in Fortran order",
                          array->resident->name);
     return SITU_OK;
@@ -88,16 +83,17 @@ uint32_t operand_shard_of(const operand *array, int64_t row)
 
 bool operand_is_on(const operand *array, uint32_t device, index_span rows)
 {
-    if (!operand_has_shards(array))
+    if (!operand_has_shards(array) || !span_count(rows))
         return array->resident != NULL;
-    return device < array->resident->shard_count &&
-           span_holds(shard_rows(&array->resident->shards[device]), rows);
+    const array_shard *shard = &array->resident->shards[operand_shard_of(array, rows.first)];
+    return shard->device->number == device && span_holds(shard_rows(shard), rows);
 }
 
-situ_status operand_address(const operand *array, uint32_t device, uint64_t *out, situ_error *error)
+situ_status operand_address(const operand *array, uint32_t device, index_span rows, uint64_t *out,
+                            situ_error *error)
 {
     if (operand_has_shards(array)) {
-        const array_shard *shard = &array->resident->shards[device];
+        const array_shard *shard = &array->resident->shards[operand_shard_of(array, rows.first)];
         *out = shard->address - shard->first_row * array->row_bytes;
         return SITU_OK;
     }
@@ -110,7 +106,7 @@ uint64_t operand_stride(const operand *array, uint32_t dimension)
 {
     uint64_t stride = 1;
     for (uint32_t i = 0; i < array->rank; i++) {
-        if (is_transposed(array) ? i < dimension : i > dimension)
+        if (operand_is_transposed(array) ? i < dimension : i > dimension)
             stride *= (uint64_t)array->dimensions[i];
     }
     return stride;

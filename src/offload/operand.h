@@ -24,6 +24,12 @@ void operand_describe_host(operand *array);
 situ_status operand_describe_resident(const actor *self, operand *array);
 situ_status operand_check_writes(const operand *array, bool is_summed, situ_error *error);
 
+/* In Fortran order, a row's elements do not lie together, so it cannot be copied. */
+static inline bool operand_is_transposed(const operand *array)
+{
+    return array->layout.adjacent_dimension + 1U != array->rank;
+}
+
 /* The type of a resident array whose elements are as wide. */
 element_type operand_element_type(java_kind element);
 
@@ -34,7 +40,7 @@ static inline bool operand_has_shards(const operand *array)
 
 static inline index_span operand_all_rows(const operand *array)
 {
-    return (index_span){0, array->dimensions[0]};
+    return span_between(0, array->dimensions[0]);
 }
 
 static inline uint64_t operand_bytes(const operand *array, index_span rows)
@@ -52,7 +58,8 @@ uint32_t operand_shard_of(const operand *array, int64_t row);
 
 /* Whether that device can use those rows where they lie; and then the address that row 0 would have. */
 bool operand_is_on(const operand *array, uint32_t device, index_span rows);
-situ_status operand_address(const operand *array, uint32_t device, uint64_t *out, situ_error *error);
+situ_status operand_address(const operand *array, uint32_t device, index_span rows, uint64_t *out,
+                            situ_error *error);
 
 /* In elements. */
 uint64_t operand_stride(const operand *array, uint32_t dimension);

@@ -31,6 +31,8 @@ static bool is_made_for(const nest_plan *plan, const nest_binding *binding, cons
 {
     const nest *source = plan->facts->nest;
     const nest_binding *known = &plan->facts->binding;
+    if (known->earlier_iterations != binding->earlier_iterations)
+        return false;
     for (size_t i = 0; i < source->inputs.count; i++) {
         if (!nest_is_floating(source->inputs.items[i].kind) && known->inputs[i] != binding->inputs[i])
             return false;
@@ -62,7 +64,8 @@ static bool describe(nest_plan *plan, const operand *arrays)
         const node_facts *known = &facts->nodes[(*node)->number];
         if (known->appends)
             plan->appends[facts_array_of(facts, *node)] = *node;
-        else if (known->needs_check || ((*node)->operation == NEST_STOP && known->is_needed))
+        if (known->appends ? known->subscripts[0].least < 0
+                           : known->needs_check || ((*node)->operation == NEST_STOP && known->is_needed))
             plan->stops_only_when_full = false;
     }
     return true;
@@ -97,11 +100,24 @@ static bool find_uses(nest_plan *plan, planned_pass *pass)
     return true;
 }
 
+/* Resident arrays are written only once it is known how far Java gets. A cpu's files may change meanwhile. */
+static kernel_request request_for(const nest_plan *plan, kernel_mode mode)
+{
+    const nest_facts *facts = plan->facts;
+    bool is_certain = mode == KERNEL_WHOLE && plan->writes_resident;
+    return (kernel_request){facts,
+                            mode,
+                            plan->layouts,
+                            .has_budget = facts->has_budget && !is_certain,
+                            .trusts_loads = is_certain && side_has_dpus(plan->side),
+                            .checks_rows = plan->side->session->options.offload.checks_rows};
+}
+
 static situ_status plan_pass(nest_plan *plan, const actor *self, kernel_mode mode)
 {
     planned_pass *pass = &plan->passes[mode];
     kernel_target *target = plan->side->target;
-    pass->request = (kernel_request){plan->facts, mode, plan->layouts};
+    pass->request = request_for(plan, mode);
     if (!find_uses(plan, pass))
         return situ_fail_memory(self->error);
     SITU_TRY(target->operations->plan(target, self, &pass->request, &pass->kernel));
@@ -150,10 +166,9 @@ static bool counts_only_to_append(const nest_plan *plan)
 static bool is_gathered(const nest_plan *plan)
 {
     const nest_facts *facts = plan->facts;
-    bool is_dpu = plan->side->session->facts.architecture == DEVICE_ARCHITECTURE_DPU;
     for (size_t i = 0; i < plan_array_count(plan); i++) {
         if (facts->arrays[i].is_written && facts->nest->arrays.items[i].is_resident &&
-            (plan->appends[i] ? !is_dpu : facts->may_stop))
+            (plan->appends[i] ? !side_has_dpus(plan->side) : facts->may_stop))
             return false;
     }
     return facts->counting_passes > plan->peeks && counts_only_to_append(plan);
@@ -168,8 +183,9 @@ situ_status plan_kernels(nest_plan *plan, kernel_side *side, const actor *user)
     discard_kernels(plan);
     plan->side = side;
     plan->workers = facts->serial_reason ? 1 : UINT32_MAX;
-    plan->peeks = only_remembers(facts);
-    plan->gathers = is_gathered(plan);
+    /* Both hide what comes before an iteration that gives up, and so whether Java would reach it. */
+    plan->peeks = !facts->has_budget && only_remembers(facts);
+    plan->gathers = !facts->has_budget && is_gathered(plan);
     plan->counting_passes = plan->gathers ? plan->peeks : facts->counting_passes;
     session_lock(side->session);
     situ_status status = plan_pass(plan, &self, KERNEL_WHOLE);

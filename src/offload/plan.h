@@ -18,7 +18,7 @@ typedef struct {
     nest_facts *facts; /* its arena holds the rest */
     element_layout *layouts;
     const nest_node **appends; /* for each array, the store that appends to it, or NULL */
-    bool stops_only_when_full; /* nothing can stop it but an append past the end */
+    bool stops_only_when_full; /* nothing can stop it but an append past the end; no counter is negative */
     bool writes_resident;
 
     bool is_distributed; /* whether the loop's parts are for this plan */

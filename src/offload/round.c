@@ -1,8 +1,12 @@
 /* One launch: stages the rows, writes each stretch's words, runs the kernel and collects what it left. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "objects/transfer.h"
 #include "offload/job.h"
+
+/* Enough for a binary search or a sparse row in each iteration. */
+enum { BUDGET_OF_ITERATION = 128, BUDGET_OF_STRETCH = 1 << 12 };
 
 /* An array's rows for one piece. */
 typedef struct {
@@ -27,17 +31,29 @@ typedef struct {
     uint64_t *words; /* by piece and worker */
 } launch_round;
 
-index_span job_appended_rows(const nest_job *self, size_t array, const uint64_t *before,
-                             const uint64_t *after)
+/* Where the array's next append goes. */
+static wide next_row(const nest_job *self, size_t array, const uint64_t *variables)
 {
     const nest_node *subscript = self->work->plan->appends[array]->operands[0];
     const nest_node *counter = subscript->operation == NEST_ADD ? subscript->operands[0] : subscript;
-    const nest_nodes *variables = &counter->loop->carried;
     size_t variable = 0;
-    while (variables->items[variable] != counter)
+    while (counter->loop->carried.items[variable] != counter)
         variable++;
-    int64_t first = (int64_t)before[variable] + (subscript != counter);
-    return (index_span){first, first + (uint32_t)(after[variable] - before[variable])};
+    return (wide)(int64_t)variables[variable] + (subscript != counter);
+}
+
+int64_t job_append_count(const nest_job *self, size_t array, const uint64_t *before, const uint64_t *after)
+{
+    wide count = next_row(self, array, after) - next_row(self, array, before);
+    return self->work->plan->appends[array]->operands[0]->kind == JAVA_INT ? (int64_t)(uint32_t)count
+                                                                           : (int64_t)count;
+}
+
+index_span job_appended_rows(const nest_job *self, size_t array, const uint64_t *before,
+                             const uint64_t *after)
+{
+    wide first = next_row(self, array, before);
+    return span_between(first, first + job_append_count(self, array, before, after));
 }
 
 static placement *placement_of(const launch_round *self, size_t piece_index, size_t array)
@@ -72,11 +88,11 @@ static void find_rows(const launch_round *self, const piece *work, index_span st
         if (!self->plan->appends[i] || !self->pass->uses[i])
             continue;
         const uint64_t *before = job_before(job, work->first_stretch + (size_t)stretches.first);
-        bool is_counted = self->plan->counting_passes && !self->plan->gathers;
-        *rows = job_appended_rows(job, i, before,
-                                  is_counted ? job_before(job, work->first_stretch + (size_t)stretches.end)
-                                             : before);
-        rows->end += is_counted ? 0 : span_count(iterations);
+        wide first = next_row(job, i, before);
+        *rows = job->appends_are_counted
+                    ? job_appended_rows(job, i, before,
+                                        job_before(job, work->first_stretch + (size_t)stretches.end))
+                    : span_between(first, first + span_count(iterations));
         if (!self->plan->gathers)
             *rows = span_within(*rows, operand_all_rows(&job->work->arrays[i]));
     }
@@ -93,7 +109,8 @@ static situ_status place(const launch_round *self, size_t piece_index)
         where->is_staged = span_count(where->rows) && schedule_stages(all, i, work->device, where->rows);
         where->address = slot_of(self, work, i) - (uint64_t)where->rows.first * all->arrays[i].row_bytes;
         if (span_count(where->rows) && !where->is_staged)
-            SITU_TRY(operand_address(&all->arrays[i], work->device, &where->address, self->runner.error));
+            SITU_TRY(operand_address(&all->arrays[i], work->device, where->rows, &where->address,
+                                     self->runner.error));
     }
     return SITU_OK;
 }
@@ -198,6 +215,13 @@ static void write_array_words(const launch_round *self, size_t piece_index, size
     }
 }
 
+/* It does not depend on the limit, so a stretch that runs again up to its stop has enough. */
+static int64_t budget_of(const launch_round *self, const piece *work, size_t stretch)
+{
+    wide usual = BUDGET_OF_STRETCH + (wide)BUDGET_OF_ITERATION * span_count(piece_stretch(work, stretch));
+    return (int64_t)wide_lesser(wide_greater(usual, self->job->least_budget), job_most_budget(self->job));
+}
+
 /* Gives the number of stretches that have iterations before the limit. */
 static uint32_t write_words(const launch_round *self, size_t piece_index)
 {
@@ -214,6 +238,7 @@ static uint32_t write_words(const launch_round *self, size_t piece_index)
             iterations.first = iterations.end - 1;
             job_set_linear_values(self->job, iterations.first, words + KERNEL_CARRIED);
         }
+        words[KERNEL_BUDGET] = (uint64_t)budget_of(self, work, stretch);
         words[kernel_count_word(source)] = (uint64_t)span_count(iterations);
         memcpy(words + kernel_input_word(source, 0), self->job->inputs, source->inputs.count * sizeof *words);
         find_rows(self, work, (index_span){stretch, stretch + 1}, iterations);
@@ -232,13 +257,31 @@ static situ_status move_words(launch_round *self, bool writes)
     return make_transfers(self, writes);
 }
 
+/* Where each piece uses a file in place. */
+static size_t list_files(const launch_round *self, file_use *files)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        for (size_t array = 0; array < plan_array_count(self->plan); array++) {
+            const placement *where = placement_of(self, i, array);
+            const operand *source = &self->job->work->arrays[array];
+            if (span_count(where->rows) && !where->is_staged && source->resident->file)
+                files[count++] =
+                    (file_use){self->pieces[i]->device,
+                               where->address + operand_bytes(source, (index_span){0, where->rows.first})};
+        }
+    }
+    return count;
+}
+
 static situ_status launch(launch_round *self)
 {
     const kernel_side *side = self->plan->side;
     remote **devices = ARENA_NEW(&self->memory, remote *, self->count);
     uint32_t *stretch_counts = ARENA_NEW(&self->memory, uint32_t, self->count);
     uint64_t *addresses = ARENA_NEW(&self->memory, uint64_t, self->count);
-    if (!devices || !stretch_counts || !addresses)
+    file_use *files = ARENA_NEW(&self->memory, file_use, self->count * plan_array_count(self->plan));
+    if (!devices || !stretch_counts || !addresses || !files)
         return situ_fail_memory(self->runner.error);
     for (size_t i = 0; i < self->count; i++) {
         devices[i] = side->devices[self->pieces[i]->device];
@@ -246,8 +289,9 @@ static situ_status launch(launch_round *self)
         addresses[i] = self->job->addresses[self->pass->request.mode][self->pieces[i]->device];
     }
     SITU_TRY(move_words(self, true));
-    kernel_launch all = {devices, stretch_counts, addresses, self->count,
-                         self->stretch_words * sizeof *self->words};
+    kernel_launch all = {
+        devices, stretch_counts,         addresses, self->count, self->stretch_words * sizeof *self->words,
+        files,   list_files(self, files)};
     return side->target->operations->launch(side->target, &self->runner, &all);
 }
 
@@ -257,10 +301,23 @@ static bool has_news(const launch_round *self)
         if (self->plan->facts->carried[i].kind != CARRY_LINEAR)
             return true;
     }
-    return self->job->may_stop;
+    return self->job->may_stop || self->pass->request.checks_rows;
 }
 
-static void read_words(const launch_round *self, size_t piece_index)
+/*
+ * A counting pass does not see stops, and one may come earlier in the very iteration that gave up. So that
+ * iteration is left to the next pass, which needs no more than the values at the start of its stretch.
+ */
+static void note_end(const launch_round *self, const piece *work, size_t stretch, int64_t completed)
+{
+    nest_job *job = self->job;
+    bool is_counting = self->pass->request.mode == KERNEL_COUNTING;
+    job->spent_budget = completed < 0 ? budget_of(self, work, stretch) : 0;
+    job->limit = piece_stretch(work, stretch).first + (completed < 0 ? ~completed : completed) + is_counting;
+    job->appends_are_counted &= !is_counting;
+}
+
+static situ_status read_words(const launch_round *self, size_t piece_index)
 {
     nest_job *job = self->job;
     const piece *work = self->pieces[piece_index];
@@ -271,9 +328,17 @@ static void read_words(const launch_round *self, size_t piece_index)
         uint64_t *after = job_after(job, work->first_stretch + stretch);
         for (size_t i = 0; i < variables->count; i++)
             after[i] = bridge_bits(variables->items[i]->kind, words[KERNEL_CARRIED + i]);
-        if (!job->is_peeking && words[KERNEL_COMPLETED] < (uint64_t)span_count(iterations))
-            job->limit = iterations.first + (int64_t)words[KERNEL_COMPLETED];
+        int64_t completed = (int64_t)words[KERNEL_COMPLETED];
+        int64_t count = (int64_t)words[kernel_count_word(self->plan->facts->nest)];
+        if (completed > count)
+            return situ_fail(self->runner.error, SITU_INTERNAL,
+                             "a kernel touched a row that it was not given, in iterations %" PRId64
+                             " to %" PRId64,
+                             iterations.first, iterations.end - 1);
+        if (completed < count && span_count(iterations))
+            note_end(self, work, stretch, completed);
     }
+    return SITU_OK;
 }
 
 /* Of a piece with staged rows and iterations before the limit, those that it may have written. */
@@ -385,7 +450,7 @@ static situ_status run(launch_round *self)
     if (has_news(self)) {
         SITU_TRY(move_words(self, false));
         for (size_t i = 0; i < self->count; i++)
-            read_words(self, i);
+            SITU_TRY(read_words(self, i));
     }
     for (size_t array = 0; array < array_count && self->pass->request.mode == KERNEL_WHOLE; array++)
         SITU_TRY(collect(self, array));

@@ -101,15 +101,14 @@ static situ_status visit(host_walk *self, jarray object, uint32_t depth, index_s
 
 static bool cut_at_shards(const operand *array, const row_copy *image, transfer_list *pieces)
 {
-    for (uint32_t device = operand_shard_of(array, image->rows.first); device < array->resident->shard_count;
-         device++) {
-        const array_shard *shard = &array->resident->shards[device];
+    for (size_t i = operand_shard_of(array, image->rows.first); i < array->resident->shard_count; i++) {
+        const array_shard *shard = &array->resident->shards[i];
         if (shard_rows(shard).first >= image->rows.end)
             break;
         index_span rows = span_within(image->rows, shard_rows(shard));
         uint64_t in_shard = operand_bytes(array, (index_span){shard_rows(shard).first, rows.first});
         uint64_t in_image = operand_bytes(array, (index_span){image->rows.first, rows.first});
-        transfer piece = {device, shard->address + in_shard, operand_bytes(array, rows),
+        transfer piece = {shard->device->number, shard->address + in_shard, operand_bytes(array, rows),
                           image->bytes + in_image};
         if (piece.size_bytes && !vector_push(pieces, piece))
             return false;

@@ -16,6 +16,7 @@ typedef struct {
     index_span *rows; /* for each array, of the iterations last looked at */
     bool *is_in_place;
     ptrdiff_t anchor;
+    uint32_t shard; /* of the anchor */
     uint32_t device;
     bool lacks_memory;
 } scheduler;
@@ -40,16 +41,11 @@ size_t schedule_copies(const schedule *self, const piece *work, size_t array)
     return are_apart ? work->stretch_count : 1;
 }
 
-static index_span only(int64_t iteration)
-{
-    return (index_span){iteration, iteration + 1};
-}
-
 bool schedule_sweeps(const nest_facts *facts, size_t array, index_span *scratch)
 {
-    facts_rows(facts, only(0), scratch);
+    facts_rows(facts, span_only(0), scratch);
     index_span first = scratch[array];
-    facts_rows(facts, only(facts->iterations - 1), scratch);
+    facts_rows(facts, span_only(facts->iterations - 1), scratch);
     index_span last = scratch[array];
     return span_count(span_within(first, last)) * 2 < span_count(span_around(first, last)) &&
            !(span_count(first) && span_holds(last, first)) && !(span_count(last) && span_holds(first, last));
@@ -87,8 +83,9 @@ static int64_t count_passing(scheduler *self, iteration_test *test, int64_t star
                              int64_t most)
 {
     int64_t failed = most + 1;
-    for (int64_t stride = 1; passed + 1 < failed; stride *= failed > most ? 2 : 1) {
-        int64_t count = failed > most && stride < failed - passed ? passed + stride : (passed + failed) / 2;
+    for (int64_t stride = 1; passed + 1 < failed; stride *= failed > most && stride < most ? 2 : 1) {
+        int64_t count =
+            failed > most && stride < failed - passed ? passed + stride : passed + (failed - passed) / 2;
         if (test(self, start + step * (count - 1)))
             passed = count;
         else
@@ -98,22 +95,22 @@ static int64_t count_passing(scheduler *self, iteration_test *test, int64_t star
 }
 
 /* An iteration that touches none of the anchor goes with its neighbours. */
-static uint32_t device_of(scheduler *self, int64_t iteration)
+static uint32_t shard_of(scheduler *self, int64_t iteration)
 {
-    facts_rows(self->facts, only(iteration), self->rows);
+    facts_rows(self->facts, span_only(iteration), self->rows);
     index_span rows = self->rows[self->anchor];
-    return span_count(rows) ? operand_shard_of(&self->out->arrays[self->anchor], (rows.first + rows.end) / 2)
-                            : self->device;
+    return span_count(rows) ? operand_shard_of(&self->out->arrays[self->anchor], span_middle(rows))
+                            : self->shard;
 }
 
-static bool is_on_device(scheduler *self, int64_t iteration)
+static bool is_in_shard(scheduler *self, int64_t iteration)
 {
-    return device_of(self, iteration) == self->device;
+    return shard_of(self, iteration) == self->shard;
 }
 
 static bool is_at_edge(scheduler *self, int64_t iteration)
 {
-    facts_rows(self->facts, only(iteration), self->rows);
+    facts_rows(self->facts, span_only(iteration), self->rows);
     for (size_t i = 0; i < plan_array_count(self->out->plan); i++) {
         if (self->is_in_place[i] && schedule_stages(self->out, i, self->device, self->rows[i]))
             return true;
@@ -124,8 +121,8 @@ static bool is_at_edge(scheduler *self, int64_t iteration)
 /* An array that is appended to gains at most a row in each iteration. */
 static index_span most_rows(const schedule *self, size_t array, index_span iterations, index_span touched)
 {
-    index_span all =
-        plan_gathers(self->plan, array) ? (index_span){0, INT64_MAX} : operand_all_rows(&self->arrays[array]);
+    index_span all = plan_gathers(self->plan, array) ? (index_span){0, SPAN_LIMIT}
+                                                     : operand_all_rows(&self->arrays[array]);
     return self->plan->appends[array] ? span_within((index_span){0, span_count(iterations)}, all) : touched;
 }
 
@@ -163,7 +160,7 @@ static void add_pieces(scheduler *self, index_span iterations, bool is_edge)
     schedule *out = self->out;
     double load = load_of(self, iterations);
     if (load > 1)
-        load -= load_of(self, only((iterations.first + iterations.end) / 2));
+        load -= load_of(self, span_only(span_middle(iterations)));
     int64_t count = (int64_t)fmin(fmax(ceil(load), 1), (double)span_count(iterations));
     for (int64_t i = 0; i < count && !self->lacks_memory; i++) {
         piece work = {self->device, is_edge, .iterations = span_part(iterations, i, count),
@@ -174,8 +171,8 @@ static void add_pieces(scheduler *self, index_span iterations, bool is_edge)
 
 static void add_with_edges(scheduler *self, index_span iterations)
 {
-    int64_t middle = (iterations.first + iterations.end) / 2;
-    facts_rows(self->facts, only(middle), self->rows);
+    int64_t middle = span_middle(iterations);
+    facts_rows(self->facts, span_only(middle), self->rows);
     for (size_t i = 0; i < plan_array_count(self->out->plan); i++)
         self->is_in_place[i] = !schedule_stages(self->out, i, self->device, self->rows[i]);
     index_span inner = iterations;
@@ -191,9 +188,10 @@ static void follow_anchor(scheduler *self)
     int64_t count = 1;
     for (int64_t first = 0; first < self->facts->iterations && !self->lacks_memory; first += count) {
         int64_t most = self->facts->iterations - first;
-        self->device = device_of(self, first);
-        bool is_as_long = count <= most && is_on_device(self, first + count - 1);
-        count = count_passing(self, is_on_device, first, 1, is_as_long ? count : 1, most);
+        self->shard = shard_of(self, first);
+        self->device = self->out->arrays[self->anchor].resident->shards[self->shard].device->number;
+        bool is_as_long = count <= most && is_in_shard(self, first + count - 1);
+        count = count_passing(self, is_in_shard, first, 1, is_as_long ? count : 1, most);
         add_with_edges(self, (index_span){first, first + count});
     }
 }
@@ -287,13 +285,8 @@ situ_status schedule_make(schedule *self, situ_error *error)
 {
     const device_facts *devices = &self->plan->side->session->facts;
     size_t array_count = plan_array_count(self->plan);
-    scheduler maker = {self,
-                       self->plan->facts,
-                       ARENA_NEW(&self->memory, index_span, array_count),
-                       ARENA_NEW(&self->memory, bool, array_count),
-                       NO_ANCHOR,
-                       0,
-                       false};
+    scheduler maker = {self, self->plan->facts, ARENA_NEW(&self->memory, index_span, array_count),
+                       ARENA_NEW(&self->memory, bool, array_count), .anchor = NO_ANCHOR};
     self->slots = ARENA_NEW(&self->memory, uint64_t, array_count + 1);
     self->staged_bytes = ARENA_NEW(&self->memory, double, array_count);
     if (!maker.rows || !maker.is_in_place || !self->slots || !self->staged_bytes)

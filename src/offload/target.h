@@ -15,6 +15,12 @@ typedef struct {
     const char *symbol; /* set by `name` */
 } planned_kernel;
 
+/* An address inside a mapped file. */
+typedef struct {
+    uint32_t device;
+    uint64_t address;
+} file_use;
+
 /* The words of a device's stretches lie one after another at VM_BATCH_AREA, for all `workers`. */
 typedef struct {
     remote *const *devices;
@@ -22,6 +28,8 @@ typedef struct {
     const uint64_t *addresses;      /* of the kernel, on each device */
     size_t device_count;
     size_t stretch_bytes;
+    const file_use *files; /* that the kernel uses in place, in the order of the devices */
+    size_t file_count;
 } kernel_launch;
 
 typedef struct {

@@ -23,6 +23,10 @@ bool analyse_carried(analysis *self);
 void analyse_appends(analysis *self);
 void analyse_arrays(analysis *self);
 
+/* budget.c. The first is true for an inner loop with no bound, or one far above the size of the data. */
+bool analysis_may_not_end(const analysis *self, const nest_node *node);
+void analyse_budget(analysis *self);
+
 /* rows.c */
 void analyse_rows(analysis *self);
 

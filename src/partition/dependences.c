@@ -53,9 +53,9 @@ void analyse_appends(analysis *self)
             !counts_when(counter->next, (*store)->guard, counter, MAX_CONDITIONS))
             continue;
         node_facts *known = &facts->nodes[(*store)->number];
-        int64_t first = (int64_t)facts->binding.inputs[counter->operands[0]->index] + (subscript != counter);
+        wide first = (wide)facts->nodes[counter->operands[0]->number].range.least + (subscript != counter);
         known->appends = access_count(facts, facts_array_of(facts, *store)) == 1;
-        known->subscripts[0] = (value_range){.least = first, .most = first + facts->iterations - 1};
+        known->subscripts[0] = interval_between(counter->kind, first, first + facts->iterations - 1);
     }
 }
 
@@ -144,7 +144,7 @@ static bool is_flattened(const nest_facts *facts, const nest_node *store)
     const linear_form *limit = &facts->nodes[store->loop->node->number].limit;
     return store->operand_count == 1 && store->loop->depth == 1 && subscript->is_linear &&
            llabs(subscript->form.coefficients[1]) == 1 && limit->coefficients[1] == -1 &&
-           llabs(subscript->form.coefficients[0]) == limit->constant + 1;
+           llabs(subscript->form.coefficients[0]) - 1 == limit->constant;
 }
 
 /* One loop for each dimension, and all but the first over the whole of it; or two over one. */
@@ -165,7 +165,7 @@ static bool covers_rows(const nest_facts *facts, const nest_node *store)
             return false;
         if (depth && !is_flat &&
             (subscripts[depth].least ||
-             subscripts[depth].most + 1 != facts->binding.arrays[store->index].dimensions[depth]))
+             subscripts[depth].most != facts->binding.arrays[store->index].dimensions[depth] - 1))
             return false;
     }
     return true;

@@ -29,11 +29,6 @@ static bool never_stops(const nest_facts *facts, const nest_node *stop)
     return !facts->nodes[stop->guard->number].range.most;
 }
 
-static bool may_not_end(const nest_facts *facts, const nest_node *node)
-{
-    return node->inner && !facts->nodes[node->number].is_counted && !facts->nodes[node->number].cap_count;
-}
-
 static bool stops(const nest_facts *facts, const nest_node *node)
 {
     return node->operation == NEST_STOP ? !never_stops(facts, node) : facts->nodes[node->number].needs_check;
@@ -163,7 +158,7 @@ static bool stops_see_stores(const analysis *self)
 {
     VECTOR_EACH (node, &self->facts->nest->nodes) {
         source_set sources = stops(self->facts, *node) ? sources_of_check(self, *node) : 0;
-        if (may_not_end(self->facts, *node))
+        if (analysis_may_not_end(self, *node))
             sources |= self->sources[(*node)->number];
         if ((sources & source_stored) || (sources && variables_see_stores(self)))
             return true;
@@ -180,23 +175,13 @@ static bool writes_resident_array(const nest_facts *facts)
     return false;
 }
 
-static bool leaves_early(const nest_facts *facts)
-{
-    VECTOR_EACH (node, &facts->nest->nodes) {
-        if ((*node)->operation == NEST_STOP && stops(facts, *node))
-            return true;
-    }
-    return false;
-}
-
-/* Work that begins with a wrong value, or past a stop, must still end and stay inside its arrays. */
-static void check_speculation(analysis *self)
+/* Work that begins with a wrong value must still end and stay inside its arrays. */
+static void check_counting(analysis *self)
 {
     const nest_facts *facts = self->facts;
     VECTOR_EACH (node, &facts->nest->nodes) {
-        const node_facts *known = &facts->nodes[(*node)->number];
-        bool is_open = may_not_end(facts, *node) && known->is_needed;
-        if (is_open && ((self->sources[(*node)->number] & ~source_stored) || leaves_early(facts)))
+        if (analysis_may_not_end(self, *node) && facts->nodes[(*node)->number].is_needed &&
+            (self->sources[(*node)->number] & ~source_stored))
             analysis_make_serial(self, "an inner loop might not end if it ran ahead of its turn");
         if (facts->counting_passes && (*node)->operation != NEST_STORE && stops(facts, *node))
             analysis_make_serial(self, "it carries a running value and may also stop early");
@@ -228,10 +213,11 @@ static situ_status analyse(analysis *self, situ_error *error)
     }
     if (is_tried_first && stops_see_stores(self))
         return situ_fail(error, SITU_UNSUPPORTED, "whether it stops early depends on what it stores");
-    check_speculation(self);
+    check_counting(self);
     if (facts->counting_passes && facts->binding.has_one_worker)
         analysis_make_serial(self, "one thread gains nothing by counting first");
     analyse_arrays(self);
+    analyse_budget(self);
     analyse_rows(self);
     if (facts->serial_reason)
         facts->counting_passes = 0;

@@ -21,6 +21,7 @@ typedef struct {
     bool is_independent; /* the user asserts that no outer iteration touches an element that another writes */
     bool may_reorder;    /* floating-point sums */
     bool has_one_worker; /* on all devices together */
+    int64_t earlier_iterations; /* that devices have run since the loop was entered */
 } nest_binding;
 
 /* constant + the sum of coefficient * the iteration of the enclosing loop of that depth. */
@@ -39,6 +40,11 @@ typedef struct {
     int64_t least, most;
 } value_range;
 
+static inline index_span range_span(const value_range *range)
+{
+    return span_between(range->least, (wide)range->most + 1);
+}
+
 enum { FACTS_MAX_CAPS = 3 };
 
 typedef struct {
@@ -53,7 +59,9 @@ typedef struct {
     uint32_t cap_count; /* an uncounted NEST_LOOP, as up to a minimum: its body runs only while no cap is
                            negative */
     linear_form *caps;
-    double runs; /* an estimate of how often it is computed */
+    int64_t most_iterations; /* of a NEST_LOOP, each time that it is entered; near SPAN_LIMIT if unknown */
+    bool spends_budget;      /* an inner NEST_LOOP that may run for very long past a stop */
+    double runs;             /* an estimate of how often it is computed */
 } node_facts;
 
 /* How the values that a variable has after stretches of iterations combine. */
@@ -100,10 +108,15 @@ typedef struct {
     array_facts *arrays;
 
     bool may_stop;
+    bool is_shortened;         /* the loop goes on after `iterations`, and the rest is to be offered again */
+    bool has_budget;           /* some loop spends it */
     bool has_curved_rows;      /* some first subscript moves with the outer loop, but not linearly */
     const char *serial_reason; /* NULL if stretches of outer iterations may run side by side */
     uint32_t counting_passes;  /* then: the highest level of a variable that anything but itself uses */
 } nest_facts;
+
+/* The factor by which the limits of budget.c rise. */
+enum { FACTS_LIMIT_GROWTH = 16 };
 
 /* SITU_UNSUPPORTED says why the nest cannot run on a device. The facts keep a copy of the binding. */
 situ_status facts_find(const nest *source, const nest_binding *binding, nest_facts **out, situ_error *error);
@@ -117,11 +130,16 @@ static inline uint32_t facts_array_of(const nest_facts *facts, const nest_node *
 /* How many values lie between that subscript's least and most, inside the array. */
 static inline int64_t facts_extent(const nest_facts *facts, const nest_node *access, uint32_t dimension)
 {
-    const value_range *subscript = &facts->nodes[access->number].subscripts[dimension];
-    int64_t size = facts->binding.arrays[access->index].dimensions[dimension];
-    int64_t least = subscript->least < 0 ? 0 : subscript->least;
-    int64_t most = subscript->most >= size ? size - 1 : subscript->most;
-    return most < least ? 0 : most - least + 1;
+    index_span all = span_between(0, facts->binding.arrays[access->index].dimensions[dimension]);
+    return span_count(span_within(range_span(&facts->nodes[access->number].subscripts[dimension]), all));
+}
+
+static inline double facts_element_count(const nest_facts *facts, size_t array)
+{
+    double count = 1;
+    for (uint32_t i = 0; i < facts->nest->arrays.items[array].rank; i++)
+        count *= (double)facts->binding.arrays[array].dimensions[i];
+    return count;
 }
 
 /* For each array, the rows that those outer iterations may touch, apart from those appended to. */

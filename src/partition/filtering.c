@@ -16,15 +16,10 @@ static double size_of(measurer *self, const nest_node *node)
     const nest_facts *facts = self->sets.facts;
     if (!nest_is_access(node))
         return 1;
+    if (self->strategy != FILTER_BY_ELEMENTS)
+        return facts_element_count(facts, node->index);
     double *size = &self->sizes[node->number];
-    if (*size > 0)
-        return *size;
-    if (self->strategy == FILTER_BY_ELEMENTS)
-        return *size = sets_count(&self->sets, node);
-    *size = 1;
-    for (uint32_t i = 0; i < node->operand_count; i++)
-        *size *= (double)facts->binding.arrays[node->index].dimensions[i];
-    return *size;
+    return *size > 0 ? *size : (*size = sets_count(&self->sets, node));
 }
 
 static void weigh_statement(measurer *self, const nest_node *target, filter_statement *best)

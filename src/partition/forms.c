@@ -22,9 +22,9 @@ bool form_add(linear_form *sum, const linear_form *term, int64_t factor)
 wide form_extreme(const finder *self, const linear_form *original, int sign)
 {
     linear_form form = {0};
-    if (!form_add(&form, original, sign))
-        return (wide)INT64_MAX + 1;
-    wide total = 0;
+    for (size_t depth = 0; depth < NEST_MAX_DEPTH; depth++)
+        form.coefficients[depth] = original->coefficients[depth] * sign;
+    wide total = (wide)original->constant * sign;
     for (size_t depth = NEST_MAX_DEPTH; depth-- > 0;) {
         const loop_bounds *bounds = &self->bounds[depth];
         int64_t coefficient = form.coefficients[depth];

@@ -4,8 +4,6 @@
 
 #include "partition/ranges.h"
 
-typedef __int128 wide;
-
 /* The iterations of a loop run from `first` to `last`, and also to at most `limit`. */
 typedef struct {
     int64_t first, last;

@@ -1,8 +1,6 @@
 /* Interval arithmetic on Java's ints and longs. A result that may overflow can be anything. */
 #include "partition/ranges.h"
 
-typedef __int128 wide;
-
 value_range interval_of_kind(java_kind kind)
 {
     switch (kind) {
@@ -19,17 +17,7 @@ value_range interval_of_kind(java_kind kind)
     }
 }
 
-static wide lesser(wide one, wide other)
-{
-    return one < other ? one : other;
-}
-
-static wide greater(wide one, wide other)
-{
-    return one > other ? one : other;
-}
-
-static value_range between(java_kind kind, wide least, wide most)
+value_range interval_between(java_kind kind, wide least, wide most)
 {
     value_range all = interval_of_kind(kind);
     return least < all.least || most > all.most
@@ -39,8 +27,8 @@ static value_range between(java_kind kind, wide least, wide most)
 
 static value_range spanning(java_kind kind, wide first, wide second, wide third, wide fourth)
 {
-    return between(kind, lesser(lesser(first, second), lesser(third, fourth)),
-                   greater(greater(first, second), greater(third, fourth)));
+    return interval_between(kind, wide_lesser(wide_lesser(first, second), wide_lesser(third, fourth)),
+                            wide_greater(wide_greater(first, second), wide_greater(third, fourth)));
 }
 
 static value_range of_shift(const nest_node *node, value_range left, value_range right)
@@ -49,27 +37,27 @@ static value_range of_shift(const nest_node *node, value_range left, value_range
     int bits = kind == JAVA_LONG ? 64 : 32;
     if (right.least != right.most)
         return node->operation == NEST_SHIFT_LEFT || left.least < 0 ? interval_of_kind(kind)
-                                                                    : between(kind, 0, left.most);
+                                                                    : interval_between(kind, 0, left.most);
     int distance = (int)(right.least & (bits - 1));
     if (node->operation == NEST_SHIFT_LEFT)
-        return between(kind, left.least * ((wide)1 << distance), left.most * ((wide)1 << distance));
+        return interval_between(kind, left.least * ((wide)1 << distance), left.most * ((wide)1 << distance));
     if (node->operation == NEST_SHIFT_RIGHT || left.least >= 0)
-        return between(kind, left.least >> distance, left.most >> distance);
-    return between(kind, 0, (((wide)1 << bits) - 1) >> distance);
+        return interval_between(kind, left.least >> distance, left.most >> distance);
+    return interval_between(kind, 0, (((wide)1 << bits) - 1) >> distance);
 }
 
 static value_range of_bits(const nest_node *node, value_range left, value_range right)
 {
     if (node->operation == NEST_AND && (left.least >= 0 || right.least >= 0))
-        return between(
+        return interval_between(
             node->kind, 0,
-            lesser(left.least >= 0 ? left.most : INT64_MAX, right.least >= 0 ? right.most : INT64_MAX));
+            wide_lesser(left.least >= 0 ? left.most : INT64_MAX, right.least >= 0 ? right.most : INT64_MAX));
     if (left.least < 0 || right.least < 0)
         return interval_of_kind(node->kind);
     wide ones = 0;
-    while (ones < greater(left.most, right.most))
+    while (ones < wide_greater(left.most, right.most))
         ones = ones * 2 + 1;
-    return between(node->kind, 0, ones);
+    return interval_between(node->kind, 0, ones);
 }
 
 static value_range of_division(const nest_node *node, value_range left, value_range right)
@@ -77,8 +65,8 @@ static value_range of_division(const nest_node *node, value_range left, value_ra
     if (right.least <= 0)
         return interval_of_kind(node->kind);
     if (node->operation == NEST_REMAINDER)
-        return between(node->kind, left.least >= 0 ? 0 : 1 - right.most,
-                       lesser(greater(left.most, 0), right.most - 1));
+        return interval_between(node->kind, left.least >= 0 ? 0 : 1 - right.most,
+                                wide_lesser(wide_greater(left.most, 0), right.most - 1));
     return spanning(node->kind, left.least / right.least, left.least / right.most, left.most / right.least,
                     left.most / right.most);
 }
@@ -92,9 +80,9 @@ value_range interval_of_operation(const nest_node *node, const value_range *oper
     wide most = left.most;
     switch (node->operation) {
     case NEST_ADD:
-        return between(kind, least + right.least, most + right.most);
+        return interval_between(kind, least + right.least, most + right.most);
     case NEST_SUBTRACT:
-        return between(kind, least - right.most, most - right.least);
+        return interval_between(kind, least - right.most, most - right.least);
     case NEST_MULTIPLY:
         return spanning(kind, least * right.least, least * right.most, most * right.least, most * right.most);
     case NEST_DIVIDE:
@@ -109,20 +97,22 @@ value_range interval_of_operation(const nest_node *node, const value_range *oper
     case NEST_XOR:
         return of_bits(node, left, right);
     case NEST_MIN:
-        return between(kind, lesser(least, right.least), lesser(most, right.most));
+        return interval_between(kind, wide_lesser(least, right.least), wide_lesser(most, right.most));
     case NEST_MAX:
-        return between(kind, greater(least, right.least), greater(most, right.most));
+        return interval_between(kind, wide_greater(least, right.least), wide_greater(most, right.most));
     case NEST_NEGATE:
-        return between(kind, -most, -least);
+        return interval_between(kind, -most, -least);
     case NEST_ABS:
-        return between(kind, greater(0, greater(least, -most)), greater(-least, most));
+        return interval_between(kind, wide_greater(0, wide_greater(least, -most)),
+                                wide_greater(-least, most));
     case NEST_CONVERT:
-        return between(kind, least, most);
+        return interval_between(kind, least, most);
     case NEST_BIT_COUNT:
     case NEST_LEADING_ZEROS:
-        return between(kind, 0, 64);
+        return interval_between(kind, 0, 64);
     case NEST_CHOOSE:
-        return between(kind, lesser(right.least, operands[2].least), greater(right.most, operands[2].most));
+        return interval_between(kind, wide_lesser(right.least, operands[2].least),
+                                wide_greater(right.most, operands[2].most));
     default:
         return interval_of_kind(kind);
     }

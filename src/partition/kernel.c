@@ -2,7 +2,8 @@
 
 bool kernel_checks(const kernel_request *request, const nest_node *node)
 {
-    return request->mode != KERNEL_COUNTING && request->facts->nodes[node->number].needs_check;
+    return request->mode != KERNEL_COUNTING && request->facts->nodes[node->number].needs_check &&
+           (node->operation == NEST_STORE || !request->trusts_loads);
 }
 
 bool kernel_stores(const kernel_request *request, const nest_node *node)

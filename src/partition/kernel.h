@@ -25,12 +25,20 @@ typedef struct {
     const nest_facts *facts;
     kernel_mode mode;
     const element_layout *layouts; /* for each array; on a DPU they are native and in C order */
+    bool has_budget;               /* the loops that spend one do so */
+    bool trusts_loads;             /* a trying pass has checked them */
+    bool checks_rows; /* for tests: each element that it moves must be in the rows that it was given */
 } kernel_request;
 
-/* The words. A kernel writes those up to the inputs; after a stop only KERNEL_COMPLETED means anything. */
+/*
+ * The words. A kernel writes those up to the inputs; after a stop only KERNEL_COMPLETED means anything. That
+ * is the number of iterations before the one that stopped, or of all. It has all bits inverted if the
+ * iteration gave up for lack of budget, and is above the count if `checks_rows` found a fault.
+ */
 enum {
-    KERNEL_COMPLETED, /* the iterations before the first that stopped, or all */
-    KERNEL_CARRIED,   /* a word each: its value before the stretch, then after it */
+    KERNEL_BUDGET = 0, /* on the way in; on a DPU at most INT32_MAX */
+    KERNEL_COMPLETED = 0,
+    KERNEL_CARRIED = 1, /* a word each: its value before the stretch, then after it */
 };
 
 static inline size_t kernel_count_word(const nest *source)
@@ -69,6 +77,11 @@ void kernel_mark(const kernel_request *request, bool *is_marked);
 
 /* True for an access whose subscripts the kernel checks. */
 bool kernel_checks(const kernel_request *request, const nest_node *node);
+
+static inline bool kernel_spends(const kernel_request *request, const nest_loop *loop)
+{
+    return request->has_budget && request->facts->nodes[loop->node->number].spends_budget;
+}
 
 /* True for a store that it makes. */
 bool kernel_stores(const kernel_request *request, const nest_node *node);

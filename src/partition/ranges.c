@@ -3,7 +3,7 @@
 
 #include "partition/forms.h"
 
-static const int64_t uncounted = (int64_t)1 << 62;
+static const int64_t uncounted = SPAN_LIMIT - 2; /* with room for the header and an exit */
 enum { GUESSED_ITERATIONS = 16 };
 
 node_facts *ranges_allocate(const nest *source, arena *memory)
@@ -248,6 +248,7 @@ static void visit_loop(finder *self, const nest_loop *loop, double runs)
         bounds = (loop_bounds){.last = uncounted};
     else if (!nest_is_true(loop->again))
         bound_by_exit(self, loop, &bounds);
+    self->nodes[loop->node->number].most_iterations = bounds.last + 1;
     if (!loop->depth)
         self->outer_iterations = is_counted ? bounds.last + 1 : -1;
     if (!loop->depth && self->stretch)

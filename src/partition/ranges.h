@@ -5,8 +5,9 @@
 #include "partition/facts.h"
 
 /*
- * Fills in `range`, `subscripts`, `is_counted`, `limit` and `runs` of each node, whose subscripts must have
- * room. With no stretch it takes the whole loop. Gives the outer iterations, or -1 if they cannot be counted.
+ * Fills in `range`, `subscripts`, `is_counted`, `limit`, `most_iterations` and `runs` of each node, whose
+ * subscripts must have room. With no stretch it takes the whole loop. Gives the outer iterations, or -1 if
+ * they cannot be counted.
  */
 int64_t ranges_find(const nest *source, const nest_binding *binding, const index_span *stretch,
                     node_facts *nodes);
@@ -30,8 +31,11 @@ static inline bool node_is_in_header(const nest_node *node)
            node->number <= loop->body.items[loop->header_count - 1]->number;
 }
 
-/* intervals.c: the least and most that a pure operation can give for such operands. */
+/* intervals.c. A value that may lie outside its type wraps around, so it can then be any of the type's. */
 value_range interval_of_kind(java_kind kind);
+value_range interval_between(java_kind kind, wide least, wide most);
+
+/* The least and most that a pure operation can give for such operands. */
 value_range interval_of_operation(const nest_node *node, const value_range *operands);
 
 #endif

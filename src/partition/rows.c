@@ -13,7 +13,7 @@ static bool moves_element(const nest_facts *facts, const nest_node *node)
 void analyse_rows(analysis *self)
 {
     nest_facts *facts = self->facts;
-    index_span middle = {facts->iterations / 2, facts->iterations / 2 + 1};
+    index_span middle = span_only(facts->iterations / 2);
     ranges_find(facts->nest, &facts->binding, &middle, facts->scratch);
     VECTOR_EACH (node, &facts->nest->nodes) {
         if (!moves_element(facts, *node) || facts->nodes[(*node)->number].row_offset.is_linear)
@@ -24,19 +24,25 @@ void analyse_rows(analysis *self)
     }
 }
 
-static value_range rows_of_access(const nest_facts *facts, const nest_node *access, index_span iterations)
+static index_span rows_of_access(const nest_facts *facts, const nest_node *access, index_span iterations)
 {
     const node_facts *known = &facts->nodes[access->number];
-    value_range all = known->subscripts[0];
     if (facts->has_curved_rows)
-        return facts->scratch[access->number].subscripts[0];
+        return range_span(&facts->scratch[access->number].subscripts[0]);
+    index_span all = range_span(&known->subscripts[0]);
     if (!known->row_offset.is_linear)
         return all;
-    int64_t step = all.form.coefficients[0];
-    int64_t least = known->row_offset.least + step * (step > 0 ? iterations.first : iterations.end - 1);
-    int64_t most = known->row_offset.most + step * (step > 0 ? iterations.end - 1 : iterations.first);
-    return (value_range){.least = least > all.least ? least : all.least,
-                         .most = most < all.most ? most : all.most};
+    wide at_first = (wide)known->subscripts[0].form.coefficients[0] * iterations.first;
+    wide at_last = (wide)known->subscripts[0].form.coefficients[0] * (iterations.end - 1);
+    return span_within(all, span_between(known->row_offset.least + wide_lesser(at_first, at_last),
+                                         known->row_offset.most + wide_greater(at_first, at_last) + 1));
+}
+
+/* An array with no elements has no rows to move, however long its first dimension is. */
+static index_span rows_with_elements(const nest_facts *facts, uint32_t array)
+{
+    return span_between(0, facts_element_count(facts, array) > 0 ? facts->binding.arrays[array].dimensions[0]
+                                                                 : 0);
 }
 
 void facts_rows(const nest_facts *facts, index_span iterations, index_span *rows)
@@ -48,9 +54,8 @@ void facts_rows(const nest_facts *facts, index_span iterations, index_span *rows
     VECTOR_EACH (node, &facts->nest->nodes) {
         if (!moves_element(facts, *node))
             continue;
-        value_range touched = rows_of_access(facts, *node, iterations);
-        index_span whole = {0, facts->binding.arrays[(*node)->index].dimensions[0]};
+        index_span touched = rows_of_access(facts, *node, iterations);
         index_span *all = &rows[facts_array_of(facts, *node)];
-        *all = span_around(*all, span_within((index_span){touched.least, touched.most + 1}, whole));
+        *all = span_around(*all, span_within(touched, rows_with_elements(facts, (*node)->index)));
     }
 }

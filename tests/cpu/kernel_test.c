@@ -22,6 +22,7 @@ typedef struct {
     test_array arrays[2];
     uint64_t sum;
     bool may_reorder;
+    uint64_t given_rows; /* unless it is 0, the kernel checks that it keeps to so many */
 
     uint64_t completed;
     char symbol[SYMBOL_BYTES];
@@ -68,7 +69,7 @@ static void bind_array(rig *test, job *work, size_t number, array_binding *bindi
     assert_ok(device_symbol(test->devices, 0, "vm_memory", &memory, &test->error), test->error);
     uint64_t *words = test->words + kernel_array_word(source, number);
     words[KERNEL_ADDRESS] = (uintptr_t)array->bytes - memory;
-    words[KERNEL_END_ROW] = (uint64_t)array->dimensions[0];
+    words[KERNEL_END_ROW] = work->given_rows ? work->given_rows : (uint64_t)array->dimensions[0];
     for (uint32_t i = 0; i < rank; i++) {
         words[KERNEL_DIMENSIONS + 2 * i] = (uint64_t)array->dimensions[i];
         words[KERNEL_DIMENSIONS + 2 * i + 1] =
@@ -96,7 +97,7 @@ static uint64_t install(rig *test, job *work)
 {
     situ_error *error = &test->error;
     const loader_operations *code = test->code->operations;
-    kernel_request request = {test->facts, KERNEL_WHOLE, test->layouts};
+    kernel_request request = {test->facts, KERNEL_WHOLE, test->layouts, .checks_rows = work->given_rows != 0};
     compiler_unit *unit;
     uint32_t number;
     uint64_t address;
@@ -233,6 +234,18 @@ static void a_subscript_out_of_range_stops_the_kernel(void **state)
     }
 }
 
+static void a_checking_kernel_tells_of_a_row_that_it_was_not_given(void **state)
+{
+    for (uint64_t given = 4; given <= 5; given++) {
+        int64_t table[] = {1, 10, 100, 1000, 10000};
+        int64_t places[] = {0, 4, 1};
+        job work = {"gather", "(I[J[JJ)V", "ILLJ",
+                    .arrays = {{table, .dimensions = {5}}, {places, .dimensions = {3}}}, .given_rows = given};
+        run(state, &work);
+        assert_int_equal(work.completed, given == 5 ? 3 : INT64_MAX);
+    }
+}
+
 static void divisions_and_shifts_are_javas_at_the_edges(void **state)
 {
     static const int64_t edges[] = {INT64_MIN, -7, -1, 0, 1, 63, 64, INT64_MAX};
@@ -289,6 +302,7 @@ int main(void)
         cmocka_unit_test(elements_of_every_layout_move_both_ways_at_an_odd_address),
         cmocka_unit_test(sizes_share_a_kernel_but_aliases_do_not),
         cmocka_unit_test(a_subscript_out_of_range_stops_the_kernel),
+        cmocka_unit_test(a_checking_kernel_tells_of_a_row_that_it_was_not_given),
         cmocka_unit_test(divisions_and_shifts_are_javas_at_the_edges),
         cmocka_unit_test(an_inner_loop_leaves_by_either_exit),
         cmocka_unit_test(a_floating_sum_keeps_its_order_unless_it_may_not),
