@@ -1,2 +1,2 @@
-pkg_check_modules(minizip REQUIRED IMPORTED_TARGET minizip)
-situ_module(arrays situ_cache situ_objects PkgConfig::minizip)
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
+situ_module(arrays situ_cache situ_objects PkgConfig::libzip)

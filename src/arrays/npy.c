@@ -4,16 +4,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "arrays/npy_type.h"
+
 static const char magic[] = "\x93NUMPY";
 
 enum { MAGIC_BYTES = sizeof magic - 1, LENGTH_OFFSET = MAGIC_BYTES + 2, HEADER_ALIGNMENT = 64 };
-enum { PICKLE_PROTOCOL_BYTE = 0x80, WORD_BYTES = 32 };
-enum { HAS_TYPE = 1, HAS_ORDER = 2, HAS_SHAPE = 4, HAS_ALL = HAS_TYPE | HAS_ORDER | HAS_SHAPE };
-
-typedef struct {
-    const uint8_t *start, *next, *end;
-    situ_error *error;
-} scanner;
+enum { PICKLE_PROTOCOL_BYTE = 0x80 };
 
 static size_t dictionary_offset(const uint8_t *prefix)
 {
@@ -44,157 +40,55 @@ situ_status npy_measure_header(const uint8_t *prefix, size_t size_bytes, size_t 
     return SITU_OK;
 }
 
-static void skip_space(scanner *text)
+static situ_status refuse_header(const char *cause, situ_error *error)
 {
-    while (text->next < text->end && *text->next && strchr(" \t\r\n", *text->next))
-        text->next++;
+    return situ_fail(error, SITU_INVALID, "its header is broken: %s", cause);
 }
 
-static bool accept(scanner *text, const char *token)
+static situ_status read_shape(const literal *tuple, array_shape *shape, situ_error *error)
 {
-    skip_space(text);
-    size_t length = strlen(token);
-    if (length > (size_t)(text->end - text->next) || memcmp(text->next, token, length) != 0)
-        return false;
-    text->next += length;
-    return true;
-}
-
-static situ_status lacks(const scanner *text, const char *wanted)
-{
-    return situ_fail(text->error, SITU_INVALID, "its header is broken: byte %td should start %s",
-                     text->next - text->start, wanted);
-}
-
-static situ_status expect(scanner *text, const char *token, const char *wanted)
-{
-    return accept(text, token) ? SITU_OK : lacks(text, wanted);
-}
-
-/* A short quoted word of printable ASCII. Python 2 may put a `u` before it. */
-static situ_status read_word(scanner *text, char word[WORD_BYTES])
-{
-    accept(text, "u");
-    if (!accept(text, "'") && !accept(text, "\""))
-        return lacks(text, "a quoted word");
-    uint8_t quote = text->next[-1];
-    size_t length = 0;
-    for (; text->next < text->end && *text->next != quote; text->next++) {
-        if (*text->next < ' ' || *text->next > '~' || length == WORD_BYTES - 1)
-            break;
-        word[length++] = (char)*text->next;
-    }
-    word[length] = '\0';
-    return expect(text, quote == '"' ? "\"" : "'", "a closing quote");
-}
-
-static const char *describe_foreign(const char *code)
-{
-    static const char *const kinds[][2] = {
-        {"O", "Python objects, stored as a pickle"},
-        {"c", "complex numbers"},
-        {"f2", "half-precision floats"},
-        {"f1", "extended-precision floats"},
-        {"M", "dates"},
-        {"m", "time spans"},
-        {"S", "strings"},
-        {"U", "strings"},
-        {"V", "raw records"},
-    };
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
-        if (strncmp(code, kinds[i][0], strlen(kinds[i][0])) == 0)
-            return kinds[i][1];
-    return "of an unknown type";
-}
-
-static situ_status read_type(scanner *text, element_form *form)
-{
-    static const char *const codes[] = {"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f4", "f8"};
-    if (accept(text, "[") || accept(text, "("))
-        return situ_fail(text->error, SITU_UNSUPPORTED,
-                         "its elements are structured records, which Situ does not read");
-    char word[WORD_BYTES] = "";
-    SITU_TRY(read_word(text, word));
-    const char *code = word + (word[0] && strchr("<>|=", word[0]));
-    if (strcmp(code, "?") == 0)
-        code = "b1";
-    for (size_t i = 0; i < sizeof codes / sizeof *codes; i++) {
-        if (strcmp(code, codes[i]) == 0) {
-            *form = (element_form){(form_kind)code[0], (uint8_t)(code[1] - '0'),
-                                   word[0] == '>' && code[1] != '1'};
-            return SITU_OK;
-        }
-    }
-    return situ_fail(text->error, SITU_UNSUPPORTED, "its elements ('%s') are %s, which Situ does not read",
-                     word, describe_foreign(code));
-}
-
-static situ_status read_order(scanner *text, bool *fortran_order)
-{
-    *fortran_order = accept(text, "True");
-    return *fortran_order ? SITU_OK : expect(text, "False", "True or False");
-}
-
-static bool is_at_digit(const scanner *text)
-{
-    return text->next < text->end && *text->next >= '0' && *text->next <= '9';
-}
-
-/* One that is too large for 64 bits stays too large. Python 2 may put an `L` after it. */
-static situ_status read_dimension(scanner *text, uint64_t *dimension)
-{
-    skip_space(text);
-    if (!is_at_digit(text))
-        return lacks(text, "a dimension");
-    for (*dimension = 0; is_at_digit(text); text->next++)
-        *dimension = *dimension >= UINT64_MAX / 10 ? UINT64_MAX : *dimension * 10 + (*text->next - '0');
-    accept(text, "L");
-    return SITU_OK;
-}
-
-static situ_status read_shape(scanner *text, array_shape *shape)
-{
-    SITU_TRY(expect(text, "(", "a tuple"));
-    for (shape->rank = 0; !accept(text, ")");) {
+    if (tuple->kind != LITERAL_TUPLE)
+        return refuse_header("the shape is not a tuple", error);
+    shape->rank = 0;
+    for (const literal *dimension = tuple->first; dimension; dimension = dimension->next) {
+        if (dimension->kind != LITERAL_INTEGER || dimension->negative)
+            return refuse_header("a dimension is negative or not a whole number", error);
         if (shape->rank == ARRAY_MAX_RANK)
-            return situ_fail(text->error, SITU_LIMIT, "it has more dimensions than the limit of %d",
+            return situ_fail(error, SITU_LIMIT, "it has more dimensions than the limit of %d",
                              ARRAY_MAX_RANK);
-        SITU_TRY(read_dimension(text, &shape->dimensions[shape->rank++]));
-        if (!accept(text, ","))
-            return expect(text, ")", "a comma or a closing bracket");
+        shape->dimensions[shape->rank++] = dimension->magnitude;
     }
     return SITU_OK;
 }
 
-static situ_status read_entry(scanner *text, array_shape *shape, unsigned *seen)
+static bool is_key(const literal *key, const char *name)
 {
-    char key[WORD_BYTES];
-    SITU_TRY(read_word(text, key));
-    SITU_TRY(expect(text, ":", "a colon"));
-    if (strcmp(key, "descr") == 0) {
-        *seen |= HAS_TYPE;
-        return read_type(text, &shape->form);
-    }
-    if (strcmp(key, "fortran_order") == 0) {
-        *seen |= HAS_ORDER;
-        return read_order(text, &shape->fortran_order);
-    }
-    if (strcmp(key, "shape") == 0) {
-        *seen |= HAS_SHAPE;
-        return read_shape(text, shape);
-    }
-    return situ_fail(text->error, SITU_INVALID, "its header has the unknown key '%s'", key);
+    return key->kind == LITERAL_STRING && key->text_bytes == strlen(name) && strcmp(key->text, name) == 0;
 }
 
-static situ_status read_dictionary(scanner *text, array_shape *shape, unsigned *seen)
+/* As in Python, the last value of a key counts. */
+static situ_status read_dictionary(const literal *dictionary, array_shape *shape, situ_error *error)
 {
-    SITU_TRY(expect(text, "{", "a dictionary"));
-    while (!accept(text, "}")) {
-        SITU_TRY(read_entry(text, shape, seen));
-        if (!accept(text, ","))
-            return expect(text, "}", "a comma or a closing brace");
+    if (dictionary->kind != LITERAL_DICTIONARY)
+        return refuse_header("it is not a dictionary", error);
+    const literal *type = NULL, *order = NULL, *dimensions = NULL;
+    for (const literal *key = dictionary->first; key; key = key->next->next) {
+        if (is_key(key, "descr"))
+            type = key->next;
+        else if (is_key(key, "fortran_order"))
+            order = key->next;
+        else if (is_key(key, "shape"))
+            dimensions = key->next;
+        else
+            return refuse_header("it has an unknown key besides descr, fortran_order and shape", error);
     }
-    return SITU_OK;
+    if (!type || !order || !dimensions)
+        return refuse_header("it lacks one of descr, fortran_order and shape", error);
+    if (order->kind != LITERAL_BOOLEAN)
+        return refuse_header("fortran_order is neither True nor False", error);
+    shape->fortran_order = order->magnitude;
+    SITU_TRY(npy_read_type(type, &shape->form, error));
+    return read_shape(dimensions, shape, error);
 }
 
 /* With one dimension above 1 the two orders are the same, and the usual one is simpler for all. */
@@ -209,14 +103,14 @@ static bool order_matters(const array_shape *shape)
 situ_status npy_parse_header(const uint8_t *header, size_t header_bytes, array_shape *shape,
                              situ_error *error)
 {
-    scanner text = {header, header + dictionary_offset(header), header + header_bytes, error};
-    unsigned seen = 0;
-    SITU_TRY(read_dictionary(&text, shape, &seen));
-    skip_space(&text);
-    if (text.next != text.end)
-        return lacks(&text, "the padding");
-    if (seen != HAS_ALL)
-        return situ_fail(error, SITU_INVALID, "its header lacks one of descr, fortran_order and shape");
+    arena memory = {0};
+    literal dictionary;
+    situ_status status =
+        literal_parse(header, dictionary_offset(header), header_bytes, &memory, &dictionary, error);
+    status = status == SITU_OK ? read_dictionary(&dictionary, shape, error)
+                               : situ_error_prefix(error, "its header is broken");
+    arena_release(&memory);
+    SITU_TRY(status);
     shape->fortran_order = shape->fortran_order && order_matters(shape);
     return shape_measure(shape, error);
 }

@@ -19,3 +19,4 @@ add_test(NAME arrays/small-cache COMMAND "${with_files}" ${run} --device cpu Cas
 set_tests_properties(arrays/small-cache PROPERTIES ENVIRONMENT
                      "SITU_CACHE_BLOCK_BYTES=64;SITU_CACHE_BLOCKS=24;SITU_CACHE_PACKET_BYTES=100")
 set_tests_properties(arrays/sim arrays/cpu arrays/node arrays/bad-disk arrays/uncached arrays/small-cache PROPERTIES TIMEOUT 300)
+add_test(NAME arrays/large-archives COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/large_archives_test.sh" $<TARGET_FILE:situ> "${classes}")

@@ -95,6 +95,16 @@ public final class NumpyFiles {
         Check.fails(SituException.class, () -> IntArray.open(archive, "y"), "(y)", "no such member");
     }
 
+    public static void membersAreNamedAsInNumpy() {
+        Path archive = Path.of("names.npz");
+        String[] names = {"both", "both.npy", "x.npy", "a/\u00e9\ud83d\ude00", "n".repeat(2000), "twice"};
+        for (int i = 0; i < names.length; i++) {
+            Check.equal(new int[] {i + 1}, IntArray.open(archive, names[i]).toArray());
+        }
+        Check.fails(SituException.class, () -> IntArray.open(archive, "x"), "no such member");
+        Check.equal(new int[] {2}, IntArray.open(Path.of("replaced.npz")).toArray());
+    }
+
     public static void badFilesAreNamedWithTheirCause() {
         String[][] causes = {{"missing.npy", "No such file"}, {".", "not a regular file"},
                 {"table.raw", "not a .npy file"}, {"cut.npy", "needs 140 bytes of elements, and it has 139"},

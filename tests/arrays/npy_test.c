@@ -1,4 +1,6 @@
 /* Headers that are written are read back, and no damage to one is worse than an error. */
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -67,11 +69,49 @@ static void a_dimension_does_not_wrap_round(void **state)
     assert_int_equal(parse(header, sizeof header - 1, &shape), SITU_LIMIT);
 }
 
+static void describe(const char *header, size_t size_bytes, char *text, size_t room)
+{
+    array_shape shape = {0};
+    if (parse(header, size_bytes, &shape) != SITU_OK) {
+        snprintf(text, room, "refused");
+        return;
+    }
+    int used = snprintf(text, room, "%c%c%d %c", shape.form.big_endian ? '>' : '<', shape.form.kind,
+                        shape.form.size_bytes, shape.fortran_order ? 'F' : 'C');
+    for (size_t i = 0; i < shape.rank; i++)
+        used += snprintf(text + used, room - (size_t)used, " %" PRIu64, shape.dimensions[i]);
+}
+
+static void headers_mean_what_they_mean_to_numpy(void **state)
+{
+    (void)state;
+    FILE *oracle = popen("/usr/bin/python3 numpy_headers.py", "re");
+    assert_non_null(oracle);
+    size_t readable = 0, differing = 0;
+    for (char digits[1024], expected[64], found[64];
+         fscanf(oracle, "%1023s %63[^\n]", digits, expected) == 2;) {
+        char header[sizeof digits] = "";
+        size_t size_bytes = strlen(digits) / 2;
+        for (size_t i = 0; i < size_bytes; i++)
+            header[i] = (char)strtol((char[]){digits[2 * i], digits[2 * i + 1], '\0'}, NULL, 16);
+        describe(header, size_bytes, found, sizeof found);
+        readable += strcmp(expected, "refused") != 0;
+        if (strcmp(expected, found) != 0) {
+            print_error("%s: NumPy has %s, Situ %s\n", strchr(header + 10, '{'), expected, found);
+            differing++;
+        }
+    }
+    assert_int_equal(pclose(oracle), 0);
+    assert_int_equal(differing, 0);
+    assert_true(readable > 500);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(written_headers_are_read_back),
         cmocka_unit_test(cut_and_damaged_headers_are_refused),
+        cmocka_unit_test(headers_mean_what_they_mean_to_numpy),
         cmocka_unit_test(a_dimension_does_not_wrap_round),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

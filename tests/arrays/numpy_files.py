@@ -1,8 +1,14 @@
-"""Usage: numpy_files.py write|check FOLDER. NumPy writes the files of NumpyFiles.java, and checks what it wrote."""
+"""Usage: numpy_files.py write|large|check FOLDER.
+
+NumPy writes the files of NumpyFiles.java or of LargeArchives.java, or checks what the first wrote.
+"""
+import io
 import os
 import pickle
 import struct
 import sys
+import warnings
+import zipfile
 
 import numpy as np
 
@@ -56,6 +62,51 @@ def write_foreign():
     put("cut.npz", open("members.npz", "rb").read()[:-30])
 
 
+def add_member(archive, name, value):
+    with archive.open(name, "w") as member:
+        np.save(member, np.array([value], "<i4"))
+
+
+def write_names():
+    warnings.simplefilter("ignore")  # zipfile remarks on a name that comes twice
+    with zipfile.ZipFile("names.npz", "w") as archive:
+        for value, name in enumerate(["twice.npy", "both", "both.npy", "x.npy.npy", "a/é😀.npy", "n" * 2000, "twice.npy"]):
+            add_member(archive, name, value)
+    with np.load("names.npz") as read:
+        keys = ["both", "both.npy", "x.npy", "a/é😀", "n" * 2000, "twice"]
+        assert [read[key][0] for key in keys] == [1, 2, 3, 4, 5, 6] and "x" not in read.files
+    with zipfile.ZipFile("replaced.npz", "w") as archive:
+        for value in 1, 2:
+            add_member(archive, "only.npy", value)
+
+
+class Holes(io.FileIO):
+    """Writes nothing for a block of zeros."""
+
+    def write(self, block):
+        if len(block) < 4096 or block != bytes(len(block)):
+            return super().write(block)
+        self.seek(len(block), io.SEEK_CUR)
+        return len(block)
+
+
+def write_large_archives():
+    with Holes("large.npz", "w") as file, zipfile.ZipFile(file, "w") as archive:
+        for gibibytes in 2, 4:
+            with archive.open(f"over-{gibibytes}.npy", "w", force_zip64=True) as member:
+                header = {"descr": "|i1", "fortran_order": False, "shape": ((gibibytes << 30) + 8,)}
+                np.lib.format.write_array_header_1_0(member, header)
+                for block in [bytes(1 << 20)] * (gibibytes << 10) + [b"\7" * 8]:
+                    member.write(block)
+            with archive.open(f"after-over-{gibibytes}.npy", "w") as member:
+                np.save(member, TABLE)
+    first = io.BytesIO()
+    np.save(first, np.zeros(1, "<i4"))
+    with zipfile.ZipFile("many.npz", "w") as archive:
+        for number in range(70_000):
+            archive.writestr(f"{number}.npy", first.getvalue()[:-4] + struct.pack("<i", number))
+
+
 def write():
     for code in TYPES:
         np.save(f"little-{code}.npy", sample("<" + code))
@@ -68,6 +119,7 @@ def write():
     np.savez("members.npz", odd=sample("i1")[:3], x=sample("<f8"), table=TABLE)
     TABLE.tofile("table.raw")
     write_tables()
+    write_names()
     write_foreign()
 
 
@@ -85,4 +137,4 @@ def check():
 
 
 os.chdir(sys.argv[2])
-{"write": write, "check": check}[sys.argv[1]]()
+{"write": write, "large": write_large_archives, "check": check}[sys.argv[1]]()
