@@ -206,8 +206,9 @@ static int start_child(node_child *child, const char *node_program, int null_dev
         given[NODE_CHILD_FIRST_DESCRIPTOR + made] = ends[1];
     }
     if (!failure)
-        failure = process_start((const char *[]){node_program, NODE_CHILD_ARGUMENT, NULL}, given,
-                                sizeof given / sizeof *given, &child->process);
+        failure =
+            process_start((const char *[]){node_program, NODE_CHILD_ARGUMENT, NULL},
+                          (const char *const *)environ, given, sizeof given / sizeof *given, &child->process);
     close_all(given + NODE_CHILD_FIRST_DESCRIPTOR, made);
     if (failure)
         close_all(kept, made);

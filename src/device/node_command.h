@@ -1,4 +1,4 @@
-/* The command line of mpiexec, and the settings of Open MPI, for one run. */
+/* The command line and the environment of mpiexec for one run. */
 #ifndef SITU_DEVICE_NODE_COMMAND_H
 #define SITU_DEVICE_NODE_COMMAND_H
 
@@ -6,9 +6,11 @@
 #include "base/vector.h"
 #include "device/node_hosts.h"
 
+typedef VECTOR(const char *) node_texts;
+
 typedef struct {
     arena memory;
-    VECTOR(const char *) words; /* the last is NULL */
+    node_texts words, environment; /* the last of each is NULL */
     bool out_of_memory;
 } node_command;
 

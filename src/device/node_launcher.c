@@ -18,9 +18,9 @@ enum { START_SECONDS = 30, READ_BYTES = 4096, LOG_BYTES = 8192 };
 
 struct node_launcher {
     pid_t process;
-    int seat;                 /* the standard input and output of mpiexec */
-    int errors;               /* its standard error, which is shown only after a failure */
-    VECTOR(char) environment; /* entries that each end in a zero byte, and then an empty one */
+    int seat;            /* the standard input and output of mpiexec */
+    int errors;          /* its standard error, which is shown only after a failure */
+    VECTOR(char) output; /* up to the end of the seat's environment */
     char log[LOG_BYTES];
     size_t log_bytes;
     pthread_t watcher;
@@ -39,8 +39,8 @@ static situ_status start_process(node_launcher *self, const node_command *comman
     int seat[2] = {-1, -1}, errors[2] = {-1, -1};
     bool has_channels =
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, seat) == 0 && pipe2(errors, O_CLOEXEC) == 0;
-    int failure = has_channels ? process_start(command->words.items, (int[]){seat[1], seat[1], errors[1]}, 3,
-                                               &self->process)
+    int failure = has_channels ? process_start(command->words.items, command->environment.items,
+                                               (int[]){seat[1], seat[1], errors[1]}, 3, &self->process)
                                : errno;
     self->seat = seat[0];
     self->errors = errors[0];
@@ -66,10 +66,10 @@ static bool read_log(node_launcher *self)
 
 static bool read_environment(node_launcher *self)
 {
-    if (!vector_reserve(&self->environment, self->environment.count + READ_BYTES))
+    if (!vector_reserve(&self->output, self->output.count + READ_BYTES))
         return false;
-    ssize_t got = read(self->seat, self->environment.items + self->environment.count, READ_BYTES);
-    self->environment.count += got > 0 ? got : 0;
+    ssize_t got = read(self->seat, self->output.items + self->output.count, READ_BYTES);
+    self->output.count += got > 0 ? got : 0;
     return got > 0 || (got < 0 && errno == EINTR);
 }
 
@@ -92,9 +92,17 @@ static void condense_log(node_launcher *self, char *to, size_t size_bytes)
             used += snprintf(to + used, size_bytes - used, " %s", line + strspn(line, " "));
 }
 
-static bool has_environment(const node_launcher *self)
+static char *after_two_zeros(const node_launcher *self, char *from)
 {
-    return self->environment.count && memmem(self->environment.items, self->environment.count, "\0", 2);
+    char *found = from ? memmem(from, self->output.items + self->output.count - from, "\0", 2) : NULL;
+    return found ? found + 2 : NULL;
+}
+
+/* NULL until it is whole. What a login prints on another machine may come before it. */
+static char *find_environment(const node_launcher *self)
+{
+    char *entries = after_two_zeros(self, self->output.items);
+    return after_two_zeros(self, entries) ? entries : NULL;
 }
 
 /* The seat starts only when every host has been reached. */
@@ -102,9 +110,9 @@ static situ_status await_seat(node_launcher *self, const char *hosts, situ_error
 {
     time_t deadline = time(NULL) + START_SECONDS;
     bool is_running = true;
-    while (is_running && !has_environment(self) && time(NULL) < deadline)
+    while (is_running && !find_environment(self) && time(NULL) < deadline)
         is_running = listen_for(self, 1000, read_environment);
-    if (has_environment(self))
+    if (find_environment(self))
         return SITU_OK;
     char *advice =
         strstr(self->log, "\n---"); /* after ssh has given the cause, Open MPI lists all possible ones */
@@ -181,7 +189,7 @@ node_transport *launcher_join(node_launcher *self, node_mpi_joiner *join)
 {
     VECTOR(const char *) added = {0};
     bool is_set = true;
-    for (char *entry = self->environment.items, *next; is_set && *entry; entry = next) {
+    for (char *entry = find_environment(self), *next; is_set && *entry; entry = next) {
         next = entry + strlen(entry) + 1;
         if (!is_for_mpi(entry))
             continue;
@@ -215,6 +223,6 @@ void launcher_stop(node_launcher *self, bool finished)
     }
     close_if_open(self->seat);
     close_if_open(self->errors);
-    vector_release(&self->environment);
+    vector_release(&self->output);
     free(self);
 }

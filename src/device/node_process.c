@@ -13,7 +13,8 @@
 
 static const uint64_t patience_nanos = 5000000000;
 
-static int spawn(const char *const *words, const posix_spawn_file_actions_t *actions, pid_t *out)
+static int spawn(const char *const *words, const char *const *environment,
+                 const posix_spawn_file_actions_t *actions, pid_t *out)
 {
     posix_spawnattr_t attributes;
     sigset_t none, all;
@@ -24,13 +25,15 @@ static int spawn(const char *const *words, const posix_spawn_file_actions_t *act
                              POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
     posix_spawnattr_setsigmask(&attributes, &none);
     posix_spawnattr_setsigdefault(&attributes, &all);
-    int failure = posix_spawnp(out, words[0], actions, &attributes, (char *const *)words, environ);
+    int failure =
+        posix_spawnp(out, words[0], actions, &attributes, (char *const *)words, (char *const *)environment);
     posix_spawnattr_destroy(&attributes);
     return failure;
 }
 
 /* The descriptors go by way of copies with higher numbers, lest one be overwritten before its turn. */
-int process_start(const char *const *words, const int *descriptors, int count, pid_t *out)
+int process_start(const char *const *words, const char *const *environment, const int *descriptors, int count,
+                  pid_t *out)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -46,7 +49,7 @@ int process_start(const char *const *words, const int *descriptors, int count, p
     if (!failure)
         failure = posix_spawn_file_actions_addclosefrom_np(&actions, count);
     if (!failure)
-        failure = spawn(words, &actions, out);
+        failure = spawn(words, environment, &actions, out);
     while (copy_count)
         close(copies[--copy_count]);
     posix_spawn_file_actions_destroy(&actions);

@@ -11,7 +11,8 @@ enum { PROCESS_SAME_DESCRIPTOR = -1, PROCESS_MOST_DESCRIPTORS = 8, PROCESS_UNKNO
  * The child has these descriptors as 0, 1 and so on, and no others. It is in a session of its own, so that
  * Ctrl-C does not reach it before the host has completed its writes. Gives 0 or an errno.
  */
-int process_start(const char *const *words, const int *descriptors, int count, pid_t *out);
+int process_start(const char *const *words, const char *const *environment, const int *descriptors, int count,
+                  pid_t *out);
 
 /* The time, by clock_nanos, that a child which was told to end now has for it. */
 uint64_t process_deadline(void);

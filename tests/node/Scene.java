@@ -1,14 +1,19 @@
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import situ.ByteArray;
 import situ.Device;
 import situ.Situ;
+import situ.SituException;
 
-/** The program of run_test.sh. Its arguments are steps, which it takes in order. */
+/** The program of run_test.sh and mpi_test.sh. Its arguments are steps, which it takes in order. */
 public final class Scene {
     static final class Worker {
         long spin(long state) {
@@ -23,6 +28,8 @@ public final class Scene {
         }
     }
 
+    private static final int FILE_BYTES = 8_000_000;
+
     private Scene() {}
 
     public static void main(String[] args) throws IOException, InterruptedException {
@@ -36,11 +43,16 @@ public final class Scene {
     private static void take(String step, Worker worker) throws IOException, InterruptedException {
         switch (step) {
             case "call" -> System.out.println(Situ.devices().size() + " devices say " + worker.twice(21));
+            case "try-call" -> attempt(() -> worker.twice(21));
+            case "call-first" ->
+                System.out.println("first node says " + Situ.devices().get(0).create(Worker.class).twice(21));
             case "echo" ->
                 System.out.println("read " + new BufferedReader(new InputStreamReader(System.in)).readLine());
-            case "mpi" ->
-                System.out.println(
-                        "MPI loaded: " + Files.readString(Path.of("/proc/self/maps")).contains("libmpi"));
+            case "mpi" -> System.out.println("MPI loaded: " + isMpiLoaded());
+            case "sockets" -> System.out.println("network sockets: " + countNetworkSockets());
+            case "descriptors" ->
+                System.out.println("node has: "
+                        + String.join(" ", descriptorsOf(lastNode()).map(File::getName).sorted().toList()));
             case "child" ->
                 new ProcessBuilder("sh", "-c", "echo child rank: ${PMIX_RANK-none}")
                         .inheritIO()
@@ -48,6 +60,8 @@ public final class Scene {
                         .waitFor();
             case "read" -> System.out.println("file has " + (char) ByteArray.openRaw(Path.of("data")).get(0));
             case "write" -> ByteArray.openRaw(Path.of("data")).set(0, (byte) 'w');
+            case "create" -> create();
+            case "try-create" -> attempt(Scene::create);
             case "list" ->
                 Files.write(Path.of("processes"),
                         ProcessHandle.current()
@@ -55,27 +69,101 @@ public final class Scene {
                                 .map(each -> Long.toString(each.pid()))
                                 .toList());
             case "spin" -> spinInBackground(worker);
-            case "kill-node" ->
-                ProcessHandle.current()
-                        .descendants()
-                        .filter(each -> each.info().command().orElse("").endsWith("/situ-node"))
-                        .findFirst()
-                        .orElseThrow()
-                        .destroyForcibly();
+            case "kill-node" -> killLastNode();
+            case "spin-all-and-kill-node" -> spinAllAndKillNode();
+            case "interrupt-group" -> new ProcessBuilder("sh", "-c", "kill -INT 0").start();
             case "TERM", "KILL" -> new ProcessBuilder("sh", "-c", "kill -" + step + " $PPID").start();
             case "sleep" -> Thread.sleep(20_000);
             default -> System.exit(Integer.parseInt(step));
         }
     }
 
+    private static void attempt(Runnable action) {
+        try {
+            action.run();
+        } catch (SituException failure) {
+            System.out.println(failure.getMessage());
+        }
+    }
+
+    private static void create() {
+        try (ByteArray array = ByteArray.create(Path.of("made.npy"), FILE_BYTES)) {
+            System.out.println(array.toArray().length + " bytes");
+        }
+    }
+
+    private static List<ProcessHandle> allProcesses() {
+        return Stream.concat(Stream.of(ProcessHandle.current()), ProcessHandle.current().descendants())
+                .toList();
+    }
+
+    private static Stream<File> descriptorsOf(ProcessHandle process) {
+        return Stream.of(new File("/proc/" + process.pid() + "/fd").listFiles());
+    }
+
+    private static boolean isMpiLoaded() throws IOException {
+        boolean loaded = false;
+        for (ProcessHandle process : allProcesses()) {
+            loaded |= Files.readString(Path.of("/proc/" + process.pid() + "/maps")).contains("libmpi");
+        }
+        return loaded;
+    }
+
+    private static long countNetworkSockets() throws IOException {
+        List<String> sockets = new ArrayList<>();
+        for (File table : new File("/proc/net").listFiles((folder, name) -> name.matches("(tcp|udp)6?"))) {
+            for (String row : Files.readAllLines(table.toPath())) {
+                sockets.add("socket:[" + row.trim().split(" +")[9] + "]");
+            }
+        }
+        long count = 0;
+        for (File link : allProcesses().stream().flatMap(Scene::descriptorsOf).toList()) {
+            if (link.exists() && sockets.contains(Files.readSymbolicLink(link.toPath()).toString())) {
+                count++;
+            }
+        }
+        return count;
+    }
+
+    /** Process numbers rise, until they wrap around. */
+    private static ProcessHandle lastNode() {
+        return ProcessHandle.current()
+                .descendants()
+                .filter(each -> each.info().command().orElse("").endsWith("/situ-node"))
+                .max(Comparator.comparing(ProcessHandle::pid))
+                .orElseThrow();
+    }
+
+    /** A zombie counts as alive, so this also waits until the node is reaped. */
+    private static void killLastNode() throws InterruptedException {
+        ProcessHandle node = lastNode();
+        node.destroyForcibly();
+        while (node.isAlive()) {
+            Thread.sleep(5);
+        }
+    }
+
+    private static void spinAllAndKillNode() throws InterruptedException {
+        List<Worker> workers = Situ.map(Situ.devices(), device -> device.create(Worker.class));
+        Situ.map(workers, worker -> worker.spin(0));
+        Thread thread = launchInBackground(() -> Situ.map(workers, worker -> worker.spin(1)));
+        killLastNode();
+        thread.join();
+    }
+
     private static void spinInBackground(Worker worker) throws InterruptedException {
         worker.spin(0);
+        launchInBackground(() -> worker.spin(1));
+    }
+
+    private static Thread launchInBackground(Runnable launch) throws InterruptedException {
         long launches = Situ.stats().launches();
-        Thread thread = new Thread(() -> worker.spin(1));
+        Thread thread = new Thread(launch);
         thread.setDaemon(true);
         thread.start();
         while (Situ.stats().launches() == launches) {
             Thread.sleep(5);
         }
+        return thread;
     }
 }

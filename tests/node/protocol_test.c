@@ -174,14 +174,48 @@ static void nodes_are_dealt_out_over_the_hosts(void **state)
     assert_refused(rig, build(rig, "a b", 0, placed), "'a b' is neither");
 }
 
+static const char *value_in(const node_command *command, const char *name)
+{
+    const char *value = "";
+    for (const char **entry = command->environment.items; *entry; entry++) {
+        if (strncmp(*entry, name, strlen(name)) != 0 || (*entry)[strlen(name)] != '=')
+            continue;
+        assert_string_equal(value, "");
+        value = *entry + strlen(name) + 1;
+    }
+    return value;
+}
+
+static void the_settings_reach_both_versions_of_open_mpi(void **state)
+{
+    node_rig *rig = *state;
+    setenv("OMPI_MCA_plm_rsh_agent", "log in=now", true);
+    setenv("OMPI_MCA_oob_tcp_if_include", "eth1", true);
+    setenv("OMPI_MCA_oob_tcp_keepalive_time", "60", true);
+    setenv("PRTE_MCA_oob_tcp_keepalive_probes", "9", true);
+    node_command command = {0};
+    assert_ok(node_command_build(&command, &(node_hosts){"a", {"a"}, 1, 1}, "node", &rig->error), rig->error);
+    assert_string_equal(value_in(&command, "PRTE_MCA_plm_ssh_agent"), "log in=now");
+    assert_string_equal(value_in(&command, "PRTE_MCA_prte_if_include"), "eth1");
+    assert_string_equal(value_in(&command, "OMPI_MCA_oob_tcp_keepalive_time"), "60");
+    assert_string_equal(value_in(&command, "PRTE_MCA_oob_tcp_keepalive_time"), "60");
+    assert_string_equal(value_in(&command, "PRTE_MCA_oob_tcp_keepalive_probes"), "9");
+    assert_string_equal(value_in(&command, "PRTE_MCA_prte_leave_session_attached"), "1");
+    node_command_release(&command);
+}
+
 #define WITH_RIG(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        WITH_RIG(a_node_that_does_not_match_is_named), WITH_RIG(the_facts_are_those_of_the_least_node),
-        WITH_RIG(every_byte_that_crosses_is_counted),  WITH_RIG(ranges_must_add_up_to_their_data),
-        WITH_RIG(nodes_are_dealt_out_over_the_hosts),  cmocka_unit_test(decoders_stay_within_any_message),
+        WITH_RIG(a_node_that_does_not_match_is_named),
+        WITH_RIG(the_facts_are_those_of_the_least_node),
+        WITH_RIG(every_byte_that_crosses_is_counted),
+        WITH_RIG(ranges_must_add_up_to_their_data),
+        WITH_RIG(nodes_are_dealt_out_over_the_hosts),
+        cmocka_unit_test(decoders_stay_within_any_message),
+        WITH_RIG(the_settings_reach_both_versions_of_open_mpi),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

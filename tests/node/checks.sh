@@ -1,0 +1,44 @@
+# shellcheck shell=sh
+# Sourced by the tests that run Scene, whose arguments are the build folder and Scene's classes.
+root=$(cd "$(dirname "$0")/../.." && pwd)
+# shellcheck source=tests/cli/checks.sh
+. "$root/tests/cli/checks.sh"
+build=$1
+situ=$build/bin/situ
+classes=$2
+cd "$scratch" || exit
+
+# The interpreter and a JVM with no second compiler start soonest.
+set -- --quiet --engine interpreter -XX:TieredStopAtLevel=1 -cp "$classes"
+on_nodes() {
+    timeout 60 "$situ" run --device node "$@"
+}
+
+# Each process that the step "list" saw must end within seconds.
+expect_all_gone() {
+    [ -s processes ] || { echo "FAILED: no process was listed" && exit 1; }
+    while read -r process; do
+        tries=0
+        while grep -qs '^State:.[^Z]' "/proc/$process/status"; do
+            tries=$((tries + 1))
+            [ $tries -lt 100 ] || { echo "FAILED: process $process is left" && exit 1; }
+            sleep 0.1
+        done
+    done <processes
+    rm processes
+}
+
+# Ctrl-C reaches the whole process group, so the run gets one of its own.
+in_own_group() {
+    timeout 60 setsid --wait env --default-signal=INT "$situ" run --device node "$@"
+}
+
+# Makes `situ` a copy in a folder whose name a shell would misread.
+move_to_odd_folder() {
+    odd="$scratch/a b 'c' \"d\" \$e;*é"
+    mkdir -p "$odd/bin" "$odd/lib/situ"
+    cp "$build/bin/situ" "$build/bin/situ-node" "$odd/bin"
+    cp "$build"/lib/situ/*.so "$build/lib/situ/situ.jar" "$odd/lib/situ"
+    situ=$odd/bin/situ
+    export LC_ALL=C.UTF-8
+}
