@@ -8,15 +8,11 @@
 #include "device/node_yield.h"
 
 /* To wake a thread takes longer than most answers do, so a wait begins with a few more tries. */
-enum { EAGER_NANOS = 100000, BUFFER_BYTES = 1 << 20 };
+enum { EAGER_NANOS = 100000 };
 
 int node_socket_pair(int ends[2])
 {
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return errno;
-    for (int i = 0; i < 2; i++) /* the system gives as much of it as it allows */
-        setsockopt(ends[i], SOL_SOCKET, SO_SNDBUF, &(int){BUFFER_BYTES}, sizeof(int));
-    return 0;
+    return socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? 0 : errno;
 }
 
 /* Follows a call that failed. False if another try is of no use. */
