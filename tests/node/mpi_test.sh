@@ -27,7 +27,7 @@ mkdir storage
 echo node >storage/data
 expect 0 '2 devices say 42
 file has n' timeout 60 mpiexec.openmpi --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 \
-    --mca plm_rsh_agent "$OMPI_MCA_plm_rsh_agent" \
+    --mca plm_rsh_agent "${OMPI_MCA_plm_rsh_agent:?}" \
     -n 1 --host localhost "$situ" run --device node "$@" Scene call read \
     : -n 1 --host $storage -wdir "$scratch/storage" "$situ-node" \
     : -n 1 --host $storage -wdir "$scratch/storage" "$situ" run --device node "$@" Scene </dev/null
