@@ -2,22 +2,18 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "arrays/common.h"
+#include "arrays/loaded.h"
 #include "arrays/npy.h"
-#include "arrays/store.h"
 
-static void report(const actor *self, counter_kind kind, uint64_t now, uint64_t *reported)
+static counted_cache *cache_of(const resident_array *array)
 {
-    if (now != *reported)
-        counter_add(&self->session->counters, kind, now - *reported);
-    *reported = now;
+    return array->common ? &array->common->cached : (counted_cache *)&array->own;
 }
 
 static situ_status leave(const actor *self, resident_array *array, situ_status status)
 {
-    const cache_counters *counted = cache_get_counters(array->cache);
-    report(self, COUNTER_CACHE_HITS, counted->hits, &array->reported_hits);
-    report(self, COUNTER_CACHE_MISSES, counted->misses, &array->reported_misses);
-    recorder_cache(self->session->recorder, array->name, counted, &array->recorded);
+    counted_cache_report(self, cache_of(array), array->name);
     array->user = NULL;
     return status == SITU_OK ? SITU_OK : situ_error_prefix(self->error, "%s", array->name);
 }
@@ -28,9 +24,63 @@ static situ_status announce_write(const actor *self, resident_array *array)
         return SITU_OK;
     if (array->in_archive)
         return situ_fail(self->error, SITU_INVALID, "a member of a .npz file is read-only");
+    if (extents_repeat(&array->extents))
+        return situ_fail(self->error, SITU_INVALID, "two of its shards are one file, so it is read-only");
     SITU_TRY(parts_make_writable(&array->parts, self->error));
-    array->needs_sync = true;
+    array->was_written = array->needs_sync = true;
     return SITU_OK;
+}
+
+/* A write that failed in the array's own cache goes on failing it, in a common one too. */
+static situ_status prepare_write(const actor *self, resident_array *array)
+{
+    SITU_TRY(announce_write(self, array));
+    if (array->common)
+        return cache_drain(array->own.cache, self->error);
+    return array->loaded.agreed ? SITU_OK : loaded_refresh(self, array);
+}
+
+typedef enum { READ_CACHED, READ_BULK, WRITE_CACHED, WRITE_BULK } access_kind;
+
+static situ_status use_cache(const actor *self, cache *used, access_kind kind, const cache_piece *piece)
+{
+    switch (kind) {
+    case READ_CACHED:
+        return cache_read(used, piece->segment, piece->offset, piece->data, piece->size_bytes, self->error);
+    case WRITE_CACHED:
+        return cache_write(used, piece->segment, piece->offset, piece->data, piece->size_bytes, self->error);
+    default:
+        return (kind == READ_BULK ? cache_read_bulk : cache_write_bulk)(used, piece, 1, self->error);
+    }
+}
+
+static situ_status use_common(const actor *self, resident_array *array, access_kind kind, uint64_t offset,
+                              uint8_t *data, size_t size_bytes)
+{
+    counted_cache *cached = cache_of(array);
+    SITU_TRY(common_prepare_access(self, array->common, kind >= WRITE_CACHED));
+    for (size_t done = 0; done < size_bytes;) {
+        array_file *file;
+        cache_range range = common_locate(array, offset + done, &file);
+        if (kind >= WRITE_CACHED)
+            SITU_TRY(file_make_writable(file, self->error));
+        size_t part = range.size_bytes < size_bytes - done ? range.size_bytes : size_bytes - done;
+        SITU_TRY(use_cache(self, cached->cache, kind,
+                           &(cache_piece){&cached->segment, range.address, data + done, part}));
+        done += part;
+    }
+    return SITU_OK;
+}
+
+/* Moves elements in the form in which they are stored. */
+static situ_status move(const actor *self, resident_array *array, access_kind kind, uint64_t position,
+                        size_t count, void *stored)
+{
+    size_t each = array->shape.form.size_bytes;
+    if (array->common)
+        return use_common(self, array, kind, position * each, stored, count * each);
+    return use_cache(self, array->own.cache, kind,
+                     &(cache_piece){&array->own.segment, position * each, stored, count * each});
 }
 
 static situ_status check_value(const actor *self, const resident_array *array, uint64_t bits)
@@ -47,8 +97,7 @@ situ_status array_get(const actor *self, resident_array *array, uint64_t positio
     element_form form = array->shape.form;
     uint8_t stored[sizeof *bits];
     array->user = self;
-    situ_status status = cache_read(array->cache, &array->segment, position * form.size_bytes, stored,
-                                    form.size_bytes, self->error);
+    situ_status status = move(self, array, READ_CACHED, position, 1, stored);
     if (status == SITU_OK)
         *bits = element_decode(form, stored);
     return leave(self, array, status);
@@ -59,8 +108,7 @@ static situ_status set(const actor *self, resident_array *array, uint64_t positi
     element_form form = array->shape.form;
     uint8_t stored[sizeof bits];
     element_encode(form, bits, stored);
-    return cache_write(array->cache, &array->segment, position * form.size_bytes, stored, form.size_bytes,
-                       self->error);
+    return move(self, array, WRITE_CACHED, position, 1, stored);
 }
 
 situ_status array_set(const actor *self, resident_array *array, uint64_t position, uint64_t bits)
@@ -74,7 +122,7 @@ situ_status array_set_each(const actor *self, resident_array *array, const array
                            size_t count)
 {
     array->user = self;
-    situ_status status = announce_write(self, array);
+    situ_status status = prepare_write(self, array);
     for (size_t i = 0; status == SITU_OK && i < count; i++)
         status = set(self, array, writes[i].position, writes[i].bits);
     return leave(self, array, status);
@@ -85,8 +133,7 @@ static situ_status set_run(const actor *self, resident_array *array, uint64_t po
 {
     element_form own = element_native_form(array->type);
     if (element_is_native(array->type, array->shape.form))
-        return cache_write(array->cache, &array->segment, position * own.size_bytes, values,
-                           count * own.size_bytes, self->error);
+        return move(self, array, WRITE_CACHED, position, count, (void *)values);
     for (size_t i = 0; i < count; i++)
         SITU_TRY(set(self, array, position + i, element_decode(own, values + i * own.size_bytes)));
     return SITU_OK;
@@ -103,7 +150,7 @@ situ_status array_set_marked(const actor *self, resident_array *array, uint64_t 
 {
     size_t each = element_native_form(array->type).size_bytes;
     array->user = self;
-    situ_status status = announce_write(self, array);
+    situ_status status = prepare_write(self, array);
     for (size_t first = find_mark(marks, 0, count, 1); status == SITU_OK && first < count;) {
         size_t end = find_mark(marks, first, count, 0);
         status = set_run(self, array, position + first, end - first, (const uint8_t *)values + first * each);
@@ -112,43 +159,67 @@ situ_status array_set_marked(const actor *self, resident_array *array, uint64_t 
     return leave(self, array, status);
 }
 
-bool array_peek(const resident_array *array, uint64_t position, size_t count, void *to)
+static bool peek_stored(const resident_array *array, uint64_t offset, uint8_t *to, size_t size_bytes)
 {
-    element_form form = array->shape.form, own = element_native_form(array->type);
-    for (size_t done = 0; done < count;) {
-        uint64_t offset = (position + done) * form.size_bytes;
+    const counted_cache *cached = cache_of(array);
+    for (size_t done = 0; done < size_bytes;) {
+        array_file *file;
+        cache_range range = array->common ? common_locate(array, offset + done, &file)
+                                          : (cache_range){offset + done, size_bytes - done};
         cache_view view;
-        if (!cache_peek(array->cache, &array->segment, offset, &view))
+        if (!cache_peek(cached->cache, &cached->segment, range.address, &view))
             return false;
-        size_t part = (view.offset + view.size_bytes - offset) / form.size_bytes;
-        part = part < count - done ? part : count - done;
-        element_convert(form, view.bytes + (offset - view.offset), own, (uint8_t *)to + done * own.size_bytes,
-                        part);
+        size_t part = view.offset + view.size_bytes - range.address;
+        part = part < range.size_bytes ? part : range.size_bytes;
+        part = part < size_bytes - done ? part : size_bytes - done;
+        memcpy(to + done, view.bytes + (range.address - view.offset), part);
         done += part;
     }
     return true;
 }
 
-static situ_status read_converted(const actor *self, const resident_array *array, const cache_piece *piece,
-                                  size_t count, void *to)
+bool array_peek(const resident_array *array, uint64_t position, size_t count, void *to)
 {
-    SITU_TRY(cache_read_bulk(array->cache, piece, 1, self->error));
-    if (piece->data != to)
-        element_convert(array->shape.form, piece->data, element_native_form(array->type), to, count);
+    element_form form = array->shape.form;
+    uint8_t stored[ARRAY_PEEK_BYTES];
+    bool is_native = element_is_native(array->type, form);
+    if (!peek_stored(array, position * form.size_bytes, is_native ? to : stored, count * form.size_bytes))
+        return false;
+    if (!is_native)
+        element_convert(form, stored, element_native_form(array->type), to, count);
+    return true;
+}
+
+/* A run of elements, in Java's form and as stored. The two may be one buffer. */
+typedef struct {
+    uint64_t position;
+    size_t count;
+    uint8_t *values, *stored;
+} element_run;
+
+static situ_status read_converted(const actor *self, resident_array *array, const element_run *run)
+{
+    SITU_TRY(move(self, array, READ_BULK, run->position, run->count, run->stored));
+    if (run->stored != run->values)
+        element_convert(array->shape.form, run->stored, element_native_form(array->type), run->values,
+                        run->count);
     return SITU_OK;
 }
 
-static situ_status write_converted(const actor *self, resident_array *array, const cache_piece *piece,
-                                   size_t count, const uint8_t *from)
+/* Some of a write that fails here may have been made, and no later call would tell. */
+static situ_status write_converted(const actor *self, resident_array *array, const element_run *run)
 {
     element_form own = element_native_form(array->type);
-    if (piece->data != from) {
-        for (size_t i = 0; i < count; i++)
-            SITU_TRY(check_value(self, array, element_decode(own, from + i * own.size_bytes)));
-        element_convert(own, from, array->shape.form, piece->data, count);
+    if (run->stored != run->values) {
+        for (size_t i = 0; i < run->count; i++)
+            SITU_TRY(check_value(self, array, element_decode(own, run->values + i * own.size_bytes)));
+        element_convert(own, run->values, array->shape.form, run->stored, run->count);
     }
-    SITU_TRY(announce_write(self, array));
-    return cache_write_bulk(array->cache, piece, 1, self->error);
+    SITU_TRY(prepare_write(self, array));
+    situ_status status = move(self, array, WRITE_BULK, run->position, run->count, run->stored);
+    if (status != SITU_OK)
+        drafts_spoil(&array->extents);
+    return status;
 }
 
 static situ_status move_run(const actor *self, resident_array *array, bool is_write, uint64_t position,
@@ -156,15 +227,13 @@ static situ_status move_run(const actor *self, resident_array *array, bool is_wr
 {
     if (count == 0)
         return SITU_OK;
-    size_t each = array->shape.form.size_bytes;
     bool is_native = element_is_native(array->type, array->shape.form);
-    uint8_t *converted = is_native ? NULL : malloc(count * each);
-    cache_piece piece = {&array->segment, position * each, is_native ? values : converted, count * each};
-    if (!piece.data)
+    uint8_t *converted = is_native ? NULL : malloc(count * array->shape.form.size_bytes);
+    element_run run = {position, count, values, is_native ? values : converted};
+    if (!run.stored)
         return situ_fail_memory(self->error);
     array->user = self;
-    situ_status status = is_write ? write_converted(self, array, &piece, count, values)
-                                  : read_converted(self, array, &piece, count, values);
+    situ_status status = (is_write ? write_converted : read_converted)(self, array, &run);
     free(converted);
     return leave(self, array, status);
 }
@@ -182,11 +251,10 @@ situ_status array_write(const actor *self, resident_array *array, uint64_t posit
 
 static situ_status complete_writes(const actor *self, resident_array *array)
 {
-    SITU_TRY(cache_drain(array->cache, self->error));
-    if (array->file_is_stale)
-        SITU_TRY(store_save(self, array));
-    array->file_is_stale = false;
-    return SITU_OK;
+    SITU_TRY(cache_drain(array->own.cache, self->error));
+    if (array->common)
+        SITU_TRY(common_complete(self, array->common, NULL));
+    return loaded_save(self, array);
 }
 
 situ_status array_fence(const actor *self, resident_array *array)
@@ -195,26 +263,66 @@ situ_status array_fence(const actor *self, resident_array *array)
     return leave(self, array, complete_writes(self, array));
 }
 
+/* The other arrays of a common cache may have written these bytes, but their failures are their own. */
 situ_status array_sync(const actor *self, resident_array *array)
 {
-    SITU_TRY(array_fence(self, array));
-    if (array->needs_sync)
-        SITU_TRY(leave(self, array, parts_sync(&array->parts, self->error)));
-    array->needs_sync = false;
+    array->user = self;
+    situ_status status = complete_writes(self, array);
+    if (status == SITU_OK && (array->needs_sync || array->common))
+        status = parts_sync(&array->parts, self->error);
+    if (status == SITU_OK)
+        array->needs_sync = false;
+    else
+        drafts_spoil(&array->extents);
+    return leave(self, array, array->was_written ? status : SITU_OK);
+}
+
+situ_status array_share(const actor *self, resident_array *array, resident_array *other)
+{
+    if (array->common && array->common == other->common)
+        return SITU_OK;
+    return leave(self, array, common_join(self, array, other->common));
+}
+
+static situ_status leave_common(const actor *self, resident_array *array)
+{
+    situ_status status = complete_writes(self, array);
+    if (status != SITU_OK && array->was_written)
+        return status;
+    if (array->loaded.version != array->common->version)
+        SITU_TRY(loaded_refresh(self, array));
+    SITU_TRY(cache_flush(array->own.cache, self->error));
+    common_leave(array);
     return SITU_OK;
 }
 
-static situ_status lend_for_writing(const actor *self, resident_array *array)
+situ_status array_unshare(const actor *self, resident_array *array)
 {
-    SITU_TRY(announce_write(self, array));
-    SITU_TRY(cache_flush(array->cache, self->error));
-    array->file_is_stale = array->file && array->shards && !array->shards_are_files;
-    return SITU_OK;
+    array->user = self;
+    return leave(self, array, array->common ? leave_common(self, array) : SITU_OK);
+}
+
+/* A loop's write is told by the change that it makes, so the DPUs start from what the file has now. */
+static situ_status lend(const actor *self, resident_array *array, bool writes)
+{
+    if (writes)
+        SITU_TRY(announce_write(self, array));
+    SITU_TRY((writes ? cache_flush : cache_drain)(array->own.cache, self->error));
+    if (array->common)
+        SITU_TRY(common_prepare_loop(self, array));
+    return writes && !array->loaded.is_ahead ? loaded_refresh(self, array) : SITU_OK;
 }
 
 situ_status array_lend(const actor *self, resident_array *array, bool writes)
 {
     array->user = self;
-    return leave(self, array,
-                 writes ? lend_for_writing(self, array) : cache_drain(array->cache, self->error));
+    return leave(self, array, lend(self, array, writes));
+}
+
+situ_status array_expect_writes(const actor *self, resident_array *array)
+{
+    if (array->common)
+        SITU_TRY(leave(self, array, common_expect_writes(self, array)));
+    array->loaded.is_ahead = loaded_is_used(array);
+    return SITU_OK;
 }

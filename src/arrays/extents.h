@@ -13,6 +13,12 @@ typedef struct {
 typedef VECTOR(array_extent) extent_list;
 
 situ_status extents_list(const part_list *parts, extent_list *out, situ_error *error);
+
+/* The one in that file, or NULL. */
+const array_extent *extents_find(const extent_list *all, file_identity file);
+
+/* Whether two shards are one file. */
+bool extents_repeat(const extent_list *all);
 bool extents_overlap(const extent_list *one, const extent_list *other);
 
 #endif

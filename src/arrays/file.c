@@ -1,32 +1,10 @@
 #include "arrays/file.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "device/watch.h"
-
-static const char placeholder[] = "{node}";
-
-bool file_is_sharded(const char *path)
-{
-    return strstr(path, placeholder) != NULL;
-}
-
-/* No device's number is longer than the placeholder. */
-static char *path_for(uint32_t device, const char *pattern)
-{
-    char *path = strdup(pattern);
-    char number[sizeof placeholder];
-    snprintf(number, sizeof number, "%" PRIu32, device);
-    size_t digits = strlen(number);
-    for (char *at = path; at && device != FILE_SHARED && (at = strstr(at, placeholder)); at += digits) {
-        const char *rest = at + strlen(placeholder);
-        memmove(mempcpy(at, number, digits), rest, strlen(rest) + 1);
-    }
-    return path;
-}
 
 static situ_status name_shard(const array_file *file, situ_status status, situ_error *error)
 {
@@ -35,19 +13,19 @@ static situ_status name_shard(const array_file *file, situ_status status, situ_e
     return situ_error_prefix(error, "shard %s", file->path);
 }
 
-static situ_status open_as(device_set *set, device_file_request request, array_file **out, situ_error *error)
+situ_status file_open(device_set *set, const char *path, const device_file_request *request, array_file **out,
+                      situ_error *error)
 {
     array_file *file = malloc(sizeof *file);
     if (!file)
         return situ_fail_memory(error);
     *file = (array_file){.set = set,
-                         .path = path_for(request.device, request.path),
-                         .device = request.device,
-                         .writable = request.creates};
-    request.path = file->path;
-    situ_status status = file->path
-                             ? name_shard(file, device_file_open(set, &request, &file->handle, error), error)
-                             : situ_fail_memory(error);
+                         .path = strdup(path),
+                         .device = request->device,
+                         .writable = request->creates,
+                         .is_changed = request->creates};
+    situ_status status =
+        file->path ? device_file_open(set, request, &file->handle, error) : situ_fail_memory(error);
     if (status != SITU_OK) {
         file_close(file);
         return status;
@@ -57,20 +35,14 @@ static situ_status open_as(device_set *set, device_file_request request, array_f
     return SITU_OK;
 }
 
-situ_status file_open(device_set *set, uint32_t device, const char *path, array_file **out, situ_error *error)
+void file_keep(array_file *file)
 {
-    return open_as(set, (device_file_request){.path = path, .device = device}, out, error);
-}
-
-situ_status file_create(device_set *set, uint32_t device, const char *path, uint64_t size_bytes,
-                        array_file **out, situ_error *error)
-{
-    return open_as(set, (device_file_request){path, device, true, size_bytes}, out, error);
+    file->keeper_count++;
 }
 
 void file_close(array_file *file)
 {
-    if (!file)
+    if (!file || file->keeper_count-- > 0)
         return;
     if (file->handle)
         file->handle->operations->close(file->handle);
@@ -82,7 +54,7 @@ situ_status file_make_writable(array_file *file, situ_error *error)
 {
     if (!file->writable)
         SITU_TRY(name_shard(file, file->handle->operations->make_writable(file->handle, error), error));
-    file->writable = true;
+    file->writable = file->is_changed = true;
     return SITU_OK;
 }
 
@@ -125,7 +97,9 @@ bool file_reaches(const array_file *file, uint32_t device)
 {
     if (file->device != FILE_SHARED)
         return device == file->device;
-    return !file->writable || file->handle->operations->is_coherent(file->handle, device);
+    const device_file_operations *operations = file->handle->operations;
+    return file->is_changed ? operations->is_coherent(file->handle, device)
+                            : operations->has_same_bytes(file->handle, device);
 }
 
 situ_status file_address(array_file *file, uint32_t device, uint64_t *address, situ_error *error)

@@ -1,6 +1,7 @@
 /*
  * The file behind an array, or one shard of it. Nodes open it themselves; for other devices the host does. It
- * is opened for writing only when a write is announced. Errors give the cause, and the path only of a shard.
+ * is opened for writing only when a write is announced. Errors give the cause; once a shard is open, also its
+ * path.
  *
  * One thread uses a file at a time, and needs neither the session's lock nor a device of its own.
  */
@@ -13,23 +14,21 @@
 
 typedef struct {
     char *path;
-    uint32_t device; /* whose shard it is, or FILE_SHARED */
+    uint32_t device; /* that has it as a shard, or FILE_SHARED */
     uint64_t size_bytes;
     bool writable;
+    bool is_changed; /* this process may have written it, through this array or another */
     device_file *handle;
     const device_set *set;
+    size_t keeper_count;
 } array_file;
 
-/* True if the path has "{node}" in it. For a shard, the device's number takes that place. */
-bool file_is_sharded(const char *path);
-
-/* The set outlives the file. */
-situ_status file_open(device_set *set, uint32_t device, const char *path, array_file **out,
+/* `path` is the program's name for it. The set outlives the file. */
+situ_status file_open(device_set *set, const char *path, const device_file_request *request, array_file **out,
                       situ_error *error);
 
-/* Replaces any file of that name by one of zeros, whose disk space is taken now, so no write lacks it. */
-situ_status file_create(device_set *set, uint32_t device, const char *path, uint64_t size_bytes,
-                        array_file **out, situ_error *error);
+/* Each call of the first needs one more of the second. */
+void file_keep(array_file *file);
 void file_close(array_file *file);
 
 situ_status file_make_writable(array_file *file, situ_error *error);
@@ -48,8 +47,9 @@ situ_status file_write_ranges(const array_file *file, uint64_t base, const byte_
 situ_status file_sync(const array_file *file, situ_error *error);
 
 /*
- * True if a cpu or node may map the file. A shard is only its own device's. Once a shared file is writable,
- * it is only for the nodes that have the same page cache as node 0.
+ * True if a cpu or node may map the file. A shard is only its own device's. A shared file is for the nodes
+ * that are known to have the bytes of node 0's, and once it is changed, only for those that have the same
+ * page cache.
  */
 bool file_reaches(const array_file *file, uint32_t device);
 

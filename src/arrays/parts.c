@@ -11,7 +11,7 @@ static bool has_same_rows(const array_shape *whole, const array_shape *shape)
                   (shape->rank - 1) * sizeof *shape->dimensions) == 0;
 }
 
-static situ_status stack(array_shape *whole, const array_file *file, const array_shape *shape,
+static situ_status stack(array_shape *whole, const array_file *file, const array_shape *shape, bool is_first,
                          situ_error *error)
 {
     if (shape->rank == 0 || (shape->fortran_order && shape->rank > 1))
@@ -19,7 +19,7 @@ static situ_status stack(array_shape *whole, const array_file *file, const array
             error, SITU_UNSUPPORTED,
             "shard %s: shards are joined along their first dimension, so each needs one, and C order",
             file->path);
-    if (file->device == 0) {
+    if (is_first) {
         *whole = *shape;
         return SITU_OK;
     }
@@ -35,13 +35,13 @@ static situ_status stack(array_shape *whole, const array_file *file, const array
 situ_status parts_append(part_list *parts, array_shape *whole, array_file *file, uint64_t offset,
                          const array_shape *shape, situ_error *error)
 {
-    uint64_t start = parts->count ? parts->items[parts->count - 1].end : 0;
+    uint64_t start = parts_size_bytes(parts);
     if (!vector_push(parts, (array_part){file, offset, shape_rows(shape), start + shape->size_bytes})) {
         file_close(file);
         return situ_fail_memory(error);
     }
     if (file->device != FILE_SHARED)
-        return stack(whole, file, shape, error);
+        return stack(whole, file, shape, parts->count == 1, error);
     *whole = *shape;
     return SITU_OK;
 }
@@ -57,7 +57,7 @@ static bool is_same_part(const array_part *one, const array_part *other)
 {
     return one->offset == other->offset && one->end == other->end &&
            one->file->device == other->file->device &&
-           memcmp(&one->file->handle->identity, &other->file->handle->identity, sizeof(file_identity)) == 0;
+           file_identity_equals(one->file->handle->identity, other->file->handle->identity);
 }
 
 bool parts_are_same(const part_list *one, const part_list *other)
@@ -73,10 +73,11 @@ static situ_status map_all(const actor *self, const part_list *parts, array_shar
     uint64_t rows = 0;
     for (uint32_t i = 0; i < parts->count; rows += parts->items[i++].row_count) {
         shards[i] = (array_shard){.first_row = rows, .row_count = parts->items[i].row_count};
-        SITU_TRY(file_address(parts->items[i].file, i, &shards[i].address, self->error));
+        array_file *file = parts->items[i].file;
+        SITU_TRY(file_address(file, file->device, &shards[i].address, self->error));
         shards[i].address += parts->items[i].offset;
         session_lock(self->session);
-        situ_status status = remote_numbered(self, i, &shards[i].device);
+        situ_status status = remote_numbered(self, file->device, &shards[i].device);
         session_unlock(self->session);
         SITU_TRY(status);
     }
@@ -105,9 +106,26 @@ situ_status parts_make_writable(const part_list *parts, situ_error *error)
 
 situ_status parts_sync(const part_list *parts, situ_error *error)
 {
-    VECTOR_EACH (part, parts)
-        SITU_TRY(file_sync(part->file, error));
-    return SITU_OK;
+    situ_status status = SITU_OK;
+    VECTOR_EACH (part, parts) {
+        situ_error later;
+        situ_status synced = file_sync(part->file, status == SITU_OK ? error : &later);
+        status = status == SITU_OK ? synced : status;
+    }
+    return status;
+}
+
+const array_part *parts_find(const part_list *parts, uint64_t offset)
+{
+    size_t low = 0;
+    for (size_t high = parts->count - 1; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (offset < parts->items[middle].end)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return &parts->items[low];
 }
 
 static situ_status move_ranges(const array_part *part, bool is_write, const byte_range *ranges, size_t count,
@@ -117,45 +135,70 @@ static situ_status move_ranges(const array_part *part, bool is_write, const byte
                     : file_read_ranges(part->file, part->offset, ranges, count, data, error);
 }
 
-/* What a request has in one file: ranges that count from its first element, and their data end to end. */
+/* What a request has of one range in one file. */
 typedef struct {
-    byte_range *ranges;
-    size_t count;
+    const array_part *part;
+    byte_range range; /* from the part's first element */
     uint8_t *data;
 } excerpt;
 
-static void cut(const cache_request *request, uint64_t start, uint64_t end, bool copies_out, excerpt *to)
+typedef VECTOR(excerpt) excerpt_list;
+
+static bool cut(const part_list *parts, const cache_request *request, excerpt_list *out)
 {
-    uint8_t *theirs = request->data, *ours = to->data;
-    to->count = 0;
-    for (const byte_range *range = request->ranges; range < request->ranges + request->range_count;
-         theirs += range++->size_bytes) {
-        uint64_t first = range->address > start ? range->address : start;
-        uint64_t last = range->address + range->size_bytes < end ? range->address + range->size_bytes : end;
-        if (first >= last)
-            continue;
-        to->ranges[to->count++] = (byte_range){first - start, last - first};
-        if (copies_out)
-            memcpy(theirs + (first - range->address), ours, last - first);
-        else if (request->is_write)
-            memcpy(ours, theirs + (first - range->address), last - first);
-        ours += last - first;
+    uint8_t *data = request->data;
+    for (const byte_range *range = request->ranges; range < request->ranges + request->range_count; range++) {
+        for (uint64_t next = range->address, end = next + range->size_bytes; next < end;) {
+            const array_part *part = parts_find(parts, next);
+            uint64_t size_bytes = (end < part->end ? end : part->end) - next;
+            if (!vector_push(out, (excerpt){part, {next - parts_start(parts, part), size_bytes}, data}))
+                return false;
+            data += size_bytes;
+            next += size_bytes;
+        }
     }
+    return true;
 }
 
-static situ_status move_in_each(const part_list *parts, const cache_request *request, excerpt *room,
-                                situ_error *error)
+/* By file, and then in the request's order. */
+static int compare_excerpts(const void *left, const void *right)
 {
-    VECTOR_EACH (part, parts) {
-        uint64_t start = part == parts->items ? 0 : part[-1].end;
-        cut(request, start, part->end, false, room);
-        if (room->count == 0)
-            continue;
-        SITU_TRY(move_ranges(part, request->is_write, room->ranges, room->count, room->data, error));
-        if (!request->is_write)
-            cut(request, start, part->end, true, room);
+    const excerpt *one = left, *other = right;
+    if (one->part != other->part)
+        return one->part < other->part ? -1 : 1;
+    return (one->data > other->data) - (one->data < other->data);
+}
+
+/* The excerpts are of one file. `ranges` has room for them, and for their data after that. */
+static situ_status move_excerpts(const excerpt *excerpts, size_t count, bool is_write, byte_range *ranges,
+                                 situ_error *error)
+{
+    uint8_t *data = (uint8_t *)(ranges + count), *next = data;
+    for (size_t i = 0; i < count; next += ranges[i++].size_bytes) {
+        ranges[i] = excerpts[i].range;
+        if (is_write)
+            memcpy(next, excerpts[i].data, ranges[i].size_bytes);
     }
+    SITU_TRY(move_ranges(excerpts->part, is_write, ranges, count, data, error));
+    for (size_t i = 0; !is_write && i < count; data += ranges[i++].size_bytes)
+        memcpy(excerpts[i].data, data, ranges[i].size_bytes);
     return SITU_OK;
+}
+
+static situ_status move_in_each(excerpt_list *excerpts, const cache_request *request, situ_error *error)
+{
+    if (!excerpts->count)
+        return SITU_OK;
+    byte_range *room = malloc(excerpts->count * sizeof *room + request->size_bytes);
+    situ_status status = room ? SITU_OK : situ_fail_memory(error);
+    qsort(excerpts->items, excerpts->count, sizeof(excerpt), compare_excerpts);
+    for (size_t first = 0, end = 0; status == SITU_OK && first < excerpts->count; first = end) {
+        while (end < excerpts->count && excerpts->items[end].part == excerpts->items[first].part)
+            end++;
+        status = move_excerpts(excerpts->items + first, end - first, request->is_write, room, error);
+    }
+    free(room);
+    return status;
 }
 
 situ_status parts_move(const part_list *parts, const cache_request *request, situ_error *error)
@@ -163,11 +206,9 @@ situ_status parts_move(const part_list *parts, const cache_request *request, sit
     if (parts->count == 1)
         return move_ranges(parts->items, request->is_write, request->ranges, request->range_count,
                            request->data, error);
-    excerpt room = {.ranges = malloc(request->range_count * sizeof(byte_range) + request->size_bytes)};
-    if (!room.ranges)
-        return situ_fail_memory(error);
-    room.data = (uint8_t *)(room.ranges + request->range_count);
-    situ_status status = move_in_each(parts, request, &room, error);
-    free(room.ranges);
+    excerpt_list excerpts = {0};
+    situ_status status =
+        cut(parts, request, &excerpts) ? move_in_each(&excerpts, request, error) : situ_fail_memory(error);
+    vector_release(&excerpts);
     return status;
 }

@@ -1,4 +1,4 @@
-/* The files of an array: one, or a shard file for each device, whose elements follow one another. */
+/* The files of an array: one, or its shard files, whose elements follow one another. */
 #ifndef SITU_ARRAYS_PARTS_H
 #define SITU_ARRAYS_PARTS_H
 
@@ -16,6 +16,20 @@ typedef struct {
 
 typedef VECTOR(array_part) part_list;
 
+/* Of a part's elements among the array's bytes. */
+static inline uint64_t parts_start(const part_list *parts, const array_part *part)
+{
+    return part == parts->items ? 0 : part[-1].end;
+}
+
+static inline uint64_t parts_size_bytes(const part_list *parts)
+{
+    return parts->count ? parts->items[parts->count - 1].end : 0;
+}
+
+/* The part that has that byte of the array. */
+const array_part *parts_find(const part_list *parts, uint64_t offset);
+
 /* Adds a file with elements of that shape, and grows the whole shape. The list owns the file from here on. */
 situ_status parts_append(part_list *parts, array_shape *whole, array_file *file, uint64_t offset,
                          const array_shape *shape, situ_error *error);
@@ -24,10 +38,12 @@ void parts_close(part_list *parts);
 /* Whether they are the same bytes of the same files, in the same order. */
 bool parts_are_same(const part_list *one, const part_list *other);
 
-/* Has each cpu or node map its shard file. The shards have no pins. */
+/* Has each shard file mapped by its cpu or node. The shards have no pins. */
 situ_status parts_map(const actor *self, const part_list *parts, array_shard **out, size_t *count);
 
 situ_status parts_make_writable(const part_list *parts, situ_error *error);
+
+/* Tries all, and gives the first failure. */
 situ_status parts_sync(const part_list *parts, situ_error *error);
 
 /* One message for each file that the request touches. */

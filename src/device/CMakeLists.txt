@@ -1,1 +1,1 @@
-situ_module(device situ_sim llvm m ${CMAKE_DL_LIBS})
+situ_module(device situ_sim llvm PkgConfig::xxhash m ${CMAKE_DL_LIBS})

@@ -9,7 +9,7 @@
 #define SITU_DEVICE_BACKEND_H
 
 #include "device/device.h"
-#include "device/file.h"
+#include "device/folder.h"
 
 typedef situ_status device_mover(device_set *set, device_space space, uint64_t address, size_t size_bytes,
                                  const device_transfer *transfers, size_t count, situ_error *error);
@@ -35,6 +35,9 @@ typedef struct {
     situ_status (*open_file)(device_set *set, const device_file_request *request, device_file **out,
                              situ_error *error);
     void (*link)(device_set *set, double *bytes_per_second, double *round_trip_seconds); /* may be NULL */
+    /* NULL if the devices see the host's files. */
+    situ_status (*use_folder)(device_set *set, const folder_request *request, folder_result *out,
+                              situ_error *error);
 } native_operations;
 
 struct device_set {

@@ -269,8 +269,13 @@ uint64_t cpu_default_memory_bytes(void)
 situ_status device_open_cpu(const device_options *options, situ_counters *counters, device_set **out,
                             situ_error *error)
 {
-    static const native_operations operations = {
-        {load, write_bytes, read_bytes, launch, close_set}, find_symbol, run, move_ranges, open_file, NULL};
+    static const native_operations operations = {{load, write_bytes, read_bytes, launch, close_set},
+                                                 find_symbol,
+                                                 run,
+                                                 move_ranges,
+                                                 open_file,
+                                                 NULL,
+                                                 NULL};
     uint64_t memory_bytes = options->memory_bytes ? options->memory_bytes : cpu_default_memory_bytes();
     if (memory_bytes < least_memory_bytes || memory_bytes > most_memory_bytes)
         return situ_fail(error, SITU_LIMIT,

@@ -6,6 +6,7 @@
 #include "device/cpu.h"
 #include "device/dpu_kinds.h"
 #include "device/local_file.h"
+#include "device/local_folder.h"
 #include "device/node_job.h"
 #include "device/watch.h"
 
@@ -224,4 +225,23 @@ situ_status device_file_open(device_set *set, const device_file_request *request
     if (!native(set))
         return local_file_open(request, NULL, out, error);
     return native(set)->open_file(set, request, out, error);
+}
+
+static bool has_own_folders(const device_set *set)
+{
+    return native(set) && native(set)->use_folder;
+}
+
+situ_status device_use_folder(device_set *set, const folder_request *request, folder_result *out,
+                              situ_error *error)
+{
+    if (request->device != DEVICE_FILE_SHARED)
+        SITU_TRY(check_device(set, request->device, error));
+    return has_own_folders(set) ? native(set)->use_folder(set, request, out, error)
+                                : local_folder_use(request, out, error);
+}
+
+uint32_t device_folder_view_count(const device_set *set)
+{
+    return has_own_folders(set) ? set->facts.count : 1;
 }

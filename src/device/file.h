@@ -14,8 +14,10 @@
 typedef struct {
     const char *path;
     uint32_t device; /* the one that has the file, or DEVICE_FILE_SHARED */
-    bool creates;    /* a writable file of zeros; otherwise it is opened for reading */
+    bool creates;    /* a writable file of zeros, where none is; otherwise it is opened for reading */
     uint64_t size_bytes;
+    const char *target; /* of an unfinished file, the one that it is to replace; else NULL */
+    bool has_copies;    /* other nodes have a file of this shard's name too */
 } device_file_request;
 
 /* Ranges that apply in order, at `base` plus their addresses. Their data lies end to end. */
@@ -32,6 +34,16 @@ typedef struct {
     uint64_t machine, device, inode;
 } file_identity;
 
+static inline bool file_identity_equals(file_identity one, file_identity other)
+{
+    return one.machine == other.machine && one.device == other.device && one.inode == other.inode;
+}
+
+/* When its bytes, and when anything about it, last changed. */
+typedef struct {
+    int64_t written_nanos, changed_nanos;
+} file_times;
+
 typedef struct device_file device_file;
 
 typedef struct {
@@ -40,14 +52,17 @@ typedef struct {
     situ_status (*sync)(device_file *file, situ_error *error);
     /* True if the device's mapping would show each write at once. */
     bool (*is_coherent)(const device_file *file, uint32_t device);
+    /* True if the device's file is known to have the same bytes, until one is written. It may read both. */
+    bool (*has_same_bytes)(device_file *file, uint32_t device);
     situ_status (*map)(device_file *file, uint32_t device, uint64_t *address, situ_error *error);
     void (*close)(device_file *file);
 } device_file_operations;
 
 struct device_file {
     const device_file_operations *operations;
-    uint64_t size_bytes; /* when it was opened */
+    uint64_t size_bytes; /* when it was opened; no access goes past it, and none makes the file grow */
     file_identity identity;
+    file_times times;
 };
 
 situ_status device_file_open(device_set *set, const device_file_request *request, device_file **out,

@@ -16,4 +16,7 @@ typedef struct {
 situ_status local_file_open(const device_file_request *request, const file_site *site, device_file **out,
                             situ_error *error);
 
+/* A hash of all bytes of such a file. */
+situ_status local_file_digest(device_file *file, uint64_t *out, situ_error *error);
+
 #endif

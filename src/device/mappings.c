@@ -1,7 +1,6 @@
 #include "device/mappings.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <pthread.h>
 #include <search.h>
 #include <setjmp.h>
@@ -10,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* Pages stay mapped up to this much, so that loops which repeat over a small file take no faults. */
@@ -135,16 +133,6 @@ void mappings_unmap(file_mappings *mappings, file_mapping *mapping)
     mapping->start = NULL;
 }
 
-/* Within the last page a cut gives zeros and no signal, so the size is what tells. */
-static situ_status check_size(const file_mapping *mapping, situ_error *error)
-{
-    struct stat facts;
-    if (fstat(mapping->descriptor, &facts) == 0 && (uint64_t)facts.st_size < mapping->size_bytes)
-        return situ_fail(error, SITU_INVALID, "%s: the file was cut short, from %" PRIu64 " bytes to %jd",
-                         mapping->path, mapping->size_bytes, (intmax_t)facts.st_size);
-    return SITU_OK;
-}
-
 static situ_status fail_abandoned(const char *path, situ_error *error)
 {
     return situ_fail(error, SITU_UNAVAILABLE, "%s could not be read or written: its disk is full or faulty",
@@ -185,7 +173,7 @@ situ_status mappings_copy(file_mappings *mappings, uintptr_t place, void *buffer
     uint8_t *mapped = mapping->start + (place - (uintptr_t)mapping->start);
     bool completed =
         mappings_guard(copy, &(copy_job){writes ? mapped : buffer, writes ? buffer : mapped, size_bytes});
-    SITU_TRY(check_size(mapping, error));
+    SITU_TRY(mapping->check_size(mapping, error));
     return completed ? SITU_OK : fail_abandoned(mapping->path, error);
 }
 
@@ -207,7 +195,7 @@ static bool holds_too_many_pages(void)
 situ_status mappings_check(file_mappings *mappings, uintptr_t place, situ_error *error)
 {
     const file_mapping *mapping = find(mappings, place, 1);
-    return mapping ? check_size(mapping, error)
+    return mapping ? mapping->check_size(mapping, error)
                    : situ_fail(error, SITU_INVALID, "no file is mapped at that address");
 }
 

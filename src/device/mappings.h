@@ -11,12 +11,14 @@
 
 typedef struct file_mappings file_mappings;
 
-/* It belongs to its file, which fills in the first four members. */
+/* It belongs to its file, which fills in the first five members. */
 typedef struct file_mapping {
     const char *path;
     int descriptor;
     uint64_t size_bytes;
     bool writable;
+    /* Within the last page a cut gives zeros and no signal, so the size is what tells. */
+    situ_status (*check_size)(const struct file_mapping *mapping, situ_error *error);
     uint8_t *start; /* NULL until it is mapped */
     bool may_be_resident;
     LIST_ENTRY(file_mapping) resident;

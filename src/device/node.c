@@ -271,7 +271,8 @@ situ_status nodes_open(node_transport *transport, const device_options *options,
                                                  run,
                                                  move_ranges,
                                                  node_file_open,
-                                                 measure_link};
+                                                 measure_link,
+                                                 node_use_folder};
     uint32_t count = transport->ranks - 1;
     node_set *nodes = calloc(1, sizeof *nodes + count * sizeof *nodes->peers);
     if (!nodes) {

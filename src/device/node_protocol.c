@@ -38,6 +38,17 @@ static bool has_text(const node_request *request)
            memchr(text, '\0', request->payload_bytes) == text + request->payload_bytes - 1;
 }
 
+static bool has_paths(const node_request *request)
+{
+    return request->payload_bytes && ((const char *)request->payload)[request->payload_bytes - 1] == '\0';
+}
+
+const char *node_request_other_path(const node_request *request)
+{
+    size_t first_bytes = strlen(request->payload) + 1;
+    return first_bytes < request->payload_bytes ? (const char *)request->payload + first_bytes : NULL;
+}
+
 static bool ranges_add_up(const node_request *request)
 {
     uint64_t left = request->header.size_bytes;
@@ -61,9 +72,13 @@ static bool is_well_formed(const node_request *request)
     case NODE_LOAD:
         return true;
     case NODE_SYMBOL:
+        return has_text(request);
     case NODE_FILE_OPEN:
     case NODE_FILE_CREATE:
-        return has_text(request);
+        return has_paths(request);
+    case NODE_FOLDER:
+        return has_paths(request) && header->target < FOLDER_ACTION_COUNT &&
+               (header->target != FOLDER_RENAME || node_request_other_path(request));
     case NODE_WRITE:
     case NODE_POST:
         return names_space;

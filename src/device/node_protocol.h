@@ -12,11 +12,11 @@
 
 #include "base/error.h"
 #include "base/range.h"
-#include "device/file.h"
+#include "device/folder.h"
 #include "device/processor.h"
 
 /* The second number rises with each change to this file. */
-#define NODE_VERSION SITU_VERSION "-2"
+#define NODE_VERSION SITU_VERSION "-3"
 
 enum {
     NODE_PIECE_BYTES = 2 << 20, /* longer reads and writes go in pieces, which bounds the buffers */
@@ -47,11 +47,13 @@ typedef enum {
     NODE_PROBE,       /* gives size_bytes of zeros, to measure the link */
     NODE_GATHER,      /* a file or NODE_MEMORY as its target, and ranges of size_bytes in all; gives those */
     NODE_SCATTER,     /* the same, with their data as its payload */
-    NODE_FILE_OPEN,   /* a path with its zero byte; gives node_file_facts */
+    NODE_FILE_OPEN,   /* a path and maybe its target, each with its zero byte; gives node_file_facts */
     NODE_FILE_CREATE, /* the same, and size_bytes */
+    NODE_FOLDER, /* the same paths, an action as its target and a number as its address; gives its result */
     NODE_FILE_MAKE_WRITABLE, /* from here on, a file as its target */
     NODE_FILE_SYNC,
-    NODE_FILE_MAP, /* gives the address */
+    NODE_FILE_MAP,    /* gives the address */
+    NODE_FILE_DIGEST, /* gives a hash of its bytes */
     NODE_FILE_CLOSE,
     NODE_KIND_COUNT,
 } node_request_kind;
@@ -80,9 +82,10 @@ typedef struct {
 } node_call;
 
 typedef struct {
-    uint64_t number;
-    uint64_t size_bytes;
     file_identity identity;
+    file_times times;
+    uint64_t size_bytes;
+    uint64_t number;
 } node_file_facts;
 
 /* A reply is one byte of situ_status, and then the result or else the text of the error. */
@@ -91,6 +94,9 @@ enum { NODE_STATUS_BYTES = 1 };
 /* It gives the name even for a node of another version. */
 situ_status node_greeting_decode(const void *bytes, size_t size_bytes, node_greeting *out, situ_error *error);
 situ_status node_request_decode(const void *bytes, size_t size_bytes, node_request *out, situ_error *error);
+
+/* Of a request that has paths. NULL if it has only one. */
+const char *node_request_other_path(const node_request *request);
 
 /* Gives the node's own error, or else checks that a result of the expected size follows the status. */
 situ_status node_reply_decode(const void *bytes, size_t size_bytes, size_t result_bytes, const void **result,

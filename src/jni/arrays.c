@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "arrays/array.h"
+#include "arrays/ending.h"
 #include "jni/entry.h"
 
 #define NATIVE(result, name, ...) NATIVE_METHOD(result, NativeArrays, name, __VA_ARGS__)
@@ -18,14 +19,13 @@
         entry_report(env, (call), &error);                        \
     } while (0)
 
-/* The order is that of the Java enum ArrayHandle.Origin. */
-typedef enum { ORIGIN_ALLOCATED, ORIGIN_CREATED, ORIGIN_RAW, ORIGIN_OPENED } array_origin;
-
 /* Java's arrays are held still only while memory is copied, never while a device or a disk is awaited. */
 enum { COPIED_BYTES = 16 << 20 };
 
 /* As in the Java classes Page and HeldWrites. */
 enum { JAVA_PAGE_BYTES = 2048, JAVA_PAGE_WORDS = JAVA_PAGE_BYTES / sizeof(jlong), LOGGED_WRITES = 512 };
+
+_Static_assert((size_t)JAVA_PAGE_BYTES <= ARRAY_PEEK_BYTES, "a page is peeked at once");
 
 static situ_status copy_text(const actor *self, jbyteArray bytes, char **out)
 {
@@ -39,43 +39,62 @@ static situ_status copy_text(const actor *self, jbyteArray bytes, char **out)
     return SITU_OK;
 }
 
-static situ_status make_from(const actor *self, array_origin origin, element_type type, const char *path,
-                             const char *member, jlongArray shape, resident_array **out)
+static size_t copy_shape(JNIEnv *env, jlongArray shape, uint64_t dimensions[ARRAY_MAX_RANK])
 {
-    if (origin == ORIGIN_OPENED)
-        return array_open(self, type, path, member, out);
-    uint64_t dimensions[ARRAY_MAX_RANK];
-    size_t rank = (size_t)(*self->env)->GetArrayLength(self->env, shape);
-    jsize taken = rank < ARRAY_MAX_RANK ? (jsize)rank : ARRAY_MAX_RANK;
-    (*self->env)->GetLongArrayRegion(self->env, shape, 0, taken, (jlong *)dimensions);
-    if (origin == ORIGIN_ALLOCATED)
-        return array_allocate(self, type, dimensions, rank, out);
-    return (origin == ORIGIN_CREATED ? array_create : array_open_raw)(self, type, path, dimensions, rank,
-                                                                      out);
+    jsize rank = (*env)->GetArrayLength(env, shape);
+    (*env)->GetLongArrayRegion(env, shape, 0, rank < ARRAY_MAX_RANK ? rank : ARRAY_MAX_RANK,
+                               (jlong *)dimensions);
+    return (size_t)rank;
+}
+
+static bool report_unless_retried(JNIEnv *env, situ_status status, situ_error *error, bool may_retry)
+{
+    if (!may_retry || status != SITU_LIMIT)
+        entry_report(env, status, error);
+    return status == SITU_OK;
 }
 
 NATIVE(jlong, make, jlong session, jint origin, jint type, jbyteArray path, jbyteArray member,
-       jlongArray shape)
+       jlongArray shape, jlong offset_bytes, jboolean may_retry)
 {
     situ_error error;
     const actor self = {entry_pointer(session), env, &error};
     resident_array *array = NULL;
     char *path_text = NULL, *member_text = NULL;
+    uint64_t dimensions[ARRAY_MAX_RANK];
+    size_t rank = copy_shape(env, shape, dimensions);
     situ_status status = copy_text(&self, path, &path_text);
     if (status == SITU_OK)
         status = copy_text(&self, member, &member_text);
     if (status == SITU_OK)
-        status =
-            make_from(&self, (array_origin)origin, (element_type)type, path_text, member_text, shape, &array);
+        status = array_make(&self, (element_type)type, (array_origin)origin,
+                            &(array_source){path_text, member_text, dimensions, rank, (uint64_t)offset_bytes},
+                            &array);
     free(path_text);
     free(member_text);
-    entry_report(env, status, &error);
+    report_unless_retried(env, status, &error, may_retry);
     return (jlong)(intptr_t)array;
 }
 
 static resident_array *array_at(jlong pointer)
 {
     return entry_pointer(pointer);
+}
+
+NATIVE(jboolean, load, jlong session, jlong array, jboolean may_retry)
+{
+    situ_error error;
+    const actor self = {entry_pointer(session), env, &error};
+    return report_unless_retried(env, array_load(&self, array_at(array)), &error, may_retry);
+}
+
+static jlongArray new_longs(JNIEnv *env, const void *values, size_t size_bytes)
+{
+    jsize count = (jsize)(size_bytes / sizeof(jlong));
+    jlongArray longs = (*env)->NewLongArray(env, count);
+    if (longs && count)
+        (*env)->SetLongArrayRegion(env, longs, 0, count, values);
+    return longs;
 }
 
 NATIVE(jbyteArray, name, jlong array)
@@ -90,10 +109,13 @@ NATIVE(jbyteArray, name, jlong array)
 NATIVE(jlongArray, shape, jlong array)
 {
     const array_shape *shape = &array_at(array)->shape;
-    jlongArray dimensions = (*env)->NewLongArray(env, (jsize)shape->rank);
-    if (dimensions)
-        (*env)->SetLongArrayRegion(env, dimensions, 0, (jsize)shape->rank, (const jlong *)shape->dimensions);
-    return dimensions;
+    return new_longs(env, shape->dimensions, shape->rank * sizeof *shape->dimensions);
+}
+
+NATIVE(jlongArray, extents, jlong array)
+{
+    const extent_list *extents = &array_at(array)->extents;
+    return new_longs(env, extents->items, extents->count * sizeof *extents->items);
 }
 
 NATIVE(jboolean, isSame, jlong one, jlong other)
@@ -237,6 +259,21 @@ NATIVE(void, lend, jlong session, jlong array, jboolean writes)
     AS_ACTOR(session, array_lend(&self, array_at(array), writes));
 }
 
+NATIVE(void, expectWrites, jlong session, jlong array)
+{
+    AS_ACTOR(session, array_expect_writes(&self, array_at(array)));
+}
+
+NATIVE(void, share, jlong session, jlong array, jlong other)
+{
+    AS_ACTOR(session, array_share(&self, array_at(array), array_at(other)));
+}
+
+NATIVE(void, unshare, jlong session, jlong array)
+{
+    AS_ACTOR(session, array_unshare(&self, array_at(array)));
+}
+
 NATIVE(void, close, jlong session, jlong array)
 {
     AS_ACTOR(session, array_close(&self, array_at(array)));
@@ -246,4 +283,43 @@ NATIVE(void, countHits, jlong session, jlong hits)
 {
     (void)env;
     counter_add(&((situ_session *)entry_pointer(session))->counters, COUNTER_CACHE_HITS, (uint64_t)hits);
+}
+
+NATIVE(jlong, draft, jlong array)
+{
+    (void)env;
+    return (jlong)(intptr_t)array_at(array)->draft;
+}
+
+NATIVE(void, finishDraft, jlong unfinished)
+{
+    situ_error error;
+    entry_report(env, draft_finish(entry_pointer(unfinished), &error), &error);
+}
+
+NATIVE(void, leaveDraft, jlong unfinished)
+{
+    (void)env;
+    draft_leave(entry_pointer(unfinished));
+}
+
+NATIVE(void, discardDraft, jlong unfinished)
+{
+    (void)env;
+    draft_discard(entry_pointer(unfinished));
+}
+
+NATIVE(void, finishDraftAt, jbyteArray path)
+{
+    situ_error error;
+    char *text = NULL;
+    situ_status status = copy_text(&(actor){NULL, env, &error}, path, &text);
+    entry_report(env, text ? drafts_finish_at(text, &error) : status, &error);
+    free(text);
+}
+
+NATIVE(void, noteExit, jint event)
+{
+    (void)env;
+    ending_note((ending_event)event);
 }

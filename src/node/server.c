@@ -9,6 +9,7 @@
 #include "base/vector.h"
 #include "base/workers.h"
 #include "device/cpu.h"
+#include "device/local_file.h"
 
 enum { HOST_RANK = 0, REQUEST_BYTES = sizeof(node_header) + NODE_PAYLOAD_BYTES };
 
@@ -25,7 +26,8 @@ typedef struct {
     node_state *node;
     node_channel channel;
     VECTOR(device_file *) files; /* NULL where a number is free */
-    situ_error error;            /* it stays from a failure to the next reply */
+    VECTOR(uint32_t) free_numbers;
+    situ_error error; /* it stays from a failure to the next reply */
     size_t result_bytes;
     uint8_t reply[NODE_STATUS_BYTES + NODE_PIECE_BYTES];
     _Alignas(byte_range) uint8_t request[REQUEST_BYTES]; /* only the pages that were used cost memory */
@@ -88,18 +90,33 @@ static situ_status run(node_server *self, const node_request *request)
     return status;
 }
 
+/* Room is made now for the number's return, so that closing cannot fail. */
 static situ_status open_file(node_server *self, const node_request *request)
 {
-    size_t number = 0;
-    while (number < self->files.count && self->files.items[number])
-        number++;
-    if (number == self->files.count && !vector_push(&self->files, NULL))
+    if (!vector_reserve(&self->files, self->files.count + 1) ||
+        !vector_reserve(&self->free_numbers, self->files.count + 1))
         return situ_fail(&self->error, SITU_NO_MEMORY, "out of memory");
-    device_file_request wanted = {request->payload, only_device, request->header.kind == NODE_FILE_CREATE,
-                                  request->header.size_bytes};
-    SITU_TRY(device_file_open(self->node->cpu, &wanted, &self->files.items[number], &self->error));
-    const device_file *file = self->files.items[number];
-    return give(self, &(node_file_facts){number, file->size_bytes, file->identity}, sizeof(node_file_facts));
+    device_file_request wanted = {.path = request->payload,
+                                  .device = only_device,
+                                  .creates = request->header.kind == NODE_FILE_CREATE,
+                                  .size_bytes = request->header.size_bytes,
+                                  .target = node_request_other_path(request)};
+    device_file *file;
+    SITU_TRY(device_file_open(self->node->cpu, &wanted, &file, &self->error));
+    size_t number =
+        self->free_numbers.count ? self->free_numbers.items[--self->free_numbers.count] : self->files.count++;
+    self->files.items[number] = file;
+    return give(self, &(node_file_facts){file->identity, file->times, file->size_bytes, number},
+                sizeof(node_file_facts));
+}
+
+static situ_status use_folder(node_server *self, const node_request *request)
+{
+    folder_request wanted = {request->header.target, only_device, request->payload,
+                             node_request_other_path(request), request->header.address};
+    folder_result result;
+    SITU_TRY(device_use_folder(self->node->cpu, &wanted, &result, &self->error));
+    return give(self, &result, folder_result_bytes(wanted.action));
 }
 
 static range_transfer transfer_of(node_server *self, const node_request *request)
@@ -125,7 +142,7 @@ static situ_status use_file(node_server *self, const node_request *request)
     device_file *file = header->target < self->files.count ? self->files.items[header->target] : NULL;
     if (!file)
         return situ_fail(&self->error, SITU_INVALID, "there is no open file %" PRIu32, header->target);
-    uint64_t address;
+    uint64_t address, digest;
     range_transfer transfer;
     switch (header->kind) {
     case NODE_FILE_MAKE_WRITABLE:
@@ -139,8 +156,12 @@ static situ_status use_file(node_server *self, const node_request *request)
     case NODE_FILE_MAP:
         SITU_TRY(file->operations->map(file, only_device, &address, &self->error));
         return give(self, &address, sizeof address);
+    case NODE_FILE_DIGEST:
+        SITU_TRY(local_file_digest(file, &digest, &self->error));
+        return give(self, &digest, sizeof digest);
     default:
         file->operations->close(file);
+        self->free_numbers.items[self->free_numbers.count++] = header->target;
         self->files.items[header->target] = NULL;
         return SITU_OK;
     }
@@ -180,6 +201,8 @@ static situ_status perform(node_server *self, const node_request *request)
     case NODE_FILE_OPEN:
     case NODE_FILE_CREATE:
         return open_file(self, request);
+    case NODE_FOLDER:
+        return use_folder(self, request);
     default:
         return use_file(self, request);
     }
@@ -214,6 +237,7 @@ static void *serve(void *argument)
         if (*file)
             (*file)->operations->close(*file);
     vector_release(&self->files);
+    vector_release(&self->free_numbers);
     return NULL;
 }
 

@@ -31,7 +31,8 @@ static bool decode(const uint8_t *message, size_t size_bytes)
     bool is_request = node_request_decode(copy, size_bytes, &request, &error) == SITU_OK;
     free(copy);
     uint16_t kind = is_request ? request.header.kind : NODE_KIND_COUNT;
-    return kind != NODE_LOAD && kind != NODE_RUN && kind != NODE_FILE_OPEN && kind != NODE_FILE_CREATE;
+    return kind != NODE_LOAD && kind != NODE_RUN && kind != NODE_FILE_OPEN && kind != NODE_FILE_CREATE &&
+           kind != NODE_FOLDER;
 }
 
 static size_t compose(void *bytes, node_header header, const void *payload, size_t payload_bytes)

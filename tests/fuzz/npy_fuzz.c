@@ -38,7 +38,8 @@ static void read_archive(const uint8_t *bytes, size_t size_bytes)
     situ_error error;
     if ((!devices &&
          device_set_open(&(device_options){.count = 1}, &counters, &devices, &error) != SITU_OK) ||
-        file_open(devices, FILE_SHARED, scratch.path, &file, &error) != SITU_OK)
+        file_open(devices, scratch.path, &(device_file_request){.path = scratch.path, .device = FILE_SHARED},
+                  &file, &error) != SITU_OK)
         abort();
     const char *const names[] = {NULL, "second"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {

@@ -45,8 +45,10 @@ static int tear_down(void **state)
 static device_file *create_file(node_rig *rig, uint64_t size_bytes)
 {
     device_file *file;
-    assert_ok(device_file_open(rig->set, &(device_file_request){path, DEVICE_FILE_SHARED, true, size_bytes},
-                               &file, &rig->error),
+    unlink(path);
+    assert_ok(device_file_open(
+                  rig->set, &(device_file_request){path, DEVICE_FILE_SHARED, true, size_bytes, NULL, false},
+                  &file, &rig->error),
               rig->error);
     return file;
 }

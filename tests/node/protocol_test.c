@@ -64,9 +64,11 @@ static void use_every_request(node_rig *rig, const char *path)
     device_transfer transfers[] = {{0, words}, {2, words + 2}};
     byte_range ranges[] = {{1, 3}, {9, 5}};
     situ_error *error = &rig->error;
-    assert_ok(
-        device_file_open(rig->set, &(device_file_request){path, DEVICE_FILE_SHARED, true, 99}, &file, error),
-        *error);
+    unlink(path);
+    assert_ok(device_file_open(rig->set,
+                               &(device_file_request){path, DEVICE_FILE_SHARED, true, 99, NULL, false}, &file,
+                               error),
+              *error);
     assert_true(file->operations->is_coherent(file, 2));
     assert_false(file->operations->is_coherent(file, 1));
     assert_ok(file->operations->move(file, &(range_transfer){true, 0, ranges, 2, words}, error), *error);

@@ -1,6 +1,7 @@
 package situ;
 
 import java.nio.file.Path;
+import situ.internal.ArraySource;
 import situ.internal.ElementType;
 import situ.internal.ResidentArray;
 
@@ -9,13 +10,13 @@ import situ.internal.ResidentArray;
  * through a cache. Any thread may use it.
  */
 public final class IntArray extends ResidentArray {
-    private IntArray(Source source) {
+    private IntArray(ArraySource source) {
         super(ElementType.INT, source);
     }
 
     /** An array of zeros, spread over the devices by its first dimension. */
     public static IntArray allocate(int... shape) {
-        return new IntArray(Source.allocated(shape));
+        return new IntArray(ArraySource.allocated(shape));
     }
 
     /** An array of one dimension with these values. */
@@ -32,17 +33,24 @@ public final class IntArray extends ResidentArray {
 
     /** A member of a .npz file that is not compressed. It is read-only. */
     public static IntArray open(Path npz, String member) {
-        return new IntArray(Source.opened(npz, member));
+        return new IntArray(ArraySource.opened(npz, member));
     }
 
-    /** A file of little-endian elements in row-major order. With no shape, it is one dimension. */
+    /**
+     * A file of nothing but little-endian elements in row-major order. With no shape, it is one dimension.
+     */
     public static IntArray openRaw(Path file, int... shape) {
-        return new IntArray(Source.raw(file, shape));
+        return new IntArray(ArraySource.raw(file, shape));
     }
 
-    /** A new .npy file of zeros, which replaces any file of that name. */
+    /** The same from an offset in a file, which may go on after them. With no shape, all that follow. */
+    public static IntArray openRawAt(Path file, long offsetBytes, int... shape) {
+        return new IntArray(ArraySource.rawAt(file, offsetBytes, shape));
+    }
+
+    /** A new .npy file of zeros. It replaces any file of that name when it is closed, or at a normal exit. */
     public static IntArray create(Path npy, int... shape) {
-        return new IntArray(Source.created(npy, shape));
+        return new IntArray(ArraySource.created(npy, shape));
     }
 
     @Override

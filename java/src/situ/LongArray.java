@@ -1,6 +1,7 @@
 package situ;
 
 import java.nio.file.Path;
+import situ.internal.ArraySource;
 import situ.internal.ElementType;
 import situ.internal.ResidentArray;
 
@@ -9,13 +10,13 @@ import situ.internal.ResidentArray;
  * through a cache. Any thread may use it.
  */
 public final class LongArray extends ResidentArray {
-    private LongArray(Source source) {
+    private LongArray(ArraySource source) {
         super(ElementType.LONG, source);
     }
 
     /** An array of zeros, spread over the devices by its first dimension. */
     public static LongArray allocate(int... shape) {
-        return new LongArray(Source.allocated(shape));
+        return new LongArray(ArraySource.allocated(shape));
     }
 
     /** An array of one dimension with these values. */
@@ -32,17 +33,24 @@ public final class LongArray extends ResidentArray {
 
     /** A member of a .npz file that is not compressed. It is read-only. */
     public static LongArray open(Path npz, String member) {
-        return new LongArray(Source.opened(npz, member));
+        return new LongArray(ArraySource.opened(npz, member));
     }
 
-    /** A file of little-endian elements in row-major order. With no shape, it is one dimension. */
+    /**
+     * A file of nothing but little-endian elements in row-major order. With no shape, it is one dimension.
+     */
     public static LongArray openRaw(Path file, int... shape) {
-        return new LongArray(Source.raw(file, shape));
+        return new LongArray(ArraySource.raw(file, shape));
     }
 
-    /** A new .npy file of zeros, which replaces any file of that name. */
+    /** The same from an offset in a file, which may go on after them. With no shape, all that follow. */
+    public static LongArray openRawAt(Path file, long offsetBytes, int... shape) {
+        return new LongArray(ArraySource.rawAt(file, offsetBytes, shape));
+    }
+
+    /** A new .npy file of zeros. It replaces any file of that name when it is closed, or at a normal exit. */
     public static LongArray create(Path npy, int... shape) {
-        return new LongArray(Source.created(npy, shape));
+        return new LongArray(ArraySource.created(npy, shape));
     }
 
     @Override

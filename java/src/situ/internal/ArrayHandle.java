@@ -1,25 +1,17 @@
 package situ.internal;
 
-import java.lang.ref.WeakReference;
+import java.nio.LongBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.locks.ReentrantLock;
 import situ.SituException;
 
 /**
- * An array of the library, with the lock that keeps all threads but one off it, and its pages. Java arrays
- * that open the same elements of a file share one, so that neither is stale.
+ * An array of the library, with its pages. The lock of its group keeps all threads but one off it. Java
+ * arrays that open the same elements of a file share one, and so keep their speed.
  */
-final class ArrayHandle implements Comparable<ArrayHandle> {
-    /** In the order of src/jni/arrays.c. */
-    enum Origin { ALLOCATED, CREATED, RAW, OPENED }
-
-    private final ReentrantLock lock = new ReentrantLock();
+final class ArrayHandle {
     private final long session = Session.id();
-    private final List<WeakReference<ResidentArray>> users = new CopyOnWriteArrayList<>();
-    private final long serial;
-    private final boolean hasFile;
+    private final List<Object> elements;
     private final String name;
     private final long[] shape;
     private final long length;
@@ -34,16 +26,22 @@ final class ArrayHandle implements Comparable<ArrayHandle> {
     /** 0 once it is closed. */
     private volatile long pointer;
 
-    /** Set when the JVM shuts down, after which nothing else would complete a write. */
-    private boolean writesThrough;
+    /** It changes only under the locks of the old group and the new. */
+    private volatile ArrayGroup group = new ArrayGroup(this);
 
-    ArrayHandle(long pointer, ResidentArray user, ElementType type, boolean hasFile, long serial) {
-        users.add(new WeakReference<>(user));
-        this.hasFile = hasFile;
+    private int userCount = 1;
+    private boolean isUnfenced;
+
+    /** Why held writes had to be given up, if they were. */
+    private SituException loss;
+
+    ArrayHandle(long pointer, ElementType type, boolean hasFile) {
         this.pointer = pointer;
-        this.serial = serial;
         name = new String(NativeArrays.name(pointer), StandardCharsets.UTF_8);
         shape = NativeArrays.shape(pointer);
+        elements = hasFile
+                ? List.of(type, LongBuffer.wrap(shape), LongBuffer.wrap(NativeArrays.extents(pointer)))
+                : null;
         isFortranOrder = NativeArrays.isFortranOrder(pointer);
         long product = 1;
         for (long dimension : shape) {
@@ -57,37 +55,71 @@ final class ArrayHandle implements Comparable<ArrayHandle> {
         held = new HeldWrites(pages, elementBytes);
     }
 
-    /** Threads that take several locks take them in this order. */
-    @Override
-    public int compareTo(ArrayHandle other) {
-        return Long.compare(serial, other.serial);
-    }
-
     boolean hasFile() {
-        return hasFile;
+        return elements != null;
     }
 
-    boolean isDropped() {
-        for (WeakReference<ResidentArray> user : users) {
-            if (!user.refersTo(null)) {
-                return false;
-            }
-        }
-        return true;
+    /** Of an array with a file: equal for two that are the same. */
+    List<Object> elements() {
+        return elements;
     }
 
-    /** If it is the same array, opened again, it takes the old one's place: the file may have changed. */
-    boolean adopt(long opened, ResidentArray user) {
+    ArrayGroup group() {
+        return group;
+    }
+
+    void moveTo(ArrayGroup other) {
+        group = other;
+    }
+
+    /** As {@link NativeArrays#load}. Another array of its group may have been written since it joined. */
+    boolean load(boolean mayRetry) {
         lock();
         try {
-            long old = pointer;
-            if (old == 0 || !NativeArrays.isSame(old, opened)) {
+            if (group.sharesCache()) {
+                complete(false);
+            }
+            return NativeArrays.load(session, pointer, mayRetry);
+        } finally {
+            unlock();
+        }
+    }
+
+    /**
+     * Counts one more user if the other is the same array, opened again, and no write to this one has
+     * failed.
+     */
+    boolean reserveFor(ArrayHandle opened) {
+        lock();
+        try {
+            if (pointer == 0 || !NativeArrays.isSame(pointer, opened.pointer)) {
                 return false;
             }
-            users.add(new WeakReference<>(user));
-            pointer = opened;
-            held.discard();
-            pages.forget(0, length);
+            complete(true);
+            userCount++;
+            return true;
+        } catch (SituException failure) {
+            return false; // Its next write or its close throws it again.
+        } finally {
+            unlock();
+        }
+    }
+
+    /** Takes the other's array of the library in place of its own, since the file may have changed. */
+    boolean adopt(ArrayHandle opened, boolean mayRetry) {
+        lock();
+        try {
+            complete(true);
+            if (!NativeArrays.load(session, opened.pointer, mayRetry)) {
+                return false;
+            }
+            if (group.sharesCache()) {
+                NativeArrays.share(session, opened.pointer, pointer);
+            }
+            long old = pointer;
+            pointer = opened.pointer;
+            opened.pointer = 0;
+            forgetPages();
             NativeArrays.close(session, old);
             return true;
         } finally {
@@ -96,15 +128,45 @@ final class ArrayHandle implements Comparable<ArrayHandle> {
     }
 
     /** The last user closes it. */
-    void leave(ResidentArray user) {
+    void leave() {
         ifOpen(() -> {
-            users.removeIf(known -> known.refersTo(user));
-            if (isDropped()) {
+            if (--userCount == 0) {
                 close();
             } else {
                 complete(true);
             }
         });
+    }
+
+    /**
+     * Its writes are complete, unless they have failed. Those would be sent from pages that are about to go.
+     */
+    void shareCacheWith(ArrayHandle other) {
+        ifOpen(() -> {
+            try {
+                held.sendAll(pointer);
+            } catch (SituException failure) {
+                held.discard();
+                loss = failure;
+            }
+            forgetPages();
+            NativeArrays.share(session, pointer, other.pointer);
+        });
+    }
+
+    /** The caller holds the lock. */
+    boolean tryUnshare() {
+        try {
+            NativeArrays.unshare(session, pointer);
+            return true;
+        } catch (SituException failure) {
+            return false; // If it lost writes, its next write or its close throws it again.
+        }
+    }
+
+    /** The caller holds the lock, and no write is held. */
+    void forgetPages() {
+        pages.forget(0, length);
     }
 
     IllegalStateException closed() {
@@ -144,21 +206,27 @@ final class ArrayHandle implements Comparable<ArrayHandle> {
         return pointer;
     }
 
-    void lock() {
-        lock.lock();
+    private void lock() {
+        ArrayGroup locked = group;
+        locked.lock().lock();
+        while (locked != group) {
+            locked.lock().unlock();
+            locked = group;
+            locked.lock().lock();
+        }
         boolean isReady = false;
         try {
             soleWriter.dismissIfOther();
             isReady = true;
         } finally {
             if (!isReady) {
-                lock.unlock();
+                unlock();
             }
         }
     }
 
-    void unlock() {
-        lock.unlock();
+    private void unlock() {
+        group.lock().unlock();
     }
 
     private long openPointer() {
@@ -178,9 +246,9 @@ final class ArrayHandle implements Comparable<ArrayHandle> {
             }
             held.sendFor(array, position);
             long bits = NativeArrays.get(session, array, position);
-            long[] page = pages.missed(array, position);
+            long[] page = group.allowsPage(this) ? pages.missed(array, position) : null;
             if (page != null) {
-                held.install(array, Page.slot(position, elementBytes), page);
+                held.install(array, pages.slot(position), page);
             }
             return bits;
         } finally {
@@ -211,12 +279,11 @@ final class ArrayHandle implements Comparable<ArrayHandle> {
     }
 
     private void setInLibrary(long position, long bits) {
-        NativeArrays.set(session, upToDate(), position, bits);
+        NativeArrays.set(session, forWriting(), position, bits);
         if (Page.holds(pages.at(position), position, elementBytes)) {
             Page.update(pages.at(position), position, bits, elementBytes);
         }
-        wrote();
-        if (isCached && !writesThrough) {
+        if (isCached && group.size() == 1 && !group.sharesCache()) {
             held.accept();
             soleWriter.claim();
         }
@@ -229,8 +296,35 @@ final class ArrayHandle implements Comparable<ArrayHandle> {
         return array;
     }
 
+    /** The same, for a caller that is about to write it. */
+    private long forWriting() {
+        long array = upToDate();
+        group.expectWrite();
+        throwIfLost();
+        if (!isUnfenced) {
+            Unfenced.add(this);
+            isUnfenced = true;
+        }
+        return array;
+    }
+
+    private void throwIfLost() {
+        if (loss != null) {
+            throw new SituException(loss.getMessage(), loss);
+        }
+    }
+
     private void complete(boolean durably) {
+        throwIfLost();
         NativeArrays.fence(session, upToDate(), durably);
+        noteFenced();
+    }
+
+    private void noteFenced() {
+        if (isUnfenced) {
+            Unfenced.remove(this);
+            isUnfenced = false;
+        }
     }
 
     void read(long first, Object values, boolean rowMajor) {
@@ -245,10 +339,9 @@ final class ArrayHandle implements Comparable<ArrayHandle> {
     void write(long first, Object values, int count) {
         lock();
         try {
-            long array = upToDate();
+            long array = forWriting();
             pages.forget(first, count);
             NativeArrays.write(session, array, first, values);
-            wrote();
         } finally {
             unlock();
         }
@@ -256,29 +349,25 @@ final class ArrayHandle implements Comparable<ArrayHandle> {
 
     /** The caller holds the lock. */
     void lend(boolean writes) {
-        long array = upToDate();
+        soleWriter.dismissIfOther();
+        long array = writes ? forWriting() : upToDate();
         if (writes) {
-            pages.forget(0, length);
+            forgetPages();
         }
         NativeArrays.lend(session, array, writes);
     }
 
-    /** Follows each write. The caller holds the lock. */
-    void wrote() {
-        if (writesThrough) {
-            complete(true);
-        }
+    /** Follows the lending of all arrays of a loop that may write this one. */
+    void expectWrites() {
+        NativeArrays.expectWrites(session, pointer);
     }
 
     void fence() {
         ifOpen(() -> complete(false));
     }
 
-    void syncFromNowOn() {
-        ifOpen(() -> {
-            writesThrough = true;
-            wrote();
-        });
+    void sync() {
+        ifOpen(() -> complete(true));
     }
 
     /** The held writes are sent too, or their traffic would be counted with whatever comes next. */
@@ -293,21 +382,25 @@ final class ArrayHandle implements Comparable<ArrayHandle> {
         });
     }
 
-    void close() {
-        ifOpen(() -> {
-            long array = pointer;
-            try {
-                if (hasFile) {
-                    held.sendAll(array);
-                }
-            } finally {
-                pointer = 0;
-                held.discard();
-                pages.forget(0, length);
-                NativeArrays.countHits(session, pages.takeHits());
-                NativeArrays.close(session, array);
+    private void close() {
+        long array = pointer;
+        try {
+            if (hasFile()) {
+                throwIfLost();
+                held.sendAll(array);
             }
-        });
+        } finally {
+            pointer = 0;
+            held.discard();
+            forgetPages();
+            noteFenced();
+            NativeArrays.countHits(session, pages.takeHits());
+            try {
+                NativeArrays.close(session, array);
+            } finally {
+                group.remove(this);
+            }
+        }
     }
 
     private void ifOpen(Runnable action) {

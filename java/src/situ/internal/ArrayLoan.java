@@ -6,16 +6,11 @@ import java.lang.ref.Reference;
 public final class ArrayLoan implements AutoCloseable {
     private final ResidentArray[] arrays;
     private final ArrayLocks locks;
-    private boolean[] written;
 
     /** Takes the arrays' locks. An array may be named twice. */
     public ArrayLoan(ResidentArray[] arrays) {
         this.arrays = arrays;
-        ArrayHandle[] handles = new ArrayHandle[arrays.length];
-        for (int i = 0; i < arrays.length; i++) {
-            handles[i] = arrays[i].handle();
-        }
-        locks = new ArrayLocks(handles);
+        locks = ArrayLocks.of(arrays);
     }
 
     /** Each array's resident_array; 0 for one that is closed. */
@@ -32,20 +27,16 @@ public final class ArrayLoan implements AutoCloseable {
         for (int i = 0; i < arrays.length; i++) {
             arrays[i].handle().lend(mayBeWritten[i]);
         }
-        written = mayBeWritten;
+        for (int i = 0; i < arrays.length; i++) {
+            if (mayBeWritten[i]) {
+                arrays[i].handle().expectWrites();
+            }
+        }
     }
 
     @Override
     public void close() {
-        try {
-            for (int i = 0; written != null && i < arrays.length; i++) {
-                if (written[i]) {
-                    arrays[i].handle().wrote();
-                }
-            }
-        } finally {
-            locks.close();
-            Reference.reachabilityFence(arrays);
-        }
+        locks.close();
+        Reference.reachabilityFence(arrays);
     }
 }

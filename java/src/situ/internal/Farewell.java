@@ -14,15 +14,15 @@ final class Farewell {
     static boolean run(Runnable work) {
         Thread worker = new Thread(work, "situ-farewell");
         worker.start();
-        try {
-            for (int polls = 0; polls < POLLS_AFTER_SIGNAL; polls += wasSignalled() ? 1 : 0) {
+        for (int polls = 0; polls < POLLS_AFTER_SIGNAL; polls += wasSignalled() ? 1 : 0) {
+            try {
                 worker.join(POLL_MILLIS);
-                if (!worker.isAlive()) {
-                    return true;
-                }
+            } catch (InterruptedException interruption) {
+                // This is the thread that called exit, and the interruption was meant for its own work.
             }
-        } catch (InterruptedException interruption) {
-            Thread.currentThread().interrupt();
+            if (!worker.isAlive()) {
+                return true;
+            }
         }
         return false;
     }

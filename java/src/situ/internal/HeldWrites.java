@@ -44,7 +44,7 @@ final class HeldWrites {
     void accept() {
         if (log == null) {
             streaks = new long[pages.slotsInUse()];
-            log = new long[LOG_WORDS];
+            log = new long[2 * (int) Math.min(LOG_WORDS / 2, Math.max(STREAK, pages.length()))];
         }
         isAccepting = true;
     }
@@ -52,11 +52,11 @@ final class HeldWrites {
     /** Logs a write, unless the log is full or the write belongs in a page. */
     boolean tryLog(long position, long bits) {
         long[] page = pages.at(position);
-        if (!isAccepting || logged == LOG_WORDS || Page.holds(page, position, bytes)
+        if (!isAccepting || logged == log.length || Page.holds(page, position, bytes)
                 || Page.isOpen(page, position, bytes) || runBefore(position) >= 0) {
             return false;
         }
-        int slot = Page.slot(position, bytes);
+        int slot = pages.slot(position);
         long start = Page.number(position, bytes) * STREAK;
         long streak = (streaks[slot] & -STREAK) == start ? streaks[slot] + 1 : start;
         if (streak == start + STREAK) {
@@ -70,7 +70,7 @@ final class HeldWrites {
     }
 
     void add(long array, long position, long bits) {
-        if (logged == LOG_WORDS) {
+        if (logged == log.length) {
             sendLog(array);
         }
         if (tryLog(position, bits)) {
@@ -86,7 +86,7 @@ final class HeldWrites {
     void sendFor(long array, long position) {
         sendLog(array);
         if (!isAccepting || Page.isOpen(pages.at(position), position, bytes)) {
-            sendPage(array, Page.slot(position, bytes));
+            sendPage(array, pages.slot(position));
         }
     }
 
@@ -113,9 +113,9 @@ final class HeldWrites {
     private void open(long array, long position) {
         long before = runBefore(position);
         if (before >= 0 && Page.isBlank(pages.at(before))) {
-            sendPage(array, Page.slot(before, bytes));
+            sendPage(array, pages.slot(before));
         }
-        int slot = Page.slot(position, bytes);
+        int slot = pages.slot(position);
         sendPage(array, slot);
         long[] page = Page.forWriting(pages.at(position), position, bytes);
         unsentSlots.set(slot);

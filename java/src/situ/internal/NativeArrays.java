@@ -2,17 +2,28 @@ package situ.internal;
 
 /**
  * The library's resident arrays (src/arrays/array.h). One thread uses an array at a time. A position counts
- * elements as they are stored, and the caller checks it. Texts are UTF-8.
+ * elements as they are stored, and the caller checks it. A path is the system's bytes, and other texts are
+ * UTF-8.
  */
 final class NativeArrays {
+    /** As in src/arrays/ending.h. */
+    enum ExitEvent { COMPLETED, LOSS }
+
     private NativeArrays() {}
 
-    /** Origin and type are ordinals. Whatever the origin does not need is null. */
-    static native long make(long session, int origin, int type, byte[] path, byte[] member, long[] shape);
+    /** Origin and type are ordinals. If it may be tried again, a lack of room gives 0 and no exception. */
+    static native long make(long session, int origin, int type, byte[] path, byte[] member, long[] shape,
+            long offsetBytes, boolean mayRetry);
+
+    /** An array with a file needs this before any use. It gives false where the last gives 0. */
+    static native boolean load(long session, long array, boolean mayRetry);
 
     static native byte[] name(long array);
 
     static native long[] shape(long array);
+
+    /** The words of src/arrays/extents.h. */
+    static native long[] extents(long array);
 
     static native boolean isSame(long one, long other);
 
@@ -47,8 +58,27 @@ final class NativeArrays {
 
     static native void lend(long session, long array, boolean writes);
 
+    static native void expectWrites(long session, long array);
+
+    static native void share(long session, long array, long other);
+
+    static native void unshare(long session, long array);
+
     /** The array is gone even if this throws. */
     static native void close(long session, long array);
 
     static native void countHits(long session, long hits);
+
+    /** 0 unless the array was created. One of the next three ends it. */
+    static native long draft(long array);
+
+    static native void finishDraft(long draft);
+
+    static native void leaveDraft(long draft);
+
+    static native void discardDraft(long draft);
+
+    static native void finishDraftAt(byte[] path);
+
+    static native void noteExit(int event);
 }

@@ -1,150 +1,185 @@
 package situ.internal;
 
-import java.nio.charset.StandardCharsets;
-import java.nio.file.FileSystems;
-import java.nio.file.Path;
+import java.lang.ref.ReferenceQueue;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import situ.SituException;
-import situ.internal.ArrayHandle.Origin;
+import situ.internal.NativeArrays.ExitEvent;
 
 /** The resident arrays that are open. One that the program has dropped is closed when another is made. */
 public final class OpenArrays {
-    private static final Set<ArrayHandle> OPEN = ConcurrentHashMap.newKeySet();
-    private static final AtomicLong SERIALS = new AtomicLong();
+    private static final Set<ArrayUse> USES = ConcurrentHashMap.newKeySet();
+    private static final ReferenceQueue<ResidentArray> DROPPED = new ReferenceQueue<>();
 
-    /** Two threads that open one file at once must find each other's array. */
-    private static final Object ADOPTION = new Object();
+    /** Its lock makes threads that open one file at once find each other's arrays. */
+    private static final Overlaps OVERLAPS = new Overlaps();
 
-    private static volatile boolean exiting;
+    /** The latest array with those elements. */
+    private static final Map<List<Object>, ArrayHandle> BY_ELEMENTS = new ConcurrentHashMap<>();
 
     private OpenArrays() {}
 
-    /** Completes the pending writes of all. */
+    /** Completes the pending writes of all, and then throws the first failure. */
     public static void fence() {
-        for (ArrayHandle handle : OPEN) {
-            handle.fence();
+        SituException first = null;
+        for (ArrayHandle handle : Unfenced.all()) {
+            try {
+                handle.fence();
+            } catch (SituException failure) {
+                first = first == null ? failure : first;
+            }
+        }
+        if (first != null) {
+            throw first;
         }
     }
 
     /** Brings the hits and writes that have not reached the library into its counters. */
     public static void updateCounters() {
-        for (ArrayHandle handle : OPEN) {
-            handle.updateCounters();
+        for (ArrayUse use : USES) {
+            use.handle().updateCounters();
         }
     }
 
-    /** Makes writes durable, also those of shutdown hooks that are still to run. */
+    /** Makes writes durable. The files that were created and not closed then wait for the exit's status. */
     static void finish() {
-        exiting = true;
-        for (ArrayHandle handle : OPEN) {
-            if (handle.hasFile()) {
-                reportingLoss(handle::syncFromNowOn);
+        for (ArrayUse use : USES) {
+            if (use.handle().hasFile()) {
+                reportingLoss(use::syncForExit);
             }
         }
+        NativeArrays.noteExit(ExitEvent.COMPLETED.ordinal());
         updateCounters();
     }
 
-    static ArrayHandle open(
-            ResidentArray user, ElementType type, Origin origin, Path file, String member, long[] shape) {
-        closeDropped();
-        if (file == null) {
-            return add(make(type, origin, null, null, shape), user, type, false);
+    /** Arrays that the program has dropped may hold the memory or the mappings that this one lacks. */
+    static ArrayUse open(ResidentArray user, ElementType type, ArraySource source) {
+        for (Object dropped = DROPPED.poll(); dropped != null; dropped = DROPPED.poll()) {
+            drop((ArrayUse) dropped);
         }
-        if (file.getFileSystem() != FileSystems.getDefault()) {
-            throw new SituException("'" + file + "' is not in the default file system");
+        ArrayUse use = tryOpen(user, type, source, true);
+        if (use == null) {
+            System.gc();
+            USES.stream().filter(each -> each.refersTo(null)).forEach(OpenArrays::drop);
+            use = tryOpen(user, type, source, false);
         }
-        synchronized (ADOPTION) {
-            ArrayHandle[] others = OPEN.stream().filter(ArrayHandle::hasFile).toArray(ArrayHandle[] ::new);
-            // Any of them may have this file, so none is written from its fence until it is compared.
-            ArrayLocks locks = new ArrayLocks(others);
+        USES.add(use);
+        return use;
+    }
+
+    static void close(ArrayUse use) {
+        try {
+            use.close();
+        } finally {
+            forget(use);
+        }
+    }
+
+    /** For failures that no call of the program is there to receive. */
+    static void reportingLoss(Runnable action) {
+        try {
+            action.run();
+        } catch (RuntimeException | Error failure) {
+            NativeArrays.noteExit(ExitEvent.LOSS.ordinal());
+            System.err.println("situ: writes are lost: " + failure.getMessage());
+        }
+    }
+
+    /** Null for a lack of room, if it may be tried again. */
+    private static ArrayUse tryOpen(
+            ResidentArray user, ElementType type, ArraySource source, boolean mayRetry) {
+        if (!source.hasFile()) {
+            long pointer = source.make(type, mayRetry);
+            return pointer == 0 ? null
+                                : new ArrayUse(user, DROPPED, new ArrayHandle(pointer, type, false), 0);
+        }
+        synchronized (OVERLAPS) {
+            fenceFilesIfPossible();
+            long pointer = source.make(type, mayRetry);
+            if (pointer == 0) {
+                return null;
+            }
+            long draft = NativeArrays.draft(pointer);
+            ArrayHandle handle = null;
             try {
-                for (ArrayHandle other : others) {
-                    fenceIfPossible(other);
-                }
-                long pointer = make(type, origin, file, member, shape);
-                for (ArrayHandle other : others) {
-                    if (other.adopt(pointer, user)) {
-                        return other;
-                    }
-                }
-                return add(pointer, user, type, true);
+                handle = admit(new ArrayHandle(pointer, type, true), mayRetry);
             } finally {
-                locks.close();
+                if (handle == null && draft != 0) {
+                    NativeArrays.discardDraft(draft);
+                }
+            }
+            return handle == null ? null : new ArrayUse(user, DROPPED, handle, draft);
+        }
+    }
+
+    /** Gives the handle to use, which is an older one if that has the same elements; or null, as above. */
+    private static ArrayHandle admit(ArrayHandle opened, boolean mayRetry) {
+        ArrayHandle admitted = null;
+        try {
+            ArrayHandle same = BY_ELEMENTS.get(opened.elements());
+            if (same != null && same.reserveFor(opened)) {
+                admitted = adopt(same, opened, mayRetry);
+            } else {
+                OVERLAPS.add(opened);
+                admitted = opened.load(mayRetry) ? opened : null;
+                BY_ELEMENTS.put(opened.elements(), opened);
+            }
+            return admitted;
+        } finally {
+            if (admitted != opened) {
+                release(opened);
             }
         }
     }
 
-    static void close(ArrayHandle handle, ResidentArray user) {
+    private static ArrayHandle adopt(ArrayHandle same, ArrayHandle opened, boolean mayRetry) {
+        boolean isAdopted = false;
         try {
-            handle.leave(user);
+            isAdopted = same.adopt(opened, mayRetry);
+            return isAdopted ? same : null;
+        } finally {
+            if (!isAdopted) {
+                release(same);
+            }
+        }
+    }
+
+    private static void release(ArrayHandle handle) {
+        try {
+            handle.leave();
         } finally {
             forgetIfClosed(handle);
         }
     }
 
-    private static ArrayHandle add(long pointer, ResidentArray user, ElementType type, boolean hasFile) {
-        ArrayHandle handle = new ArrayHandle(pointer, user, type, hasFile, SERIALS.incrementAndGet());
-        OPEN.add(handle);
-        if (exiting && hasFile) {
-            handle.syncFromNowOn();
-        }
-        return handle;
+    private static void drop(ArrayUse use) {
+        reportingLoss(use::drop);
+        forget(use);
     }
 
-    /** Arrays that the program has dropped may hold the memory or the file descriptor that this one lacks. */
-    private static long make(ElementType type, Origin origin, Path file, String member, long[] shape) {
-        for (boolean mayRetry = !OPEN.isEmpty();; mayRetry = false) {
+    private static void forget(ArrayUse use) {
+        if (USES.remove(use)) {
+            forgetIfClosed(use.handle());
+        }
+    }
+
+    /** Any of them may hold the header of the file that is about to be read. */
+    private static void fenceFilesIfPossible() {
+        for (ArrayHandle handle : Unfenced.withFiles()) {
             try {
-                return NativeArrays.make(
-                        Session.id(), origin.ordinal(), type.ordinal(), utf8(file), utf8(member), shape);
+                handle.fence();
             } catch (SituException failure) {
-                if (mayRetry) {
-                    System.gc();
-                }
-                if (!mayRetry || !closeDropped()) {
-                    throw failure;
-                }
+                // It is that array's failure, which its next write or its close throws again.
             }
-        }
-    }
-
-    private static byte[] utf8(Object text) {
-        return text == null ? null : text.toString().getBytes(StandardCharsets.UTF_8);
-    }
-
-    private static boolean closeDropped() {
-        boolean found = false;
-        for (ArrayHandle handle : OPEN) {
-            if (handle.isDropped()) {
-                reportingLoss(() -> close(handle, null));
-                found = true;
-            }
-        }
-        return found;
-    }
-
-    private static void fenceIfPossible(ArrayHandle handle) {
-        try {
-            handle.fence();
-        } catch (SituException failure) {
-            // It is that array's failure, which its next write or its close throws again.
         }
     }
 
     private static void forgetIfClosed(ArrayHandle handle) {
-        if (handle.pointer() == 0) {
-            OPEN.remove(handle);
-        }
-    }
-
-    /** For failures that no call of the program is there to receive. */
-    private static void reportingLoss(Runnable action) {
-        try {
-            action.run();
-        } catch (SituException failure) {
-            System.err.println("situ: writes are lost: " + failure.getMessage());
+        if (handle.hasFile() && handle.pointer() == 0) {
+            BY_ELEMENTS.remove(handle.elements(), handle);
+            OVERLAPS.noteClosed(handle.group());
         }
     }
 }

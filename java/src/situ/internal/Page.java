@@ -15,8 +15,6 @@ import situ.SituException;
  * constant wherever these methods are inlined.
  */
 final class Page {
-    static final int SLOTS = 4096;
-
     private static final Unsafe UNSAFE = RawObjects.UNSAFE;
     private static final long WORDS_BASE = layoutConstant("ARRAY_LONG_BASE_OFFSET");
     private static final long SLOTS_BASE = layoutConstant("ARRAY_OBJECT_BASE_OFFSET");
@@ -53,15 +51,17 @@ final class Page {
         return BYTES >> Integer.numberOfTrailingZeros(bytes);
     }
 
+    /** The count of slots is a power of two. */
     @ForceInline
-    static int slot(long position, int bytes) {
-        return (int) number(position, bytes) & (SLOTS - 1);
+    static int slot(long[][] slots, long position, int bytes) {
+        return (int) number(position, bytes) & (slots.length - 1);
     }
 
     /** The only page that may hold the position, which may be any number. */
     @ForceInline
     static Object at(long[][] slots, long position, int bytes) {
-        return UNSAFE.getReference(slots, SLOTS_BASE + (number(position, bytes) & (SLOTS - 1)) * SLOT_BYTES);
+        return UNSAFE.getReference(
+                slots, SLOTS_BASE + (number(position, bytes) & (slots.length - 1)) * SLOT_BYTES);
     }
 
     /** For a position inside the array. */

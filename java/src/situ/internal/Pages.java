@@ -10,9 +10,11 @@ import java.util.Arrays;
  */
 final class Pages {
     /** Slots in which nothing is ever found. */
-    static final long[][] NONE = emptySlots();
+    static final long[][] NONE = emptySlots(1);
 
-    private final long[][] slots = emptySlots();
+    private static final int MOST_SLOTS = 4096;
+
+    private final long[][] slots;
     private final long length;
     private final int elementBytes;
 
@@ -26,7 +28,8 @@ final class Pages {
     Pages(long length, int elementBytes) {
         this.length = length;
         this.elementBytes = elementBytes;
-        candidates = new long[(int) Math.min(Page.number(length, elementBytes) + 1, Page.SLOTS)];
+        candidates = new long[(int) Math.min(Page.number(length, elementBytes) + 1, MOST_SLOTS)];
+        slots = emptySlots(Integer.highestOneBit(2 * candidates.length - 1));
         Arrays.fill(candidates, -1);
     }
 
@@ -38,14 +41,22 @@ final class Pages {
         return candidates.length;
     }
 
+    int slot(long position) {
+        return Page.slot(slots, position, elementBytes);
+    }
+
+    long length() {
+        return length;
+    }
+
     long[] at(long position) {
-        return slots[Page.slot(position, elementBytes)];
+        return slots[slot(position)];
     }
 
     /** Follows a read that the library served. Gives a page that deserves the position's slot, or null. */
     long[] missed(long array, long position) {
         long number = Page.number(position, elementBytes);
-        int slot = Page.slot(position, elementBytes);
+        int slot = slot(position);
         if (candidates[slot] != number) {
             candidates[slot] = number;
             return null;
@@ -73,7 +84,7 @@ final class Pages {
         long from = Page.number(first, elementBytes);
         long pages = Math.min(Page.number(first + count, elementBytes) - from + 1, candidates.length);
         for (long i = 0; !isEmpty && i < pages; i++) {
-            replace((int) ((from + i) % Page.SLOTS), Page.ABSENT);
+            replace((int) ((from + i) % slots.length), Page.ABSENT);
         }
         isEmpty |= pages == candidates.length;
     }
@@ -88,8 +99,8 @@ final class Pages {
         return hits;
     }
 
-    private static long[][] emptySlots() {
-        long[][] empty = new long[Page.SLOTS][];
+    private static long[][] emptySlots(int count) {
+        long[][] empty = new long[count][];
         Arrays.fill(empty, Page.ABSENT);
         return empty;
     }

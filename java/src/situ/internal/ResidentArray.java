@@ -1,55 +1,15 @@
 package situ.internal;
 
 import java.lang.ref.Reference;
-import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.Objects;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 import situ.SituException;
-import situ.internal.ArrayHandle.Origin;
 
 /** What the resident arrays of all element types share: their shape, their subscripts and their end. */
 public abstract class ResidentArray implements AutoCloseable {
-    /** Where an array comes from. */
-    public static final class Source {
-        private final Origin origin;
-        private final Path file;
-        private final String member;
-        private final long[] shape;
-
-        private Source(Origin origin, Path file, String member, int... shape) {
-            this.origin = origin;
-            this.file = origin == Origin.ALLOCATED ? null : Objects.requireNonNull(file, "the path is null");
-            this.member = member;
-            this.shape = new long[shape.length];
-            for (int i = 0; i < shape.length; i++) {
-                if (shape[i] < 0) {
-                    throw new NegativeArraySizeException("the shape " + Arrays.toString(shape));
-                }
-                this.shape[i] = shape[i];
-            }
-        }
-
-        public static Source allocated(int... shape) {
-            return new Source(Origin.ALLOCATED, null, null, shape);
-        }
-
-        public static Source created(Path file, int... shape) {
-            return new Source(Origin.CREATED, file, null, shape);
-        }
-
-        public static Source raw(Path file, int... shape) {
-            return new Source(Origin.RAW, file, null, shape);
-        }
-
-        public static Source opened(Path file, String member) {
-            return new Source(Origin.OPENED, file, member);
-        }
-    }
-
     private static final int MOST_JAVA_ELEMENTS = Integer.MAX_VALUE - 8;
 
+    private final ArrayUse use;
     private final ArrayHandle handle;
     private final SoleWriter soleWriter;
     private final long refusedBits;
@@ -72,8 +32,9 @@ public abstract class ResidentArray implements AutoCloseable {
     private final long stride3;
 
     @SuppressWarnings("this-escape")
-    protected ResidentArray(ElementType type, Source source) {
-        handle = OpenArrays.open(this, type, source.origin, source.file, source.member, source.shape);
+    protected ResidentArray(ElementType type, ArraySource source) {
+        use = OpenArrays.open(this, type, source);
+        handle = use.handle();
         soleWriter = handle.soleWriter();
         refusedBits = handle.refusedBits();
         slots = handle.slots();
@@ -126,13 +87,17 @@ public abstract class ResidentArray implements AutoCloseable {
         return handle.isFortranOrder();
     }
 
-    /** Makes the writes durable and frees the array. Closing it again does nothing. */
+    /**
+     * Makes the writes durable, gives a created file its name, and frees the array. Closing it again does
+     * nothing.
+     */
     @Override
     public void close() {
         isClosed = true;
         slots = Pages.NONE;
         slotsOf1 = Pages.NONE;
-        OpenArrays.close(handle, this);
+        OpenArrays.close(use);
+        Reference.reachabilityFence(this);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package situ.internal;
 
 import java.net.URI;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +11,7 @@ import situ.Device;
 import situ.SituException;
 
 /** The one set of devices of this JVM, opened on first use as the system properties "situ.*" say. */
-public final class Session extends Thread {
+public final class Session extends LastHook {
     private static final String PREFIX = "situ.";
     private static final Set<String> WARNED = ConcurrentHashMap.newKeySet();
     private static volatile Session current;
@@ -19,7 +20,6 @@ public final class Session extends Thread {
     private final List<Device> devices;
 
     private Session(long id) {
-        super("situ-finish");
         this.id = id;
         Device[] all = new Device[Native.deviceCount(id)];
         for (int i = 0; i < all.length; i++) {
@@ -58,17 +58,24 @@ public final class Session extends Thread {
         }
     }
 
-    /** Runs when the JVM shuts down. */
     @Override
-    public void run() {
-        if (!Farewell.run(() -> reportingFailure(Session::completeWork))) {
+    void work(List<?> doomed) {
+        if (!Farewell.run(() -> reportingFailure(() -> completeWork(doomed)))) {
             warn("the run was interrupted while devices were busy, so the last writes to files may be lost");
         }
         reportingFailure(() -> Native.finish(id));
     }
 
-    private static void completeWork() {
+    /** A created file that is to be deleted takes its name first, or it would appear afterwards. */
+    private static void completeWork(List<?> doomed) {
         OpenArrays.finish();
+        for (Object name : doomed) {
+            try {
+                NativeArrays.finishDraftAt(ArraySource.bytesOf(Path.of((String) name)));
+            } catch (InvalidPathException | SituException failure) {
+                // No array has that name, or its file is gone already.
+            }
+        }
         LoopSite.explainIfAsked();
     }
 
@@ -90,12 +97,13 @@ public final class Session extends Thread {
             Jvm.instrumentation();
             try {
                 loadLibrary();
-                current = new Session(Native.open(options()));
+                Session opened = new Session(Native.open(options()));
+                opened.register();
+                current = opened;
             } catch (SituException failure) {
                 Refusal.expect(failure);
                 throw failure;
             }
-            Runtime.getRuntime().addShutdownHook(current);
         }
         return current;
     }

@@ -1,0 +1,73 @@
+package situ.internal;
+
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
+
+/**
+ * What a Java array has open, which must be ended even if the program drops it: a handle, and maybe a draft.
+ */
+final class ArrayUse extends WeakReference<ResidentArray> {
+    private final ArrayHandle handle;
+
+    /** The unfinished files of a created array (src/arrays/draft.h); 0 if there are none, or no more. */
+    private long draft;
+
+    private boolean isEnded;
+
+    ArrayUse(ResidentArray user, ReferenceQueue<ResidentArray> dropped, ArrayHandle handle, long draft) {
+        super(user, dropped);
+        this.handle = handle;
+        this.draft = draft;
+    }
+
+    ArrayHandle handle() {
+        return handle;
+    }
+
+    /** The program has closed it. */
+    synchronized void close() {
+        long unfinished = takeDraftAfter(this::leaveHandle);
+        if (unfinished != 0) {
+            NativeArrays.finishDraft(unfinished);
+        }
+    }
+
+    /** When a dropped array is freed is chance, so its draft waits for the exit like that of an open one. */
+    synchronized void drop() {
+        leave(takeDraftAfter(this::leaveHandle));
+    }
+
+    /** It waits for a thread that is closing the array. */
+    synchronized void syncForExit() {
+        leave(takeDraftAfter(handle::sync));
+    }
+
+    private void leaveHandle() {
+        if (!isEnded) {
+            isEnded = true;
+            handle.leave();
+        }
+    }
+
+    private static void leave(long unfinished) {
+        if (unfinished != 0) {
+            NativeArrays.leaveDraft(unfinished);
+        }
+    }
+
+    /** A draft whose writes cannot be completed is discarded. */
+    private long takeDraftAfter(Runnable completion) {
+        long unfinished = draft;
+        draft = 0;
+        boolean isComplete = false;
+        try {
+            completion.run();
+            isComplete = true;
+        } finally {
+            if (!isComplete && unfinished != 0) {
+                NativeArrays.discardDraft(unfinished);
+            }
+        }
+        return unfinished;
+    }
+}

@@ -1,0 +1,341 @@
+#include "arrays/draft.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/queue.h>
+#include <time.h>
+
+#include "arrays/replacement.h"
+#include "base/table.h"
+#include "device/local_folder.h"
+#include "device/shard_pattern.h"
+
+/* The published files of one target are a chain. One that a later file has replaced is in no chain. */
+typedef struct draft_file {
+    replacement names;
+    file_identity identity;
+    draft *owner;
+    bool is_chained;
+    struct draft_file *older, *newer;
+} draft_file;
+
+struct draft {
+    device_set *set;
+    char *name, *pattern;
+    VECTOR(draft_file) files;
+    bool is_published, is_left, is_spoiled;
+    TAILQ_ENTRY(draft) link;
+};
+
+typedef struct {
+    file_identity folder;
+    char name[NAME_MAX];
+} target_key;
+
+/* It is held while files are renamed, so that an open never meets a name that has just gone. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static TAILQ_HEAD(, draft) drafts = TAILQ_HEAD_INITIALIZER(drafts);
+static table newest_by_target;
+
+static target_key key_of(file_identity folder, const char *absolute_path)
+{
+    target_key key = {.folder = folder};
+    const char *name = strrchr(absolute_path, '/') + 1;
+    memcpy(key.name, name, strnlen(name, sizeof key.name));
+    return key;
+}
+
+static draft_file *newest_at(file_identity folder, const char *absolute_path)
+{
+    target_key key = key_of(folder, absolute_path);
+    return table_get(&newest_by_target, &key, sizeof key);
+}
+
+/* It needs memory only for a new target. */
+static bool set_newest(const replacement *names, draft_file *file)
+{
+    target_key key = key_of(names->folder, names->target);
+    if (!file)
+        table_remove(&newest_by_target, &key, sizeof key);
+    return !file || table_put(&newest_by_target, &key, sizeof key, file);
+}
+
+static void unchain(draft_file *file)
+{
+    if (!file->is_chained)
+        return;
+    if (file->older)
+        file->older->newer = file->newer;
+    if (file->newer)
+        file->newer->older = file->older;
+    else
+        (void)set_newest(&file->names, file->older);
+    file->is_chained = false;
+}
+
+static void remove_file(const draft_file *file)
+{
+    situ_error ignored;
+    folder_request request = {
+        .action = FOLDER_REMOVE, .device = file->names.device, .path = file->names.unfinished};
+    (void)device_use_folder(file->owner->set, &request, NULL, &ignored);
+}
+
+/* The files that are in a chain have their names by now, or else none has. */
+static void destroy(draft *self, bool is_finished)
+{
+    VECTOR_EACH (file, &self->files) {
+        if (!is_finished || !file->is_chained)
+            remove_file(file);
+        while (is_finished && file->is_chained && file->older)
+            unchain(file->older);
+        unchain(file);
+        replacement_release(&file->names);
+    }
+    if (self->is_published)
+        TAILQ_REMOVE(&drafts, self, link);
+    vector_release(&self->files);
+    free(self->name);
+    free(self->pattern);
+    free(self);
+}
+
+void draft_discard(draft *self)
+{
+    pthread_mutex_lock(&lock);
+    destroy(self, false);
+    pthread_mutex_unlock(&lock);
+}
+
+situ_status draft_begin(device_set *set, const char *name, const char *path, draft **out, situ_error *error)
+{
+    draft *self = malloc(sizeof *self);
+    if (!self)
+        return situ_fail_memory(error);
+    *self = (draft){.set = set, .name = strdup(name), .pattern = path_is_pattern(path) ? strdup(path) : NULL};
+    if (!self->name || (path_is_pattern(path) && !self->pattern)) {
+        draft_discard(self);
+        return situ_fail_memory(error);
+    }
+    *out = self;
+    return SITU_OK;
+}
+
+situ_status draft_add(draft *self, uint32_t device, const char *path, uint64_t size_bytes, array_file **out,
+                      situ_error *error)
+{
+    if (!vector_reserve(&self->files, self->files.count + 1))
+        return situ_fail_memory(error);
+    replacement names;
+    situ_status status = replacement_plan(self->set, device, path, &names, error);
+    device_file_request request = {names.unfinished, device, true, size_bytes, names.target, false};
+    if (status == SITU_OK)
+        status = file_open(self->set, path, &request, out, error);
+    if (status != SITU_OK) {
+        replacement_release(&names);
+        return status;
+    }
+    self->files.items[self->files.count++] =
+        (draft_file){.names = names, .identity = (*out)->handle->identity, .owner = self};
+    return SITU_OK;
+}
+
+/* A program that creates one path again and again, and closes none, must not fill the disk. */
+static void discard_if_useless(draft *self)
+{
+    bool is_wanted = !self->is_left;
+    for (size_t i = 0; !is_wanted && i < self->files.count; i++)
+        is_wanted = self->files.items[i].is_chained && !self->files.items[i].newer;
+    if (!is_wanted)
+        destroy(self, false);
+}
+
+static situ_status chain(draft_file *file, situ_error *error)
+{
+    draft_file *older = newest_at(file->names.folder, file->names.target);
+    if (older && older->owner == file->owner)
+        return situ_fail(error, SITU_INVALID, "two of its shards lead to the one file %s",
+                         file->names.target);
+    if (!set_newest(&file->names, file))
+        return situ_fail_memory(error);
+    file->older = older;
+    file->is_chained = true;
+    if (older)
+        older->newer = file;
+    return SITU_OK;
+}
+
+situ_status draft_publish(draft *self, situ_error *error)
+{
+    if (self->pattern)
+        SITU_TRY(replacement_check_surplus(self->set, self->pattern, self->files.count, error));
+    situ_status status = SITU_OK;
+    pthread_mutex_lock(&lock);
+    TAILQ_INSERT_TAIL(&drafts, self, link);
+    self->is_published = true;
+    for (size_t i = 0; status == SITU_OK && i < self->files.count; i++)
+        status = chain(&self->files.items[i], error);
+    VECTOR_EACH (file, &self->files)
+        if (status == SITU_OK && file->older)
+            discard_if_useless(file->older->owner);
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+static situ_status replace_targets(const draft *self, situ_error *error)
+{
+    if (self->is_spoiled)
+        return situ_fail(error, SITU_UNAVAILABLE, "a write to it failed, so it replaces no file");
+    replacement *wanted = malloc(self->files.count * sizeof *wanted);
+    if (!wanted)
+        return situ_fail_memory(error);
+    replacement_batch batch = {self->set, wanted, 0, self->pattern, self->files.count};
+    VECTOR_EACH (file, &self->files)
+        if (file->is_chained)
+            wanted[batch.count++] = file->names;
+    situ_status status = batch.count ? replacement_make(&batch, error) : SITU_OK;
+    free(wanted);
+    return status;
+}
+
+static situ_status finish(draft *self, situ_error *error)
+{
+    situ_status status = replace_targets(self, error);
+    if (status != SITU_OK)
+        situ_error_prefix(error, "%s", self->name);
+    destroy(self, status == SITU_OK);
+    return status;
+}
+
+situ_status draft_finish(draft *self, situ_error *error)
+{
+    pthread_mutex_lock(&lock);
+    situ_status status = finish(self, error);
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+void draft_leave(draft *self)
+{
+    pthread_mutex_lock(&lock);
+    self->is_left = true;
+    discard_if_useless(self);
+    pthread_mutex_unlock(&lock);
+}
+
+/* A path that leads nowhere has no draft, and its open will say why. */
+static situ_status find(device_set *set, uint32_t device, const char *path, const draft_file **out,
+                        situ_error *error)
+{
+    *out = NULL;
+    if (TAILQ_EMPTY(&drafts))
+        return SITU_OK;
+    folder_result found;
+    folder_request request = {.action = FOLDER_LOCATE, .device = device, .path = path};
+    situ_status status = device_use_folder(set, &request, &found, error);
+    if (status == SITU_OK)
+        *out = newest_at(found.folder, found.place.path);
+    return status == SITU_NOT_FOUND || status == SITU_UNAVAILABLE ? SITU_OK : status;
+}
+
+situ_status drafts_open(device_set *set, device_file_request request, array_file **out, situ_error *error)
+{
+    const char *name = request.path;
+    const draft_file *file;
+    pthread_mutex_lock(&lock);
+    situ_status status = find(set, request.device, name, &file, error);
+    if (file)
+        request = (device_file_request){
+            .path = file->names.unfinished, .device = request.device, .target = file->names.target};
+    if (status == SITU_OK)
+        status = file_open(set, name, &request, out, error);
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+static situ_status find_shard(device_set *set, const char *pattern, uint32_t number, const draft_file **out,
+                              situ_error *error)
+{
+    char *path = pattern_path(pattern, number);
+    situ_status status = path ? find(set, number, path, out, error) : situ_fail_memory(error);
+    free(path);
+    return status;
+}
+
+static bool is_shard(const draft_file *file, size_t number)
+{
+    while (file && !(file->owner->pattern && (size_t)(file - file->owner->files.items) == number))
+        file = file->older;
+    return file != NULL;
+}
+
+/* A draft has a shard for each device. Its first and last tell its pattern from any other. */
+situ_status drafts_count_shards(device_set *set, const char *pattern, size_t *count, situ_error *error)
+{
+    uint32_t highest = device_set_facts(set)->count - 1;
+    const draft_file *first = NULL, *last = NULL;
+    pthread_mutex_lock(&lock);
+    situ_status status = find_shard(set, pattern, 0, &first, error);
+    if (first)
+        status = find_shard(set, pattern, highest, &last, error);
+    *count = is_shard(first, 0) && is_shard(last, highest) ? highest + 1 : 0;
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+void drafts_spoil(const extent_list *lost)
+{
+    draft *each;
+    pthread_mutex_lock(&lock);
+    TAILQ_FOREACH(each, &drafts, link)
+    {
+        VECTOR_EACH (file, &each->files)
+            each->is_spoiled |= extents_find(lost, file->identity) != NULL;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+situ_status drafts_finish_at(const char *path, situ_error *error)
+{
+    folder_result found;
+    if (local_folder_use(&(folder_request){.action = FOLDER_LOCATE, .path = path}, &found, error) != SITU_OK)
+        return SITU_OK;
+    pthread_mutex_lock(&lock);
+    const draft_file *file = newest_at(found.folder, found.place.path);
+    situ_status status = file && file->owner->is_left ? finish(file->owner, error) : SITU_OK;
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+bool drafts_finish_left(void)
+{
+    bool is_complete = true;
+    pthread_mutex_lock(&lock);
+    for (draft *next, *each = TAILQ_FIRST(&drafts); each; each = next) {
+        next = TAILQ_NEXT(each, link);
+        situ_error error;
+        if (each->is_left && finish(each, &error) != SITU_OK) {
+            fprintf(stderr, "situ: writes are lost: %s\n", error.message);
+            is_complete = false;
+        }
+    }
+    pthread_mutex_unlock(&lock);
+    return is_complete;
+}
+
+/* The thread that has the lock may be waiting for a node that has died. */
+void drafts_report(void)
+{
+    if (pthread_mutex_timedlock(&lock, &(struct timespec){.tv_sec = time(NULL) + 2}) != 0)
+        return;
+    const draft *each;
+    TAILQ_FOREACH(each, &drafts, link)
+    {
+        if (each->files.items[0].is_chained)
+            fprintf(stderr, "situ: %s was not closed, so it replaces no file; what it has is in %s%s\n",
+                    each->name, each->files.items[0].names.unfinished,
+                    each->files.count > 1 ? ", and in such a file for each other shard" : "");
+    }
+    pthread_mutex_unlock(&lock);
+}

@@ -1,0 +1,195 @@
+#include "arrays/loaded.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+#include "arrays/store.h"
+#include "base/copy.h"
+
+enum { STEP_BYTES = 32 << 20, BLOCK_BYTES = 4096, MOST_RANGES = 1 << 16 };
+
+/* A stretch of the elements, read into a buffer. The visitor may overwrite it. */
+typedef struct {
+    const actor *user;
+    resident_array *array;
+    cache_range range;
+    uint8_t *bytes;
+    uint64_t digest; /* of the stretches so far, where that is wanted */
+} stretch;
+
+typedef situ_status stretch_visitor(stretch *self);
+
+bool loaded_is_used(const resident_array *array)
+{
+    return array->file && array->shards && !array->shards_are_files;
+}
+
+static cache_request request_for(stretch *self, bool is_write)
+{
+    return (cache_request){.is_write = is_write,
+                           .ranges = &self->range,
+                           .range_count = 1,
+                           .data = self->bytes,
+                           .size_bytes = self->range.size_bytes};
+}
+
+/* Whole shards where they fit, since those travel in parallel. */
+static situ_status visit_all(stretch *self, store_mover *read, stretch_visitor *visit)
+{
+    uint64_t total = self->array->shape.size_bytes, each = store_shard_bytes(self->array);
+    uint64_t step = each < STEP_BYTES ? STEP_BYTES / each * each : STEP_BYTES;
+    self->bytes = malloc(step < total ? step : total);
+    situ_status status = self->bytes ? SITU_OK : situ_fail_memory(self->user->error);
+    for (uint64_t done = 0; status == SITU_OK && done < total; done += step) {
+        self->range = (cache_range){done, total - done < step ? total - done : step};
+        cache_request request = request_for(self, false);
+        status = read(self->user, self->array, &request);
+        if (status == SITU_OK)
+            status = visit(self);
+    }
+    free(self->bytes);
+    return status;
+}
+
+static situ_status send(stretch *self)
+{
+    self->digest = XXH3_64bits_withSeed(self->bytes, self->range.size_bytes, self->digest);
+    cache_request request = request_for(self, true);
+    return store_move_in_shards(self->user, self->array, &request);
+}
+
+situ_status loaded_start_from_file(const actor *self, resident_array *array)
+{
+    stretch all = {.user = self, .array = array};
+    SITU_TRY(loaded_is_used(array) ? visit_all(&all, store_move_in_file, send) : SITU_OK);
+    array->loaded.digest = all.digest;
+    return SITU_OK;
+}
+
+situ_status loaded_start_with_zeros(const actor *self, resident_array *array)
+{
+    if (loaded_is_used(array) && !(array->loaded.agreed = calloc(array->shape.size_bytes, 1)))
+        return situ_fail_memory(self->error);
+    return SITU_OK;
+}
+
+static situ_status take_as_agreed(stretch *self)
+{
+    self->digest = XXH3_64bits_withSeed(self->bytes, self->range.size_bytes, self->digest);
+    memcpy(self->array->loaded.agreed + self->range.address, self->bytes, self->range.size_bytes);
+    return SITU_OK;
+}
+
+static situ_status send_as_agreed(stretch *self)
+{
+    SITU_TRY(take_as_agreed(self));
+    return send(self);
+}
+
+/* Until now the host has kept only a digest of what it loaded. */
+static situ_status start_agreeing(const actor *self, resident_array *array)
+{
+    SITU_TRY(loaded_start_with_zeros(self, array));
+    stretch all = {.user = self, .array = array};
+    situ_status status = visit_all(&all, store_move_in_file, take_as_agreed);
+    if (status == SITU_OK && all.digest != array->loaded.digest) {
+        array->loaded.digest = 0; /* A failure would leave the DPUs with some of each. */
+        status = visit_all(&all, store_move_in_file, send_as_agreed);
+    }
+    if (status != SITU_OK) {
+        free(array->loaded.agreed);
+        array->loaded.agreed = NULL;
+    }
+    return status;
+}
+
+/* The ranges of a stretch that differ from the agreed bytes. Their data is packed at the stretch's start. */
+typedef struct {
+    const stretch *source;
+    size_t unit_bytes;
+    size_t next; /* the first byte of the stretch that was not looked at */
+    VECTOR(cache_range) ranges;
+    size_t size_bytes;
+} difference;
+
+static bool add_unit(difference *self, size_t size_bytes)
+{
+    uint64_t address = self->source->range.address + self->next;
+    cache_range *last = self->ranges.count ? &self->ranges.items[self->ranges.count - 1] : NULL;
+    if (last && last->address + last->size_bytes == address)
+        last->size_bytes += size_bytes;
+    else if (!vector_push(&self->ranges, (cache_range){address, size_bytes}))
+        return false;
+    if (self->size_bytes != self->next)
+        copy_small(self->source->bytes + self->size_bytes, self->source->bytes + self->next, size_bytes);
+    self->size_bytes += size_bytes;
+    return true;
+}
+
+static bool find_ranges(difference *self)
+{
+    const stretch *source = self->source;
+    const uint8_t *agreed = source->array->loaded.agreed + source->range.address;
+    self->ranges.count = self->size_bytes = 0;
+    while (self->next < source->range.size_bytes && self->ranges.count < MOST_RANGES) {
+        size_t left = source->range.size_bytes - self->next;
+        size_t end = self->next + (left < BLOCK_BYTES ? left : BLOCK_BYTES);
+        if (memcmp(source->bytes + self->next, agreed + self->next, end - self->next) == 0)
+            self->next = end;
+        for (size_t unit_bytes; self->next < end; self->next += unit_bytes) {
+            unit_bytes = end - self->next < self->unit_bytes ? end - self->next : self->unit_bytes;
+            if (memcmp(source->bytes + self->next, agreed + self->next, unit_bytes) != 0 &&
+                !add_unit(self, unit_bytes))
+                return false;
+        }
+    }
+    return true;
+}
+
+static situ_status write_differences(const stretch *self, size_t unit_bytes, store_mover *write)
+{
+    difference found = {.source = self, .unit_bytes = unit_bytes};
+    situ_status status = SITU_OK;
+    while (status == SITU_OK && found.next < self->range.size_bytes) {
+        status = find_ranges(&found) ? SITU_OK : situ_fail_memory(self->user->error);
+        cache_request request = {.is_write = true,
+                                 .ranges = found.ranges.items,
+                                 .range_count = found.ranges.count,
+                                 .data = self->bytes,
+                                 .size_bytes = found.size_bytes};
+        if (status == SITU_OK && request.range_count)
+            status = write(self->user, self->array, &request);
+        if (status == SITU_OK)
+            store_note_agreed(self->array, &request);
+    }
+    vector_release(&found.ranges);
+    return status;
+}
+
+static situ_status save_changes(stretch *self)
+{
+    return write_differences(self, self->array->shape.form.size_bytes, store_move_in_file);
+}
+
+situ_status loaded_save(const actor *self, resident_array *array)
+{
+    if (array->loaded.is_ahead)
+        SITU_TRY(visit_all(&(stretch){.user = self, .array = array}, store_move_in_shards, save_changes));
+    array->loaded.is_ahead = false;
+    return SITU_OK;
+}
+
+static situ_status send_changes(stretch *self)
+{
+    return write_differences(self, BLOCK_BYTES, store_move_in_shards);
+}
+
+situ_status loaded_refresh(const actor *self, resident_array *array)
+{
+    if (!loaded_is_used(array))
+        return SITU_OK;
+    if (!array->loaded.agreed)
+        return start_agreeing(self, array);
+    SITU_TRY(loaded_save(self, array));
+    return visit_all(&(stretch){.user = self, .array = array}, store_move_in_file, send_changes);
+}

@@ -1,0 +1,63 @@
+/*
+ * The names of files, where the devices' files lie: on a node, and for other devices on the host. Any thread
+ * may ask, and need not own a device. Errors give the cause, not the path.
+ */
+#ifndef SITU_DEVICE_FOLDER_H
+#define SITU_DEVICE_FOLDER_H
+
+#include <limits.h>
+
+#include "device/file.h"
+
+typedef enum {
+    FOLDER_LOCATE,            /* gives a file_place; the file need not exist */
+    FOLDER_FIND_SHARDS,       /* takes a pattern, and gives a shard_run */
+    FOLDER_CHECK_REPLACEABLE, /* fails unless there is no such file, or one that the user may write */
+    FOLDER_RENAME,            /* in one step, over any file of the new name */
+    FOLDER_REMOVE,
+    FOLDER_SYNC, /* waits until the names in the file's folder are on the disk */
+    FOLDER_ACTION_COUNT,
+} folder_action;
+
+typedef struct {
+    folder_action action;
+    uint32_t device; /* or DEVICE_FILE_SHARED */
+    const char *path;
+    const char *new_path;
+    uint64_t least_number; /* of the shards to find */
+} folder_request;
+
+/* Where a path leads. Each result starts with its folder. */
+typedef struct {
+    file_identity folder;
+    char path[PATH_MAX]; /* absolute, and with no symbolic link in it */
+} file_place;
+
+/* The first shards that follow one another; none if `first` is `end`. */
+typedef struct {
+    file_identity folder; /* the one that was searched */
+    uint64_t first, end;
+    uint64_t later_count;
+} shard_run;
+
+typedef union {
+    file_identity folder;
+    file_place place;
+    shard_run run;
+} folder_result;
+
+static inline size_t folder_result_bytes(folder_action action)
+{
+    return action == FOLDER_LOCATE        ? sizeof(file_place)
+           : action == FOLDER_FIND_SHARDS ? sizeof(shard_run)
+                                          : 0;
+}
+
+/* The result may be NULL if the action gives none. */
+situ_status device_use_folder(device_set *set, const folder_request *request, folder_result *out,
+                              situ_error *error);
+
+/* The devices from 0 up that may each see other files under the same names. */
+uint32_t device_folder_view_count(const device_set *set);
+
+#endif

@@ -1,0 +1,163 @@
+#include "device/local_folder.h"
+
+#include <fcntl.h>
+#include <linux/limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+#include "device/shard_pattern.h"
+#include "device/system_file.h"
+
+enum { MOST_LINKS = 40 };
+
+static const char *name_of(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* The path of another name in the same folder. It may be written over the first. Sets errno if it fails. */
+static bool beside(const char *path, const char *name, char out[PATH_MAX])
+{
+    size_t folder_bytes = *name == '/' ? 0 : (size_t)(name_of(path) - path);
+    if (folder_bytes + strlen(name) >= PATH_MAX) {
+        errno = ENAMETOOLONG;
+        return false;
+    }
+    memmove(out, path, folder_bytes);
+    memcpy(out + folder_bytes, name, strlen(name) + 1);
+    return true;
+}
+
+/* Unlike realpath, it also follows a link to a file that is not there yet. */
+static bool follow_links(const char *path, char out[PATH_MAX])
+{
+    char target[PATH_MAX];
+    bool fits = beside("", path, out);
+    for (int links = 0; fits && links < MOST_LINKS; links++) {
+        ssize_t length = readlink(out, target, sizeof target - 1);
+        if (length < 0)
+            break;
+        target[length] = '\0';
+        fits = beside(out, target, out);
+    }
+    return fits;
+}
+
+/* The first stat lets the system refuse a loop of links, or one that it would not follow. */
+static situ_status locate(const char *path, file_place *out, situ_error *error)
+{
+    char followed[PATH_MAX], folder[PATH_MAX], real[PATH_MAX];
+    struct stat facts;
+    *out = (file_place){0};
+    if ((stat(path, &facts) != 0 && (errno != ENOENT || !*path)) || !follow_links(path, followed) ||
+        !beside(followed, ".", folder) || !realpath(folder, real) || stat(real, &facts) != 0)
+        return system_fail("find a place for the file", errno, error);
+    out->folder = system_identity(&facts);
+    if (snprintf(out->path, PATH_MAX, "%s/%s", real[1] ? real : "", name_of(followed)) >= PATH_MAX)
+        return system_fail("find a place for the file", ENAMETOOLONG, error);
+    return SITU_OK;
+}
+
+/* In a folder such as /tmp, only an owner may replace a file. */
+static bool is_kept_by_folder(const char *path, const struct stat *file)
+{
+    char name[PATH_MAX];
+    struct stat folder;
+    uid_t user = geteuid();
+    return user != 0 && user != file->st_uid && beside(path, ".", name) && stat(name, &folder) == 0 &&
+           (folder.st_mode & S_ISVTX) && user != folder.st_uid;
+}
+
+static situ_status check_replaceable(const char *path, situ_error *error)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0)
+        return errno == ENOENT ? SITU_OK : system_fail("replace the file", errno, error);
+    if (!S_ISREG(facts.st_mode))
+        return situ_fail(error, SITU_INVALID, "it is not a regular file");
+    if (system_is_read_only(&facts))
+        return system_fail("replace a read-only file", EACCES, error);
+    if (faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) != 0)
+        return system_fail("replace a read-only file", errno, error);
+    return is_kept_by_folder(path, &facts) ? system_fail("replace another user's file", EPERM, error)
+                                           : SITU_OK;
+}
+
+/* A folder that may not be read is synced with its whole file system. Some systems have nothing to sync. */
+static situ_status sync_folder(const char *path, situ_error *error)
+{
+    char folder[PATH_MAX];
+    int descriptor = beside(path, ".", folder) ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    bool is_unreadable = descriptor < 0 && errno == EACCES;
+    if (is_unreadable)
+        descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return system_fail("sync the folder", errno, error);
+    int failure = (is_unreadable ? syncfs : fsync)(descriptor) == 0 ? 0 : errno;
+    close(descriptor);
+    return failure && failure != EINVAL ? system_fail("sync the folder", failure, error) : SITU_OK;
+}
+
+situ_status local_folder_use(const folder_request *request, folder_result *out, situ_error *error)
+{
+    const char *path = request->path;
+    switch (request->action) {
+    case FOLDER_LOCATE:
+        return locate(path, &out->place, error);
+    case FOLDER_FIND_SHARDS:
+        return pattern_find_shards(path, request->least_number, &out->run, error);
+    case FOLDER_CHECK_REPLACEABLE:
+        return check_replaceable(path, error);
+    case FOLDER_RENAME:
+        return rename(path, request->new_path) == 0 ? SITU_OK : system_fail("rename the file", errno, error);
+    case FOLDER_REMOVE:
+        return unlink(path) == 0 ? SITU_OK : system_fail("remove the file", errno, error);
+    default:
+        return sync_folder(path, error);
+    }
+}
+
+/* The new file may have taken a list from its folder, which the model need not have. */
+static bool copy_access_list(const char *model, int descriptor)
+{
+    static const char attribute[] = "system.posix_acl_access";
+    char *list = malloc(XATTR_SIZE_MAX);
+    if (!list)
+        return false;
+    ssize_t size_bytes = getxattr(model, attribute, list, XATTR_SIZE_MAX);
+    int result = size_bytes > 0 ? fsetxattr(descriptor, attribute, list, (size_t)size_bytes, 0)
+                                : fremovexattr(descriptor, attribute);
+    free(list);
+    return result == 0 || size_bytes <= 0;
+}
+
+/*
+ * Only root may give a file away, and a user only to the user's own groups. Another group gets no more than
+ * everybody has. A file system with no permissions refuses the mode, and the file then stays as it was made.
+ */
+static bool copy_access(const char *model, const struct stat *facts, int descriptor)
+{
+    bool has_group = fchown(descriptor, facts->st_uid, facts->st_gid) == 0 ||
+                     fchown(descriptor, (uid_t)-1, facts->st_gid) == 0;
+    mode_t allowed = has_group ? ACCESSPERMS : S_IRWXU | (facts->st_mode & S_IRWXO) << 3 | S_IRWXO;
+    if (!copy_access_list(model, descriptor))
+        return false;
+    (void)fchmod(descriptor, facts->st_mode & allowed);
+    return true;
+}
+
+situ_status local_folder_add(const char *path, const char *model, int *descriptor, situ_error *error)
+{
+    struct stat facts;
+    bool has_model = model && stat(model, &facts) == 0;
+    *descriptor =
+        open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, has_model ? S_IRUSR | S_IWUSR : DEFFILEMODE);
+    if (*descriptor < 0)
+        return system_fail("create the file", errno, error);
+    if (has_model && !copy_access(model, &facts, *descriptor))
+        return system_fail("give the file the old one's permissions", errno, error);
+    return SITU_OK;
+}
