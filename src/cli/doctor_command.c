@@ -91,8 +91,8 @@ static bool check_java(arena *memory)
     return release >= OLDEST_JAVA;
 }
 
-/* The user's options come after ours, and so replace them. */
-static int check_device(const char *kind, int argc, char **argv, arena *memory)
+/* The user's options come after ours, and so replace them. They need suit only the first kind. */
+static int check_device(const char *kind, bool is_first, int argc, char **argv, arena *memory)
 {
     const char **words = ARENA_NEW(memory, const char *, (size_t)argc + ADDED_WORDS);
     if (!words)
@@ -105,7 +105,7 @@ static int check_device(const char *kind, int argc, char **argv, arena *memory)
     words[count++] = "situ.doctor.Probe";
     char output[OUTPUT_BYTES];
     int status = capture(run_command, count, (char **)words, output);
-    if (status == EXIT_USAGE)
+    if (status == EXIT_USAGE && is_first)
         fputs(output, stderr);
     else
         print_finding(kind, status == EXIT_SUCCESS, output);
@@ -132,9 +132,9 @@ static int check_devices(int argc, char **argv, arena *memory)
     char *kinds = arena_format(memory, "%s", chosen ? chosen : run_option_find("--device")->value);
     if (!kinds)
         return EXIT_FAILURE;
-    int status = check_device(strsep(&kinds, "|"), argc, argv, memory);
+    int status = check_device(strsep(&kinds, "|"), true, argc, argv, memory);
     while (kinds && status != EXIT_USAGE)
-        check_device(strsep(&kinds, "|"), argc, argv, memory);
+        check_device(strsep(&kinds, "|"), false, argc, argv, memory);
     return status;
 }
 

@@ -9,7 +9,9 @@
 #include <unistd.h>
 
 #include "base/arena.h"
+#include "base/option_scope.h"
 #include "base/vector.h"
+#include "cli/java_paths.h"
 #include "cli/run_options.h"
 #include "cli/usage.h"
 
@@ -110,6 +112,30 @@ static bool take_options(java_command *command)
     return true;
 }
 
+/* The library checks them too, but only if the program comes to use a device. */
+static bool options_apply(java_command *command)
+{
+    static const char property[] = "-Dsitu.";
+    const char **settings = ARENA_NEW(&command->memory, const char *, command->words.count + 1);
+    size_t count = 0;
+    VECTOR_EACH (word, &command->words)
+        if (settings && starts_with(*word, property))
+            settings[count++] = *word + strlen(property);
+    situ_error error;
+    if (option_scope_check(settings, count, "--", &error) == SITU_OK)
+        return true;
+    fprintf(stderr, "situ: %s\n", error.message);
+    return false;
+}
+
+static bool java_can_open(const char *path)
+{
+    if (java_paths_allow(path))
+        return true;
+    fprintf(stderr, "situ: java cannot open %s: its path is not text in this locale\n", path);
+    return false;
+}
+
 /* `java` would call a missing source file a missing class. */
 static bool program_exists(char **program)
 {
@@ -119,11 +145,13 @@ static bool program_exists(char **program)
         fputs("situ: no program to run; see 'situ run --help'\n", stderr);
         return false;
     }
-    if ((is_jar || is_source_file(name)) && access(name, R_OK) != 0) {
+    if (!is_jar && !is_source_file(name))
+        return true;
+    if (access(name, R_OK) != 0) {
         fprintf(stderr, "situ: cannot read %s: %s\n", name, strerror(errno));
         return false;
     }
-    return true;
+    return java_can_open(name);
 }
 
 /* The jar is at ../lib/situ from this executable, in the build folder as after installation. */
@@ -137,8 +165,13 @@ static const char *find_jar(arena *memory)
         fprintf(stderr, "situ: cannot read %s: %s\n", jar ? jar : "situ.jar", strerror(errno));
         return NULL;
     }
-    if (strpbrk(jar, "=:")) {
-        fprintf(stderr, "situ: java cannot load an agent from a path with '=' or ':' in it: %s\n", jar);
+    if (!java_can_open(jar))
+        return NULL;
+    if (!java_paths_allow_agent(jar)) {
+        fprintf(stderr,
+                "situ: java cannot load an agent from a path with '=', ':', '!/' or a character past U+FFFF "
+                "in it: %s\n",
+                jar);
         return NULL;
     }
     return jar;
@@ -164,9 +197,11 @@ static int start_java(java_command *command)
     if (!jar)
         return EXIT_FAILURE;
     const char *class_path = command->class_path ? command->class_path : getenv("CLASSPATH");
+    class_path = class_path ? class_path : ".";
+    java_paths_allow_class_path(class_path);
     add(command, arena_format(&command->memory, "-javaagent:%s", jar));
     add(command, "-cp");
-    add(command, arena_format(&command->memory, "%s:%s", jar, class_path ? class_path : "."));
+    add(command, arena_format(&command->memory, "%s:%s", jar, class_path));
     while (*command->next)
         add(command, take_word(command));
     if (command->out_of_memory || !vector_push(&command->words, NULL)) {
@@ -220,6 +255,8 @@ static int run(java_command *command)
             run_options_print_help();
         return EXIT_SUCCESS;
     }
+    if (!options_apply(command))
+        return EXIT_USAGE;
     if (is_node(command))
         return start_node(&command->memory);
     if (!program_exists(command->next) || (command->explains && !ask_for_explanation(command)))

@@ -253,6 +253,7 @@ static int perform(sim_run *run, int count, char **arguments)
 
 int sim_command(int count, char **arguments)
 {
+    (void)signal(SIGXFSZ, SIG_IGN); /* a write past `ulimit -f` then fails like any other */
     sim_run run = {0};
     int status = perform(&run, count, arguments);
     sim_destroy(run.system);

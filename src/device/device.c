@@ -32,8 +32,6 @@ situ_status device_set_open(const device_options *options, situ_counters *counte
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
         if (options->kind && strcmp(options->kind, kinds[i].name) != 0)
             continue;
-        if (options->hosts && kinds[i].open != device_open_node)
-            return situ_fail(error, SITU_INVALID, "hosts are for nodes, but the device is %s", kinds[i].name);
         device_options complete = *options;
         complete.count = options->count ? options->count : kinds[i].default_count;
         SITU_TRY(kinds[i].open(&complete, counters, out, error));

@@ -5,6 +5,7 @@
 
 #include "base/arena.h"
 #include "base/table.h"
+#include "base/text.h"
 #include "classfile/world.h"
 #include "compiler/compiler.h"
 #include "engine/engine.h"
@@ -118,7 +119,9 @@ static situ_status frames_of(engine *base, uint32_t device, uint64_t word, java_
 /* A name in a class file may hold a line break, which would end the comment. */
 static void print_name(const char *name, FILE *stream)
 {
-    for (; *name; name++)
+    char text[SITU_MESSAGE_BYTES];
+    text_format(text, sizeof text, "%s", name);
+    for (name = text; *name; name++)
         fputc(*name == '/' ? '.' : iscntrl((unsigned char)*name) ? '?' : *name, stream);
 }
 

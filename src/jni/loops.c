@@ -54,8 +54,12 @@ NATIVE(void, offer, jlong pointer, jint loop, jlongArray bits, jobjectArray refe
     entry_report(env, status, &error);
 }
 
-NATIVE(void, explain, jlong pointer)
+NATIVE(void, explain, jlong pointer, jstring file_name)
 {
     const offloader *owner = entry_pointer(pointer);
-    IN_SESSION(owner->session, explain_write(owner, &error));
+    const char *name_text = (*env)->GetStringUTFChars(env, file_name, NULL);
+    if (!name_text)
+        return;
+    IN_SESSION(owner->session, explain_write(owner, name_text, &error));
+    (*env)->ReleaseStringUTFChars(env, file_name, name_text);
 }

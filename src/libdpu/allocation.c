@@ -2,6 +2,7 @@
 #include "libdpu/allocation.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <string.h>
 
 #include "base/number.h"
@@ -95,13 +96,18 @@ dpu_error_t dpu_alloc_ranks(uint32_t rank_count, const char *profile, struct dpu
                     profile, set);
 }
 
+/* Under `ulimit -f` the write must fail, and not end the host program. */
 static dpu_error_t write_statistics(void)
 {
     const char *path = getenv("SITU_DPU_STATS");
+    if (!path)
+        return DPU_OK;
+    struct sigaction programs_own;
+    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, &programs_own);
     situ_error error;
-    if (path && counters_write_json(&counters, path, &error) != SITU_OK)
-        return libdpu_explain(DPU_ERR_SYSTEM, "%s", error.message);
-    return DPU_OK;
+    situ_status status = counters_write_json(&counters, path, &error);
+    sigaction(SIGXFSZ, &programs_own, NULL);
+    return status == SITU_OK ? DPU_OK : libdpu_explain(DPU_ERR_SYSTEM, "%s", error.message);
 }
 
 /* A process that used no DPU, such as a tool that a host program starts, leaves the file alone. */

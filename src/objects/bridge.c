@@ -4,13 +4,15 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
+
 #define AS_BOX_NAME(kind, Type, member, box) {kind, box},
 static const struct {
     java_kind kind;
     const char *name;
 } box_names[] = {BRIDGE_PRIMITIVES(AS_BOX_NAME)};
 
-enum { BOX_COUNT = sizeof box_names / sizeof *box_names, DESCRIPTOR_BYTES = 64 };
+enum { BOX_COUNT = sizeof box_names / sizeof *box_names, DESCRIPTOR_BYTES = 64, LOCAL_REFERENCES = 8 };
 
 situ_status bridge_check(JNIEnv *env, situ_error *error)
 {
@@ -77,11 +79,52 @@ situ_status bridge_new_exception(JNIEnv *env, const char *class_name, jstring me
     return bridge_check(env, error);
 }
 
+/* NULL if an exception is pending afterwards. */
+static jobject convert_text(JNIEnv *env, const char *name, const char *descriptor, jobject text)
+{
+    jclass class = (*env)->FindClass(env, "situ/internal/NativeText");
+    jmethodID method = class ? (*env)->GetStaticMethodID(env, class, name, descriptor) : NULL;
+    jobject converted = method ? (*env)->CallStaticObjectMethod(env, class, method, text) : NULL;
+    (*env)->DeleteLocalRef(env, class);
+    return (*env)->ExceptionCheck(env) ? NULL : converted;
+}
+
+situ_status bridge_encode_option(JNIEnv *env, jstring option, arena *memory, const char **out,
+                                 situ_error *error)
+{
+    jbyteArray bytes = convert_text(env, "option", "(Ljava/lang/String;)[B", option);
+    SITU_TRY(bridge_check(env, error));
+    jsize length = (*env)->GetArrayLength(env, bytes);
+    char *text = ARENA_NEW(memory, char, (size_t)length + 1);
+    if (!text)
+        return situ_fail_memory(error);
+    (*env)->GetByteArrayRegion(env, bytes, 0, length, (jbyte *)text);
+    (*env)->DeleteLocalRef(env, bytes);
+    *out = text;
+    return SITU_OK;
+}
+
+static jstring decode_message(JNIEnv *env, const char *message)
+{
+    jsize length = (jsize)strlen(message);
+    jbyteArray bytes = (*env)->NewByteArray(env, length);
+    if (!bytes)
+        return NULL;
+    (*env)->SetByteArrayRegion(env, bytes, 0, length, (const jbyte *)message);
+    return convert_text(env, "message", "([B)Ljava/lang/String;", bytes);
+}
+
+/* If that fails, the exception that says why is pending instead. */
 static void throw_named(JNIEnv *env, const char *class_name, const char *message)
 {
-    jclass class = (*env)->FindClass(env, class_name);
-    if (class)
-        (*env)->ThrowNew(env, class, message);
+    if ((*env)->PushLocalFrame(env, LOCAL_REFERENCES) != JNI_OK)
+        return;
+    jstring text = decode_message(env, message);
+    jthrowable exception;
+    situ_error pending;
+    if (text && bridge_new_exception(env, class_name, text, &exception, &pending) == SITU_OK)
+        (*env)->Throw(env, exception);
+    (*env)->PopLocalFrame(env, NULL);
 }
 
 jthrowable bridge_take_failure(JNIEnv *env, situ_error *error)
@@ -105,7 +148,7 @@ situ_status bridge_throw_new(JNIEnv *env, const char *class_name, situ_error *er
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
+    text_format_list(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
     throw_named(env, class_name, error->message);
     error->status = SITU_JAVA_EXCEPTION;

@@ -7,6 +7,7 @@
 
 #include <jni.h>
 
+#include "base/arena.h"
 #include "base/error.h"
 #include "classfile/class.h"
 
@@ -113,5 +114,9 @@ situ_status bridge_box_bits(JNIEnv *env, const bridge *java, java_kind kind, uin
                             situ_error *error);
 situ_status bridge_unbox(JNIEnv *env, const bridge *java, java_kind kind, jobject box, uint64_t *bits,
                          situ_error *error);
+
+/* A "key=value" whose value may name a file, as the bytes that the system knows it by. */
+situ_status bridge_encode_option(JNIEnv *env, jstring option, arena *memory, const char **out,
+                                 situ_error *error);
 
 #endif

@@ -4,22 +4,24 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/option_scope.h"
+#include "base/text.h"
 #include "objects/reporting.h"
 #include "vm/protocol.h"
 
 static situ_status read_options(JNIEnv *env, situ_session *session, jobjectArray options, situ_error *error)
 {
-    for (jsize i = 0; i < (*env)->GetArrayLength(env, options); i++) {
+    jsize count = (*env)->GetArrayLength(env, options);
+    const char **settings = ARENA_NEW(&session->memory, const char *, (size_t)count + 1);
+    if (!settings)
+        return situ_fail_memory(error);
+    for (jsize i = 0; i < count; i++) {
         jstring option = (*env)->GetObjectArrayElement(env, options, i);
-        const char *text = (*env)->GetStringUTFChars(env, option, NULL);
-        if (!text)
-            return situ_fail_memory(error);
-        situ_status status = session_options_set(&session->options, text, &session->memory, error);
-        (*env)->ReleaseStringUTFChars(env, option, text);
+        SITU_TRY(bridge_encode_option(env, option, &session->memory, &settings[i], error));
         (*env)->DeleteLocalRef(env, option);
-        SITU_TRY(status);
+        SITU_TRY(session_options_set(&session->options, settings[i], &session->memory, error));
     }
-    return SITU_OK;
+    return option_scope_check(settings, (size_t)count, "situ.", error);
 }
 
 static situ_status open_devices(situ_session *session, situ_error *error)
@@ -92,7 +94,7 @@ void session_warn(situ_session *session, const char *format, ...)
     char text[SITU_MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    text_format_list(text, sizeof text, format, arguments);
     va_end(arguments);
     if (table_get(&session->warnings, text, strlen(text)))
         return;

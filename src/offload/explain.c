@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/text.h"
+
 /* Lines count from 1. */
 typedef struct {
     const offered_loop *loop;
@@ -15,16 +17,19 @@ typedef struct {
     arena memory;
     VECTOR(const char *) lines; /* then the end */
     VECTOR(marked_loop) loops;
+    const char *file_name;
     FILE *out;
 } listing;
 
 void explain_print_place(const offered_loop *loop, FILE *out)
 {
     const java_method *code = loop->method->code;
-    for (const char *letter = code->owner->name; *letter; letter++)
+    char place[SITU_MESSAGE_BYTES];
+    text_format(place, sizeof place, "%s.%s(%s:%" PRId32 ")", code->owner->name, code->name,
+                code->owner->source_file ? code->owner->source_file : "?",
+                java_method_line(code, loop->range.start));
+    for (const char *letter = place; *letter; letter++)
         fputc(*letter == '/' ? '.' : *letter, out);
-    fprintf(out, ".%s(%s:%" PRId32 ")", code->name, code->owner->source_file ? code->owner->source_file : "?",
-            java_method_line(code, loop->range.start));
 }
 
 static bool was_offloaded(const offered_loop *loop)
@@ -53,7 +58,9 @@ static void print_notes(const offered_loop *loop, int indent, const char *margin
             fprintf(out, " (%" PRIu64 " times)", note->count);
         if (note->sizes)
             fprintf(out, "\n%.*s//   sizes: %s", indent, margin, note->sizes);
-        fprintf(out, "\n%.*s//   reason: %s\n", indent, margin, note->reason ? note->reason : "");
+        char reason[2 * SITU_MESSAGE_BYTES];
+        text_format(reason, sizeof reason, "%s", note->reason ? note->reason : "");
+        fprintf(out, "\n%.*s//   reason: %s\n", indent, margin, reason);
     }
 }
 
@@ -117,18 +124,17 @@ static bool is_joined(const offered_loop *loop, bool as_consumer)
     return false;
 }
 
-static bool is_in_file(const offered_method *method, const char *path)
+static bool is_in_file(const offered_method *method, const char *file_name)
 {
-    const char *slash = strrchr(path, '/');
     const char *name = method->code->owner->source_file;
-    return name && strcmp(name, slash ? slash + 1 : path) == 0;
+    return name && strcmp(name, file_name) == 0;
 }
 
 /* A loop that cannot be placed in the source is described before it. */
-static bool mark_loop(listing *self, const offered_loop *loop, const char *path)
+static bool mark_loop(listing *self, const offered_loop *loop)
 {
     int32_t line = java_method_line(loop->method->code, loop->range.start);
-    if (!is_in_file(loop->method, path) || line < 1 || (size_t)line >= self->lines.count) {
+    if (!is_in_file(loop->method, self->file_name) || line < 1 || (size_t)line >= self->lines.count) {
         print_notes(loop, 0, "", self->out);
         return true;
     }
@@ -161,7 +167,7 @@ static situ_status list(listing *self, const offloader *owner, const char *path,
     SITU_TRY(read_lines(self, path, error));
     VECTOR_EACH (method, &owner->methods) {
         for (size_t i = 0; i < (*method)->loop_count; i++) {
-            if (!mark_loop(self, &(*method)->loops[i], path))
+            if (!mark_loop(self, &(*method)->loops[i]))
                 return situ_fail_memory(error);
         }
     }
@@ -172,14 +178,14 @@ static situ_status list(listing *self, const offloader *owner, const char *path,
     return SITU_OK;
 }
 
-situ_status explain_write(const offloader *self, situ_error *error)
+situ_status explain_write(const offloader *self, const char *file_name, situ_error *error)
 {
     const offload_options *options = &self->session->options.offload;
     if (!options->explained_path)
         return SITU_OK;
-    listing source = {.out = stdout};
+    listing source = {.file_name = file_name, .out = stdout};
     situ_status status = list(&source, self, options->explained_path, error);
-    if (fflush(source.out) != 0 && status == SITU_OK)
+    if ((fflush(source.out) != 0 || ferror(source.out)) && status == SITU_OK)
         status = situ_fail(error, SITU_UNAVAILABLE, "cannot write the explanation: %s", strerror(errno));
     vector_release(&source.loops);
     vector_release(&source.lines);

@@ -6,3 +6,4 @@ add_test(NAME cli/package COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh" 
 add_test(NAME cli/uninstall COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/uninstall_test.sh" "${PROJECT_SOURCE_DIR}/Makefile")
 add_test(NAME cli/terminal COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/terminal_test.sh" $<TARGET_FILE:situ> "${jdk_bin}/..")
 add_test(NAME cli/agents COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/agents_test.sh" "${SITU_JAR}" "${jdk_bin}/..")
+add_test(NAME cli/names COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/names_test.sh" $<TARGET_FILE:situ> "${jdk_bin}/..")

@@ -27,6 +27,22 @@ expect 2 "--count needs a value" "$situ" run --count
 for count in 0 -1 two; do
     expect 2 "at least 1, not '$count'" "$situ" run --count "$count" Main
 done
+# refused DEVICES OPTION VALUE
+refused() {
+    for device in $1; do
+        expect 2 "$2 does not apply to --device $device" "$situ" run "$2" "$3" --device "$device" Main
+    done
+}
+refused "sim upmem cpu" --hosts localhost
+refused "sim upmem" --memory 67108864
+refused "cpu node" --chip v1B
+refused "cpu node" --dump dump
+refused "cpu node" --overlays host
+refused "cpu node" --timing timing.json
+refused "upmem cpu node" --cycle-limit 1000
+expect 2 "--memory does not apply to --device sim (the default); it is for cpu and node" \
+    "$situ" explain -Dsitu.memory=67108864 Main.java
+expect 2 "--filter-ratio does not apply to --offload auto" "$situ" run --filter-ratio 2 Main
 expect 2 "no program" "$situ" run --quiet
 expect 2 "cannot read Absent.java" "$situ" run Absent.java
 expect 1 "set JAVA_HOME" env JAVA_HOME="$scratch" "$situ" run Main
@@ -49,6 +65,8 @@ expect 3 '2 devices: --help|a  b|*' "$situ" run --count 2 --stats stats.json --d
 expect 0 '"calls": 1' cat stats.json
 expect 0 ELF cat dump/runtime.dpu
 expect 3 "1 devices: x" "$JAVA_HOME/bin/java" "-javaagent:$jar" -Dsitu.device=cpu -cp classes Echo x
+expect 1 "situ.chip does not apply to situ.device cpu" \
+    "$JAVA_HOME/bin/java" "-javaagent:$jar" -Dsitu.device=cpu -Dsitu.chip=v1B -cp classes Echo
 expect 1 "agent is not loaded" "$JAVA_HOME/bin/java" -cp "$jar:classes" Echo
 expect 1 "situ: the count of devices" "$situ" run --count 1000000 -cp classes Echo
 test "$("$situ" run --stats stats.json --timing absent.json -cp classes Echo 2>&1 | wc -l)" = 1

@@ -1,5 +1,6 @@
 package situ.internal;
 
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 
@@ -131,13 +132,15 @@ public final class LoopSite {
 
     static void explainIfAsked() {
         if (isExplained()) {
-            explain(offloader());
+            // javac names a class's source by its URI, whatever the locale.
+            String path = Path.of(System.getProperty("situ.explain")).toUri().getPath();
+            explain(offloader(), path.substring(path.lastIndexOf('/') + 1));
         }
     }
 
     private static native long openOffloader(long session);
 
-    private static native void explain(long offloader);
+    private static native void explain(long offloader, String fileName);
 
     private static native long addMethod(long offloader, Class<?> owner, String name, String descriptor);
 

@@ -31,9 +31,8 @@ public final class Native {
     private Native() {}
 
     /**
-     * Opens the devices and gives the session. Each option is "key=value". The keys are device, count,
-     * engine, stats, dump, chip, timing, cycle-limit, memory (bytes of a cpu), cache (true or false),
-     * overlays (device or host), summary (true or false) and collect (always).
+     * Opens the devices and gives the session. Each option is "key=value", with a key of
+     * src/objects/options.c.
      */
     public static native long open(String[] options);
 
