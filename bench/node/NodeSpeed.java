@@ -32,7 +32,7 @@ public final class NodeSpeed {
         System.out.printf("a call after 1 ms: %.0f us%n", medianMicros(counter, 200, 1));
         System.out.printf("a call after 100 ms: %.0f us%n", medianMicros(counter, 11, 100));
         System.out.printf("bulk read of a file: %.0f MB/s%n", bulkMegabytesPerSecond());
-        System.out.printf("idle, all nodes and mpiexec: %.1f%% of a core%n", idlePercent());
+        System.out.printf("idle, all nodes and their launcher: %.1f%% of a core%n", idlePercent());
     }
 
     private static double medianMicros(Counter counter, int calls, long pauseMillis)
