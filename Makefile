@@ -23,6 +23,7 @@ test:
 	$(CONFIGURE) -B build
 	$(BUILD)
 	$(CTEST) --test-dir build
+	@sed -En 's/^(two-machines|without-network): /Note: /p' build/Testing/Temporary/LastTest.log | sort -u
 	$(CONFIGURE) -B build/address -DSITU_SANITIZE=address
 	cmake --build build/address --parallel $(JOBS)
 	$(CTEST) --test-dir build/address --label-regex 'unit|sanitized'

@@ -12,7 +12,7 @@
 
 static const run_option options[] = {
     {"--device", "device", RUN_VALUE_CHOICE, "sim|upmem|cpu|node",
-     "simulated DPUs (default), real ones, threads, or MPI ranks"},
+     "simulated DPUs (default), real ones, threads, or processes"},
     {"--count", "count", RUN_VALUE_NUMBER, "N", "number of devices; default 64 DPUs, or one cpu or node"},
     {"--hosts", "hosts", RUN_VALUE_PATH, "NAME,...", "machines for the nodes; default one node on each"},
     {"--engine", "engine", RUN_VALUE_CHOICE, "compiler|interpreter",
