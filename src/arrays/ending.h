@@ -14,7 +14,7 @@ situ_status ending_watch(situ_error *error);
 typedef enum {
     ENDING_COMPLETED, /* all writes were completed or given up: a status of 0 finishes the drafts that were
                          left */
-    ENDING_LOSS,      /* writes were lost where no call could throw, so the status will not be 0 */
+    ENDING_LOSS, /* writes or an output were lost where no call could throw, so the status will not be 0 */
 } ending_event;
 
 void ending_note(ending_event event);

@@ -1,18 +1,23 @@
 /*
  * libzip reads the directory, through a source that asks the file, which may be on another machine. It does
  * not say where a member's bytes lie, so the source notes where it reads the first of them.
+ *
+ * The last archive's directory is kept, so that opening each of its members does not read all of it again.
  */
 #include "arrays/npz.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <time.h>
 #include <zip.h>
 
 #include "base/arena.h"
 #include "base/table.h"
 
+enum { NANOS_PER_SECOND = 1000000000, COARSEST_TIME_SECONDS = 2 };
 enum { LISTED_BYTES = 256, BUFFER_BYTES = 1 << 16, SHORT_READ_BYTES = 1024 };
 
 static const char suffix[] = ".npy";
@@ -27,12 +32,23 @@ typedef struct {
 } stream;
 
 typedef struct {
+    const device_set *set;
+    file_identity identity;
+    file_times times;
+    uint64_t size_bytes;
+} file_version;
+
+typedef struct {
     stream from;
     zip_t *zip;
     arena memory;
     table numbers; /* by name: the number of the last member that has it */
     size_t name_count;
+    file_version version;
+    bool is_settled; /* the file was old enough that a later change must give it another time */
 } archive;
+
+static _Atomic(archive *) kept;
 
 bool npz_is_archive(const uint8_t *prefix, size_t size_bytes)
 {
@@ -152,6 +168,8 @@ static situ_status read_directory(archive *self, situ_error *error)
 
 static void close_archive(archive *self)
 {
+    if (!self)
+        return;
     zip_discard(self->zip);
     table_release(&self->numbers);
     arena_release(&self->memory);
@@ -229,18 +247,34 @@ static situ_status locate_member(archive *self, uint64_t number, cache_range *ou
                : refuse_broken(self, error);
 }
 
-situ_status npz_find(array_file *file, const char *name, cache_range *out, situ_error *error)
+static situ_status open_archive(const array_file *file, archive **out, situ_error *error)
 {
-    archive *self = calloc(1, sizeof *self);
+    file_version version = {file->set, file->handle->identity, file->handle->times, file->size_bytes};
+    archive *self = atomic_exchange(&kept, NULL);
+    if (self && memcmp(&self->version, &version, sizeof version) == 0) {
+        self->from.file = file;
+        *out = self;
+        return SITU_OK;
+    }
+    close_archive(self);
+    *out = self = calloc(1, sizeof *self);
     if (!self)
         return situ_fail_memory(error);
     self->from.file = file;
+    self->version = version;
+    self->is_settled = time(NULL) - version.times.changed_nanos / NANOS_PER_SECOND > COARSEST_TIME_SECONDS;
+    return read_directory(self, error);
+}
+
+situ_status npz_find(array_file *file, const char *name, cache_range *out, situ_error *error)
+{
+    archive *self;
     uint64_t number;
-    situ_status status = read_directory(self, error);
+    situ_status status = open_archive(file, &self, error);
     if (status == SITU_OK)
         status = select_member(self, name, &number, error);
     if (status == SITU_OK)
         status = locate_member(self, number, out, error);
-    close_archive(self);
+    close_archive(status == SITU_OK && self->is_settled ? atomic_exchange(&kept, self) : self);
     return status;
 }

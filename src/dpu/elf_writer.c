@@ -3,10 +3,10 @@
  * empty one for each memory (the home of symbols outside every segment), .symtab and .strtab.
  */
 #include <errno.h>
+#include <fcntl.h>
 #include <libelf.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/vector.h"
@@ -139,7 +139,7 @@ static void describe_segments(const elf_writer *writer, Elf32_Phdr *headers)
 }
 
 /* The file's size, or -1. */
-static int64_t write_file(elf_writer *writer)
+static int64_t lay_out(elf_writer *writer)
 {
     Elf32_Ehdr *header = elf32_newehdr(writer->elf);
     Elf32_Phdr *segments = elf32_newphdr(writer->elf, writer->program->segment_count);
@@ -158,15 +158,26 @@ static int64_t write_file(elf_writer *writer)
     if (writer->failed || elf_update(writer->elf, ELF_C_NULL) < 0)
         return -1;
     describe_segments(writer, segments);
-    return elf_update(writer->elf, ELF_C_WRITE);
+    return elf_update(writer->elf, ELF_C_NULL);
 }
 
-static situ_status read_back(int descriptor, size_t size_bytes, void **file, situ_error *error)
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the structures are copied as they are");
+
+/* libelf itself writes only to a file, and `ulimit -f` limits even one in memory. */
+static situ_status copy_out(const elf_writer *writer, size_t size_bytes, void **file, situ_error *error)
 {
-    void *bytes = malloc(size_bytes);
-    if (!bytes || pread(descriptor, bytes, size_bytes, 0) != (ssize_t)size_bytes) {
-        free(bytes);
+    uint8_t *bytes = calloc(1, size_bytes);
+    if (!bytes)
         return situ_fail_memory(error);
+    const Elf32_Ehdr *header = elf32_getehdr(writer->elf);
+    memcpy(bytes, header, sizeof *header);
+    memcpy(bytes + header->e_phoff, elf32_getphdr(writer->elf), header->e_phnum * sizeof(Elf32_Phdr));
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(writer->elf, section));) {
+        const Elf32_Shdr *place = elf32_getshdr(section);
+        const Elf_Data *data = elf_getdata(section, NULL);
+        memcpy(bytes + header->e_shoff + elf_ndxscn(section) * sizeof *place, place, sizeof *place);
+        if (data->d_size > 0)
+            memcpy(bytes + place->sh_offset, data->d_buf, data->d_size);
     }
     *file = bytes;
     return SITU_OK;
@@ -177,14 +188,15 @@ situ_status dpu_program_write(const dpu_program *program, void **file, size_t *s
     if (program->segment_count == 0 || program->segment_count > DPU_MAX_SEGMENTS)
         return situ_fail(error, SITU_LIMIT, "a program has 1 to %d segments, not %zu", DPU_MAX_SEGMENTS,
                          program->segment_count);
-    int descriptor = memfd_create("situ-program", MFD_CLOEXEC); /* libelf writes only to a descriptor */
+    int descriptor =
+        open("/dev/null", O_WRONLY | O_CLOEXEC); /* libelf wants one, and is never asked to use it */
     if (descriptor < 0)
         return situ_fail(error, SITU_UNAVAILABLE, "cannot make an ELF file: %s", strerror(errno));
     elf_version(EV_CURRENT);
     elf_writer writer = {.elf = elf_begin(descriptor, ELF_C_WRITE, NULL), .program = program};
-    int64_t written = write_file(&writer);
+    int64_t written = lay_out(&writer);
     situ_status status =
-        written > 0 ? read_back(descriptor, (size_t)written, file, error)
+        written > 0 ? copy_out(&writer, (size_t)written, file, error)
                     : situ_fail(error, SITU_NO_MEMORY, "cannot make an ELF file: %s", elf_errmsg(-1));
     if (status == SITU_OK)
         *size_bytes = (size_t)written;

@@ -320,6 +320,7 @@ NATIVE(void, finishDraftAt, jbyteArray path)
 
 NATIVE(void, noteExit, jint event)
 {
-    (void)env;
+    situ_error error;
+    entry_report(env, ending_watch(&error), &error);
     ending_note((ending_event)event);
 }

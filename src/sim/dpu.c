@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "sim/core.h"
@@ -13,6 +14,10 @@ situ_status sim_make_garbage(int *file, situ_error *error)
     uint64_t noise[GARBAGE_PERIOD];
     for (size_t i = 0; i < GARBAGE_PERIOD; i++)
         noise[i] = (i + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    struct rlimit limit; /* a write past it would raise a signal */
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < sizeof(sim_dpu) + sizeof noise)
+        return situ_fail(error, SITU_UNAVAILABLE,
+                         "cannot fill the DPUs with garbage: `ulimit -f` is too low");
     *file = memfd_create("situ-garbage", MFD_CLOEXEC);
     for (size_t written = 0; written < sizeof(sim_dpu); written += sizeof noise)
         if (*file < 0 || write(*file, noise, sizeof noise) != sizeof noise)

@@ -1,6 +1,8 @@
 import java.nio.file.Path;
 import situ.ByteArray;
 import situ.IntArray;
+import situ.Situ;
+import situ.Stats;
 
 /** The archives of numpy_files.py that need Zip64, for devices that read files. */
 public final class LargeArchives {
@@ -19,5 +21,10 @@ public final class LargeArchives {
 
     public static void membersAreMoreThanSixteenBitsCount() {
         Check.equal(new int[] {69_999}, IntArray.open(Path.of("many.npz"), "69999").toArray());
+        Stats before = Situ.stats();
+        for (int number = 0; number < 70_000; number += 700) {
+            Check.equal(number, IntArray.open(Path.of("many.npz"), "" + number).get(0));
+        }
+        Check.that(Situ.stats().minus(before).bytesFromDevice() < 1 << 20); // The directory alone has more.
     }
 }

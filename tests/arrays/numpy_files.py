@@ -7,6 +7,7 @@ import os
 import pickle
 import struct
 import sys
+import time
 import warnings
 import zipfile
 
@@ -91,6 +92,11 @@ class Holes(io.FileIO):
 
 
 def write_large_archives():
+    first = io.BytesIO()
+    np.save(first, np.zeros(1, "<i4"))
+    with zipfile.ZipFile("many.npz", "w") as archive:
+        for number in range(70_000):
+            archive.writestr(f"{number}.npy", first.getvalue()[:-4] + struct.pack("<i", number))
     with Holes("large.npz", "w") as file, zipfile.ZipFile(file, "w") as archive:
         for gibibytes in 2, 4:
             with archive.open(f"over-{gibibytes}.npy", "w", force_zip64=True) as member:
@@ -100,11 +106,7 @@ def write_large_archives():
                     member.write(block)
             with archive.open(f"after-over-{gibibytes}.npy", "w") as member:
                 np.save(member, TABLE)
-    first = io.BytesIO()
-    np.save(first, np.zeros(1, "<i4"))
-    with zipfile.ZipFile("many.npz", "w") as archive:
-        for number in range(70_000):
-            archive.writestr(f"{number}.npy", first.getvalue()[:-4] + struct.pack("<i", number))
+    time.sleep(max(0, os.stat("many.npz").st_ctime + 3 - time.time()))  # until Situ trusts the file's time
 
 
 def write():

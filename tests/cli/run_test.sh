@@ -71,6 +71,19 @@ expect 1 "agent is not loaded" "$JAVA_HOME/bin/java" -cp "$jar:classes" Echo
 expect 1 "situ: the count of devices" "$situ" run --count 1000000 -cp classes Echo
 test "$("$situ" run --stats stats.json --timing absent.json -cp classes Echo 2>&1 | wc -l)" = 1
 
+# limited BLOCKS COMMAND...
+limited() {
+    (ulimit -f "$1" && shift && SITU_CODE_CACHE="$scratch/limited" exec "$@")
+}
+"$JAVA_HOME/bin/javac" -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -cp "$jar" -d classes "$here/Names.java"
+expect 0 "named: true" limited 1 "$situ" run --count 1 -cp classes Names
+expect 0 "named: true" limited unlimited "$situ" run --count 1 -cp classes Names
+for option in --stats --report --trace; do
+    expect 1 "cannot write output: File too large" limited 0 "$situ" run --device cpu "$option" output -cp classes Names
+done
+expect 1 "File too large" limited 1 "$situ" run --count 1 --dump small -cp classes Echo
+expect 1 "cannot write output: File too large" limited 0 "$situ" sim dump/runtime.dpu --cycle-limit 100 --stats output
+
 "$JAVA_HOME/bin/java" -cp classes Bystander >plain.txt
 "$situ" run -cp classes Bystander >rewritten.txt
 diff plain.txt rewritten.txt

@@ -1,6 +1,7 @@
 package situ.internal;
 
 import java.net.URI;
+import java.net.URL;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -84,6 +85,7 @@ public final class Session extends LastHook {
             action.run();
         } catch (SituException failure) {
             System.err.println("situ: " + failure.getMessage());
+            NativeArrays.noteExit(NativeArrays.ExitEvent.LOSS.ordinal());
         }
     }
 
@@ -109,7 +111,12 @@ public final class Session extends LastHook {
     }
 
     private static void loadLibrary() {
-        String address = Session.class.getResource("Session.class").toString();
+        URL self = Session.class.getResource("Session.class");
+        if (self == null) {
+            throw new SituException(
+                    "cannot load Situ's library: Java cannot spell the path of situ.jar in this locale");
+        }
+        String address = self.toString();
         URI jar = URI.create(address.substring("jar:".length(), address.lastIndexOf("!/")));
         try {
             System.load(Path.of(jar).resolveSibling("libsitu.so").toString());
