@@ -2,20 +2,20 @@ import situ.IntArray;
 import situ.Situ;
 import situ.SituException;
 
-/** Has a method whose name lies past U+FFFF, and prints whether messages about it arrive whole. */
+/** Prints whether a message names a method, to which names_test.sh gives a name past U+FFFF. */
 public final class Names {
     private Names() {}
 
     public static void main(String[] args) {
         try {
-            Situ.devices().get(0).call(() -> 𠮷(null));
+            Situ.devices().get(0).call(() -> unusual(null));
         } catch (SituException failure) {
-            System.out.println("named: " + failure.getMessage().contains("Names.𠮷"));
+            System.out.println("named: " + failure.getMessage().contains("Names.unusual"));
         }
-        𠮷(IntArray.allocate(100));
+        unusual(IntArray.allocate(100));
     }
 
-    private static int 𠮷(IntArray array) {
+    private static int unusual(IntArray array) {
         if (array == null) {
             new Thread().start();
             return 0;

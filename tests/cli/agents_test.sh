@@ -18,7 +18,7 @@ done
 "$jdk/bin/jar" --extract --file /usr/share/java/org.jacoco.agent.jar jacocoagent.jar
 printf 'Premain-Class: Meddler\nCan-Retransform-Classes: true\n' >manifest
 "$jdk/bin/jar" --create --file meddler.jar --manifest manifest
-jacoco=-javaagent:jacocoagent.jar=append=false,includes=Work*
+jacoco='-javaagent:jacocoagent.jar=append=false,includes=Work*'
 meddler=-javaagent:meddler.jar
 
 java() {

@@ -13,7 +13,8 @@ export JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1 LOCPATH="$scratch/locales:/usr/
 
 mkdir locales
 localedef -i en_US -f ISO-8859-1 locales/latin1
-"$JAVA_HOME/bin/javac" -encoding UTF-8 -cp "$prefix/lib/situ/situ.jar" -d classes "$here/Echo.java" "$here/Names.java"
+sed s/unusual/𠮷/g "$here/Names.java" >Names.java
+"$JAVA_HOME/bin/javac" -encoding UTF-8 -cp "$prefix/lib/situ/situ.jar" -d classes "$here/Echo.java" Names.java
 latin=$(printf 'caf\351')
 name="é 😀?$latin"
 export SITU_CODE_CACHE="$scratch/$name.cache"
@@ -33,7 +34,7 @@ expect 1 "give it on the command line" env LC_ALL=C.UTF-8 JAVA_TOOL_OPTIONS="-Ds
     "$situ" run -cp classes Echo
 
 # The explanation stands at its loop only if the class file's name for the source is matched.
-cp "$here/Names.java" 😀.java
+cp Names.java 😀.java
 for locale in C latin1; do
     expect 0 "        // Names.𠮷(" env LC_ALL=$locale "$situ" explain --device cpu -Dfile.encoding=UTF-8 😀.java
 done

@@ -59,7 +59,8 @@ for command in $("$situ" --help | awk '$1 == "situ" && $2 !~ /^-/ { print $2 }')
     expect 0 "" grep -x "\$ situ $command --help" "$page"
 done
 
-"$JAVA_HOME/bin/javac" -J-XX:TieredStopAtLevel=1 -cp "$jar" -d classes "$here/Echo.java" "$here/Bystander.java"
+"$JAVA_HOME/bin/javac" -J-XX:TieredStopAtLevel=1 -cp "$jar" -d classes "$here/Echo.java" "$here/Bystander.java" \
+    "$here/Names.java"
 "$JAVA_HOME/bin/jar" --create --file 'an app.jar' --main-class Echo -C classes .
 expect 3 '2 devices: --help|a  b|*' "$situ" run --count 2 --stats stats.json --dump dump -jar 'an app.jar' --help 'a  b' '*'
 expect 0 '"calls": 1' cat stats.json
@@ -75,7 +76,6 @@ test "$("$situ" run --stats stats.json --timing absent.json -cp classes Echo 2>&
 limited() {
     (ulimit -f "$1" && shift && SITU_CODE_CACHE="$scratch/limited" exec "$@")
 }
-"$JAVA_HOME/bin/javac" -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -cp "$jar" -d classes "$here/Names.java"
 expect 0 "named: true" limited 1 "$situ" run --count 1 -cp classes Names
 expect 0 "named: true" limited unlimited "$situ" run --count 1 -cp classes Names
 for option in --stats --report --trace; do
