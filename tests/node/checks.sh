@@ -28,9 +28,20 @@ expect_all_gone() {
     rm processes
 }
 
-# Ctrl-C reaches the whole process group, so the run gets one of its own.
-in_own_group() {
-    timeout 60 setsid --wait env --default-signal=INT "$situ" run --device node "$@"
+# expect_clean_ends OPTION...: a signal lets the host complete its writes, and a busy node does not hold up the
+# end. Ctrl-C reaches the whole process group, so that run gets one of its own.
+expect_clean_ends() {
+    echo host >data
+    expect 143 '' on_nodes "$@" Scene write list spin TERM sleep
+    expect_all_gone
+    expect 0 wost cat data
+    echo host >data
+    expect 130 '' timeout 60 setsid --wait env --default-signal=INT \
+        "$situ" run --device node "$@" Scene write list spin interrupt-group sleep
+    expect_all_gone
+    expect 0 wost cat data
+    expect 137 '' on_nodes "$@" Scene list spin KILL sleep
+    expect_all_gone
 }
 
 # Makes `situ` a copy in a folder whose name a shell would misread.

@@ -12,7 +12,7 @@
 #include "device/node_socket.h"
 #include "node/parent.h"
 
-enum { CHILDREN = 4, LONGEST_BYTES = 5 << 20, DYING_STATUS = 42 };
+enum { CHILDREN = 4, LONGEST_BYTES = 2 << 20, DYING_STATUS = 42 };
 
 static const char order_to_die[] = "die", order_to_hang[] = "hang";
 

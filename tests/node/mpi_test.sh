@@ -37,11 +37,7 @@ echo host >data
 expect 1 'a node has died' on_nodes --count 2 "$@" Scene read list spin kill-node sleep
 expect_all_gone
 expect 0 host cat data
-expect 130 '' in_own_group "$@" Scene write list spin interrupt-group sleep
-expect_all_gone
-expect 0 wost cat data
-expect 137 '' on_nodes "$@" Scene list spin KILL sleep
-expect_all_gone
+expect_clean_ends "$@"
 expect 0 'File too large
 1 devices say 42' prlimit --fsize=1000000 "$situ" run --device node "$@" Scene try-create call
 

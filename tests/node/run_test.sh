@@ -27,17 +27,9 @@ first node says 42" on_nodes --count 2 "$@" Scene call list kill-node try-call c
 expect_all_gone
 expect 0 "$death" on_nodes --count 2 "$@" Scene list spin-all-and-kill-node
 expect_all_gone
+expect 1 'writes are lost' on_nodes "$@" Scene write kill-node
 
-# A signal lets the host complete its writes, and a busy node does not hold up the end.
-expect 143 '' on_nodes "$@" Scene write list spin TERM sleep
-expect_all_gone
-expect 0 wost cat data
-echo host >data
-expect 130 '' in_own_group "$@" Scene write list spin interrupt-group sleep
-expect_all_gone
-expect 0 wost cat data
-expect 137 '' on_nodes "$@" Scene list spin KILL sleep
-expect_all_gone
+expect_clean_ends "$@"
 
 expect 0 'File too large
 1 devices say 42' prlimit --fsize=1000000 "$situ" run --device node "$@" Scene try-create call
