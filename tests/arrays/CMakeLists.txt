@@ -20,3 +20,12 @@ set_tests_properties(arrays/small-cache PROPERTIES ENVIRONMENT
                      "SITU_CACHE_BLOCK_BYTES=64;SITU_CACHE_BLOCKS=24;SITU_CACHE_PACKET_BYTES=100")
 set_tests_properties(arrays/sim arrays/cpu arrays/node arrays/bad-disk arrays/uncached arrays/small-cache PROPERTIES TIMEOUT 300)
 add_test(NAME arrays/large-archives COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/large_archives_test.sh" $<TARGET_FILE:situ> "${classes}")
+
+set(storage_cases Cases Creating ManyFiles Neighbours ShardCounts Views)
+foreach(device sim cpu node)
+    add_test(NAME arrays/storage-${device} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/with_few_descriptors.sh" $<TARGET_FILE:situ> run
+             --device ${device} --count 3 --offload always -cp "${classes}" ${storage_cases})
+    set_tests_properties(arrays/storage-${device} PROPERTIES TIMEOUT 300)
+endforeach()
+add_test(NAME arrays/exits COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/exits_test.sh" $<TARGET_FILE:situ> "${classes}")
+add_test(NAME arrays/copies COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/copies_test.sh" "${PROJECT_BINARY_DIR}" "${classes}")

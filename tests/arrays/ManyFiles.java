@@ -1,0 +1,62 @@
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import situ.IntArray;
+
+/** More arrays are open than the process has descriptors. */
+public final class ManyFiles {
+    private static final int COUNT = 400;
+
+    private ManyFiles() {}
+
+    public static void eachKeepsItsFile() throws IOException {
+        Path folder = Disk.newFolder();
+        List<IntArray> old = new ArrayList<>();
+        List<IntArray> created = new ArrayList<>();
+        for (int i = 0; i < COUNT; i++) {
+            old.add(IntArray.open(Disk.save(folder.resolve(i + ".npy"), i, i)));
+            created.add(IntArray.create(folder.resolve(i + ".npy"), 2));
+        }
+        IntArray again = IntArray.open(folder.resolve(COUNT - 1 + ".npy"));
+        for (int i = 0; i < COUNT; i++) {
+            Disk.fill(created.get(i), 0, 2, -i);
+            created.get(i).close();
+            Check.equal(new int[] {-i, -i}, Disk.load(folder.resolve(i + ".npy")));
+        }
+        for (int i = 0; i < COUNT; i++) {
+            Check.equal(2L * i, Disk.sum(old.get(i)));
+            Check.equal(i, old.get(i).get(1));
+        }
+        again.set(0, 1);
+        again.close();
+        Check.equal(1, Disk.load(folder.resolve(COUNT - 1 + ".npy"))[0]);
+        Check.equal(COUNT, Disk.names(folder).size());
+
+        Path cut = Disk.save(folder.resolve("cut.npy"), 1, 2, 3);
+        IntArray broken = IntArray.open(cut);
+        broken.set(2, 1);
+        Disk.cut(cut, Disk.HEADER_BYTES);
+        Disk.refused(broken::close, "cut short");
+        Check.equal((long) Disk.HEADER_BYTES, Files.size(cut));
+        old.forEach(IntArray::close);
+    }
+
+    public static void aMissingFileCostsNoCollection() {
+        try (IntArray open = IntArray.allocate(1)) {
+            open.set(0, 1);
+            long before = collections();
+            Writes.each(20, i -> Disk.refused(() -> IntArray.open(Path.of("missing.npy")), "No such file"));
+            Check.atMost(2, collections() - before);
+        }
+    }
+
+    private static long collections() {
+        return ManagementFactory.getGarbageCollectorMXBeans()
+                .stream()
+                .mapToLong(each -> each.getCollectionCount())
+                .sum();
+    }
+}

@@ -1,0 +1,96 @@
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import situ.IntArray;
+import situ.Situ;
+
+/** A sharded array is all of its shards, however many devices there are. */
+public final class ShardCounts {
+    private ShardCounts() {}
+
+    private static Path saveShards(Path folder, int count) throws IOException {
+        for (int shard = 0; shard < count; shard++) {
+            Disk.save(folder.resolve("s-" + shard + ".npy"), Disk.filled(shard % 3 == 1 ? 0 : 1000, shard));
+        }
+        return folder.resolve("s-{node}.npy");
+    }
+
+    public static void fewerOrMoreThanDevices() throws IOException {
+        for (int count : new int[] {1, 2, 12}) {
+            Path folder = Disk.newFolder();
+            Disk.save(folder.resolve("s-013.npy"), 1);
+            Disk.save(folder.resolve("s-14.npy.old"), 1);
+            try (IntArray all = IntArray.open(saveShards(folder, count))) {
+                long sum = 1000L * IntStream.range(0, count).filter(shard -> shard % 3 != 1).sum();
+                Disk.onDevices(() -> Check.equal(sum, Disk.sum(all)));
+                Disk.onDevices(() -> Disk.fill(all, 0, all.dim(0), 5));
+            }
+            Check.equal(
+                    Disk.filled(1000, 5), Disk.load(folder.resolve(count == 12 ? "s-11.npy" : "s-0.npy")));
+        }
+    }
+
+    public static void theNumberMayNameAFolder() throws IOException {
+        Path folder = Disk.newFolder();
+        for (int shard = 0; shard < 6; shard++) {
+            Disk.save(Files.createDirectory(folder.resolve(shard + "0")).resolve("s" + shard), shard);
+        }
+        try (IntArray all = IntArray.open(folder.resolve("{node}0/s{node}"))) {
+            Check.equal(new int[] {0, 1, 2, 3, 4, 5}, all.toArray());
+        }
+    }
+
+    public static void aGapIsAnError() throws IOException {
+        Path folder = Disk.newFolder();
+        Path pattern = saveShards(folder, 9);
+        for (int shard : new int[] {7, 6, 0}) {
+            Files.delete(folder.resolve("s-" + shard + ".npy"));
+            Disk.refused(() -> IntArray.open(pattern), "gap", "s-" + shard + ".npy");
+        }
+    }
+
+    public static void noOldShardJoinsCreatedOnes() throws IOException {
+        Path folder = Disk.newFolder();
+        Path pattern = saveShards(folder, 9);
+        try (IntArray old = IntArray.open(pattern); IntArray created = IntArray.create(pattern, 10);
+                IntArray opened = IntArray.open(pattern)) {
+            created.set(9, 4);
+            Check.equal(4L, Disk.sum(opened));
+            Check.equal(24_000L, Disk.sum(old));
+        }
+        Check.equal(
+                IntStream.range(0, Situ.devices().size()).mapToObj(shard -> "s-" + shard + ".npy").toList(),
+                Disk.names(folder));
+    }
+
+    public static void createKeepsWhatMayBeNoShard() throws IOException {
+        Path folder = Disk.newFolder();
+        Disk.save(folder.resolve("2030"), 1);
+        IntArray.create(folder.resolve("{node}"), 10).close();
+        IntArray.open(folder.resolve("{node}")).close();
+        String kept =
+                Disk.names(folder).stream().filter(name -> name.startsWith("2030.")).findAny().orElseThrow();
+        Check.equal(new int[] {1}, Disk.load(folder.resolve(kept)));
+    }
+
+    public static void aReadOnlyOldShardIsRefused() throws IOException {
+        Path folder = Disk.newFolder();
+        Path pattern = saveShards(folder, 7);
+        List<String> old = Disk.names(folder);
+        Check.that(folder.resolve("s-6.npy").toFile().setReadOnly());
+        Disk.refused(() -> IntArray.create(pattern, 10), "s-6.npy", "read-only");
+        Check.equal(old, Disk.names(folder));
+    }
+
+    public static void shardsThatAreStillBeingCreatedCount() throws IOException {
+        Path folder = Disk.newFolder();
+        Path pattern = saveShards(folder, 1);
+        try (IntArray second = IntArray.create(folder.resolve("s-1.npy"), 5);
+                IntArray all = IntArray.open(pattern)) {
+            second.set(4, 3);
+            Check.equal(3, all.get(1004));
+        }
+    }
+}
