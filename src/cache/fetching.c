@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+/* A fetch is large, and a program may have thousands of caches whose transport never has two under way. */
+static size_t ring_size(const fetcher *reads)
+{
+    return reads->link->transport.finish ? FETCHES_UNDER_WAY : 1;
+}
+
 static void detach(fetch *pending)
 {
     for (size_t part = 0; part < pending->part_count; part++)
@@ -41,14 +47,14 @@ void fetcher_await(fetcher *reads, frame *resident)
 
 void fetcher_finish_all(fetcher *reads)
 {
-    for (size_t i = 0; reads->fetches && i < FETCHES_UNDER_WAY; i++)
+    for (size_t i = 0; reads->fetches && i < ring_size(reads); i++)
         finish_guess(reads, &reads->fetches[i]);
 }
 
 void fetcher_release(fetcher *reads)
 {
     fetcher_finish_all(reads);
-    for (size_t i = 0; reads->fetches && i < FETCHES_UNDER_WAY; i++)
+    for (size_t i = 0; reads->fetches && i < ring_size(reads); i++)
         vector_release(&reads->fetches[i].gathered);
     free(reads->fetches);
 }
@@ -56,7 +62,7 @@ void fetcher_release(fetcher *reads)
 static fetch *take_fetch(fetcher *reads)
 {
     fetch *taken = &reads->fetches[reads->oldest];
-    reads->oldest = (reads->oldest + 1) % FETCHES_UNDER_WAY;
+    reads->oldest = (reads->oldest + 1) % ring_size(reads);
     finish_guess(reads, taken);
     return taken;
 }
@@ -130,7 +136,7 @@ static situ_status start(fetcher *reads, fetch *pending, situ_error *error)
 static bool make_ring(fetcher *reads)
 {
     if (!reads->fetches)
-        reads->fetches = calloc(FETCHES_UNDER_WAY, sizeof(fetch));
+        reads->fetches = calloc(ring_size(reads), sizeof(fetch));
     return reads->fetches;
 }
 

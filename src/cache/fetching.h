@@ -22,7 +22,7 @@ typedef struct {
     channel *link;
     block_table *blocks;
     packer *writes;
-    fetch *fetches; /* a ring of FETCHES_UNDER_WAY, made at the first miss */
+    fetch *fetches; /* a ring of up to FETCHES_UNDER_WAY, made at the first miss */
     size_t oldest;
 } fetcher;
 

@@ -11,20 +11,21 @@
 
 #include "device/system_file.h"
 
-enum { USUAL_MAPPING_LIMIT = 65530 };
+enum { USUAL_MAPPING_LIMIT = 65530, JVM_MAPPINGS = 4096 };
 
 /* The limits are the process's. */
 static atomic_size_t descriptor_count, mapping_count;
 static pthread_once_t limit_read = PTHREAD_ONCE_INIT;
 static size_t most_mappings;
 
-/* A JVM that cannot map memory crashes, so a quarter is left to it. */
+/* A JVM that cannot map memory crashes, so some are left to it. An array's cache may take one beside its
+ * file. */
 static void read_mapping_limit(void)
 {
     char line[32];
     FILE *file = fopen("/proc/sys/vm/max_map_count", "re");
     size_t limit = file && fgets(line, sizeof line, file) ? strtoul(line, NULL, 10) : USUAL_MAPPING_LIMIT;
-    most_mappings = limit / 4 * 3;
+    most_mappings = limit > JVM_MAPPINGS ? (limit - JVM_MAPPINGS) / 2 : 0;
     if (file)
         fclose(file);
 }
