@@ -75,12 +75,12 @@ static situ_status pin(const actor *self, array_shard *shard, uint64_t object_by
 {
     uint64_t object;
     SITU_TRY(heap_take(self, shard->device, object_bytes, &object));
-    if (!vector_push(&shard->pin, (vm_ref)(object >> self->session->reference_shift)))
-        return situ_fail_memory(self->error);
+    SITU_TRY(
+        roots_keep(self, shard->device, (vm_ref)(object >> self->session->reference_shift), &shard->pin));
     shard->address = (object + alignment_of(self)) & -alignment_of(self);
     shard->reserved_bytes = object_bytes;
     shard->device->shard_bytes += object_bytes;
-    return roots_pin(self, shard->device, &shard->pin);
+    return SITU_OK;
 }
 
 situ_status shards_reserve(const actor *self, array_shard *shards, size_t count, uint64_t size_bytes)
@@ -107,11 +107,11 @@ situ_status shards_reserve(const actor *self, array_shard *shards, size_t count,
 void shards_unpin(array_shard *shards, size_t count)
 {
     for (array_shard *shard = shards; shard < shards + count; shard++) {
-        if (!shard->pin.count)
+        if (!shard->reserved_bytes)
             continue;
-        roots_unpin(shard->device, &shard->pin);
-        vector_release(&shard->pin);
+        roots_drop(shard->device, shard->pin);
         shard->device->shard_bytes -= shard->reserved_bytes;
+        shard->reserved_bytes = 0;
     }
 }
 

@@ -9,9 +9,9 @@
 typedef struct {
     remote *device;
     uint64_t first_row, row_count;
-    uint64_t address; /* of the first element; a multiple of 8 */
-    uint64_t reserved_bytes;
-    reference_list pin;
+    uint64_t address;        /* of the first element; a multiple of 8 */
+    uint64_t reserved_bytes; /* 0 unless it is pinned */
+    size_t pin;
 } array_shard;
 
 /*

@@ -9,7 +9,7 @@
 #include "device/file.h"
 #include "device/mappings.h"
 
-/* Its owner fills in all of it, with an open descriptor. */
+/* Its owner fills it in, with an open descriptor. One thread at a time maps it or makes it writable. */
 typedef struct {
     file_mapping mapping;    /* it has the descriptor, if one is kept, even while nothing is mapped */
     file_mappings *mappings; /* NULL if no device will use the mapping */

@@ -1,12 +1,19 @@
+/*
+ * All opens of one file by one name are one object. Thousands of arrays may lie in a large file, and the
+ * process has neither the descriptors nor the addresses to hold it for each.
+ */
 #include "device/local_file.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "base/table.h"
 #include "device/backend.h"
 #include "device/held_file.h"
 #include "device/local_folder.h"
@@ -17,22 +24,44 @@ enum { MANY_RANGES = 256, DENSE_RANGE_BYTES = 512 };
 
 enum { DIGESTED_BYTES = 1 << 20 };
 
+/* What two opens must agree in. */
+typedef struct {
+    file_identity identity;
+    uint64_t size_bytes, mode, name_hash;
+    const file_site *site;
+} file_key;
+
 typedef struct {
     device_file base;
     const file_site *site;
     held_file held;
-    int sync_failure; /* the system tells of it only once */
+    atomic_int sync_failure; /* the system tells of it only once */
+    file_key key;
+    size_t open_count;
     char names[];
 } local_file;
+
+/* It also guards each file's count, and the changes to how it is held. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static table open_files;
 
 typedef struct {
     uint8_t *start;
     const range_transfer *transfer;
 } mapped_transfer;
 
+static situ_status change_hold(local_file *self, situ_status (*change)(held_file *, situ_error *),
+                               situ_error *error)
+{
+    pthread_mutex_lock(&lock);
+    situ_status status = change(&self->held, error);
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
 static situ_status make_writable(device_file *file, situ_error *error)
 {
-    return held_file_make_writable(&((local_file *)file)->held, error);
+    return change_hold((local_file *)file, held_file_make_writable, error);
 }
 
 static situ_status fail_missing(uint64_t offset, situ_error *error)
@@ -103,7 +132,8 @@ static situ_status move_with(local_file *self, int descriptor, const range_trans
 {
     if (transfer->writes)
         SITU_TRY(held_file_check_size(&self->held, descriptor, error));
-    if (descriptor < 0 || (is_dense_write(self, transfer) && held_file_map(&self->held, error) == SITU_OK))
+    if (descriptor < 0 ||
+        (is_dense_write(self, transfer) && change_hold(self, held_file_map, error) == SITU_OK))
         return move_mapped(self, descriptor, transfer, error);
     return move_each(descriptor, transfer, error);
 }
@@ -170,15 +200,23 @@ static situ_status map(device_file *file, uint32_t device, uint64_t *address, si
     local_file *self = (local_file *)file;
     if (!self->site)
         return situ_fail(error, SITU_UNSUPPORTED, "a DPU cannot map a file");
-    SITU_TRY(held_file_map(&self->held, error));
+    SITU_TRY(change_hold(self, held_file_map, error));
     *address = (uintptr_t)self->held.mapping.start - self->site->memory_of(self->site->set, device);
     return SITU_OK;
 }
 
 static void close_file(device_file *file)
 {
-    held_file_release(&((local_file *)file)->held);
-    free(file);
+    local_file *self = (local_file *)file;
+    pthread_mutex_lock(&lock);
+    bool is_last = --self->open_count == 0;
+    if (is_last && table_get(&open_files, &self->key, sizeof self->key) == self)
+        table_remove(&open_files, &self->key, sizeof self->key);
+    pthread_mutex_unlock(&lock);
+    if (!is_last)
+        return;
+    held_file_release(&self->held);
+    free(self);
 }
 
 situ_status local_file_digest(device_file *file, uint64_t *out, situ_error *error)
@@ -229,6 +267,8 @@ static situ_status open_descriptor(local_file *self, const device_file_request *
     self->base.size_bytes = self->held.mapping.size_bytes = (uint64_t)facts.st_size;
     self->base.identity = self->held.identity = system_identity(&facts);
     self->base.times = (file_times){nanos_of(facts.st_mtim), nanos_of(facts.st_ctim)};
+    self->key = (file_key){self->base.identity, self->base.size_bytes, facts.st_mode,
+                           XXH3_64bits(request->path, strlen(request->path)), self->site};
     return SITU_OK;
 }
 
@@ -240,7 +280,7 @@ static local_file *make_named(const device_file_request *request, const file_sit
     local_file *self = malloc(sizeof *self + strlen(request->path) + strlen(target) + 2);
     if (!self)
         return NULL;
-    *self = (local_file){.base.operations = &operations, .site = site};
+    *self = (local_file){.base.operations = &operations, .site = site, .open_count = 1};
     char *second = stpcpy(self->names, request->path) + 1;
     memcpy(second, target, strlen(target) + 1);
     self->held = (held_file){
@@ -248,6 +288,25 @@ static local_file *make_named(const device_file_request *request, const file_sit
         .mappings = site ? site->mappings : NULL,
         .names = {self->names, *second ? second : NULL}};
     return self;
+}
+
+/* Takes over the descriptor. Gives the file that is open already, or else this one. */
+static situ_status hold(local_file *self, int descriptor, device_file **out, situ_error *error)
+{
+    local_file *known = table_get(&open_files, &self->key, sizeof self->key);
+    if (known && !known->sync_failure) {
+        close(descriptor);
+        known->open_count++;
+        known->base.times = self->base.times;
+        *out = &known->base;
+        return SITU_OK;
+    }
+    self->held.mapping.descriptor = descriptor;
+    SITU_TRY(held_file_take(&self->held, error));
+    if (!table_put(&open_files, &self->key, sizeof self->key, self))
+        return situ_fail_memory(error);
+    *out = &self->base;
+    return SITU_OK;
 }
 
 situ_status local_file_open(const device_file_request *request, const file_site *site, device_file **out,
@@ -259,17 +318,15 @@ situ_status local_file_open(const device_file_request *request, const file_site 
     int descriptor = -1;
     situ_status status = open_descriptor(self, request, &descriptor, error);
     if (status == SITU_OK) {
-        self->held.mapping.descriptor = descriptor;
-        status = held_file_take(&self->held, error);
+        pthread_mutex_lock(&lock);
+        status = hold(self, descriptor, out, error);
+        pthread_mutex_unlock(&lock);
     } else if (descriptor >= 0) {
         close(descriptor);
     }
-    if (status == SITU_OK) {
-        *out = &self->base;
-        return SITU_OK;
-    }
-    if (request->creates && descriptor >= 0)
+    if (status != SITU_OK && request->creates && descriptor >= 0)
         unlink(request->path);
-    close_file(&self->base);
+    if (status != SITU_OK || *out != &self->base)
+        close_file(&self->base);
     return status;
 }

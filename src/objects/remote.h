@@ -35,6 +35,8 @@ struct remote {
 
     VECTOR(struct static_cell *) cells;  /* statics.h */
     VECTOR(const reference_list *) pins; /* roots.h; any thread may change it */
+    reference_list kept;                 /* likewise */
+    VECTOR(size_t *) kept_places;
     reference_list roots;
 
     /* field_cache.h */

@@ -25,7 +25,7 @@ static situ_status gather(const actor *self, remote *device, bool is_last_try)
     roots->count = 0;
     SITU_TRY(proxies_list(self, device, roots));
     SITU_TRY(statics_list(self, device, roots));
-    bool complete = append(roots, &device->constants);
+    bool complete = append(roots, &device->constants) && append(roots, &device->kept);
     VECTOR_EACH (list, &device->pins)
         complete &= append(roots, *list);
     /* A transfer is whole 8-byte words. */
@@ -60,4 +60,20 @@ void roots_unpin(remote *device, const reference_list *list)
             *pinned = device->pins.items[--device->pins.count];
             return;
         }
+}
+
+situ_status roots_keep(const actor *self, remote *device, vm_ref object, size_t *place)
+{
+    if (!vector_reserve(&device->kept, device->kept.count + 1) || !vector_push(&device->kept_places, place))
+        return situ_fail_memory(self->error);
+    *place = device->kept.count;
+    device->kept.items[device->kept.count++] = object;
+    return SITU_OK;
+}
+
+void roots_drop(remote *device, size_t place)
+{
+    device->kept.items[place] = device->kept.items[--device->kept.count];
+    device->kept_places.items[place] = device->kept_places.items[--device->kept_places.count];
+    *device->kept_places.items[place] = place;
 }

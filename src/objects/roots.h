@@ -10,4 +10,8 @@ situ_status roots_serve(const actor *self, remote *device, uint32_t taken, bool 
 situ_status roots_pin(const actor *self, remote *device, const reference_list *list);
 void roots_unpin(remote *device, const reference_list *list);
 
+/* The same for single objects, of which there may be thousands. `place` is updated, so it must not move. */
+situ_status roots_keep(const actor *self, remote *device, vm_ref object, size_t *place);
+void roots_drop(remote *device, size_t place);
+
 #endif

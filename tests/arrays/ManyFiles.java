@@ -44,6 +44,20 @@ public final class ManyFiles {
         old.forEach(IntArray::close);
     }
 
+    public static void partsOfOneFileShareItsDescriptor() throws IOException {
+        Path file = Files.write(Disk.newFolder().resolve("raw"), new byte[4 * COUNT]);
+        List<IntArray> parts = new ArrayList<>();
+        long before = holdings();
+        Writes.each(COUNT, i -> parts.add(IntArray.openRawAt(file, 4L * i, 1)));
+        Check.atMost(COUNT / 4, holdings() - before);
+        parts.forEach(IntArray::close);
+    }
+
+    private static long holdings() throws IOException {
+        return Files.readAllLines(Path.of("/proc/self/maps")).size()
+                + Disk.names(Path.of("/proc/self/fd")).size();
+    }
+
     public static void aMissingFileCostsNoCollection() {
         try (IntArray open = IntArray.allocate(1)) {
             open.set(0, 1);
