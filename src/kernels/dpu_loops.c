@@ -37,7 +37,7 @@ static void build_stop(dpu_builder *self, const nest_node *stop)
 
 static LLVMValueRef read_word(const dpu_builder *self, size_t word, java_kind kind)
 {
-    return kernel_from_word(self->unit, kernel_read_word(self->unit, dpu_word_place(self, 0), word), kind);
+    return kernel_from_word(self->unit, kernel_read_word(self->unit, dpu_word_place(self, word), 0), kind);
 }
 
 static void build_inner_loop(dpu_builder *self, const nest_loop *loop);
@@ -304,8 +304,10 @@ void dpu_build_nest(dpu_builder *self, LLVMValueRef count)
     const nest *source = self->plan->source;
     const nest_nodes *variables = &source->loop->carried;
     self->stop = ir_merge_new(unit, unit->int_type);
-    self->budget = ir_frame_slot(unit, unit->int_type);
-    LLVMBuildStore(unit->builder, read_word(self, KERNEL_BUDGET, JAVA_INT), self->budget);
+    if (self->plan->request->has_budget) {
+        self->budget = ir_frame_slot(unit, unit->int_type);
+        LLVMBuildStore(unit->builder, read_word(self, KERNEL_BUDGET, JAVA_INT), self->budget);
+    }
     build_nodes(self, &source->before, 0, source->before.count);
     for (size_t i = 0; i < variables->count; i++)
         set_slot(self, variables->items[i], read_word(self, KERNEL_CARRIED + i, variables->items[i]->kind));
