@@ -1,28 +1,34 @@
-# Loop nests against HotSpot: cases/ runs once with plain Java arrays in place of Situ's, and then under Situ.
+# Loop nests against HotSpot: cases/ runs once with plain Java in place of Situ's arrays, and then under Situ.
 if(SITU_SANITIZE)
     return()
 endif()
 
-set(SITU_NEST_SEED 1 CACHE STRING "The seed of the generated loop nests")
-set(SITU_NEST_COUNT 40 CACHE STRING "The number of generated loop nests")
 set(here "${CMAKE_CURRENT_BINARY_DIR}")
 foreach(Type Byte Short Int Long Float Double)
     string(TOLOWER ${Type} type)
+    string(REPLACE Int Integer Box ${Type})
+    set(from_bits "(${type}) (")
+    set(to_bits "")
+    if(Type STREQUAL Float)
+        set(from_bits "Float.intBitsToFloat((int) ")
+        set(to_bits "Float.floatToRawIntBits")
+    elseif(Type STREQUAL Double)
+        set(from_bits "Double.longBitsToDouble(")
+        set(to_bits "Double.doubleToRawLongBits")
+    endif()
     configure_file(plain/Array.java.in plain/${Type}Array.java @ONLY)
     list(APPEND stand_ins "${here}/plain/${Type}Array.java")
 endforeach()
 
-file(GLOB sources CONFIGURE_DEPENDS cases/*.java)
-set(java "${Java_JAVA_EXECUTABLE}" -XX:TieredStopAtLevel=1)
-set(javac "${Java_JAVAC_EXECUTABLE}" -J-XX:TieredStopAtLevel=1 -Xlint:all -Werror)
-set(cases Cases Shapes Dependences Stops Spellings Generated)
+file(GLOB sources CONFIGURE_DEPENDS cases/*.java generator/*.java)
+set(javac "${Java_JAVAC_EXECUTABLE}" -J-XX:TieredStopAtLevel=1 -Werror -cp "${SITU_JAR}")
+set(cases Cases Shapes Dependences Stops Spellings Extremes)
 add_custom_command(
     OUTPUT expected.txt
-    COMMAND ${java} "${CMAKE_CURRENT_SOURCE_DIR}/NestGenerator.java" ${SITU_NEST_SEED} ${SITU_NEST_COUNT} Generated.java
-    COMMAND ${javac} -cp "${SITU_JAR}" -d classes ${sources} Generated.java
-    COMMAND ${javac} -d plain ${stand_ins}
-    COMMAND ${java} -cp classes:plain ${cases} > expected.txt
-    DEPENDS ${sources} ${stand_ins} NestGenerator.java situ_jar
+    COMMAND ${javac} -Xlint:all -d classes ${sources}
+    COMMAND ${javac} -Xlint:all,-cast -d plain ${stand_ins} "${CMAKE_CURRENT_SOURCE_DIR}/plain/Elements.java"
+    COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" ${cases} > expected.txt
+    DEPENDS ${sources} ${stand_ins} plain/Elements.java situ_jar
     VERBATIM)
 add_custom_target(offload_cases ALL DEPENDS expected.txt)
 
@@ -37,12 +43,13 @@ foreach(mode always auto never sizes elements)
     offload_test(sim-${mode} --count 7 --offload ${mode})
     offload_test(node-${mode} --device node --count 3 --offload ${mode})
 endforeach()
-offload_test(one-cpu --device cpu --offload always)
+offload_test(one-cpu --device cpu --offload always -Dsitu.check-rows=true)
 offload_test(one-dpu --count 1 --offload always)
+offload_test(checked-dpus --count 5 --offload always -Dsitu.check-rows=true)
 foreach(device cpu node)
-    file(MAKE_DIRECTORY "${here}/${device}-files")
-    offload_test(${device}-files --device ${device} --count 2 --offload always -Dfiles=${device}-files)
+    offload_test(${device}-files --device ${device} --count 2 --offload always -Dfiles=true -Dsitu.check-rows=true)
 endforeach()
 
+add_test(NAME offload/generated COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/generated.sh" "${CMAKE_BINARY_DIR}" 0 100)
 add_test(NAME offload/traffic COMMAND situ run --device cpu --count 4 "${CMAKE_CURRENT_SOURCE_DIR}/Traffic.java")
 add_test(NAME offload/explain COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/explain_test.sh" $<TARGET_FILE:situ>)

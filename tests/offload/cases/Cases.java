@@ -1,8 +1,10 @@
+import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Comparator;
 import situ.Situ;
+import situ.SituException;
 
 /**
  * Runs each method that takes a {@link Data} in the named classes, and prints what it made and returned. The
@@ -12,9 +14,15 @@ public final class Cases {
     private static final String OFFLOAD = System.getProperty("situ.offload");
     private static final String ONLY = System.getProperty("only", ".*");
 
+    /** In percent, of the generated nests under `--offload always`. Some have no iterations, or cannot move. */
+    private static final int LEAST_REACH = 75;
+
+    private static int generated;
+    private static int reached;
+
     private Cases() {}
 
-    public static void main(String[] names) throws ReflectiveOperationException {
+    public static void main(String[] names) throws ReflectiveOperationException, IOException {
         for (String name : names) {
             Method[] methods = Class.forName(name).getDeclaredMethods();
             Arrays.sort(methods, Comparator.comparing(Method::getName));
@@ -25,12 +33,16 @@ public final class Cases {
                 }
             }
         }
+        if (OFFLOAD != null) {
+            System.err.println(reached + " of " + generated + " generated nests reached a device");
+        }
+        if ("always".equals(OFFLOAD) && reached * 100 < generated * LEAST_REACH) {
+            System.out.println("too few generated nests reached a device");
+        }
     }
 
-    private static String run(Method method) throws IllegalAccessException {
-        boolean isCounted =
-                "always".equals(OFFLOAD) && !method.getDeclaringClass().getName().equals("Generated");
-        long before = isCounted ? Situ.stats().offloadedNests() : 0;
+    private static String run(Method method) throws IllegalAccessException, IOException {
+        long before = offloadedNests();
         Data data = new Data();
         Object result;
         try {
@@ -38,16 +50,27 @@ public final class Cases {
         } catch (InvocationTargetException failure) {
             result = describe(failure.getCause());
         }
-        if (isCounted && Situ.stats().offloadedNests() > before == method.getName().startsWith("stays")) {
-            return "ran on the wrong side";
+        boolean hasReached = offloadedNests() > before;
+        if (method.getDeclaringClass().getName().equals("Generated")) {
+            generated++;
+            reached += hasReached ? 1 : 0;
+        } else if ("always".equals(OFFLOAD) && hasReached == method.getName().startsWith("stays")) {
+            result = "ran on the wrong side";
         }
         return Data.describe(result) + data.finish();
+    }
+
+    private static long offloadedNests() {
+        return OFFLOAD == null ? 0 : Situ.stats().offloadedNests();
     }
 
     /** Situ's arrays have messages of their own. */
     static String describe(Throwable failure) {
         if (failure instanceof IndexOutOfBoundsException) {
             return "out of bounds";
+        }
+        if (failure instanceof SituException && failure.getMessage().contains("does not fit")) {
+            return "does not fit";
         }
         return failure instanceof NullPointerException ? "null" : failure.toString();
     }

@@ -1,9 +1,14 @@
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.reflect.Array;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import situ.ByteArray;
 import situ.DoubleArray;
 import situ.FloatArray;
@@ -13,24 +18,39 @@ import situ.ShortArray;
 
 /** Seeded arrays for one case. It lists what they hold in the end, also after an exception. */
 final class Data {
-    /** If it is set, the resident arrays are files there. */
-    private static final String FOLDER = System.getProperty("files");
+    /** If it is set, all resident arrays are files. */
+    private static final boolean USES_FILES = Boolean.getBoolean("files");
 
     private final Random random = new Random(1);
     private final List<Supplier<Object>> contents = new ArrayList<>();
     private final List<Runnable> closers = new ArrayList<>();
+    private Path folder;
+    private int fileCount;
 
     static String describe(Object value) {
-        String text = Arrays.deepToString(new Object[] {value});
-        return text.length() < 100 || text.contains("situ.") ? text
-                                                             : "#" + Integer.toHexString(text.hashCode());
+        Object[] wrapped = {value};
+        boolean isLong = value != null && value.getClass().isArray() && Array.getLength(value) > 20;
+        return isLong ? "#" + Integer.toHexString(Arrays.deepHashCode(wrapped)) : Arrays.deepToString(wrapped);
     }
 
-    String finish() {
+    String finish() throws IOException {
         StringBuilder text = new StringBuilder();
         contents.forEach(each -> text.append(' ').append(describe(each.get())));
         closers.forEach(Runnable::run);
+        if (folder != null) {
+            try (Stream<Path> files = Files.list(folder)) {
+                for (Path file : files.toList()) {
+                    Files.delete(file);
+                }
+            }
+            Files.delete(folder);
+        }
         return text.toString();
+    }
+
+    void watch(Supplier<Object> content, Runnable closer) {
+        contents.add(content);
+        closers.add(closer);
     }
 
     <T> T watch(T hostArray) {
@@ -47,74 +67,68 @@ final class Data {
     }
 
     ByteArray bytes(int least, int most, int... shape) {
-        ByteArray array = FOLDER == null ? ByteArray.allocate(shape) : ByteArray.create(file(), shape);
+        ByteArray array = USES_FILES ? ByteArray.create(file(""), shape) : ByteArray.allocate(shape);
         byte[] values = new byte[(int) array.length()];
         for (int i = 0; i < values.length; i++) {
             values[i] = (byte) next(least, most);
         }
         array.copyFrom(0, values);
-        contents.add(array::toArray);
-        closers.add(() -> array.close());
+        watch(array::toArray, () -> array.close());
         return array;
     }
 
     ShortArray shorts(int least, int most, int... shape) {
-        ShortArray array = FOLDER == null ? ShortArray.allocate(shape) : ShortArray.create(file(), shape);
+        ShortArray array = USES_FILES ? ShortArray.create(file(""), shape) : ShortArray.allocate(shape);
         short[] values = new short[(int) array.length()];
         for (int i = 0; i < values.length; i++) {
             values[i] = (short) next(least, most);
         }
         array.copyFrom(0, values);
-        contents.add(array::toArray);
-        closers.add(() -> array.close());
+        watch(array::toArray, () -> array.close());
         return array;
     }
 
     IntArray ints(int least, int most, int... shape) {
-        IntArray array = FOLDER == null ? IntArray.allocate(shape) : IntArray.create(file(), shape);
+        IntArray array = USES_FILES ? IntArray.create(file(""), shape) : IntArray.allocate(shape);
         int[] values = new int[(int) array.length()];
         for (int i = 0; i < values.length; i++) {
             values[i] = next(least, most);
         }
         array.copyFrom(0, values);
-        contents.add(array::toArray);
-        closers.add(() -> array.close());
+        watch(array::toArray, () -> array.close());
         return array;
     }
 
     LongArray longs(int least, int most, int... shape) {
-        LongArray array = FOLDER == null ? LongArray.allocate(shape) : LongArray.create(file(), shape);
+        LongArray array = USES_FILES ? LongArray.create(file(""), shape) : LongArray.allocate(shape);
         long[] values = new long[(int) array.length()];
         for (int i = 0; i < values.length; i++) {
             values[i] = next(least, most) * 0x100000001L;
         }
         array.copyFrom(0, values);
-        contents.add(array::toArray);
-        closers.add(() -> array.close());
+        watch(array::toArray, () -> array.close());
         return array;
     }
 
     FloatArray floats(int least, int most, int... shape) {
-        FloatArray array = FOLDER == null ? FloatArray.allocate(shape) : FloatArray.create(file(), shape);
+        FloatArray array = USES_FILES ? FloatArray.create(file(""), shape) : FloatArray.allocate(shape);
         float[] values = new float[(int) array.length()];
         for (int i = 0; i < values.length; i++) {
             values[i] = next(least, most) / 7f;
         }
         array.copyFrom(0, values);
-        contents.add(array::toArray);
-        closers.add(() -> array.close());
+        watch(array::toArray, () -> array.close());
         return array;
     }
 
     DoubleArray doubles(int least, int most, int... shape) {
-        DoubleArray array = FOLDER == null ? DoubleArray.allocate(shape) : DoubleArray.create(file(), shape);
+        DoubleArray array = USES_FILES ? DoubleArray.create(file(""), shape) : DoubleArray.allocate(shape);
         double[] values = new double[(int) array.length()];
         for (int i = 0; i < values.length; i++) {
             values[i] = next(least, most) / 7.0;
         }
         array.copyFrom(0, values);
-        contents.add(array::toArray);
-        closers.add(() -> array.close());
+        watch(array::toArray, () -> array.close());
         return array;
     }
 
@@ -122,7 +136,13 @@ final class Data {
         return least + random.nextInt(most - least + 1);
     }
 
-    private Path file() {
-        return Path.of(FOLDER, closers.size() + ".npy");
+    /** A new name, with that text in it. */
+    Path file(String part) {
+        try {
+            folder = folder == null ? Files.createTempDirectory("situ-nests") : folder;
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+        return folder.resolve(fileCount++ + "-" + part + ".npy");
     }
 }
