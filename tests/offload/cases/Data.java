@@ -29,8 +29,10 @@ final class Data {
 
     static String describe(Object value) {
         Object[] wrapped = {value};
-        boolean isLong = value != null && value.getClass().isArray() && Array.getLength(value) > 20;
-        return isLong ? "#" + Integer.toHexString(Arrays.deepHashCode(wrapped)) : Arrays.deepToString(wrapped);
+        boolean isShort = value == null || !value.getClass().isArray()
+                || (value instanceof int[] || value instanceof long[]) && Array.getLength(value) < 10;
+        return isShort ? Arrays.deepToString(wrapped)
+                       : "#" + Integer.toHexString(Arrays.deepHashCode(wrapped));
     }
 
     String finish() throws IOException {
