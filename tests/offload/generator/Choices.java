@@ -9,6 +9,11 @@ final class Choices {
     /** While it is set, nothing is chosen that could throw or leave the loop. */
     boolean isSafe;
 
+    boolean hasInnerLoop;
+
+    /** Whether it has an array that some devices cannot use, or two that overlap. */
+    boolean hasAwkwardArray;
+
     private final Random random;
     private int names;
 
@@ -58,7 +63,8 @@ final class Choices {
         if (type == Primitive.BOOLEAN || percent(edgeChance)) {
             return pick(type.edges);
         }
-        return type.cast(type.isFloating() ? pick("0.5", "-2.25", "0.1", "3") : pick("0", "1", "3", "-17", "100", "256"));
+        return type.cast(type.isFloating() ? pick("0.5", "-2.25", "0.1", "3")
+                                           : pick("0", "1", "3", "-17", "100", "256"));
     }
 
     String name(String start) {

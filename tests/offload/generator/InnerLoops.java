@@ -2,16 +2,19 @@ import java.util.List;
 
 /** The loops inside a nest: counted ones over the columns, and those whose length depends on the data. */
 final class InnerLoops {
-    private static final String BINARY_SEARCH = """
-            TYPE low = 0, high = LENGTH - 1;
-            while (low <= high) {
-                TYPE middle = MIDDLE;
-                if (ELEMENT < KEY) low = middle + 1;
-                else high = middle - 1;
-            }
-            """;
+    private static final String BINARY_SEARCH = "" "
+            TYPE low = 0,
+                                high = LENGTH - 1;
+    while (low <= high) {
+        TYPE middle = MIDDLE;
+        if (ELEMENT < KEY)
+            low = middle + 1;
+        else
+            high = middle - 1;
+    }
+    "" ";
 
-    private final Choices choices;
+            private final Choices choices;
     private final Operands operands;
     private final Expressions values;
     private final Statements statements;
@@ -24,6 +27,7 @@ final class InnerLoops {
     }
 
     String any(int depth) {
+        choices.hasInnerLoop = true;
         if (choices.risks(25)) {
             return choices.percent(50) ? binarySearch() : sparseRow(depth);
         }
@@ -33,12 +37,17 @@ final class InnerLoops {
     private String overColumns(int depth) {
         Primitive type = choices.percent(55) ? Primitive.INT : choices.numberType();
         String counter = choices.name("j");
-        String header = choices.pick("$ = 0; $ < m; $++", "$ = 0; $ < m; $++", "$ = 0; $ != m; $++", "$ = 0; $ < m && $ < ROW; $++",
-                "$ = 0; $ < Math.min(m, ROW); $ += 2", "$ = (TYPE) (ROW % 3); $ <= m - 1; $++",
-                type == Primitive.CHAR ? "$ = (TYPE) m; $-- > 0;" : "$ = (TYPE) (m - 1); $ >= 0; $ -= " + choices.pick("1", "2"));
+        String header = choices.pick("$ = 0; $ < m; $++", "$ = 0; $ < m; $++", "$ = 0; $ != m; $++",
+                "$ = 0; $ < m && $ < ROW; $++", "$ = 0; $ < Math.min(m, ROW); $ += 2",
+                "$ = (TYPE) (ROW % 3); $ <= m - 1; $++",
+                type == Primitive.CHAR ? "$ = (TYPE) m; $-- > 0;"
+                                       : "$ = (TYPE) (m - 1); $ >= 0; $ -= " + choices.pick("1", "2"));
         Operands.Value outer = values.column;
         values.column = new Operands.Value(type, counter);
-        String loop = loop(("for (TYPE " + header + ")").replace("$", counter).replace("TYPE", type.toString()).replace("ROW", values.row.text()),
+        String loop = loop(("for (TYPE " + header + ")")
+                                   .replace("$", counter)
+                                   .replace("TYPE", type.toString())
+                                   .replace("ROW", values.row.text()),
                 values.column, depth);
         values.column = outer;
         return loop;
@@ -57,12 +66,17 @@ final class InnerLoops {
     private String binarySearch() {
         Primitive type = choices.wholeType();
         boolean isSmall = choices.percent(50);
-        Operands.Array keys = operands.newArray(isSmall ? Operands.Role.TABLE : Operands.Role.INPUT, choices.numberType(), "SORTED");
+        Operands.Array keys = operands.newArray(
+                isSmall ? Operands.Role.TABLE : Operands.Role.INPUT, choices.numberType(), "SORTED");
         String suffix = choices.name("");
-        String search = BINARY_SEARCH.replace("TYPE", type.toString()).replace("LENGTH", keys.role().shape)
-                .replace("MIDDLE", choices.pick("(low + high) / 2", "(low + high) >>> 1", "low + (high - low) / 2"))
-                .replace("ELEMENT", keys.load(List.of(new Operands.Value(type, "middle"))))
-                .replaceAll("\\b(low|high|middle)\\b", "$1" + suffix).replace("KEY", values.value(keys.type(), 0));
+        String search = BINARY_SEARCH.replace("TYPE", type.toString())
+                                .replace("LENGTH", keys.role().shape)
+                                .replace("MIDDLE",
+                                        choices.pick("(low + high) / 2", "(low + high) >>> 1",
+                                                "low + (high - low) / 2"))
+                                .replace("ELEMENT", keys.load(List.of(new Operands.Value(type, "middle"))))
+                                .replaceAll("\\b(low|high|middle)\\b", "$1" + suffix)
+                                .replace("KEY", values.value(keys.type(), 0));
         return search + use(new Operands.Value(type, "low" + suffix));
     }
 
@@ -71,17 +85,22 @@ final class InnerLoops {
         Operands.Array starts = operands.newArray(Operands.Role.INPUT, type, "SORTED");
         Operands.Array entries = operands.newArray(Operands.Role.WIDE, choices.numberType(), "SMALL");
         String place = choices.name("j");
-        String header = "for (%s %s = %s; %2$s < %s; %2$s++)".formatted(type, place, starts.load(List.of(values.row)), starts.load(List.of(values.ofRow("$ + 1"))));
-        return loop(header, new Operands.Value(entries.type(), entries.load(List.of(new Operands.Value(type, place)))), depth);
+        String header = "for (%s %s = %s; %2$s < %s; %2$s++)".formatted(
+                type, place, starts.load(List.of(values.row)), starts.load(List.of(values.ofRow("$ + 1"))));
+        return loop(header,
+                new Operands.Value(entries.type(), entries.load(List.of(new Operands.Value(type, place)))),
+                depth);
     }
 
     private String digits() {
         Primitive type = choices.integerType();
         String rest = choices.name("t");
         String count = choices.name("t");
-        String loop = choices.pick("while ($ != 0) { $ /= 10; #++; }", "do { #++; $ /= 16; } while ($ != 0);", "for (;; #++) { if ($ == 0) break; $ /= 3; }");
+        String loop = choices.pick("while ($ != 0) { $ /= 10; #++; }", "do { #++; $ /= 16; } while ($ != 0);",
+                "for (;; #++) { if ($ == 0) break; $ /= 3; }");
         return type + " " + rest + " = " + values.value(type, 0) + ";\nint " + count + " = 0;\n"
-                + loop.replace("$", rest).replace("#", count) + "\n" + use(new Operands.Value(Primitive.INT, count));
+                + loop.replace("$", rest).replace("#", count) + "\n"
+                + use(new Operands.Value(Primitive.INT, count));
     }
 
     private String use(Operands.Value result) {

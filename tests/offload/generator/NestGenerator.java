@@ -4,29 +4,32 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Usage: NestGenerator FIRST COUNT FILE. Writes the class Generated, whose cases are random loop nests. A nest depends
- * only on its number, so one that fails can be made again by itself.
+ * Usage: NestGenerator FIRST COUNT FILE. Writes the class Generated, whose cases are random loop nests. A
+ * nest depends only on its number, so one that fails can be made again by itself.
  */
 public final class NestGenerator {
-    private static final String CASE = """
-            static Object nest%1$05d(Data data) {
-            return %2$s;
-            }
+    private static final String CASE = "" "
+            static Object nest
+            % 1 $05d(Data data) {
+        return % 2 $s;
+    }
 
-            static String run%1$05d(Inputs inputs, int n, int m) {
-            Fields fields = new Fields();
-            String end = "";
-            %3$stry {
-            %4$s} catch (RuntimeException failure) {
+    static String run % 1 $05d(Inputs inputs, int n, int m) {
+        Fields fields = new Fields();
+        String end = "";
+        % 3 $stry {
+            % 4 $s
+        }
+        catch (RuntimeException failure) {
             end = Cases.describe(failure);
-            }
-            return end + " " + %5$s;
-            }
+        }
+        return end + " " + % 5 $s;
+    }
 
-            """;
+    "" ";
 
-    /** Enough for `auto` to choose the devices, and for a split to be worth it. */
-    private static final String LARGE = "40009";
+            /** Enough for `auto` to choose the devices, and for a split to be worth it. */
+            private static final String LARGE = "40009";
 
     private final Choices choices;
     private final Operands operands;
@@ -41,16 +44,20 @@ public final class NestGenerator {
         values = new Expressions(choices, operands);
         statements = new Statements(choices, operands, values);
         loops = new OuterLoops(choices, operands, values, statements);
-        rows = choices.percent(2) ? "0" : choices.percent(6) ? LARGE : choices.pick("1", "7", "64", "301", "1003", "1003", "4100");
+        rows = choices.percent(2)    ? "0"
+                : choices.percent(6) ? LARGE
+                                     : choices.pick("1", "7", "64", "301", "1003", "1003", "4100");
     }
 
     public static void main(String[] arguments) throws IOException {
         int first = Integer.parseInt(arguments[0]);
-        StringBuilder source = new StringBuilder("import situ.*;\n\n@SuppressWarnings(\"all\")\nfinal class Generated {\n");
+        StringBuilder source =
+                new StringBuilder("import situ.*;\n\n@SuppressWarnings(\"all\")\nfinal class Generated {\n");
         for (int number = first; number < first + Integer.parseInt(arguments[1]); number++) {
             source.append(new NestGenerator(number).method(number));
         }
-        source.append("static long clamp(long value, long most) {\nreturn value < 0 ? 0 : value > most ? most : value;\n}\n\nstatic class Fields {\n");
+        source.append(
+                "static long clamp(long value, long most) {\nreturn value < 0 ? 0 : value > most ? most : value;\n}\n\nstatic class Fields {\n");
         for (Primitive type : Primitive.values()) {
             source.append("%s own%s;\nstatic %1$s shared%2$s;\n".formatted(type, type.name()));
         }
@@ -60,22 +67,34 @@ public final class NestGenerator {
     /** A second call meets the plan that the first left. */
     private String method(int number) {
         int roll = choices.below(100);
-        String code = roll < 8 ? splittable() : roll < 14 ? producerAndConsumer() : roll < 18 ? timeSteps() : nest();
+        String code = roll < 8 ? splittable()
+                : roll < 14    ? producerAndConsumer()
+                : roll < 18    ? timeSteps()
+                               : nest();
+        // If the outer loop cannot move, `--offload always` sends an inner one for each row, which takes
+        // milliseconds.
+        if (choices.hasInnerLoop && (!choices.isSafe || choices.hasAwkwardArray) && rows.length() > 3) {
+            rows = choices.pick("130", "301", "301", "520");
+        }
         String call = "run%05d(new Inputs(data), %%s, %%s)".formatted(number);
         String calls = call.formatted(rows, columns());
         if (choices.percent(10)) {
             calls += " + " + call.formatted(choices.pick(rows, "130"), columns());
         }
-        return CASE.formatted(number, calls, operands.declarations(), code, Statements.RESULT).replace(Statements.RESULT, operands.result());
+        return CASE.formatted(number, calls, operands.declarations(), code, Statements.RESULT)
+                .replace(Statements.RESULT, operands.result());
     }
 
     private String columns() {
-        return choices.percent(5) ? "0" : rows.length() > 3 ? choices.pick("1", "3", "4") : choices.pick("1", "3", "10", "33");
+        return choices.percent(5)   ? "0"
+                : rows.length() > 3 ? choices.pick("1", "3", "4")
+                                    : choices.pick("1", "3", "10", "33");
     }
 
     private String nest() {
         return loops.around(() -> {
-            Operands.Array input = operands.array(Operands.Role.INPUT, choices.pick(List.of(Primitive.INT, Primitive.LONG, Primitive.SHORT, Primitive.FLOAT)));
+            Operands.Array input = operands.array(Operands.Role.INPUT,
+                    choices.pick(List.of(Primitive.INT, Primitive.LONG, Primitive.SHORT, Primitive.FLOAT)));
             return statements.declare(input.type(), input.load(List.of(values.row))) + statements.block(2);
         });
     }
@@ -98,18 +117,24 @@ public final class NestGenerator {
         rows = choices.pick("1003", "4100", LARGE);
         choices.isSafe = choices.percent(70);
         Primitive type = choices.type();
-        Operands.Array between = new Operands.Array("between", type, Operands.Role.INPUT, type.hasResidentArray() && choices.percent(30));
-        String allocation = between.isResident() ? type.residentClass() + ".allocate(n + 4)" : "new " + type + "[n + 4]";
+        Operands.Array between = new Operands.Array(
+                "between", type, Operands.Role.INPUT, type.hasResidentArray() && choices.percent(30));
+        String allocation =
+                between.isResident() ? type.residentClass() + ".allocate(n + 4)" : "new " + type + "[n + 4]";
         String producer = loops.around(() -> {
-            String element = operands.newArray(Operands.Role.INPUT, Primitive.INT, "SMALL").load(List.of(values.row));
-            return statements.declare(Primitive.INT, element) + between.store(List.of(values.row), values.value(type, 2));
+            String element =
+                    operands.newArray(Operands.Role.INPUT, Primitive.INT, "SMALL").load(List.of(values.row));
+            return statements.declare(Primitive.INT, element)
+                    + between.store(List.of(values.row), values.value(type, 2));
         });
         operands.add(between);
-        String consumer = loops.around(() -> statements.declare(type, between.load(List.of(values.row))) + statements.block(1));
+        String consumer = loops.around(
+                () -> statements.declare(type, between.load(List.of(values.row))) + statements.block(1));
         return between.typeName() + " between = " + allocation + ";\n" + producer + consumer;
     }
 
     private String timeSteps() {
-        return "for (int step = 0; step < 3; step++) {\n" + nest() + (choices.percent(50) ? nest() : "") + "}\n";
+        return "for (int step = 0; step < 3; step++) {\n" + nest() + (choices.percent(50) ? nest() : "")
+                + "}\n";
     }
 }

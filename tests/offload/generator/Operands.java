@@ -38,7 +38,8 @@ final class Operands {
 
     record Array(String name, Primitive type, Role role, boolean isResident) {
         String load(List<Value> subscripts) {
-            return isResident ? name + ".get(" + list(subscripts, ", ") + ")" : name + "[" + list(subscripts, "][") + "]";
+            return isResident ? name + ".get(" + list(subscripts, ", ") + ")"
+                              : name + "[" + list(subscripts, "][") + "]";
         }
 
         String store(List<Value> subscripts, String value) {
@@ -54,7 +55,8 @@ final class Operands {
             boolean takesLong = isResident && role.rank() == 1;
             List<String> texts = new ArrayList<>();
             for (Value subscript : subscripts) {
-                boolean suits = !subscript.type.isFloating() && (takesLong || subscript.type != Primitive.LONG);
+                boolean suits =
+                        !subscript.type.isFloating() && (takesLong || subscript.type != Primitive.LONG);
                 texts.add(suits ? subscript.text : subscript.as(Primitive.INT));
             }
             return String.join(separator, texts);
@@ -99,7 +101,11 @@ final class Operands {
         if (!known.isEmpty() && choices.percent(known.size() > 2 ? 90 : 55)) {
             return choices.pick(known);
         }
-        List<Array> alike = arrays.stream().filter(array -> array.role.shape.equals(role.shape) && !array.name.startsWith("between")).toList();
+        List<Array> alike =
+                arrays.stream()
+                        .filter(array
+                                -> array.role.shape.equals(role.shape) && !array.name.startsWith("between"))
+                        .toList();
         Array array = !alike.isEmpty() && choices.percent(8)
                 ? alias(choices.pick(alike), role)
                 : newArray(role, type, choices.percent(15) ? "EDGES" : choices.pick("SMALL", "SMALL", "ANY"));
@@ -112,7 +118,9 @@ final class Operands {
         boolean isFirst = declarations.indexOf("Array") < 0;
         boolean isResident = type.hasResidentArray() && (isFirst || choices.percent(residentChance));
         Array array = new Array(choices.name("a"), type, role, isResident);
-        declare(array, "inputs.make(%s.class, Inputs.Storage.%s, Inputs.Fill.%s, %s)".formatted(type, storage(array), fill, role.shape));
+        declare(array,
+                "inputs.make(%s.class, Inputs.Storage.%s, Inputs.Fill.%s, %s)".formatted(
+                        type, storage(array), fill, role.shape));
         return array;
     }
 
@@ -120,17 +128,25 @@ final class Operands {
         if (!array.isResident) {
             return "HOST";
         } else if (choices.percent(4)) {
+            choices.hasAwkwardArray = true;
             return choices.pick("BIG_ENDIAN", "FORTRAN", "UNSIGNED");
         }
         return choices.percent(70) ? "ALLOCATED" : choices.pick("FILE", "RAW", "SHARDS");
     }
 
-    /** The bits of a NaN that arithmetic gives are not specified, so only integers are seen as another type. */
+    /**
+     * The bits of a NaN that arithmetic gives are not specified, so only integers are seen as another type.
+     */
     private Array alias(Array other, Role role) {
-        boolean changesType = other.isResident && role.rank() == 1 && !other.type.isFloating() && choices.percent(25);
-        Array array = new Array(choices.name("a"), changesType ? Primitive.BYTE : other.type, role, other.isResident);
+        boolean changesType =
+                other.isResident && role.rank() == 1 && !other.type.isFloating() && choices.percent(25);
+        Array array = new Array(
+                choices.name("a"), changesType ? Primitive.BYTE : other.type, role, other.isResident);
         String view = changesType ? "bytesOf" : choices.pick("same", "openAgain", "openLink", "shareShards");
-        declare(array, "inputs." + (other.isResident ? view : "same") + "(" + other.name + (changesType ? ", " + role.shape : "") + ")");
+        choices.hasAwkwardArray |= changesType || view.equals("shareShards");
+        declare(array,
+                "inputs." + (other.isResident ? view : "same") + "(" + other.name
+                        + (changesType ? ", " + role.shape : "") + ")");
         return array;
     }
 

@@ -43,9 +43,12 @@ final class Statements {
             Primitive type = choices.type();
             return declare(type, values.value(type, 2)) + statement(depth - 1);
         } else if (roll < 74) {
-            return "if " + values.condition(1) + block(depth - 1) + (choices.percent(50) ? "else " + block(depth - 1) : "");
+            return "if " + values.condition(1) + block(depth - 1)
+                    + (choices.percent(50) ? "else " + block(depth - 1) : "");
         } else if (roll < 80) {
-            return choices.percent(15) ? "try " + block(depth - 1) + "catch (ArithmeticException " + choices.name("e") + ") {\n" + update() + "}\n" : select(depth);
+            return choices.percent(15) ? "try " + block(depth - 1) + "catch (ArithmeticException "
+                            + choices.name("e") + ") {\n" + update() + "}\n"
+                                       : select(depth);
         }
         return labels.size() > 2 ? store() : innerLoops.any(depth);
     }
@@ -65,10 +68,14 @@ final class Statements {
         Operands.Value variable = operands.variable(choices.type());
         Primitive type = variable.type();
         String value = values.value(type, 1);
-        String pattern = type == Primitive.BOOLEAN ? choices.pick("$ |= #;", "$ &= #;", "$ ^= #;", "$ = #;", "if (#) $ = true;", "$ = $ || #;")
-                : choices.percent(40) ? extreme(type)
-                : choices.pick("$ += #;", "$ += #;", "$ -= #;", "$ *= #;", "$++;", "$ -= 3;", "$ = #;", "if ? $ = #;", "if ? $++;",
-                        type.isFloating() ? "$ /= 2;" : "$ " + choices.pick("&", "|", "^") + "= #;", "$ = " + type.cast("($ * 31 + #)") + ";");
+        String pattern = type == Primitive.BOOLEAN
+                ? choices.pick("$ |= #;", "$ &= #;", "$ ^= #;", "$ = #;", "if (#) $ = true;", "$ = $ || #;")
+                : choices.percent(40)
+                ? extreme(type)
+                : choices.pick("$ += #;", "$ += #;", "$ -= #;", "$ *= #;", "$++;", "$ -= 3;", "$ = #;",
+                          "if ? $ = #;", "if ? $++;",
+                          type.isFloating() ? "$ /= 2;" : "$ " + choices.pick("&", "|", "^") + "= #;",
+                          "$ = " + type.cast("($ * 31 + #)") + ";");
         pattern = pattern.contains("?") ? pattern.replace("?", values.condition(0)) : pattern;
         return pattern.replace("$", variable.text()).replace("#", value) + "\n";
     }
@@ -79,60 +86,77 @@ final class Statements {
             Operands.Value place = operands.newVariable(values.row.type(), "-1");
             return "if (# " + order + " $) { $ = #; " + place.text() + " = " + values.row.text() + "; }";
         }
-        return choices.pick("$ = " + type.cast("Math.max($, #)") + ";", "$ = " + type.cast("Math.min(#, $)") + ";", "if (# " + order + " $) $ = #;");
+        return choices.pick("$ = " + type.cast("Math.max($, #)") + ";",
+                "$ = " + type.cast("Math.min(#, $)") + ";", "if (# " + order + " $) $ = #;");
     }
 
     private String append() {
         Primitive counter = choices.integerType();
-        String first = choices.risks(10) ? choices.literal(counter, 100) : counter.cast(choices.pick("0", "0", "1"));
+        String first =
+                choices.risks(10) ? choices.literal(counter, 100) : counter.cast(choices.pick("0", "0", "1"));
         if (choices.isSafe && (labels.size() > 1 || counter.compareTo(Primitive.INT) < 0)) {
             return store();
         }
         String count = operands.newVariable(counter, first).text();
-        Operands.Role role = choices.risks(25) ? Operands.Role.SHORTER : choices.risks(4) ? Operands.Role.EMPTY : Operands.Role.WIDE;
+        Operands.Role role = choices.risks(25) ? Operands.Role.SHORTER
+                : choices.risks(4)             ? Operands.Role.EMPTY
+                                               : Operands.Role.WIDE;
         Operands.Array array = operands.newArray(role, choices.type(), "SMALL");
         String place = choices.pick("$++", "$++", "++$", "$").replace("$", count);
-        String store = array.store(List.of(new Operands.Value(counter, place)), values.value(array.type(), 1));
-        return "if " + values.condition(0) + " {\n" + store + (place.equals(count) ? count + "++;\n" : "") + "}\n";
+        String store =
+                array.store(List.of(new Operands.Value(counter, place)), values.value(array.type(), 1));
+        return "if " + values.condition(0) + " {\n" + store + (place.equals(count) ? count + "++;\n" : "")
+                + "}\n";
     }
 
     private String addIntoBins() {
         Operands.Array bins = operands.array(Operands.Role.BINS, choices.numberType());
         Operands.Value subscript = values.smallSubscript();
         Operands.Value place = new Operands.Value(subscript.type(), choices.name("t"));
-        String sum = "(" + bins.load(List.of(place)) + choices.pick(" + ", " + ", " - ") + values.value(bins.type(), 0) + ")";
-        return place.type() + " " + place.text() + " = " + subscript.text() + ";\n" + bins.store(List.of(place), bins.type().cast(sum));
+        String sum = "(" + bins.load(List.of(place)) + choices.pick(" + ", " + ", " - ")
+                + values.value(bins.type(), 0) + ")";
+        return place.type() + " " + place.text() + " = " + subscript.text() + ";\n"
+                + bins.store(List.of(place), bins.type().cast(sum));
     }
 
     private String recurrence() {
         Operands.Array array = operands.newArray(Operands.Role.OUTPUT, choices.numberType(), "SMALL");
         String before = array.load(List.of(values.ofRow(choices.pick("$ - 1", "$ - 1", "$ + 1"))));
-        return array.store(List.of(values.row), array.type().cast("(" + before + " + " + values.value(array.type(), 0) + ")"));
+        return array.store(List.of(values.row),
+                array.type().cast("(" + before + " + " + values.value(array.type(), 0) + ")"));
     }
 
     private String jump() {
         String label = choices.pick(labels);
         if (choices.isSafe || choices.percent(40)) {
-            return "if " + values.condition(0) + " continue " + (choices.isSafe ? labels.get(labels.size() - 1) : label) + ";\n";
+            return "if " + values.condition(0) + " continue "
+                    + (choices.isSafe ? labels.get(labels.size() - 1) : label) + ";\n";
         }
-        return "if " + values.rareCondition() + " " + choices.pick("break " + label, "break " + label, "break", "return \"left \" + " + RESULT,
-                "throw new IllegalStateException(\"at \" + " + values.row.text() + ")") + ";\n";
+        return "if " + values.rareCondition() + " "
+                + choices.pick("break " + label, "break " + label, "break", "return \"left \" + " + RESULT,
+                        "throw new IllegalStateException(\"at \" + " + values.row.text() + ")")
+                + ";\n";
     }
 
     private String select(int depth) {
-        Primitive type = choices.pick(List.of(Primitive.INT, Primitive.INT, Primitive.BYTE, Primitive.SHORT, Primitive.CHAR));
+        Primitive type = choices.pick(
+                List.of(Primitive.INT, Primitive.INT, Primitive.BYTE, Primitive.SHORT, Primitive.CHAR));
         boolean isDense = choices.percent(60);
         String key = isDense ? type.cast("(" + values.value(type, 1) + " & 3)") : values.value(type, 0);
-        List<String> cases = isDense ? List.of("case 0", "case 1", "case 2") : List.of("case 1", "case 40, 7", "case 127");
+        List<String> cases =
+                isDense ? List.of("case 0", "case 1", "case 2") : List.of("case 1", "case 40, 7", "case 127");
         if (choices.percent(25)) {
             Primitive result = choices.type();
-            String arms = cases.get(0) + " -> " + values.value(result, 1) + ";\n" + cases.get(1) + " -> " + values.value(result, 0) + ";\ndefault -> " + values.value(result, 0) + ";\n";
+            String arms = cases.get(0) + " -> " + values.value(result, 1) + ";\n" + cases.get(1) + " -> "
+                    + values.value(result, 0) + ";\ndefault -> " + values.value(result, 0) + ";\n";
             return declare(result, "switch (" + key + ") {\n" + arms + "}") + statement(0);
         }
         StringBuilder text = new StringBuilder("switch (" + key + ") {\n");
         for (String label : List.of(cases.get(0), cases.get(1), choices.pick(cases.get(2), "default"))) {
-            text.append(label).append(": ").append(choices.percent(30) ? block(depth - 1) : "{\n" + statement(0) + "}\n");
-            text.append(choices.pick("break;\n", "break;\n", "", "continue " + labels.get(labels.size() - 1) + ";\n"));
+            text.append(label).append(": ").append(
+                    choices.percent(30) ? block(depth - 1) : "{\n" + statement(0) + "}\n");
+            text.append(choices.pick("break;\n", "break;\n", "",
+                    "if (true) continue " + labels.get(labels.size() - 1) + ";\n"));
         }
         return text.append("}\n").toString();
     }
