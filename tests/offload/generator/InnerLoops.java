@@ -2,19 +2,11 @@ import java.util.List;
 
 /** The loops inside a nest: counted ones over the columns, and those whose length depends on the data. */
 final class InnerLoops {
-    private static final String BINARY_SEARCH = "" "
-            TYPE low = 0,
-                                high = LENGTH - 1;
-    while (low <= high) {
-        TYPE middle = MIDDLE;
-        if (ELEMENT < KEY)
-            low = middle + 1;
-        else
-            high = middle - 1;
-    }
-    "" ";
+    private static final String BINARY_SEARCH = String.join("\n", "TYPE low = 0, high = LENGTH - 1;",
+            "while (low <= high) {", "TYPE middle = MIDDLE;", "if (ELEMENT < KEY) low = middle + 1;",
+            "else high = middle - 1;", "}\n");
 
-            private final Choices choices;
+    private final Choices choices;
     private final Operands operands;
     private final Expressions values;
     private final Statements statements;

@@ -8,28 +8,14 @@ import java.util.List;
  * nest depends only on its number, so one that fails can be made again by itself.
  */
 public final class NestGenerator {
-    private static final String CASE = "" "
-            static Object nest
-            % 1 $05d(Data data) {
-        return % 2 $s;
-    }
+    private static final String CASE =
+            String.join("\n", "static Object nest%1$05d(Data data) {", "return %2$s;", "}\n",
+                    "static String run%1$05d(Inputs inputs, int n, int m) {", "Fields fields = new Fields();",
+                    "String end = \"\";", "%3$stry {", "%4$s} catch (RuntimeException failure) {",
+                    "end = Cases.describe(failure);", "}", "return end + \" \" + %5$s;", "}\n\n");
 
-    static String run % 1 $05d(Inputs inputs, int n, int m) {
-        Fields fields = new Fields();
-        String end = "";
-        % 3 $stry {
-            % 4 $s
-        }
-        catch (RuntimeException failure) {
-            end = Cases.describe(failure);
-        }
-        return end + " " + % 5 $s;
-    }
-
-    "" ";
-
-            /** Enough for `auto` to choose the devices, and for a split to be worth it. */
-            private static final String LARGE = "40009";
+    /** Enough for `auto` to choose the devices, and for a split to be worth it. */
+    private static final String LARGE = "40009";
 
     private final Choices choices;
     private final Operands operands;
