@@ -22,7 +22,7 @@ endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS cases/*.java generator/*.java)
 set(javac "${Java_JAVAC_EXECUTABLE}" -J-XX:TieredStopAtLevel=1 -Werror -cp "${SITU_JAR}")
-set(cases Cases Shapes Dependences Stops Spellings Extremes)
+set(cases Cases Shapes Dependences Stops Spellings Extremes Unreached)
 add_custom_command(
     OUTPUT expected.txt
     COMMAND ${javac} -Xlint:all -d classes ${sources}

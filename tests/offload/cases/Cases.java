@@ -14,7 +14,9 @@ public final class Cases {
     private static final String OFFLOAD = System.getProperty("situ.offload");
     private static final String ONLY = System.getProperty("only", ".*");
 
-    /** In percent, of the generated nests under `--offload always`. Some have no iterations, or cannot move. */
+    /**
+     * In percent, of the generated nests under `--offload always`. Some have no iterations, or cannot move.
+     */
     private static final int LEAST_REACH = 75;
 
     private static int generated;
@@ -33,7 +35,7 @@ public final class Cases {
                 }
             }
         }
-        if (OFFLOAD != null) {
+        if (OFFLOAD != null && generated > 0) {
             System.err.println(reached + " of " + generated + " generated nests reached a device");
         }
         if ("always".equals(OFFLOAD) && reached * 100 < generated * LEAST_REACH) {

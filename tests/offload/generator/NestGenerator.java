@@ -100,7 +100,7 @@ public final class NestGenerator {
     }
 
     private String producerAndConsumer() {
-        rows = choices.pick("1003", "4100", LARGE);
+        rows = choices.pick("1003", LARGE, LARGE);
         choices.isSafe = choices.percent(70);
         Primitive type = choices.type();
         Operands.Array between = new Operands.Array(
@@ -110,8 +110,10 @@ public final class NestGenerator {
         String producer = loops.around(() -> {
             String element =
                     operands.newArray(Operands.Role.INPUT, Primitive.INT, "SMALL").load(List.of(values.row));
-            return statements.declare(Primitive.INT, element)
-                    + between.store(List.of(values.row), values.value(type, 2));
+            String value = type == Primitive.BOOLEAN
+                    ? element + " > 0"
+                    : type.cast("(" + element + " + " + values.value(type, 2) + ")");
+            return between.store(List.of(values.row), value);
         });
         operands.add(between);
         String consumer = loops.around(
