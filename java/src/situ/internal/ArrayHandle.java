@@ -1,8 +1,7 @@
 package situ.internal;
 
-import java.nio.LongBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.List;
+import java.util.Arrays;
 import situ.SituException;
 
 /**
@@ -11,7 +10,7 @@ import situ.SituException;
  */
 final class ArrayHandle {
     private final long session = Session.id();
-    private final List<Object> elements;
+    private final String elements;
     private final String name;
     private final long[] shape;
     private final long length;
@@ -39,9 +38,8 @@ final class ArrayHandle {
         this.pointer = pointer;
         name = new String(NativeArrays.name(pointer), StandardCharsets.UTF_8);
         shape = NativeArrays.shape(pointer);
-        elements = hasFile
-                ? List.of(type, LongBuffer.wrap(shape), LongBuffer.wrap(NativeArrays.extents(pointer)))
-                : null;
+        elements = hasFile ? type + Arrays.toString(shape) + Arrays.toString(NativeArrays.extents(pointer))
+                           : null;
         isFortranOrder = NativeArrays.isFortranOrder(pointer);
         long product = 1;
         for (long dimension : shape) {
@@ -60,7 +58,7 @@ final class ArrayHandle {
     }
 
     /** Of an array with a file: equal for two that are the same. */
-    List<Object> elements() {
+    String elements() {
         return elements;
     }
 

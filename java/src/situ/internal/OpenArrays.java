@@ -1,7 +1,6 @@
 package situ.internal;
 
 import java.lang.ref.ReferenceQueue;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,7 +16,7 @@ public final class OpenArrays {
     private static final Overlaps OVERLAPS = new Overlaps();
 
     /** The latest array with those elements. */
-    private static final Map<List<Object>, ArrayHandle> BY_ELEMENTS = new ConcurrentHashMap<>();
+    private static final Map<String, ArrayHandle> BY_ELEMENTS = new ConcurrentHashMap<>();
 
     private OpenArrays() {}
 

@@ -19,7 +19,7 @@ final class Pages {
     private final int elementBytes;
 
     /** For each slot in use, the page that last missed there. It takes the slot if it is the next too. */
-    private final long[] candidates;
+    private final int[] candidates;
 
     private long[] spare;
     private boolean isEmpty = true;
@@ -28,7 +28,7 @@ final class Pages {
     Pages(long length, int elementBytes) {
         this.length = length;
         this.elementBytes = elementBytes;
-        candidates = new long[(int) Math.min(Page.number(length, elementBytes) + 1, MOST_SLOTS)];
+        candidates = new int[(int) Math.min(Page.number(length, elementBytes) + 1, MOST_SLOTS)];
         slots = emptySlots(Integer.highestOneBit(2 * candidates.length - 1));
         Arrays.fill(candidates, -1);
     }
@@ -57,8 +57,8 @@ final class Pages {
     long[] missed(long array, long position) {
         long number = Page.number(position, elementBytes);
         int slot = slot(position);
-        if (candidates[slot] != number) {
-            candidates[slot] = number;
+        if (candidates[slot] != (int) number) {
+            candidates[slot] = (int) number;
             return null;
         }
         long[] page = spare != null ? spare : Page.forReading();
