@@ -51,17 +51,16 @@ final class Page {
         return BYTES >> Integer.numberOfTrailingZeros(bytes);
     }
 
-    /** The count of slots is a power of two. */
+    /** The mask is one less than the array's count of slots, which is a power of two. */
     @ForceInline
-    static int slot(long[][] slots, long position, int bytes) {
-        return (int) number(position, bytes) & (slots.length - 1);
+    static long slot(long slotMask, long position, int bytes) {
+        return number(position, bytes) & slotMask;
     }
 
     /** The only page that may hold the position, which may be any number. */
     @ForceInline
-    static Object at(long[][] slots, long position, int bytes) {
-        return UNSAFE.getReference(
-                slots, SLOTS_BASE + (number(position, bytes) & (slots.length - 1)) * SLOT_BYTES);
+    static Object at(long[][] slots, long slotMask, long position, int bytes) {
+        return UNSAFE.getReference(slots, SLOTS_BASE + slot(slotMask, position, bytes) * SLOT_BYTES);
     }
 
     /** For a position inside the array. */

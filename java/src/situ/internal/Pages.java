@@ -9,10 +9,10 @@ import java.util.Arrays;
  * goes.
  */
 final class Pages {
-    /** Slots in which nothing is ever found. */
-    static final long[][] NONE = emptySlots(1);
-
     private static final int MOST_SLOTS = 4096;
+
+    /** Slots in which nothing is ever found, under any mask. */
+    static final long[][] NONE = emptySlots(MOST_SLOTS);
 
     private final long[][] slots;
     private final long length;
@@ -42,7 +42,7 @@ final class Pages {
     }
 
     int slot(long position) {
-        return Page.slot(slots, position, elementBytes);
+        return (int) Page.slot(slots.length - 1, position, elementBytes);
     }
 
     long length() {

@@ -13,6 +13,7 @@ public abstract class ResidentArray implements AutoCloseable {
     private final ArrayHandle handle;
     private final SoleWriter soleWriter;
     private final long refusedBits;
+    private final long slotMask;
     private long[][] slots;
     private long[][] slotsOf1; // the same, if the array takes one subscript
     private volatile boolean isClosed;
@@ -38,6 +39,7 @@ public abstract class ResidentArray implements AutoCloseable {
         soleWriter = handle.soleWriter();
         refusedBits = handle.refusedBits();
         slots = handle.slots();
+        slotMask = slots.length - 1;
         int rank = subscriptCount();
         slotsOf1 = rank == 1 ? slots : Pages.NONE;
         firstOf1 = rank == 1 ? extent(0) : 0;
@@ -155,14 +157,14 @@ public abstract class ResidentArray implements AutoCloseable {
     /** An element's bits, of which the caller keeps its own bytes. */
     @ForceInline
     protected final long load(long position, int bytes) {
-        Object page = Page.at(slots, position, bytes);
+        Object page = Page.at(slots, slotMask, position, bytes);
         return Page.holds(page, position, bytes) ? Page.read(page, position, bytes) : loadSlowly(position);
     }
 
     /** The same for one subscript, which need not have been checked. */
     @ForceInline
     protected final long loadAt(long i, int bytes) {
-        Object page = Page.at(slotsOf1, i, bytes);
+        Object page = Page.at(slotsOf1, slotMask, i, bytes);
         return Page.holdsInFull(page, i, bytes) ? Page.read(page, i, bytes) : load(position(i), bytes);
     }
 
@@ -176,7 +178,7 @@ public abstract class ResidentArray implements AutoCloseable {
     /** A write that met the sealing of its page may have been missed, so it is made again. */
     @ForceInline
     protected final void store(long position, long bits, int bytes) {
-        Object page = Page.at(slots, position, bytes);
+        Object page = Page.at(slots, slotMask, position, bytes);
         if (Page.isOpen(page, position, bytes) && (bits & refusedBits) == 0) {
             Page.write(page, position, bits, bytes);
             if (soleWriter.isCurrent() || Page.staysOpen(page)) {
