@@ -121,32 +121,34 @@ situ_status local_folder_use(const folder_request *request, folder_result *out, 
 }
 
 /* The new file may have taken a list from its folder, which the model need not have. */
-static bool copy_access_list(const char *model, int descriptor)
+static situ_status copy_access_list(const char *model, int descriptor, situ_error *error)
 {
     static const char attribute[] = "system.posix_acl_access";
     char *list = malloc(XATTR_SIZE_MAX);
     if (!list)
-        return false;
+        return situ_fail_memory(error);
     ssize_t size_bytes = getxattr(model, attribute, list, XATTR_SIZE_MAX);
-    int result = size_bytes > 0 ? fsetxattr(descriptor, attribute, list, (size_t)size_bytes, 0)
-                                : fremovexattr(descriptor, attribute);
+    situ_status status = SITU_OK;
+    if (size_bytes <= 0)
+        (void)fremovexattr(descriptor, attribute);
+    else if (fsetxattr(descriptor, attribute, list, (size_t)size_bytes, 0) != 0)
+        status = system_fail("give the file the old one's permissions", errno, error);
     free(list);
-    return result == 0 || size_bytes <= 0;
+    return status;
 }
 
 /*
  * Only root may give a file away, and a user only to the user's own groups. Another group gets no more than
  * everybody has. A file system with no permissions refuses the mode, and the file then stays as it was made.
  */
-static bool copy_access(const char *model, const struct stat *facts, int descriptor)
+static situ_status copy_access(const char *model, const struct stat *facts, int descriptor, situ_error *error)
 {
     bool has_group = fchown(descriptor, facts->st_uid, facts->st_gid) == 0 ||
                      fchown(descriptor, (uid_t)-1, facts->st_gid) == 0;
     mode_t allowed = has_group ? ACCESSPERMS : S_IRWXU | (facts->st_mode & S_IRWXO) << 3 | S_IRWXO;
-    if (!copy_access_list(model, descriptor))
-        return false;
+    SITU_TRY(copy_access_list(model, descriptor, error));
     (void)fchmod(descriptor, facts->st_mode & allowed);
-    return true;
+    return SITU_OK;
 }
 
 situ_status local_folder_add(const char *path, const char *model, int *descriptor, situ_error *error)
@@ -157,7 +159,5 @@ situ_status local_folder_add(const char *path, const char *model, int *descripto
         open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, has_model ? S_IRUSR | S_IWUSR : DEFFILEMODE);
     if (*descriptor < 0)
         return system_fail("create the file", errno, error);
-    if (has_model && !copy_access(model, &facts, *descriptor))
-        return system_fail("give the file the old one's permissions", errno, error);
-    return SITU_OK;
+    return has_model ? copy_access(model, &facts, *descriptor, error) : SITU_OK;
 }
