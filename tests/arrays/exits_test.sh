@@ -57,6 +57,10 @@ expect 1 "writes are lost" steps open set cut drop 0
 expect 0 "" steps doom create fill
 expect 0 "[]" sums
 
+expect 0 "" "$situ" run --quiet --device cpu --report ../page.html -cp "$classes" Steps hook create
+[ -z "$output" ]
+[ -s ../page.html ]
+
 # A name that is not text in the locale, nor in UTF-8.
 mkdir ../listed
 cd ..

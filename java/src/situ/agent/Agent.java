@@ -33,7 +33,7 @@ public final class Agent implements ClassFileTransformer {
             openForStats();
         }
         if (System.getProperty("situ.report") != null || System.getProperty("situ.trace") != null) {
-            Runtime.getRuntime().addShutdownHook(new Thread(Session::warnIfNothingToReport));
+            Session.warnAtExitIfNothingToReport();
         }
     }
 

@@ -53,10 +53,16 @@ public final class Session extends LastHook {
     }
 
     /** A report's time starts with the session, so none is opened just for it. */
-    public static void warnIfNothingToReport() {
-        if (!isOpen()) {
-            warn("the program used no device, so there is no report or trace");
-        }
+    public static void warnAtExitIfNothingToReport() {
+        LastHook warning = new LastHook() {
+            @Override
+            void work(List<?> doomed) {
+                if (!isOpen()) {
+                    warn("the program used no device, so there is no report or trace");
+                }
+            }
+        };
+        warning.register();
     }
 
     @Override
