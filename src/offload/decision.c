@@ -160,9 +160,9 @@ static situ_status decide_by_cost(attempt *self, nest_plan *plan)
     decide(self, pays || follows ? OUTCOME_DEVICES : OUTCOME_HOST,
            "%s: about %.2f ms and %.0f bytes on the devices, against %.2f ms and %.0f bytes on the host "
            "(modelled)",
-           pays      ? "it is faster there"
-           : follows ? "it is the only consumer of what a nest left on the devices"
-                     : "transfers, launches and slower processors would cost more than they save",
+           follows ? "it is the only consumer of what a nest left on the devices"
+           : pays  ? "it is faster there"
+                   : "transfers, launches and slower processors would cost more than they save",
            devices->seconds * 1e3, devices->bytes, host->seconds * 1e3, host->bytes);
     return SITU_OK;
 }

@@ -39,18 +39,21 @@ final class Expressions {
     }
 
     private Operands.Value nearRow() {
-        return choices.isWild && choices.percent(30) ? anyRow() : ofRow(choices.pick("$", "$", "$ - 1", "$ + 2"));
+        return choices.isWild && choices.percent(30) ? anyRow()
+                                                     : ofRow(choices.pick("$", "$", "$ - 1", "$ + 2"));
     }
 
     private Operands.Value anyRow() {
         if (choices.risks(35)) {
             Primitive type = choices.numberType();
-            Operands.Array places = operands.newArray(Operands.Role.INPUT, type, choices.pick("PLACES", "PLACES", "EDGES"));
+            Operands.Array places =
+                    operands.newArray(Operands.Role.INPUT, type, choices.pick("PLACES", "PLACES", "EDGES"));
             return new Operands.Value(type, places.load(List.of(row)));
         } else if (choices.risks(15)) {
             return ofRow(choices.pick("$ + 9", "$ - 40", "$ * $", "$ + Integer.MAX_VALUE", "$ << 30", "-$"));
         }
-        return ofRow(choices.pick("n + 2 - $", "$ / 2", "$ >> 1", "$ * 7 % (n + 4)", "3", "Math.min($, n / 2)", "(char) $", "$ & ~3"));
+        return ofRow(choices.pick("n + 2 - $", "$ / 2", "$ >> 1", "$ * 7 % (n + 4)", "3",
+                "Math.min($, n / 2)", "(char) $", "$ & ~3"));
     }
 
     /** Below 100, unless it may throw. */
@@ -58,9 +61,11 @@ final class Expressions {
         Primitive type = choices.integerType();
         String value = value(type, 1);
         if (choices.risks(10)) {
-            return new Operands.Value(type, type.cast("(" + value + choices.pick(" & 127", " % 100", " >>> 1") + ")"));
+            return new Operands.Value(
+                    type, type.cast("(" + value + choices.pick(" & 127", " % 100", " >>> 1") + ")"));
         }
-        String small = choices.pick("($ & 63)", "($ & 15)", "Math.abs($ % 100)", "($ % 50 + 50)", "Math.max(0, Math.min(99, $))");
+        String small = choices.pick(
+                "($ & 63)", "($ & 15)", "Math.abs($ % 100)", "($ % 50 + 50)", "Math.max(0, Math.min(99, $))");
         return new Operands.Value(type, type.cast(small.replace("$", value)));
     }
 
@@ -68,16 +73,21 @@ final class Expressions {
         if (column == null) {
             return new Operands.Value(Primitive.INT, choices.pick("0", "m - 1", "m / 2"));
         }
-        return choices.percent(75) ? column : new Operands.Value(Primitive.INT, "m - 1 - " + column.as(Primitive.INT));
+        return choices.percent(75) ? column
+                                   : new Operands.Value(Primitive.INT, "m - 1 - " + column.as(Primitive.INT));
     }
 
     private Element inGrid(Primitive type, boolean writes) {
         Operands.Value place = writes && !choices.isWild ? row : nearRow();
         return switch (choices.below(8)) {
             case 0 -> element(Operands.Role.TRANSPOSED, type, anyColumn(), place);
-            case 1 -> element(Operands.Role.CUBE, type, row, anyColumn(), new Operands.Value(Primitive.INT, choices.pick("0", "1")));
+            case 1 ->
+                element(Operands.Role.CUBE, type, row, anyColumn(),
+                        new Operands.Value(Primitive.INT, choices.pick("0", "1")));
             case 2 -> element(Operands.Role.FLAT, type, ofRow("$ * m + (int) (" + anyColumn().text() + ")"));
-            default -> element(writes ? Operands.Role.GRID_OUTPUT : Operands.Role.GRID_INPUT, type, place, anyColumn());
+            default ->
+                element(writes ? Operands.Role.GRID_OUTPUT : Operands.Role.GRID_INPUT, type, place,
+                        anyColumn());
         };
     }
 
@@ -98,19 +108,28 @@ final class Expressions {
         } else if (choices.risks(1)) {
             return element(choices.percent(50) ? Operands.Role.EMPTY : Operands.Role.SHORTER, type, row);
         }
-        return choices.percent(choices.isWild ? 25 : 6) ? target(type) : element(Operands.Role.INPUT, type, nearRow());
+        return choices.percent(choices.isWild ? 25 : 6) ? target(type)
+                                                        : element(Operands.Role.INPUT, type, nearRow());
     }
 
     private Operands.Value leaf(Primitive type) {
         int roll = choices.below(100);
         if (roll < 55) {
             return source(choices.percent(60) ? type : choices.type()).load();
+        } else if (roll < 57 && !choices.isSafe) {
+            Operands.Array array = operands.array(Operands.Role.INPUT, Primitive.INT);
+            boolean suits = array.isResident() && array.type() == Primitive.INT;
+            return suits ? new Operands.Value(Primitive.INT,
+                                   "Helpers.distanceToLarger(" + array.name() + ", " + row.text() + ")")
+                         : row;
         } else if (roll < 72 && !locals.isEmpty()) {
             return choices.pick(locals);
         } else if (roll < 80 && !operands.variables().isEmpty()) {
             return choices.pick(operands.variables());
         }
-        return roll < 87 ? row : roll < 93 ? operands.input(type) : new Operands.Value(type, choices.literal(type, 25));
+        return roll < 87    ? row
+                : roll < 93 ? operands.input(type)
+                            : new Operands.Value(type, choices.literal(type, 25));
     }
 
     String value(Primitive type, int depth) {
@@ -122,7 +141,8 @@ final class Expressions {
             Primitive other = choices.type();
             return type.from(other, value(other, depth - 1));
         } else if (choices.percent(10)) {
-            return type.cast("(" + condition(0) + " ? " + value(type, depth - 1) + " : " + value(type, 0) + ")");
+            return type.cast(
+                    "(" + condition(0) + " ? " + value(type, depth - 1) + " : " + value(type, 0) + ")");
         }
         String pattern = type.isFloating() ? floatingOperation() : integerOperation();
         String right = pattern.contains("#") ? value(type, choices.below(depth)) : "";
@@ -130,25 +150,32 @@ final class Expressions {
     }
 
     private String floatingOperation() {
-        return choices.percent(75) ? "$ " + choices.pick("+", "-", "*", "*", "/") + " #"
-                : choices.pick("Math.min($, #)", "Math.max($, #)", "Math.abs($)", "Math.sqrt($)", "- $", "$ % 3", "Math.floor($)", "Math.round($)", "Math.signum($)");
+        return choices.percent(75)
+                ? "$ " + choices.pick("+", "-", "*", "*", "/") + " #"
+                : choices.pick("Math.min($, #)", "Math.max($, #)", "Math.abs($)", "Math.sqrt($)", "- $",
+                          "$ % 3", "Math.floor($)", "Math.round($)", "Math.signum($)");
     }
 
     private String integerOperation() {
         if (choices.percent(60)) {
             return "$ " + choices.pick("+", "+", "-", "*", "&", "|", "^", ">>", "<<", ">>>") + " #";
         } else if (choices.percent(45)) {
-            String divisor = choices.risks(30) ? choices.pick("(# | 1)", "(# + 50)", "m") : choices.pick("7", "-4", "-1", "16", "1000003");
+            String divisor = choices.risks(30) ? choices.pick("(# | 1)", "(# + 50)", "m")
+                                               : choices.pick("7", "-4", "-1", "16", "1000003");
             return choices.pick("$ / ", "$ % ") + divisor;
         }
         return choices.risks(8) ? choices.pick("Math.addExact($, #)", "Math.toIntExact($)")
-                : choices.pick("Math.min($, #)", "Math.max($, #)", "Math.abs($)", "- $", "~$", "Math.floorMod($, 9)", "Long.bitCount($)", "Long.compare($, #)",
-                        "Long.numberOfLeadingZeros($)", "Integer.rotateLeft((int) $, 5)", "clamp($, #)");
+                                : choices.pick("Math.min($, #)", "Math.max($, #)", "Math.abs($)", "- $", "~$",
+                                          "Math.floorMod($, 9)", "Long.bitCount($)", "Long.compare($, #)",
+                                          "Long.numberOfLeadingZeros($)", "Integer.rotateLeft((int) $, 5)",
+                                          "Helpers.clamp($, #)", "helpers.scaled($)",
+                                          "Helpers.greatestCommonDivisor($ & 255, 60)");
     }
 
     String condition(int depth) {
         Primitive type = choices.type();
-        String one = type == Primitive.BOOLEAN ? choices.pick("", "!") + value(type, 0)
+        String one = type == Primitive.BOOLEAN
+                ? choices.pick("", "!") + value(type, 0)
                 : value(type, depth) + choices.pick(" < ", " >= ", " != ", " > ", " <= ") + value(type, 0);
         if (choices.percent(10)) {
             one = row.text() + choices.pick(" == 2", " > 3", " < n", " != n + 1", " % 3 == 0");

@@ -23,7 +23,7 @@ final class InnerLoops {
         if (choices.risks(25)) {
             return choices.percent(50) ? binarySearch() : sparseRow(depth);
         }
-        return choices.percent(12) ? digits() : overColumns(depth);
+        return choices.percent(12) ? digits() : choices.percent(8) ? overHostRow(depth) : overColumns(depth);
     }
 
     private String overColumns(int depth) {
@@ -43,6 +43,18 @@ final class InnerLoops {
                 values.column, depth);
         values.column = outer;
         return loop;
+    }
+
+    private String overHostRow(int depth) {
+        Operands.Array grid = operands.array(
+                Operands.Role.GRID_INPUT, choices.percent(50) ? Primitive.CHAR : choices.type());
+        if (grid.isResident()) {
+            return overColumns(depth);
+        }
+        Operands.Value element = new Operands.Value(grid.type(), choices.name("t"));
+        return loop(
+                "for (%s %s : %s)".formatted(element.type(), element.text(), grid.load(List.of(values.row))),
+                element, depth);
     }
 
     private String loop(String header, Operands.Value local, int depth) {

@@ -8,11 +8,11 @@ import java.util.List;
  * nest depends only on its number, so one that fails can be made again by itself.
  */
 public final class NestGenerator {
-    private static final String CASE =
-            String.join("\n", "static Object nest%1$05d(Data data) {", "return %2$s;", "}\n",
-                    "static String run%1$05d(Inputs inputs, int n, int m) {", "Fields fields = new Fields();",
-                    "String end = \"\";", "%3$stry {", "%4$s} catch (RuntimeException failure) {",
-                    "end = Cases.describe(failure);", "}", "return end + \" \" + %5$s;", "}\n\n");
+    private static final String CASE = String.join("\n", "static Object nest%1$05d(Data data) {",
+            "return %2$s;", "}\n", "static String run%1$05d(Inputs inputs, int n, int m) {",
+            "Fields fields = new Fields();", "Helpers helpers = new Helpers(m);", "String end = \"\";",
+            "%3$stry {", "%4$s} catch (RuntimeException failure) {", "end = Cases.describe(failure);", "}",
+            "return end + \" \" + %5$s;", "}\n\n");
 
     /** Enough for `auto` to choose the devices, and for a split to be worth it. */
     private static final String LARGE = "40009";
@@ -42,8 +42,7 @@ public final class NestGenerator {
         for (int number = first; number < first + Integer.parseInt(arguments[1]); number++) {
             source.append(new NestGenerator(number).method(number));
         }
-        source.append(
-                "static long clamp(long value, long most) {\nreturn value < 0 ? 0 : value > most ? most : value;\n}\n\nstatic class Fields {\n");
+        source.append("static class Fields {\n");
         for (Primitive type : Primitive.values()) {
             source.append("%s own%s;\nstatic %1$s shared%2$s;\n".formatted(type, type.name()));
         }
@@ -55,7 +54,7 @@ public final class NestGenerator {
         int roll = choices.below(100);
         String code = roll < 8 ? splittable()
                 : roll < 14    ? producerAndConsumer()
-                : roll < 18    ? timeSteps()
+                : roll < 20    ? repeated()
                                : nest();
         // If the outer loop cannot move, `--offload always` sends an inner one for each row, which takes
         // milliseconds.
@@ -121,7 +120,13 @@ public final class NestGenerator {
         return between.typeName() + " between = " + allocation + ";\n" + producer + consumer;
     }
 
-    private String timeSteps() {
+    /** The loop over the rows is an inner one. */
+    private String repeated() {
+        if (choices.percent(40)) {
+            choices.hasInnerLoop = true;
+            values.column = new Operands.Value(Primitive.INT, "column");
+            return "for (int column = 0; column < m; column++) " + nest();
+        }
         return "for (int step = 0; step < 3; step++) {\n" + nest() + (choices.percent(50) ? nest() : "")
                 + "}\n";
     }

@@ -28,6 +28,7 @@ final class OuterLoops {
         statements.labels.add(label);
         String loop = choices.risks(3) ? withoutBound(body)
                 : choices.risks(4)     ? withOddCounter(body)
+                : choices.percent(4)   ? inTiles(body)
                                        : counted(body);
         statements.labels.clear();
         values.locals.clear();
@@ -48,11 +49,28 @@ final class OuterLoops {
         boolean goesUp = choices.percent(70);
         String trap = choices.risks(6) ? trap(goesUp) : "";
         String start = base == null ? "" : base + " + ";
+        String end = base == null && choices.percent(30) ? lengthOfInput() + " - 2" : start + "n + 2";
         return choices.pick(goesUp ? UPWARD : DOWNWARD)
                 .replace("TYPE", type.toString())
                 .replace("FIRST", start + "2")
-                .replace("END", start + "n + 2")
+                .replace("END", end)
                 .replace("BODY", "{\n" + trap + body.get() + "}");
+    }
+
+    private String lengthOfInput() {
+        Operands.Array array = operands.newArray(Operands.Role.INPUT, choices.type(), "SMALL");
+        return array.isResident() ? choices.pick("$.dim(0)", "(int) $.length()").replace("$", array.name())
+                                  : array.name() + ".length";
+    }
+
+    private String inTiles(Supplier<String> body) {
+        values.row = new Operands.Value(choices.wholeType(), "i");
+        String test = choices.pick("i < Math.min(n + 2, tile + SIZE)", "i < n + 2 && i < tile + SIZE");
+        String headers = "for (TYPE tile = 2; tile < n + 2; tile += SIZE) LABEL for (TYPE i = tile; " + test
+                + "; i++)";
+        return headers.replace("TYPE", values.row.type().toString())
+                       .replace("SIZE", choices.pick("64", "100"))
+                + " {\n" + body.get() + "}";
     }
 
     private String withOddCounter(Supplier<String> body) {

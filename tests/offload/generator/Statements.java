@@ -33,8 +33,10 @@ final class Statements {
 
     private String statement(int depth) {
         int roll = choices.below(depth > 0 ? 100 : 60);
-        if (roll < 22) {
+        if (roll < 18) {
             return store();
+        } else if (roll < 22) {
+            return runningValue();
         } else if (roll < 42) {
             return update();
         } else if (roll < 60) {
@@ -61,7 +63,13 @@ final class Statements {
 
     String store() {
         Expressions.Element target = values.target(choices.type());
-        return target.store(values.value(target.array().type(), 2));
+        Primitive type = target.array().type();
+        if (!target.array().isResident() && type != Primitive.BOOLEAN && choices.percent(35)) {
+            return target.load().text()
+                    + choices.pick(" += $", " -= $", " *= $", "++").replace("$", values.value(type, 1))
+                    + ";\n";
+        }
+        return target.store(values.value(type, 2));
     }
 
     String update() {
@@ -78,6 +86,15 @@ final class Statements {
                           "$ = " + type.cast("($ * 31 + #)") + ";");
         pattern = pattern.contains("?") ? pattern.replace("?", values.condition(0)) : pattern;
         return pattern.replace("$", variable.text()).replace("#", value) + "\n";
+    }
+
+    /** As in a prefix sum. */
+    private String runningValue() {
+        String update = update();
+        Operands.Value variable = operands.variables().get(operands.variables().size() - 1);
+        Expressions.Element target = values.target(variable.type());
+        String store = target.store(variable.as(target.array().type()));
+        return choices.percent(50) ? update + store : store + update;
     }
 
     private String extreme(Primitive type) {
@@ -105,8 +122,8 @@ final class Statements {
         String place = choices.pick("$++", "$++", "++$", "$").replace("$", count);
         String store =
                 array.store(List.of(new Operands.Value(counter, place)), values.value(array.type(), 1));
-        return "if " + values.condition(0) + " {\n" + store + (place.equals(count) ? count + "++;\n" : "")
-                + "}\n";
+        String condition = choices.percent(15) ? "" : "if " + values.condition(0);
+        return condition + " {\n" + store + (place.equals(count) ? count + "++;\n" : "") + "}\n";
     }
 
     private String addIntoBins() {
