@@ -70,7 +70,8 @@ static situ_status try_name(shard_search *self, const char *name, situ_error *er
 static situ_status try_names(shard_search *self, DIR *folder, shard_run *out, situ_error *error)
 {
     struct stat facts;
-    if (fstat(dirfd(folder), &facts) != 0)
+    int descriptor = dirfd(folder);
+    if (descriptor < 0 || fstat(descriptor, &facts) != 0)
         return system_fail("list the folder of the shards", errno, error);
     out->folder = system_identity(&facts);
     for (;;) {
