@@ -3,10 +3,9 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "arrays/store.h"
-#include "base/copy.h"
+#include "arrays/changes.h"
 
-enum { STEP_BYTES = 32 << 20, BLOCK_BYTES = 4096, MOST_RANGES = 1 << 16 };
+enum { STEP_BYTES = 32 << 20, BLOCK_BYTES = 4096 };
 
 /* A stretch of the elements, read into a buffer. The visitor may overwrite it. */
 typedef struct {
@@ -103,67 +102,11 @@ static situ_status start_agreeing(const actor *self, resident_array *array)
     return status;
 }
 
-/* The ranges of a stretch that differ from the agreed bytes. Their data is packed at the stretch's start. */
-typedef struct {
-    const stretch *source;
-    size_t unit_bytes;
-    size_t next; /* the first byte of the stretch that was not looked at */
-    VECTOR(cache_range) ranges;
-    size_t size_bytes;
-} difference;
-
-static bool add_unit(difference *self, size_t size_bytes)
-{
-    uint64_t address = self->source->range.address + self->next;
-    cache_range *last = self->ranges.count ? &self->ranges.items[self->ranges.count - 1] : NULL;
-    if (last && last->address + last->size_bytes == address)
-        last->size_bytes += size_bytes;
-    else if (!vector_push(&self->ranges, (cache_range){address, size_bytes}))
-        return false;
-    if (self->size_bytes != self->next)
-        copy_small(self->source->bytes + self->size_bytes, self->source->bytes + self->next, size_bytes);
-    self->size_bytes += size_bytes;
-    return true;
-}
-
-static bool find_ranges(difference *self)
-{
-    const stretch *source = self->source;
-    const uint8_t *agreed = source->array->loaded.agreed + source->range.address;
-    self->ranges.count = self->size_bytes = 0;
-    while (self->next < source->range.size_bytes && self->ranges.count < MOST_RANGES) {
-        size_t left = source->range.size_bytes - self->next;
-        size_t end = self->next + (left < BLOCK_BYTES ? left : BLOCK_BYTES);
-        if (memcmp(source->bytes + self->next, agreed + self->next, end - self->next) == 0)
-            self->next = end;
-        for (size_t unit_bytes; self->next < end; self->next += unit_bytes) {
-            unit_bytes = end - self->next < self->unit_bytes ? end - self->next : self->unit_bytes;
-            if (memcmp(source->bytes + self->next, agreed + self->next, unit_bytes) != 0 &&
-                !add_unit(self, unit_bytes))
-                return false;
-        }
-    }
-    return true;
-}
-
 static situ_status write_differences(const stretch *self, size_t unit_bytes, store_mover *write)
 {
-    difference found = {.source = self, .unit_bytes = unit_bytes};
-    situ_status status = SITU_OK;
-    while (status == SITU_OK && found.next < self->range.size_bytes) {
-        status = find_ranges(&found) ? SITU_OK : situ_fail_memory(self->user->error);
-        cache_request request = {.is_write = true,
-                                 .ranges = found.ranges.items,
-                                 .range_count = found.ranges.count,
-                                 .data = self->bytes,
-                                 .size_bytes = found.size_bytes};
-        if (status == SITU_OK && request.range_count)
-            status = write(self->user, self->array, &request);
-        if (status == SITU_OK)
-            store_note_agreed(self->array, &request);
-    }
-    vector_release(&found.ranges);
-    return status;
+    changed_bytes changed = {self->range, self->bytes, self->array->loaded.agreed + self->range.address,
+                             unit_bytes};
+    return changes_write(self->user, self->array, &changed, write);
 }
 
 static situ_status save_changes(stretch *self)

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "arrays/changes.h"
+#include "arrays/loaded.h"
 #include "objects/transfer.h"
 
 #define ADD_AS(type)                                        \
@@ -203,6 +205,31 @@ situ_status rows_read(const actor *self, const operand *array, row_copy *copies,
     return move_images(self, array, &images, false);
 }
 
+static situ_status write_changes(const actor *self, const operand *array, const image_list *images,
+                                 uint8_t *const *old)
+{
+    for (size_t i = 0; i < images->count; i++) {
+        const row_copy *image = &images->items[i];
+        cache_range range = {operand_bytes(array, (index_span){0, image->rows.first}),
+                             operand_bytes(array, image->rows)};
+        SITU_TRY(changes_write(self, array->resident,
+                               &(changed_bytes){range, image->bytes, old[i], array->layout.size_bytes},
+                               store_move_in_file));
+    }
+    return SITU_OK;
+}
+
+static uint8_t **copy_images(const operand *array, const image_list *images, arena *memory)
+{
+    uint8_t **copies = ARENA_NEW(memory, uint8_t *, images->count + 1);
+    for (size_t i = 0; copies && i < images->count; i++) {
+        if (!(copies[i] =
+                  arena_copy(memory, images->items[i].bytes, operand_bytes(array, images->items[i].rows))))
+            return NULL;
+    }
+    return copies;
+}
+
 static situ_status update_resident(const actor *self, const operand *array, const row_update *updates,
                                    size_t count, arena *memory)
 {
@@ -214,14 +241,19 @@ static situ_status update_resident(const actor *self, const operand *array, cons
     }
     if (!images.items || !make_images(array, &images, memory))
         return situ_fail_memory(self->error);
-    if (merges || images.has_gaps)
+    merges |= images.has_gaps;
+    if (merges)
         SITU_TRY(move_images(self, array, &images, false));
+    bool merges_into_file = merges && array->resident->file && !loaded_is_used(array->resident);
+    uint8_t **old = merges_into_file ? copy_images(array, &images, memory) : NULL;
+    if (merges_into_file && !old)
+        return situ_fail_memory(self->error);
     for (const row_update *update = updates; update < updates + count; update++) {
         uint8_t *target = find_rows(array, &images, update->rows);
         if (target)
             apply(array, update, 0, target, operand_bytes(array, update->rows));
     }
-    return move_images(self, array, &images, true);
+    return old ? write_changes(self, array, &images, old) : move_images(self, array, &images, true);
 }
 
 situ_status rows_update(const actor *self, const operand *array, const row_update *updates, size_t count)

@@ -1,3 +1,4 @@
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.DoubleSupplier;
@@ -37,6 +38,7 @@ public final class Traffic {
             check("a long run among short ones", 1, 1, MATRIX_BYTES / 10, 0, () -> shortThenLong(numbers));
             check("running subscript", 1, 1, WORDS_BYTES, N * M, () -> runningSubscript(numbers));
             searchesThatEndEarlyComeHome(numbers);
+            onlyChangedBinsAreWritten(file);
         } finally {
             Files.delete(file);
         }
@@ -189,6 +191,35 @@ public final class Traffic {
             }
         }
         return -1;
+    }
+
+    /** Another process may be writing the other elements. */
+    private static void onlyChangedBinsAreWritten(Path file) throws IOException {
+        try (IntArray values = IntArray.allocate(N * M); IntArray bins = IntArray.create(file, 4096)) {
+            values.set(5, 4000);
+            count(values, bins);
+            Stats before = Situ.stats();
+            long written = -bytesWritten();
+            count(values, bins);
+            written += bytesWritten();
+            if (written != 2 * Integer.BYTES || Situ.stats().minus(before).offloadedNests() != 1
+                    || bins.get(4000) != 2) {
+                throw new AssertionError(written + " bytes were written for two bins");
+            }
+        }
+    }
+
+    private static void count(IntArray values, IntArray bins) {
+        for (int i = 0; i < values.length(); i++) {
+            int bin = values.get(i) & 4095;
+            bins.set(bin, bins.get(bin) + 1);
+        }
+    }
+
+    /** By this thread's system calls. */
+    private static long bytesWritten() throws IOException {
+        return Long.parseLong(
+                Files.readAllLines(Path.of("/proc/thread-self/io")).get(1).substring("wchar: ".length()));
     }
 
     private static void searchesThatEndEarlyComeHome(IntArray a) {
