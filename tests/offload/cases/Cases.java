@@ -57,7 +57,7 @@ public final class Cases {
             generated++;
             reached += hasReached ? 1 : 0;
         } else if ("always".equals(OFFLOAD) && hasReached == method.getName().startsWith("stays")) {
-            result = "ran on the wrong side";
+            result = Data.describe(result) + " on the wrong side";
         }
         return Data.describe(result) + data.finish();
     }

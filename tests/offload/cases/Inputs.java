@@ -14,20 +14,25 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import situ.ByteArray;
 
-/** Arrays of any type, filled and stored in each of the ways that a program may meet, and other names for them. */
+/**
+ * Arrays of any type, filled and stored in each of the ways that a program may meet, and other names for
+ * them.
+ */
 final class Inputs {
     enum Storage { HOST, ALLOCATED, FILE, RAW, SHARDS, BIG_ENDIAN, FORTRAN, UNSIGNED }
 
     /**
-     * PLACES are subscripts of the array itself. A TRAP has starts of Collatz's sequence, then -1 for a stop, and above or
-     * below that 0, for which the sequence does not end.
+     * PLACES are subscripts of the array itself. A TRAP has starts of Collatz's sequence, then -1 for a stop,
+     * and above or below that 0, for which the sequence does not end.
      */
     enum Fill { SMALL, ANY, EDGES, PLACES, SORTED, TRAP_ABOVE, TRAP_BELOW }
 
-    private static final long[] EDGES = {0, 1, -1, Byte.MIN_VALUE, Byte.MAX_VALUE, Short.MIN_VALUE, Short.MAX_VALUE, Integer.MIN_VALUE,
-            Integer.MAX_VALUE, 1L << 32, (1L << 32) + 1, Long.MIN_VALUE, Long.MAX_VALUE};
-    private static final double[] REAL_EDGES = {0, -0.0, Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Float.MAX_VALUE,
-            Float.MIN_VALUE, -Double.MAX_VALUE, Double.MIN_VALUE, 0x1p31, -0x1p63};
+    private static final long[] EDGES = {0, 1, -1, Byte.MIN_VALUE, Byte.MAX_VALUE, Short.MIN_VALUE,
+            Short.MAX_VALUE, Integer.MIN_VALUE, Integer.MAX_VALUE, 1L << 32, (1L << 32) + 1, Long.MIN_VALUE,
+            Long.MAX_VALUE};
+    private static final double[] REAL_EDGES = {0, -0.0, Double.NaN, Double.POSITIVE_INFINITY,
+            Double.NEGATIVE_INFINITY, Float.MAX_VALUE, Float.MIN_VALUE, -Double.MAX_VALUE, Double.MIN_VALUE,
+            0x1p31, -0x1p63};
     private static final long[] COLLATZ_STARTS = {1, 27, 871, 77031};
     private static final int TRAP_ROWS = 8;
     private static final int HEADER_BYTES = 128;
@@ -60,7 +65,8 @@ final class Inputs {
             return watch(type, array);
         }
         // The other fills have a meaning that cutting them to bytes would lose.
-        boolean isNarrowed = storage == Storage.UNSIGNED && fill == Fill.SMALL && (type == int.class || type == long.class);
+        boolean isNarrowed = storage == Storage.UNSIGNED && fill == Fill.SMALL
+                && (type == int.class || type == long.class);
         int shards = storage == Storage.SHARDS ? 1 + random.nextInt(5) : 1;
         Source source = new Source(type, storage, data.file(shards > 1 ? SHARD : ""), shape, shards);
         for (int shard = 0, row = 0; shard < shards; shard++) {
@@ -102,7 +108,8 @@ final class Inputs {
         if (old == null) {
             return array;
         }
-        Source source = new Source(old.type, old.storage, data.file(old.shards > 1 ? SHARD : ""), old.shape, old.shards);
+        Source source = new Source(
+                old.type, old.storage, data.file(old.shards > 1 ? SHARD : ""), old.shape, old.shards);
         try {
             for (int shard = 0; shard < old.shards; shard++) {
                 Path target = old.shard(isPartial ? old.shards - 1 - shard : shard).toRealPath();
@@ -121,8 +128,9 @@ final class Inputs {
     }
 
     private Object open(Source source) {
-        Object array = source.storage == Storage.RAW ? call(source.type, null, "openRaw", Path.class, source.path, int[].class, source.shape)
-                                                     : call(source.type, null, "open", Path.class, source.path);
+        Object array = source.storage == Storage.RAW
+                ? call(source.type, null, "openRaw", Path.class, source.path, int[].class, source.shape)
+                : call(source.type, null, "open", Path.class, source.path);
         sources.put(array, source);
         return watch(source.type, array);
     }
@@ -136,14 +144,20 @@ final class Inputs {
         boolean isReal = type == float.class || type == double.class;
         int past = (fill == Fill.TRAP_ABOVE ? index : length - 1 - index) - Math.max(2, length * 2 / 5);
         if (fill == Fill.EDGES && random.nextInt(length < 100 ? 3 : 20) == 0) {
-            return isReal ? (Number) REAL_EDGES[random.nextInt(REAL_EDGES.length)] : (Number) EDGES[random.nextInt(EDGES.length)];
+            return isReal ? (Number) REAL_EDGES[random.nextInt(REAL_EDGES.length)]
+                          : (Number) EDGES[random.nextInt(EDGES.length)];
         }
         return switch (fill) {
-            case SMALL -> isReal ? (Number) (random.nextInt(-50, 51) / 7.0) : (Number) random.nextInt(-50, 51);
-            case ANY -> isReal ? (Number) Math.scalb(random.nextGaussian(), random.nextInt(-20, 40)) : (Number) random.nextLong();
-            case EDGES, PLACES -> random.nextInt(Math.min(length, type == byte.class ? Byte.MAX_VALUE : Short.MAX_VALUE));
+            case SMALL ->
+                isReal ? (Number) (random.nextInt(-50, 51) / 7.0) : (Number) random.nextInt(-50, 51);
+            case ANY ->
+                isReal ? (Number) Math.scalb(random.nextGaussian(), random.nextInt(-20, 40))
+                       : (Number) random.nextLong();
+            case EDGES, PLACES ->
+                random.nextInt(Math.min(length, type == byte.class ? Byte.MAX_VALUE : Short.MAX_VALUE));
             case SORTED -> 2 * index + random.nextInt(3);
-            case TRAP_ABOVE, TRAP_BELOW -> past < 0 ? COLLATZ_STARTS[random.nextInt(COLLATZ_STARTS.length)] : past < TRAP_ROWS ? -1 : 0;
+            case TRAP_ABOVE, TRAP_BELOW ->
+                past < 0 ? COLLATZ_STARTS[random.nextInt(COLLATZ_STARTS.length)] : past < TRAP_ROWS ? -1 : 0;
         };
     }
 
@@ -168,25 +182,30 @@ final class Inputs {
             System.arraycopy(values, first, array, 0, shape[0]);
         }
         for (int i = 0; rest.length > 0 && i < shape[0]; i++) {
-            Array.set(array, i, nest(values, first + i * Arrays.stream(rest).reduce(1, Math::multiplyExact), rest));
+            Array.set(array, i,
+                    nest(values, first + i * Arrays.stream(rest).reduce(1, Math::multiplyExact), rest));
         }
         return array;
     }
 
     private static String descriptor(Class<?> type, Storage storage) {
-        Map<Class<?>, String> codes = Map.of(byte.class, "i1", short.class, "i2", int.class, "i4", long.class, "i8", float.class, "f4", double.class, "f8");
+        Map<Class<?>, String> codes = Map.of(byte.class, "i1", short.class, "i2", int.class, "i4", long.class,
+                "i8", float.class, "f4", double.class, "f8");
         return (storage == Storage.BIG_ENDIAN ? ">" : "<") + codes.get(type);
     }
 
-    private static void write(Source source, int shard, String descriptor, Object values, int firstRow, int rows) {
+    private static void write(
+            Source source, int shard, String descriptor, Object values, int firstRow, int rows) {
         int[] shape = source.shape.clone();
         int rowLength = Arrays.stream(shape).skip(1).reduce(1, Math::multiplyExact);
         shape[0] = rows;
         int headerBytes = source.storage == Storage.RAW ? 0 : HEADER_BYTES;
         ByteBuffer bytes = ByteBuffer.allocate(headerBytes + rows * rowLength * (descriptor.charAt(2) - '0'));
-        String header = "{'descr': '%s', 'fortran_order': %s, 'shape': (%s), }".formatted(descriptor, source.storage == Storage.FORTRAN ? "True" : "False",
+        String header = "{'descr': '%s', 'fortran_order': %s, 'shape': (%s), }".formatted(descriptor,
+                source.storage == Storage.FORTRAN ? "True" : "False",
                 Arrays.stream(shape).mapToObj(size -> size + ",").collect(Collectors.joining()));
-        bytes.put("\u0093NUMPY\1\0v\0%-117s\n".formatted(header).getBytes(StandardCharsets.ISO_8859_1), 0, headerBytes);
+        bytes.put("\u0093NUMPY\1\0v\0%-117s\n".formatted(header).getBytes(StandardCharsets.ISO_8859_1), 0,
+                headerBytes);
         bytes.order(descriptor.startsWith(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
         for (int i = firstRow * rowLength; i < (firstRow + rows) * rowLength; i++) {
             switch (descriptor.substring(1)) {
@@ -213,7 +232,11 @@ final class Inputs {
         Arrays.setAll(arguments, i -> typesAndArguments[2 * i + 1]);
         String element = type.getName();
         try {
-            return Class.forName("situ." + Character.toUpperCase(element.charAt(0)) + element.substring(1) + "Array").getMethod(name, types).invoke(array, arguments);
+            return Class
+                    .forName("situ." + Character.toUpperCase(element.charAt(0)) + element.substring(1)
+                            + "Array")
+                    .getMethod(name, types)
+                    .invoke(array, arguments);
         } catch (InvocationTargetException failure) {
             throw new IllegalStateException(name + " failed: " + failure.getCause(), failure);
         } catch (ReflectiveOperationException failure) {

@@ -8,8 +8,10 @@ enum Primitive {
     CHAR("Character.MIN_VALUE", "Character.MAX_VALUE", "(char) 0x8000"),
     INT("Integer.MIN_VALUE", "Integer.MAX_VALUE", "(-1)", "65536", "(Integer.MAX_VALUE - 100)"),
     LONG("Long.MIN_VALUE", "Long.MAX_VALUE", "(-1L)", "(1L << 32)", "0xffffffffL", "(Long.MAX_VALUE - 100)"),
-    FLOAT("Float.NEGATIVE_INFINITY", "Float.POSITIVE_INFINITY", "Float.NaN", "(-0f)", "(-Float.MAX_VALUE)", "Float.MIN_VALUE"),
-    DOUBLE("Double.NEGATIVE_INFINITY", "Double.POSITIVE_INFINITY", "Double.NaN", "(-0d)", "(-Double.MAX_VALUE)", "Double.MIN_VALUE");
+    FLOAT("Float.NEGATIVE_INFINITY", "Float.POSITIVE_INFINITY", "Float.NaN", "(-0f)", "(-Float.MAX_VALUE)",
+            "Float.MIN_VALUE"),
+    DOUBLE("Double.NEGATIVE_INFINITY", "Double.POSITIVE_INFINITY", "Double.NaN", "(-0d)",
+            "(-Double.MAX_VALUE)", "Double.MIN_VALUE");
 
     final String[] edges;
 

@@ -17,11 +17,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What the oracle's arrays hold. Files are mapped, so that it is the operating system that makes all views of one agree.
+ * What the oracle's arrays hold. Files are mapped, so that it is the operating system that makes all views of
+ * one agree.
  */
 final class Elements {
     private static final int HEADER_BYTES = 128;
-    private static final Pattern HEADER = Pattern.compile("'descr': '(.)(.)(.)', 'fortran_order': (\\w+), 'shape': \\((.*)\\)");
+    private static final Pattern HEADER =
+            Pattern.compile("'descr': '(.)(.)(.)', 'fortran_order': (\\w+), 'shape': \\((.*)\\)");
 
     private final List<ByteBuffer> shards = new ArrayList<>();
     private int[] shape;
@@ -60,7 +62,8 @@ final class Elements {
     }
 
     private static ByteBuffer map(Path file) {
-        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+        try (FileChannel channel =
+                        FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
             return channel.map(FileChannel.MapMode.READ_WRITE, 0, channel.size());
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
@@ -78,7 +81,8 @@ final class Elements {
         isFortranOrder = header.group(4).equals("True");
         shape = Arrays.stream(header.group(5).split(",")).mapToInt(Integer::parseInt).toArray();
         shape[0] += earlierRows;
-        shards.add(file.slice(HEADER_BYTES, file.limit() - HEADER_BYTES).order(header.group(1).equals(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN));
+        shards.add(file.slice(HEADER_BYTES, file.limit() - HEADER_BYTES)
+                        .order(header.group(1).equals(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN));
     }
 
     int dim(int dimension) {
