@@ -199,10 +199,18 @@ situ_status mappings_check(file_mappings *mappings, uintptr_t place, situ_error 
                    : situ_fail(error, SITU_INVALID, "no file is mapped at that address");
 }
 
-situ_status mappings_settle(file_mappings *mappings, bool abandoned, situ_error *error)
+static bool has_resident(file_mappings *mappings)
 {
     pthread_mutex_lock(&mappings->lock);
-    bool drops = !LIST_EMPTY(&mappings->resident) && holds_too_many_pages();
+    bool found = !LIST_EMPTY(&mappings->resident);
+    pthread_mutex_unlock(&mappings->lock);
+    return found;
+}
+
+situ_status mappings_settle(file_mappings *mappings, bool abandoned, situ_error *error)
+{
+    bool drops = has_resident(mappings) && holds_too_many_pages();
+    pthread_mutex_lock(&mappings->lock);
     while (drops && !LIST_EMPTY(&mappings->resident)) {
         file_mapping *mapping = LIST_FIRST(&mappings->resident);
         /* Changed pages stay in the page cache, on their way to the disk. */
