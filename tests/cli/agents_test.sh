@@ -49,10 +49,15 @@ woven() {
     expect 0 "$changed_objects$changed_loops" java "$@" Work objects loops
 }
 
+retransformed() {
+    expect 0 "$changed_objects$changed_loops" java "$@" Work change objects loops
+    expect 0 "28560000 in 0 nests" java "$@" Work loops change loops
+}
+
 in_either_order "$jacoco" covered
 in_either_order "$meddler=early" unchanged
 in_either_order "$meddler=weave" woven
+in_either_order "$meddler=rewrite" woven
+in_either_order "$meddler" retransformed
 expect 0 "$objects" java "$situ" "$situ" Work objects
-expect 0 "$changed_objects$changed_loops" java "$meddler" "$situ" Work change objects loops
-expect 0 "28560000 in 0 nests" java "$meddler" "$situ" Work loops change loops
 expect 1 "put Situ's agent first" java "$meddler=early" "$situ" Work final

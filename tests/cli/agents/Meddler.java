@@ -14,7 +14,8 @@ import org.objectweb.asm.tree.MethodNode;
 
 /**
  * Another agent. With "early" it loads Work and some of its classes before main. With "weave" it changes them
- * as they load, and gives each a field and a method. Otherwise it waits to be asked for a retransformation.
+ * as they load, and gives each a field and a method. With "rewrite" it changes them as an agent that can
+ * retransform. Otherwise it waits to be asked for a retransformation.
  */
 public final class Meddler implements ClassFileTransformer {
     private static Instrumentation jvm;
@@ -28,8 +29,9 @@ public final class Meddler implements ClassFileTransformer {
 
     public static void premain(String option, Instrumentation instrumentation) throws ClassNotFoundException {
         jvm = instrumentation;
-        isChanging = "weave".equals(option);
-        jvm.addTransformer(new Meddler(isChanging), !isChanging);
+        boolean weaves = "weave".equals(option);
+        isChanging = weaves || "rewrite".equals(option);
+        jvm.addTransformer(new Meddler(weaves), !weaves);
         if ("early".equals(option)) {
             for (String name : List.of("Work", "Work$Base", "Work$Sealed")) {
                 Class.forName(name);

@@ -2,7 +2,11 @@ package situ.agent;
 
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.security.ProtectionDomain;
+import java.util.Map;
+import java.util.Set;
 import situ.SituException;
 import situ.internal.Jvm;
 import situ.internal.LoopSite;
@@ -12,14 +16,14 @@ import situ.internal.Session;
 /**
  * Rewrites each class of the application as it loads, so that any of its objects can be a proxy.
  *
- * <p>The JVM calls a transformer that can retransform after all that cannot, whatever the order of their
- * agents. So a coverage tool sees each class as it was compiled, and devices run what such agents made of it.
+ * <p>It comes after the transformers of all other agents on the command line, whatever their order. So a
+ * coverage tool sees each class as it was compiled, and devices run what those agents made of it.
  */
 public final class Agent implements ClassFileTransformer {
     private Agent() {}
 
     public static void premain(String options, Instrumentation instrumentation) {
-        if (!Jvm.attach(instrumentation)) {
+        if (!takeLastPlace(instrumentation) || !Jvm.attach(instrumentation)) {
             return;
         }
         EarlyClasses.note(instrumentation);
@@ -34,6 +38,28 @@ public final class Agent implements ClassFileTransformer {
         }
         if (System.getProperty("situ.report") != null || System.getProperty("situ.trace") != null) {
             Session.warnAtExitIfNothingToReport();
+        }
+    }
+
+    /**
+     * The JVM calls the agents that can retransform last, in the order in which they gained that ability. A
+     * manifest asks for it before any agent runs, so Situ's does not, and the JDK's own method grants it now.
+     */
+    private static boolean takeLastPlace(Instrumentation jvm) {
+        Class<?> type = jvm.getClass();
+        Map<String, Set<Module>> opens = Map.of(type.getPackageName(), Set.of(Agent.class.getModule()));
+        jvm.redefineModule(type.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
+        try {
+            Field agent = type.getDeclaredField("mNativeAgent");
+            Method grant =
+                    type.getDeclaredMethod("setHasRetransformableTransformers", long.class, boolean.class);
+            agent.setAccessible(true);
+            grant.setAccessible(true);
+            grant.invoke(jvm, agent.getLong(jvm), false);
+            return true;
+        } catch (ReflectiveOperationException failure) {
+            Session.warn("the agent cannot start on this JDK: " + failure);
+            return false;
         }
     }
 
