@@ -153,12 +153,29 @@ static situ_status add_shards(const array_maker *self)
     return status;
 }
 
+/* Another process that replaces the shards takes shard 0 away first (replacement.c). */
+static situ_status check_not_replaced(const array_maker *self)
+{
+    const array_file *first = self->array->parts.items[0].file;
+    array_file *again;
+    SITU_TRY(drafts_open(self->user->session->devices,
+                         (device_file_request){.path = first->path, .device = first->device}, &again,
+                         self->user->error));
+    bool is_same = file_identity_equals(first->handle->identity, again->handle->identity);
+    file_close(again);
+    return is_same ? SITU_OK
+                   : situ_fail(self->user->error, SITU_UNAVAILABLE,
+                               "its shards were replaced while they were being opened");
+}
+
 static situ_status add_parts(const array_maker *self)
 {
     resident_array *array = self->array;
     bool is_sharded = path_is_pattern(self->source->path);
     device_file_request whole = {.path = self->source->path, .device = FILE_SHARED};
     SITU_TRY(is_sharded ? add_shards(self) : add_part(self, &whole, &(bool){false}));
+    if (is_sharded && self->origin != ARRAY_CREATED)
+        SITU_TRY(check_not_replaced(self));
     SITU_TRY(extents_list(&array->parts, &array->extents, self->user->error));
     array->file = array->parts.items[0].file;
     array->file_offset = array->parts.items[0].offset;

@@ -12,12 +12,14 @@ static situ_status add_runs(device_set *set, folder_request request, folder_resu
                             situ_error *error)
 {
     for (;;) {
-        for (uint64_t number = found->run.first; number < found->run.end; number++)
-            if (!vector_push(&out->shards, (found_shard){number, request.device}))
-                return situ_fail_memory(error);
-        if (!found->run.later_count)
-            return SITU_OK;
-        request.least_number = found->run.end;
+        for (const shard_run *run = found->shards.runs; run < found->shards.runs + MOST_SHARD_RUNS; run++) {
+            if (run->first >= run->end)
+                return SITU_OK;
+            for (uint64_t number = run->first; number < run->end; number++)
+                if (!vector_push(&out->shards, (found_shard){number, request.device}))
+                    return situ_fail_memory(error);
+            request.least_number = run->end;
+        }
         SITU_TRY(device_use_folder(set, &request, found, error));
     }
 }

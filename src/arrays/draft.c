@@ -24,6 +24,7 @@ struct draft {
     device_set *set;
     char *name, *pattern;
     VECTOR(draft_file) files;
+    uint64_t surplus_end;
     bool is_published, is_left, is_spoiled;
     TAILQ_ENTRY(draft) link;
 };
@@ -82,13 +83,14 @@ static void remove_file(const draft_file *file)
     (void)device_use_folder(file->owner->set, &request, NULL, &ignored);
 }
 
-/* The files that are in a chain have their names by now, or else none has. */
-static void destroy(draft *self, bool is_finished)
+typedef enum { DRAFT_DISCARDED, DRAFT_KEPT_UNFINISHED, DRAFT_FINISHED } draft_outcome;
+
+static void destroy(draft *self, draft_outcome outcome)
 {
     VECTOR_EACH (file, &self->files) {
-        if (!is_finished || !file->is_chained)
+        if (outcome == DRAFT_DISCARDED || !file->is_chained)
             remove_file(file);
-        while (is_finished && file->is_chained && file->older)
+        while (outcome == DRAFT_FINISHED && file->is_chained && file->older)
             unchain(file->older);
         unchain(file);
         replacement_release(&file->names);
@@ -104,7 +106,7 @@ static void destroy(draft *self, bool is_finished)
 void draft_discard(draft *self)
 {
     pthread_mutex_lock(&lock);
-    destroy(self, false);
+    destroy(self, DRAFT_DISCARDED);
     pthread_mutex_unlock(&lock);
 }
 
@@ -148,7 +150,7 @@ static void discard_if_useless(draft *self)
     for (size_t i = 0; !is_wanted && i < self->files.count; i++)
         is_wanted = self->files.items[i].is_chained && !self->files.items[i].newer;
     if (!is_wanted)
-        destroy(self, false);
+        destroy(self, DRAFT_DISCARDED);
 }
 
 static situ_status chain(draft_file *file, situ_error *error)
@@ -169,7 +171,8 @@ static situ_status chain(draft_file *file, situ_error *error)
 situ_status draft_publish(draft *self, situ_error *error)
 {
     if (self->pattern)
-        SITU_TRY(replacement_check_surplus(self->set, self->pattern, self->files.count, error));
+        SITU_TRY(replacement_check_surplus(self->set, self->pattern, self->files.count, &self->surplus_end,
+                                           error));
     situ_status status = SITU_OK;
     pthread_mutex_lock(&lock);
     TAILQ_INSERT_TAIL(&drafts, self, link);
@@ -190,7 +193,7 @@ static situ_status replace_targets(const draft *self, situ_error *error)
     replacement *wanted = malloc(self->files.count * sizeof *wanted);
     if (!wanted)
         return situ_fail_memory(error);
-    replacement_batch batch = {self->set, wanted, 0, self->pattern, self->files.count};
+    replacement_batch batch = {self->set, wanted, 0, self->pattern, self->files.count, self->surplus_end};
     VECTOR_EACH (file, &self->files)
         if (file->is_chained)
             wanted[batch.count++] = file->names;
@@ -204,7 +207,8 @@ static situ_status finish(draft *self, situ_error *error)
     situ_status status = replace_targets(self, error);
     if (status != SITU_OK)
         situ_error_prefix(error, "%s", self->name);
-    destroy(self, status == SITU_OK);
+    bool is_whole = !self->is_spoiled && status != SITU_NOT_FOUND;
+    destroy(self, status == SITU_OK ? DRAFT_FINISHED : is_whole ? DRAFT_KEPT_UNFINISHED : DRAFT_DISCARDED);
     return status;
 }
 

@@ -19,8 +19,8 @@ situ_status draft_add(draft *self, uint32_t device, const char *path, uint64_t s
 situ_status draft_publish(draft *self, situ_error *error);
 
 /*
- * One of these ends the caller's use of a draft. The first two need its files on the disk. A draft that
- * cannot be finished is discarded, and one that is left waits for the end of the process.
+ * One of these ends the caller's use of a draft. The first two need its files on the disk. A whole draft
+ * that cannot be renamed keeps its files, and one that is left waits for the end of the process.
  */
 situ_status draft_finish(draft *self, situ_error *error);
 void draft_leave(draft *self);

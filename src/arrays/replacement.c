@@ -73,7 +73,7 @@ void replacement_release(replacement *self)
 }
 
 situ_status replacement_check_surplus(device_set *set, const char *pattern, size_t shard_count,
-                                      situ_error *error)
+                                      uint64_t *surplus_end, situ_error *error)
 {
     shard_census old;
     situ_status status = census_take(set, pattern, shard_count, &old, error);
@@ -85,6 +85,7 @@ situ_status replacement_check_surplus(device_set *set, const char *pattern, size
             status = situ_error_prefix(error, "old shard %s", path);
         free(path);
     }
+    *surplus_end = census_end(&old);
     census_release(&old);
     return status;
 }
@@ -142,12 +143,12 @@ static situ_status sync_moves(const journal *self, size_t first)
     return SITU_OK;
 }
 
-/* A file past a gap in the numbers would not have joined the new shards, so it may be no shard at all. */
+/* A file past a gap in the numbers, or one that was made after the new shards, may be no old shard at all. */
 static situ_status move_surplus_aside(journal *self, const shard_census *surplus)
 {
     uint64_t joining_end = self->batch->shard_count;
     VECTOR_EACH (shard, &surplus->shards) {
-        joining_end += shard->number == joining_end;
+        joining_end += shard->number == joining_end && joining_end < self->batch->surplus_end;
         SITU_TRY(move_aside(self, shard->number < joining_end ? MOVED_TO_REMOVE : MOVED_TO_KEEP, shard->view,
                             pattern_path(self->batch->pattern, shard->number)));
     }
@@ -186,7 +187,8 @@ static void undo(const journal *self)
 static void remove_old(const journal *self)
 {
     VECTOR_EACH (move, &self->moves) {
-        situ_error failure = {.message = "it has a shard's name, after a gap in the numbers"};
+        situ_error failure = {.message =
+                                  "it has a shard's name, but is newer than the array or follows a gap"};
         if (move->kind == MOVED_TO_KEEP ||
             (move->kind == MOVED_TO_REMOVE &&
              act(self->batch->set, FOLDER_REMOVE, move->device, move->to, &failure) != SITU_OK))
@@ -208,21 +210,19 @@ static situ_status replace_all(const replacement_batch *batch, const shard_censu
     return status;
 }
 
-static situ_status replace_one(device_set *set, const replacement *file, situ_error *error)
-{
-    SITU_TRY(rename_file(set, file->device, file->unfinished, file->target, error));
-    return act(set, FOLDER_SYNC, file->device, file->target, error);
-}
-
 situ_status replacement_make(const replacement_batch *batch, situ_error *error)
 {
     shard_census surplus = {0};
     situ_status status = batch->pattern
                              ? census_take(batch->set, batch->pattern, batch->shard_count, &surplus, error)
                              : SITU_OK;
+    const replacement *first = batch->files;
+    bool is_single = batch->count == 1 && !surplus.shards.count;
     if (status == SITU_OK)
-        status = batch->count == 1 && !surplus.shards.count ? replace_one(batch->set, batch->files, error)
-                                                            : replace_all(batch, &surplus, error);
+        status = is_single ? rename_file(batch->set, first->device, first->unfinished, first->target, error)
+                           : replace_all(batch, &surplus, error);
     census_release(&surplus);
-    return status;
+    if (status != SITU_OK)
+        return status == SITU_NOT_FOUND ? status : situ_error_prefix(error, "it keeps its unfinished name");
+    return is_single ? act(batch->set, FOLDER_SYNC, first->device, first->target, error) : SITU_OK;
 }

@@ -16,9 +16,10 @@ situ_status replacement_plan(device_set *set, uint32_t device, const char *path,
                              situ_error *error);
 void replacement_release(replacement *self);
 
-/* Fails if an old shard from that number up could not be removed. */
+/* Fails if an old shard from that number up could not be removed. Gives one more than their highest number.
+ */
 situ_status replacement_check_surplus(device_set *set, const char *pattern, size_t shard_count,
-                                      situ_error *error);
+                                      uint64_t *surplus_end, situ_error *error);
 
 /* The files of one array, which are on the disk already. */
 typedef struct {
@@ -27,9 +28,13 @@ typedef struct {
     size_t count;
     const char *pattern; /* or NULL */
     size_t shard_count;
+    uint64_t surplus_end; /* when the array was created */
 } replacement_batch;
 
-/* If this fails, the old files are put back, and the new ones keep their unfinished names. */
+/*
+ * If a file cannot be renamed, the old files are put back, and the new ones keep their unfinished names.
+ * SITU_NOT_FOUND tells that one of the new ones is gone.
+ */
 situ_status replacement_make(const replacement_batch *batch, situ_error *error);
 
 #endif

@@ -11,7 +11,7 @@
 
 typedef enum {
     FOLDER_LOCATE,            /* gives a file_place; the file need not exist */
-    FOLDER_FIND_SHARDS,       /* takes a pattern, and gives a shard_run */
+    FOLDER_FIND_SHARDS,       /* takes a pattern, and gives shard_runs */
     FOLDER_CHECK_REPLACEABLE, /* fails unless there is no such file, or one that the user may write */
     FOLDER_RENAME,            /* in one step, over any file of the new name */
     FOLDER_REMOVE,
@@ -33,23 +33,29 @@ typedef struct {
     char path[PATH_MAX]; /* absolute, and with no symbolic link in it */
 } file_place;
 
-/* The first shards that follow one another; none if `first` is `end`. */
+enum { MOST_SHARD_RUNS = 500 };
+
+/* Shards whose numbers follow one another. */
+typedef struct {
+    uint32_t first, end;
+} shard_run;
+
+/* The lowest runs. An empty one ends them; if none is empty, there may be more. */
 typedef struct {
     file_identity folder; /* the one that was searched */
-    uint64_t first, end;
-    uint64_t later_count;
-} shard_run;
+    shard_run runs[MOST_SHARD_RUNS];
+} shard_runs;
 
 typedef union {
     file_identity folder;
     file_place place;
-    shard_run run;
+    shard_runs shards;
 } folder_result;
 
 static inline size_t folder_result_bytes(folder_action action)
 {
     return action == FOLDER_LOCATE        ? sizeof(file_place)
-           : action == FOLDER_FIND_SHARDS ? sizeof(shard_run)
+           : action == FOLDER_FIND_SHARDS ? sizeof(shard_runs)
                                           : 0;
 }
 

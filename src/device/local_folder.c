@@ -71,6 +71,13 @@ static bool is_kept_by_folder(const char *path, const struct stat *file)
            (folder.st_mode & S_ISVTX) && user != folder.st_uid;
 }
 
+/* As when a container is given a single file. */
+static bool is_mount_point(const char *path)
+{
+    struct statx facts;
+    return statx(AT_FDCWD, path, 0, 0, &facts) == 0 && (facts.stx_attributes & STATX_ATTR_MOUNT_ROOT);
+}
+
 static situ_status check_replaceable(const char *path, situ_error *error)
 {
     struct stat facts;
@@ -78,6 +85,9 @@ static situ_status check_replaceable(const char *path, situ_error *error)
         return errno == ENOENT ? SITU_OK : system_fail("replace the file", errno, error);
     if (!S_ISREG(facts.st_mode))
         return situ_fail(error, SITU_INVALID, "it is not a regular file");
+    if (is_mount_point(path))
+        return situ_fail(error, SITU_UNAVAILABLE,
+                         "it is a mount point, which cannot be replaced; mount its folder");
     if (system_is_read_only(&facts))
         return system_fail("replace a read-only file", EACCES, error);
     if (faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) != 0)
@@ -108,7 +118,7 @@ situ_status local_folder_use(const folder_request *request, folder_result *out, 
     case FOLDER_LOCATE:
         return locate(path, &out->place, error);
     case FOLDER_FIND_SHARDS:
-        return pattern_find_shards(path, request->least_number, &out->run, error);
+        return pattern_find_shards(path, request->least_number, &out->shards, error);
     case FOLDER_CHECK_REPLACEABLE:
         return check_replaceable(path, error);
     case FOLDER_RENAME:

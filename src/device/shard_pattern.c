@@ -67,7 +67,7 @@ static situ_status try_name(shard_search *self, const char *name, situ_error *er
     return SITU_OK;
 }
 
-static situ_status try_names(shard_search *self, DIR *folder, shard_run *out, situ_error *error)
+static situ_status try_names(shard_search *self, DIR *folder, shard_runs *out, situ_error *error)
 {
     struct stat facts;
     int descriptor = dirfd(folder);
@@ -89,21 +89,26 @@ static int compare_numbers(const void *one, const void *other)
     return (left > right) - (left < right);
 }
 
-static void take_first_run(shard_search *self, shard_run *out)
+static void take_lowest_runs(shard_search *self, shard_run *runs)
 {
     if (!self->numbers.count)
         return;
     qsort(self->numbers.items, self->numbers.count, sizeof(uint64_t), compare_numbers);
-    out->first = out->end = self->numbers.items[0];
+    size_t count = 0;
     VECTOR_EACH (number, &self->numbers) {
-        out->later_count += *number > out->end;
-        out->end += *number == out->end;
+        if (count == 0 || *number > runs[count - 1].end) {
+            if (count == MOST_SHARD_RUNS)
+                return;
+            runs[count++].first = (uint32_t)*number;
+        }
+        runs[count - 1].end = (uint32_t)*number + 1;
     }
 }
 
-situ_status pattern_find_shards(const char *pattern, uint64_t least_number, shard_run *out, situ_error *error)
+situ_status pattern_find_shards(const char *pattern, uint64_t least_number, shard_runs *out,
+                                situ_error *error)
 {
-    *out = (shard_run){0};
+    *out = (shard_runs){0};
     const char *number = strstr(pattern, placeholder);
     if (!number)
         return SITU_OK;
@@ -120,7 +125,7 @@ situ_status pattern_find_shards(const char *pattern, uint64_t least_number, shar
     shard_search search = {pattern, prefix, (size_t)(number - prefix), least_number, {0}};
     situ_status status = try_names(&search, folder, out, error);
     closedir(folder);
-    take_first_run(&search, out);
+    take_lowest_runs(&search, out->runs);
     vector_release(&search.numbers);
     return status;
 }

@@ -10,7 +10,7 @@ bool path_is_pattern(const char *path);
 char *pattern_path(const char *pattern, uint64_t number);
 
 /* Looks among the files of this process. A folder that is missing has none. */
-situ_status pattern_find_shards(const char *pattern, uint64_t least_number, shard_run *out,
+situ_status pattern_find_shards(const char *pattern, uint64_t least_number, shard_runs *out,
                                 situ_error *error);
 
 #endif

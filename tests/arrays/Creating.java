@@ -110,6 +110,15 @@ public final class Creating {
         }
     }
 
+    public static void aWholeFileThatCannotBeRenamedIsKept() throws IOException {
+        Path folder = Disk.newFolder();
+        IntArray created = IntArray.create(folder.resolve("a.npy"), 2);
+        created.set(1, 5);
+        Files.createDirectory(folder.resolve("a.npy"));
+        Disk.refused(created::close, "keeps its unfinished name", "a.npy.unfinished-", "Is a directory");
+        Check.equal(new int[] {0, 5}, Disk.load(folder.resolve(Disk.names(folder).get(1))));
+    }
+
     public static void aShardThatCannotBeRenamedBringsBackAllOldOnes() throws IOException {
         Path folder = Disk.newFolder();
         for (int shard = 0; shard < 7; shard++) {

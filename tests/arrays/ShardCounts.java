@@ -1,10 +1,13 @@
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import situ.IntArray;
 import situ.Situ;
+import situ.SituException;
 
 /** A sharded array is all of its shards, however many devices there are. */
 public final class ShardCounts {
@@ -73,6 +76,51 @@ public final class ShardCounts {
         String kept =
                 Disk.names(folder).stream().filter(name -> name.startsWith("2030.")).findAny().orElseThrow();
         Check.equal(new int[] {1}, Disk.load(folder.resolve(kept)));
+    }
+
+    public static void createKeepsAFileThatIsNewerThanItself() throws IOException {
+        Path folder = Disk.newFolder();
+        int next = Situ.devices().size();
+        IntArray created = IntArray.create(folder.resolve("{node}"), 10);
+        Disk.save(folder.resolve("" + next), 1);
+        created.close();
+        Check.equal(new int[] {1}, Disk.load(folder.resolve(Disk.names(folder).get(next))));
+    }
+
+    public static void scatteredNumbersTakeFewListings() throws IOException {
+        Path folder = Disk.newFolder();
+        Path pattern = saveShards(folder, 1);
+        for (int shard = 2; shard <= 1200; shard += 2) {
+            Files.createFile(folder.resolve("s-" + shard + ".npy"));
+        }
+        long before = Situ.stats().messages();
+        Disk.refused(() -> IntArray.open(pattern), "up to 1200, with a gap");
+        Check.atMost(20, Situ.stats().messages() - before);
+    }
+
+    /** The thread stands for another process, and exchanges the shards in the order that create does. */
+    public static void anOpenDuringAnExchangeFindsNoMixture() throws Exception {
+        Path folder = Disk.newFolder();
+        FutureTask<Void> exchanges = new FutureTask<>(() -> {
+            for (int version = 0; version < 150; version++) {
+                Files.deleteIfExists(folder.resolve("0"));
+                for (int shard = 15; shard >= 0; shard--) {
+                    Files.move(Disk.save(folder.resolve("new"), version), folder.resolve("" + shard),
+                            StandardCopyOption.ATOMIC_MOVE);
+                }
+                Thread.sleep(1);
+            }
+            return null;
+        });
+        new Thread(exchanges).start();
+        while (!exchanges.isDone()) {
+            try (IntArray all = IntArray.open(folder.resolve("{node}"))) {
+                Check.equal(Disk.filled(16, all.get(0)), all.toArray());
+            } catch (SituException failure) {
+                Check.that(failure.getMessage().matches(".*(No such file|were replaced).*"));
+            }
+        }
+        exchanges.get();
     }
 
     public static void aReadOnlyOldShardIsRefused() throws IOException {

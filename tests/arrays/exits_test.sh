@@ -61,6 +61,13 @@ expect 0 "" "$situ" run --quiet --device cpu --report ../page.html -cp "$classes
 [ -z "$output" ]
 [ -s ../page.html ]
 
+# No file can take the place of a mount point, which must be known before the work is done.
+cp ../old.npy a.npy
+if unshare --map-root-user --mount true; then
+    expect 1 "mount its folder" unshare --map-root-user --mount sh -c 'mount --bind ../old.npy a.npy && exec "$@"' - \
+        "$situ" run --quiet --device cpu -cp "$classes" Steps create
+fi
+
 # A name that is not text in the locale, nor in UTF-8.
 mkdir ../listed
 cd ..
