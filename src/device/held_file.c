@@ -116,6 +116,8 @@ static situ_status open_by_name(const held_file *self, bool writes, int *descrip
         if (stat(self->names[i], &facts) != 0 || !is_this_file(self, &facts))
             continue;
         int opened = open(self->names[i], (writes ? O_RDWR : O_RDONLY) | O_CLOEXEC | O_NONBLOCK);
+        if (opened < 0 && errno == ENOENT)
+            continue; /* another thread has just given it its second name */
         if (opened < 0)
             return system_fail(writes ? "open the file for writing" : "open the file", errno, error);
         if (fstat(opened, &facts) == 0 && is_this_file(self, &facts)) {

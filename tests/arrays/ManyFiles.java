@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import situ.IntArray;
 
 /** More arrays are open than the process has descriptors. */
@@ -42,6 +43,26 @@ public final class ManyFiles {
         Disk.refused(broken::close, "cut short");
         Check.equal((long) Disk.HEADER_BYTES, Files.size(cut));
         old.forEach(IntArray::close);
+    }
+
+    public static void aViewOutlastsTheRenamingOfItsFile() throws Exception {
+        Path folder = Disk.newFolder();
+        List<IntArray> others = new ArrayList<>();
+        for (int i = 0; i < COUNT / 2; i++) {
+            others.add(IntArray.open(Disk.save(folder.resolve(i + ".npy"), i)));
+        }
+        for (int round = 0; round < 50; round++) {
+            IntArray created = IntArray.create(folder.resolve("a.npy"), 1);
+            try (IntArray header = IntArray.openRawAt(folder.resolve("a.npy"), 0, 1)) {
+                int[] first = header.toArray();
+                CompletableFuture<Void> closing = CompletableFuture.runAsync(created::close);
+                while (!closing.isDone()) {
+                    Check.equal(first, header.toArray());
+                }
+                closing.get();
+            }
+        }
+        others.forEach(IntArray::close);
     }
 
     public static void partsOfOneFileShareItsDescriptor() throws IOException {
