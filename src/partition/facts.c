@@ -195,7 +195,8 @@ static situ_status analyse(analysis *self, situ_error *error)
     nest_facts *facts = self->facts;
     facts->iterations = ranges_find(facts->nest, &facts->binding, NULL, facts->nodes);
     if (facts->iterations < 0)
-        return situ_fail(error, SITU_UNSUPPORTED, "its outer loop is not counted");
+        return situ_fail(error, SITU_UNSUPPORTED,
+                         "its outer loop is not counted by an int or a long, or the counter may overflow");
     if (!find_needed(self, false))
         return situ_fail_memory(error);
     analyse_appends(self);
