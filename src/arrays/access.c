@@ -62,6 +62,8 @@ static situ_status use_common(const actor *self, resident_array *array, access_k
     for (size_t done = 0; done < size_bytes;) {
         array_file *file;
         cache_range range = common_locate(array, offset + done, &file);
+        if (kind >= WRITE_CACHED || !range.size_bytes)
+            SITU_TRY(common_check_size(self, array->common, parts_find(&array->parts, offset + done)->file));
         if (kind >= WRITE_CACHED)
             SITU_TRY(file_make_writable(file, self->error));
         size_t part = range.size_bytes < size_bytes - done ? range.size_bytes : size_bytes - done;
@@ -167,7 +169,7 @@ static bool peek_stored(const resident_array *array, uint64_t offset, uint8_t *t
         cache_range range = array->common ? common_locate(array, offset + done, &file)
                                           : (cache_range){offset + done, size_bytes - done};
         cache_view view;
-        if (!cache_peek(cached->cache, &cached->segment, range.address, &view))
+        if (!range.size_bytes || !cache_peek(cached->cache, &cached->segment, range.address, &view))
             return false;
         size_t part = view.offset + view.size_bytes - range.address;
         part = part < range.size_bytes ? part : range.size_bytes;
@@ -263,13 +265,28 @@ situ_status array_fence(const actor *self, resident_array *array)
     return leave(self, array, complete_writes(self, array));
 }
 
+/* Tries all, and gives the first failure. A program that replaces a file itself has given the old one up. */
+static situ_status sync_files(const actor *self, const resident_array *array)
+{
+    situ_status status = SITU_OK;
+    VECTOR_EACH (part, &array->parts) {
+        situ_error later;
+        situ_status synced = file_sync(part->file, status == SITU_OK ? self->error : &later);
+        if (synced == SITU_NOT_FOUND &&
+            (!array->needs_sync || drafts_have_replaced(self->session->devices, part->file)))
+            continue;
+        status = status == SITU_OK ? synced : status;
+    }
+    return status;
+}
+
 /* The other arrays of a common cache may have written these bytes, but their failures are their own. */
 situ_status array_sync(const actor *self, resident_array *array)
 {
     array->user = self;
     situ_status status = complete_writes(self, array);
     if (status == SITU_OK && (array->needs_sync || array->common))
-        status = parts_sync(&array->parts, self->error);
+        status = sync_files(self, array);
     if (status == SITU_OK)
         array->needs_sync = false;
     else
@@ -305,6 +322,8 @@ situ_status array_unshare(const actor *self, resident_array *array)
 /* A loop's write is told by the change that it makes, so the DPUs start from what the file has now. */
 static situ_status lend(const actor *self, resident_array *array, bool writes)
 {
+    for (size_t i = 0; writes && array->common && i < array->parts.count; i++)
+        SITU_TRY(common_check_size(self, array->common, array->parts.items[i].file));
     if (writes)
         SITU_TRY(announce_write(self, array));
     SITU_TRY((writes ? cache_flush : cache_drain)(array->own.cache, self->error));

@@ -1,5 +1,7 @@
 #include "arrays/common.h"
 
+#include <inttypes.h>
+
 #include "arrays/loaded.h"
 
 static situ_status start(void *context, cache_request *request, situ_error *error)
@@ -8,19 +10,34 @@ static situ_status start(void *context, cache_request *request, situ_error *erro
     return parts_move(&common->files, request, error);
 }
 
-static const array_part *find_file(const common_cache *common, const array_file *file)
+static array_part *find_file(const common_cache *common, const array_file *file)
 {
     uintptr_t number =
         (uintptr_t)table_get(&common->file_numbers, &file->handle->identity, sizeof(file_identity));
     return number ? &common->files.items[number - 1] : NULL;
 }
 
-/* A file that has grown since another array opened it takes a new place. */
+/* The cache is empty, so the places of the later files can move. */
+static void resize(common_cache *common, array_part *whole, array_file *file)
+{
+    for (array_part *part = whole; part < common->files.items + common->files.count; part++)
+        part->end = part->end - whole->file->size_bytes + file->size_bytes;
+    file_keep(file);
+    file_close(whole->file);
+    whole->file = file;
+}
+
+/* A file may have grown or shrunk between two opens. The later one knows its size. */
 static situ_status add_file(const actor *self, common_cache *common, array_file *file)
 {
-    const array_part *known = find_file(common, file);
+    array_part *known = find_file(common, file);
     file->is_changed = true;
-    if (known && known->file->size_bytes >= file->size_bytes)
+    if (known && known->file->measured_at < file->measured_at) {
+        if (known->file->size_bytes != file->size_bytes)
+            resize(common, known, file);
+        known->file->measured_at = file->measured_at;
+    }
+    if (known)
         return SITU_OK;
     array_part whole = {.file = file, .end = parts_size_bytes(&common->files) + file->size_bytes};
     if (!vector_reserve(&common->files, common->files.count + 1) ||
@@ -94,7 +111,18 @@ cache_range common_locate(const resident_array *array, uint64_t offset, array_fi
     const array_part *part = parts_find(&array->parts, offset), *whole = find_file(array->common, part->file);
     *file = whole->file;
     uint64_t in_file = part->offset + offset - parts_start(&array->parts, part);
-    return (cache_range){parts_start(&array->common->files, whole) + in_file, part->end - offset};
+    uint64_t left_bytes = in_file < whole->file->size_bytes ? whole->file->size_bytes - in_file : 0;
+    return (cache_range){parts_start(&array->common->files, whole) + in_file,
+                         part->end - offset < left_bytes ? part->end - offset : left_bytes};
+}
+
+situ_status common_check_size(const actor *self, const common_cache *common, const array_file *file)
+{
+    uint64_t size_bytes = find_file(common, file)->file->size_bytes;
+    if (size_bytes >= file->size_bytes)
+        return SITU_OK;
+    return situ_fail(self->error, SITU_INVALID, "%s was cut short, from %" PRIu64 " bytes to %" PRIu64,
+                     file->device == FILE_SHARED ? "the file" : file->path, file->size_bytes, size_bytes);
 }
 
 static situ_status save_ahead(const actor *self, common_cache *common, const resident_array *except)

@@ -25,8 +25,11 @@ situ_status common_join(const actor *self, resident_array *array, common_cache *
 void common_leave(resident_array *array);
 
 /* Where a byte of the array's elements lies in the cache, and how many of them follow it there. Also gives
- * the file through which the cache reaches it. */
+ * the file through which the cache reaches it. The range is empty if the byte has been cut off. */
 cache_range common_locate(const resident_array *array, uint64_t offset, array_file **file);
+
+/* Fails if a later open found that file of an array shorter. A write to it would fail the whole cache. */
+situ_status common_check_size(const actor *self, const common_cache *common, const array_file *file);
 
 /* Completes the writes of all arrays as far as the files, but not those that lie on that one's DPUs. */
 situ_status common_complete(const actor *self, common_cache *common, const resident_array *except);

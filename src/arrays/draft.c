@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/queue.h>
 #include <time.h>
+#include <xxhash.h>
 
 #include "arrays/replacement.h"
 #include "base/table.h"
@@ -39,6 +40,9 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static TAILQ_HEAD(, draft) drafts = TAILQ_HEAD_INITIALIZER(drafts);
 static table newest_by_target;
 
+/* By the hash of a target, the file_clock of when a draft last took it or was removed. */
+static table changes_by_target;
+
 static target_key key_of(file_identity folder, const char *absolute_path)
 {
     target_key key = {.folder = folder};
@@ -51,6 +55,18 @@ static draft_file *newest_at(file_identity folder, const char *absolute_path)
 {
     target_key key = key_of(folder, absolute_path);
     return table_get(&newest_by_target, &key, sizeof key);
+}
+
+static uint64_t hash_of(file_identity folder, const char *absolute_path)
+{
+    const char *name = strrchr(absolute_path, '/') + 1;
+    return XXH3_64bits_withSeed(name, strlen(name), XXH3_64bits(&folder, sizeof folder));
+}
+
+static bool note_change(const replacement *names)
+{
+    uint64_t hash = hash_of(names->folder, names->target);
+    return table_put(&changes_by_target, &hash, sizeof hash, (void *)(uintptr_t)file_clock());
 }
 
 /* It needs memory only for a new target. */
@@ -77,10 +93,14 @@ static void unchain(draft_file *file)
 
 static void remove_file(const draft_file *file)
 {
-    situ_error ignored;
+    situ_error error;
     folder_request request = {
         .action = FOLDER_REMOVE, .device = file->names.device, .path = file->names.unfinished};
-    (void)device_use_folder(file->owner->set, &request, NULL, &ignored);
+    situ_status status = device_use_folder(file->owner->set, &request, NULL, &error);
+    if (status != SITU_OK && status != SITU_NOT_FOUND)
+        fprintf(stderr, "situ: warning: %s is of no use, and could not be removed: %s\n",
+                file->names.unfinished, error.message);
+    (void)note_change(&file->names);
 }
 
 typedef enum { DRAFT_DISCARDED, DRAFT_KEPT_UNFINISHED, DRAFT_FINISHED } draft_outcome;
@@ -131,7 +151,11 @@ situ_status draft_add(draft *self, uint32_t device, const char *path, uint64_t s
         return situ_fail_memory(error);
     replacement names;
     situ_status status = replacement_plan(self->set, device, path, &names, error);
-    device_file_request request = {names.unfinished, device, true, size_bytes, names.target, false};
+    device_file_request request = {names.unfinished, device, true, size_bytes, .target = names.target};
+    if (self->files.count) {
+        request.model = self->files.items[0].names.target;
+        request.model_mode = self->files.items[0].names.old_mode;
+    }
     if (status == SITU_OK)
         status = file_open(self->set, path, &request, out, error);
     if (status != SITU_OK) {
@@ -159,7 +183,7 @@ static situ_status chain(draft_file *file, situ_error *error)
     if (older && older->owner == file->owner)
         return situ_fail(error, SITU_INVALID, "two of its shards lead to the one file %s",
                          file->names.target);
-    if (!set_newest(&file->names, file))
+    if (!note_change(&file->names) || !set_newest(&file->names, file))
         return situ_fail_memory(error);
     file->older = older;
     file->is_chained = true;
@@ -220,6 +244,50 @@ situ_status draft_finish(draft *self, situ_error *error)
     return status;
 }
 
+static void report(const draft *self, const char *cause)
+{
+    if (self->files.items[0].is_chained)
+        fprintf(stderr, "situ: %s %s, so it replaces no file; what it has is in %s%s\n", self->name, cause,
+                self->files.items[0].names.unfinished,
+                self->files.count > 1 ? ", and in such a file for each other shard" : "");
+}
+
+static situ_status locate(device_set *set, uint32_t device, const char *path, folder_result *out,
+                          situ_error *error)
+{
+    return device_use_folder(set, &(folder_request){.action = FOLDER_LOCATE, .device = device, .path = path},
+                             out, error);
+}
+
+/* An earlier draft is an old file too, and so is one that cannot be looked at. */
+static bool would_harm(const draft *self)
+{
+    VECTOR_EACH (file, &self->files) {
+        folder_result old;
+        situ_error ignored;
+        if (file->is_chained &&
+            (file->older ||
+             locate(self->set, file->names.device, file->names.target, &old, &ignored) != SITU_OK ||
+             old.place.size_bytes))
+            return true;
+    }
+    return self->surplus_end > self->files.count;
+}
+
+situ_status draft_abandon(draft *self, situ_error *error)
+{
+    situ_status status = SITU_OK;
+    pthread_mutex_lock(&lock);
+    if (self->is_spoiled || !would_harm(self)) {
+        status = finish(self, error);
+    } else {
+        report(self, "was closed by an exception");
+        destroy(self, DRAFT_KEPT_UNFINISHED);
+    }
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
 void draft_leave(draft *self)
 {
     pthread_mutex_lock(&lock);
@@ -236,8 +304,7 @@ static situ_status find(device_set *set, uint32_t device, const char *path, cons
     if (TAILQ_EMPTY(&drafts))
         return SITU_OK;
     folder_result found;
-    folder_request request = {.action = FOLDER_LOCATE, .device = device, .path = path};
-    situ_status status = device_use_folder(set, &request, &found, error);
+    situ_status status = locate(set, device, path, &found, error);
     if (status == SITU_OK)
         *out = newest_at(found.folder, found.place.path);
     return status == SITU_NOT_FOUND || status == SITU_UNAVAILABLE ? SITU_OK : status;
@@ -288,6 +355,19 @@ situ_status drafts_count_shards(device_set *set, const char *pattern, size_t *co
     return status;
 }
 
+bool drafts_have_replaced(device_set *set, const array_file *file)
+{
+    folder_result found;
+    situ_error ignored;
+    if (locate(set, file->device, file->path, &found, &ignored) != SITU_OK)
+        return false;
+    uint64_t hash = hash_of(found.folder, found.place.path);
+    pthread_mutex_lock(&lock);
+    uint64_t changed_at = (uintptr_t)table_get(&changes_by_target, &hash, sizeof hash);
+    pthread_mutex_unlock(&lock);
+    return changed_at > file->opened_at;
+}
+
 void drafts_spoil(const extent_list *lost)
 {
     draft *each;
@@ -336,10 +416,7 @@ void drafts_report(void)
     const draft *each;
     TAILQ_FOREACH(each, &drafts, link)
     {
-        if (each->files.items[0].is_chained)
-            fprintf(stderr, "situ: %s was not closed, so it replaces no file; what it has is in %s%s\n",
-                    each->name, each->files.items[0].names.unfinished,
-                    each->files.count > 1 ? ", and in such a file for each other shard" : "");
+        report(each, "was not closed");
     }
     pthread_mutex_unlock(&lock);
 }

@@ -19,10 +19,12 @@ situ_status draft_add(draft *self, uint32_t device, const char *path, uint64_t s
 situ_status draft_publish(draft *self, situ_error *error);
 
 /*
- * One of these ends the caller's use of a draft. The first two need its files on the disk. A whole draft
- * that cannot be renamed keeps its files, and one that is left waits for the end of the process.
+ * One of these ends the caller's use of a draft. All but the last need its files on the disk. A whole draft
+ * that cannot be renamed keeps its files, and one that is left waits for the end of the process. One that is
+ * abandoned is finished only if that harms no old file; otherwise it keeps its files, and prints their name.
  */
 situ_status draft_finish(draft *self, situ_error *error);
+situ_status draft_abandon(draft *self, situ_error *error);
 void draft_leave(draft *self);
 void draft_discard(draft *self);
 
@@ -31,6 +33,9 @@ situ_status drafts_open(device_set *set, device_file_request request, array_file
 
 /* The number of shards of the draft that stands for the whole pattern; 0 if none does. */
 situ_status drafts_count_shards(device_set *set, const char *pattern, size_t *count, situ_error *error);
+
+/* Whether a draft has taken the file's path, or given it up, since the file was opened. */
+bool drafts_have_replaced(device_set *set, const array_file *file);
 
 /* Writes to those bytes were lost, so no draft that has them may replace anything. */
 void drafts_spoil(const extent_list *lost);

@@ -1,6 +1,7 @@
 #include "arrays/file.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +12,12 @@ static situ_status name_shard(const array_file *file, situ_status status, situ_e
     if (status == SITU_OK || file->device == FILE_SHARED)
         return status;
     return situ_error_prefix(error, "shard %s", file->path);
+}
+
+uint64_t file_clock(void)
+{
+    static _Atomic uint64_t ticks;
+    return ++ticks;
 }
 
 situ_status file_open(device_set *set, const char *path, const device_file_request *request, array_file **out,
@@ -31,6 +38,7 @@ situ_status file_open(device_set *set, const char *path, const device_file_reque
         return status;
     }
     file->size_bytes = file->handle->size_bytes;
+    file->opened_at = file->measured_at = file_clock();
     *out = file;
     return SITU_OK;
 }

@@ -16,12 +16,16 @@ typedef struct {
     char *path;
     uint32_t device; /* that has it as a shard, or FILE_SHARED */
     uint64_t size_bytes;
+    uint64_t opened_at, measured_at; /* by file_clock; the second is when it last had that size */
     bool writable;
     bool is_changed; /* this process may have written it, through this array or another */
     device_file *handle;
     const device_set *set;
     size_t keeper_count;
 } array_file;
+
+/* Each call gives a higher number. */
+uint64_t file_clock(void);
 
 /* `path` is the program's name for it. The set outlives the file. */
 situ_status file_open(device_set *set, const char *path, const device_file_request *request, array_file **out,
@@ -43,7 +47,7 @@ situ_status file_read_ranges(const array_file *file, uint64_t base, const byte_r
 situ_status file_write_ranges(const array_file *file, uint64_t base, const byte_range *ranges, size_t count,
                               const void *from, situ_error *error);
 
-/* Waits until what was written, also through a mapping, is on the disk. */
+/* Waits until what was written, also through a mapping, is on the disk. See also device/file.h. */
 situ_status file_sync(const array_file *file, situ_error *error);
 
 /*

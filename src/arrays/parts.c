@@ -104,17 +104,6 @@ situ_status parts_make_writable(const part_list *parts, situ_error *error)
     return SITU_OK;
 }
 
-situ_status parts_sync(const part_list *parts, situ_error *error)
-{
-    situ_status status = SITU_OK;
-    VECTOR_EACH (part, parts) {
-        situ_error later;
-        situ_status synced = file_sync(part->file, status == SITU_OK ? error : &later);
-        status = status == SITU_OK ? synced : status;
-    }
-    return status;
-}
-
 const array_part *parts_find(const part_list *parts, uint64_t offset)
 {
     size_t low = 0;

@@ -43,9 +43,6 @@ situ_status parts_map(const actor *self, const part_list *parts, array_shard **o
 
 situ_status parts_make_writable(const part_list *parts, situ_error *error);
 
-/* Tries all, and gives the first failure. */
-situ_status parts_sync(const part_list *parts, situ_error *error);
-
 /* One message for each file that the request touches. */
 situ_status parts_move(const part_list *parts, const cache_request *request, situ_error *error);
 

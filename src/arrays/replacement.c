@@ -1,7 +1,8 @@
 /*
  * One file takes one rename. Several cannot be renamed at once, so shard 0 stands for them all: an array that
  * lacks it does not open. The old shards are moved aside, 0 first, and the new ones are moved in, 0 last.
- * Only then are the old ones removed. Until then each rename can be undone.
+ * Only then are the old ones removed. Until then each rename can be undone. Processes take turns at this,
+ * by a lock on the name of shard 0.
  */
 #include "arrays/replacement.h"
 
@@ -9,12 +10,15 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/random.h>
+#include <time.h>
 
 #include "arrays/census.h"
 #include "device/shard_pattern.h"
 
 /* Of a long name, so much is kept that the new name fits any file system. */
 enum { KEPT_NAME_BYTES = 100 };
+
+enum { LOCK_WAIT_SECONDS = 30, MOST_PAUSE_NANOS = 20 * 1000 * 1000 };
 
 typedef enum { MOVED_IN, MOVED_TO_REMOVE, MOVED_TO_KEEP } move_kind;
 
@@ -61,6 +65,7 @@ situ_status replacement_plan(device_set *set, uint32_t device, const char *path,
         set, &(folder_request){.action = FOLDER_LOCATE, .device = device, .path = path}, &found, error));
     SITU_TRY(act(set, FOLDER_CHECK_REPLACEABLE, device, path, error));
     out->folder = found.folder;
+    out->old_mode = (uint32_t)found.place.mode;
     out->target = strdup(found.place.path);
     out->unfinished = name_beside(found.place.path, "unfinished");
     return out->target && out->unfinished ? SITU_OK : situ_fail_memory(error);
@@ -210,7 +215,7 @@ static situ_status replace_all(const replacement_batch *batch, const shard_censu
     return status;
 }
 
-situ_status replacement_make(const replacement_batch *batch, situ_error *error)
+static situ_status replace(const replacement_batch *batch, situ_error *error)
 {
     shard_census surplus = {0};
     situ_status status = batch->pattern
@@ -225,4 +230,31 @@ situ_status replacement_make(const replacement_batch *batch, situ_error *error)
     if (status != SITU_OK)
         return status == SITU_NOT_FOUND ? status : situ_error_prefix(error, "it keeps its unfinished name");
     return is_single ? act(batch->set, FOLDER_SYNC, first->device, first->target, error) : SITU_OK;
+}
+
+/* The clock's last digits vary the pauses, or two processes might refuse each other again and again. */
+static situ_status lock(device_set *set, const replacement *first, situ_error *error)
+{
+    struct timespec start, now;
+    clock_gettime(CLOCK_MONOTONIC, &start);
+    for (;;) {
+        situ_status status = act(set, FOLDER_LOCK, first->device, first->target, error);
+        clock_gettime(CLOCK_MONOTONIC, &now);
+        if (status != SITU_LIMIT || now.tv_sec - start.tv_sec > LOCK_WAIT_SECONDS)
+            return status;
+        nanosleep(&(struct timespec){.tv_nsec = now.tv_nsec % 1000 * (MOST_PAUSE_NANOS / 1000)}, NULL);
+    }
+}
+
+situ_status replacement_make(const replacement_batch *batch, situ_error *error)
+{
+    const replacement *first = batch->files;
+    if (!batch->pattern)
+        return replace(batch, error);
+    if (lock(batch->set, first, error) != SITU_OK)
+        return situ_error_prefix(error, "it keeps its unfinished name: %s", first->unfinished);
+    situ_status status = replace(batch, error);
+    situ_error ignored; /* a node that cannot be reached has ended, and so has its lock */
+    (void)act(batch->set, FOLDER_UNLOCK, first->device, first->target, &ignored);
+    return status;
 }

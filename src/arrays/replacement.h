@@ -8,6 +8,7 @@
 typedef struct {
     uint32_t device;
     file_identity folder;
+    uint32_t old_mode; /* 0 if there was no old file */
     char *unfinished, *target;
 } replacement;
 
@@ -32,8 +33,8 @@ typedef struct {
 } replacement_batch;
 
 /*
- * If a file cannot be renamed, the old files are put back, and the new ones keep their unfinished names.
- * SITU_NOT_FOUND tells that one of the new ones is gone.
+ * One thread of a process at a time calls this. If a file cannot be renamed, the old files are put back, and
+ * the new ones keep their unfinished names. SITU_NOT_FOUND tells that one of the new ones is gone.
  */
 situ_status replacement_make(const replacement_batch *batch, situ_error *error);
 

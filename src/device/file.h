@@ -18,6 +18,10 @@ typedef struct {
     uint64_t size_bytes;
     const char *target; /* of an unfinished file, the one that it is to replace; else NULL */
     bool has_copies;    /* other nodes have a file of this shard's name too */
+    /* A new file with no target to take its permissions from takes the model's. Where that is out of sight,
+     * it gets no more than this mode, unless that is 0. */
+    const char *model;
+    uint32_t model_mode;
 } device_file_request;
 
 /* Ranges that apply in order, at `base` plus their addresses. Their data lies end to end. */
@@ -49,6 +53,7 @@ typedef struct device_file device_file;
 typedef struct {
     situ_status (*make_writable)(device_file *file, situ_error *error);
     situ_status (*move)(device_file *file, const range_transfer *transfer, situ_error *error);
+    /* SITU_NOT_FOUND tells that the file has no name left, and that another has the one it was opened by. */
     situ_status (*sync)(device_file *file, situ_error *error);
     /* True if the device's mapping would show each write at once. */
     bool (*is_coherent)(const device_file *file, uint32_t device);

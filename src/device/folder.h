@@ -16,6 +16,8 @@ typedef enum {
     FOLDER_RENAME,            /* in one step, over any file of the new name */
     FOLDER_REMOVE,
     FOLDER_SYNC, /* waits until the names in the file's folder are on the disk */
+    FOLDER_LOCK, /* of the name, one at a time; SITU_LIMIT if another process has it or is asking for it */
+    FOLDER_UNLOCK,
     FOLDER_ACTION_COUNT,
 } folder_action;
 
@@ -30,7 +32,8 @@ typedef struct {
 /* Where a path leads. Each result starts with its folder. */
 typedef struct {
     file_identity folder;
-    char path[PATH_MAX]; /* absolute, and with no symbolic link in it */
+    uint64_t size_bytes, mode; /* of the file; 0 if there is none */
+    char path[PATH_MAX];       /* absolute, and with no symbolic link in it */
 } file_place;
 
 enum { MOST_SHARD_RUNS = 500 };

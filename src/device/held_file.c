@@ -187,3 +187,10 @@ situ_status held_file_check_size(const held_file *self, int descriptor, situ_err
     return situ_fail(error, SITU_INVALID, "the file was cut short, from %" PRIu64 " bytes to %jd",
                      self->mapping.size_bytes, (intmax_t)facts.st_size);
 }
+
+bool held_file_is_replaced(const held_file *self, int descriptor)
+{
+    struct stat facts;
+    return descriptor >= 0 && fstat(descriptor, &facts) == 0 && facts.st_nlink == 0 &&
+           stat(self->mapping.path, &facts) == 0 && !is_this_file(self, &facts);
+}

@@ -31,4 +31,7 @@ situ_status held_file_map(held_file *self, situ_error *error);
 /* Fails if the file, to which that borrowed descriptor leads, has become shorter. */
 situ_status held_file_check_size(const held_file *self, int descriptor, situ_error *error);
 
+/* Whether that file has no name left, while another has its last one. */
+bool held_file_is_replaced(const held_file *self, int descriptor);
+
 #endif

@@ -179,6 +179,9 @@ static situ_status sync_file(device_file *file, situ_error *error)
         self->sync_failure = errno;
     situ_status status = self->sync_failure ? system_fail("write the file", self->sync_failure, error)
                                             : held_file_check_size(&self->held, descriptor, error);
+    if (status == SITU_OK && held_file_is_replaced(&self->held, descriptor))
+        status = situ_fail(error, SITU_NOT_FOUND,
+                           "another file has taken its name since it was opened, and lacks its writes");
     held_file_give_back(&self->held, descriptor);
     return status;
 }
@@ -237,7 +240,7 @@ situ_status local_file_digest(device_file *file, uint64_t *out, situ_error *erro
 
 static situ_status create(const device_file_request *request, int *descriptor, situ_error *error)
 {
-    SITU_TRY(local_folder_add(request->path, request->target, descriptor, error));
+    SITU_TRY(local_folder_add(request, descriptor, error));
     int failure = request->size_bytes > INT64_MAX ? EFBIG : 0;
     if (!failure && request->size_bytes)
         failure = posix_fallocate(*descriptor, 0, (off_t)request->size_bytes);

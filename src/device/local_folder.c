@@ -2,15 +2,20 @@
 
 #include <fcntl.h>
 #include <linux/limits.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/xattr.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include "device/shard_pattern.h"
 #include "device/system_file.h"
 
 enum { MOST_LINKS = 40 };
+
+/* The descriptor of the folder in which this process has locked a name, or -1. */
+static atomic_int locked_folder = -1;
 
 static const char *name_of(const char *path)
 {
@@ -58,6 +63,10 @@ static situ_status locate(const char *path, file_place *out, situ_error *error)
     out->folder = system_identity(&facts);
     if (snprintf(out->path, PATH_MAX, "%s/%s", real[1] ? real : "", name_of(followed)) >= PATH_MAX)
         return system_fail("find a place for the file", ENAMETOOLONG, error);
+    if (stat(out->path, &facts) == 0) {
+        out->size_bytes = (uint64_t)facts.st_size;
+        out->mode = facts.st_mode;
+    }
     return SITU_OK;
 }
 
@@ -111,6 +120,36 @@ static situ_status sync_folder(const char *path, situ_error *error)
     return failure && failure != EINVAL ? system_fail("sync the folder", failure, error) : SITU_OK;
 }
 
+static void keep_locked_folder(int descriptor)
+{
+    int earlier = atomic_exchange(&locked_folder, descriptor);
+    if (earlier >= 0)
+        close(earlier);
+}
+
+/*
+ * A name stands for one byte of its folder. Such a lock leaves no file, ends with its process, and does not
+ * meet the flock of a user's script. A folder takes only shared locks, so each process takes one and then
+ * looks for another's: of two at once, at least one sees the other. A folder that takes none goes without.
+ */
+static situ_status lock_name(const char *path, situ_error *error)
+{
+    char folder[PATH_MAX];
+    int descriptor = beside(path, ".", folder) ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    if (descriptor < 0)
+        return errno == EACCES ? SITU_OK : system_fail("lock the folder", errno, error);
+    off_t byte = (off_t)(XXH3_64bits(name_of(path), strlen(name_of(path))) % INT32_MAX);
+    struct flock own = {.l_type = F_RDLCK, .l_start = byte, .l_len = 1};
+    struct flock other = {.l_type = F_WRLCK, .l_start = byte, .l_len = 1};
+    if (fcntl(descriptor, F_OFD_SETLK, &own) == 0 && fcntl(descriptor, F_OFD_GETLK, &other) == 0 &&
+        other.l_type != F_UNLCK) {
+        close(descriptor);
+        return situ_fail(error, SITU_LIMIT, "another process is replacing %s", path);
+    }
+    keep_locked_folder(descriptor);
+    return SITU_OK;
+}
+
 situ_status local_folder_use(const folder_request *request, folder_result *out, situ_error *error)
 {
     const char *path = request->path;
@@ -125,6 +164,11 @@ situ_status local_folder_use(const folder_request *request, folder_result *out, 
         return rename(path, request->new_path) == 0 ? SITU_OK : system_fail("rename the file", errno, error);
     case FOLDER_REMOVE:
         return unlink(path) == 0 ? SITU_OK : system_fail("remove the file", errno, error);
+    case FOLDER_LOCK:
+        return lock_name(path, error);
+    case FOLDER_UNLOCK:
+        keep_locked_folder(-1);
+        return SITU_OK;
     default:
         return sync_folder(path, error);
     }
@@ -161,13 +205,19 @@ static situ_status copy_access(const char *model, const struct stat *facts, int 
     return SITU_OK;
 }
 
-situ_status local_folder_add(const char *path, const char *model, int *descriptor, situ_error *error)
+situ_status local_folder_add(const device_file_request *request, int *descriptor, situ_error *error)
 {
     struct stat facts;
-    bool has_model = model && stat(model, &facts) == 0;
-    *descriptor =
-        open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, has_model ? S_IRUSR | S_IWUSR : DEFFILEMODE);
+    const char *path = request->path, *model = NULL;
+    if (request->target && stat(request->target, &facts) == 0)
+        model = request->target;
+    else if (request->model && stat(request->model, &facts) == 0)
+        model = request->model;
+    mode_t mode = request->model_mode ? request->model_mode & DEFFILEMODE : DEFFILEMODE;
+    *descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, model ? S_IRUSR | S_IWUSR : mode);
+    int failure = errno;
     if (*descriptor < 0)
-        return system_fail("create the file", errno, error);
-    return has_model ? copy_access(model, &facts, *descriptor, error) : SITU_OK;
+        return situ_fail(error, system_status(failure), "cannot create a file in the folder %.*s: %s",
+                         (int)(name_of(path) - path), path, strerror(failure));
+    return model ? copy_access(model, &facts, *descriptor, error) : SITU_OK;
 }

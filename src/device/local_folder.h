@@ -6,7 +6,7 @@
 
 situ_status local_folder_use(const folder_request *request, folder_result *out, situ_error *error);
 
-/* Makes an empty file where none is, with the owner and permissions of the model if that exists. */
-situ_status local_folder_add(const char *path, const char *model, int *descriptor, situ_error *error);
+/* Makes an empty file where none is, with the owner and permissions of its target or else its model. */
+situ_status local_folder_add(const device_file_request *request, int *descriptor, situ_error *error);
 
 #endif

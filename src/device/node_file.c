@@ -147,16 +147,18 @@ static uint32_t machine_of(const node_set *nodes, uint32_t device)
     return first;
 }
 
-/* The result starts with a file_identity, or is empty. */
-static situ_status ask_by_name(node_set *nodes, node_errand errand, const char *path, const char *other_path,
+/* A NULL ends the names. The result starts with a file_identity, or is empty. */
+static situ_status ask_by_name(node_set *nodes, node_errand errand, const char *const *names,
                                situ_error *error)
 {
-    other_path = other_path ? other_path : "";
-    errand.request.payload_bytes = strlen(path) + 1 + (*other_path ? strlen(other_path) + 1 : 0);
-    char *paths = malloc(errand.request.payload_bytes + 1);
+    errand.request.payload_bytes = strlen(*names) + 1;
+    for (const char *const *name = names + 1; *name; name++)
+        errand.request.payload_bytes += strlen(*name) + 1;
+    char *paths = malloc(errand.request.payload_bytes);
     if (!paths)
         return situ_fail_memory(error);
-    memcpy(stpcpy(paths, path) + 1, other_path, strlen(other_path) + 1);
+    for (char *next = paths; *names; names++)
+        next = stpcpy(next, *names) + 1;
     errand.request.payload = paths;
     situ_status status = nodes_exchange(nodes, &errand, 1, NODE_COUNT_ALL, error);
     free(paths);
@@ -173,7 +175,8 @@ situ_status node_use_folder(device_set *set, const folder_request *request, fold
                           {.header = header},
                           out,
                           folder_result_bytes(request->action)};
-    SITU_TRY(ask_by_name((node_set *)set, errand, request->path, request->new_path, error));
+    SITU_TRY(ask_by_name((node_set *)set, errand, (const char *[]){request->path, request->new_path, NULL},
+                         error));
     if (request->action == FOLDER_LOCATE &&
         (*out->place.path != '/' || !memchr(out->place.path, '\0', PATH_MAX)))
         return situ_fail(error, SITU_DEVICE_FAULT, "a reply is garbled");
@@ -199,8 +202,12 @@ static situ_status open_on(node_file *self, uint32_t device, const device_file_r
     node_request_kind kind = wanted->creates && device == self->first ? NODE_FILE_CREATE : NODE_FILE_OPEN;
     node_file_facts facts;
     node_errand errand = {
-        device, {.header = {.kind = kind, .size_bytes = wanted->size_bytes}}, &facts, sizeof facts};
-    SITU_TRY(ask_by_name(self->nodes, errand, wanted->path, wanted->target, error));
+        device,
+        {.header = {.kind = kind, .target = wanted->model_mode, .size_bytes = wanted->size_bytes}},
+        &facts,
+        sizeof facts};
+    SITU_TRY(ask_by_name(self->nodes, errand,
+                         (const char *[]){wanted->path, wanted->target, wanted->model, NULL}, error));
     if (device == self->first)
         self->base = (device_file){self->base.operations, facts.size_bytes, facts.identity, facts.times};
     self->openings[device] =

@@ -43,10 +43,12 @@ static bool has_paths(const node_request *request)
     return request->payload_bytes && ((const char *)request->payload)[request->payload_bytes - 1] == '\0';
 }
 
-const char *node_request_other_path(const node_request *request)
+const char *node_request_path(const node_request *request, size_t number)
 {
-    size_t first_bytes = strlen(request->payload) + 1;
-    return first_bytes < request->payload_bytes ? (const char *)request->payload + first_bytes : NULL;
+    const char *path = request->payload, *end = path + request->payload_bytes;
+    for (; number && path < end; number--)
+        path += strlen(path) + 1;
+    return path < end ? path : NULL;
 }
 
 static bool ranges_add_up(const node_request *request)
@@ -78,7 +80,7 @@ static bool is_well_formed(const node_request *request)
         return has_paths(request);
     case NODE_FOLDER:
         return has_paths(request) && header->target < FOLDER_ACTION_COUNT &&
-               (header->target != FOLDER_RENAME || node_request_other_path(request));
+               (header->target != FOLDER_RENAME || node_request_path(request, 1));
     case NODE_WRITE:
     case NODE_POST:
         return names_space;

@@ -16,7 +16,7 @@
 #include "device/processor.h"
 
 /* The second number rises with each change to this file. */
-#define NODE_VERSION SITU_VERSION "-3"
+#define NODE_VERSION SITU_VERSION "-4"
 
 enum {
     NODE_PIECE_BYTES = 2 << 20, /* longer reads and writes go in pieces, which bounds the buffers */
@@ -48,7 +48,7 @@ typedef enum {
     NODE_GATHER,      /* a file or NODE_MEMORY as its target, and ranges of size_bytes in all; gives those */
     NODE_SCATTER,     /* the same, with their data as its payload */
     NODE_FILE_OPEN,   /* a path and maybe its target, each with its zero byte; gives node_file_facts */
-    NODE_FILE_CREATE, /* the same, and size_bytes */
+    NODE_FILE_CREATE, /* the same, size_bytes, and maybe a model: a third path, and its mode as target */
     NODE_FOLDER, /* the same paths, an action as its target and a number as its address; gives its result */
     NODE_FILE_MAKE_WRITABLE, /* from here on, a file as its target */
     NODE_FILE_SYNC,
@@ -95,8 +95,8 @@ enum { NODE_STATUS_BYTES = 1 };
 situ_status node_greeting_decode(const void *bytes, size_t size_bytes, node_greeting *out, situ_error *error);
 situ_status node_request_decode(const void *bytes, size_t size_bytes, node_request *out, situ_error *error);
 
-/* Of a request that has paths. NULL if it has only one. */
-const char *node_request_other_path(const node_request *request);
+/* Of a request that has paths, counted from 0. NULL if it has fewer. */
+const char *node_request_path(const node_request *request, size_t number);
 
 /* Gives the node's own error, or else checks that a result of the expected size follows the status. */
 situ_status node_reply_decode(const void *bytes, size_t size_bytes, size_t result_bytes, const void **result,

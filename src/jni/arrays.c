@@ -297,6 +297,12 @@ NATIVE(void, finishDraft, jlong unfinished)
     entry_report(env, draft_finish(entry_pointer(unfinished), &error), &error);
 }
 
+NATIVE(void, abandonDraft, jlong unfinished)
+{
+    situ_error error;
+    entry_report(env, draft_abandon(entry_pointer(unfinished), &error), &error);
+}
+
 NATIVE(void, leaveDraft, jlong unfinished)
 {
     (void)env;

@@ -100,7 +100,9 @@ static situ_status open_file(node_server *self, const node_request *request)
                                   .device = only_device,
                                   .creates = request->header.kind == NODE_FILE_CREATE,
                                   .size_bytes = request->header.size_bytes,
-                                  .target = node_request_other_path(request)};
+                                  .target = node_request_path(request, 1),
+                                  .model = node_request_path(request, 2),
+                                  .model_mode = request->header.target};
     device_file *file;
     SITU_TRY(device_file_open(self->node->cpu, &wanted, &file, &self->error));
     size_t number =
@@ -113,7 +115,7 @@ static situ_status open_file(node_server *self, const node_request *request)
 static situ_status use_folder(node_server *self, const node_request *request)
 {
     folder_request wanted = {request->header.target, only_device, request->payload,
-                             node_request_other_path(request), request->header.address};
+                             node_request_path(request, 1), request->header.address};
     folder_result result;
     SITU_TRY(device_use_folder(self->node->cpu, &wanted, &result, &self->error));
     return give(self, &result, folder_result_bytes(wanted.action));

@@ -94,6 +94,15 @@ static void note_progress(attempt *self, const nest_job *job)
     self->completed_share = self->is_unfinished ? 1 : (double)job->limit / (double)facts->iterations;
 }
 
+/* Those that the nest writes may have only some of its writes. */
+static void spoil_drafts(const attempt *self)
+{
+    for (size_t i = 0; i < self->frame.source->arrays.count; i++) {
+        if (self->facts->arrays[i].is_written && self->frame.arrays[i].resident)
+            drafts_spoil(&self->frame.arrays[i].resident->extents);
+    }
+}
+
 static situ_status run_entered(attempt *self, share *parts, size_t count)
 {
     const actor *user = self->frame.user;
@@ -101,9 +110,11 @@ static situ_status run_entered(attempt *self, share *parts, size_t count)
         SITU_TRY(prepare(self, &parts[i]));
     for (size_t i = 0; i < count; i++) {
         /* From here on the host cannot take over. */
-        if (job_run(&parts[i].job, parts[i].variables) != SITU_OK)
+        if (job_run(&parts[i].job, parts[i].variables) != SITU_OK) {
+            spoil_drafts(self);
             return user->error->status == SITU_UNSUPPORTED ? user->error->status = SITU_INTERNAL
                                                            : user->error->status;
+        }
         SITU_TRY(frame_advance(&self->frame, parts[i].plan->facts->nest, parts[i].variables));
     }
     self->device_count = parts->work.devices.count;
@@ -121,6 +132,8 @@ static situ_status run_shares(attempt *self, share *parts, size_t count)
         entered++;
     if (status == SITU_OK)
         status = run_entered(self, parts, count);
+    if (status == SITU_DEVICE_FAULT) /* also before a launch, since the loop can never be completed */
+        spoil_drafts(self);
     while (entered--) {
         job_release(&parts[entered].job);
         schedule_release(&parts[entered].work);

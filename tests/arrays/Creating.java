@@ -133,4 +133,20 @@ public final class Creating {
             Check.equal(new int[] {0, 1, 2, 3, 4, 5, 6}, opened.toArray());
         }
     }
+
+    public static void aShapeMayBeThatOfAnotherArray() throws IOException {
+        Path file = Disk.newFolder().resolve("a.npy");
+        long[] shape = {3, 5};
+        try (IntArray first = IntArray.allocate(shape);
+                IntArray created = IntArray.create(file, first.shape());
+                IntArray part = IntArray.openRawAt(file, Disk.HEADER_BYTES, created.shape());
+                IntArray whole = IntArray.openRaw(file, new long[] {Disk.HEADER_BYTES / 4 + 15})) {
+            created.set(2, 4, 7);
+            Check.equal(7, part.get(2, 4));
+            Check.equal(7, whole.get(whole.length() - 1));
+        }
+        Check.fails(
+                NegativeArraySizeException.class, () -> IntArray.allocate(new long[] {-1L << 32}), "shape");
+        Disk.refused(() -> IntArray.create(file, new long[] {Long.MAX_VALUE}), "limit");
+    }
 }

@@ -1,12 +1,13 @@
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.util.stream.IntStream;
 import situ.IntArray;
 import situ.Situ;
 
-/** Another process writes or cuts a file that is open. */
+/** Another process writes, cuts or replaces a file that is open. */
 public final class Neighbours {
     private static final int LENGTH = 4000;
 
@@ -81,4 +82,76 @@ public final class Neighbours {
             Check.equal(1000L, Files.size(cut));
         }
     }
+
+    public static void aFileThatWasSavedSmallerWorksWhenOpenedAgain() throws IOException {
+        Path file = Disk.save(Disk.newFolder().resolve("a.npy"), Disk.filled(3 * LENGTH, 1));
+        try (IntArray untouched = IntArray.open(file)) {
+            Check.equal(1, untouched.get(0));
+            IntArray written = IntArray.open(Disk.save(file, Disk.filled(2 * LENGTH, 2)));
+            written.set(0, 3);
+            Situ.fence();
+            try (IntArray fresh = IntArray.open(Disk.save(file, new int[LENGTH]))) {
+                fresh.set(LENGTH - 1, 4);
+                Disk.refused(() -> written.set(1, 5), "cut short");
+                Disk.refused(() -> untouched.get(LENGTH), "cut short");
+                Disk.onDevices(() -> fillEvens(fresh, 1));
+                Check.equal(LENGTH / 2 + 4L, Disk.sum(fresh));
+                Disk.refused(written::close, "cut short");
+            }
+        }
+        Check.equal(LENGTH / 2 + 4, IntStream.of(Disk.load(file)).sum());
+    }
+
+    public static void aWriteThatWasCutOffStaysTheOldArraysFailure() throws IOException {
+        Path file = Disk.save(Disk.newFolder().resolve("a.npy"), new int[LENGTH]);
+        IntArray old = IntArray.open(file);
+        old.set(0, 1);
+        try (IntArray fresh = IntArray.open(Disk.save(file, 2, 2))) {
+            fresh.set(1, 3);
+        }
+        Disk.refused(old::close, "cut short");
+        Check.equal(new int[] {2, 3}, Disk.load(file));
+    }
+
+    private static void replace(Path file) throws IOException {
+        Files.move(Disk.save(file.resolveSibling("other"), 8), file, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    public static void writesToAReplacedFileAreSaidToBeLost() throws IOException {
+        Path folder = Disk.newFolder();
+        for (String name : new String[] {"a0", "s{node}"}) {
+            IntArray.create(folder.resolve(name), 1).close();
+            IntArray array = IntArray.open(folder.resolve(name));
+            replace(folder.resolve(name.replace("{node}", "0")));
+            array.set(0, 1);
+            Disk.refused(array::close, name, "another file has taken its name");
+        }
+    }
+
+    public static void otherFatesOfAFileLoseNothing() throws Exception {
+        Path folder = Disk.newFolder();
+        Path file = folder.resolve("a.npy");
+        Check.Action[] fates = {()
+                                        -> Files.delete(file),
+                () -> IntArray.create(file, 1).close(), () -> {IntArray.create(file, 1).close();
+        replace(file);
+    }
+    , () -> {
+        Files.move(file, folder.resolve("moved"));
+        replace(file);
+    }
+};
+for (Check.Action fate : fates) {
+    try (IntArray array = IntArray.open(Disk.save(file, 1, 2))) {
+        array.set(0, 3);
+        fate.run();
+        array.set(1, 4);
+        Check.equal(new int[] {3, 4}, array.toArray());
+    }
+}
+try (IntArray onlyRead = IntArray.open(Disk.save(file, 1))) {
+    replace(file);
+    Check.equal(1, onlyRead.get(0));
+}
+}
 }

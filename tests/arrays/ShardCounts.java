@@ -2,8 +2,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 import situ.IntArray;
 import situ.Situ;
@@ -140,5 +143,43 @@ public final class ShardCounts {
             second.set(4, 3);
             Check.equal(3, all.get(1004));
         }
+    }
+
+    public static void newShardsTakeThePermissionsOfTheFirst() throws IOException {
+        Path folder = Disk.newFolder();
+        Path pattern = saveShards(folder, 2);
+        List<String> modes = List.of("rw-rw----", "rw-------", "rw-rw----");
+        for (int shard = 0; shard < 2; shard++) {
+            Files.setPosixFilePermissions(
+                    folder.resolve("s-" + shard + ".npy"), PosixFilePermissions.fromString(modes.get(shard)));
+        }
+        IntArray.create(pattern, 10).close();
+        for (int shard = 0; shard < modes.size(); shard++) {
+            Check.equal(modes.get(shard),
+                    PosixFilePermissions.toString(
+                            Files.getPosixFilePermissions(folder.resolve("s-" + shard + ".npy"))));
+        }
+    }
+
+    /** Python stands for another process which is exchanging the shards. */
+    public static void anExchangeWaitsForAnother() throws Exception {
+        Path folder = Disk.newFolder();
+        Path pattern = saveShards(folder, 1);
+        IntArray created = IntArray.create(pattern, 30);
+        FutureTask<Void> closing = new FutureTask<>(created::close, null);
+        String script =
+                "import fcntl, os; fcntl.lockf(os.open('.', 0), fcntl.LOCK_SH); print(flush=True); os.read(0, 1)";
+        Process other =
+                new ProcessBuilder("/usr/bin/python3", "-c", script).directory(folder.toFile()).start();
+        try {
+            Check.that(other.getInputStream().read() >= 0);
+            new Thread(closing).start();
+            Check.fails(TimeoutException.class, () -> closing.get(300, TimeUnit.MILLISECONDS));
+            Check.equal(1000, Disk.load(folder.resolve("s-0.npy")).length);
+        } finally {
+            other.destroy();
+        }
+        closing.get();
+        Check.equal(List.of("s-0.npy", "s-1.npy", "s-2.npy"), Disk.names(folder));
     }
 }

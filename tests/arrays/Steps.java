@@ -3,9 +3,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.stream.Stream;
 import situ.IntArray;
+import situ.SituException;
 
 /**
  * The program of the shell tests. Its arguments are steps; those after "hook" are taken in a shutdown hook.
@@ -37,6 +39,18 @@ public final class Steps {
         }
     }
 
+    private static void copyFromCutFile(IntArray out) throws IOException {
+        Path source = Disk.save(Path.of("../source.npy"), Disk.filled(1000, 2));
+        try (IntArray in = IntArray.open(source)) {
+            Disk.cut(source, 0);
+            for (int i = 0; i < 1000; i++) {
+                out.set(i, in.get(i));
+            }
+        } catch (SituException failure) {
+            System.out.println(failure.getMessage());
+        }
+    }
+
     private static void take(String step) throws IOException, InterruptedException {
         switch (step) {
             case "shards" -> file = Path.of("s-{node}.npy");
@@ -52,6 +66,16 @@ public final class Steps {
             case "sum" -> System.out.println("sum " + Disk.sum(array));
             case "close" -> array.close();
             case "cut" -> Disk.cut(file, 200);
+            case "replace" ->
+                Files.move(Files.copy(file, Path.of("copy")), file, StandardCopyOption.ATOMIC_MOVE);
+            case "try" -> {
+                try (IntArray resource = array) {
+                    resource.get(-1);
+                } catch (ArrayIndexOutOfBoundsException failure) {
+                    System.out.println("caught");
+                }
+            }
+            case "copy-cut" -> copyFromCutFile(array);
             case "drop" -> {
                 array = null;
                 System.gc();

@@ -14,7 +14,8 @@ cd "$scratch/work"
 steps() {
     rm -f ./*
     cp ../old.npy a.npy
-    timeout 60 "$situ" run --quiet --device "$device" --count 2 -XX:TieredStopAtLevel=1 -cp "$classes" Steps "$@"
+    timeout 60 "$situ" run --quiet --device "$device" --count 2 --offload always -XX:TieredStopAtLevel=1 \
+        -cp "$classes" Steps "$@"
 }
 
 sums() {
@@ -50,10 +51,14 @@ replaces 0 create hook fill
 replaces 143 create TERM hook fill close
 replaces 3 open fill 3
 keeps 1 create fill throw
+keeps 0 create fill try
+expect 1 "writes are lost: IntArray 'a.npy': another file" steps open replace set
 keeps 3 create fill drop 3
 expect 0 "a.npy.unfinished-" steps create halt
 expect 0 "[('a.npy', 1000), ('a.npy.unfinished', 0)]" sums
 expect 1 "writes are lost" steps open set cut drop 0
+expect 1 "a write to it failed" steps create copy-cut close
+expect 0 "[('a.npy', 1000)]" sums
 expect 0 "" steps doom create fill
 expect 0 "[]" sums
 
@@ -66,6 +71,9 @@ cp ../old.npy a.npy
 if unshare --map-root-user --mount true; then
     expect 1 "mount its folder" unshare --map-root-user --mount sh -c 'mount --bind ../old.npy a.npy && exec "$@"' - \
         "$situ" run --quiet --device cpu -cp "$classes" Steps create
+    expect 1 "in the folder $PWD/: Read-only" unshare --map-root-user --mount \
+        sh -c 'mount --bind -o ro . . && exec "$@"' - env --chdir="$PWD" \
+        "$situ" run --quiet --device cpu -cp "$classes" Steps shards create
 fi
 
 # A name that is not text in the locale, nor in UTF-8.

@@ -37,8 +37,9 @@ in_either_order() {
 }
 
 covered() {
-    expect 0 "$objects$loops" java "$@" Work objects loops
-    expect 0 "[<clinit>, loops, main, objects]" java Coverage jacoco.exec classes/Work.class
+    expect 0 "$objects$loops" java "$@" Work objects loops files
+    expect 0 "the file has 1" echo "$output"
+    expect 0 "[<clinit>, files, loops, main, objects]" java Coverage jacoco.exec classes/Work.class
 }
 
 unchanged() {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import situ.ByteArray;
 import situ.Device;
+import situ.LongArray;
 import situ.Situ;
 import situ.SituException;
 
@@ -71,6 +72,7 @@ public final class Scene {
             case "spin" -> spinInBackground(worker);
             case "kill-node" -> killLastNode();
             case "spin-all-and-kill-node" -> spinAllAndKillNode();
+            case "fill-and-kill-node" -> fillAndKillNode();
             case "interrupt-group" -> new ProcessBuilder("sh", "-c", "kill -INT 0").start();
             case "TERM", "KILL" -> new ProcessBuilder("sh", "-c", "kill -" + step + " $PPID").start();
             case "sleep" -> Thread.sleep(20_000);
@@ -149,6 +151,23 @@ public final class Scene {
         Thread thread = launchInBackground(() -> Situ.map(workers, worker -> worker.spin(1)));
         killLastNode();
         thread.join();
+    }
+
+    private static void fill(LongArray array, long value) {
+        for (int i = 0; i < array.dim(0); i++) {
+            array.set(i, value);
+        }
+    }
+
+    /** The first node outlives the loop, and could rename its file. The dead one cannot remove its shard. */
+    private static void fillAndKillNode() throws InterruptedException {
+        LongArray whole = LongArray.create(Path.of("data"), 1000);
+        LongArray shards = LongArray.create(Path.of("s{node}"), 2);
+        fill(whole, 1);
+        killLastNode();
+        attempt(() -> fill(whole, 2));
+        attempt(whole::close);
+        shards.discard();
     }
 
     private static void spinInBackground(Worker worker) throws InterruptedException {

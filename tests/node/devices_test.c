@@ -47,7 +47,7 @@ static device_file *create_file(node_rig *rig, uint64_t size_bytes)
     device_file *file;
     unlink(path);
     assert_ok(device_file_open(
-                  rig->set, &(device_file_request){path, DEVICE_FILE_SHARED, true, size_bytes, NULL, false},
+                  rig->set, &(device_file_request){path, DEVICE_FILE_SHARED, true, .size_bytes = size_bytes},
                   &file, &rig->error),
               rig->error);
     return file;

@@ -66,8 +66,8 @@ static void use_every_request(node_rig *rig, const char *path)
     situ_error *error = &rig->error;
     unlink(path);
     assert_ok(device_file_open(rig->set,
-                               &(device_file_request){path, DEVICE_FILE_SHARED, true, 99, NULL, false}, &file,
-                               error),
+                               &(device_file_request){path, DEVICE_FILE_SHARED, true, .size_bytes = 99},
+                               &file, error),
               *error);
     assert_true(file->operations->is_coherent(file, 2));
     assert_false(file->operations->is_coherent(file, 1));

@@ -27,6 +27,9 @@ first node says 42" on_nodes --count 2 "$@" Scene call list kill-node try-call c
 expect_all_gone
 expect 0 "$death" on_nodes --count 2 "$@" Scene list spin-all-and-kill-node
 expect_all_gone
+expect 0 'a write to it failed, so it replaces no file' on_nodes --count 2 --offload always "$@" Scene fill-and-kill-node
+expect 0 "$(echo s1.unfinished-*) is of no use" echo "$output"
+expect 0 host cat data
 expect 1 'writes are lost' on_nodes "$@" Scene write kill-node
 
 expect_clean_ends "$@"

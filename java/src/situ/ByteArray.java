@@ -16,6 +16,11 @@ public final class ByteArray extends ResidentArray {
 
     /** An array of zeros, spread over the devices by its first dimension. */
     public static ByteArray allocate(int... shape) {
+        return allocate(ArraySource.widen(shape));
+    }
+
+    /** The same, with a shape such as {@link #shape} gives. */
+    public static ByteArray allocate(long[] shape) {
         return new ByteArray(ArraySource.allocated(shape));
     }
 
@@ -40,16 +45,31 @@ public final class ByteArray extends ResidentArray {
      * A file of nothing but little-endian elements in row-major order. With no shape, it is one dimension.
      */
     public static ByteArray openRaw(Path file, int... shape) {
+        return openRaw(file, ArraySource.widen(shape));
+    }
+
+    /** The same, with a shape such as {@link #shape} gives. */
+    public static ByteArray openRaw(Path file, long[] shape) {
         return new ByteArray(ArraySource.raw(file, shape));
     }
 
     /** The same from an offset in a file, which may go on after them. With no shape, all that follow. */
     public static ByteArray openRawAt(Path file, long offsetBytes, int... shape) {
+        return openRawAt(file, offsetBytes, ArraySource.widen(shape));
+    }
+
+    /** The same, with a shape such as {@link #shape} gives. */
+    public static ByteArray openRawAt(Path file, long offsetBytes, long[] shape) {
         return new ByteArray(ArraySource.rawAt(file, offsetBytes, shape));
     }
 
     /** A new .npy file of zeros. It replaces any file of that name when it is closed, or at a normal exit. */
     public static ByteArray create(Path npy, int... shape) {
+        return create(npy, ArraySource.widen(shape));
+    }
+
+    /** The same, with a shape such as {@link #shape} gives. */
+    public static ByteArray create(Path npy, long[] shape) {
         return new ByteArray(ArraySource.created(npy, shape));
     }
 

@@ -16,6 +16,11 @@ public final class IntArray extends ResidentArray {
 
     /** An array of zeros, spread over the devices by its first dimension. */
     public static IntArray allocate(int... shape) {
+        return allocate(ArraySource.widen(shape));
+    }
+
+    /** The same, with a shape such as {@link #shape} gives. */
+    public static IntArray allocate(long[] shape) {
         return new IntArray(ArraySource.allocated(shape));
     }
 
@@ -40,16 +45,31 @@ public final class IntArray extends ResidentArray {
      * A file of nothing but little-endian elements in row-major order. With no shape, it is one dimension.
      */
     public static IntArray openRaw(Path file, int... shape) {
+        return openRaw(file, ArraySource.widen(shape));
+    }
+
+    /** The same, with a shape such as {@link #shape} gives. */
+    public static IntArray openRaw(Path file, long[] shape) {
         return new IntArray(ArraySource.raw(file, shape));
     }
 
     /** The same from an offset in a file, which may go on after them. With no shape, all that follow. */
     public static IntArray openRawAt(Path file, long offsetBytes, int... shape) {
+        return openRawAt(file, offsetBytes, ArraySource.widen(shape));
+    }
+
+    /** The same, with a shape such as {@link #shape} gives. */
+    public static IntArray openRawAt(Path file, long offsetBytes, long[] shape) {
         return new IntArray(ArraySource.rawAt(file, offsetBytes, shape));
     }
 
     /** A new .npy file of zeros. It replaces any file of that name when it is closed, or at a normal exit. */
     public static IntArray create(Path npy, int... shape) {
+        return create(npy, ArraySource.widen(shape));
+    }
+
+    /** The same, with a shape such as {@link #shape} gives. */
+    public static IntArray create(Path npy, long[] shape) {
         return new IntArray(ArraySource.created(npy, shape));
     }
 

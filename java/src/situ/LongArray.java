@@ -16,6 +16,11 @@ public final class LongArray extends ResidentArray {
 
     /** An array of zeros, spread over the devices by its first dimension. */
     public static LongArray allocate(int... shape) {
+        return allocate(ArraySource.widen(shape));
+    }
+
+    /** The same, with a shape such as {@link #shape} gives. */
+    public static LongArray allocate(long[] shape) {
         return new LongArray(ArraySource.allocated(shape));
     }
 
@@ -40,16 +45,31 @@ public final class LongArray extends ResidentArray {
      * A file of nothing but little-endian elements in row-major order. With no shape, it is one dimension.
      */
     public static LongArray openRaw(Path file, int... shape) {
+        return openRaw(file, ArraySource.widen(shape));
+    }
+
+    /** The same, with a shape such as {@link #shape} gives. */
+    public static LongArray openRaw(Path file, long[] shape) {
         return new LongArray(ArraySource.raw(file, shape));
     }
 
     /** The same from an offset in a file, which may go on after them. With no shape, all that follow. */
     public static LongArray openRawAt(Path file, long offsetBytes, int... shape) {
+        return openRawAt(file, offsetBytes, ArraySource.widen(shape));
+    }
+
+    /** The same, with a shape such as {@link #shape} gives. */
+    public static LongArray openRawAt(Path file, long offsetBytes, long[] shape) {
         return new LongArray(ArraySource.rawAt(file, offsetBytes, shape));
     }
 
     /** A new .npy file of zeros. It replaces any file of that name when it is closed, or at a normal exit. */
     public static LongArray create(Path npy, int... shape) {
+        return create(npy, ArraySource.widen(shape));
+    }
+
+    /** The same, with a shape such as {@link #shape} gives. */
+    public static LongArray create(Path npy, long[] shape) {
         return new LongArray(ArraySource.created(npy, shape));
     }
 

@@ -1,3 +1,4 @@
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -88,11 +89,22 @@ public final class Work {
         }
     }
 
+    static String files() {
+        Path file = Path.of("a.npy");
+        IntArray.create(file, 1).close();
+        try (IntArray array = IntArray.create(file, 2)) {
+            return "no exception at " + array.get(2);
+        } catch (ArrayIndexOutOfBoundsException failure) {
+            return "the file has " + IntArray.open(file).length();
+        }
+    }
+
     public static void main(String[] args) {
         for (String step : args) {
             switch (step) {
                 case "objects" -> System.out.print(objects() + "; ");
                 case "loops" -> System.out.print(loops() + "; ");
+                case "files" -> System.out.print(files());
                 case "final" -> Situ.devices().get(0).create(Sealed.class);
                 default -> Meddler.retransform(step.equals("change"));
             }

@@ -122,6 +122,7 @@ final class ClassRewriter {
             if (method.instructions.size() == 0 || !helpers.areAllowed()) {
                 continue;
             }
+            ResourceGuards.guard(method);
             if (!tooLarge.contains(method.name + method.desc)) {
                 List<MethodLoop> loops = MethodLoop.allOf(method);
                 if (arrayUsers.mayUseArrays(loops)) {

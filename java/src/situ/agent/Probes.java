@@ -25,10 +25,10 @@ import situ.internal.ClassBytes;
  */
 final class Probes {
     static final int NO_LOCAL = -1;
+    static final int PROBE_LENGTH = 4;
 
     private static final String INITIALIZER = "$jacocoInit";
     private static final String CONSTANT = "$jacocoData";
-    private static final int PROBE_LENGTH = 4;
 
     private Probes() {}
 

@@ -18,36 +18,43 @@ public final class ArraySource {
     private final long offsetBytes;
     private final long[] shape;
 
-    private ArraySource(Origin origin, Path file, String member, long offsetBytes, int... shape) {
+    private ArraySource(Origin origin, Path file, String member, long offsetBytes, long... shape) {
         this.origin = origin;
         this.file = origin == Origin.ALLOCATED ? null : Objects.requireNonNull(file, "the path is null");
         this.member = member;
         this.offsetBytes = offsetBytes;
-        this.shape = new long[shape.length];
-        for (int i = 0; i < shape.length; i++) {
-            if (shape[i] < 0) {
+        this.shape = shape.clone();
+        for (long dimension : this.shape) {
+            if (dimension < 0) {
                 throw new NegativeArraySizeException("the shape " + Arrays.toString(shape));
             }
-            this.shape[i] = shape[i];
         }
         if (file != null && file.getFileSystem() != FileSystems.getDefault()) {
             throw new SituException("'" + file + "' is not in the default file system");
         }
     }
 
-    public static ArraySource allocated(int... shape) {
+    public static long[] widen(int[] shape) {
+        long[] wide = new long[shape.length];
+        for (int i = 0; i < shape.length; i++) {
+            wide[i] = shape[i];
+        }
+        return wide;
+    }
+
+    public static ArraySource allocated(long[] shape) {
         return new ArraySource(Origin.ALLOCATED, null, null, 0, shape);
     }
 
-    public static ArraySource created(Path file, int... shape) {
+    public static ArraySource created(Path file, long[] shape) {
         return new ArraySource(Origin.CREATED, file, null, 0, shape);
     }
 
-    public static ArraySource raw(Path file, int... shape) {
+    public static ArraySource raw(Path file, long[] shape) {
         return new ArraySource(Origin.RAW, file, null, 0, shape);
     }
 
-    public static ArraySource rawAt(Path file, long offsetBytes, int... shape) {
+    public static ArraySource rawAt(Path file, long offsetBytes, long[] shape) {
         if (offsetBytes < 0) {
             throw new IllegalArgumentException("the offset in '" + file + "' is negative: " + offsetBytes);
         }

@@ -2,11 +2,15 @@ package situ.internal;
 
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
+import situ.SituException;
 
 /**
  * What a Java array has open, which must be ended even if the program drops it: a handle, and maybe a draft.
  */
 final class ArrayUse extends WeakReference<ResidentArray> {
+    /** How the program closes an array: as it planned, on an exception's way out, or to be rid of it. */
+    enum Closing { FINISH, ABANDON, DISCARD }
+
     private final ArrayHandle handle;
 
     /** The unfinished files of a created array (src/arrays/draft.h); 0 if there are none, or no more. */
@@ -24,11 +28,23 @@ final class ArrayUse extends WeakReference<ResidentArray> {
         return handle;
     }
 
-    /** The program has closed it. */
-    synchronized void close() {
-        long unfinished = takeDraftAfter(this::leaveHandle);
-        if (unfinished != 0) {
-            NativeArrays.finishDraft(unfinished);
+    synchronized void close(Closing closing) {
+        if (draft == 0) {
+            leaveHandle();
+        } else if (closing == Closing.FINISH) {
+            NativeArrays.finishDraft(takeDraftAfter(this::leaveHandle));
+        } else if (closing == Closing.ABANDON) {
+            NativeArrays.abandonDraft(takeDraftAfter(this::leaveHandle));
+        } else {
+            discard();
+        }
+    }
+
+    private void discard() {
+        try {
+            NativeArrays.discardDraft(takeDraftAfter(this::leaveHandle));
+        } catch (SituException failure) {
+            // The draft is gone all the same, and nobody wants its writes.
         }
     }
 

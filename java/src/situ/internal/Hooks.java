@@ -2,7 +2,9 @@ package situ.internal;
 
 import java.lang.ref.Reference;
 
-/** What rewritten code calls when it meets a proxy. Each int is the number of a {@link Site}. */
+/**
+ * What rewritten code calls when it meets a proxy or an exception. Each int is the number of a {@link Site}.
+ */
 public final class Hooks {
     /** From {@link #callStatic}: the method is to run here. */
     public static final Object STAY = new Object();
@@ -65,6 +67,13 @@ public final class Hooks {
         Batch.complete();
         synchronized (handle) {
             Native.setReference(Session.id(), Site.get(site).number(), handle.bits(), value);
+        }
+    }
+
+    /** The body of a try with this resource has thrown. The program's own call of close follows. */
+    public static void beforeCloseByException(Object resource) {
+        if (resource instanceof ResidentArray array) {
+            array.close(ArrayUse.Closing.ABANDON);
         }
     }
 

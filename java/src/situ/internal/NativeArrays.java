@@ -69,10 +69,12 @@ final class NativeArrays {
 
     static native void countHits(long session, long hits);
 
-    /** 0 unless the array was created. One of the next three ends it. */
+    /** 0 unless the array was created. One of the next four ends it. */
     static native long draft(long array);
 
     static native void finishDraft(long draft);
+
+    static native void abandonDraft(long draft);
 
     static native void leaveDraft(long draft);
 

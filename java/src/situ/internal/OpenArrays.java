@@ -68,9 +68,9 @@ public final class OpenArrays {
         return use;
     }
 
-    static void close(ArrayUse use) {
+    static void close(ArrayUse use, ArrayUse.Closing closing) {
         try {
-            use.close();
+            use.close(closing);
         } finally {
             forget(use);
         }

@@ -95,10 +95,22 @@ public abstract class ResidentArray implements AutoCloseable {
      */
     @Override
     public void close() {
+        close(ArrayUse.Closing.FINISH);
+    }
+
+    /**
+     * Closes the array, but removes a created file, which then replaces nothing. For any other array it is
+     * {@link #close}. After either, both do nothing.
+     */
+    public final void discard() {
+        close(ArrayUse.Closing.DISCARD);
+    }
+
+    final void close(ArrayUse.Closing closing) {
         isClosed = true;
         slots = Pages.NONE;
         slotsOf1 = Pages.NONE;
-        OpenArrays.close(use);
+        OpenArrays.close(use, closing);
         Reference.reachabilityFence(this);
     }
 
