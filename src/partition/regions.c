@@ -41,7 +41,8 @@ static bool is_harmless_use(const java_method *method, uint32_t offset)
         return calls_array_method(method, &use, "dim");
     }
     return use.opcode == BC_ARRAYLENGTH || use.opcode == BC_IFNULL || use.opcode == BC_IFNONNULL ||
-           calls_array_method(method, &use, "close") || calls_array_method(method, &use, "length");
+           calls_array_method(method, &use, "close") || calls_array_method(method, &use, "discard") ||
+           calls_array_method(method, &use, "length");
 }
 
 /* The outermost loop around the offset that begins after the allocation. */

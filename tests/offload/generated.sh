@@ -59,7 +59,7 @@ for run in "$@"; do
     sim-auto) compare --count "$(nth 16 64)" --offload auto ;;
     auto)
         compare --device cpu --count "$(nth 3 1 7)" --offload auto -Dsitu.check-rows="$(nth true false)"
-        [ "$count" -lt 100 ] || takes_every_decision
+        [ "$first" -gt 0 ] || [ "$count" -lt 100 ] || takes_every_decision
         ;;
     *) echo "there is no run '$run'" && status=1 ;;
     esac

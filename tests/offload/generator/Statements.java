@@ -128,6 +128,9 @@ final class Statements {
 
     private String addIntoBins() {
         Operands.Array bins = operands.array(Operands.Role.BINS, choices.numberType());
+        if (bins.type() == Primitive.BOOLEAN) {
+            return store(); // It is another name for a table.
+        }
         Operands.Value subscript = values.smallSubscript();
         Operands.Value place = new Operands.Value(subscript.type(), choices.name("t"));
         String sum = "(" + bins.load(List.of(place)) + choices.pick(" + ", " + ", " - ")
