@@ -30,9 +30,10 @@ struct draft {
     TAILQ_ENTRY(draft) link;
 };
 
+/* Its bytes are compared, so it has no padding. */
 typedef struct {
     file_identity folder;
-    char name[NAME_MAX];
+    char name[NAME_MAX + 1];
 } target_key;
 
 /* It is held while files are renamed, so that an open never meets a name that has just gone. */
@@ -46,7 +47,7 @@ static table changes_by_target;
 static target_key key_of(file_identity folder, const char *absolute_path)
 {
     target_key key = {.folder = folder};
-    const char *name = strrchr(absolute_path, '/') + 1;
+    const char *name = basename(absolute_path);
     memcpy(key.name, name, strnlen(name, sizeof key.name));
     return key;
 }
@@ -59,8 +60,8 @@ static draft_file *newest_at(file_identity folder, const char *absolute_path)
 
 static uint64_t hash_of(file_identity folder, const char *absolute_path)
 {
-    const char *name = strrchr(absolute_path, '/') + 1;
-    return XXH3_64bits_withSeed(name, strlen(name), XXH3_64bits(&folder, sizeof folder));
+    target_key key = key_of(folder, absolute_path);
+    return XXH3_64bits(&key, sizeof key);
 }
 
 static bool note_change(const replacement *names)
@@ -94,9 +95,8 @@ static void unchain(draft_file *file)
 static void remove_file(const draft_file *file)
 {
     situ_error error;
-    folder_request request = {
-        .action = FOLDER_REMOVE, .device = file->names.device, .path = file->names.unfinished};
-    situ_status status = device_use_folder(file->owner->set, &request, NULL, &error);
+    situ_status status =
+        folder_act(file->owner->set, FOLDER_REMOVE, file->names.device, file->names.unfinished, NULL, &error);
     if (status != SITU_OK && status != SITU_NOT_FOUND)
         fprintf(stderr, "situ: warning: %s is of no use, and could not be removed: %s\n",
                 file->names.unfinished, error.message);
@@ -252,23 +252,16 @@ static void report(const draft *self, const char *cause)
                 self->files.count > 1 ? ", and in such a file for each other shard" : "");
 }
 
-static situ_status locate(device_set *set, uint32_t device, const char *path, folder_result *out,
-                          situ_error *error)
-{
-    return device_use_folder(set, &(folder_request){.action = FOLDER_LOCATE, .device = device, .path = path},
-                             out, error);
-}
-
 /* An earlier draft is an old file too, and so is one that cannot be looked at. */
 static bool would_harm(const draft *self)
 {
     VECTOR_EACH (file, &self->files) {
         folder_result old;
         situ_error ignored;
-        if (file->is_chained &&
-            (file->older ||
-             locate(self->set, file->names.device, file->names.target, &old, &ignored) != SITU_OK ||
-             old.place.size_bytes))
+        if (file->is_chained && (file->older ||
+                                 folder_act(self->set, FOLDER_LOCATE, file->names.device, file->names.target,
+                                            &old, &ignored) != SITU_OK ||
+                                 old.place.size_bytes))
             return true;
     }
     return self->surplus_end > self->files.count;
@@ -304,7 +297,7 @@ static situ_status find(device_set *set, uint32_t device, const char *path, cons
     if (TAILQ_EMPTY(&drafts))
         return SITU_OK;
     folder_result found;
-    situ_status status = locate(set, device, path, &found, error);
+    situ_status status = folder_act(set, FOLDER_LOCATE, device, path, &found, error);
     if (status == SITU_OK)
         *out = newest_at(found.folder, found.place.path);
     return status == SITU_NOT_FOUND || status == SITU_UNAVAILABLE ? SITU_OK : status;
@@ -359,7 +352,7 @@ bool drafts_have_replaced(device_set *set, const array_file *file)
 {
     folder_result found;
     situ_error ignored;
-    if (locate(set, file->device, file->path, &found, &ignored) != SITU_OK)
+    if (folder_act(set, FOLDER_LOCATE, file->device, file->path, &found, &ignored) != SITU_OK)
         return false;
     uint64_t hash = hash_of(found.folder, found.place.path);
     pthread_mutex_lock(&lock);

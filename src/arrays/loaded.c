@@ -1,6 +1,5 @@
 #include "arrays/loaded.h"
 
-#include <string.h>
 #include <xxhash.h>
 
 #include "arrays/changes.h"
@@ -50,17 +49,27 @@ static situ_status visit_all(stretch *self, store_mover *read, stretch_visitor *
     return status;
 }
 
-static situ_status send(stretch *self)
+static void add_to_digest(stretch *self)
 {
     self->digest = XXH3_64bits_withSeed(self->bytes, self->range.size_bytes, self->digest);
+}
+
+static situ_status send(stretch *self)
+{
     cache_request request = request_for(self, true);
     return store_move_in_shards(self->user, self->array, &request);
+}
+
+static situ_status digest_and_send(stretch *self)
+{
+    add_to_digest(self);
+    return send(self);
 }
 
 situ_status loaded_start_from_file(const actor *self, resident_array *array)
 {
     stretch all = {.user = self, .array = array};
-    SITU_TRY(loaded_is_used(array) ? visit_all(&all, store_move_in_file, send) : SITU_OK);
+    SITU_TRY(loaded_is_used(array) ? visit_all(&all, store_move_in_file, digest_and_send) : SITU_OK);
     array->loaded.digest = all.digest;
     return SITU_OK;
 }
@@ -72,16 +81,22 @@ situ_status loaded_start_with_zeros(const actor *self, resident_array *array)
     return SITU_OK;
 }
 
-static situ_status take_as_agreed(stretch *self)
+static void agree(stretch *self)
 {
-    self->digest = XXH3_64bits_withSeed(self->bytes, self->range.size_bytes, self->digest);
-    memcpy(self->array->loaded.agreed + self->range.address, self->bytes, self->range.size_bytes);
+    cache_request request = request_for(self, true);
+    store_note_agreed(self->array, &request);
+}
+
+static situ_status digest_and_agree(stretch *self)
+{
+    add_to_digest(self);
+    agree(self);
     return SITU_OK;
 }
 
-static situ_status send_as_agreed(stretch *self)
+static situ_status agree_and_send(stretch *self)
 {
-    SITU_TRY(take_as_agreed(self));
+    agree(self);
     return send(self);
 }
 
@@ -90,10 +105,10 @@ static situ_status start_agreeing(const actor *self, resident_array *array)
 {
     SITU_TRY(loaded_start_with_zeros(self, array));
     stretch all = {.user = self, .array = array};
-    situ_status status = visit_all(&all, store_move_in_file, take_as_agreed);
+    situ_status status = visit_all(&all, store_move_in_file, digest_and_agree);
     if (status == SITU_OK && all.digest != array->loaded.digest) {
         array->loaded.digest = 0; /* A failure would leave the DPUs with some of each. */
-        status = visit_all(&all, store_move_in_file, send_as_agreed);
+        status = visit_all(&all, store_move_in_file, agree_and_send);
     }
     if (status != SITU_OK) {
         free(array->loaded.agreed);

@@ -15,9 +15,10 @@
 #include <zip.h>
 
 #include "base/arena.h"
+#include "base/clock.h"
 #include "base/table.h"
 
-enum { NANOS_PER_SECOND = 1000000000, COARSEST_TIME_SECONDS = 2 };
+enum { COARSEST_TIME_SECONDS = 2 };
 enum { LISTED_BYTES = 256, BUFFER_BYTES = 1 << 16, SHORT_READ_BYTES = 1024 };
 
 static const char suffix[] = ".npy";

@@ -13,6 +13,7 @@
 #include <time.h>
 
 #include "arrays/census.h"
+#include "base/clock.h"
 #include "device/shard_pattern.h"
 
 /* Of a long name, so much is kept that the new name fits any file system. */
@@ -37,7 +38,7 @@ typedef struct {
 /* As in "a.npy.unfinished-0123456789abcdef". A name is not cut inside a character of UTF-8. */
 static char *name_beside(const char *path, const char *state)
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = basename(path);
     size_t kept = strnlen(name, KEPT_NAME_BYTES);
     while (kept && (name[kept] & 0xc0) == 0x80)
         kept--;
@@ -49,21 +50,13 @@ static char *name_beside(const char *path, const char *state)
     return made;
 }
 
-static situ_status act(device_set *set, folder_action action, uint32_t device, const char *path,
-                       situ_error *error)
-{
-    return device_use_folder(set, &(folder_request){.action = action, .device = device, .path = path}, NULL,
-                             error);
-}
-
 situ_status replacement_plan(device_set *set, uint32_t device, const char *path, replacement *out,
                              situ_error *error)
 {
     *out = (replacement){.device = device};
     folder_result found;
-    SITU_TRY(device_use_folder(
-        set, &(folder_request){.action = FOLDER_LOCATE, .device = device, .path = path}, &found, error));
-    SITU_TRY(act(set, FOLDER_CHECK_REPLACEABLE, device, path, error));
+    SITU_TRY(folder_act(set, FOLDER_LOCATE, device, path, &found, error));
+    SITU_TRY(folder_act(set, FOLDER_CHECK_REPLACEABLE, device, path, NULL, error));
     out->folder = found.folder;
     out->old_mode = (uint32_t)found.place.mode;
     out->target = strdup(found.place.path);
@@ -86,7 +79,8 @@ situ_status replacement_check_surplus(device_set *set, const char *pattern, size
         char *path = pattern_path(pattern, old.shards.items[i].number);
         if (!path)
             status = situ_fail_memory(error);
-        else if (act(set, FOLDER_CHECK_REPLACEABLE, old.shards.items[i].view, path, error) != SITU_OK)
+        else if (folder_act(set, FOLDER_CHECK_REPLACEABLE, old.shards.items[i].view, path, NULL, error) !=
+                 SITU_OK)
             status = situ_error_prefix(error, "old shard %s", path);
         free(path);
     }
@@ -131,8 +125,7 @@ static situ_status move_in(journal *self, const replacement *file)
 
 static bool is_beside(const file_move *one, const file_move *other)
 {
-    const char *slash = strrchr(one->to, '/');
-    size_t folder_bytes = slash ? (size_t)(slash + 1 - one->to) : 0;
+    size_t folder_bytes = (size_t)(basename(one->to) - one->to);
     return one->device == other->device && strncmp(one->to, other->to, folder_bytes) == 0 &&
            !strchr(other->to + folder_bytes, '/');
 }
@@ -143,7 +136,7 @@ static situ_status sync_moves(const journal *self, size_t first)
     for (size_t i = first; i < self->moves.count; i++) {
         const file_move *move = &self->moves.items[i];
         if (i == first || !is_beside(move, move - 1))
-            SITU_TRY(act(self->batch->set, FOLDER_SYNC, move->device, move->to, self->error));
+            SITU_TRY(folder_act(self->batch->set, FOLDER_SYNC, move->device, move->to, NULL, self->error));
     }
     return SITU_OK;
 }
@@ -196,7 +189,7 @@ static void remove_old(const journal *self)
                                   "it has a shard's name, but is newer than the array or follows a gap"};
         if (move->kind == MOVED_TO_KEEP ||
             (move->kind == MOVED_TO_REMOVE &&
-             act(self->batch->set, FOLDER_REMOVE, move->device, move->to, &failure) != SITU_OK))
+             folder_act(self->batch->set, FOLDER_REMOVE, move->device, move->to, NULL, &failure) != SITU_OK))
             fprintf(stderr, "situ: warning: the old %s is now %s: %s\n", move->from, move->to,
                     failure.message);
     }
@@ -229,20 +222,20 @@ static situ_status replace(const replacement_batch *batch, situ_error *error)
     census_release(&surplus);
     if (status != SITU_OK)
         return status == SITU_NOT_FOUND ? status : situ_error_prefix(error, "it keeps its unfinished name");
-    return is_single ? act(batch->set, FOLDER_SYNC, first->device, first->target, error) : SITU_OK;
+    return is_single ? folder_act(batch->set, FOLDER_SYNC, first->device, first->target, NULL, error)
+                     : SITU_OK;
 }
 
 /* The clock's last digits vary the pauses, or two processes might refuse each other again and again. */
 static situ_status lock(device_set *set, const replacement *first, situ_error *error)
 {
-    struct timespec start, now;
-    clock_gettime(CLOCK_MONOTONIC, &start);
+    uint64_t deadline = clock_nanos() + (uint64_t)LOCK_WAIT_SECONDS * NANOS_PER_SECOND;
     for (;;) {
-        situ_status status = act(set, FOLDER_LOCK, first->device, first->target, error);
-        clock_gettime(CLOCK_MONOTONIC, &now);
-        if (status != SITU_LIMIT || now.tv_sec - start.tv_sec > LOCK_WAIT_SECONDS)
+        situ_status status = folder_act(set, FOLDER_LOCK, first->device, first->target, NULL, error);
+        uint64_t now = clock_nanos();
+        if (status != SITU_LIMIT || now > deadline)
             return status;
-        nanosleep(&(struct timespec){.tv_nsec = now.tv_nsec % 1000 * (MOST_PAUSE_NANOS / 1000)}, NULL);
+        nanosleep(&(struct timespec){.tv_nsec = (long)(now % 1000) * (MOST_PAUSE_NANOS / 1000)}, NULL);
     }
 }
 
@@ -255,6 +248,6 @@ situ_status replacement_make(const replacement_batch *batch, situ_error *error)
         return situ_error_prefix(error, "it keeps its unfinished name: %s", first->unfinished);
     situ_status status = replace(batch, error);
     situ_error ignored; /* a node that cannot be reached has ended, and so has its lock */
-    (void)act(batch->set, FOLDER_UNLOCK, first->device, first->target, &ignored);
+    (void)folder_act(batch->set, FOLDER_UNLOCK, first->device, first->target, NULL, &ignored);
     return status;
 }

@@ -10,11 +10,13 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+
 #define SAVE_CURSOR "\0337\033[?7l" /* and do not wrap, which would scroll the saved place away */
 #define RESTORE_CURSOR "\033[?7h\0338"
 #define ERASE_TO_THE_RIGHT "\033[K"
 
-enum { TICKS_PER_SECOND = 10, SECOND_NANOS = 1000000000 };
+enum { TICKS_PER_SECOND = 10 };
 
 struct progress {
     const situ_counters *counters;
@@ -57,9 +59,9 @@ static bool wait_a_tick(progress *self)
 {
     struct timespec due;
     clock_gettime(CLOCK_MONOTONIC, &due);
-    due.tv_nsec += SECOND_NANOS / TICKS_PER_SECOND;
-    due.tv_sec += due.tv_nsec / SECOND_NANOS;
-    due.tv_nsec %= SECOND_NANOS;
+    due.tv_nsec += NANOS_PER_SECOND / TICKS_PER_SECOND;
+    due.tv_sec += due.tv_nsec / NANOS_PER_SECOND;
+    due.tv_nsec %= NANOS_PER_SECOND;
     while (!self->closing && pthread_cond_clockwait(&self->closed, &self->lock, CLOCK_MONOTONIC, &due) == 0)
         continue;
     return !self->closing;

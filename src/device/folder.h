@@ -66,6 +66,14 @@ static inline size_t folder_result_bytes(folder_action action)
 situ_status device_use_folder(device_set *set, const folder_request *request, folder_result *out,
                               situ_error *error);
 
+/* The same for an action that takes nothing but a path. */
+static inline situ_status folder_act(device_set *set, folder_action action, uint32_t device, const char *path,
+                                     folder_result *out, situ_error *error)
+{
+    return device_use_folder(set, &(folder_request){.action = action, .device = device, .path = path}, out,
+                             error);
+}
+
 /* The devices from 0 up that may each see other files under the same names. */
 uint32_t device_folder_view_count(const device_set *set);
 

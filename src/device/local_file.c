@@ -13,6 +13,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "base/clock.h"
 #include "base/table.h"
 #include "device/backend.h"
 #include "device/held_file.h"
@@ -251,7 +252,7 @@ static situ_status create(const device_file_request *request, int *descriptor, s
 
 static int64_t nanos_of(struct timespec time)
 {
-    return (int64_t)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);
+    return (int64_t)((uint64_t)time.tv_sec * NANOS_PER_SECOND + (uint64_t)time.tv_nsec);
 }
 
 /* Without O_NONBLOCK, opening a named pipe would wait for a writer. */

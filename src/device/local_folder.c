@@ -17,16 +17,10 @@ enum { MOST_LINKS = 40 };
 /* The descriptor of the folder in which this process has locked a name, or -1. */
 static atomic_int locked_folder = -1;
 
-static const char *name_of(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* The path of another name in the same folder. It may be written over the first. Sets errno if it fails. */
 static bool beside(const char *path, const char *name, char out[PATH_MAX])
 {
-    size_t folder_bytes = *name == '/' ? 0 : (size_t)(name_of(path) - path);
+    size_t folder_bytes = *name == '/' ? 0 : (size_t)(basename(path) - path);
     if (folder_bytes + strlen(name) >= PATH_MAX) {
         errno = ENAMETOOLONG;
         return false;
@@ -61,7 +55,7 @@ static situ_status locate(const char *path, file_place *out, situ_error *error)
         !beside(followed, ".", folder) || !realpath(folder, real) || stat(real, &facts) != 0)
         return system_fail("find a place for the file", errno, error);
     out->folder = system_identity(&facts);
-    if (snprintf(out->path, PATH_MAX, "%s/%s", real[1] ? real : "", name_of(followed)) >= PATH_MAX)
+    if (snprintf(out->path, PATH_MAX, "%s/%s", real[1] ? real : "", basename(followed)) >= PATH_MAX)
         return system_fail("find a place for the file", ENAMETOOLONG, error);
     if (stat(out->path, &facts) == 0) {
         out->size_bytes = (uint64_t)facts.st_size;
@@ -105,11 +99,16 @@ static situ_status check_replaceable(const char *path, situ_error *error)
                                            : SITU_OK;
 }
 
+static int open_folder_of(const char *path)
+{
+    char folder[PATH_MAX];
+    return beside(path, ".", folder) ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+}
+
 /* A folder that may not be read is synced with its whole file system. Some systems have nothing to sync. */
 static situ_status sync_folder(const char *path, situ_error *error)
 {
-    char folder[PATH_MAX];
-    int descriptor = beside(path, ".", folder) ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    int descriptor = open_folder_of(path);
     bool is_unreadable = descriptor < 0 && errno == EACCES;
     if (is_unreadable)
         descriptor = open(path, O_RDONLY | O_CLOEXEC);
@@ -134,11 +133,10 @@ static void keep_locked_folder(int descriptor)
  */
 static situ_status lock_name(const char *path, situ_error *error)
 {
-    char folder[PATH_MAX];
-    int descriptor = beside(path, ".", folder) ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    int descriptor = open_folder_of(path);
     if (descriptor < 0)
         return errno == EACCES ? SITU_OK : system_fail("lock the folder", errno, error);
-    off_t byte = (off_t)(XXH3_64bits(name_of(path), strlen(name_of(path))) % INT32_MAX);
+    off_t byte = (off_t)(XXH3_64bits(basename(path), strlen(basename(path))) % INT32_MAX);
     struct flock own = {.l_type = F_RDLCK, .l_start = byte, .l_len = 1};
     struct flock other = {.l_type = F_WRLCK, .l_start = byte, .l_len = 1};
     if (fcntl(descriptor, F_OFD_SETLK, &own) == 0 && fcntl(descriptor, F_OFD_GETLK, &other) == 0 &&
@@ -218,6 +216,6 @@ situ_status local_folder_add(const device_file_request *request, int *descriptor
     int failure = errno;
     if (*descriptor < 0)
         return situ_fail(error, system_status(failure), "cannot create a file in the folder %.*s: %s",
-                         (int)(name_of(path) - path), path, strerror(failure));
+                         (int)(basename(path) - path), path, strerror(failure));
     return model ? copy_access(model, &facts, *descriptor, error) : SITU_OK;
 }

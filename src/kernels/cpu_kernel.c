@@ -23,14 +23,9 @@ typedef struct {
     LLVMBasicBlockRef stop, out_of_budget, stray;
 } kernel_builder;
 
-static LLVMValueRef word_place(compiler_unit *unit, LLVMValueRef words, size_t word)
-{
-    return ir_offset(unit, words, (int64_t)(word * sizeof(uint64_t)));
-}
-
 static void write_word(const kernel_builder *self, size_t word, LLVMValueRef value)
 {
-    LLVMBuildStore(self->unit->builder, value, word_place(self->unit, self->words, word));
+    LLVMBuildStore(self->unit->builder, value, kernel_word_place(self->unit, self->words, word));
 }
 
 static LLVMValueRef value_of(const kernel_builder *self, const nest_node *node)
@@ -59,7 +54,8 @@ static LLVMBasicBlockRef leave_unless(kernel_builder *self, const nest_node *con
 
 static void check_rows(kernel_builder *self, const nest_node *node, const LLVMValueRef *subscripts)
 {
-    LLVMValueRef words = word_place(self->unit, self->words, kernel_array_word(self->source, node->index));
+    LLVMValueRef words =
+        kernel_word_place(self->unit, self->words, kernel_array_word(self->source, node->index));
     ir_branch_rarely_if(self->unit, kernel_is_stray(self->unit, words, subscripts, node->operand_count),
                         self->stray);
 }

@@ -20,10 +20,14 @@ static LLVMValueRef bits_of(compiler_unit *unit, LLVMValueRef value, java_kind k
     return LLVMBuildBitCast(unit->builder, value, bits_type(unit, kind), "");
 }
 
+LLVMValueRef kernel_word_place(compiler_unit *unit, LLVMValueRef words, size_t word)
+{
+    return ir_offset(unit, words, (int64_t)(word * sizeof(uint64_t)));
+}
+
 LLVMValueRef kernel_read_word(compiler_unit *unit, LLVMValueRef words, size_t word)
 {
-    return LLVMBuildLoad2(unit->builder, unit->long_type,
-                          ir_offset(unit, words, (int64_t)(word * sizeof(uint64_t))), "");
+    return LLVMBuildLoad2(unit->builder, unit->long_type, kernel_word_place(unit, words, word), "");
 }
 
 LLVMValueRef kernel_from_word(compiler_unit *unit, LLVMValueRef word, java_kind kind)

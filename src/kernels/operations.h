@@ -9,6 +9,7 @@
 /* As ir_type, but that a boolean has one bit. */
 LLVMTypeRef kernel_type(const compiler_unit *unit, java_kind kind);
 
+LLVMValueRef kernel_word_place(compiler_unit *unit, LLVMValueRef words, size_t word);
 LLVMValueRef kernel_read_word(compiler_unit *unit, LLVMValueRef words, size_t word);
 
 /* A word holds a value as a constant's bits do. */

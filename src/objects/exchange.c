@@ -1,8 +1,8 @@
 #include "objects/exchange.h"
 
 #include <string.h>
-#include <time.h>
 
+#include "base/clock.h"
 #include "objects/host_call.h"
 #include "objects/questions.h"
 #include "objects/raise.h"
@@ -43,13 +43,6 @@ void exchange_answer(remote *device, uint64_t value)
     exchange_order(device, VM_ORDER_ANSWER, 0, (uint32_t[]){(uint32_t)value, (uint32_t)(value >> 32)}, 2);
 }
 
-static uint64_t now_nanos(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 static situ_status launch(const actor *self, const runners *running)
 {
     device_set *set = self->session->devices;
@@ -63,9 +56,9 @@ static situ_status launch(const actor *self, const runners *running)
     }
     SITU_TRY(device_write(set, DEVICE_CONTROL, ORDER_ADDRESS, order_bytes, running->transfers, running->count,
                           self->error));
-    uint64_t started = now_nanos();
+    uint64_t started = clock_nanos();
     SITU_TRY(device_launch(set, running->numbers, running->count, self->error));
-    self->session->launch_nanos += now_nanos() - started;
+    self->session->launch_nanos += clock_nanos() - started;
     for (size_t i = 0; i < running->count; i++)
         running->transfers[i].buffer = &running->devices[i]->control.report;
     return device_read(set, DEVICE_CONTROL, REPORT_ADDRESS, SHORT_REPORT_BYTES, running->transfers,

@@ -3,10 +3,11 @@
 #include <inttypes.h>
 #include <time.h>
 
+#include "base/clock.h"
 #include "objects/excursion.h"
 #include "objects/field_cache.h"
 
-enum { NANOS_PER_SECOND = 1000000000, DEADLOCK_CHECK_NANOS = NANOS_PER_SECOND / 5 };
+enum { DEADLOCK_CHECK_NANOS = NANOS_PER_SECOND / 5 };
 
 situ_status remote_numbered(const actor *self, int64_t number, remote **out)
 {

@@ -128,30 +128,31 @@ public final class Neighbours {
         }
     }
 
+    private static void losesNothingBy(Path file, Check.Action fate) throws Exception {
+        try (IntArray array = IntArray.open(Disk.save(file, 1, 2))) {
+            array.set(0, 3);
+            fate.run();
+            array.set(1, 4);
+            Check.equal(new int[] {3, 4}, array.toArray());
+        }
+    }
+
     public static void otherFatesOfAFileLoseNothing() throws Exception {
         Path folder = Disk.newFolder();
         Path file = folder.resolve("a.npy");
-        Check.Action[] fates = {()
-                                        -> Files.delete(file),
-                () -> IntArray.create(file, 1).close(), () -> {IntArray.create(file, 1).close();
-        replace(file);
+        losesNothingBy(file, () -> Files.delete(file));
+        losesNothingBy(file, () -> IntArray.create(file, 1).close());
+        losesNothingBy(file, () -> {
+            IntArray.create(file, 1).close();
+            replace(file);
+        });
+        losesNothingBy(file, () -> {
+            Files.move(file, folder.resolve("moved"));
+            replace(file);
+        });
+        try (IntArray onlyRead = IntArray.open(Disk.save(file, 1))) {
+            replace(file);
+            Check.equal(1, onlyRead.get(0));
+        }
     }
-    , () -> {
-        Files.move(file, folder.resolve("moved"));
-        replace(file);
-    }
-};
-for (Check.Action fate : fates) {
-    try (IntArray array = IntArray.open(Disk.save(file, 1, 2))) {
-        array.set(0, 3);
-        fate.run();
-        array.set(1, 4);
-        Check.equal(new int[] {3, 4}, array.toArray());
-    }
-}
-try (IntArray onlyRead = IntArray.open(Disk.save(file, 1))) {
-    replace(file);
-    Check.equal(1, onlyRead.get(0));
-}
-}
 }

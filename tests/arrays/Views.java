@@ -111,21 +111,16 @@ public final class Views {
         Check.equal(IntStream.range(0, length).toArray(), Disk.load(file));
     }
 
+    private static void raiseBytes(Path file, int byteInWord) {
+        try (ByteArray view = ByteArray.openRawAt(file, byteInWord)) {
+            Writes.each(1000, i -> view.set(4 * i, (byte) (view.get(4 * i) + 1)));
+        }
+    }
+
     public static void threadsWithAViewEachLoseNothing() throws IOException {
         Path file = Files.write(Disk.newFolder().resolve("raw"), new byte[4000]);
         IntStream.range(0, 3)
-                .mapToObj(own
-                        -> Writes.inThread(
-                                ()
-                                        -> Writes.each(20,
-                                                round -> {
-                                                    try (ByteArray view = ByteArray.openRawAt(file, own)) {
-                                                        Writes.each(1000,
-                                                                i
-                                                                -> view.set(
-                                                                        4 * i, (byte) (view.get(4 * i) + 1)));
-                                                    }
-                                                })))
+                .mapToObj(own -> Writes.inThread(() -> Writes.each(20, round -> raiseBytes(file, own))))
                 .toList()
                 .forEach(done -> done.join());
         try (IntArray words = IntArray.openRaw(file)) {

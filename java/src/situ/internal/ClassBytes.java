@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.WeakHashMap;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import situ.SituException;
 
 /** Class files as they were before the agent rewrote them, which is how devices get them. */
@@ -43,7 +44,7 @@ public final class ClassBytes {
     public static void recordChange(Class<?> type, byte[] code) {
         Entry entry = entry(type);
         if (entry == null) {
-            add(type.getClassLoader(), nameOf(type), null, code);
+            add(type.getClassLoader(), Type.getInternalName(type), null, code);
             return;
         }
         synchronized (RECORDED) {
@@ -91,8 +92,8 @@ public final class ClassBytes {
             return null;
         }
         Entry entry = entry(type);
-        return entry != null ? entry.code
-                             : read(type.getResourceAsStream("/" + nameOf(type) + ".class"), nameOf(type));
+        String name = Type.getInternalName(type);
+        return entry != null ? entry.code : read(type.getResourceAsStream("/" + name + ".class"), name);
     }
 
     /** The file that the loader would define the name from, without loading it; null if it shows none. */
@@ -129,10 +130,6 @@ public final class ClassBytes {
         return false;
     }
 
-    private static String nameOf(Class<?> type) {
-        return type.getName().replace('.', '/');
-    }
-
     private static void add(ClassLoader loader, String name, byte[] given, byte[] code) {
         Entry entry = new Entry();
         entry.firstGiven = given;
@@ -150,7 +147,7 @@ public final class ClassBytes {
 
     private static Entry entry(Class<?> type) {
         synchronized (RECORDED) {
-            Entry entry = entry(type.getClassLoader(), nameOf(type));
+            Entry entry = entry(type.getClassLoader(), Type.getInternalName(type));
             if (entry != null && entry.proposed != null && !entry.isOnDevices
                     && RawObjects.redefinitions(type) != entry.redefinitionsBefore) {
                 entry.code = entry.proposed;

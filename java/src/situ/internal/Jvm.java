@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.objectweb.asm.Type;
 import situ.SituException;
 
 /** What Situ knows of the JVM that it lives in. */
@@ -49,7 +50,7 @@ public final class Jvm {
     }
 
     public static boolean isApplication(Class<?> type) {
-        return !type.isPrimitive() && isApplication(type.getName().replace('.', '/'));
+        return !type.isPrimitive() && isApplication(Type.getInternalName(type));
     }
 
     /**
@@ -61,7 +62,7 @@ public final class Jvm {
 
     /** Hears of a class that was loaded before the agent started. */
     public static void noteEarly(Class<?> type) {
-        EARLY.add(type.getName().replace('.', '/'));
+        EARLY.add(Type.getInternalName(type));
     }
 
     /** Hears of a loaded class that could not be given guards. */

@@ -1,6 +1,7 @@
 package situ.internal;
 
 import java.lang.ref.ReferenceQueue;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,14 +23,7 @@ public final class OpenArrays {
 
     /** Completes the pending writes of all, and then throws the first failure. */
     public static void fence() {
-        SituException first = null;
-        for (ArrayHandle handle : Unfenced.all()) {
-            try {
-                handle.fence();
-            } catch (SituException failure) {
-                first = first == null ? failure : first;
-            }
-        }
+        SituException first = fenceEach(Unfenced.all());
         if (first != null) {
             throw first;
         }
@@ -95,7 +89,8 @@ public final class OpenArrays {
                                 : new ArrayUse(user, DROPPED, new ArrayHandle(pointer, type, false), 0);
         }
         synchronized (OVERLAPS) {
-            fenceFilesIfPossible();
+            // Any of them may hold the header that is about to be read. Their failures stay their own.
+            fenceEach(Unfenced.withFiles());
             long pointer = source.make(type, mayRetry);
             if (pointer == 0) {
                 return null;
@@ -164,15 +159,17 @@ public final class OpenArrays {
         }
     }
 
-    /** Any of them may hold the header of the file that is about to be read. */
-    private static void fenceFilesIfPossible() {
-        for (ArrayHandle handle : Unfenced.withFiles()) {
+    /** Gives the first failure, or null. An array's next write or its close throws its failure again. */
+    private static SituException fenceEach(List<ArrayHandle> handles) {
+        SituException first = null;
+        for (ArrayHandle handle : handles) {
             try {
                 handle.fence();
             } catch (SituException failure) {
-                // It is that array's failure, which its next write or its close throws again.
+                first = first == null ? failure : first;
             }
         }
+        return first;
     }
 
     private static void forgetIfClosed(ArrayHandle handle) {
