@@ -135,7 +135,7 @@ static double quickest_probe(node_set *nodes, size_t size_bytes, int tries)
     for (int i = 0; i < tries; i++) {
         uint64_t started = clock_nanos();
         nodes_exchange(nodes, &errand, 1, NODE_COUNT_NOTHING, &ignored);
-        quickest = fmin(quickest, (double)(clock_nanos() - started) / 1e9);
+        quickest = fmin(quickest, (double)(clock_nanos() - started) / NANOS_PER_SECOND);
     }
     return quickest;
 }

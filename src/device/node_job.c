@@ -47,10 +47,8 @@ static situ_status locate(const char *name, char path[PATH_MAX], situ_error *err
 {
     Dl_info self;
     const char *library = dladdr(&job, &self) ? self.dli_fname : "";
-    const char *slash = strrchr(library, '/');
     char relative[PATH_MAX];
-    snprintf(relative, sizeof relative, "%.*s../../%s", slash ? (int)(slash + 1 - library) : 0, library,
-             name);
+    snprintf(relative, sizeof relative, "%.*s../../%s", (int)(basename(library) - library), library, name);
     if (!realpath(relative, path))
         return situ_fail(error, SITU_UNAVAILABLE, "nodes need %s: %s", relative, strerror(errno));
     return SITU_OK;
