@@ -10,8 +10,14 @@ add_custom_target(products DEPENDS situ_jar)
 situ_folder(java)
 situ_product_folders(
     vm vm/cpu
-    src/base src/classfile src/dpu src/sim src/libdpu src/compiler src/codegen src/device src/node src/engine
-    src/host src/report src/objects src/cache src/pgas src/arrays src/partition src/kernels src/offload
+    src/base
+    src/bytecode/classfile src/bytecode/hotspot
+    src/dpu/isa src/dpu/sim src/dpu/libdpu src/dpu/codegen
+    src/compiler/ir src/compiler/methods src/compiler/nests src/compiler/kernels
+    src/device src/device/node/program
+    src/cache src/pgas src/report
+    src/runtime/engine src/runtime/core src/runtime/marshal src/runtime/requests src/runtime/calls
+    src/runtime/arrays src/runtime/offload
     src/jni src/cli)
 
 foreach(folder arrays base cache classfile cli code_cache codegen cpu docs dpu dpu_loops fuzz java node objects offload

@@ -31,7 +31,7 @@ test:
 	cmake --build build/thread --parallel $(JOBS) --target threaded_tests
 	$(CTEST) --test-dir build/thread --label-regex threads
 
-# `make lint PATHS="src/sim tests/sim"` checks a part.
+# `make lint PATHS="src/dpu/sim tests/sim"` checks a part.
 lint:
 	@scripts/install-packages build lint
 	$(CONFIGURE) -B build

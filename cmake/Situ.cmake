@@ -62,9 +62,15 @@ function(situ_product_folders)
     endforeach()
 endfunction()
 
-# situ_module(NAME [LIBRARY...]): the folder's C files become the static library situ_NAME.
+# situ_module(NAME [LIBRARY...]): the C files of the folder, and of those of its subfolders that have no
+# CMakeLists.txt, become the static library situ_NAME.
 function(situ_module name)
-    file(GLOB sources CONFIGURE_DEPENDS *.c)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.c)
+    file(GLOB_RECURSE lists RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
+    foreach(other IN LISTS lists)
+        cmake_path(GET other PARENT_PATH subfolder)
+        list(FILTER sources EXCLUDE REGEX "^${subfolder}/")
+    endforeach()
     add_library(situ_${name} STATIC ${sources})
     target_link_libraries(situ_${name} PUBLIC ${ARGN})
 endfunction()

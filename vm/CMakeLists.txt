@@ -1,6 +1,6 @@
-# The runtime for DPUs: assembly text, embedded in the library, which src/codegen translates when a run starts.
+# The runtime for DPUs: assembly text, embedded in the library, which src/dpu/codegen translates when a run starts.
 
-file(READ "${PROJECT_SOURCE_DIR}/src/codegen/target.h" target)
+file(READ "${PROJECT_SOURCE_DIR}/src/dpu/codegen/target.h" target)
 string(REGEX MATCHALL "\\+(zb[ab]|reserve-x[0-9]+)" features "${target}")
 list(TRANSFORM features PREPEND "-Xclang;-target-feature;-Xclang;")
 set(SITU_DPU_FLAGS --target=riscv32-unknown-elf -march=rv32i -mabi=ilp32 ${features} -O2 -ffreestanding

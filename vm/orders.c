@@ -4,7 +4,7 @@
 
 #include "vm/answers.h"
 #include "vm/batch.h"
-#include "vm/cargo.h"
+#include "vm/batch_payload.h"
 #include "vm/collector.h"
 #include "vm/heap.h"
 
@@ -130,7 +130,7 @@ void vm_main(void)
         vm_finish(VM_REPORT_DONE);
     } else if (order->command == VM_ORDER_BATCH) {
         if (order->question)
-            vm_run_batch_with_cargo(order->words[0], order->words[1], order->words[2], order->question);
+            vm_run_batch_with_payload(order->words[0], order->words[1], order->words[2], order->question);
         else
             vm_run_batch(order->words[0], order->words[1]);
         vm_finish(VM_REPORT_DONE);

@@ -57,7 +57,7 @@ enum {
 /*
  * All that a device knows of classes and code, it has asked the host: a numbered question, about a class or
  * about none (0). It keeps each answer, and these answers are its class and method tables. The host
- * numbers further questions as it compiles (classfile/question.h).
+ * numbers further questions as it compiles (bytecode/classfile/question.h).
  */
 #define VM_KEY(class, question) ((uint32_t)(class) << 16 | (uint32_t)(question))
 
@@ -132,25 +132,25 @@ typedef struct {
 enum { VM_MAX_BATCH_ARGUMENT_WORDS = 32 };
 
 /*
- * A cargo may follow the groups, at the granule of the batch area that the order's `question` gives if it is
- * not 0. It is this header, a parcel that goes to the heap before the calls, and any number of
- * vm_result_windows. If no call throws, the results are followed by a copy of `returned`, and then by the
+ * A payload may follow the groups, at the granule of the batch area that the order's `question` gives if it
+ * is not 0. It is this header, a heap image that goes to the heap before the calls, and any number of
+ * vm_result_prefix. If no call throws, the results are followed by a copy of `returned`, and then by the
  * windows.
  */
 typedef struct {
-    uint32_t size_bytes; /* of the whole cargo */
+    uint32_t size_bytes; /* of the whole payload */
     vm_ref last_object;  /* no window is copied of one after it, nor of null */
-    vm_ref parcel;
-    uint32_t parcel_bytes;
+    vm_ref image;
+    uint32_t image_bytes;
     vm_ref returned;
     uint32_t returned_bytes;
-} vm_cargo;
+} vm_batch_payload;
 
 /* For each result of a group: so many bytes of the heap, from some way before the object. */
 typedef struct {
     uint32_t results_offset, count;
     uint32_t lead_bytes, size_bytes;
-} vm_result_windows;
+} vm_result_prefix;
 
 enum { VM_OPTION_COLLECT_ALWAYS = 1 }; /* for tests: collect at every chance */
 

@@ -18,8 +18,8 @@ typedef void vm_entry(const uint32_t *arguments, uint32_t *results, uint32_t cou
 enum { VM_BUFFER_BYTES = 256 };
 
 /*
- * A DPU's loops reach arrays through windows: parts of them in WRAM (compiler/windows.h). These are the ones
- * that the runtime keeps coherent. Windows on the same part share one line of `bytes`.
+ * A DPU's loops reach arrays through windows: parts of them in WRAM (compiler/methods/dpu/windows.h). These
+ * are the ones that the runtime keeps coherent. Windows on the same part share one line of `bytes`.
  */
 enum { VM_WINDOW_BYTES = 384, VM_MAX_WINDOWS = 6, VM_WINDOW_WRITES = 8 };
 typedef struct {

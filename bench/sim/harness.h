@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "sim/sim.h"
+#include "dpu/sim/sim.h"
 #include "tests/sim/assembly.h"
 
 typedef struct {

@@ -10,7 +10,7 @@ situ_status blocks_init(block_table *blocks, size_t block_bytes, size_t frame_co
     unsigned hash_shift = (unsigned)__builtin_clzll(frame_count * BUCKETS_PER_FRAME - 1);
     *blocks = (block_table){
         .buckets = calloc((size_t)1 << (64 - hash_shift), sizeof(bucket)),
-        .frames = calloc(frame_count, sizeof(frame)),
+        .frames = calloc(frame_count, sizeof(cache_frame)),
         .data = aligned_alloc(block_bytes, frame_count * block_bytes),
         .epoch = 1,
         .block_bytes = block_bytes,
@@ -31,26 +31,26 @@ void blocks_release(block_table *blocks)
     free(blocks->data);
 }
 
-void blocks_remove(block_table *blocks, frame *resident)
+void blocks_remove(block_table *blocks, cache_frame *resident)
 {
-    frame **link = &blocks_bucket(blocks, resident->target, resident->address)->first;
+    cache_frame **link = &blocks_bucket(blocks, resident->target, resident->address)->first;
     while (*link != resident)
         link = &(*link)->next;
     *link = resident->next;
     resident->epoch = 0;
 }
 
-frame *blocks_take_oldest(block_table *blocks, uint32_t target, uint64_t address)
+cache_frame *blocks_take_oldest(block_table *blocks, uint32_t target, uint64_t address)
 {
-    frame *taken = &blocks->frames[blocks->oldest];
+    cache_frame *taken = &blocks->frames[blocks->oldest];
     blocks->oldest = (blocks->oldest + 1) % blocks->frame_count;
     if (taken->epoch == blocks->epoch)
         blocks_remove(blocks, taken);
     bucket *chain = blocks_bucket(blocks, target, address);
-    *taken = (frame){.address = blocks_start(blocks, address),
-                     .next = chain->epoch == blocks->epoch ? chain->first : NULL,
-                     .epoch = blocks->epoch,
-                     .target = target};
+    *taken = (cache_frame){.address = blocks_start(blocks, address),
+                           .next = chain->epoch == blocks->epoch ? chain->first : NULL,
+                           .epoch = blocks->epoch,
+                           .target = target};
     *chain = (bucket){blocks->epoch, taken};
     return taken;
 }

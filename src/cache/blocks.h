@@ -20,16 +20,16 @@ typedef struct frame {
     uint32_t target;
     bool read_ahead; /* fetched on a guess, and not read yet */
     bool reused;     /* read in a second place */
-} frame;
+} cache_frame;
 
 typedef struct {
     uint64_t epoch;
-    frame *first;
+    cache_frame *first;
 } bucket;
 
 typedef struct {
     bucket *buckets;
-    frame *frames;
+    cache_frame *frames;
     uint8_t *data;
     uint64_t epoch;
     uint64_t all_lines;
@@ -41,8 +41,8 @@ situ_status blocks_init(block_table *blocks, size_t block_bytes, size_t frame_co
 void blocks_release(block_table *blocks);
 
 /* Gives the oldest frame, which must have no fetch, to a block that is not resident. */
-frame *blocks_take_oldest(block_table *blocks, uint32_t target, uint64_t address);
-void blocks_remove(block_table *blocks, frame *resident);
+cache_frame *blocks_take_oldest(block_table *blocks, uint32_t target, uint64_t address);
+void blocks_remove(block_table *blocks, cache_frame *resident);
 
 static inline uint64_t blocks_start(const block_table *blocks, uint64_t address)
 {
@@ -56,17 +56,17 @@ static inline bucket *blocks_bucket(const block_table *blocks, uint32_t target, 
 }
 
 /* The frame of the block that holds an address, or NULL. */
-static inline frame *blocks_find(const block_table *blocks, uint32_t target, uint64_t address)
+static inline cache_frame *blocks_find(const block_table *blocks, uint32_t target, uint64_t address)
 {
     const bucket *chain = blocks_bucket(blocks, target, address);
     uint64_t start = blocks_start(blocks, address);
-    frame *found = chain->epoch == blocks->epoch ? chain->first : NULL;
+    cache_frame *found = chain->epoch == blocks->epoch ? chain->first : NULL;
     while (found && (found->address != start || found->target != target))
         found = found->next;
     return found;
 }
 
-static inline uint8_t *blocks_bytes(const block_table *blocks, const frame *resident, uint64_t address)
+static inline uint8_t *blocks_bytes(const block_table *blocks, const cache_frame *resident, uint64_t address)
 {
     return blocks->data + ((size_t)(resident - blocks->frames) << blocks->block_shift) +
            (address - resident->address);

@@ -20,7 +20,7 @@ struct cache {
     int reuse;
     fetcher reads;
     readahead_state ahead;
-    packer writes;
+    write_packer writes;
 };
 
 situ_status cache_create(const cache_options *options, const cache_transport *transport, cache **out,
@@ -79,7 +79,7 @@ static void score_reuse(cache *self, int change)
 }
 
 /* Settles what a read of a resident block says about the guesses made for it. */
-static void note_use(cache *self, frame *resident, bool in_scan)
+static void note_use(cache *self, cache_frame *resident, bool in_scan)
 {
     const fetch *pending = resident->fetch;
     fetcher_await(&self->reads, resident);
@@ -94,7 +94,7 @@ static void note_use(cache *self, frame *resident, bool in_scan)
     resident->ready = resident->valid;
 }
 
-static bool wants_whole_block(const cache *self, const frame *resident, const scan *found)
+static bool wants_whole_block(const cache *self, const cache_frame *resident, const scan *found)
 {
     if (found)
         return readahead_is_sequential(&self->ahead, found);
@@ -106,7 +106,7 @@ static situ_status read_slowly(cache *self, const cache_segment *segment, cache_
 {
     uint64_t lines = blocks_lines(&self->blocks, range);
     scan *found = readahead_observe(&self->ahead, segment->target, range.address);
-    frame *resident = blocks_find(&self->blocks, segment->target, range.address);
+    cache_frame *resident = blocks_find(&self->blocks, segment->target, range.address);
     if (resident)
         note_use(self, resident, found);
     if (resident && (resident->valid & lines) == lines) {
@@ -135,7 +135,7 @@ situ_status cache_read(cache *self, const cache_segment *segment, uint64_t offse
     for (size_t done = 0; done < size_bytes;) {
         cache_range part = blocks_first_part(&self->blocks, segment->base + offset + done, size_bytes - done);
         uint64_t lines = blocks_lines(&self->blocks, part);
-        const frame *resident = blocks_find(&self->blocks, segment->target, part.address);
+        const cache_frame *resident = blocks_find(&self->blocks, segment->target, part.address);
         if (resident && (resident->ready & lines) == lines) {
             self->link.counters.hits++;
             memcpy((uint8_t *)to + done, blocks_bytes(&self->blocks, resident, part.address),
@@ -152,7 +152,7 @@ bool cache_peek(const cache *self, const cache_segment *segment, uint64_t offset
 {
     const block_table *blocks = &self->blocks;
     uint64_t address = segment->base + offset;
-    const frame *resident = blocks_find(blocks, segment->target, address);
+    const cache_frame *resident = blocks_find(blocks, segment->target, address);
     if (!resident || !(resident->ready >> ((address - resident->address) >> blocks->line_shift) & 1))
         return false;
     size_t unit =
@@ -184,7 +184,7 @@ void cache_prefetch(cache *self, const cache_segment *segment, uint64_t offset, 
 /* A fetch under way may carry older bytes than these, so it lands first. */
 static void update_block(cache *self, uint32_t target, cache_range part, const uint8_t *from)
 {
-    frame *resident = blocks_find(&self->blocks, target, part.address);
+    cache_frame *resident = blocks_find(&self->blocks, target, part.address);
     if (!resident)
         return;
     fetcher_await(&self->reads, resident);

@@ -39,7 +39,7 @@ static void finish_guess(fetcher *reads, fetch *pending)
     (void)finish(reads, pending, &ignored);
 }
 
-void fetcher_await(fetcher *reads, frame *resident)
+void fetcher_await(fetcher *reads, cache_frame *resident)
 {
     if (resident->fetch)
         finish_guess(reads, resident->fetch);
@@ -67,14 +67,14 @@ static fetch *take_fetch(fetcher *reads)
     return taken;
 }
 
-static frame *oldest_frame(const fetcher *reads)
+static cache_frame *oldest_frame(const fetcher *reads)
 {
     return &reads->blocks->frames[reads->blocks->oldest];
 }
 
-static frame *take_frame(fetcher *reads, uint32_t target, uint64_t address)
+static cache_frame *take_frame(fetcher *reads, uint32_t target, uint64_t address)
 {
-    frame *oldest = oldest_frame(reads);
+    cache_frame *oldest = oldest_frame(reads);
     fetcher_await(reads, oldest);
     reads->link->counters.evictions += oldest->epoch == reads->blocks->epoch;
     return blocks_take_oldest(reads->blocks, target, address);
@@ -90,7 +90,7 @@ static cache_range widen(const cache_segment *segment, cache_range range, unsign
     return (cache_range){start, (end < limit ? end : limit) - start};
 }
 
-static void add_part(fetch *pending, frame *resident, cache_range range)
+static void add_part(fetch *pending, cache_frame *resident, cache_range range)
 {
     resident->fetch = pending;
     pending->frames[pending->part_count] = resident;
@@ -141,12 +141,12 @@ static bool make_ring(fetcher *reads)
 }
 
 situ_status fetcher_demand(fetcher *reads, const cache_segment *segment, cache_range range, bool whole_block,
-                           frame **out, situ_error *error)
+                           cache_frame **out, situ_error *error)
 {
     if (!make_ring(reads))
         return situ_fail_memory(error);
     block_table *blocks = reads->blocks;
-    frame *resident = blocks_find(blocks, segment->target, range.address);
+    cache_frame *resident = blocks_find(blocks, segment->target, range.address);
     if (!resident)
         resident = take_frame(reads, segment->target, range.address);
     cache_range wanted = widen(segment, range, whole_block ? blocks->block_shift : blocks->line_shift);
@@ -174,7 +174,7 @@ static void start_guess(fetcher *reads, fetch *pending)
 /* Adds a part unless it is resident or on its way. Gives false when the fetch can take no more frames. */
 static bool add_guess(fetcher *reads, fetch *pending, uint32_t target, cache_range range)
 {
-    frame *resident = blocks_find(reads->blocks, target, range.address);
+    cache_frame *resident = blocks_find(reads->blocks, target, range.address);
     uint64_t lines = blocks_lines(reads->blocks, range);
     if (resident && (resident->fetch || (resident->valid & lines) == lines))
         return true;

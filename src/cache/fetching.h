@@ -14,14 +14,14 @@ typedef struct fetch {
     cache_range whole;
     size_t part_count;
     cache_range parts[CACHE_MAX_READAHEAD];
-    frame *frames[CACHE_MAX_READAHEAD];
+    cache_frame *frames[CACHE_MAX_READAHEAD];
     VECTOR(uint8_t) gathered;
 } fetch;
 
 typedef struct {
     channel *link;
     block_table *blocks;
-    packer *writes;
+    write_packer *writes;
     fetch *fetches; /* a ring of up to FETCHES_UNDER_WAY, made at the first miss */
     size_t oldest;
 } fetcher;
@@ -30,11 +30,11 @@ void fetcher_release(fetcher *reads);
 void fetcher_finish_all(fetcher *reads);
 
 /* Waits for the frame's fetch, if it has one. If that failed its lines stay absent, and a read asks again. */
-void fetcher_await(fetcher *reads, frame *resident);
+void fetcher_await(fetcher *reads, cache_frame *resident);
 
 /* Fetches the lines under a range of one block, or the whole block, and waits for them. */
 situ_status fetcher_demand(fetcher *reads, const cache_segment *segment, cache_range range, bool whole_block,
-                           frame **out, situ_error *error);
+                           cache_frame **out, situ_error *error);
 
 /* These only guess, so they skip what is resident or outside the segment, and report no failure. */
 void fetcher_guess_blocks(fetcher *reads, const cache_segment *segment, uint64_t address, size_t count);

@@ -4,7 +4,7 @@
 
 #include "base/copy.h"
 
-situ_status packing_init(packer *writes, channel *link, size_t packet_bytes, situ_error *error)
+situ_status packing_init(write_packer *writes, channel *link, size_t packet_bytes, situ_error *error)
 {
     writes->link = link;
     writes->packet_bytes = packet_bytes;
@@ -12,7 +12,7 @@ situ_status packing_init(packer *writes, channel *link, size_t packet_bytes, sit
     return writes->outboxes ? SITU_OK : situ_fail_memory(error);
 }
 
-static situ_status report_failure(const packer *writes, situ_error *error)
+static situ_status report_failure(const write_packer *writes, situ_error *error)
 {
     if (writes->failure.status != SITU_OK)
         *error = writes->failure;
@@ -24,7 +24,7 @@ static void empty(packet *writes)
     writes->ranges.count = writes->data.count = 0;
 }
 
-static void finish_sent(packer *writes, outbox *box)
+static void finish_sent(write_packer *writes, outbox *box)
 {
     situ_error error;
     if (box->sent.ranges.count && channel_finish(writes->link, &box->request, &error) != SITU_OK)
@@ -32,7 +32,7 @@ static void finish_sent(packer *writes, outbox *box)
     empty(&box->sent);
 }
 
-static void send_filling(packer *writes, outbox *box)
+static void send_filling(write_packer *writes, outbox *box)
 {
     if (!box->filling.ranges.count)
         return;
@@ -53,7 +53,7 @@ static void send_filling(packer *writes, outbox *box)
     }
 }
 
-void packing_release(packer *writes)
+void packing_release(write_packer *writes)
 {
     for (uint32_t target = 0; writes->outboxes && target < writes->link->transport.target_count; target++) {
         outbox *box = &writes->outboxes[target];
@@ -84,7 +84,7 @@ static bool add_range(packet *writes, cache_range range)
     return false;
 }
 
-situ_status packing_add(packer *writes, uint32_t target, cache_range range, const void *from,
+situ_status packing_add(write_packer *writes, uint32_t target, cache_range range, const void *from,
                         situ_error *error)
 {
     SITU_TRY(report_failure(writes, error));
@@ -117,7 +117,7 @@ static bool touches(const packet *writes, cache_range range)
     return false;
 }
 
-situ_status packing_complete(packer *writes, uint32_t target, cache_range range, situ_error *error)
+situ_status packing_complete(write_packer *writes, uint32_t target, cache_range range, situ_error *error)
 {
     outbox *box = &writes->outboxes[target];
     if (touches(&box->filling, range))
@@ -127,7 +127,7 @@ situ_status packing_complete(packer *writes, uint32_t target, cache_range range,
     return report_failure(writes, error);
 }
 
-situ_status packing_drain(packer *writes, situ_error *error)
+situ_status packing_drain(write_packer *writes, situ_error *error)
 {
     for (outbox *box = writes->listed; box; box = box->next_listed)
         send_filling(writes, box);

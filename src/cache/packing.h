@@ -27,15 +27,15 @@ typedef struct {
     outbox *outboxes;
     outbox *listed; /* those written since the last drain */
     situ_error failure;
-} packer;
+} write_packer;
 
-situ_status packing_init(packer *writes, channel *link, size_t packet_bytes, situ_error *error);
-void packing_release(packer *writes);
-situ_status packing_add(packer *writes, uint32_t target, cache_range range, const void *from,
+situ_status packing_init(write_packer *writes, channel *link, size_t packet_bytes, situ_error *error);
+void packing_release(write_packer *writes);
+situ_status packing_add(write_packer *writes, uint32_t target, cache_range range, const void *from,
                         situ_error *error);
 
 /* Completes the pending writes that touch a range. */
-situ_status packing_complete(packer *writes, uint32_t target, cache_range range, situ_error *error);
-situ_status packing_drain(packer *writes, situ_error *error);
+situ_status packing_complete(write_packer *writes, uint32_t target, cache_range range, situ_error *error);
+situ_status packing_drain(write_packer *writes, situ_error *error);
 
 #endif

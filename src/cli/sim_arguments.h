@@ -2,7 +2,7 @@
 #ifndef SITU_CLI_SIM_ARGUMENTS_H
 #define SITU_CLI_SIM_ARGUMENTS_H
 
-#include "sim/sim.h"
+#include "dpu/sim/sim.h"
 
 /* One --set or --get. */
 typedef struct {

@@ -8,7 +8,7 @@
 #include "base/progress.h"
 #include "cli/sim_arguments.h"
 #include "cli/sim_watch.h"
-#include "sim/vendor_runtime.h"
+#include "dpu/sim/vendor_runtime.h"
 
 enum { EXIT_USAGE = 2 };
 

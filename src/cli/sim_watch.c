@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "dpu/instruction.h"
+#include "dpu/isa/instruction.h"
 
 static void trace(FILE *stream, const sim_step *step, const char *name, uint32_t offset)
 {

@@ -2,7 +2,7 @@
 #ifndef SITU_CLI_SIM_WATCH_H
 #define SITU_CLI_SIM_WATCH_H
 
-#include "sim/sim.h"
+#include "dpu/sim/sim.h"
 
 typedef struct {
     const char *name;

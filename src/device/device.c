@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "device/backend.h"
-#include "device/cpu.h"
-#include "device/dpu_kinds.h"
-#include "device/local_file.h"
-#include "device/local_folder.h"
-#include "device/node_job.h"
+#include "device/cpu/cpu.h"
+#include "device/dpu/kinds.h"
+#include "device/files/local_file.h"
+#include "device/files/local_folder.h"
+#include "device/node/job.h"
 #include "device/watch.h"
 
 enum { MAX_DEVICES = 4096, MEMORY_ALIGNMENT = 8 };

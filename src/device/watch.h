@@ -3,7 +3,7 @@
 #define SITU_DEVICE_WATCH_H
 
 #include "device/device.h"
-#include "sim/profile.h"
+#include "dpu/sim/profile.h"
 
 typedef enum { DEVICE_LOAD, DEVICE_WRITE, DEVICE_READ, DEVICE_LAUNCH, DEVICE_FILE_ACCESS } device_action;
 

@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(situ_jni SHARED ${sources})
-target_link_libraries(situ_jni PRIVATE situ_offload situ_arrays situ_objects)
+target_link_libraries(situ_jni PRIVATE situ_offload situ_arrays situ_calls)
 set_target_properties(situ_jni PROPERTIES OUTPUT_NAME situ LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/situ")
 install(TARGETS situ_jni LIBRARY DESTINATION lib/situ)

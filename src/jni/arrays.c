@@ -5,18 +5,18 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "arrays/array.h"
-#include "arrays/ending.h"
 #include "jni/entry.h"
+#include "runtime/arrays/array.h"
+#include "runtime/arrays/ending.h"
 
 #define NATIVE(result, name, ...) NATIVE_METHOD(result, NativeArrays, name, __VA_ARGS__)
 
-/* Evaluates the call with an actor named `self`, and throws if it fails. */
-#define AS_ACTOR(session, call)                                   \
-    do {                                                          \
-        situ_error error;                                         \
-        const actor self = {entry_pointer(session), env, &error}; \
-        entry_report(env, (call), &error);                        \
+/* Evaluates the call with an host_thread named `self`, and throws if it fails. */
+#define AS_HOST_THREAD(session, call)                                   \
+    do {                                                                \
+        situ_error error;                                               \
+        const host_thread self = {entry_pointer(session), env, &error}; \
+        entry_report(env, (call), &error);                              \
     } while (0)
 
 /* Java's arrays are held still only while memory is copied, never while a device or a disk is awaited. */
@@ -27,7 +27,7 @@ enum { JAVA_PAGE_BYTES = 2048, JAVA_PAGE_WORDS = JAVA_PAGE_BYTES / sizeof(jlong)
 
 _Static_assert((size_t)JAVA_PAGE_BYTES <= ARRAY_PEEK_BYTES, "a page is peeked at once");
 
-static situ_status copy_text(const actor *self, jbyteArray bytes, char **out)
+static situ_status copy_text(const host_thread *self, jbyteArray bytes, char **out)
 {
     if (!bytes)
         return SITU_OK;
@@ -58,7 +58,7 @@ NATIVE(jlong, make, jlong session, jint origin, jint type, jbyteArray path, jbyt
        jlongArray shape, jlong offset_bytes, jboolean may_retry)
 {
     situ_error error;
-    const actor self = {entry_pointer(session), env, &error};
+    const host_thread self = {entry_pointer(session), env, &error};
     resident_array *array = NULL;
     char *path_text = NULL, *member_text = NULL;
     uint64_t dimensions[ARRAY_MAX_RANK];
@@ -84,7 +84,7 @@ static resident_array *array_at(jlong pointer)
 NATIVE(jboolean, load, jlong session, jlong array, jboolean may_retry)
 {
     situ_error error;
-    const actor self = {entry_pointer(session), env, &error};
+    const host_thread self = {entry_pointer(session), env, &error};
     return report_unless_retried(env, array_load(&self, array_at(array)), &error, may_retry);
 }
 
@@ -133,20 +133,20 @@ NATIVE(jboolean, isFortranOrder, jlong array)
 NATIVE(jlong, get, jlong session, jlong array, jlong position)
 {
     uint64_t bits = 0;
-    AS_ACTOR(session, array_get(&self, array_at(array), (uint64_t)position, &bits));
+    AS_HOST_THREAD(session, array_get(&self, array_at(array), (uint64_t)position, &bits));
     return (jlong)bits;
 }
 
 NATIVE(void, set, jlong session, jlong array, jlong position, jlong bits)
 {
-    AS_ACTOR(session, array_set(&self, array_at(array), (uint64_t)position, (uint64_t)bits));
+    AS_HOST_THREAD(session, array_set(&self, array_at(array), (uint64_t)position, (uint64_t)bits));
 }
 
 NATIVE(void, setEach, jlong session, jlong array, jlongArray pairs, jint count)
 {
     array_assignment writes[LOGGED_WRITES];
     (*env)->GetLongArrayRegion(env, pairs, 0, 2 * count, (jlong *)writes);
-    AS_ACTOR(session, array_set_each(&self, array_at(array), writes, (size_t)count));
+    AS_HOST_THREAD(session, array_set_each(&self, array_at(array), writes, (size_t)count));
 }
 
 /* The marks are read first, since a thread that is still writing the page sets its mark last. */
@@ -158,8 +158,8 @@ NATIVE(void, setMarked, jlong session, jlong array, jlong position, jlongArray p
                                marks);
     atomic_thread_fence(memory_order_acquire);
     (*env)->GetLongArrayRegion(env, page, skipped_words, JAVA_PAGE_WORDS, values);
-    AS_ACTOR(session,
-             array_set_marked(&self, array_at(array), (uint64_t)position, count, values, (uint8_t *)marks));
+    AS_HOST_THREAD(session, array_set_marked(&self, array_at(array), (uint64_t)position, count, values,
+                                             (uint8_t *)marks));
 }
 
 NATIVE(jlong, refusedBits, jlong array)
@@ -203,7 +203,7 @@ typedef struct {
     bool is_write, is_row_major;
 } bulk_copy;
 
-static situ_status copy_part(const actor *self, const bulk_copy *copy, size_t done, size_t count,
+static situ_status copy_part(const host_thread *self, const bulk_copy *copy, size_t done, size_t count,
                              uint8_t *buffer)
 {
     size_t each = element_native_form(copy->array->type).size_bytes;
@@ -222,7 +222,7 @@ static situ_status copy_part(const actor *self, const bulk_copy *copy, size_t do
     return copy->is_write ? array_write(self, copy->array, copy->first + done, count, buffer) : SITU_OK;
 }
 
-static situ_status copy_values(const actor *self, const bulk_copy *copy)
+static situ_status copy_values(const host_thread *self, const bulk_copy *copy)
 {
     size_t each = element_native_form(copy->array->type).size_bytes;
     size_t count = (size_t)(*self->env)->GetArrayLength(self->env, copy->values);
@@ -239,44 +239,44 @@ static situ_status copy_values(const actor *self, const bulk_copy *copy)
 
 NATIVE(void, read, jlong session, jlong array, jlong first, jarray values, jboolean is_row_major)
 {
-    AS_ACTOR(session,
-             copy_values(&self, &(bulk_copy){array_at(array), (uint64_t)first, values, false, is_row_major}));
+    AS_HOST_THREAD(session, copy_values(&self, &(bulk_copy){array_at(array), (uint64_t)first, values, false,
+                                                            is_row_major}));
 }
 
 NATIVE(void, write, jlong session, jlong array, jlong first, jarray values)
 {
-    AS_ACTOR(session,
-             copy_values(&self, &(bulk_copy){array_at(array), (uint64_t)first, values, true, false}));
+    AS_HOST_THREAD(session,
+                   copy_values(&self, &(bulk_copy){array_at(array), (uint64_t)first, values, true, false}));
 }
 
 NATIVE(void, fence, jlong session, jlong array, jboolean durable)
 {
-    AS_ACTOR(session, (durable ? array_sync : array_fence)(&self, array_at(array)));
+    AS_HOST_THREAD(session, (durable ? array_sync : array_fence)(&self, array_at(array)));
 }
 
 NATIVE(void, lend, jlong session, jlong array, jboolean writes)
 {
-    AS_ACTOR(session, array_lend(&self, array_at(array), writes));
+    AS_HOST_THREAD(session, array_lend(&self, array_at(array), writes));
 }
 
 NATIVE(void, expectWrites, jlong session, jlong array)
 {
-    AS_ACTOR(session, array_expect_writes(&self, array_at(array)));
+    AS_HOST_THREAD(session, array_expect_writes(&self, array_at(array)));
 }
 
 NATIVE(void, share, jlong session, jlong array, jlong other)
 {
-    AS_ACTOR(session, array_share(&self, array_at(array), array_at(other)));
+    AS_HOST_THREAD(session, array_share(&self, array_at(array), array_at(other)));
 }
 
 NATIVE(void, unshare, jlong session, jlong array)
 {
-    AS_ACTOR(session, array_unshare(&self, array_at(array)));
+    AS_HOST_THREAD(session, array_unshare(&self, array_at(array)));
 }
 
 NATIVE(void, close, jlong session, jlong array)
 {
-    AS_ACTOR(session, array_close(&self, array_at(array)));
+    AS_HOST_THREAD(session, array_close(&self, array_at(array)));
 }
 
 NATIVE(void, countHits, jlong session, jlong hits)
@@ -319,7 +319,7 @@ NATIVE(void, finishDraftAt, jbyteArray path)
 {
     situ_error error;
     char *text = NULL;
-    situ_status status = copy_text(&(actor){NULL, env, &error}, path, &text);
+    situ_status status = copy_text(&(host_thread){NULL, env, &error}, path, &text);
     entry_report(env, text ? drafts_finish_at(text, &error) : status, &error);
     free(text);
 }

@@ -2,7 +2,7 @@
 #ifndef SITU_JNI_ENTRY_H
 #define SITU_JNI_ENTRY_H
 
-#include "objects/session.h"
+#include "runtime/core/session.h"
 
 /* Declares and starts the definition of a static native method of a class in situ.internal. */
 #define NATIVE_METHOD(result, class, name, ...)                                                  \
@@ -23,26 +23,26 @@ static inline void entry_report(JNIEnv *env, situ_status status, situ_error *err
         bridge_throw(env, bridge_take_failure(env, error), error);
 }
 
-static inline actor entry_enter(JNIEnv *env, situ_session *session, situ_error *error)
+static inline host_thread entry_enter(JNIEnv *env, situ_session *session, situ_error *error)
 {
     progress_begin(session->progress);
     session_lock(session);
-    return (actor){session, env, error};
+    return (host_thread){session, env, error};
 }
 
-static inline void entry_leave(const actor *self, situ_status status)
+static inline void entry_leave(const host_thread *self, situ_status status)
 {
     session_unlock(self->session);
     progress_end(self->session->progress);
     entry_report(self->env, status, self->error);
 }
 
-/* Evaluates the call with the session locked and an actor named `self`, and throws if it fails. */
-#define IN_SESSION(session, call)                               \
-    do {                                                        \
-        situ_error error;                                       \
-        const actor self = entry_enter(env, (session), &error); \
-        entry_leave(&self, (call));                             \
+/* Evaluates the call with the session locked and an host_thread named `self`, and throws if it fails. */
+#define IN_SESSION(session, call)                                     \
+    do {                                                              \
+        situ_error error;                                             \
+        const host_thread self = entry_enter(env, (session), &error); \
+        entry_leave(&self, (call));                                   \
     } while (0)
 
 #endif

@@ -1,7 +1,7 @@
 /* The native methods of situ.internal.LoopSite. */
 #include "jni/entry.h"
-#include "offload/entry.h"
-#include "offload/explain.h"
+#include "runtime/offload/entry.h"
+#include "runtime/offload/explain.h"
 
 #define NATIVE(result, name, ...) NATIVE_METHOD(result, LoopSite, name, __VA_ARGS__)
 
@@ -46,7 +46,7 @@ NATIVE(void, offer, jlong pointer, jint loop, jlongArray bits, jobjectArray refe
 {
     offered_method *method = entry_pointer(pointer);
     situ_error error;
-    const actor self = {method->owner->session, env, &error};
+    const host_thread self = {method->owner->session, env, &error};
     progress_begin(self.session->progress);
     situ_status status =
         entry_offer(&self, &method->loops[loop], &(loop_offer){bits, references, skips, awaited});

@@ -1,10 +1,10 @@
 /* The methods of situ.internal.Native, which documents them. */
 #include "jni/entry.h"
-#include "objects/batch.h"
-#include "objects/field.h"
-#include "objects/field_cache.h"
-#include "objects/graph.h"
-#include "objects/summary.h"
+#include "runtime/calls/batch.h"
+#include "runtime/calls/field.h"
+#include "runtime/calls/field_cache.h"
+#include "runtime/calls/graph.h"
+#include "runtime/calls/summary.h"
 
 #define NATIVE(result, name, ...) NATIVE_METHOD(result, Native, name, __VA_ARGS__)
 
@@ -84,7 +84,7 @@ static call_request primitive_request(jint method, jlong receiver, jlong a, jlon
                           .bits = {(uint64_t)a, (uint64_t)b, (uint64_t)c, (uint64_t)d}};
 }
 
-static situ_status invoke_boxed(const actor *self, const call_request *request, jobject *out)
+static situ_status invoke_boxed(const host_thread *self, const call_request *request, jobject *out)
 {
     call_result result;
     SITU_TRY(call_make(self, request, &result));

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arrays/npy.h"
+#include "runtime/arrays/formats/npy.h"
 #include "tests/unit.h"
 
 static array_shape random_shape(uint64_t *seed)

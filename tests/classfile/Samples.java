@@ -1,4 +1,4 @@
-/** Classes for the tests of src/classfile. */
+/** Classes for the tests of src/bytecode/classfile. */
 final class Samples {
     private Samples() {}
 

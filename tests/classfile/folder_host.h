@@ -3,7 +3,7 @@
 #define SITU_TESTS_CLASSFILE_FOLDER_HOST_H
 
 #include "base/table.h"
-#include "classfile/host.h"
+#include "bytecode/classfile/host.h"
 #include "tests/unit.h"
 
 typedef struct {

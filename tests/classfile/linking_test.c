@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "classfile/bytecode.h"
-#include "classfile/question.h"
+#include "bytecode/classfile/bytecode.h"
+#include "bytecode/classfile/question.h"
 #include "tests/classfile/folder_host.h"
 #include "vm/protocol.h"
 

@@ -1,6 +1,6 @@
 #include "tests/classfile/use.h"
 
-#include "classfile/bytecode.h"
+#include "bytecode/classfile/bytecode.h"
 #include "tests/unit.h"
 
 unsigned use_method(java_method *method)

@@ -2,7 +2,7 @@
 set(folder "${CMAKE_CURRENT_SOURCE_DIR}/device")
 add_library(codegen_programs STATIC device/kernels.c)
 target_compile_options(codegen_programs PRIVATE -ffp-contract=off)
-foreach(name crew driver kernels platform)
+foreach(name tasklet_group driver kernels platform)
     situ_dpu_compile(text "${folder}/${name}.c")
     situ_dpu_embed(codegen_programs ${name}_text ${text})
 endforeach()

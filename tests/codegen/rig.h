@@ -2,8 +2,8 @@
 #ifndef SITU_TESTS_CODEGEN_RIG_H
 #define SITU_TESTS_CODEGEN_RIG_H
 
-#include "codegen/codegen.h"
 #include "device/device.h"
+#include "dpu/codegen/codegen.h"
 #include "tests/unit.h"
 
 extern const char kernels_text[];

@@ -8,8 +8,8 @@
 #include <llvm-c/IRReader.h>
 #include <llvm-c/TargetMachine.h>
 
-#include "compiler/cpu_lowering.h"
-#include "engine/loader.h"
+#include "compiler/ir/cpu_lowering.h"
+#include "runtime/engine/loader.h"
 #include "vm/protocol.h"
 
 enum { DEVICE_COUNT = 3, ADD_ANSWER = 20, CATCH = 21, ASKED_BY_ADD_ANSWER = 100, THROWABLE = 0x200 };

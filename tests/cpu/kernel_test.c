@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "kernels/cpu_kernel.h"
+#include "compiler/kernels/cpu/kernel.h"
 #include "tests/classfile/folder_host.h"
 #include "vm/protocol.h"
 

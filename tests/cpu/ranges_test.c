@@ -1,5 +1,5 @@
 /* Intervals and spans must hold every value that Java can give, also at the edges of a long. */
-#include "partition/ranges.h"
+#include "compiler/nests/ranges.h"
 #include "tests/unit.h"
 
 enum { ROUNDS = 200000 };
@@ -17,11 +17,11 @@ static int64_t near_edge(java_kind kind, uint64_t *seed)
     return wrapped(kind, (random_next(seed) % 2 ? power : -power) + (wide)(random_next(seed) % 5) - 2);
 }
 
-static value_range around(int64_t value, java_kind kind, uint64_t *seed)
+static nest_range around(int64_t value, java_kind kind, uint64_t *seed)
 {
     int64_t other = random_next(seed) % 4 ? near_edge(kind, seed) : value;
-    return (value_range){.least = (int64_t)wide_lesser(value, other),
-                         .most = (int64_t)wide_greater(value, other)};
+    return (nest_range){.least = (int64_t)wide_lesser(value, other),
+                        .most = (int64_t)wide_greater(value, other)};
 }
 
 static wide exact_result(const nest_node *node, wide left, wide right)
@@ -72,8 +72,8 @@ static void an_interval_holds_the_result_for_any_operands_in_theirs(void **state
         int64_t right = near_edge(node.kind, &seed);
         if (!right && (node.operation == NEST_DIVIDE || node.operation == NEST_REMAINDER))
             continue;
-        value_range operands[] = {around(left, node.kind, &seed), around(right, node.kind, &seed)};
-        value_range range = interval_of_operation(&node, operands);
+        nest_range operands[] = {around(left, node.kind, &seed), around(right, node.kind, &seed)};
+        nest_range range = interval_of_operation(&node, operands);
         int64_t result = wrapped(node.kind, exact_result(&node, left, right));
         assert_true(range.least <= result && result <= range.most);
     }
@@ -85,7 +85,7 @@ static void a_span_holds_each_row_that_its_range_does(void **state)
     uint64_t seed = 2;
     for (int round = 0; round < ROUNDS; round++) {
         int64_t row = near_edge(JAVA_LONG, &seed);
-        value_range range = around(near_edge(JAVA_LONG, &seed), JAVA_LONG, &seed);
+        nest_range range = around(near_edge(JAVA_LONG, &seed), JAVA_LONG, &seed);
         index_span rows = span_within(range_span(&range), span_between(0, SPAN_LIMIT));
         bool is_held = row >= 0 && row < SPAN_LIMIT && range.least <= row && row <= range.most;
         assert_int_equal(rows.first <= row && row < rows.end, is_held);

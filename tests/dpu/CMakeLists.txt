@@ -1,1 +1,1 @@
-situ_tests(situ_dpu)
+situ_tests(situ_isa)

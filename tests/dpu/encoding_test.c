@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/table.h"
-#include "dpu/forms.h"
+#include "dpu/isa/forms.h"
 #include "tests/unit.h"
 
 enum { FORM_COUNT = 973 };

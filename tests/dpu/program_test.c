@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "dpu/program.h"
+#include "dpu/isa/program.h"
 #include "tests/unit.h"
 
 static const uint64_t code[] = {0x7c6300000000, 0x7c6300000000, 0x7ef320000000};

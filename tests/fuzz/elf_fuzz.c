@@ -1,7 +1,7 @@
 /* Does with any bytes what `situ sim` does: reads, lists and runs them, and prints what they printed. */
 #include <stdlib.h>
 
-#include "sim/vendor_runtime.h"
+#include "dpu/sim/vendor_runtime.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { CYCLE_LIMIT = 5000 };

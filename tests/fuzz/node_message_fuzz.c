@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "node/server.h"
+#include "device/node/program/server.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { MEMORY_BYTES = 64 << 20, FILE_BYTES = 4096 };

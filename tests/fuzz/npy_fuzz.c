@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arrays/npy.h"
-#include "arrays/npz.h"
+#include "runtime/arrays/formats/npy.h"
+#include "runtime/arrays/formats/npz.h"
 #include "tests/fuzz/fuzz.h"
 
 static bool parse(const uint8_t *bytes, size_t size_bytes, array_shape *shape)

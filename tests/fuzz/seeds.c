@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arrays/npy.h"
-#include "device/node_protocol.h"
-#include "dpu/program.h"
+#include "device/node/protocol.h"
+#include "dpu/isa/program.h"
+#include "runtime/arrays/formats/npy.h"
 #include "tests/sim/assembly.h"
 
 static void write_seed(const char *name, const void *bytes, size_t size_bytes)

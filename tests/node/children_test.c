@@ -8,9 +8,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "device/node_children.h"
-#include "device/node_socket.h"
-#include "node/parent.h"
+#include "device/node/children.h"
+#include "device/node/program/parent.h"
+#include "device/node/socket.h"
 
 enum { CHILDREN = 4, LONGEST_BYTES = 2 << 20, DYING_STATUS = 42 };
 

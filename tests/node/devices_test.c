@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "device/file.h"
-#include "device/node_protocol.h"
+#include "device/node/protocol.h"
 
 enum {
     MEMORY_BYTES = 64 << 20,

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "device/file.h"
-#include "device/node_command.h"
+#include "device/node/command.h"
 
 static int set_up(void **state)
 {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "device/node.h"
+#include "device/node/node.h"
 
 static node_socket *socket_to(rig_rank *self, uint32_t rank, node_channel channel)
 {

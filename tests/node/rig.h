@@ -7,8 +7,8 @@
 #include <pthread.h>
 
 #include "device/device.h"
-#include "device/node_socket.h"
-#include "node/server.h"
+#include "device/node/program/server.h"
+#include "device/node/socket.h"
 
 enum { RIG_DEVICES = 3 };
 

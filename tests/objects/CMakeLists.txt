@@ -11,7 +11,7 @@ function(objects_test name)
 endfunction()
 
 set(quick_cases Cases Values Failures Statics Graphs Batches)
-objects_test(sim ${quick_cases} Traffic Freight Memory)
+objects_test(sim ${quick_cases} Traffic Payloads Memory)
 objects_test(cpu --device cpu --memory 67108864 ${quick_cases} Traffic Hazards Memory)
 objects_test(upmem --device upmem --chip v1B ${quick_cases})
 set_tests_properties(objects/upmem PROPERTIES ENVIRONMENT

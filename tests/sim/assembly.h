@@ -2,7 +2,7 @@
 #ifndef SITU_TESTS_SIM_ASSEMBLY_H
 #define SITU_TESTS_SIM_ASSEMBLY_H
 
-#include "dpu/instruction.h"
+#include "dpu/isa/instruction.h"
 
 /* Each may end with further members, such as IF(NZ, 3). */
 /* clang-format off */

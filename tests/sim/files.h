@@ -2,8 +2,8 @@
 #ifndef SITU_TESTS_SIM_FILES_H
 #define SITU_TESTS_SIM_FILES_H
 
-#include "dpu/instruction.h"
-#include "dpu/program.h"
+#include "dpu/isa/instruction.h"
+#include "dpu/isa/program.h"
 
 typedef struct {
     int descriptor;

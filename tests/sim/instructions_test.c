@@ -1,7 +1,7 @@
 /* What single instructions, and the idioms made of them, compute. The expected values are plain C. */
 #include <string.h>
 
-#include "dpu/forms.h"
+#include "dpu/isa/forms.h"
 #include "tests/sim/rig.h"
 
 enum { SAMPLES = 300, RESULT = 16, PROLOGUE = 2 };

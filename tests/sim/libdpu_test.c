@@ -3,7 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "libdpu/include/dpu_log.h"
+#include "dpu/libdpu/include/dpu_log.h"
 #include "tests/sim/files.h"
 #include "tests/sim/rig.h"
 

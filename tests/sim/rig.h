@@ -2,7 +2,7 @@
 #ifndef SITU_TESTS_SIM_RIG_H
 #define SITU_TESTS_SIM_RIG_H
 
-#include "sim/sim.h"
+#include "dpu/sim/sim.h"
 #include "tests/sim/assembly.h"
 #include "tests/unit.h"
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/vendor_runtime.h"
+#include "dpu/sim/vendor_runtime.h"
 #include "tests/sim/files.h"
 #include "tests/sim/rig.h"
 

@@ -13,9 +13,9 @@ FUNCTION(vm_launch)
     LOAD_KEPT(sp, -40)
     dpu.lw limit, tp, VM_STACK_LIMIT_OFFSET
     ret
-2:  lw a0, vm_crew(zero)
+2:  lw a0, vm_tasklet_group(zero)
     beqz a0, 3f
-    dpu.call zero, zero, vm_crew_boot
+    dpu.call zero, zero, vm_tasklet_group_boot
 3:  dpu.lw tp, id4, vm_tasklets
     dpu.lw sp, tp, VM_STACK_TOP_OFFSET
     sw zero, VM_STACK_LIMIT_OFFSET(tp)

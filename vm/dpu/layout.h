@@ -1,5 +1,5 @@
 /*
- * What src/codegen, the kernel in assembly and the platform's C agree on.
+ * What src/dpu/codegen, the kernel in assembly and the platform's C agree on.
  *
  * A code address is `overlay << 10 | instruction`. Adding the overlay's entry of vm_overlay_table gives the
  * place in IRAM, or, while the overlay is out, a place in vm_miss_sled, whose every instruction calls the

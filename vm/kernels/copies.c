@@ -28,8 +28,8 @@ void vm_copy_clear(uint64_t *copy, uint32_t size_bytes, uint32_t part, uint32_t 
 static vm_summed_rows find_all_rows(uint32_t rows_offset)
 {
     vm_summed_rows all = {.low = UINT32_MAX};
-    const uint8_t *place = vm_crew.first_area + rows_offset;
-    for (uint32_t left = vm_crew.count; left; left--, place += vm_crew.area_bytes) {
+    const uint8_t *place = vm_tasklet_group.first_area + rows_offset;
+    for (uint32_t left = vm_tasklet_group.count; left; left--, place += vm_tasklet_group.area_bytes) {
         const vm_summed_rows *own = (const vm_summed_rows *)place;
         if (own->low < own->high)
             all =
@@ -41,7 +41,7 @@ static vm_summed_rows find_all_rows(uint32_t rows_offset)
 #define DEFINE_ADD(name, type)                                                                         \
     static void name(uint8_t *totals, uint32_t size_bytes, const uint8_t *copies, uint32_t copy_count) \
     {                                                                                                  \
-        uint32_t area_bytes = vm_crew.area_bytes;                                                      \
+        uint32_t area_bytes = vm_tasklet_group.area_bytes;                                             \
         for (uint32_t at = 0; at < size_bytes; at += sizeof(type)) {                                   \
             type total = *(type *)(totals + at);                                                       \
             const uint8_t *copy = copies + at;                                                         \
@@ -67,7 +67,8 @@ void vm_copy_add(const uint8_t *copies, uint32_t copy_count, vm_sum_kind kind, u
     vm_summed_rows rows = find_all_rows(rows_offset);
     if (!rows.high)
         return;
-    for (uint32_t at = rows.low + number * PIECE_BYTES; at < rows.high; at += vm_crew.count * PIECE_BYTES) {
+    for (uint32_t at = rows.low + number * PIECE_BYTES; at < rows.high;
+         at += vm_tasklet_group.count * PIECE_BYTES) {
         uint32_t piece = vm_minimum(rows.high - at, PIECE_BYTES);
         vm_read(totals, at, piece);
         adders[kind](totals, piece, copies + (at - rows.origin), copy_count);

@@ -1,9 +1,10 @@
 /*
- * What the kernel of a loop nest (src/kernels) calls on a DPU. It has all of WRAM from vm_stack_end up:
+ * What the kernel of a loop nest (src/compiler/kernels) calls on a DPU. It has all of WRAM from vm_stack_end
+ * up:
  *
  *     | arrays that all use | a stack, then an area, for each tasklet | the stack of tasklet 0 |
  *
- * Tasklet 0 starts the others, which are its crew, and loads the code that they lack.
+ * Tasklet 0 starts the others, which are its group, and loads the code that they lack.
  */
 #ifndef SITU_VM_KERNELS_SUPPORT_H
 #define SITU_VM_KERNELS_SUPPORT_H
@@ -12,33 +13,33 @@
 #include <stdint.h>
 
 enum {
-    VM_CREW_TASKLETS = 15,
+    VM_GROUP_TASKLETS = 15,
     VM_AREA_HEAD_BYTES = 32, /* a vm_dpu_tasklet, which is all that it has of a vm_tasklet */
     VM_AREA_ALIGNMENT = 16,
-    VM_CREW_CALLS_BYTES =
+    VM_GROUP_CALLS_BYTES =
         352, /* of stack, for all frames but the kernel's own: arithmetic, views, the pager */
-    VM_CREW_LEADER_BYTES = 512, /* of stack, for tasklet 0 */
+    VM_GROUP_LEADER_BYTES = 512, /* of stack, for tasklet 0 */
     VM_MOST_DMA_BYTES = 2048,
     VM_GRANULE_LOCKS = 32,
 };
 
-/* crew.c. Tasklets are numbered from 0. */
-typedef void vm_crew_work(uint8_t *area, uint32_t number);
+/* tasklet_group.c. Tasklets are numbered from 0. */
+typedef void vm_tasklet_group_work(uint8_t *area, uint32_t number);
 
 typedef struct {
-    vm_crew_work *work; /* NULL unless the crew runs */
+    vm_tasklet_group_work *work; /* NULL unless the group runs */
     uint8_t *first_area;
     uint32_t area_bytes, count;
-} vm_crew_settings;
+} vm_tasklet_group_settings;
 
-extern vm_crew_settings vm_crew;
+extern vm_tasklet_group_settings vm_tasklet_group;
 
 /* The kernel's code lies between the two code addresses. */
-void vm_crew_prepare(uint8_t *first_area, uint32_t area_bytes, uint32_t count, uint32_t first_code,
-                     uint32_t last_code);
+void vm_tasklet_group_prepare(uint8_t *first_area, uint32_t area_bytes, uint32_t count, uint32_t first_code,
+                              uint32_t last_code);
 
 /* Returns when all have done the work. */
-void vm_crew_run(vm_crew_work *work);
+void vm_tasklet_group_run(vm_tasklet_group_work *work);
 
 /* For a change to the 8 bytes at that address, in MRAM or WRAM. The first gives what the second takes. */
 uint32_t vm_granule_lock(uint32_t address);

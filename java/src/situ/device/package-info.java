@@ -1,6 +1,6 @@
 /**
- * Code that runs on devices in place of some of the JDK's. The table in src/classfile/substitutes.c pairs a
- * JDK class with one of the nested classes named Of..., in which:
+ * Code that runs on devices in place of some of the JDK's. The table in src/bytecode/classfile/substitutes.c
+ * pairs a JDK class with one of the nested classes named Of..., in which:
  *
  * <ul>
  *   <li>a static method replaces the JDK's method of the same name and parameters, the receiver coming first;

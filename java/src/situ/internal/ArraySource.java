@@ -9,7 +9,7 @@ import situ.SituException;
 
 /** Where an array comes from. */
 public final class ArraySource {
-    /** In the order of src/arrays/array.h. */
+    /** In the order of src/runtime/arrays/array.h. */
     private enum Origin { ALLOCATED, CREATED, RAW, RAW_PART, OPENED }
 
     private final Origin origin;

@@ -13,7 +13,9 @@ final class ArrayUse extends WeakReference<ResidentArray> {
 
     private final ArrayHandle handle;
 
-    /** The unfinished files of a created array (src/arrays/draft.h); 0 if there are none, or no more. */
+    /**
+     * The unfinished files of a created array (src/runtime/arrays/draft.h); 0 if there are none, or no more.
+     */
     private long draft;
 
     private boolean isEnded;

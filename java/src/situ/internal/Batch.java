@@ -101,7 +101,7 @@ public class Batch {
     /** Hears why a call could not wait in the queue. */
     void explain(String reason) {
         if (++unqueued == MANY_UNQUEUED) {
-            Session.warnOnce("Situ.batch at " + Arrivals.callerOfSitu()
+            Session.warnOnce("Situ.batch at " + DeviceResults.callerOfSitu()
                     + " makes remote calls one at a time: " + reason);
         }
     }

@@ -8,7 +8,10 @@ import situ.FloatArray;
 import situ.IntArray;
 import situ.LongArray;
 
-/** What src/offload asks about Java's own arrays of arrays, whose rows are too many to visit through JNI. */
+/**
+ * What src/runtime/offload asks about Java's own arrays of arrays, whose rows are too many to visit through
+ * JNI.
+ */
 final class HostArrays {
     private HostArrays() {}
 

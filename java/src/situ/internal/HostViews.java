@@ -48,7 +48,7 @@ final class HostViews {
         if (method == null) {
             return Hooks.STAY;
         }
-        String place = Arrivals.caller(site.name());
+        String place = DeviceResults.caller(site.name());
         if (!place.startsWith("java.") && !place.startsWith("jdk.")) {
             Session.warnOnce(place + ": an argument of " + site
                     + " cannot cross, so it runs on the host and reaches the remote elements one by one");
@@ -85,7 +85,7 @@ final class HostViews {
         try {
             return method.invoke(view, arguments);
         } catch (InvocationTargetException failure) {
-            throw Arrivals.rethrow(failure.getCause());
+            throw DeviceResults.rethrow(failure.getCause());
         } catch (IllegalAccessException failure) {
             throw new SituException("cannot call " + method, failure);
         }

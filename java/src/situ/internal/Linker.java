@@ -9,7 +9,7 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import situ.SituException;
 
-/** What src/host asks the JVM about classes. */
+/** What src/bytecode/hotspot asks the JVM about classes. */
 final class Linker {
     private Linker() {}
 
@@ -56,7 +56,7 @@ final class Linker {
         return bytes;
     }
 
-    /** The members of a java_argument in classfile/host.h. */
+    /** The members of a java_argument in bytecode/classfile/host.h. */
     static Object constant(Lookup lookup, int value, Class<?> type, String name, String descriptor)
             throws ReflectiveOperationException {
         if (descriptor == null) {

@@ -69,7 +69,7 @@ public final class Mapping extends Batch implements Loop.Outcome, Runnable {
     /** Says once for each function why its calls are not batched. */
     static void warn(Loop loop, String reason) {
         if (loop.size() > 1 && WARNED.add(loop.function().getClass())) {
-            Session.warn("Situ.map at " + Arrivals.callerOfSitu()
+            Session.warn("Situ.map at " + DeviceResults.callerOfSitu()
                     + " makes remote calls one at a time: " + reason);
         }
     }
@@ -85,7 +85,7 @@ public final class Mapping extends Batch implements Loop.Outcome, Runnable {
             } finally {
                 // The function may have caught the exception of an earlier input, which is not its own.
                 if (failure != null) {
-                    Arrivals.rethrow(failure);
+                    DeviceResults.rethrow(failure);
                 }
             }
         }
@@ -202,7 +202,7 @@ public final class Mapping extends Batch implements Loop.Outcome, Runnable {
     private static void checkCasts(Object result, Class<?>[] types) {
         for (Class<?> type : types) {
             if (!type.isInstance(result)) {
-                throw new ClassCastException(Arrivals.castMessage(result.getClass(), type));
+                throw new ClassCastException(DeviceResults.castMessage(result.getClass(), type));
             }
         }
     }

@@ -32,7 +32,7 @@ public final class Native {
 
     /**
      * Opens the devices and gives the session. Each option is "key=value", with a key of
-     * src/objects/options.c.
+     * src/runtime/core/options.c.
      */
     public static native long open(String[] options);
 

@@ -1,12 +1,12 @@
 package situ.internal;
 
 /**
- * The library's resident arrays (src/arrays/array.h). One thread uses an array at a time. A position counts
- * elements as they are stored, and the caller checks it. A path is the system's bytes, and other texts are
- * UTF-8.
+ * The library's resident arrays (src/runtime/arrays/array.h). One thread uses an array at a time. A position
+ * counts elements as they are stored, and the caller checks it. A path is the system's bytes, and other texts
+ * are UTF-8.
  */
 final class NativeArrays {
-    /** As in src/arrays/ending.h. */
+    /** As in src/runtime/arrays/ending.h. */
     enum ExitEvent { COMPLETED, LOSS }
 
     private NativeArrays() {}
@@ -22,7 +22,7 @@ final class NativeArrays {
 
     static native long[] shape(long array);
 
-    /** The words of src/arrays/extents.h. */
+    /** The words of src/runtime/arrays/extents.h. */
     static native long[] extents(long array);
 
     static native boolean isSame(long one, long other);

@@ -67,7 +67,7 @@ public final class Session extends LastHook {
 
     @Override
     void work(List<?> doomed) {
-        if (!Farewell.run(() -> reportingFailure(() -> completeWork(doomed)))) {
+        if (!Shutdown.run(() -> reportingFailure(() -> completeWork(doomed)))) {
             warn("the run was interrupted while devices were busy, so the last writes to files may be lost");
         }
         reportingFailure(() -> Native.finish(id));

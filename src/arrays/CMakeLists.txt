@@ -1,2 +1,0 @@
-pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
-situ_module(arrays situ_cache situ_objects PkgConfig::libzip)

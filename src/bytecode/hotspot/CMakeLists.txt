@@ -1,0 +1,1 @@
+situ_module(hotspot situ_classfile jni_headers)

@@ -1,1 +1,0 @@
-situ_module(compiler situ_classfile llvm Threads::Threads)

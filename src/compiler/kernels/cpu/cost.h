@@ -1,0 +1,10 @@
+/* How long a native kernel will take, closely enough to decide where a nest runs. */
+#ifndef SITU_COMPILER_KERNELS_CPU_COST_H
+#define SITU_COMPILER_KERNELS_CPU_COST_H
+
+#include "compiler/nests/kernel.h"
+
+/* For one outer iteration on one core. */
+situ_status cpu_cost_seconds(const kernel_request *request, double *out, situ_error *error);
+
+#endif

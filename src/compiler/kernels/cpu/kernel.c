@@ -1,0 +1,370 @@
+/*
+ * The graph becomes the loops that a C programmer would write, and LLVM does the rest. They lie in a function
+ * of their own that takes each array as a parameter, which is how LLVM is told that arrays do not overlap.
+ */
+#include "compiler/kernels/cpu/kernel.h"
+
+#include <string.h>
+
+#include "compiler/ir/ir.h"
+#include "compiler/kernels/cpu/elements.h"
+#include "compiler/kernels/operations.h"
+#include "compiler/nests/ranges.h"
+
+typedef struct {
+    compiler_unit *unit;
+    const kernel_request *request;
+    const nest *source;
+    bool *is_marked;
+    LLVMValueRef *values; /* by number */
+    cpu_array *arrays;
+    LLVMValueRef words;
+    LLVMValueRef budget; /* a slot */
+    LLVMBasicBlockRef stop, out_of_budget, stray;
+} kernel_builder;
+
+static void write_word(const kernel_builder *self, size_t word, LLVMValueRef value)
+{
+    LLVMBuildStore(self->unit->builder, value, kernel_word_place(self->unit, self->words, word));
+}
+
+static LLVMValueRef value_of(const kernel_builder *self, const nest_node *node)
+{
+    return self->values[node->number];
+}
+
+static LLVMValueRef zero_of(const kernel_builder *self, const nest_node *node)
+{
+    return LLVMConstNull(kernel_type(self->unit, node->kind));
+}
+
+static void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from)
+{
+    LLVMAddIncoming(phi, &value, &from, 1);
+}
+
+/* Goes on in a new block where the condition holds. Gives the block that was left. */
+static LLVMBasicBlockRef leave_unless(kernel_builder *self, const nest_node *condition,
+                                      LLVMBasicBlockRef target)
+{
+    LLVMBasicBlockRef left = ir_here(self->unit);
+    ir_branch_if(self->unit, LLVMBuildNot(self->unit->builder, value_of(self, condition), ""), target);
+    return left;
+}
+
+static void check_rows(kernel_builder *self, const nest_node *node, const LLVMValueRef *subscripts)
+{
+    LLVMValueRef words =
+        kernel_word_place(self->unit, self->words, kernel_array_word(self->source, node->index));
+    ir_branch_rarely_if(self->unit, kernel_is_stray(self->unit, words, subscripts, node->operand_count),
+                        self->stray);
+}
+
+/* Gives NULL unless it is a load. */
+static LLVMValueRef access_element(kernel_builder *self, const nest_node *node,
+                                   const LLVMValueRef *subscripts)
+{
+    compiler_unit *unit = self->unit;
+    const cpu_array *array = &self->arrays[node->index];
+    if (kernel_checks(self->request, node))
+        ir_branch_rarely_if(unit, cpu_array_is_outside(unit, array, subscripts, node->operand_count),
+                            self->stop);
+    if (self->request->checks_rows && (node->operation == NEST_LOAD || kernel_stores(self->request, node)))
+        check_rows(self, node, subscripts);
+    LLVMValueRef place = cpu_array_place(unit, array, subscripts, node->operand_count);
+    if (kernel_stores(self->request, node))
+        cpu_array_store(unit, array, place, value_of(self, node->stored));
+    return node->operation == NEST_LOAD ? cpu_array_load(unit, array, place) : NULL;
+}
+
+/* The counter goes up on the store's own path, as in C. A separate choice would test the condition again. */
+static void build_append(kernel_builder *self, const nest_node *store, const LLVMValueRef *subscripts)
+{
+    compiler_unit *unit = self->unit;
+    const nest_node *subscript = store->operands[0];
+    const nest_node *counter = subscript->operation == NEST_ADD ? subscript->operands[0] : subscript;
+    ir_merge after = ir_merge_new(unit, kernel_type(unit, counter->kind));
+    add_incoming(after.value, value_of(self, counter), leave_unless(self, store->guard, after.block));
+    access_element(self, store, subscripts);
+    LLVMValueRef raised =
+        LLVMBuildAdd(unit->builder, value_of(self, counter), ir_bits(unit, counter->kind, 1), "");
+    self->values[counter->next->number] = ir_merge_finish(unit, &after, raised);
+    self->is_marked[counter->next->number] = false;
+}
+
+static LLVMValueRef build_access(kernel_builder *self, const nest_node *node, const LLVMValueRef *subscripts)
+{
+    if (nest_is_true(node->guard))
+        return access_element(self, node, subscripts);
+    ir_merge after = ir_merge_new(self->unit, kernel_type(self->unit, node->kind));
+    LLVMBasicBlockRef skipping = leave_unless(self, node->guard, after.block);
+    if (after.value)
+        add_incoming(after.value, zero_of(self, node), skipping);
+    return ir_merge_finish(self->unit, &after, access_element(self, node, subscripts));
+}
+
+/* Leave to reassociate, and no more than that, lets LLVM keep a sum in the lanes of a vector. */
+static LLVMValueRef compute(kernel_builder *self, const nest_node *node, const LLVMValueRef *operands)
+{
+    const nest_facts *facts = self->request->facts;
+    LLVMValueRef value = kernel_compute(self->unit, facts, node, operands);
+    bool is_sum = node->operation == NEST_ADD || node->operation == NEST_SUBTRACT;
+    if (facts->binding.may_reorder && is_sum && nest_is_floating(node->kind) && LLVMIsAInstruction(value))
+        LLVMSetFastMathFlags(value, LLVMFastMathAllowReassoc);
+    return value;
+}
+
+static void build_inner_loop(kernel_builder *self, const nest_loop *loop);
+
+static void build_node(kernel_builder *self, const nest_node *node)
+{
+    compiler_unit *unit = self->unit;
+    LLVMValueRef *value = &self->values[node->number];
+    LLVMValueRef operands[NEST_MAX_RANK] = {0};
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        operands[i] = value_of(self, node->operands[i]);
+    if (kernel_is_pure(node))
+        *value = compute(self, node, operands);
+    else if (self->request->facts->nodes[node->number].appends)
+        build_append(self, node, operands);
+    else if (nest_is_access(node))
+        *value = build_access(self, node, operands);
+    else if (node->operation == NEST_INPUT)
+        *value = kernel_from_word(
+            unit, kernel_read_word(unit, self->words, kernel_input_word(self->source, node->index)),
+            node->kind);
+    else if (node->operation == NEST_STOP)
+        ir_branch_rarely_if(unit, value_of(self, node->guard), self->stop);
+    else if (node->operation == NEST_LOOP)
+        build_inner_loop(self, node->inner);
+}
+
+static void build_nodes(kernel_builder *self, const nest_nodes *nodes, size_t from, size_t to)
+{
+    for (size_t i = from; i < to; i++) {
+        if (self->is_marked[nodes->items[i]->number])
+            build_node(self, nodes->items[i]);
+    }
+}
+
+/* Starts the loop's first block. A carried node's value is its first one until then. */
+static LLVMBasicBlockRef begin_loop(kernel_builder *self, const nest_loop *loop)
+{
+    LLVMBasicBlockRef entry = ir_here(self->unit);
+    LLVMBasicBlockRef top = ir_new_block(self->unit);
+    LLVMBuildBr(self->unit->builder, top);
+    ir_go_to(self->unit, top);
+    VECTOR_EACH (node, &loop->carried) {
+        if (!self->is_marked[(*node)->number])
+            continue;
+        LLVMValueRef first = value_of(self, *node);
+        self->values[(*node)->number] = LLVMBuildPhi(self->unit->builder, LLVMTypeOf(first), "");
+        add_incoming(value_of(self, *node), first, entry);
+    }
+    return top;
+}
+
+static void repeat_loop(kernel_builder *self, const nest_loop *loop, LLVMBasicBlockRef top)
+{
+    VECTOR_EACH (node, &loop->carried) {
+        if (self->is_marked[(*node)->number])
+            add_incoming(value_of(self, *node), value_of(self, (*node)->next), ir_here(self->unit));
+    }
+    LLVMBuildBr(self->unit->builder, top);
+}
+
+/* The blocks from which an inner loop is left. */
+typedef struct {
+    LLVMBasicBlockRef at_guard, at_test, at_end;
+} loop_exits;
+
+static LLVMValueRef build_result(kernel_builder *self, const nest_node *node, const loop_exits *exits)
+{
+    const nest_node *last = node->operands[1];
+    if (last->loop != node->operands[0]->inner)
+        return value_of(self, last);
+    bool precedes_test = last->operation == NEST_CARRIED || node_is_in_header(last);
+    LLVMValueRef phi = LLVMBuildPhi(self->unit->builder, kernel_type(self->unit, node->kind), "");
+    add_incoming(phi, zero_of(self, node), exits->at_guard);
+    add_incoming(phi, precedes_test ? value_of(self, last) : zero_of(self, node), exits->at_test);
+    add_incoming(phi, value_of(self, last), exits->at_end);
+    return phi;
+}
+
+static void build_inner_loop(kernel_builder *self, const nest_loop *loop)
+{
+    LLVMBasicBlockRef after = ir_new_block(self->unit);
+    loop_exits exits = {.at_guard = leave_unless(self, loop->node->guard, after)};
+    VECTOR_EACH (node, &loop->carried)
+        self->values[(*node)->number] = value_of(self, (*node)->operands[0]);
+    LLVMBasicBlockRef top = begin_loop(self, loop);
+    build_nodes(self, &loop->body, 0, loop->header_count);
+    exits.at_test = leave_unless(self, loop->test, after);
+    if (kernel_spends(self->request, loop))
+        ir_branch_rarely_if(self->unit, kernel_spend(self->unit, self->budget), self->out_of_budget);
+    build_nodes(self, &loop->body, loop->header_count, loop->body.count);
+    exits.at_end = leave_unless(self, loop->again, after);
+    repeat_loop(self, loop, top);
+    ir_go_to(self->unit, after);
+    VECTOR_EACH (node, &loop->outer->body) {
+        if ((*node)->operation == NEST_RESULT && (*node)->operands[0] == loop->node &&
+            self->is_marked[(*node)->number])
+            self->values[(*node)->number] = build_result(self, *node, &exits);
+    }
+}
+
+static void finish(const kernel_builder *self, LLVMValueRef completed)
+{
+    write_word(self, KERNEL_COMPLETED, completed);
+    LLVMBuildRetVoid(self->unit->builder);
+}
+
+/* The host has counted its iterations, so its test is not needed. */
+static void build_outer_loop(kernel_builder *self)
+{
+    compiler_unit *unit = self->unit;
+    const nest_loop *loop = self->source->loop;
+    const nest_nodes *variables = &loop->carried;
+    LLVMValueRef count = kernel_read_word(unit, self->words, kernel_count_word(self->source));
+    for (size_t i = 0; i < variables->count; i++)
+        self->values[variables->items[i]->number] = kernel_from_word(
+            unit, kernel_read_word(unit, self->words, KERNEL_CARRIED + i), variables->items[i]->kind);
+    LLVMBasicBlockRef entry = ir_here(unit);
+    LLVMBasicBlockRef after = ir_new_block(unit);
+    self->stop = ir_new_block(unit);
+    self->out_of_budget = ir_new_block(unit);
+    self->stray = ir_new_block(unit);
+    self->budget = ir_frame_slot(unit, unit->long_type);
+    LLVMBuildStore(unit->builder, kernel_read_word(unit, self->words, KERNEL_BUDGET), self->budget);
+    LLVMBasicBlockRef top = begin_loop(self, loop);
+    LLVMValueRef completed = LLVMBuildPhi(unit->builder, unit->long_type, "");
+    add_incoming(completed, LLVMConstNull(unit->long_type), entry);
+    ir_branch_if(unit, LLVMBuildICmp(unit->builder, LLVMIntSGE, completed, count, ""), after);
+    build_nodes(self, &loop->body, 0, loop->body.count);
+    add_incoming(completed, LLVMBuildNSWAdd(unit->builder, completed, ir_bits(unit, JAVA_LONG, 1), ""),
+                 ir_here(unit));
+    repeat_loop(self, loop, top);
+
+    ir_go_to(unit, after);
+    for (size_t i = 0; i < variables->count; i++)
+        write_word(self, KERNEL_CARRIED + i,
+                   kernel_to_word(unit, value_of(self, variables->items[i]), variables->items[i]->kind));
+    finish(self, count);
+    ir_go_to(unit, self->stop);
+    finish(self, completed);
+    ir_go_to(unit, self->out_of_budget);
+    finish(self, LLVMBuildNot(unit->builder, completed, ""));
+    ir_go_to(unit, self->stray);
+    finish(self, ir_bits(unit, JAVA_LONG, INT64_MAX));
+}
+
+/* Two names for one array share a parameter. */
+static void read_arrays(kernel_builder *self, LLVMValueRef function)
+{
+    for (size_t i = 0; i < self->source->arrays.count; i++) {
+        const nest_array *declared = &self->source->arrays.items[i];
+        uint32_t identity = self->request->facts->binding.arrays[i].identity;
+        cpu_array *array = &self->arrays[i];
+        if (identity != i && self->source->arrays.items[identity].rank == declared->rank) {
+            *array = self->arrays[identity];
+            continue;
+        }
+        *array = (cpu_array){.element = declared->element,
+                             .layout = self->request->layouts[i],
+                             .origin = LLVMGetParam(function, 1 + identity)};
+        size_t word = kernel_array_word(self->source, i) + KERNEL_DIMENSIONS;
+        for (uint32_t dimension = 0; dimension < declared->rank; dimension++) {
+            array->sizes[dimension] = kernel_read_word(self->unit, self->words, word++);
+            array->strides[dimension] = kernel_read_word(self->unit, self->words, word++);
+        }
+    }
+}
+
+/* It takes the words, and then the origin of each array. */
+static LLVMValueRef declare_loops(compiler_unit *unit, unsigned parameter_count)
+{
+    LLVMTypeRef *types = UNIT_NEW(unit, LLVMTypeRef, parameter_count);
+    if (!types)
+        return NULL;
+    for (unsigned i = 0; i < parameter_count; i++)
+        types[i] = unit->pointer_type;
+    LLVMValueRef function = LLVMAddFunction(unit->module, "loops",
+                                            LLVMFunctionType(unit->void_type, types, parameter_count, false));
+    unsigned apart = LLVMGetEnumAttributeKindForName("noalias", strlen("noalias"));
+    for (unsigned i = 1; i <= parameter_count; i++)
+        LLVMAddAttributeAtIndex(function, i, LLVMCreateEnumAttribute(unit->context, apart, 0));
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    ir_set_attribute(unit, function, "noinline", 0);
+    /* As from a C compiler: otherwise LLVM uses the widest vectors even on processors that they slow down. */
+    ir_set_text_attribute(unit, function, "min-legal-vector-width", "0");
+    return function;
+}
+
+static LLVMValueRef build_loops(compiler_unit *unit, const kernel_request *request)
+{
+    const nest *source = request->facts->nest;
+    kernel_builder self = {.unit = unit,
+                           .request = request,
+                           .source = source,
+                           .is_marked = UNIT_NEW(unit, bool, source->nodes.count),
+                           .values = UNIT_NEW(unit, LLVMValueRef, source->nodes.count),
+                           .arrays = UNIT_NEW(unit, cpu_array, source->arrays.count)};
+    LLVMValueRef function = declare_loops(unit, 1 + (unsigned)source->arrays.count);
+    if (unit_failed(unit))
+        return NULL;
+    kernel_mark(request, self.is_marked);
+    ir_begin_function(unit, function);
+    self.words = LLVMGetParam(function, 0);
+    read_arrays(&self, function);
+    build_nodes(&self, &source->before, 0, source->before.count);
+    build_outer_loop(&self);
+    return function;
+}
+
+/* An address counts from the start of the device's memory, and may lead to a file that is mapped elsewhere.
+ */
+static LLVMValueRef pointer_to(compiler_unit *unit, LLVMValueRef memory, LLVMValueRef address)
+{
+    LLVMValueRef start = LLVMBuildPtrToInt(unit->builder, memory, unit->long_type, "");
+    return LLVMBuildIntToPtr(unit->builder, LLVMBuildAdd(unit->builder, start, address, ""),
+                             unit->pointer_type, "");
+}
+
+static LLVMValueRef build_entry(compiler_unit *unit, const nest *source, LLVMValueRef loops)
+{
+    LLVMValueRef *arguments = UNIT_NEW(unit, LLVMValueRef, 1 + source->arrays.count);
+    if (unit_failed(unit))
+        return NULL;
+    LLVMValueRef function = LLVMAddFunction(unit->module, "kernel",
+                                            LLVMFunctionType(unit->void_type, &unit->long_type, 1, false));
+    LLVMValueRef memory = LLVMAddGlobal(unit->module, unit->byte_type, "vm_memory");
+    ir_begin_function(unit, function);
+    LLVMValueRef words = arguments[0] = pointer_to(unit, memory, LLVMGetParam(function, 0));
+    for (size_t i = 0; i < source->arrays.count; i++)
+        arguments[1 + i] = pointer_to(
+            unit, memory, kernel_read_word(unit, words, kernel_array_word(source, i) + KERNEL_ADDRESS));
+    ir_call_function(unit, loops, arguments, 1 + source->arrays.count);
+    LLVMBuildRetVoid(unit->builder);
+    return function;
+}
+
+situ_status cpu_kernel_build(kernel_factory *factory, const kernel_request *request, compiler_unit **out,
+                             situ_error *error)
+{
+    compiler_unit *unit;
+    SITU_TRY(kernel_begin(factory, &unit, error));
+    LLVMValueRef entry = build_entry(unit, request->facts->nest, build_loops(unit, request));
+    situ_status status = kernel_name(unit, entry, error);
+    if (status == SITU_OK)
+        *out = unit;
+    else
+        compiler_unit_destroy(unit);
+    return status;
+}
+
+situ_status cpu_kernel_generate(compiler_unit *unit, compiler_product **out, situ_error *error)
+{
+    unit_verify(unit);
+    unit_run_passes(unit, "default<O3>");
+    return unit_emit(unit, out, error);
+}

@@ -1,0 +1,1 @@
+situ_module(methods situ_ir)

@@ -1,0 +1,106 @@
+#include "compiler/methods/guess.h"
+
+enum { MAX_TARGETS = 2 };
+
+situ_status compiler_note_instance(compiler *self, java_class *class, situ_error *error)
+{
+    if (table_get(&self->is_instantiated, &class->number, sizeof class->number))
+        return SITU_OK;
+    if (!vector_push(&self->instantiated, class) ||
+        !table_put(&self->is_instantiated, &class->number, sizeof class->number, class))
+        return situ_fail_memory(error);
+    return SITU_OK;
+}
+
+size_t guess_classes(const compiler *self, const java_class *ancestor, size_t limit,
+                     java_class *classes[GUESS_MAX_CLASSES])
+{
+    size_t count = 0;
+    if (!ancestor || !ancestor->super)
+        return 0;
+    VECTOR_EACH (class, &self->instantiated) {
+        if (!java_is_subtype(*class, ancestor))
+            continue;
+        if (count == limit)
+            return 0;
+        classes[count++] = *class;
+    }
+    return count;
+}
+
+bool class_is_leaf(const java_class *class)
+{
+    while (class->component)
+        class = class->component;
+    return class->kind != JAVA_REFERENCE || (class->access & JAVA_FINAL);
+}
+
+static java_method *selected(const java_class *receiver, const java_call *call)
+{
+    java_method *method = call->method;
+    situ_error ignored; /* The general path meets the same failure, and reports it. */
+    if (call->dispatched && java_select_method(receiver, call->method, &method, &ignored) != SITU_OK)
+        return NULL;
+    return method;
+}
+
+/* Classes that share a method share its general code; a class alone gets code of its own. */
+static size_t merge_targets(call_guess *guess, unit_callee caller)
+{
+    size_t distinct = 0;
+    for (size_t i = 0; i < guess->count; i++) {
+        bool is_first = true;
+        for (size_t k = 0; k < guess->count; k++) {
+            if (k == i || guess->targets[k].method != guess->targets[i].method)
+                continue;
+            is_first &= k > i;
+            if (guess->count > MAX_TARGETS && guess->classes[i] != caller.receiver)
+                guess->targets[i].receiver = NULL;
+        }
+        distinct += is_first;
+    }
+    return distinct;
+}
+
+/* Objects mostly link to their own kind, so that class is tested first. */
+static void put_first(call_guess *guess, const java_class *class)
+{
+    for (size_t i = 1; i < guess->count; i++) {
+        if (guess->classes[i] == class) {
+            java_class *first = guess->classes[0];
+            guess->classes[0] = guess->classes[i];
+            guess->classes[i] = first;
+        }
+    }
+}
+
+static call_guess guess_own_class(const java_call *call, unit_callee caller)
+{
+    java_class *own = caller.receiver;
+    if (!own || !java_is_subtype(own, call->named) || selected(own, call) != caller.method)
+        return (call_guess){0};
+    return (call_guess){.count = 1, .classes = {own}, .targets = {caller}};
+}
+
+call_guess guess_call(const compiler *self, const java_call *call, java_class *exact, unit_callee caller)
+{
+    if (call->method->access & JAVA_STATIC)
+        exact = NULL;
+    else if (!exact && class_is_leaf(call->named))
+        exact = call->named;
+    if (exact || !call->dispatched) {
+        java_method *method = selected(exact, call);
+        return (call_guess){
+            .is_certain = method != NULL, .count = method != NULL, .targets = {{method, exact}}};
+    }
+    call_guess guess = {0};
+    guess.count = guess_classes(self, call->named, GUESS_MAX_CLASSES, guess.classes);
+    put_first(&guess, caller.receiver);
+    for (size_t i = 0; i < guess.count; i++) {
+        guess.targets[i] = (unit_callee){selected(guess.classes[i], call), guess.classes[i]};
+        if (!guess.targets[i].method)
+            return (call_guess){0};
+    }
+    return guess.count && merge_targets(&guess, caller) <= MAX_TARGETS ? guess
+                                                                       : guess_own_class(call, caller);
+}

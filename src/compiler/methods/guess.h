@@ -1,0 +1,29 @@
+/*
+ * Guesses what a call or a cast will meet, from the classes that have instances so far. More classes may
+ * come, so each guess is tested at run time.
+ */
+#ifndef SITU_COMPILER_METHODS_GUESS_H
+#define SITU_COMPILER_METHODS_GUESS_H
+
+#include "compiler/ir/unit.h"
+
+enum { GUESS_MAX_CLASSES = 6 };
+
+/* The known subtypes, or none if there are more than `limit`. */
+size_t guess_classes(const compiler *self, const java_class *ancestor, size_t limit,
+                     java_class *classes[GUESS_MAX_CLASSES]);
+
+/* True if no other class can be a subtype. */
+bool class_is_leaf(const java_class *class);
+
+typedef struct {
+    bool is_certain; /* then there is one target, and no class to test for */
+    size_t count;
+    java_class *classes[GUESS_MAX_CLASSES];
+    unit_callee targets[GUESS_MAX_CLASSES]; /* for each of the classes */
+} call_guess;
+
+/* `exact` is the receiver's class if that is known, and `caller` is the function that makes the call. */
+call_guess guess_call(const compiler *self, const java_call *call, java_class *exact, unit_callee caller);
+
+#endif

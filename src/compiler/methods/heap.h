@@ -1,0 +1,48 @@
+/*
+ * The heap as plain loads and stores, with no checks.
+ *
+ * For a DPU the pointers are marks that dma.h replaces. An element's is in HEAP_ELEMENT_SPACE. A field's is
+ * the reference itself, in the address space HEAP_FIELD_SPACE + offset: LLVM then never mixes up two fields.
+ */
+#ifndef SITU_COMPILER_METHODS_HEAP_H
+#define SITU_COMPILER_METHODS_HEAP_H
+
+#include "compiler/ir/unit.h"
+
+enum { HEAP_ELEMENT_SPACE = 1, HEAP_FIELD_SPACE = 16 };
+
+/* Another mark: a call that says that its argument is a new object, all zero. */
+#define HEAP_ZEROED "situ.zeroed"
+
+/* Places in different alias sets never overlap. */
+typedef struct {
+    LLVMValueRef object;
+    LLVMValueRef pointer;
+    java_kind kind;
+    LLVMMetadataRef alias_set;
+} heap_place;
+
+LLVMValueRef heap_pointer(compiler_unit *unit, LLVMValueRef object, uint32_t offset);
+
+/* For a static field, the object is its cell. */
+heap_place heap_field(compiler_unit *unit, LLVMValueRef object, const java_field *field);
+heap_place heap_element(compiler_unit *unit, LLVMValueRef array, LLVMValueRef index, java_kind kind);
+LLVMValueRef heap_load(compiler_unit *unit, heap_place place);
+void heap_store(compiler_unit *unit, heap_place place, LLVMValueRef value);
+
+LLVMValueRef heap_class(compiler_unit *unit, LLVMValueRef object);
+LLVMValueRef heap_length(compiler_unit *unit, LLVMValueRef array);
+
+LLVMValueRef heap_new_instance(compiler_unit *unit, java_class *class);
+LLVMValueRef heap_new_array(compiler_unit *unit, const java_class *class, LLVMValueRef length);
+
+/* True if the value is what one of these two gave. */
+bool heap_is_new(LLVMValueRef object);
+
+/* Of an instruction of code for a DPU. */
+bool heap_is_element_access(LLVMValueRef instruction);
+
+/* Of a load or store. NULL if it may overlap any other. */
+LLVMValueRef heap_alias_set_of(const compiler_unit *unit, LLVMValueRef instruction);
+
+#endif

@@ -1,0 +1,70 @@
+#include "compiler/methods/plan.h"
+
+#include "compiler/methods/flow.h"
+#include "compiler/methods/functions.h"
+
+/*
+ * In bytes of bytecode. A callee that is left out costs one look-up a call, and is compiled only if it runs.
+ * JDK methods reach far more than they run, so fewer of them are taken.
+ */
+enum {
+    DPU_BUDGET = 2000,
+    CPU_BUDGET = 8000,
+    TRIVIAL_BYTES = 16, /* taken even when the budget is spent */
+    PLATFORM_BYTES = 50,
+    PLATFORM_BYTES_IN_LOOP = 200,
+    APPLICATION_BYTES = 600,
+    MAX_FUNCTIONS = 2000,
+};
+
+static unit_function *add_function(compiler_unit *unit, unit_callee target, java_body body, bool in_loop)
+{
+    unit_function *function = UNIT_NEW(unit, unit_function, 1);
+    if (!function)
+        return NULL;
+    *function = (unit_function){.target = target, .body = body, .in_loop = in_loop};
+    if (body.kind == JAVA_BODY_BYTECODE) {
+        function->marks = flow_mark(unit, body.method);
+        unit->spent_bytes += body.method->code_bytes;
+    }
+    function->value = function_declare(unit, target.method);
+    unit_check_memory(unit, vector_push(&unit->functions, function) &&
+                                table_put(&unit->function_of_target, &target, sizeof target, function));
+    return unit_failed(unit) ? NULL : function;
+}
+
+unit_function *plan_root(compiler_unit *unit, unit_callee target)
+{
+    java_body body;
+    if (java_method_body(target.method, &body, &unit->failure) != SITU_OK)
+        return NULL;
+    return add_function(unit, target, body, false);
+}
+
+static bool is_worth_taking(const compiler_unit *unit, const java_body *body, bool in_loop)
+{
+    if (unit->functions.count >= MAX_FUNCTIONS)
+        return false;
+    if (body->kind == JAVA_BODY_RUNTIME)
+        return true;
+    if (body->kind != JAVA_BODY_BYTECODE || unit->is_cold)
+        return false;
+    uint32_t bytes = body->method->code_bytes;
+    uint32_t limit = APPLICATION_BYTES;
+    if (body->method->owner->is_platform)
+        limit = in_loop ? PLATFORM_BYTES_IN_LOOP : PLATFORM_BYTES;
+    return bytes <= TRIVIAL_BYTES ||
+           (bytes <= limit && unit->spent_bytes + bytes <= (unit->for_dpu ? DPU_BUDGET : CPU_BUDGET));
+}
+
+unit_function *plan_callee(compiler_unit *unit, unit_callee target, bool in_loop)
+{
+    unit_function *function = table_get(&unit->function_of_target, &target, sizeof target);
+    if (function)
+        return function;
+    java_body body;
+    situ_error ignored; /* It is met again, and reported, if the call is ever made. */
+    if (java_method_body(target.method, &body, &ignored) != SITU_OK || !is_worth_taking(unit, &body, in_loop))
+        return NULL;
+    return add_function(unit, target, body, in_loop);
+}

@@ -1,0 +1,151 @@
+/*
+ * What is known of a nest once its inputs are: ranges, which accesses need a check, and how its outer
+ * iterations can be shared out. Iterations of each loop are numbered from 0.
+ */
+#ifndef SITU_COMPILER_NESTS_FACTS_H
+#define SITU_COMPILER_NESTS_FACTS_H
+
+#include "compiler/nests/nest.h"
+#include "compiler/nests/span.h"
+
+typedef struct {
+    uint32_t identity; /* the first of the nest's arrays that is the same array */
+    int64_t dimensions[NEST_MAX_RANK];
+    const int32_t
+        *ascending; /* NULL, or all elements of an array of ints that is in order and is not written */
+} array_binding;
+
+typedef struct {
+    const uint64_t *inputs; /* as a constant's bits; 0 for a reference */
+    const array_binding *arrays;
+    bool is_independent; /* the user asserts that no outer iteration touches an element that another writes */
+    bool may_reorder;    /* floating-point sums */
+    bool has_one_worker; /* on all devices together */
+    int64_t earlier_iterations; /* that devices have run since the loop was entered */
+} nest_binding;
+
+/* constant + the sum of coefficient * the iteration of the enclosing loop of that depth. */
+typedef struct {
+    int64_t constant;
+    int64_t coefficients[NEST_MAX_DEPTH];
+} linear_form;
+
+/*
+ * Of an int, a long or a boolean. Where it is linear, the form is the value itself, with no overflow. For a
+ * carried node or one in a header, it holds only once the loop's test has passed.
+ */
+typedef struct {
+    bool is_linear;
+    linear_form form;
+    int64_t least, most;
+} nest_range;
+
+static inline index_span range_span(const nest_range *range)
+{
+    return span_between(range->least, (wide)range->most + 1);
+}
+
+enum { FACTS_MAX_CAPS = 3 };
+
+typedef struct {
+    nest_range range;
+    nest_range *subscripts; /* of an access */
+    nest_range row_offset;  /* if it is linear: the first subscript, less its outer loop's term */
+    bool needs_check;       /* an access that stops the nest if a subscript is out of range */
+    bool appends;           /* a store at a counter that goes up by 1 just when the store is made */
+    bool is_needed;         /* for some effect or result */
+    bool is_counted;        /* a NEST_LOOP: it runs while `limit` is not negative, or leaves early */
+    linear_form limit;
+    uint32_t cap_count; /* an uncounted NEST_LOOP, as up to a minimum: its body runs only while no cap is
+                           negative */
+    linear_form *caps;
+    int64_t most_iterations; /* of a NEST_LOOP, each time that it is entered; near SPAN_LIMIT if unknown */
+    bool spends_budget;      /* an inner NEST_LOOP that may run for very long past a stop */
+    double runs;             /* an estimate of how often it is computed */
+} node_facts;
+
+/* How the values that a variable has after stretches of iterations combine. */
+typedef enum {
+    CARRY_LINEAR, /* no need: its range's form gives it */
+    CARRY_SUM,
+    CARRY_PRODUCT,
+    CARRY_AND,
+    CARRY_OR,
+    CARRY_XOR,
+    CARRY_MIN, /* as Math.min */
+    CARRY_MAX,
+    CARRY_LESSER, /* the later if it is less than the earlier */
+    CARRY_GREATER,
+    CARRY_LAST,        /* the later */
+    CARRY_LAST_IF_SET, /* the later, unless that is the least value of its type, which is never assigned */
+    CARRY_SERIAL,
+} carry_kind;
+
+/*
+ * A variable of level 1 can be combined from stretches that each began with carry_neutral. One of level n + 1
+ * can be if those of levels up to n had their true values at the start of each stretch.
+ */
+typedef struct {
+    carry_kind kind;
+    uint32_t level;
+} carry_facts;
+
+/* Only an array that is its own identity has these. */
+typedef struct {
+    bool is_read, is_written;
+    bool is_summed;  /* each access is part of `a[x] += y`, so copies that start at zero can be added up */
+    bool is_covered; /* not read, and any stretch of iterations writes all of the rows that it touches */
+} array_facts;
+
+typedef struct {
+    arena memory;
+    const nest *nest;
+    nest_binding binding;
+    int64_t iterations;  /* of the outer loop, unless it stops */
+    node_facts *nodes;   /* by number */
+    node_facts *scratch; /* for facts_rows */
+    carry_facts *carried;
+    array_facts *arrays;
+
+    bool may_stop;
+    bool is_shortened;         /* the loop goes on after `iterations`, and the rest is to be offered again */
+    bool has_budget;           /* some loop spends it */
+    bool has_curved_rows;      /* some first subscript moves with the outer loop, but not linearly */
+    const char *serial_reason; /* NULL if stretches of outer iterations may run side by side */
+    uint32_t counting_passes;  /* then: the highest level of a variable that anything but itself uses */
+} nest_facts;
+
+/* The factor by which the limits of budget.c rise. */
+enum { FACTS_LIMIT_GROWTH = 16 };
+
+/* SITU_UNSUPPORTED says why the nest cannot run on a device. The facts keep a copy of the binding. */
+situ_status facts_find(const nest *source, const nest_binding *binding, nest_facts **out, situ_error *error);
+void facts_destroy(nest_facts *facts);
+
+static inline uint32_t facts_array_of(const nest_facts *facts, const nest_node *access)
+{
+    return facts->binding.arrays[access->index].identity;
+}
+
+/* How many values lie between that subscript's least and most, inside the array. */
+static inline int64_t facts_extent(const nest_facts *facts, const nest_node *access, uint32_t dimension)
+{
+    index_span all = span_between(0, facts->binding.arrays[access->index].dimensions[dimension]);
+    return span_count(span_within(range_span(&facts->nodes[access->number].subscripts[dimension]), all));
+}
+
+static inline double facts_element_count(const nest_facts *facts, size_t array)
+{
+    double count = 1;
+    for (uint32_t i = 0; i < facts->nest->arrays.items[array].rank; i++)
+        count *= (double)facts->binding.arrays[array].dimensions[i];
+    return count;
+}
+
+/* For each array, the rows that those outer iterations may touch, apart from those appended to. */
+void facts_rows(const nest_facts *facts, index_span iterations, index_span *rows);
+
+uint64_t carry_neutral(carry_kind carry, java_kind kind, uint64_t initial);
+uint64_t carry_combine(carry_kind carry, java_kind kind, uint64_t earlier, uint64_t later);
+
+#endif

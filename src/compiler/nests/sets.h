@@ -1,0 +1,28 @@
+/* Exact questions about the elements that accesses touch, asked of isl. Each gives up after a bounded effort.
+ */
+#ifndef SITU_COMPILER_NESTS_SETS_H
+#define SITU_COMPILER_NESTS_SETS_H
+
+#include "compiler/nests/facts.h"
+
+typedef struct isl_ctx isl_ctx;
+
+/* Starts with no context, and makes one when it first needs it. */
+typedef struct {
+    const nest_facts *facts;
+    isl_ctx *context;
+} element_sets;
+
+void sets_release(element_sets *self);
+
+/* True only if that is certain. A subscript that is not linear may be anything. */
+bool sets_stay_in_bounds(element_sets *self, const nest_node *access);
+bool sets_never_meet_across_iterations(element_sets *self, const nest_node *one, const nest_node *other);
+
+/* How many distinct elements it touches. Where isl gives up, those of a box around them. */
+double sets_count(element_sets *self, const nest_node *access);
+
+/* That box, or the number of accesses made if it is less. It needs no isl. */
+double sets_estimate(const nest_facts *facts, const nest_node *access);
+
+#endif

@@ -1,0 +1,37 @@
+/*
+ * Keeps hold of a file, whatever becomes of its name. A program may have more files open than the process has
+ * descriptors, so files keep one only up to half of that limit. The rest are held by a mapping. They are
+ * opened by name for each use, and once no name leads to them, the mapping is all that there is.
+ */
+#ifndef SITU_DEVICE_FILES_HELD_FILE_H
+#define SITU_DEVICE_FILES_HELD_FILE_H
+
+#include "device/file.h"
+#include "device/files/mappings.h"
+
+/* Its owner fills it in, with an open descriptor. One thread at a time maps it or makes it writable. */
+typedef struct {
+    file_mapping mapping;    /* it has the descriptor, if one is kept, even while nothing is mapped */
+    file_mappings *mappings; /* NULL if no device will use the mapping */
+    file_identity identity;
+    const char *names[2]; /* the second, if any, is the one that it will be given */
+} held_file;
+
+/* Takes over the descriptor. A file is released even if this fails. */
+situ_status held_file_take(held_file *self, situ_error *error);
+void held_file_release(held_file *self);
+
+/* Gives a descriptor, to be given back, or -1 if only the mapping is left. */
+situ_status held_file_borrow(const held_file *self, int *descriptor, situ_error *error);
+void held_file_give_back(const held_file *self, int descriptor);
+
+situ_status held_file_make_writable(held_file *self, situ_error *error);
+situ_status held_file_map(held_file *self, situ_error *error);
+
+/* Fails if the file, to which that borrowed descriptor leads, has become shorter. */
+situ_status held_file_check_size(const held_file *self, int descriptor, situ_error *error);
+
+/* Whether that file has no name left, while another has its last one. */
+bool held_file_is_replaced(const held_file *self, int descriptor);
+
+#endif

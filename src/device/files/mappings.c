@@ -1,0 +1,225 @@
+#include "device/files/mappings.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <search.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Pages stay mapped up to this much, so that loops which repeat over a small file take no faults. */
+enum { RESIDENT_LIMIT_BYTES = 256 << 20, PADDING = 8 };
+
+struct file_mappings {
+    pthread_mutex_t lock;
+    void *by_address;                   /* a tree of tsearch */
+    LIST_HEAD(, file_mapping) resident; /* those that code has used since pages were last dropped */
+};
+
+typedef struct {
+    void *to;
+    const void *from;
+    size_t size_bytes;
+} copy_job;
+
+/* A signal's handler belongs to the process. The JVM has one for SIGBUS, which gets all that is not ours. */
+static pthread_once_t handler_installed = PTHREAD_ONCE_INIT;
+static struct sigaction previous_handler;
+static _Thread_local sigjmp_buf *volatile escape;
+static _Atomic uintptr_t last_fault;
+
+static void handle_bus_error(int number, siginfo_t *information, void *context)
+{
+    if (escape && information->si_code > 0) {
+        last_fault = (uintptr_t)information->si_addr;
+        siglongjmp(*escape, 1);
+    }
+    if (previous_handler.sa_flags & SA_SIGINFO) {
+        previous_handler.sa_sigaction(number, information, context);
+    } else {
+        sigaction(number, &previous_handler, NULL);
+        raise(number);
+    }
+}
+
+/* The signal is not blocked in the handler, so leaving it needs no system call to restore a mask. */
+static void install_handler(void)
+{
+    struct sigaction action = {.sa_sigaction = handle_bus_error,
+                               .sa_flags = SA_SIGINFO | SA_NODEFER | SA_RESTART};
+    sigaction(SIGBUS, &action, &previous_handler);
+}
+
+bool mappings_guard(void (*code)(const void *context), const void *context)
+{
+    sigjmp_buf here;
+    if (sigsetjmp(here, 0)) {
+        escape = NULL;
+        return false;
+    }
+    escape = &here;
+    code(context);
+    escape = NULL;
+    return true;
+}
+
+file_mappings *mappings_create(void)
+{
+    file_mappings *mappings = malloc(sizeof *mappings);
+    if (mappings)
+        *mappings = (file_mappings){.lock = PTHREAD_MUTEX_INITIALIZER};
+    return mappings;
+}
+
+void mappings_destroy(file_mappings *mappings)
+{
+    if (mappings)
+        pthread_mutex_destroy(&mappings->lock);
+    free(mappings);
+}
+
+static size_t padded_bytes(const file_mapping *mapping)
+{
+    return mapping->size_bytes ? (mapping->size_bytes + PADDING - 1) / PADDING * PADDING : PADDING;
+}
+
+/* The left one is the key, and finds the mapping that it starts in. */
+static int compare_places(const void *left, const void *right)
+{
+    const file_mapping *one = left, *other = right;
+    uintptr_t mine = (uintptr_t)one->start, theirs = (uintptr_t)other->start;
+    return mine >= theirs ? mine - theirs >= padded_bytes(other) : -1;
+}
+
+situ_status mappings_map(file_mappings *mappings, file_mapping *mapping, situ_error *error)
+{
+    pthread_once(&handler_installed, install_handler);
+    void *start =
+        mmap(mapping->start, padded_bytes(mapping), PROT_READ | (mapping->writable ? PROT_WRITE : 0),
+             MAP_SHARED | (mapping->start ? MAP_FIXED : 0), mapping->descriptor, 0);
+    if (start == MAP_FAILED)
+        return situ_fail(error, SITU_UNAVAILABLE, "cannot map the file: %s", strerror(errno));
+    if (mapping->start)
+        return SITU_OK;
+    pthread_mutex_lock(&mappings->lock);
+    mapping->start = start;
+    bool is_listed = tsearch(mapping, &mappings->by_address, compare_places) != NULL;
+    pthread_mutex_unlock(&mappings->lock);
+    if (is_listed)
+        return SITU_OK;
+    munmap(start, padded_bytes(mapping));
+    mapping->start = NULL;
+    return situ_fail_memory(error);
+}
+
+static void forget_resident(file_mapping *mapping)
+{
+    if (mapping->may_be_resident)
+        LIST_REMOVE(mapping, resident);
+    mapping->may_be_resident = false;
+}
+
+void mappings_unmap(file_mappings *mappings, file_mapping *mapping)
+{
+    pthread_mutex_lock(&mappings->lock);
+    tdelete(mapping, &mappings->by_address, compare_places);
+    forget_resident(mapping);
+    pthread_mutex_unlock(&mappings->lock);
+    munmap(mapping->start, padded_bytes(mapping));
+    mapping->start = NULL;
+}
+
+static situ_status fail_abandoned(const char *path, situ_error *error)
+{
+    return situ_fail(error, SITU_UNAVAILABLE, "%s could not be read or written: its disk is full or faulty",
+                     path);
+}
+
+static void copy(const void *context)
+{
+    const copy_job *job = context;
+    memcpy(job->to, job->from, job->size_bytes);
+}
+
+/* The mapping that holds those bytes, or NULL. The caller is about to use them, or just has. */
+static const file_mapping *find(file_mappings *mappings, uintptr_t place, size_t size_bytes)
+{
+    pthread_mutex_lock(&mappings->lock);
+    file_mapping *const *entry = (file_mapping *const *)tfind(&(file_mapping){.start = (uint8_t *)place},
+                                                              &mappings->by_address, compare_places);
+    file_mapping *mapping = entry ? *entry : NULL;
+    if (mapping && !mapping->may_be_resident) {
+        LIST_INSERT_HEAD(&mappings->resident, mapping, resident);
+        mapping->may_be_resident = true;
+    }
+    pthread_mutex_unlock(&mappings->lock);
+    return mapping && size_bytes <= padded_bytes(mapping) - (place - (uintptr_t)mapping->start) ? mapping
+                                                                                                : NULL;
+}
+
+situ_status mappings_copy(file_mappings *mappings, uintptr_t place, void *buffer, size_t size_bytes,
+                          bool writes, situ_error *error)
+{
+    const file_mapping *mapping = find(mappings, place, size_bytes);
+    if (!mapping)
+        return situ_fail(error, SITU_INVALID, "%zu bytes lie past the device's memory, and in no mapped file",
+                         size_bytes);
+    if (writes && !mapping->writable)
+        return situ_fail(error, SITU_INVALID, "%s: the file is not open for writing", mapping->path);
+    uint8_t *mapped = mapping->start + (place - (uintptr_t)mapping->start);
+    bool completed =
+        mappings_guard(copy, &(copy_job){writes ? mapped : buffer, writes ? buffer : mapped, size_bytes});
+    SITU_TRY(mapping->check_size(mapping, error));
+    return completed ? SITU_OK : fail_abandoned(mapping->path, error);
+}
+
+/* The third number of statm: the pages of all files that this process has resident. */
+static bool holds_too_many_pages(void)
+{
+    char line[128] = "";
+    FILE *file = fopen("/proc/self/statm", "re");
+    if (!file)
+        return true;
+    char *cursor = fgets(line, sizeof line, file);
+    fclose(file);
+    uint64_t pages = UINT32_MAX;
+    for (int i = 0; cursor && i < 3; i++)
+        pages = strtoull(cursor, &cursor, 10);
+    return pages * sysconf(_SC_PAGESIZE) > RESIDENT_LIMIT_BYTES;
+}
+
+situ_status mappings_check(file_mappings *mappings, uintptr_t place, situ_error *error)
+{
+    const file_mapping *mapping = find(mappings, place, 1);
+    return mapping ? mapping->check_size(mapping, error)
+                   : situ_fail(error, SITU_INVALID, "no file is mapped at that address");
+}
+
+static bool has_resident(file_mappings *mappings)
+{
+    pthread_mutex_lock(&mappings->lock);
+    bool found = !LIST_EMPTY(&mappings->resident);
+    pthread_mutex_unlock(&mappings->lock);
+    return found;
+}
+
+situ_status mappings_settle(file_mappings *mappings, bool abandoned, situ_error *error)
+{
+    bool drops = has_resident(mappings) && holds_too_many_pages();
+    pthread_mutex_lock(&mappings->lock);
+    while (drops && !LIST_EMPTY(&mappings->resident)) {
+        file_mapping *mapping = LIST_FIRST(&mappings->resident);
+        /* Changed pages stay in the page cache, on their way to the disk. */
+        (void)madvise(mapping->start, padded_bytes(mapping), MADV_DONTNEED);
+        forget_resident(mapping);
+    }
+    pthread_mutex_unlock(&mappings->lock);
+    if (!abandoned)
+        return SITU_OK;
+    const file_mapping *faulty = find(mappings, last_fault, 1);
+    return fail_abandoned(faulty ? faulty->path : "an array's file", error);
+}

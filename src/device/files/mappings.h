@@ -1,0 +1,48 @@
+/* The files that a set of cpus has mapped. A file that is cut short gives an error, never a crash. */
+#ifndef SITU_DEVICE_FILES_MAPPINGS_H
+#define SITU_DEVICE_FILES_MAPPINGS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/queue.h>
+
+#include "base/error.h"
+
+typedef struct file_mappings file_mappings;
+
+/* It belongs to its file, which fills in the first five members. */
+typedef struct file_mapping {
+    const char *path;
+    int descriptor;
+    uint64_t size_bytes;
+    bool writable;
+    /* Within the last page a cut gives zeros and no signal, so the size is what tells. */
+    situ_status (*check_size)(const struct file_mapping *mapping, situ_error *error);
+    uint8_t *start; /* NULL until it is mapped */
+    bool may_be_resident;
+    LIST_ENTRY(file_mapping) resident;
+} file_mapping;
+
+/* Any thread may call these. NULL if memory runs out. */
+file_mappings *mappings_create(void);
+void mappings_destroy(file_mappings *mappings);
+
+/* To map again keeps the address, and takes up a change of `writable`. */
+situ_status mappings_map(file_mappings *mappings, file_mapping *mapping, situ_error *error);
+void mappings_unmap(file_mappings *mappings, file_mapping *mapping);
+
+/* Copies between a buffer and a mapped file, whose size counts as rounded up to 8 bytes. */
+situ_status mappings_copy(file_mappings *mappings, uintptr_t place, void *buffer, size_t size_bytes,
+                          bool writes, situ_error *error);
+
+/* Calls code that holds no lock. False if it was abandoned at a page that a file could not supply. */
+bool mappings_guard(void (*code)(const void *context), const void *context);
+
+/* Follows guarded code that used the file which is mapped at that place. Fails if the file has shrunk. */
+situ_status mappings_check(file_mappings *mappings, uintptr_t place, situ_error *error);
+
+/* Follows those checks: fails if the code was abandoned, and bounds the resident pages. */
+situ_status mappings_settle(file_mappings *mappings, bool abandoned, situ_error *error);
+
+#endif

@@ -1,0 +1,228 @@
+#include "device/node/launcher.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "device/node/command.h"
+#include "device/node/process.h"
+
+enum { START_SECONDS = 30, READ_BYTES = 4096, LOG_BYTES = 8192 };
+
+struct node_launcher {
+    pid_t process;
+    int seat;            /* the standard input and output of mpiexec */
+    int errors;          /* its standard error, which is shown only after a failure */
+    VECTOR(char) output; /* up to the end of the seat's environment */
+    char log[LOG_BYTES];
+    size_t log_bytes;
+    pthread_t watcher;
+    bool is_watched;
+    _Atomic bool is_stopping;
+};
+
+static void close_if_open(int descriptor)
+{
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
+static situ_status start_process(node_launcher *self, const node_command *command, situ_error *error)
+{
+    int seat[2] = {-1, -1}, errors[2] = {-1, -1};
+    bool has_channels =
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, seat) == 0 && pipe2(errors, O_CLOEXEC) == 0;
+    int failure = has_channels ? process_start(command->words.items, command->environment.items,
+                                               (int[]){seat[1], seat[1], errors[1]}, 3, &self->process)
+                               : errno;
+    self->seat = seat[0];
+    self->errors = errors[0];
+    close_if_open(seat[1]);
+    close_if_open(errors[1]);
+    if (!failure)
+        return SITU_OK;
+    self->process = 0;
+    return situ_fail(error, SITU_UNAVAILABLE,
+                     "cannot start %s: %s. Nodes on other machines need Open MPI (Debian's openmpi-bin).",
+                     command->words.items[0], strerror(failure));
+}
+
+/* Keeps the beginning. False at the end of the stream. */
+static bool read_log(node_launcher *self)
+{
+    char text[READ_BYTES];
+    ssize_t got = read(self->errors, text, sizeof text);
+    for (ssize_t i = 0; i < got && self->log_bytes < sizeof self->log - 1; i++)
+        self->log[self->log_bytes++] = text[i];
+    return got > 0 || (got < 0 && errno == EINTR);
+}
+
+static bool read_environment(node_launcher *self)
+{
+    if (!vector_reserve(&self->output, self->output.count + READ_BYTES))
+        return false;
+    ssize_t got = read(self->seat, self->output.items + self->output.count, READ_BYTES);
+    self->output.count += got > 0 ? got : 0;
+    return got > 0 || (got < 0 && errno == EINTR);
+}
+
+/* Reads what mpiexec has written, waiting that long for it. False once mpiexec has gone. */
+static bool listen_for(node_launcher *self, int millis, bool (*read_seat)(node_launcher *))
+{
+    struct pollfd streams[] = {{.fd = self->errors, .events = POLLIN}, {.fd = self->seat, .events = POLLIN}};
+    if (poll(streams, 2, millis) <= 0)
+        return true;
+    return streams[0].revents ? read_log(self) : read_seat(self);
+}
+
+/* Open MPI frames its messages with lines of dashes, and breaks their lines. */
+static void condense_log(node_launcher *self, char *to, size_t size_bytes)
+{
+    size_t used = 0;
+    *to = '\0';
+    for (char *rest = self->log, *line; (line = strsep(&rest, "\r\n")) && used < size_bytes;)
+        if (line[strspn(line, "- ")])
+            used += snprintf(to + used, size_bytes - used, " %s", line + strspn(line, " "));
+}
+
+static char *after_two_zeros(const node_launcher *self, char *from)
+{
+    char *found = from ? memmem(from, self->output.items + self->output.count - from, "\0", 2) : NULL;
+    return found ? found + 2 : NULL;
+}
+
+/* NULL until it is whole. What a login prints on another machine may come before it. */
+static char *find_environment(const node_launcher *self)
+{
+    char *entries = after_two_zeros(self, self->output.items);
+    return after_two_zeros(self, entries) ? entries : NULL;
+}
+
+/* The seat starts only when every host has been reached. */
+static situ_status await_seat(node_launcher *self, const char *hosts, situ_error *error)
+{
+    time_t deadline = time(NULL) + START_SECONDS;
+    bool is_running = true;
+    while (is_running && !find_environment(self) && time(NULL) < deadline)
+        is_running = listen_for(self, 1000, read_environment);
+    if (find_environment(self))
+        return SITU_OK;
+    char *advice =
+        strstr(self->log, "\n---"); /* after ssh has given the cause, Open MPI lists all possible ones */
+    if (advice && *self->log != '-')
+        *advice = '\0';
+    char said[SITU_MESSAGE_BYTES / 2];
+    condense_log(self, said, sizeof said);
+    if (is_running)
+        return situ_fail(error, SITU_UNAVAILABLE, "cannot start the nodes on %s: no answer in %d seconds.%s",
+                         hosts, START_SECONDS, said);
+    return situ_fail(error, SITU_UNAVAILABLE, "cannot start the nodes on %s:%s", hosts, said);
+}
+
+static bool skip_output(node_launcher *self)
+{
+    char text[READ_BYTES];
+    ssize_t got = read(self->seat, text, sizeof text);
+    return got > 0 || (got < 0 && errno == EINTR);
+}
+
+static void *watch(void *argument)
+{
+    node_launcher *self = argument;
+    while (listen_for(self, -1, skip_output))
+        continue;
+    if (self->is_stopping)
+        return NULL;
+    char said[LOG_BYTES];
+    condense_log(self, said, sizeof said);
+    fprintf(stderr,
+            "situ: a node has died or was lost, so the run ends here. Node N is MPI rank N + 1.%s%s\n",
+            *said ? "\nOpen MPI says:" : "", said);
+    _exit(EXIT_FAILURE);
+}
+
+static situ_status start(node_launcher *self, const node_hosts *hosts, const char *node_program,
+                         situ_error *error)
+{
+    node_command command = {0};
+    situ_status status = node_command_build(&command, hosts, node_program, error);
+    if (status == SITU_OK)
+        status = start_process(self, &command, error);
+    node_command_release(&command);
+    SITU_TRY(status);
+    SITU_TRY(await_seat(self, hosts->list, error));
+    self->is_watched = pthread_create(&self->watcher, NULL, watch, self) == 0;
+    return self->is_watched ? SITU_OK
+                            : situ_fail(error, SITU_UNAVAILABLE, "cannot start a thread to watch the nodes");
+}
+
+situ_status launcher_start(const node_hosts *hosts, const char *node_program, node_launcher **out,
+                           situ_error *error)
+{
+    node_launcher *self = calloc(1, sizeof *self);
+    if (!self)
+        return situ_fail_memory(error);
+    self->seat = self->errors = -1;
+    situ_status status = start(self, hosts, node_program, error);
+    if (status != SITU_OK) {
+        launcher_stop(self, false);
+        return status;
+    }
+    *out = self;
+    return SITU_OK;
+}
+
+static bool is_for_mpi(const char *entry)
+{
+    return (strncmp(entry, "OMPI_", 5) == 0 || strncmp(entry, "PMIX_", 5) == 0) && strchr(entry, '=');
+}
+
+/* The new variables are taken back afterwards, lest the program's own children pass for rank 0. */
+node_transport *launcher_join(node_launcher *self, node_mpi_joiner *join)
+{
+    VECTOR(const char *) added = {0};
+    bool is_set = true;
+    for (char *entry = find_environment(self), *next; is_set && *entry; entry = next) {
+        next = entry + strlen(entry) + 1;
+        if (!is_for_mpi(entry))
+            continue;
+        const char *name = strsep(&entry, "=");
+        is_set = (getenv(name) || vector_push(&added, name)) && setenv(name, entry, true) == 0;
+    }
+    node_transport *transport = is_set ? join() : NULL;
+    VECTOR_EACH (name, &added)
+        unsetenv(*name);
+    vector_release(&added);
+    return transport;
+}
+
+static void end_process(node_launcher *self, bool finished)
+{
+    if (finished)
+        send(self->seat, "\n", 1, MSG_NOSIGNAL);
+    else
+        kill(self->process, SIGTERM);
+    process_reap(self->process, process_deadline());
+}
+
+void launcher_stop(node_launcher *self, bool finished)
+{
+    self->is_stopping = true;
+    if (self->process)
+        end_process(self, finished);
+    if (self->is_watched) {
+        shutdown(self->seat, SHUT_RDWR);
+        pthread_join(self->watcher, NULL);
+    }
+    close_if_open(self->seat);
+    close_if_open(self->errors);
+    vector_release(&self->output);
+    free(self);
+}

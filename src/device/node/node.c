@@ -1,0 +1,303 @@
+#include "device/node/node.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <time.h>
+
+#include "base/clock.h"
+#include "device/cpu/processor.h"
+#include "device/node/file.h"
+#include "device/node/set.h"
+#include "vm/protocol.h"
+
+enum { ROUND_TRIP_PROBES = 16, BULK_PROBES = 3, PATIENCE_SECONDS = 1 };
+
+static situ_status ask_all(node_set *nodes, const uint32_t *devices, size_t count, node_request request,
+                           node_counting counting, situ_error *error)
+{
+    node_errand errands[NODE_LIMIT];
+    for (size_t i = 0; i < count; i++)
+        errands[i] = (node_errand){.device = devices[i], .request = request};
+    return nodes_exchange(nodes, errands, count, counting, error);
+}
+
+static situ_status load(device_set *set, const uint32_t *devices, size_t count, const void *program,
+                        size_t size_bytes, situ_error *error)
+{
+    node_set *nodes = (node_set *)set;
+    SITU_TRY(ask_all(nodes, devices, count, (node_request){{.kind = NODE_LOAD}, program, size_bytes, NULL},
+                     NODE_COUNT_FRAMING, error));
+    counter_add(set->counters, COUNTER_BYTES_TO_DEVICE, count * size_bytes);
+    for (size_t i = 0; i < count; i++)
+        nodes->peers[devices[i]].has_program = true;
+    return SITU_OK;
+}
+
+/* Such a write cannot fail, and nobody else can see it, so there is no reply to wait for. */
+static bool is_private(const node_set *nodes, uint32_t device, device_space space, uint64_t address,
+                       size_t size_bytes)
+{
+    situ_error ignored;
+    if (space == DEVICE_MEMORY)
+        return device_check_range(&nodes->base, address, size_bytes, &ignored) == SITU_OK;
+    return nodes->peers[device].has_program && size_bytes <= sizeof(vm_control_block) &&
+           address - VM_CONTROL_ADDRESS <= sizeof(vm_control_block) - size_bytes;
+}
+
+static situ_status move(node_set *nodes, node_header whole, const device_transfer *transfers, size_t count,
+                        situ_error *error)
+{
+    node_errand errands[NODE_LIMIT];
+    for (size_t done = 0; done < whole.size_bytes; done += NODE_PIECE_BYTES) {
+        size_t piece =
+            whole.size_bytes - done < NODE_PIECE_BYTES ? whole.size_bytes - done : NODE_PIECE_BYTES;
+        node_header header = {whole.kind, 0, whole.target, whole.address + done, piece};
+        for (size_t i = 0; i < count; i++) {
+            uint32_t device = transfers[i].device;
+            void *bytes = (char *)transfers[i].buffer + done;
+            if (whole.kind == NODE_READ) {
+                errands[i] = (node_errand){device, {.header = header}, bytes, piece};
+                continue;
+            }
+            header.kind =
+                is_private(nodes, device, whole.target, header.address, piece) ? NODE_POST : NODE_WRITE;
+            errands[i] = (node_errand){.device = device, .request = {header, bytes, piece, NULL}};
+        }
+        SITU_TRY(nodes_exchange(nodes, errands, count, NODE_COUNT_FRAMING, error));
+    }
+    return SITU_OK;
+}
+
+static situ_status write_bytes(device_set *set, device_space space, uint64_t address, size_t size_bytes,
+                               const device_transfer *transfers, size_t count, situ_error *error)
+{
+    return move((node_set *)set, (node_header){NODE_WRITE, 0, space, address, size_bytes}, transfers, count,
+                error);
+}
+
+static situ_status read_bytes(device_set *set, device_space space, uint64_t address, size_t size_bytes,
+                              const device_transfer *transfers, size_t count, situ_error *error)
+{
+    return move((node_set *)set, (node_header){NODE_READ, 0, space, address, size_bytes}, transfers, count,
+                error);
+}
+
+static situ_status move_ranges(device_set *set, uint32_t device, const range_transfer *transfer,
+                               situ_error *error)
+{
+    return nodes_move_ranges((node_set *)set, device, NODE_MEMORY, transfer, error);
+}
+
+static situ_status launch(device_set *set, const uint32_t *devices, size_t count, situ_error *error)
+{
+    return ask_all((node_set *)set, devices, count, (node_request){.header.kind = NODE_LAUNCH},
+                   NODE_COUNT_ALL, error);
+}
+
+static situ_status find_symbol(device_set *set, uint32_t device, const char *symbol, uint64_t *out,
+                               situ_error *error)
+{
+    node_errand errand = {
+        device, {{.kind = NODE_SYMBOL}, symbol, strlen(symbol) + 1, NULL}, out, sizeof *out};
+    return nodes_exchange((node_set *)set, &errand, 1, NODE_COUNT_ALL, error);
+}
+
+static situ_status run(device_set *set, const device_call *calls, size_t count, situ_error *error)
+{
+    node_call *grouped = malloc(count * sizeof *grouped);
+    if (!grouped)
+        return situ_fail_memory(error);
+    node_errand errands[NODE_LIMIT];
+    size_t errand_count = 0;
+    node_call *end = grouped;
+    for (uint32_t device = 0; device < set->facts.count; device++) {
+        const node_call *first = end;
+        for (size_t i = 0; i < count; i++)
+            if (calls[i].device == device)
+                *end++ = (node_call){calls[i].code, calls[i].argument};
+        if (end > first)
+            errands[errand_count++] =
+                (node_errand){.device = device,
+                              .request = {{.kind = NODE_RUN}, first, (end - first) * sizeof *first, NULL}};
+    }
+    situ_status status = nodes_exchange((node_set *)set, errands, errand_count, NODE_COUNT_ALL, error);
+    free(grouped);
+    return status;
+}
+
+static double quickest_probe(node_set *nodes, size_t size_bytes, int tries)
+{
+    node_errand errand = {.request.header = {.kind = NODE_PROBE, .size_bytes = size_bytes},
+                          .result_bytes = size_bytes};
+    situ_error ignored;
+    double quickest = INFINITY;
+    for (int i = 0; i < tries; i++) {
+        uint64_t started = clock_nanos();
+        nodes_exchange(nodes, &errand, 1, NODE_COUNT_NOTHING, &ignored);
+        quickest = fmin(quickest, (double)(clock_nanos() - started) / NANOS_PER_SECOND);
+    }
+    return quickest;
+}
+
+static void measure_link(device_set *set, double *bytes_per_second, double *round_trip_seconds)
+{
+    node_set *nodes = (node_set *)set;
+    pthread_mutex_lock(&nodes->link_lock);
+    if (nodes->round_trip_seconds == 0) {
+        nodes->round_trip_seconds = quickest_probe(nodes, 0, ROUND_TRIP_PROBES);
+        nodes->link_bytes_per_second =
+            NODE_PIECE_BYTES / quickest_probe(nodes, NODE_PIECE_BYTES, BULK_PROBES);
+    }
+    *bytes_per_second = nodes->link_bytes_per_second;
+    *round_trip_seconds = nodes->round_trip_seconds;
+    pthread_mutex_unlock(&nodes->link_lock);
+}
+
+static void dismiss(node_transport *transport)
+{
+    for (uint32_t rank = 1; rank < transport->ranks; rank++)
+        for (node_channel channel = 0; channel < NODE_CHANNELS; channel++)
+            transport->send(transport, rank, channel, "", 0);
+    transport->finish(transport);
+}
+
+bool nodes_dismiss_if_idle(device_set *set)
+{
+    node_set *nodes = (node_set *)set;
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += PATIENCE_SECONDS;
+    for (uint32_t device = 0; device < set->facts.count; device++)
+        for (node_channel channel = 0; channel < NODE_CHANNELS; channel++)
+            if (pthread_mutex_timedlock(&nodes->peers[device].lines[channel].lock, &deadline) != 0)
+                return false;
+    dismiss(nodes->transport);
+    return true;
+}
+
+static void close_set(device_set *set)
+{
+    node_set *nodes = (node_set *)set;
+    dismiss(nodes->transport);
+    for (uint32_t device = 0; device < set->facts.count; device++)
+        for (node_channel channel = 0; channel < NODE_CHANNELS; channel++)
+            vector_release(&nodes->peers[device].lines[channel].buffer);
+    free(nodes);
+}
+
+/* Code is made for what the host's processor and every node's have in common. */
+static situ_status hear_greeting(node_set *nodes, uint32_t device, situ_error *error)
+{
+    char bytes[4 * sizeof(node_greeting)]; /* another version's may be longer */
+    size_t size_bytes =
+        nodes->transport->receive(nodes->transport, device + 1, NODE_DEVICE_CHANNEL, bytes, sizeof bytes);
+    if (size_bytes == 0)
+        SITU_TRY(nodes_check(nodes, device, error));
+    node_greeting *greeting = &nodes->peers[device].greeting;
+    SITU_TRY(node_greeting_decode(bytes, size_bytes <= sizeof bytes ? size_bytes : 0, greeting, error));
+    if (strcmp(greeting->processor.triple, nodes->processor.triple) != 0)
+        return situ_fail(error, SITU_UNSUPPORTED, "it runs code for %s, but the host makes code for %s",
+                         greeting->processor.triple, nodes->processor.triple);
+    processor_restrict(nodes->processor.features, greeting->processor.features);
+    return SITU_OK;
+}
+
+/* Every greeting is taken even after a failure, since a node listens only once it has greeted. */
+static situ_status hear_greetings(node_set *nodes, situ_error *error)
+{
+    situ_status status = SITU_OK;
+    for (uint32_t device = 0; device < nodes->base.facts.count; device++) {
+        situ_error failure;
+        if (hear_greeting(nodes, device, &failure) != SITU_OK && status == SITU_OK) {
+            status = nodes_blame(nodes, device, &failure);
+            *error = failure;
+        }
+    }
+    return status;
+}
+
+/* All nodes get the same memory and threads: what the least of them has. */
+static void gather_facts(node_set *nodes)
+{
+    device_facts *facts = &nodes->base.facts;
+    facts->memory_bytes = UINT64_MAX;
+    facts->threads = UINT32_MAX;
+    for (uint32_t device = 0; device < facts->count; device++) {
+        const node_greeting *greeting = &nodes->peers[device].greeting;
+        uint32_t before = 0, sharers = 1;
+        for (uint32_t other = 0; other < facts->count; other++) {
+            bool shares =
+                other != device && strcmp(nodes->peers[other].greeting.machine, greeting->machine) == 0;
+            sharers += shares;
+            before += shares && other < device;
+        }
+        uint32_t threads = (greeting->cores + sharers - 1) / sharers;
+        facts->machines += before == 0;
+        facts->threads = threads < facts->threads ? threads : facts->threads;
+        if (greeting->memory_bytes < facts->memory_bytes)
+            facts->memory_bytes = greeting->memory_bytes;
+    }
+}
+
+static situ_status start(node_set *nodes, const device_options *options, situ_error *error)
+{
+    device_facts *facts = &nodes->base.facts;
+    SITU_TRY(hear_greetings(nodes, error));
+    if (facts->count == 0 || facts->count > NODE_LIMIT)
+        return situ_fail(
+            error, SITU_LIMIT,
+            "an MPI job needs one rank for the host and from 1 to %d for nodes, but this one has %" PRIu32,
+            NODE_LIMIT, facts->count + 1);
+    if (options->count && options->count != facts->count)
+        return situ_fail(error, SITU_INVALID,
+                         "the count is %" PRIu32 ", but the MPI job has %" PRIu32 " nodes", options->count,
+                         facts->count);
+    gather_facts(nodes);
+    node_header header = {.kind = NODE_START,
+                          .size_bytes = options->memory_bytes ? options->memory_bytes : facts->memory_bytes};
+    node_errand errands[NODE_LIMIT];
+    for (uint32_t device = 0; device < facts->count; device++)
+        errands[device] =
+            (node_errand){device, {.header = header}, &facts->memory_bytes, sizeof facts->memory_bytes};
+    return nodes_exchange(nodes, errands, facts->count, NODE_COUNT_NOTHING, error);
+}
+
+situ_status nodes_open(node_transport *transport, const device_options *options, situ_counters *counters,
+                       device_set **out, situ_error *error)
+{
+    static const native_operations operations = {{load, write_bytes, read_bytes, launch, close_set},
+                                                 find_symbol,
+                                                 run,
+                                                 move_ranges,
+                                                 node_file_open,
+                                                 measure_link,
+                                                 node_use_folder};
+    uint32_t count = transport->ranks - 1;
+    node_set *nodes = calloc(1, sizeof *nodes + count * sizeof *nodes->peers);
+    if (!nodes) {
+        char dropped;
+        for (uint32_t rank = 1; rank <= count; rank++)
+            transport->receive(transport, rank, NODE_DEVICE_CHANNEL, &dropped, sizeof dropped);
+        dismiss(transport);
+        return situ_fail_memory(error);
+    }
+    nodes->base = (device_set){.operations = &operations.common,
+                               .facts = {.architecture = DEVICE_ARCHITECTURE_CPU,
+                                         .count = count,
+                                         .features = nodes->processor.features},
+                               .counters = counters};
+    nodes->transport = transport;
+    processor_describe(&nodes->processor);
+    pthread_mutex_init(&nodes->link_lock, NULL);
+    for (uint32_t device = 0; device < count; device++)
+        for (node_channel channel = 0; channel < NODE_CHANNELS; channel++)
+            pthread_mutex_init(&nodes->peers[device].lines[channel].lock, NULL);
+    situ_status status = start(nodes, options, error);
+    if (status != SITU_OK) {
+        close_set(&nodes->base);
+        return status;
+    }
+    *out = &nodes->base;
+    return SITU_OK;
+}

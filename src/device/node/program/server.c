@@ -1,0 +1,267 @@
+#include "device/node/program/server.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/vector.h"
+#include "base/workers.h"
+#include "device/cpu/cpu.h"
+#include "device/files/local_file.h"
+
+enum { HOST_RANK = 0, REQUEST_BYTES = sizeof(node_header) + NODE_PAYLOAD_BYTES };
+
+static const uint32_t only_device = 0;
+
+typedef struct {
+    node_transport *transport;
+    situ_counters counters; /* the host keeps those that matter */
+    device_set *_Atomic cpu;
+} node_state;
+
+/* Serves one channel, on a thread of its own. */
+typedef struct {
+    node_state *node;
+    node_channel channel;
+    VECTOR(device_file *) files; /* NULL where a number is free */
+    VECTOR(uint32_t) free_numbers;
+    situ_error error; /* it stays from a failure to the next reply */
+    size_t result_bytes;
+    uint8_t reply[NODE_STATUS_BYTES + NODE_PIECE_BYTES];
+    _Alignas(byte_range) uint8_t request[REQUEST_BYTES]; /* only the pages that were used cost memory */
+} node_server;
+
+void node_greeting_fill(node_greeting *out)
+{
+    *out = (node_greeting){
+        .version = NODE_VERSION, .memory_bytes = cpu_default_memory_bytes(), .cores = workers_core_count()};
+    processor_describe(&out->processor);
+    gethostname(out->name, sizeof out->name - 1);
+    FILE *boot = fopen("/proc/sys/kernel/random/boot_id", "re");
+    if (!boot || !fgets(out->machine, sizeof out->machine, boot))
+        memcpy(out->machine, out->name, sizeof out->machine - 1);
+    if (boot)
+        fclose(boot);
+}
+
+static void *result_room(node_server *self, size_t size_bytes)
+{
+    self->result_bytes = size_bytes;
+    return self->reply + NODE_STATUS_BYTES;
+}
+
+static situ_status give(node_server *self, const void *result, size_t size_bytes)
+{
+    memcpy(result_room(self, size_bytes), result, size_bytes);
+    return SITU_OK;
+}
+
+static situ_status start(node_server *self, uint64_t memory_bytes)
+{
+    device_options options = {.kind = "cpu", .memory_bytes = memory_bytes};
+    device_set *cpu;
+    SITU_TRY(device_set_open(&options, &self->node->counters, &cpu, &self->error));
+    self->node->cpu = cpu;
+    return give(self, &device_set_facts(self->node->cpu)->memory_bytes, sizeof(uint64_t));
+}
+
+static situ_status find_symbol(node_server *self, const char *symbol)
+{
+    uint64_t address;
+    SITU_TRY(device_symbol(self->node->cpu, only_device, symbol, &address, &self->error));
+    return give(self, &address, sizeof address);
+}
+
+static situ_status run(node_server *self, const node_request *request)
+{
+    size_t count = request->payload_bytes / sizeof(node_call);
+    device_call *calls = calloc(count + 1, sizeof *calls);
+    if (!calls)
+        return situ_fail(&self->error, SITU_NO_MEMORY, "out of memory");
+    for (size_t i = 0; i < count; i++) {
+        node_call call;
+        memcpy(&call, (const char *)request->payload + i * sizeof call, sizeof call);
+        calls[i] = (device_call){only_device, call.code, call.argument};
+    }
+    situ_status status = device_run(self->node->cpu, calls, count, &self->error);
+    free(calls);
+    return status;
+}
+
+/* Room is made now for the number's return, so that closing cannot fail. */
+static situ_status open_file(node_server *self, const node_request *request)
+{
+    if (!vector_reserve(&self->files, self->files.count + 1) ||
+        !vector_reserve(&self->free_numbers, self->files.count + 1))
+        return situ_fail(&self->error, SITU_NO_MEMORY, "out of memory");
+    device_file_request wanted = {.path = request->payload,
+                                  .device = only_device,
+                                  .creates = request->header.kind == NODE_FILE_CREATE,
+                                  .size_bytes = request->header.size_bytes,
+                                  .target = node_request_path(request, 1),
+                                  .model = node_request_path(request, 2),
+                                  .model_mode = request->header.target};
+    device_file *file;
+    SITU_TRY(device_file_open(self->node->cpu, &wanted, &file, &self->error));
+    size_t number =
+        self->free_numbers.count ? self->free_numbers.items[--self->free_numbers.count] : self->files.count++;
+    self->files.items[number] = file;
+    return give(self, &(node_file_facts){file->identity, file->times, file->size_bytes, number},
+                sizeof(node_file_facts));
+}
+
+static situ_status use_folder(node_server *self, const node_request *request)
+{
+    folder_request wanted = {request->header.target, only_device, request->payload,
+                             node_request_path(request, 1), request->header.address};
+    folder_result result;
+    SITU_TRY(device_use_folder(self->node->cpu, &wanted, &result, &self->error));
+    return give(self, &result, folder_result_bytes(wanted.action));
+}
+
+static range_transfer transfer_of(node_server *self, const node_request *request)
+{
+    bool writes = request->header.kind == NODE_SCATTER;
+    void *data = writes ? (void *)request->payload : result_room(self, request->header.size_bytes);
+    return (range_transfer){writes, 0, request->ranges, request->header.range_count, data};
+}
+
+static situ_status use_memory(node_server *self, const node_request *request)
+{
+    range_transfer transfer = transfer_of(self, request);
+    if (transfer.writes)
+        return device_scatter(self->node->cpu, only_device, transfer.ranges, transfer.count, transfer.data,
+                              &self->error);
+    return device_gather(self->node->cpu, only_device, transfer.ranges, transfer.count, transfer.data,
+                         &self->error);
+}
+
+static situ_status use_file(node_server *self, const node_request *request)
+{
+    const node_header *header = &request->header;
+    device_file *file = header->target < self->files.count ? self->files.items[header->target] : NULL;
+    if (!file)
+        return situ_fail(&self->error, SITU_INVALID, "there is no open file %" PRIu32, header->target);
+    uint64_t address, digest;
+    range_transfer transfer;
+    switch (header->kind) {
+    case NODE_FILE_MAKE_WRITABLE:
+        return file->operations->make_writable(file, &self->error);
+    case NODE_GATHER:
+    case NODE_SCATTER:
+        transfer = transfer_of(self, request);
+        return file->operations->move(file, &transfer, &self->error);
+    case NODE_FILE_SYNC:
+        return file->operations->sync(file, &self->error);
+    case NODE_FILE_MAP:
+        SITU_TRY(file->operations->map(file, only_device, &address, &self->error));
+        return give(self, &address, sizeof address);
+    case NODE_FILE_DIGEST:
+        SITU_TRY(local_file_digest(file, &digest, &self->error));
+        return give(self, &digest, sizeof digest);
+    default:
+        file->operations->close(file);
+        self->free_numbers.items[self->free_numbers.count++] = header->target;
+        self->files.items[header->target] = NULL;
+        return SITU_OK;
+    }
+}
+
+static situ_status perform(node_server *self, const node_request *request)
+{
+    const node_header *header = &request->header;
+    if ((header->kind == NODE_START) != (self->node->cpu == NULL))
+        return situ_fail(&self->error, SITU_INVALID, "a node is started once, before all else");
+    switch (header->kind) {
+    case NODE_START:
+        return start(self, header->size_bytes);
+    case NODE_LOAD:
+        return device_load(self->node->cpu, &only_device, 1, request->payload, request->payload_bytes,
+                           &self->error);
+    case NODE_SYMBOL:
+        return find_symbol(self, request->payload);
+    case NODE_WRITE:
+    case NODE_POST:
+        return device_write(self->node->cpu, header->target, header->address, request->payload_bytes,
+                            &(device_transfer){only_device, (void *)request->payload}, 1, &self->error);
+    case NODE_READ:
+        return device_read(self->node->cpu, header->target, header->address, header->size_bytes,
+                           &(device_transfer){only_device, result_room(self, header->size_bytes)}, 1,
+                           &self->error);
+    case NODE_LAUNCH:
+        return device_launch(self->node->cpu, &only_device, 1, &self->error);
+    case NODE_RUN:
+        return run(self, request);
+    case NODE_PROBE:
+        memset(result_room(self, header->size_bytes), 0, header->size_bytes);
+        return SITU_OK;
+    case NODE_GATHER:
+    case NODE_SCATTER:
+        return header->target == NODE_MEMORY ? use_memory(self, request) : use_file(self, request);
+    case NODE_FILE_OPEN:
+    case NODE_FILE_CREATE:
+        return open_file(self, request);
+    case NODE_FOLDER:
+        return use_folder(self, request);
+    default:
+        return use_file(self, request);
+    }
+}
+
+/* After a posted write has failed, nothing is done until a reply has told of it. */
+static void answer(node_server *self, size_t size_bytes)
+{
+    node_transport *transport = self->node->transport;
+    node_request request = {0};
+    self->result_bytes = 0;
+    if (node_request_decode(self->request, size_bytes, &request, &self->error) == SITU_OK &&
+        self->error.status == SITU_OK)
+        self->error.status = perform(self, &request);
+    if (request.header.kind == NODE_POST)
+        return;
+    if (self->error.status != SITU_OK)
+        give(self, self->error.message, strlen(self->error.message));
+    self->reply[0] = self->error.status;
+    self->error.status = SITU_OK;
+    transport->send(transport, HOST_RANK, self->channel, self->reply, NODE_STATUS_BYTES + self->result_bytes);
+}
+
+static void *serve(void *argument)
+{
+    node_server *self = argument;
+    node_transport *transport = self->node->transport;
+    for (size_t size_bytes; (size_bytes = transport->receive(transport, HOST_RANK, self->channel,
+                                                             self->request, sizeof self->request));)
+        answer(self, size_bytes);
+    VECTOR_EACH (file, &self->files)
+        if (*file)
+            (*file)->operations->close(*file);
+    vector_release(&self->files);
+    vector_release(&self->free_numbers);
+    return NULL;
+}
+
+situ_status node_serve(node_transport *transport, const node_greeting *greeting, situ_error *error)
+{
+    node_state node = {.transport = transport};
+    node_server *servers = calloc(NODE_CHANNELS, sizeof *servers);
+    if (!servers)
+        return situ_fail(error, SITU_NO_MEMORY, "out of memory");
+    for (node_channel channel = 0; channel < NODE_CHANNELS; channel++) {
+        servers[channel].node = &node;
+        servers[channel].channel = channel;
+    }
+    pthread_t file_thread;
+    int failure = pthread_create(&file_thread, NULL, serve, &servers[NODE_FILE_CHANNEL]);
+    if (!failure) {
+        transport->send(transport, HOST_RANK, NODE_DEVICE_CHANNEL, greeting, sizeof *greeting);
+        serve(&servers[NODE_DEVICE_CHANNEL]);
+        pthread_join(file_thread, NULL);
+    }
+    device_set_close(node.cpu);
+    free(servers);
+    return failure ? situ_fail(error, SITU_UNAVAILABLE, "cannot start a thread: %s", strerror(failure))
+                   : SITU_OK;
+}

@@ -1,0 +1,105 @@
+/*
+ * What host and node say to each other. A node greets, and then answers requests on each channel until an
+ * empty message comes. That, and the version and name at the start of the greeting, hold for every version.
+ * The decoders are pure: they accept any bytes, and what they give points into those bytes.
+ */
+#ifndef SITU_DEVICE_NODE_PROTOCOL_H
+#define SITU_DEVICE_NODE_PROTOCOL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/range.h"
+#include "device/cpu/processor.h"
+#include "device/folder.h"
+
+/* The second number rises with each change to this file. */
+#define NODE_VERSION SITU_VERSION "-4"
+
+enum {
+    NODE_PIECE_BYTES = 2 << 20, /* longer reads and writes go in pieces, which bounds the buffers */
+    NODE_PIECE_RANGES = 4096,
+    NODE_PAYLOAD_BYTES = 64 << 20, /* of code, or of a list of calls */
+};
+
+/* Each text ends in a zero byte. */
+typedef struct {
+    char version[32];
+    char name[72];    /* of the machine */
+    char machine[40]; /* the same for nodes under one running kernel */
+    processor processor;
+    uint64_t memory_bytes;
+    uint64_t cores;
+} node_greeting;
+
+/* Each comment says what the request uses, and what it gives. */
+typedef enum {
+    NODE_START,  /* size_bytes of memory; gives how much there is */
+    NODE_LOAD,   /* an object file as its payload */
+    NODE_SYMBOL, /* a name with its zero byte; gives the address */
+    NODE_WRITE,  /* the space as its target, an address and a payload */
+    NODE_POST,   /* a write with no reply: the next reply tells if it failed */
+    NODE_READ,   /* a space, an address and size_bytes; gives those bytes */
+    NODE_LAUNCH,
+    NODE_RUN,         /* node_calls as its payload */
+    NODE_PROBE,       /* gives size_bytes of zeros, to measure the link */
+    NODE_GATHER,      /* a file or NODE_MEMORY as its target, and ranges of size_bytes in all; gives those */
+    NODE_SCATTER,     /* the same, with their data as its payload */
+    NODE_FILE_OPEN,   /* a path and maybe its target, each with its zero byte; gives node_file_facts */
+    NODE_FILE_CREATE, /* the same, size_bytes, and maybe a model: a third path, and its mode as target */
+    NODE_FOLDER, /* the same paths, an action as its target and a number as its address; gives its result */
+    NODE_FILE_MAKE_WRITABLE, /* from here on, a file as its target */
+    NODE_FILE_SYNC,
+    NODE_FILE_MAP,    /* gives the address */
+    NODE_FILE_DIGEST, /* gives a hash of its bytes */
+    NODE_FILE_CLOSE,
+    NODE_KIND_COUNT,
+} node_request_kind;
+
+#define NODE_MEMORY UINT32_MAX
+
+/* Both sides have the same triple, so structures cross as they are: a header, its ranges, its payload. */
+typedef struct {
+    uint16_t kind;
+    uint16_t range_count;
+    uint32_t target;
+    uint64_t address;
+    uint64_t size_bytes;
+} node_header;
+
+typedef struct {
+    node_header header;
+    const void *payload;
+    size_t payload_bytes;
+    const void *ranges; /* byte_ranges, as aligned as the message was */
+} node_request;
+
+typedef struct {
+    uint64_t code;
+    uint64_t argument;
+} node_call;
+
+typedef struct {
+    file_identity identity;
+    file_times times;
+    uint64_t size_bytes;
+    uint64_t number;
+} node_file_facts;
+
+/* A reply is one byte of situ_status, and then the result or else the text of the error. */
+enum { NODE_STATUS_BYTES = 1 };
+
+/* It gives the name even for a node of another version. */
+situ_status node_greeting_decode(const void *bytes, size_t size_bytes, node_greeting *out, situ_error *error);
+situ_status node_request_decode(const void *bytes, size_t size_bytes, node_request *out, situ_error *error);
+
+/* Of a request that has paths, counted from 0. NULL if it has fewer. */
+const char *node_request_path(const node_request *request, size_t number);
+
+/* Gives the node's own error, or else checks that a result of the expected size follows the status. */
+situ_status node_reply_decode(const void *bytes, size_t size_bytes, size_t result_bytes, const void **result,
+                              situ_error *error);
+
+#endif

@@ -1,0 +1,43 @@
+/*
+ * Messages between the host, which is rank 0, and its nodes: node N is rank N + 1.
+ *
+ * Messages on one channel to one rank keep their order, and one thread uses that channel at a time. There are
+ * two transports: children.h for one machine, and MPI.
+ */
+#ifndef SITU_DEVICE_NODE_TRANSPORT_H
+#define SITU_DEVICE_NODE_TRANSPORT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+/* Files have their own, so that they can be read and written while the node runs code. */
+typedef enum { NODE_DEVICE_CHANNEL, NODE_FILE_CHANNEL, NODE_CHANNELS } node_channel;
+
+typedef struct node_transport node_transport;
+
+struct node_transport {
+    void (*send)(node_transport *self, uint32_t rank, node_channel channel, const void *bytes,
+                 size_t size_bytes);
+    /* Gives the size of the message. If that is above the capacity, the bytes are undefined. */
+    size_t (*receive)(node_transport *self, uint32_t rank, node_channel channel, void *bytes,
+                      size_t capacity_bytes);
+    /* Waits until every rank has called it. */
+    void (*finish)(node_transport *self);
+    uint32_t ranks; /* only the host needs to know */
+
+    /*
+     * The rest is NULL where the loss of a rank ends the whole job. Elsewhere a message to a lost rank is
+     * dropped, one from it is empty, and this fails with the cause.
+     */
+    situ_status (*check)(node_transport *self, uint32_t rank, situ_error *error);
+    /*
+     * Waits until each rank has a message on the device channel or is lost, and gives the first that was
+     * lost, or 0. Their work may be endless, so soon after one is lost those that still work are stopped.
+     */
+    uint32_t (*await_all)(node_transport *self, const uint32_t *ranks, size_t count);
+};
+
+#endif

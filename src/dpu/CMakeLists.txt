@@ -1,1 +1,0 @@
-situ_module(dpu situ_base PkgConfig::libelf)

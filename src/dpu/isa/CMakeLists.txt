@@ -1,0 +1,1 @@
+situ_module(isa situ_base PkgConfig::libelf)

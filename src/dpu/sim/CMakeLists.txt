@@ -1,0 +1,1 @@
+situ_module(sim situ_isa PkgConfig::jansson m)

@@ -1,2 +1,0 @@
-situ_module(engine situ_compiler situ_codegen situ_device situ_classfile situ_cpu_runtime
-            PkgConfig::libdw PkgConfig::libelf PkgConfig::xxhash ${CMAKE_DL_LIBS})

@@ -1,1 +1,0 @@
-situ_module(host situ_classfile jni_headers)

@@ -1,1 +1,0 @@
-situ_module(kernels situ_partition situ_engine situ_compiler PkgConfig::xxhash)

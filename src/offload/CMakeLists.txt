@@ -1,1 +1,0 @@
-situ_module(offload situ_arrays situ_kernels situ_partition m)

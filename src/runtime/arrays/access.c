@@ -1,0 +1,348 @@
+/* The host's reads and writes of a resident array, and the points at which they are completed. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "runtime/arrays/common.h"
+#include "runtime/arrays/formats/npy.h"
+#include "runtime/arrays/loaded.h"
+
+static counted_cache *cache_of(const resident_array *array)
+{
+    return array->common ? &array->common->cached : (counted_cache *)&array->own;
+}
+
+static situ_status leave(const host_thread *self, resident_array *array, situ_status status)
+{
+    counted_cache_report(self, cache_of(array), array->name);
+    array->user = NULL;
+    return status == SITU_OK ? SITU_OK : situ_error_prefix(self->error, "%s", array->name);
+}
+
+static situ_status announce_write(const host_thread *self, resident_array *array)
+{
+    if (!array->file || array->needs_sync)
+        return SITU_OK;
+    if (array->in_archive)
+        return situ_fail(self->error, SITU_INVALID, "a member of a .npz file is read-only");
+    if (extents_repeat(&array->extents))
+        return situ_fail(self->error, SITU_INVALID, "two of its shards are one file, so it is read-only");
+    SITU_TRY(parts_make_writable(&array->parts, self->error));
+    array->was_written = array->needs_sync = true;
+    return SITU_OK;
+}
+
+/* A write that failed in the array's own cache goes on failing it, in a common one too. */
+static situ_status prepare_write(const host_thread *self, resident_array *array)
+{
+    SITU_TRY(announce_write(self, array));
+    if (array->common)
+        return cache_drain(array->own.cache, self->error);
+    return array->loaded.agreed ? SITU_OK : loaded_refresh(self, array);
+}
+
+typedef enum { READ_CACHED, READ_BULK, WRITE_CACHED, WRITE_BULK } access_kind;
+
+static situ_status use_cache(const host_thread *self, cache *used, access_kind kind, const cache_piece *piece)
+{
+    switch (kind) {
+    case READ_CACHED:
+        return cache_read(used, piece->segment, piece->offset, piece->data, piece->size_bytes, self->error);
+    case WRITE_CACHED:
+        return cache_write(used, piece->segment, piece->offset, piece->data, piece->size_bytes, self->error);
+    default:
+        return (kind == READ_BULK ? cache_read_bulk : cache_write_bulk)(used, piece, 1, self->error);
+    }
+}
+
+static situ_status use_common(const host_thread *self, resident_array *array, access_kind kind,
+                              uint64_t offset, uint8_t *data, size_t size_bytes)
+{
+    counted_cache *cached = cache_of(array);
+    SITU_TRY(common_prepare_access(self, array->common, kind >= WRITE_CACHED));
+    for (size_t done = 0; done < size_bytes;) {
+        array_file *file;
+        cache_range range = common_locate(array, offset + done, &file);
+        if (kind >= WRITE_CACHED || !range.size_bytes)
+            SITU_TRY(common_check_size(self, array->common, parts_find(&array->parts, offset + done)->file));
+        if (kind >= WRITE_CACHED)
+            SITU_TRY(file_make_writable(file, self->error));
+        size_t part = range.size_bytes < size_bytes - done ? range.size_bytes : size_bytes - done;
+        SITU_TRY(use_cache(self, cached->cache, kind,
+                           &(cache_piece){&cached->segment, range.address, data + done, part}));
+        done += part;
+    }
+    return SITU_OK;
+}
+
+/* Moves elements in the form in which they are stored. */
+static situ_status move(const host_thread *self, resident_array *array, access_kind kind, uint64_t position,
+                        size_t count, void *stored)
+{
+    size_t each = array->shape.form.size_bytes;
+    if (array->common)
+        return use_common(self, array, kind, position * each, stored, count * each);
+    return use_cache(self, array->own.cache, kind,
+                     &(cache_piece){&array->own.segment, position * each, stored, count * each});
+}
+
+static situ_status check_value(const host_thread *self, const resident_array *array, uint64_t bits)
+{
+    int64_t value = element_signed(array->type, bits);
+    if (!((uint64_t)value & element_refused_bits(array->type, array->shape.form)))
+        return SITU_OK;
+    return situ_fail(self->error, SITU_INVALID, "%" PRId64 " does not fit its elements, which are %s", value,
+                     npy_name_type(array->shape.form).text);
+}
+
+situ_status array_get(const host_thread *self, resident_array *array, uint64_t position, uint64_t *bits)
+{
+    element_form form = array->shape.form;
+    uint8_t stored[sizeof *bits];
+    array->user = self;
+    situ_status status = move(self, array, READ_CACHED, position, 1, stored);
+    if (status == SITU_OK)
+        *bits = element_decode(form, stored);
+    return leave(self, array, status);
+}
+
+static situ_status set(const host_thread *self, resident_array *array, uint64_t position, uint64_t bits)
+{
+    element_form form = array->shape.form;
+    uint8_t stored[sizeof bits];
+    element_encode(form, bits, stored);
+    return move(self, array, WRITE_CACHED, position, 1, stored);
+}
+
+situ_status array_set(const host_thread *self, resident_array *array, uint64_t position, uint64_t bits)
+{
+    if (check_value(self, array, bits) != SITU_OK)
+        return leave(self, array, self->error->status);
+    return array_set_each(self, array, &(array_assignment){position, bits}, 1);
+}
+
+situ_status array_set_each(const host_thread *self, resident_array *array, const array_assignment *writes,
+                           size_t count)
+{
+    array->user = self;
+    situ_status status = prepare_write(self, array);
+    for (size_t i = 0; status == SITU_OK && i < count; i++)
+        status = set(self, array, writes[i].position, writes[i].bits);
+    return leave(self, array, status);
+}
+
+static situ_status set_run(const host_thread *self, resident_array *array, uint64_t position, size_t count,
+                           const uint8_t *values)
+{
+    element_form own = element_native_form(array->type);
+    if (element_is_native(array->type, array->shape.form))
+        return move(self, array, WRITE_CACHED, position, count, (void *)values);
+    for (size_t i = 0; i < count; i++)
+        SITU_TRY(set(self, array, position + i, element_decode(own, values + i * own.size_bytes)));
+    return SITU_OK;
+}
+
+static size_t find_mark(const uint8_t *marks, size_t from, size_t count, uint8_t mark)
+{
+    const uint8_t *found = memchr(marks + from, mark, count - from);
+    return found ? (size_t)(found - marks) : count;
+}
+
+situ_status array_set_marked(const host_thread *self, resident_array *array, uint64_t position, size_t count,
+                             const void *values, const uint8_t *marks)
+{
+    size_t each = element_native_form(array->type).size_bytes;
+    array->user = self;
+    situ_status status = prepare_write(self, array);
+    for (size_t first = find_mark(marks, 0, count, 1); status == SITU_OK && first < count;) {
+        size_t end = find_mark(marks, first, count, 0);
+        status = set_run(self, array, position + first, end - first, (const uint8_t *)values + first * each);
+        first = find_mark(marks, end, count, 1);
+    }
+    return leave(self, array, status);
+}
+
+static bool peek_stored(const resident_array *array, uint64_t offset, uint8_t *to, size_t size_bytes)
+{
+    const counted_cache *cached = cache_of(array);
+    for (size_t done = 0; done < size_bytes;) {
+        array_file *file;
+        cache_range range = array->common ? common_locate(array, offset + done, &file)
+                                          : (cache_range){offset + done, size_bytes - done};
+        cache_view view;
+        if (!range.size_bytes || !cache_peek(cached->cache, &cached->segment, range.address, &view))
+            return false;
+        size_t part = view.offset + view.size_bytes - range.address;
+        part = part < range.size_bytes ? part : range.size_bytes;
+        part = part < size_bytes - done ? part : size_bytes - done;
+        memcpy(to + done, view.bytes + (range.address - view.offset), part);
+        done += part;
+    }
+    return true;
+}
+
+bool array_peek(const resident_array *array, uint64_t position, size_t count, void *to)
+{
+    element_form form = array->shape.form;
+    uint8_t stored[ARRAY_PEEK_BYTES];
+    bool is_native = element_is_native(array->type, form);
+    if (!peek_stored(array, position * form.size_bytes, is_native ? to : stored, count * form.size_bytes))
+        return false;
+    if (!is_native)
+        element_convert(form, stored, element_native_form(array->type), to, count);
+    return true;
+}
+
+/* A run of elements, in Java's form and as stored. The two may be one buffer. */
+typedef struct {
+    uint64_t position;
+    size_t count;
+    uint8_t *values, *stored;
+} element_run;
+
+static situ_status read_converted(const host_thread *self, resident_array *array, const element_run *run)
+{
+    SITU_TRY(move(self, array, READ_BULK, run->position, run->count, run->stored));
+    if (run->stored != run->values)
+        element_convert(array->shape.form, run->stored, element_native_form(array->type), run->values,
+                        run->count);
+    return SITU_OK;
+}
+
+/* Some of a write that fails here may have been made, and no later call would tell. */
+static situ_status write_converted(const host_thread *self, resident_array *array, const element_run *run)
+{
+    element_form own = element_native_form(array->type);
+    if (run->stored != run->values) {
+        for (size_t i = 0; i < run->count; i++)
+            SITU_TRY(check_value(self, array, element_decode(own, run->values + i * own.size_bytes)));
+        element_convert(own, run->values, array->shape.form, run->stored, run->count);
+    }
+    SITU_TRY(prepare_write(self, array));
+    situ_status status = move(self, array, WRITE_BULK, run->position, run->count, run->stored);
+    if (status != SITU_OK)
+        drafts_spoil(&array->extents);
+    return status;
+}
+
+static situ_status move_run(const host_thread *self, resident_array *array, bool is_write, uint64_t position,
+                            size_t count, void *values)
+{
+    if (count == 0)
+        return SITU_OK;
+    bool is_native = element_is_native(array->type, array->shape.form);
+    uint8_t *converted = is_native ? NULL : malloc(count * array->shape.form.size_bytes);
+    element_run run = {position, count, values, is_native ? values : converted};
+    if (!run.stored)
+        return situ_fail_memory(self->error);
+    array->user = self;
+    situ_status status = (is_write ? write_converted : read_converted)(self, array, &run);
+    free(converted);
+    return leave(self, array, status);
+}
+
+situ_status array_read(const host_thread *self, resident_array *array, uint64_t position, size_t count,
+                       void *to)
+{
+    return move_run(self, array, false, position, count, to);
+}
+
+situ_status array_write(const host_thread *self, resident_array *array, uint64_t position, size_t count,
+                        const void *from)
+{
+    return move_run(self, array, true, position, count, (void *)from);
+}
+
+static situ_status complete_writes(const host_thread *self, resident_array *array)
+{
+    SITU_TRY(cache_drain(array->own.cache, self->error));
+    if (array->common)
+        SITU_TRY(common_complete(self, array->common, NULL));
+    return loaded_save(self, array);
+}
+
+situ_status array_fence(const host_thread *self, resident_array *array)
+{
+    array->user = self;
+    return leave(self, array, complete_writes(self, array));
+}
+
+/* Tries all, and gives the first failure. A program that replaces a file itself has given the old one up. */
+static situ_status sync_files(const host_thread *self, const resident_array *array)
+{
+    situ_status status = SITU_OK;
+    VECTOR_EACH (part, &array->parts) {
+        situ_error later;
+        situ_status synced = file_sync(part->file, status == SITU_OK ? self->error : &later);
+        if (synced == SITU_NOT_FOUND &&
+            (!array->needs_sync || drafts_have_replaced(self->session->devices, part->file)))
+            continue;
+        status = status == SITU_OK ? synced : status;
+    }
+    return status;
+}
+
+/* The other arrays of a common cache may have written these bytes, but their failures are their own. */
+situ_status array_sync(const host_thread *self, resident_array *array)
+{
+    array->user = self;
+    situ_status status = complete_writes(self, array);
+    if (status == SITU_OK && (array->needs_sync || array->common))
+        status = sync_files(self, array);
+    if (status == SITU_OK)
+        array->needs_sync = false;
+    else
+        drafts_spoil(&array->extents);
+    return leave(self, array, array->was_written ? status : SITU_OK);
+}
+
+situ_status array_share(const host_thread *self, resident_array *array, resident_array *other)
+{
+    if (array->common && array->common == other->common)
+        return SITU_OK;
+    return leave(self, array, common_join(self, array, other->common));
+}
+
+static situ_status leave_common(const host_thread *self, resident_array *array)
+{
+    situ_status status = complete_writes(self, array);
+    if (status != SITU_OK && array->was_written)
+        return status;
+    if (array->loaded.version != array->common->version)
+        SITU_TRY(loaded_refresh(self, array));
+    SITU_TRY(cache_flush(array->own.cache, self->error));
+    common_leave(array);
+    return SITU_OK;
+}
+
+situ_status array_unshare(const host_thread *self, resident_array *array)
+{
+    array->user = self;
+    return leave(self, array, array->common ? leave_common(self, array) : SITU_OK);
+}
+
+/* A loop's write is told by the change that it makes, so the DPUs start from what the file has now. */
+static situ_status lend(const host_thread *self, resident_array *array, bool writes)
+{
+    for (size_t i = 0; writes && array->common && i < array->parts.count; i++)
+        SITU_TRY(common_check_size(self, array->common, array->parts.items[i].file));
+    if (writes)
+        SITU_TRY(announce_write(self, array));
+    SITU_TRY((writes ? cache_flush : cache_drain)(array->own.cache, self->error));
+    if (array->common)
+        SITU_TRY(common_prepare_loop(self, array));
+    return writes && !array->loaded.is_ahead ? loaded_refresh(self, array) : SITU_OK;
+}
+
+situ_status array_lend(const host_thread *self, resident_array *array, bool writes)
+{
+    array->user = self;
+    return leave(self, array, lend(self, array, writes));
+}
+
+situ_status array_expect_writes(const host_thread *self, resident_array *array)
+{
+    if (array->common)
+        SITU_TRY(leave(self, array, common_expect_writes(self, array)));
+    array->loaded.is_ahead = loaded_is_used(array);
+    return SITU_OK;
+}

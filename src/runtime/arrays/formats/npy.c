@@ -1,0 +1,152 @@
+#include "runtime/arrays/formats/npy.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "runtime/arrays/formats/npy_type.h"
+
+static const char magic[] = "\x93NUMPY";
+
+enum { MAGIC_BYTES = sizeof magic - 1, LENGTH_OFFSET = MAGIC_BYTES + 2, HEADER_ALIGNMENT = 64 };
+enum { PICKLE_PROTOCOL_BYTE = 0x80 };
+
+static size_t dictionary_offset(const uint8_t *prefix)
+{
+    return LENGTH_OFFSET + (prefix[MAGIC_BYTES] == 1 ? sizeof(uint16_t) : sizeof(uint32_t));
+}
+
+situ_status npy_measure_header(const uint8_t *prefix, size_t size_bytes, size_t *header_bytes,
+                               situ_error *error)
+{
+    if (size_bytes == 0)
+        return situ_fail(error, SITU_INVALID, "it is empty, so it is not a .npy file");
+    if (prefix[0] == PICKLE_PROTOCOL_BYTE)
+        return situ_fail(error, SITU_UNSUPPORTED, "it is a Python pickle, not a .npy file");
+    if (memcmp(prefix, magic, size_bytes < MAGIC_BYTES ? size_bytes : MAGIC_BYTES) != 0)
+        return situ_fail(error, SITU_INVALID, "it is not a .npy file; openRaw reads a file with no header");
+    if (size_bytes < NPY_PREFIX_BYTES)
+        return situ_fail(error, SITU_INVALID, "it is cut short in its header, after %zu bytes", size_bytes);
+    unsigned major = prefix[MAGIC_BYTES], minor = prefix[MAGIC_BYTES + 1];
+    if (major < 1 || major > 3 || minor != 0)
+        return situ_fail(error, SITU_UNSUPPORTED, "it is a .npy file of version %u.%u, not 1.0, 2.0 or 3.0",
+                         major, minor);
+    uint32_t length = 0;
+    memcpy(&length, prefix + LENGTH_OFFSET, dictionary_offset(prefix) - LENGTH_OFFSET);
+    if (length > NPY_MAX_HEADER_BYTES)
+        return situ_fail(error, SITU_LIMIT, "its header has %" PRIu32 " bytes, and the limit is %d", length,
+                         NPY_MAX_HEADER_BYTES);
+    *header_bytes = dictionary_offset(prefix) + length;
+    return SITU_OK;
+}
+
+static situ_status refuse_header(const char *cause, situ_error *error)
+{
+    return situ_fail(error, SITU_INVALID, "its header is broken: %s", cause);
+}
+
+static situ_status read_shape(const literal *tuple, array_shape *shape, situ_error *error)
+{
+    if (tuple->kind != LITERAL_TUPLE)
+        return refuse_header("the shape is not a tuple", error);
+    shape->rank = 0;
+    for (const literal *dimension = tuple->first; dimension; dimension = dimension->next) {
+        if (dimension->kind != LITERAL_INTEGER || dimension->negative)
+            return refuse_header("a dimension is negative or not a whole number", error);
+        if (shape->rank == ARRAY_MAX_RANK)
+            return situ_fail(error, SITU_LIMIT, "it has more dimensions than the limit of %d",
+                             ARRAY_MAX_RANK);
+        shape->dimensions[shape->rank++] = dimension->magnitude;
+    }
+    return SITU_OK;
+}
+
+static bool is_key(const literal *key, const char *name)
+{
+    return key->kind == LITERAL_STRING && key->text_bytes == strlen(name) && strcmp(key->text, name) == 0;
+}
+
+/* As in Python, the last value of a key counts. */
+static situ_status read_dictionary(const literal *dictionary, array_shape *shape, situ_error *error)
+{
+    if (dictionary->kind != LITERAL_DICTIONARY)
+        return refuse_header("it is not a dictionary", error);
+    const literal *type = NULL, *order = NULL, *dimensions = NULL;
+    for (const literal *key = dictionary->first; key; key = key->next->next) {
+        if (is_key(key, "descr"))
+            type = key->next;
+        else if (is_key(key, "fortran_order"))
+            order = key->next;
+        else if (is_key(key, "shape"))
+            dimensions = key->next;
+        else
+            return refuse_header("it has an unknown key besides descr, fortran_order and shape", error);
+    }
+    if (!type || !order || !dimensions)
+        return refuse_header("it lacks one of descr, fortran_order and shape", error);
+    if (order->kind != LITERAL_BOOLEAN)
+        return refuse_header("fortran_order is neither True nor False", error);
+    shape->fortran_order = order->magnitude;
+    SITU_TRY(npy_read_type(type, &shape->form, error));
+    return read_shape(dimensions, shape, error);
+}
+
+/* With one dimension above 1 the two orders are the same, and the usual one is simpler for all. */
+static bool order_matters(const array_shape *shape)
+{
+    size_t long_dimensions = 0;
+    for (size_t i = 0; i < shape->rank; i++)
+        long_dimensions += shape->dimensions[i] > 1;
+    return long_dimensions > 1;
+}
+
+situ_status npy_parse_header(const uint8_t *header, size_t header_bytes, array_shape *shape,
+                             situ_error *error)
+{
+    arena memory = {0};
+    literal dictionary;
+    situ_status status =
+        literal_parse(header, dictionary_offset(header), header_bytes, &memory, &dictionary, error);
+    status = status == SITU_OK ? read_dictionary(&dictionary, shape, error)
+                               : situ_error_prefix(error, "its header is broken");
+    arena_release(&memory);
+    SITU_TRY(status);
+    shape->fortran_order = shape->fortran_order && order_matters(shape);
+    return shape_measure(shape, error);
+}
+
+size_t npy_format_header(const array_shape *shape, char header[NPY_MAX_WRITTEN_BYTES])
+{
+    enum { TEXT_OFFSET = LENGTH_OFFSET + sizeof(uint16_t), DIMENSION_BYTES = sizeof "18446744073709551615," };
+    _Static_assert(ARRAY_MAX_RANK * DIMENSION_BYTES + 4 * HEADER_ALIGNMENT <= NPY_MAX_WRITTEN_BYTES, "room");
+    element_form form = shape->form;
+    const char *order = form.big_endian ? ">" : "<";
+    size_t end = TEXT_OFFSET;
+    end += (size_t)snprintf(header + end, NPY_MAX_WRITTEN_BYTES - end,
+                            "{'descr': '%s%c%d', 'fortran_order': %s, 'shape': (",
+                            form.size_bytes == 1 ? "|" : order, form.kind, form.size_bytes,
+                            shape->fortran_order ? "True" : "False");
+    for (size_t i = 0; i < shape->rank; i++)
+        end += (size_t)snprintf(header + end, NPY_MAX_WRITTEN_BYTES - end, "%s%" PRIu64, i ? ", " : "",
+                                shape->dimensions[i]);
+    end += (size_t)snprintf(header + end, NPY_MAX_WRITTEN_BYTES - end, "%s), }", shape->rank == 1 ? "," : "");
+    size_t size_bytes = (end / HEADER_ALIGNMENT + 1) * HEADER_ALIGNMENT;
+    memset(header + end, ' ', size_bytes - end);
+    header[size_bytes - 1] = '\n';
+    uint16_t length = (uint16_t)(size_bytes - TEXT_OFFSET);
+    memcpy(header, magic, MAGIC_BYTES);
+    header[MAGIC_BYTES] = 1;
+    header[MAGIC_BYTES + 1] = 0;
+    memcpy(header + LENGTH_OFFSET, &length, sizeof length);
+    return size_bytes;
+}
+
+npy_type_name npy_name_type(element_form form)
+{
+    npy_type_name name = {"bool"};
+    const char *integer = form.kind == FORM_SIGNED ? "int" : "uint";
+    if (form.kind != FORM_BOOLEAN)
+        snprintf(name.text, sizeof name.text, "%s%d", form.kind == FORM_FLOATING ? "float" : integer,
+                 8 * form.size_bytes);
+    return name;
+}

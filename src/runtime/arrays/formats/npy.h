@@ -1,0 +1,27 @@
+/* The header of NumPy's .npy format: a magic string, a version, a length, and a Python dictionary. */
+#ifndef SITU_RUNTIME_ARRAYS_FORMATS_NPY_H
+#define SITU_RUNTIME_ARRAYS_FORMATS_NPY_H
+
+#include "runtime/arrays/shape.h"
+
+enum { NPY_PREFIX_BYTES = 12, NPY_MAX_HEADER_BYTES = 1 << 20, NPY_MAX_WRITTEN_BYTES = 2048 };
+
+/* The bytes before the first element, from the first NPY_PREFIX_BYTES, or fewer if there are no more. */
+situ_status npy_measure_header(const uint8_t *prefix, size_t size_bytes, size_t *header_bytes,
+                               situ_error *error);
+
+/* Takes all the bytes that npy_measure_header counted. The shape is measured. */
+situ_status npy_parse_header(const uint8_t *header, size_t header_bytes, array_shape *shape,
+                             situ_error *error);
+
+/* Gives the header's size, a multiple of 64. */
+size_t npy_format_header(const array_shape *shape, char header[NPY_MAX_WRITTEN_BYTES]);
+
+/* NumPy's name for a form, such as "float32". The text lasts to the end of the full expression. */
+typedef struct {
+    char text[16];
+} npy_type_name;
+
+npy_type_name npy_name_type(element_form form);
+
+#endif

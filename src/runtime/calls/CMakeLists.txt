@@ -1,0 +1,1 @@
+situ_module(calls situ_requests PkgConfig::xxhash)

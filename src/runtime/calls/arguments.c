@@ -1,0 +1,191 @@
+#include "runtime/calls/arguments.h"
+
+#include <string.h>
+
+#include "runtime/calls/snapshots.h"
+#include "runtime/marshal/pack.h"
+#include "runtime/marshal/proxies.h"
+
+static void add_word(call_words *call, heap_image_ref word)
+{
+    call->is_inside[call->count] = word.is_inside;
+    call->words[call->count++] = word.value;
+}
+
+static void add_bits(call_words *call, java_kind kind, uint64_t bits)
+{
+    add_word(call, (heap_image_ref){.value = (uint32_t)bits});
+    if (java_kind_words(kind) == 2)
+        add_word(call, (heap_image_ref){.value = (uint32_t)(bits >> 32)});
+}
+
+static situ_status pack_bits(const host_thread *self, const call_request *request, heap_image *image,
+                             call_words *call)
+{
+    SITU_TRY(member_target(self, request->member, handle_class(request->handle), &call->target));
+    const java_method *method = call->target->method;
+    add_bits(call, JAVA_REFERENCE, request->handle);
+    for (size_t i = 0; method->parameters[0] && method->parameters[i + 1]; i++) {
+        if (i == MAX_PRIMITIVE_ARGUMENTS || method->parameters[i + 1] == JAVA_REFERENCE)
+            break;
+        add_bits(call, method->parameters[i + 1], request->bits[i]);
+    }
+    if (call->count != call->target->argument_words)
+        return situ_fail(self->error, SITU_INVALID, "%s takes more than primitives", method->name);
+    return heap_image_pin(self, image, (vm_ref)request->handle);
+}
+
+static situ_status add_object(packer *packing, jobject object, call_words *call)
+{
+    heap_image_ref copy;
+    SITU_TRY(pack(packing, object, &copy));
+    add_word(call, copy);
+    return SITU_OK;
+}
+
+static situ_status add_argument(packer *packing, java_kind kind, jobject argument, call_words *call)
+{
+    const host_thread *self = packing->self;
+    if (kind == JAVA_REFERENCE)
+        return add_object(packing, argument, call);
+    uint64_t bits;
+    SITU_TRY(bridge_unbox(self->env, &self->session->java, kind, argument, &bits, self->error));
+    add_bits(call, kind, bits);
+    return SITU_OK;
+}
+
+static situ_status class_of_receiver(const host_thread *self, const java_method *method, jobject receiver,
+                                     uint16_t *out)
+{
+    if (!receiver)
+        return bridge_throw_new(self->env, "java/lang/NullPointerException", self->error,
+                                "Cannot invoke \"%s.%s\" on null", layout_name(method->owner).text,
+                                method->name);
+    uint64_t handle;
+    layout *shape = NULL;
+    SITU_TRY(proxies_handle(self, receiver, &handle));
+    if (!handle)
+        SITU_TRY(layout_of_object(self, receiver, &shape));
+    *out = shape ? shape->class->number : handle_class(handle);
+    return SITU_OK;
+}
+
+static bool holds_fields(const host_thread *self, const heap_image *image, vm_ref inside)
+{
+    uint16_t class;
+    memcpy(&class, image->bytes.items + remote_address(self, inside) + VM_CLASS_OFFSET, sizeof class);
+    return self->session->layouts.items[class]->form == FORM_RECORD;
+}
+
+/* The copied arrays from `first` on are the call's. */
+static lent_arrays describe_arrays(const host_thread *self, const heap_image *image, size_t first,
+                                   const call_words *call)
+{
+    lent_arrays lent = {.target = call->target};
+    for (const heap_image_array *copied = image->arrays.items + first;
+         copied < image->arrays.items + image->arrays.count; copied++) {
+        bool is_argument = false;
+        for (size_t i = 0; i < call->count; i++) {
+            size_t from_last = call->count - 1 - i;
+            if (!call->is_inside[i] || call->words[i] != heap_image_inside(self, copied->offset).value)
+                continue;
+            is_argument = true;
+            lent.words |= from_last < 64 ? UINT64_C(1) << from_last : 0;
+        }
+        lent.has_inner_arrays |= !is_argument;
+        lent.has_rows |= copied->class->component->component != NULL;
+    }
+    /* A record or a lambda holds the others. */
+    for (size_t i = 0; lent.has_inner_arrays && i < call->count && i < 64; i++)
+        if (call->is_inside[call->count - 1 - i] &&
+            holds_fields(self, image, call->words[call->count - 1 - i]))
+            lent.words |= UINT64_C(1) << i;
+    return lent;
+}
+
+static situ_status study_arrays(const host_thread *self, heap_image *image, size_t first, bool only_reads,
+                                call_words *call)
+{
+    if (image->arrays.count == first)
+        return SITU_OK;
+    lent_arrays lent = describe_arrays(self, image, first, call);
+    array_use use;
+    SITU_TRY(snapshots_study_arguments(self, &lent, &use));
+    call->writes_arrays = use.may_be_written && !only_reads;
+    for (size_t i = first; i < image->arrays.count; i++)
+        image->arrays.items[i].is_only_read = !call->writes_arrays && !use.escapes;
+    return SITU_OK;
+}
+
+static situ_status pack_objects(packer *packing, const call_request *request, const java_method *method,
+                                call_words *call)
+{
+    const host_thread *self = packing->self;
+    JNIEnv *env = self->env;
+    size_t first_array = packing->image->arrays.count;
+    uint16_t receiver_class = 0;
+    if (member_takes_receiver(method)) {
+        SITU_TRY(class_of_receiver(self, method, request->receiver, &receiver_class));
+        SITU_TRY(add_object(packing, request->receiver, call));
+    }
+    SITU_TRY(member_target(self, request->member, receiver_class, &call->target));
+    const char *kinds = method->parameters + !(method->access & JAVA_STATIC);
+    jsize count = request->arguments ? (*env)->GetArrayLength(env, request->arguments) : 0;
+    if ((size_t)count != strlen(kinds))
+        return situ_fail(self->error, SITU_INVALID, "it takes %zu arguments, not %d", strlen(kinds), count);
+    for (jsize i = 0; i < count; i++) {
+        jobject argument = (*env)->GetObjectArrayElement(env, request->arguments, i);
+        SITU_TRY(add_argument(packing, kinds[i], argument, call));
+        host_thread_drop(self, argument);
+    }
+    return study_arrays(self, packing->image, first_array, request->only_reads, call);
+}
+
+situ_status arguments_pack(const host_thread *self, const call_request *request, heap_image *image,
+                           call_words *out)
+{
+    out->count = 0;
+    out->writes_arrays = false;
+    if (request->handle)
+        return pack_bits(self, request, image, out);
+    const java_method *method;
+    SITU_TRY(member_method(self, request->member, &method));
+    packer packing = {.self = self, .image = image, .mode = PACK_VALUES};
+    situ_status status = pack_objects(&packing, request, method, out);
+    packer_release(&packing);
+    if (status != SITU_OK)
+        situ_error_prefix(self->error, "calling %s.%s", layout_name(method->owner).text, method->name);
+    return status;
+}
+
+static situ_status first_handle(const host_thread *self, jobjectArray arguments, uint64_t *handle)
+{
+    JNIEnv *env = self->env;
+    *handle = 0;
+    for (jsize i = 0; !*handle && i < (*env)->GetArrayLength(env, arguments); i++) {
+        jobject argument = (*env)->GetObjectArrayElement(env, arguments, i);
+        if (argument)
+            SITU_TRY(proxies_handle(self, argument, handle));
+        host_thread_drop(self, argument);
+    }
+    return SITU_OK;
+}
+
+situ_status arguments_device(const host_thread *self, jobjectArray arguments, jint *out)
+{
+    uint64_t handle;
+    *out = -1;
+    SITU_TRY(first_handle(self, arguments, &handle));
+    if (!handle)
+        return SITU_OK;
+    heap_image image = {0};
+    SITU_TRY(remote_numbered(self, handle_device(handle), &image.device));
+    packer packing = {.self = self, .image = &image, .mode = PACK_TRIAL};
+    heap_image_ref copy;
+    situ_status status = pack(&packing, arguments, &copy);
+    packer_release(&packing);
+    heap_image_release(self, &image);
+    if (status == SITU_OK)
+        *out = handle_device(handle);
+    return status == SITU_INVALID ? SITU_OK : status;
+}

@@ -1,0 +1,183 @@
+#include "runtime/calls/batch.h"
+
+#include "runtime/calls/batch_launch.h"
+#include "runtime/core/exchange.h"
+#include "runtime/requests/roots.h"
+
+/* A full queue gives each DPU work enough for all its tasklets; for 64 it fits the host's last-level cache.
+ */
+enum { FULL_CALL_COUNT = 1 << 16, FULL_CALLS_PER_QUEUE = 1 << 10, FULL_IMAGE_BYTES = 64 << 20 };
+
+static bool is_full(const call_batch *batch)
+{
+    return batch->heap_image_bytes >= FULL_IMAGE_BYTES ||
+           (batch->call_count >= FULL_CALL_COUNT &&
+            batch->call_count >= batch->busy_queues.count * FULL_CALLS_PER_QUEUE);
+}
+
+static situ_status prepare(const host_thread *self, call_batch *batch, jarray primitives,
+                           jobjectArray references)
+{
+    JNIEnv *env = self->env;
+    batch->queues = (call_queue **)calloc(self->session->facts.count, sizeof(call_queue *));
+    if (!batch->queues)
+        return situ_fail_memory(self->error);
+    batch->slots.has_longs = primitives && (*env)->IsInstanceOf(env, primitives, self->session->java.longs);
+    SITU_TRY(bridge_keep(env, primitives, &batch->slots.primitives, self->error));
+    return bridge_keep(env, references, &batch->slots.references, self->error);
+}
+
+situ_status batch_begin(const host_thread *self, jarray primitives, jobjectArray references, call_batch **out)
+{
+    call_batch *batch = calloc(1, sizeof *batch);
+    if (!batch)
+        return situ_fail_memory(self->error);
+    batch->session = self->session;
+    situ_status status = prepare(self, batch, primitives, references);
+    if (status == SITU_OK)
+        *out = batch;
+    else
+        batch_end(self, batch);
+    return status;
+}
+
+void batch_end(const host_thread *self, call_batch *batch)
+{
+    for (size_t i = 0; batch->queues && i < self->session->facts.count; i++) {
+        call_queue *queue = batch->queues[i];
+        if (!queue)
+            continue;
+        roots_unpin(queue->image.device, &queue->image.pins);
+        call_queue_release(self, queue);
+        free(queue);
+    }
+    (*self->env)->DeleteGlobalRef(self->env, batch->slots.primitives);
+    (*self->env)->DeleteGlobalRef(self->env, batch->slots.references);
+    vector_release(&batch->busy_queues);
+    table_release(&batch->written_arrays);
+    free((void *)batch->queues);
+    free(batch);
+}
+
+situ_status batch_flush(const host_thread *self, call_batch *batch)
+{
+    if (batch->call_count == 0)
+        return SITU_OK;
+    situ_status status =
+        batch_launch_run(self, batch->busy_queues.items, batch->busy_queues.count, &batch->slots);
+    VECTOR_EACH (queue, &batch->busy_queues)
+        call_queue_clear(self, *queue);
+    table_release(&batch->written_arrays);
+    batch->busy_queues.count = batch->heap_image_bytes = batch->call_count = 0;
+    return status;
+}
+
+static situ_status find_queue(const host_thread *self, call_batch *batch, jint number, call_queue **out)
+{
+    remote *device;
+    SITU_TRY(remote_numbered(self, number, &device));
+    if (!batch->queues[number]) {
+        call_queue *queue = calloc(1, sizeof *queue);
+        if (!queue || roots_pin(self, device, &queue->image.pins) != SITU_OK) {
+            free(queue);
+            return situ_fail_memory(self->error);
+        }
+        queue->image.device = device;
+        batch->queues[number] = queue;
+    }
+    *out = batch->queues[number];
+    return SITU_OK;
+}
+
+/* Packing may put a constant on the device. */
+static situ_status pack_call(const host_thread *self, const call_request *request, heap_image *image,
+                             call_words *call)
+{
+    if (request->handle)
+        return arguments_pack(self, request, image, call);
+    SITU_TRY(remote_acquire(self, &image->device, 1));
+    situ_status status = arguments_pack(self, request, image, call);
+    remote_release(self, &image->device, 1);
+    return status;
+}
+
+static situ_status call_now(const host_thread *self, call_batch *batch, jint slot,
+                            const call_request *request)
+{
+    call_result result;
+    SITU_TRY(batch_flush(self, batch));
+    SITU_TRY(call_make(self, request, &result));
+    return batch_store_result(self, &batch->slots, slot, &result);
+}
+
+static situ_status hash_of(const host_thread *self, const heap_image_array *copied, jint *out)
+{
+    const bridge *java = &self->session->java;
+    *out = (*self->env)->CallStaticIntMethod(self->env, java->system, java->identity_hash, copied->array);
+    return host_thread_check(self);
+}
+
+/* Whether a queued call may write one of the arrays that the heap image lends from `first` on. */
+static situ_status lends_written_array(const host_thread *self, const call_batch *batch,
+                                       const heap_image *image, size_t first, bool *out)
+{
+    for (size_t i = first; batch->written_arrays.entries && !*out && i < image->arrays.count; i++) {
+        jint hash;
+        SITU_TRY(hash_of(self, &image->arrays.items[i], &hash));
+        *out = table_get(&batch->written_arrays, &hash, sizeof hash);
+    }
+    return SITU_OK;
+}
+
+static situ_status note_written(const host_thread *self, call_batch *batch, const heap_image *image,
+                                size_t first, jint *kinds)
+{
+    for (size_t i = first; i < image->arrays.count; i++) {
+        jint hash;
+        SITU_TRY(hash_of(self, &image->arrays.items[i], &hash));
+        if (!table_put(&batch->written_arrays, &hash, sizeof hash, batch))
+            return situ_fail_memory(self->error);
+        *kinds |= 1 << (image->arrays.items[i].class->component->kind - 'A');
+    }
+    return SITU_OK;
+}
+
+/* Leaves `must_wait` false if the call was added. */
+static situ_status add_call(const host_thread *self, call_batch *batch, call_queue *queue, jint slot,
+                            const call_request *request, jint *written, bool *must_wait)
+{
+    heap_image *image = &queue->image;
+    size_t first_array = image->arrays.count;
+    call_words call;
+    SITU_TRY(pack_call(self, request, image, &call));
+    *must_wait = call.count > VM_MAX_BATCH_ARGUMENT_WORDS;
+    SITU_TRY(lends_written_array(self, batch, image, first_array, must_wait));
+    if (*must_wait)
+        return SITU_OK;
+    if (call.writes_arrays)
+        SITU_TRY(note_written(self, batch, image, first_array, written));
+    return call_queue_add(self, queue, &call, (queued_call){slot, batch->call_count});
+}
+
+situ_status batch_queue(const host_thread *self, call_batch *batch, jint slot, const call_request *request,
+                        jint *written)
+{
+    call_queue *queue;
+    SITU_TRY(find_queue(self, batch, request->device, &queue));
+    if (!vector_reserve(&batch->busy_queues, batch->busy_queues.count + 1))
+        return situ_fail_memory(self->error);
+    heap_image *image = &queue->image;
+    heap_image_mark before = heap_image_mark_of(image);
+    bool must_wait = false;
+    situ_status status = add_call(self, batch, queue, slot, request, written, &must_wait);
+    if (status != SITU_OK || must_wait) {
+        heap_image_roll_back(self, image, before);
+        *written = must_wait ? BATCH_NOT_QUEUED : 0;
+        return must_wait ? call_now(self, batch, slot, request) : status;
+    }
+    if (queue->calls.count == 1)
+        batch->busy_queues.items[batch->busy_queues.count++] = queue;
+    batch->call_count++;
+    batch->heap_image_bytes += image->bytes.count - before.bytes;
+    return is_full(batch) || call_queue_is_full(queue) ? batch_flush(self, batch) : SITU_OK;
+}

@@ -1,0 +1,27 @@
+/*
+ * The objects of a batch on DPUs. A parallel transfer has one address, and each heap has its objects at
+ * others. So they travel in the batch area, with the calls and results, and the DPU copies them
+ * (vm_batch_payload).
+ */
+#ifndef SITU_RUNTIME_CALLS_BATCH_PAYLOAD_H
+#define SITU_RUNTIME_CALLS_BATCH_PAYLOAD_H
+
+#include "runtime/calls/call_queue.h"
+#include "runtime/marshal/reader.h"
+
+/* Places the heap image of a sealed queue, one of so many, or appends it to the words; and plans what
+ * returns. */
+situ_status payload_load(const host_thread *self, call_queue *queue, size_t queue_count);
+
+/* Once a queue's results are in, these show the reader what came with them: lent arrays, and one result. */
+void payload_show_arrays(const call_queue *queue, heap_reader *source);
+void payload_show_result(const call_queue *queue, const call_group *group, uint32_t call,
+                         heap_reader *source);
+
+/* Adds what the reader wanted of the last result to the target's record. */
+void payload_note_result(const call_group *group, const heap_reader *source);
+
+/* After a launch, sizes the windows of the queue's targets by their records. */
+void payload_learn(const call_queue *queue);
+
+#endif

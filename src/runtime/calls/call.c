@@ -1,0 +1,89 @@
+#include "runtime/calls/call.h"
+
+#include <string.h>
+
+#include "runtime/calls/reporting.h"
+#include "runtime/calls/snapshots.h"
+#include "runtime/core/exchange.h"
+#include "runtime/marshal/copy_back.h"
+#include "runtime/requests/roots.h"
+#include "runtime/requests/statics.h"
+
+situ_status call_read_result(unpacker *unpacking, const call_target *target, const uint32_t *words,
+                             call_result *out)
+{
+
+    *out = (call_result){.kind = target->result};
+    if (target->result != JAVA_REFERENCE) {
+        memcpy(&out->bits, words, java_kind_words(out->kind) * sizeof *words);
+        out->bits = bridge_bits(out->kind, out->bits);
+        return SITU_OK;
+    }
+    if (target->is_constructor)
+        return unpack(unpacking, *words, UNPACK_PROXY, &out->object);
+    SITU_TRY(unpack(unpacking, *words, UNPACK_VALUES, &out->object));
+    return unpack_is_new_array(unpacking, *words) ? snapshots_study_result(unpacking->source.self, target)
+                                                  : SITU_OK;
+}
+
+situ_status call_box_result(const host_thread *self, const call_result *result, jobject *out)
+{
+    *out = result->object;
+    if (result->kind == JAVA_REFERENCE)
+        return SITU_OK;
+    return bridge_box_bits(self->env, &self->session->java, result->kind, result->bits, out, self->error);
+}
+
+situ_status call_rethrow(unpacker *unpacking)
+{
+    const host_thread *self = unpacking->source.self;
+    jthrowable exception;
+    SITU_TRY(
+        unpack(unpacking, unpacking->source.device->control.report.words[0], UNPACK_EXCEPTION, &exception));
+    return bridge_throw(self->env, exception, self->error);
+}
+
+static situ_status finish(unpacker *unpacking, const heap_image *image, const call_target *target,
+                          call_result *out)
+{
+    const vm_report *report = &image->device->control.report;
+    SITU_TRY(copy_back_arrays(unpacking, image));
+    if (report->kind == VM_REPORT_THREW)
+        return call_rethrow(unpacking);
+    return call_read_result(unpacking, target, report->words, out);
+}
+
+static situ_status run(const host_thread *self, const call_request *request, heap_image *image,
+                       call_result *out)
+{
+    remote *device = image->device;
+    call_words call;
+    SITU_TRY(arguments_pack(self, request, image, &call));
+    SITU_TRY(statics_refresh(self, device));
+    SITU_TRY(heap_image_place(self, image));
+    for (size_t i = 0; i < call.count; i++)
+        call.words[i] = heap_image_resolve(image, (heap_image_ref){call.words[i], call.is_inside[i]});
+    exchange_order(device, VM_ORDER_CALL, call.target->question, call.words, call.count);
+    counter_add(&self->session->counters, COUNTER_CALLS, 1);
+    if (self->session->recorder)
+        reporting_single_call(self, call.target, device->number);
+    SITU_TRY(exchange_run(self, &device, 1));
+    unpacker unpacking = unpacker_make(self, device, READER_SMALL_BLOCK_BYTES);
+    situ_status status = finish(&unpacking, image, call.target, out);
+    unpacker_release(&unpacking);
+    return status;
+}
+
+situ_status call_make(const host_thread *self, const call_request *request, call_result *out)
+{
+    heap_image image = {0};
+    SITU_TRY(remote_numbered(self, request->device, &image.device));
+    SITU_TRY(exchange_begin(self, &image.device, 1));
+    situ_status status = roots_pin(self, image.device, &image.pins);
+    if (status == SITU_OK)
+        status = run(self, request, &image, out);
+    roots_unpin(image.device, &image.pins);
+    remote_release(self, &image.device, 1);
+    heap_image_release(self, &image);
+    return status;
+}

@@ -1,0 +1,125 @@
+#include "runtime/calls/field.h"
+
+#include "runtime/calls/field_cache.h"
+#include "runtime/calls/member.h"
+#include "runtime/calls/snapshots.h"
+#include "runtime/marshal/pack.h"
+#include "runtime/marshal/proxies.h"
+#include "runtime/marshal/unpack.h"
+
+typedef struct {
+    const java_field *field;
+    remote *device;
+    uint64_t address;
+} field_place;
+
+/* Acquires the device. */
+static situ_status locate(const host_thread *self, jint number, uint64_t handle, field_place *place)
+{
+    java_class *class;
+    SITU_TRY(member_field(self, number, &place->field));
+    SITU_TRY(layout_class_numbered(self, handle_class(handle), &class));
+    if (!java_is_subtype(class, place->field->owner))
+        return situ_fail(self->error, SITU_INVALID, "a %s has no field %s", layout_name(class).text,
+                         place->field->name);
+    place->address = remote_address(self, (vm_ref)handle) + place->field->offset;
+    SITU_TRY(remote_numbered(self, handle_device(handle), &place->device));
+    return remote_acquire_for_fields(self, place->device);
+}
+
+static situ_status release(const host_thread *self, const field_place *place, situ_status status)
+{
+    remote_release(self, &place->device, 1);
+    if (status != SITU_OK)
+        situ_error_prefix(self->error, "the field %s.%s", layout_name(place->field->owner).text,
+                          place->field->name);
+    return status;
+}
+
+static situ_status warn_if_array(const host_thread *self, const java_field *field, jobject value)
+{
+    return value && field->descriptor[0] == '[' ? snapshots_warn_of_field(self, field) : SITU_OK;
+}
+
+static situ_status access_field(const host_thread *self, const field_place *place, bool is_write, void *bits)
+{
+    return field_cache_access(
+        self, place->device,
+        &(field_access){.is_write = is_write,
+                        .is_strict = place->field->access & JAVA_VOLATILE,
+                        .address = place->address,
+                        .data = bits,
+                        .size_bytes = (size_t)1 << java_kind_shift(place->field->kind)});
+}
+
+/* An object that stays there needs only its class, so a walk over such objects keeps to the cache. */
+static situ_status bring(const host_thread *self, remote *device, vm_ref object, jobject *out)
+{
+    *out = object ? proxies_find(self, device, object) : NULL;
+    if (*out || !object)
+        return SITU_OK;
+    uint16_t number;
+    java_class *class;
+    layout *shape;
+    SITU_TRY(field_cache_access(self, device,
+                                &(field_access){.address = remote_address(self, object) + VM_CLASS_OFFSET,
+                                                .data = &number,
+                                                .size_bytes = sizeof number}));
+    SITU_TRY(layout_class_numbered(self, number, &class));
+    SITU_TRY(layout_of_class(self, class, &shape));
+    if (shape->form == FORM_OBJECT)
+        return proxies_create(self, device, object, class, out);
+    SITU_TRY(field_cache_drain(self, device));
+    return unpack_one(self, device, object, UNPACK_VALUES, out);
+}
+
+static situ_status load(const host_thread *self, const field_place *place, jvalue *out)
+{
+    const java_field *field = place->field;
+    uint64_t bits = 0;
+    SITU_TRY(access_field(self, place, false, &bits));
+    if (field->kind != JAVA_REFERENCE) {
+        out->j = (jlong)bridge_bits(field->kind, bits);
+        return SITU_OK;
+    }
+    SITU_TRY(bring(self, place->device, (vm_ref)bits, &out->l));
+    return warn_if_array(self, field, out->l);
+}
+
+/* A copy is written round the cache, and room for it may take a collection, which must see every write. */
+static situ_status send(const host_thread *self, remote *device, jobject value, vm_ref *out)
+{
+    uint64_t handle = 0;
+    if (value)
+        SITU_TRY(proxies_handle(self, value, &handle));
+    *out = (vm_ref)handle;
+    if (!value || (handle && handle_device(handle) == device->number))
+        return SITU_OK;
+    SITU_TRY(field_cache_flush(self, device));
+    return pack_and_place(self, device, PACK_VALUES, value, out);
+}
+
+static situ_status store(const host_thread *self, const field_place *place, jvalue value)
+{
+    if (place->field->kind == JAVA_REFERENCE) {
+        vm_ref copy;
+        SITU_TRY(send(self, place->device, value.l, &copy));
+        SITU_TRY(warn_if_array(self, place->field, value.l));
+        value.j = copy;
+    }
+    return access_field(self, place, true, &value);
+}
+
+situ_status field_get(const host_thread *self, jint field, uint64_t handle, jvalue *out)
+{
+    field_place place;
+    SITU_TRY(locate(self, field, handle, &place));
+    return release(self, &place, load(self, &place, out));
+}
+
+situ_status field_set(const host_thread *self, jint field, uint64_t handle, jvalue value)
+{
+    field_place place;
+    SITU_TRY(locate(self, field, handle, &place));
+    return release(self, &place, store(self, &place, value));
+}

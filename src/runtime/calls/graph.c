@@ -1,0 +1,62 @@
+#include "runtime/calls/graph.h"
+
+#include "runtime/core/exchange.h"
+#include "runtime/marshal/pack.h"
+#include "runtime/marshal/proxies.h"
+#include "runtime/marshal/unpack.h"
+
+static situ_status rehash(const host_thread *self, jobject fetched)
+{
+    const bridge *java = &self->session->java;
+    session_unlock(self->session);
+    (*self->env)->CallStaticVoidMethod(self->env, java->device_results, java->rehash, fetched);
+    session_lock(self->session);
+    return host_thread_check(self);
+}
+
+situ_status graph_fetch(const host_thread *self, uint64_t handle, jobject *out)
+{
+    remote *device;
+    SITU_TRY(remote_numbered(self, handle_device(handle), &device));
+    SITU_TRY(exchange_begin(self, &device, 1));
+    unpacker unpacking = unpacker_make(self, device, READER_LARGE_BLOCK_BYTES);
+    situ_status status = unpack(&unpacking, (vm_ref)handle, UNPACK_GRAPH, out);
+    remote_release(self, &device, 1);
+    if (status == SITU_OK && unpacking.numbering)
+        status = rehash(self, unpacking.numbering);
+    unpacker_release(&unpacking);
+    return status;
+}
+
+static situ_status check_root(const host_thread *self, jobject graph)
+{
+    layout *shape;
+    SITU_TRY(layout_of_object(self, graph, &shape));
+    if (shape->form == FORM_ARRAY && shape->class->component->kind != JAVA_REFERENCE)
+        return situ_fail(
+            self->error, SITU_INVALID,
+            "an array of %s can have no proxy; copy an object that holds it, or use a resident array",
+            shape->class->component->name);
+    return SITU_OK;
+}
+
+situ_status graph_copy_to(const host_thread *self, jint device_number, jobject graph, jobject *proxy)
+{
+    *proxy = NULL;
+    if (!graph)
+        return SITU_OK;
+    uint64_t handle;
+    SITU_TRY(proxies_handle(self, graph, &handle));
+    if (handle)
+        SITU_TRY(graph_fetch(self, handle, &graph));
+    SITU_TRY(check_root(self, graph));
+    remote *device;
+    SITU_TRY(remote_numbered(self, device_number, &device));
+    SITU_TRY(exchange_begin(self, &device, 1));
+    vm_ref copy;
+    situ_status status = pack_and_place(self, device, PACK_GRAPH, graph, &copy);
+    if (status == SITU_OK)
+        status = unpack_one(self, device, copy, UNPACK_PROXY, proxy);
+    remote_release(self, &device, 1);
+    return status;
+}

@@ -1,0 +1,140 @@
+#include "runtime/calls/member.h"
+
+#include <string.h>
+
+#include "runtime/marshal/layout.h"
+
+struct member {
+    java_method *method;
+    java_field *field;
+    jint number;
+    const call_target *last_target;
+};
+
+static bool is_constructor(const java_method *method)
+{
+    return strcmp(method->name, "<init>") == 0;
+}
+
+bool member_takes_receiver(const java_method *method)
+{
+    return !(method->access & JAVA_STATIC) && !is_constructor(method);
+}
+
+static situ_status look_up(const host_thread *self, const java_class *class, const char *name,
+                           const char *descriptor, member *found)
+{
+    if (descriptor[0] == '(')
+        found->method = java_find_method(class, name, descriptor);
+    else
+        found->field = java_find_field(class, name, descriptor);
+    bool is_inherited_constructor =
+        found->method && is_constructor(found->method) && found->method->owner != class;
+    if (found->method ? is_inherited_constructor : !found->field || found->field->access & JAVA_STATIC)
+        return situ_fail(self->error, SITU_NOT_FOUND, "%s has no member %s of type %s",
+                         layout_name(class).text, name, descriptor);
+    return SITU_OK;
+}
+
+situ_status member_number(const host_thread *self, jclass type, const char *name, const char *descriptor,
+                          jint *out)
+{
+    situ_session *session = self->session;
+    java_class *class;
+    member found = {0};
+    SITU_TRY(jvm_class_of(session->host, type, &class, self->error));
+    SITU_TRY(look_up(self, class, name, descriptor, &found));
+    const void *key = found.method ? (const void *)found.method : found.field;
+    member *known = table_get(&session->member_numbers, (const void *)&key, sizeof key);
+    if (!known) {
+        found.number = (jint)session->members.count + 1;
+        known = arena_copy(&session->memory, &found, sizeof found);
+        if (!known || !vector_push(&session->members, known) ||
+            !table_put(&session->member_numbers, (const void *)&key, sizeof key, known))
+            return situ_fail_memory(self->error);
+    }
+    *out = known->number;
+    return SITU_OK;
+}
+
+static situ_status find(const host_thread *self, jint number, bool wants_field, member **out)
+{
+    const situ_session *session = self->session;
+    if (number < 1 || (size_t)number > session->members.count ||
+        !session->members.items[number - 1]->field == wants_field)
+        return situ_fail(self->error, SITU_INVALID, "no %s has the number %d",
+                         wants_field ? "field" : "method", number);
+    *out = session->members.items[number - 1];
+    return SITU_OK;
+}
+
+situ_status member_field(const host_thread *self, jint number, const java_field **out)
+{
+    member *found;
+    SITU_TRY(find(self, number, true, &found));
+    *out = found->field;
+    return SITU_OK;
+}
+
+situ_status member_method(const host_thread *self, jint number, const java_method **out)
+{
+    member *found;
+    SITU_TRY(find(self, number, false, &found));
+    *out = found->method;
+    return SITU_OK;
+}
+
+static situ_status select_entry(const host_thread *self, java_method *method, uint16_t receiver_class,
+                                java_question *entry)
+{
+    *entry = (java_question){.kind = QUESTION_ENTRY, .method = method};
+    if (is_constructor(method)) {
+        entry->class = method->owner;
+        if (method->owner->access & JAVA_ABSTRACT)
+            return situ_fail(self->error, SITU_INVALID, "%s is abstract", layout_name(method->owner).text);
+    }
+    if (!member_takes_receiver(method))
+        return SITU_OK;
+    SITU_TRY(layout_class_numbered(self, receiver_class, &entry->class));
+    if (!java_is_subtype(entry->class, method->owner))
+        return situ_fail(self->error, SITU_INVALID, "a %s has no method %s.%s",
+                         layout_name(entry->class).text, layout_name(method->owner).text, method->name);
+    if (method->access & JAVA_PRIVATE)
+        return SITU_OK;
+    return java_select_method(entry->class, method, &entry->method, self->error);
+}
+
+static situ_status make_target(const host_thread *self, java_method *method, uint16_t receiver_class,
+                               call_target **out)
+{
+    java_question entry;
+    call_target target = {.receiver_class = receiver_class, .is_constructor = is_constructor(method)};
+    SITU_TRY(select_entry(self, method, receiver_class, &entry));
+    SITU_TRY(java_question_number(self->session->world, &entry, &target.question, self->error));
+    target.method = entry.method;
+    target.argument_words = (uint16_t)(method->parameter_words - target.is_constructor);
+    target.result = target.is_constructor ? JAVA_REFERENCE : method->result;
+    target.extents = ARENA_NEW(&self->session->memory, result_extents, 1);
+    *out = arena_copy(&self->session->memory, &target, sizeof target);
+    return *out && target.extents ? SITU_OK : situ_fail_memory(self->error);
+}
+
+situ_status member_target(const host_thread *self, jint number, uint16_t receiver_class,
+                          const call_target **out)
+{
+    member *called;
+    SITU_TRY(find(self, number, false, &called));
+    if (!called->last_target || called->last_target->receiver_class != receiver_class) {
+        table *targets = &self->session->targets;
+        uint32_t key[] = {(uint32_t)number, receiver_class};
+        call_target *target = table_get(targets, key, sizeof key);
+        if (!target) {
+            SITU_TRY(make_target(self, called->method, receiver_class, &target));
+            if (!table_put(targets, key, sizeof key, target))
+                return situ_fail_memory(self->error);
+        }
+        called->last_target = target;
+    }
+    *out = called->last_target;
+    return SITU_OK;
+}

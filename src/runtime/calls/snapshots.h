@@ -1,0 +1,25 @@
+/* An array crosses as a copy. This warns where both sides keep one, and tells whether a copy may come back.
+ */
+#ifndef SITU_RUNTIME_CALLS_SNAPSHOTS_H
+#define SITU_RUNTIME_CALLS_SNAPSHOTS_H
+
+#include "runtime/calls/array_use.h"
+#include "runtime/calls/member.h"
+
+/* The arrays among a call's arguments. Padding counts when it is a key, so it has none. */
+typedef struct {
+    const call_target *target;
+    uint64_t words; /* as array_use_of_arguments takes them */
+    uint32_t has_rows;
+    uint32_t has_inner_arrays; /* some array is not itself an argument */
+} lent_arrays;
+
+situ_status snapshots_study_arguments(const host_thread *self, const lent_arrays *lent, array_use *out);
+
+/* After the method has given an array. */
+situ_status snapshots_study_result(const host_thread *self, const call_target *target);
+
+/* After the host has read or written an array in the field of a remote object. */
+situ_status snapshots_warn_of_field(const host_thread *self, const java_field *field);
+
+#endif

@@ -1,0 +1,1 @@
+situ_module(core situ_cache situ_hotspot situ_device situ_engine situ_report situ_calls jni_headers Threads::Threads)

@@ -1,0 +1,318 @@
+#include "runtime/core/exchange.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "runtime/requests/host_call.h"
+#include "runtime/requests/questions.h"
+#include "runtime/requests/raise.h"
+#include "runtime/requests/roots.h"
+
+enum {
+    SHORT_REPORT_BYTES =
+        offsetof(vm_report, words) + 3 * sizeof(uint32_t), /* enough for all but host calls */
+    REPORT_ADDRESS = VM_CONTROL_ADDRESS + offsetof(vm_control_block, report),
+    ORDER_ADDRESS = VM_CONTROL_ADDRESS + offsetof(vm_control_block, order),
+    DPU_FIRST_COLLECTION_BYTES = 16 << 20,
+    CPU_FIRST_COLLECTION_BYTES = 32 << 20,
+    LOCAL_REFERENCES = 32,
+    COMPANIONS_PER_STARTED = 3,
+};
+
+/* The devices that have not finished, with room to name them to the device set. */
+typedef struct {
+    remote **devices;
+    device_transfer *transfers;
+    uint32_t *numbers;
+    size_t count;
+} runners;
+
+void exchange_order(remote *device, vm_command command, uint16_t question, const uint32_t *words,
+                    size_t count)
+{
+    vm_order *order = &device->control.order;
+    order->command = (uint16_t)(command | (device->waiting_requests ? VM_RESUME : 0));
+    order->question = question;
+    for (size_t i = 0; i < count; i++)
+        order->words[i] = words[i];
+    device->order_bytes = offsetof(vm_order, words) + count * sizeof *words;
+}
+
+void exchange_answer(remote *device, uint64_t value)
+{
+    exchange_order(device, VM_ORDER_ANSWER, 0, (uint32_t[]){(uint32_t)value, (uint32_t)(value >> 32)}, 2);
+}
+
+static situ_status launch(const host_thread *self, const runners *running)
+{
+    device_set *set = self->session->devices;
+    size_t order_bytes = 0;
+    for (size_t i = 0; i < running->count; i++) {
+        remote *device = running->devices[i];
+        running->numbers[i] = device->number;
+        running->transfers[i] = (device_transfer){device->number, &device->control.order};
+        if (device->order_bytes > order_bytes)
+            order_bytes = device->order_bytes;
+    }
+    SITU_TRY(device_write(set, DEVICE_CONTROL, ORDER_ADDRESS, order_bytes, running->transfers, running->count,
+                          self->error));
+    uint64_t started = clock_nanos();
+    SITU_TRY(device_launch(set, running->numbers, running->count, self->error));
+    self->session->launch_nanos += clock_nanos() - started;
+    for (size_t i = 0; i < running->count; i++)
+        running->transfers[i].buffer = &running->devices[i]->control.report;
+    return device_read(set, DEVICE_CONTROL, REPORT_ADDRESS, SHORT_REPORT_BYTES, running->transfers,
+                       running->count, self->error);
+}
+
+static situ_status serve_host_call(const host_thread *self, remote *device)
+{
+    vm_report report;
+    device_transfer transfer = {device->number, &report};
+    SITU_TRY(device_read(self->session->devices, DEVICE_CONTROL, REPORT_ADDRESS, sizeof report, &transfer, 1,
+                         self->error));
+    return host_call_serve(self, device, report.words[0], &report.words[1]);
+}
+
+/* Several devices come together only if they ask the same question. */
+static situ_status serve(const host_thread *self, remote *const *devices, size_t count)
+{
+    remote *device = devices[0];
+    loader *code = self->session->code;
+    const uint32_t *words = device->control.report.words;
+    switch (device->control.report.kind) {
+    case VM_REPORT_QUESTION:
+        return questions_serve(self, devices, count, words[0]);
+    case VM_REPORT_RAISE:
+        return raise_serve(self, device, words[0], words[1], words[2]);
+    case VM_REPORT_HOST_CALL:
+        return serve_host_call(self, device);
+    case VM_REPORT_ROOTS:
+        return roots_serve(self, device, words[0], words[1]);
+    case VM_REPORT_PAGE:
+        exchange_answer(device, 0);
+        return code->operations->page(code, device->number, words[0], self->error);
+    default:
+        return situ_fail(self->error, SITU_DEVICE_FAULT, "device %u gave a report of the unknown kind %u",
+                         device->number, device->control.report.kind);
+    }
+}
+
+/*
+ * An exception of the host goes on in the code that asked, as it would on HotSpot. Situ's own failure ends
+ * the call, so that no handler can hide it. Neither is possible in the middle of a collection.
+ */
+static void handle_failure(const host_thread *self, remote *const *devices, size_t count, bool in_java_code)
+{
+    JNIEnv *env = self->env;
+    jthrowable exception = (*env)->ExceptionCheck(env) ? bridge_take_failure(env, self->error) : NULL;
+    situ_error cause = *self->error;
+    for (size_t i = 0; i < count; i++) {
+        remote *device = devices[i];
+        bool traceable = in_java_code && device->waiting_requests == 1;
+        if (exception && traceable && raise_exception(self, device, exception) == SITU_OK)
+            continue;
+        (*env)->ExceptionClear(env);
+        jthrowable failure = exception ? exception : raise_describe(self, traceable ? device : NULL, &cause);
+        device->failure = (*env)->NewGlobalRef(env, failure);
+        device->order_bytes = 0;
+    }
+}
+
+static void serve_group(const host_thread *self, remote *const *devices, size_t count)
+{
+    JNIEnv *env = self->env;
+    const vm_report *report = &devices[0]->control.report;
+    bool in_java_code = report->kind != VM_REPORT_ROOTS && report->kind != VM_REPORT_PAGE;
+    for (size_t i = 0; i < count; i++)
+        devices[i]->waiting_requests++;
+    bool has_frame = (*env)->PushLocalFrame(env, LOCAL_REFERENCES) == JNI_OK;
+    if (!has_frame || serve(self, devices, count) != SITU_OK)
+        handle_failure(self, devices, count, in_java_code);
+    if (has_frame)
+        (*env)->PopLocalFrame(env, NULL);
+    for (size_t i = 0; i < count; i++)
+        devices[i]->waiting_requests--;
+}
+
+static uint64_t request_key(const remote *device)
+{
+    const vm_report *report = &device->control.report;
+    return (uint64_t)report->kind << 32 |
+           (report->kind == VM_REPORT_QUESTION ? report->words[0] : device->number);
+}
+
+static int compare_requests(const void *first, const void *second)
+{
+    const remote *a = *(remote *const *)first, *b = *(remote *const *)second;
+    if (request_key(a) != request_key(b))
+        return request_key(a) < request_key(b) ? -1 : 1;
+    return (int)a->number - (int)b->number;
+}
+
+static bool has_request(const remote *device)
+{
+    return device->control.report.kind != VM_REPORT_DONE && device->control.report.kind != VM_REPORT_THREW;
+}
+
+static bool has_order(const remote *device)
+{
+    return device->order_bytes != 0;
+}
+
+static void keep_runners(runners *running, bool (*goes_on)(const remote *))
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < running->count; i++)
+        if (goes_on(running->devices[i]))
+            running->devices[kept++] = running->devices[i];
+    running->count = kept;
+}
+
+static void serve_requests(const host_thread *self, const runners *running)
+{
+    qsort((void *)running->devices, running->count, sizeof(remote *), compare_requests);
+    for (size_t first = 0, end = 0; first < running->count; first = end) {
+        while (end < running->count &&
+               request_key(running->devices[end]) == request_key(running->devices[first]))
+            end++;
+        serve_group(self, running->devices + first, end - first);
+    }
+}
+
+static situ_status run_rounds(const host_thread *self, runners *running)
+{
+    while (running->count > 0) {
+        session_unlock(self->session);
+        situ_status status = launch(self, running);
+        session_lock(self->session);
+        SITU_TRY(status);
+        keep_runners(running, has_request);
+        serve_requests(self, running);
+        keep_runners(running, has_order);
+    }
+    return SITU_OK;
+}
+
+situ_status exchange_run_each(const host_thread *self, remote *const *devices, size_t count)
+{
+    if (count == 0)
+        return SITU_OK;
+    device_transfer *room = malloc(count * (sizeof(device_transfer) + sizeof(remote *) + sizeof(uint32_t)));
+    if (!room)
+        return situ_fail_memory(self->error);
+    runners running = {.transfers = room, .devices = (remote **)(room + count), .count = count};
+    running.numbers = (uint32_t *)(running.devices + count);
+    memcpy((void *)running.devices, (const void *)devices, count * sizeof(remote *));
+    situ_status status = run_rounds(self, &running);
+    free(room);
+    for (size_t i = 0; status != SITU_OK && i < count; i++)
+        host_thread_drop(self, exchange_take_failure(self, devices[i]));
+    return status;
+}
+
+jthrowable exchange_take_failure(const host_thread *self, remote *device)
+{
+    if (!device->failure)
+        return NULL;
+    JNIEnv *env = self->env;
+    jthrowable failure = (*env)->NewLocalRef(env, device->failure);
+    (*env)->DeleteGlobalRef(env, device->failure);
+    device->failure = NULL;
+    return failure;
+}
+
+situ_status exchange_run(const host_thread *self, remote *const *devices, size_t count)
+{
+    SITU_TRY(exchange_run_each(self, devices, count));
+    jthrowable first = NULL;
+    bool finished = true;
+    for (size_t i = 0; i < count; i++) {
+        jthrowable failure = exchange_take_failure(self, devices[i]);
+        finished &= has_order(devices[i]);
+        if (first)
+            host_thread_drop(self, failure);
+        else
+            first = failure;
+    }
+    return finished ? SITU_OK : bridge_throw(self->env, first, self->error);
+}
+
+static situ_status start(const host_thread *self, remote *const *devices, size_t count)
+{
+    situ_session *session = self->session;
+    uint32_t *numbers = remote_numbers(devices, count);
+    if (!numbers)
+        return situ_fail_memory(self->error);
+    situ_status status = session->code->operations->start(session->code, numbers, count, self->error);
+    free(numbers);
+    SITU_TRY(status);
+    bool is_cpu = session->facts.architecture == DEVICE_ARCHITECTURE_CPU;
+    uint64_t memory_bytes = session->facts.memory_bytes;
+    uint32_t words[] = {(uint32_t)memory_bytes, (uint32_t)(memory_bytes >> 32),
+                        is_cpu ? CPU_FIRST_COLLECTION_BYTES : DPU_FIRST_COLLECTION_BYTES, 0,
+                        session->options.collect_always ? VM_OPTION_COLLECT_ALWAYS : 0};
+    for (size_t i = 0; i < count; i++)
+        exchange_order(devices[i], VM_ORDER_START, 0, words, sizeof words / sizeof *words);
+    SITU_TRY(exchange_run(self, devices, count));
+    for (size_t i = 0; i < count; i++)
+        devices[i]->started = true;
+    session->started_count += count;
+    return SITU_OK;
+}
+
+typedef VECTOR(remote *) remote_list;
+
+/*
+ * A rank of DPUs starts in the time of one. So a program that keeps asking for another gets some idle ones of
+ * its rank started too, in proportion to those that it has: it never pays for many more than it uses.
+ */
+static situ_status add_companions(const host_thread *self, remote_list *fresh)
+{
+    const situ_session *session = self->session;
+    uint32_t rank_size = session->facts.rank_size;
+    size_t wanted = session->started_count * COMPANIONS_PER_STARTED;
+    uint32_t first = fresh->items[0]->number;
+    for (uint32_t i = 1; i < rank_size && fresh->count < wanted; i++) {
+        uint32_t number = first - first % rank_size + (first + i) % rank_size;
+        remote *device;
+        if (number >= session->facts.count)
+            continue;
+        SITU_TRY(remote_numbered(self, number, &device));
+        if (!device->started && !device->owner && !vector_push(fresh, device))
+            return situ_fail_memory(self->error);
+    }
+    return SITU_OK;
+}
+
+static situ_status start_with_companions(const host_thread *self, remote_list *fresh)
+{
+    size_t owned = fresh->count;
+    SITU_TRY(add_companions(self, fresh));
+    SITU_TRY(remote_acquire(self, fresh->items + owned, fresh->count - owned));
+    situ_status status = start(self, fresh->items, fresh->count);
+    remote_release(self, fresh->items + owned, fresh->count - owned);
+    return status;
+}
+
+situ_status exchange_start(const host_thread *self, remote *const *devices, size_t count)
+{
+    remote_list fresh = {0};
+    situ_status status = SITU_OK;
+    for (size_t i = 0; i < count; i++)
+        if (!devices[i]->started && !vector_push(&fresh, devices[i]))
+            status = situ_fail_memory(self->error);
+    if (status == SITU_OK && fresh.count > 0)
+        status = start_with_companions(self, &fresh);
+    vector_release(&fresh);
+    return status;
+}
+
+situ_status exchange_begin(const host_thread *self, remote *const *devices, size_t count)
+{
+    SITU_TRY(remote_acquire(self, devices, count));
+    situ_status status = exchange_start(self, devices, count);
+    if (status != SITU_OK)
+        remote_release(self, devices, count);
+    return status;
+}

@@ -1,0 +1,33 @@
+/* Gives orders to devices and serves their requests until all have finished (vm/protocol.h). */
+#ifndef SITU_RUNTIME_CORE_EXCHANGE_H
+#define SITU_RUNTIME_CORE_EXCHANGE_H
+
+#include "runtime/core/remote.h"
+
+/* Prepares the next order. It resumes the device if a request waits. */
+void exchange_order(remote *device, vm_command command, uint16_t question, const uint32_t *words,
+                    size_t count);
+void exchange_answer(remote *device, uint64_t value);
+
+/*
+ * Runs the prepared orders in parallel. Afterwards each device has a `failure`, which the caller takes, or a
+ * report of VM_REPORT_DONE or VM_REPORT_THREW. An error means that the devices themselves failed.
+ */
+situ_status exchange_run_each(const host_thread *self, remote *const *devices, size_t count);
+jthrowable exchange_take_failure(const host_thread *self, remote *device);
+
+/* The same, but throws the first failure. */
+situ_status exchange_run(const host_thread *self, remote *const *devices, size_t count);
+
+/* Starts those of the owned devices that have not run yet. */
+situ_status exchange_start(const host_thread *self, remote *const *devices, size_t count);
+
+/* Acquires the devices, and starts them. */
+situ_status exchange_begin(const host_thread *self, remote *const *devices, size_t count);
+
+static inline uint64_t exchange_wide(const uint32_t *words)
+{
+    return (uint64_t)words[1] << 32 | words[0];
+}
+
+#endif

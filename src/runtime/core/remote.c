@@ -1,0 +1,116 @@
+#include "runtime/core/remote.h"
+
+#include <inttypes.h>
+#include <time.h>
+
+#include "base/clock.h"
+#include "runtime/calls/field_cache.h"
+#include "runtime/core/unlocked_call.h"
+
+enum { DEADLOCK_CHECK_NANOS = NANOS_PER_SECOND / 5 };
+
+situ_status remote_numbered(const host_thread *self, int64_t number, remote **out)
+{
+    situ_session *session = self->session;
+    if (number < 0 || number >= session->facts.count)
+        return situ_fail(self->error, SITU_INVALID, "there is no device %" PRId64, number);
+    remote **place = &session->remotes[number];
+    if (!*place) {
+        *place = ARENA_NEW(&session->memory, remote, 1);
+        if (!*place)
+            return situ_fail_memory(self->error);
+        (*place)->number = (uint32_t)number;
+    }
+    *out = *place;
+    return SITU_OK;
+}
+
+static situ_status wait_for(const host_thread *self, const remote *device)
+{
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_nsec += DEADLOCK_CHECK_NANOS;
+    until.tv_sec += until.tv_nsec / NANOS_PER_SECOND;
+    until.tv_nsec %= NANOS_PER_SECOND;
+    bool is_deadlock = false;
+    if (pthread_cond_timedwait(&self->session->device_released, &self->session->lock, &until) != 0)
+        SITU_TRY(unlocked_call_waits_for_caller(self, device->owner, &is_deadlock));
+    if (is_deadlock)
+        return situ_fail(self->error, SITU_UNSUPPORTED,
+                         "device %u cannot be used here: another thread's call on it waits for a lock that "
+                         "this thread holds, or for a class that it initialises",
+                         device->number);
+    return SITU_OK;
+}
+
+static situ_status take(const host_thread *self, remote *const *devices, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (devices[i]->owner == self->env)
+            return situ_fail(
+                self->error, SITU_UNSUPPORTED,
+                "device %u cannot be used here: it waits for this very code, which a call on it made "
+                "the host run (a static initialiser, for example)",
+                devices[i]->number);
+    for (size_t free_count = 0; free_count < count;) {
+        if (devices[free_count]->owner) {
+            SITU_TRY(wait_for(self, devices[free_count]));
+            free_count = 0;
+        } else {
+            free_count++;
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        devices[i]->owner = self->env;
+    return SITU_OK;
+}
+
+situ_status remote_acquire(const host_thread *self, remote *const *devices, size_t count)
+{
+    SITU_TRY(take(self, devices, count));
+    situ_status status = SITU_OK;
+    for (size_t i = 0; status == SITU_OK && i < count; i++)
+        status = field_cache_flush(self, devices[i]);
+    if (status != SITU_OK)
+        remote_release(self, devices, count);
+    return status;
+}
+
+situ_status remote_acquire_for_fields(const host_thread *self, remote *device)
+{
+    return take(self, &device, 1);
+}
+
+void remote_release(const host_thread *self, remote *const *devices, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        devices[i]->owner = NULL;
+    pthread_cond_broadcast(&self->session->device_released);
+}
+
+uint32_t *remote_numbers(remote *const *devices, size_t count)
+{
+    uint32_t *numbers = malloc(count * sizeof *numbers);
+    for (size_t i = 0; numbers && i < count; i++)
+        numbers[i] = devices[i]->number;
+    return numbers;
+}
+
+situ_status remote_read(const host_thread *self, const remote *device, uint64_t address, void *to,
+                        size_t size_bytes)
+{
+    device_transfer transfer = {device->number, to};
+    if (size_bytes == 0)
+        return SITU_OK;
+    return device_read(self->session->devices, DEVICE_MEMORY, address, size_bytes, &transfer, 1, self->error);
+}
+
+situ_status remote_write(const host_thread *self, const remote *device, uint64_t address, const void *from,
+                         size_t size_bytes)
+{
+    device_transfer transfer = {device->number, (void *)from};
+    if (size_bytes == 0)
+        return SITU_OK;
+    return device_write(self->session->devices, DEVICE_MEMORY, address, size_bytes, &transfer, 1,
+                        self->error);
+}

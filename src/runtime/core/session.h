@@ -1,0 +1,88 @@
+/*
+ * A session: the devices of one JVM, and all that the host knows of them.
+ *
+ * One lock guards it. A thread gives the lock up only while devices run or while it runs the program's own
+ * Java code, and keeps other threads off its devices meanwhile by owning them (remote.h).
+ */
+#ifndef SITU_RUNTIME_CORE_SESSION_H
+#define SITU_RUNTIME_CORE_SESSION_H
+
+#include <pthread.h>
+
+#include "base/progress.h"
+#include "base/table.h"
+#include "bytecode/hotspot/jvm_host.h"
+#include "cache/cache.h"
+#include "report/recorder.h"
+#include "runtime/core/bridge.h"
+#include "runtime/core/options.h"
+#include "runtime/engine/engine.h"
+
+typedef struct remote remote;
+
+typedef struct {
+    pthread_mutex_t lock;
+    pthread_cond_t device_released;
+    arena memory;
+    session_options options;
+    cache_options caching; /* for arrays and for fields */
+    situ_counters counters;
+    recorder *recorder; /* NULL unless a report or a trace was asked for */
+    struct reporting *reporting;
+    _Atomic uint64_t launch_nanos; /* measured, so unlike the counters it differs from run to run */
+    progress *progress;            /* NULL unless a summary goes to a terminal */
+    bridge java;
+    jvm_host *host;
+    java_world *world;
+    device_set *devices;
+    device_facts facts;
+    unsigned reference_shift;
+    loader *code;
+    engine *engine;
+    remote **remotes; /* by number; NULL until first used */
+    size_t started_count;
+    VECTOR(struct layout *) layouts; /* by class number */
+    VECTOR(struct member *) members; /* by their number, less one */
+    table member_numbers;
+    table targets;
+    jobject singletons; /* a Numbering (constants.h) */
+    table array_uses;   /* snapshots.h */
+    table warnings;
+    struct unlocked_call *unlocked_calls;
+} situ_session;
+
+/* A host thread inside a session. Objects that it is given are local references unless a comment says so. */
+typedef struct {
+    situ_session *session;
+    JNIEnv *env;
+    situ_error *error;
+} host_thread;
+
+/* A session lasts as long as the JVM, since any thread may hold a proxy. */
+situ_status session_open(JNIEnv *env, jobjectArray options, situ_session **out, situ_error *error);
+
+static inline void session_lock(situ_session *session)
+{
+    pthread_mutex_lock(&session->lock);
+}
+
+static inline void session_unlock(situ_session *session)
+{
+    pthread_mutex_unlock(&session->lock);
+}
+
+static inline situ_status host_thread_check(const host_thread *self)
+{
+    return bridge_check(self->env, self->error);
+}
+
+/* Drops a local reference. */
+static inline void host_thread_drop(const host_thread *self, jobject object)
+{
+    (*self->env)->DeleteLocalRef(self->env, object);
+}
+
+/* Prints each distinct warning once, on standard error. */
+void session_warn(situ_session *session, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#endif

@@ -1,0 +1,40 @@
+#include "runtime/core/unlocked_call.h"
+
+situ_status unlocked_call_begin(const host_thread *self, unlocked_call *call, jclass initialized)
+{
+    situ_session *session = self->session;
+    JNIEnv *env = self->env;
+    *call = (unlocked_call){.owner = env, .initialized = initialized};
+    jobject thread = (*env)->CallStaticObjectMethod(env, session->java.thread, session->java.current_thread);
+    SITU_TRY(host_thread_check(self));
+    SITU_TRY(bridge_keep(env, thread, &call->thread, self->error));
+    host_thread_drop(self, thread);
+    call->next = session->unlocked_calls;
+    session->unlocked_calls = call;
+    session_unlock(session);
+    progress_end(session->progress);
+    return SITU_OK;
+}
+
+void unlocked_call_end(const host_thread *self, unlocked_call *call)
+{
+    progress_begin(self->session->progress);
+    session_lock(self->session);
+    unlocked_call **link = &self->session->unlocked_calls;
+    while (*link != call)
+        link = &(*link)->next;
+    *link = call->next;
+    (*self->env)->DeleteGlobalRef(self->env, call->thread);
+}
+
+situ_status unlocked_call_waits_for_caller(const host_thread *self, const JNIEnv *owner, bool *out)
+{
+    const bridge *java = &self->session->java;
+    const unlocked_call *call = self->session->unlocked_calls;
+    while (call && call->owner != owner)
+        call = call->next;
+    *out = call && (*self->env)
+                       ->CallStaticBooleanMethod(self->env, java->deadlocks, java->waits_for_caller,
+                                                 call->thread, call->initialized);
+    return host_thread_check(self);
+}

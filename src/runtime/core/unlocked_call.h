@@ -1,0 +1,24 @@
+/*
+ * A thread that runs the program's own code for a device, without the session's lock. That code may wait for
+ * a lock or a class that another thread holds, while the other thread waits for the device.
+ */
+#ifndef SITU_RUNTIME_CORE_UNLOCKED_CALL_H
+#define SITU_RUNTIME_CORE_UNLOCKED_CALL_H
+
+#include "runtime/core/session.h"
+
+typedef struct unlocked_call {
+    struct unlocked_call *next;
+    const JNIEnv *owner;
+    jobject thread;     /* global */
+    jclass initialized; /* the class that it went to initialise, or NULL */
+} unlocked_call;
+
+/* The first gives up the lock if it succeeds, and the second takes it again. */
+situ_status unlocked_call_begin(const host_thread *self, unlocked_call *call, jclass initialized);
+void unlocked_call_end(const host_thread *self, unlocked_call *call);
+
+/* Whether the thread with that environment is on an unlocked call that waits for the calling thread. */
+situ_status unlocked_call_waits_for_caller(const host_thread *self, const JNIEnv *owner, bool *out);
+
+#endif

@@ -1,0 +1,39 @@
+/* An engine gives devices the code that they ask for: compiled, or bytecode for the interpreter. Not
+ * thread-safe. */
+#ifndef SITU_RUNTIME_ENGINE_ENGINE_H
+#define SITU_RUNTIME_ENGINE_ENGINE_H
+
+#include "base/vector.h"
+#include "bytecode/classfile/question.h"
+#include "runtime/engine/loader.h"
+
+typedef struct engine engine;
+
+typedef VECTOR(java_frame) java_frames;
+
+typedef struct {
+    /*
+     * Answers QUESTION_FUNCTION, _ENTRY, _DISPATCH and _ENGINE, one answer for each device, after putting the
+     * code there. `about` is the class in the key, or NULL.
+     */
+    situ_status (*answer)(engine *self, const java_question *question, java_class *about,
+                          const uint32_t *devices, size_t count, uint64_t *answers, situ_error *error);
+    /* Appends the Java frames that one word of a backtrace stands for, innermost first: none, one or more. */
+    situ_status (*frames)(engine *self, uint32_t device, uint64_t word, java_frames *frames,
+                          situ_error *error);
+    /* Hears that the host has put an instance of the class on a device. */
+    situ_status (*instantiated)(engine *self, java_class *class, situ_error *error);
+    void (*destroy)(engine *self);
+} engine_operations;
+
+struct engine {
+    const engine_operations *operations;
+};
+
+/* The world, the devices and the loader must outlive the engine. */
+situ_status engine_create_compiled(java_world *world, device_set *devices, loader *code, engine **out,
+                                   situ_error *error);
+situ_status engine_create_interpreted(java_world *world, device_set *devices, loader *code, engine **out,
+                                      situ_error *error);
+
+#endif

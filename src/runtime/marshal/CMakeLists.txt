@@ -1,0 +1,1 @@
+situ_module(marshal situ_core)

@@ -1,0 +1,129 @@
+#include "runtime/marshal/constants.h"
+
+#include <string.h>
+
+#include "runtime/marshal/numbering.h"
+#include "runtime/marshal/pack.h"
+
+situ_status constants_find(const host_thread *self, const remote *device, jobject object, vm_ref *out)
+{
+    jint number;
+    SITU_TRY(numbering_find(self, device->constant_objects, object, &number));
+    *out = number < 0 ? 0 : device->constants.items[number];
+    return SITU_OK;
+}
+
+situ_status constants_original(const host_thread *self, const remote *device, vm_ref object, jobject *out)
+{
+    const size_t *number = table_get(&device->constant_numbers, &object, sizeof object);
+    *out = NULL;
+    return number ? numbering_get(self, device->constant_objects, *number, out) : SITU_OK;
+}
+
+static situ_status remember(const host_thread *self, remote *device, jobject original, vm_ref copy)
+{
+    size_t *number = ARENA_NEW(&self->session->memory, size_t, 1);
+    if (!number || !vector_reserve(&device->constants, device->constants.count + 1))
+        return situ_fail_memory(self->error);
+    SITU_TRY(numbering_add(self, &device->constant_objects, original, number));
+    device->constants.items[device->constants.count++] = copy;
+    return table_put(&device->constant_numbers, &copy, sizeof copy, number) ? SITU_OK
+                                                                            : situ_fail_memory(self->error);
+}
+
+static situ_status place_packed(packer *packing, jobject object, vm_ref *out)
+{
+    const host_thread *self = packing->self;
+    heap_image *image = packing->image;
+    heap_image_ref copy;
+    SITU_TRY(pack(packing, object, &copy));
+    SITU_TRY(heap_image_place(self, image));
+    for (size_t i = 0; i < packing->objects.count; i++) {
+        jobject original;
+        SITU_TRY(numbering_get(self, packing->numbering, i, &original));
+        vm_ref placed = heap_image_resolve(image, heap_image_inside(self, packing->objects.items[i].offset));
+        SITU_TRY(remember(self, image->device, original, placed));
+        host_thread_drop(self, original);
+    }
+    *out = heap_image_resolve(image, copy);
+    return SITU_OK;
+}
+
+situ_status constants_place(const host_thread *self, remote *device, jobject object, vm_ref *out)
+{
+    heap_image image = {.device = device};
+    packer packing = {.self = self, .image = &image, .mode = PACK_CONSTANTS};
+    situ_status status = place_packed(&packing, object, out);
+    packer_release(&packing);
+    heap_image_release(self, &image);
+    return status;
+}
+
+static situ_status place_mirror(const host_thread *self, heap_image *image, jclass handle)
+{
+    java_class *mirrored;
+    layout *shape;
+    size_t offset;
+    SITU_TRY(jvm_class_of(self->session->host, handle, &mirrored, self->error));
+    SITU_TRY(layout_of_object(self, handle, &shape));
+    SITU_TRY(heap_image_add(self, image, shape->class, mirrored->number, &offset));
+    SITU_TRY(heap_image_add_hash(self, image, offset, handle));
+    SITU_TRY(heap_image_place(self, image));
+    return remember(self, image->device, handle, image->base);
+}
+
+situ_status constants_mirror_of(const host_thread *self, remote *device, jclass mirrored, vm_ref *out)
+{
+    SITU_TRY(constants_find(self, device, mirrored, out));
+    if (*out)
+        return SITU_OK;
+    heap_image image = {.device = device};
+    situ_status status = place_mirror(self, &image, mirrored);
+    *out = image.base;
+    heap_image_release(self, &image);
+    return status;
+}
+
+/* An application's arrays and collections are its data, which a deep copy should take as they are now. */
+static bool holds_singleton(const java_field *field)
+{
+    if (field->kind != JAVA_REFERENCE || (~field->access & (JAVA_STATIC | JAVA_FINAL)))
+        return false;
+    if (field->owner->is_platform || strcmp(field->descriptor, "Ljava/lang/Object;") == 0)
+        return true;
+    return field->descriptor[0] != '[' && strncmp(field->descriptor, "Ljava/", strlen("Ljava/")) != 0;
+}
+
+static situ_status note_field(const host_thread *self, const java_field *field)
+{
+    jvalue value;
+    size_t number;
+    SITU_TRY(jvm_read_static(self->env, field, &value, self->error));
+    if (value.l)
+        SITU_TRY(numbering_add(self, &self->session->singletons, value.l, &number));
+    host_thread_drop(self, value.l);
+    return SITU_OK;
+}
+
+situ_status constants_note_singletons(const host_thread *self, java_class *class)
+{
+    for (; class; class = class->super) {
+        layout *shape;
+        SITU_TRY(layout_of_class(self, class, &shape));
+        if (shape->has_singletons_noted)
+            break;
+        for (size_t i = 0; i < class->field_count; i++)
+            if (holds_singleton(&class->fields[i]))
+                SITU_TRY(note_field(self, &class->fields[i]));
+        shape->has_singletons_noted = true;
+    }
+    return SITU_OK;
+}
+
+situ_status constants_is_singleton(const host_thread *self, jobject object, bool *out)
+{
+    jint number;
+    SITU_TRY(numbering_find(self, self->session->singletons, object, &number));
+    *out = number >= 0;
+    return SITU_OK;
+}

@@ -1,0 +1,63 @@
+/* How the instances of a class cross between host and device. */
+#ifndef SITU_RUNTIME_MARSHAL_LAYOUT_H
+#define SITU_RUNTIME_MARSHAL_LAYOUT_H
+
+#include "runtime/core/session.h"
+
+typedef enum {
+    FORM_OBJECT, /* only in a deep copy; otherwise it stays, and the host has a proxy */
+    FORM_STRING,
+    FORM_BOX,
+    FORM_RECORD,    /* field by field: a record, a lambda, an Optional or a big number */
+    FORM_THROWABLE, /* the same, with its frames */
+    FORM_ARRAY,
+    FORM_ENUM,     /* each device has one copy, which stands for the host's */
+    FORM_MIRROR,   /* a Class, likewise */
+    FORM_STAND_IN, /* a PrintStream, likewise; the copy is empty, and its methods run on the host */
+    FORM_BOUND,    /* never: it is tied to the host, like a thread or an open file */
+} layout_form;
+
+/* The fields of Throwable that are not copied like others. */
+typedef enum { SLOT_PLAIN, SLOT_BACKTRACE, SLOT_STACK_TRACE, SLOT_DEPTH, SLOT_SUPPRESSED } slot_role;
+
+typedef struct {
+    const java_field *field;
+    jfieldID id;
+    slot_role role;
+} layout_slot;
+
+typedef struct layout {
+    java_class *class;
+    layout_form form;
+    java_kind boxed;
+    bool owns_parts; /* a value whose arrays nobody else sees, so they are no copied arrays */
+    bool hashes_by_identity;
+    bool is_hash_table; /* by its name */
+    bool is_announced;  /* to the engine */
+    bool has_singletons_noted;
+    layout_slot *slots; /* all instance fields; NULL until layout_prepare_slots */
+    size_t slot_count;
+} layout;
+
+/* The session owns layouts. */
+situ_status layout_of_class(const host_thread *self, java_class *class, layout **out);
+situ_status layout_of_object(const host_thread *self, jobject object, layout **out);
+situ_status layout_prepare_slots(const host_thread *self, layout *shape);
+
+/* Of a Throwable whose slots are prepared. */
+size_t layout_backtrace_offset(const layout *shape);
+
+/* For a number that a device gave. */
+situ_status layout_class_numbered(const host_thread *self, uint32_t number, java_class **out);
+
+/* Header included, a multiple of 8. */
+uint64_t layout_array_bytes(const java_class *array_class, uint32_t length);
+
+/* A class's name as Java shows it. The text lasts to the end of the full expression. */
+typedef struct {
+    char text[SITU_MESSAGE_BYTES / 2];
+} class_name;
+
+class_name layout_name(const java_class *class);
+
+#endif

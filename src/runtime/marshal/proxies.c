@@ -1,0 +1,87 @@
+#include "runtime/marshal/proxies.h"
+
+enum { FIRST_SWEEP_COUNT = 1024 };
+
+typedef struct proxy {
+    vm_ref object;
+    jweak weak;
+} proxy;
+
+situ_status proxies_handle(const host_thread *self, jobject object, uint64_t *handle)
+{
+    const bridge *java = &self->session->java;
+    *handle =
+        (uint64_t)(*self->env)->CallStaticLongMethod(self->env, java->proxies, java->proxy_handle, object);
+    return host_thread_check(self);
+}
+
+jobject proxies_find(const host_thread *self, const remote *device, vm_ref object)
+{
+    const proxy *known = table_get(&device->proxies, &object, sizeof object);
+    return known ? (*self->env)->NewLocalRef(self->env, known->weak) : NULL;
+}
+
+static void sweep(JNIEnv *env, remote *device)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < device->proxy_list.count; i++) {
+        proxy *entry = device->proxy_list.items[i];
+        if (!(*env)->IsSameObject(env, entry->weak, NULL)) {
+            device->proxy_list.items[kept++] = entry;
+            continue;
+        }
+        table_remove(&device->proxies, &entry->object, sizeof entry->object);
+        (*env)->DeleteWeakGlobalRef(env, entry->weak);
+        free(entry);
+    }
+    device->proxy_list.count = kept;
+    device->proxy_sweep_count = 2 * kept + FIRST_SWEEP_COUNT;
+}
+
+static proxy *entry_for(JNIEnv *env, remote *device, vm_ref object)
+{
+    proxy *entry = table_get(&device->proxies, &object, sizeof object);
+    if (entry)
+        return entry;
+    if (device->proxy_list.count >= device->proxy_sweep_count)
+        sweep(env, device);
+    entry = calloc(1, sizeof *entry);
+    if (!entry || !vector_reserve(&device->proxy_list, device->proxy_list.count + 1) ||
+        !table_put(&device->proxies, &object, sizeof object, entry)) {
+        free(entry);
+        return NULL;
+    }
+    entry->object = object;
+    device->proxy_list.items[device->proxy_list.count++] = entry;
+    return entry;
+}
+
+situ_status proxies_create(const host_thread *self, remote *device, vm_ref object, const java_class *class,
+                           jobject *out)
+{
+    JNIEnv *env = self->env;
+    const bridge *java = &self->session->java;
+    session_unlock(self->session);
+    jobject created =
+        (*env)->CallStaticObjectMethod(env, java->proxies, java->proxy_create, jvm_class_handle(class),
+                                       (jlong)handle_make(class, device, object));
+    session_lock(self->session);
+    SITU_TRY(host_thread_check(self));
+    proxy *entry = entry_for(env, device, object);
+    if (!entry)
+        return situ_fail_memory(self->error);
+    if (entry->weak)
+        (*env)->DeleteWeakGlobalRef(env, entry->weak);
+    entry->weak = (*env)->NewWeakGlobalRef(env, created);
+    *out = created;
+    return host_thread_check(self);
+}
+
+situ_status proxies_list(const host_thread *self, remote *device, reference_list *objects)
+{
+    sweep(self->env, device);
+    VECTOR_EACH (entry, &device->proxy_list)
+        if (!vector_push(objects, (*entry)->object))
+            return situ_fail_memory(self->error);
+    return SITU_OK;
+}

@@ -1,0 +1,20 @@
+/* One proxy for each remote object, for as long as the host's collector leaves it alive. */
+#ifndef SITU_RUNTIME_MARSHAL_PROXIES_H
+#define SITU_RUNTIME_MARSHAL_PROXIES_H
+
+#include "runtime/core/remote.h"
+
+/* 0 for an object of the host. */
+situ_status proxies_handle(const host_thread *self, jobject object, uint64_t *handle);
+
+/* NULL if the object has none. */
+jobject proxies_find(const host_thread *self, const remote *device, vm_ref object);
+
+/* For an object that has none. */
+situ_status proxies_create(const host_thread *self, remote *device, vm_ref object, const java_class *class,
+                           jobject *out);
+
+/* Appends the objects whose proxies live. */
+situ_status proxies_list(const host_thread *self, remote *device, reference_list *objects);
+
+#endif

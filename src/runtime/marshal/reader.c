@@ -1,0 +1,85 @@
+#include "runtime/marshal/reader.h"
+
+#include <string.h>
+
+/* Enough for a result that is a string or a small record. */
+enum { EXACT_READS = 12 };
+
+static situ_status find_block(heap_reader *source, uint64_t address, const uint8_t **out)
+{
+    uint8_t *block = table_get(&source->blocks, &address, sizeof address);
+    if (!block) {
+        block = arena_allocate(&source->memory, source->block_bytes, 1);
+        if (!block)
+            return situ_fail_memory(source->self->error);
+        SITU_TRY(remote_read(source->self, source->device, address, block, source->block_bytes));
+        if (!table_put(&source->blocks, &address, sizeof address, block))
+            return situ_fail_memory(source->self->error);
+    }
+    *out = block;
+    return SITU_OK;
+}
+
+void reader_anchor(heap_reader *source, vm_ref object)
+{
+    source->anchor = remote_address(source->self, object);
+    source->lead_bytes = source->rest_bytes = 0;
+}
+
+static void measure(heap_reader *source, uint64_t start, uint64_t end)
+{
+    if (start + READER_NEAR_BYTES < source->anchor || end > source->anchor + READER_NEAR_BYTES)
+        return;
+    if (start + source->lead_bytes < source->anchor)
+        source->lead_bytes = (uint32_t)(source->anchor - start);
+    if (end > source->anchor + source->rest_bytes)
+        source->rest_bytes = (uint32_t)(end - source->anchor);
+}
+
+static bool copy_from_window(const prefetched_bytes *window, uint64_t address, size_t size_bytes, uint8_t *to)
+{
+    if (address < window->address || address + size_bytes > window->address + window->size_bytes)
+        return false;
+    memcpy(to, window->bytes + (address - window->address), size_bytes);
+    return true;
+}
+
+situ_status reader_view(heap_reader *source, vm_ref object, size_t size_bytes, const uint8_t **out)
+{
+    if (!vector_reserve(&source->buffer, size_bytes))
+        return situ_fail_memory(source->self->error);
+    *out = source->buffer.items;
+    uint64_t address = remote_address(source->self, object);
+    measure(source, address, address + size_bytes);
+    if (copy_from_window(&source->window, address, size_bytes, source->buffer.items))
+        return SITU_OK;
+    if (size_bytes >= source->block_bytes || source->exact_reads < EXACT_READS) {
+        source->exact_reads++;
+        return remote_read(source->self, source->device, address, source->buffer.items, size_bytes);
+    }
+    for (size_t done = 0; done < size_bytes;) {
+        size_t start = (address + done) % source->block_bytes, piece = source->block_bytes - start;
+        const uint8_t *block;
+        SITU_TRY(find_block(source, address + done - start, &block));
+        if (piece > size_bytes - done)
+            piece = size_bytes - done;
+        memcpy(source->buffer.items + done, block + start, piece);
+        done += piece;
+    }
+    return SITU_OK;
+}
+
+uint8_t *reader_keep(heap_reader *source)
+{
+    uint8_t *bytes = source->buffer.items;
+    source->buffer.items = NULL;
+    source->buffer.capacity = 0;
+    return bytes;
+}
+
+void reader_release(heap_reader *source)
+{
+    table_release(&source->blocks);
+    arena_release(&source->memory);
+    vector_release(&source->buffer);
+}

@@ -1,0 +1,214 @@
+#include "runtime/offload/attempt.h"
+
+#include "compiler/nests/distribution.h"
+#include "runtime/offload/job.h"
+#include "runtime/offload/offsets.h"
+
+/* The statements that one side runs. */
+typedef struct {
+    nest_plan *plan;
+    kernel_side *side;
+    schedule work;
+    nest_job job;
+    uint64_t variables[NEST_MAX_CARRIED];
+} share;
+
+static situ_status update_plan(const attempt *self, nest_part *part)
+{
+    const nest_frame *frame = &self->frame;
+    const device_facts *devices = &frame->user->session->facts;
+    nest_binding binding = {frame->inputs,
+                            frame->bindings,
+                            self->loop->is_independent,
+                            self->loop->may_reorder,
+                            devices->count * devices->threads == 1,
+                            self->earlier_iterations};
+    return plan_update(&part->plan, part->source, &binding, frame->arrays, frame->user->error);
+}
+
+static situ_status make_part(const attempt *self, nest_part *part, const bool *is_for_host, bool is_host)
+{
+    SITU_TRY(loop_lift(self->loop, &part->source, self->frame.user->error));
+    if (part->source->nodes.count != self->facts->nest->nodes.count ||
+        part->source->inputs.count != self->facts->nest->inputs.count)
+        return situ_fail(self->frame.user->error, SITU_UNSUPPORTED,
+                         "a class that it uses was initialised meanwhile");
+    distribution_keep(part->source, self->facts, is_for_host, is_host);
+    SITU_TRY(update_plan(self, part));
+    const nest_facts *facts = part->plan.facts;
+    bool can_run = !facts->may_stop;
+    for (size_t i = 0; is_host && i < facts->nest->arrays.count; i++) {
+        bool is_used = facts->arrays[i].is_read || facts->arrays[i].is_written;
+        can_run &= !is_used || !operand_is_transposed(&self->frame.arrays[i]);
+    }
+    return can_run ? SITU_OK : situ_fail(self->frame.user->error, SITU_UNSUPPORTED, "it cannot be split");
+}
+
+static situ_status distribute(const attempt *self)
+{
+    offered_loop *loop = self->loop;
+    nest_plan *plan = &loop->whole.plan;
+    situ_error *error = self->frame.user->error;
+    if (plan->is_distributed)
+        return SITU_OK;
+    part_release(&loop->on_devices);
+    part_release(&loop->on_host);
+    bool *is_for_host = ARENA_NEW(&plan->facts->memory, bool, plan->facts->nest->nodes.count);
+    bool splits = false;
+    if (!is_for_host)
+        return situ_fail_memory(error);
+    if (attempt_owner(self)->session->options.offload.mode != OFFLOAD_ALWAYS)
+        SITU_TRY(distribution_find(plan->facts, is_for_host, &splits, error));
+    if (splits && (make_part(self, &loop->on_devices, is_for_host, false) != SITU_OK ||
+                   make_part(self, &loop->on_host, is_for_host, true) != SITU_OK)) {
+        part_release(&loop->on_devices);
+        part_release(&loop->on_host);
+    }
+    plan->is_distributed = true;
+    return SITU_OK;
+}
+
+static situ_status prepare(const attempt *self, share *part)
+{
+    const host_thread *user = self->frame.user;
+    part->work = (schedule){.plan = part->plan,
+                            .arrays = self->frame.arrays,
+                            .is_beside_arrays = part->side->session == user->session};
+    part->job = (nest_job){
+        .home = user, .work = &part->work, .inputs = self->frame.inputs, .least_budget = self->loop->budget};
+    SITU_TRY(plan_kernels(part->plan, part->side, user));
+    SITU_TRY(schedule_make(&part->work, user->error));
+    return job_prepare(&part->job);
+}
+
+static void note_progress(attempt *self, const nest_job *job)
+{
+    const nest_facts *facts = self->facts;
+    bool ran_all = job->limit == facts->iterations;
+    bool needs_budget = job->spent_budget && job->spent_budget < job_most_budget(job);
+    if (needs_budget)
+        self->loop->budget = (int64_t)wide_lesser((wide)job->spent_budget * FACTS_LIMIT_GROWTH, INT64_MAX);
+    self->earlier_iterations += job->limit;
+    self->is_unfinished = ran_all ? facts->is_shortened : needs_budget;
+    self->is_complete = ran_all && !facts->is_shortened && !nest_ends_by_stop(facts->nest);
+    self->completed_share = self->is_unfinished ? 1 : (double)job->limit / (double)facts->iterations;
+}
+
+/* Those that the nest writes may have only some of its writes. */
+static void spoil_drafts(const attempt *self)
+{
+    for (size_t i = 0; i < self->frame.source->arrays.count; i++) {
+        if (self->facts->arrays[i].is_written && self->frame.arrays[i].resident)
+            drafts_spoil(&self->frame.arrays[i].resident->extents);
+    }
+}
+
+static situ_status run_entered(attempt *self, share *parts, size_t count)
+{
+    const host_thread *user = self->frame.user;
+    for (size_t i = 0; i < count; i++)
+        SITU_TRY(prepare(self, &parts[i]));
+    for (size_t i = 0; i < count; i++) {
+        /* From here on the host cannot take over. */
+        if (job_run(&parts[i].job, parts[i].variables) != SITU_OK) {
+            spoil_drafts(self);
+            return user->error->status == SITU_UNSUPPORTED ? user->error->status = SITU_INTERNAL
+                                                           : user->error->status;
+        }
+        SITU_TRY(frame_advance(&self->frame, parts[i].plan->facts->nest, parts[i].variables));
+    }
+    self->device_count = parts->work.devices.count;
+    self->stretch_count = parts->work.stretch_count;
+    note_progress(self, &parts->job);
+    counter_add(&user->session->counters, COUNTER_OFFLOADED_NESTS, !self->is_resumed);
+    return SITU_OK;
+}
+
+static situ_status run_shares(attempt *self, share *parts, size_t count)
+{
+    size_t entered = 0;
+    situ_status status = SITU_OK;
+    while (entered < count && (status = side_enter(parts[entered].side, self->frame.user)) == SITU_OK)
+        entered++;
+    if (status == SITU_OK)
+        status = run_entered(self, parts, count);
+    if (status == SITU_DEVICE_FAULT) /* also before a launch, since the loop can never be completed */
+        spoil_drafts(self);
+    while (entered--) {
+        job_release(&parts[entered].job);
+        schedule_release(&parts[entered].work);
+        side_leave(parts[entered].side, self->frame.user);
+    }
+    return status;
+}
+
+/* The host has read that element from its own array, which is stale while another stands in for it. */
+static bool starts_from_stand_in(const nest_frame *frame, size_t array)
+{
+    const nest_array *named = &frame->source->arrays.items[array];
+    VECTOR_EACH (input, &frame->source->inputs) {
+        if (input->source == NEST_FROM_ELEMENT && input->parent == named->input)
+            return frame->arrays[array].resident && !named->is_resident;
+    }
+    return false;
+}
+
+/* A part may add in parallel where the whole nest would run in order. */
+static bool is_summed(const attempt *self, size_t array)
+{
+    const offered_loop *loop = self->loop;
+    if (self->outcome != OUTCOME_SPLIT)
+        return self->facts->arrays[array].is_summed;
+    return loop->on_devices.plan.facts->arrays[array].is_summed ||
+           loop->on_host.plan.facts->arrays[array].is_summed;
+}
+
+static situ_status lend(attempt *self)
+{
+    nest_frame *frame = &self->frame;
+    size_t count = frame->source->arrays.count;
+    bool *is_written = ARENA_NEW(&frame->memory, bool, count);
+    if (!is_written)
+        return situ_fail_memory(frame->user->error);
+    for (size_t i = 0; i < count; i++) {
+        is_written[i] = self->facts->arrays[i].is_written;
+        if (starts_from_stand_in(frame, i))
+            return situ_fail(frame->user->error, SITU_UNSUPPORTED,
+                             "it goes on from an element of what it consumes");
+        if (is_written[i])
+            SITU_TRY(operand_check_writes(&frame->arrays[i], is_summed(self, i), frame->user->error));
+        if (is_written[i] && self->facts->may_stop && frame->arrays[i].resident &&
+            !frame->source->arrays.items[i].is_resident)
+            return situ_fail(frame->user->error, SITU_UNSUPPORTED,
+                             "it changes what it consumes, and may stop early");
+    }
+    return frame_lend(frame, is_written);
+}
+
+situ_status attempt_run(attempt *self)
+{
+    offered_loop *loop = self->loop;
+    offloader *owner = attempt_owner(self);
+    SITU_TRY(offsets_bind(&self->frame));
+    SITU_TRY(update_plan(self, &loop->whole));
+    self->facts = loop->whole.plan.facts;
+    if (!self->facts->iterations)
+        return situ_fail(self->frame.user->error, SITU_UNSUPPORTED, "it has no iterations");
+    if (decision_descends(self))
+        return SITU_OK;
+    SITU_TRY(distribute(self));
+    bool splits = loop->on_host.source != NULL;
+    nest_plan *plan = splits ? &loop->on_devices.plan : &loop->whole.plan;
+    SITU_TRY(decision_make(self, plan));
+    if (self->outcome != OUTCOME_DEVICES)
+        return SITU_OK;
+    if (splits) {
+        SITU_TRY(offloader_open_host(owner, self->frame.user));
+        self->outcome = OUTCOME_SPLIT;
+    }
+    SITU_TRY(lend(self));
+    SITU_TRY(joining_stand_in(self, plan->facts));
+    share parts[] = {{.plan = plan, .side = owner->devices},
+                     {.plan = &loop->on_host.plan, .side = owner->host}};
+    return run_shares(self, parts, 1 + splits);
+}

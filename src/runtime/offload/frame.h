@@ -1,0 +1,42 @@
+/* Binds a nest to what its loop was entered with: follows fields, checks assumptions and measures arrays. */
+#ifndef SITU_RUNTIME_OFFLOAD_FRAME_H
+#define SITU_RUNTIME_OFFLOAD_FRAME_H
+
+#include "runtime/offload/operand.h"
+
+/* The members of situ.internal that frames use. */
+typedef struct {
+    jclass host_arrays, lease, resident;
+    jmethodID dimension, element, ints, are_apart, lease_new, pointers, lend, close;
+} frame_bridge;
+
+situ_status frame_bridge_open(JNIEnv *env, frame_bridge *out, situ_error *error);
+
+/* It holds local references, and the locks of the resident arrays. The session's lock is not held. */
+typedef struct {
+    const host_thread *user;
+    const frame_bridge *java;
+    const nest *source;
+    jlongArray bits; /* the locals */
+    jobjectArray references;
+
+    /* The rest is the frame's own. */
+    arena memory;
+    uint64_t *inputs;
+    jobject *objects; /* for each input */
+    array_operand *arrays;
+    array_binding *bindings;
+    jobject lease;
+} nest_frame;
+
+/* SITU_UNSUPPORTED says why the loop must run as it is. The caller releases the frame in any case. */
+situ_status frame_bind(nest_frame *self);
+void frame_release(nest_frame *self);
+
+/* Makes the arrays ready for kernels that write those that are marked. SITU_UNSUPPORTED if it cannot. */
+situ_status frame_lend(nest_frame *self, const bool *is_written);
+
+/* Sets the locals and fields that the part, which is the nest or what a split left of it, has changed. */
+situ_status frame_advance(const nest_frame *self, const nest *part, const uint64_t *variables);
+
+#endif

@@ -1,0 +1,474 @@
+/* One launch: stages the rows, writes each stretch's words, runs the kernel and collects what it left. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "runtime/core/transfer.h"
+#include "runtime/offload/job.h"
+
+/* Enough for a binary search or a sparse row in each iteration. */
+enum { BUDGET_OF_ITERATION = 128, BUDGET_OF_STRETCH = 1 << 12 };
+
+/* An array's rows for one piece. */
+typedef struct {
+    index_span rows;
+    bool is_staged;
+    uint64_t address;        /* that row 0 would have */
+    const uint8_t *original; /* what was staged */
+} placement;
+
+typedef struct {
+    nest_job *job;
+    const nest_plan *plan;
+    const planned_pass *pass;
+    host_thread runner;
+    const piece *const *pieces;
+    size_t count;
+    arena memory;
+    placement *placements;   /* by piece and array */
+    index_span *rows;        /* for each array */
+    transfer_list transfers; /* with room for one for each piece */
+    size_t stretch_words;
+    uint64_t *words; /* by piece and worker */
+} launch_round;
+
+/* Where the array's next append goes. */
+static wide next_row(const nest_job *self, size_t array, const uint64_t *variables)
+{
+    const nest_node *subscript = self->work->plan->appends[array]->operands[0];
+    const nest_node *counter = subscript->operation == NEST_ADD ? subscript->operands[0] : subscript;
+    size_t variable = 0;
+    while (counter->loop->carried.items[variable] != counter)
+        variable++;
+    return (wide)(int64_t)variables[variable] + (subscript != counter);
+}
+
+int64_t job_append_count(const nest_job *self, size_t array, const uint64_t *before, const uint64_t *after)
+{
+    wide count = next_row(self, array, after) - next_row(self, array, before);
+    return self->work->plan->appends[array]->operands[0]->kind == JAVA_INT ? (int64_t)(uint32_t)count
+                                                                           : (int64_t)count;
+}
+
+index_span job_appended_rows(const nest_job *self, size_t array, const uint64_t *before,
+                             const uint64_t *after)
+{
+    wide first = next_row(self, array, before);
+    return span_between(first, first + job_append_count(self, array, before, after));
+}
+
+static placement *placement_of(const launch_round *self, size_t piece_index, size_t array)
+{
+    return &self->placements[piece_index * plan_array_count(self->plan) + array];
+}
+
+static uint64_t *words_of(const launch_round *self, size_t piece_index, size_t stretch)
+{
+    return self->words + (piece_index * self->pass->kernel->workers + stretch) * self->stretch_words;
+}
+
+static uint64_t slot_of(const launch_round *self, const piece *work, size_t array)
+{
+    return side_scratch_address(self->plan->side, work->device) + self->job->work->slots[array];
+}
+
+static index_span up_to_limit(const launch_round *self, index_span iterations)
+{
+    return span_within(iterations, (index_span){0, self->job->limit});
+}
+
+/* Sets `rows` for some of a piece's stretches, which have these iterations. */
+static void find_rows(const launch_round *self, const piece *work, index_span stretches,
+                      index_span iterations)
+{
+    const nest_job *job = self->job;
+    facts_rows(self->plan->facts, iterations, self->rows);
+    for (size_t i = 0; i < plan_array_count(self->plan); i++) {
+        index_span *rows = &self->rows[i];
+        *rows = self->pass->uses[i] ? span_within(*rows, work->rows[i]) : (index_span){0};
+        if (!self->plan->appends[i] || !self->pass->uses[i])
+            continue;
+        const uint64_t *before = job_before(job, work->first_stretch + (size_t)stretches.first);
+        wide first = next_row(job, i, before);
+        *rows = job->appends_are_counted
+                    ? job_appended_rows(job, i, before,
+                                        job_before(job, work->first_stretch + (size_t)stretches.end))
+                    : span_between(first, first + span_count(iterations));
+        if (!self->plan->gathers)
+            *rows = span_within(*rows, operand_all_rows(&job->work->arrays[i]));
+    }
+}
+
+static situ_status place(const launch_round *self, size_t piece_index)
+{
+    const schedule *all = self->job->work;
+    const piece *work = self->pieces[piece_index];
+    find_rows(self, work, (index_span){0, (int64_t)work->stretch_count}, up_to_limit(self, work->iterations));
+    for (size_t i = 0; i < plan_array_count(self->plan); i++) {
+        placement *where = placement_of(self, piece_index, i);
+        where->rows = self->rows[i];
+        where->is_staged = span_count(where->rows) && schedule_stages(all, i, work->device, where->rows);
+        where->address = slot_of(self, work, i) - (uint64_t)where->rows.first * all->arrays[i].row_bytes;
+        if (span_count(where->rows) && !where->is_staged)
+            SITU_TRY(operand_address(&all->arrays[i], work->device, where->rows, &where->address,
+                                     self->runner.error));
+    }
+    return SITU_OK;
+}
+
+static size_t copy_bytes(const launch_round *self, size_t array, const placement *where)
+{
+    return round_to_words(operand_bytes(&self->job->work->arrays[array], where->rows));
+}
+
+static void add_transfer(launch_round *self, transfer added)
+{
+    added.size_bytes = round_to_words(added.size_bytes);
+    if (added.size_bytes)
+        self->transfers.items[self->transfers.count++] = added;
+}
+
+static situ_status make_transfers(launch_round *self, bool writes)
+{
+    situ_status status = transfer_all(&self->runner, writes, &self->transfers);
+    self->transfers.count = 0;
+    return status;
+}
+
+/* From one stretch's gathered rows to the next one's. */
+static size_t area_bytes(const launch_round *self, size_t array)
+{
+    return (self->job->work->slots[array + 1] - self->job->work->slots[array]) / self->plan->workers;
+}
+
+static situ_status stage_zeros(launch_round *self, size_t array)
+{
+    const schedule *all = self->job->work;
+    uint8_t *zeros = ARENA_NEW(&self->memory, uint8_t, all->slots[array + 1] - all->slots[array] + 1);
+    for (size_t i = 0; zeros && i < self->count; i++) {
+        const piece *work = self->pieces[i];
+        size_t size_bytes = copy_bytes(self, array, placement_of(self, i, array));
+        add_transfer(self, (transfer){work->device, slot_of(self, work, array),
+                                      size_bytes * schedule_copies(all, work, array), zeros});
+    }
+    return zeros ? SITU_OK : situ_fail_memory(self->runner.error);
+}
+
+/* Rows that no pass writes are sent to a device once. */
+static bool needs_rows(const launch_round *self, size_t piece_index, size_t array)
+{
+    const placement *where = placement_of(self, piece_index, array);
+    index_span *held =
+        &self->job->staged[self->pieces[piece_index]->device * plan_array_count(self->plan) + array];
+    if (!where->is_staged || (held->first == where->rows.first && span_holds(*held, where->rows)))
+        return false;
+    if (!self->plan->facts->arrays[array].is_written)
+        *held = where->rows;
+    return true;
+}
+
+static situ_status stage_rows(launch_round *self, size_t array)
+{
+    nest_job *job = self->job;
+    const array_operand *source = &job->work->arrays[array];
+    row_copy *copies = ARENA_NEW(&self->memory, row_copy, self->count);
+    if (!copies)
+        return situ_fail_memory(self->runner.error);
+    for (size_t i = 0; i < self->count; i++)
+        copies[i].rows = needs_rows(self, i, array) ? placement_of(self, i, array)->rows : (index_span){0};
+    arena *memory = self->plan->facts->arrays[array].is_written ? &job->update_memory : &self->memory;
+    SITU_TRY(rows_read(job->home, source, copies, self->count, memory));
+    for (size_t i = 0; i < self->count; i++) {
+        placement_of(self, i, array)->original = copies[i].bytes;
+        add_transfer(self, (transfer){self->pieces[i]->device, slot_of(self, self->pieces[i], array),
+                                      operand_bytes(source, copies[i].rows), copies[i].bytes});
+    }
+    return SITU_OK;
+}
+
+static situ_status stage(launch_round *self, size_t array)
+{
+    const array_facts *known = &self->plan->facts->arrays[array];
+    if (!self->pass->uses[array] || known->is_covered)
+        return SITU_OK;
+    SITU_TRY(known->is_summed ? stage_zeros(self, array) : stage_rows(self, array));
+    return make_transfers(self, true);
+}
+
+static void write_array_words(const launch_round *self, size_t piece_index, size_t stretch, size_t array)
+{
+    const nest_facts *facts = self->plan->facts;
+    size_t identity = facts->binding.arrays[array].identity;
+    const array_operand *source = &self->job->work->arrays[identity];
+    const placement *where = placement_of(self, piece_index, identity);
+    size_t copy = stretch % schedule_copies(self->job->work, self->pieces[piece_index], identity);
+    index_span rows =
+        facts->arrays[identity].is_summed ? where->rows : span_within(self->rows[identity], where->rows);
+    uint64_t *words = words_of(self, piece_index, stretch) + kernel_array_word(facts->nest, array);
+    words[KERNEL_ADDRESS] =
+        where->address + (plan_gathers(self->plan, identity) ? stretch * area_bytes(self, identity)
+                                                             : copy * copy_bytes(self, identity, where));
+    words[KERNEL_FIRST_ROW] = (uint64_t)rows.first;
+    words[KERNEL_END_ROW] = (uint64_t)rows.end;
+    for (uint32_t i = 0; i < source->rank; i++) {
+        words[KERNEL_DIMENSIONS + 2 * i] = (uint64_t)source->dimensions[i];
+        words[KERNEL_DIMENSIONS + 2 * i + 1] = operand_stride(source, i);
+    }
+}
+
+/* It does not depend on the limit, so a stretch that runs again up to its stop has enough. */
+static int64_t budget_of(const launch_round *self, const piece *work, size_t stretch)
+{
+    wide usual = BUDGET_OF_STRETCH + (wide)BUDGET_OF_ITERATION * span_count(piece_stretch(work, stretch));
+    return (int64_t)wide_lesser(wide_greater(usual, self->job->least_budget), job_most_budget(self->job));
+}
+
+/* Gives the number of stretches that have iterations before the limit. */
+static uint32_t write_words(const launch_round *self, size_t piece_index)
+{
+    const nest *source = self->plan->facts->nest;
+    const piece *work = self->pieces[piece_index];
+    uint32_t stretch = 0;
+    for (; stretch < work->stretch_count && piece_stretch(work, stretch).first < self->job->limit;
+         stretch++) {
+        index_span iterations = up_to_limit(self, piece_stretch(work, stretch));
+        uint64_t *words = words_of(self, piece_index, stretch);
+        memcpy(words + KERNEL_CARRIED, job_before(self->job, work->first_stretch + stretch),
+               job_variable_count(self->job) * sizeof *words);
+        if (self->job->is_peeking) {
+            iterations.first = iterations.end - 1;
+            job_set_linear_values(self->job, iterations.first, words + KERNEL_CARRIED);
+        }
+        words[KERNEL_BUDGET] = (uint64_t)budget_of(self, work, stretch);
+        words[kernel_count_word(source)] = (uint64_t)span_count(iterations);
+        memcpy(words + kernel_input_word(source, 0), self->job->inputs, source->inputs.count * sizeof *words);
+        find_rows(self, work, (index_span){stretch, stretch + 1}, iterations);
+        for (size_t array = 0; array < source->arrays.count; array++)
+            write_array_words(self, piece_index, stretch, array);
+    }
+    return stretch;
+}
+
+static situ_status move_words(launch_round *self, bool writes)
+{
+    size_t size_bytes = self->pass->kernel->workers * self->stretch_words * sizeof *self->words;
+    for (size_t i = 0; i < self->count; i++)
+        add_transfer(self, (transfer){self->pieces[i]->device, VM_BATCH_AREA, size_bytes,
+                                      (uint8_t *)words_of(self, i, 0)});
+    return make_transfers(self, writes);
+}
+
+/* Where each piece uses a file in place. */
+static size_t list_files(const launch_round *self, file_use *files)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        for (size_t array = 0; array < plan_array_count(self->plan); array++) {
+            const placement *where = placement_of(self, i, array);
+            const array_operand *source = &self->job->work->arrays[array];
+            if (span_count(where->rows) && !where->is_staged && source->resident->file)
+                files[count++] =
+                    (file_use){self->pieces[i]->device,
+                               where->address + operand_bytes(source, (index_span){0, where->rows.first})};
+        }
+    }
+    return count;
+}
+
+static situ_status launch(launch_round *self)
+{
+    const kernel_side *side = self->plan->side;
+    remote **devices = ARENA_NEW(&self->memory, remote *, self->count);
+    uint32_t *stretch_counts = ARENA_NEW(&self->memory, uint32_t, self->count);
+    uint64_t *addresses = ARENA_NEW(&self->memory, uint64_t, self->count);
+    file_use *files = ARENA_NEW(&self->memory, file_use, self->count * plan_array_count(self->plan));
+    if (!devices || !stretch_counts || !addresses || !files)
+        return situ_fail_memory(self->runner.error);
+    for (size_t i = 0; i < self->count; i++) {
+        devices[i] = side->devices[self->pieces[i]->device];
+        stretch_counts[i] = write_words(self, i);
+        addresses[i] = self->job->addresses[self->pass->request.mode][self->pieces[i]->device];
+    }
+    SITU_TRY(move_words(self, true));
+    kernel_launch all = {
+        devices, stretch_counts,         addresses, self->count, self->stretch_words * sizeof *self->words,
+        files,   list_files(self, files)};
+    return side->target->operations->launch(side->target, &self->runner, &all);
+}
+
+static bool has_news(const launch_round *self)
+{
+    for (size_t i = 0; i < job_variable_count(self->job); i++) {
+        if (self->plan->facts->carried[i].kind != CARRY_LINEAR)
+            return true;
+    }
+    return self->job->may_stop || self->pass->request.checks_rows;
+}
+
+/*
+ * A counting pass does not see stops, and one may come earlier in the very iteration that gave up. So that
+ * iteration is left to the next pass, which needs no more than the values at the start of its stretch.
+ */
+static void note_end(const launch_round *self, const piece *work, size_t stretch, int64_t completed)
+{
+    nest_job *job = self->job;
+    bool is_counting = self->pass->request.mode == KERNEL_COUNTING;
+    job->spent_budget = completed < 0 ? budget_of(self, work, stretch) : 0;
+    job->limit = piece_stretch(work, stretch).first + (completed < 0 ? ~completed : completed) + is_counting;
+    job->appends_are_counted &= !is_counting;
+}
+
+static situ_status read_words(const launch_round *self, size_t piece_index)
+{
+    nest_job *job = self->job;
+    const piece *work = self->pieces[piece_index];
+    const nest_nodes *variables = &self->plan->facts->nest->loop->carried;
+    for (size_t stretch = 0; stretch < work->stretch_count; stretch++) {
+        index_span iterations = up_to_limit(self, piece_stretch(work, stretch));
+        const uint64_t *words = words_of(self, piece_index, stretch);
+        uint64_t *after = job_after(job, work->first_stretch + stretch);
+        for (size_t i = 0; i < variables->count; i++)
+            after[i] = bridge_bits(variables->items[i]->kind, words[KERNEL_CARRIED + i]);
+        int64_t completed = (int64_t)words[KERNEL_COMPLETED];
+        int64_t count = (int64_t)words[kernel_count_word(self->plan->facts->nest)];
+        if (completed > count)
+            return situ_fail(self->runner.error, SITU_INTERNAL,
+                             "a kernel touched a row that it was not given, in iterations %" PRId64
+                             " to %" PRId64,
+                             iterations.first, iterations.end - 1);
+        if (completed < count && span_count(iterations))
+            note_end(self, work, stretch, completed);
+    }
+    return SITU_OK;
+}
+
+/* Of a piece with staged rows and iterations before the limit, those that it may have written. */
+static index_span written_rows(const launch_round *self, size_t piece_index, size_t array)
+{
+    const piece *work = self->pieces[piece_index];
+    const placement *where = placement_of(self, piece_index, array);
+    if (!where->is_staged || work->iterations.first >= self->job->limit)
+        return (index_span){0};
+    if (!self->plan->appends[array])
+        return where->rows;
+    size_t last = work->stretch_count - 1;
+    while (piece_stretch(work, last).first >= self->job->limit)
+        last--;
+    return span_within(job_appended_rows(self->job, array, job_before(self->job, work->first_stretch),
+                                         job_after(self->job, work->first_stretch + last)),
+                       where->rows);
+}
+
+static bool add_updates(launch_round *self, size_t piece_index, size_t array)
+{
+    nest_job *job = self->job;
+    const piece *work = self->pieces[piece_index];
+    const array_facts *known = &self->plan->facts->arrays[array];
+    size_t copies = schedule_copies(job->work, work, array);
+    size_t copy_size =
+        round_to_words(operand_bytes(&job->work->arrays[array], written_rows(self, piece_index, array)));
+    size_t size_bytes = copies * copy_size;
+    uint8_t *result = ARENA_NEW(&job->update_memory, uint8_t, size_bytes);
+    row_update update = {known->is_summed    ? UPDATE_ADDS
+                         : known->is_covered ? UPDATE_REPLACES
+                                             : UPDATE_CHANGES,
+                         written_rows(self, piece_index, array), result,
+                         placement_of(self, piece_index, array)->original};
+    for (size_t copy = 0; copy < copies; copy++, update.result += copy_size) {
+        if (!result || !vector_push(&job->updates[array], (pending_update){work, 0, update}))
+            return false;
+    }
+    add_transfer(self, (transfer){work->device, slot_of(self, work, array), size_bytes, result});
+    return true;
+}
+
+static situ_status collect_written(launch_round *self, size_t array)
+{
+    for (size_t i = 0; i < self->count && self->plan->facts->arrays[array].is_written; i++) {
+        if (span_count(written_rows(self, i, array)) && !add_updates(self, i, array))
+            return situ_fail_memory(self->runner.error);
+    }
+    return make_transfers(self, false);
+}
+
+static index_span gathered_rows(const launch_round *self, const piece *work, size_t stretch, size_t array)
+{
+    size_t number = work->first_stretch + stretch;
+    if (stretch >= work->stretch_count || work->iterations.end > self->job->limit)
+        return (index_span){0};
+    return job_appended_rows(self->job, array, job_before(self->job, number), job_after(self->job, number));
+}
+
+/* Reads what the stretch of that number appended in each piece: at one size, so that DPUs work in parallel.
+ */
+static situ_status gather(launch_round *self, size_t stretch, size_t array)
+{
+    const array_operand *source = &self->job->work->arrays[array];
+    size_t size_bytes = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        size_t bytes =
+            round_to_words(operand_bytes(source, gathered_rows(self, self->pieces[i], stretch, array)));
+        size_bytes = bytes > size_bytes ? bytes : size_bytes;
+    }
+    for (size_t i = 0; i < self->count; i++) {
+        const piece *work = self->pieces[i];
+        if (!span_count(gathered_rows(self, work, stretch, array)))
+            continue;
+        uint8_t *result = ARENA_NEW(&self->job->update_memory, uint8_t, size_bytes);
+        pending_update pending = {work, work->first_stretch + stretch, {UPDATE_REPLACES, .result = result}};
+        if (!result || !vector_push(&self->job->updates[array], pending))
+            return situ_fail_memory(self->runner.error);
+        add_transfer(self,
+                     (transfer){work->device, slot_of(self, work, array) + stretch * area_bytes(self, array),
+                                size_bytes, result});
+    }
+    return make_transfers(self, false);
+}
+
+static situ_status collect(launch_round *self, size_t array)
+{
+    if (!plan_gathers(self->plan, array))
+        return collect_written(self, array);
+    for (size_t stretch = 0; stretch < self->plan->workers; stretch++)
+        SITU_TRY(gather(self, stretch, array));
+    return SITU_OK;
+}
+
+static situ_status run(launch_round *self)
+{
+    size_t array_count = plan_array_count(self->plan);
+    self->placements = ARENA_NEW(&self->memory, placement, self->count * array_count);
+    self->rows = ARENA_NEW(&self->memory, index_span, array_count);
+    self->words =
+        ARENA_NEW(&self->memory, uint64_t, self->count * self->pass->kernel->workers * self->stretch_words);
+    if (!self->placements || !self->rows || !self->words || !vector_reserve(&self->transfers, self->count))
+        return situ_fail_memory(self->runner.error);
+    for (size_t i = 0; i < self->count; i++)
+        SITU_TRY(place(self, i));
+    for (size_t array = 0; array < array_count; array++)
+        SITU_TRY(stage(self, array));
+    SITU_TRY(launch(self));
+    if (has_news(self)) {
+        SITU_TRY(move_words(self, false));
+        for (size_t i = 0; i < self->count; i++)
+            SITU_TRY(read_words(self, i));
+    }
+    for (size_t array = 0; array < array_count && self->pass->request.mode == KERNEL_WHOLE; array++)
+        SITU_TRY(collect(self, array));
+    return SITU_OK;
+}
+
+situ_status job_run_round(nest_job *self, kernel_mode mode, const piece *const *pieces, size_t count)
+{
+    const nest_plan *plan = self->work->plan;
+    launch_round round = {.job = self,
+                          .plan = plan,
+                          .pass = &plan->passes[mode],
+                          .runner = side_thread(plan->side, self->home),
+                          .pieces = pieces,
+                          .count = count,
+                          .stretch_words = kernel_word_count(plan->facts->nest)};
+    situ_status status = run(&round);
+    vector_release(&round.transfers);
+    arena_release(&round.memory);
+    return status;
+}

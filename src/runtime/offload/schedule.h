@@ -1,0 +1,53 @@
+/*
+ * Shares out a nest's outer iterations. A piece is what one device runs in one launch, a round is the pieces
+ * of one launch, and a stretch is one worker's part of a piece.
+ *
+ * Iterations go to the device that has their rows of the largest array. Rows that are not on that device are
+ * staged: copied to its scratch memory, and back if they were written. The few iterations that reach into a
+ * neighbour's shard get pieces of their own, so that only the halo moves.
+ */
+#ifndef SITU_RUNTIME_OFFLOAD_SCHEDULE_H
+#define SITU_RUNTIME_OFFLOAD_SCHEDULE_H
+
+#include "runtime/offload/plan.h"
+
+typedef struct {
+    uint32_t device;
+    bool is_edge;
+    size_t round;
+    index_span iterations;
+    size_t first_stretch, stretch_count;
+    index_span *rows; /* for each array; empty for one that is appended to */
+} piece;
+
+typedef struct {
+    arena memory;
+    const nest_plan *plan;
+    const array_operand *arrays;
+    bool is_beside_arrays; /* false if the plan's side is not the one that has the resident arrays */
+
+    VECTOR(piece) pieces; /* in the order of their iterations */
+    size_t stretch_count, round_count;
+    VECTOR(remote *) devices; /* those with a piece */
+    uint64_t *slots;          /* for each array, its offset in the scratch memory; then the size of that */
+    double *staged_bytes;     /* for each array: in and out, in one pass */
+} schedule;
+
+/* The caller sets the members up to the pieces, and releases the schedule even after a failure. */
+situ_status schedule_make(schedule *self, situ_error *error);
+void schedule_release(schedule *self);
+
+bool schedule_stages(const schedule *self, size_t array, uint32_t device, index_span rows);
+
+/* A summed array may need a copy for each stretch. */
+size_t schedule_copies(const schedule *self, const piece *work, size_t array);
+
+static inline index_span piece_stretch(const piece *work, size_t stretch)
+{
+    return span_part(work->iterations, (int64_t)stretch, (int64_t)work->stretch_count);
+}
+
+/* Whether the rows that an iteration touches are a small part of the array that moves along with the loop. */
+bool schedule_sweeps(const nest_facts *facts, size_t array, index_span *scratch);
+
+#endif

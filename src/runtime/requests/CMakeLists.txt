@@ -1,0 +1,1 @@
+situ_module(requests situ_marshal)

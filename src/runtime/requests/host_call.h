@@ -1,0 +1,10 @@
+/* Runs a method on the host for a device, such as System.out's println. */
+#ifndef SITU_RUNTIME_REQUESTS_HOST_CALL_H
+#define SITU_RUNTIME_REQUESTS_HOST_CALL_H
+
+#include "runtime/core/remote.h"
+
+situ_status host_call_serve(const host_thread *self, remote *device, uint32_t question,
+                            const uint32_t *words);
+
+#endif

@@ -1,1 +1,0 @@
-situ_module(sim situ_dpu PkgConfig::jansson m)
