@@ -7,7 +7,7 @@
 
 #include "jni/entry.h"
 #include "runtime/arrays/array.h"
-#include "runtime/arrays/ending.h"
+#include "runtime/arrays/files/process_exit.h"
 
 #define NATIVE(result, name, ...) NATIVE_METHOD(result, NativeArrays, name, __VA_ARGS__)
 
@@ -256,7 +256,7 @@ NATIVE(void, fence, jlong session, jlong array, jboolean durable)
 
 NATIVE(void, lend, jlong session, jlong array, jboolean writes)
 {
-    AS_HOST_THREAD(session, array_lend(&self, array_at(array), writes));
+    AS_HOST_THREAD(session, array_lease(&self, array_at(array), writes));
 }
 
 NATIVE(void, expectWrites, jlong session, jlong array)
@@ -327,6 +327,6 @@ NATIVE(void, finishDraftAt, jbyteArray path)
 NATIVE(void, noteExit, jint event)
 {
     situ_error error;
-    entry_report(env, ending_watch(&error), &error);
-    ending_note((ending_event)event);
+    entry_report(env, process_exit_watch(&error), &error);
+    process_exit_note((process_exit_event)event);
 }

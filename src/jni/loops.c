@@ -1,7 +1,7 @@
 /* The native methods of situ.internal.LoopSite. */
 #include "jni/entry.h"
-#include "runtime/offload/entry.h"
 #include "runtime/offload/explain.h"
+#include "runtime/offload/loop_entry.h"
 
 #define NATIVE(result, name, ...) NATIVE_METHOD(result, LoopSite, name, __VA_ARGS__)
 
@@ -49,7 +49,7 @@ NATIVE(void, offer, jlong pointer, jint loop, jlongArray bits, jobjectArray refe
     const host_thread self = {method->owner->session, env, &error};
     progress_begin(self.session->progress);
     situ_status status =
-        entry_offer(&self, &method->loops[loop], &(loop_offer){bits, references, skips, awaited});
+        loop_entry_offer(&self, &method->loops[loop], &(loop_offer){bits, references, skips, awaited});
     progress_end(self.session->progress);
     entry_report(env, status, &error);
 }

@@ -39,7 +39,7 @@ static void written_headers_are_read_back(void **state)
         size_t size_bytes = npy_format_header(&written, header);
         assert_int_equal(size_bytes % 64, 0);
         assert_int_equal(parse(header, size_bytes, &read), SITU_OK);
-        assert_string_equal(npy_name_type(read.form).text, npy_name_type(written.form).text);
+        assert_string_equal(element_name_form(read.form).text, element_name_form(written.form).text);
         assert_int_equal(read.form.big_endian, written.form.big_endian);
         assert_int_equal(read.rank, written.rank);
         assert_memory_equal(read.dimensions, written.dimensions, written.rank * sizeof(uint64_t));

@@ -24,7 +24,7 @@ static void read_array(const uint8_t *bytes, size_t size_bytes)
     size_t header_bytes = npy_format_header(&first, header);
     if (!parse((const uint8_t *)header, header_bytes, &second) || first.rank != second.rank ||
         first.fortran_order != second.fortran_order || first.form.big_endian != second.form.big_endian ||
-        strcmp(npy_name_type(first.form).text, npy_name_type(second.form).text) != 0 ||
+        strcmp(element_name_form(first.form).text, element_name_form(second.form).text) != 0 ||
         memcmp(first.dimensions, second.dimensions, first.rank * sizeof *first.dimensions) != 0)
         abort();
 }
@@ -38,12 +38,13 @@ static void read_archive(const uint8_t *bytes, size_t size_bytes)
     situ_error error;
     if ((!devices &&
          device_set_open(&(device_options){.count = 1}, &counters, &devices, &error) != SITU_OK) ||
-        file_open(devices, scratch.path, &(device_file_request){.path = scratch.path, .device = FILE_SHARED},
-                  &file, &error) != SITU_OK)
+        file_open(devices, scratch.path,
+                  &(device_file_request){.path = scratch.path, .device = DEVICE_FILE_SHARED}, &file,
+                  &error) != SITU_OK)
         abort();
     const char *const names[] = {NULL, "second"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        cache_range member;
+        byte_range member;
         if (npz_find(file, names[i], &member, &error) == SITU_OK)
             read_array(bytes + member.address, member.size_bytes);
     }

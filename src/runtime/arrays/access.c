@@ -2,9 +2,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "runtime/arrays/common.h"
-#include "runtime/arrays/formats/npy.h"
-#include "runtime/arrays/loaded.h"
+#include "runtime/arrays/common_cache.h"
+#include "runtime/arrays/stores/loaded_store.h"
 
 static counted_cache *cache_of(const resident_array *array)
 {
@@ -61,7 +60,7 @@ static situ_status use_common(const host_thread *self, resident_array *array, ac
     SITU_TRY(common_prepare_access(self, array->common, kind >= WRITE_CACHED));
     for (size_t done = 0; done < size_bytes;) {
         array_file *file;
-        cache_range range = common_locate(array, offset + done, &file);
+        byte_range range = common_locate(array, offset + done, &file);
         if (kind >= WRITE_CACHED || !range.size_bytes)
             SITU_TRY(common_check_size(self, array->common, parts_find(&array->parts, offset + done)->file));
         if (kind >= WRITE_CACHED)
@@ -91,7 +90,7 @@ static situ_status check_value(const host_thread *self, const resident_array *ar
     if (!((uint64_t)value & element_refused_bits(array->type, array->shape.form)))
         return SITU_OK;
     return situ_fail(self->error, SITU_INVALID, "%" PRId64 " does not fit its elements, which are %s", value,
-                     npy_name_type(array->shape.form).text);
+                     element_name_form(array->shape.form).text);
 }
 
 situ_status array_get(const host_thread *self, resident_array *array, uint64_t position, uint64_t *bits)
@@ -166,8 +165,8 @@ static bool peek_stored(const resident_array *array, uint64_t offset, uint8_t *t
     const counted_cache *cached = cache_of(array);
     for (size_t done = 0; done < size_bytes;) {
         array_file *file;
-        cache_range range = array->common ? common_locate(array, offset + done, &file)
-                                          : (cache_range){offset + done, size_bytes - done};
+        byte_range range = array->common ? common_locate(array, offset + done, &file)
+                                         : (byte_range){offset + done, size_bytes - done};
         cache_view view;
         if (!range.size_bytes || !cache_peek(cached->cache, &cached->segment, range.address, &view))
             return false;
@@ -333,7 +332,7 @@ static situ_status lend(const host_thread *self, resident_array *array, bool wri
     return writes && !array->loaded.is_ahead ? loaded_refresh(self, array) : SITU_OK;
 }
 
-situ_status array_lend(const host_thread *self, resident_array *array, bool writes)
+situ_status array_lease(const host_thread *self, resident_array *array, bool writes)
 {
     array->user = self;
     return leave(self, array, lend(self, array, writes));

@@ -6,13 +6,13 @@
 #include <string.h>
 
 #include "device/files/shard_pattern.h"
-#include "runtime/arrays/census.h"
-#include "runtime/arrays/common.h"
-#include "runtime/arrays/ending.h"
+#include "runtime/arrays/common_cache.h"
+#include "runtime/arrays/files/process_exit.h"
+#include "runtime/arrays/files/shard_listing.h"
+#include "runtime/arrays/formats/format.h"
 #include "runtime/arrays/formats/npy.h"
-#include "runtime/arrays/layout.h"
-#include "runtime/arrays/loaded.h"
-#include "runtime/arrays/store.h"
+#include "runtime/arrays/stores/loaded_store.h"
+#include "runtime/arrays/stores/store.h"
 
 /* An array that is being made. */
 typedef struct {
@@ -72,7 +72,7 @@ static situ_status create_part(const array_maker *self, resident_array *part,
 {
     situ_error *error = self->user->error;
     SITU_TRY(layout_take_shape(self->user, part, self->source));
-    if (request->device != FILE_SHARED) {
+    if (request->device != DEVICE_FILE_SHARED) {
         uint64_t rows = part->shape.dimensions[0], count = self->user->session->facts.count;
         uint64_t each = (rows + count - 1) / count, first = request->device * each;
         uint64_t left = rows > first ? rows - first : 0;
@@ -101,7 +101,7 @@ static situ_status add_part(const array_maker *self, const device_file_request *
     situ_status status = (self->origin == ARRAY_CREATED ? create_part : open_part)(self, &part, request);
     *is_missing = status == SITU_NOT_FOUND && !part.file;
     if (status != SITU_OK) {
-        if (request->device != FILE_SHARED && strncmp(error->message, "shard ", strlen("shard ")) != 0)
+        if (request->device != DEVICE_FILE_SHARED && strncmp(error->message, "shard ", strlen("shard ")) != 0)
             situ_error_prefix(error, "shard %s", request->path);
         file_close(part.file);
         return status;
@@ -110,46 +110,46 @@ static situ_status add_part(const array_maker *self, const device_file_request *
     return parts_append(&array->parts, &array->shape, part.file, part.file_offset, &part.shape, error);
 }
 
-static situ_status add_shard(const array_maker *self, const shard_census *census, uint64_t number,
+static situ_status add_shard(const array_maker *self, const shard_listing *listing, uint64_t number,
                              bool *is_missing)
 {
     char *path = pattern_path(self->source->path, number);
     device_file_request request = {.path = path};
-    census_place(census, number, &request);
+    shard_listing_place(listing, number, &request);
     situ_status status = path ? add_part(self, &request, is_missing) : situ_fail_memory(self->user->error);
     free(path);
     return status;
 }
 
-/* Past the shards that the census found, there may be some that this program has created and not closed. */
-static situ_status add_found_shards(const array_maker *self, const shard_census *census)
+/* Past the shards that the listing found, there may be some that this program has created and not closed. */
+static situ_status add_found_shards(const array_maker *self, const shard_listing *listing)
 {
     situ_status status = SITU_OK;
     bool is_missing = false;
     uint64_t count = 0;
-    while ((status = add_shard(self, census, count, &is_missing)) == SITU_OK)
+    while ((status = add_shard(self, listing, count, &is_missing)) == SITU_OK)
         count++;
-    if (is_missing && count + 1 < census_end(census))
+    if (is_missing && count + 1 < shard_listing_end(listing))
         return situ_error_prefix(self->user->error, "its shards go up to %" PRIu64 ", with a gap",
-                                 census_end(census) - 1);
-    return is_missing && count > 0 && count >= census_end(census) ? SITU_OK : status;
+                                 shard_listing_end(listing) - 1);
+    return is_missing && count > 0 && count >= shard_listing_end(listing) ? SITU_OK : status;
 }
 
 static situ_status add_shards(const array_maker *self)
 {
     device_set *set = self->user->session->devices;
-    shard_census census = {.device_count = self->user->session->facts.count};
-    size_t count = census.device_count;
+    shard_listing listing = {.device_count = self->user->session->facts.count};
+    size_t count = listing.device_count;
     if (self->origin != ARRAY_CREATED)
         SITU_TRY(drafts_count_shards(set, self->source->path, &count, self->user->error));
     for (size_t number = 0; number < count; number++)
-        SITU_TRY(add_shard(self, &census, number, &(bool){false}));
+        SITU_TRY(add_shard(self, &listing, number, &(bool){false}));
     if (count)
         return SITU_OK;
-    situ_status status = census_take(set, self->source->path, 0, &census, self->user->error);
+    situ_status status = shard_listing_make(set, self->source->path, 0, &listing, self->user->error);
     if (status == SITU_OK)
-        status = add_found_shards(self, &census);
-    census_release(&census);
+        status = add_found_shards(self, &listing);
+    shard_listing_release(&listing);
     return status;
 }
 
@@ -172,7 +172,7 @@ static situ_status add_parts(const array_maker *self)
 {
     resident_array *array = self->array;
     bool is_sharded = path_is_pattern(self->source->path);
-    device_file_request whole = {.path = self->source->path, .device = FILE_SHARED};
+    device_file_request whole = {.path = self->source->path, .device = DEVICE_FILE_SHARED};
     SITU_TRY(is_sharded ? add_shards(self) : add_part(self, &whole, &(bool){false}));
     if (is_sharded && self->origin != ARRAY_CREATED)
         SITU_TRY(check_not_replaced(self));
@@ -227,7 +227,7 @@ static situ_status make_storage(const array_maker *self)
 static situ_status make(const array_maker *self)
 {
     resident_array *array = self->array;
-    SITU_TRY(ending_watch(self->user->error));
+    SITU_TRY(process_exit_watch(self->user->error));
     SITU_TRY(make_storage(self));
     cache_transport transport = store_transport(array);
     SITU_TRY(counted_cache_fit(self->user, &array->own, &transport, array->shape.size_bytes));

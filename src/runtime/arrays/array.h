@@ -13,9 +13,9 @@
 #define SITU_RUNTIME_ARRAYS_ARRAY_H
 
 #include "runtime/arrays/counted_cache.h"
-#include "runtime/arrays/draft.h"
-#include "runtime/arrays/shape.h"
-#include "runtime/arrays/shards.h"
+#include "runtime/arrays/elements/shape.h"
+#include "runtime/arrays/files/draft.h"
+#include "runtime/arrays/stores/heap_blocks.h"
 
 typedef struct common_cache common_cache; /* common.h */
 
@@ -42,7 +42,7 @@ typedef struct {
     draft *draft; /* of a created array; the caller ends it */
 
     /* The rest is the array's own. */
-    part_list parts;
+    file_part_list parts;
     bool shards_are_files;
     counted_cache own;    /* of all the elements' bytes */
     common_cache *common; /* or NULL */
@@ -126,7 +126,7 @@ situ_status array_sync(const host_thread *self, resident_array *array);
  * that code may write, checks that it is allowed to and empties the cache. Once all of the code's arrays are
  * lent, the second follows for those that it may write.
  */
-situ_status array_lend(const host_thread *self, resident_array *array, bool writes);
+situ_status array_lease(const host_thread *self, resident_array *array, bool writes);
 situ_status array_expect_writes(const host_thread *self, resident_array *array);
 
 #endif

@@ -43,7 +43,7 @@ struct remote {
     struct field_cache *fields;
     bool has_cached_fields;
 
-    uint64_t shard_bytes; /* runtime/arrays/shards.h */
+    uint64_t shard_bytes; /* runtime/arrays/stores/heap_blocks.h */
 };
 
 /* A handle names an object (situ.internal.Native). */

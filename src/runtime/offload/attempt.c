@@ -2,12 +2,12 @@
 
 #include "compiler/nests/distribution.h"
 #include "runtime/offload/job.h"
-#include "runtime/offload/offsets.h"
+#include "runtime/offload/row_offsets.h"
 
 /* The statements that one side runs. */
 typedef struct {
     nest_plan *plan;
-    kernel_side *side;
+    kernel_devices *devices;
     schedule work;
     nest_job job;
     uint64_t variables[NEST_MAX_CARRIED];
@@ -51,8 +51,8 @@ static situ_status distribute(const attempt *self)
     situ_error *error = self->frame.user->error;
     if (plan->is_distributed)
         return SITU_OK;
-    part_release(&loop->on_devices);
-    part_release(&loop->on_host);
+    nest_part_release(&loop->on_devices);
+    nest_part_release(&loop->on_host);
     bool *is_for_host = ARENA_NEW(&plan->facts->memory, bool, plan->facts->nest->nodes.count);
     bool splits = false;
     if (!is_for_host)
@@ -61,8 +61,8 @@ static situ_status distribute(const attempt *self)
         SITU_TRY(distribution_find(plan->facts, is_for_host, &splits, error));
     if (splits && (make_part(self, &loop->on_devices, is_for_host, false) != SITU_OK ||
                    make_part(self, &loop->on_host, is_for_host, true) != SITU_OK)) {
-        part_release(&loop->on_devices);
-        part_release(&loop->on_host);
+        nest_part_release(&loop->on_devices);
+        nest_part_release(&loop->on_host);
     }
     plan->is_distributed = true;
     return SITU_OK;
@@ -73,10 +73,10 @@ static situ_status prepare(const attempt *self, share *part)
     const host_thread *user = self->frame.user;
     part->work = (schedule){.plan = part->plan,
                             .arrays = self->frame.arrays,
-                            .is_beside_arrays = part->side->session == user->session};
+                            .is_beside_arrays = part->devices->session == user->session};
     part->job = (nest_job){
         .home = user, .work = &part->work, .inputs = self->frame.inputs, .least_budget = self->loop->budget};
-    SITU_TRY(plan_kernels(part->plan, part->side, user));
+    SITU_TRY(plan_kernels(part->plan, part->devices, user));
     SITU_TRY(schedule_make(&part->work, user->error));
     return job_prepare(&part->job);
 }
@@ -118,7 +118,7 @@ static situ_status run_entered(attempt *self, share *parts, size_t count)
         SITU_TRY(frame_advance(&self->frame, parts[i].plan->facts->nest, parts[i].variables));
     }
     self->device_count = parts->work.devices.count;
-    self->stretch_count = parts->work.stretch_count;
+    self->range_count = parts->work.range_count;
     note_progress(self, &parts->job);
     counter_add(&user->session->counters, COUNTER_OFFLOADED_NESTS, !self->is_resumed);
     return SITU_OK;
@@ -128,7 +128,8 @@ static situ_status run_shares(attempt *self, share *parts, size_t count)
 {
     size_t entered = 0;
     situ_status status = SITU_OK;
-    while (entered < count && (status = side_enter(parts[entered].side, self->frame.user)) == SITU_OK)
+    while (entered < count &&
+           (status = kernel_devices_enter(parts[entered].devices, self->frame.user)) == SITU_OK)
         entered++;
     if (status == SITU_OK)
         status = run_entered(self, parts, count);
@@ -137,7 +138,7 @@ static situ_status run_shares(attempt *self, share *parts, size_t count)
     while (entered--) {
         job_release(&parts[entered].job);
         schedule_release(&parts[entered].work);
-        side_leave(parts[entered].side, self->frame.user);
+        kernel_devices_leave(parts[entered].devices, self->frame.user);
     }
     return status;
 }
@@ -163,7 +164,7 @@ static bool is_summed(const attempt *self, size_t array)
            loop->on_host.plan.facts->arrays[array].is_summed;
 }
 
-static situ_status lend(attempt *self)
+static situ_status lease_arrays(attempt *self)
 {
     nest_frame *frame = &self->frame;
     size_t count = frame->source->arrays.count;
@@ -182,14 +183,14 @@ static situ_status lend(attempt *self)
             return situ_fail(frame->user->error, SITU_UNSUPPORTED,
                              "it changes what it consumes, and may stop early");
     }
-    return frame_lend(frame, is_written);
+    return frame_lease(frame, is_written);
 }
 
 situ_status attempt_run(attempt *self)
 {
     offered_loop *loop = self->loop;
     offloader *owner = attempt_owner(self);
-    SITU_TRY(offsets_bind(&self->frame));
+    SITU_TRY(row_offsets_bind(&self->frame));
     SITU_TRY(update_plan(self, &loop->whole));
     self->facts = loop->whole.plan.facts;
     if (!self->facts->iterations)
@@ -206,9 +207,9 @@ situ_status attempt_run(attempt *self)
         SITU_TRY(offloader_open_host(owner, self->frame.user));
         self->outcome = OUTCOME_SPLIT;
     }
-    SITU_TRY(lend(self));
+    SITU_TRY(lease_arrays(self));
     SITU_TRY(joining_stand_in(self, plan->facts));
-    share parts[] = {{.plan = plan, .side = owner->devices},
-                     {.plan = &loop->on_host.plan, .side = owner->host}};
+    share parts[] = {{.plan = plan, .devices = owner->devices},
+                     {.plan = &loop->on_host.plan, .devices = owner->host}};
     return run_shares(self, parts, 1 + splits);
 }

@@ -2,7 +2,7 @@
 #ifndef SITU_RUNTIME_OFFLOAD_ATTEMPT_H
 #define SITU_RUNTIME_OFFLOAD_ATTEMPT_H
 
-#include "runtime/offload/method.h"
+#include "runtime/offload/offered_method.h"
 
 enum { REASON_BYTES = 512 };
 
@@ -17,7 +17,7 @@ typedef struct {
     loop_outcome outcome;
     char reason[REASON_BYTES];
     nest_cost on_host, on_devices;
-    size_t device_count, stretch_count;
+    size_t device_count, range_count;
     bool is_complete;   /* devices ran all of the iterations */
     bool is_unfinished; /* they ended at a limit of compiler/nests/budget.c, so the rest is to be offered */
     double completed_share; /* of the iterations, before a stop */
@@ -39,7 +39,7 @@ situ_status joining_stand_in(attempt *self, const nest_facts *facts);
 situ_status joining_settle(const attempt *self);
 
 /* notes.c: records the outcome for `situ explain` and the report. */
-void notes_take(const attempt *self);
+void outcome_notes_take(const attempt *self);
 
 static inline offloader *attempt_owner(const attempt *self)
 {

@@ -13,7 +13,7 @@ static const double line_bytes = 64; /* the least that the cache fetches */
 
 /* What entering, scheduling and staging take on the host. */
 static const double entry_seconds = 50e-6;
-static const double stretch_seconds = 0.3e-6;
+static const double range_seconds = 0.3e-6;
 
 static double seconds_of(const nest_facts *facts, const nest_node *node)
 {
@@ -87,7 +87,7 @@ static double critical_iterations(const schedule *work)
         return (double)work->plan->facts->iterations;
     VECTOR_EACH (each, &work->pieces)
         longest[each->round] = fmax(longest[each->round],
-                                    ceil((double)span_count(each->iterations) / (double)each->stretch_count));
+                                    ceil((double)span_count(each->iterations) / (double)each->range_count));
     double total = 0;
     for (size_t round = 0; round < work->round_count; round++)
         total += longest[round];
@@ -98,7 +98,7 @@ static double critical_iterations(const schedule *work)
 nest_cost cost_of_schedule(const schedule *work)
 {
     const nest_plan *plan = work->plan;
-    const kernel_target *target = plan->side->target;
+    const kernel_target *target = plan->devices->target;
     double iterations = critical_iterations(work);
     nest_cost cost = {entry_seconds, 0};
     for (size_t i = 0; i < plan_array_count(plan); i++)
@@ -112,7 +112,7 @@ nest_cost cost_of_schedule(const schedule *work)
         cost.seconds += (passes - (mode == KERNEL_COUNTING && plan->peeks)) * iterations * kernel->workers *
                         kernel->seconds;
         cost.seconds += passes * ((double)work->round_count * target->launch_seconds +
-                                  (double)work->stretch_count * stretch_seconds);
+                                  (double)work->range_count * range_seconds);
         cost.bytes += passes * 2 * words * sizeof(uint64_t);
     }
     cost.seconds += cost.bytes / target->bulk_bytes_per_second;

@@ -1,4 +1,4 @@
-/* Estimates of what a nest takes on each side, for `--offload auto`. They are modelled, never measured. */
+/* What a nest would take on the host and on the devices, for `--offload auto`: modelled, never measured. */
 #ifndef SITU_RUNTIME_OFFLOAD_COST_H
 #define SITU_RUNTIME_OFFLOAD_COST_H
 

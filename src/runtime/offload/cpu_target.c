@@ -65,7 +65,7 @@ static situ_status launch(kernel_target *self, const host_thread *user, const ke
     (void)self;
     size_t count = 0;
     for (size_t i = 0; i < launch->device_count; i++)
-        count += launch->stretch_counts[i];
+        count += launch->range_counts[i];
     if (!count)
         return SITU_OK;
     count += launch->file_count;
@@ -75,9 +75,9 @@ static situ_status launch(kernel_target *self, const host_thread *user, const ke
     device_call *call = calls;
     const file_use *file = launch->files;
     for (size_t i = 0; i < launch->device_count; i++) {
-        for (size_t stretch = 0; stretch < launch->stretch_counts[i]; stretch++)
+        for (size_t range = 0; range < launch->range_counts[i]; range++)
             *call++ = (device_call){launch->devices[i]->number, launch->addresses[i],
-                                    VM_BATCH_AREA + stretch * launch->stretch_bytes};
+                                    VM_BATCH_AREA + range * launch->range_bytes};
         for (; file < launch->files + launch->file_count && file->device == launch->devices[i]->number;
              file++)
             *call++ = (device_call){file->device, DEVICE_USES_FILE, file->address};

@@ -2,7 +2,7 @@
 #ifndef SITU_RUNTIME_OFFLOAD_EXPLAIN_H
 #define SITU_RUNTIME_OFFLOAD_EXPLAIN_H
 
-#include "runtime/offload/method.h"
+#include "runtime/offload/offered_method.h"
 
 /* Does nothing unless the options ask for it. The file's name is spelled as in a class file. The caller has
  * the session's lock. */

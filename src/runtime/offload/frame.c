@@ -146,7 +146,7 @@ static bool is_resident(const nest_frame *self, uint32_t input)
 }
 
 /* Sets `residents` for each input that is one. The lease lists them in the order of the inputs. */
-static situ_status borrow(nest_frame *self, resident_array **residents)
+static situ_status open_lease(nest_frame *self, resident_array **residents)
 {
     JNIEnv *env = self->user->env;
     jsize count = 0;
@@ -244,7 +244,7 @@ situ_status frame_bind(nest_frame *self)
         return situ_fail_memory(self->user->error);
     for (uint32_t input = 0; input < source->inputs.count; input++)
         SITU_TRY(read_input(self, input));
-    SITU_TRY(borrow(self, residents));
+    SITU_TRY(open_lease(self, residents));
     for (uint32_t input = 0; input < source->inputs.count; input++) {
         if (source->inputs.items[input].source >= NEST_FROM_DIMENSION)
             SITU_TRY(read_size(self, input, residents));
@@ -315,7 +315,7 @@ static situ_status check_files_apart(const nest_frame *self, const bool *is_writ
     return SITU_OK;
 }
 
-situ_status frame_lend(nest_frame *self, const bool *is_written)
+situ_status frame_lease(nest_frame *self, const bool *is_written)
 {
     JNIEnv *env = self->user->env;
     SITU_TRY(check_files_apart(self, is_written));

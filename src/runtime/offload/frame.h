@@ -2,7 +2,7 @@
 #ifndef SITU_RUNTIME_OFFLOAD_FRAME_H
 #define SITU_RUNTIME_OFFLOAD_FRAME_H
 
-#include "runtime/offload/operand.h"
+#include "runtime/offload/array_operand.h"
 
 /* The members of situ.internal that frames use. */
 typedef struct {
@@ -34,7 +34,7 @@ situ_status frame_bind(nest_frame *self);
 void frame_release(nest_frame *self);
 
 /* Makes the arrays ready for kernels that write those that are marked. SITU_UNSUPPORTED if it cannot. */
-situ_status frame_lend(nest_frame *self, const bool *is_written);
+situ_status frame_lease(nest_frame *self, const bool *is_written);
 
 /* Sets the locals and fields that the part, which is the nest or what a split left of it, has changed. */
 situ_status frame_advance(const nest_frame *self, const nest *part, const uint64_t *variables);

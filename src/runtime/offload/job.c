@@ -18,13 +18,13 @@ void job_release(nest_job *self)
 static situ_status install(nest_job *self, kernel_mode mode)
 {
     const schedule *work = self->work;
-    kernel_side *side = work->plan->side;
+    kernel_devices *devices = work->plan->devices;
     uint64_t *found = ARENA_NEW(&self->memory, uint64_t, work->devices.count);
-    self->addresses[mode] = ARENA_NEW(&self->memory, uint64_t, side->session->facts.count);
+    self->addresses[mode] = ARENA_NEW(&self->memory, uint64_t, devices->session->facts.count);
     if (!found || !self->addresses[mode])
         return situ_fail_memory(self->home->error);
-    SITU_TRY(side_install(side, self->home, work->plan->passes[mode].kernel, work->devices.items,
-                          work->devices.count, found));
+    SITU_TRY(kernel_devices_install(devices, self->home, work->plan->passes[mode].kernel, work->devices.items,
+                                    work->devices.count, found));
     for (size_t i = 0; i < work->devices.count; i++)
         self->addresses[mode][work->devices.items[i]->number] = found[i];
     return SITU_OK;
@@ -35,10 +35,10 @@ situ_status job_prepare(nest_job *self)
     const schedule *work = self->work;
     const nest_plan *plan = work->plan;
     size_t array_count = plan_array_count(plan);
-    size_t value_count = (work->stretch_count + 1) * job_variable_count(self);
+    size_t value_count = (work->range_count + 1) * job_variable_count(self);
     self->before = ARENA_NEW(&self->memory, uint64_t, value_count);
     self->after = ARENA_NEW(&self->memory, uint64_t, value_count);
-    self->staged = ARENA_NEW(&self->memory, index_span, plan->side->session->facts.count * array_count);
+    self->staged = ARENA_NEW(&self->memory, index_span, plan->devices->session->facts.count * array_count);
     self->updates = ARENA_NEW(&self->memory, pending_updates, array_count);
     if (!self->before || !self->after || !self->staged || !self->updates)
         return situ_fail_memory(self->home->error);
@@ -48,8 +48,8 @@ situ_status job_prepare(nest_job *self)
     self->limit = plan->facts->iterations;
     self->may_stop = plan->facts->may_stop;
     self->appends_are_counted = plan_counts_instead_of_trying(plan) && !plan->gathers;
-    SITU_TRY(side_prepare(plan->side, self->home, work->devices.items, work->devices.count,
-                          work->slots[array_count]));
+    SITU_TRY(kernel_devices_prepare(plan->devices, self->home, work->devices.items, work->devices.count,
+                                    work->slots[array_count]));
     for (kernel_mode mode = 0; mode < KERNEL_MODE_COUNT; mode++) {
         if (plan->passes[mode].kernel && mode != KERNEL_TRYING)
             SITU_TRY(install(self, mode));
@@ -80,30 +80,30 @@ void job_set_linear_values(const nest_job *self, int64_t iteration, uint64_t *va
     }
 }
 
-static void start_stretches(const nest_job *self)
+static void start_ranges(const nest_job *self)
 {
     const nest_facts *facts = facts_of(self);
     VECTOR_EACH (work, &self->work->pieces) {
-        for (size_t stretch = 0; stretch < work->stretch_count; stretch++) {
-            uint64_t *before = job_before(self, work->first_stretch + stretch);
+        for (size_t range = 0; range < work->range_count; range++) {
+            uint64_t *before = job_before(self, work->first_range + range);
             for (size_t i = 0; i < job_variable_count(self); i++)
                 before[i] = carry_neutral(facts->serial_reason ? CARRY_SERIAL : facts->carried[i].kind,
                                           variable_of(self, i)->kind, initial_value(self, i));
-            job_set_linear_values(self, piece_stretch(work, stretch).first, before);
+            job_set_linear_values(self, piece_range(work, range).first, before);
         }
     }
 }
 
-/* Folds the stretches' own results into the variable's values before each, and before the one after them. */
-static void accumulate(const nest_job *self, size_t variable, size_t stretch_count)
+/* Folds the ranges' own results into the variable's values before each, and before the one after them. */
+static void accumulate(const nest_job *self, size_t variable, size_t range_count)
 {
     uint64_t value = initial_value(self, variable);
-    for (size_t stretch = 0; stretch < stretch_count; stretch++) {
-        job_before(self, stretch)[variable] = value;
+    for (size_t range = 0; range < range_count; range++) {
+        job_before(self, range)[variable] = value;
         value = carry_combine(facts_of(self)->carried[variable].kind, variable_of(self, variable)->kind,
-                              value, job_after(self, stretch)[variable]);
+                              value, job_after(self, range)[variable]);
     }
-    job_before(self, stretch_count)[variable] = value;
+    job_before(self, range_count)[variable] = value;
 }
 
 /* Makes the updates of the pieces that ran wholly before that iteration, and drops all. */
@@ -120,7 +120,7 @@ static situ_status commit(nest_job *self, int64_t end)
                 updates[count++] = each->update;
         }
         pending->count = 0;
-        SITU_TRY(rows_update(self->home, &self->work->arrays[array], updates, count));
+        SITU_TRY(staged_rows_update(self->home, &self->work->arrays[array], updates, count));
     }
     arena_release(&self->update_memory);
     return SITU_OK;
@@ -134,13 +134,13 @@ static int compare_rounds(const void *left, const void *right)
                                       : (one > other) - (one < other);
 }
 
-/* In a serial nest, each piece has one stretch and goes on from the one before. */
+/* In a serial nest, each piece has one range and goes on from the one before. */
 static void hand_over(const nest_job *self, const piece *work)
 {
-    if (!facts_of(self)->serial_reason || !work->first_stretch)
+    if (!facts_of(self)->serial_reason || !work->first_range)
         return;
-    uint64_t *before = job_before(self, work->first_stretch);
-    memcpy(before, job_after(self, work->first_stretch - 1), job_variable_count(self) * sizeof *before);
+    uint64_t *before = job_before(self, work->first_range);
+    memcpy(before, job_after(self, work->first_range - 1), job_variable_count(self) * sizeof *before);
     job_set_linear_values(self, work->iterations.first, before);
 }
 
@@ -170,14 +170,14 @@ static situ_status run_pass(nest_job *self, kernel_mode mode)
     return SITU_OK;
 }
 
-/* Those of the stretches before that one, whose variables are known. */
-static bool appends_fit(const nest_job *self, size_t stretch)
+/* Those of the ranges before that one, whose variables are known. */
+static bool appends_fit(const nest_job *self, size_t range)
 {
     const schedule *work = self->work;
     for (size_t i = 0; i < plan_array_count(work->plan); i++) {
         if (!work->plan->appends[i])
             continue;
-        const uint64_t *before = job_before(self, 0), *after = job_before(self, stretch);
+        const uint64_t *before = job_before(self, 0), *after = job_before(self, range);
         index_span rows = job_appended_rows(self, i, before, after);
         if (span_count(span_within(rows, operand_all_rows(&work->arrays[i]))) !=
             job_append_count(self, i, before, after))
@@ -195,7 +195,7 @@ static situ_status count(nest_job *self)
         self->is_peeking = false;
         for (size_t i = 0; i < job_variable_count(self); i++) {
             if (facts->carried[i].level == level)
-                accumulate(self, i, self->work->stretch_count);
+                accumulate(self, i, self->work->range_count);
         }
     }
     return SITU_OK;
@@ -215,19 +215,19 @@ static situ_status redo_stopped_piece(nest_job *self)
 static void finish_variables(const nest_job *self, uint64_t *variables)
 {
     const nest_facts *facts = facts_of(self);
-    size_t stretch_count = 0;
+    size_t range_count = 0;
     VECTOR_EACH (work, &self->work->pieces) {
-        for (size_t stretch = 0; stretch < work->stretch_count; stretch++)
-            stretch_count += piece_stretch(work, stretch).first < self->limit;
+        for (size_t range = 0; range < work->range_count; range++)
+            range_count += piece_range(work, range).first < self->limit;
     }
     for (size_t i = 0; i < job_variable_count(self); i++) {
         bool began_true =
             facts->serial_reason || facts->carried[i].level <= self->work->plan->counting_passes;
-        if (began_true && stretch_count) {
-            variables[i] = job_after(self, stretch_count - 1)[i];
+        if (began_true && range_count) {
+            variables[i] = job_after(self, range_count - 1)[i];
         } else {
-            accumulate(self, i, stretch_count);
-            variables[i] = job_before(self, stretch_count)[i];
+            accumulate(self, i, range_count);
+            variables[i] = job_before(self, range_count)[i];
         }
     }
     job_set_linear_values(self, self->limit, variables);
@@ -238,10 +238,9 @@ static void place_gathered_rows(nest_job *self)
 {
     const schedule *all = self->work;
     for (size_t i = 0; i < job_variable_count(self); i++)
-        accumulate(self, i, all->stretch_count);
+        accumulate(self, i, all->range_count);
     VECTOR_EACH (work, &all->pieces) {
-        if (self->limit < work->iterations.end ||
-            !appends_fit(self, work->first_stretch + work->stretch_count)) {
+        if (self->limit < work->iterations.end || !appends_fit(self, work->first_range + work->range_count)) {
             self->limit = work->iterations.first;
             break;
         }
@@ -249,15 +248,15 @@ static void place_gathered_rows(nest_job *self)
     for (size_t array = 0; array < plan_array_count(all->plan); array++) {
         VECTOR_EACH (each, &self->updates[array]) {
             if (all->plan->appends[array])
-                each->update.rows = job_appended_rows(self, array, job_before(self, each->stretch),
-                                                      job_before(self, each->stretch + 1));
+                each->update.rows = job_appended_rows(self, array, job_before(self, each->range),
+                                                      job_before(self, each->range + 1));
         }
     }
 }
 
 static situ_status run_counted(nest_job *self)
 {
-    if (self->appends_are_counted && appends_fit(self, self->work->stretch_count))
+    if (self->appends_are_counted && appends_fit(self, self->work->range_count))
         self->may_stop = false;
     if (self->may_stop && self->work->plan->writes_resident) {
         if (!self->addresses[KERNEL_TRYING])
@@ -279,7 +278,7 @@ static situ_status run_gathered(nest_job *self)
 
 situ_status job_run(nest_job *self, uint64_t *variables)
 {
-    start_stretches(self);
+    start_ranges(self);
     SITU_TRY(count(self));
     SITU_TRY(self->work->plan->gathers ? run_gathered(self) : run_counted(self));
     finish_variables(self, variables);

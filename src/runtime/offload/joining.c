@@ -1,6 +1,6 @@
 /* Map regions at run time: the array between a producer and its only consumer stays on the devices. */
 #include "runtime/offload/attempt.h"
-#include "runtime/offload/rows.h"
+#include "runtime/offload/staged_rows.h"
 
 /* A smaller host array crosses sooner than a resident one is allocated. */
 enum { LEAST_KEPT_BYTES = 2048 };
@@ -64,17 +64,18 @@ bool joining_keeps(const attempt *self, const nest_facts *facts, size_t array)
 static situ_status copy_back(const attempt *self, const array_operand *stand_in, jobject object)
 {
     const host_thread *user = self->frame.user;
-    kernel_side *side = attempt_owner(self)->devices;
+    kernel_devices *devices = attempt_owner(self)->devices;
     array_operand array = *stand_in;
     array.object = object;
     array.resident = NULL;
     row_copy all = {operand_all_rows(stand_in), NULL};
     arena memory = {0};
-    SITU_TRY(side_enter(side, user));
-    situ_status status = rows_read(user, stand_in, &all, 1, &memory);
+    SITU_TRY(kernel_devices_enter(devices, user));
+    situ_status status = staged_rows_read(user, stand_in, &all, 1, &memory);
     if (status == SITU_OK)
-        status = rows_update(user, &array, &(row_update){UPDATE_REPLACES, all.rows, all.bytes, NULL}, 1);
-    side_leave(side, user);
+        status =
+            staged_rows_update(user, &array, &(row_update){UPDATE_REPLACES, all.rows, all.bytes, NULL}, 1);
+    kernel_devices_leave(devices, user);
     arena_release(&memory);
     return status;
 }

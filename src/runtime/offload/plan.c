@@ -6,10 +6,10 @@ static void discard_kernels(nest_plan *plan)
 {
     for (planned_pass *pass = plan->passes; pass < plan->passes + KERNEL_MODE_COUNT; pass++) {
         if (pass->kernel)
-            plan->side->target->operations->discard(pass->kernel);
+            plan->devices->target->operations->discard(pass->kernel);
         pass->kernel = NULL;
     }
-    plan->side = NULL;
+    plan->devices = NULL;
 }
 
 void plan_release(nest_plan *plan)
@@ -109,14 +109,14 @@ static kernel_request request_for(const nest_plan *plan, kernel_mode mode)
                             mode,
                             plan->layouts,
                             .has_budget = facts->has_budget && !is_certain,
-                            .trusts_loads = is_certain && side_has_dpus(plan->side),
-                            .checks_rows = plan->side->session->options.offload.checks_rows};
+                            .trusts_loads = is_certain && kernel_devices_are_dpus(plan->devices),
+                            .checks_rows = plan->devices->session->options.offload.checks_rows};
 }
 
 static situ_status plan_pass(nest_plan *plan, const host_thread *self, kernel_mode mode)
 {
     planned_pass *pass = &plan->passes[mode];
-    kernel_target *target = plan->side->target;
+    kernel_target *target = plan->devices->target;
     pass->request = request_for(plan, mode);
     if (!find_uses(plan, pass))
         return situ_fail_memory(self->error);
@@ -168,32 +168,32 @@ static bool is_gathered(const nest_plan *plan)
     const nest_facts *facts = plan->facts;
     for (size_t i = 0; i < plan_array_count(plan); i++) {
         if (facts->arrays[i].is_written && facts->nest->arrays.items[i].is_resident &&
-            (plan->appends[i] ? !side_has_dpus(plan->side) : facts->may_stop))
+            (plan->appends[i] ? !kernel_devices_are_dpus(plan->devices) : facts->may_stop))
             return false;
     }
     return facts->counting_passes > plan->peeks && counts_only_to_append(plan);
 }
 
-situ_status plan_kernels(nest_plan *plan, kernel_side *side, const host_thread *user)
+situ_status plan_kernels(nest_plan *plan, kernel_devices *devices, const host_thread *user)
 {
-    if (plan->side == side)
+    if (plan->devices == devices)
         return SITU_OK;
-    const host_thread self = side_thread(side, user);
+    const host_thread self = kernel_devices_thread(devices, user);
     const nest_facts *facts = plan->facts;
     discard_kernels(plan);
-    plan->side = side;
+    plan->devices = devices;
     plan->workers = facts->serial_reason ? 1 : UINT32_MAX;
     /* Both hide what comes before an iteration that gives up, and so whether Java would reach it. */
     plan->peeks = !facts->has_budget && only_remembers(facts);
     plan->gathers = !facts->has_budget && is_gathered(plan);
     plan->counting_passes = plan->gathers ? plan->peeks : facts->counting_passes;
-    session_lock(side->session);
+    session_lock(devices->session);
     situ_status status = plan_pass(plan, &self, KERNEL_WHOLE);
     if (status == SITU_OK && plan->counting_passes)
         status = plan_pass(plan, &self, KERNEL_COUNTING);
     if (status == SITU_OK && facts->may_stop && plan->writes_resident && !plan->gathers)
         status = plan_pass(plan, &self, KERNEL_TRYING);
-    session_unlock(side->session);
+    session_unlock(devices->session);
     if (status != SITU_OK)
         discard_kernels(plan);
     return status;

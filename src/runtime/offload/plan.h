@@ -3,8 +3,8 @@
 #define SITU_RUNTIME_OFFLOAD_PLAN_H
 
 #include "compiler/nests/filtering.h"
-#include "runtime/offload/operand.h"
-#include "runtime/offload/side.h"
+#include "runtime/offload/array_operand.h"
+#include "runtime/offload/kernel_devices.h"
 
 enum { KERNEL_MODE_COUNT = KERNEL_WHOLE + 1 };
 
@@ -25,12 +25,12 @@ typedef struct {
     bool has_statement;  /* whether `statement` is known yet */
     filter_statement statement;
 
-    kernel_side *side; /* NULL until plan_kernels */
+    kernel_devices *devices; /* NULL until plan_kernels */
     planned_pass passes[KERNEL_MODE_COUNT];
     uint32_t workers;
     uint32_t counting_passes;
-    bool peeks;   /* the first counting pass needs only the last iteration of each stretch */
-    bool gathers; /* in place of counting, each stretch appends to scratch memory of its own */
+    bool peeks;   /* the first counting pass needs only the last iteration of each range */
+    bool gathers; /* in place of counting, each range appends to scratch memory of its own */
 } nest_plan;
 
 /* Replaces the plan unless it was made for the same. A zeroed plan is empty. */
@@ -39,7 +39,7 @@ situ_status plan_update(nest_plan *plan, const nest *source, const nest_binding 
 void plan_release(nest_plan *plan);
 
 /* Does nothing the second time. */
-situ_status plan_kernels(nest_plan *plan, kernel_side *side, const host_thread *user);
+situ_status plan_kernels(nest_plan *plan, kernel_devices *devices, const host_thread *user);
 
 /* Counting may show that no append fails, and then there is nothing to try. */
 static inline bool plan_counts_instead_of_trying(const nest_plan *plan)

@@ -1,4 +1,4 @@
-/* One launch: stages the rows, writes each stretch's words, runs the kernel and collects what it left. */
+/* One launch: stages the rows, writes each range's words, runs the kernel and collects what it left. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -6,7 +6,7 @@
 #include "runtime/offload/job.h"
 
 /* Enough for a binary search or a sparse row in each iteration. */
-enum { BUDGET_OF_ITERATION = 128, BUDGET_OF_STRETCH = 1 << 12 };
+enum { BUDGET_OF_ITERATION = 128, BUDGET_OF_RANGE = 1 << 12 };
 
 /* An array's rows for one piece. */
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
     placement *placements;   /* by piece and array */
     index_span *rows;        /* for each array */
     transfer_list transfers; /* with room for one for each piece */
-    size_t stretch_words;
+    size_t range_words;
     uint64_t *words; /* by piece and worker */
 } launch_round;
 
@@ -61,14 +61,14 @@ static placement *placement_of(const launch_round *self, size_t piece_index, siz
     return &self->placements[piece_index * plan_array_count(self->plan) + array];
 }
 
-static uint64_t *words_of(const launch_round *self, size_t piece_index, size_t stretch)
+static uint64_t *words_of(const launch_round *self, size_t piece_index, size_t range)
 {
-    return self->words + (piece_index * self->pass->kernel->workers + stretch) * self->stretch_words;
+    return self->words + (piece_index * self->pass->kernel->workers + range) * self->range_words;
 }
 
 static uint64_t slot_of(const launch_round *self, const piece *work, size_t array)
 {
-    return side_scratch_address(self->plan->side, work->device) + self->job->work->slots[array];
+    return kernel_devices_scratch_address(self->plan->devices, work->device) + self->job->work->slots[array];
 }
 
 static index_span up_to_limit(const launch_round *self, index_span iterations)
@@ -76,9 +76,8 @@ static index_span up_to_limit(const launch_round *self, index_span iterations)
     return span_within(iterations, (index_span){0, self->job->limit});
 }
 
-/* Sets `rows` for some of a piece's stretches, which have these iterations. */
-static void find_rows(const launch_round *self, const piece *work, index_span stretches,
-                      index_span iterations)
+/* Sets `rows` for some of a piece's ranges, which have these iterations. */
+static void find_rows(const launch_round *self, const piece *work, index_span ranges, index_span iterations)
 {
     const nest_job *job = self->job;
     facts_rows(self->plan->facts, iterations, self->rows);
@@ -87,12 +86,12 @@ static void find_rows(const launch_round *self, const piece *work, index_span st
         *rows = self->pass->uses[i] ? span_within(*rows, work->rows[i]) : (index_span){0};
         if (!self->plan->appends[i] || !self->pass->uses[i])
             continue;
-        const uint64_t *before = job_before(job, work->first_stretch + (size_t)stretches.first);
+        const uint64_t *before = job_before(job, work->first_range + (size_t)ranges.first);
         wide first = next_row(job, i, before);
-        *rows = job->appends_are_counted
-                    ? job_appended_rows(job, i, before,
-                                        job_before(job, work->first_stretch + (size_t)stretches.end))
-                    : span_between(first, first + span_count(iterations));
+        *rows =
+            job->appends_are_counted
+                ? job_appended_rows(job, i, before, job_before(job, work->first_range + (size_t)ranges.end))
+                : span_between(first, first + span_count(iterations));
         if (!self->plan->gathers)
             *rows = span_within(*rows, operand_all_rows(&job->work->arrays[i]));
     }
@@ -102,7 +101,7 @@ static situ_status place(const launch_round *self, size_t piece_index)
 {
     const schedule *all = self->job->work;
     const piece *work = self->pieces[piece_index];
-    find_rows(self, work, (index_span){0, (int64_t)work->stretch_count}, up_to_limit(self, work->iterations));
+    find_rows(self, work, (index_span){0, (int64_t)work->range_count}, up_to_limit(self, work->iterations));
     for (size_t i = 0; i < plan_array_count(self->plan); i++) {
         placement *where = placement_of(self, piece_index, i);
         where->rows = self->rows[i];
@@ -134,7 +133,7 @@ static situ_status make_transfers(launch_round *self, bool writes)
     return status;
 }
 
-/* From one stretch's gathered rows to the next one's. */
+/* From one range's gathered rows to the next one's. */
 static size_t area_bytes(const launch_round *self, size_t array)
 {
     return (self->job->work->slots[array + 1] - self->job->work->slots[array]) / self->plan->workers;
@@ -176,7 +175,7 @@ static situ_status stage_rows(launch_round *self, size_t array)
     for (size_t i = 0; i < self->count; i++)
         copies[i].rows = needs_rows(self, i, array) ? placement_of(self, i, array)->rows : (index_span){0};
     arena *memory = self->plan->facts->arrays[array].is_written ? &job->update_memory : &self->memory;
-    SITU_TRY(rows_read(job->home, source, copies, self->count, memory));
+    SITU_TRY(staged_rows_read(job->home, source, copies, self->count, memory));
     for (size_t i = 0; i < self->count; i++) {
         placement_of(self, i, array)->original = copies[i].bytes;
         add_transfer(self, (transfer){self->pieces[i]->device, slot_of(self, self->pieces[i], array),
@@ -194,18 +193,18 @@ static situ_status stage(launch_round *self, size_t array)
     return make_transfers(self, true);
 }
 
-static void write_array_words(const launch_round *self, size_t piece_index, size_t stretch, size_t array)
+static void write_array_words(const launch_round *self, size_t piece_index, size_t range, size_t array)
 {
     const nest_facts *facts = self->plan->facts;
     size_t identity = facts->binding.arrays[array].identity;
     const array_operand *source = &self->job->work->arrays[identity];
     const placement *where = placement_of(self, piece_index, identity);
-    size_t copy = stretch % schedule_copies(self->job->work, self->pieces[piece_index], identity);
+    size_t copy = range % schedule_copies(self->job->work, self->pieces[piece_index], identity);
     index_span rows =
         facts->arrays[identity].is_summed ? where->rows : span_within(self->rows[identity], where->rows);
-    uint64_t *words = words_of(self, piece_index, stretch) + kernel_array_word(facts->nest, array);
+    uint64_t *words = words_of(self, piece_index, range) + kernel_array_word(facts->nest, array);
     words[KERNEL_ADDRESS] =
-        where->address + (plan_gathers(self->plan, identity) ? stretch * area_bytes(self, identity)
+        where->address + (plan_gathers(self->plan, identity) ? range * area_bytes(self, identity)
                                                              : copy * copy_bytes(self, identity, where));
     words[KERNEL_FIRST_ROW] = (uint64_t)rows.first;
     words[KERNEL_END_ROW] = (uint64_t)rows.end;
@@ -215,42 +214,41 @@ static void write_array_words(const launch_round *self, size_t piece_index, size
     }
 }
 
-/* It does not depend on the limit, so a stretch that runs again up to its stop has enough. */
-static int64_t budget_of(const launch_round *self, const piece *work, size_t stretch)
+/* It does not depend on the limit, so a range that runs again up to its stop has enough. */
+static int64_t budget_of(const launch_round *self, const piece *work, size_t range)
 {
-    wide usual = BUDGET_OF_STRETCH + (wide)BUDGET_OF_ITERATION * span_count(piece_stretch(work, stretch));
+    wide usual = BUDGET_OF_RANGE + (wide)BUDGET_OF_ITERATION * span_count(piece_range(work, range));
     return (int64_t)wide_lesser(wide_greater(usual, self->job->least_budget), job_most_budget(self->job));
 }
 
-/* Gives the number of stretches that have iterations before the limit. */
+/* Gives the number of ranges that have iterations before the limit. */
 static uint32_t write_words(const launch_round *self, size_t piece_index)
 {
     const nest *source = self->plan->facts->nest;
     const piece *work = self->pieces[piece_index];
-    uint32_t stretch = 0;
-    for (; stretch < work->stretch_count && piece_stretch(work, stretch).first < self->job->limit;
-         stretch++) {
-        index_span iterations = up_to_limit(self, piece_stretch(work, stretch));
-        uint64_t *words = words_of(self, piece_index, stretch);
-        memcpy(words + KERNEL_CARRIED, job_before(self->job, work->first_stretch + stretch),
+    uint32_t range = 0;
+    for (; range < work->range_count && piece_range(work, range).first < self->job->limit; range++) {
+        index_span iterations = up_to_limit(self, piece_range(work, range));
+        uint64_t *words = words_of(self, piece_index, range);
+        memcpy(words + KERNEL_CARRIED, job_before(self->job, work->first_range + range),
                job_variable_count(self->job) * sizeof *words);
         if (self->job->is_peeking) {
             iterations.first = iterations.end - 1;
             job_set_linear_values(self->job, iterations.first, words + KERNEL_CARRIED);
         }
-        words[KERNEL_BUDGET] = (uint64_t)budget_of(self, work, stretch);
+        words[KERNEL_BUDGET] = (uint64_t)budget_of(self, work, range);
         words[kernel_count_word(source)] = (uint64_t)span_count(iterations);
         memcpy(words + kernel_input_word(source, 0), self->job->inputs, source->inputs.count * sizeof *words);
-        find_rows(self, work, (index_span){stretch, stretch + 1}, iterations);
+        find_rows(self, work, (index_span){range, range + 1}, iterations);
         for (size_t array = 0; array < source->arrays.count; array++)
-            write_array_words(self, piece_index, stretch, array);
+            write_array_words(self, piece_index, range, array);
     }
-    return stretch;
+    return range;
 }
 
 static situ_status move_words(launch_round *self, bool writes)
 {
-    size_t size_bytes = self->pass->kernel->workers * self->stretch_words * sizeof *self->words;
+    size_t size_bytes = self->pass->kernel->workers * self->range_words * sizeof *self->words;
     for (size_t i = 0; i < self->count; i++)
         add_transfer(self, (transfer){self->pieces[i]->device, VM_BATCH_AREA, size_bytes,
                                       (uint8_t *)words_of(self, i, 0)});
@@ -276,23 +274,23 @@ static size_t list_files(const launch_round *self, file_use *files)
 
 static situ_status launch(launch_round *self)
 {
-    const kernel_side *side = self->plan->side;
-    remote **devices = ARENA_NEW(&self->memory, remote *, self->count);
-    uint32_t *stretch_counts = ARENA_NEW(&self->memory, uint32_t, self->count);
+    const kernel_devices *devices = self->plan->devices;
+    remote **used = ARENA_NEW(&self->memory, remote *, self->count);
+    uint32_t *range_counts = ARENA_NEW(&self->memory, uint32_t, self->count);
     uint64_t *addresses = ARENA_NEW(&self->memory, uint64_t, self->count);
     file_use *files = ARENA_NEW(&self->memory, file_use, self->count * plan_array_count(self->plan));
-    if (!devices || !stretch_counts || !addresses || !files)
+    if (!used || !range_counts || !addresses || !files)
         return situ_fail_memory(self->runner.error);
     for (size_t i = 0; i < self->count; i++) {
-        devices[i] = side->devices[self->pieces[i]->device];
-        stretch_counts[i] = write_words(self, i);
+        used[i] = devices->remotes[self->pieces[i]->device];
+        range_counts[i] = write_words(self, i);
         addresses[i] = self->job->addresses[self->pass->request.mode][self->pieces[i]->device];
     }
     SITU_TRY(move_words(self, true));
     kernel_launch all = {
-        devices, stretch_counts,         addresses, self->count, self->stretch_words * sizeof *self->words,
-        files,   list_files(self, files)};
-    return side->target->operations->launch(side->target, &self->runner, &all);
+        used,  range_counts,           addresses, self->count, self->range_words * sizeof *self->words,
+        files, list_files(self, files)};
+    return devices->target->operations->launch(devices->target, &self->runner, &all);
 }
 
 static bool has_news(const launch_round *self)
@@ -306,14 +304,14 @@ static bool has_news(const launch_round *self)
 
 /*
  * A counting pass does not see stops, and one may come earlier in the very iteration that gave up. So that
- * iteration is left to the next pass, which needs no more than the values at the start of its stretch.
+ * iteration is left to the next pass, which needs no more than the values at the start of its range.
  */
-static void note_end(const launch_round *self, const piece *work, size_t stretch, int64_t completed)
+static void note_end(const launch_round *self, const piece *work, size_t range, int64_t completed)
 {
     nest_job *job = self->job;
     bool is_counting = self->pass->request.mode == KERNEL_COUNTING;
-    job->spent_budget = completed < 0 ? budget_of(self, work, stretch) : 0;
-    job->limit = piece_stretch(work, stretch).first + (completed < 0 ? ~completed : completed) + is_counting;
+    job->spent_budget = completed < 0 ? budget_of(self, work, range) : 0;
+    job->limit = piece_range(work, range).first + (completed < 0 ? ~completed : completed) + is_counting;
     job->appends_are_counted &= !is_counting;
 }
 
@@ -322,10 +320,10 @@ static situ_status read_words(const launch_round *self, size_t piece_index)
     nest_job *job = self->job;
     const piece *work = self->pieces[piece_index];
     const nest_nodes *variables = &self->plan->facts->nest->loop->carried;
-    for (size_t stretch = 0; stretch < work->stretch_count; stretch++) {
-        index_span iterations = up_to_limit(self, piece_stretch(work, stretch));
-        const uint64_t *words = words_of(self, piece_index, stretch);
-        uint64_t *after = job_after(job, work->first_stretch + stretch);
+    for (size_t range = 0; range < work->range_count; range++) {
+        index_span iterations = up_to_limit(self, piece_range(work, range));
+        const uint64_t *words = words_of(self, piece_index, range);
+        uint64_t *after = job_after(job, work->first_range + range);
         for (size_t i = 0; i < variables->count; i++)
             after[i] = bridge_bits(variables->items[i]->kind, words[KERNEL_CARRIED + i]);
         int64_t completed = (int64_t)words[KERNEL_COMPLETED];
@@ -336,7 +334,7 @@ static situ_status read_words(const launch_round *self, size_t piece_index)
                              " to %" PRId64,
                              iterations.first, iterations.end - 1);
         if (completed < count && span_count(iterations))
-            note_end(self, work, stretch, completed);
+            note_end(self, work, range, completed);
     }
     return SITU_OK;
 }
@@ -350,11 +348,11 @@ static index_span written_rows(const launch_round *self, size_t piece_index, siz
         return (index_span){0};
     if (!self->plan->appends[array])
         return where->rows;
-    size_t last = work->stretch_count - 1;
-    while (piece_stretch(work, last).first >= self->job->limit)
+    size_t last = work->range_count - 1;
+    while (piece_range(work, last).first >= self->job->limit)
         last--;
-    return span_within(job_appended_rows(self->job, array, job_before(self->job, work->first_stretch),
-                                         job_after(self->job, work->first_stretch + last)),
+    return span_within(job_appended_rows(self->job, array, job_before(self->job, work->first_range),
+                                         job_after(self->job, work->first_range + last)),
                        where->rows);
 }
 
@@ -390,35 +388,35 @@ static situ_status collect_written(launch_round *self, size_t array)
     return make_transfers(self, false);
 }
 
-static index_span gathered_rows(const launch_round *self, const piece *work, size_t stretch, size_t array)
+static index_span gathered_rows(const launch_round *self, const piece *work, size_t range, size_t array)
 {
-    size_t number = work->first_stretch + stretch;
-    if (stretch >= work->stretch_count || work->iterations.end > self->job->limit)
+    size_t number = work->first_range + range;
+    if (range >= work->range_count || work->iterations.end > self->job->limit)
         return (index_span){0};
     return job_appended_rows(self->job, array, job_before(self->job, number), job_after(self->job, number));
 }
 
-/* Reads what the stretch of that number appended in each piece: at one size, so that DPUs work in parallel.
+/* Reads what the range of that number appended in each piece: at one size, so that DPUs work in parallel.
  */
-static situ_status gather(launch_round *self, size_t stretch, size_t array)
+static situ_status gather(launch_round *self, size_t range, size_t array)
 {
     const array_operand *source = &self->job->work->arrays[array];
     size_t size_bytes = 0;
     for (size_t i = 0; i < self->count; i++) {
         size_t bytes =
-            round_to_words(operand_bytes(source, gathered_rows(self, self->pieces[i], stretch, array)));
+            round_to_words(operand_bytes(source, gathered_rows(self, self->pieces[i], range, array)));
         size_bytes = bytes > size_bytes ? bytes : size_bytes;
     }
     for (size_t i = 0; i < self->count; i++) {
         const piece *work = self->pieces[i];
-        if (!span_count(gathered_rows(self, work, stretch, array)))
+        if (!span_count(gathered_rows(self, work, range, array)))
             continue;
         uint8_t *result = ARENA_NEW(&self->job->update_memory, uint8_t, size_bytes);
-        pending_update pending = {work, work->first_stretch + stretch, {UPDATE_REPLACES, .result = result}};
+        pending_update pending = {work, work->first_range + range, {UPDATE_REPLACES, .result = result}};
         if (!result || !vector_push(&self->job->updates[array], pending))
             return situ_fail_memory(self->runner.error);
         add_transfer(self,
-                     (transfer){work->device, slot_of(self, work, array) + stretch * area_bytes(self, array),
+                     (transfer){work->device, slot_of(self, work, array) + range * area_bytes(self, array),
                                 size_bytes, result});
     }
     return make_transfers(self, false);
@@ -428,8 +426,8 @@ static situ_status collect(launch_round *self, size_t array)
 {
     if (!plan_gathers(self->plan, array))
         return collect_written(self, array);
-    for (size_t stretch = 0; stretch < self->plan->workers; stretch++)
-        SITU_TRY(gather(self, stretch, array));
+    for (size_t range = 0; range < self->plan->workers; range++)
+        SITU_TRY(gather(self, range, array));
     return SITU_OK;
 }
 
@@ -439,7 +437,7 @@ static situ_status run(launch_round *self)
     self->placements = ARENA_NEW(&self->memory, placement, self->count * array_count);
     self->rows = ARENA_NEW(&self->memory, index_span, array_count);
     self->words =
-        ARENA_NEW(&self->memory, uint64_t, self->count * self->pass->kernel->workers * self->stretch_words);
+        ARENA_NEW(&self->memory, uint64_t, self->count * self->pass->kernel->workers * self->range_words);
     if (!self->placements || !self->rows || !self->words || !vector_reserve(&self->transfers, self->count))
         return situ_fail_memory(self->runner.error);
     for (size_t i = 0; i < self->count; i++)
@@ -463,10 +461,10 @@ situ_status job_run_round(nest_job *self, kernel_mode mode, const piece *const *
     launch_round round = {.job = self,
                           .plan = plan,
                           .pass = &plan->passes[mode],
-                          .runner = side_thread(plan->side, self->home),
+                          .runner = kernel_devices_thread(plan->devices, self->home),
                           .pieces = pieces,
                           .count = count,
-                          .stretch_words = kernel_word_count(plan->facts->nest)};
+                          .range_words = kernel_word_count(plan->facts->nest)};
     situ_status status = run(&round);
     vector_release(&round.transfers);
     arena_release(&round.memory);

@@ -38,7 +38,7 @@ size_t schedule_copies(const schedule *self, const piece *work, size_t array)
 {
     const nest_plan *plan = self->plan;
     bool are_apart = plan->facts->arrays[array].is_summed && !plan->passes[KERNEL_WHOLE].kernel->shares_sums;
-    return are_apart ? work->stretch_count : 1;
+    return are_apart ? work->range_count : 1;
 }
 
 bool schedule_sweeps(const nest_facts *facts, size_t array, index_span *scratch)
@@ -136,10 +136,10 @@ static bool may_stage(const schedule *self, size_t array, uint32_t device, index
 static double load_of(scheduler *self, index_span iterations)
 {
     const schedule *out = self->out;
-    const kernel_side *side = out->plan->side;
-    double room = side_has_dpus(side)
+    const kernel_devices *devices = out->plan->devices;
+    double room = kernel_devices_are_dpus(devices)
                       ? most_dpu_staged_bytes
-                      : fmin(most_staged_bytes, (double)side->session->facts.memory_bytes / SCRATCH_SHARE);
+                      : fmin(most_staged_bytes, (double)devices->session->facts.memory_bytes / SCRATCH_SHARE);
     double load = 0;
     facts_rows(self->facts, iterations, self->rows);
     for (size_t i = 0; i < plan_array_count(out->plan); i++) {
@@ -203,7 +203,7 @@ static bool reach_all_files(const schedule *self)
          array++) {
         bool is_shared_file =
             self->is_beside_arrays && array->resident && array->resident->file && !operand_has_shards(array);
-        for (uint32_t device = 1; is_shared_file && device < self->plan->side->session->facts.count;
+        for (uint32_t device = 1; is_shared_file && device < self->plan->devices->session->facts.count;
              device++) {
             if (!file_reaches(array->resident->file, device))
                 return false;
@@ -222,13 +222,13 @@ static void spread_evenly(scheduler *self, int64_t count)
         add_pieces(self, span_part(all, self->device, count), false);
 }
 
-static void cut_stretches(scheduler *self, piece *work)
+static void cut_ranges(scheduler *self, piece *work)
 {
     schedule *out = self->out;
     size_t iterations = (size_t)span_count(work->iterations);
-    work->stretch_count = iterations < out->plan->workers ? iterations : out->plan->workers;
-    work->first_stretch = out->stretch_count;
-    out->stretch_count += work->stretch_count;
+    work->range_count = iterations < out->plan->workers ? iterations : out->plan->workers;
+    work->first_range = out->range_count;
+    out->range_count += work->range_count;
     facts_rows(self->facts, work->iterations, work->rows);
 }
 
@@ -236,7 +236,7 @@ static uint64_t slot_bytes(const schedule *self, const piece *work, size_t array
 {
     const array_operand *source = &self->arrays[array];
     if (plan_gathers(self->plan, array)) {
-        index_span longest = {0, span_count(work->iterations) / (int64_t)work->stretch_count + 1};
+        index_span longest = {0, span_count(work->iterations) / (int64_t)work->range_count + 1};
         return round_to_words(operand_bytes(source, longest)) * self->plan->workers;
     }
     index_span rows = most_rows(self, array, work->iterations, work->rows[array]);
@@ -262,8 +262,8 @@ static void measure_slots(schedule *self)
 /* Edges come last, so that all the long pieces run at once. */
 static bool number_rounds(schedule *self)
 {
-    const kernel_side *side = self->plan->side;
-    size_t *next = ARENA_NEW(&self->memory, size_t, side->session->facts.count);
+    const kernel_devices *devices = self->plan->devices;
+    size_t *next = ARENA_NEW(&self->memory, size_t, devices->session->facts.count);
     if (!next)
         return false;
     for (int edges = 0; edges <= 1; edges++) {
@@ -272,7 +272,7 @@ static bool number_rounds(schedule *self)
             if (work->is_edge != edges)
                 continue;
             size_t *round = &next[work->device];
-            if (!*round && !vector_push(&self->devices, side->devices[work->device]))
+            if (!*round && !vector_push(&self->devices, devices->remotes[work->device]))
                 return false;
             *round = (*round < first ? first : *round) + 1;
             work->round = self->plan->facts->serial_reason ? (size_t)(work - self->pieces.items) : *round - 1;
@@ -284,7 +284,7 @@ static bool number_rounds(schedule *self)
 
 situ_status schedule_make(schedule *self, situ_error *error)
 {
-    const device_facts *devices = &self->plan->side->session->facts;
+    uint32_t device_count = self->plan->devices->session->facts.count;
     size_t array_count = plan_array_count(self->plan);
     scheduler maker = {self, self->plan->facts, ARENA_NEW(&self->memory, index_span, array_count),
                        ARENA_NEW(&self->memory, bool, array_count), .anchor = NO_ANCHOR};
@@ -298,11 +298,11 @@ situ_status schedule_make(schedule *self, situ_error *error)
     if (maker.anchor != NO_ANCHOR)
         follow_anchor(&maker);
     else
-        spread_evenly(&maker, needs_one_device || maker.facts->serial_reason ? 1 : devices->count);
+        spread_evenly(&maker, needs_one_device || maker.facts->serial_reason ? 1 : device_count);
     if (maker.lacks_memory || !number_rounds(self))
         return situ_fail_memory(error);
     VECTOR_EACH (work, &self->pieces)
-        cut_stretches(&maker, work);
+        cut_ranges(&maker, work);
     measure_slots(self);
     return SITU_OK;
 }

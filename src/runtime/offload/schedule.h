@@ -1,6 +1,6 @@
 /*
  * Shares out a nest's outer iterations. A piece is what one device runs in one launch, a round is the pieces
- * of one launch, and a stretch is one worker's part of a piece.
+ * of one launch, and a range is one worker's part of a piece.
  *
  * Iterations go to the device that has their rows of the largest array. Rows that are not on that device are
  * staged: copied to its scratch memory, and back if they were written. The few iterations that reach into a
@@ -16,7 +16,7 @@ typedef struct {
     bool is_edge;
     size_t round;
     index_span iterations;
-    size_t first_stretch, stretch_count;
+    size_t first_range, range_count;
     index_span *rows; /* for each array; empty for one that is appended to */
 } piece;
 
@@ -27,7 +27,7 @@ typedef struct {
     bool is_beside_arrays; /* false if the plan's side is not the one that has the resident arrays */
 
     VECTOR(piece) pieces; /* in the order of their iterations */
-    size_t stretch_count, round_count;
+    size_t range_count, round_count;
     VECTOR(remote *) devices; /* those with a piece */
     uint64_t *slots;          /* for each array, its offset in the scratch memory; then the size of that */
     double *staged_bytes;     /* for each array: in and out, in one pass */
@@ -39,12 +39,12 @@ void schedule_release(schedule *self);
 
 bool schedule_stages(const schedule *self, size_t array, uint32_t device, index_span rows);
 
-/* A summed array may need a copy for each stretch. */
+/* A summed array may need a copy for each range. */
 size_t schedule_copies(const schedule *self, const piece *work, size_t array);
 
-static inline index_span piece_stretch(const piece *work, size_t stretch)
+static inline index_span piece_range(const piece *work, size_t range)
 {
-    return span_part(work->iterations, (int64_t)stretch, (int64_t)work->stretch_count);
+    return span_part(work->iterations, (int64_t)range, (int64_t)work->range_count);
 }
 
 /* Whether the rows that an iteration touches are a small part of the array that moves along with the loop. */

@@ -9,7 +9,7 @@ typedef struct kernel_target kernel_target;
 
 /* A target extends it with what it needs. */
 typedef struct {
-    uint32_t workers;   /* the stretches that one device runs at once */
+    uint32_t workers;   /* the ranges that one device runs at once */
     bool shares_sums;   /* they add to one copy of a summed array */
     double seconds;     /* an estimate for one outer iteration, with all workers busy */
     const char *symbol; /* set by `name` */
@@ -21,13 +21,13 @@ typedef struct {
     uint64_t address;
 } file_use;
 
-/* The words of a device's stretches lie one after another at VM_BATCH_AREA, for all `workers`. */
+/* The words of a device's ranges lie one after another at VM_BATCH_AREA, for all `workers`. */
 typedef struct {
     remote *const *devices;
-    const uint32_t *stretch_counts; /* for each device; the words after those have a count of 0 */
-    const uint64_t *addresses;      /* of the kernel, on each device */
+    const uint32_t *range_counts; /* for each device; the words after those have a count of 0 */
+    const uint64_t *addresses;    /* of the kernel, on each device */
     size_t device_count;
-    size_t stretch_bytes;
+    size_t range_bytes;
     const file_use *files; /* that the kernel uses in place, in the order of the devices */
     size_t file_count;
 } kernel_launch;

@@ -11,7 +11,7 @@ import situ.SituException;
 /**
  * Arrays that overlap, directly or through others, with the lock that keeps all threads but one off them.
  * Most arrays are alone in theirs. Several keep their own caches until the first write, and then share one
- * (src/runtime/arrays/common.h). From then on Java holds back no write, and keeps pages only during long runs
+ * (src/runtime/arrays/common_cache.h). From then on Java holds back no write, and keeps pages only during long runs
  * of reads. All methods need the lock.
  */
 final class ArrayGroup implements Comparable<ArrayGroup> {

@@ -14,7 +14,7 @@ final class ArrayUse extends WeakReference<ResidentArray> {
     private final ArrayHandle handle;
 
     /**
-     * The unfinished files of a created array (src/runtime/arrays/draft.h); 0 if there are none, or no more.
+     * The unfinished files of a created array (src/runtime/arrays/files/draft.h); 0 if there are none, or no more.
      */
     private long draft;
 

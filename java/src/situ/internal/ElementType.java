@@ -1,6 +1,6 @@
 package situ.internal;
 
-/** The element types of resident arrays, in the order of src/runtime/arrays/element.h. */
+/** The element types of resident arrays, in the order of src/runtime/arrays/elements/element.h. */
 public enum ElementType {
     BYTE(Byte.BYTES),
     SHORT(Short.BYTES),

@@ -6,7 +6,7 @@ package situ.internal;
  * are UTF-8.
  */
 final class NativeArrays {
-    /** As in src/runtime/arrays/ending.h. */
+    /** As in src/runtime/arrays/files/process_exit.h. */
     enum ExitEvent { COMPLETED, LOSS }
 
     private NativeArrays() {}
@@ -22,7 +22,7 @@ final class NativeArrays {
 
     static native long[] shape(long array);
 
-    /** The words of src/runtime/arrays/extents.h. */
+    /** The words of src/runtime/arrays/files/extents.h. */
     static native long[] extents(long array);
 
     static native boolean isSame(long one, long other);

@@ -140,13 +140,3 @@ size_t npy_format_header(const array_shape *shape, char header[NPY_MAX_WRITTEN_B
     memcpy(header + LENGTH_OFFSET, &length, sizeof length);
     return size_bytes;
 }
-
-npy_type_name npy_name_type(element_form form)
-{
-    npy_type_name name = {"bool"};
-    const char *integer = form.kind == FORM_SIGNED ? "int" : "uint";
-    if (form.kind != FORM_BOOLEAN)
-        snprintf(name.text, sizeof name.text, "%s%d", form.kind == FORM_FLOATING ? "float" : integer,
-                 8 * form.size_bytes);
-    return name;
-}

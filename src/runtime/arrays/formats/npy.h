@@ -2,7 +2,7 @@
 #ifndef SITU_RUNTIME_ARRAYS_FORMATS_NPY_H
 #define SITU_RUNTIME_ARRAYS_FORMATS_NPY_H
 
-#include "runtime/arrays/shape.h"
+#include "runtime/arrays/elements/shape.h"
 
 enum { NPY_PREFIX_BYTES = 12, NPY_MAX_HEADER_BYTES = 1 << 20, NPY_MAX_WRITTEN_BYTES = 2048 };
 
@@ -16,12 +16,5 @@ situ_status npy_parse_header(const uint8_t *header, size_t header_bytes, array_s
 
 /* Gives the header's size, a multiple of 64. */
 size_t npy_format_header(const array_shape *shape, char header[NPY_MAX_WRITTEN_BYTES]);
-
-/* NumPy's name for a form, such as "float32". The text lasts to the end of the full expression. */
-typedef struct {
-    char text[16];
-} npy_type_name;
-
-npy_type_name npy_name_type(element_form form);
 
 #endif

@@ -26,7 +26,7 @@ static const char suffix[] = ".npy";
 typedef struct {
     const array_file *file;
     uint64_t position, last_read;
-    cache_range buffered;
+    byte_range buffered;
     situ_error failure;
     zip_error_t zip_failure;
     uint8_t buffer[BUFFER_BYTES];
@@ -67,7 +67,7 @@ static bool stream_fill(stream *from, uint64_t wanted_bytes)
     uint64_t size_bytes = MIN(MAX(wanted_bytes, readahead_bytes), BUFFER_BYTES);
     size_bytes = MIN(size_bytes, from->file->size_bytes - from->position);
     bool filled = file_read(from->file, from->position, from->buffer, size_bytes, &from->failure) == SITU_OK;
-    from->buffered = (cache_range){from->position, filled ? size_bytes : 0};
+    from->buffered = (byte_range){from->position, filled ? size_bytes : 0};
     return filled;
 }
 
@@ -224,7 +224,7 @@ static situ_status select_member(const archive *self, const char *wanted, uint64
     return SITU_OK;
 }
 
-static situ_status locate_member(archive *self, uint64_t number, cache_range *out, situ_error *error)
+static situ_status locate_member(archive *self, uint64_t number, byte_range *out, situ_error *error)
 {
     zip_stat_t member;
     if (zip_stat_index(self->zip, number, 0, &member) != 0)
@@ -235,12 +235,12 @@ static situ_status locate_member(archive *self, uint64_t number, cache_range *ou
         return situ_fail(error, SITU_UNSUPPORTED,
                          "the member is compressed, so it cannot be read in place; write it with "
                          "numpy.savez, not savez_compressed");
-    *out = (cache_range){0};
+    *out = (byte_range){0};
     if (member.comp_size == 0)
         return SITU_OK;
     zip_file_t *opened = zip_fopen_index(self->zip, number, ZIP_FL_COMPRESSED);
     bool was_read = opened && zip_fread(opened, &(uint8_t){0}, 1) == 1;
-    *out = (cache_range){self->from.last_read, member.comp_size};
+    *out = (byte_range){self->from.last_read, member.comp_size};
     if (opened)
         zip_fclose(opened);
     return was_read && out->size_bytes <= self->from.file->size_bytes - out->address
@@ -267,7 +267,7 @@ static situ_status open_archive(const array_file *file, archive **out, situ_erro
     return read_directory(self, error);
 }
 
-situ_status npz_find(array_file *file, const char *name, cache_range *out, situ_error *error)
+situ_status npz_find(array_file *file, const char *name, byte_range *out, situ_error *error)
 {
     archive *self;
     uint64_t number;

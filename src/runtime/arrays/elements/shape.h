@@ -1,0 +1,38 @@
+/* How an array's elements lie in its file or on its devices. */
+#ifndef SITU_RUNTIME_ARRAYS_ELEMENTS_SHAPE_H
+#define SITU_RUNTIME_ARRAYS_ELEMENTS_SHAPE_H
+
+#include "base/error.h"
+#include "runtime/arrays/elements/element.h"
+
+enum { ARRAY_MAX_RANK = 64 };
+
+typedef struct {
+    element_form form;
+    bool fortran_order; /* the first index varies fastest */
+    size_t rank;
+    uint64_t dimensions[ARRAY_MAX_RANK];
+    uint64_t length, size_bytes; /* shape_measure sets these */
+} array_shape;
+
+/* Refuses a shape of 2^62 bytes or more. */
+situ_status shape_measure(array_shape *shape, situ_error *error);
+
+bool shape_equals(const array_shape *one, const array_shape *other);
+
+/* Puts a run of stored elements at their places in a row-major copy of the whole array. */
+void shape_place(const array_shape *shape, uint64_t position, size_t count, size_t element_bytes,
+                 const uint8_t *run, uint8_t *whole);
+
+/* A row is one step of the index that varies slowest. An array of no dimensions has one. */
+static inline uint64_t shape_rows(const array_shape *shape)
+{
+    return shape->rank ? shape->dimensions[shape->fortran_order ? shape->rank - 1 : 0] : 1;
+}
+
+static inline uint64_t shape_row_bytes(const array_shape *shape)
+{
+    return shape->size_bytes ? shape->size_bytes / shape_rows(shape) : 0;
+}
+
+#endif

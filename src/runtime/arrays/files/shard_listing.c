@@ -1,0 +1,85 @@
+#include "runtime/arrays/files/shard_listing.h"
+
+typedef VECTOR(file_identity) folder_list;
+
+static int compare_numbers(const void *one, const void *other)
+{
+    uint64_t left = ((const found_shard *)one)->number, right = ((const found_shard *)other)->number;
+    return (left > right) - (left < right);
+}
+
+static situ_status add_runs(device_set *set, folder_request request, folder_result *found, shard_listing *out,
+                            situ_error *error)
+{
+    for (;;) {
+        for (const shard_run *run = found->shards.runs; run < found->shards.runs + MOST_SHARD_RUNS; run++) {
+            if (run->first >= run->end)
+                return SITU_OK;
+            for (uint64_t number = run->first; number < run->end; number++)
+                if (!vector_push(&out->shards, (found_shard){number, request.device}))
+                    return situ_fail_memory(error);
+            request.least_number = run->end;
+        }
+        SITU_TRY(device_use_folder(set, &request, found, error));
+    }
+}
+
+static situ_status add_device(device_set *set, folder_request request, folder_list *folders,
+                              shard_listing *out, situ_error *error)
+{
+    folder_result found;
+    SITU_TRY(device_use_folder(set, &request, &found, error));
+    uint32_t view = 0;
+    while (view < folders->count && !file_identity_equals(folders->items[view], found.folder))
+        view++;
+    if (!vector_push(folders, found.folder) || !vector_push(&out->views, view))
+        return situ_fail_memory(error);
+    return view == request.device ? add_runs(set, request, &found, out, error) : SITU_OK;
+}
+
+situ_status shard_listing_make(device_set *set, const char *pattern, uint64_t least_number,
+                               shard_listing *out, situ_error *error)
+{
+    *out = (shard_listing){.device_count = device_set_facts(set)->count};
+    folder_list folders = {0};
+    situ_status status = SITU_OK;
+    for (uint32_t device = 0; status == SITU_OK && device < device_folder_view_count(set); device++)
+        status = add_device(set, (folder_request){FOLDER_FIND_SHARDS, device, pattern, NULL, least_number},
+                            &folders, out, error);
+    vector_release(&folders);
+    if (out->shards.count)
+        qsort(out->shards.items, out->shards.count, sizeof(found_shard), compare_numbers);
+    return status;
+}
+
+void shard_listing_release(shard_listing *self)
+{
+    vector_release(&self->shards);
+    vector_release(&self->views);
+}
+
+uint64_t shard_listing_end(const shard_listing *self)
+{
+    return self->shards.count ? self->shards.items[self->shards.count - 1].number + 1 : 0;
+}
+
+void shard_listing_place(const shard_listing *self, uint64_t number, device_file_request *request)
+{
+    request->device = (uint32_t)(number % self->device_count);
+    if (!self->shards.count)
+        return;
+    const found_shard *all = self->shards.items;
+    const found_shard *first =
+        bsearch(&(found_shard){.number = number}, all, self->shards.count, sizeof *all, compare_numbers);
+    if (!first)
+        return;
+    while (first > all && first[-1].number == number)
+        first--;
+    bool is_in_turn = false;
+    for (const found_shard *next = first; next < all + self->shards.count && next->number == number; next++) {
+        is_in_turn |= next->view == self->views.items[request->device % self->views.count];
+        request->has_copies = next > first;
+    }
+    if (!is_in_turn)
+        request->device = first->view;
+}

@@ -1,0 +1,150 @@
+#include "runtime/offload/loop_entry.h"
+
+#include <math.h>
+
+#include "runtime/offload/attempt.h"
+
+/* A class that a loop uses may be initialised by its first run. */
+enum { MOST_LIFTS = 3 };
+
+/* A loop that keeps staying is offered ever less often, until the offers take a fiftieth of its time. */
+enum { FREE_REFUSALS = 32, REFUSALS_PER_SKIP = 4, OFFERS_PER_RUN = 50, MOST_SKIPS = 1 << 20, SKIP_ALL = -1 };
+static const double offer_seconds = 30e-6;
+
+static bool touches_resident_array(const nest_frame *frame)
+{
+    for (size_t i = 0; i < frame->source->arrays.count; i++) {
+        if (frame->source->arrays.items[i].is_resident || (frame->arrays && frame->arrays[i].resident))
+            return true;
+    }
+    return false;
+}
+
+static bool is_awaited(const offered_loop *loop)
+{
+    for (size_t i = 0; i < loop->method->region_count; i++) {
+        const map_region *region = &loop->method->regions[i];
+        if (region->link.consumer == loop_number(loop) && (region->stand_in.resident || region->is_produced))
+            return true;
+    }
+    return false;
+}
+
+static situ_status lift(offered_loop *loop, situ_error *error)
+{
+    situ_status status = loop->whole.source ? SITU_OK : loop_lift(loop, &loop->whole.source, error);
+    if (status == SITU_UNSUPPORTED)
+        loop->is_hopeless = ++loop->failed_lifts >= MOST_LIFTS;
+    return status;
+}
+
+static situ_status try_loop(attempt *self)
+{
+    offered_loop *loop = self->loop;
+    situ_error *error = self->frame.user->error;
+    SITU_TRY(lift(loop, error));
+    self->frame.source = loop->whole.source;
+    if (attempt_owner(self)->session->options.offload.mode == OFFLOAD_NEVER) {
+        loop->is_hopeless = true;
+        self->outcome = OUTCOME_HOST;
+        snprintf(self->reason, sizeof self->reason, "--offload never");
+        return SITU_OK;
+    }
+    if (touches_resident_array(&self->frame) || is_awaited(loop)) {
+        SITU_TRY(frame_bind(&self->frame));
+        joining_adopt(self);
+    }
+    if (touches_resident_array(&self->frame))
+        return attempt_run(self);
+    loop->is_hopeless = true;
+    return situ_fail(error, SITU_UNSUPPORTED, "it touches no resident array");
+}
+
+static void set_skips(const attempt *self, const loop_offer *offer, const offered_loop *loop, jint skips)
+{
+    JNIEnv *env = self->frame.user->env;
+    (*env)->SetIntArrayRegion(env, offer->skips, (jsize)loop_number(loop), 1,
+                              &(jint){loop->is_hopeless ? SKIP_ALL : skips});
+}
+
+/* No model knows where a search will end, so `auto` learns it. Only that mode has a cost on the devices. */
+static jint skips_after_run(const attempt *self)
+{
+    enum { FREE_EARLY_STOPS = 2, MOST_DOUBLINGS = 10 };
+    offered_loop *loop = self->loop;
+    bool was_wasted =
+        self->completed_share < 1 && self->completed_share * self->on_host.seconds < self->on_devices.seconds;
+    loop->refusals = 0;
+    loop->early_stops = was_wasted ? loop->early_stops + (loop->early_stops < MOST_DOUBLINGS) : 0;
+    return loop->early_stops > FREE_EARLY_STOPS ? 1 << loop->early_stops : 0;
+}
+
+static jint back_off(const attempt *self)
+{
+    offered_loop *loop = self->loop;
+    if (self->outcome <= OUTCOME_SPLIT)
+        return skips_after_run(self);
+    if (self->facts && !self->facts->iterations && loop->notes[OUTCOME_DEVICES].count)
+        return 0;
+    double enough = fmin(OFFERS_PER_RUN * offer_seconds / fmax(self->on_host.seconds, 1e-9), MOST_SKIPS);
+    double earned = loop->refusals < FREE_REFUSALS ? 0 : loop->refusals / (double)REFUSALS_PER_SKIP;
+    jint skips = (jint)fmin(enough, earned);
+    if (loop->refusals < INT32_MAX)
+        loop->refusals += (uint32_t)skips + 1;
+    return skips;
+}
+
+static void tell_agent(const attempt *self, const loop_offer *offer)
+{
+    offered_loop *loop = self->loop;
+    const offered_method *method = loop->method;
+    JNIEnv *env = self->frame.user->env;
+    set_skips(self, offer, loop, back_off(self));
+    bool holds_inner = self->outcome == OUTCOME_HOST;
+    for (const offered_loop *inner = loop + 1;
+         holds_inner != loop->holds_inner && inner < method->loops + method->loop_count &&
+         inner->range.start < loop->range.end;
+         inner++)
+        set_skips(self, offer, inner, holds_inner ? SKIP_ALL : 0);
+    loop->holds_inner = holds_inner;
+    for (size_t i = 0; i < method->region_count; i++) {
+        uint32_t consumer = method->regions[i].link.consumer;
+        (*env)->SetBooleanArrayRegion(env, offer->awaited, (jsize)consumer, 1,
+                                      &(jboolean){is_awaited(&method->loops[consumer])});
+    }
+}
+
+static situ_status make_attempt(attempt *self, const loop_offer *offer)
+{
+    const host_thread *user = self->frame.user;
+    situ_status status = try_loop(self);
+    if (status == SITU_UNSUPPORTED) {
+        self->outcome = OUTCOME_UNABLE;
+        snprintf(self->reason, sizeof self->reason, "%.*s", REASON_BYTES - 1, user->error->message);
+        status = SITU_OK;
+    }
+    if (status == SITU_OK)
+        status = joining_settle(self);
+    if (status == SITU_OK) {
+        outcome_notes_take(self);
+        tell_agent(self, offer);
+    }
+    frame_release(&self->frame);
+    return status == SITU_OK ? host_thread_check(user) : status;
+}
+
+situ_status loop_entry_offer(const host_thread *user, offered_loop *loop, const loop_offer *offer)
+{
+    const nest_frame unbound = {user, &loop->method->owner->java, .bits = offer->bits,
+                                .references = offer->references};
+    attempt self = {.loop = loop, .frame = unbound};
+    SITU_TRY(make_attempt(&self, offer));
+    while (self.is_unfinished) {
+        self = (attempt){.loop = loop,
+                         .frame = unbound,
+                         .is_resumed = true,
+                         .earlier_iterations = self.earlier_iterations};
+        SITU_TRY(make_attempt(&self, offer));
+    }
+    return SITU_OK;
+}

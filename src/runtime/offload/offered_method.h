@@ -1,0 +1,93 @@
+/* What is kept about the loops of a method that may use resident arrays. The Java caller locks the method. */
+#ifndef SITU_RUNTIME_OFFLOAD_OFFERED_METHOD_H
+#define SITU_RUNTIME_OFFLOAD_OFFERED_METHOD_H
+
+#include "compiler/nests/regions.h"
+#include "runtime/offload/cost.h"
+#include "runtime/offload/frame.h"
+
+typedef struct offered_method offered_method;
+
+/* One for a session, and as lasting. The session's lock guards it. */
+typedef struct {
+    situ_session *session;
+    frame_bridge java;
+    kernel_devices *devices;
+    kernel_devices *host; /* a cpu in this process, for the host's part of a split nest; opened when needed */
+    VECTOR(offered_method *) methods;
+} offloader;
+
+typedef enum {
+    OUTCOME_DEVICES,
+    OUTCOME_SPLIT,  /* some statements on the devices, and the others on the host */
+    OUTCOME_INSIDE, /* the loop runs on the host, and offers the loops inside it */
+    OUTCOME_HOST,   /* by choice, which also holds for the loops inside it */
+    OUTCOME_UNABLE,
+    OUTCOME_COUNT,
+} loop_outcome;
+
+/* How often a loop had one outcome, and an account of the largest such run. */
+typedef struct {
+    uint64_t count;
+    double work;
+    char *sizes, *reason;
+} loop_note;
+
+typedef struct {
+    nest *source;
+    nest_plan plan;
+} nest_part;
+
+typedef struct {
+    offered_method *method;
+    bytecode_loop range;
+    char *locals;
+    bool is_independent, may_reorder;
+
+    nest_part whole;
+    nest_part on_devices, on_host; /* if the whole's plan splits it */
+    unsigned failed_lifts;
+    uint32_t refusals;    /* in a row */
+    uint32_t early_stops; /* in a row, so early that the host would have been faster */
+    int64_t budget;       /* the least for a range, raised whenever one truly needs more */
+    bool is_hopeless, holds_inner;
+    loop_note notes[OUTCOME_COUNT];
+} offered_loop;
+
+/* A producer and its only consumer. A host array between them is stood in for by a resident one. */
+typedef struct {
+    intermediate link;
+    bool is_produced; /* on the devices, and not consumed yet */
+    bool was_joined;
+    array_operand stand_in; /* its object is a weak reference */
+} map_region;
+
+struct offered_method {
+    offloader *owner;
+    const java_method *code;
+    arena memory;
+    offered_loop *loops;
+    size_t loop_count;
+    map_region *regions;
+    size_t region_count;
+};
+
+/* These need the session's lock. */
+situ_status offloader_open(const host_thread *self, offloader **out);
+situ_status offloader_add_method(offloader *self, const host_thread *user, jclass owner, const char *name,
+                                 const char *descriptor, offered_method **out);
+situ_status method_describe_loop(offered_method *self, uint32_t number, const char *locals,
+                                 bool is_independent, bool may_reorder, situ_error *error);
+
+/* These take it. */
+situ_status offloader_open_host(offloader *self, const host_thread *user);
+situ_status loop_lift(const offered_loop *self, nest **out, situ_error *error);
+
+void nest_part_release(nest_part *part);
+
+static inline uint32_t loop_number(const offered_loop *self)
+{
+    return (uint32_t)(self - self->method->loops);
+}
+
+#endif

@@ -1,0 +1,13 @@
+/*
+ * An array of offsets, such as the starts of a sparse matrix's rows, tells which elements the outer
+ * iterations touch in other arrays. Without its values, every device would need all of those.
+ */
+#ifndef SITU_RUNTIME_OFFLOAD_ROW_OFFSETS_H
+#define SITU_RUNTIME_OFFLOAD_ROW_OFFSETS_H
+
+#include "runtime/offload/frame.h"
+
+/* Sets `ascending` in the bindings of such arrays, if some array is spread over devices. */
+situ_status row_offsets_bind(nest_frame *frame);
+
+#endif
