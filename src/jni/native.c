@@ -4,7 +4,9 @@
 #include "runtime/calls/field.h"
 #include "runtime/calls/field_cache.h"
 #include "runtime/calls/graph.h"
-#include "runtime/calls/summary.h"
+#include "runtime/core/startup.h"
+#include "runtime/core/summary.h"
+#include "runtime/requests/handlers.h"
 
 #define NATIVE(result, name, ...) NATIVE_METHOD(result, Native, name, __VA_ARGS__)
 
@@ -12,7 +14,7 @@ NATIVE(jlong, open, jobjectArray options)
 {
     situ_error error;
     situ_session *session = NULL;
-    entry_report(env, session_open(env, options, &session, &error), &error);
+    entry_report(env, session_open(env, options, &all_request_handlers, &session, &error), &error);
     return (jlong)(intptr_t)session;
 }
 

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-#include <time.h>
 
 #include "base/clock.h"
 #include "device/cpu/processor.h"
@@ -165,9 +164,7 @@ static void dismiss(node_transport *transport)
 bool nodes_dismiss_if_idle(device_set *set)
 {
     node_set *nodes = (node_set *)set;
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += PATIENCE_SECONDS;
+    struct timespec deadline = clock_deadline((uint64_t)PATIENCE_SECONDS * NANOS_PER_SECOND);
     for (uint32_t device = 0; device < set->facts.count; device++)
         for (node_channel channel = 0; channel < NODE_CHANNELS; channel++)
             if (pthread_mutex_timedlock(&nodes->peers[device].lines[channel].lock, &deadline) != 0)

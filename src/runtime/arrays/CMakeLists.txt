@@ -1,2 +1,2 @@
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
-situ_module(arrays situ_cache situ_calls PkgConfig::libzip)
+situ_module(arrays situ_cache situ_core PkgConfig::libzip PkgConfig::xxhash)

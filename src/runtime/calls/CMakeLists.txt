@@ -1,1 +1,1 @@
-situ_module(calls situ_requests PkgConfig::xxhash)
+situ_module(calls situ_requests)

@@ -59,7 +59,7 @@ static situ_status class_of_receiver(const host_thread *self, const java_method 
 {
     if (!receiver)
         return bridge_throw_new(self->env, "java/lang/NullPointerException", self->error,
-                                "Cannot invoke \"%s.%s\" on null", layout_name(method->owner).text,
+                                "Cannot invoke \"%s.%s\" on null", class_name_of(method->owner).text,
                                 method->name);
     uint64_t handle;
     layout *shape = NULL;
@@ -74,7 +74,7 @@ static bool holds_fields(const host_thread *self, const heap_image *image, vm_re
 {
     uint16_t class;
     memcpy(&class, image->bytes.items + remote_address(self, inside) + VM_CLASS_OFFSET, sizeof class);
-    return self->session->layouts.items[class]->form == FORM_RECORD;
+    return layout_known(self, class)->form == FORM_RECORD;
 }
 
 /* The copied arrays from `first` on are the call's. */
@@ -154,7 +154,7 @@ situ_status arguments_pack(const host_thread *self, const call_request *request,
     situ_status status = pack_objects(&packing, request, method, out);
     packer_release(&packing);
     if (status != SITU_OK)
-        situ_error_prefix(self->error, "calling %s.%s", layout_name(method->owner).text, method->name);
+        situ_error_prefix(self->error, "calling %s.%s", class_name_of(method->owner).text, method->name);
     return status;
 }
 

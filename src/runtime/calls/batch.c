@@ -2,7 +2,7 @@
 
 #include "runtime/calls/batch_launch.h"
 #include "runtime/core/exchange.h"
-#include "runtime/requests/roots.h"
+#include "runtime/core/pins.h"
 
 /* A full queue gives each DPU work enough for all its tasklets; for 64 it fits the host's last-level cache.
  */
@@ -47,7 +47,7 @@ void batch_end(const host_thread *self, call_batch *batch)
         call_queue *queue = batch->queues[i];
         if (!queue)
             continue;
-        roots_unpin(queue->image.device, &queue->image.pins);
+        pins_remove_list(queue->image.device, &queue->image.pins);
         call_queue_release(self, queue);
         free(queue);
     }
@@ -78,7 +78,7 @@ static situ_status find_queue(const host_thread *self, call_batch *batch, jint n
     SITU_TRY(remote_numbered(self, number, &device));
     if (!batch->queues[number]) {
         call_queue *queue = calloc(1, sizeof *queue);
-        if (!queue || roots_pin(self, device, &queue->image.pins) != SITU_OK) {
+        if (!queue || pins_add_list(self, device, &queue->image.pins) != SITU_OK) {
             free(queue);
             return situ_fail_memory(self->error);
         }

@@ -1,7 +1,6 @@
 #include "runtime/calls/batch_launch.h"
 
 #include "runtime/calls/batch_payload.h"
-#include "runtime/calls/reporting.h"
 #include "runtime/core/exchange.h"
 #include "runtime/core/heap.h"
 #include "runtime/marshal/copy_back.h"
@@ -136,6 +135,16 @@ static situ_status deliver(const batch_launch *run, const call_queue *queue, unp
     return SITU_OK;
 }
 
+static void record(const host_thread *self, const call_queue *queue)
+{
+    VECTOR_EACH (group, &queue->groups) {
+        const call_target *target = group->target;
+        recorded_calls calls = {target->method, queue->image.device->number, group->call_count, true,
+                                target->is_constructor};
+        recorder_calls(self->session->recorder, &calls);
+    }
+}
+
 static situ_status launch(batch_launch *run)
 {
     const host_thread *self = run->self;
@@ -151,7 +160,7 @@ static situ_status launch(batch_launch *run)
                        sizeof words / sizeof *words);
         counter_add(&self->session->counters, COUNTER_CALLS, queue->calls.count);
         if (self->session->recorder)
-            reporting_batched_calls(self, queue);
+            record(self, queue);
     }
     SITU_TRY(call_queues_send(self, run->queues, run->count));
     SITU_TRY(exchange_run_each(self, run->devices, run->count));

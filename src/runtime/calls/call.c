@@ -2,17 +2,16 @@
 
 #include <string.h>
 
-#include "runtime/calls/reporting.h"
 #include "runtime/calls/snapshots.h"
 #include "runtime/core/exchange.h"
+#include "runtime/core/pins.h"
+#include "runtime/core/reporting.h"
 #include "runtime/marshal/copy_back.h"
-#include "runtime/requests/roots.h"
 #include "runtime/requests/statics.h"
 
 situ_status call_read_result(unpacker *unpacking, const call_target *target, const uint32_t *words,
                              call_result *out)
 {
-
     *out = (call_result){.kind = target->result};
     if (target->result != JAVA_REFERENCE) {
         memcpy(&out->bits, words, java_kind_words(out->kind) * sizeof *words);
@@ -53,6 +52,13 @@ static situ_status finish(unpacker *unpacking, const heap_image *image, const ca
     return call_read_result(unpacking, target, report->words, out);
 }
 
+static void record(const host_thread *self, const call_target *target, uint32_t device)
+{
+    recorded_calls calls = {target->method, device, 1, false, target->is_constructor};
+    if (recorder_calls(self->session->recorder, &calls))
+        reporting_note_caller(self, target->method);
+}
+
 static situ_status run(const host_thread *self, const call_request *request, heap_image *image,
                        call_result *out)
 {
@@ -66,7 +72,7 @@ static situ_status run(const host_thread *self, const call_request *request, hea
     exchange_order(device, VM_ORDER_CALL, call.target->question, call.words, call.count);
     counter_add(&self->session->counters, COUNTER_CALLS, 1);
     if (self->session->recorder)
-        reporting_single_call(self, call.target, device->number);
+        record(self, call.target, device->number);
     SITU_TRY(exchange_run(self, &device, 1));
     unpacker unpacking = unpacker_make(self, device, READER_SMALL_BLOCK_BYTES);
     situ_status status = finish(&unpacking, image, call.target, out);
@@ -79,10 +85,10 @@ situ_status call_make(const host_thread *self, const call_request *request, call
     heap_image image = {0};
     SITU_TRY(remote_numbered(self, request->device, &image.device));
     SITU_TRY(exchange_begin(self, &image.device, 1));
-    situ_status status = roots_pin(self, image.device, &image.pins);
+    situ_status status = pins_add_list(self, image.device, &image.pins);
     if (status == SITU_OK)
         status = run(self, request, &image, out);
-    roots_unpin(image.device, &image.pins);
+    pins_remove_list(image.device, &image.pins);
     remote_release(self, &image.device, 1);
     heap_image_release(self, &image);
     return status;

@@ -20,7 +20,7 @@ static situ_status locate(const host_thread *self, jint number, uint64_t handle,
     SITU_TRY(member_field(self, number, &place->field));
     SITU_TRY(layout_class_numbered(self, handle_class(handle), &class));
     if (!java_is_subtype(class, place->field->owner))
-        return situ_fail(self->error, SITU_INVALID, "a %s has no field %s", layout_name(class).text,
+        return situ_fail(self->error, SITU_INVALID, "a %s has no field %s", class_name_of(class).text,
                          place->field->name);
     place->address = remote_address(self, (vm_ref)handle) + place->field->offset;
     SITU_TRY(remote_numbered(self, handle_device(handle), &place->device));
@@ -31,7 +31,7 @@ static situ_status release(const host_thread *self, const field_place *place, si
 {
     remote_release(self, &place->device, 1);
     if (status != SITU_OK)
-        situ_error_prefix(self->error, "the field %s.%s", layout_name(place->field->owner).text,
+        situ_error_prefix(self->error, "the field %s.%s", class_name_of(place->field->owner).text,
                           place->field->name);
     return status;
 }
@@ -95,7 +95,7 @@ static situ_status send(const host_thread *self, remote *device, jobject value, 
     *out = (vm_ref)handle;
     if (!value || (handle && handle_device(handle) == device->number))
         return SITU_OK;
-    SITU_TRY(field_cache_flush(self, device));
+    SITU_TRY(remote_flush_fields(self, device));
     return pack_and_place(self, device, PACK_VALUES, value, out);
 }
 

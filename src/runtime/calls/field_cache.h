@@ -17,9 +17,8 @@ typedef struct {
 
 situ_status field_cache_access(const host_thread *self, remote *device, const field_access *access);
 
-/* A drain completes the pending writes. A flush also forgets what was read. */
+/* Completes the pending writes but, unlike remote_flush_fields, keeps what was read. */
 situ_status field_cache_drain(const host_thread *self, remote *device);
-situ_status field_cache_flush(const host_thread *self, remote *device);
 
 /* Flushes the cache of every device. The caller owns none. */
 situ_status field_cache_fence(const host_thread *self);

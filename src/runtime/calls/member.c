@@ -32,7 +32,7 @@ static situ_status look_up(const host_thread *self, const java_class *class, con
         found->method && is_constructor(found->method) && found->method->owner != class;
     if (found->method ? is_inherited_constructor : !found->field || found->field->access & JAVA_STATIC)
         return situ_fail(self->error, SITU_NOT_FOUND, "%s has no member %s of type %s",
-                         layout_name(class).text, name, descriptor);
+                         class_name_of(class).text, name, descriptor);
     return SITU_OK;
 }
 
@@ -45,12 +45,12 @@ situ_status member_number(const host_thread *self, jclass type, const char *name
     SITU_TRY(jvm_class_of(session->host, type, &class, self->error));
     SITU_TRY(look_up(self, class, name, descriptor, &found));
     const void *key = found.method ? (const void *)found.method : found.field;
-    member *known = table_get(&session->member_numbers, (const void *)&key, sizeof key);
+    member *known = table_get(&session->members.by_definition, (const void *)&key, sizeof key);
     if (!known) {
-        found.number = (jint)session->members.count + 1;
+        found.number = (jint)session->members.all.count + 1;
         known = arena_copy(&session->memory, &found, sizeof found);
-        if (!known || !vector_push(&session->members, known) ||
-            !table_put(&session->member_numbers, (const void *)&key, sizeof key, known))
+        if (!known || !vector_push(&session->members.all, known) ||
+            !table_put(&session->members.by_definition, (const void *)&key, sizeof key, known))
             return situ_fail_memory(self->error);
     }
     *out = known->number;
@@ -60,11 +60,11 @@ situ_status member_number(const host_thread *self, jclass type, const char *name
 static situ_status find(const host_thread *self, jint number, bool wants_field, member **out)
 {
     const situ_session *session = self->session;
-    if (number < 1 || (size_t)number > session->members.count ||
-        !session->members.items[number - 1]->field == wants_field)
+    if (number < 1 || (size_t)number > session->members.all.count ||
+        !session->members.all.items[number - 1]->field == wants_field)
         return situ_fail(self->error, SITU_INVALID, "no %s has the number %d",
                          wants_field ? "field" : "method", number);
-    *out = session->members.items[number - 1];
+    *out = session->members.all.items[number - 1];
     return SITU_OK;
 }
 
@@ -91,14 +91,14 @@ static situ_status select_entry(const host_thread *self, java_method *method, ui
     if (is_constructor(method)) {
         entry->class = method->owner;
         if (method->owner->access & JAVA_ABSTRACT)
-            return situ_fail(self->error, SITU_INVALID, "%s is abstract", layout_name(method->owner).text);
+            return situ_fail(self->error, SITU_INVALID, "%s is abstract", class_name_of(method->owner).text);
     }
     if (!member_takes_receiver(method))
         return SITU_OK;
     SITU_TRY(layout_class_numbered(self, receiver_class, &entry->class));
     if (!java_is_subtype(entry->class, method->owner))
         return situ_fail(self->error, SITU_INVALID, "a %s has no method %s.%s",
-                         layout_name(entry->class).text, layout_name(method->owner).text, method->name);
+                         class_name_of(entry->class).text, class_name_of(method->owner).text, method->name);
     if (method->access & JAVA_PRIVATE)
         return SITU_OK;
     return java_select_method(entry->class, method, &entry->method, self->error);
@@ -125,7 +125,7 @@ situ_status member_target(const host_thread *self, jint number, uint16_t receive
     member *called;
     SITU_TRY(find(self, number, false, &called));
     if (!called->last_target || called->last_target->receiver_class != receiver_class) {
-        table *targets = &self->session->targets;
+        table *targets = &self->session->members.targets;
         uint32_t key[] = {(uint32_t)number, receiver_class};
         call_target *target = table_get(targets, key, sizeof key);
         if (!target) {

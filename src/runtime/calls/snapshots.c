@@ -72,6 +72,6 @@ situ_status snapshots_warn_of_field(const host_thread *self, const java_field *f
     if (!is_first_time(self->session, field))
         return SITU_OK;
     snprintf(what, sizeof what, "the host uses the array in the remote field %s.%s",
-             layout_name(field->owner).text, field->name);
+             class_name_of(field->owner).text, field->name);
     return warn(self, what, "");
 }

@@ -1,1 +1,1 @@
-situ_module(core situ_cache situ_hotspot situ_device situ_engine situ_report situ_calls jni_headers Threads::Threads)
+situ_module(core situ_cache situ_hotspot situ_device situ_engine situ_report jni_headers Threads::Threads)

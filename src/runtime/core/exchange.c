@@ -3,10 +3,6 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "runtime/requests/host_call.h"
-#include "runtime/requests/questions.h"
-#include "runtime/requests/raise.h"
-#include "runtime/requests/roots.h"
 
 enum {
     SHORT_REPORT_BYTES =
@@ -65,70 +61,42 @@ static situ_status launch(const host_thread *self, const runners *running)
                        running->count, self->error);
 }
 
-static situ_status serve_host_call(const host_thread *self, remote *device)
+situ_status exchange_read_whole_report(const host_thread *self, const remote *device, vm_report *out)
 {
-    vm_report report;
-    device_transfer transfer = {device->number, &report};
-    SITU_TRY(device_read(self->session->devices, DEVICE_CONTROL, REPORT_ADDRESS, sizeof report, &transfer, 1,
-                         self->error));
-    return host_call_serve(self, device, report.words[0], &report.words[1]);
+    device_transfer transfer = {device->number, out};
+    return device_read(self->session->devices, DEVICE_CONTROL, REPORT_ADDRESS, sizeof *out, &transfer, 1,
+                       self->error);
 }
 
-/* Several devices come together only if they ask the same question. */
-static situ_status serve(const host_thread *self, remote *const *devices, size_t count)
+void exchange_fail(const host_thread *self, remote *device, jthrowable failure)
 {
-    remote *device = devices[0];
-    loader *code = self->session->code;
-    const uint32_t *words = device->control.report.words;
-    switch (device->control.report.kind) {
-    case VM_REPORT_QUESTION:
-        return questions_serve(self, devices, count, words[0]);
-    case VM_REPORT_RAISE:
-        return raise_serve(self, device, words[0], words[1], words[2]);
-    case VM_REPORT_HOST_CALL:
-        return serve_host_call(self, device);
-    case VM_REPORT_ROOTS:
-        return roots_serve(self, device, words[0], words[1]);
-    case VM_REPORT_PAGE:
-        exchange_answer(device, 0);
-        return code->operations->page(code, device->number, words[0], self->error);
-    default:
-        return situ_fail(self->error, SITU_DEVICE_FAULT, "device %u gave a report of the unknown kind %u",
-                         device->number, device->control.report.kind);
-    }
+    device->failure = (*self->env)->NewGlobalRef(self->env, failure);
+    device->order_bytes = 0;
 }
 
-/*
- * An exception of the host goes on in the code that asked, as it would on HotSpot. Situ's own failure ends
- * the call, so that no handler can hide it. Neither is possible in the middle of a collection.
- */
-static void handle_failure(const host_thread *self, remote *const *devices, size_t count, bool in_java_code)
+static situ_status refuse_unknown(const host_thread *self, remote *const *devices, size_t count)
 {
-    JNIEnv *env = self->env;
-    jthrowable exception = (*env)->ExceptionCheck(env) ? bridge_take_failure(env, self->error) : NULL;
-    situ_error cause = *self->error;
-    for (size_t i = 0; i < count; i++) {
-        remote *device = devices[i];
-        bool traceable = in_java_code && device->waiting_requests == 1;
-        if (exception && traceable && raise_exception(self, device, exception) == SITU_OK)
-            continue;
-        (*env)->ExceptionClear(env);
-        jthrowable failure = exception ? exception : raise_describe(self, traceable ? device : NULL, &cause);
-        device->failure = (*env)->NewGlobalRef(env, failure);
-        device->order_bytes = 0;
-    }
+    (void)count;
+    return situ_fail(self->error, SITU_DEVICE_FAULT, "device %u gave a report of the unknown kind %u",
+                     devices[0]->number, devices[0]->control.report.kind);
+}
+
+static const request_handler *handler_of(const host_thread *self, uint32_t kind)
+{
+    static const request_handler unknown = {refuse_unknown, true};
+    const request_handler *known = self->session->handlers->by_kind;
+    return kind < REPORT_KIND_COUNT && known[kind].serve ? &known[kind] : &unknown;
 }
 
 static void serve_group(const host_thread *self, remote *const *devices, size_t count)
 {
     JNIEnv *env = self->env;
-    const vm_report *report = &devices[0]->control.report;
-    bool in_java_code = report->kind != VM_REPORT_ROOTS && report->kind != VM_REPORT_PAGE;
+    const request_handler *handler = handler_of(self, devices[0]->control.report.kind);
     for (size_t i = 0; i < count; i++)
         devices[i]->waiting_requests++;
     bool has_frame = (*env)->PushLocalFrame(env, LOCAL_REFERENCES) == JNI_OK;
-    if (!has_frame || serve(self, devices, count) != SITU_OK)
-        handle_failure(self, devices, count, in_java_code);
+    if (!has_frame || handler->serve(self, devices, count) != SITU_OK)
+        self->session->handlers->handle_failure(self, devices, count, handler->is_in_java_code);
     if (has_frame)
         (*env)->PopLocalFrame(env, NULL);
     for (size_t i = 0; i < count; i++)

@@ -4,10 +4,30 @@
 
 #include "runtime/core/remote.h"
 
+enum { REPORT_KIND_COUNT = VM_REPORT_PAGE + 1 };
+
+typedef struct {
+    /* Prepares the next order of each device. Several come together only if they ask the same question. */
+    situ_status (*serve)(const host_thread *self, remote *const *devices, size_t count);
+    bool is_in_java_code; /* so the device can give a backtrace there, and throw an exception */
+} request_handler;
+
+typedef struct request_handlers {
+    request_handler by_kind[REPORT_KIND_COUNT];
+    /* After `serve` has failed. For each device it prepares an order that throws, or calls exchange_fail. */
+    void (*handle_failure)(const host_thread *self, remote *const *devices, size_t count, bool in_java_code);
+} request_handlers;
+
 /* Prepares the next order. It resumes the device if a request waits. */
 void exchange_order(remote *device, vm_command command, uint16_t question, const uint32_t *words,
                     size_t count);
 void exchange_answer(remote *device, uint64_t value);
+
+/* In place of an order: ends the device's part in the exchange, which leaves it with this failure. */
+void exchange_fail(const host_thread *self, remote *device, jthrowable failure);
+
+/* An exchange reads only the first three words of each report. */
+situ_status exchange_read_whole_report(const host_thread *self, const remote *device, vm_report *out);
 
 /*
  * Runs the prepared orders in parallel. Afterwards each device has a `failure`, which the caller takes, or a

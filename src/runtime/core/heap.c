@@ -4,7 +4,7 @@
 
 #include "runtime/core/exchange.h"
 
-enum { USUAL_STRETCH_BYTES = 32 << 10 };
+enum { USUAL_GAP_BYTES = 32 << 10 };
 
 static situ_status reserve(const host_thread *self, remote *const *devices, size_t count,
                            uint64_t least_bytes)
@@ -14,13 +14,13 @@ static situ_status reserve(const host_thread *self, remote *const *devices, size
         uint64_t bytes = devices[i]->wanted_bytes > least_bytes ? devices[i]->wanted_bytes : least_bytes;
         exchange_order(devices[i], VM_ORDER_RESERVE, 0,
                        (uint32_t[]){(uint32_t)bytes, (uint32_t)(bytes >> 32)}, 2);
-        devices[i]->stretch_bytes = 0;
+        devices[i]->gap_bytes = 0;
     }
     SITU_TRY(exchange_run(self, devices, count));
     for (size_t i = 0; i < count; i++) {
         const uint32_t *words = devices[i]->control.report.words;
-        devices[i]->stretch_address = remote_address(self, words[0]);
-        devices[i]->stretch_bytes = words[0] ? exchange_wide(&words[1]) : 0;
+        devices[i]->gap_address = remote_address(self, words[0]);
+        devices[i]->gap_bytes = words[0] ? exchange_wide(&words[1]) : 0;
     }
     return SITU_OK;
 }
@@ -30,10 +30,10 @@ situ_status heap_prepare(const host_thread *self, remote *const *devices, size_t
     VECTOR(remote *) short_of_room = {0};
     situ_status status = SITU_OK;
     for (size_t i = 0; i < count; i++)
-        if (devices[i]->wanted_bytes > devices[i]->stretch_bytes && !vector_push(&short_of_room, devices[i]))
+        if (devices[i]->wanted_bytes > devices[i]->gap_bytes && !vector_push(&short_of_room, devices[i]))
             status = situ_fail_memory(self->error);
     if (status == SITU_OK)
-        status = reserve(self, short_of_room.items, short_of_room.count, USUAL_STRETCH_BYTES);
+        status = reserve(self, short_of_room.items, short_of_room.count, USUAL_GAP_BYTES);
     vector_release(&short_of_room);
     return status;
 }
@@ -49,12 +49,12 @@ situ_status heap_take(const host_thread *self, remote *device, uint64_t size_byt
 {
     device->wanted_bytes = size_bytes;
     SITU_TRY(heap_prepare(self, &device, 1));
-    if (size_bytes > device->stretch_bytes && size_bytes < USUAL_STRETCH_BYTES)
+    if (size_bytes > device->gap_bytes && size_bytes < USUAL_GAP_BYTES)
         SITU_TRY(reserve(self, &device, 1, 0));
-    if (size_bytes > device->stretch_bytes)
+    if (size_bytes > device->gap_bytes)
         return heap_refuse(self, device, size_bytes);
-    *address = device->stretch_address;
-    device->stretch_address += size_bytes;
-    device->stretch_bytes -= size_bytes;
+    *address = device->gap_address;
+    device->gap_address += size_bytes;
+    device->gap_bytes -= size_bytes;
     return SITU_OK;
 }

@@ -14,4 +14,10 @@ situ_status heap_prepare(const host_thread *self, remote *const *devices, size_t
 situ_status heap_take(const host_thread *self, remote *device, uint64_t size_bytes, uint64_t *address);
 situ_status heap_refuse(const host_thread *self, const remote *device, uint64_t size_bytes);
 
+/* When the device collects, since it then takes back what is left of the gap. */
+static inline void heap_give_up_gap(remote *device)
+{
+    device->gap_bytes = 0;
+}
+
 #endif

@@ -1,13 +1,19 @@
 #include "runtime/core/remote.h"
 
 #include <inttypes.h>
-#include <time.h>
 
 #include "base/clock.h"
-#include "runtime/calls/field_cache.h"
 #include "runtime/core/unlocked_call.h"
 
 enum { DEADLOCK_CHECK_NANOS = NANOS_PER_SECOND / 5 };
+
+situ_status reference_list_append(const host_thread *self, reference_list *list, const reference_list *more)
+{
+    VECTOR_EACH (object, more)
+        if (!vector_push(list, *object))
+            return situ_fail_memory(self->error);
+    return SITU_OK;
+}
 
 situ_status remote_numbered(const host_thread *self, int64_t number, remote **out)
 {
@@ -27,11 +33,7 @@ situ_status remote_numbered(const host_thread *self, int64_t number, remote **ou
 
 static situ_status wait_for(const host_thread *self, const remote *device)
 {
-    struct timespec until;
-    clock_gettime(CLOCK_REALTIME, &until);
-    until.tv_nsec += DEADLOCK_CHECK_NANOS;
-    until.tv_sec += until.tv_nsec / NANOS_PER_SECOND;
-    until.tv_nsec %= NANOS_PER_SECOND;
+    struct timespec until = clock_deadline(DEADLOCK_CHECK_NANOS);
     bool is_deadlock = false;
     if (pthread_cond_timedwait(&self->session->device_released, &self->session->lock, &until) != 0)
         SITU_TRY(unlocked_call_waits_for_caller(self, device->owner, &is_deadlock));
@@ -65,12 +67,20 @@ static situ_status take(const host_thread *self, remote *const *devices, size_t 
     return SITU_OK;
 }
 
+situ_status remote_flush_fields(const host_thread *self, remote *device)
+{
+    if (device->fields.is_in_use)
+        SITU_TRY(cache_flush(device->fields.blocks, self->error));
+    device->fields.is_in_use = false;
+    return SITU_OK;
+}
+
 situ_status remote_acquire(const host_thread *self, remote *const *devices, size_t count)
 {
     SITU_TRY(take(self, devices, count));
     situ_status status = SITU_OK;
     for (size_t i = 0; status == SITU_OK && i < count; i++)
-        status = field_cache_flush(self, devices[i]);
+        status = remote_flush_fields(self, devices[i]);
     if (status != SITU_OK)
         remote_release(self, devices, count);
     return status;

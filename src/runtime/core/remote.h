@@ -9,41 +9,51 @@ typedef VECTOR(vm_ref) reference_list;
 
 struct remote {
     uint32_t number;
-    const JNIEnv *owner;
-    bool started;
+    const JNIEnv *owner; /* which stands for its thread; NULL while the device is free */
 
     /* exchange.h */
-    vm_control_block control;
-    size_t order_bytes;
-    unsigned waiting_requests;
-    jthrowable failure; /* global */
+    bool started;
+    vm_control_block control;  /* the host's copy of the last report and of the next order */
+    size_t order_bytes;        /* 0 once a failure has ended the device's part in an exchange */
+    unsigned waiting_requests; /* more than one while serving a request has led to another */
+    jthrowable failure;        /* global */
 
     /* heap.h */
-    uint64_t stretch_address, stretch_bytes;
+    uint64_t gap_address, gap_bytes;
     uint64_t wanted_bytes;
-    unsigned spare_turn;
 
-    /* proxies.h */
-    table proxies;
-    VECTOR(struct proxy *) proxy_list;
-    size_t proxy_sweep_count;
+    /* pins.h */
+    struct {
+        VECTOR(const reference_list *) lists;
+        reference_list objects;
+        VECTOR(size_t *) places; /* where the holder of each object keeps its index */
+    } pins;
 
-    /* constants.h */
-    jobject constant_objects; /* a Numbering */
-    reference_list constants; /* by the same numbers */
-    table constant_numbers;
+    /* calls/field_cache.h fills it, and remote_flush_fields empties it. */
+    struct {
+        cache *blocks;
+        cache_segment memory;
+        bool is_in_use;
+    } fields;
 
-    VECTOR(struct static_cell *) cells;  /* statics.h */
-    VECTOR(const reference_list *) pins; /* roots.h; any thread may change it */
-    reference_list kept;                 /* likewise */
-    VECTOR(size_t *) kept_places;
-    reference_list roots;
+    /* The rest belongs to the layers above. Each part starts as zero, and only the module named uses it. */
 
-    /* field_cache.h */
-    struct field_cache *fields;
-    bool has_cached_fields;
+    struct { /* marshal/proxies */
+        table by_object;
+        VECTOR(struct proxy *) all;
+        size_t sweep_count;
+    } proxies;
 
-    uint64_t shard_bytes; /* runtime/arrays/stores/heap_blocks.h */
+    struct {                   /* marshal/constants */
+        jobject originals;     /* a Numbering */
+        reference_list copies; /* by the same numbers */
+        table numbers;         /* by copy */
+    } constants;
+
+    VECTOR(struct static_cell *) static_cells; /* requests/statics */
+    reference_list roots;                      /* requests/roots */
+    unsigned spare_slot_turn;                  /* requests/raise */
+    uint64_t shard_bytes;                      /* arrays/stores */
 };
 
 /* A handle names an object (situ.internal.Native). */
@@ -72,6 +82,8 @@ static inline uint64_t round_to_words(uint64_t size_bytes)
     return (size_bytes + VM_OBJECT_ALIGNMENT - 1) & ~(uint64_t)(VM_OBJECT_ALIGNMENT - 1);
 }
 
+situ_status reference_list_append(const host_thread *self, reference_list *list, const reference_list *more);
+
 situ_status remote_numbered(const host_thread *self, int64_t number, remote **out);
 
 /* Waits until all are free and takes them at once, so that two threads never hold half of each other's. */
@@ -80,6 +92,9 @@ situ_status remote_acquire(const host_thread *self, remote *const *devices, size
 /* Takes one device, and unlike remote_acquire leaves its cached fields as they are. */
 situ_status remote_acquire_for_fields(const host_thread *self, remote *device);
 void remote_release(const host_thread *self, remote *const *devices, size_t count);
+
+/* Completes the pending writes of fields, and forgets the fields that were read. */
+situ_status remote_flush_fields(const host_thread *self, remote *device);
 
 /* The devices' numbers, for the caller to free. NULL when memory runs out. */
 uint32_t *remote_numbers(remote *const *devices, size_t count);

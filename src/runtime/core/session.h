@@ -39,16 +39,23 @@ typedef struct {
     unsigned reference_shift;
     loader *code;
     engine *engine;
-    remote **remotes; /* by number; NULL until first used */
+    const struct request_handlers *handlers; /* exchange.h */
+    remote **remotes;                        /* by number; NULL until first used */
     size_t started_count;
-    VECTOR(struct layout *) layouts; /* by class number */
-    VECTOR(struct member *) members; /* by their number, less one */
-    table member_numbers;
-    table targets;
-    jobject singletons; /* a Numbering (constants.h) */
-    table array_uses;   /* snapshots.h */
-    table warnings;
+    table warnings; /* those that were printed */
     struct unlocked_call *unlocked_calls;
+
+    /* The rest belongs to the layers above. Each part starts as zero, and only the module named uses it. */
+
+    VECTOR(struct layout *) layouts; /* marshal/layout: by class number */
+    jobject singletons;              /* marshal/constants: a Numbering */
+    table array_uses;                /* calls/snapshots */
+
+    struct {                         /* calls/member */
+        VECTOR(struct member *) all; /* by their number, less one */
+        table by_definition;         /* by java_method or java_field */
+        table targets;               /* by member number and receiver's class */
+    } members;
 } situ_session;
 
 /* A host thread inside a session. Objects that it is given are local references unless a comment says so. */
@@ -57,9 +64,6 @@ typedef struct {
     JNIEnv *env;
     situ_error *error;
 } host_thread;
-
-/* A session lasts as long as the JVM, since any thread may hold a proxy. */
-situ_status session_open(JNIEnv *env, jobjectArray options, situ_session **out, situ_error *error);
 
 static inline void session_lock(situ_session *session)
 {

@@ -3,7 +3,7 @@
 #include "base/table.h"
 #include "bytecode/classfile/world.h"
 #include "runtime/engine/engine.h"
-#include "runtime/engine/interpreted_code.h"
+#include "runtime/engine/interpreted_method.h"
 
 typedef struct {
     uint32_t answer;

@@ -1,8 +1,7 @@
-/* Translates methods into the interpreter's form (vm/interpreter/code.h). */
+/* The host's copy of the methods that it has put into the interpreter's form (vm/interpreter/code.h). */
 #ifndef SITU_RUNTIME_ENGINE_INTERPRETED_CODE_H
 #define SITU_RUNTIME_ENGINE_INTERPRETED_CODE_H
 
-#include "base/error.h"
 #include "base/vector.h"
 #include "bytecode/classfile/class.h"
 #include "vm/interpreter/code.h"
@@ -24,16 +23,5 @@ static inline uint32_t interpreted_address(size_t cell)
 {
     return (uint32_t)(VM_FIRST_METHOD + cell * sizeof(interpreted_cell));
 }
-
-/*
- * Each appends one method, or nothing if it fails, and gives the answer that stands for it. What cannot be
- * resolved becomes an instruction that fails if it is reached.
- */
-situ_status interpreted_add_method(interpreted_code *code, java_method *method, uint32_t *answer,
-                                   situ_error *error);
-
-/* A constructor's entry allocates `class`. */
-situ_status interpreted_add_entry(interpreted_code *code, java_method *method, java_class *class,
-                                  uint32_t *answer, situ_error *error);
 
 #endif

@@ -2,61 +2,40 @@
 
 #include <string.h>
 
+#include "base/text.h"
+#include "runtime/marshal/heap_image.h"
+#include "runtime/marshal/layout.h"
 #include "runtime/marshal/numbering.h"
-#include "runtime/marshal/pack.h"
 
 situ_status constants_find(const host_thread *self, const remote *device, jobject object, vm_ref *out)
 {
     jint number;
-    SITU_TRY(numbering_find(self, device->constant_objects, object, &number));
-    *out = number < 0 ? 0 : device->constants.items[number];
+    SITU_TRY(numbering_find(self, device->constants.originals, object, &number));
+    *out = number < 0 ? 0 : device->constants.copies.items[number];
     return SITU_OK;
 }
 
 situ_status constants_original(const host_thread *self, const remote *device, vm_ref object, jobject *out)
 {
-    const size_t *number = table_get(&device->constant_numbers, &object, sizeof object);
+    const size_t *number = table_get(&device->constants.numbers, &object, sizeof object);
     *out = NULL;
-    return number ? numbering_get(self, device->constant_objects, *number, out) : SITU_OK;
+    return number ? numbering_get(self, device->constants.originals, *number, out) : SITU_OK;
 }
 
-static situ_status remember(const host_thread *self, remote *device, jobject original, vm_ref copy)
+situ_status constants_add(const host_thread *self, remote *device, jobject original, vm_ref copy)
 {
     size_t *number = ARENA_NEW(&self->session->memory, size_t, 1);
-    if (!number || !vector_reserve(&device->constants, device->constants.count + 1))
+    if (!number || !vector_reserve(&device->constants.copies, device->constants.copies.count + 1))
         return situ_fail_memory(self->error);
-    SITU_TRY(numbering_add(self, &device->constant_objects, original, number));
-    device->constants.items[device->constants.count++] = copy;
-    return table_put(&device->constant_numbers, &copy, sizeof copy, number) ? SITU_OK
-                                                                            : situ_fail_memory(self->error);
+    SITU_TRY(numbering_add(self, &device->constants.originals, original, number));
+    device->constants.copies.items[device->constants.copies.count++] = copy;
+    return table_put(&device->constants.numbers, &copy, sizeof copy, number) ? SITU_OK
+                                                                             : situ_fail_memory(self->error);
 }
 
-static situ_status place_packed(packer *packing, jobject object, vm_ref *out)
+situ_status constants_list(const host_thread *self, const remote *device, reference_list *objects)
 {
-    const host_thread *self = packing->self;
-    heap_image *image = packing->image;
-    heap_image_ref copy;
-    SITU_TRY(pack(packing, object, &copy));
-    SITU_TRY(heap_image_place(self, image));
-    for (size_t i = 0; i < packing->objects.count; i++) {
-        jobject original;
-        SITU_TRY(numbering_get(self, packing->numbering, i, &original));
-        vm_ref placed = heap_image_resolve(image, heap_image_inside(self, packing->objects.items[i].offset));
-        SITU_TRY(remember(self, image->device, original, placed));
-        host_thread_drop(self, original);
-    }
-    *out = heap_image_resolve(image, copy);
-    return SITU_OK;
-}
-
-situ_status constants_place(const host_thread *self, remote *device, jobject object, vm_ref *out)
-{
-    heap_image image = {.device = device};
-    packer packing = {.self = self, .image = &image, .mode = PACK_CONSTANTS};
-    situ_status status = place_packed(&packing, object, out);
-    packer_release(&packing);
-    heap_image_release(self, &image);
-    return status;
+    return reference_list_append(self, objects, &device->constants.copies);
 }
 
 static situ_status place_mirror(const host_thread *self, heap_image *image, jclass handle)
@@ -69,7 +48,7 @@ static situ_status place_mirror(const host_thread *self, heap_image *image, jcla
     SITU_TRY(heap_image_add(self, image, shape->class, mirrored->number, &offset));
     SITU_TRY(heap_image_add_hash(self, image, offset, handle));
     SITU_TRY(heap_image_place(self, image));
-    return remember(self, image->device, handle, image->base);
+    return constants_add(self, image->device, handle, image->base);
 }
 
 situ_status constants_mirror_of(const host_thread *self, remote *device, jclass mirrored, vm_ref *out)
@@ -91,7 +70,7 @@ static bool holds_singleton(const java_field *field)
         return false;
     if (field->owner->is_platform || strcmp(field->descriptor, "Ljava/lang/Object;") == 0)
         return true;
-    return field->descriptor[0] != '[' && strncmp(field->descriptor, "Ljava/", strlen("Ljava/")) != 0;
+    return field->descriptor[0] != '[' && !text_starts_with(field->descriptor, "Ljava/");
 }
 
 static situ_status note_field(const host_thread *self, const java_field *field)

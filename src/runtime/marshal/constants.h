@@ -13,8 +13,13 @@
 /* Gives 0 if the device has no copy. */
 situ_status constants_find(const host_thread *self, const remote *device, jobject object, vm_ref *out);
 
-/* Makes the copy if there is none. */
-situ_status constants_place(const host_thread *self, remote *device, jobject object, vm_ref *out);
+/* Records a copy that has just been made (pack_constant). */
+situ_status constants_add(const host_thread *self, remote *device, jobject original, vm_ref copy);
+
+/* Appends the copies. */
+situ_status constants_list(const host_thread *self, const remote *device, reference_list *objects);
+
+/* The device's Class object for a class. It is made if there is none. */
 situ_status constants_mirror_of(const host_thread *self, remote *device, jclass mirrored, vm_ref *out);
 
 /* Gives NULL if the object is no constant. */

@@ -1,6 +1,5 @@
 #include "runtime/marshal/layout.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "runtime/core/remote.h"
@@ -149,13 +148,4 @@ uint64_t layout_array_bytes(const java_class *array_class, uint32_t length)
 {
     return round_to_words(VM_ELEMENTS_OFFSET +
                           ((uint64_t)length << java_kind_shift(array_class->component->kind)));
-}
-
-class_name layout_name(const java_class *class)
-{
-    class_name name;
-    snprintf(name.text, sizeof name.text, "%s", class->name);
-    for (char *slash = name.text; (slash = strchr(slash, '/'));)
-        *slash = '.';
-    return name;
 }

@@ -2,6 +2,7 @@
 #ifndef SITU_RUNTIME_MARSHAL_LAYOUT_H
 #define SITU_RUNTIME_MARSHAL_LAYOUT_H
 
+#include "runtime/core/class_name.h"
 #include "runtime/core/session.h"
 
 typedef enum {
@@ -44,6 +45,12 @@ situ_status layout_of_class(const host_thread *self, java_class *class, layout *
 situ_status layout_of_object(const host_thread *self, jobject object, layout **out);
 situ_status layout_prepare_slots(const host_thread *self, layout *shape);
 
+/* Of a class whose layout has been asked for before. */
+static inline const layout *layout_known(const host_thread *self, uint16_t class_number)
+{
+    return self->session->layouts.items[class_number];
+}
+
 /* Of a Throwable whose slots are prepared. */
 size_t layout_backtrace_offset(const layout *shape);
 
@@ -52,12 +59,5 @@ situ_status layout_class_numbered(const host_thread *self, uint32_t number, java
 
 /* Header included, a multiple of 8. */
 uint64_t layout_array_bytes(const java_class *array_class, uint32_t length);
-
-/* A class's name as Java shows it. The text lasts to the end of the full expression. */
-typedef struct {
-    char text[SITU_MESSAGE_BYTES / 2];
-} class_name;
-
-class_name layout_name(const java_class *class);
 
 #endif

@@ -158,11 +158,11 @@ static situ_status refuse(const packer *packing, const java_class *class, const 
     uint32_t device = packing->image->device->number;
     const java_class *holder = packing->holder;
     if (!holder)
-        return situ_fail(error, SITU_INVALID, "a %s cannot cross to device %u: %s", layout_name(class).text,
+        return situ_fail(error, SITU_INVALID, "a %s cannot cross to device %u: %s", class_name_of(class).text,
                          device, reason);
     return situ_fail(error, SITU_INVALID, "a %s, held by a %s, cannot cross to device %u: %s",
-                     layout_name(class).text, holder->is_hidden ? "lambda" : layout_name(holder).text, device,
-                     reason);
+                     class_name_of(class).text, holder->is_hidden ? "lambda" : class_name_of(holder).text,
+                     device, reason);
 }
 
 static situ_status follow_proxy(packer *packing, uint64_t handle, heap_image_ref *out)
@@ -213,7 +213,7 @@ static situ_status follow_local(packer *packing, jobject object, packed_object c
     SITU_TRY(is_constant(packing, object, copy, &is_shared));
     if (!is_shared)
         return add_once(packing, object, copy, out);
-    return packing->mode == PACK_TRIAL ? SITU_OK : constants_place(self, device, object, &out->value);
+    return packing->mode == PACK_TRIAL ? SITU_OK : pack_constant(self, device, object, &out->value);
 }
 
 static situ_status follow(packer *packing, jobject object, bool is_deep, heap_image_ref *out)
@@ -268,6 +268,34 @@ situ_status pack_and_place(const host_thread *self, remote *device, pack_mode mo
         status = heap_image_place(self, &image);
     if (status == SITU_OK)
         *out = heap_image_resolve(&image, copy);
+    heap_image_release(self, &image);
+    return status;
+}
+
+static situ_status place_constants(packer *packing, jobject object, vm_ref *out)
+{
+    const host_thread *self = packing->self;
+    heap_image *image = packing->image;
+    heap_image_ref copy;
+    SITU_TRY(pack(packing, object, &copy));
+    SITU_TRY(heap_image_place(self, image));
+    for (size_t i = 0; i < packing->objects.count; i++) {
+        jobject original;
+        SITU_TRY(numbering_get(self, packing->numbering, i, &original));
+        vm_ref placed = heap_image_resolve(image, heap_image_inside(self, packing->objects.items[i].offset));
+        SITU_TRY(constants_add(self, image->device, original, placed));
+        host_thread_drop(self, original);
+    }
+    *out = heap_image_resolve(image, copy);
+    return SITU_OK;
+}
+
+situ_status pack_constant(const host_thread *self, remote *device, jobject object, vm_ref *out)
+{
+    heap_image image = {.device = device};
+    packer packing = {.self = self, .image = &image, .mode = PACK_CONSTANTS};
+    situ_status status = place_constants(&packing, object, out);
+    packer_release(&packing);
     heap_image_release(self, &image);
     return status;
 }

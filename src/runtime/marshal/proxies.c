@@ -17,42 +17,42 @@ situ_status proxies_handle(const host_thread *self, jobject object, uint64_t *ha
 
 jobject proxies_find(const host_thread *self, const remote *device, vm_ref object)
 {
-    const proxy *known = table_get(&device->proxies, &object, sizeof object);
+    const proxy *known = table_get(&device->proxies.by_object, &object, sizeof object);
     return known ? (*self->env)->NewLocalRef(self->env, known->weak) : NULL;
 }
 
 static void sweep(JNIEnv *env, remote *device)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < device->proxy_list.count; i++) {
-        proxy *entry = device->proxy_list.items[i];
+    for (size_t i = 0; i < device->proxies.all.count; i++) {
+        proxy *entry = device->proxies.all.items[i];
         if (!(*env)->IsSameObject(env, entry->weak, NULL)) {
-            device->proxy_list.items[kept++] = entry;
+            device->proxies.all.items[kept++] = entry;
             continue;
         }
-        table_remove(&device->proxies, &entry->object, sizeof entry->object);
+        table_remove(&device->proxies.by_object, &entry->object, sizeof entry->object);
         (*env)->DeleteWeakGlobalRef(env, entry->weak);
         free(entry);
     }
-    device->proxy_list.count = kept;
-    device->proxy_sweep_count = 2 * kept + FIRST_SWEEP_COUNT;
+    device->proxies.all.count = kept;
+    device->proxies.sweep_count = 2 * kept + FIRST_SWEEP_COUNT;
 }
 
 static proxy *entry_for(JNIEnv *env, remote *device, vm_ref object)
 {
-    proxy *entry = table_get(&device->proxies, &object, sizeof object);
+    proxy *entry = table_get(&device->proxies.by_object, &object, sizeof object);
     if (entry)
         return entry;
-    if (device->proxy_list.count >= device->proxy_sweep_count)
+    if (device->proxies.all.count >= device->proxies.sweep_count)
         sweep(env, device);
     entry = calloc(1, sizeof *entry);
-    if (!entry || !vector_reserve(&device->proxy_list, device->proxy_list.count + 1) ||
-        !table_put(&device->proxies, &object, sizeof object, entry)) {
+    if (!entry || !vector_reserve(&device->proxies.all, device->proxies.all.count + 1) ||
+        !table_put(&device->proxies.by_object, &object, sizeof object, entry)) {
         free(entry);
         return NULL;
     }
     entry->object = object;
-    device->proxy_list.items[device->proxy_list.count++] = entry;
+    device->proxies.all.items[device->proxies.all.count++] = entry;
     return entry;
 }
 
@@ -80,7 +80,7 @@ situ_status proxies_create(const host_thread *self, remote *device, vm_ref objec
 situ_status proxies_list(const host_thread *self, remote *device, reference_list *objects)
 {
     sweep(self->env, device);
-    VECTOR_EACH (entry, &device->proxy_list)
+    VECTOR_EACH (entry, &device->proxies.all)
         if (!vector_push(objects, (*entry)->object))
             return situ_fail_memory(self->error);
     return SITU_OK;

@@ -14,6 +14,12 @@ jobject proxies_find(const host_thread *self, const remote *device, vm_ref objec
 situ_status proxies_create(const host_thread *self, remote *device, vm_ref object, const java_class *class,
                            jobject *out);
 
+/* False only if no object of the device has a proxy. */
+static inline bool proxies_exist(const remote *device)
+{
+    return device->proxies.all.count > 0;
+}
+
 /* Appends the objects whose proxies live. */
 situ_status proxies_list(const host_thread *self, remote *device, reference_list *objects);
 

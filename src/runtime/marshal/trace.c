@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "runtime/core/exchange.h"
 #include "runtime/marshal/layout.h"
 
@@ -34,7 +35,7 @@ situ_status trace_frames(const host_thread *self, const remote *device, const ui
 static bool makes_exception(const java_method *method, const java_class *thrown)
 {
     if (strcmp(method->name, "fillInStackTrace") == 0 ||
-        strncmp(method->owner->name, "situ/device/", strlen("situ/device/")) == 0)
+        text_starts_with(method->owner->name, "situ/device/"))
         return true;
     return thrown && strcmp(method->name, "<init>") == 0 && java_is_subtype(thrown, method->owner);
 }
@@ -56,7 +57,7 @@ static jobject new_element(const host_thread *self, java_frame frame)
     JNIEnv *env = self->env;
     const bridge *java = &self->session->java;
     const java_class *owner = frame.method->owner;
-    jstring class = (*env)->NewStringUTF(env, layout_name(owner).text);
+    jstring class = (*env)->NewStringUTF(env, class_name_of(owner).text);
     jstring method = class ? (*env)->NewStringUTF(env, frame.method->name) : NULL;
     jstring file = method && owner->source_file ? (*env)->NewStringUTF(env, owner->source_file) : NULL;
     if ((*env)->ExceptionCheck(env))
@@ -101,7 +102,7 @@ frame_name trace_name(java_frame frame)
     frame_name name;
     const java_class *owner = frame.method->owner;
     int32_t line = java_method_line(frame.method, frame.offset);
-    snprintf(name.text, sizeof name.text, line < 0 ? "%s.%s(%s)" : "%s.%s(%s:%d)", layout_name(owner).text,
+    snprintf(name.text, sizeof name.text, line < 0 ? "%s.%s(%s)" : "%s.%s(%s:%d)", class_name_of(owner).text,
              frame.method->name, owner->source_file ? owner->source_file : "Unknown Source", line);
     return name;
 }

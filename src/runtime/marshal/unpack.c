@@ -119,7 +119,7 @@ static situ_status find_original(unpacker *unpacking, const unpacked_object *fou
     SITU_TRY(constants_original(self, unpacking->source.device, found->object, out));
     if (!*out)
         return situ_fail(self->error, SITU_UNSUPPORTED, "a %s that device %u made cannot cross to the host",
-                         layout_name(found->shape->class).text, unpacking->source.device->number);
+                         class_name_of(found->shape->class).text, unpacking->source.device->number);
     return SITU_OK;
 }
 
@@ -251,7 +251,7 @@ static situ_status check_type(const host_thread *self, jobject value, const java
     return situ_fail(self->error, SITU_UNSUPPORTED,
                      "a %s cannot cross to the host from %s: it is not a value, and no proxy can be of that "
                      "class of the JDK; declare it as an interface or as Object",
-                     layout_name(declared).text, layout_name(owner).text);
+                     class_name_of(declared).text, class_name_of(owner).text);
 }
 
 static situ_status fill_slot(unpacker *unpacking, const unpacked_object *found, const uint8_t *bytes,

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "runtime/core/startup.h"
+
 situ_status offloader_open(const host_thread *self, offloader **out)
 {
     offloader opened = {.session = self->session};
@@ -19,7 +21,7 @@ static situ_status open_host(const host_thread *user, kernel_devices **out)
     jobjectArray options = (*env)->NewObjectArray(env, 1, user->session->java.string, option);
     SITU_TRY(host_thread_check(user));
     host_thread self = *user;
-    SITU_TRY(session_open(env, options, &self.session, user->error));
+    SITU_TRY(session_open(env, options, user->session->handlers, &self.session, user->error));
     return kernel_devices_open(&self, out);
 }
 

@@ -4,7 +4,6 @@
 
 #include "runtime/core/exchange.h"
 #include "runtime/core/unlocked_call.h"
-#include "runtime/marshal/constants.h"
 #include "runtime/marshal/pack.h"
 #include "runtime/marshal/unpack.h"
 
@@ -30,7 +29,7 @@ static situ_status call(const host_thread *self, const java_method *method, cons
     bool is_static = method->access & JAVA_STATIC;
     if (!is_static && !arguments->l)
         return bridge_throw_new(self->env, "java/lang/NullPointerException", self->error,
-                                "Cannot invoke \"%s.%s\" on null", layout_name(method->owner).text,
+                                "Cannot invoke \"%s.%s\" on null", class_name_of(method->owner).text,
                                 method->name);
     *result = bridge_call(self->env, jvm_class_handle(method->owner), is_static ? NULL : arguments->l, id,
                           method->result, arguments + !is_static);
@@ -42,7 +41,7 @@ static situ_status place_result(const host_thread *self, remote *device, const j
                                 jobject result, vm_ref *out)
 {
     if (strcmp(method->name, "intern") == 0)
-        return constants_place(self, device, result, out);
+        return pack_constant(self, device, result, out);
     return pack_and_place(self, device, PACK_GRAPH, result, out);
 }
 

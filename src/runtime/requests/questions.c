@@ -4,6 +4,7 @@
 #include "runtime/core/heap.h"
 #include "runtime/marshal/constants.h"
 #include "runtime/marshal/layout.h"
+#include "runtime/marshal/pack.h"
 #include "runtime/requests/statics.h"
 
 /* Most constants fit in this, so the devices that ask for one can reserve together. */
@@ -77,7 +78,7 @@ static situ_status place_literal(const host_thread *self, remote *device, const 
     SITU_TRY(host_thread_check(self));
     jstring interned = (*env)->CallObjectMethod(env, string, self->session->java.intern);
     SITU_TRY(host_thread_check(self));
-    situ_status status = constants_place(self, device, interned, out);
+    situ_status status = pack_constant(self, device, interned, out);
     host_thread_drop(self, string);
     host_thread_drop(self, interned);
     return status;

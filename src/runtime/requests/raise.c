@@ -51,7 +51,7 @@ static situ_status throw_there(const host_thread *self, remote *device, jthrowab
     situ_status status = pack_exception(&packing, exception, trace);
     if (status == SITU_OK && in_spare_area)
         status = heap_image_place_at(
-            self, &image, VM_SPARE_AREA + device->spare_turn++ % SPARE_SLOTS * VM_SPARE_SLOT_BYTES);
+            self, &image, VM_SPARE_AREA + device->spare_slot_turn++ % SPARE_SLOTS * VM_SPARE_SLOT_BYTES);
     else if (status == SITU_OK)
         status = heap_image_place(self, &image);
     exchange_order(device, VM_ORDER_THROW, 0, &image.base, 1);
@@ -136,7 +136,7 @@ static situ_status new_message(const host_thread *self, const remote *device, co
         return describe_cast(self, first, second, out);
     case VM_RAISE_ARRAY_STORE:
         SITU_TRY(layout_class_numbered(self, first, &class));
-        snprintf(text, sizeof text, "%s", layout_name(class).text);
+        snprintf(text, sizeof text, "%s", class_name_of(class).text);
         break;
     case VM_RAISE_STACK_OVERFLOW:
         break;

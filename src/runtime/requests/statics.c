@@ -39,7 +39,7 @@ static situ_status name_field(const host_thread *self, const java_field *field, 
 {
     if (status == SITU_OK)
         return SITU_OK;
-    situ_error_prefix(self->error, "the static field %s.%s", layout_name(field->owner).text, field->name);
+    situ_error_prefix(self->error, "the static field %s.%s", class_name_of(field->owner).text, field->name);
     return status;
 }
 
@@ -49,7 +49,7 @@ situ_status statics_final_value(const host_thread *self, remote *device, const j
     SITU_TRY(statics_initialize(self, &device, 1, field->owner));
     SITU_TRY(constants_note_singletons(self, field->owner));
     SITU_TRY(jvm_read_static(self->env, field, &value, self->error));
-    return name_field(self, field, constants_place(self, device, value.l, out));
+    return name_field(self, field, pack_constant(self, device, value.l, out));
 }
 
 static situ_status store(const host_thread *self, const remote *device, static_cell *cell, uint64_t bits)
@@ -130,7 +130,7 @@ static situ_status withdraw(const host_thread *self, remote *device, static_cell
 
 situ_status statics_refresh(const host_thread *self, remote *device)
 {
-    VECTOR_EACH (cell, &device->cells)
+    VECTOR_EACH (cell, &device->static_cells)
         if ((*cell)->is_sent && refresh(self, device, *cell) != SITU_OK)
             SITU_TRY(withdraw(self, device, *cell));
     return SITU_OK;
@@ -145,12 +145,12 @@ static situ_status place_cell(const host_thread *self, heap_image *image, static
                             &offset));
     SITU_TRY(heap_image_place(self, image));
     cell->array = image->base;
-    return vector_push(&image->device->cells, cell) ? SITU_OK : situ_fail_memory(self->error);
+    return vector_push(&image->device->static_cells, cell) ? SITU_OK : situ_fail_memory(self->error);
 }
 
 static situ_status find_cell(const host_thread *self, remote *device, java_field *field, static_cell **out)
 {
-    VECTOR_EACH (cell, &device->cells)
+    VECTOR_EACH (cell, &device->static_cells)
         if ((*cell)->field == field) {
             *out = *cell;
             return SITU_OK;
@@ -176,14 +176,14 @@ situ_status statics_cell(const host_thread *self, remote *device, java_field *fi
     if (for_writing && !field->owner->is_platform)
         session_warn(self->session,
                      "a device writes the static field %s.%s; the new value stays on that device",
-                     layout_name(field->owner).text, field->name);
+                     class_name_of(field->owner).text, field->name);
     *out = cell->array;
     return SITU_OK;
 }
 
 situ_status statics_list(const host_thread *self, remote *device, reference_list *objects)
 {
-    VECTOR_EACH (cell, &device->cells) {
+    VECTOR_EACH (cell, &device->static_cells) {
         uint64_t held = 0;
         if ((*cell)->field->kind == JAVA_REFERENCE)
             SITU_TRY(remote_read(self, device, remote_address(self, (*cell)->array) + VM_ELEMENTS_OFFSET,

@@ -4,8 +4,8 @@
 
 #include "runtime/core/exchange.h"
 #include "runtime/core/heap.h"
+#include "runtime/core/pins.h"
 #include "runtime/core/transfer.h"
-#include "runtime/requests/roots.h"
 
 /* What no shard can have: the runtime's areas and some room for objects, and a share for the collector. */
 enum { KEPT_BYTES = VM_PRIVATE_AREA + (4 << 20), COLLECTOR_SHARE = 16, MARK_STACK_SHARE = 2048 };
@@ -40,7 +40,7 @@ static situ_status find_room(const host_thread *self, remote *const *devices, si
         devices[i]->wanted_bytes = object_bytes;
     SITU_TRY(heap_prepare(self, devices, count));
     for (size_t i = 0; i < count; i++)
-        if (devices[i]->stretch_bytes < object_bytes)
+        if (devices[i]->gap_bytes < object_bytes)
             return refuse_full(self, devices[i], object_bytes);
     return SITU_OK;
 }
@@ -53,8 +53,8 @@ static situ_status write_headers(const host_thread *self, remote *const *devices
     transfer_list headers = {0};
     bool listed = true;
     for (size_t i = 0; i < count; i++)
-        listed &= vector_push(&headers, (transfer){devices[i]->number, devices[i]->stretch_address,
-                                                   sizeof header, (uint8_t *)&header});
+        listed &= vector_push(&headers, (transfer){devices[i]->number, devices[i]->gap_address, sizeof header,
+                                                   (uint8_t *)&header});
     situ_status status = listed ? transfer_all(self, true, &headers) : situ_fail_memory(self->error);
     vector_release(&headers);
     return status;
@@ -77,8 +77,7 @@ static situ_status pin(const host_thread *self, array_shard *shard, uint64_t obj
 {
     uint64_t object;
     SITU_TRY(heap_take(self, shard->device, object_bytes, &object));
-    SITU_TRY(
-        roots_keep(self, shard->device, (vm_ref)(object >> self->session->reference_shift), &shard->pin));
+    SITU_TRY(pins_add(self, shard->device, (vm_ref)(object >> self->session->reference_shift), &shard->pin));
     shard->address = (object + alignment_of(self)) & -alignment_of(self);
     shard->reserved_bytes = object_bytes;
     shard->device->shard_bytes += object_bytes;
@@ -111,7 +110,7 @@ void shards_unpin(array_shard *shards, size_t count)
     for (array_shard *shard = shards; shard < shards + count; shard++) {
         if (!shard->reserved_bytes)
             continue;
-        roots_drop(shard->device, shard->pin);
+        pins_remove(shard->device, shard->pin);
         shard->device->shard_bytes -= shard->reserved_bytes;
         shard->reserved_bytes = 0;
     }

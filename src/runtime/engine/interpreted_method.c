@@ -1,4 +1,4 @@
-#include "runtime/engine/interpreted_code.h"
+#include "runtime/engine/interpreted_method.h"
 
 #include <string.h>
 

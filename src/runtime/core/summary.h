@@ -1,6 +1,6 @@
 /* What a run leaves behind: the counters' file, the report, and a few lines on standard error. */
-#ifndef SITU_RUNTIME_CALLS_SUMMARY_H
-#define SITU_RUNTIME_CALLS_SUMMARY_H
+#ifndef SITU_RUNTIME_CORE_SUMMARY_H
+#define SITU_RUNTIME_CORE_SUMMARY_H
 
 #include "runtime/core/session.h"
 

@@ -1,9 +1,9 @@
-#include "runtime/calls/summary.h"
+#include "runtime/core/summary.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "runtime/calls/reporting.h"
+#include "runtime/core/reporting.h"
 
 static double milliseconds(const situ_counters *counters, counter_kind kind)
 {

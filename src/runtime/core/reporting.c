@@ -1,12 +1,13 @@
-#include "runtime/calls/reporting.h"
+#include "runtime/core/reporting.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
+#include "base/clock.h"
+#include "base/text.h"
 #include "report/report.h"
-#include "runtime/marshal/layout.h"
+#include "runtime/core/class_name.h"
 
 enum { LOCK_WAIT_SECONDS = 2, LOCAL_REFERENCES = 4 };
 
@@ -28,7 +29,7 @@ static void name_method(void *context, const void *key, code_place *place)
     (void)context;
     const java_method *method = key;
     const java_class *owner = method->owner;
-    (void)snprintf(place->method, sizeof place->method, "%s.%s", layout_name(owner).text, method->name);
+    (void)snprintf(place->method, sizeof place->method, "%s.%s", class_name_of(owner).text, method->name);
     (void)snprintf(place->file, sizeof place->file, "%s", owner->source_file ? owner->source_file : "");
     place->is_java = true;
 }
@@ -82,19 +83,15 @@ static void read_property(JNIEnv *env, jclass system, const char *name, char to[
     copy_string(env, key ? (*env)->CallStaticObjectMethod(env, system, get, key) : NULL, to, PATH_MAX);
 }
 
-static bool starts_with(const char *text, const char *start)
-{
-    return *start && strncmp(text, start, strlen(start)) == 0;
-}
-
 /* Where a JVM's command ends and its arguments, which may be secret, begin. Paths may have spaces. */
 static char *end_of_program(char *command, const char *class_path)
 {
     char *source_end =
-        starts_with(command, "jdk.compiler/") ? strstr(strchrnul(command, ' '), ".java") : NULL;
+        text_starts_with(command, "jdk.compiler/") ? strstr(strchrnul(command, ' '), ".java") : NULL;
     if (source_end)
         return source_end + strlen(".java");
-    return strchrnul(command + (starts_with(command, class_path) ? strlen(class_path) : 0), ' ');
+    return strchrnul(
+        command + (*class_path && text_starts_with(command, class_path) ? strlen(class_path) : 0), ' ');
 }
 
 /* The name of the source file, jar or class. */
@@ -105,7 +102,7 @@ static const char *find_program(JNIEnv *env, situ_session *session)
     read_property(env, session->java.system, "sun.java.command", command);
     read_property(env, session->java.system, "java.class.path", class_path);
     *end_of_program(command, class_path) = 0;
-    const char *space = starts_with(command, "jdk.compiler/") ? strchr(command, ' ') : NULL;
+    const char *space = text_starts_with(command, "jdk.compiler/") ? strchr(command, ' ') : NULL;
     const char *name = basename(space ? space + 1 : command);
     return arena_format(&session->memory, "%s", *name ? name : "Java program");
 }
@@ -126,7 +123,7 @@ situ_status reporting_open(JNIEnv *env, situ_session *session, situ_error *error
     return SITU_OK;
 }
 
-static void record_caller(const host_thread *self, const java_method *method)
+void reporting_note_caller(const host_thread *self, const java_method *method)
 {
     JNIEnv *env = self->env;
     const bridge *java = &self->session->java;
@@ -144,23 +141,6 @@ static void record_caller(const host_thread *self, const java_method *method)
         recorder_caller(self->session->recorder, method, caller);
 }
 
-void reporting_single_call(const host_thread *self, const call_target *target, uint32_t device)
-{
-    recorded_calls calls = {target->method, device, 1, false, target->is_constructor};
-    if (recorder_calls(self->session->recorder, &calls))
-        record_caller(self, target->method);
-}
-
-void reporting_batched_calls(const host_thread *self, const call_queue *queue)
-{
-    VECTOR_EACH (group, &queue->groups) {
-        const call_target *target = group->target;
-        recorded_calls calls = {target->method, queue->image.device->number, group->call_count, true,
-                                target->is_constructor};
-        recorder_calls(self->session->recorder, &calls);
-    }
-}
-
 situ_status reporting_write(situ_session *session, situ_error *error)
 {
     struct reporting *self = session->reporting;
@@ -170,9 +150,7 @@ situ_status reporting_write(situ_session *session, situ_error *error)
     report_request request = {options->report_path, options->trace_path, self->program,
                               options->devices.kind ? options->devices.kind : "sim",
                               options->code.interpreter};
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += LOCK_WAIT_SECONDS;
+    struct timespec deadline = clock_deadline((uint64_t)LOCK_WAIT_SECONDS * NANOS_PER_SECOND);
     self->has_lock = pthread_mutex_timedlock(&session->lock, &deadline) == 0;
     situ_status status = report_write(session->recorder, &request, error);
     if (self->has_lock)

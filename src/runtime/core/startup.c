@@ -1,0 +1,87 @@
+#include "runtime/core/startup.h"
+
+#include "base/option_scope.h"
+#include "runtime/core/reporting.h"
+#include "vm/protocol.h"
+
+static situ_status read_options(JNIEnv *env, situ_session *session, jobjectArray options, situ_error *error)
+{
+    jsize count = (*env)->GetArrayLength(env, options);
+    const char **settings = ARENA_NEW(&session->memory, const char *, (size_t)count + 1);
+    if (!settings)
+        return situ_fail_memory(error);
+    for (jsize i = 0; i < count; i++) {
+        jstring option = (*env)->GetObjectArrayElement(env, options, i);
+        SITU_TRY(bridge_encode_option(env, option, &session->memory, &settings[i], error));
+        (*env)->DeleteLocalRef(env, option);
+        SITU_TRY(session_options_set(&session->options, settings[i], &session->memory, error));
+    }
+    return option_scope_check(settings, (size_t)count, "situ.", error);
+}
+
+static situ_status open_devices(situ_session *session, situ_error *error)
+{
+    SITU_TRY(device_set_open(&session->options.devices, &session->counters, &session->devices, error));
+    session->facts = *device_set_facts(session->devices);
+    SITU_TRY(recorder_attach(session->recorder, &session->facts, error));
+    session->remotes = ARENA_NEW(&session->memory, remote *, session->facts.count);
+    if (!session->remotes)
+        return situ_fail_memory(error);
+    if (session->facts.architecture == DEVICE_ARCHITECTURE_CPU) {
+        session->reference_shift = VM_CPU_REF_SHIFT;
+        return loader_create_cpu(session->devices, &session->code, error);
+    }
+    session->reference_shift = VM_DPU_REF_SHIFT;
+    return loader_create_dpu(session->devices, &session->options.code, &session->code, error);
+}
+
+static situ_status open_parts(JNIEnv *env, situ_session *session, jobjectArray options, situ_error *error)
+{
+    SITU_TRY(read_options(env, session, options, error));
+    session->caching = CACHE_DEFAULT_OPTIONS;
+    session->caching.enabled = !session->options.no_cache;
+    SITU_TRY(cache_options_from_environment(&session->caching, error));
+    SITU_TRY(bridge_open(env, &session->java, error));
+    SITU_TRY(reporting_open(env, session, error));
+    SITU_TRY(open_devices(session, error));
+    SITU_TRY(jvm_host_create(env, &session->host, error));
+    session->world = jvm_host_world(session->host);
+    if (session->options.code.interpreter)
+        return engine_create_interpreted(session->world, session->devices, session->code, &session->engine,
+                                         error);
+    return engine_create_compiled(session->world, session->devices, session->code, &session->engine, error);
+}
+
+static void close_parts(JNIEnv *env, situ_session *session)
+{
+    if (session->host)
+        jvm_host_destroy(session->host);
+    if (session->code)
+        session->code->operations->destroy(session->code);
+    if (session->devices)
+        device_set_close(session->devices);
+    recorder_destroy(session->recorder);
+    bridge_release(env, &session->java);
+    arena_release(&session->memory);
+}
+
+situ_status session_open(JNIEnv *env, jobjectArray options, const request_handlers *handlers,
+                         situ_session **out, situ_error *error)
+{
+    situ_session *session = calloc(1, sizeof *session);
+    if (!session)
+        return situ_fail_memory(error);
+    session->handlers = handlers;
+    situ_status status = open_parts(env, session, options, error);
+    if (status != SITU_OK) {
+        close_parts(env, session);
+        free(session);
+        return status;
+    }
+    /* A class loader that the world calls may itself use Situ. */
+    session->lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+    session->device_released = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    session->progress = session->options.summary ? progress_create(&session->counters) : NULL;
+    *out = session;
+    return SITU_OK;
+}

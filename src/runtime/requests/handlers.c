@@ -1,0 +1,70 @@
+#include "runtime/requests/handlers.h"
+
+#include "runtime/requests/host_call.h"
+#include "runtime/requests/questions.h"
+#include "runtime/requests/raise.h"
+#include "runtime/requests/roots.h"
+
+static situ_status serve_question(const host_thread *self, remote *const *devices, size_t count)
+{
+    return questions_serve(self, devices, count, devices[0]->control.report.words[0]);
+}
+
+static situ_status serve_raise(const host_thread *self, remote *const *devices, size_t count)
+{
+    (void)count;
+    const uint32_t *words = devices[0]->control.report.words;
+    return raise_serve(self, devices[0], words[0], words[1], words[2]);
+}
+
+static situ_status serve_host_call(const host_thread *self, remote *const *devices, size_t count)
+{
+    (void)count;
+    vm_report report;
+    SITU_TRY(exchange_read_whole_report(self, devices[0], &report));
+    return host_call_serve(self, devices[0], report.words[0], &report.words[1]);
+}
+
+static situ_status serve_roots(const host_thread *self, remote *const *devices, size_t count)
+{
+    (void)count;
+    const uint32_t *words = devices[0]->control.report.words;
+    return roots_serve(self, devices[0], words[0], words[1]);
+}
+
+static situ_status serve_page(const host_thread *self, remote *const *devices, size_t count)
+{
+    (void)count;
+    loader *code = self->session->code;
+    exchange_answer(devices[0], 0);
+    return code->operations->page(code, devices[0]->number, devices[0]->control.report.words[0], self->error);
+}
+
+/*
+ * An exception of the host goes on in the code that asked, as it would on HotSpot. Situ's own failure ends
+ * the call, so that no handler can hide it. Neither is possible in the middle of a collection.
+ */
+static void handle_failure(const host_thread *self, remote *const *devices, size_t count, bool in_java_code)
+{
+    JNIEnv *env = self->env;
+    jthrowable exception = (*env)->ExceptionCheck(env) ? bridge_take_failure(env, self->error) : NULL;
+    situ_error cause = *self->error;
+    for (size_t i = 0; i < count; i++) {
+        remote *device = devices[i];
+        bool traceable = in_java_code && device->waiting_requests == 1;
+        if (exception && traceable && raise_exception(self, device, exception) == SITU_OK)
+            continue;
+        (*env)->ExceptionClear(env);
+        jthrowable failure = exception ? exception : raise_describe(self, traceable ? device : NULL, &cause);
+        exchange_fail(self, device, failure);
+    }
+}
+
+const request_handlers all_request_handlers = {
+    .by_kind = {[VM_REPORT_QUESTION] = {serve_question, .is_in_java_code = true},
+                [VM_REPORT_RAISE] = {serve_raise, .is_in_java_code = true},
+                [VM_REPORT_HOST_CALL] = {serve_host_call, .is_in_java_code = true},
+                [VM_REPORT_ROOTS] = {serve_roots, .is_in_java_code = false},
+                [VM_REPORT_PAGE] = {serve_page, .is_in_java_code = false}},
+    .handle_failure = handle_failure,
+};
