@@ -1,4 +1,4 @@
-/* The methods of situ.internal.NativeArrays, which documents them. None holds the session's lock. */
+/* The methods of situ.internal.array.NativeArrays, which documents them. None holds the session's lock. */
 #include <linux/membarrier.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -7,9 +7,9 @@
 
 #include "jni/entry.h"
 #include "runtime/arrays/array.h"
-#include "runtime/arrays/files/process_exit.h"
+#include "runtime/arrays/files/draft.h"
 
-#define NATIVE(result, name, ...) NATIVE_METHOD(result, NativeArrays, name, __VA_ARGS__)
+#define NATIVE(result, name, ...) NATIVE_METHOD(result, array_NativeArrays, name, __VA_ARGS__)
 
 /* Evaluates the call with an host_thread named `self`, and throws if it fails. */
 #define AS_HOST_THREAD(session, call)                                   \
@@ -322,11 +322,4 @@ NATIVE(void, finishDraftAt, jbyteArray path)
     situ_status status = copy_text(&(host_thread){NULL, env, &error}, path, &text);
     entry_report(env, text ? drafts_finish_at(text, &error) : status, &error);
     free(text);
-}
-
-NATIVE(void, noteExit, jint event)
-{
-    situ_error error;
-    entry_report(env, process_exit_watch(&error), &error);
-    process_exit_note((process_exit_event)event);
 }

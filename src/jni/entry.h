@@ -4,7 +4,10 @@
 
 #include "runtime/core/session.h"
 
-/* Declares and starts the definition of a static native method of a class in situ.internal. */
+/*
+ * Declares and starts the definition of a static native method. The class is named from situ.internal down,
+ * with _ for a dot: loop_LoopSite.
+ */
 #define NATIVE_METHOD(result, class, name, ...)                                                  \
     JNIEXPORT result JNICALL Java_situ_internal_##class##_##name(JNIEnv *, jclass, __VA_ARGS__); \
     JNIEXPORT result JNICALL Java_situ_internal_##class##_##name(                                \

@@ -1,9 +1,9 @@
-/* The native methods of situ.internal.LoopSite. */
+/* The native methods of situ.internal.loop.LoopSite. */
 #include "jni/entry.h"
 #include "runtime/offload/explain.h"
 #include "runtime/offload/loop_entry.h"
 
-#define NATIVE(result, name, ...) NATIVE_METHOD(result, LoopSite, name, __VA_ARGS__)
+#define NATIVE(result, name, ...) NATIVE_METHOD(result, loop_LoopSite, name, __VA_ARGS__)
 
 NATIVE(jlong, openOffloader, jlong session)
 {

@@ -1,5 +1,6 @@
 /* The methods of situ.internal.Native, which documents them. */
 #include "jni/entry.h"
+#include "runtime/arrays/files/process_exit.h"
 #include "runtime/calls/batch.h"
 #include "runtime/calls/field.h"
 #include "runtime/calls/field_cache.h"
@@ -22,6 +23,13 @@ NATIVE(void, finish, jlong session)
 {
     situ_error error;
     entry_report(env, summary_write(entry_pointer(session), &error), &error);
+}
+
+NATIVE(void, noteExit, jint event)
+{
+    situ_error error;
+    entry_report(env, process_exit_watch(&error), &error);
+    process_exit_note((process_exit_event)event);
 }
 
 NATIVE(jint, deviceCount, jlong session)

@@ -1,9 +1,9 @@
 package situ;
 
 import java.nio.file.Path;
-import situ.internal.ArraySource;
-import situ.internal.ElementType;
-import situ.internal.ResidentArray;
+import situ.internal.array.ArraySource;
+import situ.internal.array.ElementType;
+import situ.internal.array.ResidentArray;
 
 /**
  * An array of longs that lies on the devices or in a file. Loops over it may run there; the host reaches it

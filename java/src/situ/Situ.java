@@ -7,14 +7,15 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
-import situ.internal.Batch;
-import situ.internal.Handle;
-import situ.internal.Loop;
-import situ.internal.Mapping;
 import situ.internal.Native;
-import situ.internal.OpenArrays;
-import situ.internal.Proxies;
 import situ.internal.Session;
+import situ.internal.array.OpenArrays;
+import situ.internal.batch.Batch;
+import situ.internal.batch.MapLoop;
+import situ.internal.batch.Mapping;
+import situ.internal.proxy.Handle;
+import situ.internal.proxy.Proxies;
+import situ.internal.proxy.RemoteDevice;
 
 /** The way into Situ. Any thread may call these methods. */
 public final class Situ {
@@ -22,7 +23,7 @@ public final class Situ {
 
     /** The devices of this run, which are opened on first use. */
     public static List<Device> devices() {
-        return Session.devices();
+        return RemoteDevice.all();
     }
 
     /** Where an object lives; empty for an object of the host. */
@@ -47,7 +48,7 @@ public final class Situ {
     /** The results of applying the function to each input in turn, with its remote calls batched. */
     public static int[] map(int[] inputs, IntUnaryOperator function) {
         int[] results = new int[inputs.length];
-        Mapping.run(new Loop.OfInts(inputs, Objects.requireNonNull(function), results));
+        Mapping.run(new MapLoop.OfInts(inputs, Objects.requireNonNull(function), results));
         return results;
     }
 
@@ -56,8 +57,8 @@ public final class Situ {
     public static <A, B> List<B> map(List<A> inputs, Function<A, B> function) {
         Object[] values = inputs.toArray();
         Object[] results = new Object[values.length];
-        Mapping.run(
-                new Loop.OfObjects(values, (Function<Object, ?>) Objects.requireNonNull(function), results));
+        Mapping.run(new MapLoop.OfObjects(
+                values, (Function<Object, ?>) Objects.requireNonNull(function), results));
         return (List<B>) new ArrayList<>(Arrays.asList(results));
     }
 

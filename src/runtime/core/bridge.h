@@ -13,7 +13,7 @@
 
 /* Member, class. */
 #define BRIDGE_CLASSES(X)                            \
-    X(proxies, "situ/internal/Proxies")              \
+    X(proxies, "situ/internal/proxy/Proxies")        \
     X(numbering, "situ/internal/Numbering")          \
     X(device_results, "situ/internal/DeviceResults") \
     X(deadlocks, "situ/internal/Deadlocks")          \

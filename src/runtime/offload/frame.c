@@ -9,9 +9,9 @@ static situ_status find_class(JNIEnv *env, const char *name, jclass *out, situ_e
 
 situ_status frame_bridge_open(JNIEnv *env, frame_bridge *out, situ_error *error)
 {
-    SITU_TRY(find_class(env, "situ/internal/HostArrays", &out->host_arrays, error));
-    SITU_TRY(find_class(env, "situ/internal/ArrayLease", &out->lease, error));
-    SITU_TRY(find_class(env, "situ/internal/ResidentArray", &out->resident, error));
+    SITU_TRY(find_class(env, "situ/internal/loop/HostArrays", &out->host_arrays, error));
+    SITU_TRY(find_class(env, "situ/internal/array/ArrayLease", &out->lease, error));
+    SITU_TRY(find_class(env, "situ/internal/array/ResidentArray", &out->resident, error));
     const struct {
         jmethodID *id;
         jclass class;
@@ -21,7 +21,7 @@ situ_status frame_bridge_open(JNIEnv *env, frame_bridge *out, situ_error *error)
         {&out->element, out->host_arrays, "element", "(Ljava/lang/Object;J)J"},
         {&out->ints, out->host_arrays, "ints", "(Ljava/lang/Object;)[I"},
         {&out->are_apart, out->host_arrays, "areApart", "([Ljava/lang/Object;[Z)Z"},
-        {&out->lease_new, out->lease, "<init>", "([Lsitu/internal/ResidentArray;)V"},
+        {&out->lease_new, out->lease, "<init>", "([Lsitu/internal/array/ResidentArray;)V"},
         {&out->pointers, out->lease, "pointers", "()[J"},
         {&out->lend, out->lease, "lend", "([Z)V"},
         {&out->close, out->lease, "close", "()V"},

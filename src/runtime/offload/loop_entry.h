@@ -1,4 +1,4 @@
-/* What the agent's code calls on the way into a loop (situ.internal.LoopSite). */
+/* What the agent's code calls on the way into a loop (situ.internal.loop.LoopSite). */
 #ifndef SITU_RUNTIME_OFFLOAD_LOOP_ENTRY_H
 #define SITU_RUNTIME_OFFLOAD_LOOP_ENTRY_H
 

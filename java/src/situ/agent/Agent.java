@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.Set;
 import situ.SituException;
 import situ.internal.Jvm;
-import situ.internal.LoopSite;
-import situ.internal.Refusal;
+import situ.internal.OpenFailures;
 import situ.internal.Session;
+import situ.internal.loop.LoopSite;
 
 /**
  * Rewrites each class of the application as it loads, so that any of its objects can be a proxy.
@@ -30,10 +30,12 @@ public final class Agent implements ClassFileTransformer {
         instrumentation.addTransformer(new Agent(), true);
         // Another agent's thread may have loaded more meanwhile.
         EarlyClasses.guard(instrumentation, EarlyClasses.note(instrumentation));
-        if (LoopSite.isExplained()) {
-            System.setOut(System.err);
+        String explained = System.getProperty("situ.explain");
+        if (explained != null) {
+            System.setOut(System.err); // Standard output is for the explanation.
+            LoopSite.explainAtExit(explained);
         }
-        if (System.getProperty("situ.stats") != null || LoopSite.isExplained()) {
+        if (System.getProperty("situ.stats") != null || explained != null) {
             openForStats();
         }
         if (System.getProperty("situ.report") != null || System.getProperty("situ.trace") != null) {
@@ -68,8 +70,8 @@ public final class Agent implements ClassFileTransformer {
         try {
             Session.id();
         } catch (SituException failure) {
-            if (Refusal.mayEndRun()) {
-                Refusal.endRun(failure);
+            if (OpenFailures.mayEndRun()) {
+                OpenFailures.endRun(failure);
             }
             Session.warn("no counters will be written: " + failure.getMessage());
         }

@@ -20,13 +20,23 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import situ.analysis.Program;
 import situ.internal.ClassBytes;
+import situ.internal.GeneratedNames;
 import situ.internal.Jvm;
 import situ.internal.Lambdas;
 import situ.internal.Session;
 import situ.internal.Site;
-import situ.internal.Stubs;
+import situ.internal.proxy.Stubs;
 
-/** Rewrites one class: adds the handle field, guards methods and field accesses, and reports lambdas. */
+/**
+ * Rewrites one class, so that any of its objects can be a proxy and its loops can be offered to devices. The
+ * first application class in a line of inheritance gains the handle field. Each method then passes through
+ * {@link ResourceGuards}, {@link LoopEntries}, {@link FieldGuards} and {@link MethodGuards}, in that order.
+ * The program's own instructions all stay, and {@link ClassBytes} keeps the class as it was, for devices.
+ *
+ * <p>The JVM lets a class that is loaded gain or lose no member. So when another agent redefines one, it
+ * keeps the helper methods of its first rewriting, and its new guards use none. A method that grows beyond
+ * the JVM's limit is rewritten again without loop entries and field guards.
+ */
 final class ClassRewriter {
     private final ClassLoader loader;
     private final byte[] given;
@@ -70,7 +80,7 @@ final class ClassRewriter {
             ClassNode loaded = new ClassNode();
             ClassBytes.reader(new ClassRewriter(loader, first).rewritten()).accept(loaded, 0);
             for (MethodNode method : loaded.methods) {
-                if (method.name.startsWith(Helpers.PREFIX)) {
+                if (method.name.startsWith(GeneratedNames.MEMBER_PREFIX)) {
                     keptHelpers.add(method);
                 }
             }
@@ -80,7 +90,8 @@ final class ClassRewriter {
     }
 
     private boolean isWanted() {
-        return Jvm.isApplication(reader.getClassName()) && !reader.getClassName().contains(Stubs.PROXY_INFIX);
+        return Jvm.isApplication(reader.getClassName())
+                && !reader.getClassName().contains(GeneratedNames.PROXY_INFIX);
     }
 
     private byte[] rewritten() {

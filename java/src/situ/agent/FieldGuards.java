@@ -17,13 +17,24 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 import situ.analysis.Origins;
-import situ.internal.Handle;
 import situ.internal.Jvm;
-import situ.internal.Stubs;
+import situ.internal.proxy.Handle;
+import situ.internal.proxy.Stubs;
 
 /**
- * Puts a call before each access to a field of an object that may be a proxy. `this` is none, because a
- * method of a proxy never gets past its guard. The call adds no branch, so the method's frames stay valid.
+ * Puts a call before each access to a field of an object that may be a proxy:
+ *
+ * <pre>
+ * int k = node.key;    becomes    situ$5(node); int k = node.key;
+ * node.key = k;        becomes    situ$6(node, k); node.key = k;</pre>
+ *
+ * <p>Each helper returns at once unless the object has a handle. Otherwise the first brings the remote value
+ * into the proxy's own field, and the second writes the remote field. The call adds no branch, so the
+ * method's stack map frames stay valid. An object that the method made is no proxy, and nor is {@code this},
+ * because a method of a proxy never gets past its guard.
+ *
+ * <p>A write to a static field, or to an array that was reached from one that is not final, is announced too,
+ * since queued calls that read it must run first.
  */
 final class FieldGuards {
     private final Helpers helpers;

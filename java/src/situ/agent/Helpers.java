@@ -7,16 +7,15 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.GeneratorAdapter;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
+import situ.internal.GeneratedNames;
 import situ.internal.Site;
 
 /**
  * Adds private static methods to the class that is being rewritten. They keep guards short, so that the JIT
  * inlines what it did before, and give each guard a branch profile of its own. A class that is loaded
- * cannot grow, and its guards call {@link situ.internal.LateHooks} instead.
+ * cannot grow, and its guards call {@link situ.internal.proxy.LateHooks} instead.
  */
 record Helpers(ClassLoader loader, ClassNode type, boolean canGrow) {
-    static final String PREFIX = "situ$";
-
     private static final int ACCESS = Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC;
 
     boolean isInterface() {
@@ -34,7 +33,7 @@ record Helpers(ClassLoader loader, ClassNode type, boolean canGrow) {
 
     /** The caller writes the body. */
     GeneratorAdapter add(String descriptor) {
-        String name = PREFIX + type.methods.size();
+        String name = GeneratedNames.MEMBER_PREFIX + type.methods.size();
         return new GeneratorAdapter(
                 type.visitMethod(ACCESS, name, descriptor, null, null), ACCESS, name, descriptor);
     }

@@ -14,16 +14,16 @@ import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LocalVariableAnnotationNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
-import situ.internal.LoopSite;
 import situ.internal.Site;
+import situ.internal.loop.LoopSite;
 
 /**
  * Puts an offer on the way into each loop of a method. Devices may run some or all of its iterations and
  * advance its variables; the loop itself always follows, and does what is left.
  */
 final class LoopEntries {
-    private static final String SITE = "situ/internal/LoopSite";
-    private static final String FRAME = "situ/internal/LoopFrame";
+    private static final String SITE = "situ/internal/loop/LoopSite";
+    private static final String FRAME = "situ/internal/loop/LoopFrame";
     private static final String INDEPENDENT = "Lsitu/Independent;";
     private static final String ANY_ORDER = "Lsitu/AnyOrder;";
     private static final int OFFER_STACK_WORDS = 3;

@@ -9,12 +9,21 @@ import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodNode;
 import situ.analysis.Program;
 import situ.internal.ClassBytes;
+import situ.internal.GeneratedNames;
 import situ.internal.Jvm;
 import situ.internal.Site;
-import situ.internal.Stubs;
+import situ.internal.proxy.Stubs;
 
 /**
- * Starts a method with a test that sends the call to a device if its receiver, or an argument, is a proxy.
+ * Starts a method with a test that sends the call to a device. An instance method goes if its receiver is a
+ * proxy:
+ *
+ * <pre>if (this.situ$handle != null) return (Node) Hooks.call(this, this.situ$handle, SITE, arguments);</pre>
+ *
+ * <p>A static method with a proxy among its arguments asks Hooks.callStatic, which gives either the result or
+ * Hooks.STAY, and in that case the body runs here. The test lies in the callee, so it serves every caller:
+ * the JDK, reflection and method handles too. Constructors, initialisers, bridges and synthetic static
+ * methods have none.
  */
 final class MethodGuards {
     private MethodGuards() {}
@@ -36,7 +45,7 @@ final class MethodGuards {
         }
         if (guard.instructions.size() > 0 && hasLines(method)) {
             LabelNode start = new LabelNode();
-            guard.instructions.insert(new LineNumberNode(Stubs.GUARD_LINE, start));
+            guard.instructions.insert(new LineNumberNode(GeneratedNames.GUARD_LINE, start));
             guard.instructions.insert(start);
         }
         method.instructions.insert(guard.instructions);

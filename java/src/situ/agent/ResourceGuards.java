@@ -9,7 +9,7 @@ import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
-import situ.internal.Stubs;
+import situ.internal.proxy.Stubs;
 
 /**
  * Tells a resident array that it is being closed because the body of a try with resources threw. For each
@@ -20,6 +20,7 @@ import situ.internal.Stubs;
  * <p>Without the throw it is a program that gathers the failures of closes which it does mean.
  */
 final class ResourceGuards {
+    private static final String HOOKS = "situ/internal/array/ArrayHooks";
     private static final int STEPS_AFTER_CLOSE = 6;
 
     private ResourceGuards() {}
@@ -31,7 +32,7 @@ final class ResourceGuards {
                     && suppressesAndThrows(steps.subList(i + 1, steps.size()))) {
                 method.instructions.insertBefore(call, new InsnNode(Opcodes.DUP));
                 method.instructions.insertBefore(call,
-                        new MethodInsnNode(Opcodes.INVOKESTATIC, Stubs.HOOKS, "beforeCloseByException",
+                        new MethodInsnNode(Opcodes.INVOKESTATIC, HOOKS, "beforeCloseByException",
                                 "(" + Stubs.OBJECT + ")V"));
             }
         }

@@ -71,7 +71,7 @@ public final class ClassBytes {
     }
 
     /** Whether a class has changed since devices got it. */
-    static boolean areDevicesBehind() {
+    public static boolean areDevicesBehind() {
         return areDevicesBehind;
     }
 

@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Finishes, for the library, what comes from a device. */
-final class DeviceResults {
+public final class DeviceResults {
     private DeviceResults() {}
 
     /** The device's frames, then those of the code that called it. */
@@ -24,17 +24,18 @@ final class DeviceResults {
 
     /** Situ's own frames, and the guard of the called method. */
     private static boolean isOnTheWayOut(StackTraceElement frame) {
-        return frame.getClassName().startsWith("situ.internal.")
-                || frame.getClassName().contains(Stubs.PROXY_INFIX)
-                || frame.getMethodName().startsWith("situ$") || frame.getLineNumber() == Stubs.GUARD_LINE;
+        return frame.getClassName().startsWith(GeneratedNames.INTERNAL_PACKAGES)
+                || frame.getClassName().contains(GeneratedNames.PROXY_INFIX)
+                || frame.getMethodName().startsWith(GeneratedNames.MEMBER_PREFIX)
+                || frame.getLineNumber() == GeneratedNames.GUARD_LINE;
     }
 
     /** The line of the program that is using a device, perhaps through a proxy's method of that name. */
-    static String caller(String proxyMethod) {
+    public static String caller(String proxyMethod) {
         return Arrays.stream(new Throwable().getStackTrace())
                 .dropWhile(frame
                         -> frame.getClassName().startsWith("situ.")
-                                || frame.getMethodName().startsWith("situ$")
+                                || frame.getMethodName().startsWith(GeneratedNames.MEMBER_PREFIX)
                                 || frame.getMethodName().equals(proxyMethod))
                 .map(frame
                         -> frame.getClassName() + "." + frame.getMethodName() + "(" + frame.getFileName()
@@ -44,7 +45,7 @@ final class DeviceResults {
     }
 
     /** The line of the program that is inside Situ.map or Situ.batch. */
-    static StackTraceElement callerOfSitu() {
+    public static StackTraceElement callerOfSitu() {
         return Arrays.stream(new Throwable().getStackTrace())
                 .dropWhile(frame -> !frame.getClassName().equals("situ.Situ"))
                 .skip(1)
@@ -54,12 +55,12 @@ final class DeviceResults {
 
     /** Throws any exception, checked or not. The result lets a caller say `throw`. */
     @SuppressWarnings("unchecked")
-    static <T extends Throwable> RuntimeException rethrow(Throwable failure) throws T {
+    public static <T extends Throwable> RuntimeException rethrow(Throwable failure) throws T {
         throw (T) failure;
     }
 
     /** HotSpot's message for a failed cast. */
-    static String castMessage(Class<?> actual, Class<?> wanted) {
+    public static String castMessage(Class<?> actual, Class<?> wanted) {
         String places = actual.getModule() == wanted.getModule()
                 ? actual.getName() + " and " + wanted.getName() + " are in " + placeOf(wanted)
                 : actual.getName() + " is in " + placeOf(actual) + "; " + wanted.getName() + " is in "

@@ -9,7 +9,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.objectweb.asm.Type;
 import situ.SituException;
 
-/** What Situ knows of the JVM that it lives in. */
+/**
+ * What Situ knows of the JVM that it lives in. The agent records it as classes load, and all other packages
+ * read it. An <i>application</i> class is one that the agent rewrites. An <i>early</i> class is one of those
+ * that another agent loaded before Situ's started, too soon to be given a field for a handle.
+ */
 public final class Jvm {
     private static final Set<String> JDK_PACKAGES = jdkPackages();
     private static final AtomicInteger GENERATION = new AtomicInteger();
@@ -71,7 +75,7 @@ public final class Jvm {
     }
 
     /** Without guards, a proxy would run the class's methods on the host, with empty fields. */
-    static void requireGuards(Class<?> type) {
+    public static void requireGuards(Class<?> type) {
         Throwable cause = UNGUARDED.get(type.getName());
         if (cause != null) {
             throw new SituException("cannot make a proxy of " + type.getName()

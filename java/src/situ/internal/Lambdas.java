@@ -7,7 +7,11 @@ import java.util.Map;
 import java.util.WeakHashMap;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 
-/** Ties the class of each of the application's lambdas, which has no class file, to the code that made it. */
+/**
+ * Ties the class of each of the application's lambdas, which has no class file, to the code that made it. The
+ * agent registers each invokedynamic that makes a lambda, and puts a call of {@link #made} after it. The
+ * first such call shows the class.
+ */
 public final class Lambdas {
     private static final Map<Site, InvokeDynamicInsnNode> ORIGINS =
             Collections.synchronizedMap(new HashMap<>());

@@ -9,7 +9,11 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import situ.SituException;
 
-/** What src/bytecode/hotspot asks the JVM about classes. */
+/**
+ * What src/bytecode/hotspot asks the JVM about classes, through JNI. The JVM does all loading and verifying,
+ * so a name means on a device what it means on the host. A name is resolved by the loader of the class that
+ * uses it.
+ */
 final class Linker {
     private Linker() {}
 

@@ -28,6 +28,9 @@ public final class Native {
     /** The queue was run, and then the call: it has too many arguments, or one that a queued call writes. */
     public static final int NOT_QUEUED = -1;
 
+    /** As in src/runtime/arrays/files/process_exit.h. */
+    public enum ExitEvent { COMPLETED, LOSS }
+
     private Native() {}
 
     /**
@@ -38,6 +41,9 @@ public final class Native {
 
     /** Writes the stats file and the summary. The session stays valid, since other threads may still run. */
     public static native void finish(long session);
+
+    /** Takes the ordinal of an {@link ExitEvent}, which bears on created files and on the exit status. */
+    public static native void noteExit(int event);
 
     /** The number of devices. */
     public static native int deviceCount(long session);

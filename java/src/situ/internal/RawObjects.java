@@ -8,7 +8,7 @@ import situ.SituException;
 
 /** What reflection cannot do for proxies: skip constructors, and write the final fields of records. */
 public final class RawObjects {
-    static final Unsafe UNSAFE = unsafe();
+    public static final Unsafe UNSAFE = unsafe();
 
     private RawObjects() {}
 
@@ -21,7 +21,7 @@ public final class RawObjects {
         return UNSAFE.getIntVolatile(type, UNSAFE.objectFieldOffset(Class.class, "classRedefinedCount"));
     }
 
-    static Object allocate(Class<?> type) {
+    public static Object allocate(Class<?> type) {
         try {
             return UNSAFE.allocateInstance(type);
         } catch (InstantiationException failure) {
@@ -30,7 +30,7 @@ public final class RawObjects {
     }
 
     /** The offset of an instance field of the class or of an ancestor. */
-    static long offset(Class<?> type, String name) {
+    public static long offset(Class<?> type, String name) {
         return UNSAFE.objectFieldOffset(field(type, name));
     }
 
@@ -45,16 +45,16 @@ public final class RawObjects {
         throw new SituException(type.getName() + " has no field " + name);
     }
 
-    static Object get(Object object, long offset) {
+    public static Object get(Object object, long offset) {
         return UNSAFE.getReference(object, offset);
     }
 
-    static void put(Object object, long offset, Object value) {
+    public static void put(Object object, long offset, Object value) {
         UNSAFE.putReferenceVolatile(object, offset, value);
     }
 
     /** The kind is the first letter of the field's descriptor. */
-    static void putBits(Object object, long offset, char kind, long bits) {
+    public static void putBits(Object object, long offset, char kind, long bits) {
         switch (kind) {
             case 'Z', 'B' -> UNSAFE.putByte(object, offset, (byte) bits);
             case 'C', 'S' -> UNSAFE.putShort(object, offset, (short) bits);

@@ -13,7 +13,12 @@ import situ.analysis.Effects;
 import situ.analysis.Program;
 
 /**
- * A method, field or lambda that rewritten code names by number. It is linked when a proxy first reaches it.
+ * A method, field or lambda that rewritten code names by number. The agent registers a site for each guard
+ * that it writes, and puts the {@link #id} into the bytecode.
+ *
+ * <p>The class in question may still be loading then, so a site starts with names alone. The first proxy that
+ * reaches it links it: the site finds the class, asks the library for its own {@link #number} of the member,
+ * and keeps the answers. Sites are never removed, but hold their class loaders weakly.
  */
 public final class Site {
     private static Site[] sites = new Site[1024];
@@ -51,7 +56,7 @@ public final class Site {
     }
 
     /** Takes the lock only if this thread does not see the site yet. */
-    static Site get(int id) {
+    public static Site get(int id) {
         Site[] known = sites;
         if (id < known.length && known[id] != null) {
             return known[id];
@@ -65,11 +70,11 @@ public final class Site {
         return id;
     }
 
-    String name() {
+    public String name() {
         return name;
     }
 
-    String descriptor() {
+    public String descriptor() {
         return descriptor;
     }
 
@@ -77,7 +82,7 @@ public final class Site {
         return descriptor.lastIndexOf('[', descriptor.indexOf(')')) > 0;
     }
 
-    long fieldOffset() {
+    public long fieldOffset() {
         if (fieldOffset == 0) {
             fieldOffset = RawObjects.offset(owner(), name);
         }
@@ -85,7 +90,7 @@ public final class Site {
     }
 
     /** Whether no queued call can change what a read of this field gives, so that the queue may wait. */
-    boolean isConstantField() {
+    public boolean isConstantField() {
         if (isConstantField == null) {
             Field field = RawObjects.field(owner(), name);
             isConstantField = Modifier.isFinal(field.getModifiers()) && !mayCrossWithArray(field.getType());
@@ -93,23 +98,23 @@ public final class Site {
         return isConstantField;
     }
 
-    Effects effects() {
+    public Effects effects() {
         if (effects == null || !effects.isCurrent()) {
             effects = Effects.of(owner(), name, descriptor);
         }
         return effects;
     }
 
-    Class<?> owner() {
+    public Class<?> owner() {
         return load(owner);
     }
 
-    boolean returnsVoid() {
+    public boolean returnsVoid() {
         return descriptor.charAt(descriptor.length() - 1) == 'V' && !name.equals("<init>");
     }
 
     /** For a static method. */
-    boolean needsHost() {
+    public boolean needsHost() {
         if (resultCanReturn == null) {
             resultCanReturn = resultCanReturn();
         }
@@ -124,11 +129,12 @@ public final class Site {
             return true;
         }
         Class<?> type = load(result.getInternalName());
-        return ProxyClasses.isOpen(type) || type.isEnum() || type.getName().startsWith("java.util.Optional");
+        return ProxyTypes.isExtensible(type) || type.isEnum()
+                || type.getName().startsWith("java.util.Optional");
     }
 
     /** The number of the method or field for {@link Native}. */
-    int number() {
+    public int number() {
         if (number == 0) {
             number = descriptor.charAt(0) == '(' ? Native.member(Session.id(), owner(), name, descriptor)
                                                  : Native.field(Session.id(), owner(), name, descriptor);
@@ -137,13 +143,13 @@ public final class Site {
     }
 
     /** Gives back a result or a field's value, unless it is a proxy that lacks the declared class. */
-    Object checked(Object value) {
-        if (value != null && value.getClass().isSynthetic() && ProxyClasses.isGenerated(value.getClass())) {
+    public Object checked(Object value) {
+        if (value != null && value.getClass().isSynthetic() && ProxyTypes.isGenerated(value.getClass())) {
             String declared = descriptor.substring(descriptor.indexOf(')') + 1);
             Class<?> type =
                     declared.equals("V") ? Object.class : load(Type.getType(declared).getInternalName());
             if (!type.isInstance(value)) {
-                throw new SituException(this + ": " + ProxyClasses.noInstance(type).getMessage());
+                throw new SituException(this + ": " + ProxyTypes.noInstance(type).getMessage());
             }
         }
         return value;

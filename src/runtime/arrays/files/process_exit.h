@@ -10,7 +10,7 @@
 /* It follows the opening of the devices, so that its work comes before their end. Only one call counts. */
 situ_status process_exit_watch(situ_error *error);
 
-/* The order is that of the Java enum NativeArrays.ExitEvent. */
+/* The order is that of the Java enum Native.ExitEvent. */
 typedef enum {
     PROCESS_EXIT_COMPLETED, /* all writes were completed or given up: a status of 0 finishes the drafts that
                          were left */

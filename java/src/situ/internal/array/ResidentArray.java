@@ -1,0 +1,277 @@
+package situ.internal.array;
+
+import java.lang.ref.Reference;
+import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
+import situ.SituException;
+
+/** What the resident arrays of all element types share: their shape, their subscripts and their end. */
+public abstract class ResidentArray implements AutoCloseable {
+    private static final int MOST_JAVA_ELEMENTS = Integer.MAX_VALUE - 8;
+
+    private final ArrayUse use;
+    private final ArrayHandle handle;
+    private final SoleWriter soleWriter;
+    private final long refusedBits;
+    private final long slotMask;
+    private long[][] slots;
+    private long[][] slotsOf1; // the same, if the array takes one subscript
+    private volatile boolean isClosed;
+
+    /** The first dimension if the array takes that many subscripts, else 0: one test checks both. */
+    private final long firstOf1;
+    private final long firstOf2;
+    private final long firstOf3;
+    private final long firstOf4;
+
+    private final long second;
+    private final long third;
+    private final long fourth;
+    private final long stride0;
+    private final long stride1;
+    private final long stride2;
+    private final long stride3;
+
+    @SuppressWarnings("this-escape")
+    protected ResidentArray(ElementType type, ArraySource source) {
+        use = OpenArrays.open(this, type, source);
+        handle = use.handle();
+        soleWriter = handle.soleWriter();
+        refusedBits = handle.refusedBits();
+        slots = handle.slots();
+        slotMask = slots.length - 1;
+        int rank = subscriptCount();
+        slotsOf1 = rank == 1 ? slots : Pages.NONE;
+        firstOf1 = rank == 1 ? extent(0) : 0;
+        firstOf2 = rank == 2 ? extent(0) : 0;
+        firstOf3 = rank == 3 ? extent(0) : 0;
+        firstOf4 = rank == 4 ? extent(0) : 0;
+        second = extent(1);
+        third = extent(2);
+        fourth = extent(3);
+        stride0 = stride(0);
+        stride1 = stride(1);
+        stride2 = stride(2);
+        stride3 = stride(3);
+    }
+
+    /** The number of dimensions. */
+    public final int rank() {
+        return handle.shape().length;
+    }
+
+    /** All dimensions. */
+    public final long[] shape() {
+        return handle.shape().clone();
+    }
+
+    /** The size of one dimension. */
+    public int dim(int dimension) {
+        if (dimension < 0 || dimension >= rank()) {
+            throw new IndexOutOfBoundsException(
+                    this + " has rank " + rank() + ", so it has no dimension " + dimension);
+        }
+        long size = handle.shape()[dimension];
+        if (size > Integer.MAX_VALUE) {
+            throw new SituException("dimension " + dimension + " of " + this + " is " + size
+                    + ", which is too large for an int; use shape() or length()");
+        }
+        return (int) size;
+    }
+
+    /** The number of elements. */
+    public long length() {
+        return handle.length();
+    }
+
+    /** Whether the first subscript varies fastest in the file, as NumPy's fortran_order says. */
+    public final boolean isFortranOrder() {
+        return handle.isFortranOrder();
+    }
+
+    /**
+     * Makes the writes durable, gives a created file its name, and frees the array. Closing it again does
+     * nothing.
+     */
+    @Override
+    public void close() {
+        close(ArrayUse.Closing.FINISH);
+    }
+
+    /**
+     * Closes the array, but removes a created file, which then replaces nothing. For any other array it is
+     * {@link #close}. After either, both do nothing.
+     */
+    public final void discard() {
+        close(ArrayUse.Closing.DISCARD);
+    }
+
+    final void close(ArrayUse.Closing closing) {
+        isClosed = true;
+        slots = Pages.NONE;
+        slotsOf1 = Pages.NONE;
+        OpenArrays.close(use, closing);
+        Reference.reachabilityFence(this);
+    }
+
+    @Override
+    public final String toString() {
+        return handle.name();
+    }
+
+    final boolean isClosed() {
+        return isClosed;
+    }
+
+    private ArrayHandle openHandle() {
+        if (isClosed) {
+            throw handle.closed();
+        }
+        return handle;
+    }
+
+    final ArrayHandle handle() {
+        return handle;
+    }
+
+    @ForceInline
+    protected final long position(long i) {
+        if (i < 0 || i >= firstOf1) {
+            throw refuse(i);
+        }
+        return i;
+    }
+
+    @ForceInline
+    protected final long position(int i, int j) {
+        if (i < 0 || i >= firstOf2 || j < 0 || j >= second) {
+            throw refuse(i, j);
+        }
+        return i * stride0 + j * stride1;
+    }
+
+    @ForceInline
+    protected final long position(int i, int j, int k) {
+        if (i < 0 || i >= firstOf3 || j < 0 || j >= second || k < 0 || k >= third) {
+            throw refuse(i, j, k);
+        }
+        return i * stride0 + j * stride1 + k * stride2;
+    }
+
+    @ForceInline
+    protected final long position(int i, int j, int k, int l) {
+        if (i < 0 || i >= firstOf4 || j < 0 || j >= second || k < 0 || k >= third || l < 0 || l >= fourth) {
+            throw refuse(i, j, k, l);
+        }
+        return i * stride0 + j * stride1 + k * stride2 + l * stride3;
+    }
+
+    /** An element's bits, of which the caller keeps its own bytes. */
+    @ForceInline
+    protected final long load(long position, int bytes) {
+        Object page = Page.at(slots, slotMask, position, bytes);
+        return Page.holds(page, position, bytes) ? Page.read(page, position, bytes) : loadSlowly(position);
+    }
+
+    /** The same for one subscript, which need not have been checked. */
+    @ForceInline
+    protected final long loadAt(long i, int bytes) {
+        Object page = Page.at(slotsOf1, slotMask, i, bytes);
+        return Page.holdsInFull(page, i, bytes) ? Page.read(page, i, bytes) : load(position(i), bytes);
+    }
+
+    @DontInline
+    private long loadSlowly(long position) {
+        long bits = openHandle().get(position);
+        Reference.reachabilityFence(this);
+        return bits;
+    }
+
+    /** A write that met the sealing of its page may have been missed, so it is made again. */
+    @ForceInline
+    protected final void store(long position, long bits, int bytes) {
+        Object page = Page.at(slots, slotMask, position, bytes);
+        if (Page.isOpen(page, position, bytes) && (bits & refusedBits) == 0) {
+            Page.write(page, position, bits, bytes);
+            if (soleWriter.isCurrent() || Page.staysOpen(page)) {
+                return;
+            }
+        }
+        storeSlowly(position, bits);
+    }
+
+    @DontInline
+    private void storeSlowly(long position, long bits) {
+        openHandle().set(position, bits);
+        Reference.reachabilityFence(this);
+    }
+
+    /** The length of a Java array that holds all elements. */
+    protected final int javaLength() {
+        openHandle();
+        if (length() > MOST_JAVA_ELEMENTS) {
+            throw new SituException(
+                    this + " has " + length() + " elements, too many for a Java array; use copyTo");
+        }
+        return (int) length();
+    }
+
+    protected final <T> T loadAll(T values) {
+        openHandle().read(0, values, true);
+        Reference.reachabilityFence(this);
+        return values;
+    }
+
+    protected final void loadRun(long first, Object values, int count) {
+        checkRun(first, count);
+        openHandle().read(first, values, false);
+        Reference.reachabilityFence(this);
+    }
+
+    protected final void storeRun(long first, Object values, int count) {
+        checkRun(first, count);
+        openHandle().write(first, values, count);
+        Reference.reachabilityFence(this);
+    }
+
+    private void checkRun(long first, int count) {
+        if (first < 0 || first > length() - count) {
+            throw new ArrayIndexOutOfBoundsException(count + " elements from " + first
+                    + " are out of bounds for length " + length() + " in " + this);
+        }
+    }
+
+    /** An array of no dimensions has its element at 0. */
+    private int subscriptCount() {
+        return Math.max(1, rank());
+    }
+
+    private long extent(int dimension) {
+        return dimension < rank() ? handle.shape()[dimension] : 1;
+    }
+
+    private long stride(int dimension) {
+        long product = 1;
+        for (int other = 0; other < rank(); other++) {
+            if (isFortranOrder() ? other < dimension : other > dimension) {
+                product *= extent(other);
+            }
+        }
+        return product;
+    }
+
+    @DontInline
+    private RuntimeException refuse(long... subscripts) {
+        openHandle();
+        if (subscripts.length != subscriptCount()) {
+            return new IllegalArgumentException(this + " has rank " + rank() + ", but was given "
+                    + subscripts.length + (subscripts.length == 1 ? " subscript" : " subscripts"));
+        }
+        int wrong = 0;
+        while (subscripts[wrong] >= 0 && subscripts[wrong] < extent(wrong)) {
+            wrong++;
+        }
+        return new ArrayIndexOutOfBoundsException("Index " + subscripts[wrong] + " out of bounds for length "
+                + extent(wrong) + " in " + (rank() > 1 ? "dimension " + wrong + " of " : "") + this);
+    }
+}

@@ -1,0 +1,157 @@
+package situ.internal.batch;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import situ.internal.Site;
+
+/**
+ * Situ.map for a function that has no effects, here or on a device, and so may run any number of times. In
+ * each round every unfinished input runs up to its first call without a result, queues it and is aborted. The
+ * next round starts again and replays the results so far.
+ */
+final class Replay extends Batch implements MapLoop.Outcome {
+    /** Unwinds the function. The analysis has shown that it cannot catch this. */
+    static final class Abort extends Error {
+        private static final long serialVersionUID = 1;
+
+        private Abort() {
+            super(null, null, false, false);
+        }
+    }
+
+    /** The calls that one round queued, and their results, by input. */
+    private record Round(Site[] sites, long[] bits, Object[] references) {}
+
+    static final Abort ABORT = new Abort();
+
+    private static final int MOST_INPUTS = 1 << 16;
+
+    /** The work grows with the square of the rounds. */
+    private static final int MOST_ROUNDS = 32;
+
+    private final MapLoop loop;
+    private final int first;
+    private final int count;
+    private final BitSet unfinished = new BitSet();
+    private final List<Round> rounds = new ArrayList<>();
+    private int slot;
+    private int callsReplayed;
+
+    private Replay(MapLoop loop, int first) {
+        super(null);
+        this.loop = loop;
+        this.first = first;
+        this.count = Math.min(MOST_INPUTS, loop.size() - first);
+        unfinished.set(0, count);
+    }
+
+    static void run(MapLoop loop, int from) {
+        for (long first = from; first < loop.size(); first += MOST_INPUTS) {
+            new Replay(loop, (int) first).finish();
+        }
+    }
+
+    @Override
+    public boolean isFinal() {
+        return true;
+    }
+
+    @Override
+    int slotFor(Site site) {
+        return slot;
+    }
+
+    @Override
+    void explain(String reason) {
+        Mapping.warn(loop, reason);
+    }
+
+    @Override
+    boolean onlyReads() {
+        return true;
+    }
+
+    @Override
+    public void beforeRead(Site field) {
+        Mapping.warn(
+                loop, "it reads the field " + field + " of a proxy; a method that returns it can be batched");
+    }
+
+    @Override
+    public Object call(Site site, int device, Object receiver, Object[] arguments) {
+        Round round = replay(site);
+        if (round == null) {
+            super.call(site, device, receiver, arguments);
+            throw ABORT;
+        }
+        Object boxed = box(site, round.bits[slot]);
+        return boxed != null ? boxed : site.checked(round.references[slot]);
+    }
+
+    @Override
+    public long callPrimitive(Site site, Object proxy, long handle, long a, long b, long c, long d) {
+        Round round = replay(site);
+        if (round == null) {
+            super.callPrimitive(site, proxy, handle, a, b, c, d);
+            throw ABORT;
+        }
+        return round.bits[slot];
+    }
+
+    /** The round that has the result of this call; null if the call is new. */
+    private Round replay(Site site) {
+        Round round = rounds.get(callsReplayed++);
+        if (callsReplayed == rounds.size()) {
+            round.sites[slot] = site;
+            return null;
+        }
+        if (round.sites[slot] != site) {
+            throw new Abort();
+        }
+        return round;
+    }
+
+    private void finish() {
+        String obstacle = runRounds();
+        for (int i = unfinished.nextSetBit(0); i >= 0; i = unfinished.nextSetBit(i + 1)) {
+            loop.step(first + i, this);
+        }
+        if (obstacle != null) {
+            Mapping.warn(loop, obstacle);
+        }
+    }
+
+    /** Gives why some inputs are left for a plain loop, which also throws the right exception; or null. */
+    private String runRounds() {
+        Batch.complete();
+        while (!unfinished.isEmpty()) {
+            if (rounds.size() == MOST_ROUNDS) {
+                return "one input makes more than " + (MOST_ROUNDS - 1) + " calls";
+            }
+            Round round = new Round(new Site[count], new long[count], new Object[count]);
+            rounds.add(round);
+            try {
+                within(round.bits, round.references, this::runRound);
+            } catch (Throwable failure) {
+                return failure instanceof Abort ? "another thread changes what it reads"
+                                                : "a call threw " + failure;
+            }
+        }
+        return null;
+    }
+
+    private void runRound() {
+        for (slot = unfinished.nextSetBit(0); slot >= 0; slot = unfinished.nextSetBit(slot + 1)) {
+            callsReplayed = 0;
+            try {
+                loop.step(first + slot, this);
+                unfinished.clear(slot);
+            } catch (Abort abort) {
+                if (abort != ABORT) {
+                    throw abort;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+package situ.internal.loop;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import situ.internal.ClassBytes;
+import situ.internal.Session;
+import situ.internal.Shutdown;
+import situ.internal.Site;
+import situ.internal.batch.Batch;
+
+/** The way into one loop, which rewritten code names by number. */
+public final class LoopSite {
+    /** {@code locals} has a descriptor's letter for each local that the loop uses, and V for the others. */
+    public record Shape(String locals, boolean isIndependent, boolean mayReorder, boolean writesStatic) {}
+
+    /** The loops of one method. Its lock keeps two threads from offering them at once. */
+    private static final class Method {
+        final Site site;
+        final List<Shape> shapes;
+        final byte[] classFile;
+
+        /** The library sets these: how many entries of each loop to pass over, unless it is awaited. */
+        final int[] skips;
+        final boolean[] awaited;
+        long pointer;
+
+        Method(Site site, List<Shape> shapes, byte[] classFile) {
+            this.classFile = classFile;
+            this.site = site;
+            this.shapes = shapes;
+            skips = new int[shapes.size()];
+            awaited = new boolean[shapes.size()];
+        }
+    }
+
+    private static LoopSite[] sites = new LoopSite[256];
+    private static int count;
+    private static long offloader;
+
+    private final Method method;
+    private final int number;
+    private long offeredLength;
+
+    private LoopSite(Method method, int number) {
+        this.method = method;
+        this.number = number;
+    }
+
+    /** Gives the number of the first; the others follow. */
+    public static synchronized int register(Site site, List<Shape> shapes, byte[] classFile) {
+        if (count + shapes.size() > sites.length) {
+            sites = Arrays.copyOf(sites, 2 * (count + shapes.size()));
+        }
+        Method method = new Method(site, shapes, classFile);
+        for (int i = 0; i < shapes.size(); i++) {
+            sites[count++] = new LoopSite(method, i);
+        }
+        return count - shapes.size();
+    }
+
+    /**
+     * An entry with much further to go than the last that was offered is not passed over. Threads may lose
+     * each other's counts, which only moves the next offer.
+     */
+    public static boolean isWanted(long distance, int id) {
+        LoopSite site = get(id);
+        int skips = site.method.skips[site.number];
+        long length = Math.abs(distance);
+        if (skips == 0 || site.method.awaited[site.number] || skips > 0 && length / 2 > site.offeredLength) {
+            site.offeredLength = length;
+            return Session.isOpen();
+        }
+        if (skips > 0) {
+            site.method.skips[site.number] = skips - 1;
+        }
+        return false;
+    }
+
+    public static LoopFrame frame(int id) {
+        LoopSite site = get(id);
+        return new LoopFrame(site, site.method.shapes.get(site.number).locals());
+    }
+
+    private static LoopSite get(int id) {
+        LoopSite[] known = sites;
+        if (id < known.length && known[id] != null) {
+            return known[id];
+        }
+        synchronized (LoopSite.class) {
+            return sites[id];
+        }
+    }
+
+    void offer(long[] bits, Object[] references) {
+        if (method.shapes.get(number).writesStatic()) {
+            Batch.complete(); // Queued calls must see the field as it was.
+        }
+        synchronized (method) {
+            if (ClassBytes.areDevicesBehind()
+                    || method.pointer == 0
+                            && !Arrays.equals(method.classFile, ClassBytes.of(method.site.owner()))) {
+                return; // Another agent has changed the code, so devices would not run what the host does.
+            }
+            if (method.pointer == 0) {
+                method.pointer = open(method);
+            }
+            offer(method.pointer, number, bits, references, method.skips, method.awaited);
+        }
+    }
+
+    private static long open(Method method) {
+        Site site = method.site;
+        long pointer = addMethod(offloader(), site.owner(), site.name(), site.descriptor());
+        for (int i = 0; i < method.shapes.size(); i++) {
+            Shape shape = method.shapes.get(i);
+            if (shape.locals() != null) {
+                describe(pointer, i, shape.locals(), shape.isIndependent(), shape.mayReorder());
+            }
+        }
+        return pointer;
+    }
+
+    private static long offloader() {
+        synchronized (Method.class) {
+            if (offloader == 0) {
+                offloader = openOffloader(Session.id());
+            }
+            return offloader;
+        }
+    }
+
+    /** Has the library say, as the JVM ends, where each loop nest of the source file ran. */
+    public static void explainAtExit(String sourceFile) {
+        Shutdown.setExplanation(() -> {
+            // javac names a class's source by its URI, whatever the locale.
+            String path = Path.of(sourceFile).toUri().getPath();
+            explain(offloader(), path.substring(path.lastIndexOf('/') + 1));
+        });
+    }
+
+    private static native long openOffloader(long session);
+
+    private static native void explain(long offloader, String fileName);
+
+    private static native long addMethod(long offloader, Class<?> owner, String name, String descriptor);
+
+    private static native void describe(
+            long method, int loop, String locals, boolean isIndependent, boolean mayReorder);
+
+    private static native void offer(
+            long method, int loop, long[] bits, Object[] references, int[] skips, boolean[] awaited);
+}

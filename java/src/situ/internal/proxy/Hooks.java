@@ -1,0 +1,98 @@
+package situ.internal.proxy;
+
+import java.lang.ref.Reference;
+import situ.internal.Native;
+import situ.internal.RawObjects;
+import situ.internal.Session;
+import situ.internal.Site;
+import situ.internal.batch.Batch;
+
+/**
+ * What rewritten code calls when it meets a proxy or an exception. Each int is the number of a {@link Site}.
+ */
+public final class Hooks {
+    /** From {@link #callStatic}: the method is to run here. */
+    public static final Object STAY = new Object();
+
+    private Hooks() {}
+
+    public static Object call(Object proxy, Handle handle, int site, Object[] arguments) {
+        Site method = Site.get(site);
+        boolean mayNeedView = arguments.length > 0 && ProxyClasses.isOfJdkClass(proxy.getClass());
+        Object result = mayNeedView ? HostViews.call(method, proxy, arguments) : STAY;
+        return result != STAY ? result : Batch.current().call(method, handle.device(), proxy, arguments);
+    }
+
+    public static long callPrimitive(Object proxy, Handle handle, int site, long a, long b, long c, long d) {
+        try {
+            return Batch.current().callPrimitive(Site.get(site), proxy, handle.bits(), a, b, c, d);
+        } finally {
+            Reference.reachabilityFence(proxy);
+        }
+    }
+
+    /** For a static method with a proxy among its arguments. */
+    public static Object callStatic(int id, Object[] arguments) {
+        Site site = Site.get(id);
+        int device = site.needsHost() ? -1 : Proxies.deviceFor(arguments);
+        return device < 0 ? STAY : Batch.current().call(site, device, null, arguments);
+    }
+
+    /**
+     * Brings a field's value into the proxy, where the program's own instruction then reads it. That leaves
+     * the instruction in place, and with it the JVM's messages about null.
+     */
+    public static void read(Object proxy, Handle handle, int id) {
+        Site site = Site.get(id);
+        long offset = site.fieldOffset();
+        char kind = site.descriptor().charAt(0);
+        if (!site.isConstantField()) {
+            Batch.current().beforeRead(site);
+        }
+        synchronized (handle) {
+            if (kind == 'L' || kind == '[') {
+                Object value = Native.getReference(Session.id(), site.number(), handle.bits());
+                RawObjects.put(proxy, offset, site.checked(value));
+            } else {
+                long bits = Native.getPrimitive(Session.id(), site.number(), handle.bits());
+                RawObjects.putBits(proxy, offset, kind, bits);
+            }
+        }
+    }
+
+    /** The program's own store follows, which keeps the proxy alive until then. */
+    public static void write(Handle handle, int site, long bits) {
+        Batch.complete();
+        synchronized (handle) {
+            Native.setPrimitive(Session.id(), Site.get(site).number(), handle.bits(), bits);
+        }
+    }
+
+    public static void write(Handle handle, int site, Object value) {
+        Batch.complete();
+        synchronized (handle) {
+            Native.setReference(Session.id(), Site.get(site).number(), handle.bits(), value);
+        }
+    }
+
+    public static void beforeStaticArrayWrite() {
+        if (Batch.isAnyOpen()) {
+            Batch.current().beforeStaticArrayWrite();
+        }
+    }
+
+    public static void beforeArrayUse(int site) {
+        if (Batch.isAnyOpen()) {
+            Batch.current().beforeArrayUse(Site.get(site));
+        }
+    }
+
+    /**
+     * A device sees a static field as it is when the queue runs, so calls that may read it must run first.
+     */
+    public static void beforeStaticWrite(int site) {
+        if (Batch.isAnyOpen()) {
+            Batch.current().beforeStaticWrite(Site.get(site));
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package situ.internal.proxy;
+
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import situ.internal.Native;
+import situ.internal.ProxyTypes;
+import situ.internal.RawObjects;
+import situ.internal.Session;
+
+/** Makes proxies, and tells them from other objects. */
+public final class Proxies {
+    private record Shape(Class<?> type, long handleOffset) {}
+
+    private static final Set<Class<?>> PLAIN_VALUES = Set.of(String.class, Boolean.class, Byte.class,
+            Character.class, Short.class, Integer.class, Long.class, Float.class, Double.class);
+    /** By the class of the remote object. */
+    private static final Map<Class<?>, Shape> SHAPES = new ConcurrentHashMap<>();
+
+    /**
+     * By the class of the proxy. Replaced whole, and null until there is a proxy, so that asking is cheap.
+     */
+    private static volatile Map<Class<?>, Shape> proxyClasses;
+
+    private Proxies() {}
+
+    /** Null for all but a proxy. */
+    public static Handle handleOf(Object any) {
+        Map<Class<?>, Shape> classes = proxyClasses;
+        Shape shape = classes == null || any == null ? null : classes.get(any.getClass());
+        return shape == null ? null : (Handle) RawObjects.get(any, shape.handleOffset);
+    }
+
+    /** As {@link Native#deviceFor}, which is asked only about arguments that hold other objects. */
+    static int deviceFor(Object[] arguments) {
+        int device = -1;
+        for (Object argument : arguments) {
+            Handle handle = handleOf(argument);
+            if (handle != null && (device < 0 || device == handle.device())) {
+                device = handle.device();
+            } else if (argument != null && !PLAIN_VALUES.contains(argument.getClass())) {
+                return Native.deviceFor(Session.id(), arguments);
+            }
+        }
+        return device;
+    }
+
+    /** Throws unless the proxies of this class are instances of it. */
+    static void requireInstances(Class<?> type) {
+        if (!type.isAssignableFrom(shapeOf(type).type)) {
+            throw ProxyTypes.noInstance(type);
+        }
+    }
+
+    // The library calls the next two.
+
+    static long handle(Object any) {
+        Handle handle = handleOf(any);
+        return handle == null ? 0 : handle.bits();
+    }
+
+    static Object create(Class<?> type, long handle) {
+        return instantiate(shapeOf(type), handle);
+    }
+
+    private static Shape shapeOf(Class<?> type) {
+        Shape shape = SHAPES.get(type);
+        return shape != null ? shape : register(type, ProxyClasses.of(type));
+    }
+
+    private static Shape register(Class<?> type, Class<?> proxyClass) {
+        Shape shape = new Shape(proxyClass, RawObjects.offset(proxyClass, Handle.FIELD));
+        synchronized (SHAPES) {
+            Map<Class<?>, Shape> classes =
+                    new IdentityHashMap<>(proxyClasses == null ? Map.of() : proxyClasses);
+            classes.put(proxyClass, shape);
+            proxyClasses = classes;
+            SHAPES.put(type, shape);
+        }
+        return shape;
+    }
+
+    private static Object instantiate(Shape shape, long handle) {
+        Object proxy = RawObjects.allocate(shape.type);
+        RawObjects.put(proxy, shape.handleOffset, new Handle(handle));
+        return proxy;
+    }
+}

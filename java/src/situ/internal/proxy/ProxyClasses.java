@@ -1,0 +1,155 @@
+package situ.internal.proxy;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.GeneratorAdapter;
+import situ.SituException;
+import situ.internal.GeneratedNames;
+import situ.internal.Jvm;
+import situ.internal.ProxyTypes;
+import situ.internal.Site;
+
+/**
+ * Chooses the class of a proxy. The agent's guards let an application class be its own proxy class. The JDK's
+ * methods are overridden by a generated subclass, or else left to {@link JdkGuards}. Where there can be no
+ * subclass, the proxy has only the interfaces and the nearest ancestor that allows it. A class that was
+ * loaded before the agent also needs a subclass, to hold the handle.
+ */
+final class ProxyClasses {
+    private static final String PACKAGE = "situ.proxy.";
+    private static final AtomicInteger COUNT = new AtomicInteger();
+
+    private ProxyClasses() {}
+
+    static Class<?> of(Class<?> type) {
+        Class<?> ancestor = type;
+        while (Jvm.isApplication(ancestor)) {
+            Jvm.requireGuards(ancestor);
+            ancestor = ancestor.getSuperclass();
+        }
+        if (ancestor == type) {
+            return ofJdkClass(type);
+        }
+        boolean hasHandle = Jvm.hasHandleField(Type.getInternalName(type));
+        if (holdsState(ancestor)) {
+            JdkGuards.install(ancestor);
+        } else if (hasHandle) {
+            return type;
+        }
+        // Reflection cannot tell whether the agent has left a nested class final.
+        try {
+            return generate(Type.getInternalName(type), type, List.of(), type);
+        } catch (IncompatibleClassChangeError | VerifyError failure) {
+            String cause = hasHandle
+                    ? "Situ cannot override the methods that it inherits from " + ancestor.getName()
+                    : "it is final, and another agent loaded it before Situ's started; put Situ's agent first";
+            throw new SituException("cannot make a proxy of " + type.getName() + ": " + cause, failure);
+        }
+    }
+
+    /** Whether this stands for a class of the JDK itself. */
+    static boolean isOfJdkClass(Class<?> proxyClass) {
+        return proxyClass.isSynthetic() && proxyClass.getName().startsWith(PACKAGE);
+    }
+
+    private static Class<?> ofJdkClass(Class<?> type) {
+        Set<Class<?>> interfaces = new LinkedHashSet<>();
+        Class<?> base = type;
+        while (!ProxyTypes.isExtensible(base)) {
+            collectInterfaces(base.getInterfaces(), interfaces);
+            base = base.getSuperclass();
+        }
+        JdkGuards.install(base);
+        return generate((PACKAGE + type.getName()).replace('.', '/'), base, List.copyOf(interfaces), null);
+    }
+
+    private static void collectInterfaces(Class<?>[] candidates, Set<Class<?>> usable) {
+        for (Class<?> candidate : candidates) {
+            if (ProxyTypes.isExtensible(candidate)) {
+                usable.add(candidate);
+            } else {
+                collectInterfaces(candidate.getInterfaces(), usable);
+            }
+        }
+    }
+
+    private static boolean holdsState(Class<?> jdkClass) {
+        return jdkClass != Object.class && jdkClass != Record.class && jdkClass != Number.class;
+    }
+
+    /** The class is defined in the package of the neighbour, or by a loader of its own if that is null. */
+    private static Class<?> generate(
+            String stem, Class<?> base, List<Class<?>> interfaces, Class<?> neighbour) {
+        String name = stem + GeneratedNames.PROXY_INFIX + COUNT.incrementAndGet();
+        String[] interfaceNames = new String[interfaces.size()];
+        for (int i = 0; i < interfaceNames.length; i++) {
+            interfaceNames[i] = Type.getInternalName(interfaces.get(i));
+        }
+        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+        writer.visit(Opcodes.V17, Opcodes.ACC_PUBLIC | Opcodes.ACC_FINAL | Opcodes.ACC_SYNTHETIC, name, null,
+                Type.getInternalName(base), interfaceNames);
+        if (!Jvm.hasHandleField(Type.getInternalName(base))) {
+            Stubs.declareHandle(writer);
+        }
+        for (Method method : unguardedMethods(base, interfaces)) {
+            override(writer, name, method);
+        }
+        return define(writer.toByteArray(), neighbour);
+    }
+
+    private static List<Method> unguardedMethods(Class<?> base, List<Class<?>> interfaces) {
+        List<Method> all = new ArrayList<>(List.of(base.getMethods()));
+        for (Class<?> type : interfaces) {
+            all.addAll(List.of(type.getMethods()));
+        }
+        Map<String, Method> methods = new LinkedHashMap<>();
+        for (Method method : all) {
+            Class<?> owner = method.getDeclaringClass();
+            if ((method.getModifiers() & (Modifier.STATIC | Modifier.FINAL)) == 0
+                    && (owner.isInterface() || !Jvm.isApplication(owner))) {
+                methods.putIfAbsent(method.getName() + Type.getMethodDescriptor(method), method);
+            }
+        }
+        return List.copyOf(methods.values());
+    }
+
+    private static void override(ClassWriter writer, String proxyName, Method method) {
+        String descriptor = Type.getMethodDescriptor(method);
+        Class<?> owner = method.getDeclaringClass();
+        Site site = Site.register(
+                owner.getClassLoader(), Type.getInternalName(owner), method.getName(), descriptor);
+        GeneratorAdapter code = new GeneratorAdapter(
+                writer.visitMethod(Opcodes.ACC_PUBLIC, method.getName(), descriptor, null, null),
+                Opcodes.ACC_PUBLIC, method.getName(), descriptor);
+        code.visitCode();
+        Stubs.forward(code, proxyName, site);
+        code.endMethod();
+    }
+
+    private static Class<?> define(byte[] bytes, Class<?> neighbour) {
+        if (neighbour == null) {
+            return new ClassLoader(ClassLoader.getPlatformClassLoader()) {
+                Class<?> define() {
+                    return defineClass(null, bytes, 0, bytes.length);
+                }
+            }.define();
+        }
+        try {
+            return MethodHandles.privateLookupIn(neighbour, MethodHandles.lookup()).defineClass(bytes);
+        } catch (IllegalAccessException failure) {
+            throw new SituException(
+                    "cannot make a proxy of " + neighbour.getName() + ": " + failure, failure);
+        }
+    }
+}
