@@ -1,2 +1,2 @@
-situ_tests(situ_engine)
+situ_tests(situ_ir)
 situ_threaded_tests(code_cache_test)

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "runtime/engine/code_cache.h"
+#include "compiler/ir/code_cache.h"
 
 enum { PATH_BYTES = 256, VALUE_WORDS = 500, SMALL_LIMIT = 1 << 20 };
 

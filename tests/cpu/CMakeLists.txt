@@ -8,7 +8,7 @@ add_custom_command(
     VERBATIM)
 add_custom_target(cpu_nests DEPENDS "${classes}/Nests.class")
 
-situ_tests(situ_kernels situ_engine situ_methods classfile_support)
+situ_tests(situ_kernels situ_engine classfile_support)
 add_dependencies(cpu_kernel_test cpu_nests)
 set_tests_properties(cpu/kernel_test PROPERTIES ENVIRONMENT SITU_CODE_CACHE=off)
 situ_threaded_tests(cpu_test)

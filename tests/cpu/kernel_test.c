@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "compiler/kernels/cpu/kernel.h"
+#include "runtime/engine/loader.h"
 #include "tests/classfile/folder_host.h"
 #include "vm/protocol.h"
 
@@ -99,12 +100,16 @@ static uint64_t install(rig *test, job *work)
     const loader_operations *code = test->code->operations;
     kernel_request request = {test->facts, KERNEL_WHOLE, test->layouts, .checks_rows = work->given_rows != 0};
     compiler_unit *unit;
+    compiler_product *product;
     uint32_t number;
     uint64_t address;
     assert_ok(cpu_kernel_build(&test->factory, &request, &unit, error), *error);
-    assert_ok(kernel_generate(&test->factory, unit, cpu_kernel_generate, test->code, &number, error), *error);
-    (void)snprintf(work->symbol, sizeof work->symbol, "%s", compiler_unit_symbol(unit));
-    compiler_unit_destroy(unit);
+    assert_ok(cpu_kernel_generate(unit, &product, error), *error);
+    assert_ok(code->add(test->code, compiler_product_code(product), product->code_bytes, &number, error),
+              *error);
+    free(product);
+    (void)snprintf(work->symbol, sizeof work->symbol, "%s", unit->symbol);
+    unit_destroy(unit);
     assert_ok(code->start(test->code, &(uint32_t){0}, 1, error), *error);
     assert_ok(code->install(test->code, number, &(uint32_t){0}, 1, error), *error);
     assert_ok(code->address(test->code, number, work->symbol, 0, &address, error), *error);
@@ -142,7 +147,7 @@ static void run(void **state, job *work)
     launch(&test, work, install(&test, work));
     test.code->operations->destroy(test.code);
     device_set_close(test.devices);
-    kernel_factory_release(&test.factory);
+    compiler_destroy(test.factory.compiler);
     facts_destroy(test.facts);
     nest_destroy(test.source);
 }

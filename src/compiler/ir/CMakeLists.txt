@@ -1,1 +1,1 @@
-situ_module(ir situ_classfile situ_methods llvm Threads::Threads)
+situ_module(ir situ_base llvm Threads::Threads PkgConfig::xxhash ${CMAKE_DL_LIBS})

@@ -1,10 +1,12 @@
-/* The compiler and its target machine. */
-#include <pthread.h>
+#include "compiler/ir/compiler.h"
 
+#include <pthread.h>
+#include <stdlib.h>
+
+#include <llvm-c/Core.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 
-#include "compiler/ir/unit.h"
 #include "dpu/codegen/target.h"
 
 static void register_targets(void)
@@ -50,15 +52,14 @@ static situ_status create_host_machine(compiler *self, const char *common_featur
     return status;
 }
 
-situ_status compiler_create(java_world *world, compiler_target target, const char *features, compiler **out,
-                            situ_error *error)
+situ_status compiler_create(compiler_target target, const char *features, compiler **out, situ_error *error)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, register_targets);
     compiler *self = calloc(1, sizeof *self);
     if (!self)
         return situ_fail_memory(error);
-    *self = (compiler){.world = world, .target = target};
+    *self = (compiler){.target = target};
     situ_status status = target == COMPILE_FOR_DPU ? create_machine(self, CODEGEN_TRIPLE, CODEGEN_CPU,
                                                                     CODEGEN_FEATURES, LLVMRelocStatic, error)
                                                    : create_host_machine(self, features, error);
@@ -66,6 +67,7 @@ situ_status compiler_create(java_world *world, compiler_target target, const cha
         free(self);
         return status;
     }
+    self->cache = code_cache_open(CODE_CACHE_DEFAULT_BYTES);
     *out = self;
     return SITU_OK;
 }
@@ -75,7 +77,6 @@ void compiler_destroy(compiler *self)
     if (!self)
         return;
     LLVMDisposeTargetMachine(self->machine);
-    vector_release(&self->instantiated);
-    table_release(&self->is_instantiated);
+    code_cache_close(self->cache);
     free(self);
 }

@@ -3,16 +3,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compiler/ir/ranges.h"
+#include "compiler/ir/ir.h"
+#include "compiler/ir/value_ranges.h"
 #include "dpu/codegen/target.h"
 #include "dpu/isa/instruction.h"
 
-enum { WORD_BITS = 32, LONG_BITS = 64, MAX_BYTE_PRODUCTS = 4, MAX_LONG_TERMS = 6 };
+enum { MAX_BYTE_PRODUCTS = 4, MAX_LONG_TERMS = 6 };
 
 static LLVMValueRef constant_like(LLVMValueRef value, uint64_t number)
 {
     LLVMTypeRef type = LLVMTypeOf(value);
-    return LLVMConstInt(type, number & UINT64_MAX >> (LONG_BITS - LLVMGetIntTypeWidth(type)), false);
+    return LLVMConstInt(type, number & UINT64_MAX >> (IR_LONG_BITS - LLVMGetIntTypeWidth(type)), false);
 }
 
 static LLVMValueRef shift(LLVMBuilderRef builder, LLVMOpcode kind, LLVMValueRef value, unsigned count)
@@ -39,7 +40,7 @@ static signed_digits digits_of(uint64_t number, unsigned bits)
 {
     uint64_t half = number >> 1;
     uint64_t three_halves = number + half;
-    uint64_t changed = (half ^ three_halves) & UINT64_MAX >> (LONG_BITS - bits);
+    uint64_t changed = (half ^ three_halves) & UINT64_MAX >> (IR_LONG_BITS - bits);
     return (signed_digits){three_halves & changed, half & changed};
 }
 
@@ -71,7 +72,7 @@ typedef struct {
 
 static factor factor_of(LLVMValueRef value)
 {
-    ir_range range = range_of(value);
+    ir_range range = ir_range_of(value);
     factor made = {value, 1, range.least < 0};
     for (; made.bytes < sizeof(uint32_t); made.bytes++) {
         int64_t limit = INT64_C(1) << (8 * made.bytes - made.is_signed);
@@ -122,7 +123,7 @@ static LLVMValueRef multiply(LLVMBuilderRef builder, LLVMValueRef first, LLVMVal
     int products = (int)(left.bytes * right.bytes);
     if (LLVMIsAConstantInt(second)) {
         uint64_t number = LLVMConstIntGetZExtValue(second);
-        if (products > MAX_BYTE_PRODUCTS || term_count(digits_of(number, WORD_BITS)) <= 2 * products)
+        if (products > MAX_BYTE_PRODUCTS || term_count(digits_of(number, IR_INT_BITS)) <= 2 * products)
             return multiply_by_constant(builder, first, number);
     }
     if (products <= MAX_BYTE_PRODUCTS)
@@ -147,18 +148,18 @@ static LLVMValueRef divide_small(LLVMBuilderRef builder, LLVMValueRef dividend, 
     LLVMValueRef sum = dividend;
     for (uint64_t rest = reciprocal & (reciprocal - 1); rest; rest &= rest - 1) {
         unsigned gap = __builtin_ctzll(rest) - place;
-        sum = gap < WORD_BITS ? LLVMBuildAdd(builder, dividend, shift(builder, LLVMLShr, sum, gap), "")
-                              : dividend;
+        sum = gap < IR_INT_BITS ? LLVMBuildAdd(builder, dividend, shift(builder, LLVMLShr, sum, gap), "")
+                                : dividend;
         place += gap;
     }
-    return scale - place < WORD_BITS ? shift(builder, LLVMLShr, sum, scale - place)
-                                     : constant_like(dividend, 0);
+    return scale - place < IR_INT_BITS ? shift(builder, LLVMLShr, sum, scale - place)
+                                       : constant_like(dividend, 0);
 }
 
 /* The divisor is at most 2^31. */
 static LLVMValueRef divide_unsigned(LLVMBuilderRef builder, LLVMValueRef dividend, uint64_t divisor)
 {
-    ir_range range = range_of(dividend);
+    ir_range range = ir_range_of(dividend);
     if (range.least >= 0)
         return divide_small(builder, dividend, (uint64_t)range.most, divisor);
     LLVMValueRef half = shift(builder, LLVMLShr, dividend, 1);
@@ -177,10 +178,10 @@ static LLVMValueRef negate_by(LLVMBuilderRef builder, LLVMValueRef value, LLVMVa
 
 static LLVMValueRef divide_signed(LLVMBuilderRef builder, LLVMValueRef dividend, uint64_t divisor)
 {
-    ir_range range = range_of(dividend);
+    ir_range range = ir_range_of(dividend);
     if (range.least >= 0)
         return divide_unsigned(builder, dividend, divisor);
-    LLVMValueRef sign = shift(builder, LLVMAShr, dividend, WORD_BITS - 1);
+    LLVMValueRef sign = shift(builder, LLVMAShr, dividend, IR_INT_BITS - 1);
     uint64_t most = (uint64_t)(range.most > -range.least ? range.most : -range.least);
     return negate_by(builder, divide_small(builder, negate_by(builder, dividend, sign), most, divisor), sign);
 }
@@ -204,12 +205,12 @@ static LLVMValueRef divide(LLVMBuilderRef builder, LLVMOpcode opcode, LLVMValueR
 static LLVMValueRef multiply_by_inverse(LLVMBuilderRef builder, LLVMValueRef value, uint32_t odd)
 {
     /* If it divides 2^n - 1, the inverse is a geometric series, and each step doubles the terms. */
-    for (unsigned period = 2; period <= WORD_BITS / 2; period++) {
+    for (unsigned period = 2; period <= IR_INT_BITS / 2; period++) {
         uint32_t ones = (1U << period) - 1;
         if (ones % odd)
             continue;
         value = multiply_by_constant(builder, value, ones / odd);
-        for (; period < WORD_BITS; period *= 2)
+        for (; period < IR_INT_BITS; period *= 2)
             value = LLVMBuildAdd(builder, value, shift(builder, LLVMShl, value, period), "");
         return value;
     }
@@ -229,7 +230,7 @@ static LLVMValueRef test_divisibility(LLVMBuilderRef builder, LLVMValueRef compa
     LLVMValueRef rest = LLVMGetOperand(comparison, 0);
     if ((predicate != LLVMIntEQ && predicate != LLVMIntNE) || !LLVMIsNull(LLVMGetOperand(comparison, 1)) ||
         LLVMGetInstructionOpcode(rest) != LLVMSRem || LLVMGetNextUse(LLVMGetFirstUse(rest)) ||
-        !LLVMIsAConstantInt(LLVMGetOperand(rest, 1)) || LLVMGetIntTypeWidth(LLVMTypeOf(rest)) != WORD_BITS)
+        !LLVMIsAConstantInt(LLVMGetOperand(rest, 1)) || LLVMGetIntTypeWidth(LLVMTypeOf(rest)) != IR_INT_BITS)
         return NULL;
     uint32_t size = (uint32_t)llabs(LLVMConstIntGetSExtValue(LLVMGetOperand(rest, 1)));
     if (!(size & (size - 1)))
@@ -242,7 +243,7 @@ static LLVMValueRef test_divisibility(LLVMBuilderRef builder, LLVMValueRef compa
                      constant_like(rest, most_quotient << twos), "");
     if (twos)
         place = LLVMBuildOr(builder, shift(builder, LLVMLShr, place, twos),
-                            shift(builder, LLVMShl, place, WORD_BITS - twos), "");
+                            shift(builder, LLVMShl, place, IR_INT_BITS - twos), "");
     return LLVMBuildICmp(builder, predicate == LLVMIntEQ ? LLVMIntULE : LLVMIntUGT, place,
                          constant_like(rest, 2 * most_quotient), "");
 }
@@ -261,10 +262,10 @@ static LLVMValueRef replacement_of(LLVMBuilderRef builder, LLVMValueRef instruct
     LLVMValueRef left = LLVMGetOperand(instruction, 0);
     LLVMValueRef right = LLVMGetOperand(instruction, 1);
     unsigned bits = LLVMGetIntTypeWidth(type);
-    if (bits > WORD_BITS) {
+    if (bits > IR_INT_BITS) {
         uint64_t number =
-            bits == LONG_BITS && LLVMIsAConstantInt(right) ? LLVMConstIntGetZExtValue(right) : 0;
-        bool is_short = number && term_count(digits_of(number, LONG_BITS)) <= MAX_LONG_TERMS;
+            bits == IR_LONG_BITS && LLVMIsAConstantInt(right) ? LLVMConstIntGetZExtValue(right) : 0;
+        bool is_short = number && term_count(digits_of(number, IR_LONG_BITS)) <= MAX_LONG_TERMS;
         return opcode == LLVMMul && is_short ? multiply_by_constant(builder, left, number) : NULL;
     }
     LLVMTypeRef word = LLVMInt32TypeInContext(LLVMGetTypeContext(type));

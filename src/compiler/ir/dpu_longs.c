@@ -2,16 +2,14 @@
 
 #include <string.h>
 
-#include <llvm-c/DebugInfo.h>
-
 #include "compiler/ir/ir.h"
 
-enum { WORD_BITS = 32, EVEN_WEIGHT = 16 };
+enum { EVEN_WEIGHT = 16 };
 
 static LLVMValueRef half_of(compiler_unit *unit, LLVMValueRef value, bool is_high)
 {
     if (is_high)
-        value = LLVMBuildLShr(unit->builder, value, ir_bits(unit, JAVA_LONG, WORD_BITS), "");
+        value = LLVMBuildLShr(unit->builder, value, ir_bits(unit, JAVA_LONG, IR_INT_BITS), "");
     return LLVMBuildTrunc(unit->builder, value, unit->int_type, "");
 }
 
@@ -34,7 +32,7 @@ static LLVMValueRef accumulate(compiler_unit *unit, LLVMValueRef sum, LLVMValueR
         LLVMBuildZExt(builder, LLVMBuildExtractValue(builder, halves, 0, ""), unit->long_type, "");
     LLVMValueRef high =
         LLVMBuildZExt(builder, LLVMBuildExtractValue(builder, halves, 1, ""), unit->long_type, "");
-    return LLVMBuildOr(builder, low, LLVMBuildShl(builder, high, ir_bits(unit, JAVA_LONG, WORD_BITS), ""),
+    return LLVMBuildOr(builder, low, LLVMBuildShl(builder, high, ir_bits(unit, JAVA_LONG, IR_INT_BITS), ""),
                        "");
 }
 

@@ -50,6 +50,11 @@ LLVMValueRef ir_offset(compiler_unit *unit, LLVMValueRef pointer, int64_t bytes)
     return LLVMBuildInBoundsGEP2(unit->builder, unit->byte_type, pointer, &index, 1, "");
 }
 
+LLVMValueRef ir_thread_offset(compiler_unit *unit, size_t bytes)
+{
+    return ir_offset(unit, ir_intrinsic(unit, "llvm.thread.pointer", NULL, 0), (int64_t)bytes);
+}
+
 LLVMValueRef ir_load_volatile(compiler_unit *unit, LLVMTypeRef type, LLVMValueRef pointer)
 {
     LLVMValueRef load = LLVMBuildLoad2(unit->builder, type, pointer, "");
@@ -236,6 +241,16 @@ void ir_set_metadata(compiler_unit *unit, LLVMValueRef instruction, const char *
 LLVMMetadataRef ir_text_node(compiler_unit *unit, const char *text)
 {
     return LLVMMDStringInContext2(unit->context, text, strlen(text));
+}
+
+LLVMMetadataRef ir_alias_set(compiler_unit *unit, const char *family, const char *name)
+{
+    LLVMMetadataRef root_name = ir_text_node(unit, family);
+    LLVMMetadataRef zero = LLVMValueAsMetadata(LLVMConstNull(unit->long_type));
+    LLVMMetadataRef root = LLVMMDNodeInContext2(unit->context, &root_name, 1);
+    LLVMMetadataRef type =
+        LLVMMDNodeInContext2(unit->context, (LLVMMetadataRef[]){ir_text_node(unit, name), root, zero}, 3);
+    return LLVMMDNodeInContext2(unit->context, (LLVMMetadataRef[]){type, type, zero}, 3);
 }
 
 void ir_set_invariant(compiler_unit *unit, LLVMValueRef load)

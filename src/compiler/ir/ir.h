@@ -2,13 +2,16 @@
 #ifndef SITU_COMPILER_IR_IR_H
 #define SITU_COMPILER_IR_IR_H
 
+#include <llvm-c/DebugInfo.h>
+
+#include "bytecode/classfile/class.h"
 #include "compiler/ir/unit.h"
 
 /* A list of values as the two arguments that the functions below take. */
 #define IR_VALUES(...) \
     (LLVMValueRef[]){__VA_ARGS__}, sizeof((LLVMValueRef[]){__VA_ARGS__}) / sizeof(LLVMValueRef)
 
-enum { IR_MAX_ARGUMENTS = 8 };
+enum { IR_MAX_ARGUMENTS = 8, IR_INT_BITS = 32, IR_LONG_BITS = 64 };
 
 /* Values of the attribute "memory": two bits each for arguments', inaccessible and other memory. */
 enum { IR_MEMORY_NONE = 0, IR_MEMORY_READ_AND_OWN_STATE = 0x1d };
@@ -19,6 +22,9 @@ LLVMValueRef ir_int(const compiler_unit *unit, int64_t value);
 LLVMValueRef ir_bits(const compiler_unit *unit, java_kind kind, uint64_t bits);
 LLVMValueRef ir_compare(compiler_unit *unit, LLVMIntPredicate predicate, LLVMValueRef left, int64_t right);
 LLVMValueRef ir_offset(compiler_unit *unit, LLVMValueRef pointer, int64_t bytes);
+
+/* That far past the thread pointer. On a DPU it points at the running tasklet's state. */
+LLVMValueRef ir_thread_offset(compiler_unit *unit, size_t bytes);
 
 LLVMValueRef ir_load_volatile(compiler_unit *unit, LLVMTypeRef type, LLVMValueRef pointer);
 void ir_store_volatile(compiler_unit *unit, LLVMValueRef value, LLVMValueRef pointer);
@@ -68,6 +74,9 @@ void ir_set_not_zero(compiler_unit *unit, LLVMValueRef function, LLVMAttributeIn
 void ir_set_metadata(compiler_unit *unit, LLVMValueRef instruction, const char *name, LLVMMetadataRef node);
 
 LLVMMetadataRef ir_text_node(compiler_unit *unit, const char *text);
+
+/* For the metadata "tbaa". Accesses in sets of one family but different names never overlap. */
+LLVMMetadataRef ir_alias_set(compiler_unit *unit, const char *family, const char *name);
 
 /* Says that the load always gives the same value. */
 void ir_set_invariant(compiler_unit *unit, LLVMValueRef load);

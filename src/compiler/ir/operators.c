@@ -1,7 +1,5 @@
 #include "compiler/ir/operators.h"
 
-#include "compiler/ir/ir.h"
-
 LLVMValueRef operator_shift_distance(compiler_unit *unit, LLVMValueRef distance, java_kind kind)
 {
     distance = LLVMBuildAnd(unit->builder, distance, ir_int(unit, kind == JAVA_LONG ? 63 : 31), "");

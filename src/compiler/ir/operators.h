@@ -2,7 +2,7 @@
 #ifndef SITU_COMPILER_IR_OPERATORS_H
 #define SITU_COMPILER_IR_OPERATORS_H
 
-#include "compiler/ir/unit.h"
+#include "compiler/ir/ir.h"
 
 static inline bool operator_is_floating(java_kind kind)
 {

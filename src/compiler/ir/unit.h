@@ -1,74 +1,50 @@
 /*
- * The state that the compiler's passes share. A failure is kept in the unit, and passes go on harmlessly
- * until the driver looks at it.
+ * A unit is one LLVM module on its way to machine code: a method with its callees, or the kernel of a loop
+ * nest. It exports one function and refers to no other unit.
+ *
+ * The first failure is kept in the unit. Whatever builds or changes the unit goes on harmlessly after that,
+ * so only the last step has to look.
  */
 #ifndef SITU_COMPILER_IR_UNIT_H
 #define SITU_COMPILER_IR_UNIT_H
 
 #include <llvm-c/Core.h>
-#include <llvm-c/DebugInfo.h>
-#include <llvm-c/TargetMachine.h>
 
 #include "base/arena.h"
-#include "base/table.h"
-#include "base/vector.h"
-#include "bytecode/classfile/world.h"
 #include "compiler/ir/compiler.h"
 
-struct compiler {
-    java_world *world;
-    compiler_target target;
-    LLVMTargetMachineRef machine;
-    VECTOR(java_class *) instantiated;
-    table is_instantiated;
-};
-
 typedef struct {
-    java_method *method;
-    java_class *receiver; /* NULL if it is not known exactly */
-} unit_callee;
-
-typedef struct {
-    unit_callee target;
-    java_body body;
-    const uint8_t *marks; /* of its bytecode: flow.h */
-    bool in_loop;         /* some caller has it in one */
-    LLVMValueRef value;
-} unit_function;
-
-struct compiler_unit {
     compiler *owner;
     bool for_dpu;
     arena memory;
     situ_error failure;
+    const char *symbol; /* of the function that it exports */
 
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMBuilderRef builder;
-    LLVMDIBuilderRef debug_builder;
-    LLVMMetadataRef debug_file;
-    LLVMMetadataRef unrolled_loop; /* NULL until some loop asks for it */
     LLVMMemoryBufferRef identity;
-    LLVMTypeRef void_type, byte_type, short_type, int_type, long_type, pointer_type, answer_type;
+    LLVMTypeRef void_type, byte_type, short_type, int_type, long_type, pointer_type;
+    LLVMTypeRef intptr_type; /* an integer as wide as a pointer */
+} compiler_unit;
 
-    bool is_cold;        /* the code being built seldom runs, so it should be small */
-    bool has_windows;    /* whose code is yet to be inlined */
-    int64_t spent_bytes; /* of the budget of bytecode */
-    const char *symbol;
-    VECTOR(unit_function *) functions; /* the root is first */
-    table function_of_target;
-    VECTOR(java_frame) places;
-};
+/*
+ * An empty module for the compiler's machine, or NULL when memory runs out. `size_bytes` is that of a
+ * compiler_unit, or of a larger struct that starts with one; the rest of that starts as zeros.
+ */
+compiler_unit *unit_create(compiler *owner, size_t size_bytes);
+void unit_destroy(compiler_unit *unit);
 
-/* An empty module for the compiler's machine, with no debug information. NULL when memory runs out. */
-compiler_unit *unit_create(compiler *owner);
+/* Lets a loader find the function. */
+void unit_export(const compiler_unit *unit, LLVMValueRef function);
 
-/* The steps of generating, which do nothing once the unit has failed. */
-void unit_verify(compiler_unit *unit);
-void unit_run_passes(compiler_unit *unit, const char *passes);
+typedef struct {
+    const void *bytes;
+    size_t size_bytes;
+} compiler_bytes;
 
-/* The last step, for a unit that has no call sites. The caller frees the product. */
-situ_status unit_emit(compiler_unit *unit, compiler_product **out, situ_error *error);
+/* The module as it was at the first call. Units of equal identity have equal products. The unit owns it. */
+compiler_bytes unit_identity(compiler_unit *unit);
 
 static inline bool unit_failed(const compiler_unit *unit)
 {
@@ -91,5 +67,13 @@ static inline void *unit_allocate(compiler_unit *unit, size_t count, size_t elem
 }
 
 #define UNIT_NEW(unit, type, count) ((type *)unit_allocate((unit), (count), sizeof(type)))
+
+/* Gives the unit's status, and describes a failure. */
+static inline situ_status unit_status(const compiler_unit *unit, situ_error *error)
+{
+    if (unit_failed(unit))
+        *error = unit->failure;
+    return unit->failure.status;
+}
 
 #endif

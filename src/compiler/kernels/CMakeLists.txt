@@ -1,1 +1,1 @@
-situ_module(kernels situ_nests situ_engine situ_methods PkgConfig::xxhash)
+situ_module(kernels situ_nests situ_ir PkgConfig::xxhash)

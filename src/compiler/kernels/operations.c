@@ -1,8 +1,7 @@
 #include "compiler/kernels/operations.h"
 
-#include "compiler/ir/ir.h"
 #include "compiler/ir/operators.h"
-#include "compiler/nests/kernel.h"
+#include "compiler/kernels/request.h"
 #include "compiler/nests/ranges.h"
 
 LLVMTypeRef kernel_type(const compiler_unit *unit, java_kind kind)

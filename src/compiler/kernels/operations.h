@@ -3,7 +3,7 @@
 #ifndef SITU_COMPILER_KERNELS_OPERATIONS_H
 #define SITU_COMPILER_KERNELS_OPERATIONS_H
 
-#include "compiler/ir/unit.h"
+#include "compiler/ir/ir.h"
 #include "compiler/nests/facts.h"
 
 /* As ir_type, but that a boolean has one bit. */

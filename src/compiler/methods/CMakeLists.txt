@@ -1,1 +1,1 @@
-situ_module(methods situ_ir)
+situ_module(methods situ_ir situ_classfile)

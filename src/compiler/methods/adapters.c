@@ -1,5 +1,5 @@
-/* Functions that only adapt: from the host's order to a method, and from a method to the runtime or the host.
- */
+#include "compiler/methods/adapters.h"
+
 #include <string.h>
 
 #include "compiler/ir/ir.h"
@@ -7,7 +7,6 @@
 #include "compiler/methods/heap.h"
 #include "compiler/methods/intrinsics.h"
 #include "compiler/methods/runtime.h"
-#include "compiler/methods/translate.h"
 #include "vm/runtime.h"
 
 static LLVMValueRef call_native(compiler_unit *unit, const java_method *native, LLVMValueRef *arguments)

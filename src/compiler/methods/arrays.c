@@ -28,7 +28,7 @@ static void check_store(compiler_unit *unit, LLVMValueRef array, LLVMValueRef va
     LLVMValueRef class = heap_class(unit, array);
     ir_branch_if(unit, ir_compare(unit, LLVMIntEQ, class, VM_CLASS_OBJECT_ARRAY), fits.block);
     ir_branch_if(unit, ir_compare(unit, LLVMIntEQ, value, 0), fits.block);
-    if (!unit->for_dpu && !unit->is_cold) {
+    if (!unit->for_dpu && !method_unit_of(unit)->is_cold) {
         LLVMValueRef test = runtime_ask(unit, class, ir_int(unit, VM_ASK_STORE_TEST));
         ir_branch_if(unit, ir_compare(unit, LLVMIntNE, runtime_ask(unit, heap_class(unit, value), test), 0),
                      fits.block);
@@ -64,7 +64,7 @@ static LLVMValueRef new_arrays(frame *self, const java_class *class)
 void translate_new_array(frame *self)
 {
     java_opcode opcode = self->instruction.opcode;
-    java_class *class = opcode == BC_NEWARRAY ? java_primitive_class(self->unit->owner->world,
+    java_class *class = opcode == BC_NEWARRAY ? java_primitive_class(method_unit_of(self->unit)->world,
                                                                      (java_kind)self->instruction.value)
                                               : link_class(self);
     situ_error error;

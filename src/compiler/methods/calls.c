@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "compiler/ir/ir.h"
+#include "compiler/methods/callees.h"
 #include "compiler/methods/flow.h"
 #include "compiler/methods/functions.h"
 #include "compiler/methods/guess.h"
@@ -9,7 +10,6 @@
 #include "compiler/methods/instructions.h"
 #include "compiler/methods/intrinsics.h"
 #include "compiler/methods/linking.h"
-#include "compiler/methods/plan.h"
 
 typedef struct {
     frame *caller;
@@ -32,7 +32,7 @@ static const unit_function *planned(const call_site *site, unit_callee target)
     const frame *caller = site->caller;
     bool in_loop =
         caller->function->in_loop || (caller->function->marks[caller->instruction.offset] & FLOW_IN_LOOP);
-    return plan_callee(caller->unit, target, in_loop);
+    return callees_add(caller->unit, target, in_loop);
 }
 
 static bool is_own_tail_call(const frame *caller, const unit_function *callee)
@@ -99,7 +99,7 @@ static LLVMValueRef call_dispatched(call_site *site, const call_guess *guess)
     java_method *method = site->call.method;
     LLVMValueRef class = heap_class(unit, site->receiver.value);
     ir_merge result = ir_merge_new(unit, ir_type(unit, method->result));
-    if (!unit->is_cold)
+    if (!method_unit_of(unit)->is_cold)
         call_guessed(site, guess, class, &result);
     LLVMValueRef code =
         runtime_ask_code(unit, class, (java_question){.kind = QUESTION_DISPATCH, .method = method});
@@ -122,7 +122,8 @@ void translate_call(frame *self)
         link_initialize(self, method->owner);
     else
         frame_check_null(self, site.receiver);
-    call_guess guess = guess_call(self->unit->owner, &site.call, site.receiver.exact, self->function->target);
+    call_guess guess = guess_call(method_unit_of(self->unit)->instantiated, &site.call, site.receiver.exact,
+                                  self->function->target);
     LLVMValueRef result =
         guess.is_certain ? call_certain(&site, guess.targets[0]) : call_dispatched(&site, &guess);
     if (result && method->result != JAVA_VOID)

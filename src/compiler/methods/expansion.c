@@ -1,15 +1,17 @@
 /* The inline parts of asking, allocating and writing. The runtime's variables that change are read as
  * volatile. */
+#include "compiler/methods/expansion.h"
+
 #include "compiler/ir/ir.h"
+#include "compiler/methods/dpu/marks.h"
 #include "compiler/methods/heap.h"
-#include "compiler/methods/passes.h"
 #include "compiler/methods/runtime.h"
 #include "vm/runtime.h"
 
 static void drop_hint(void *context, LLVMValueRef instruction)
 {
     bool is_needless =
-        ir_is_call_of(instruction, STAND_IN_WRITING) && heap_is_new(LLVMGetOperand(instruction, 0));
+        ir_is_call_of(instruction, HEAP_WRITING) && heap_is_new(LLVMGetOperand(instruction, 0));
     if (is_needless || ir_is_call_of(instruction, "llvm.assume"))
         LLVMInstructionEraseFromParent(instruction);
     else if (LLVMIsALoadInst(instruction)) /* A header is about to get its store. */
@@ -50,15 +52,15 @@ static LLVMValueRef build_ask(compiler_unit *unit)
     LLVMValueRef index =
         LLVMBuildURem(builder, LLVMBuildAdd(builder, row, parameter(unit, 1), ""), lines, "");
     LLVMTypeRef type =
-        LLVMStructTypeInContext(unit->context, (LLVMTypeRef[]){unit->int_type, unit->answer_type}, 2, false);
+        LLVMStructTypeInContext(unit->context, (LLVMTypeRef[]){unit->int_type, unit->intptr_type}, 2, false);
     LLVMValueRef line = LLVMBuildInBoundsGEP2(builder, type, runtime_symbol(unit, "vm_cache"), &index, 1, "");
 
     LLVMValueRef misses =
         LLVMBuildICmp(builder, LLVMIntNE, ir_load_volatile(unit, unit->int_type, line), key, "");
     LLVMBasicBlockRef slow;
-    ir_merge result = begin_slow_path(unit, misses, unit->answer_type, &slow);
+    ir_merge result = begin_slow_path(unit, misses, unit->intptr_type, &slow);
     ir_merge_add(unit, &result,
-                 ir_load_volatile(unit, unit->answer_type, LLVMBuildStructGEP2(builder, type, line, 1, "")));
+                 ir_load_volatile(unit, unit->intptr_type, LLVMBuildStructGEP2(builder, type, line, 1, "")));
     return finish_with_call(unit, &result, slow, "vm_lookup", key);
 }
 
@@ -113,5 +115,5 @@ void pass_expand(compiler_unit *unit)
         ir_visit(function, drop_hint, unit);
     define(unit, STAND_IN_ASK, build_ask);
     define(unit, STAND_IN_ALLOCATE, build_allocate);
-    define(unit, STAND_IN_WRITING, build_writing);
+    define(unit, HEAP_WRITING, build_writing);
 }

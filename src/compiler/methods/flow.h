@@ -3,7 +3,7 @@
 #define SITU_COMPILER_METHODS_FLOW_H
 
 #include "bytecode/classfile/bytecode.h"
-#include "compiler/ir/unit.h"
+#include "compiler/methods/unit.h"
 
 enum {
     FLOW_STARTS_BLOCK = 1,

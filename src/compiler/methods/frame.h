@@ -7,7 +7,7 @@
 
 #include "bytecode/classfile/bytecode.h"
 #include "bytecode/classfile/operands.h"
-#include "compiler/ir/unit.h"
+#include "compiler/methods/unit.h"
 
 /* A long or a double is two operands, and the upper has no value. */
 typedef struct {

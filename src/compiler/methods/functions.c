@@ -62,22 +62,24 @@ LLVMValueRef function_declare(compiler_unit *unit, const java_method *method)
 
 void function_begin(compiler_unit *unit, LLVMValueRef function)
 {
-    LLVMMetadataRef type =
-        LLVMDIBuilderCreateSubroutineType(unit->debug_builder, unit->debug_file, NULL, 0, LLVMDIFlagZero);
-    LLVMSetSubprogram(function, LLVMDIBuilderCreateFunction(unit->debug_builder, unit->debug_file, "java", 4,
-                                                            "", 0, unit->debug_file, 0, type, true, true, 0,
-                                                            LLVMDIFlagZero, true));
+    method_unit *methods = method_unit_of(unit);
+    LLVMMetadataRef type = LLVMDIBuilderCreateSubroutineType(methods->debug_builder, methods->debug_file,
+                                                             NULL, 0, LLVMDIFlagZero);
+    LLVMSetSubprogram(function, LLVMDIBuilderCreateFunction(methods->debug_builder, methods->debug_file,
+                                                            "java", 4, "", 0, methods->debug_file, 0, type,
+                                                            true, true, 0, LLVMDIFlagZero, true));
     ir_begin_function(unit, function);
     LLVMSetCurrentDebugLocation2(unit->builder, ir_line(unit, function, 0));
-    unit->is_cold = false;
+    methods->is_cold = false;
 }
 
 void function_set_place(compiler_unit *unit, const java_method *method, uint32_t offset)
 {
-    if (!unit_check_memory(unit, vector_push(&unit->places, (java_frame){method, offset})))
+    method_unit *methods = method_unit_of(unit);
+    if (!unit_check_memory(unit, vector_push(&methods->places, (java_frame){method, offset})))
         return;
     LLVMSetCurrentDebugLocation2(unit->builder,
-                                 ir_line(unit, ir_function(unit), (uint32_t)unit->places.count));
+                                 ir_line(unit, ir_function(unit), (uint32_t)methods->places.count));
 }
 
 void function_load_words(compiler_unit *unit, const java_method *method, LLVMValueRef words,
@@ -123,7 +125,7 @@ LLVMValueRef function_call(compiler_unit *unit, const java_method *method, LLVMV
     }
     LLVMValueRef call = LLVMBuildCall2(unit->builder, type_of_method(unit, method), code, values, count, "");
     ir_set_attribute(unit, call, "nomerge", 0); /* Each call keeps its own place. */
-    if (unit->is_cold)
+    if (method_unit_of(unit)->is_cold)
         ir_set_attribute(unit, call, "cold", 0);
     return call;
 }

@@ -5,7 +5,7 @@
 #ifndef SITU_COMPILER_METHODS_FUNCTIONS_H
 #define SITU_COMPILER_METHODS_FUNCTIONS_H
 
-#include "compiler/ir/unit.h"
+#include "compiler/methods/unit.h"
 
 enum { FUNCTION_MAX_PARAMETERS = 256 };
 

@@ -2,23 +2,23 @@
 
 enum { MAX_TARGETS = 2 };
 
-situ_status compiler_note_instance(compiler *self, java_class *class, situ_error *error)
+situ_status guess_note_instance(known_classes *known, java_class *class, situ_error *error)
 {
-    if (table_get(&self->is_instantiated, &class->number, sizeof class->number))
+    if (table_get(&known->by_number, &class->number, sizeof class->number))
         return SITU_OK;
-    if (!vector_push(&self->instantiated, class) ||
-        !table_put(&self->is_instantiated, &class->number, sizeof class->number, class))
+    if (!vector_push(&known->list, class) ||
+        !table_put(&known->by_number, &class->number, sizeof class->number, class))
         return situ_fail_memory(error);
     return SITU_OK;
 }
 
-size_t guess_classes(const compiler *self, const java_class *ancestor, size_t limit,
+size_t guess_classes(const known_classes *known, const java_class *ancestor, size_t limit,
                      java_class *classes[GUESS_MAX_CLASSES])
 {
     size_t count = 0;
     if (!ancestor || !ancestor->super)
         return 0;
-    VECTOR_EACH (class, &self->instantiated) {
+    VECTOR_EACH (class, &known->list) {
         if (!java_is_subtype(*class, ancestor))
             continue;
         if (count == limit)
@@ -82,7 +82,8 @@ static call_guess guess_own_class(const java_call *call, unit_callee caller)
     return (call_guess){.count = 1, .classes = {own}, .targets = {caller}};
 }
 
-call_guess guess_call(const compiler *self, const java_call *call, java_class *exact, unit_callee caller)
+call_guess guess_call(const known_classes *known, const java_call *call, java_class *exact,
+                      unit_callee caller)
 {
     if (call->method->access & JAVA_STATIC)
         exact = NULL;
@@ -94,7 +95,7 @@ call_guess guess_call(const compiler *self, const java_call *call, java_class *e
             .is_certain = method != NULL, .count = method != NULL, .targets = {{method, exact}}};
     }
     call_guess guess = {0};
-    guess.count = guess_classes(self, call->named, GUESS_MAX_CLASSES, guess.classes);
+    guess.count = guess_classes(known, call->named, GUESS_MAX_CLASSES, guess.classes);
     put_first(&guess, caller.receiver);
     for (size_t i = 0; i < guess.count; i++) {
         guess.targets[i] = (unit_callee){selected(guess.classes[i], call), guess.classes[i]};

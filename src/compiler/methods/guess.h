@@ -5,12 +5,14 @@
 #ifndef SITU_COMPILER_METHODS_GUESS_H
 #define SITU_COMPILER_METHODS_GUESS_H
 
-#include "compiler/ir/unit.h"
+#include "compiler/methods/unit.h"
 
 enum { GUESS_MAX_CLASSES = 6 };
 
+situ_status guess_note_instance(known_classes *known, java_class *class, situ_error *error);
+
 /* The known subtypes, or none if there are more than `limit`. */
-size_t guess_classes(const compiler *self, const java_class *ancestor, size_t limit,
+size_t guess_classes(const known_classes *known, const java_class *ancestor, size_t limit,
                      java_class *classes[GUESS_MAX_CLASSES]);
 
 /* True if no other class can be a subtype. */
@@ -24,6 +26,7 @@ typedef struct {
 } call_guess;
 
 /* `exact` is the receiver's class if that is known, and `caller` is the function that makes the call. */
-call_guess guess_call(const compiler *self, const java_call *call, java_class *exact, unit_callee caller);
+call_guess guess_call(const known_classes *known, const java_call *call, java_class *exact,
+                      unit_callee caller);
 
 #endif

@@ -87,7 +87,7 @@ LLVMBasicBlockRef handlers_enter(frame *self)
     self->instruction.offset = self->method->code_bytes; /* in no region */
     self->region = ir_frame_slot(unit, unit->int_type);
     self->handler = ir_frame_slot(
-        unit, LLVMArrayType2(unit->answer_type, unit->for_dpu ? VM_DPU_HANDLER_WORDS : VM_CPU_HANDLER_WORDS));
+        unit, LLVMArrayType2(unit->intptr_type, unit->for_dpu ? VM_DPU_HANDLER_WORDS : VM_CPU_HANDLER_WORDS));
     LLVMSetAlignment(self->handler, 8);
     ir_store_volatile(unit, ir_int(unit, 0), self->region);
 
@@ -100,7 +100,7 @@ LLVMBasicBlockRef handlers_enter(frame *self)
 
     LLVMBasicBlockRef start = ir_here(unit);
     ir_go_to(unit, caught);
-    unit->is_cold = true;
+    method_unit_of(unit)->is_cold = true;
     dispatch(self);
     ir_go_to(unit, start);
     return caught;

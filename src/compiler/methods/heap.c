@@ -3,12 +3,14 @@
 #include <stdio.h>
 
 #include "compiler/ir/ir.h"
+#include "compiler/methods/dpu/marks.h"
+#include "compiler/methods/guess.h"
 #include "compiler/methods/runtime.h"
 #include "vm/protocol.h"
 
 static LLVMValueRef index_by(compiler_unit *unit, LLVMTypeRef type, LLVMValueRef pointer, LLVMValueRef index)
 {
-    index = LLVMBuildIntCast2(unit->builder, index, unit->answer_type, false, "");
+    index = LLVMBuildIntCast2(unit->builder, index, unit->intptr_type, false, "");
     return LLVMBuildInBoundsGEP2(unit->builder, type, pointer, &index, 1, "");
 }
 
@@ -30,12 +32,7 @@ static LLVMMetadataRef alias_set(compiler_unit *unit, unsigned class, unsigned m
 {
     char name[32];
     (void)snprintf(name, sizeof name, "%u.%u", class, member);
-    LLVMMetadataRef root_name = ir_text_node(unit, "heap");
-    LLVMMetadataRef zero = LLVMValueAsMetadata(LLVMConstNull(unit->long_type));
-    LLVMMetadataRef root = LLVMMDNodeInContext2(unit->context, &root_name, 1);
-    LLVMMetadataRef type =
-        LLVMMDNodeInContext2(unit->context, (LLVMMetadataRef[]){ir_text_node(unit, name), root, zero}, 3);
-    return LLVMMDNodeInContext2(unit->context, (LLVMMetadataRef[]){type, type, zero}, 3);
+    return ir_alias_set(unit, "heap", name);
 }
 
 static LLVMTypeRef stored_type(const compiler_unit *unit, java_kind kind)
@@ -73,7 +70,7 @@ LLVMValueRef heap_load(compiler_unit *unit, heap_place place)
 void heap_store(compiler_unit *unit, heap_place place, LLVMValueRef value)
 {
     if (unit->for_dpu) {
-        LLVMValueRef check = ir_call(unit, STAND_IN_WRITING, unit->int_type, &place.object, 1);
+        LLVMValueRef check = ir_call(unit, HEAP_WRITING, unit->int_type, &place.object, 1);
         ir_set_attribute(unit, check, "memory", IR_MEMORY_NONE);
         ir_set_text_attribute(unit, check, "call-inline-cost", "0");
     }
@@ -122,8 +119,8 @@ static LLVMValueRef describe_allocation(compiler_unit *unit, LLVMValueRef call, 
 
 LLVMValueRef heap_new_instance(compiler_unit *unit, java_class *class)
 {
-    if (!unit_failed(unit) && !unit->is_cold)
-        (void)compiler_note_instance(unit->owner, class, &unit->failure);
+    if (!unit_failed(unit) && !method_unit_of(unit)->is_cold)
+        (void)guess_note_instance(method_unit_of(unit)->instantiated, class, &unit->failure);
     if (class->has_one_instance) {
         LLVMValueRef sole =
             runtime_ask(unit, ir_int(unit, class->number), ir_int(unit, VM_ASK_SOLE_INSTANCE));
@@ -134,7 +131,7 @@ LLVMValueRef heap_new_instance(compiler_unit *unit, java_class *class)
     uint32_t size = class->instance_bytes >> (unit->for_dpu ? VM_DPU_REF_SHIFT : VM_CPU_REF_SHIFT);
     LLVMValueRef call = runtime_call(unit, STAND_IN_ALLOCATE, unit->int_type,
                                      IR_VALUES(ir_int(unit, class->number), ir_int(unit, size)));
-    if (unit->is_cold)
+    if (method_unit_of(unit)->is_cold)
         ir_set_attribute(unit, call, "noinline", 0);
     return describe_allocation(unit, call, class);
 }
@@ -151,16 +148,4 @@ LLVMValueRef heap_new_array(compiler_unit *unit, const java_class *class, LLVMVa
 bool heap_is_new(LLVMValueRef object)
 {
     return ir_is_call_of(object, STAND_IN_ALLOCATE) || ir_is_call_of(object, "vm_new_array");
-}
-
-bool heap_is_element_access(LLVMValueRef instruction)
-{
-    LLVMValueRef pointer = ir_accessed_pointer(instruction);
-    return pointer && LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == HEAP_ELEMENT_SPACE;
-}
-
-LLVMValueRef heap_alias_set_of(const compiler_unit *unit, LLVMValueRef instruction)
-{
-    static const char kind[] = "tbaa";
-    return LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(unit->context, kind, sizeof kind - 1));
 }

@@ -1,18 +1,8 @@
-/*
- * The heap as plain loads and stores, with no checks.
- *
- * For a DPU the pointers are marks that dma.h replaces. An element's is in HEAP_ELEMENT_SPACE. A field's is
- * the reference itself, in the address space HEAP_FIELD_SPACE + offset: LLVM then never mixes up two fields.
- */
+/* The heap as plain loads and stores, with no checks. For a DPU they carry the marks of dpu/marks.h. */
 #ifndef SITU_COMPILER_METHODS_HEAP_H
 #define SITU_COMPILER_METHODS_HEAP_H
 
-#include "compiler/ir/unit.h"
-
-enum { HEAP_ELEMENT_SPACE = 1, HEAP_FIELD_SPACE = 16 };
-
-/* Another mark: a call that says that its argument is a new object, all zero. */
-#define HEAP_ZEROED "situ.zeroed"
+#include "compiler/methods/unit.h"
 
 /* Places in different alias sets never overlap. */
 typedef struct {
@@ -38,11 +28,5 @@ LLVMValueRef heap_new_array(compiler_unit *unit, const java_class *class, LLVMVa
 
 /* True if the value is what one of these two gave. */
 bool heap_is_new(LLVMValueRef object);
-
-/* Of an instruction of code for a DPU. */
-bool heap_is_element_access(LLVMValueRef instruction);
-
-/* Of a load or store. NULL if it may overlap any other. */
-LLVMValueRef heap_alias_set_of(const compiler_unit *unit, LLVMValueRef instruction);
 
 #endif

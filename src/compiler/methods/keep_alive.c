@@ -2,8 +2,9 @@
  * The collector accepts a pointer into an object, but the code generator may walk an array with a value that
  * points outside it. So where a collection can happen, an empty instruction uses the reference itself.
  */
+#include "compiler/methods/keep_alive.h"
+
 #include "compiler/ir/ir.h"
-#include "compiler/methods/passes.h"
 
 typedef struct {
     compiler_unit *unit;

@@ -41,7 +41,7 @@ LLVMValueRef runtime_question(compiler_unit *unit, java_question question)
 {
     uint16_t number = 0;
     if (!unit_failed(unit))
-        (void)java_question_number(unit->owner->world, &question, &number, &unit->failure);
+        (void)java_question_number(method_unit_of(unit)->world, &question, &number, &unit->failure);
     return ir_int(unit, number);
 }
 
@@ -51,7 +51,7 @@ void runtime_fail(compiler_unit *unit, const situ_error *error)
         unit->failure = *error;
     java_question failure = {.kind = QUESTION_FAILURE, .detail = error->status, .text = error->message};
     LLVMValueRef key = runtime_question(unit, failure);
-    never_return(unit, runtime_call(unit, "vm_lookup", unit->answer_type, &key, 1));
+    never_return(unit, runtime_call(unit, "vm_lookup", unit->intptr_type, &key, 1));
 }
 
 LLVMValueRef runtime_key(compiler_unit *unit, LLVMValueRef class, LLVMValueRef question)
@@ -62,13 +62,13 @@ LLVMValueRef runtime_key(compiler_unit *unit, LLVMValueRef class, LLVMValueRef q
 static LLVMValueRef call_for_answer(compiler_unit *unit, LLVMValueRef class, LLVMValueRef question)
 {
     /* On a DPU, finding the line for a class takes as long as the call, and much room. */
-    bool is_inline = !unit->is_cold && !(unit->for_dpu && class && !LLVMIsConstant(class));
+    bool is_inline = !method_unit_of(unit)->is_cold && !(unit->for_dpu && class && !LLVMIsConstant(class));
     if (!class)
         class = ir_int(unit, 0);
     if (is_inline)
-        return ir_call(unit, STAND_IN_ASK, unit->answer_type, IR_VALUES(class, question));
+        return ir_call(unit, STAND_IN_ASK, unit->intptr_type, IR_VALUES(class, question));
     LLVMValueRef key = runtime_key(unit, class, question);
-    return runtime_call(unit, "vm_lookup", unit->answer_type, &key, 1);
+    return runtime_call(unit, "vm_lookup", unit->intptr_type, &key, 1);
 }
 
 static LLVMValueRef answer(compiler_unit *unit, LLVMValueRef class, LLVMValueRef question)
@@ -114,7 +114,7 @@ LLVMValueRef runtime_symbol(compiler_unit *unit, const char *name)
 
 LLVMValueRef runtime_tasklet(compiler_unit *unit, size_t offset)
 {
-    LLVMValueRef tasklet = unit->for_dpu ? ir_intrinsic(unit, "llvm.thread.pointer", NULL, 0)
-                                         : runtime_symbol(unit, "vm_cpu_tasklet");
-    return ir_offset(unit, tasklet, (int64_t)offset);
+    if (unit->for_dpu)
+        return ir_thread_offset(unit, offset);
+    return ir_offset(unit, runtime_symbol(unit, "vm_cpu_tasklet"), (int64_t)offset);
 }

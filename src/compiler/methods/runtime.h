@@ -6,11 +6,10 @@
 #define SITU_COMPILER_METHODS_RUNTIME_H
 
 #include "bytecode/classfile/question.h"
-#include "compiler/ir/unit.h"
+#include "compiler/methods/unit.h"
 
 #define STAND_IN_ASK "situ.ask"           /* (class, question) */
 #define STAND_IN_ALLOCATE "situ.allocate" /* (class, size in the units of a reference) */
-#define STAND_IN_WRITING "situ.writing"   /* (object) */
 
 /* A call that keeps its place in backtraces. */
 LLVMValueRef runtime_call(compiler_unit *unit, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,

@@ -1,6 +1,8 @@
 /* Until here a line is a place's index plus 1, and inlining has chained the places of callers to it. */
+#include "compiler/methods/sites.h"
+
+#include "base/table.h"
 #include "compiler/ir/ir.h"
-#include "compiler/methods/passes.h"
 
 typedef struct {
     compiler_unit *unit;

@@ -2,7 +2,7 @@
 #ifndef SITU_COMPILER_METHODS_SUBTYPES_H
 #define SITU_COMPILER_METHODS_SUBTYPES_H
 
-#include "compiler/ir/unit.h"
+#include "compiler/methods/unit.h"
 
 /* One bit: whether the class with that number is a subtype of the ancestor. */
 LLVMValueRef subtype_test(compiler_unit *unit, LLVMValueRef number, java_class *ancestor);

@@ -119,7 +119,7 @@ static const family families[] = {
 static void translate_instruction(frame *self, uint32_t offset)
 {
     self->instruction = java_decode(self->method, offset);
-    self->unit->is_cold = flow_is_cold(self->function->marks[offset]);
+    method_unit_of(self->unit)->is_cold = flow_is_cold(self->function->marks[offset]);
     const family *kind = families;
     while (self->instruction.opcode > kind->last)
         kind++;
@@ -146,15 +146,17 @@ static void translate_block(frame *self, uint32_t offset)
  */
 static void ask_for_unrolling(compiler_unit *unit, LLVMValueRef jump)
 {
-    if (!unit->unrolled_loop) {
+    method_unit *methods = method_unit_of(unit);
+    if (!methods->unrolled_loop) {
         LLVMMetadataRef count[] = {ir_text_node(unit, "llvm.loop.unroll.count"),
                                    LLVMValueAsMetadata(ir_int(unit, UNROLLED_COPIES))};
         LLVMMetadataRef loop[] = {LLVMTemporaryMDNode(unit->context, NULL, 0),
                                   LLVMMDNodeInContext2(unit->context, count, 2)};
-        unit->unrolled_loop = LLVMMDNodeInContext2(unit->context, loop, 2);
-        LLVMMetadataReplaceAllUsesWith(loop[0], unit->unrolled_loop); /* A loop's node starts with itself. */
+        methods->unrolled_loop = LLVMMDNodeInContext2(unit->context, loop, 2);
+        LLVMMetadataReplaceAllUsesWith(loop[0],
+                                       methods->unrolled_loop); /* A loop's node starts with itself. */
     }
-    ir_set_metadata(unit, jump, "llvm.loop", unit->unrolled_loop);
+    ir_set_metadata(unit, jump, "llvm.loop", methods->unrolled_loop);
 }
 
 static void count_tail_call(frame *self, LLVMValueRef calls_left)

@@ -7,9 +7,8 @@
 #include "base/table.h"
 #include "base/text.h"
 #include "bytecode/classfile/world.h"
-#include "compiler/ir/compiler.h"
+#include "compiler/methods/compiler.h"
 #include "runtime/engine/engine.h"
-#include "runtime/engine/products.h"
 
 typedef struct {
     uint32_t number; /* the loader's */
@@ -22,19 +21,18 @@ typedef struct {
 typedef struct {
     engine base;
     loader *code;
-    compiler *compiler;
-    code_cache *cache;
+    method_compiler *compiler;
     arena memory;
     uint32_t unit_count;
     table unit_of_request, unit_of_number;
 } compiled_engine;
 
-static situ_status keep(compiled_engine *self, const compiler_unit *unit, const compiler_product *product,
+static situ_status keep(compiled_engine *self, const method_unit *unit, const compiler_product *product,
                         compiled_unit **out, situ_error *error)
 {
-    size_t place_count;
-    const java_frame *places = compiler_unit_places(unit, &place_count);
-    const char *symbol = compiler_unit_symbol(unit);
+    size_t place_count = unit->places.count;
+    const java_frame *places = unit->places.items;
+    const char *symbol = unit->base.symbol;
     compiled_unit record = {
         .symbol = arena_copy(&self->memory, symbol, strlen(symbol)),
         .places = place_count ? arena_copy(&self->memory, places, place_count * sizeof *places) : NULL,
@@ -54,14 +52,14 @@ static situ_status keep(compiled_engine *self, const compiler_unit *unit, const 
 static situ_status compile(compiled_engine *self, const compiler_request *request, compiled_unit **out,
                            situ_error *error)
 {
-    compiler_unit *unit;
-    SITU_TRY(compiler_translate(self->compiler, request, &unit, error));
+    method_unit *unit;
+    SITU_TRY(method_unit_translate(self->compiler, request, &unit, error));
     compiler_product *product = NULL;
-    situ_status status = product_of(self->cache, unit, compiler_generate, &product, error);
+    situ_status status = method_unit_generate(unit, &product, error);
     if (status == SITU_OK)
         status = keep(self, unit, product, out, error);
     free(product);
-    compiler_unit_destroy(unit);
+    method_unit_destroy(unit);
     return status;
 }
 
@@ -89,7 +87,7 @@ static situ_status answer(engine *base, const java_question *question, java_clas
         request.receiver = about;
     }
     if (request.receiver)
-        SITU_TRY(compiler_note_instance(self->compiler, request.receiver, error));
+        SITU_TRY(method_compiler_note_instance(self->compiler, request.receiver, error));
     compiled_unit *unit;
     SITU_TRY(unit_for(self, request, &unit, error));
     if (self->code->operations->install(self->code, unit->number, devices, count, error) != SITU_OK)
@@ -154,15 +152,14 @@ static void describe_site(void *describer, uint32_t number, uint32_t site, FILE 
 
 static situ_status instantiated(engine *base, java_class *class, situ_error *error)
 {
-    return compiler_note_instance(((compiled_engine *)base)->compiler, class, error);
+    return method_compiler_note_instance(((compiled_engine *)base)->compiler, class, error);
 }
 
 static void destroy(engine *base)
 {
     compiled_engine *self = (compiled_engine *)base;
     self->code->describe_site = NULL;
-    code_cache_close(self->cache);
-    compiler_destroy(self->compiler);
+    method_compiler_destroy(self->compiler);
     table_release(&self->unit_of_request);
     table_release(&self->unit_of_number);
     arena_release(&self->memory);
@@ -178,13 +175,12 @@ situ_status engine_create_compiled(java_world *world, device_set *devices, loade
     if (!self)
         return situ_fail_memory(error);
     *self = (compiled_engine){.base = {&operations}, .code = code};
-    situ_status status = compiler_create(world, for_dpu ? COMPILE_FOR_DPU : COMPILE_FOR_CPU,
-                                         device_set_facts(devices)->features, &self->compiler, error);
+    situ_status status = method_compiler_create(world, for_dpu ? COMPILE_FOR_DPU : COMPILE_FOR_CPU,
+                                                device_set_facts(devices)->features, &self->compiler, error);
     if (status != SITU_OK) {
         free(self);
         return status;
     }
-    self->cache = code_cache_open(CODE_CACHE_DEFAULT_BYTES);
     code->describe_site = describe_site;
     code->describer = self;
     *out = &self->base;

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "compiler/nests/kernel.h"
+#include "compiler/kernels/request.h"
 #include "runtime/arrays/array.h"
 
 typedef struct {

@@ -41,22 +41,22 @@ static situ_status name(kernel_target *self, const host_thread *user, planned_ke
     if (kernel->unit)
         return SITU_OK;
     SITU_TRY(cpu_kernel_build(&((cpu_target *)self)->factory, kernel->request, &kernel->unit, user->error));
-    planned->symbol = compiler_unit_symbol(kernel->unit);
+    planned->symbol = kernel->unit->symbol;
     return SITU_OK;
 }
 
 static situ_status generate(kernel_target *self, const host_thread *user, planned_kernel *planned,
-                            uint32_t *unit)
+                            compiler_product **out)
 {
-    return kernel_generate(&((cpu_target *)self)->factory, ((native_kernel *)planned)->unit,
-                           cpu_kernel_generate, user->session->code, unit, user->error);
+    (void)self;
+    return cpu_kernel_generate(((native_kernel *)planned)->unit, out, user->error);
 }
 
 static void discard(planned_kernel *planned)
 {
     native_kernel *kernel = (native_kernel *)planned;
     if (kernel->unit)
-        compiler_unit_destroy(kernel->unit);
+        unit_destroy(kernel->unit);
     free(kernel);
 }
 

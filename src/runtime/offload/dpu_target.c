@@ -87,24 +87,23 @@ static situ_status name(kernel_target *self, const host_thread *user, planned_ke
     kernel->plan.fixes_factors = may_fix_factors((dpu_target *)self, user, &kernel->plan);
     SITU_TRY(
         dpu_kernel_build(&((dpu_target *)self)->factory, &kernel->plan, NULL, &kernel->unit, user->error));
-    planned->symbol = compiler_unit_symbol(kernel->unit);
+    planned->symbol = kernel->unit->symbol;
     return SITU_OK;
 }
 
 /* LLVM may interleave unrolled iterations, and spill more than the plan has left room for. */
 static situ_status generate(kernel_target *self, const host_thread *user, planned_kernel *planned,
-                            uint32_t *unit)
+                            compiler_product **out)
 {
     kernel_factory *factory = &((dpu_target *)self)->factory;
     dpu_kernel *kernel = (dpu_kernel *)planned;
-    loader *code = user->session->code;
-    situ_status status = kernel_generate(factory, kernel->unit, dpu_kernel_generate, code, unit, user->error);
+    situ_status status = dpu_kernel_generate(kernel->unit, out, user->error);
     if (status != SITU_UNSUPPORTED || !dpu_plan_stop_unrolling(&kernel->plan))
         return status;
     compiler_unit *rolled;
     SITU_TRY(dpu_kernel_build(factory, &kernel->plan, planned->symbol, &rolled, user->error));
-    status = kernel_generate(factory, rolled, dpu_kernel_generate, code, unit, user->error);
-    compiler_unit_destroy(rolled);
+    status = dpu_kernel_generate(rolled, out, user->error);
+    unit_destroy(rolled);
     return status;
 }
 
@@ -112,7 +111,7 @@ static void discard(planned_kernel *planned)
 {
     dpu_kernel *kernel = (dpu_kernel *)planned;
     if (kernel->unit)
-        compiler_unit_destroy(kernel->unit);
+        unit_destroy(kernel->unit);
     dpu_plan_release(&kernel->plan);
     free(kernel);
 }

@@ -91,6 +91,18 @@ situ_status kernel_devices_prepare(kernel_devices *devices, const host_thread *u
     return SITU_OK;
 }
 
+static situ_status add_to_loader(kernel_devices *devices, const host_thread *self, planned_kernel *kernel,
+                                 uint32_t *unit)
+{
+    loader *code = self->session->code;
+    compiler_product *product;
+    SITU_TRY(devices->target->operations->generate(devices->target, self, kernel, &product));
+    situ_status status =
+        code->operations->add(code, compiler_product_code(product), product->code_bytes, unit, self->error);
+    free(product);
+    return status;
+}
+
 static situ_status unit_of(kernel_devices *devices, const host_thread *self, planned_kernel *kernel,
                            uint32_t *out)
 {
@@ -101,7 +113,7 @@ static situ_status unit_of(kernel_devices *devices, const host_thread *self, pla
     if (!unit) {
         if (!(unit = ARENA_NEW(&devices->session->memory, uint32_t, 1)))
             return situ_fail_memory(self->error);
-        SITU_TRY(operations->generate(devices->target, self, kernel, unit));
+        SITU_TRY(add_to_loader(devices, self, kernel, unit));
         if (!table_put(&devices->units, kernel->symbol, strlen(kernel->symbol), unit))
             return situ_fail_memory(self->error);
     }

@@ -2,7 +2,8 @@
 #ifndef SITU_RUNTIME_OFFLOAD_TARGET_H
 #define SITU_RUNTIME_OFFLOAD_TARGET_H
 
-#include "compiler/nests/kernel.h"
+#include "compiler/ir/product.h"
+#include "compiler/kernels/request.h"
 #include "runtime/core/remote.h"
 
 typedef struct kernel_target kernel_target;
@@ -38,9 +39,9 @@ typedef struct {
                         planned_kernel **out);
     /* Kernels with the same symbol have the same code. */
     situ_status (*name)(kernel_target *self, const host_thread *user, planned_kernel *kernel);
-    /* Slow. Adds the named kernel to the session's loader. */
+    /* Slow. Gives the code of the named kernel, for the caller to free. */
     situ_status (*generate)(kernel_target *self, const host_thread *user, planned_kernel *kernel,
-                            uint32_t *unit);
+                            compiler_product **out);
     void (*discard)(planned_kernel *kernel);
     /* The devices are owned and have the code. */
     situ_status (*launch)(kernel_target *self, const host_thread *user, const kernel_launch *launch);

@@ -2,7 +2,7 @@
 #ifndef SITU_COMPILER_KERNELS_CPU_COST_H
 #define SITU_COMPILER_KERNELS_CPU_COST_H
 
-#include "compiler/nests/kernel.h"
+#include "compiler/kernels/request.h"
 
 /* For one outer iteration on one core. */
 situ_status cpu_cost_seconds(const kernel_request *request, double *out, situ_error *error);

@@ -4,7 +4,7 @@
 #define SITU_COMPILER_KERNELS_CPU_ELEMENTS_H
 
 #include "compiler/ir/unit.h"
-#include "compiler/nests/kernel.h"
+#include "compiler/kernels/request.h"
 
 typedef struct {
     java_kind element;

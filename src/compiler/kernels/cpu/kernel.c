@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "compiler/ir/ir.h"
+#include "compiler/ir/passes.h"
 #include "compiler/kernels/cpu/elements.h"
 #include "compiler/kernels/operations.h"
 #include "compiler/nests/ranges.h"
@@ -358,13 +359,18 @@ situ_status cpu_kernel_build(kernel_factory *factory, const kernel_request *requ
     if (status == SITU_OK)
         *out = unit;
     else
-        compiler_unit_destroy(unit);
+        unit_destroy(unit);
     return status;
+}
+
+static situ_status generate(compiler_unit *unit, compiler_product **out, situ_error *error)
+{
+    unit_verify(unit);
+    unit_run_passes(unit, "default<O3>");
+    return unit_emit(unit, NULL, out, error);
 }
 
 situ_status cpu_kernel_generate(compiler_unit *unit, compiler_product **out, situ_error *error)
 {
-    unit_verify(unit);
-    unit_run_passes(unit, "default<O3>");
-    return unit_emit(unit, out, error);
+    return unit_product(unit, generate, out, error);
 }

@@ -6,13 +6,13 @@
 #define SITU_COMPILER_KERNELS_CPU_KERNEL_H
 
 #include "compiler/kernels/factory.h"
-#include "compiler/nests/kernel.h"
+#include "compiler/kernels/request.h"
 
 /* Gives a named unit, for the caller to destroy. */
 situ_status cpu_kernel_build(kernel_factory *factory, const kernel_request *request, compiler_unit **out,
                              situ_error *error);
 
-/* A product_generator. */
+/* The caller frees the product. */
 situ_status cpu_kernel_generate(compiler_unit *unit, compiler_product **out, situ_error *error);
 
 #endif

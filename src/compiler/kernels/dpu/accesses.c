@@ -28,13 +28,7 @@ static void set_apart(const dpu_builder *self, const nest_node *access, LLVMValu
         return;
     char name[sizeof "array 4294967295"];
     (void)snprintf(name, sizeof name, "array %" PRIu32, facts_array_of(self->plan->facts, access));
-    LLVMMetadataRef zero = LLVMValueAsMetadata(LLVMConstNull(unit->long_type));
-    LLVMMetadataRef root =
-        LLVMMDNodeInContext2(unit->context, (LLVMMetadataRef[]){ir_text_node(unit, "arrays")}, 1);
-    LLVMMetadataRef type =
-        LLVMMDNodeInContext2(unit->context, (LLVMMetadataRef[]){ir_text_node(unit, name), root, zero}, 3);
-    ir_set_metadata(unit, instruction, "tbaa",
-                    LLVMMDNodeInContext2(unit->context, (LLVMMetadataRef[]){type, type, zero}, 3));
+    ir_set_metadata(unit, instruction, "tbaa", ir_alias_set(unit, "arrays", name));
 }
 
 static LLVMValueRef load(const dpu_builder *self, const nest_node *access, LLVMValueRef place)

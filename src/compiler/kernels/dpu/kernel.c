@@ -10,21 +10,21 @@
 
 #include "compiler/ir/dpu_arithmetic.h"
 #include "compiler/ir/dpu_longs.h"
+#include "compiler/ir/passes.h"
 #include "compiler/kernels/dpu/builder.h"
 #include "dpu/codegen/target.h"
 #include "vm/kernels/support.h"
 #include "vm/protocol.h"
 
-#define COMBINE "instcombine<no-verify-fixpoint>"
 #define SIMPLIFY "simplifycfg<no-speculate-blocks>"
 #define FRAME_LIMIT "frame-limit"
 
 /* Branches stay branches. "sink" would move each sum to the end of an unrolled loop, and so spill its terms.
  */
 static const char passes[] =
-    "function(sroa,early-cse<memssa>," SIMPLIFY "," COMBINE ",jump-threading,correlated-propagation," SIMPLIFY
-    ",loop-mssa(licm,loop-rotate,licm),gvn," COMBINE ",jump-threading,dse,adce," SIMPLIFY
-    ",break-crit-edges)";
+    "function(sroa,early-cse<memssa>," SIMPLIFY "," PASS_COMBINE
+    ",jump-threading,correlated-propagation," SIMPLIFY ",loop-mssa(licm,loop-rotate,licm),gvn," PASS_COMBINE
+    ",jump-threading,dse,adce," SIMPLIFY ",break-crit-edges)";
 
 static LLVMValueRef begin_function(compiler_unit *unit, const char *name, bool is_work)
 {
@@ -183,7 +183,7 @@ situ_status dpu_kernel_build(kernel_factory *factory, const dpu_plan *plan, cons
     if (status == SITU_OK)
         *out = unit;
     else
-        compiler_unit_destroy(unit);
+        unit_destroy(unit);
     return status;
 }
 
@@ -210,7 +210,7 @@ static unsigned long first_frame_bytes(const compiler_product *product)
     return size_bytes;
 }
 
-situ_status dpu_kernel_generate(compiler_unit *unit, compiler_product **out, situ_error *error)
+static situ_status generate(compiler_unit *unit, compiler_product **out, situ_error *error)
 {
     unit_verify(unit);
     unit_run_passes(unit, passes);
@@ -219,11 +219,16 @@ situ_status dpu_kernel_generate(compiler_unit *unit, compiler_product **out, sit
         dpu_lower_arithmetic(unit->module);
     }
     compiler_product *product;
-    SITU_TRY(unit_emit(unit, &product, error));
+    SITU_TRY(unit_emit(unit, NULL, &product, error));
     if (first_frame_bytes(product) > frame_limit(unit)) {
         free(product);
         return situ_fail(error, SITU_UNSUPPORTED, "it has more values at once than a tasklet has room for");
     }
     *out = product;
     return SITU_OK;
+}
+
+situ_status dpu_kernel_generate(compiler_unit *unit, compiler_product **out, situ_error *error)
+{
+    return unit_product(unit, generate, out, error);
 }

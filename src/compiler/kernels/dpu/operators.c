@@ -2,7 +2,7 @@
 #include "compiler/kernels/dpu/builder.h"
 #include "compiler/kernels/operations.h"
 
-enum { PIECE_BITS = 16, LONG_BITS = 64, MOST_FOLDED_DIVISOR = 1 << 13 };
+enum { PIECE_BITS = 16, MOST_FOLDED_DIVISOR = 1 << 13 };
 
 static const nest_range *range_of_node(const dpu_builder *self, const nest_node *node)
 {
@@ -47,20 +47,20 @@ static LLVMValueRef multiply_longs(compiler_unit *unit, LLVMValueRef left, LLVMV
     ir_merge after = ir_merge_new(unit, unit->long_type);
     LLVMBasicBlockRef otherwise = suppose_at_most(unit, LLVMBuildOr(builder, left, right, ""), UINT16_MAX);
     LLVMValueRef product = LLVMBuildMul(builder, dpu_low_word(unit, left), dpu_low_word(unit, right), "");
-    ir_merge_add(unit, &after, resize(unit, product, LONG_BITS, false));
+    ir_merge_add(unit, &after, resize(unit, product, IR_LONG_BITS, false));
 
     ir_go_to(unit, otherwise);
     LLVMValueRef factors[] = {left, right};
     otherwise = ir_new_block(unit);
     for (size_t i = 0; i < 2; i++) {
         LLVMValueRef narrow = resize(unit, factors[i], PIECE_BITS, true);
-        ir_branch_if(unit,
-                     LLVMBuildICmp(builder, LLVMIntNE, resize(unit, narrow, LONG_BITS, true), factors[i], ""),
-                     otherwise);
+        ir_branch_if(
+            unit, LLVMBuildICmp(builder, LLVMIntNE, resize(unit, narrow, IR_LONG_BITS, true), factors[i], ""),
+            otherwise);
         factors[i] = dpu_low_word(unit, narrow);
     }
     ir_merge_add(unit, &after,
-                 resize(unit, LLVMBuildMul(builder, factors[0], factors[1], ""), LONG_BITS, true));
+                 resize(unit, LLVMBuildMul(builder, factors[0], factors[1], ""), IR_LONG_BITS, true));
 
     ir_go_to(unit, otherwise);
     return ir_merge_finish(unit, &after, LLVMBuildMul(builder, left, right, ""));
@@ -82,7 +82,7 @@ static LLVMValueRef fold_long(compiler_unit *unit, LLVMValueRef value, uint64_t 
     LLVMValueRef is_negative = ir_compare(unit, LLVMIntSLT, value, 0);
     LLVMValueRef size = size_of_long(unit, value);
     LLVMValueRef sum = ir_int(unit, 0);
-    for (unsigned place = 0; place < LONG_BITS; place += PIECE_BITS) {
+    for (unsigned place = 0; place < IR_LONG_BITS; place += PIECE_BITS) {
         LLVMValueRef piece =
             dpu_low_word(unit, LLVMBuildLShr(builder, size, ir_bits(unit, JAVA_LONG, place), ""));
         piece = LLVMBuildAnd(builder, piece, ir_int(unit, UINT16_MAX), "");
@@ -137,12 +137,12 @@ static LLVMValueRef divide_long(dpu_builder *self, const nest_node *node, LLVMVa
     compiler_unit *unit = self->unit;
     if (node->operation == NEST_REMAINDER && divisor <= MOST_FOLDED_DIVISOR)
         return resize(unit, divide_int(self, node, fold_long(unit, dividend, (uint64_t)divisor), divisor),
-                      LONG_BITS, true);
+                      IR_LONG_BITS, true);
     ir_merge after = ir_merge_new(unit, unit->long_type);
     LLVMBasicBlockRef otherwise = suppose_at_most(unit, dividend, INT32_MAX);
     ir_merge_add(
         unit, &after,
-        resize(unit, divide_int(self, node, dpu_low_word(unit, dividend), divisor), LONG_BITS, false));
+        resize(unit, divide_int(self, node, dpu_low_word(unit, dividend), divisor), IR_LONG_BITS, false));
     ir_go_to(unit, otherwise);
     return ir_merge_finish(unit, &after,
                            LLVMBuildBinOp(unit->builder, division_of(node, true), dividend,

@@ -8,7 +8,7 @@
 #ifndef SITU_COMPILER_KERNELS_DPU_PLAN_H
 #define SITU_COMPILER_KERNELS_DPU_PLAN_H
 
-#include "compiler/nests/kernel.h"
+#include "compiler/kernels/request.h"
 
 typedef enum {
     DPU_PATH_NONE,   /* it moves no element */

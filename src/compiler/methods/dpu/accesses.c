@@ -1,8 +1,10 @@
 #include "compiler/methods/dpu/accesses.h"
 
+#include "base/table.h"
+#include "base/vector.h"
 #include "compiler/ir/ir.h"
+#include "compiler/methods/dpu/marks.h"
 #include "compiler/methods/dpu/windows.h"
-#include "compiler/methods/heap.h"
 
 /* References that phis join, as a union-find forest. */
 typedef struct reference_set {

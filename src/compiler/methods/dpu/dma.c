@@ -1,9 +1,9 @@
 /* Points each heap access at a WRAM buffer, and puts in the DMAs that fill the buffers and write them back.
  */
+#include "compiler/methods/dpu/dma.h"
+
 #include "compiler/ir/ir.h"
 #include "compiler/methods/dpu/contents.h"
-#include "compiler/methods/passes.h"
-#include "compiler/methods/runtime.h"
 #include "dpu/codegen/target.h"
 
 /* Adjacent stores to one object, which one DMA will write. */
@@ -28,8 +28,8 @@ static void transfer(compiler_unit *unit, const char *direction, LLVMValueRef wr
 
 static LLVMValueRef in_buffer(compiler_unit *unit, const object_buffer *buffer, uint32_t offset)
 {
-    return runtime_tasklet(unit, offsetof(vm_tasklet, buffers) + (size_t)buffer->first_slot * SLOT_BYTES +
-                                     offset - buffer->from);
+    return ir_thread_offset(unit, offsetof(vm_tasklet, buffers) + (size_t)buffer->first_slot * SLOT_BYTES +
+                                      offset - buffer->from);
 }
 
 static void transfer_fields(compiler_unit *unit, const char *direction, slot_content content, uint32_t from,
@@ -93,7 +93,7 @@ static void lower_element(lowering *self, LLVMValueRef instruction)
     compiler_unit *unit = self->unit;
     LLVMValueRef pointer = ir_accessed_pointer(instruction);
     LLVMValueRef address = LLVMBuildPtrToInt(unit->builder, pointer, unit->int_type, "");
-    LLVMValueRef word = runtime_tasklet(unit, offsetof(vm_tasklet, buffers) + ELEMENT_BUFFER);
+    LLVMValueRef word = ir_thread_offset(unit, offsetof(vm_tasklet, buffers) + ELEMENT_BUFFER);
     bool is_whole = LLVMStoreSizeOfType(LLVMGetModuleDataLayout(unit->module),
                                         ir_accessed_type(instruction)) == WORD_BYTES;
     bool stores = LLVMIsAStoreInst(instruction);

@@ -2,13 +2,13 @@
  * Moves the heap loads that give the same value in each round out of a DPU's loops over arrays. LLVM leaves
  * them behind the checks that guard them, but a DPU may read any address in MRAM, and the checks stay.
  */
+#include "compiler/methods/dpu/hoisting.h"
+
 #include <string.h>
 
 #include "compiler/ir/ir.h"
 #include "compiler/methods/dpu/loops.h"
-#include "compiler/methods/heap.h"
-#include "compiler/methods/passes.h"
-#include "compiler/methods/runtime.h"
+#include "compiler/methods/dpu/marks.h"
 
 /* No object starts in the last GUARD_BYTES of MRAM (vm/heap.c). */
 enum { MRAM_BYTES = 64 << 20, GUARD_BYTES = 256, MAX_STORES = 32, WRITES_OTHER_MEMORY = 0x20 };
@@ -72,7 +72,7 @@ static bool may_move(const hoisting *self, LLVMValueRef instruction)
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
     if (opcode == LLVMLoad)
         return is_steady_load(self, instruction);
-    return ir_is_call_of(instruction, STAND_IN_WRITING) || opcode == LLVMIntToPtr ||
+    return ir_is_call_of(instruction, HEAP_WRITING) || opcode == LLVMIntToPtr ||
            opcode == LLVMGetElementPtr || opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul ||
            opcode == LLVMShl;
 }

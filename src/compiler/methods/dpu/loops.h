@@ -2,6 +2,7 @@
 #ifndef SITU_COMPILER_METHODS_DPU_LOOPS_H
 #define SITU_COMPILER_METHODS_DPU_LOOPS_H
 
+#include "base/table.h"
 #include "compiler/methods/dpu/accesses.h"
 
 /* A loop that is entered only at its header. */

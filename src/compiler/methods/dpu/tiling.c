@@ -2,14 +2,15 @@
  * Chooses the windows of each outermost loop that calls nothing on its usual paths. They are open only inside
  * it, and not during a call, which may use the arrays or the windows.
  */
+#include "compiler/methods/dpu/tiling.h"
+
 #include <string.h>
 
 #include "compiler/ir/ir.h"
 #include "compiler/methods/dpu/loops.h"
+#include "compiler/methods/dpu/marks.h"
 #include "compiler/methods/dpu/strips.h"
 #include "compiler/methods/dpu/windows.h"
-#include "compiler/methods/heap.h"
-#include "compiler/methods/passes.h"
 #include "vm/runtime.h"
 
 /* With longer steps, a window would serve too few accesses. */
@@ -242,9 +243,10 @@ static bool tile_loop(compiler_unit *unit, const loop_forest *forest, const ir_l
     return true;
 }
 
-void pass_tile_loops(compiler_unit *unit, LLVMValueRef function)
+bool pass_tile_loops(compiler_unit *unit, LLVMValueRef function)
 {
     loop_forest forest;
+    bool has_windows = false;
     bool *is_tiled =
         loop_forest_find(unit, function, &forest) ? UNIT_NEW(unit, bool, forest.graph.block_count) : NULL;
     for (size_t i = 0; is_tiled && i < forest.graph.block_count; i++) {
@@ -252,7 +254,8 @@ void pass_tile_loops(compiler_unit *unit, LLVMValueRef function)
         if (loop && loop->header->order == i)
             is_tiled[i] =
                 (loop->outer && is_tiled[loop->outer->header->order]) || tile_loop(unit, &forest, loop);
-        unit->has_windows |= is_tiled[i];
+        has_windows |= is_tiled[i];
     }
     loop_forest_release(&forest);
+    return has_windows;
 }

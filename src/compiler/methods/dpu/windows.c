@@ -1,7 +1,6 @@
 #include "compiler/methods/dpu/windows.h"
 
 #include "compiler/ir/ir.h"
-#include "compiler/methods/runtime.h"
 #include "dpu/codegen/target.h"
 #include "vm/runtime.h"
 
@@ -133,8 +132,8 @@ LLVMValueRef window_reach(const window_frame *self, const array_window *window)
         [REACH_PART] = LLVMBuildLShr(builder, index, ir_int(unit, __builtin_ctz(elements)), ""),
         [REACH_SIZE] = ir_int(unit, self->size_bytes),
         [REACH_HOW] = ir_int(unit, window->is_copy ? CODEGEN_DMA_LENGTH(self->size_bytes) : how),
-        [REACH_LINE] = runtime_tasklet(unit, offsetof(vm_tasklet, windows.bytes) +
-                                                 (size_t)window->number * self->size_bytes),
+        [REACH_LINE] = ir_thread_offset(unit, offsetof(vm_tasklet, windows.bytes) +
+                                                  (size_t)window->number * self->size_bytes),
     };
     LLVMValueRef line =
         window->is_copy ? call_helper(unit, "situ.reach.copy", build_reach_copy, arguments, REACH_LINE + 1)

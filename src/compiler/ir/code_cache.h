@@ -3,8 +3,8 @@
  * cannot be read, is damaged or cannot be written is a miss, and never an error. Any number of threads and
  * processes may use one folder at once.
  */
-#ifndef SITU_RUNTIME_ENGINE_CODE_CACHE_H
-#define SITU_RUNTIME_ENGINE_CODE_CACHE_H
+#ifndef SITU_COMPILER_IR_CODE_CACHE_H
+#define SITU_COMPILER_IR_CODE_CACHE_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,8 +1,10 @@
-#include "compiler/ir/ranges.h"
+#include "compiler/ir/value_ranges.h"
 
 #include <stdbool.h>
 
-enum { MAX_DEPTH = 4, WORD_BITS = 32 };
+#include "compiler/ir/ir.h"
+
+enum { MAX_DEPTH = 4 };
 
 static ir_range range_within(LLVMValueRef value, int depth);
 
@@ -32,7 +34,7 @@ static ir_range range_of_binary(LLVMValueRef value, ir_range whole, int depth)
 {
     ir_range left = range_within(LLVMGetOperand(value, 0), depth);
     ir_range right = range_within(LLVMGetOperand(value, 1), depth);
-    bool counts = right.least == right.most && right.least >= 0 && right.least < WORD_BITS;
+    bool counts = right.least == right.most && right.least >= 0 && right.least < IR_INT_BITS;
     switch (LLVMGetInstructionOpcode(value)) {
     case LLVMAdd:
         return (ir_range){left.least + right.least, left.most + right.most};
@@ -81,7 +83,7 @@ static ir_range range_within(LLVMValueRef value, int depth)
                                                                                                : whole;
 }
 
-ir_range range_of(LLVMValueRef value)
+ir_range ir_range_of(LLVMValueRef value)
 {
     return range_within(value, MAX_DEPTH);
 }

@@ -2,7 +2,7 @@
  * An entry is a checksum and the value, in a file named after the key's hash. It appears whole, by a rename.
  * The files are spread over shelves, each with an equal part of the limit, so a write looks at only a few.
  */
-#include "runtime/engine/code_cache.h"
+#include "compiler/ir/code_cache.h"
 
 #include <dirent.h>
 #include <dlfcn.h>

@@ -1,4 +1,4 @@
-#include "compiler/methods/plan.h"
+#include "compiler/methods/callees.h"
 
 #include "compiler/methods/flow.h"
 #include "compiler/methods/functions.h"
@@ -19,21 +19,22 @@ enum {
 
 static unit_function *add_function(compiler_unit *unit, unit_callee target, java_body body, bool in_loop)
 {
+    method_unit *methods = method_unit_of(unit);
     unit_function *function = UNIT_NEW(unit, unit_function, 1);
     if (!function)
         return NULL;
     *function = (unit_function){.target = target, .body = body, .in_loop = in_loop};
     if (body.kind == JAVA_BODY_BYTECODE) {
         function->marks = flow_mark(unit, body.method);
-        unit->spent_bytes += body.method->code_bytes;
+        methods->spent_bytes += body.method->code_bytes;
     }
     function->value = function_declare(unit, target.method);
-    unit_check_memory(unit, vector_push(&unit->functions, function) &&
-                                table_put(&unit->function_of_target, &target, sizeof target, function));
+    unit_check_memory(unit, vector_push(&methods->functions, function) &&
+                                table_put(&methods->function_of_target, &target, sizeof target, function));
     return unit_failed(unit) ? NULL : function;
 }
 
-unit_function *plan_root(compiler_unit *unit, unit_callee target)
+unit_function *callees_add_root(compiler_unit *unit, unit_callee target)
 {
     java_body body;
     if (java_method_body(target.method, &body, &unit->failure) != SITU_OK)
@@ -43,23 +44,24 @@ unit_function *plan_root(compiler_unit *unit, unit_callee target)
 
 static bool is_worth_taking(const compiler_unit *unit, const java_body *body, bool in_loop)
 {
-    if (unit->functions.count >= MAX_FUNCTIONS)
+    const method_unit *methods = method_unit_of(unit);
+    if (methods->functions.count >= MAX_FUNCTIONS)
         return false;
     if (body->kind == JAVA_BODY_RUNTIME)
         return true;
-    if (body->kind != JAVA_BODY_BYTECODE || unit->is_cold)
+    if (body->kind != JAVA_BODY_BYTECODE || methods->is_cold)
         return false;
     uint32_t bytes = body->method->code_bytes;
     uint32_t limit = APPLICATION_BYTES;
     if (body->method->owner->is_platform)
         limit = in_loop ? PLATFORM_BYTES_IN_LOOP : PLATFORM_BYTES;
     return bytes <= TRIVIAL_BYTES ||
-           (bytes <= limit && unit->spent_bytes + bytes <= (unit->for_dpu ? DPU_BUDGET : CPU_BUDGET));
+           (bytes <= limit && methods->spent_bytes + bytes <= (unit->for_dpu ? DPU_BUDGET : CPU_BUDGET));
 }
 
-unit_function *plan_callee(compiler_unit *unit, unit_callee target, bool in_loop)
+unit_function *callees_add(compiler_unit *unit, unit_callee target, bool in_loop)
 {
-    unit_function *function = table_get(&unit->function_of_target, &target, sizeof target);
+    unit_function *function = table_get(&method_unit_of(unit)->function_of_target, &target, sizeof target);
     if (function)
         return function;
     java_body body;

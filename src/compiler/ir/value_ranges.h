@@ -1,6 +1,6 @@
 /* What the instructions behind an integer of up to 32 bits show of its size. */
-#ifndef SITU_COMPILER_IR_RANGES_H
-#define SITU_COMPILER_IR_RANGES_H
+#ifndef SITU_COMPILER_IR_VALUE_RANGES_H
+#define SITU_COMPILER_IR_VALUE_RANGES_H
 
 #include <llvm-c/Core.h>
 
@@ -9,6 +9,6 @@ typedef struct {
     int64_t least, most;
 } ir_range;
 
-ir_range range_of(LLVMValueRef value);
+ir_range ir_range_of(LLVMValueRef value);
 
 #endif

@@ -1,4 +1,4 @@
-#include "compiler/nests/kernel.h"
+#include "compiler/kernels/request.h"
 
 bool kernel_checks(const kernel_request *request, const nest_node *node)
 {

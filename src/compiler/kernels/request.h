@@ -3,8 +3,8 @@
  * device's memory. It runs one stretch of outer iterations, and the host gives a stretch to each thread or
  * tasklet.
  */
-#ifndef SITU_COMPILER_NESTS_KERNEL_H
-#define SITU_COMPILER_NESTS_KERNEL_H
+#ifndef SITU_COMPILER_KERNELS_REQUEST_H
+#define SITU_COMPILER_KERNELS_REQUEST_H
 
 #include "compiler/nests/facts.h"
 
