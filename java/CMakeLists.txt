@@ -12,6 +12,28 @@ list(JOIN asm_jars ":" asm_path)
 set(SITU_JAR "${PROJECT_BINARY_DIR}/lib/situ/situ.jar" CACHE INTERNAL "")
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.java)
+
+# Writes one public array class from Array.java.in. Its files may hold these NumPy types. `from_bits` makes an element
+# of the long BITS, and `value_bits` makes a long of `value`.
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
+function(array_class Type dtypes from_bits value_bits)
+    string(TOLOWER ${Type} type)
+    string(TOUPPER ${Type} TYPE)
+    string(REPLACE Int Integer Box ${Type})
+    string(REGEX REPLACE ".*BITS" "" from_bits_end "${from_bits}")
+    string(REGEX REPLACE "BITS.*" "" from_bits "${from_bits}")
+    configure_file(Array.java.in "${generated}/situ/${Type}Array.java" @ONLY)
+    set(sources ${sources} "${generated}/situ/${Type}Array.java" PARENT_SCOPE)
+    set(pack_generated ${pack_generated} -C "${generated}" situ/${Type}Array.java PARENT_SCOPE)
+endfunction()
+
+array_class(Byte "int8, uint8 or bool" "(byte) BITS" value)
+array_class(Short "int16, uint8 or uint16" "(short) BITS" value)
+array_class(Int "int32, or uint8 to uint32" "(int) BITS" value)
+array_class(Long "int64, or uint8 to uint64" BITS value)
+array_class(Float float32 "Float.intBitsToFloat((int) BITS)" "Float.floatToRawIntBits(value)")
+array_class(Double float64 "Double.longBitsToDouble(BITS)" "Double.doubleToRawLongBits(value)")
+
 set(unpack_asm)
 foreach(jar IN LISTS asm_jars)
     list(APPEND unpack_asm COMMAND "${CMAKE_COMMAND}" -E chdir classes "${CMAKE_COMMAND}" -E tar xf "${jar}" org)
@@ -45,6 +67,7 @@ add_custom_command(
     OUTPUT maven/${artifact}-javadoc.jar
     COMMAND "${CMAKE_COMMAND}" -E copy "${SITU_JAR}" maven/${artifact}.jar
     COMMAND "${Java_JAR_EXECUTABLE}" --create --file maven/${artifact}-sources.jar -C "${here}/src" .
+            ${pack_generated}
     COMMAND "${Java_JAVADOC_EXECUTABLE}" -J-XX:TieredStopAtLevel=1 -quiet -encoding UTF-8 -Xdoclint:all,-missing
             -Werror -cp "${SITU_JAR}" -d javadoc ${api}
     COMMAND "${Java_JAR_EXECUTABLE}" --create --file maven/${artifact}-javadoc.jar -C javadoc .
