@@ -28,7 +28,8 @@ typedef struct {
     device_operations common;
     situ_status (*symbol)(device_set *set, uint32_t device, const char *symbol, uint64_t *out,
                           situ_error *error);
-    situ_status (*run)(device_set *set, const device_call *calls, size_t count, situ_error *error);
+    situ_status (*run)(device_set *set, const device_call *calls, size_t count, const file_use *files,
+                       size_t file_count, situ_error *error);
     /* This one counts its own traffic. */
     situ_status (*move_ranges)(device_set *set, uint32_t device, const range_transfer *transfer,
                                situ_error *error);

@@ -174,15 +174,18 @@ situ_status device_symbol(device_set *set, uint32_t device, const char *symbol, 
     return native(set)->symbol(set, device, symbol, out, error);
 }
 
-situ_status device_run(device_set *set, const device_call *calls, size_t count, situ_error *error)
+situ_status device_run(device_set *set, const device_call *calls, size_t count, const file_use *files,
+                       size_t file_count, situ_error *error)
 {
     for (size_t i = 0; i < count; i++)
         SITU_TRY(check_native(set, calls[i].device, error));
-    if (count == 0)
+    for (size_t i = 0; i < file_count; i++)
+        SITU_TRY(check_native(set, files[i].device, error));
+    if (count + file_count == 0)
         return SITU_OK;
     counter_add(set->counters, COUNTER_LAUNCHES, 1);
     device_event event = {DEVICE_LAUNCH, device_watch_begin(set), calls, sizeof *calls, count, 0};
-    return device_watch_end(set, native(set)->run(set, calls, count, error), &event);
+    return device_watch_end(set, native(set)->run(set, calls, count, files, file_count, error), &event);
 }
 
 static situ_status move_ranges(device_set *set, uint32_t device, const range_transfer *transfer,

@@ -62,8 +62,11 @@ typedef struct {
     uint64_t argument;
 } device_call;
 
-/* In place of code: the other calls use the mapped file in which the argument is an address. */
-enum { DEVICE_USES_FILE = 0 };
+/* Names a file that is mapped on a device, by any address inside it. */
+typedef struct {
+    uint32_t device;
+    uint64_t address;
+} file_use;
 
 /* The counters must outlive the set. */
 situ_status device_set_open(const device_options *options, situ_counters *counters, device_set **out,
@@ -99,9 +102,10 @@ situ_status device_launch(device_set *set, const uint32_t *devices, size_t count
 
 /*
  * Makes the calls in parallel on the threads of cpus or nodes, as one launch. A device may have any number of
- * them. It fails if a file that they use is shorter than it was.
+ * them. `files` are those that the calls use in place: the run fails if one is shorter than it was.
  */
-situ_status device_run(device_set *set, const device_call *calls, size_t count, situ_error *error);
+situ_status device_run(device_set *set, const device_call *calls, size_t count, const file_use *files,
+                       size_t file_count, situ_error *error);
 
 /* The link to nodes, measured when first asked for. Both are 0 for other devices. */
 void device_link(device_set *set, double *bytes_per_second, double *round_trip_seconds);

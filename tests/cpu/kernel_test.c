@@ -122,7 +122,7 @@ static void launch(rig *test, job *work, uint64_t kernel)
     device_transfer words = {0, test->words};
     assert_ok(device_write(test->devices, DEVICE_MEMORY, VM_BATCH_AREA, sizeof test->words, &words, 1, error),
               *error);
-    assert_ok(device_run(test->devices, &(device_call){0, kernel, VM_BATCH_AREA}, 1, error), *error);
+    assert_ok(device_run(test->devices, &(device_call){0, kernel, VM_BATCH_AREA}, 1, NULL, 0, error), *error);
     assert_ok(device_read(test->devices, DEVICE_MEMORY, VM_BATCH_AREA, sizeof test->words, &words, 1, error),
               *error);
     work->completed = test->words[KERNEL_COMPLETED];

@@ -148,7 +148,7 @@ static void each_call_of_a_run_is_made_once(void **state)
     device_call calls[CALLS];
     for (uint32_t i = 0; i < CALLS; i++)
         calls[i] = (device_call){i * i % RIG_DEVICES, (uintptr_t)increment, (uintptr_t)&made[i]};
-    assert_ok(device_run(rig->set, calls, CALLS, &rig->error), rig->error);
+    assert_ok(device_run(rig->set, calls, CALLS, NULL, 0, &rig->error), rig->error);
     for (uint32_t i = 0; i < CALLS; i++)
         assert_int_equal(made[i], 1);
     assert_int_equal(counter_get(&rig->counters, COUNTER_LAUNCHES), 1);
@@ -192,18 +192,19 @@ static void a_file_cut_short_is_an_error(void **state)
     sigaction(SIGBUS, &bus_handler, NULL);
     char byte;
     device_call call = {0, (uintptr_t)increment, (uintptr_t)pages + 2 * PAGE};
-    device_call over_file[] = {call, {0, DEVICE_USES_FILE, mapped.address}};
-    assert_refused(rig, device_run(rig->set, over_file, 2, &rig->error), "cut short, from 16384 bytes to 10");
+    file_use used = {0, mapped.address};
+    assert_refused(rig, device_run(rig->set, &call, 1, &used, 1, &rig->error),
+                   "cut short, from 16384 bytes to 10");
     device_call elsewhere = {0, (uintptr_t)increment, (uintptr_t)pages};
-    assert_ok(device_run(rig->set, &elsewhere, 1, &rig->error), rig->error);
+    assert_ok(device_run(rig->set, &elsewhere, 1, NULL, 0, &rig->error), rig->error);
     assert_refused(rig, device_gather(rig->set, 0, &mapped, 1, &byte, &rig->error), path);
     assert_refused(rig,
                    file->operations->move(file, &(range_transfer){false, PAGE, &(byte_range){0, 1}, 1, &byte},
                                           &rig->error),
                    "cut short");
     file->operations->close(file);
-    assert_refused(rig, device_run(rig->set, &call, 1, &rig->error), "could not be read or written");
-    assert_ok(device_run(rig->set, &elsewhere, 1, &rig->error), rig->error);
+    assert_refused(rig, device_run(rig->set, &call, 1, NULL, 0, &rig->error), "could not be read or written");
+    assert_ok(device_run(rig->set, &elsewhere, 1, NULL, 0, &rig->error), rig->error);
     munmap(pages, 4 * PAGE);
 }
 

@@ -175,20 +175,19 @@ __attribute__((no_sanitize("function"))) static void make_call(const void *conte
 static void run_one(void *context, size_t item)
 {
     run_job *job = context;
-    if (job->calls[item].code != DEVICE_USES_FILE && !mappings_guard(make_call, &job->calls[item]))
+    if (!mappings_guard(make_call, &job->calls[item]))
         job->faulted = true;
 }
 
-static situ_status run(device_set *set, const device_call *calls, size_t count, situ_error *error)
+static situ_status run(device_set *set, const device_call *calls, size_t count, const file_use *files,
+                       size_t file_count, situ_error *error)
 {
     cpu_set *cpus = (cpu_set *)set;
     run_job job = {.calls = calls};
     workers_run(cpus->pool, count, run_one, &job);
-    for (const device_call *call = calls; call < calls + count; call++) {
-        if (call->code == DEVICE_USES_FILE)
-            SITU_TRY(mappings_check(cpus->mappings,
-                                    (uintptr_t)cpus->devices[call->device].memory + call->argument, error));
-    }
+    for (size_t i = 0; i < file_count; i++)
+        SITU_TRY(mappings_check(cpus->mappings,
+                                (uintptr_t)cpus->devices[files[i].device].memory + files[i].address, error));
     return mappings_settle(cpus->mappings, job.faulted, error);
 }
 

@@ -102,9 +102,10 @@ static situ_status find_symbol(device_set *set, uint32_t device, const char *sym
     return nodes_exchange((node_set *)set, &errand, 1, NODE_COUNT_ALL, error);
 }
 
-static situ_status run(device_set *set, const device_call *calls, size_t count, situ_error *error)
+static situ_status run(device_set *set, const device_call *calls, size_t count, const file_use *files,
+                       size_t file_count, situ_error *error)
 {
-    node_call *grouped = malloc(count * sizeof *grouped);
+    node_call *grouped = malloc((count + file_count) * sizeof *grouped);
     if (!grouped)
         return situ_fail_memory(error);
     node_errand errands[NODE_LIMIT];
@@ -115,6 +116,9 @@ static situ_status run(device_set *set, const device_call *calls, size_t count, 
         for (size_t i = 0; i < count; i++)
             if (calls[i].device == device)
                 *end++ = (node_call){calls[i].code, calls[i].argument};
+        for (size_t i = 0; i < file_count; i++)
+            if (files[i].device == device)
+                *end++ = (node_call){NODE_USES_FILE, files[i].address};
         if (end > first)
             errands[errand_count++] =
                 (node_errand){.device = device,

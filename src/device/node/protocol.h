@@ -15,7 +15,7 @@
 #include "device/cpu/processor.h"
 #include "device/folder.h"
 
-/* The second number rises with each change to this file. */
+/* The second number rises with each change to the messages. */
 #define NODE_VERSION SITU_VERSION "-4"
 
 enum {
@@ -80,6 +80,9 @@ typedef struct {
     uint64_t code;
     uint64_t argument;
 } node_call;
+
+/* In place of code: the entry stands for a file_use, whose address is its argument. */
+enum { NODE_USES_FILE = 0 };
 
 typedef struct {
     file_identity identity;

@@ -68,22 +68,18 @@ static situ_status launch(kernel_target *self, const host_thread *user, const ke
         count += launch->range_counts[i];
     if (!count)
         return SITU_OK;
-    count += launch->file_count;
     device_call *calls = calloc(count, sizeof *calls);
     if (!calls)
         return situ_fail_memory(user->error);
     device_call *call = calls;
-    const file_use *file = launch->files;
     for (size_t i = 0; i < launch->device_count; i++) {
         for (size_t range = 0; range < launch->range_counts[i]; range++)
             *call++ = (device_call){launch->devices[i]->number, launch->addresses[i],
                                     VM_BATCH_AREA + range * launch->range_bytes};
-        for (; file < launch->files + launch->file_count && file->device == launch->devices[i]->number;
-             file++)
-            *call++ = (device_call){file->device, DEVICE_USES_FILE, file->address};
     }
     session_unlock(user->session);
-    situ_status status = device_run(user->session->devices, calls, count, user->error);
+    situ_status status =
+        device_run(user->session->devices, calls, count, launch->files, launch->file_count, user->error);
     session_lock(user->session);
     free(calls);
     return status;

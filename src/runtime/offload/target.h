@@ -16,12 +16,6 @@ typedef struct {
     const char *symbol; /* set by `name` */
 } planned_kernel;
 
-/* An address inside a mapped file. */
-typedef struct {
-    uint32_t device;
-    uint64_t address;
-} file_use;
-
 /* The words of a device's ranges lie one after another at VM_BATCH_AREA, for all `workers`. */
 typedef struct {
     remote *const *devices;

@@ -74,19 +74,30 @@ static situ_status find_symbol(node_server *self, const char *symbol)
     return give(self, &address, sizeof address);
 }
 
+static situ_status run_listed(node_server *self, const node_request *request, device_call *calls,
+                              file_use *files)
+{
+    size_t call_count = 0, file_count = 0;
+    for (size_t offset = 0; offset < request->payload_bytes; offset += sizeof(node_call)) {
+        node_call entry;
+        memcpy(&entry, (const char *)request->payload + offset, sizeof entry);
+        if (entry.code == NODE_USES_FILE)
+            files[file_count++] = (file_use){only_device, entry.argument};
+        else
+            calls[call_count++] = (device_call){only_device, entry.code, entry.argument};
+    }
+    return device_run(self->node->cpu, calls, call_count, files, file_count, &self->error);
+}
+
 static situ_status run(node_server *self, const node_request *request)
 {
-    size_t count = request->payload_bytes / sizeof(node_call);
-    device_call *calls = calloc(count + 1, sizeof *calls);
-    if (!calls)
-        return situ_fail(&self->error, SITU_NO_MEMORY, "out of memory");
-    for (size_t i = 0; i < count; i++) {
-        node_call call;
-        memcpy(&call, (const char *)request->payload + i * sizeof call, sizeof call);
-        calls[i] = (device_call){only_device, call.code, call.argument};
-    }
-    situ_status status = device_run(self->node->cpu, calls, count, &self->error);
+    size_t room = request->payload_bytes / sizeof(node_call) + 1;
+    device_call *calls = calloc(room, sizeof *calls);
+    file_use *files = calloc(room, sizeof *files);
+    situ_status status = calls && files ? run_listed(self, request, calls, files)
+                                        : situ_fail(&self->error, SITU_NO_MEMORY, "out of memory");
     free(calls);
+    free(files);
     return status;
 }
 
