@@ -10,6 +10,7 @@
 #include "base/copy.h"
 #include "base/workers.h"
 #include "device/cpu/linker.h"
+#include "device/files/host_files.h"
 #include "device/files/local_file.h"
 #include "device/files/mappings.h"
 #include "vm/cpu/layout.h"
@@ -268,13 +269,16 @@ uint64_t cpu_default_memory_bytes(void)
 situ_status device_open_cpu(const device_options *options, situ_counters *counters, device_set **out,
                             situ_error *error)
 {
-    static const native_operations operations = {{load, write_bytes, read_bytes, launch, close_set},
-                                                 find_symbol,
-                                                 run,
-                                                 move_ranges,
-                                                 open_file,
-                                                 NULL,
-                                                 NULL};
+    static const native_operations operations = {.common = {.load = load,
+                                                            .write = write_bytes,
+                                                            .read = read_bytes,
+                                                            .launch = launch,
+                                                            .close = close_set,
+                                                            .open_file = open_file,
+                                                            .use_folder = host_files_use_folder},
+                                                 .symbol = find_symbol,
+                                                 .run = run,
+                                                 .move_ranges = move_ranges};
     uint64_t memory_bytes = options->memory_bytes ? options->memory_bytes : cpu_default_memory_bytes();
     if (memory_bytes < least_memory_bytes || memory_bytes > most_memory_bytes)
         return situ_fail(error, SITU_LIMIT,

@@ -3,7 +3,8 @@
 
 #include <stdlib.h>
 
-#include "device/dpu/kinds.h"
+#include "device/dpu/dpus.h"
+#include "device/files/host_files.h"
 #include "device/watch.h"
 
 typedef struct {
@@ -70,7 +71,13 @@ static void close_set(device_set *set)
 situ_status device_open_sim(const device_options *options, situ_counters *counters, device_set **out,
                             situ_error *error)
 {
-    static const device_operations operations = {load, write_memory, read_memory, launch, close_set};
+    static const device_operations operations = {.load = load,
+                                                 .write = write_memory,
+                                                 .read = read_memory,
+                                                 .launch = launch,
+                                                 .close = close_set,
+                                                 .open_file = host_files_open,
+                                                 .use_folder = host_files_use_folder};
     sim_set *self = calloc(1, sizeof *self);
     if (!self)
         return situ_fail_memory(error);

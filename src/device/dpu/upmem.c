@@ -9,7 +9,8 @@
 #include <inttypes.h>
 #include <pthread.h>
 
-#include "device/dpu/kinds.h"
+#include "device/dpu/dpus.h"
+#include "device/files/host_files.h"
 #include "dpu/isa/instruction.h"
 #include "dpu/libdpu/include/dpu.h"
 
@@ -351,7 +352,13 @@ static situ_status allocate(upmem_set *self, situ_error *error)
 situ_status device_open_upmem(const device_options *options, situ_counters *counters, device_set **out,
                               situ_error *error)
 {
-    static const device_operations operations = {load, write_memory, read_memory, launch, close_set};
+    static const device_operations operations = {.load = load,
+                                                 .write = write_memory,
+                                                 .read = read_memory,
+                                                 .launch = launch,
+                                                 .close = close_set,
+                                                 .open_file = host_files_open,
+                                                 .use_folder = host_files_use_folder};
     const dpu_chip *chip = NULL;
     SITU_TRY(dpu_chip_find(options->chip, &chip, error));
     upmem_set *self = calloc(1, sizeof *self);

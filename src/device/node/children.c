@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "device/node/node.h"
 #include "device/node/process.h"
 #include "device/node/socket.h"
 

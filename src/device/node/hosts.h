@@ -3,7 +3,8 @@
 #define SITU_DEVICE_NODE_HOSTS_H
 
 #include "base/arena.h"
-#include "device/node/node.h"
+#include "device/device.h"
+#include "device/node/transport.h"
 
 typedef struct {
     const char *list; /* as it was given */

@@ -267,13 +267,18 @@ static situ_status start(node_set *nodes, const device_options *options, situ_er
 situ_status nodes_open(node_transport *transport, const device_options *options, situ_counters *counters,
                        device_set **out, situ_error *error)
 {
-    static const native_operations operations = {{load, write_bytes, read_bytes, launch, close_set},
-                                                 find_symbol,
-                                                 run,
-                                                 move_ranges,
-                                                 node_file_open,
-                                                 measure_link,
-                                                 node_use_folder};
+    static const native_operations operations = {.common = {.load = load,
+                                                            .write = write_bytes,
+                                                            .read = read_bytes,
+                                                            .launch = launch,
+                                                            .close = close_set,
+                                                            .open_file = node_file_open,
+                                                            .use_folder = node_use_folder,
+                                                            .has_own_folders = true},
+                                                 .symbol = find_symbol,
+                                                 .run = run,
+                                                 .move_ranges = move_ranges,
+                                                 .link = measure_link};
     uint32_t count = transport->ranks - 1;
     node_set *nodes = calloc(1, sizeof *nodes + count * sizeof *nodes->peers);
     if (!nodes) {

@@ -5,8 +5,6 @@
 #include "device/backend.h"
 #include "device/node/transport.h"
 
-enum { NODE_LIMIT = 256 };
-
 /*
  * The nodes are the other ranks of the transport. Closing the set, or failing to open it, dismisses them and
  * finishes the transport.

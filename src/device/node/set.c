@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "device/node/node.h"
-
 situ_status nodes_blame(const node_set *nodes, uint32_t device, situ_error *error)
 {
     const char *name = nodes->peers[device].greeting.name;

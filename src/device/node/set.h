@@ -38,7 +38,7 @@ typedef struct {
 
 typedef enum {
     NODE_COUNT_ALL,
-    NODE_COUNT_FRAMING, /* device.c counts the message and its data */
+    NODE_COUNT_FRAMING, /* dispatch.c counts the message and its data */
     NODE_COUNT_NOTHING,
 } node_counting;
 

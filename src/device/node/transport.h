@@ -13,6 +13,8 @@
 
 #include "base/error.h"
 
+enum { NODE_LIMIT = 256 };
+
 /* Files have their own, so that they can be read and written while the node runs code. */
 typedef enum { NODE_DEVICE_CHANNEL, NODE_FILE_CHANNEL, NODE_CHANNELS } node_channel;
 

@@ -60,9 +60,9 @@ static situ_status give(node_server *self, const void *result, size_t size_bytes
 
 static situ_status start(node_server *self, uint64_t memory_bytes)
 {
-    device_options options = {.kind = "cpu", .memory_bytes = memory_bytes};
+    device_options options = {.count = 1, .memory_bytes = memory_bytes};
     device_set *cpu;
-    SITU_TRY(device_set_open(&options, &self->node->counters, &cpu, &self->error));
+    SITU_TRY(device_open_cpu(&options, &self->node->counters, &cpu, &self->error));
     self->node->cpu = cpu;
     return give(self, &device_set_facts(self->node->cpu)->memory_bytes, sizeof(uint64_t));
 }

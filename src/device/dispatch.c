@@ -1,46 +1,14 @@
-/* Chooses the kind of device, and does what all kinds have in common: checking and counting. */
+/*
+ * Carries out the calls of device.h, file.h and folder.h on a set that is open. Each call is checked, passed
+ * to the operations of the set's kind (backend.h), counted, and shown to the watcher (watch.h). So every kind
+ * refuses the same mistakes, and counts in the same way.
+ */
 #include <inttypes.h>
-#include <string.h>
 
 #include "device/backend.h"
-#include "device/cpu/cpu.h"
-#include "device/dpu/kinds.h"
-#include "device/files/local_file.h"
-#include "device/files/local_folder.h"
-#include "device/node/job.h"
 #include "device/watch.h"
 
-enum { MAX_DEVICES = 4096, MEMORY_ALIGNMENT = 8 };
-
-static const struct {
-    const char *name;
-    device_opener *open;
-    uint32_t default_count;
-} kinds[] = {
-    {"sim", device_open_sim, DPU_RANK_SIZE},
-    {"upmem", device_open_upmem, DPU_RANK_SIZE},
-    {"cpu", device_open_cpu, 1},
-    {"node", device_open_node, 0},
-};
-
-situ_status device_set_open(const device_options *options, situ_counters *counters, device_set **out,
-                            situ_error *error)
-{
-    if (options->count > MAX_DEVICES)
-        return situ_fail(error, SITU_LIMIT, "the count of devices is at most %d, not %" PRIu32, MAX_DEVICES,
-                         options->count);
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
-        if (options->kind && strcmp(options->kind, kinds[i].name) != 0)
-            continue;
-        device_options complete = *options;
-        complete.count = options->count ? options->count : kinds[i].default_count;
-        SITU_TRY(kinds[i].open(&complete, counters, out, error));
-        (*out)->watcher = options->watcher;
-        return SITU_OK;
-    }
-    return situ_fail(error, SITU_INVALID, "there is no kind of device '%s'; choose sim, upmem, cpu or node",
-                     options->kind);
-}
+enum { MEMORY_ALIGNMENT = 8 };
 
 void device_set_close(device_set *set)
 {
@@ -69,7 +37,7 @@ static situ_status check_device(const device_set *set, uint32_t device, situ_err
 }
 
 typedef struct {
-    uint64_t words[MAX_DEVICES / 64];
+    uint64_t words[DEVICE_LIMIT / 64];
 } device_marks;
 
 static situ_status mark(const device_set *set, uint32_t device, device_marks *named, situ_error *error)
@@ -223,14 +191,7 @@ situ_status device_file_open(device_set *set, const device_file_request *request
 {
     if (request->device != DEVICE_FILE_SHARED)
         SITU_TRY(check_device(set, request->device, error));
-    if (!native(set))
-        return local_file_open(request, NULL, out, error);
-    return native(set)->open_file(set, request, out, error);
-}
-
-static bool has_own_folders(const device_set *set)
-{
-    return native(set) && native(set)->use_folder;
+    return set->operations->open_file(set, request, out, error);
 }
 
 situ_status device_use_folder(device_set *set, const folder_request *request, folder_result *out,
@@ -238,11 +199,10 @@ situ_status device_use_folder(device_set *set, const folder_request *request, fo
 {
     if (request->device != DEVICE_FILE_SHARED)
         SITU_TRY(check_device(set, request->device, error));
-    return has_own_folders(set) ? native(set)->use_folder(set, request, out, error)
-                                : local_folder_use(request, out, error);
+    return set->operations->use_folder(set, request, out, error);
 }
 
 uint32_t device_folder_view_count(const device_set *set)
 {
-    return has_own_folders(set) ? set->facts.count : 1;
+    return set->operations->has_own_folders ? set->facts.count : 1;
 }

@@ -1,6 +1,6 @@
 /* The two kinds of device that are DPUs, and what they share. */
-#ifndef SITU_DEVICE_DPU_KINDS_H
-#define SITU_DEVICE_DPU_KINDS_H
+#ifndef SITU_DEVICE_DPU_DPUS_H
+#define SITU_DEVICE_DPU_DPUS_H
 
 #include "device/backend.h"
 #include "dpu/isa/program.h"
