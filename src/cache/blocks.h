@@ -6,7 +6,7 @@
 #ifndef SITU_CACHE_BLOCKS_H
 #define SITU_CACHE_BLOCKS_H
 
-#include "cache/cache.h"
+#include "cache/transport.h"
 
 struct fetch;
 

@@ -11,56 +11,11 @@
 #ifndef SITU_CACHE_CACHE_H
 #define SITU_CACHE_CACHE_H
 
+#include "cache/counters.h"
+#include "cache/options.h"
 #include "cache/transport.h"
 
 typedef struct cache cache;
-
-enum {
-    CACHE_MIN_BLOCK_BYTES = 8,
-    CACHE_MAX_BLOCK_BYTES = 1 << 16,
-    CACHE_MAX_BLOCKS = 1 << 24,
-    CACHE_MAX_PACKET_BYTES = 1 << 20,
-    CACHE_MAX_READAHEAD = 256,
-};
-
-typedef struct {
-    bool enabled;        /* if not, each access is one message, and is waited for */
-    size_t block_bytes;  /* a power of two; the least that is fetched is a line: 1/64 of it, or 8 bytes */
-    size_t block_count;  /* at least 1 */
-    size_t packet_bytes; /* a packet leaves when its ranges and data reach this size */
-    size_t readahead;    /* the most blocks in one message of readahead; 0 for none */
-} cache_options;
-
-#define CACHE_DEFAULT_OPTIONS               \
-    ((cache_options){.enabled = true,       \
-                     .block_bytes = 4096,   \
-                     .block_count = 2048,   \
-                     .packet_bytes = 32768, \
-                     .readahead = CACHE_MAX_READAHEAD})
-
-/*
- * A stretch of a target's addresses, all of which may be read. Nothing outside it is fetched. `base` is a
- * multiple of the block size. Offsets count from it, and the caller keeps each access inside the segment.
- */
-typedef struct {
-    uint32_t target;
-    uint64_t base;
-    uint64_t size_bytes;
-} cache_segment;
-
-typedef struct {
-    uint64_t hits, misses; /* reads, counted once for each block that they touch */
-    uint64_t evictions, flushes;
-    uint64_t writes, writes_coalesced;
-    uint64_t readaheads, readaheads_used; /* in blocks, prefetches included */
-    uint64_t readaheads_waited;           /* messages that had not arrived when they were needed */
-    uint64_t messages, bytes_read, bytes_written;
-} cache_counters;
-
-situ_status cache_options_check(const cache_options *options, situ_error *error);
-
-/* Changes the options for which SITU_CACHE or a SITU_CACHE_* variable is set. */
-situ_status cache_options_from_environment(cache_options *options, situ_error *error);
 
 situ_status cache_create(const cache_options *options, const cache_transport *transport, cache **out,
                          situ_error *error);

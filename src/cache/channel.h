@@ -2,7 +2,8 @@
 #ifndef SITU_CACHE_CHANNEL_H
 #define SITU_CACHE_CHANNEL_H
 
-#include "cache/cache.h"
+#include "cache/counters.h"
+#include "cache/transport.h"
 
 typedef struct {
     cache_transport transport;

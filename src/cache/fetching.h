@@ -4,6 +4,7 @@
 #define SITU_CACHE_FETCHING_H
 
 #include "cache/blocks.h"
+#include "cache/options.h"
 #include "cache/packing.h"
 
 enum { FETCHES_UNDER_WAY = 32 };

@@ -1,4 +1,4 @@
-#include "cache/cache.h"
+#include "cache/options.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -11,6 +11,16 @@
 
 typedef byte_range cache_range;
 
+/*
+ * Consecutive addresses of one target, all of which may be read. Nothing outside it is fetched. `base` is a
+ * multiple of the block size. Offsets count from it, and the caller keeps each access inside the segment.
+ */
+typedef struct {
+    uint32_t target;
+    uint64_t base;
+    uint64_t size_bytes;
+} cache_segment;
+
 /* One message. `data` holds the bytes of all ranges, end to end. A write applies its ranges in order. */
 typedef struct {
     bool is_write;
