@@ -20,7 +20,7 @@ enum {
 };
 
 typedef struct {
-    const recorder *run;
+    const recording *run;
     json_t *list;
     bool blames_calls;
     bool blames_cache;
@@ -96,14 +96,14 @@ static void check_single_calls(advisor *self)
 }
 
 /* Cycles where they are known, and otherwise calls. */
-static uint64_t load_of(const recorder *run, uint32_t device)
+static uint64_t load_of(const recording *run, uint32_t device)
 {
     return run->facts.simulated ? run->devices[device].work.cycles : run->devices[device].calls;
 }
 
 static void check_skew(advisor *self)
 {
-    const recorder *run = self->run;
+    const recording *run = self->run;
     uint32_t count = run->facts.count;
     uint32_t busiest = 0;
     uint32_t used = 0;
@@ -160,7 +160,7 @@ static void check_cache(advisor *self)
 
 static void check_nests(advisor *self)
 {
-    const recorder *run = self->run;
+    const recording *run = self->run;
     uint64_t reads =
         counter_get(run->counters, COUNTER_CACHE_HITS) + counter_get(run->counters, COUNTER_CACHE_MISSES);
     size_t staying = 0;
@@ -174,7 +174,7 @@ static void check_nests(advisor *self)
 
 static void check_transfers(advisor *self)
 {
-    const recorder *run = self->run;
+    const recording *run = self->run;
     uint64_t nanos = run->without_host.totals[PHASE_TRANSFER];
     uint64_t messages = counter_get(run->counters, COUNTER_MESSAGES);
     if (self->blames_calls || self->blames_cache || messages == 0 || nanos < LONG_NANOS ||
@@ -192,7 +192,7 @@ static void check_transfers(advisor *self)
         percent(nanos, run->without_host.end_nanos), grouped(messages).text, grouped(bytes / messages).text);
 }
 
-json_t *advice_describe(const recorder *run)
+json_t *advice_describe(const recording *run)
 {
     advisor self = {.run = run, .list = json_array()};
     check_single_calls(&self);

@@ -6,6 +6,6 @@
 #include "report/values.h"
 
 /* An array of {finding, remedy, section of the page}. NULL if memory runs out. */
-json_t *advice_describe(const recorder *run);
+json_t *advice_describe(const recording *run);
 
 #endif

@@ -20,7 +20,7 @@ typedef struct {
     VECTOR(method_row *) rows;
 } method_rows;
 
-code_place methods_name(const recorder *run, const called_method *method)
+code_place methods_name(const recording *run, const called_method *method)
 {
     code_place place = {0};
     run->names.name_method(run->names.context, method->method, &place);
@@ -40,7 +40,7 @@ static method_row *find_row(method_rows *all, const code_place *place)
     return row;
 }
 
-static bool add_calls(method_rows *all, const recorder *run)
+static bool add_calls(method_rows *all, const recording *run)
 {
     VECTOR_EACH (method, &run->methods) {
         code_place place = methods_name(run, *method);
@@ -53,7 +53,7 @@ static bool add_calls(method_rows *all, const recorder *run)
     return true;
 }
 
-static code_place name_code(const recorder *run, uint32_t device, uint32_t address)
+static code_place name_code(const recording *run, uint32_t device, uint32_t address)
 {
     code_place place = {0};
     run->names.name_code(run->names.context, device, address, &place);
@@ -69,7 +69,7 @@ static code_place name_code(const recorder *run, uint32_t device, uint32_t addre
     return place;
 }
 
-static bool add_cost(method_rows *all, const recorder *run, uint32_t address, const code_cost *cost)
+static bool add_cost(method_rows *all, const recording *run, uint32_t address, const code_cost *cost)
 {
     code_place place = name_code(run, cost->device, address);
     method_row *row = find_row(all, &place);
@@ -84,7 +84,7 @@ static bool add_cost(method_rows *all, const recorder *run, uint32_t address, co
     return vector_push(&row->lines, (line_row){place.line, cost->work});
 }
 
-static bool add_profile(method_rows *all, const recorder *run)
+static bool add_profile(method_rows *all, const recording *run)
 {
     for (uint32_t number = 0; number < RECORDING_CODE_PAGES; number++) {
         const code_cost *page = run->code_pages[number];
@@ -116,7 +116,7 @@ static json_t *describe_row(const method_row *row)
                      "lines", lines);
 }
 
-json_t *methods_describe(const recorder *run)
+json_t *methods_describe(const recording *run)
 {
     method_rows all = {0};
     json_t *array = add_calls(&all, run) && add_profile(&all, run) ? json_array() : NULL;

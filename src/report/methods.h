@@ -6,8 +6,8 @@
 #include "report/values.h"
 
 /* An array with an object for each method's name. NULL if memory runs out. */
-json_t *methods_describe(const recorder *run);
+json_t *methods_describe(const recording *run);
 
-code_place methods_name(const recorder *run, const called_method *method);
+code_place methods_name(const recording *run, const called_method *method);
 
 #endif

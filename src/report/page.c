@@ -17,7 +17,7 @@ EMBED(report_script, "/page.js");
 
 #define AS_NAME(name, json_name) #json_name,
 
-static json_t *describe_counters(const recorder *run)
+static json_t *describe_counters(const recording *run)
 {
     static const char *const names[] = {SITU_COUNTERS(AS_NAME)};
     json_t *pairs = json_array();
@@ -44,7 +44,7 @@ static json_t *describe_timeline(const timeline *line)
                      describe_phases(line->totals), "buckets", buckets);
 }
 
-static json_t *describe_devices(const recorder *run)
+static json_t *describe_devices(const recording *run)
 {
     json_t *array = json_array();
     for (const device_load_row *row = run->devices; row < run->devices + run->facts.count; row++)
@@ -56,7 +56,7 @@ static json_t *describe_devices(const recorder *run)
     return array;
 }
 
-static json_t *describe_nests(const recorder *run)
+static json_t *describe_nests(const recording *run)
 {
     json_t *array = json_array();
     VECTOR_EACH (item, &run->nests) {
@@ -73,7 +73,7 @@ static json_t *describe_nests(const recorder *run)
 #define AS_FORMAT(member) "so"
 #define AS_PAIR(member) , #member, value_count((*row)->counts.member)
 
-static json_t *describe_caches(const recorder *run)
+static json_t *describe_caches(const recording *run)
 {
     json_t *array = json_array();
     VECTOR_EACH (row, &run->caches)
@@ -82,7 +82,7 @@ static json_t *describe_caches(const recorder *run)
     return array;
 }
 
-static json_t *describe_setting(const recorder *run, const report_request *request)
+static json_t *describe_setting(const recording *run, const report_request *request)
 {
     return json_pack("{ss so so sb sb sb sb so}", "version", SITU_VERSION, "program",
                      value_text(request->program), "device_kind", value_text(request->device_kind), "dpus",
@@ -91,7 +91,7 @@ static json_t *describe_setting(const recorder *run, const report_request *reque
                      value_count(run->seen_nanos - run->start_nanos));
 }
 
-static json_t *describe(const recorder *run, const report_request *request)
+static json_t *describe(const recording *run, const report_request *request)
 {
     return json_pack("{so so so so so so so so so}", "setting", describe_setting(run, request), "counters",
                      describe_counters(run), "advice", advice_describe(run), "whole",
@@ -107,7 +107,7 @@ static int write_escaped(const char *text, size_t length, void *stream)
     return ferror(stream) ? -1 : 0;
 }
 
-bool report_write_page(const recorder *run, const report_request *request, FILE *stream)
+bool report_write_page(const recording *run, const report_request *request, FILE *stream)
 {
     json_t *data = describe(run, request);
     (void)fprintf(stream, "%s<style>\n%s</style>\n<script id=\"data\" type=\"application/json\">",

@@ -1,8 +1,55 @@
+#include "report/recorder.h"
+
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "report/recording.h"
+
+struct recorder {
+    pthread_mutex_t lock;
+    device_watcher watcher;
+    recording run;
+};
+
+recording *recorder_lock(recorder *self)
+{
+    pthread_mutex_lock(&self->lock);
+    return &self->run;
+}
+
+void recorder_unlock(recorder *self)
+{
+    pthread_mutex_unlock(&self->lock);
+}
+
+static void see(void *context, const device_event *event)
+{
+    recorder *self = context;
+    if (self->run.facts.simulated && event->action == DEVICE_FILE_ACCESS)
+        return; /* DPUs have no files: it is the host's work */
+    recording_add_event(recorder_lock(self), event);
+    recorder_unlock(self);
+}
+
+static uint32_t locate(void *context, const uint8_t *wram, uint32_t pc)
+{
+    const recorder_names *names = &((const recorder *)context)->run.names;
+    uint32_t address = names->locate(names->context, wram, pc);
+    return address / RECORDING_PAGE_ADDRESSES < RECORDING_CODE_PAGES ? address : 0;
+}
+
+static void collect(void *context, uint32_t dpu, const sim_cost *costs, const uint16_t *pcs, size_t count,
+                    const sim_work *launch)
+{
+    recording *run = recorder_lock(context);
+    for (size_t i = 0; i < count; i++)
+        recording_add_cost(run, dpu, &costs[pcs[i]]);
+    if (launch)
+        sim_work_add(&run->devices[dpu].work, launch);
+    recorder_unlock(context);
+}
 
 situ_status recorder_create(const situ_counters *counters, const recorder_names *names, recorder **out,
                             situ_error *error)
@@ -11,10 +58,10 @@ situ_status recorder_create(const situ_counters *counters, const recorder_names 
     if (!self)
         return situ_fail_memory(error);
     pthread_mutex_init(&self->lock, NULL);
-    self->counters = counters;
-    self->names = *names;
-    self->watcher = recording_watcher(self);
-    self->start_nanos = self->seen_nanos = clock_nanos();
+    self->watcher = (device_watcher){see, self, {names->locate ? locate : NULL, collect, self}};
+    self->run.counters = counters;
+    self->run.names = *names;
+    self->run.start_nanos = self->run.seen_nanos = clock_nanos();
     *out = self;
     return SITU_OK;
 }
@@ -23,16 +70,7 @@ void recorder_destroy(recorder *self)
 {
     if (!self)
         return;
-    vector_release(&self->slices);
-    table_release(&self->method_of_key);
-    vector_release(&self->methods);
-    table_release(&self->nest_of_place[false]);
-    table_release(&self->nest_of_place[true]);
-    vector_release(&self->nests);
-    table_release(&self->place_of_kernel);
-    table_release(&self->cache_of_name);
-    vector_release(&self->caches);
-    arena_release(&self->memory);
+    recording_release(&self->run);
     pthread_mutex_destroy(&self->lock);
     free(self);
 }
@@ -46,26 +84,27 @@ situ_status recorder_attach(recorder *self, const device_facts *facts, situ_erro
 {
     if (!self)
         return SITU_OK;
-    self->facts = *facts;
-    self->devices = ARENA_NEW(&self->memory, device_load_row, facts->count);
-    self->code_pages = ARENA_NEW(&self->memory, code_cost *, RECORDING_CODE_PAGES);
-    return self->devices && self->code_pages ? SITU_OK : situ_fail_memory(error);
+    recording *run = &self->run;
+    run->facts = *facts;
+    run->devices = ARENA_NEW(&run->memory, device_load_row, facts->count);
+    run->code_pages = ARENA_NEW(&run->memory, code_cost *, RECORDING_CODE_PAGES);
+    return run->devices && run->code_pages ? SITU_OK : situ_fail_memory(error);
 }
 
-static called_method *find_method(recorder *self, const void *method)
+static called_method *find_method(recording *run, const void *method)
 {
     const void *key = (const void *)&method;
-    called_method *row = table_get(&self->method_of_key, key, sizeof method);
+    called_method *row = table_get(&run->method_of_key, key, sizeof method);
     if (row)
         return row;
-    row = ARENA_NEW(&self->memory, called_method, 1);
-    if (!row || !vector_reserve(&self->methods, self->methods.count + 1) ||
-        !table_put(&self->method_of_key, key, sizeof method, row)) {
-        self->incomplete = true;
+    row = ARENA_NEW(&run->memory, called_method, 1);
+    if (!row || !vector_reserve(&run->methods, run->methods.count + 1) ||
+        !table_put(&run->method_of_key, key, sizeof method, row)) {
+        run->incomplete = true;
         return NULL;
     }
     row->method = method;
-    self->methods.items[self->methods.count++] = row;
+    run->methods.items[run->methods.count++] = row;
     return row;
 }
 
@@ -73,16 +112,16 @@ bool recorder_calls(recorder *self, const recorded_calls *calls)
 {
     if (!self)
         return false;
-    pthread_mutex_lock(&self->lock);
-    called_method *row = find_method(self, calls->method);
-    self->devices[calls->device].calls += calls->count;
-    self->devices[calls->device].next_method = row;
+    recording *run = recorder_lock(self);
+    called_method *row = find_method(run, calls->method);
+    run->devices[calls->device].calls += calls->count;
+    run->devices[calls->device].next_method = row;
     if (row) {
         row->constructs = calls->constructs;
         *(calls->batched ? &row->batched_calls : &row->single_calls) += calls->count;
     }
     bool caller_matters = row && !calls->batched && row->single_calls == RECORDING_MANY_SINGLE_CALLS;
-    pthread_mutex_unlock(&self->lock);
+    recorder_unlock(self);
     return caller_matters;
 }
 
@@ -90,27 +129,27 @@ void recorder_caller(recorder *self, const void *method, const char *caller)
 {
     if (!self)
         return;
-    pthread_mutex_lock(&self->lock);
-    called_method *row = find_method(self, method);
+    recording *run = recorder_lock(self);
+    called_method *row = find_method(run, method);
     if (row)
-        row->caller = arena_copy(&self->memory, caller, strlen(caller));
-    pthread_mutex_unlock(&self->lock);
+        row->caller = arena_copy(&run->memory, caller, strlen(caller));
+    recorder_unlock(self);
 }
 
-static nest_row *find_nest(recorder *self, const recorded_nest *nest)
+static nest_row *find_nest(recording *run, const recorded_nest *nest)
 {
-    table *rows = &self->nest_of_place[nest->offloaded];
+    table *rows = &run->nest_of_place[nest->offloaded];
     size_t length = strlen(nest->place);
     nest_row *row = table_get(rows, nest->place, length);
     if (row)
         return row;
-    row = ARENA_NEW(&self->memory, nest_row, 1);
-    const char *place = arena_copy(&self->memory, nest->place, length);
-    if (!row || !place || !vector_reserve(&self->nests, self->nests.count + 1) ||
+    row = ARENA_NEW(&run->memory, nest_row, 1);
+    const char *place = arena_copy(&run->memory, nest->place, length);
+    if (!row || !place || !vector_reserve(&run->nests, run->nests.count + 1) ||
         !table_put(rows, place, length, row))
         return NULL;
     *row = (nest_row){.place = place, .offloaded = nest->offloaded};
-    self->nests.items[self->nests.count++] = row;
+    run->nests.items[run->nests.count++] = row;
     return row;
 }
 
@@ -118,44 +157,44 @@ void recorder_nest(recorder *self, const recorded_nest *nest)
 {
     if (!self)
         return;
-    pthread_mutex_lock(&self->lock);
-    nest_row *row = find_nest(self, nest);
+    recording *run = recorder_lock(self);
+    nest_row *row = find_nest(run, nest);
     if (row) {
         (void)snprintf(row->reason, sizeof row->reason, "%s", nest->reason);
         row->runs++;
         row->bytes_on_host += nest->bytes_on_host;
         row->bytes_offloaded += nest->bytes_offloaded;
-        recording_add_slice(self, (slice){.start_nanos = self->whole.end_nanos, .nest = row});
+        recording_add_slice(run, (slice){.start_nanos = run->whole.end_nanos, .nest = row});
     }
-    self->incomplete |= !row;
-    pthread_mutex_unlock(&self->lock);
+    run->incomplete |= !row;
+    recorder_unlock(self);
 }
 
 void recorder_kernel(recorder *self, const char *symbol, const char *place)
 {
     if (!self)
         return;
-    pthread_mutex_lock(&self->lock);
-    if (!table_get(&self->place_of_kernel, symbol, strlen(symbol))) {
-        char *copy = arena_copy(&self->memory, place, strlen(place));
-        self->incomplete |= !copy || !table_put(&self->place_of_kernel, symbol, strlen(symbol), copy);
+    recording *run = recorder_lock(self);
+    if (!table_get(&run->place_of_kernel, symbol, strlen(symbol))) {
+        char *copy = arena_copy(&run->memory, place, strlen(place));
+        run->incomplete |= !copy || !table_put(&run->place_of_kernel, symbol, strlen(symbol), copy);
     }
-    pthread_mutex_unlock(&self->lock);
+    recorder_unlock(self);
 }
 
-static cache_row *find_cache(recorder *self, const char *name)
+static cache_row *find_cache(recording *run, const char *name)
 {
     size_t length = strlen(name);
-    cache_row *row = table_get(&self->cache_of_name, name, length);
+    cache_row *row = table_get(&run->cache_of_name, name, length);
     if (row)
         return row;
-    row = ARENA_NEW(&self->memory, cache_row, 1);
-    const char *copy = arena_copy(&self->memory, name, length);
-    if (!row || !copy || !vector_reserve(&self->caches, self->caches.count + 1) ||
-        !table_put(&self->cache_of_name, name, length, row))
+    row = ARENA_NEW(&run->memory, cache_row, 1);
+    const char *copy = arena_copy(&run->memory, name, length);
+    if (!row || !copy || !vector_reserve(&run->caches, run->caches.count + 1) ||
+        !table_put(&run->cache_of_name, name, length, row))
         return NULL;
     row->name = copy;
-    self->caches.items[self->caches.count++] = row;
+    run->caches.items[run->caches.count++] = row;
     return row;
 }
 
@@ -165,12 +204,12 @@ void recorder_cache(recorder *self, const char *name, const cache_counters *coun
 {
     if (!self)
         return;
-    pthread_mutex_lock(&self->lock);
-    cache_row *row = find_cache(self, name);
+    recording *run = recorder_lock(self);
+    cache_row *row = find_cache(run, name);
     if (row) {
         RECORDING_CACHE_COUNTERS(AS_ADDITION)
     }
-    self->incomplete |= !row;
-    pthread_mutex_unlock(&self->lock);
+    run->incomplete |= !row;
+    recorder_unlock(self);
     *recorded = *counts;
 }

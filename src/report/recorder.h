@@ -8,29 +8,11 @@
 #ifndef SITU_REPORT_RECORDER_H
 #define SITU_REPORT_RECORDER_H
 
-#include "cache/cache.h"
+#include "cache/counters.h"
 #include "device/watch.h"
+#include "report/names.h"
 
 typedef struct recorder recorder;
-
-enum { RECORDER_NAME_BYTES = 512 };
-
-typedef struct {
-    char method[RECORDER_NAME_BYTES]; /* "Class.method", or the name of a function that is not Java */
-    char file[RECORDER_NAME_BYTES];   /* may be empty */
-    int32_t line;                     /* 0 if not known */
-    bool is_java;
-} code_place;
-
-/* What only the recorder's user knows. Each function is given `context`, and a place that is zeroed. */
-typedef struct {
-    /* As a sim_profiler's. NULL if no profile is wanted. */
-    uint32_t (*locate)(void *context, const uint8_t *wram, uint32_t pc);
-    /* These two are called only while the files are written. */
-    void (*name_code)(void *context, uint32_t device, uint32_t address, code_place *place);
-    void (*name_method)(void *context, const void *method, code_place *place);
-    void *context;
-} recorder_names;
 
 /* The run's time starts now. The counters must outlive the recorder. */
 situ_status recorder_create(const situ_counters *counters, const recorder_names *names, recorder **out,
@@ -71,5 +53,9 @@ void recorder_kernel(recorder *self, const char *symbol, const char *place);
 
 /* Adds what a cache has counted since `*recorded`, and updates that. Caches of one name are summed. */
 void recorder_cache(recorder *self, const char *name, const cache_counters *counts, cache_counters *recorded);
+
+/* Gives what has been collected (recording.h), which no other thread changes until it is unlocked. */
+struct recording *recorder_lock(recorder *self);
+void recorder_unlock(recorder *self);
 
 #endif

@@ -1,13 +1,13 @@
-/* What a recorder holds. Its lock guards all of it. */
+/* What has been collected about a run. It has no lock of its own; the recorder guards it. */
 #ifndef SITU_REPORT_RECORDING_H
 #define SITU_REPORT_RECORDING_H
-
-#include <pthread.h>
 
 #include "base/arena.h"
 #include "base/table.h"
 #include "base/vector.h"
-#include "report/recorder.h"
+#include "cache/counters.h"
+#include "device/watch.h"
+#include "report/names.h"
 #include "report/timeline.h"
 
 enum {
@@ -55,7 +55,7 @@ typedef struct {
     cache_counters counts; /* only those above */
 } cache_row;
 
-/* A stretch of the whole timeline, or with a nest a moment of it. */
+/* An interval of the timeline `whole`; or, if it has a nest, the moment at which that nest ran. */
 typedef struct {
     uint64_t start_nanos;
     uint64_t nanos;
@@ -67,12 +67,10 @@ typedef struct {
     uint8_t action;
 } slice;
 
-struct recorder {
-    pthread_mutex_t lock;
+typedef struct recording {
     arena memory;
     const situ_counters *counters;
     recorder_names names;
-    device_watcher watcher;
     device_facts facts;
     bool incomplete;
 
@@ -92,12 +90,18 @@ struct recorder {
     table place_of_kernel;
     table cache_of_name;
     VECTOR(cache_row *) caches;
-};
+} recording;
 
-/* watching.c */
-device_watcher recording_watcher(recorder *self);
-/* Counts the time from the last call until this moment as the host's. */
-void recording_advance(recorder *self, uint64_t moment_nanos);
-void recording_add_slice(recorder *self, slice part);
+void recording_release(recording *self);
+
+/* Counts the time from the last call on the devices until this moment as the host's. */
+void recording_advance(recording *self, uint64_t moment_nanos);
+void recording_add_slice(recording *self, slice part);
+
+/* Adds a call on the devices that has just ended. */
+void recording_add_event(recording *self, const device_event *event);
+
+/* Adds the work that a simulated DPU did at one address of its code. */
+void recording_add_cost(recording *self, uint32_t dpu, const sim_cost *cost);
 
 #endif

@@ -5,7 +5,7 @@
 enum { PROCESS = 1, NEST_TRACK = PHASE_COUNT + 1, NANOS_IN_MICRO = 1000, ENOUGH_DIGITS = 15 };
 
 typedef struct {
-    const recorder *run;
+    const recording *run;
     FILE *stream;
     bool started;
     bool complete;
@@ -49,7 +49,7 @@ static void emit_tracks(tracer *self, const char *program)
         emit_name(self, "thread_name", NEST_TRACK, json_string("Loop nests"));
 }
 
-static json_t *name_slice(const recorder *run, const slice *part)
+static json_t *name_slice(const recording *run, const slice *part)
 {
     static const char *const actions[] = {[DEVICE_LOAD] = "load code",
                                           [DEVICE_WRITE] = "write",
@@ -72,7 +72,7 @@ static json_t *describe_arguments(const slice *part)
     return json_pack("{so so}", "devices", value_count(part->devices), "bytes", value_count(part->bytes));
 }
 
-static json_t *describe_slice(const recorder *run, const slice *part)
+static json_t *describe_slice(const recording *run, const slice *part)
 {
     if (part->nest)
         return json_pack("{ss ss so si si sf s{sb so}}", "ph", "i", "s", "t", "name",
@@ -108,7 +108,7 @@ static void emit_end_of_slices(tracer *self)
                          micros(last->start_nanos + last->nanos)));
 }
 
-bool report_write_trace(const recorder *run, const report_request *request, FILE *stream)
+bool report_write_trace(const recording *run, const report_request *request, FILE *stream)
 {
     tracer self = {.run = run, .stream = stream, .complete = true};
     (void)fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", stream);

@@ -23,22 +23,30 @@ static int close_run(void **state)
     return 0;
 }
 
+/* These tests have one thread, so they need not keep the lock. */
+static const recording *recorded(const made_run *run)
+{
+    const recording *so_far = recorder_lock(run->recorder);
+    recorder_unlock(run->recorder);
+    return so_far;
+}
+
 static void the_timeline_keeps_every_nanosecond_in_its_place(void **state)
 {
     (void)state;
-    enum { STRETCHES = 300 };
+    enum { INTERVALS = 300 };
     for (uint64_t round = 0, seed = 1; round < 40; round++) {
         timeline line = {0};
-        uint64_t ends[STRETCHES + 1] = {0};
-        for (size_t i = 0; i < STRETCHES; i++) {
+        uint64_t ends[INTERVALS + 1] = {0};
+        for (size_t i = 0; i < INTERVALS; i++) {
             uint64_t nanos = random_next(&seed) >> (24 + (random_next(&seed) % (40 - round)) + round);
             timeline_add(&line, i % PHASE_COUNT, nanos);
             ends[i + 1] = ends[i] + nanos;
         }
-        assert_true(line.end_nanos == ends[STRETCHES] && timeline_used_buckets(&line) <= TIMELINE_BUCKETS);
+        assert_true(line.end_nanos == ends[INTERVALS] && timeline_used_buckets(&line) <= TIMELINE_BUCKETS);
         for (uint64_t bucket = 0; bucket < TIMELINE_BUCKETS; bucket++) {
             uint64_t expected[PHASE_COUNT] = {0};
-            for (size_t i = 0; i < STRETCHES; i++) {
+            for (size_t i = 0; i < INTERVALS; i++) {
                 uint64_t from = ends[i] > bucket << line.shift ? ends[i] : bucket << line.shift;
                 uint64_t to =
                     ends[i + 1] < (bucket + 1) << line.shift ? ends[i + 1] : (bucket + 1) << line.shift;
@@ -88,17 +96,17 @@ static void work_is_summed_by_method_and_line(void **state)
     made_run_launch(run, (recorded_calls){methods[0], 0, 5, true, false}, 3, (sim_work){10, 2, 32, 100});
     made_run_launch(run, (recorded_calls){methods[0], 1, 1, false, false}, 3, (sim_work){1, 1, 8, 11});
     made_run_launch(run, (recorded_calls){methods[0], 1, 2, true, false}, 4, (sim_work){7, 0, 0, 77});
-    assert_json(methods_describe(run->recorder),
+    assert_json(methods_describe(recorded(run)),
                 "\"single_calls\":1,\"batched_calls\":7,\"lines\":["
                 "{\"line\":3,\"cycles\":111,\"instructions\":11,\"dma_count\":3,\"dma_bytes\":40},"
                 "{\"line\":4,\"cycles\":77,\"instructions\":7,\"dma_count\":0,\"dma_bytes\":0}]");
     made_run_launch(run, (recorded_calls){methods[0], 2, 1, true, false}, 99, (sim_work){7, 0, 0, 77});
     recorder_kernel(run->recorder, "runtime_99", "Main.sum(Main.java:3)");
-    assert_json(methods_describe(run->recorder), "\"loop in Main.sum(Main.java:3)\"");
-    const device_load_row *second = &run->recorder->devices[1];
+    assert_json(methods_describe(recorded(run)), "\"loop in Main.sum(Main.java:3)\"");
+    const device_load_row *second = &recorded(run)->devices[1];
     assert_true(second->calls == 3 && second->launches == 2 && second->bytes == 24 &&
                 second->work.cycles == 88);
-    assert_int_equal(run->recorder->whole.totals[PHASE_COMPUTE],
+    assert_int_equal(recorded(run)->whole.totals[PHASE_COMPUTE],
                      counter_get(&run->counters, COUNTER_SIMULATED_COMPUTE_NANOS));
 }
 
@@ -111,11 +119,11 @@ static void keep_busy(made_run *run, uint32_t first, uint32_t end, sim_work work
 static void a_sound_run_gets_no_advice(void **state)
 {
     made_run *run = *state;
-    assert_json(advice_describe(run->recorder), "[]");
+    assert_json(advice_describe(recorded(run)), "[]");
     keep_busy(run, 0, DPUS, (sim_work){.instructions = 5000000, .cycles = 9000000});
     counter_add(&run->counters, COUNTER_CACHE_HITS, 9000000);
     counter_add(&run->counters, COUNTER_CACHE_MISSES, 9000);
-    assert_json(advice_describe(run->recorder), "[]");
+    assert_json(advice_describe(recorded(run)), "[]");
 }
 
 static void single_calls_are_blamed_on_their_loop(void **state)
@@ -123,12 +131,12 @@ static void single_calls_are_blamed_on_their_loop(void **state)
     made_run *run = *state;
     for (uint32_t i = 0; i < RECORDING_MANY_SINGLE_CALLS; i++)
         made_run_launch(run, (recorded_calls){methods[1], 0, 1, false, true}, 0, (sim_work){9, 0, 0, 99});
-    assert_json(advice_describe(run->recorder), "Device.copyOf");
+    assert_json(advice_describe(recorded(run)), "Device.copyOf");
     for (uint32_t i = 0; i < 48000; i++)
         made_run_launch(run, (recorded_calls){methods[0], i % DPUS, 1, false, false}, 0,
                         (sim_work){9, 0, 0, 99});
     assert_json(
-        advice_describe(run->recorder),
+        advice_describe(recorded(run)),
         "[{\"finding\":\"48,000 launches of one call each to Tree.search, from Main.main(Main.java:7)\","
         "\"remedy\":\"Wrap this loop in Situ.map");
 }
@@ -137,10 +145,10 @@ static void uneven_load_is_named(void **state)
 {
     made_run *run = *state;
     keep_busy(run, 2, 3, (sim_work){.instructions = 810000, .cycles = 9000000});
-    assert_json(advice_describe(run->recorder), "Only 1 of 8 devices did any work");
-    assert_json(advice_describe(run->recorder), "an instruction in only 9% of their cycles");
+    assert_json(advice_describe(recorded(run)), "Only 1 of 8 devices did any work");
+    assert_json(advice_describe(recorded(run)), "an instruction in only 9% of their cycles");
     keep_busy(run, 0, DPUS, (sim_work){.instructions = 1000000, .cycles = 1000000});
-    assert_json(advice_describe(run->recorder), "Device 2 had 4.7 times as many cycles as the mean");
+    assert_json(advice_describe(recorded(run)), "Device 2 had 4.7 times as many cycles as the mean");
 }
 
 static void traffic_is_blamed_on_its_cause(void **state)
@@ -148,12 +156,12 @@ static void traffic_is_blamed_on_its_cause(void **state)
     made_run *run = *state;
     counter_add(&run->counters, COUNTER_SIMULATED_TRANSFER_NANOS, UINT64_C(900000000000));
     keep_busy(run, 0, DPUS, (sim_work){.instructions = 1, .cycles = 1});
-    assert_json(advice_describe(run->recorder), "in 8 messages of 8,000 bytes on average");
+    assert_json(advice_describe(recorded(run)), "in 8 messages of 8,000 bytes on average");
     counter_add(&run->counters, COUNTER_CACHE_HITS, 500000);
     counter_add(&run->counters, COUNTER_CACHE_MISSES, 1500000);
-    assert_json(advice_describe(run->recorder), "75% of the host's 2,000,000 reads");
+    assert_json(advice_describe(recorded(run)), "75% of the host's 2,000,000 reads");
     recorder_nest(run->recorder, &(recorded_nest){.place = "Main.sum(Main.java:3)", .reason = "it prints"});
-    assert_json(advice_describe(run->recorder), "1 loop nest stayed on the host");
+    assert_json(advice_describe(recorded(run)), "1 loop nest stayed on the host");
 }
 
 /* The caller frees the text. */
@@ -164,7 +172,7 @@ static char *write_text(const made_run *run, report_writer *writer)
     FILE *stream = open_memstream(&text, &size_bytes);
     assert_non_null(stream);
     assert_true(
-        writer(run->recorder, &(report_request){.program = methods[2], .device_kind = "sim"}, stream));
+        writer(recorded(run), &(report_request){.program = methods[2], .device_kind = "sim"}, stream));
     assert_int_equal(fclose(stream), 0);
     return text;
 }
@@ -201,7 +209,7 @@ static void the_trace_is_the_timeline_without_gaps(void **state)
         assert_true(start > end - 1e-6 && start < end + 1e-6 && length > 0);
         end = start + length;
     }
-    assert_int_equal((uint64_t)((end * 1000) + 0.5), run->recorder->whole.end_nanos);
+    assert_int_equal((uint64_t)((end * 1000) + 0.5), recorded(run)->whole.end_nanos);
     assert_json(trace, "{\"ph\":\"X\",\"name\":\"Tree.search\",\"pid\":1,");
 }
 
