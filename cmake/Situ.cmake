@@ -106,6 +106,14 @@ function(situ_threaded_tests)
     endforeach()
 endfunction()
 
+# situ_output_test(NAME STATUS PATTERN COMMAND...): the command must end with that status, and what it prints must
+# match the pattern. CTest ignores the status of a test that has a pattern, so a wrong one is turned into text.
+function(situ_output_test name status pattern)
+    add_test(NAME ${name} COMMAND "${PROJECT_SOURCE_DIR}/tests/expect_status.sh" ${status} ${ARGN})
+    set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}"
+                                            FAIL_REGULAR_EXPRESSION "wrong exit status")
+endfunction()
+
 # situ_test_classes(PATTERN...): compiles these Java files against Situ, and sets `classes` to their folder.
 function(situ_test_classes)
     get_filename_component(folder "${CMAKE_CURRENT_SOURCE_DIR}" NAME)

@@ -55,7 +55,8 @@ expect 1 "set JAVA_HOME" env JAVA_HOME="$scratch" "$situ" doctor
 
 page=$here/../../docs/command-line.md
 "$here/../../scripts/refresh-help" "$situ" "$page" | diff "$page" - || { echo "FAILED: run make format" && exit 1; }
-for command in $("$situ" --help | awk '$1 == "situ" && $2 !~ /^-/ { print $2 }'); do
+expect 0 "situ run" "$situ" --help
+for command in $(echo "$output" | awk '$1 == "situ" && $2 !~ /^-/ { print $2 }'); do
     expect 0 "" grep -x "\$ situ $command --help" "$page"
 done
 
@@ -70,7 +71,8 @@ expect 1 "situ.chip does not apply to situ.device cpu" \
     "$JAVA_HOME/bin/java" "-javaagent:$jar" -Dsitu.device=cpu -Dsitu.chip=v1B -cp classes Echo
 expect 1 "agent is not loaded" "$JAVA_HOME/bin/java" -cp "$jar:classes" Echo
 expect 1 "situ: the count of devices" "$situ" run --count 1000000 -cp classes Echo
-test "$("$situ" run --stats stats.json --timing absent.json -cp classes Echo 2>&1 | wc -l)" = 1
+expect 1 absent.json "$situ" run --stats stats.json --timing absent.json -cp classes Echo
+test "$(echo "$output" | wc -l)" = 1
 
 # limited BLOCKS COMMAND...
 limited() {

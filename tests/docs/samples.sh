@@ -1,7 +1,8 @@
 #!/bin/sh
 # Usage: samples.sh FOLDER_OF_SITU PAGE
 # Follows a page as its reader would, in an empty folder. Each fenced `java` block is saved under the name of its
-# public class. Each `sh` block is run, and must print the lines of a `text` block that follows it, but for "...".
+# public class. Each `sh` block is run. All its commands must succeed, those in a pipeline too, and it must print the
+# lines of a `text` block that follows it, but for "...".
 # A fenced `c` block is saved under the name in its first line's comment; it is built from this tree's library.
 # A program that no `sh` block names is run as it is, and must print what the page says that it "prints".
 set -eu
@@ -44,7 +45,7 @@ for block in blocks/*; do
         cp "$block" "$name"
         cat blocks/*.sh | grep -qF "$name" || fail "no command builds $name"
         ;;
-    *.sh) sh -e "$block" >output || fail "this failed: $(cat "$block")" ;;
+    *.sh) bash -e -o pipefail "$block" >output || fail "this failed: $(cat "$block")" ;;
     *.text)
         if grep -v '^ *\.\.\.$' "$block" | grep -vxFf output; then
             fail "the lines above were not printed"

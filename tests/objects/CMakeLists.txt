@@ -22,16 +22,18 @@ set_tests_properties(objects/collecting PROPERTIES ENVIRONMENT JAVA_TOOL_OPTIONS
 
 objects_test(starting --count 2560 Cases Starting)
 
-objects_test(warnings --device cpu Warnings)
 file(STRINGS warnings.txt warnings)
 list(JOIN warnings "[^\n]*\nsitu: warning: " pattern)
-set_tests_properties(objects/warnings PROPERTIES PASS_REGULAR_EXPRESSION "^situ: warning: ${pattern}[^\n]*\nsitu: [0-9]+ calls")
+situ_output_test(objects/warnings 0 "^situ: warning: ${pattern}[^\n]*\nsitu: [0-9]+ calls"
+                 $<TARGET_FILE:situ> run --count 4 -cp "${classes}" --device cpu Warnings)
+set_tests_properties(objects/warnings PROPERTIES TIMEOUT 300)
 
 # Each example checks its answers against the same structure on the host.
 function(example_test name)
-  add_test(NAME examples/${name} COMMAND situ run --count 4 "${PROJECT_SOURCE_DIR}/examples/${name}.java" ${ARGN})
-  set_tests_properties(examples/${name} PROPERTIES TIMEOUT 300 PASS_REGULAR_EXPRESSION "agrees with the host-only"
-                                                   FAIL_REGULAR_EXPRESSION "warning")
+    situ_output_test(examples/${name} 0 "agrees with the host-only"
+                     $<TARGET_FILE:situ> run --count 4 "${PROJECT_SOURCE_DIR}/examples/${name}.java" ${ARGN})
+    set_tests_properties(examples/${name} PROPERTIES TIMEOUT 300)
+    set_property(TEST examples/${name} APPEND PROPERTY FAIL_REGULAR_EXPRESSION "warning")
 endfunction()
 
 example_test(Bst 20000 2000)

@@ -5,10 +5,13 @@ add_executable(pgas_checks ${sources} ../cache/litmus.c)
 target_link_libraries(pgas_checks PRIVATE situ_pgas)
 target_link_options(pgas_checks PRIVATE LINKER:--wrap=situ_pgas_read)
 
-# pgas_test(NAME TRANSPORT RANKS TARGET [ARGUMENT...]). Open MPI keeps memory to the end, which is no leak of ours.
+# Open MPI keeps memory to the end, which is no leak of ours.
+set(properties PROCESSORS 2 ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+
+# pgas_test(NAME TRANSPORT RANKS TARGET [ARGUMENT...])
 function(pgas_test name transport ranks target)
     add_test(NAME pgas/${name} COMMAND "${mpiexec}" ${transport} ${ranks} $<TARGET_FILE:${target}> ${ARGN})
-    set_tests_properties(pgas/${name} PROPERTIES PROCESSORS 2 ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+    set_tests_properties(pgas/${name} PROPERTIES ${properties})
 endfunction()
 
 foreach(transport shm tcp)
@@ -21,16 +24,16 @@ set_tests_properties(pgas/shm-3 PROPERTIES LABELS unit)
 pgas_test(uncached shm 2 pgas_checks)
 set_property(TEST pgas/uncached APPEND PROPERTY ENVIRONMENT SITU_CACHE=0)
 
-pgas_test(unhandled shm 2 pgas_checks unhandled)
-set_tests_properties(pgas/unhandled PROPERTIES PASS_REGULAR_EXPRESSION
-                     "rank 1: situ_get: index 1 is out of range for array 0 of 1 elements")
+situ_output_test(pgas/unhandled 1 "rank 1: situ_get: index 1 is out of range for array 0 of 1 elements"
+                 "${mpiexec}" shm 2 $<TARGET_FILE:pgas_checks> unhandled)
+set_tests_properties(pgas/unhandled PROPERTIES ${properties})
 
 # The expected lines are those of a run on one rank, which makes no remote access.
 function(pgas_example name expected)
     add_executable(pgas_${name} "${PROJECT_SOURCE_DIR}/examples/pgas/${name}.c")
     target_link_libraries(pgas_${name} PRIVATE situ_pgas)
-    pgas_test(${name} tcp 3 pgas_${name})
-    set_tests_properties(pgas/${name} PROPERTIES PASS_REGULAR_EXPRESSION "^${expected}\n$")
+    situ_output_test(pgas/${name} 0 "^${expected}\n$" "${mpiexec}" tcp 3 $<TARGET_FILE:pgas_${name}>)
+    set_tests_properties(pgas/${name} PROPERTIES ${properties})
 endfunction()
 
 pgas_example(stencil "heat after 200 steps: 210334.640552")
