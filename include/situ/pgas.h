@@ -101,14 +101,14 @@ typedef struct {
     size_t first, count;
     unsigned char *bytes;
     size_t is_cached;
-} situ_window;
+} situ_view;
 
-/* A window is found by the page of the array that an element is in. */
-enum { SITU_WINDOWS = 2048, SITU_WINDOW_PAGE_BYTES = 4096 };
+/* A view is found by the page of the array that an element is in. */
+enum { SITU_VIEWS = 2048, SITU_VIEW_PAGE_BYTES = 4096 };
 
 struct situ_shared {
-    situ_window *windows[4]; /* by the logarithm of the element size; a wrong type finds empty ones */
-    uint64_t window_hits;
+    situ_view *views[4]; /* by the logarithm of the element size; a wrong type finds empty ones */
+    uint64_t view_hits;
 };
 
 void situ_pgas_read(situ_shared *handle, size_t i, void *to, size_t size);
@@ -116,43 +116,43 @@ void situ_pgas_write(situ_shared *array, size_t i, const void *from, size_t size
 void situ_pgas_read_strict(situ_shared *array, size_t i, void *to, size_t size);
 void situ_pgas_write_strict(situ_shared *array, size_t i, const void *from, size_t size);
 
-static inline situ_window *situ_window_of(const situ_shared *array, size_t i, size_t size)
+static inline situ_view *situ_view_of(const situ_shared *array, size_t i, size_t size)
 {
     int shift = __builtin_ctzll(size);
-    return &array->windows[shift][(i << shift) / SITU_WINDOW_PAGE_BYTES % SITU_WINDOWS];
+    return &array->views[shift][(i << shift) / SITU_VIEW_PAGE_BYTES % SITU_VIEWS];
 }
 
-#define SITU_PGAS_ACCESSORS(suffix, type)                                                     \
-    static inline type situ_get_##suffix(situ_shared *array, size_t i)                        \
-    {                                                                                         \
-        const situ_window *window = array ? situ_window_of(array, i, sizeof(type)) : NULL;    \
-        if (window && i - window->first < window->count) {                                    \
-            type held;                                                                        \
-            memcpy(&held, window->bytes + (i - window->first) * sizeof held, sizeof held);    \
-            array->window_hits += window->is_cached;                                          \
-            return held;                                                                      \
-        }                                                                                     \
-        type value;                                                                           \
-        situ_pgas_read(array, i, &value, sizeof value);                                       \
-        return value;                                                                         \
-    }                                                                                         \
-    static inline void situ_put_##suffix(situ_shared *array, size_t i, type value)            \
-    {                                                                                         \
-        const situ_window *window = array ? situ_window_of(array, i, sizeof(type)) : NULL;    \
-        if (window && i - window->first < window->count && !window->is_cached)                \
-            memcpy(window->bytes + (i - window->first) * sizeof value, &value, sizeof value); \
-        else                                                                                  \
-            situ_pgas_write(array, i, &value, sizeof value);                                  \
-    }                                                                                         \
-    static inline type situ_get_strict_##suffix(situ_shared *array, size_t i)                 \
-    {                                                                                         \
-        type value;                                                                           \
-        situ_pgas_read_strict(array, i, &value, sizeof value);                                \
-        return value;                                                                         \
-    }                                                                                         \
-    static inline void situ_put_strict_##suffix(situ_shared *array, size_t i, type value)     \
-    {                                                                                         \
-        situ_pgas_write_strict(array, i, &value, sizeof value);                               \
+#define SITU_PGAS_ACCESSORS(suffix, type)                                                 \
+    static inline type situ_get_##suffix(situ_shared *array, size_t i)                    \
+    {                                                                                     \
+        const situ_view *view = array ? situ_view_of(array, i, sizeof(type)) : NULL;      \
+        if (view && i - view->first < view->count) {                                      \
+            type held;                                                                    \
+            memcpy(&held, view->bytes + (i - view->first) * sizeof held, sizeof held);    \
+            array->view_hits += view->is_cached;                                          \
+            return held;                                                                  \
+        }                                                                                 \
+        type value;                                                                       \
+        situ_pgas_read(array, i, &value, sizeof value);                                   \
+        return value;                                                                     \
+    }                                                                                     \
+    static inline void situ_put_##suffix(situ_shared *array, size_t i, type value)        \
+    {                                                                                     \
+        const situ_view *view = array ? situ_view_of(array, i, sizeof(type)) : NULL;      \
+        if (view && i - view->first < view->count && !view->is_cached)                    \
+            memcpy(view->bytes + (i - view->first) * sizeof value, &value, sizeof value); \
+        else                                                                              \
+            situ_pgas_write(array, i, &value, sizeof value);                              \
+    }                                                                                     \
+    static inline type situ_get_strict_##suffix(situ_shared *array, size_t i)             \
+    {                                                                                     \
+        type value;                                                                       \
+        situ_pgas_read_strict(array, i, &value, sizeof value);                            \
+        return value;                                                                     \
+    }                                                                                     \
+    static inline void situ_put_strict_##suffix(situ_shared *array, size_t i, type value) \
+    {                                                                                     \
+        situ_pgas_write_strict(array, i, &value, sizeof value);                           \
     }
 
 SITU_PGAS_TYPES(SITU_PGAS_ACCESSORS)

@@ -13,13 +13,13 @@ typedef struct job {
     void *context;
     size_t count;
     _Atomic size_t taken;
-    unsigned visitors; /* threads of the pool that work on it */
+    unsigned helpers; /* threads of the pool that work on it */
 } job;
 
 struct workers {
     pthread_mutex_t lock;
     pthread_cond_t job_added;
-    pthread_cond_t visitor_left;
+    pthread_cond_t helper_left;
     job *jobs;
     bool closing;
     unsigned wanted;
@@ -41,7 +41,7 @@ workers *workers_create(unsigned threads)
         return NULL;
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->job_added, NULL);
-    pthread_cond_init(&pool->visitor_left, NULL);
+    pthread_cond_init(&pool->helper_left, NULL);
     pool->wanted = wanted;
     return pool;
 }
@@ -56,7 +56,7 @@ void workers_destroy(workers *pool)
     pthread_mutex_unlock(&pool->lock);
     for (unsigned i = 0; i < pool->started; i++)
         pthread_join(pool->threads[i], NULL);
-    pthread_cond_destroy(&pool->visitor_left);
+    pthread_cond_destroy(&pool->helper_left);
     pthread_cond_destroy(&pool->job_added);
     pthread_mutex_destroy(&pool->lock);
     free(pool);
@@ -87,13 +87,13 @@ static void *serve(void *argument)
             pthread_cond_wait(&pool->job_added, &pool->lock);
             continue;
         }
-        work->visitors++;
+        work->helpers++;
         pthread_mutex_unlock(&pool->lock);
         take_items(work);
         pthread_mutex_lock(&pool->lock);
         unlist(pool, work);
-        if (--work->visitors == 0)
-            pthread_cond_broadcast(&pool->visitor_left);
+        if (--work->helpers == 0)
+            pthread_cond_broadcast(&pool->helper_left);
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
@@ -125,7 +125,7 @@ void workers_run(workers *pool, size_t count, worker_task *task, void *context)
 
     pthread_mutex_lock(&pool->lock);
     unlist(pool, &work);
-    while (work.visitors > 0)
-        pthread_cond_wait(&pool->visitor_left, &pool->lock);
+    while (work.helpers > 0)
+        pthread_cond_wait(&pool->helper_left, &pool->lock);
     pthread_mutex_unlock(&pool->lock);
 }

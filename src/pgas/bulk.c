@@ -1,4 +1,4 @@
-/* Bulk copies and prefetches. A rank's share of any run of elements is one stretch of its memory. */
+/* Bulk copies and prefetches. A rank's share of any run of elements lies end to end in its memory. */
 #include "pgas/shared.h"
 
 enum {
@@ -139,7 +139,7 @@ void situ_memput(situ_shared *array, size_t first, const void *from, size_t coun
 static situ_status prefetch(const shared_array *array, size_t first, size_t count, situ_error *error)
 {
     SITU_TRY(shared_check(array, first, count, error));
-    runtime_close_windows();
+    runtime_close_views();
     for (uint32_t rank = 0; rank < pgas.ranks; rank++) {
         cache_piece share = share_of(array, rank, first, first + count);
         if (rank != pgas.rank)

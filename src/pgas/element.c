@@ -1,4 +1,4 @@
-/* Accesses to one element that no window holds. */
+/* Accesses to one element that no view holds. */
 #include "base/copy.h"
 #include "pgas/shared.h"
 
@@ -17,27 +17,28 @@ static bool is_valid(const shared_array *array, size_t i, size_t size)
     return array && i < array->count && size == array->element_bytes;
 }
 
-/* Opens a window on the part of a view, of the owner's bytes, that lies in the block of element i. */
-static inline uint8_t *open_window(const shared_array *array, size_t i, element_place place, cache_view view)
+/* Opens a view of those of the owner's bytes that lie in the block of element i. Gives the element's place.
+ */
+static inline uint8_t *open_view(const shared_array *array, size_t i, element_place place, cache_view owned)
 {
-    situ_window *window = situ_window_of(&array->handle, i, array->element_bytes);
+    situ_view *view = situ_view_of(&array->handle, i, array->element_bytes);
     bool is_cached = place.owner != pgas.rank;
-    if (is_cached && !window->is_cached) {
-        if (pgas.cached_window_count == MAX_CACHED_WINDOWS)
-            runtime_close_windows();
-        pgas.cached_windows[pgas.cached_window_count++] = window;
+    if (is_cached && !view->is_cached) {
+        if (pgas.cached_view_count == MAX_CACHED_VIEWS)
+            runtime_close_views();
+        pgas.cached_views[pgas.cached_view_count++] = view;
     }
     unsigned shift = (unsigned)__builtin_ctzll(array->element_bytes);
-    size_t before = place.local_index - (view.offset >> shift);
-    size_t after = (view.size_bytes >> shift) - before;
-    uint8_t *element = (uint8_t *)view.bytes + (before << shift);
+    size_t before = place.local_index - (owned.offset >> shift);
+    size_t after = (owned.size_bytes >> shift) - before;
+    uint8_t *element = (uint8_t *)owned.bytes + (before << shift);
     before = before < place.phase ? before : place.phase;
     after = after < array->block - place.phase ? after : array->block - place.phase;
-    *window = (situ_window){i - before, before + after, element - (before << shift), is_cached};
+    *view = (situ_view){i - before, before + after, element - (before << shift), is_cached};
     return element;
 }
 
-static cache_view view_own(const shared_array *array)
+static cache_view own_bytes(const shared_array *array)
 {
     return (cache_view){array->local, 0, array->segments[pgas.rank].size_bytes};
 }
@@ -46,7 +47,7 @@ static situ_status read_through_cache(shared_array *array, size_t i, void *to, s
 {
     SITU_TRY(check(array, i, size, error));
     element_place place = shared_locate(array, i);
-    runtime_close_windows();
+    runtime_close_views();
     return cache_read(pgas.cache, &array->segments[place.owner], place.local_index * size, to, size, error);
 }
 
@@ -65,15 +66,15 @@ void situ_pgas_read(situ_shared *handle, size_t i, void *to, size_t size)
     }
     element_place place = shared_locate(array, i);
     bool is_remote = place.owner != pgas.rank;
-    cache_view view;
+    cache_view owned;
     if (!is_remote) {
-        view = view_own(array);
-    } else if (!cache_peek(pgas.cache, &array->segments[place.owner], place.local_index * size, &view)) {
+        owned = own_bytes(array);
+    } else if (!cache_peek(pgas.cache, &array->segments[place.owner], place.local_index * size, &owned)) {
         read_slowly(array, i, to, size);
         return;
     }
-    handle->window_hits += is_remote;
-    copy_small(to, open_window(array, i, place, view), size);
+    handle->view_hits += is_remote;
+    copy_small(to, open_view(array, i, place, owned), size);
 }
 
 static situ_status write_relaxed(shared_array *array, size_t i, const void *from, size_t size,
@@ -85,7 +86,7 @@ static situ_status write_relaxed(shared_array *array, size_t i, const void *from
     if (place.owner != pgas.rank)
         return cache_write(pgas.cache, &array->segments[place.owner], place.local_index * size, from, size,
                            error);
-    copy_small(open_window(array, i, place, view_own(array)), from, size);
+    copy_small(open_view(array, i, place, own_bytes(array)), from, size);
     return SITU_OK;
 }
 

@@ -31,7 +31,7 @@ typedef struct {
     MPI_Request request;
     void *buffer;
     int acknowledge_rank, acknowledge_tag;
-} errand;
+} pending_message;
 
 /* A rank waits for one lock at a time. */
 typedef struct {
@@ -54,7 +54,7 @@ struct server {
     MPI_Request inbox;
     uint8_t *received;
     VECTOR(uint8_t *) exposed;
-    VECTOR(errand) errands;
+    VECTOR(pending_message) pending;
     VECTOR(home_lock) locks;
     waiter *waiters;
 };
@@ -67,17 +67,17 @@ static _Noreturn void end_job(const server *self)
     abort();
 }
 
-static errand *add_errand(server *self, void *buffer)
+static pending_message *add_pending(server *self, void *buffer)
 {
-    if (!vector_push(&self->errands, (errand){.buffer = buffer, .acknowledge_rank = NOBODY}))
+    if (!vector_push(&self->pending, (pending_message){.buffer = buffer, .acknowledge_rank = NOBODY}))
         end_job(self);
-    return &self->errands.items[self->errands.count - 1];
+    return &self->pending.items[self->pending.count - 1];
 }
 
 static void reply(server *self, int rank, int tag, const void *bytes, size_t size_bytes, void *to_free)
 {
     MPI_Isend(bytes, (int)size_bytes, MPI_BYTE, rank, tag, self->communicator,
-              &add_errand(self, to_free)->request);
+              &add_pending(self, to_free)->request);
 }
 
 static uint8_t *locate(const server *self, cache_range range)
@@ -114,7 +114,7 @@ static void serve_write(server *self, int rank, request_header header, const cac
 
 static void serve_long_write(server *self, int rank, request_header header, cache_range range)
 {
-    errand *arrival = add_errand(self, NULL);
+    pending_message *arrival = add_pending(self, NULL);
     arrival->acknowledge_rank = rank;
     arrival->acknowledge_tag = header.reply_tag;
     MPI_Irecv(locate(self, range), (int)range.size_bytes, MPI_BYTE, rank, TAG_LONG_DATA, self->communicator,
@@ -174,15 +174,15 @@ static void open_inbox(server *self)
               &self->inbox);
 }
 
-static void finish_errands(server *self)
+static void finish_pending(server *self)
 {
-    for (size_t i = self->errands.count; i--;) {
+    for (size_t i = self->pending.count; i--;) {
         int done;
-        MPI_Test(&self->errands.items[i].request, &done, MPI_STATUS_IGNORE);
+        MPI_Test(&self->pending.items[i].request, &done, MPI_STATUS_IGNORE);
         if (!done)
             continue;
-        errand finished = self->errands.items[i];
-        self->errands.items[i] = self->errands.items[--self->errands.count];
+        pending_message finished = self->pending.items[i];
+        self->pending.items[i] = self->pending.items[--self->pending.count];
         free(finished.buffer);
         if (finished.acknowledge_rank != NOBODY)
             reply(self, finished.acknowledge_rank, finished.acknowledge_tag, NULL, 0, NULL);
@@ -200,8 +200,8 @@ static bool poll_once(server *self)
         serve(self, status.MPI_SOURCE);
         open_inbox(self);
     }
-    bool busy = self->errands.count > 0;
-    finish_errands(self);
+    bool busy = self->pending.count > 0;
+    finish_pending(self);
     pthread_mutex_unlock(&self->mutex);
     return arrived || busy;
 }
@@ -285,7 +285,7 @@ static void release(server *self)
         MPI_Wait(&self->inbox, MPI_STATUS_IGNORE);
     }
     vector_release(&self->exposed);
-    vector_release(&self->errands);
+    vector_release(&self->pending);
     vector_release(&self->locks);
     free(self->waiters);
     free(self->received);
@@ -333,8 +333,8 @@ void server_stop(server *self)
 {
     atomic_store(&self->stopping, true);
     pthread_join(self->thread, NULL);
-    while (self->errands.count)
-        finish_errands(self);
+    while (self->pending.count)
+        finish_pending(self);
     release(self);
 }
 

@@ -16,7 +16,7 @@ situ_status server_start(MPI_Comm communicator, server **out, situ_error *error)
 /* No request may be under way. */
 void server_stop(server *self);
 
-/* Lends memory to the other ranks under a slot, which is at most one past those used so far. */
+/* Lets the other ranks reach this memory under a slot, which is at most one past those used so far. */
 bool server_expose(server *self, size_t slot, uint8_t *memory);
 
 /* Makes sure of a lock, whose number is at most one past those so far. */

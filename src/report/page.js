@@ -195,22 +195,22 @@ function axis(end) {
     return ticks;
 }
 
-function lanes({line, shown}) {
+function phaseRows({line, shown}) {
     const end = sum(line.totals);
     const tipAt = i => [`At ${time(i * line.bucket_nanos)}, for ${time(sum(line.buckets[i]))}`,
         ...shown.map(({title, index}) => `${title}: ${percent(line.buckets[i][index], sum(line.buckets[i]))}`)].join("\n");
-    const lane = ({title, colour, source, index}) => [
+    const row = ({title, colour, source, index}) => [
         styled("div", "label", title, mark(source)),
         columns(line.buckets.map(bucket => bucket[index] / sum(bucket)), end / line.bucket_nanos || 1, colour,
                 `${title} over time`, tipAt),
         styled("div", "total", time(line.totals[index]), styled("span", "faint", percent(line.totals[index], end))),
     ];
-    return [styled("div", "lanes", shown.flatMap(lane), axis(end))];
+    return [styled("div", "phase-rows", shown.flatMap(row), axis(end))];
 }
 
 function timelineSection() {
     const [buttons, box] = choices([{title: "Whole run", line: run.whole, shown: phases},
-                                    {title: "Without the host", line: run.without_host, shown: phases.slice(1)}], lanes);
+                                    {title: "Without the host", line: run.without_host, shown: phases.slice(1)}], phaseRows);
     const method = setting.simulated
         ? `The simulator's own time is replaced by the time that DPUs would take; the run really took ${time(setting.wall_nanos)}.`
         : "Compute includes starting the devices and waiting for them.";

@@ -1,5 +1,4 @@
-/* Seeded traces against a plain array. All ranks replay them all; between barriers each has its own stretch.
- */
+/* Seeded traces against a plain array. All ranks replay them all; between barriers each has its own range. */
 #include "tests/pgas/check.h"
 #include "tests/unit.h"
 

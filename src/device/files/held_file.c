@@ -74,10 +74,10 @@ static situ_status check_mapped_size(const file_mapping *mapping, situ_error *er
 {
     const held_file *self = (const held_file *)mapping;
     int descriptor;
-    situ_status status = held_file_borrow(self, &descriptor, error);
+    situ_status status = held_file_begin_use(self, &descriptor, error);
     if (status == SITU_OK)
         status = held_file_check_size(self, descriptor, error);
-    held_file_give_back(self, descriptor);
+    held_file_end_use(self, descriptor);
     return status == SITU_OK ? SITU_OK : situ_error_prefix(error, "%s", mapping->path);
 }
 
@@ -129,13 +129,13 @@ static situ_status open_by_name(const held_file *self, bool writes, int *descrip
     return SITU_OK;
 }
 
-situ_status held_file_borrow(const held_file *self, int *descriptor, situ_error *error)
+situ_status held_file_begin_use(const held_file *self, int *descriptor, situ_error *error)
 {
     *descriptor = self->mapping.descriptor;
     return *descriptor >= 0 ? SITU_OK : open_by_name(self, self->mapping.writable, descriptor, error);
 }
 
-void held_file_give_back(const held_file *self, int descriptor)
+void held_file_end_use(const held_file *self, int descriptor)
 {
     if (descriptor >= 0 && descriptor != self->mapping.descriptor)
         close(descriptor);
@@ -165,7 +165,7 @@ situ_status held_file_make_writable(held_file *self, situ_error *error)
         return SITU_OK;
     file_mapping again = {
         .size_bytes = self->mapping.size_bytes, .writable = true, .start = self->mapping.start};
-    SITU_TRY(held_file_borrow(self, &again.descriptor, error));
+    SITU_TRY(held_file_begin_use(self, &again.descriptor, error));
     if (again.descriptor < 0)
         return situ_fail(error, SITU_UNAVAILABLE,
                          "the file was moved or replaced, and too many are open to write such a one; raise "
@@ -173,7 +173,7 @@ situ_status held_file_make_writable(held_file *self, situ_error *error)
     situ_status status = reopen_for_writing(again.descriptor, error);
     if (status == SITU_OK && again.start)
         status = mappings_map(self->mappings, &again, error);
-    held_file_give_back(self, again.descriptor);
+    held_file_end_use(self, again.descriptor);
     self->mapping.writable = status == SITU_OK;
     return status;
 }

@@ -21,14 +21,14 @@ typedef struct {
 situ_status held_file_take(held_file *self, situ_error *error);
 void held_file_release(held_file *self);
 
-/* Gives a descriptor, to be given back, or -1 if only the mapping is left. */
-situ_status held_file_borrow(const held_file *self, int *descriptor, situ_error *error);
-void held_file_give_back(const held_file *self, int descriptor);
+/* These two enclose each use. The first gives a descriptor, or -1 if only the mapping is left. */
+situ_status held_file_begin_use(const held_file *self, int *descriptor, situ_error *error);
+void held_file_end_use(const held_file *self, int descriptor);
 
 situ_status held_file_make_writable(held_file *self, situ_error *error);
 situ_status held_file_map(held_file *self, situ_error *error);
 
-/* Fails if the file, to which that borrowed descriptor leads, has become shorter. */
+/* Fails if the file, to which that descriptor leads, has become shorter. */
 situ_status held_file_check_size(const held_file *self, int descriptor, situ_error *error);
 
 /* Whether that file has no name left, while another has its last one. */

@@ -157,9 +157,9 @@ static situ_status move(device_file *file, const range_transfer *transfer, situ_
     uint64_t total_bytes = 0;
     int descriptor;
     SITU_TRY(measure(file, transfer, &total_bytes, error));
-    SITU_TRY(held_file_borrow(&self->held, &descriptor, error));
+    SITU_TRY(held_file_begin_use(&self->held, &descriptor, error));
     situ_status status = move_with(self, descriptor, transfer, error);
-    held_file_give_back(&self->held, descriptor);
+    held_file_end_use(&self->held, descriptor);
     if (status == SITU_OK && self->site) {
         situ_counters *counters = self->site->set->counters;
         counter_add(counters, COUNTER_MESSAGES, 1);
@@ -174,7 +174,7 @@ static situ_status sync_file(device_file *file, situ_error *error)
 {
     local_file *self = (local_file *)file;
     int descriptor;
-    SITU_TRY(held_file_borrow(&self->held, &descriptor, error));
+    SITU_TRY(held_file_begin_use(&self->held, &descriptor, error));
     if ((descriptor >= 0 ? fdatasync(descriptor)
                          : msync(self->held.mapping.start, file->size_bytes, MS_SYNC)) != 0)
         self->sync_failure = errno;
@@ -183,7 +183,7 @@ static situ_status sync_file(device_file *file, situ_error *error)
     if (status == SITU_OK && held_file_is_replaced(&self->held, descriptor))
         status = situ_fail(error, SITU_NOT_FOUND,
                            "another file has taken its name since it was opened, and lacks its writes");
-    held_file_give_back(&self->held, descriptor);
+    held_file_end_use(&self->held, descriptor);
     return status;
 }
 

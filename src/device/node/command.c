@@ -8,7 +8,7 @@
  * Prints its environment between two empty entries, and a line's end, since Open MPI 5 forwards only whole
  * lines. It succeeds only if a line arrives.
  */
-static const char seat_script[] = "printf '\\0\\0' && env -0 && printf '\\0\\n' && read -r line";
+static const char placeholder_script[] = "printf '\\0\\0' && env -0 && printf '\\0\\n' && read -r line";
 
 static const char *const settings[] = {
     "OMPI_MCA_pml=ob1",
@@ -86,7 +86,7 @@ situ_status node_command_build(node_command *command, const node_hosts *hosts, c
 {
     ADD(command, "mpiexec.openmpi", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none");
     add_environment(command);
-    ADD(command, "-n", "1", "--host", "localhost", "/bin/sh", "-c", seat_script);
+    ADD(command, "-n", "1", "--host", "localhost", "/bin/sh", "-c", placeholder_script);
     for (uint32_t node = 0; node < hosts->node_count; node++)
         ADD(command, ":", "-n", "1", "--host", hosts->names[node % hosts->name_count], node_program);
     if (command->out_of_memory || !vector_push(&command->words, NULL))

@@ -30,15 +30,15 @@ typedef struct {
     file_opening openings[]; /* for each node */
 } node_file;
 
-static situ_status ask(node_file *self, node_errand errand, situ_error *error)
+static situ_status ask(node_file *self, node_query query, situ_error *error)
 {
-    errand.request.header.target = self->openings[errand.device].number;
-    return nodes_exchange(self->nodes, &errand, 1, NODE_COUNT_ALL, error);
+    query.request.header.target = self->openings[query.device].number;
+    return nodes_exchange(self->nodes, &query, 1, NODE_COUNT_ALL, error);
 }
 
 static situ_status tell(node_file *self, uint32_t device, node_request_kind kind, situ_error *error)
 {
-    return ask(self, (node_errand){.device = device, .request.header.kind = kind}, error);
+    return ask(self, (node_query){.device = device, .request.header.kind = kind}, error);
 }
 
 static copy_state state_on(const node_file *self, uint32_t device)
@@ -75,18 +75,18 @@ static situ_status sync_file(device_file *file, situ_error *error)
 /* The nodes read at the same time. Callers all name them in rising order, so none waits for another's. */
 static situ_status take_digests(node_file *self, situ_error *error)
 {
-    node_errand *errands = calloc(self->nodes->base.facts.count, sizeof *errands);
-    if (!errands)
+    node_query *queries = calloc(self->nodes->base.facts.count, sizeof *queries);
+    if (!queries)
         return situ_fail_memory(error);
     size_t count = 0;
     for (uint32_t device = 0; device < self->nodes->base.facts.count; device++) {
         file_opening *opening = &self->openings[device];
         node_request request = {.header = {.kind = NODE_FILE_DIGEST, .target = opening->number}};
         if (device == self->first || opening->state == COPY_UNTRIED)
-            errands[count++] = (node_errand){device, request, &opening->digest, sizeof opening->digest};
+            queries[count++] = (node_query){device, request, &opening->digest, sizeof opening->digest};
     }
-    situ_status status = nodes_exchange(self->nodes, errands, count, NODE_COUNT_ALL, error);
-    free(errands);
+    situ_status status = nodes_exchange(self->nodes, queries, count, NODE_COUNT_ALL, error);
+    free(queries);
     return status;
 }
 
@@ -118,7 +118,7 @@ static situ_status map(device_file *file, uint32_t device, uint64_t *address, si
     uint64_t *known = &self->openings[device].address;
     if (!*known)
         SITU_TRY(
-            ask(self, (node_errand){device, {.header.kind = NODE_FILE_MAP}, known, sizeof *known}, error));
+            ask(self, (node_query){device, {.header.kind = NODE_FILE_MAP}, known, sizeof *known}, error));
     *address = *known;
     return SITU_OK;
 }
@@ -148,22 +148,21 @@ static uint32_t machine_of(const node_set *nodes, uint32_t device)
 }
 
 /* A NULL ends the names. The result starts with a file_identity, or is empty. */
-static situ_status ask_by_name(node_set *nodes, node_errand errand, const char *const *names,
-                               situ_error *error)
+static situ_status ask_by_name(node_set *nodes, node_query query, const char *const *names, situ_error *error)
 {
-    errand.request.payload_bytes = strlen(*names) + 1;
+    query.request.payload_bytes = strlen(*names) + 1;
     for (const char *const *name = names + 1; *name; name++)
-        errand.request.payload_bytes += strlen(*name) + 1;
-    char *paths = malloc(errand.request.payload_bytes);
+        query.request.payload_bytes += strlen(*name) + 1;
+    char *paths = malloc(query.request.payload_bytes);
     if (!paths)
         return situ_fail_memory(error);
     for (char *next = paths; *names; names++)
         next = stpcpy(next, *names) + 1;
-    errand.request.payload = paths;
-    situ_status status = nodes_exchange(nodes, &errand, 1, NODE_COUNT_ALL, error);
+    query.request.payload = paths;
+    situ_status status = nodes_exchange(nodes, &query, 1, NODE_COUNT_ALL, error);
     free(paths);
-    if (errand.result_bytes)
-        ((file_identity *)errand.result)->machine = machine_of(nodes, errand.device);
+    if (query.result_bytes)
+        ((file_identity *)query.result)->machine = machine_of(nodes, query.device);
     return status;
 }
 
@@ -171,12 +170,12 @@ situ_status node_use_folder(device_set *set, const folder_request *request, fold
                             situ_error *error)
 {
     node_header header = {.kind = NODE_FOLDER, .target = request->action, .address = request->least_number};
-    node_errand errand = {request->device == DEVICE_FILE_SHARED ? 0 : request->device,
-                          {.header = header},
-                          out,
-                          folder_result_bytes(request->action)};
-    SITU_TRY(ask_by_name((node_set *)set, errand, (const char *[]){request->path, request->new_path, NULL},
-                         error));
+    node_query query = {request->device == DEVICE_FILE_SHARED ? 0 : request->device,
+                        {.header = header},
+                        out,
+                        folder_result_bytes(request->action)};
+    SITU_TRY(
+        ask_by_name((node_set *)set, query, (const char *[]){request->path, request->new_path, NULL}, error));
     if (request->action == FOLDER_LOCATE &&
         (*out->place.path != '/' || !memchr(out->place.path, '\0', PATH_MAX)))
         return situ_fail(error, SITU_DEVICE_FAULT, "a reply is garbled");
@@ -201,12 +200,12 @@ static situ_status open_on(node_file *self, uint32_t device, const device_file_r
 {
     node_request_kind kind = wanted->creates && device == self->first ? NODE_FILE_CREATE : NODE_FILE_OPEN;
     node_file_facts facts;
-    node_errand errand = {
+    node_query query = {
         device,
         {.header = {.kind = kind, .target = wanted->model_mode, .size_bytes = wanted->size_bytes}},
         &facts,
         sizeof facts};
-    SITU_TRY(ask_by_name(self->nodes, errand,
+    SITU_TRY(ask_by_name(self->nodes, query,
                          (const char *[]){wanted->path, wanted->target, wanted->model, NULL}, error));
     if (device == self->first)
         self->base = (device_file){self->base.operations, facts.size_bytes, facts.identity, facts.times};

@@ -18,9 +18,9 @@ enum { START_SECONDS = 30, READ_BYTES = 4096, LOG_BYTES = 8192 };
 
 struct node_launcher {
     pid_t process;
-    int seat;            /* the standard input and output of mpiexec */
+    int stream;          /* the standard input and output of mpiexec */
     int errors;          /* its standard error, which is shown only after a failure */
-    VECTOR(char) output; /* up to the end of the seat's environment */
+    VECTOR(char) output; /* up to the end of the placeholder's environment */
     char log[LOG_BYTES];
     size_t log_bytes;
     pthread_t watcher;
@@ -36,15 +36,15 @@ static void close_if_open(int descriptor)
 
 static situ_status start_process(node_launcher *self, const node_command *command, situ_error *error)
 {
-    int seat[2] = {-1, -1}, errors[2] = {-1, -1};
+    int stream[2] = {-1, -1}, errors[2] = {-1, -1};
     bool has_channels =
-        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, seat) == 0 && pipe2(errors, O_CLOEXEC) == 0;
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, stream) == 0 && pipe2(errors, O_CLOEXEC) == 0;
     int failure = has_channels ? process_start(command->words.items, command->environment.items,
-                                               (int[]){seat[1], seat[1], errors[1]}, 3, &self->process)
+                                               (int[]){stream[1], stream[1], errors[1]}, 3, &self->process)
                                : errno;
-    self->seat = seat[0];
+    self->stream = stream[0];
     self->errors = errors[0];
-    close_if_open(seat[1]);
+    close_if_open(stream[1]);
     close_if_open(errors[1]);
     if (!failure)
         return SITU_OK;
@@ -68,18 +68,19 @@ static bool read_environment(node_launcher *self)
 {
     if (!vector_reserve(&self->output, self->output.count + READ_BYTES))
         return false;
-    ssize_t got = read(self->seat, self->output.items + self->output.count, READ_BYTES);
+    ssize_t got = read(self->stream, self->output.items + self->output.count, READ_BYTES);
     self->output.count += got > 0 ? got : 0;
     return got > 0 || (got < 0 && errno == EINTR);
 }
 
 /* Reads what mpiexec has written, waiting that long for it. False once mpiexec has gone. */
-static bool listen_for(node_launcher *self, int millis, bool (*read_seat)(node_launcher *))
+static bool listen_for(node_launcher *self, int millis, bool (*read_output)(node_launcher *))
 {
-    struct pollfd streams[] = {{.fd = self->errors, .events = POLLIN}, {.fd = self->seat, .events = POLLIN}};
+    struct pollfd streams[] = {{.fd = self->errors, .events = POLLIN},
+                               {.fd = self->stream, .events = POLLIN}};
     if (poll(streams, 2, millis) <= 0)
         return true;
-    return streams[0].revents ? read_log(self) : read_seat(self);
+    return streams[0].revents ? read_log(self) : read_output(self);
 }
 
 /* Open MPI frames its messages with lines of dashes, and breaks their lines. */
@@ -105,8 +106,8 @@ static char *find_environment(const node_launcher *self)
     return after_two_zeros(self, entries) ? entries : NULL;
 }
 
-/* The seat starts only when every host has been reached. */
-static situ_status await_seat(node_launcher *self, const char *hosts, situ_error *error)
+/* The placeholder starts only when every host has been reached. */
+static situ_status await_placeholder(node_launcher *self, const char *hosts, situ_error *error)
 {
     time_t deadline = time(NULL) + START_SECONDS;
     bool is_running = true;
@@ -129,7 +130,7 @@ static situ_status await_seat(node_launcher *self, const char *hosts, situ_error
 static bool skip_output(node_launcher *self)
 {
     char text[READ_BYTES];
-    ssize_t got = read(self->seat, text, sizeof text);
+    ssize_t got = read(self->stream, text, sizeof text);
     return got > 0 || (got < 0 && errno == EINTR);
 }
 
@@ -157,7 +158,7 @@ static situ_status start(node_launcher *self, const node_hosts *hosts, const cha
         status = start_process(self, &command, error);
     node_command_release(&command);
     SITU_TRY(status);
-    SITU_TRY(await_seat(self, hosts->list, error));
+    SITU_TRY(await_placeholder(self, hosts->list, error));
     self->is_watched = pthread_create(&self->watcher, NULL, watch, self) == 0;
     return self->is_watched ? SITU_OK
                             : situ_fail(error, SITU_UNAVAILABLE, "cannot start a thread to watch the nodes");
@@ -169,7 +170,7 @@ situ_status launcher_start(const node_hosts *hosts, const char *node_program, no
     node_launcher *self = calloc(1, sizeof *self);
     if (!self)
         return situ_fail_memory(error);
-    self->seat = self->errors = -1;
+    self->stream = self->errors = -1;
     situ_status status = start(self, hosts, node_program, error);
     if (status != SITU_OK) {
         launcher_stop(self, false);
@@ -206,7 +207,7 @@ node_transport *launcher_join(node_launcher *self, node_mpi_joiner *join)
 static void end_process(node_launcher *self, bool finished)
 {
     if (finished)
-        send(self->seat, "\n", 1, MSG_NOSIGNAL);
+        send(self->stream, "\n", 1, MSG_NOSIGNAL);
     else
         kill(self->process, SIGTERM);
     process_reap(self->process, process_deadline());
@@ -218,10 +219,10 @@ void launcher_stop(node_launcher *self, bool finished)
     if (self->process)
         end_process(self, finished);
     if (self->is_watched) {
-        shutdown(self->seat, SHUT_RDWR);
+        shutdown(self->stream, SHUT_RDWR);
         pthread_join(self->watcher, NULL);
     }
-    close_if_open(self->seat);
+    close_if_open(self->stream);
     close_if_open(self->errors);
     vector_release(&self->output);
     free(self);

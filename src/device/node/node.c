@@ -15,10 +15,10 @@ enum { ROUND_TRIP_PROBES = 16, BULK_PROBES = 3, PATIENCE_SECONDS = 1 };
 static situ_status ask_all(node_set *nodes, const uint32_t *devices, size_t count, node_request request,
                            node_counting counting, situ_error *error)
 {
-    node_errand errands[NODE_LIMIT];
+    node_query queries[NODE_LIMIT];
     for (size_t i = 0; i < count; i++)
-        errands[i] = (node_errand){.device = devices[i], .request = request};
-    return nodes_exchange(nodes, errands, count, counting, error);
+        queries[i] = (node_query){.device = devices[i], .request = request};
+    return nodes_exchange(nodes, queries, count, counting, error);
 }
 
 static situ_status load(device_set *set, const uint32_t *devices, size_t count, const void *program,
@@ -47,7 +47,7 @@ static bool is_private(const node_set *nodes, uint32_t device, device_space spac
 static situ_status move(node_set *nodes, node_header whole, const device_transfer *transfers, size_t count,
                         situ_error *error)
 {
-    node_errand errands[NODE_LIMIT];
+    node_query queries[NODE_LIMIT];
     for (size_t done = 0; done < whole.size_bytes; done += NODE_PIECE_BYTES) {
         size_t piece =
             whole.size_bytes - done < NODE_PIECE_BYTES ? whole.size_bytes - done : NODE_PIECE_BYTES;
@@ -56,14 +56,14 @@ static situ_status move(node_set *nodes, node_header whole, const device_transfe
             uint32_t device = transfers[i].device;
             void *bytes = (char *)transfers[i].buffer + done;
             if (whole.kind == NODE_READ) {
-                errands[i] = (node_errand){device, {.header = header}, bytes, piece};
+                queries[i] = (node_query){device, {.header = header}, bytes, piece};
                 continue;
             }
             header.kind =
                 is_private(nodes, device, whole.target, header.address, piece) ? NODE_POST : NODE_WRITE;
-            errands[i] = (node_errand){.device = device, .request = {header, bytes, piece, NULL}};
+            queries[i] = (node_query){.device = device, .request = {header, bytes, piece, NULL}};
         }
-        SITU_TRY(nodes_exchange(nodes, errands, count, NODE_COUNT_FRAMING, error));
+        SITU_TRY(nodes_exchange(nodes, queries, count, NODE_COUNT_FRAMING, error));
     }
     return SITU_OK;
 }
@@ -97,9 +97,8 @@ static situ_status launch(device_set *set, const uint32_t *devices, size_t count
 static situ_status find_symbol(device_set *set, uint32_t device, const char *symbol, uint64_t *out,
                                situ_error *error)
 {
-    node_errand errand = {
-        device, {{.kind = NODE_SYMBOL}, symbol, strlen(symbol) + 1, NULL}, out, sizeof *out};
-    return nodes_exchange((node_set *)set, &errand, 1, NODE_COUNT_ALL, error);
+    node_query query = {device, {{.kind = NODE_SYMBOL}, symbol, strlen(symbol) + 1, NULL}, out, sizeof *out};
+    return nodes_exchange((node_set *)set, &query, 1, NODE_COUNT_ALL, error);
 }
 
 static situ_status run(device_set *set, const device_call *calls, size_t count, const file_use *files,
@@ -108,8 +107,8 @@ static situ_status run(device_set *set, const device_call *calls, size_t count, 
     node_call *grouped = malloc((count + file_count) * sizeof *grouped);
     if (!grouped)
         return situ_fail_memory(error);
-    node_errand errands[NODE_LIMIT];
-    size_t errand_count = 0;
+    node_query queries[NODE_LIMIT];
+    size_t query_count = 0;
     node_call *end = grouped;
     for (uint32_t device = 0; device < set->facts.count; device++) {
         const node_call *first = end;
@@ -120,24 +119,24 @@ static situ_status run(device_set *set, const device_call *calls, size_t count, 
             if (files[i].device == device)
                 *end++ = (node_call){NODE_USES_FILE, files[i].address};
         if (end > first)
-            errands[errand_count++] =
-                (node_errand){.device = device,
-                              .request = {{.kind = NODE_RUN}, first, (end - first) * sizeof *first, NULL}};
+            queries[query_count++] =
+                (node_query){.device = device,
+                             .request = {{.kind = NODE_RUN}, first, (end - first) * sizeof *first, NULL}};
     }
-    situ_status status = nodes_exchange((node_set *)set, errands, errand_count, NODE_COUNT_ALL, error);
+    situ_status status = nodes_exchange((node_set *)set, queries, query_count, NODE_COUNT_ALL, error);
     free(grouped);
     return status;
 }
 
 static double quickest_probe(node_set *nodes, size_t size_bytes, int tries)
 {
-    node_errand errand = {.request.header = {.kind = NODE_PROBE, .size_bytes = size_bytes},
-                          .result_bytes = size_bytes};
+    node_query query = {.request.header = {.kind = NODE_PROBE, .size_bytes = size_bytes},
+                        .result_bytes = size_bytes};
     situ_error ignored;
     double quickest = INFINITY;
     for (int i = 0; i < tries; i++) {
         uint64_t started = clock_nanos();
-        nodes_exchange(nodes, &errand, 1, NODE_COUNT_NOTHING, &ignored);
+        nodes_exchange(nodes, &query, 1, NODE_COUNT_NOTHING, &ignored);
         quickest = fmin(quickest, (double)(clock_nanos() - started) / NANOS_PER_SECOND);
     }
     return quickest;
@@ -171,7 +170,7 @@ bool nodes_dismiss_if_idle(device_set *set)
     struct timespec deadline = clock_deadline((uint64_t)PATIENCE_SECONDS * NANOS_PER_SECOND);
     for (uint32_t device = 0; device < set->facts.count; device++)
         for (node_channel channel = 0; channel < NODE_CHANNELS; channel++)
-            if (pthread_mutex_timedlock(&nodes->peers[device].lines[channel].lock, &deadline) != 0)
+            if (pthread_mutex_timedlock(&nodes->peers[device].channels[channel].lock, &deadline) != 0)
                 return false;
     dismiss(nodes->transport);
     return true;
@@ -183,7 +182,7 @@ static void close_set(device_set *set)
     dismiss(nodes->transport);
     for (uint32_t device = 0; device < set->facts.count; device++)
         for (node_channel channel = 0; channel < NODE_CHANNELS; channel++)
-            vector_release(&nodes->peers[device].lines[channel].buffer);
+            vector_release(&nodes->peers[device].channels[channel].buffer);
     free(nodes);
 }
 
@@ -257,11 +256,11 @@ static situ_status start(node_set *nodes, const device_options *options, situ_er
     gather_facts(nodes);
     node_header header = {.kind = NODE_START,
                           .size_bytes = options->memory_bytes ? options->memory_bytes : facts->memory_bytes};
-    node_errand errands[NODE_LIMIT];
+    node_query queries[NODE_LIMIT];
     for (uint32_t device = 0; device < facts->count; device++)
-        errands[device] =
-            (node_errand){device, {.header = header}, &facts->memory_bytes, sizeof facts->memory_bytes};
-    return nodes_exchange(nodes, errands, facts->count, NODE_COUNT_NOTHING, error);
+        queries[device] =
+            (node_query){device, {.header = header}, &facts->memory_bytes, sizeof facts->memory_bytes};
+    return nodes_exchange(nodes, queries, facts->count, NODE_COUNT_NOTHING, error);
 }
 
 situ_status nodes_open(node_transport *transport, const device_options *options, situ_counters *counters,
@@ -298,7 +297,7 @@ situ_status nodes_open(node_transport *transport, const device_options *options,
     pthread_mutex_init(&nodes->link_lock, NULL);
     for (uint32_t device = 0; device < count; device++)
         for (node_channel channel = 0; channel < NODE_CHANNELS; channel++)
-            pthread_mutex_init(&nodes->peers[device].lines[channel].lock, NULL);
+            pthread_mutex_init(&nodes->peers[device].channels[channel].lock, NULL);
     situ_status status = start(nodes, options, error);
     if (status != SITU_OK) {
         close_set(&nodes->base);

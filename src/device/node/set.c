@@ -15,17 +15,17 @@ situ_status nodes_check(node_set *nodes, uint32_t device, situ_error *error)
     return transport->check ? transport->check(transport, device + 1, error) : SITU_OK;
 }
 
-static node_channel channel_of(const node_errand *errand)
+static node_channel channel_of(const node_query *query)
 {
-    const node_header *header = &errand->request.header;
+    const node_header *header = &query->request.header;
     bool has_ranges = header->kind == NODE_GATHER || header->kind == NODE_SCATTER;
     bool is_for_file = has_ranges ? header->target != NODE_MEMORY : header->kind >= NODE_FILE_OPEN;
     return is_for_file ? NODE_FILE_CHANNEL : NODE_DEVICE_CHANNEL;
 }
 
-static node_line *line_of(node_set *nodes, const node_errand *errand)
+static channel_state *state_of(node_set *nodes, const node_query *query)
 {
-    return &nodes->peers[errand->device].lines[channel_of(errand)];
+    return &nodes->peers[query->device].channels[channel_of(query)];
 }
 
 static size_t request_bytes(const node_request *request)
@@ -39,33 +39,33 @@ static uint8_t *append(uint8_t *end, const void *bytes, size_t size_bytes)
 }
 
 /* One buffer takes the request, and then the result or an error. */
-static situ_status reserve(node_line *line, const node_errand *errand, situ_error *error)
+static situ_status reserve(channel_state *state, const node_query *query, situ_error *error)
 {
-    if (errand->request.payload_bytes > NODE_PAYLOAD_BYTES)
+    if (query->request.payload_bytes > NODE_PAYLOAD_BYTES)
         return situ_fail(error, SITU_LIMIT, "a node takes at most %d MB of code at once",
                          NODE_PAYLOAD_BYTES >> 20);
-    size_t size_bytes = request_bytes(&errand->request) + errand->result_bytes + SITU_MESSAGE_BYTES;
-    return vector_reserve(&line->buffer, size_bytes) ? SITU_OK : situ_fail_memory(error);
+    size_t size_bytes = request_bytes(&query->request) + query->result_bytes + SITU_MESSAGE_BYTES;
+    return vector_reserve(&state->buffer, size_bytes) ? SITU_OK : situ_fail_memory(error);
 }
 
-static situ_status prepare(node_set *nodes, const node_errand *errands, size_t count, situ_error *error)
+static situ_status prepare(node_set *nodes, const node_query *queries, size_t count, situ_error *error)
 {
-    for (const node_errand *errand = errands; errand < errands + count; errand++) {
-        if (nodes_check(nodes, errand->device, error) != SITU_OK)
-            return nodes_blame(nodes, errand->device, error);
-        SITU_TRY(reserve(line_of(nodes, errand), errand, error));
+    for (const node_query *query = queries; query < queries + count; query++) {
+        if (nodes_check(nodes, query->device, error) != SITU_OK)
+            return nodes_blame(nodes, query->device, error);
+        SITU_TRY(reserve(state_of(nodes, query), query, error));
     }
     return SITU_OK;
 }
 
-static void send_request(node_set *nodes, const node_errand *errand, node_counting counting)
+static void send_request(node_set *nodes, const node_query *query, node_counting counting)
 {
-    node_line *line = line_of(nodes, errand);
-    const node_request *request = &errand->request;
-    uint8_t *end = append(line->buffer.items, &request->header, sizeof(node_header));
+    channel_state *state = state_of(nodes, query);
+    const node_request *request = &query->request;
+    uint8_t *end = append(state->buffer.items, &request->header, sizeof(node_header));
     end = append(end, request->ranges, request->header.range_count * sizeof(byte_range));
     append(end, request->payload, request->payload_bytes);
-    nodes->transport->send(nodes->transport, errand->device + 1, channel_of(errand), line->buffer.items,
+    nodes->transport->send(nodes->transport, query->device + 1, channel_of(query), state->buffer.items,
                            request_bytes(request));
     if (counting != NODE_COUNT_NOTHING)
         counter_add(nodes->base.counters, COUNTER_BYTES_TO_DEVICE,
@@ -73,63 +73,63 @@ static void send_request(node_set *nodes, const node_errand *errand, node_counti
 }
 
 /* A node that dies in a launch must not go unnoticed while the host waits for another. */
-static situ_status await_code(node_set *nodes, const node_errand *errands, size_t count, situ_error *error)
+static situ_status await_code(node_set *nodes, const node_query *queries, size_t count, situ_error *error)
 {
     node_transport *transport = nodes->transport;
     uint32_t ranks[NODE_LIMIT];
     size_t running = 0;
-    for (const node_errand *errand = errands; errand < errands + count; errand++)
-        if (errand->request.header.kind == NODE_LAUNCH || errand->request.header.kind == NODE_RUN)
-            ranks[running++] = errand->device + 1;
+    for (const node_query *query = queries; query < queries + count; query++)
+        if (query->request.header.kind == NODE_LAUNCH || query->request.header.kind == NODE_RUN)
+            ranks[running++] = query->device + 1;
     uint32_t lost = running > 1 && transport->await_all ? transport->await_all(transport, ranks, running) : 0;
     if (lost && nodes_check(nodes, lost - 1, error) != SITU_OK)
         return nodes_blame(nodes, lost - 1, error);
     return SITU_OK;
 }
 
-static situ_status receive_reply(node_set *nodes, const node_errand *errand, node_counting counting,
+static situ_status receive_reply(node_set *nodes, const node_query *query, node_counting counting,
                                  situ_error *error)
 {
-    node_line *line = line_of(nodes, errand);
-    size_t size_bytes = nodes->transport->receive(nodes->transport, errand->device + 1, channel_of(errand),
-                                                  line->buffer.items, line->buffer.capacity);
-    if (size_bytes == 0 && nodes_check(nodes, errand->device, error) != SITU_OK)
-        return nodes_blame(nodes, errand->device, error);
+    channel_state *state = state_of(nodes, query);
+    size_t size_bytes = nodes->transport->receive(nodes->transport, query->device + 1, channel_of(query),
+                                                  state->buffer.items, state->buffer.capacity);
+    if (size_bytes == 0 && nodes_check(nodes, query->device, error) != SITU_OK)
+        return nodes_blame(nodes, query->device, error);
     const void *result;
     situ_status status =
-        node_reply_decode(line->buffer.items, size_bytes <= line->buffer.capacity ? size_bytes : 0,
-                          errand->result_bytes, &result, error);
+        node_reply_decode(state->buffer.items, size_bytes <= state->buffer.capacity ? size_bytes : 0,
+                          query->result_bytes, &result, error);
     if (counting != NODE_COUNT_NOTHING)
         counter_add(nodes->base.counters, COUNTER_BYTES_FROM_DEVICE,
                     counting == NODE_COUNT_FRAMING && status == SITU_OK ? NODE_STATUS_BYTES : size_bytes);
     if (status != SITU_OK)
-        return nodes_blame(nodes, errand->device, error);
-    if (errand->result)
-        memcpy(errand->result, result, errand->result_bytes);
+        return nodes_blame(nodes, query->device, error);
+    if (query->result)
+        memcpy(query->result, result, query->result_bytes);
     return SITU_OK;
 }
 
-situ_status nodes_exchange(node_set *nodes, const node_errand *errands, size_t count, node_counting counting,
+situ_status nodes_exchange(node_set *nodes, const node_query *queries, size_t count, node_counting counting,
                            situ_error *error)
 {
     for (size_t i = 0; i < count; i++)
-        pthread_mutex_lock(&line_of(nodes, &errands[i])->lock);
-    situ_status status = prepare(nodes, errands, count, error);
+        pthread_mutex_lock(&state_of(nodes, &queries[i])->lock);
+    situ_status status = prepare(nodes, queries, count, error);
     size_t sent = 0;
     while (status == SITU_OK && sent < count)
-        send_request(nodes, &errands[sent++], counting);
+        send_request(nodes, &queries[sent++], counting);
     if (sent) {
         counter_add(nodes->base.counters, COUNTER_MESSAGES, counting == NODE_COUNT_ALL);
-        status = await_code(nodes, errands, count, error);
+        status = await_code(nodes, queries, count, error);
     }
     for (size_t i = 0; i < count; i++) {
         situ_error later;
-        if (i < sent && errands[i].request.header.kind != NODE_POST) {
+        if (i < sent && queries[i].request.header.kind != NODE_POST) {
             situ_status replied =
-                receive_reply(nodes, &errands[i], counting, status == SITU_OK ? error : &later);
+                receive_reply(nodes, &queries[i], counting, status == SITU_OK ? error : &later);
             status = status == SITU_OK ? replied : status;
         }
-        pthread_mutex_unlock(&line_of(nodes, &errands[i])->lock);
+        pthread_mutex_unlock(&state_of(nodes, &queries[i])->lock);
     }
     return status;
 }
@@ -165,9 +165,8 @@ situ_status nodes_move_ranges(node_set *nodes, uint32_t device, uint32_t target,
         node_header header = {.kind = transfer->writes ? NODE_SCATTER : NODE_GATHER, .target = target};
         take_piece(transfer, &next, &header, ranges);
         size_t sent_bytes = transfer->writes ? header.size_bytes : 0;
-        node_errand errand = {
-            device, {header, data, sent_bytes, ranges}, data, header.size_bytes - sent_bytes};
-        status = nodes_exchange(nodes, &errand, 1, NODE_COUNT_ALL, error);
+        node_query query = {device, {header, data, sent_bytes, ranges}, data, header.size_bytes - sent_bytes};
+        status = nodes_exchange(nodes, &query, 1, NODE_COUNT_ALL, error);
         data += header.size_bytes;
     }
     free(ranges);

@@ -12,10 +12,10 @@
 typedef struct {
     pthread_mutex_t lock; /* held from a request to its reply */
     VECTOR(uint8_t) buffer;
-} node_line;
+} channel_state;
 
 typedef struct {
-    node_line lines[NODE_CHANNELS];
+    channel_state channels[NODE_CHANNELS];
     node_greeting greeting;
     bool has_program;
 } node_peer;
@@ -29,12 +29,13 @@ typedef struct {
     node_peer peers[];
 } node_set;
 
+/* A request to one node, and the place for its result. */
 typedef struct {
     uint32_t device;
     node_request request;
     void *result; /* NULL to drop it */
     size_t result_bytes;
-} node_errand;
+} node_query;
 
 typedef enum {
     NODE_COUNT_ALL,
@@ -46,7 +47,7 @@ typedef enum {
  * The nodes work in parallel, and the first error is given, with its node's name. A caller that names several
  * nodes must own them as devices, so that no two such callers wait for each other.
  */
-situ_status nodes_exchange(node_set *nodes, const node_errand *errands, size_t count, node_counting counting,
+situ_status nodes_exchange(node_set *nodes, const node_query *queries, size_t count, node_counting counting,
                            situ_error *error);
 
 /* Gathers or scatters in a node's file, or in NODE_MEMORY, with as few messages as their limits allow. */

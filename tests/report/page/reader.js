@@ -7,7 +7,7 @@ const all = selector => [...document.querySelectorAll(selector)];
 const words = node => node.innerText.replace(/\s+/g, " ").trim();
 
 function look() {
-    seen.push(...all("h1, .tile, .advice, .lanes .label, .lead, .note, .more, tbody tr").map(words));
+    seen.push(...all("h1, .tile, .advice, .phase-rows .label, .lead, .note, .more, tbody tr").map(words));
     if (/NaN|undefined|Infinity|\[object/.test(document.querySelector("main").innerHTML))
         seen.push("ERROR a figure is missing");
     if (document.documentElement.scrollWidth > innerWidth)
