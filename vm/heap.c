@@ -10,8 +10,7 @@
 enum {
     RUN_GRANULES = VM_TASKLETS > 1 ? 512 : 4096,
     LARGE_GRANULES = RUN_GRANULES / 8, /* such an object gets a run of its own */
-    GUARD_GRANULES = 256 / 8,          /* compiled code may read this far past an object */
-    MARK_STACK_SHARE = 2048,
+    GUARD_GRANULES = VM_GUARD_BYTES / 8,
     BUDGET_PER_LIVE_GRANULE = 2,
 };
 
@@ -45,7 +44,7 @@ void vm_heap_start(vm_granule memory_size, vm_granule first_budget, bool collect
     space->map = VM_HEAP_AREA;
     space->next_map = space->map + vm_granule_bytes(map_size);
     space->mark_stack = space->next_map + vm_granule_bytes(map_size);
-    space->start = cell_ceiling(VM_HEAP_AREA / 8 + 2 * map_size + memory_size / MARK_STACK_SHARE);
+    space->start = cell_ceiling(VM_HEAP_AREA / 8 + 2 * map_size + memory_size / VM_MARK_STACK_SHARE);
     space->frontier = space->start;
     heap.end = vm_maximum(space->start, vm_cell_start(memory_size - GUARD_GRANULES));
     for (vm_address slot = VM_SPARE_AREA; slot < VM_SPARE_AREA + VM_SPARE_BYTES; slot += VM_SPARE_SLOT_BYTES)

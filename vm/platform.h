@@ -10,7 +10,7 @@
  *     void vm_read(void *to, vm_address from, uint32_t size_bytes)
  *     void vm_write(vm_address to, const void *from, uint32_t size_bytes)
  *
- * The last two move 8 to 2048 bytes; addresses on both sides and the size are multiples of 8.
+ * The last two move 8 to VM_MOST_DMA_BYTES; addresses on both sides and the size are multiples of 8.
  */
 #ifndef SITU_VM_PLATFORM_H
 #define SITU_VM_PLATFORM_H

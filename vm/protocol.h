@@ -28,7 +28,6 @@ enum {
     VM_FIELDS_OFFSET = 4,
     VM_LENGTH_OFFSET = 4,
     VM_ELEMENTS_OFFSET = 8,
-    VM_MIRRORED_CLASS_OFFSET = 4,
     VM_FLAG_HASH_FOLLOWS =
         1, /* 8 more bytes follow the object; the first 4 are its identity hash on the host */
 };
@@ -52,6 +51,11 @@ enum {
     VM_STACK_AREA = 0x400000, /* the part of a DPU's stack that WRAM cannot hold */
     VM_STACK_BYTES = 0x200000,
     VM_PRIVATE_AREA = 0x600000,
+};
+
+enum {
+    VM_MARK_STACK_SHARE = 2048, /* the collector's stack takes one part in so many of device memory */
+    VM_GUARD_BYTES = 256,       /* at its end hold no object, so code may read this far past any */
 };
 
 /*

@@ -15,7 +15,7 @@ typedef uintptr_t vm_answer;
  */
 typedef void vm_entry(const uint32_t *arguments, uint32_t *results, uint32_t count);
 
-enum { VM_BUFFER_BYTES = 256 };
+enum { VM_BUFFER_BYTES = 256, VM_MOST_DMA_BYTES = 2048 };
 
 /*
  * A DPU's loops reach arrays through windows: parts of them in WRAM (compiler/methods/dpu/windows.h). These

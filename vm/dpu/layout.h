@@ -27,16 +27,17 @@
 
 #include <stdint.h>
 
+#include "vm/dpu/hardware.h"
 #include "vm/protocol.h"
 
+/* The runtime keeps within the smaller chip, so that the same code runs on both. */
 enum {
-    VM_INSTRUCTION_BYTES = 8,
-    VM_IRAM_INSTRUCTIONS = 3968, /* this and the next are those of the smaller chip */
-    VM_WRAM_BYTES = 63488,
-    VM_DPU_TASKLETS = 16,
-    VM_MAX_OVERLAYS = 3072,
-    VM_OVERLAY_FUNCTIONS = 6,
+    VM_IRAM_INSTRUCTIONS = DPU_V1B_INSTRUCTIONS,
+    VM_WRAM_BYTES = DPU_V1B_WRAM_BYTES,
+    VM_DPU_TASKLETS = DPU_V1B_TASKLETS,
 };
+
+enum { VM_MAX_OVERLAYS = 3072, VM_OVERLAY_FUNCTIONS = 6 };
 
 /*
  * The stack in WRAM is a ring of segments. Below each one's limit is room for the last checked frame and
@@ -71,7 +72,7 @@ typedef struct {
 
 enum {
     VM_STAGING_AREA = VM_CODE_AREA, /* the relocated overlay, on its way to IRAM */
-    VM_OVERLAY_DIRECTORY = VM_STAGING_AREA + VM_OVERLAY_INSTRUCTIONS * VM_INSTRUCTION_BYTES,
+    VM_OVERLAY_DIRECTORY = VM_STAGING_AREA + VM_OVERLAY_INSTRUCTIONS * DPU_INSTRUCTION_BYTES,
     VM_OVERLAY_AREA = VM_OVERLAY_DIRECTORY + VM_MAX_OVERLAYS * sizeof(vm_overlay),
 };
 

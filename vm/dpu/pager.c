@@ -43,9 +43,9 @@ VM_RESIDENT __attribute__((noinline)) static void evict(uint32_t count)
 
 VM_RESIDENT static void stage(const vm_overlay *overlay, uint32_t place)
 {
-    static _Alignas(8) uint16_t code[VM_OVERLAY_INSTRUCTIONS][VM_INSTRUCTION_BYTES / 2];
+    static _Alignas(8) uint16_t code[VM_OVERLAY_INSTRUCTIONS][DPU_INSTRUCTION_BYTES / 2];
     static _Alignas(8) uint8_t jumps[VM_OVERLAY_INSTRUCTIONS];
-    uint32_t size_bytes = overlay->instruction_count * VM_INSTRUCTION_BYTES;
+    uint32_t size_bytes = overlay->instruction_count * DPU_INSTRUCTION_BYTES;
     uint32_t count = overlay->jump_count;
     vm_read(code, overlay->address, size_bytes);
     if (count) {
@@ -90,7 +90,7 @@ VM_RESIDENT __attribute__((noinline)) static void load(uint32_t number)
     if (vm_settings.host_loads_overlays)
         ask_host(VM_PAGE_REQUEST(place, count));
     else
-        VM_DMA("dpu.ldmai", place * VM_INSTRUCTION_BYTES, VM_STAGING_AREA, count * VM_INSTRUCTION_BYTES);
+        VM_DMA("dpu.ldmai", place * DPU_INSTRUCTION_BYTES, VM_STAGING_AREA, count * DPU_INSTRUCTION_BYTES);
     free_place = place + count;
     queue[vm_overlay_queue.newest++] = number;
     map(number, place);

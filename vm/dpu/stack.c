@@ -8,7 +8,6 @@
 enum {
     SEGMENT_SHIFT = 16,
     ADDRESS_MASK = 0xffff,
-    DMA_BYTES = 2048,
     PIECE_WORDS = 16,
     RESERVED_SEGMENTS = 3, /* for the runtime, which cannot be interrupted by an error */
 };
@@ -40,8 +39,8 @@ static void move_segment(uint32_t segment, _Bool to_mram)
 {
     vm_address home = home_of(segment);
     for (uint32_t at = bottom_of(segment), top = top_of(segment); at < top;
-         at += DMA_BYTES, home += DMA_BYTES) {
-        uint32_t size_bytes = top - at < DMA_BYTES ? top - at : DMA_BYTES;
+         at += VM_MOST_DMA_BYTES, home += VM_MOST_DMA_BYTES) {
+        uint32_t size_bytes = top - at < VM_MOST_DMA_BYTES ? top - at : VM_MOST_DMA_BYTES;
         if (to_mram)
             vm_write(home, (void *)at, size_bytes);
         else

@@ -3,8 +3,6 @@
 #include "vm/object.h"
 #include "vm/orders.h"
 
-enum { MOST_DMA_BYTES = 2048 };
-
 _Alignas(8) uint32_t vm_window[VM_WINDOW_WORDS];
 vm_registers vm_java;
 
@@ -23,8 +21,8 @@ static uint32_t *word_at(uint32_t address)
 __attribute__((noinline)) static void transfer_window(uint32_t end, bool out)
 {
     end = (end + 7) & ~7U;
-    for (uint32_t address = window_address; address < end; address += MOST_DMA_BYTES) {
-        uint32_t bytes = vm_minimum(end - address, MOST_DMA_BYTES);
+    for (uint32_t address = window_address; address < end; address += VM_MOST_DMA_BYTES) {
+        uint32_t bytes = vm_minimum(end - address, VM_MOST_DMA_BYTES);
         if (out)
             vm_write(address, word_at(address), bytes);
         else

@@ -3,14 +3,14 @@
 #include "vm/kernels/support.h"
 #include "vm/memory.h"
 
-enum { MRAM_BYTES = 64 << 20, PIECE_BYTES = 32 };
+enum { PIECE_BYTES = 32 };
 
 /* The copy has room to spare, and the device may have only some rows, so it may take in what lies beside. */
 void vm_copy_read(uint8_t *copy, uint32_t size_bytes, uint32_t word)
 {
     vm_read(copy, word, 8);
     uint32_t origin = *(const uint32_t *)copy & ~7U;
-    uint32_t end = vm_minimum(origin + size_bytes, MRAM_BYTES);
+    uint32_t end = vm_minimum(origin + size_bytes, DPU_MRAM_BYTES);
     for (uint32_t at = origin, piece; at < end; at += piece) {
         piece = vm_minimum(end - at, VM_MOST_DMA_BYTES);
         vm_read(copy + (at - origin), at, piece);

@@ -12,6 +12,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "vm/runtime.h"
+
 enum {
     VM_GROUP_TASKLETS = 15,
     VM_AREA_HEAD_BYTES = 32, /* a vm_dpu_tasklet, which is all that it has of a vm_tasklet */
@@ -19,7 +21,6 @@ enum {
     VM_GROUP_CALLS_BYTES =
         352, /* of stack, for all frames but the kernel's own: arithmetic, views, the pager */
     VM_GROUP_LEADER_BYTES = 512, /* of stack, for tasklet 0 */
-    VM_MOST_DMA_BYTES = 2048,
     VM_GRANULE_LOCKS = 32,
 };
 

@@ -39,7 +39,6 @@ enum {
     JAVA_INTERFACE = 0x200,
     JAVA_ABSTRACT = 0x400,
     JAVA_SYNTHETIC = 0x1000,
-    JAVA_ENUM = 0x4000,
 };
 
 typedef struct {

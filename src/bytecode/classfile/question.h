@@ -19,8 +19,6 @@ typedef enum {
     QUESTION_STATIC_WRITE, /* the same array, for a store */
     QUESTION_FAILURE,      /* never answered: the call ends with `text`; `detail` is the situ_status */
     QUESTION_HOST_CALL,    /* never asked: names `method` in a VM_REPORT_HOST_CALL */
-    /* Either. */
-    QUESTION_ENGINE, /* whatever the engine means by `method`, `class` and `detail` */
 } question_kind;
 
 /* Members that the kind does not use are zero. */

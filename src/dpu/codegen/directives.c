@@ -3,15 +3,11 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "dpu/codegen/reader.h"
 #include "vm/dpu/layout.h"
 
 enum { MAX_ALIGNMENT_SHIFT = 4 };
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 static uint64_t number_at(assembly_reader *self, const statement *line, size_t index)
 {
@@ -38,11 +34,11 @@ static void take_section(assembly_reader *self, const statement *line)
     const char *name = line->operand_count ? line->operands[0] : line->mnemonic;
     name += name[0] == '"';
     self->section = SECTION_IGNORED;
-    if (starts_with(name, ".text"))
+    if (text_starts_with(name, ".text"))
         self->section = strcmp(name, ".text.resident") == 0 ? SECTION_RESIDENT_CODE : SECTION_CODE;
     static const char *const data[] = {".data", ".bss", ".rodata", ".sdata", ".sbss", ".srodata"};
     for (size_t i = 0; i < sizeof data / sizeof *data; i++)
-        if (starts_with(name, data[i]))
+        if (text_starts_with(name, data[i]))
             self->section = SECTION_DATA;
 }
 
@@ -197,6 +193,6 @@ void reader_take_directive(assembly_reader *self, const statement *line)
             module_fail(self->out, SITU_UNSUPPORTED, "data stands among code");
         return;
     }
-    if (self->section != SECTION_IGNORED && !starts_with(line->mnemonic, ".cfi_"))
+    if (self->section != SECTION_IGNORED && !text_starts_with(line->mnemonic, ".cfi_"))
         module_fail(self->out, SITU_UNSUPPORTED, "the directive %s is not known", line->mnemonic);
 }

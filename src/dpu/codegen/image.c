@@ -76,7 +76,7 @@ static uint32_t measure(overlay *code, uint32_t address)
     entry->instruction_count = (uint16_t)code->code.count;
     VECTOR_EACH (each, &code->code)
         entry->jump_count += each->target != NULL;
-    return (entry->instruction_count + (entry->jump_count + 7U) / 8) * VM_INSTRUCTION_BYTES;
+    return (entry->instruction_count + (entry->jump_count + 7U) / 8) * DPU_INSTRUCTION_BYTES;
 }
 
 /* Gives the end of them in MRAM. */
@@ -142,7 +142,7 @@ static void describe(builder *self, const symbol *each, dpu_symbol *out)
         const placed_overlay *placed = &self->owner->placed[each->overlay];
         placed->instructions[instruction_of(each)].name = name;
         out->memory = each->resident ? DPU_IRAM : DPU_MRAM;
-        out->address = placed->address + instruction_of(each) * VM_INSTRUCTION_BYTES;
+        out->address = placed->address + instruction_of(each) * DPU_INSTRUCTION_BYTES;
     }
 }
 

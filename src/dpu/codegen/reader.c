@@ -4,6 +4,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/text.h"
+
 /* The first of these characters that is outside quotes, or else the text's end. */
 static char *find_unquoted(char *text, const char *characters)
 {
@@ -86,7 +88,7 @@ static void take_statement(assembly_reader *self, char *text)
         module_fail(self->out, SITU_LIMIT, "a statement has more than %d operands", MAX_OPERANDS);
     else if (line.mnemonic[0] == '.' && strcmp(line.mnemonic, ".insn") != 0)
         reader_take_directive(self, &line);
-    else if (strncmp(line.mnemonic, "dpu.", 4) == 0)
+    else if (text_starts_with(line.mnemonic, "dpu."))
         reader_take_native(self, &line);
     else if (line.mnemonic[0])
         reader_take_riscv(self, &line);

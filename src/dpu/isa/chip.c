@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <strings.h>
 
-#include "dpu/isa/instruction.h"
-
 static const dpu_chip chips[] = {
     {"v1A",
      350000000,

@@ -5,18 +5,14 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "vm/dpu/hardware.h"
 
 enum {
-    DPU_MRAM_BYTES = 64 << 20,
     DPU_MAX_WRAM_BYTES = 65536,
     DPU_MAX_INSTRUCTIONS = 4096,
     DPU_MAX_TASKLETS = 24,
     DPU_MAX_LOCKS = 256,
-    DPU_V1B_WRAM_BYTES = 63488,
-    DPU_V1B_INSTRUCTIONS = 3968,
-    DPU_V1B_TASKLETS = 16,
     DPU_V1B_LOCKS = 64,
-    DPU_MAX_DMA_BYTES = 2048,
     DPU_RANK_SIZE = 64,
 };
 

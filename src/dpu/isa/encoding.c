@@ -1,8 +1,6 @@
 /* Between instructions, forms and words. */
 #include "dpu/isa/forms.h"
 
-enum { WORD_BITS = 48 };
-
 static uint32_t extract(const dpu_operand *operand, uint64_t word)
 {
     if (operand->kind == DPU_KIND_ZERO)
@@ -55,7 +53,7 @@ static bool extract_all(uint64_t word, dpu_form *form)
 
 bool dpu_form_unpack(uint64_t word, dpu_form *form)
 {
-    if (word >> WORD_BITS)
+    if (word >> DPU_WORD_BITS)
         return false;
     for (const dpu_family *family = dpu_families; family < dpu_families + dpu_family_count; family++) {
         if ((word & family->bits) != family->bits)

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "vm/dpu/hardware.h"
+
 /* clang-format off */
 #define DPU_OPCODES(X) \
     X(ACQUIRE, acquire) X(ADD, add) X(ADDC, addc) X(AND, and) X(ANDN, andn) X(ASR, asr) X(BOOT, boot) \
@@ -75,7 +77,7 @@ typedef struct {
     uint32_t target;   /* the index of the instruction to jump to if the condition holds */
 } dpu_instruction;
 
-enum { DPU_INSTRUCTION_BYTES = 8, DPU_TEXT_BYTES = 64 };
+enum { DPU_WORD_BITS = 48, DPU_TEXT_BYTES = 64 };
 
 /* False if no form holds these operands, for instance an immediate too wide to go with a jump. */
 bool dpu_encode(const dpu_instruction *instruction, uint64_t *word);

@@ -10,7 +10,7 @@
 
 enum { MEMO_BITS = 17, MEMO_PROBES = 4, EMPTY = 0, BEING_FILLED = 1 };
 
-static const uint64_t word_mask = (UINT64_C(1) << 48) - 1;
+static const uint64_t word_mask = (UINT64_C(1) << DPU_WORD_BITS) - 1;
 
 typedef struct {
     _Atomic uint64_t key; /* the word, inverted */

@@ -244,8 +244,8 @@ static situ_status page(loader *base, uint32_t device, uint32_t request, situ_er
 {
     dpu_loader *self = (dpu_loader *)base;
     uint64_t words[VM_OVERLAY_INSTRUCTIONS];
-    dpu_segment segment = {DPU_IRAM, (request & UINT16_MAX) * VM_INSTRUCTION_BYTES,
-                           (request >> 16) * VM_INSTRUCTION_BYTES, words, 0};
+    dpu_segment segment = {DPU_IRAM, (request & UINT16_MAX) * DPU_INSTRUCTION_BYTES,
+                           (request >> 16) * DPU_INSTRUCTION_BYTES, words, 0};
     if (segment.size_bytes > sizeof words)
         return situ_fail(error, SITU_DEVICE_FAULT, "DPU %u asks for an overlay that cannot exist", device);
     SITU_TRY(device_read(self->devices, DEVICE_MEMORY, VM_STAGING_AREA, segment.size_bytes,

@@ -50,7 +50,7 @@ vm_tasklet *vm_self(void)
 static uint8_t *check_dma(const void *near, vm_address far, uint32_t size_bytes)
 {
     require(((uintptr_t)near | far | size_bytes) % 8 == 0, "a DMA is aligned");
-    require(size_bytes >= 8 && size_bytes <= 2048, "a DMA moves 8 to 2048 bytes");
+    require(size_bytes >= 8 && size_bytes <= VM_MOST_DMA_BYTES, "a DMA is neither empty nor too long");
     require(far <= platform.memory_bytes - size_bytes, "a DMA stays in memory");
     if (!tasklet.shared)
         platform.dma_count++;

@@ -9,9 +9,10 @@
 #include "compiler/ir/ir.h"
 #include "compiler/methods/dpu/loops.h"
 #include "compiler/methods/dpu/marks.h"
+#include "vm/dpu/hardware.h"
+#include "vm/protocol.h"
 
-/* No object starts in the last GUARD_BYTES of MRAM (vm/heap.c). */
-enum { MRAM_BYTES = 64 << 20, GUARD_BYTES = 256, MAX_STORES = 32, WRITES_OTHER_MEMORY = 0x20 };
+enum { MAX_STORES = 32, WRITES_OTHER_MEMORY = 0x20 };
 
 typedef struct {
     compiler_unit *unit;
@@ -55,7 +56,7 @@ static bool is_steady_load(const hoisting *self, LLVMValueRef load)
 {
     LLVMValueRef alias_set = is_in_heap(load) ? heap_alias_set_of(self->unit, load) : NULL;
     if (!alias_set ||
-        LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(load, 0))) >= HEAP_FIELD_SPACE + GUARD_BYTES)
+        LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(load, 0))) >= HEAP_FIELD_SPACE + VM_GUARD_BYTES)
         return false;
     for (size_t i = 0; i < self->stored_count; i++)
         if (self->stored[i] == alias_set)
@@ -93,7 +94,7 @@ static void keep_inside_mram(const hoisting *self, LLVMValueRef load)
     LLVMValueRef address =
         LLVMBuildFreeze(unit->builder, LLVMBuildPtrToInt(unit->builder, pointer, unit->int_type, ""), "");
     LLVMValueRef inside =
-        ir_intrinsic(unit, "llvm.umin", IR_VALUES(address, ir_int(unit, MRAM_BYTES - GUARD_BYTES)));
+        ir_intrinsic(unit, "llvm.umin", IR_VALUES(address, ir_int(unit, DPU_MRAM_BYTES - VM_GUARD_BYTES)));
     LLVMSetOperand(load, 0, LLVMBuildIntToPtr(unit->builder, inside, LLVMTypeOf(pointer), ""));
 }
 

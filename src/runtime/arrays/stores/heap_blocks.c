@@ -8,7 +8,7 @@
 #include "runtime/core/transfer.h"
 
 /* What no shard can have: the runtime's areas and some room for objects, and a share for the collector. */
-enum { KEPT_BYTES = VM_PRIVATE_AREA + (4 << 20), COLLECTOR_SHARE = 16, MARK_STACK_SHARE = 2048 };
+enum { KEPT_BYTES = VM_PRIVATE_AREA + (4 << 20), COLLECTOR_SHARE = 16 };
 
 enum { CACHE_LINE_BYTES = 64, CPU_SPARE_BYTES = 1080 };
 
@@ -121,7 +121,7 @@ static uint64_t count_needed(const situ_session *session, const array_shape *sha
 {
     uint64_t memory_bytes = session->facts.memory_bytes;
     uint64_t room =
-        memory_bytes - KEPT_BYTES - memory_bytes / COLLECTOR_SHARE - memory_bytes / MARK_STACK_SHARE;
+        memory_bytes - KEPT_BYTES - memory_bytes / COLLECTOR_SHARE - memory_bytes / VM_MARK_STACK_SHARE;
     room = room < most_shard_bytes ? room : most_shard_bytes;
     uint64_t rows = shape_rows(shape), row_bytes = shape_row_bytes(shape);
     if (row_bytes > room)
