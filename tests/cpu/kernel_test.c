@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "compiler/kernels/cpu/kernel.h"
+#include "compiler/nests/analysis.h"
 #include "runtime/engine/loader.h"
 #include "tests/classfile/folder_host.h"
 #include "vm/protocol.h"

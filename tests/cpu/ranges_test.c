@@ -1,5 +1,5 @@
 /* Intervals and spans must hold every value that Java can give, also at the edges of a long. */
-#include "compiler/nests/ranges.h"
+#include "compiler/nests/intervals.h"
 #include "tests/unit.h"
 
 enum { ROUNDS = 200000 };

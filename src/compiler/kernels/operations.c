@@ -2,7 +2,7 @@
 
 #include "compiler/ir/operators.h"
 #include "compiler/kernels/request.h"
-#include "compiler/nests/ranges.h"
+#include "compiler/nests/intervals.h"
 
 LLVMTypeRef kernel_type(const compiler_unit *unit, java_kind kind)
 {
@@ -44,7 +44,7 @@ LLVMValueRef kernel_to_word(compiler_unit *unit, LLVMValueRef value, java_kind k
 bool kernel_ranges_hold(const nest_node *node)
 {
     for (; node->loop && node->loop->depth; node = node->loop->node) {
-        if (node_is_in_header(node))
+        if (nest_is_in_header(node))
             return false;
     }
     return true;

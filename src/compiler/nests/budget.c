@@ -8,9 +8,9 @@
  * Where nothing stopped before either limit, Java does get there, and the rest is offered again with a higher
  * limit. What a worker wastes is thus at most the first limits, or a fixed multiple of what Java does.
  */
-#include <math.h>
+#include "compiler/nests/budget.h"
 
-#include "compiler/nests/analysis.h"
+#include <math.h>
 
 enum {
     LEAST_REACH = 1 << 16,
@@ -26,10 +26,9 @@ static double reach_of(const nest_facts *facts)
     return fmax(elements, LEAST_REACH);
 }
 
-bool analysis_may_not_end(const analysis *self, const nest_node *node)
+bool budget_may_not_end(const nest_facts *facts, const nest_node *node)
 {
-    return node->inner && node->loop &&
-           (double)self->facts->nodes[node->number].most_iterations > reach_of(self->facts);
+    return node->inner && node->loop && (double)facts->nodes[node->number].most_iterations > reach_of(facts);
 }
 
 static bool is_long_search(const nest_facts *facts, const nest_node *node)
@@ -50,16 +49,15 @@ static void shorten(nest_facts *facts)
     facts->is_shortened = true;
 }
 
-void analyse_budget(analysis *self)
+void budget_set_limits(nest_facts *facts)
 {
-    nest_facts *facts = self->facts;
     if (!facts->may_stop)
         return;
     shorten(facts);
     VECTOR_EACH (node, &facts->nest->nodes) {
         node_facts *known = &facts->nodes[(*node)->number];
         known->spends_budget = !facts->serial_reason && known->is_needed &&
-                               (analysis_may_not_end(self, *node) || is_long_search(facts, *node));
+                               (budget_may_not_end(facts, *node) || is_long_search(facts, *node));
         facts->has_budget |= known->spends_budget;
     }
 }

@@ -1,9 +1,10 @@
 /* Tells from how a variable's next value depends on its last whether stretches of iterations can be combined.
  */
+#include "compiler/nests/carried.h"
+
 #include <string.h>
 
-#include "compiler/nests/analysis.h"
-#include "compiler/nests/ranges.h"
+#include "compiler/nests/intervals.h"
 
 /* What an iteration does to the variable: a kind of update, which it may also skip. */
 typedef struct {
@@ -12,7 +13,8 @@ typedef struct {
 } update;
 
 typedef struct {
-    const analysis *analysis;
+    const nest_facts *facts;
+    const source_set *sources;
     const nest_node *variable;
     source_set bit;
     update *updates; /* for each node */
@@ -23,7 +25,12 @@ static const update keep = {.is_known = true, .may_keep = true};
 
 static bool depends(const classifier *self, const nest_node *node)
 {
-    return self->analysis->sources[node->number] & self->bit;
+    return self->sources[node->number] & self->bit;
+}
+
+static bool assigns(carry_kind kind)
+{
+    return kind == CARRY_LAST || kind == CARRY_LAST_IF_SET;
 }
 
 static update either(update one, update other)
@@ -32,9 +39,7 @@ static update either(update one, update other)
     joined.may_keep = one.may_keep || other.may_keep;
     if (!one.updates || !other.updates || one.kind == other.kind)
         return joined;
-    bool both_assign = one.kind >= CARRY_LAST && other.kind >= CARRY_LAST && one.kind != CARRY_SERIAL &&
-                       other.kind != CARRY_SERIAL;
-    joined.kind = both_assign ? CARRY_LAST : CARRY_SERIAL;
+    joined.kind = assigns(one.kind) && assigns(other.kind) ? CARRY_LAST : CARRY_SERIAL;
     return joined;
 }
 
@@ -45,26 +50,6 @@ static update applied(const classifier *self, carry_kind kind, const nest_node *
     update result = either(classify(self, operand), (update){true, true, false, kind});
     result.may_keep = false;
     return result;
-}
-
-static carry_kind kind_of_operation(const classifier *self, const nest_node *node)
-{
-    bool is_exact = !nest_is_floating(node->kind) || self->analysis->facts->binding.may_reorder;
-    switch (node->operation) {
-    case NEST_SUBTRACT:
-    case NEST_ADD:
-        return is_exact ? CARRY_SUM : CARRY_SERIAL;
-    case NEST_MULTIPLY:
-        return is_exact ? CARRY_PRODUCT : CARRY_SERIAL;
-    case NEST_AND:
-    case NEST_OR:
-    case NEST_XOR:
-    case NEST_MIN:
-    case NEST_MAX:
-        return CARRY_AND + (node->operation - NEST_AND);
-    default:
-        return CARRY_SERIAL;
-    }
 }
 
 /* `x < y ? x : y` and its kin. With floating point, only the forms that keep the variable at a tie or a NaN.
@@ -105,8 +90,8 @@ static update classify_anew(const classifier *self, const nest_node *node)
         /* The least value can then mean "not assigned". */
         bool spares_least =
             !nest_is_floating(node->kind) &&
-            self->analysis->facts->nodes[node->number].range.least > interval_of_kind(node->kind).least &&
-            !node_is_in_header(node);
+            self->facts->nodes[node->number].range.least > interval_of_kind(node->kind).least &&
+            !nest_is_in_header(node);
         return (update){true, true, false, spares_least ? CARRY_LAST_IF_SET : CARRY_LAST};
     }
     if (node->operation == NEST_CHOOSE)
@@ -117,7 +102,8 @@ static update classify_anew(const classifier *self, const nest_node *node)
         return depends(self, node->operands[0]) ? serial : classify(self, node->operands[1]);
     if (node->operation == NEST_CARRIED)
         return node->loop->depth ? classify_inner(self, node) : serial;
-    carry_kind kind = kind_of_operation(self, node);
+    nest_operation operation = node->operation == NEST_SUBTRACT ? NEST_ADD : node->operation;
+    carry_kind kind = carry_of_operation(operation, node->kind, self->facts->binding.may_reorder);
     if (kind == CARRY_SERIAL || depends(self, node->operands[0]) == depends(self, node->operands[1]) ||
         (node->operation == NEST_SUBTRACT && depends(self, node->operands[1])))
         return serial;
@@ -133,7 +119,7 @@ static update classify(const classifier *self, const nest_node *node)
 
 static carry_kind kind_of_variable(classifier *self)
 {
-    memset(self->updates, 0, self->analysis->facts->nest->nodes.count * sizeof *self->updates);
+    memset(self->updates, 0, self->facts->nest->nodes.count * sizeof *self->updates);
     update result = classify(self, self->variable->next);
     if (!result.updates)
         return CARRY_LAST;
@@ -143,14 +129,14 @@ static carry_kind kind_of_variable(classifier *self)
 }
 
 /* False if variables need each other, since their levels then never settle. */
-static bool find_levels(const analysis *self)
+static bool find_levels(nest_facts *facts, const source_set *sources)
 {
-    const nest_nodes *variables = &self->facts->nest->loop->carried;
-    carry_facts *carried = self->facts->carried;
+    const nest_nodes *variables = &facts->nest->loop->carried;
+    carry_facts *carried = facts->carried;
     for (size_t round = 0; round <= variables->count; round++) {
         bool rose = false;
         for (size_t i = 0; i < variables->count; i++) {
-            source_set needed = self->sources[variables->items[i]->next->number];
+            source_set needed = sources[variables->items[i]->next->number];
             for (size_t k = 0; k < variables->count; k++) {
                 if (k != i && (needed >> k & 1) && carried[i].level <= carried[k].level) {
                     carried[i].level = carried[k].level + 1;
@@ -164,24 +150,24 @@ static bool find_levels(const analysis *self)
     return false;
 }
 
-static source_set observed_variables(const analysis *self)
+static source_set observed_variables(const nest_facts *facts, const source_set *sources)
 {
-    const nest *source = self->facts->nest;
+    const nest *source = facts->nest;
     source_set observed = 0;
     for (size_t i = 0; i < source->loop->carried.count; i++)
-        observed |= self->sources[source->loop->carried.items[i]->next->number] & ~((source_set)1 << i);
+        observed |= sources[source->loop->carried.items[i]->next->number] & ~((source_set)1 << i);
     VECTOR_EACH (node, &source->nodes) {
-        if ((*node)->guard && (*node)->loop && self->facts->nodes[(*node)->number].is_needed)
-            observed |= self->sources[(*node)->number];
+        if ((*node)->guard && (*node)->loop && facts->nodes[(*node)->number].is_needed)
+            observed |= sources[(*node)->number];
     }
     return observed;
 }
 
-bool analyse_carried(analysis *self)
+bool carried_classify(nest_facts *facts, const source_set *sources)
 {
-    nest_facts *facts = self->facts;
     const nest_nodes *variables = &facts->nest->loop->carried;
-    classifier updates = {.analysis = self,
+    classifier updates = {.facts = facts,
+                          .sources = sources,
                           .updates = ARENA_NEW(&facts->memory, update, facts->nest->nodes.count)};
     if (!updates.updates)
         return false;
@@ -192,13 +178,13 @@ bool analyse_carried(analysis *self)
         updates.bit = (source_set)1 << i;
         facts->carried[i] = (carry_facts){kind_of_variable(&updates), 1};
         if (facts->carried[i].kind == CARRY_SERIAL)
-            analysis_make_serial(self, nest_is_floating(updates.variable->kind)
-                                           ? "a floating-point variable is updated in order"
-                                           : "each iteration needs a variable from the one before");
+            facts_make_serial(facts, nest_is_floating(updates.variable->kind)
+                                         ? "a floating-point variable is updated in order"
+                                         : "each iteration needs a variable from the one before");
     }
-    if (!find_levels(self))
-        analysis_make_serial(self, "variables need each other's values from the iteration before");
-    source_set observed = observed_variables(self);
+    if (!find_levels(facts, sources))
+        facts_make_serial(facts, "variables need each other's values from the iteration before");
+    source_set observed = observed_variables(facts, sources);
     for (size_t i = 0; i < variables->count; i++) {
         if ((observed >> i & 1) && facts->carried[i].level > facts->counting_passes)
             facts->counting_passes = facts->carried[i].level;

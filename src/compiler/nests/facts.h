@@ -6,6 +6,7 @@
 #define SITU_COMPILER_NESTS_FACTS_H
 
 #include "compiler/nests/nest.h"
+#include "compiler/nests/reductions.h"
 #include "compiler/nests/span.h"
 
 typedef struct {
@@ -29,6 +30,18 @@ typedef struct {
     int64_t constant;
     int64_t coefficients[NEST_MAX_DEPTH];
 } linear_form;
+
+/* No coefficient is further from 0. */
+#define FORM_MOST_COEFFICIENT (INT64_C(1) << 40)
+
+static inline bool form_is_constant(const linear_form *form)
+{
+    for (size_t depth = 0; depth < NEST_MAX_DEPTH; depth++) {
+        if (form->coefficients[depth])
+            return false;
+    }
+    return true;
+}
 
 /*
  * Of an int, a long or a boolean. Where it is linear, the form is the value itself, with no overflow. For a
@@ -63,23 +76,6 @@ typedef struct {
     bool spends_budget;      /* an inner NEST_LOOP that may run for very long past a stop */
     double runs;             /* an estimate of how often it is computed */
 } node_facts;
-
-/* How the values that a variable has after stretches of iterations combine. */
-typedef enum {
-    CARRY_LINEAR, /* no need: its range's form gives it */
-    CARRY_SUM,
-    CARRY_PRODUCT,
-    CARRY_AND,
-    CARRY_OR,
-    CARRY_XOR,
-    CARRY_MIN, /* as Math.min */
-    CARRY_MAX,
-    CARRY_LESSER, /* the later if it is less than the earlier */
-    CARRY_GREATER,
-    CARRY_LAST,        /* the later */
-    CARRY_LAST_IF_SET, /* the later, unless that is the least value of its type, which is never assigned */
-    CARRY_SERIAL,
-} carry_kind;
 
 /*
  * A variable of level 1 can be combined from stretches that each began with carry_neutral. One of level n + 1
@@ -118,13 +114,28 @@ typedef struct {
 /* The factor by which the limits of budget.c rise. */
 enum { FACTS_LIMIT_GROWTH = 16 };
 
-/* SITU_UNSUPPORTED says why the nest cannot run on a device. The facts keep a copy of the binding. */
-situ_status facts_find(const nest *source, const nest_binding *binding, nest_facts **out, situ_error *error);
-void facts_destroy(nest_facts *facts);
+/* Keeps the first reason. */
+static inline void facts_make_serial(nest_facts *facts, const char *reason)
+{
+    if (!facts->serial_reason)
+        facts->serial_reason = reason;
+}
 
 static inline uint32_t facts_array_of(const nest_facts *facts, const nest_node *access)
 {
     return facts->binding.arrays[access->index].identity;
+}
+
+/* True for a load or a store that some effect or result needs. */
+static inline bool facts_moves_element(const nest_facts *facts, const nest_node *node)
+{
+    return (node->operation == NEST_LOAD || node->operation == NEST_STORE) &&
+           facts->nodes[node->number].is_needed;
+}
+
+static inline bool facts_moves_element_of(const nest_facts *facts, const nest_node *node, uint32_t array)
+{
+    return facts_moves_element(facts, node) && facts_array_of(facts, node) == array;
 }
 
 /* How many values lie between that subscript's least and most, inside the array. */
@@ -141,11 +152,5 @@ static inline double facts_element_count(const nest_facts *facts, size_t array)
         count *= (double)facts->binding.arrays[array].dimensions[i];
     return count;
 }
-
-/* For each array, the rows that those outer iterations may touch, apart from those appended to. */
-void facts_rows(const nest_facts *facts, index_span iterations, index_span *rows);
-
-uint64_t carry_neutral(carry_kind carry, java_kind kind, uint64_t initial);
-uint64_t carry_combine(carry_kind carry, java_kind kind, uint64_t earlier, uint64_t later);
 
 #endif

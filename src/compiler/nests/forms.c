@@ -4,8 +4,6 @@
  */
 #include "compiler/nests/forms.h"
 
-static const int64_t largest_coefficient = (int64_t)1 << 40;
-
 bool form_add(linear_form *sum, const linear_form *term, int64_t factor)
 {
     wide constant = sum->constant + (wide)term->constant * factor;
@@ -13,13 +11,13 @@ bool form_add(linear_form *sum, const linear_form *term, int64_t factor)
     sum->constant = (int64_t)constant;
     for (size_t depth = 0; depth < NEST_MAX_DEPTH; depth++) {
         wide coefficient = sum->coefficients[depth] + (wide)term->coefficients[depth] * factor;
-        fits &= coefficient <= largest_coefficient && coefficient >= -largest_coefficient;
+        fits &= coefficient <= FORM_MOST_COEFFICIENT && coefficient >= -FORM_MOST_COEFFICIENT;
         sum->coefficients[depth] = (int64_t)coefficient;
     }
     return fits;
 }
 
-wide form_extreme(const finder *self, const linear_form *original, int sign)
+wide form_extreme(const range_finder *self, const linear_form *original, int sign)
 {
     linear_form form = {0};
     for (size_t depth = 0; depth < NEST_MAX_DEPTH; depth++)
@@ -39,7 +37,7 @@ wide form_extreme(const finder *self, const linear_form *original, int sign)
     return total + form.constant;
 }
 
-nest_range range_of_form(const finder *self, const linear_form *form, java_kind kind)
+nest_range range_of_form(const range_finder *self, const linear_form *form, java_kind kind)
 {
     nest_range all = interval_of_kind(kind);
     wide least = -form_extreme(self, form, -1);
@@ -110,7 +108,8 @@ static bool fold(const nest_node *node, const nest_range *operands, nest_range *
 }
 
 /* A predicate's range is within 0 to 1. */
-static nest_range range_of_comparison(const finder *self, const nest_node *node, const nest_range *operands)
+static nest_range range_of_comparison(const range_finder *self, const nest_node *node,
+                                      const nest_range *operands)
 {
     nest_range unknown = {.least = 0, .most = 1};
     if (nest_is_floating(node->operands[0]->kind))
@@ -127,7 +126,7 @@ static nest_range range_of_comparison(const finder *self, const nest_node *node,
     return most < 0 ? exactly(1) : least >= 0 ? exactly(0) : unknown;
 }
 
-static nest_range range_of_operation(const finder *self, const nest_node *node)
+static nest_range range_of_operation(const range_finder *self, const nest_node *node)
 {
     nest_range operands[NEST_MAX_RANK] = {0};
     bool are_constant = true;
@@ -146,7 +145,7 @@ static nest_range range_of_operation(const finder *self, const nest_node *node)
     return are_constant && fold(node, operands, &range) ? range : interval_of_operation(node, operands);
 }
 
-bool find_step(const finder *self, const nest_node *carried, const nest_node *node, wide *step)
+bool form_find_step(const range_finder *self, const nest_node *carried, const nest_node *node, wide *step)
 {
     *step = 0;
     while (node != carried) {
@@ -159,14 +158,14 @@ bool find_step(const finder *self, const nest_node *carried, const nest_node *no
         *step += (wide)range_of(self, amount)->least * (node->operation == NEST_ADD ? 1 : -1);
         node = node->operands[is_swapped];
     }
-    return *step <= largest_coefficient && *step >= -largest_coefficient;
+    return *step <= FORM_MOST_COEFFICIENT && *step >= -FORM_MOST_COEFFICIENT;
 }
 
-static nest_range range_of_carried(const finder *self, const nest_node *node)
+static nest_range range_of_carried(const range_finder *self, const nest_node *node)
 {
     const nest_range *first = range_of(self, node->operands[0]);
     wide step;
-    if (!first->is_linear || !find_step(self, node, node->next, &step))
+    if (!first->is_linear || !form_find_step(self, node, node->next, &step))
         return interval_of_kind(node->kind);
     linear_form form = first->form;
     form.coefficients[node->loop->depth] = (int64_t)step;
@@ -174,7 +173,7 @@ static nest_range range_of_carried(const finder *self, const nest_node *node)
 }
 
 /* Nothing goes on from a load that is out of range. */
-static nest_range range_of_load(const finder *self, const nest_node *node)
+static nest_range range_of_load(const range_finder *self, const nest_node *node)
 {
     const array_binding *array = &self->binding->arrays[self->binding->arrays[node->index].identity];
     const nest_range *subscript = range_of(self, node->operands[0]);
@@ -185,7 +184,7 @@ static nest_range range_of_load(const finder *self, const nest_node *node)
     return (nest_range){.least = array->ascending[first], .most = array->ascending[last]};
 }
 
-nest_range range_of_value(const finder *self, const nest_node *node)
+nest_range range_of_value(const range_finder *self, const nest_node *node)
 {
     if (nest_is_floating(node->kind) || node->kind == JAVA_REFERENCE)
         return interval_of_kind(JAVA_LONG);

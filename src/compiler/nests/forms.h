@@ -2,7 +2,7 @@
 #ifndef SITU_COMPILER_NESTS_FORMS_H
 #define SITU_COMPILER_NESTS_FORMS_H
 
-#include "compiler/nests/ranges.h"
+#include "compiler/nests/intervals.h"
 
 /* The iterations of a loop run from `first` to `last`, and also to at most `limit`. */
 typedef struct {
@@ -18,9 +18,9 @@ typedef struct {
     node_facts *nodes;
     loop_bounds bounds[NEST_MAX_DEPTH];
     int64_t outer_iterations;
-} finder;
+} range_finder;
 
-static inline nest_range *range_of(const finder *self, const nest_node *node)
+static inline nest_range *range_of(const range_finder *self, const nest_node *node)
 {
     return &self->nodes[node->number].range;
 }
@@ -29,14 +29,14 @@ static inline nest_range *range_of(const finder *self, const nest_node *node)
 bool form_add(linear_form *sum, const linear_form *term, int64_t factor);
 
 /* The most that the form times the sign can be. */
-wide form_extreme(const finder *self, const linear_form *original, int sign);
+wide form_extreme(const range_finder *self, const linear_form *original, int sign);
 
-nest_range range_of_form(const finder *self, const linear_form *form, java_kind kind);
+nest_range range_of_form(const range_finder *self, const linear_form *form, java_kind kind);
 
 /* What `node` adds to the carried variable, if that is the same in every iteration. */
-bool find_step(const finder *self, const nest_node *carried, const nest_node *node, wide *step);
+bool form_find_step(const range_finder *self, const nest_node *carried, const nest_node *node, wide *step);
 
 /* Its operands have their ranges. */
-nest_range range_of_value(const finder *self, const nest_node *node);
+nest_range range_of_value(const range_finder *self, const nest_node *node);
 
 #endif

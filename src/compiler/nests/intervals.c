@@ -1,5 +1,5 @@
 /* Interval arithmetic on Java's ints and longs. A result that may overflow can be anything. */
-#include "compiler/nests/ranges.h"
+#include "compiler/nests/intervals.h"
 
 nest_range interval_of_kind(java_kind kind)
 {

@@ -163,6 +163,13 @@ static inline bool nest_is_true(const nest_node *node)
     return node->operation == NEST_CONSTANT && node->bits;
 }
 
+static inline bool nest_is_in_header(const nest_node *node)
+{
+    const nest_loop *loop = node->loop;
+    return loop && loop->header_count && node->operation != NEST_CARRIED &&
+           node->number <= loop->body.items[loop->header_count - 1]->number;
+}
+
 /* As a do-while does. The host then runs the iteration that leaves the loop. */
 static inline bool nest_ends_by_stop(const nest *self)
 {

@@ -1,18 +1,16 @@
 /* The rows that a stretch of outer iterations touches. Linear subscripts give them at once; others need new
  * ranges. */
-#include "compiler/nests/analysis.h"
-#include "compiler/nests/ranges.h"
+#include "compiler/nests/rows.h"
+
+#include "compiler/nests/value_ranges.h"
 
 static bool moves_element(const nest_facts *facts, const nest_node *node)
 {
-    const node_facts *known = &facts->nodes[node->number];
-    return (node->operation == NEST_LOAD || node->operation == NEST_STORE) && known->is_needed &&
-           !known->appends;
+    return facts_moves_element(facts, node) && !facts->nodes[node->number].appends;
 }
 
-void analyse_rows(analysis *self)
+void rows_find_curved(nest_facts *facts)
 {
-    nest_facts *facts = self->facts;
     index_span middle = span_only(facts->iterations / 2);
     ranges_find(facts->nest, &facts->binding, &middle, facts->scratch);
     VECTOR_EACH (node, &facts->nest->nodes) {

@@ -10,8 +10,6 @@
 #include <isl/space.h>
 #include <isl/val.h>
 
-#include "compiler/nests/ranges.h"
-
 enum { MAX_OPERATIONS = 20000, MAX_CONDITIONS = 4 };
 
 void sets_release(element_sets *self)
@@ -85,13 +83,13 @@ static isl_set *iterations_of(iteration_space space, const nest_node *access)
     isl_set *set = isl_set_universe(space_of(space));
     bool is_in_body = true;
     for (const nest_node *node = access; node->loop; node = node->loop->node)
-        is_in_body &= !node_is_in_header(node);
+        is_in_body &= !nest_is_in_header(node);
     for (const nest_node *node = access; node->loop; node = node->loop->node) {
         const node_facts *loop = &space.sets->facts->nodes[node->loop->node->number];
         set = isl_set_lower_bound_si(set, isl_dim_set, node->loop->depth, 0);
-        if (loop->is_counted && !node_is_in_header(node))
+        if (loop->is_counted && !nest_is_in_header(node))
             set = isl_set_intersect(set, isl_aff_ge_set(affine(space, &loop->limit), affine(space, &zero)));
-        for (uint32_t i = 0; i < loop->cap_count && !node_is_in_header(node); i++)
+        for (uint32_t i = 0; i < loop->cap_count && !nest_is_in_header(node); i++)
             set = isl_set_intersect(set, isl_aff_ge_set(affine(space, &loop->caps[i]), affine(space, &zero)));
         if (is_in_body)
             set = isl_set_intersect(set, where_guard_may_hold(space, node->guard, 2 * MAX_CONDITIONS));

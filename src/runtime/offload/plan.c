@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "compiler/nests/analysis.h"
+
 static void discard_kernels(nest_plan *plan)
 {
     for (planned_pass *pass = plan->passes; pass < plan->passes + KERNEL_MODE_COUNT; pass++) {

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "compiler/nests/rows.h"
 #include "runtime/core/transfer.h"
 #include "runtime/offload/job.h"
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "compiler/nests/rows.h"
+
 /* For one piece. They bound the memory of the host and of a node. */
 static const double most_file_bytes = 256 << 20;
 static const double most_staged_bytes = 64 << 20;

@@ -10,7 +10,6 @@
 #include "compiler/ir/passes.h"
 #include "compiler/kernels/cpu/elements.h"
 #include "compiler/kernels/operations.h"
-#include "compiler/nests/ranges.h"
 
 typedef struct {
     compiler_unit *unit;
@@ -184,7 +183,7 @@ static LLVMValueRef build_result(kernel_builder *self, const nest_node *node, co
     const nest_node *last = node->operands[1];
     if (last->loop != node->operands[0]->inner)
         return value_of(self, last);
-    bool precedes_test = last->operation == NEST_CARRIED || node_is_in_header(last);
+    bool precedes_test = last->operation == NEST_CARRIED || nest_is_in_header(last);
     LLVMValueRef phi = LLVMBuildPhi(self->unit->builder, kernel_type(self->unit, node->kind), "");
     add_incoming(phi, zero_of(self, node), exits->at_guard);
     add_incoming(phi, precedes_test ? value_of(self, last) : zero_of(self, node), exits->at_test);

@@ -1,7 +1,6 @@
 /* A counted loop runs in strips, and each strip in unrolled rounds between single iterations. */
 #include "compiler/kernels/dpu/builder.h"
 #include "compiler/kernels/operations.h"
-#include "compiler/nests/ranges.h"
 
 typedef struct {
     const nest_loop *loop;
@@ -78,7 +77,7 @@ static void leave_loop(dpu_builder *self, const open_loop *open, loop_exit exit)
             !is_computed(self, result))
             continue;
         const nest_node *last = result->operands[1];
-        bool precedes_test = last->operation == NEST_CARRIED || node_is_in_header(last);
+        bool precedes_test = last->operation == NEST_CARRIED || nest_is_in_header(last);
         bool is_there = last->loop != loop || exit == LEFT_AT_END || (exit == LEFT_AT_TEST && precedes_test);
         set_slot(self, result,
                  is_there ? dpu_value(self, last) : LLVMConstNull(kernel_type(self->unit, result->kind)));

@@ -6,7 +6,6 @@
 
 #include "compiler/kernels/dpu/plan.h"
 #include "compiler/kernels/operations.h"
-#include "compiler/nests/ranges.h"
 
 enum {
     UNROLLED_INSTRUCTIONS = 128,
@@ -16,8 +15,6 @@ enum {
     EDGE_ITERATIONS = 16,
     LEAST_FIXED_RUNS = 1000,
 };
-
-static const int64_t largest_coefficient = (int64_t)1 << 40;
 
 /* An access that is only checked needs its subscripts, but neither its element nor the value to store. */
 static void mark_check(const nest_node *access, bool *is_marked)
@@ -141,7 +138,7 @@ static void find_edges(dpu_plan *self, const nest_loop *loop)
 {
     VECTOR_EACH (node, &loop->body) {
         bool compares = (*node)->operation == NEST_EQUAL || (*node)->operation == NEST_LESS;
-        if (compares && dpu_node_of(self, *node)->is_computed && !node_is_in_header(*node))
+        if (compares && dpu_node_of(self, *node)->is_computed && !nest_is_in_header(*node))
             find_edge(self, *node);
     }
 }
@@ -150,7 +147,7 @@ static bool add_term(int64_t *sum, int64_t factor, int64_t stride)
 {
     int64_t term;
     return !__builtin_mul_overflow(factor, stride, &term) && !__builtin_add_overflow(*sum, term, sum) &&
-           *sum < largest_coefficient && *sum > -largest_coefficient;
+           *sum < FORM_MOST_COEFFICIENT && *sum > -FORM_MOST_COEFFICIENT;
 }
 
 /* Gives the bytes between two neighbours in the first dimension. */
@@ -244,8 +241,7 @@ static bool has_own_rows(const nest_facts *facts, uint32_t array)
     int64_t most = INT64_MIN;
     VECTOR_EACH (node, &facts->nest->nodes) {
         const node_facts *known = &facts->nodes[(*node)->number];
-        if (((*node)->operation != NEST_LOAD && (*node)->operation != NEST_STORE) || !known->is_needed ||
-            facts_array_of(facts, *node) != array)
+        if (!facts_moves_element_of(facts, *node, array))
             continue;
         if (known->appends)
             return true;

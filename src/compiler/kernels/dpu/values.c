@@ -1,7 +1,6 @@
 /* A jump costs a DPU no more than any instruction, so predicates and choices become branches. */
 #include "compiler/kernels/dpu/builder.h"
 #include "compiler/kernels/operations.h"
-#include "compiler/nests/ranges.h"
 
 static bool is_predicate(const nest_node *node)
 {

@@ -1,5 +1,5 @@
 /* Walks a nest, and bounds each loop before it looks at the values inside. */
-#include "compiler/nests/ranges.h"
+#include "compiler/nests/value_ranges.h"
 
 #include "compiler/nests/forms.h"
 
@@ -20,7 +20,7 @@ node_facts *ranges_allocate(const nest *source, arena *memory)
     return nodes;
 }
 
-static void note_subscripts(const finder *self, const nest_node *access)
+static void note_subscripts(const range_finder *self, const nest_node *access)
 {
     node_facts *facts = &self->nodes[access->number];
     for (uint32_t i = 0; i < access->operand_count; i++)
@@ -31,10 +31,10 @@ static void note_subscripts(const finder *self, const nest_node *access)
         facts->subscripts[0].is_linear ? range_of_form(self, &offset, JAVA_LONG) : (nest_range){0};
 }
 
-static void visit_loop(finder *self, const nest_loop *loop, double runs);
+static void visit_loop(range_finder *self, const nest_loop *loop, double runs);
 
 /* With `runs` negative it only looks again at the values, and leaves loops and subscripts as they are. */
-static void visit(finder *self, const nest_nodes *nodes, size_t from, size_t to, double runs)
+static void visit(range_finder *self, const nest_nodes *nodes, size_t from, size_t to, double runs)
 {
     for (size_t i = from; i < to; i++) {
         const nest_node *node = nodes->items[i];
@@ -51,7 +51,7 @@ static void visit(finder *self, const nest_nodes *nodes, size_t from, size_t to,
     }
 }
 
-static void visit_header(finder *self, const nest_loop *loop, loop_bounds bounds, double runs)
+static void visit_header(range_finder *self, const nest_loop *loop, loop_bounds bounds, double runs)
 {
     self->bounds[loop->depth] = bounds;
     visit(self, &loop->carried, 0, loop->carried.count, runs);
@@ -59,7 +59,7 @@ static void visit_header(finder *self, const nest_loop *loop, loop_bounds bounds
 }
 
 /* A loop's test, or that a stop is not taken, as "this form is not negative". */
-static bool form_of_test(const finder *self, const nest_node *test, linear_form *form)
+static bool form_of_test(const range_finder *self, const nest_node *test, linear_form *form)
 {
     bool is_stop = test->operation == NEST_STOP;
     test = is_stop ? test->guard : test;
@@ -96,7 +96,7 @@ static int64_t floor_divide(wide dividend, int64_t divisor)
 }
 
 /* Solves the test for the loop's own iteration. */
-static bool bounds_of_test(const finder *self, const nest_loop *loop, const nest_node *condition,
+static bool bounds_of_test(const range_finder *self, const nest_loop *loop, const nest_node *condition,
                            linear_form *test, loop_bounds *out)
 {
     if (!form_of_test(self, condition, test) || test->coefficients[loop->depth] >= 0)
@@ -121,14 +121,14 @@ static loop_bounds of_header(loop_bounds bounds)
 }
 
 /* Finds the ranges of the header, and of the body up to `end`, under bounds that are only supposed. */
-static void try_bounds(finder *self, const nest_loop *loop, loop_bounds bounds, size_t end)
+static void try_bounds(range_finder *self, const nest_loop *loop, loop_bounds bounds, size_t end)
 {
     visit_header(self, loop, bounds, -1);
     visit(self, &loop->body, loop->header_count, end, -1);
 }
 
 /* The test is first read as if nothing could overflow, and then again with the bounds that this gave. */
-static bool count_by(finder *self, const nest_loop *loop, const nest_node *test, loop_bounds *out)
+static bool count_by(range_finder *self, const nest_loop *loop, const nest_node *test, loop_bounds *out)
 {
     linear_form *limit = &self->nodes[loop->node->number].limit;
     size_t end = test == loop->test ? loop->header_count : loop->body.count;
@@ -140,7 +140,7 @@ static bool count_by(finder *self, const nest_loop *loop, const nest_node *test,
     return form_of_test(self, test, &again);
 }
 
-static bool count_loop(finder *self, const nest_loop *loop, loop_bounds *out)
+static bool count_loop(range_finder *self, const nest_loop *loop, loop_bounds *out)
 {
     if (loop->depth || !nest_ends_by_stop(self->nest))
         return count_by(self, loop, loop->test, out);
@@ -152,7 +152,7 @@ static bool count_loop(finder *self, const nest_loop *loop, loop_bounds *out)
 }
 
 /* In `i < n && i < first + size`, the second condition is a way out that may bound the loop far better. */
-static void bound_by_exit(finder *self, const nest_loop *loop, loop_bounds *bounds)
+static void bound_by_exit(range_finder *self, const nest_loop *loop, loop_bounds *bounds)
 {
     linear_form form;
     loop_bounds passing;
@@ -161,7 +161,7 @@ static void bound_by_exit(finder *self, const nest_loop *loop, loop_bounds *boun
         *bounds = (loop_bounds){.last = passing.last + 1};
 }
 
-static double guess_iterations(const finder *self, const loop_bounds *bounds)
+static double guess_iterations(const range_finder *self, const loop_bounds *bounds)
 {
     double most = (double)(bounds->last - bounds->first + 1);
     double least = bounds->has_limit ? (double)(1 - form_extreme(self, &bounds->limit, -1)) : most;
@@ -169,7 +169,8 @@ static double guess_iterations(const finder *self, const loop_bounds *bounds)
 }
 
 /* Adds a cap for each linear value that the node is at most, or with a negative sign at least. */
-static void add_caps(const finder *self, const nest_node *node, int sign, linear_form cap, node_facts *loop)
+static void add_caps(const range_finder *self, const nest_node *node, int sign, linear_form cap,
+                     node_facts *loop)
 {
     enum { MAX_NESTING = FACTS_MAX_CAPS };
     const nest_node *pending[MAX_NESTING + 1] = {node};
@@ -186,7 +187,7 @@ static void add_caps(const finder *self, const nest_node *node, int sign, linear
 }
 
 /* Gives the last iteration that they allow. */
-static int64_t find_caps(const finder *self, const nest_loop *loop)
+static int64_t find_caps(const range_finder *self, const nest_loop *loop)
 {
     node_facts *known = &self->nodes[loop->node->number];
     const nest_node *sides[2];
@@ -210,7 +211,7 @@ static int64_t find_caps(const finder *self, const nest_loop *loop)
 }
 
 /* As count_loop, for an inner loop such as a tile's, which ends at the lesser of two bounds. */
-static bool cap_loop(finder *self, const nest_loop *loop, loop_bounds *out)
+static bool cap_loop(range_finder *self, const nest_loop *loop, loop_bounds *out)
 {
     visit_header(self, loop, (loop_bounds){0}, -1);
     *out = (loop_bounds){.last = find_caps(self, loop)};
@@ -220,7 +221,7 @@ static bool cap_loop(finder *self, const nest_loop *loop, loop_bounds *out)
 
 /* A variable that climbs while it is below a bound lies between its first value and that, whatever they are.
  */
-static void bound_climber(const finder *self, const nest_loop *loop)
+static void bound_climber(const range_finder *self, const nest_loop *loop)
 {
     const nest_node *sides[2];
     int gap = nest_test_sides(loop, sides);
@@ -230,14 +231,14 @@ static void bound_climber(const finder *self, const nest_loop *loop)
     wide most = (wide)range_of(self, sides[1])->most - gap;
     wide step;
     if (variable->operation != NEST_CARRIED || variable->loop != loop ||
-        range_of(self, variable)->is_linear || !find_step(self, variable, variable->next, &step) ||
+        range_of(self, variable)->is_linear || !form_find_step(self, variable, variable->next, &step) ||
         step <= 0 || most + step > interval_of_kind(variable->kind).most)
         return;
     int64_t least = range_of(self, variable->operands[0])->least;
     *range_of(self, variable) = (nest_range){.least = least, .most = most < least ? least : (int64_t)most};
 }
 
-static void visit_loop(finder *self, const nest_loop *loop, double runs)
+static void visit_loop(range_finder *self, const nest_loop *loop, double runs)
 {
     loop_bounds bounds;
     bool is_counted = self->nodes[loop->node->number].is_counted = count_loop(self, loop, &bounds);
@@ -269,7 +270,7 @@ static void visit_loop(finder *self, const nest_loop *loop, double runs)
 int64_t ranges_find(const nest *source, const nest_binding *binding, const index_span *stretch,
                     node_facts *nodes)
 {
-    finder self = {.nest = source, .binding = binding, .stretch = stretch, .nodes = nodes};
+    range_finder self = {.nest = source, .binding = binding, .stretch = stretch, .nodes = nodes};
     visit(&self, &source->before, 0, source->before.count, 1);
     return self.outer_iterations;
 }

@@ -1,6 +1,20 @@
 /* Puts the analyses together, and decides whether a nest can be stopped and shared out safely. */
 #include "compiler/nests/analysis.h"
-#include "compiler/nests/ranges.h"
+
+#include "compiler/nests/budget.h"
+#include "compiler/nests/carried.h"
+#include "compiler/nests/coverage.h"
+#include "compiler/nests/dependences.h"
+#include "compiler/nests/rows.h"
+#include "compiler/nests/sources.h"
+#include "compiler/nests/value_ranges.h"
+
+typedef struct {
+    nest_facts *facts;
+    element_sets sets;
+    source_set *sources; /* for each node: what its value depends on */
+    uint32_t *user_counts;
+} analysis;
 
 void facts_destroy(nest_facts *facts)
 {
@@ -23,7 +37,7 @@ static bool is_inside(const nest_facts *facts, const nest_node *access)
 static bool never_stops(const nest_facts *facts, const nest_node *stop)
 {
     for (const nest_node *node = stop; node->loop; node = node->loop->node) {
-        if (node_is_in_header(node))
+        if (nest_is_in_header(node))
             return false;
     }
     return !facts->nodes[stop->guard->number].range.most;
@@ -77,65 +91,6 @@ static void count_uses(analysis *self)
     }
 }
 
-/* The node itself, or the loop around it that lies directly in the outer loop. */
-static const nest_node *statement_of(const nest_node *node)
-{
-    while (node->loop->depth)
-        node = node->loop->node;
-    return node;
-}
-
-/* A load sees no store of the nest's if each store that meets it comes later in the same outer iteration. */
-static bool may_see_store(analysis *self, const nest_node *load)
-{
-    const nest_facts *facts = self->facts;
-    VECTOR_EACH (store, &facts->nest->nodes) {
-        if ((*store)->operation == NEST_STORE &&
-            facts_array_of(facts, *store) == facts_array_of(facts, load) &&
-            (statement_of(*store)->number <= statement_of(load)->number ||
-             !sets_never_meet_across_iterations(&self->sets, *store, load)))
-            return true;
-    }
-    return false;
-}
-
-/* A pass that leaves out stores is wrong about such loads. Only a nest that needs such a pass asks. */
-static void mark_stored_loads(analysis *self)
-{
-    VECTOR_EACH (node, &self->facts->nest->nodes) {
-        if ((*node)->operation == NEST_LOAD && may_see_store(self, *node))
-            self->sources[(*node)->number] |= source_stored;
-    }
-}
-
-static void spread_sources(analysis *self)
-{
-    const nest *source = self->facts->nest;
-    for (bool grew = true; grew;) {
-        grew = false;
-        VECTOR_EACH (node, &source->nodes) {
-            if ((*node)->operation == NEST_CARRIED && !(*node)->loop->depth)
-                continue;
-            const nest_node *uses[NEST_MAX_USES];
-            source_set *sources = &self->sources[(*node)->number];
-            for (size_t i = nest_uses(*node, uses); i-- > 0;) {
-                grew |= (self->sources[uses[i]->number] & ~*sources) != 0;
-                *sources |= self->sources[uses[i]->number];
-            }
-        }
-    }
-}
-
-static void find_sources(analysis *self)
-{
-    const nest_nodes *variables = &self->facts->nest->loop->carried;
-    for (size_t i = 0; i < variables->count; i++) {
-        if (!self->facts->nodes[variables->items[i]->number].range.is_linear)
-            self->sources[variables->items[i]->number] = (source_set)1 << i;
-    }
-    spread_sources(self);
-}
-
 /* What an access's subscripts and guard depend on, or a stop's guard. */
 static source_set sources_of_check(const analysis *self, const nest_node *node)
 {
@@ -158,7 +113,7 @@ static bool stops_see_stores(const analysis *self)
 {
     VECTOR_EACH (node, &self->facts->nest->nodes) {
         source_set sources = stops(self->facts, *node) ? sources_of_check(self, *node) : 0;
-        if (analysis_may_not_end(self, *node))
+        if (budget_may_not_end(self->facts, *node))
             sources |= self->sources[(*node)->number];
         if ((sources & source_stored) || (sources && variables_see_stores(self)))
             return true;
@@ -178,16 +133,16 @@ static bool writes_resident_array(const nest_facts *facts)
 /* Work that begins with a wrong value must still end and stay inside its arrays. */
 static void check_counting(analysis *self)
 {
-    const nest_facts *facts = self->facts;
+    nest_facts *facts = self->facts;
     VECTOR_EACH (node, &facts->nest->nodes) {
-        if (analysis_may_not_end(self, *node) && facts->nodes[(*node)->number].is_needed &&
+        if (budget_may_not_end(self->facts, *node) && facts->nodes[(*node)->number].is_needed &&
             (self->sources[(*node)->number] & ~source_stored))
-            analysis_make_serial(self, "an inner loop might not end if it ran ahead of its turn");
+            facts_make_serial(facts, "an inner loop might not end if it ran ahead of its turn");
         if (facts->counting_passes && (*node)->operation != NEST_STORE && stops(facts, *node))
-            analysis_make_serial(self, "it carries a running value and may also stop early");
+            facts_make_serial(facts, "it carries a running value and may also stop early");
     }
     if (facts->counting_passes && variables_see_stores(self))
-        analysis_make_serial(self, "a running value depends on what the loop stores");
+        facts_make_serial(facts, "a running value depends on what the loop stores");
 }
 
 static situ_status analyse(analysis *self, situ_error *error)
@@ -199,27 +154,26 @@ static situ_status analyse(analysis *self, situ_error *error)
                          "its outer loop is not counted by an int or a long, or the counter may overflow");
     if (!find_needed(self, false))
         return situ_fail_memory(error);
-    analyse_appends(self);
+    dependences_find_appends(facts);
     find_checks(self);
     if (!find_needed(self, true))
         return situ_fail_memory(error);
     count_uses(self);
-    find_sources(self);
-    if (!analyse_carried(self))
+    sources_find(facts, self->sources);
+    if (!carried_classify(facts, self->sources))
         return situ_fail_memory(error);
     bool is_tried_first = facts->may_stop && writes_resident_array(facts);
-    if (is_tried_first || facts->counting_passes) {
-        mark_stored_loads(self);
-        spread_sources(self);
-    }
+    if (is_tried_first || facts->counting_passes)
+        sources_add_stores(&self->sets, self->sources);
     if (is_tried_first && stops_see_stores(self))
         return situ_fail(error, SITU_UNSUPPORTED, "whether it stops early depends on what it stores");
     check_counting(self);
     if (facts->counting_passes && facts->binding.has_one_worker)
-        analysis_make_serial(self, "one thread gains nothing by counting first");
-    analyse_arrays(self);
-    analyse_budget(self);
-    analyse_rows(self);
+        facts_make_serial(facts, "one thread gains nothing by counting first");
+    coverage_find(facts);
+    dependences_check_arrays(facts, &self->sets, self->user_counts);
+    budget_set_limits(facts);
+    rows_find_curved(facts);
     if (facts->serial_reason)
         facts->counting_passes = 0;
     return SITU_OK;

@@ -1,0 +1,10 @@
+/* Tells how the outer loop's variables can be put together from iteration ranges that ran side by side. */
+#ifndef SITU_COMPILER_NESTS_CARRIED_H
+#define SITU_COMPILER_NESTS_CARRIED_H
+
+#include "compiler/nests/sources.h"
+
+/* Sets `carried` and `counting_passes`, or makes the nest serial. False if memory ran out. */
+bool carried_classify(nest_facts *facts, const source_set *sources);
+
+#endif
