@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/arena.h"
-#include "base/option_scope.h"
+#include "base/option_table.h"
 #include "base/vector.h"
 #include "cli/java_paths.h"
 #include "cli/run_options.h"

@@ -58,9 +58,7 @@ static situ_status class_of_receiver(const host_thread *self, const java_method 
                                      uint16_t *out)
 {
     if (!receiver)
-        return bridge_throw_new(self->env, "java/lang/NullPointerException", self->error,
-                                "Cannot invoke \"%s.%s\" on null", class_name_of(method->owner).text,
-                                method->name);
+        return bridge_throw_null_receiver(self->env, method, self->error);
     uint64_t handle;
     layout *shape = NULL;
     SITU_TRY(proxies_handle(self, receiver, &handle));
@@ -78,10 +76,10 @@ static bool holds_fields(const host_thread *self, const heap_image *image, vm_re
 }
 
 /* The copied arrays from `first` on are the call's. */
-static lent_arrays describe_arrays(const host_thread *self, const heap_image *image, size_t first,
-                                   const call_words *call)
+static argument_arrays describe_arrays(const host_thread *self, const heap_image *image, size_t first,
+                                       const call_words *call)
 {
-    lent_arrays lent = {.target = call->target};
+    argument_arrays arrays = {.target = call->target};
     for (const heap_image_array *copied = image->arrays.items + first;
          copied < image->arrays.items + image->arrays.count; copied++) {
         bool is_argument = false;
@@ -90,17 +88,17 @@ static lent_arrays describe_arrays(const host_thread *self, const heap_image *im
             if (!call->is_inside[i] || call->words[i] != heap_image_inside(self, copied->offset).value)
                 continue;
             is_argument = true;
-            lent.words |= from_last < 64 ? UINT64_C(1) << from_last : 0;
+            arrays.words |= from_last < 64 ? UINT64_C(1) << from_last : 0;
         }
-        lent.has_inner_arrays |= !is_argument;
-        lent.has_rows |= copied->class->component->component != NULL;
+        arrays.has_inner_arrays |= !is_argument;
+        arrays.has_rows |= copied->class->component->component != NULL;
     }
     /* A record or a lambda holds the others. */
-    for (size_t i = 0; lent.has_inner_arrays && i < call->count && i < 64; i++)
+    for (size_t i = 0; arrays.has_inner_arrays && i < call->count && i < 64; i++)
         if (call->is_inside[call->count - 1 - i] &&
             holds_fields(self, image, call->words[call->count - 1 - i]))
-            lent.words |= UINT64_C(1) << i;
-    return lent;
+            arrays.words |= UINT64_C(1) << i;
+    return arrays;
 }
 
 static situ_status study_arrays(const host_thread *self, heap_image *image, size_t first, bool only_reads,
@@ -108,9 +106,9 @@ static situ_status study_arrays(const host_thread *self, heap_image *image, size
 {
     if (image->arrays.count == first)
         return SITU_OK;
-    lent_arrays lent = describe_arrays(self, image, first, call);
+    argument_arrays arrays = describe_arrays(self, image, first, call);
     array_use use;
-    SITU_TRY(snapshots_study_arguments(self, &lent, &use));
+    SITU_TRY(snapshots_study_arguments(self, &arrays, &use));
     call->writes_arrays = use.may_be_written && !only_reads;
     for (size_t i = first; i < image->arrays.count; i++)
         image->arrays.items[i].is_only_read = !call->writes_arrays && !use.escapes;

@@ -4,13 +4,12 @@
 #include "runtime/core/exchange.h"
 #include "runtime/core/pins.h"
 
-/* A full queue gives each DPU work enough for all its tasklets; for 64 it fits the host's last-level cache.
- */
-enum { FULL_CALL_COUNT = 1 << 16, FULL_CALLS_PER_QUEUE = 1 << 10, FULL_IMAGE_BYTES = 64 << 20 };
+/* A full batch has work for all tasklets of each DPU, and for 64 DPUs fits the host's last-level cache. */
+enum { FULL_CALL_COUNT = 1 << 16, FULL_CALLS_PER_QUEUE = 1 << 10, FULL_TOTAL_IMAGE_BYTES = 64 << 20 };
 
 static bool is_full(const call_batch *batch)
 {
-    return batch->heap_image_bytes >= FULL_IMAGE_BYTES ||
+    return batch->heap_image_bytes >= FULL_TOTAL_IMAGE_BYTES ||
            (batch->call_count >= FULL_CALL_COUNT &&
             batch->call_count >= batch->busy_queues.count * FULL_CALLS_PER_QUEUE);
 }
@@ -112,14 +111,12 @@ static situ_status call_now(const host_thread *self, call_batch *batch, jint slo
 
 static situ_status hash_of(const host_thread *self, const heap_image_array *copied, jint *out)
 {
-    const bridge *java = &self->session->java;
-    *out = (*self->env)->CallStaticIntMethod(self->env, java->system, java->identity_hash, copied->array);
-    return host_thread_check(self);
+    return bridge_identity_hash(self->env, &self->session->java, copied->array, out, self->error);
 }
 
-/* Whether a queued call may write one of the arrays that the heap image lends from `first` on. */
-static situ_status lends_written_array(const host_thread *self, const call_batch *batch,
-                                       const heap_image *image, size_t first, bool *out)
+/* Whether a queued call may write one of the copied arrays of the heap image from `first` on. */
+static situ_status copies_written_array(const host_thread *self, const call_batch *batch,
+                                        const heap_image *image, size_t first, bool *out)
 {
     for (size_t i = first; batch->written_arrays.entries && !*out && i < image->arrays.count; i++) {
         jint hash;
@@ -151,7 +148,7 @@ static situ_status add_call(const host_thread *self, call_batch *batch, call_que
     call_words call;
     SITU_TRY(pack_call(self, request, image, &call));
     *must_wait = call.count > VM_MAX_BATCH_ARGUMENT_WORDS;
-    SITU_TRY(lends_written_array(self, batch, image, first_array, must_wait));
+    SITU_TRY(copies_written_array(self, batch, image, first_array, must_wait));
     if (*must_wait)
         return SITU_OK;
     if (call.writes_arrays)

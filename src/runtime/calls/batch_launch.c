@@ -74,10 +74,10 @@ static situ_status prepare(const batch_launch *run, call_queue *queue)
     return SITU_OK;
 }
 
-static situ_status load(const batch_launch *run, call_queue *queue)
+static situ_status complete_words(const batch_launch *run, call_queue *queue)
 {
     call_queue_seal(queue);
-    SITU_TRY(payload_load(run->self, queue, run->count));
+    SITU_TRY(batch_payload_plan(run->self, queue, run->count));
     call_queue_link(queue);
     return SITU_OK;
 }
@@ -105,10 +105,10 @@ static situ_status deliver_result(const batch_launch *run, const call_group *gro
                                   jint slot, unpacker *unpacking)
 {
     call_result result;
-    reader_anchor(&unpacking->source, *words);
+    heap_reader_anchor(&unpacking->source, *words);
     SITU_TRY(call_read_result(unpacking, group->target, words, &result));
     if (result.kind == JAVA_REFERENCE)
-        payload_note_result(group, &unpacking->source);
+        batch_payload_note_result(group, &unpacking->source);
     return batch_store_result(run->self, run->slots, slot, &result);
 }
 
@@ -116,7 +116,7 @@ static situ_status deliver_result(const batch_launch *run, const call_group *gro
 static situ_status deliver(const batch_launch *run, const call_queue *queue, unpacker *unpacking,
                            size_t *call)
 {
-    payload_show_arrays(queue, &unpacking->source);
+    batch_payload_show_arrays(queue, &unpacking->source);
     SITU_TRY(copy_back_arrays(unpacking, &queue->image));
     size_t completed = count_completed(queue), word = 0;
     VECTOR_EACH (group, &queue->groups) {
@@ -125,7 +125,7 @@ static situ_status deliver(const batch_launch *run, const call_queue *queue, unp
                 return call_rethrow(unpacking);
             jint slot = queue->calls.items[*call].slot;
             if (slot != BATCH_NO_SLOT) {
-                payload_show_result(queue, group, i, &unpacking->source);
+                batch_payload_show_result(queue, group, i, &unpacking->source);
                 SITU_TRY(deliver_result(run, group, queue->results.items + word, slot, unpacking));
             }
             word += java_kind_words(group->target->result);
@@ -168,22 +168,22 @@ static situ_status launch(batch_launch *run)
     return call_queues_receive(self, run->queues, run->count, calls_bytes);
 }
 
-static situ_status fly(batch_launch *run)
+static situ_status run_queues(batch_launch *run)
 {
     const host_thread *self = run->self;
     advance(run, prepare);
     SITU_TRY(heap_prepare(self, run->devices, run->count));
-    advance(run, load);
+    advance(run, complete_words);
     SITU_TRY(launch(run));
     for (size_t i = 0; i < run->count; i++) {
-        unpacker unpacking = unpacker_make(self, run->devices[i], READER_SMALL_BLOCK_BYTES);
+        unpacker unpacking = unpacker_make(self, run->devices[i], HEAP_READER_SMALL_BLOCK_BYTES);
         size_t call = 0;
         if (deliver(run, run->queues[i], &unpacking, &call) != SITU_OK)
             note_failure(run, run->queues[i], call);
         unpacker_release(&unpacking);
     }
     for (size_t i = 0; i < run->count; i++)
-        payload_learn(run->queues[i]);
+        batch_payload_learn(run->queues[i]);
     return run->failed_sequence == UINT32_MAX ? SITU_OK : bridge_throw(self->env, run->failure, self->error);
 }
 
@@ -197,7 +197,7 @@ situ_status batch_launch_run(const host_thread *self, call_queue **queues, size_
         owned[i] = queues[i]->image.device;
     situ_status status = exchange_begin(self, owned, count);
     if (status == SITU_OK) {
-        status = fly(&(batch_launch){self, slots, queues, count, owned + count, NULL, UINT32_MAX});
+        status = run_queues(&(batch_launch){self, slots, queues, count, owned + count, NULL, UINT32_MAX});
         remote_release(self, owned, count);
     }
     free((void *)owned);

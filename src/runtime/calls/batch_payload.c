@@ -7,8 +7,8 @@
 
 enum {
     /* A DPU copies this much in the time that the host takes to start a transfer to one more. */
-    CARRIED_BYTES_PER_QUEUE = 8 << 10,
-    WINDOW_DECAY = 8,
+    PAYLOAD_BYTES_PER_QUEUE = 8 << 10,
+    PREFIX_DECAY = 8,
 };
 
 static size_t bytes_of(const word_list *list)
@@ -32,7 +32,7 @@ static situ_status append(const host_thread *self, call_queue *queue, const void
     return SITU_OK;
 }
 
-static situ_status carry_image(const host_thread *self, call_queue *queue, size_t most_bytes)
+static situ_status append_image(const host_thread *self, call_queue *queue, size_t most_bytes)
 {
     heap_image *image = &queue->image;
     size_t size_bytes = image->bytes.count;
@@ -58,46 +58,46 @@ static void plan_arrays(const host_thread *self, call_queue *queue, size_t most_
     }
     if (end == 0 || end - start > most_bytes || !fits(queue, 0, end - start))
         return;
-    queue->payload.returned = heap_image_resolve(&queue->image, heap_image_inside(self, start));
+    queue->payload.returned = heap_image_object_at(self, &queue->image, start);
     queue->payload.returned_bytes = (uint32_t)(end - start);
     queue->payload_bytes += end - start;
 }
 
-static situ_status plan_windows(const host_thread *self, call_queue *queue)
+static situ_status plan_prefixes(const host_thread *self, call_queue *queue)
 {
     size_t word = 0;
     VECTOR_EACH (group, &queue->groups) {
-        const result_extent *usual = &group->target->extents->window;
-        vm_result_prefix windows = {(uint32_t)(word * sizeof(uint32_t)), group->call_count, usual->lead_bytes,
-                                    usual->lead_bytes + usual->rest_bytes};
-        size_t size_bytes = (size_t)windows.count * windows.size_bytes;
+        const result_extent *usual = &group->target->extents->prefix;
+        vm_result_prefix prefix = {(uint32_t)(word * sizeof(uint32_t)), group->call_count, usual->lead_bytes,
+                                   usual->lead_bytes + usual->rest_bytes};
+        size_t size_bytes = (size_t)prefix.count * prefix.size_bytes;
         word = call_queue_even(word + (size_t)group->call_count * java_kind_words(group->target->result));
-        if (size_bytes == 0 || !fits(queue, sizeof windows, size_bytes))
+        if (size_bytes == 0 || !fits(queue, sizeof prefix, size_bytes))
             continue;
-        SITU_TRY(append(self, queue, &windows, sizeof windows));
-        group->windows = windows;
-        group->windows_offset = queue->payload_bytes;
+        SITU_TRY(append(self, queue, &prefix, sizeof prefix));
+        group->prefix = prefix;
+        group->prefixes_offset = queue->payload_bytes;
         queue->payload_bytes += size_bytes;
     }
     return SITU_OK;
 }
 
-situ_status payload_load(const host_thread *self, call_queue *queue, size_t queue_count)
+situ_status batch_payload_plan(const host_thread *self, call_queue *queue, size_t queue_count)
 {
     const device_facts *facts = &self->session->facts;
     if (facts->architecture != DEVICE_ARCHITECTURE_DPU || queue_count < 2 ||
         !fits(queue, sizeof(vm_batch_payload), 0))
         return heap_image_place(self, &queue->image);
-    size_t start = queue->words.count, most_bytes = queue_count * CARRIED_BYTES_PER_QUEUE;
+    size_t start = queue->words.count, most_bytes = queue_count * PAYLOAD_BYTES_PER_QUEUE;
     SITU_TRY(append(self, queue, &queue->payload, sizeof queue->payload));
-    SITU_TRY(carry_image(self, queue, most_bytes));
+    SITU_TRY(append_image(self, queue, most_bytes));
     plan_arrays(self, queue, most_bytes);
-    SITU_TRY(plan_windows(self, queue));
+    SITU_TRY(plan_prefixes(self, queue));
     if (queue->payload.image_bytes == 0 && queue->payload_bytes == 0) {
         queue->words.count = start;
         return SITU_OK;
     }
-    queue->payload.last_object = (vm_ref)(facts->memory_bytes - READER_NEAR_BYTES);
+    queue->payload.last_object = (vm_ref)(facts->memory_bytes - HEAP_READER_NEAR_BYTES);
     queue->payload.size_bytes = (uint32_t)((queue->words.count - start) * sizeof(uint32_t));
     memcpy(queue->words.items + start, &queue->payload, sizeof queue->payload);
     queue->payload_granule = (uint16_t)(start * sizeof(uint32_t) / VM_OBJECT_ALIGNMENT);
@@ -111,26 +111,27 @@ static const uint8_t *returned_bytes(const call_queue *queue)
     return is_done ? (const uint8_t *)(queue->results.items + queue->result_words) : NULL;
 }
 
-void payload_show_arrays(const call_queue *queue, heap_reader *source)
+void batch_payload_show_arrays(const call_queue *queue, heap_reader *source)
 {
     const uint8_t *bytes = returned_bytes(queue);
     if (bytes)
-        source->window = (prefetched_bytes){remote_address(source->self, queue->payload.returned),
-                                            queue->payload.returned_bytes, bytes};
+        source->prefetched = (prefetched_bytes){remote_address(source->self, queue->payload.returned),
+                                                queue->payload.returned_bytes, bytes};
 }
 
-void payload_show_result(const call_queue *queue, const call_group *group, uint32_t call, heap_reader *source)
+void batch_payload_show_result(const call_queue *queue, const call_group *group, uint32_t call,
+                               heap_reader *source)
 {
-    const vm_result_prefix *windows = &group->windows;
+    const vm_result_prefix *prefix = &group->prefix;
     const uint8_t *bytes = returned_bytes(queue);
-    source->window = (prefetched_bytes){0};
-    if (!bytes || windows->size_bytes == 0)
+    source->prefetched = (prefetched_bytes){0};
+    if (!bytes || prefix->size_bytes == 0)
         return;
-    vm_ref object = queue->results.items[windows->results_offset / sizeof(vm_ref) + call];
+    vm_ref object = queue->results.items[prefix->results_offset / sizeof(vm_ref) + call];
     if (object && object <= queue->payload.last_object)
-        source->window = (prefetched_bytes){
-            remote_address(source->self, object) - windows->lead_bytes, windows->size_bytes,
-            bytes + group->windows_offset + (size_t)call * windows->size_bytes};
+        source->prefetched =
+            (prefetched_bytes){remote_address(source->self, object) - prefix->lead_bytes, prefix->size_bytes,
+                               bytes + group->prefixes_offset + (size_t)call * prefix->size_bytes};
 }
 
 static uint32_t larger(uint32_t first, uint32_t second)
@@ -138,7 +139,7 @@ static uint32_t larger(uint32_t first, uint32_t second)
     return first > second ? first : second;
 }
 
-void payload_note_result(const call_group *group, const heap_reader *source)
+void batch_payload_note_result(const call_group *group, const heap_reader *source)
 {
     result_extents *extents = group->target->extents;
     extents->count++;
@@ -148,23 +149,23 @@ void payload_note_result(const call_group *group, const heap_reader *source)
     extents->largest.rest_bytes = larger(extents->largest.rest_bytes, source->rest_bytes);
 }
 
-/* A few large results must not pad all the others, and a window that has become too large shrinks. */
+/* A few large results must not pad all the others, and a prefix that has become too large shrinks. */
 static uint32_t next_size(uint32_t last, uint32_t largest, uint64_t sum, uint64_t count)
 {
     uint64_t twice_mean = round_to_words(2 * sum / count);
-    uint32_t decayed = (last - last / WINDOW_DECAY) / VM_OBJECT_ALIGNMENT * VM_OBJECT_ALIGNMENT;
+    uint32_t decayed = (last - last / PREFIX_DECAY) / VM_OBJECT_ALIGNMENT * VM_OBJECT_ALIGNMENT;
     return larger(decayed, twice_mean < largest ? (uint32_t)twice_mean : largest);
 }
 
-void payload_learn(const call_queue *queue)
+void batch_payload_learn(const call_queue *queue)
 {
     VECTOR_EACH (group, &queue->groups) {
         result_extents *seen = group->target->extents;
         if (seen->count == 0)
             continue;
-        result_extent window = {
-            next_size(seen->window.lead_bytes, seen->largest.lead_bytes, seen->lead_sum, seen->count),
-            next_size(seen->window.rest_bytes, seen->largest.rest_bytes, seen->rest_sum, seen->count)};
-        *seen = (result_extents){.window = window};
+        result_extent prefix = {
+            next_size(seen->prefix.lead_bytes, seen->largest.lead_bytes, seen->lead_sum, seen->count),
+            next_size(seen->prefix.rest_bytes, seen->largest.rest_bytes, seen->rest_sum, seen->count)};
+        *seen = (result_extents){.prefix = prefix};
     }
 }

@@ -74,7 +74,7 @@ static situ_status run(const host_thread *self, const call_request *request, hea
     if (self->session->recorder)
         record(self, call.target, device->number);
     SITU_TRY(exchange_run(self, &device, 1));
-    unpacker unpacking = unpacker_make(self, device, READER_SMALL_BLOCK_BYTES);
+    unpacker unpacking = unpacker_make(self, device, HEAP_READER_SMALL_BLOCK_BYTES);
     situ_status status = finish(&unpacking, image, call.target, out);
     unpacker_release(&unpacking);
     return status;

@@ -68,11 +68,11 @@ void call_queue_link(call_queue *queue)
 typedef struct {
     uint32_t device;
     word_list *list;
-} load;
+} device_words;
 
-static int compare_loads(const void *first, const void *second)
+static int compare_lengths(const void *first, const void *second)
 {
-    size_t a = ((const load *)first)->list->count, b = ((const load *)second)->list->count;
+    size_t a = ((const device_words *)first)->list->count, b = ((const device_words *)second)->list->count;
     return (a < b) - (a > b);
 }
 
@@ -80,18 +80,18 @@ typedef situ_status mover(device_set *set, device_space space, uint64_t address,
                           const device_transfer *transfers, size_t count, situ_error *error);
 
 /* One transfer has one size, so devices go together only if the padding is at most a quarter. */
-static situ_status move_by_size(const host_thread *self, load *loads, device_transfer *transfers,
+static situ_status move_by_size(const host_thread *self, device_words *lists, device_transfer *transfers,
                                 size_t count, mover *move, uint64_t address)
 {
-    qsort(loads, count, sizeof *loads, compare_loads);
-    for (size_t first = 0, end = 0; first < count && loads[first].list->count > 0; first = end) {
-        size_t words = loads[first].list->count;
-        for (; end < count && words - loads[end].list->count <= words / 5 + FREE_PADDING_WORDS; end++) {
-            word_list *list = loads[end].list;
+    qsort(lists, count, sizeof *lists, compare_lengths);
+    for (size_t first = 0, end = 0; first < count && lists[first].list->count > 0; first = end) {
+        size_t words = lists[first].list->count;
+        for (; end < count && words - lists[end].list->count <= words / 5 + FREE_PADDING_WORDS; end++) {
+            word_list *list = lists[end].list;
             if (!vector_reserve(list, words))
                 return situ_fail_memory(self->error);
             memset(list->items + list->count, 0, (words - list->count) * sizeof *list->items);
-            transfers[end] = (device_transfer){loads[end].device, list->items};
+            transfers[end] = (device_transfer){lists[end].device, list->items};
         }
         SITU_TRY(move(self->session->devices, DEVICE_MEMORY, address, words * sizeof(uint32_t),
                       transfers + first, end - first, self->error));
@@ -104,14 +104,14 @@ static situ_status move_queues(const host_thread *self, call_queue **queues, siz
 {
     if (count == 0)
         return SITU_OK;
-    load *loads = malloc(count * sizeof *loads);
+    device_words *lists = malloc(count * sizeof *lists);
     device_transfer *transfers = malloc(count * sizeof *transfers);
-    for (size_t i = 0; loads && i < count; i++)
-        loads[i] = (load){queues[i]->image.device->number,
-                          move == device_write ? &queues[i]->words : &queues[i]->results};
-    situ_status status = loads && transfers ? move_by_size(self, loads, transfers, count, move, address)
+    for (size_t i = 0; lists && i < count; i++)
+        lists[i] = (device_words){queues[i]->image.device->number,
+                                  move == device_write ? &queues[i]->words : &queues[i]->results};
+    situ_status status = lists && transfers ? move_by_size(self, lists, transfers, count, move, address)
                                             : situ_fail_memory(self->error);
-    free(loads);
+    free(lists);
     free(transfers);
     return status;
 }

@@ -11,8 +11,8 @@ typedef struct {
     const call_target *target;
     size_t header_word;
     uint32_t call_count;
-    vm_result_prefix windows; /* batch_payload.h; zero if there are none */
-    size_t windows_offset;    /* among the payload that returns */
+    vm_result_prefix prefix; /* batch_payload.h; zero if its results have none */
+    size_t prefixes_offset;  /* among the payload that returns */
 } call_group;
 
 typedef struct {

@@ -19,7 +19,7 @@ situ_status graph_fetch(const host_thread *self, uint64_t handle, jobject *out)
     remote *device;
     SITU_TRY(remote_numbered(self, handle_device(handle), &device));
     SITU_TRY(exchange_begin(self, &device, 1));
-    unpacker unpacking = unpacker_make(self, device, READER_LARGE_BLOCK_BYTES);
+    unpacker unpacking = unpacker_make(self, device, HEAP_READER_LARGE_BLOCK_BYTES);
     situ_status status = unpack(&unpacking, (vm_ref)handle, UNPACK_GRAPH, out);
     remote_release(self, &device, 1);
     if (status == SITU_OK && unpacking.numbering)

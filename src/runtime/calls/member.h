@@ -13,7 +13,7 @@ typedef struct {
 
 /* batch_payload.h */
 typedef struct {
-    result_extent window; /* what the next launch brings along with each result */
+    result_extent prefix; /* what the next launch brings along with each result */
     result_extent largest;
     uint64_t lead_sum, rest_sum, count;
 } result_extents;

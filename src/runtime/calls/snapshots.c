@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
+#include "runtime/marshal/backtrace.h"
 #include "runtime/marshal/layout.h"
-#include "runtime/marshal/trace.h"
 
 /* The host's line is that of the first frame that is neither Situ's nor the proxy's method of that name. */
 static situ_status warn(const host_thread *self, const char *what, const char *proxy_method)
@@ -29,24 +29,24 @@ static situ_status warn_of_method(const host_thread *self, const call_target *ta
     char what[SITU_MESSAGE_BYTES];
     if (!frame.method)
         return SITU_OK;
-    snprintf(what, sizeof what, "%s %s", trace_name(frame).text, deed);
+    snprintf(what, sizeof what, "%s %s", frame_name_of(frame).text, deed);
     return warn(self, what, target->method->name);
 }
 
-situ_status snapshots_study_arguments(const host_thread *self, const lent_arrays *lent, array_use *out)
+situ_status snapshots_study_arguments(const host_thread *self, const argument_arrays *arrays, array_use *out)
 {
     situ_session *session = self->session;
-    const array_use *known = table_get(&session->array_uses, lent, sizeof *lent);
+    const array_use *known = table_get(&session->array_uses, arrays, sizeof *arrays);
     if (known) {
         *out = *known;
         return SITU_OK;
     }
-    *out = array_use_of_arguments(lent->target->method, lent->words, lent->has_rows);
-    out->escapes |= lent->has_inner_arrays;
+    *out = array_use_of_arguments(arrays->target->method, arrays->words, arrays->has_rows);
+    out->escapes |= arrays->has_inner_arrays;
     array_use *kept = arena_copy(&session->memory, out, sizeof *out);
-    if (!kept || !table_put(&session->array_uses, lent, sizeof *lent, kept))
+    if (!kept || !table_put(&session->array_uses, arrays, sizeof *arrays, kept))
         return situ_fail_memory(self->error);
-    return warn_of_method(self, lent->target, out->kept, "keeps an array of the host on a device");
+    return warn_of_method(self, arrays->target, out->kept, "keeps an array of the host on a device");
 }
 
 static bool is_first_time(situ_session *session, const void *subject)

@@ -12,9 +12,9 @@ typedef struct {
     uint64_t words; /* as array_use_of_arguments takes them */
     uint32_t has_rows;
     uint32_t has_inner_arrays; /* some array is not itself an argument */
-} lent_arrays;
+} argument_arrays;
 
-situ_status snapshots_study_arguments(const host_thread *self, const lent_arrays *lent, array_use *out);
+situ_status snapshots_study_arguments(const host_thread *self, const argument_arrays *arrays, array_use *out);
 
 /* After the method has given an array. */
 situ_status snapshots_study_result(const host_thread *self, const call_target *target);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "runtime/core/class_name.h"
 
 #define AS_BOX_NAME(kind, Type, member, box) {kind, box},
 static const struct {
@@ -153,6 +154,19 @@ situ_status bridge_throw_new(JNIEnv *env, const char *class_name, situ_error *er
     throw_named(env, class_name, error->message);
     error->status = SITU_JAVA_EXCEPTION;
     return SITU_JAVA_EXCEPTION;
+}
+
+situ_status bridge_throw_null_receiver(JNIEnv *env, const java_method *method, situ_error *error)
+{
+    return bridge_throw_new(env, "java/lang/NullPointerException", error, "Cannot invoke \"%s.%s\" on null",
+                            class_name_of(method->owner).text, method->name);
+}
+
+situ_status bridge_identity_hash(JNIEnv *env, const bridge *java, jobject object, jint *out,
+                                 situ_error *error)
+{
+    *out = (*env)->CallStaticIntMethod(env, java->system, java->identity_hash, object);
+    return bridge_check(env, error);
 }
 
 uint64_t bridge_bits(java_kind kind, uint64_t raw)

@@ -96,6 +96,10 @@ jthrowable bridge_take_failure(JNIEnv *env, situ_error *error);
 situ_status bridge_throw(JNIEnv *env, jthrowable exception, situ_error *error);
 situ_status bridge_throw_new(JNIEnv *env, const char *class_name, situ_error *error, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
+situ_status bridge_throw_null_receiver(JNIEnv *env, const java_method *method, situ_error *error);
+
+situ_status bridge_identity_hash(JNIEnv *env, const bridge *java, jobject object, jint *out,
+                                 situ_error *error);
 
 /* From a word whose first bytes hold a value of the kind, and whose others hold anything. */
 uint64_t bridge_bits(java_kind kind, uint64_t raw);

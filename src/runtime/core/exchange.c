@@ -12,7 +12,7 @@ enum {
     DPU_FIRST_COLLECTION_BYTES = 16 << 20,
     CPU_FIRST_COLLECTION_BYTES = 32 << 20,
     LOCAL_REFERENCES = 32,
-    COMPANIONS_PER_STARTED = 3,
+    WANTED_PER_STARTED = 3,
 };
 
 /* The devices that have not finished, with room to name them to the device set. */
@@ -21,7 +21,7 @@ typedef struct {
     device_transfer *transfers;
     uint32_t *numbers;
     size_t count;
-} runners;
+} running_devices;
 
 void exchange_order(remote *device, vm_command command, uint16_t question, const uint32_t *words,
                     size_t count)
@@ -39,7 +39,7 @@ void exchange_answer(remote *device, uint64_t value)
     exchange_order(device, VM_ORDER_ANSWER, 0, (uint32_t[]){(uint32_t)value, (uint32_t)(value >> 32)}, 2);
 }
 
-static situ_status launch(const host_thread *self, const runners *running)
+static situ_status launch(const host_thread *self, const running_devices *running)
 {
     device_set *set = self->session->devices;
     size_t order_bytes = 0;
@@ -128,7 +128,7 @@ static bool has_order(const remote *device)
     return device->order_bytes != 0;
 }
 
-static void keep_runners(runners *running, bool (*goes_on)(const remote *))
+static void keep_running(running_devices *running, bool (*goes_on)(const remote *))
 {
     size_t kept = 0;
     for (size_t i = 0; i < running->count; i++)
@@ -137,7 +137,7 @@ static void keep_runners(runners *running, bool (*goes_on)(const remote *))
     running->count = kept;
 }
 
-static void serve_requests(const host_thread *self, const runners *running)
+static void serve_requests(const host_thread *self, const running_devices *running)
 {
     qsort((void *)running->devices, running->count, sizeof(remote *), compare_requests);
     for (size_t first = 0, end = 0; first < running->count; first = end) {
@@ -148,16 +148,16 @@ static void serve_requests(const host_thread *self, const runners *running)
     }
 }
 
-static situ_status run_rounds(const host_thread *self, runners *running)
+static situ_status run_rounds(const host_thread *self, running_devices *running)
 {
     while (running->count > 0) {
         session_unlock(self->session);
         situ_status status = launch(self, running);
         session_lock(self->session);
         SITU_TRY(status);
-        keep_runners(running, has_request);
+        keep_running(running, has_request);
         serve_requests(self, running);
-        keep_runners(running, has_order);
+        keep_running(running, has_order);
     }
     return SITU_OK;
 }
@@ -169,7 +169,7 @@ situ_status exchange_run_each(const host_thread *self, remote *const *devices, s
     device_transfer *room = malloc(count * (sizeof(device_transfer) + sizeof(remote *) + sizeof(uint32_t)));
     if (!room)
         return situ_fail_memory(self->error);
-    runners running = {.transfers = room, .devices = (remote **)(room + count), .count = count};
+    running_devices running = {.transfers = room, .devices = (remote **)(room + count), .count = count};
     running.numbers = (uint32_t *)(running.devices + count);
     memcpy((void *)running.devices, (const void *)devices, count * sizeof(remote *));
     situ_status status = run_rounds(self, &running);
@@ -235,11 +235,11 @@ typedef VECTOR(remote *) remote_list;
  * A rank of DPUs starts in the time of one. So a program that keeps asking for another gets some idle ones of
  * its rank started too, in proportion to those that it has: it never pays for many more than it uses.
  */
-static situ_status add_companions(const host_thread *self, remote_list *fresh)
+static situ_status add_idle_of_rank(const host_thread *self, remote_list *fresh)
 {
     const situ_session *session = self->session;
     uint32_t rank_size = session->facts.rank_size;
-    size_t wanted = session->started_count * COMPANIONS_PER_STARTED;
+    size_t wanted = session->started_count * WANTED_PER_STARTED;
     uint32_t first = fresh->items[0]->number;
     for (uint32_t i = 1; i < rank_size && fresh->count < wanted; i++) {
         uint32_t number = first - first % rank_size + (first + i) % rank_size;
@@ -253,10 +253,10 @@ static situ_status add_companions(const host_thread *self, remote_list *fresh)
     return SITU_OK;
 }
 
-static situ_status start_with_companions(const host_thread *self, remote_list *fresh)
+static situ_status start_with_idle(const host_thread *self, remote_list *fresh)
 {
     size_t owned = fresh->count;
-    SITU_TRY(add_companions(self, fresh));
+    SITU_TRY(add_idle_of_rank(self, fresh));
     SITU_TRY(remote_acquire(self, fresh->items + owned, fresh->count - owned));
     situ_status status = start(self, fresh->items, fresh->count);
     remote_release(self, fresh->items + owned, fresh->count - owned);
@@ -271,7 +271,7 @@ situ_status exchange_start(const host_thread *self, remote *const *devices, size
         if (!devices[i]->started && !vector_push(&fresh, devices[i]))
             status = situ_fail_memory(self->error);
     if (status == SITU_OK && fresh.count > 0)
-        status = start_with_companions(self, &fresh);
+        status = start_with_idle(self, &fresh);
     vector_release(&fresh);
     return status;
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/option_table.h"
 
 static situ_status parse_number(const char *key, const char *value, uint64_t limit, uint64_t *out,
                                 situ_error *error)
@@ -16,6 +17,14 @@ static situ_status parse_number(const char *key, const char *value, uint64_t lim
         return situ_fail(error, SITU_INVALID, "%s must be a number from 1 to %" PRIu64 ", not '%s'", key,
                          limit, value);
     *out = number;
+    return SITU_OK;
+}
+
+static situ_status parse_count(const char *key, const char *value, uint32_t *out, situ_error *error)
+{
+    uint64_t count;
+    SITU_TRY(parse_number(key, value, UINT32_MAX, &count, error));
+    *out = (uint32_t)count;
     return SITU_OK;
 }
 
@@ -57,66 +66,70 @@ static situ_status parse_ratio(const char *value, offload_options *out, situ_err
     return SITU_OK;
 }
 
-static bool set_text(session_options *options, const char *key, const char *value)
+static situ_status keep_text(const char *value, const char **out)
 {
-    const struct {
-        const char *key;
-        const char **place;
-    } texts[] = {
-        {"device", &options->devices.kind},
-        {"hosts", &options->devices.hosts},
-        {"chip", &options->devices.chip},
-        {"timing", &options->devices.timing_path},
-        {"dump", &options->code.dump_folder},
-        {"stats", &options->stats_path},
-        {"report", &options->report_path},
-        {"trace", &options->trace_path},
-        {"explain", &options->offload.explained_path},
-    };
-    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
-        if (strcmp(key, texts[i].key) == 0) {
-            *texts[i].place = value;
-            return true;
-        }
-    }
-    return false;
+    *out = value;
+    return SITU_OK;
 }
 
 static situ_status set_option(session_options *options, const char *key, const char *value, situ_error *error)
 {
-    if (set_text(options, key, value))
-        return SITU_OK;
-    if (strcmp(key, "count") == 0) {
-        uint64_t count;
-        SITU_TRY(parse_number(key, value, UINT32_MAX, &count, error));
-        options->devices.count = (uint32_t)count;
-        return SITU_OK;
-    }
-    if (strcmp(key, "memory") == 0)
+    option_key known;
+    if (!option_key_find(key, &known))
+        return situ_fail(error, SITU_INVALID, "there is no option '%s'", key);
+    switch (known) {
+    case OPTION_KEY_DEVICE:
+        return keep_text(value, &options->devices.kind);
+    case OPTION_KEY_COUNT:
+        return parse_count(key, value, &options->devices.count, error);
+    case OPTION_KEY_HOSTS:
+        return keep_text(value, &options->devices.hosts);
+    case OPTION_KEY_MEMORY:
         return parse_number(key, value, INT64_MAX, &options->devices.memory_bytes, error);
-    if (strcmp(key, "cache") == 0)
-        return parse_choice(key, value, "true", "false", &options->no_cache, error);
-    if (strcmp(key, "code-bytes") == 0)
-        return parse_number(key, value, INT64_MAX, &options->code.code_bytes, error);
-    if (strcmp(key, "cycle-limit") == 0)
+    case OPTION_KEY_CHIP:
+        return keep_text(value, &options->devices.chip);
+    case OPTION_KEY_TIMING:
+        return keep_text(value, &options->devices.timing_path);
+    case OPTION_KEY_CYCLE_LIMIT:
         return parse_number(key, value, INT64_MAX, &options->devices.cycle_limit, error);
-    if (strcmp(key, "engine") == 0)
+    case OPTION_KEY_ENGINE:
         return parse_choice(key, value, "compiler", "interpreter", &options->code.interpreter, error);
-    if (strcmp(key, "overlays") == 0)
+    case OPTION_KEY_OVERLAYS:
         return parse_choice(key, value, "device", "host", &options->code.host_loads_overlays, error);
-    if (strcmp(key, "offload") == 0)
-        return parse_offload(value, &options->offload.mode, error);
-    if (strcmp(key, "filter-ratio") == 0)
-        return parse_ratio(value, &options->offload, error);
-    if (strcmp(key, "float-order") == 0)
-        return parse_choice(key, value, "java", "any", &options->offload.may_reorder, error);
-    if (strcmp(key, "summary") == 0)
-        return parse_choice(key, value, "false", "true", &options->summary, error);
-    if (strcmp(key, "check-rows") == 0)
-        return parse_choice(key, value, "false", "true", &options->offload.checks_rows, error);
-    if (strcmp(key, "collect") == 0)
+    case OPTION_KEY_CODE_BYTES:
+        return parse_number(key, value, INT64_MAX, &options->code.code_bytes, error);
+    case OPTION_KEY_DUMP:
+        return keep_text(value, &options->code.dump_folder);
+    case OPTION_KEY_CACHE:
+        return parse_choice(key, value, "true", "false", &options->no_cache, error);
+    case OPTION_KEY_COLLECT:
         return parse_choice(key, value, "auto", "always", &options->collect_always, error);
-    return situ_fail(error, SITU_INVALID, "there is no option '%s'", key);
+    case OPTION_KEY_OFFLOAD:
+        return parse_offload(value, &options->offload.mode, error);
+    case OPTION_KEY_FILTER_RATIO:
+        return parse_ratio(value, &options->offload, error);
+    case OPTION_KEY_FLOAT_ORDER:
+        return parse_choice(key, value, "java", "any", &options->offload.may_reorder, error);
+    case OPTION_KEY_CHECK_ROWS:
+        return parse_choice(key, value, "false", "true", &options->offload.checks_rows, error);
+    case OPTION_KEY_EXPLAIN:
+        return keep_text(value, &options->offload.explained_path);
+    case OPTION_KEY_STATS:
+        return keep_text(value, &options->stats_path);
+    case OPTION_KEY_REPORT:
+        return keep_text(value, &options->report_path);
+    case OPTION_KEY_TRACE:
+        return keep_text(value, &options->trace_path);
+    case OPTION_KEY_SUMMARY:
+        return parse_choice(key, value, "false", "true", &options->summary, error);
+    }
+    __builtin_unreachable();
+}
+
+situ_status session_options_init(session_options *options, situ_error *error)
+{
+    *options = (session_options){.devices.kind = option_default(OPTION_KEY_DEVICE)};
+    return parse_offload(option_default(OPTION_KEY_OFFLOAD), &options->offload.mode, error);
 }
 
 situ_status session_options_set(session_options *options, const char *text, arena *memory, situ_error *error)

@@ -16,7 +16,6 @@ typedef struct {
     const char *explained_path;
 } offload_options;
 
-/* A zeroed one holds the defaults. */
 typedef struct {
     device_options devices;
     loader_options code;
@@ -28,6 +27,9 @@ typedef struct {
     bool summary;
     bool collect_always;
 } session_options;
+
+/* Sets the defaults. */
+situ_status session_options_init(session_options *options, situ_error *error);
 
 /* Texts that the options keep are copied into `memory`. */
 situ_status session_options_set(session_options *options, const char *text, arena *memory, situ_error *error);

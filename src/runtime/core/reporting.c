@@ -147,8 +147,7 @@ situ_status reporting_write(situ_session *session, situ_error *error)
     if (!self)
         return SITU_OK;
     const session_options *options = &session->options;
-    report_request request = {options->report_path, options->trace_path, self->program,
-                              options->devices.kind ? options->devices.kind : "sim",
+    report_request request = {options->report_path, options->trace_path, self->program, options->devices.kind,
                               options->code.interpreter};
     struct timespec deadline = clock_deadline((uint64_t)LOCK_WAIT_SECONDS * NANOS_PER_SECOND);
     self->has_lock = pthread_mutex_timedlock(&session->lock, &deadline) == 0;

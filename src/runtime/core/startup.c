@@ -1,6 +1,6 @@
 #include "runtime/core/startup.h"
 
-#include "base/option_scope.h"
+#include "base/option_table.h"
 #include "runtime/core/reporting.h"
 #include "vm/protocol.h"
 
@@ -10,6 +10,7 @@ static situ_status read_options(JNIEnv *env, situ_session *session, jobjectArray
     const char **settings = ARENA_NEW(&session->memory, const char *, (size_t)count + 1);
     if (!settings)
         return situ_fail_memory(error);
+    SITU_TRY(session_options_init(&session->options, error));
     for (jsize i = 0; i < count; i++) {
         jstring option = (*env)->GetObjectArrayElement(env, options, i);
         SITU_TRY(bridge_encode_option(env, option, &session->memory, &settings[i], error));

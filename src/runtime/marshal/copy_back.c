@@ -55,15 +55,14 @@ static situ_status copy_back_array(unpacker *unpacking, const heap_image *image,
                       .element_bytes = (size_t)1 << java_kind_shift(kind),
                       .before = image->bytes.items + copied->offset + VM_ELEMENTS_OFFSET};
     const uint8_t *copy;
-    SITU_TRY(reader_view(&unpacking->source,
-                         heap_image_resolve(image, heap_image_inside(self, copied->offset)),
-                         layout_array_bytes(copied->class, (uint32_t)changed.length), &copy));
+    SITU_TRY(heap_reader_view(&unpacking->source, heap_image_object_at(self, image, copied->offset),
+                              layout_array_bytes(copied->class, (uint32_t)changed.length), &copy));
     changed.after = copy + VM_ELEMENTS_OFFSET;
     if (memcmp(changed.before, changed.after, changed.length * changed.element_bytes) == 0)
         return SITU_OK;
     if (kind != JAVA_REFERENCE)
         return store_primitives(self, &changed);
-    uint8_t *kept = reader_keep(&unpacking->source);
+    uint8_t *kept = heap_reader_keep(&unpacking->source);
     situ_status status = store_references(unpacking, &changed);
     free(kept);
     return status;
@@ -73,8 +72,7 @@ situ_status copy_back_arrays(unpacker *unpacking, const heap_image *image)
 {
     const host_thread *self = unpacking->source.self;
     VECTOR_EACH (copied, &image->arrays)
-        SITU_TRY(unpack_as(unpacking, heap_image_resolve(image, heap_image_inside(self, copied->offset)),
-                           copied->array));
+        SITU_TRY(unpack_as(unpacking, heap_image_object_at(self, image, copied->offset), copied->array));
     VECTOR_EACH (copied, &image->arrays)
         if (!copied->is_only_read)
             SITU_TRY(copy_back_array(unpacking, image, copied));

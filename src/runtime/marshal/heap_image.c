@@ -41,9 +41,8 @@ situ_status heap_image_add(const host_thread *self, heap_image *image, java_clas
 
 situ_status heap_image_add_hash(const host_thread *self, heap_image *image, size_t offset, jobject object)
 {
-    const bridge *java = &self->session->java;
-    jint hash = (*self->env)->CallStaticIntMethod(self->env, java->system, java->identity_hash, object);
-    SITU_TRY(host_thread_check(self));
+    jint hash;
+    SITU_TRY(bridge_identity_hash(self->env, &self->session->java, object, &hash, self->error));
     size_t hash_offset = 0;
     SITU_TRY(extend(self, image, VM_OBJECT_ALIGNMENT, &hash_offset));
     memcpy(image->bytes.items + hash_offset, &hash, sizeof hash);
@@ -74,8 +73,7 @@ situ_status heap_image_relocate(const host_thread *self, heap_image *image, uint
         memcpy(image->bytes.items + *offset, &target, sizeof target);
     }
     VECTOR_EACH (copied, &image->arrays)
-        SITU_TRY(
-            heap_image_pin(self, image, heap_image_resolve(image, heap_image_inside(self, copied->offset))));
+        SITU_TRY(heap_image_pin(self, image, heap_image_object_at(self, image, copied->offset)));
     return SITU_OK;
 }
 

@@ -69,10 +69,15 @@ static inline heap_image_ref heap_image_inside(const host_thread *self, size_t o
     return (heap_image_ref){(vm_ref)(offset >> self->session->reference_shift), true};
 }
 
-/* Once it is placed. */
+/* These two give references on the device, once the heap image is placed. */
 static inline vm_ref heap_image_resolve(const heap_image *image, heap_image_ref object)
 {
     return object.is_inside ? image->base + object.value : object.value;
+}
+
+static inline vm_ref heap_image_object_at(const host_thread *self, const heap_image *image, size_t offset)
+{
+    return heap_image_resolve(image, heap_image_inside(self, offset));
 }
 
 #endif

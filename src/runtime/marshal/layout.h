@@ -31,7 +31,7 @@ typedef struct layout {
     java_class *class;
     layout_form form;
     java_kind boxed;
-    bool owns_parts; /* a value whose arrays nobody else sees, so they are no copied arrays */
+    bool owns_parts; /* a value whose arrays nobody else sees, so they are never copied back */
     bool hashes_by_identity;
     bool is_hash_table; /* by its name */
     bool is_announced;  /* to the engine */

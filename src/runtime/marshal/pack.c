@@ -102,7 +102,7 @@ static situ_status fill(packer *packing, jobject object, packed_object copy)
     return SITU_OK;
 }
 
-static situ_status lend(packer *packing, jarray array, packed_object copy)
+static situ_status note_copied_array(packer *packing, jarray array, packed_object copy)
 {
     const host_thread *self = packing->self;
     heap_image *image = packing->image;
@@ -125,7 +125,7 @@ static situ_status add(packer *packing, jobject object, packed_object *copy)
     if (shape->hashes_by_identity && (packing->keeps_hashes || packing->mode == PACK_CONSTANTS))
         SITU_TRY(heap_image_add_hash(self, packing->image, copy->offset, object));
     if (shape->form == FORM_ARRAY && !copy->is_deep)
-        SITU_TRY(lend(packing, object, *copy));
+        SITU_TRY(note_copied_array(packing, object, *copy));
     if (packing->mode == PACK_GRAPH || shape->form == FORM_THROWABLE)
         SITU_TRY(constants_note_singletons(self, shape->class));
     return SITU_OK;
@@ -282,7 +282,7 @@ static situ_status place_constants(packer *packing, jobject object, vm_ref *out)
     for (size_t i = 0; i < packing->objects.count; i++) {
         jobject original;
         SITU_TRY(numbering_get(self, packing->numbering, i, &original));
-        vm_ref placed = heap_image_resolve(image, heap_image_inside(self, packing->objects.items[i].offset));
+        vm_ref placed = heap_image_object_at(self, image, packing->objects.items[i].offset);
         SITU_TRY(constants_add(self, image->device, original, placed));
         host_thread_drop(self, original);
     }

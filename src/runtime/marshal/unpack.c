@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "runtime/marshal/backtrace.h"
 #include "runtime/marshal/constants.h"
 #include "runtime/marshal/numbering.h"
 #include "runtime/marshal/proxies.h"
-#include "runtime/marshal/trace.h"
 
 typedef struct unpacked_object {
     vm_ref object;
@@ -27,7 +27,7 @@ static situ_status read_header(unpacker *unpacking, unpacked_object *found)
     const host_thread *self = unpacking->source.self;
     const uint8_t *header;
     java_class *class;
-    SITU_TRY(reader_view(&unpacking->source, found->object, VM_OBJECT_ALIGNMENT, &header));
+    SITU_TRY(heap_reader_view(&unpacking->source, found->object, VM_OBJECT_ALIGNMENT, &header));
     found->length = (uint32_t)bits_at(header, VM_LENGTH_OFFSET, JAVA_INT);
     SITU_TRY(layout_class_numbered(self, (uint32_t)bits_at(header, VM_CLASS_OFFSET, JAVA_CHAR), &class));
     return layout_of_class(self, class, &found->shape);
@@ -37,7 +37,7 @@ static situ_status view_whole(unpacker *unpacking, const unpacked_object *found,
 {
     const java_class *class = found->shape->class;
     size_t size_bytes = class->component ? layout_array_bytes(class, found->length) : class->instance_bytes;
-    return reader_view(&unpacking->source, found->object, size_bytes, bytes);
+    return heap_reader_view(&unpacking->source, found->object, size_bytes, bytes);
 }
 
 static situ_status view_array(unpacker *unpacking, vm_ref array, uint32_t *length, const uint8_t **elements)
@@ -229,8 +229,8 @@ static situ_status frames_of(unpacker *unpacking, const unpacked_object *found, 
     vm_ref backtrace = (vm_ref)bits_at(bytes, layout_backtrace_offset(found->shape), JAVA_REFERENCE);
     if (backtrace)
         SITU_TRY(view_array(unpacking, backtrace, &count, &words));
-    return trace_elements(unpacking->source.self, unpacking->source.device, (const uint64_t *)words, count,
-                          class, out);
+    return backtrace_elements(unpacking->source.self, unpacking->source.device, (const uint64_t *)words,
+                              count, class, out);
 }
 
 /* JNI would store a proxy that has only the interfaces of the field's class. */
@@ -297,7 +297,7 @@ static situ_status fill(unpacker *unpacking, const unpacked_object *found, jobje
     SITU_TRY(view_whole(unpacking, found, &bytes));
     if (component && component->kind != JAVA_REFERENCE)
         return fill_primitives(unpacking->source.self, found, bytes, copy);
-    uint8_t *kept = reader_keep(&unpacking->source);
+    uint8_t *kept = heap_reader_keep(&unpacking->source);
     situ_status status = fill_references(unpacking, found, kept, copy);
     free(kept);
     return status;
@@ -329,12 +329,12 @@ void unpacker_release(unpacker *unpacking)
     numbering_release(unpacking->source.self, &unpacking->numbering);
     vector_release(&unpacking->objects);
     table_release(&unpacking->known);
-    reader_release(&unpacking->source);
+    heap_reader_release(&unpacking->source);
 }
 
 situ_status unpack_one(const host_thread *self, remote *device, vm_ref object, unpack_mode mode, jobject *out)
 {
-    unpacker unpacking = unpacker_make(self, device, READER_SMALL_BLOCK_BYTES);
+    unpacker unpacking = unpacker_make(self, device, HEAP_READER_SMALL_BLOCK_BYTES);
     situ_status status = unpack(&unpacking, object, mode, out);
     unpacker_release(&unpacking);
     return status;

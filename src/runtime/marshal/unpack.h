@@ -3,8 +3,8 @@
 #define SITU_RUNTIME_MARSHAL_UNPACK_H
 
 #include "runtime/marshal/heap_image.h"
+#include "runtime/marshal/heap_reader.h"
 #include "runtime/marshal/layout.h"
-#include "runtime/marshal/reader.h"
 
 typedef enum {
     UNPACK_VALUES,    /* values and arrays are copied; other objects become proxies */

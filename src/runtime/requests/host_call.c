@@ -28,9 +28,7 @@ static situ_status call(const host_thread *self, const java_method *method, cons
     SITU_TRY(jvm_method_id(self->env, method, &id, self->error));
     bool is_static = method->access & JAVA_STATIC;
     if (!is_static && !arguments->l)
-        return bridge_throw_new(self->env, "java/lang/NullPointerException", self->error,
-                                "Cannot invoke \"%s.%s\" on null", class_name_of(method->owner).text,
-                                method->name);
+        return bridge_throw_null_receiver(self->env, method, self->error);
     *result = bridge_call(self->env, jvm_class_handle(method->owner), is_static ? NULL : arguments->l, id,
                           method->result, arguments + !is_static);
     return host_thread_check(self);

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "runtime/core/exchange.h"
+#include "runtime/marshal/backtrace.h"
 #include "runtime/marshal/pack.h"
-#include "runtime/marshal/trace.h"
 
 /* The spare area holds the last few OutOfMemoryErrors, all laid out alike, each with a short backtrace. */
 enum { SPARE_SLOTS = VM_SPARE_BYTES / VM_SPARE_SLOT_BYTES, SPARE_FRAMES = 96 };
@@ -83,7 +83,7 @@ static situ_status throw_if_it_fits(const host_thread *self, remote *device, jth
 situ_status raise_exception(const host_thread *self, remote *device, jthrowable exception)
 {
     backtrace trace;
-    SITU_TRY(trace_take(self, device, &trace));
+    SITU_TRY(backtrace_take(self, device, &trace));
     return throw_if_it_fits(self, device, exception, &trace);
 }
 
@@ -93,7 +93,7 @@ static situ_status describe_null(const host_thread *self, const remote *device, 
     java_frames frames = {0};
     situ_status status = SITU_OK;
     for (size_t i = 0; status == SITU_OK && frames.count == 0 && i < trace->count; i++)
-        status = trace_frames(self, device, &trace->words[i], 1, &frames);
+        status = backtrace_frames(self, device, &trace->words[i], 1, &frames);
     if (frames.count == 0 || frames.items[0].method->owner->is_hidden ||
         !java_null_message(frames.items[0].method, frames.items[0].offset, text, size_bytes))
         *text = '\0';
@@ -152,7 +152,7 @@ situ_status raise_serve(const host_thread *self, remote *device, vm_raise_kind k
                         uint32_t second)
 {
     backtrace trace;
-    SITU_TRY(trace_take(self, device, &trace));
+    SITU_TRY(backtrace_take(self, device, &trace));
     if (kind == VM_RAISE_OUT_OF_MEMORY)
         return throw_out_of_memory(self, device, &trace);
     jstring message;
@@ -165,9 +165,9 @@ situ_status raise_serve(const host_thread *self, remote *device, vm_raise_kind k
 static situ_status locate(const host_thread *self, remote *device, frame_name *place, jobject *elements)
 {
     backtrace trace;
-    SITU_TRY(trace_take(self, device, &trace));
-    SITU_TRY(trace_place(self, device, &trace, place));
-    return trace_elements(self, device, trace.words, trace.count, NULL, elements);
+    SITU_TRY(backtrace_take(self, device, &trace));
+    SITU_TRY(backtrace_place(self, device, &trace, place));
+    return backtrace_elements(self, device, trace.words, trace.count, NULL, elements);
 }
 
 jthrowable raise_describe(const host_thread *self, remote *device, const situ_error *cause)

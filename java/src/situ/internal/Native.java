@@ -35,7 +35,7 @@ public final class Native {
 
     /**
      * Opens the devices and gives the session. Each option is "key=value", with a key of
-     * src/runtime/core/options.c.
+     * src/base/option_table.h.
      */
     public static native long open(String[] options);
 

@@ -1,4 +1,4 @@
-#include "runtime/marshal/trace.h"
+#include "runtime/marshal/backtrace.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -9,7 +9,7 @@
 
 enum { LOCAL_REFERENCES = 8 };
 
-situ_status trace_take(const host_thread *self, remote *device, backtrace *out)
+situ_status backtrace_take(const host_thread *self, remote *device, backtrace *out)
 {
     out->count = 0;
     exchange_order(device, VM_ORDER_TRACE, 0, NULL, 0);
@@ -23,8 +23,8 @@ situ_status trace_take(const host_thread *self, remote *device, backtrace *out)
     return SITU_OK;
 }
 
-situ_status trace_frames(const host_thread *self, const remote *device, const uint64_t *words, size_t count,
-                         java_frames *frames)
+situ_status backtrace_frames(const host_thread *self, const remote *device, const uint64_t *words,
+                             size_t count, java_frames *frames)
 {
     engine *code = self->session->engine;
     for (size_t i = 0; i < count; i++)
@@ -85,11 +85,11 @@ static situ_status new_elements(const host_thread *self, const java_frames *fram
     return host_thread_check(self);
 }
 
-situ_status trace_elements(const host_thread *self, const remote *device, const uint64_t *words, size_t count,
-                           const java_class *thrown, jobject *out)
+situ_status backtrace_elements(const host_thread *self, const remote *device, const uint64_t *words,
+                               size_t count, const java_class *thrown, jobject *out)
 {
     java_frames frames = {0};
-    situ_status status = trace_frames(self, device, words, count, &frames);
+    situ_status status = backtrace_frames(self, device, words, count, &frames);
     keep_visible(&frames, thrown);
     if (status == SITU_OK)
         status = new_elements(self, &frames, out);
@@ -97,7 +97,7 @@ situ_status trace_elements(const host_thread *self, const remote *device, const 
     return status;
 }
 
-frame_name trace_name(java_frame frame)
+frame_name frame_name_of(java_frame frame)
 {
     frame_name name;
     const java_class *owner = frame.method->owner;
@@ -107,16 +107,16 @@ frame_name trace_name(java_frame frame)
     return name;
 }
 
-situ_status trace_place(const host_thread *self, const remote *device, const backtrace *trace,
-                        frame_name *out)
+situ_status backtrace_place(const host_thread *self, const remote *device, const backtrace *trace,
+                            frame_name *out)
 {
     java_frames frames = {0};
-    situ_status status = trace_frames(self, device, trace->words, trace->count, &frames);
+    situ_status status = backtrace_frames(self, device, trace->words, trace->count, &frames);
     keep_visible(&frames, NULL);
     size_t chosen = 0;
     while (chosen < frames.count && frames.items[chosen].method->owner->is_platform)
         chosen++;
-    *out = frames.count ? trace_name(frames.items[chosen % frames.count]) : (frame_name){""};
+    *out = frames.count ? frame_name_of(frames.items[chosen % frames.count]) : (frame_name){""};
     vector_release(&frames);
     return status;
 }

@@ -1,11 +1,15 @@
 /* Reads from a device that is standing still: first exactly what is asked for, then in blocks that it keeps.
  */
-#ifndef SITU_RUNTIME_MARSHAL_READER_H
-#define SITU_RUNTIME_MARSHAL_READER_H
+#ifndef SITU_RUNTIME_MARSHAL_HEAP_READER_H
+#define SITU_RUNTIME_MARSHAL_HEAP_READER_H
 
 #include "runtime/core/remote.h"
 
-enum { READER_SMALL_BLOCK_BYTES = 256, READER_LARGE_BLOCK_BYTES = 4096, READER_NEAR_BYTES = 1024 };
+enum {
+    HEAP_READER_SMALL_BLOCK_BYTES = 256,
+    HEAP_READER_LARGE_BLOCK_BYTES = 4096,
+    HEAP_READER_NEAR_BYTES = 1024
+};
 
 /* A copy of some of the device's memory, which is someone else's to free. */
 typedef struct {
@@ -20,7 +24,7 @@ typedef struct {
     remote *device;
     size_t block_bytes;
     unsigned exact_reads;
-    prefetched_bytes window;
+    prefetched_bytes prefetched;
     uint64_t anchor;
     uint32_t lead_bytes, rest_bytes; /* how far views reached on each side of the anchor, if near it */
     table blocks;
@@ -29,13 +33,13 @@ typedef struct {
 } heap_reader;
 
 /* The first bytes of an object, a multiple of 8. They last until the next call. */
-situ_status reader_view(heap_reader *source, vm_ref object, size_t size_bytes, const uint8_t **out);
+situ_status heap_reader_view(heap_reader *source, vm_ref object, size_t size_bytes, const uint8_t **out);
 
 /* Starts to measure the views around this object. */
-void reader_anchor(heap_reader *source, vm_ref object);
+void heap_reader_anchor(heap_reader *source, vm_ref object);
 
 /* Hands the bytes of the last view over to the caller, who frees them. */
-uint8_t *reader_keep(heap_reader *source);
-void reader_release(heap_reader *source);
+uint8_t *heap_reader_keep(heap_reader *source);
+void heap_reader_release(heap_reader *source);
 
 #endif

@@ -1,4 +1,4 @@
-#include "runtime/marshal/reader.h"
+#include "runtime/marshal/heap_reader.h"
 
 #include <string.h>
 
@@ -20,7 +20,7 @@ static situ_status find_block(heap_reader *source, uint64_t address, const uint8
     return SITU_OK;
 }
 
-void reader_anchor(heap_reader *source, vm_ref object)
+void heap_reader_anchor(heap_reader *source, vm_ref object)
 {
     source->anchor = remote_address(source->self, object);
     source->lead_bytes = source->rest_bytes = 0;
@@ -28,7 +28,7 @@ void reader_anchor(heap_reader *source, vm_ref object)
 
 static void measure(heap_reader *source, uint64_t start, uint64_t end)
 {
-    if (start + READER_NEAR_BYTES < source->anchor || end > source->anchor + READER_NEAR_BYTES)
+    if (start + HEAP_READER_NEAR_BYTES < source->anchor || end > source->anchor + HEAP_READER_NEAR_BYTES)
         return;
     if (start + source->lead_bytes < source->anchor)
         source->lead_bytes = (uint32_t)(source->anchor - start);
@@ -36,22 +36,22 @@ static void measure(heap_reader *source, uint64_t start, uint64_t end)
         source->rest_bytes = (uint32_t)(end - source->anchor);
 }
 
-static bool copy_from_window(const prefetched_bytes *window, uint64_t address, size_t size_bytes, uint8_t *to)
+static bool copy_prefetched(const prefetched_bytes *known, uint64_t address, size_t size_bytes, uint8_t *to)
 {
-    if (address < window->address || address + size_bytes > window->address + window->size_bytes)
+    if (address < known->address || address + size_bytes > known->address + known->size_bytes)
         return false;
-    memcpy(to, window->bytes + (address - window->address), size_bytes);
+    memcpy(to, known->bytes + (address - known->address), size_bytes);
     return true;
 }
 
-situ_status reader_view(heap_reader *source, vm_ref object, size_t size_bytes, const uint8_t **out)
+situ_status heap_reader_view(heap_reader *source, vm_ref object, size_t size_bytes, const uint8_t **out)
 {
     if (!vector_reserve(&source->buffer, size_bytes))
         return situ_fail_memory(source->self->error);
     *out = source->buffer.items;
     uint64_t address = remote_address(source->self, object);
     measure(source, address, address + size_bytes);
-    if (copy_from_window(&source->window, address, size_bytes, source->buffer.items))
+    if (copy_prefetched(&source->prefetched, address, size_bytes, source->buffer.items))
         return SITU_OK;
     if (size_bytes >= source->block_bytes || source->exact_reads < EXACT_READS) {
         source->exact_reads++;
@@ -69,7 +69,7 @@ situ_status reader_view(heap_reader *source, vm_ref object, size_t size_bytes, c
     return SITU_OK;
 }
 
-uint8_t *reader_keep(heap_reader *source)
+uint8_t *heap_reader_keep(heap_reader *source)
 {
     uint8_t *bytes = source->buffer.items;
     source->buffer.items = NULL;
@@ -77,7 +77,7 @@ uint8_t *reader_keep(heap_reader *source)
     return bytes;
 }
 
-void reader_release(heap_reader *source)
+void heap_reader_release(heap_reader *source)
 {
     table_release(&source->blocks);
     arena_release(&source->memory);
