@@ -1,4 +1,8 @@
-/* What every native method does on its way in and out. */
+/*
+ * What every native method does on its way in and out. It takes the session's lock and makes the host_thread
+ * that the runtime's functions take. Afterwards it gives the lock up, and turns a failed status into a Java
+ * exception: the one that is pending, or else a SituException with the error's message.
+ */
 #ifndef SITU_JNI_ENTRY_H
 #define SITU_JNI_ENTRY_H
 
@@ -40,7 +44,7 @@ static inline void entry_leave(const host_thread *self, situ_status status)
     entry_report(self->env, status, self->error);
 }
 
-/* Evaluates the call with the session locked and an host_thread named `self`, and throws if it fails. */
+/* Evaluates the call with the session locked and a host_thread named `self`, and throws if it fails. */
 #define IN_SESSION(session, call)                                     \
     do {                                                              \
         situ_error error;                                             \

@@ -1,3 +1,15 @@
+/*
+ * A device takes arguments as 32-bit words: the receiver first, two words for a long or a double, and one for
+ * anything else. A word for an object that was copied counts from the start of the heap image until that is
+ * placed, and `is_inside` marks it. For `tree.put(5L, "five")`:
+ *
+ *     words:      the tree's reference | 5 | 0 | the string's place in the image
+ *     is_inside:  no                     no  no  yes
+ *
+ * A request with a handle and bits is the quick form, which needs no calls into Java. In the other form one
+ * packer takes all the arguments, so an array that is passed twice is copied once. If arrays were copied, the
+ * method's bytecode is studied to learn whether they must be copied back (snapshots.h).
+ */
 #include "runtime/calls/arguments.h"
 
 #include <string.h>

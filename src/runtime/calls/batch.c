@@ -1,3 +1,15 @@
+/*
+ * A launch costs far more than a short call, so a batch collects calls and runs many with one launch. Each
+ * device has a call_queue. Queueing a call packs its arguments at once, and notes the slot, an index in a
+ * Java array, that is to take its result. A flush runs all queues (batch_launch.h); it happens when Java
+ * asks, or when the batch or one queue is full.
+ *
+ * The results must be those of making each device's calls in order. But arrays are copied when a call is
+ * queued, and copied back only at the flush, so a later call would miss an earlier one's writes. The batch
+ * therefore remembers the arrays that queued calls may write, by identity hash. A call that passes one of
+ * them is not queued: the batch is flushed, and the call is made alone. So is a call with too many arguments
+ * for a batch. Two arrays with one hash cost only a needless flush.
+ */
 #include "runtime/calls/batch.h"
 
 #include "runtime/calls/batch_launch.h"

@@ -1,3 +1,16 @@
+/*
+ * One flush of a batch. It owns all the devices throughout, and takes each step for every queue before the
+ * next step, so that the devices share launches and transfers:
+ *
+ *     1. Send the static fields that have changed, and reserve heap for the images.
+ *     2. Place each image, or make it part of the payload (batch_payload.h), and complete the words.
+ *     3. Send the words, run VM_ORDER_BATCH in one exchange, and read the results.
+ *     4. Copy arrays back, and store each result in its slot.
+ *
+ * A queue that fails at some step drops out, and the others go on. If a call throws, the results before it in
+ * its queue are still delivered, and the calls after it are dropped. At the end, of all the failures, that of
+ * the call which was queued first is thrown, as a plain loop would have done.
+ */
 #include "runtime/calls/batch_launch.h"
 
 #include "runtime/calls/batch_payload.h"

@@ -1,3 +1,18 @@
+/*
+ * A parallel transfer has one address for all DPUs, but each heap has its objects at other addresses, so
+ * moving them directly takes a transfer for each DPU. Instead they travel in the batch area, and each DPU
+ * copies them to or from its heap (vm_batch_payload in vm/protocol.h):
+ *
+ *     sent:      calls | payload header | heap image | a vm_result_prefix for some groups
+ *     returned:  results | the copied arrays that may be written | a prefix for each result of those groups
+ *
+ * The host cannot know how large a result's objects will be. So the DPU returns a prefix: a fixed number of
+ * heap bytes that starts a little before the result, since its parts are often allocated just before it. The
+ * size is learnt for each target from what unpacking read in earlier launches, and is 0 at first.
+ *
+ * All this only saves transfers. What is too large, or was not foreseen, is moved directly as in a single
+ * call.
+ */
 #include "runtime/calls/batch_payload.h"
 
 #include <string.h>

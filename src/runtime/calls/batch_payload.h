@@ -1,7 +1,6 @@
 /*
- * The objects of a batch on DPUs. A parallel transfer has one address, and each heap has its objects at
- * others. So they travel in the batch area, with the calls and results, and the DPU copies them
- * (vm_batch_payload).
+ * The payload of a batch on several DPUs is the objects that travel with its calls and results: the heap
+ * image on the way there, and copied arrays and the objects of results on the way back.
  */
 #ifndef SITU_RUNTIME_CALLS_BATCH_PAYLOAD_H
 #define SITU_RUNTIME_CALLS_BATCH_PAYLOAD_H

@@ -1,3 +1,16 @@
+/*
+ * The steps of one call, during all of which the thread owns the device:
+ *
+ *     1. The arguments become words, and a heap image of the objects among them (arguments.h).
+ *     2. Static fields that have changed on the host are sent (requests/statics.h).
+ *     3. The image is placed on the heap, and the words that refer into it get their final values.
+ *     4. An exchange runs the order VM_ORDER_CALL, and serves the device's requests (core/exchange.h).
+ *     5. Copied arrays are copied back, even if the method threw.
+ *     6. The result, or the exception, is unpacked.
+ *
+ * The image's pins hold throughout, so a collection in step 2, 3 or 4 frees neither an argument that is a
+ * proxy's object nor a copied array that has yet to be read.
+ */
 #include "runtime/calls/call.h"
 
 #include <string.h>

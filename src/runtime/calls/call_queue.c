@@ -1,3 +1,16 @@
+/*
+ * Calls of one target that follow each other form a group, with one header, so a long run of calls costs only
+ * its arguments. Three calls of search and one of size:
+ *
+ *     words:    header (search, 3) | tree 5 | tree 8 | tree 13 | header (size, 1) | tree | padding
+ *     results:  found | found | found | padding | size | padding
+ *
+ * Each group, and each group's results, is padded to 8 bytes. The objects among the arguments of all calls
+ * share one heap image. Until that has an address, the headers are blank and the words listed in `links`
+ * count from the image's start; call_queue_link completes both.
+ *
+ * All queues go to the same address, the batch area, so those of about one length share a parallel transfer.
+ */
 #include "runtime/calls/call_queue.h"
 
 #include <string.h>

@@ -1,3 +1,9 @@
+/*
+ * A field is read or written in the device's memory, with no launch: its address is the object's plus the
+ * field's offset. The bytes go through the device's field cache. A reference that is read becomes a proxy or
+ * a copy, as a call's result would; one that is written is packed as an argument would be. Copies move
+ * without the cache, so its pending writes are completed first.
+ */
 #include "runtime/calls/field.h"
 
 #include "runtime/calls/field_cache.h"

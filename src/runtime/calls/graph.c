@@ -1,3 +1,9 @@
+/*
+ * A deep copy takes all that an object reaches, whether values or not. To a device it is one heap image, and
+ * the program gets a proxy of the root. From a device it is one unpacking in large blocks. Hash tables need
+ * care, since a key may hash by its identity. On the way there, the copies keep the host's identity hashes
+ * (pack_and_place). On the way back they cannot, so the JDK's tables are built again.
+ */
 #include "runtime/calls/graph.h"
 
 #include "runtime/core/exchange.h"

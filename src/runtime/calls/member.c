@@ -1,3 +1,9 @@
+/*
+ * Java looks a method or a field up once, and from then on passes its number. A method's number does not yet
+ * say what runs, since that depends on the receiver's class. The host knows that class from the handle, so it
+ * does the virtual dispatch itself, and keeps the outcome as a call_target for each pair of member and class.
+ * Most members see one class again and again, so the last target is tried before the table.
+ */
 #include "runtime/calls/member.h"
 
 #include <string.h>

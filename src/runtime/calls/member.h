@@ -11,7 +11,7 @@ typedef struct {
     uint32_t lead_bytes, rest_bytes;
 } result_extent;
 
-/* batch_payload.h */
+/* What a target's results have needed since the last launch ended (batch_payload.h). */
 typedef struct {
     result_extent prefix; /* what the next launch brings along with each result */
     result_extent largest;

@@ -1,4 +1,7 @@
-/* An array crosses as a copy. This warns where both sides keep one, and tells whether a copy may come back.
+/*
+ * An array crosses as a copy, so if both sides keep it, each has a snapshot that misses the other's writes.
+ * This warns of that, and tells whether a call's arrays need copying back. Both come from the method's
+ * bytecode, and each finding is kept.
  */
 #ifndef SITU_RUNTIME_CALLS_SNAPSHOTS_H
 #define SITU_RUNTIME_CALLS_SNAPSHOTS_H

@@ -1,3 +1,22 @@
+/*
+ * A running device cannot call the host. When it needs something, it writes a report that is a request, and
+ * stops; the host writes an order that answers it, and launches the device again. So an exchange is a loop of
+ * rounds. Each round writes the orders, launches all devices that are still going, reads their reports, and
+ * hands each request to the handler for its kind. The first call of a method may go like this:
+ *
+ *     round   order                  report
+ *     1       CALL search(5)         QUESTION: where is the code of search?
+ *     2       ANSWER: its address    QUESTION: how large is a Node?
+ *     3       ANSWER: 24 bytes       DONE: the result
+ *
+ * Devices that ask the same question are served together, so that one compilation and one parallel transfer
+ * do for all. A handler may itself run an exchange on a device that waits, to reserve heap or take a
+ * backtrace. `waiting_requests` counts that depth, and an order given at any depth above 0 resumes the
+ * device.
+ *
+ * A device leaves the loop with a report of DONE or THREW, or with a failure if its request could not be
+ * served. The others go on. The session's lock is given up only for the launch and the transfers around it.
+ */
 #include "runtime/core/exchange.h"
 
 #include <string.h>

@@ -1,4 +1,7 @@
-/* Gives orders to devices and serves their requests until all have finished (vm/protocol.h). */
+/*
+ * An exchange gives an order to each of some devices, and serves their requests until all have finished. The
+ * orders and reports are those of vm/protocol.h. The caller owns the devices.
+ */
 #ifndef SITU_RUNTIME_CORE_EXCHANGE_H
 #define SITU_RUNTIME_CORE_EXCHANGE_H
 

@@ -1,3 +1,11 @@
+/*
+ * The device manages its own heap, and asking it for room costs a launch. So the host reserves a gap, a run
+ * of free heap that is usually much larger than it needs, and then hands out room from the gap's start with
+ * no launch at all. When the gap is too small, a new one replaces it.
+ *
+ * The device's collector walks the heap from object to object. So the part of a gap that was handed out must
+ * be filled with whole objects, with no space between them. A collection takes back the part that is left.
+ */
 #include "runtime/core/heap.h"
 
 #include <inttypes.h>

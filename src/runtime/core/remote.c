@@ -1,3 +1,17 @@
+/*
+ * Ownership of devices. The session's lock cannot be held while a device runs, or no two threads could use
+ * two devices at once. So a thread first makes itself the owner of the devices that it needs, and stays the
+ * owner across the times when it lets the lock go. The owner is only ever read or changed under the lock.
+ *
+ * A thread takes all its devices in one step, when all are free, and holds none of them while it waits. Two
+ * waits could still last for ever, and each becomes an error. A device may ask the host to run Java code,
+ * such as a static initialiser, that uses the same device: the thread then finds that it is the owner
+ * already. Or that code may need a Java lock that the waiting thread holds: a waiter looks for this each time
+ * that its wait times out (unlocked_call.h).
+ *
+ * The host's accesses to fields go through a cache (calls/field_cache.h). Acquiring a device for any other
+ * purpose empties that cache first, so no other user of the device needs to know of it.
+ */
 #include "runtime/core/remote.h"
 
 #include <inttypes.h>

@@ -1,4 +1,8 @@
-/* The host's side of one device. Only the thread that owns a device may touch it or its memory. */
+/*
+ * A `remote` is the host's side of one device. Only the thread that owns a device may give it orders or touch
+ * its memory, so each use of a device lies between remote_acquire and remote_release. All these functions
+ * need the session's lock.
+ */
 #ifndef SITU_RUNTIME_CORE_REMOTE_H
 #define SITU_RUNTIME_CORE_REMOTE_H
 
@@ -56,7 +60,7 @@ struct remote {
     uint64_t shard_bytes;                      /* arrays/stores */
 };
 
-/* A handle names an object (situ.internal.Native). */
+/* A handle names an object on a device in 64 bits: class (16) | device (16) | reference (32). */
 static inline uint64_t handle_make(const java_class *class, const remote *device, vm_ref object)
 {
     return (uint64_t)class->number << 48 | (uint64_t)device->number << 32 | object;

@@ -1,3 +1,9 @@
+/*
+ * The recorder calls back here for names: of a method, and of the Java line that an address in a DPU's code
+ * belongs to. Lines come from the engine, which needs the session's lock. The report is written as the JVM
+ * ends, when another thread may hold that lock and never give it up. So the wait for it is short, and without
+ * it the code goes unnamed.
+ */
 #include "runtime/core/reporting.h"
 
 #include <limits.h>

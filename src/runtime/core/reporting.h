@@ -1,4 +1,6 @@
-/* Joins a session to its recorder: gives it the calls, and the Java names of what it has recorded. */
+/*
+ * Joins a session to its recorder (report/recorder.h), which knows methods and code only by their addresses.
+ */
 #ifndef SITU_RUNTIME_CORE_REPORTING_H
 #define SITU_RUNTIME_CORE_REPORTING_H
 

@@ -1,8 +1,10 @@
 /*
- * A session: the devices of one JVM, and all that the host knows of them.
+ * A session holds the devices of one JVM, and all that the host knows of them. startup.h opens one.
  *
- * One lock guards it. A thread gives the lock up only while devices run or while it runs the program's own
- * Java code, and keeps other threads off its devices meanwhile by owning them (remote.h).
+ * One lock guards all of it. A native method takes the lock on its way in (jni/entry.h), and from then on
+ * passes a host_thread to what it calls. A thread gives the lock up only while devices run, while it waits
+ * for a device, and while it runs Java code that may be the program's own. Meanwhile it keeps other threads
+ * off its devices by owning them (remote.h).
  */
 #ifndef SITU_RUNTIME_CORE_SESSION_H
 #define SITU_RUNTIME_CORE_SESSION_H

@@ -1,3 +1,9 @@
+/*
+ * The parts of a session open in the order in which they need each other: the options; the recorder, which
+ * must watch the devices from their first transfer; the devices and their loader; the classes of the running
+ * JVM; and the engine. No device runs yet: each is started when it is first used (exchange_start). If a part
+ * fails, those before it are closed again.
+ */
 #include "runtime/core/startup.h"
 
 #include "base/option_table.h"

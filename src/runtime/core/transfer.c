@@ -1,7 +1,16 @@
 /*
- * A cpu takes a list of ranges in one message. A DPU's transfer is one run of whole words, and costs as much
- * as thousands of bytes. So pieces that lie near each other
- * become one span, which is read if the pieces do not cover it, patched, and written.
+ * Moves many small pieces of memory in few transfers.
+ *
+ * A cpu takes a list of ranges in one message. On a DPU a transfer is one run of whole 8-byte words, and
+ * starting one costs as much as moving thousands of bytes. So there, pieces that lie near each other become
+ * one span, which moves as a whole through a buffer:
+ *
+ *     pieces:    ..aaa....bb...........................cccccccc
+ *     spans:     [--------------]                      [------]
+ *
+ * A write must leave the bytes around and between its pieces as they were. So what the pieces do not cover is
+ * read first, then the pieces are copied over it, and the span is written. Spans with the same address and
+ * size on different DPUs move in one parallel transfer.
  */
 #include "runtime/core/transfer.h"
 

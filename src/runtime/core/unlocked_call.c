@@ -1,3 +1,13 @@
+/*
+ * The session lists the unlocked calls that are under way, so that a deadlock can be told from a long wait.
+ * For example, thread A holds a Java monitor and waits for device 0. Thread B owns device 0, and runs a
+ * static initialiser for it that needs the same monitor. Neither can go on. A finds B's call in the list,
+ * asks the JVM what B is blocked on, and fails with an error if that is A itself. The same goes for a class
+ * that B went to initialise and that A is initialising.
+ *
+ * Each record lives on its thread's stack. The newest comes first, so a search finds a thread's innermost
+ * call.
+ */
 #include "runtime/core/unlocked_call.h"
 
 situ_status unlocked_call_begin(const host_thread *self, unlocked_call *call, jclass initialized)

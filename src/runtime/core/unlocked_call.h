@@ -1,6 +1,7 @@
 /*
- * A thread that runs the program's own code for a device, without the session's lock. That code may wait for
- * a lock or a class that another thread holds, while the other thread waits for the device.
+ * An unlocked call runs the program's own Java code for a device that waits: a static initialiser, or a
+ * method such as println. That code may block, so the thread gives up the session's lock, but it still owns
+ * its devices.
  */
 #ifndef SITU_RUNTIME_CORE_UNLOCKED_CALL_H
 #define SITU_RUNTIME_CORE_UNLOCKED_CALL_H

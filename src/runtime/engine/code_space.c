@@ -1,3 +1,12 @@
+/*
+ * A DPU changes its space in the middle of a call, so the code that it will return to must stay where it is.
+ * That code is found as a conservative collector finds objects: any word in the DPU's working memory (WRAM)
+ * or stack that looks like a way into a unit keeps that unit. A word that only happens to look so wastes a
+ * little room.
+ *
+ * Every other code address that the DPU knows is in an answer, which carries the generation that it was given
+ * in. On entering a space the DPU gets the new generation and an empty cache of answers, and so asks again.
+ */
 #include "runtime/engine/code_space.h"
 
 #include <string.h>

@@ -1,4 +1,11 @@
-/* The compiling engine: each function and entry that a device asks for becomes a unit, once for all devices.
+/*
+ * The compiling engine. Nothing is compiled until a device asks for it, as a function that its code calls or
+ * as an entry, which takes a call's words from the host. The method and some of its callees become a unit of
+ * machine code, once for all devices, or come from the cache on disk. The loader installs the unit on the
+ * devices that asked, and the answer is its address on each.
+ *
+ * For backtraces, each unit keeps its sites. A site is a place in bytecode, with the site that it was inlined
+ * into, if any. The loader maps a return address to a site, and the chain from there gives the Java frames.
  */
 #include <ctype.h>
 #include <string.h>

@@ -1,5 +1,7 @@
-/* An engine gives devices the code that they ask for: compiled, or bytecode for the interpreter. Not
- * thread-safe. */
+/*
+ * An engine gives devices the code that they ask for: compiled, or bytecode for the interpreter. It decides
+ * what the code is; a loader (loader.h) puts machine code on devices. Not thread-safe.
+ */
 #ifndef SITU_RUNTIME_ENGINE_ENGINE_H
 #define SITU_RUNTIME_ENGINE_ENGINE_H
 
@@ -13,7 +15,7 @@ typedef VECTOR(java_frame) java_frames;
 
 typedef struct {
     /*
-     * Answers QUESTION_FUNCTION, _ENTRY, _DISPATCH and _ENGINE, one answer for each device, after putting the
+     * Answers QUESTION_FUNCTION, _ENTRY and _DISPATCH, one answer for each device, after putting the
      * code there. `about` is the class in the key, or NULL.
      */
     situ_status (*answer)(engine *self, const java_question *question, java_class *about,

@@ -1,4 +1,13 @@
-/* The engine that sends a device each method that it calls, for the interpreter in vm/interpreter. */
+/*
+ * The engine for the interpreter in vm/interpreter. A method is translated when the first device asks for it,
+ * and appended to one list of cells (interpreted_code.h). A device is sent only the methods that it asks for,
+ * but each at the address that its place in the list gives. So an answer, a jump or a word of a backtrace
+ * means the same on every device.
+ *
+ * An entry is asked for twice. About no class, the answer is the interpreter's own machine code, which the
+ * runtime calls as it would a compiled entry. That code then asks about Object, and gets a small method that
+ * makes the call.
+ */
 #include "base/arena.h"
 #include "base/table.h"
 #include "bytecode/classfile/world.h"

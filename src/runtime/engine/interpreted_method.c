@@ -1,3 +1,12 @@
+/*
+ * A method becomes a row of 8-byte cells: a header, its exception handlers, and its instructions
+ * (interpreted_writer.h). Jumps are first written with their offsets in the bytecode. When every instruction
+ * has its address, they are patched and the handlers are filled in.
+ *
+ * A method that the runtime or the host implements becomes a stub of one instruction and a return. A getter
+ * of one word gets no cells at all: its answer is the field's offset, which the interpreter tells from an
+ * address by its size.
+ */
 #include "runtime/engine/interpreted_method.h"
 
 #include <string.h>

@@ -1,3 +1,12 @@
+/*
+ * Translates one bytecode instruction into cells that need no constant pool. A field becomes its offset, a
+ * class its number, and a method, a literal or a static field the number of a question, which the device asks
+ * when it gets there. Types matter only by their size, so `lload` is two loads of a word, and `iload`,
+ * `fload` and `aload` are the same.
+ *
+ * An instruction that cannot be resolved becomes a question that fails. As on HotSpot, the error then comes
+ * only if the instruction is reached.
+ */
 #include "runtime/engine/interpreted_writer.h"
 
 #include "bytecode/classfile/world.h"

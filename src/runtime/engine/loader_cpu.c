@@ -1,4 +1,9 @@
-/* Loads object files on cpu devices. A unit has all its code in one section, and one line table for it. */
+/*
+ * Loads object files on cpu devices. The device links each into its own process, so a unit may have another
+ * address on each. A unit has all its code in one section, and one line table for it. So the address of one
+ * global function, the anchor, gives that of all its code, and a return address less that is an offset in the
+ * line table. The "lines" there are the compiler's site numbers.
+ */
 #include <elfutils/libdw.h>
 #include <gelf.h>
 #include <string.h>

@@ -1,4 +1,13 @@
-/* Loads DPU programs: the runtime, then each unit as a program of its own that adds overlays to it. */
+/*
+ * Loads DPU programs: the runtime first, and then each unit as a program of its own. A DPU's instruction
+ * memory, IRAM, is small, so code lies in MRAM in pieces, called overlays, that are brought in as they are
+ * needed.
+ *
+ * A unit gets its addresses from a code space (code_space.h), which many DPUs share, so it is linked once and
+ * loaded on them in parallel. When a unit does not fit, the DPUs that need it move to a new space, with only
+ * the units that they may be running; they ask again for the others. Each space has a higher generation than
+ * those before it. A DPU has a unit exactly if it got that unit in the generation of its present space.
+ */
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>

@@ -1,3 +1,9 @@
+/*
+ * A device records its stack as a backtrace: one word for each frame, innermost first. Only the engine knows
+ * what a word means, and with inlining one word may stand for several Java frames. This file has the engine
+ * expand them, drops the frames that HotSpot would not show, and puts the calling thread's own frames after
+ * them, so that a stack trace reads as if the call had never left the host.
+ */
 #include "runtime/marshal/backtrace.h"
 
 #include <stdio.h>

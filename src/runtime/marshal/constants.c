@@ -1,3 +1,17 @@
+/*
+ * Code compares constants by identity, as in `colour == Colour.RED`. So each must have only one copy on a
+ * device, and that copy must come back to the host as the original. Each device has a table that goes both
+ * ways:
+ *
+ *     original --(a Numbering, by identity)--> number --(`copies`)--> copy --(`numbers`)--> number
+ *
+ * Entries are never removed, and every copy is a root for the device's collector. This file keeps the table;
+ * pack.c makes the copies, except those of Class objects, which hold only the number of their class and its
+ * identity hash.
+ *
+ * The set of singletons is the session's, not a device's. It grows a class at a time, as instances are packed
+ * in deep copies and as devices read static final fields.
+ */
 #include "runtime/marshal/constants.h"
 
 #include <string.h>

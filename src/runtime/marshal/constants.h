@@ -1,6 +1,6 @@
 /*
- * Objects of the host that a device has one lasting copy of: enums, classes, literals, and all that static
- * final fields reach.
+ * A constant is an object of the host that a device has one lasting copy of: an enum, a Class, a string
+ * literal, or anything that a static final field reaches.
  *
  * A singleton is an object in a static final field that code recognises by identity, like the marker in a
  * HashSet. In a deep copy, in either direction, it becomes the other side's own.

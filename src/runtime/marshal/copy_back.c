@@ -1,8 +1,17 @@
+/*
+ * An array that is passed to a call is copied to the device, yet Java's caller must see what the method wrote
+ * in it. The heap image still holds each copied array as it was sent. So after the call, the device's copy is
+ * read and compared with that, and only the elements that differ are stored in the host's array. The others
+ * are left alone, since another thread, or a call on another device, may have written them meanwhile.
+ *
+ *     sent: 1 2 3     on the device now: 1 9 3     on the host now: 7 2 3     on the host afterwards: 7 9 3
+ *
+ * An array that the method is known only to read is not fetched at all.
+ */
 #include "runtime/marshal/copy_back.h"
 
 #include <string.h>
 
-/* Only elements that changed are stored, since another thread or device may be writing the others. */
 typedef struct {
     jarray array;
     size_t length, element_bytes;

@@ -1,3 +1,19 @@
+/*
+ * An image is built before its address is known. So a reference from one of its objects to another counts
+ * from the image's start, and `links` lists where such references are. Placing the image takes room on the
+ * heap, adds that address to each link, and writes all the bytes in one transfer. A string, on a DPU, where a
+ * reference is an address:
+ *
+ *     built:              0: String {value = 16}      16: byte[] "hi"       links: the offset of `value`
+ *     placed at 4000:  4000: String {value = 4016}  4016: byte[] "hi"
+ *
+ * A reference to an object that is on the device already is final from the start. If it came from a proxy, it
+ * is also listed in `pins`, which the image's user registers (core/pins.h), since the proxy may die before
+ * the device has seen the reference.
+ *
+ * The bytes stay on the host after they are placed. copy_back.c compares them with the device's copied
+ * arrays, to find what a call wrote.
+ */
 #include "runtime/marshal/heap_image.h"
 
 #include <string.h>

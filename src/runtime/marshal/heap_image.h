@@ -1,6 +1,6 @@
 /*
- * Objects on their way to a device, laid out in the host's memory. Nothing reaches the device until the whole
- * heap image is known to fit, so nothing is ever half copied.
+ * A heap image is objects on their way to a device, laid out in the host's memory as they will lie on the
+ * heap. Nothing reaches the device until the whole image is known to fit, so nothing is ever half copied.
  */
 #ifndef SITU_RUNTIME_MARSHAL_HEAP_IMAGE_H
 #define SITU_RUNTIME_MARSHAL_HEAP_IMAGE_H

@@ -1,3 +1,14 @@
+/*
+ * Each transfer is costly, and the reader cannot know how much of the heap will be wanted. A view, the bytes
+ * of one object, comes from the first of these that applies:
+ *
+ *     the prefetched bytes   if the caller has set some, and they hold all of it
+ *     an exact transfer      for large views, and for the first few, which are all that a small result needs
+ *     aligned blocks         which are kept, since a large graph's objects tend to lie side by side
+ *
+ * The reader also measures how far its views reach before and after one object, the anchor. A batch learns
+ * from this what to prefetch with its next results (calls/batch_payload.c).
+ */
 #include "runtime/marshal/heap_reader.h"
 
 #include <string.h>

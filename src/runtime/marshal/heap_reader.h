@@ -1,5 +1,4 @@
-/* Reads from a device that is standing still: first exactly what is asked for, then in blocks that it keeps.
- */
+/* Reads objects from the heap of a device. The device must not run while a reader is in use. */
 #ifndef SITU_RUNTIME_MARSHAL_HEAP_READER_H
 #define SITU_RUNTIME_MARSHAL_HEAP_READER_H
 
@@ -18,7 +17,7 @@ typedef struct {
     const uint8_t *bytes;
 } prefetched_bytes;
 
-/* Members after the first three start as zero. */
+/* Members after the first three start as zero. The user may set `prefetched` between views. */
 typedef struct {
     const host_thread *self;
     remote *device;

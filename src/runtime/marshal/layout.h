@@ -1,4 +1,9 @@
-/* How the instances of a class cross between host and device. */
+/*
+ * A layout says how the instances of a class cross between host and device. Its form is the rule. Strings,
+ * boxes, records and exceptions are values, which are copied. An array is copied too, and copied back after a
+ * call. Any other object stays where it is, unless the program asks for a deep copy: one of all that the
+ * object reaches. Its slots pair each field's offset on a device with the field's id in JNI.
+ */
 #ifndef SITU_RUNTIME_MARSHAL_LAYOUT_H
 #define SITU_RUNTIME_MARSHAL_LAYOUT_H
 

@@ -1,3 +1,22 @@
+/*
+ * Packing goes breadth first, so a graph may have cycles and any depth. When a reference is followed to an
+ * object that has not been met, the object gets the next number and zeroed room in the image. `pack` then
+ * fills the objects in the order of their numbers, which follows more references, until none is unfilled. An
+ * object that is met again is found by its number, so what was shared stays shared.
+ *
+ * What a reference becomes depends on its target (layout.h):
+ *
+ *     a proxy of this device            the reference in its handle
+ *     an enum, a Class, a PrintStream   the device's one lasting copy (constants.h)
+ *     a value                           a copy in the image
+ *     an array                          a copy; outside a deep copy, it is listed to be copied back
+ *     another object                    a copy in a deep copy, and otherwise an error
+ *     a proxy of another device         an error
+ *     a thread, an open file, ...       an error
+ *
+ * A constant that the device lacks is packed and placed at once, by a second packer with an image of its own.
+ * That packer puts all that it reaches into its own image, so the nesting goes no deeper.
+ */
 #include "runtime/marshal/pack.h"
 
 #include <stdio.h>

@@ -1,5 +1,4 @@
-/* Copies objects of the host into a heap image, breadth first, so that a graph may have cycles and any depth.
- */
+/* Packing copies objects of the host into a heap image. */
 #ifndef SITU_RUNTIME_MARSHAL_PACK_H
 #define SITU_RUNTIME_MARSHAL_PACK_H
 

@@ -1,3 +1,13 @@
+/*
+ * An object on a device has at most one proxy at a time, so `==` on proxies means what it would on the
+ * objects. Each device has a table from references to weak JNI references of their proxies.
+ *
+ * The table also joins the two collectors. When the device collects, the objects whose proxies are still
+ * alive are among its roots (requests/roots.c); so an object lives as long as its proxy, and may die after
+ * it. Entries of dead proxies are swept out then, and whenever the table has about doubled.
+ *
+ * Making a proxy may load and initialise classes, so it is done without the session's lock.
+ */
 #include "runtime/marshal/proxies.h"
 
 enum { FIRST_SWEEP_COUNT = 1024 };

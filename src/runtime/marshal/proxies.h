@@ -1,4 +1,4 @@
-/* One proxy for each remote object, for as long as the host's collector leaves it alive. */
+/* A proxy is the Java object that stands on the host for an object on a device, and holds its handle. */
 #ifndef SITU_RUNTIME_MARSHAL_PROXIES_H
 #define SITU_RUNTIME_MARSHAL_PROXIES_H
 

@@ -1,3 +1,16 @@
+/*
+ * Unpacking mirrors packing (pack.c), and is breadth first for the same reason. Following a reference reads
+ * the object's header and decides by its layout. An object that stays on the device gives its proxy; an enum
+ * or a Class gives the host's original; a string or a box is made at once. Anything else is allocated empty,
+ * with no constructor run, and queued. `unpack` then fills the queued copies in order, which follows more
+ * references.
+ *
+ * `known` maps each reference that was copied to its copy, so sharing and cycles survive. For a result `new
+ * Pair(node, "x")`, where Pair is a record and Node an ordinary class, the host gets a new Pair that holds a
+ * proxy and a new string.
+ *
+ * An exception's backtrace becomes its stack trace on the way (backtrace.h).
+ */
 #include "runtime/marshal/unpack.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* Brings objects from a device to the host, breadth first, so that a graph may have cycles and any depth. */
+/* Unpacking brings objects from a device to the host, as copies or as proxies. */
 #ifndef SITU_RUNTIME_MARSHAL_UNPACK_H
 #define SITU_RUNTIME_MARSHAL_UNPACK_H
 

@@ -1,3 +1,9 @@
+/*
+ * Some methods cannot run on a device, because they need the operating system or the JVM. There the device
+ * stops with the method's question and the words of its arguments. The host takes deep copies of the
+ * arguments, calls the method without the session's lock, and answers with the result, of which the device
+ * gets a deep copy. What the method writes in its arguments is not copied back.
+ */
 #include "runtime/requests/host_call.h"
 
 #include <string.h>

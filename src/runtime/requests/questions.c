@@ -1,3 +1,14 @@
+/*
+ * A device starts with no tables of classes or methods. When its code needs a fact, it asks with a key, a
+ * question's number and perhaps a class, and keeps the 64-bit answer, so it seldom asks twice. The low
+ * numbers are the runtime's fixed questions about a class, such as the size of its instances. The others are
+ * numbered by the engine as it translates methods, and stand for a java_question: "the code of Tree.search
+ * for this class", or "the literal "abc"".
+ *
+ * An answer is a number, the same for all devices that ask; or an object, which is first placed on each
+ * device; or the address of code, which the engine first loads there. Code that could not be resolved asks a
+ * question too, whose answer is to end the call with that error.
+ */
 #include "runtime/requests/questions.h"
 
 #include "runtime/core/exchange.h"

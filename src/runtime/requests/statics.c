@@ -1,3 +1,16 @@
+/*
+ * A static final reference never changes, so its object becomes a constant of the device at first use. A
+ * static field that may change gets a cell on each device that uses it: a long[1] on the heap, which device
+ * code reads and writes in place of the field.
+ *
+ * Before each call, and after each static initialiser, the host compares every such field with what it held
+ * at the last look, and sends only those that changed. A value that holds arrays can change while the
+ * reference stays, so it is packed again and compared by a hash of its bytes. Nothing comes back: what a
+ * device writes stays in its own cell until the host's value next changes, and the program is warned.
+ *
+ * If a new value cannot cross, the device is told to forget where the cell is. It asks again when it next
+ * reads the field, so only a call that reads it fails.
+ */
 #include "runtime/requests/statics.h"
 
 #include <xxhash.h>

@@ -1,6 +1,6 @@
 /*
- * Static fields on a device. A final one is copied at first use. Any other has a cell there, which follows
- * the host's value from call to call.
+ * Static fields and static initialisers, for devices. The host runs every initialiser and holds the true
+ * values.
  */
 #ifndef SITU_RUNTIME_REQUESTS_STATICS_H
 #define SITU_RUNTIME_REQUESTS_STATICS_H
