@@ -12,7 +12,7 @@ situ_product_folders(
     vm vm/cpu
     src/base
     src/bytecode/classfile src/bytecode/hotspot
-    src/dpu/isa src/dpu/sim src/dpu/libdpu src/dpu/codegen
+    src/dpu/isa src/dpu/sim src/dpu/libdpu src/dpu/codegen src/dpu/link
     src/compiler/ir src/compiler/methods src/compiler/nests src/compiler/kernels
     src/device src/device/node/program
     src/cache src/pgas src/report
@@ -20,7 +20,7 @@ situ_product_folders(
     src/runtime/arrays src/runtime/offload
     src/jni src/cli)
 
-foreach(folder arrays base cache classfile cli code_cache codegen cpu docs dpu dpu_loops fuzz java node objects offload
+foreach(folder arrays base cache classfile cli code_cache codegen cpu docs dpu dpu_loops fuzz java link node objects offload
                pgas report robustness sim vm)
     add_subdirectory(tests/${folder})
 endforeach()

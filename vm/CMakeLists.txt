@@ -1,10 +1,7 @@
-# The runtime for DPUs: assembly text, embedded in the library, which src/dpu/codegen translates when a run starts.
+# The runtime for DPUs: assembly text, embedded in the library, which src/dpu/link places when a run starts.
 
-file(READ "${PROJECT_SOURCE_DIR}/src/dpu/codegen/target.h" target)
-string(REGEX MATCHALL "\\+(zb[ab]|reserve-x[0-9]+)" features "${target}")
-list(TRANSFORM features PREPEND "-Xclang;-target-feature;-Xclang;")
-set(SITU_DPU_FLAGS --target=riscv32-unknown-elf -march=rv32i -mabi=ilp32 ${features} -O2 -ffreestanding
-    -Xclang -no-integrated-as -fno-strict-aliasing -fno-math-errno -ffp-contract=off -fno-addrsig -fno-verbose-asm
+include("${PROJECT_SOURCE_DIR}/src/dpu/codegen/target.cmake")
+set(SITU_DPU_FLAGS ${CODEGEN_CLANG_FLAGS} -O2 -fno-strict-aliasing -fno-math-errno -ffp-contract=off
     -Wall -Wextra -Werror -Wshadow "-I${PROJECT_SOURCE_DIR}" "-I${CMAKE_CURRENT_SOURCE_DIR}/dpu" CACHE INTERNAL "")
 
 # For scripts/lint, since these files are not in compile_commands.json.
@@ -54,6 +51,6 @@ situ_dpu_compile(runtime ${runtime})
 situ_dpu_compile(interpreter ${interpreter})
 
 add_library(situ_dpu_runtime STATIC)
-situ_dpu_embed(situ_dpu_runtime codegen_platform_text ${platform})
-situ_dpu_embed(situ_dpu_runtime codegen_runtime_text ${runtime})
-situ_dpu_embed(situ_dpu_runtime codegen_interpreter_text ${interpreter})
+situ_dpu_embed(situ_dpu_runtime linker_platform_text ${platform})
+situ_dpu_embed(situ_dpu_runtime linker_runtime_text ${runtime})
+situ_dpu_embed(situ_dpu_runtime linker_interpreter_text ${interpreter})

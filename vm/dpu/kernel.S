@@ -71,7 +71,10 @@ FUNCTION(vm_go)
     dpu.lw limit, tp, VM_STACK_LIMIT_OFFSET
     dpu.call zero, scratch, 0
 
-/* t2 = t0 * t1, for CODEGEN_PRODUCT. It changes only a6 and a7 besides, and returns through `scratch`. */
+/* CODEGEN_PRODUCT_ROUTINE: t2 = t0 * t1. It changes only a6 and a7 besides, and returns through `scratch`. */
+    .globl __dpu_product
+    .set __dpu_product, vm_multiply
+
 #define ADD_PRODUCT(bytes, first, second, shift) dpu.mul_##bytes a7, first, second; dpu.lsl_add t2, t2, a7, shift
 #define ADD_HIGH_HALF(first, second) \
     dpu.lsr a6, first, 16, z, 1f; \

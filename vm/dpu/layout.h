@@ -1,5 +1,5 @@
 /*
- * What src/dpu/codegen, the kernel in assembly and the platform's C agree on.
+ * What src/dpu/link, the kernel in assembly and the platform's C agree on.
  *
  * A code address is `overlay << 10 | instruction`. Adding the overlay's entry of vm_overlay_table gives the
  * place in IRAM, or, while the overlay is out, a place in vm_miss_sled, whose every instruction calls the
@@ -29,6 +29,9 @@
 
 #include "vm/dpu/hardware.h"
 #include "vm/protocol.h"
+
+/* Functions in this section stay in IRAM. */
+#define VM_RESIDENT_SECTION ".text.resident"
 
 /* The runtime keeps within the smaller chip, so that the same code runs on both. */
 enum {

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "vm/dpu/layout.h"
 #include "vm/runtime.h"
 
 enum { VM_REF_SHIFT = VM_DPU_REF_SHIFT, VM_CACHE_LINES = VM_DPU_CACHE_LINES };
@@ -17,7 +18,7 @@ typedef uint32_t vm_address;
 
 /* Keeps a small function in IRAM, where a call and its return take one instruction each. It may call only
  * its like, and its address cannot be taken. */
-#define VM_RESIDENT __attribute__((section(".text.resident")))
+#define VM_RESIDENT __attribute__((section(VM_RESIDENT_SECTION)))
 
 static inline vm_tasklet *vm_self(void)
 {

@@ -1,1 +1,1 @@
-situ_module(kernels situ_nests situ_ir PkgConfig::xxhash)
+situ_module(kernels situ_nests situ_ir situ_codegen PkgConfig::xxhash)

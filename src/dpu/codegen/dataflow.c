@@ -1,13 +1,16 @@
-/* What the rules ask about the steps around them. */
-#include "dpu/codegen/rules.h"
+/*
+ * The *producer* of a register is the nearest earlier step that writes it. The search stops at a label or a
+ * call, so what it finds holds on every path. It passes conditional jumps, whose targets count as readers.
+ */
+#include "dpu/codegen/dataflow.h"
 
 /* How far back a rule looks, which keeps the work linear. */
-enum { WINDOW_STEPS = 24 };
+enum { LOOK_BACK_STEPS = 24 };
 
 step *producer_of(const step *at, unsigned number)
 {
     step *each = at->previous;
-    for (int left = WINDOW_STEPS; left && register_bit(number) && each->kind == STEP_PLAIN; left--) {
+    for (int left = LOOK_BACK_STEPS; left && register_bit(number) && each->kind == STEP_PLAIN; left--) {
         if (step_writes(each) & register_bit(number))
             return each;
         each = each->previous;

@@ -1,11 +1,15 @@
-/* The directives of assembly text: sections, symbols, lines and data. All data goes to one stretch of WRAM.
+/*
+ * The directives of assembly text: sections, symbols, lines and data. All sections of data, constant or not,
+ * are laid end to end as one block for WRAM. Sections that hold neither code nor data, such as debug
+ * information, are skipped.
  */
+#include "dpu/codegen/directives.h"
+
 #include <ctype.h>
 #include <string.h>
 
 #include "base/text.h"
-#include "dpu/codegen/reader.h"
-#include "vm/dpu/layout.h"
+#include "dpu/isa/chip.h"
 
 enum { MAX_ALIGNMENT_SHIFT = 4 };
 
@@ -22,7 +26,7 @@ static symbol *first_symbol(assembly_reader *self, const statement *line)
 static void add_bytes(assembly_reader *self, uint8_t byte, uint64_t count)
 {
     module *out = self->out;
-    if (count > VM_WRAM_BYTES - out->data.count)
+    if (count > DPU_V1B_WRAM_BYTES - out->data.count)
         module_fail(out, SITU_LIMIT, "the data is larger than WRAM");
     else
         while (count--)
@@ -33,9 +37,10 @@ static void take_section(assembly_reader *self, const statement *line)
 {
     const char *name = line->operand_count ? line->operands[0] : line->mnemonic;
     name += name[0] == '"';
+    self->section_name = name;
     self->section = SECTION_IGNORED;
     if (text_starts_with(name, ".text"))
-        self->section = strcmp(name, ".text.resident") == 0 ? SECTION_RESIDENT_CODE : SECTION_CODE;
+        self->section = SECTION_CODE;
     static const char *const data[] = {".data", ".bss", ".rodata", ".sdata", ".sbss", ".srodata"};
     for (size_t i = 0; i < sizeof data / sizeof *data; i++)
         if (text_starts_with(name, data[i]))
@@ -48,6 +53,7 @@ static void take_file(assembly_reader *self, const statement *line)
         return;
     table_release(&self->names);
     self->function = NULL;
+    self->section_name = ".text";
     self->section = SECTION_CODE;
 }
 
@@ -87,7 +93,7 @@ static void take_alias(assembly_reader *self, const statement *line)
 static void take_repeat(assembly_reader *self, const statement *line)
 {
     uint64_t count = line->operand_count ? number_at(self, line, 0) : 1;
-    if (count > VM_OVERLAY_INSTRUCTIONS)
+    if (count > DPU_MAX_INSTRUCTIONS)
         module_fail(self->out, SITU_LIMIT, "a statement is repeated too often");
     self->repeats = (uint32_t)count;
 }

@@ -1,4 +1,13 @@
-/* Rules for jumps: any instruction that computes can also test its result and jump. */
+/*
+ * Rules for jumps. Any DPU instruction that computes can also test its result and jump:
+ *
+ *     fuse_test       n = n - 1;  ...;  if n != 0 goto L    ->    ...;  n = n - 1, to L if not zero
+ *     fuse_jump       a = b + c;  goto L                    ->    a = b + c, to L always
+ *     shorten_jump    if c goto M;  goto L;  M:             ->    if !c goto L;  M:
+ *
+ * The computation moves down to the jump, so nothing between them may use its result or change its sources.
+ */
+#include "dpu/codegen/dataflow.h"
 #include "dpu/codegen/rules.h"
 
 static bool label_follows(const step *at, const symbol *label)

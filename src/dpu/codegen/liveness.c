@@ -1,5 +1,8 @@
-/* Which registers may still be read after each step, and on arrival at each label. */
-#include "dpu/codegen/module.h"
+/*
+ * A register is live if some path reads it before writing it. The function is walked backwards until no
+ * label's set changes. The set at its own label says which arguments it reads, and callers use that.
+ */
+#include "dpu/codegen/liveness.h"
 
 void function_find_liveness(function *self)
 {

@@ -1,9 +1,12 @@
+/*
+ * Builds modules, and says which registers a step reads and writes. The passes rest on those two sets, so
+ * they err on the safe side: a call of unknown code reads every argument register and writes all that a
+ * caller must save.
+ */
 #include "dpu/codegen/module.h"
 
 #include <stdarg.h>
 #include <stdio.h>
-
-#include "vm/dpu/layout.h"
 
 void module_fail(module *self, situ_status status, const char *format, ...)
 {
@@ -62,7 +65,6 @@ step *function_insert(module *self, function *owner, step *place, const step *mo
         made->target->kind = SYMBOL_CODE;
         made->target->owner = owner;
         made->target->label = made;
-        made->target->resident = owner->name->resident;
     }
     return made;
 }
@@ -111,13 +113,12 @@ step step_of_label(symbol *label)
     return made;
 }
 
-/* A symbol may come to any address of code or data. */
 bool step_encodes(const step *self)
 {
     dpu_instruction code = self->code;
     if (self->symbol) {
         int32_t *sum = step_loads(self) || step_stores(self) ? &code.offset : &code.immediate;
-        *sum = (int32_t)((uint32_t)*sum + (VM_MAX_OVERLAYS << VM_OVERLAY_SHIFT));
+        *sum = (int32_t)((uint32_t)*sum + SYMBOL_VALUE_LIMIT);
     }
     uint64_t word;
     return dpu_encode(&code, &word) && (!self->symbol || dpu_encode(&self->code, &word));
@@ -178,7 +179,7 @@ static register_set bits_of(unsigned number, bool pair)
     return register_bit(number) | (pair ? register_bit(number + 1) : 0);
 }
 
-/* Only vm_multiply is called with this link. */
+/* Only CODEGEN_PRODUCT_ROUTINE is called with this link. */
 static bool multiplies(const dpu_instruction *code)
 {
     return code->opcode == DPU_CALL && code->rc == REGISTER_SCRATCH;

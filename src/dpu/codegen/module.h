@@ -1,5 +1,7 @@
 /*
- * A piece of assembly text on its way to DPU code, and the passes that take it there.
+ * A module is a piece of assembly text on its way to DPU code: symbols, data and functions. A function is a
+ * list of steps. Most steps are one DPU instruction. Labels, calls and returns are steps too, but only the
+ * linker knows which instructions they take. codegen.h lists the passes.
  *
  * The first failure sticks to the module, and later work may be skipped, so that passes need not check each
  * allocation. Every instruction can be encoded at all times.
@@ -13,7 +15,11 @@
 #include "base/vector.h"
 #include "dpu/isa/instruction.h"
 
-/* RV32's registers, placed so that 64-bit values and the saves of a prologue fall into pairs. */
+/*
+ * RV32's registers, placed so that 64-bit values and the saves of a prologue fall into pairs. LLVM knows
+ * nothing of two: `scratch` holds values inside the few instructions that stand for one, and `limit` is the
+ * linker's.
+ */
 /* clang-format off */
 #define CODEGEN_REGISTERS(X) \
     X(A1, a1) X(A0, a0) X(A3, a3) X(A2, a2) X(A5, a5) X(A4, a4) X(A7, a7) X(A6, a6) \
@@ -40,6 +46,9 @@ static inline register_set register_bit(unsigned number)
     return 1U << number & ALL_REGISTERS;
 }
 
+/* An instruction that names a symbol has room for any value of it below this. */
+enum { SYMBOL_VALUE_LIMIT = 3 << 20 };
+
 typedef struct step step;
 typedef struct function function;
 
@@ -51,27 +60,23 @@ typedef struct symbol {
     bool global;
     bool names_function;
     bool address_taken;
-    bool resident;        /* code whose value is its place in IRAM */
-    uint32_t value;       /* an address, once the module is laid out */
+    uint32_t value;       /* of data, its offset in the module's; then the address that a linker gives it */
     uint32_t size_bytes;  /* of data */
     struct symbol *alias; /* or, for an undefined one, its definition elsewhere */
     function *owner;
     step *label;
     register_set live; /* on arrival */
     uint32_t jump_count;
-    uint32_t overlay;
-    uint32_t stub_mark; /* whoever counts or makes far jumps notes here that it has seen this target */
-    struct symbol *stub;
     struct symbol *next;
 } symbol;
 
 typedef enum {
-    STEP_PLAIN,
+    STEP_PLAIN, /* one DPU instruction */
     STEP_LABEL, /* defines `target` */
     STEP_CALL,  /* of `symbol`, or else through code.ra */
     STEP_TAIL,  /* likewise; through a register it may also be the jump of a switch */
     STEP_RETURN,
-    STEP_STACK_CHECK, /* for a frame of code.immediate bytes */
+    STEP_FRAME, /* marks a prologue that makes a frame of code.immediate bytes (frames.h) */
 } step_kind;
 
 /* Registers that an instruction does not use are DPU_ZERO. */
@@ -80,13 +85,9 @@ struct step {
     dpu_instruction code;
     symbol *symbol; /* is added to the offset of a load or store, or else to the immediate */
     symbol *target;
-    uint32_t site;
-    bool ends_call;    /* once calls are spelled out */
+    uint32_t site;     /* the line of the last .loc before it, or 0 */
     bool fixed;        /* written for the DPU, or part of a carry chain: no pass changes it */
     register_set live; /* afterwards, on either way out */
-    uint32_t position; /* in its function, in instructions at most */
-    uint32_t cut_cost; /* of starting an overlay here */
-    uint32_t overlay;
     step *previous;
     step *next;
 };
@@ -94,6 +95,7 @@ struct step {
 /* Its first step is its label. */
 struct function {
     symbol *name;
+    const char *section; /* such as ".text" */
     step *first;
     step *last;
     uint32_t frame_bytes;
@@ -118,7 +120,6 @@ typedef struct {
     symbol spare_symbol;
 } module;
 
-/* module.c */
 void module_fail(module *self, situ_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 void module_need(module *self, bool allocated);
@@ -136,6 +137,7 @@ step step_of_memory(dpu_opcode opcode, unsigned value, unsigned base, int32_t of
 step step_of_jump(symbol *target);
 step step_of_label(symbol *label);
 
+/* False if no instruction has room for its operands. */
 bool step_encodes(const step *self);
 bool step_loads(const step *self);
 bool step_stores(const step *self);
@@ -147,17 +149,5 @@ bool step_writes_carry(const step *self);
 bool step_is_pure(const step *self);
 register_set step_reads(const step *self);
 register_set step_writes(const step *self);
-
-/* reader.c. Names that stay undefined are looked up in `outside`, a table of symbols, which may be NULL. */
-void module_read(module *self, const char *text, size_t size_bytes, const table *outside);
-
-/* liveness.c */
-void function_find_liveness(function *self);
-
-/* optimizer.c */
-void module_optimize(module *self);
-
-/* stack_checks.c: finds the size of each frame, and adds the checks. */
-void module_check_stacks(module *self, uint32_t max_frame_bytes);
 
 #endif

@@ -1,7 +1,11 @@
-/* Instructions that are written for the DPU itself. */
-#include <string.h>
+/*
+ * Instructions that are written for the DPU itself. The opcode says what each operand stands for; a condition
+ * and a label may follow. Such a step is `fixed`: its writer may rely on flags, so the optimiser leaves it as
+ * it is.
+ */
+#include "dpu/codegen/native.h"
 
-#include "dpu/codegen/reader.h"
+#include <string.h>
 
 /* The operands before the condition: rc, ra, rb, an immediate, an offset, and rb or an immediate. */
 static const char *roles_of(const step *made)

@@ -1,8 +1,11 @@
-/* Names, registers and expressions of assembly text. */
+/*
+ * Names, registers and expressions of assembly text. An expression is at most one symbol plus a number. A
+ * name gets its symbol when it is first seen, defined or not, and keeps it to the end of its file.
+ */
+#include "dpu/codegen/operands.h"
+
 #include <ctype.h>
 #include <string.h>
-
-#include "dpu/codegen/reader.h"
 
 symbol *reader_symbol(assembly_reader *self, const char *name, size_t length)
 {

@@ -1,4 +1,12 @@
-/* Runs the rules over each function, in a fixed number of sweeps. */
+/*
+ * A peephole optimiser. LLVM has done the general work, so this only puts to use what a DPU has and RV32
+ * lacks. Each function gets a fixed number of sweeps, and each sweep finds liveness afresh and tries a few
+ * rules (rules.h) on every step. The order matters: constants come first, since later rules look for
+ * immediates, and carry chains are made before their comparisons can be fused with anything else.
+ */
+#include "dpu/codegen/optimizer.h"
+
+#include "dpu/codegen/liveness.h"
 #include "dpu/codegen/rules.h"
 
 /* What a function reads of its arguments shows through this many levels of calls. */

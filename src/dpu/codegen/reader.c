@@ -1,10 +1,19 @@
-/* Cuts assembly text into statements, and binds its names. Each `.file` with no number starts a new file. */
+/*
+ * Cuts assembly text into labels and statements, in one pass over a copy of it, and hands each statement to
+ * directives.c, native.c or riscv.c. A label whose .type is @function starts a function.
+ *
+ * The text may be several files, one after another. Each `.file` with no number starts a new one, with local
+ * names of its own.
+ */
 #include "dpu/codegen/reader.h"
 
 #include <ctype.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "dpu/codegen/directives.h"
+#include "dpu/codegen/native.h"
+#include "dpu/codegen/riscv.h"
 
 /* The first of these characters that is outside quotes, or else the text's end. */
 static char *find_unquoted(char *text, const char *characters)
@@ -39,7 +48,7 @@ static void start_function(assembly_reader *self, symbol *name)
     if (!made)
         return;
     made->name = name;
-    name->resident = self->section == SECTION_RESIDENT_CODE;
+    made->section = self->section_name;
     self->function = *self->next_function = made;
     self->next_function = &made->next;
     self->site = 0;
@@ -106,73 +115,14 @@ static void take_lines(assembly_reader *self, char *text)
     }
 }
 
-static void publish_globals(module *self, const table *outside)
+void module_read(module *self, const char *text, size_t size_bytes)
 {
-    for (symbol *each = self->symbols; each; each = each->next) {
-        if (each->kind == SYMBOL_UNDEFINED || !each->global)
-            continue;
-        size_t length = strlen(each->name);
-        if (table_get(&self->globals, each->name, length) ||
-            (outside && table_get(outside, each->name, length)))
-            module_fail(self, SITU_INVALID, "%s is defined twice", each->name);
-        symbol *meant = each->kind == SYMBOL_ALIAS ? each->alias : each;
-        module_need(self, table_put(&self->globals, each->name, length, meant));
-    }
-}
-
-static symbol *definition_of(module *self, symbol *name, const table *outside)
-{
-    if (name->kind == SYMBOL_ALIAS)
-        name = name->alias;
-    if (name->kind == SYMBOL_CODE || name->kind == SYMBOL_DATA)
-        return name;
-    size_t length = strlen(name->name);
-    symbol *found = table_get(&self->globals, name->name, length);
-    if (!found && outside)
-        found = table_get(outside, name->name, length);
-    if (!found || (found->kind != SYMBOL_CODE && found->kind != SYMBOL_DATA))
-        module_fail(self, SITU_NOT_FOUND, "the device's code has no symbol %s", name->name);
-    return found ? found : name;
-}
-
-static void bind_step(module *self, const function *owner, step *each, const table *outside)
-{
-    const char *name = owner->name->name;
-    if (each->target && each->target->owner != owner)
-        module_fail(self, SITU_INVALID, "%s jumps to %s, which is not inside it", name, each->target->name);
-    if (!each->symbol)
-        return;
-    symbol *used = each->symbol = definition_of(self, each->symbol, outside);
-    if (each->kind == STEP_PLAIN) {
-        used->address_taken = true;
-        if (used->resident && !each->fixed && !owner->name->resident)
-            module_fail(self, SITU_INVALID, "%s takes the address of resident %s", name, used->name);
-    } else if (!used->names_function) {
-        module_fail(self, SITU_INVALID, "%s calls %s, which is not a function", name, used->name);
-    }
-}
-
-static void bind_names(module *self, const table *outside)
-{
-    publish_globals(self, outside);
-    for (function *owner = self->functions; owner; owner = owner->next)
-        for (step *each = owner->first; each; each = each->next)
-            bind_step(self, owner, each, outside);
-    VECTOR_EACH (reference, &self->references) {
-        reference->symbol = definition_of(self, reference->symbol, outside);
-        reference->symbol->address_taken = true;
-    }
-}
-
-void module_read(module *self, const char *text, size_t size_bytes, const table *outside)
-{
-    assembly_reader state = {.out = self, .next_function = &self->functions, .repeats = 1};
+    assembly_reader state = {
+        .out = self, .section_name = ".text", .next_function = &self->functions, .repeats = 1};
     char *copy = arena_copy(&self->memory, text, size_bytes);
     module_need(self, copy);
     reader_learn_riscv(&state);
     take_lines(&state, copy);
     table_release(&state.names);
     table_release(&state.mnemonics);
-    if (self->status == SITU_OK)
-        bind_names(self, outside);
 }

@@ -1,7 +1,18 @@
-/* Each instruction of RV32I, Zba and Zbb as DPU instructions, most as one. */
+/*
+ * Turns each instruction of RV32I, Zba and Zbb into DPU instructions. Both machines have three operands and
+ * 32-bit registers, so most become one, by a row of the table at the end:
+ *
+ *     blt a0, a1, L    ->    sub zero, a0, a1, lts, L     (subtract, drop the result, jump if less)
+ *
+ * Each is mapped alone and plainly; the optimiser fuses neighbours afterwards. Where it takes several
+ * instructions, values between them go in `scratch`, which no compiled code uses. Calls and returns become
+ * steps of their own kinds.
+ */
+#include "dpu/codegen/riscv.h"
+
 #include <string.h>
 
-#include "dpu/codegen/reader.h"
+#include "dpu/codegen/target.h"
 
 enum { CUSTOM_OPCODE = 11, TRAP_FAULT = 4 };
 enum { CUSTOM_READ, CUSTOM_WRITE, CUSTOM_BYTE_PRODUCT, CUSTOM_PRODUCT };
@@ -107,13 +118,13 @@ static void add_jumping(assembly_reader *self, step made, dpu_condition conditio
     reader_add(self, made);
 }
 
-/* Two bytes take one instruction, and all else a routine of the kernel's. */
+/* Two bytes take one instruction, and all else a call. */
 static void add_product(assembly_reader *self, unsigned result, unsigned first, unsigned second)
 {
     symbol *small = module_new_symbol(self->out, "two bytes");
     symbol *done = module_new_symbol(self->out, "a product");
     step call = step_of_immediate(DPU_CALL, REGISTER_SCRATCH, DPU_ZERO, 0);
-    call.symbol = reader_label(self, "vm_multiply");
+    call.symbol = reader_label(self, CODEGEN_PRODUCT_ROUTINE);
     call.fixed = true;
     reader_add(self, step_of_registers(DPU_OR, REGISTER_SCRATCH, first, second));
     add_jumping(self, step_of_immediate(DPU_LSR, DPU_ZERO, REGISTER_SCRATCH, 8), DPU_IF_Z, small);

@@ -3,7 +3,7 @@
  *
  * The machine is RV32I with Zba and Zbb, less eight registers, with static relocations. Frames have a fixed
  * size, and no argument goes on the stack. Constant data takes scarce WRAM, so functions should carry
- * CODEGEN_NO_TABLES. llvm.thread.pointer gives the vm_tasklet.
+ * CODEGEN_NO_TABLES. target.cmake says the same to clang.
  */
 #ifndef SITU_DPU_CODEGEN_TARGET_H
 #define SITU_DPU_CODEGEN_TARGET_H
@@ -34,5 +34,11 @@
 /* Of the type i32 (i32, i32): their product, in 3 instructions for two bytes and 16 to 28 otherwise. */
 #define CODEGEN_PRODUCT ".insn r 11, 3, 0, $0, $1, $2"
 #define CODEGEN_PRODUCT_CONSTRAINTS "=r,r,r,~{x5},~{x6},~{x7},~{x16},~{x17}"
+
+/*
+ * All but the product of two bytes call this routine, which the program must define. It sets t2 to t0 * t1,
+ * may change a6 and a7, and returns to the place in IRAM that the register `scratch` holds.
+ */
+#define CODEGEN_PRODUCT_ROUTINE "__dpu_product"
 
 #endif

@@ -1,4 +1,16 @@
-/* Rules that use the DPU's wide immediates, its shifted operands and its many comparisons. */
+/*
+ * Rules that use the DPU's wide immediates, its shifted operands and its many comparisons:
+ *
+ *     fold_constant    t = 0x12345678;  a = a ^ t     ->    a = a ^ 0x12345678
+ *     fold_offset      t = p + 4096;  a = load t+4    ->    a = load p+4100
+ *     fold_shift       t = i << 5;  a = p + t         ->    a = p + (i << 5)
+ *     fold_test        t = a < b;  a = t ^ 1          ->    a = a >= b
+ *     skip_copy        t = a + b;  c = t              ->    c = a + b
+ *
+ * A rule builds the step that it would like, and step_replace refuses one that has no encoding. So no rule
+ * needs to know how wide an immediate may be. A constant that nobody reads any more goes in the next sweep.
+ */
+#include "dpu/codegen/dataflow.h"
 #include "dpu/codegen/rules.h"
 
 static int32_t wrapping_sum(int32_t first, int32_t second)

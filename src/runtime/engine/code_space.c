@@ -17,14 +17,14 @@
 /* A vm_cache_line is two words there. */
 enum { CACHE_BYTES = VM_DPU_CACHE_LINES * 2 * sizeof(uint32_t) };
 
-situ_status code_space_create(const codegen_options *options, const char *const *texts, uint32_t generation,
+situ_status code_space_create(const linker_options *options, const char *const *texts, uint32_t generation,
                               code_space **out, situ_error *error)
 {
     code_space *self = calloc(1, sizeof *self);
     if (!self)
         return situ_fail_memory(error);
     self->generation = generation;
-    situ_status status = codegen_create(options, texts, &self->code, error);
+    situ_status status = linker_create(options, texts, &self->code, error);
     if (status == SITU_OK)
         *out = self;
     else
@@ -41,7 +41,7 @@ void code_space_destroy(code_space *self)
     vector_release(&self->units);
     table_release(&self->unit_of_number);
     arena_release(&self->memory);
-    codegen_destroy(self->code);
+    linker_destroy(self->code);
     free(self);
 }
 
@@ -56,9 +56,9 @@ situ_status code_space_place(code_space *self, const placed_unit *model, situ_er
     if (!unit || !vector_reserve(&self->units, self->units.count + 1))
         return situ_fail_memory(error);
     *unit = (placed_unit){.number = model->number, .text = model->text, .text_bytes = model->text_bytes};
-    SITU_TRY(model->image ? codegen_keep_unit(self->code, unit->text, unit->text_bytes, model->image,
-                                              &unit->image, error)
-                          : codegen_add_unit(self->code, unit->text, unit->text_bytes, &unit->image, error));
+    SITU_TRY(model->image ? linker_keep_unit(self->code, unit->text, unit->text_bytes, model->image,
+                                             &unit->image, error)
+                          : linker_add_unit(self->code, unit->text, unit->text_bytes, &unit->image, error));
     self->units.items[self->units.count++] = unit;
     SITU_TRY(dpu_program_write(&unit->image->program, &unit->file, &unit->file_bytes, error));
     return table_put(&self->unit_of_number, &unit->number, sizeof unit->number, unit)
@@ -70,7 +70,7 @@ situ_status code_space_place(code_space *self, const placed_unit *model, situ_er
 static uint32_t variable(const code_space *self, const char *name)
 {
     uint32_t address = 0;
-    (void)codegen_address(codegen_runtime(self->code), name, &address);
+    (void)linker_address(linker_runtime(self->code), name, &address);
     return address;
 }
 
@@ -78,7 +78,7 @@ static void mark_running(const code_space *self, const uint32_t *words, size_t s
 {
     uint32_t unit;
     for (size_t i = 0; i < size_bytes / sizeof *words; i++)
-        if (codegen_is_way_in(self->code, words[i], &unit))
+        if (code_map_is_way_in(linker_map(self->code), words[i], &unit))
             running[unit] = true;
 }
 
@@ -120,7 +120,7 @@ situ_status code_space_enter(const code_space *self, device_set *devices, const 
 {
     static const uint8_t zeros[CACHE_BYTES];
     dpu_segment segments[] = {
-        codegen_runtime(self->code)->table_entries,
+        linker_runtime(self->code)->table_entries,
         {DPU_WRAM, variable(self, "vm_overlay_queue"), sizeof(uint32_t), zeros, 0},
         {DPU_WRAM, variable(self, "vm_cache"), CACHE_BYTES, zeros, 0},
         {DPU_WRAM, variable(self, "vm_code_generation"), sizeof self->generation, &self->generation, 0},

@@ -7,28 +7,28 @@
 
 #include "base/vector.h"
 #include "device/device.h"
-#include "dpu/codegen/codegen.h"
+#include "dpu/link/linker.h"
 
 typedef struct {
     uint32_t number; /* the loader's */
     const char *text;
     size_t text_bytes;
-    const codegen_image *image;
+    const linker_image *image;
     void *file;
     size_t file_bytes;
 } placed_unit;
 
 typedef struct {
-    codegen *code;
+    linker *code;
     uint32_t generation;         /* greater than that of any earlier space */
     size_t device_count;         /* the owner keeps it */
-    VECTOR(placed_unit *) units; /* in the codegen's order */
+    VECTOR(placed_unit *) units; /* in the linker's order */
     table unit_of_number;
     arena memory;
 } code_space;
 
-/* The texts are as for codegen_create. */
-situ_status code_space_create(const codegen_options *options, const char *const *texts, uint32_t generation,
+/* The texts are as for linker_create. */
+situ_status code_space_create(const linker_options *options, const char *const *texts, uint32_t generation,
                               code_space **out, situ_error *error);
 void code_space_destroy(code_space *self);
 

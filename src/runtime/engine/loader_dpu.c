@@ -30,7 +30,7 @@ typedef struct {
     device_set *devices;
     arena memory;
     const char *dump_folder;
-    codegen_options layout;
+    linker_options layout;
     const char *runtime_texts[3];
     placed_unit runtime;
     VECTOR(dpu_unit) units;
@@ -64,7 +64,8 @@ static situ_status dump_file(dpu_loader *self, const code_space *space, const pl
     FILE *stream = fopen(path, "we");
     if (stream) {
         if (as_text)
-            codegen_list(space->code, unit->image, note_site, &(listing){&self->base, unit->number}, stream);
+            code_map_list(linker_map(space->code), unit->image, note_site,
+                          &(listing){&self->base, unit->number}, stream);
         else
             fwrite(unit->file, 1, unit->file_bytes, stream);
         bool failed = ferror(stream);
@@ -221,7 +222,7 @@ static situ_status address(loader *base, uint32_t number, const char *symbol, ui
     bool of_runtime = number == LOADER_RUNTIME_UNIT;
     const placed_unit *unit = of_runtime ? &self->runtime : code_space_find(self->spaces[device], number);
     uint32_t found;
-    if (!unit || !codegen_address(unit->image, symbol, &found))
+    if (!unit || !linker_address(unit->image, symbol, &found))
         return situ_fail(error, SITU_NOT_FOUND, "the DPU's code has no symbol %s", symbol);
     *out = (of_runtime ? 0 : (uint64_t)self->spaces[device]->generation << 32) | found;
     return SITU_OK;
@@ -231,7 +232,7 @@ static bool site(loader *base, uint32_t device, uint64_t return_address, uint32_
 {
     const code_space *space = ((dpu_loader *)base)->spaces[device];
     uint32_t index;
-    if (!codegen_site(space->code, return_address, &index, line))
+    if (!code_map_site(linker_map(space->code), return_address, &index, line))
         return false;
     *unit = space->units.items[index]->number;
     return true;
@@ -239,13 +240,13 @@ static bool site(loader *base, uint32_t device, uint64_t return_address, uint32_
 
 static const char *function_name(loader *base, uint32_t device, uint64_t code_address)
 {
-    return codegen_function_name(((dpu_loader *)base)->spaces[device]->code, code_address);
+    return code_map_function_name(linker_map(((dpu_loader *)base)->spaces[device]->code), code_address);
 }
 
 /* Every space has the same runtime, and so the same table. */
 static uint32_t locate(loader *base, const uint8_t *wram, uint32_t pc)
 {
-    return codegen_locate(((dpu_loader *)base)->first_space->code, wram, pc);
+    return code_map_locate(linker_map(((dpu_loader *)base)->first_space->code), wram, pc);
 }
 
 /* The device has relocated the overlay and left it in MRAM. */
@@ -292,16 +293,15 @@ static situ_status prepare_runtime(dpu_loader *self, const loader_options *optio
             return situ_fail_memory(error);
     }
     bool interprets = options->interpreter;
-    self->layout =
-        (codegen_options){.first_lock = device_set_facts(self->devices)->first_lock,
-                          .host_loads_overlays = options->host_loads_overlays,
-                          .max_overlays = interprets ? INTERPRETER_OVERLAYS : VM_MAX_OVERLAYS,
-                          .unit_data_bytes = interprets ? 0 : UNIT_DATA_BYTES,
-                          .code_end = interprets ? VM_BYTECODE_AREA : VM_CODE_AREA + VM_CODE_BYTES};
+    self->layout = (linker_options){.first_lock = device_set_facts(self->devices)->first_lock,
+                                    .host_loads_overlays = options->host_loads_overlays,
+                                    .max_overlays = interprets ? INTERPRETER_OVERLAYS : VM_MAX_OVERLAYS,
+                                    .unit_data_bytes = interprets ? 0 : UNIT_DATA_BYTES,
+                                    .code_end = interprets ? VM_BYTECODE_AREA : VM_CODE_AREA + VM_CODE_BYTES};
     if (options->code_bytes && options->code_bytes < self->layout.code_end - VM_OVERLAY_AREA)
         self->layout.code_end = VM_OVERLAY_AREA + (uint32_t)options->code_bytes;
-    self->runtime_texts[0] = codegen_runtime_text;
-    self->runtime_texts[1] = interprets ? codegen_interpreter_text : NULL;
+    self->runtime_texts[0] = linker_runtime_text;
+    self->runtime_texts[1] = interprets ? linker_interpreter_text : NULL;
     SITU_TRY(code_space_create(&self->layout, self->runtime_texts, ++self->last_generation,
                                &self->first_space, error));
     uint32_t count = device_set_facts(self->devices)->count;
@@ -310,7 +310,7 @@ static situ_status prepare_runtime(dpu_loader *self, const loader_options *optio
         return situ_fail_memory(error);
     for (uint32_t i = 0; i < count; i++)
         self->spaces[i] = self->first_space;
-    self->runtime.image = codegen_runtime(self->first_space->code);
+    self->runtime.image = linker_runtime(self->first_space->code);
     SITU_TRY(dpu_program_write(&self->runtime.image->program, &self->runtime.file, &self->runtime.file_bytes,
                                error));
     return dump(self, self->first_space, &self->runtime, error);

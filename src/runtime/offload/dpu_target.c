@@ -1,6 +1,6 @@
 /* Kernels on DPUs, under either engine: the runtime's order to run a function starts them. */
 #include "compiler/kernels/dpu/kernel.h"
-#include "dpu/codegen/codegen.h"
+#include "dpu/link/linker.h"
 #include "dpu/sim/timing.h"
 #include "runtime/core/exchange.h"
 #include "runtime/offload/target.h"
@@ -164,7 +164,7 @@ situ_status target_create_dpu(const host_thread *user, kernel_target **out)
         return situ_fail_memory(user->error);
     uint64_t stack_end;
     SITU_TRY(
-        code->operations->address(code, LOADER_RUNTIME_UNIT, CODEGEN_STACK_END, 0, &stack_end, user->error));
+        code->operations->address(code, LOADER_RUNTIME_UNIT, LINKER_STACK_END, 0, &stack_end, user->error));
     SITU_TRY(estimate_speeds(self, user));
     self->base.operations = &operations;
     self->factory.target = COMPILE_FOR_DPU;

@@ -12,6 +12,7 @@
 #include "compiler/ir/dpu_longs.h"
 #include "compiler/ir/passes.h"
 #include "compiler/kernels/dpu/builder.h"
+#include "dpu/codegen/codegen.h"
 #include "dpu/codegen/target.h"
 #include "vm/kernels/support.h"
 #include "vm/protocol.h"
@@ -195,19 +196,17 @@ static unsigned long frame_limit(const compiler_unit *unit)
     return strtoul(LLVMGetStringAttributeValue(limit, &length), NULL, 10);
 }
 
-/* Of the function that runs a stretch. A large frame is made in two steps. */
-static unsigned long first_frame_bytes(const compiler_product *product)
+/* The module's first function is the one that runs iterations. */
+static situ_status check_frame(const compiler_unit *unit, const compiler_product *product, situ_error *error)
 {
-    static const char lowering[] = "sp, sp, -";
-    static const char function_end[] = ".Lfunc_end";
-    const char *text = compiler_product_code(product);
-    const char *end = memmem(text, product->code_bytes, function_end, strlen(function_end));
-    unsigned long size_bytes = 0;
-    while (end && (text = memmem(text, (size_t)(end - text), lowering, strlen(lowering)))) {
-        text += strlen(lowering);
-        size_bytes += strtoul(text, NULL, 10);
-    }
-    return size_bytes;
+    size_t length;
+    const char *name = LLVMGetValueName2(LLVMGetFirstFunction(unit->module), &length);
+    uint32_t frame_bytes;
+    SITU_TRY(
+        codegen_frame_bytes(compiler_product_code(product), product->code_bytes, name, &frame_bytes, error));
+    if (frame_bytes > frame_limit(unit))
+        return situ_fail(error, SITU_UNSUPPORTED, "it has more values at once than a tasklet has room for");
+    return SITU_OK;
 }
 
 static situ_status generate(compiler_unit *unit, compiler_product **out, situ_error *error)
@@ -220,12 +219,12 @@ static situ_status generate(compiler_unit *unit, compiler_product **out, situ_er
     }
     compiler_product *product;
     SITU_TRY(unit_emit(unit, NULL, &product, error));
-    if (first_frame_bytes(product) > frame_limit(unit)) {
+    situ_status status = check_frame(unit, product, error);
+    if (status == SITU_OK)
+        *out = product;
+    else
         free(product);
-        return situ_fail(error, SITU_UNSUPPORTED, "it has more values at once than a tasklet has room for");
-    }
-    *out = product;
-    return SITU_OK;
+    return status;
 }
 
 situ_status dpu_kernel_generate(compiler_unit *unit, compiler_product **out, situ_error *error)

@@ -1,0 +1,1 @@
+situ_module(link situ_codegen situ_dpu_runtime)
