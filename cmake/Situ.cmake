@@ -114,10 +114,11 @@ function(situ_output_test name status pattern)
                                             FAIL_REGULAR_EXPRESSION "wrong exit status")
 endfunction()
 
-# situ_test_classes(PATTERN...): compiles these Java files against Situ, and sets `classes` to their folder.
+# situ_test_classes(PATTERN...): compiles these Java files and harness.Check against Situ, and sets `classes` to
+# their folder.
 function(situ_test_classes)
     get_filename_component(folder "${CMAKE_CURRENT_SOURCE_DIR}" NAME)
-    file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+    file(GLOB sources CONFIGURE_DEPENDS ${ARGN} "${PROJECT_SOURCE_DIR}/tests/java/harness/Check.java")
     add_custom_command(
         OUTPUT classes.stamp
         COMMAND "${Java_JAVAC_EXECUTABLE}" -J-XX:TieredStopAtLevel=1 -Xlint:all -Werror -cp "${SITU_JAR}" -d classes

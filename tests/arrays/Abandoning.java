@@ -1,3 +1,4 @@
+import harness.Check;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ if(SITU_SANITIZE)
     return()
 endif()
 
-situ_test_classes(*.java ../objects/Cases.java ../objects/Check.java)
+situ_test_classes(*.java ../objects/Cases.java)
 
 set(run $<TARGET_FILE:situ> run --count 4 -cp "${classes}")
 set(with_files "${CMAKE_CURRENT_SOURCE_DIR}/with_files.sh")

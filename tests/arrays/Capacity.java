@@ -1,3 +1,4 @@
+import harness.Check;
 import situ.ByteArray;
 import situ.LongArray;
 import situ.SituException;

@@ -1,3 +1,4 @@
+import harness.Check;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;

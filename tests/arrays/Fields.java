@@ -1,3 +1,4 @@
+import harness.Check;
 import java.util.Random;
 import situ.Situ;
 

@@ -1,3 +1,4 @@
+import harness.Check;
 import java.nio.file.Path;
 import situ.ByteArray;
 import situ.IntArray;

@@ -1,3 +1,4 @@
+import harness.Check;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;

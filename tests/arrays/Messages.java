@@ -1,3 +1,4 @@
+import harness.Check;
 import java.util.Random;
 import java.util.function.LongSupplier;
 import situ.IntArray;

@@ -1,3 +1,4 @@
+import harness.Check;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

@@ -1,3 +1,4 @@
+import harness.Check;
 import situ.LongArray;
 import situ.Stats;
 

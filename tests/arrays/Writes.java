@@ -1,3 +1,4 @@
+import harness.Check;
 import java.nio.file.Path;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;

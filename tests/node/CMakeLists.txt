@@ -5,7 +5,7 @@ if(SITU_SANITIZE)
     return()
 endif()
 
-situ_test_classes(*.java ../objects/Cases.java ../objects/Check.java)
+situ_test_classes(*.java ../objects/Cases.java)
 
 set(tests "${PROJECT_BINARY_DIR}/tests")
 set(run $<TARGET_FILE:situ> run --count 4 -cp "${classes}:${tests}/objects/classes:${tests}/arrays/classes")

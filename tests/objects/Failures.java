@@ -1,3 +1,4 @@
+import harness.Check;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;

@@ -1,3 +1,4 @@
+import harness.Check;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

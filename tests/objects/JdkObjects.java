@@ -1,3 +1,4 @@
+import harness.Check;
 import java.util.AbstractList;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,3 +1,4 @@
+import harness.Check;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;

@@ -1,3 +1,4 @@
+import harness.Check;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;

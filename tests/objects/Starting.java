@@ -1,3 +1,4 @@
+import harness.Check;
 import situ.Situ;
 
 /** What starting DPUs costs, when none has run yet and there are many. */

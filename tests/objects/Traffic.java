@@ -1,3 +1,4 @@
+import harness.Check;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -29,9 +30,7 @@ final class Traffic {
 
     static Stats costOf(Runnable action) {
         action.run();
-        Stats before = Situ.stats();
-        action.run();
-        return Situ.stats().minus(before);
+        return Check.cost(action);
     }
 
     public static void aSkewedMapIsNotPadded() {

@@ -1,3 +1,4 @@
+import harness.Check;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
