@@ -11,8 +11,8 @@ import situ.Stats;
 
 /**
  * An ordered store of long keys with range scans, under a load that is skewed towards a few keys. The host
- * cuts the keys into many more ranges than there are devices and deals them out in turn, so that a hot
- * stretch of keys is spread over many devices.
+ * cuts the keys into many more ranges than there are devices and deals them out in turn, so that
+ * neighbouring keys in heavy use are spread over many devices.
  *
  * <p>Usage: situ run examples/OrderedStore.java [KEYS [SCANS]]
  */

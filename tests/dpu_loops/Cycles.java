@@ -25,7 +25,7 @@ final class Cycles {
                 workload.name(), workload.cyclesPerUnit(SIZE), BOUNDS.get(workload.name().split(":")[0]));
     }
 
-    /** Only the stretches' words cross, and nothing of the arrays. */
+    /** Only the words of the iteration ranges cross, and nothing of the arrays. */
     private static boolean arraysStayOnTheDpu() {
         try (IntArray ones = IntArray.allocate(SIZE); IntArray twos = IntArray.allocate(SIZE)) {
             VectorAdd.run(ones, ones, twos);

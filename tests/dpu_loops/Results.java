@@ -58,7 +58,7 @@ final class Results {
 
     /**
      * A tile holds a multiple of 8 iterations. Each such multiple, and one less and one more, is the length
-     * of some tasklet's stretch here, if there are 15 tasklets; other counts meet the edges at other lengths
+     * of some tasklet's range here, if there are 15 tasklets; other counts meet the edges at other lengths
      * of the sweep.
      */
     private static void tryEdges(Nest nest) {

@@ -14,7 +14,8 @@ import situ.internal.Session;
 import situ.internal.loop.LoopSite;
 
 /**
- * Rewrites each class of the application as it loads, so that any of its objects can be a proxy.
+ * Rewrites each class of the application as it loads, so that any of its objects can be a proxy and its loops
+ * can be offered to devices. It opens no device, unless the run is to write counters or an explanation.
  *
  * <p>It comes after the transformers of all other agents on the command line, whatever their order. So a
  * coverage tool sees each class as it was compiled, and devices run what those agents made of it.

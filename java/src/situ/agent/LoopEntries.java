@@ -19,7 +19,22 @@ import situ.internal.loop.LoopSite;
 
 /**
  * Puts an offer on the way into each loop of a method. Devices may run some or all of its iterations and
- * advance its variables; the loop itself always follows, and does what is left.
+ * advance its variables; the loop itself always follows, and does what is left. For a loop that sums
+ * the first n elements of a:
+ *
+ * <pre>
+ * int i = 0;
+ * if (LoopSite.isWanted(i - n, SITE)) {
+ *     LoopFrame frame = LoopSite.frame(SITE).add(a).add(n).add(sum).add(i).offer();
+ *     sum = frame.getJ(2);
+ *     i = frame.getI(4);
+ * }
+ * for (; i &lt; n; i++) sum += a.get(i);</pre>
+ *
+ * <p>The backward jumps are moved past the offer, so an iteration pays nothing. Only the locals that the loop
+ * names are passed, and only the primitives that it assigns are read back. A loop that starts with values on
+ * the operand stack gets no offer, but keeps its number, because the library numbers a method's loops in the
+ * same order.
  */
 final class LoopEntries {
     private static final String SITE = "situ/internal/loop/LoopSite";

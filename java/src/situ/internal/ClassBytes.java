@@ -11,7 +11,15 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import situ.SituException;
 
-/** Class files as they were before the agent rewrote them, which is how devices get them. */
+/**
+ * Class files as they were before the agent rewrote them, which is how devices get them. The agent records
+ * each application class as it loads, and any other is read from its resource.
+ *
+ * <p>Another agent may redefine a class later. The JVM can still refuse the new bytes after the agent has
+ * seen them, so they are only <i>proposed</i>, and replace the old once the JVM's count of the class's
+ * redefinitions has moved. A class that the library has already taken keeps its old code. Devices are then
+ * <i>behind</i>, and no loop is offered to them any more.
+ */
 public final class ClassBytes {
     private static final int MAJOR_VERSION_OFFSET = 6;
 

@@ -9,10 +9,14 @@ import java.util.concurrent.locks.ReentrantLock;
 import situ.SituException;
 
 /**
- * Arrays that overlap, directly or through others, with the lock that keeps all threads but one off them.
- * Most arrays are alone in theirs. Several keep their own caches until the first write, and then share one
- * (src/runtime/arrays/common_cache.h). From then on Java holds back no write, and keeps pages only during
- * long runs of reads. All methods need the lock.
+ * Arrays that overlap in a file, directly or through others, with the lock that keeps all threads but one off
+ * them. A write through one must be seen by the next read through another. Most arrays are alone in their
+ * group.
+ *
+ * <p>Several keep their own caches until the first write, and then share one
+ * (src/runtime/arrays/common_cache.h). From then on Java holds back no write, each write drops the pages of
+ * all members, and pages return only after a long run of reads. The last member to stay open gets its own
+ * cache back. All methods need the lock.
  */
 final class ArrayGroup implements Comparable<ArrayGroup> {
     /** Forgetting an array's pages costs about as much as so many reads without them. */

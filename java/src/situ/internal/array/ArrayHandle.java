@@ -6,8 +6,12 @@ import situ.SituException;
 import situ.internal.Session;
 
 /**
- * An array of the library, with its pages. The lock of its group keeps all threads but one off it. Java
- * arrays that open the same elements of a file share one, and so keep their speed.
+ * An array of the library, with the {@link Pages} and {@link HeldWrites} that Java keeps for it. It serves
+ * each access that misses the pages, and keeps them true: the library gets the held writes before it reads
+ * their elements, and pages are forgotten when the library or a loop writes theirs.
+ *
+ * <p>The lock of its {@link ArrayGroup} keeps all threads but one off it. Java arrays that open the same
+ * elements of a file share one handle, and so keep their speed; the last of them closes it.
  */
 final class ArrayHandle {
     private final long session = Session.id();

@@ -6,6 +6,9 @@ import situ.SituException;
 
 /**
  * What a Java array has open, which must be ended even if the program drops it: a handle, and maybe a draft.
+ * A <i>draft</i> is a created file that does not have its name yet. It is ended once, after its writes are
+ * complete. A close finishes it, a close by an exception abandons it, and discard removes it. That of an
+ * array which is dropped or still open at the end is left to the library, which decides by the exit status.
  */
 final class ArrayUse extends WeakReference<ResidentArray> {
     /** How the program closes an array: as it planned, on an exception's way out, or to be rid of it. */

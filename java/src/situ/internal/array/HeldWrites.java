@@ -4,16 +4,22 @@ import java.util.BitSet;
 import situ.internal.Session;
 
 /**
- * The writes to an array that Java holds, to send them to the library's cache many at a time. Where they are
- * dense they lie in open pages, and the rest are in a log. No write is logged while its page is open, and the
- * log is sent before any page, so an element's writes keep their order. What could not be sent is kept, and
- * fails again. All methods need the array's lock, or the rights of its sole writer.
+ * The writes to an array that Java holds, to send them to the library's cache many at a time. A write starts
+ * in a <i>log</i> of positions and values. Where writes prove dense, their {@link Page} is opened, and
+ * further ones go straight into it. That happens after {@link #STREAK} writes to the page in a row, counting
+ * only those to its slot, when a run of writes enters it from a neighbour, or when it is already there for
+ * reading.
+ *
+ * <p>No write is logged while its page is open, and the log is sent before any page, so an element's writes
+ * keep their order. What could not be sent is kept, and fails again. Writes are held only after the library
+ * itself has taken one, so a read-only array fails at the write. All methods need the array's lock, or the
+ * rights of its {@link SoleWriter}.
  */
 final class HeldWrites {
     /** As in src/jni/arrays.c. */
     private static final int LOG_WORDS = 1024;
 
-    /** A page opens after so many writes to it with none to a rival for its slot. A power of two. */
+    /** A page opens after so many writes to it with none to another of its slot. A power of two. */
     private static final int STREAK = 16;
 
     private final long session = Session.id();

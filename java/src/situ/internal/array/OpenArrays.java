@@ -12,7 +12,14 @@ import situ.SituException;
 import situ.internal.Native;
 import situ.internal.Shutdown;
 
-/** The resident arrays that are open. One that the program has dropped is closed when another is made. */
+/**
+ * The resident arrays that are open. Each has an {@link ArrayUse}, which holds it weakly, so one that the
+ * program has dropped is closed when another is made. If there is no room for a new array, the garbage
+ * collector is run once to find more of those.
+ *
+ * <p>An array of a file takes the handle of an open one with the same elements, if there is one. Otherwise it
+ * joins the group of those that it overlaps. As the JVM ends, the writes to all files are made durable.
+ */
 public final class OpenArrays {
     private static final Set<ArrayUse> USES = ConcurrentHashMap.newKeySet();
     private static final ReferenceQueue<ResidentArray> DROPPED = new ReferenceQueue<>();

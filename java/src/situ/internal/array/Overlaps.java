@@ -13,9 +13,14 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
- * Puts arrays that overlap into one group. Each file's bytes are cut into disjoint regions, each of one
- * group, so a new array finds its neighbours by a search. A group keeps its regions until at most one array
- * is left in it. One thread at a time adds arrays, and it also does the work that closing others has left.
+ * Puts arrays that overlap into one {@link ArrayGroup}. The bytes that arrays cover in each file are kept as
+ * disjoint <i>regions</i>, each of one group, so a new array finds its neighbours by a search. If A has the
+ * bytes 0 to 100 and B has 200 to 300, an array of 50 to 250 merges both groups with its own, and one region
+ * of 0 to 300 remains.
+ *
+ * <p>A group keeps its regions until at most one array is left in it. So a group may be larger than it need
+ * be, but never smaller. One thread at a time adds arrays, and it also does the work that closing others has
+ * left.
  */
 final class Overlaps {
     /** A byte of a file. */

@@ -7,13 +7,19 @@ import situ.SituException;
 import situ.internal.RawObjects;
 
 /**
- * A stretch of a resident array on the Java heap, as one long[]: a header, the elements, and, if it was made
- * for writing, a byte for each element that marks it as written.
+ * Consecutive elements of a resident array, on the Java heap, as one long[]:
+ *
+ * <pre>read tag | write tag | hits reported | 4 counts of hits | elements | marks</pre>
+ *
+ * <p>A tag is the page's number, its place in the array, so one comparison tells whether an access hits. Only
+ * a page that was made for writing has a write tag and marks, a byte for each element that says whether it
+ * was written.
  *
  * <p>A page never changes its number, so a reader needs no lock, and one that races with an eviction still
- * reads that very element. A page that was made for writing is open until it is sealed, and never opens
- * again. A blank page has only what was written to it, and cannot be read. The size of an element is a
- * constant wherever these methods are inlined.
+ * reads that very element. A page that was made for writing is <i>open</i> until it is <i>sealed</i>, and
+ * never opens again. It is sealed before its marked elements are sent to the library; a writer stores first
+ * and then checks that it is still open, so no write is lost. A <i>blank</i> page has only what was written
+ * to it, and cannot be read. The size of an element is a constant wherever these methods are inlined.
  */
 final class Page {
     private static final Unsafe UNSAFE = RawObjects.UNSAFE;

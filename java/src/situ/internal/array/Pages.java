@@ -4,9 +4,13 @@ import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 
 /**
- * The pages of one array, each in the slot that its number gives: the hit path of the array's cache. Any
- * thread may look in the slots. These methods need the array's lock, and a page's writes are sent before it
- * goes.
+ * The pages of one array: the hit path of the array's cache. A page's number, modulo the count of slots,
+ * gives the only slot that may hold it, and an empty slot holds {@link Page#ABSENT}, so a look-up has no test
+ * for null. A page is copied from the library's cache on the second miss in a row that it causes in its slot,
+ * so scattered reads copy few.
+ *
+ * <p>Any thread may look in the slots. These methods need the array's lock, and a page's writes are sent
+ * before it goes.
  */
 final class Pages {
     private static final int MOST_SLOTS = 4096;

@@ -5,7 +5,15 @@ import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 import situ.SituException;
 
-/** What the resident arrays of all element types share: their shape, their subscripts and their end. */
+/**
+ * What the resident arrays of all element types share: their shape, their subscripts and their end. The six
+ * subclasses are generated from java/Array.java.in.
+ *
+ * <p>An access turns its subscripts into a <i>position</i>, the element's place in the order of storage, and
+ * looks for its {@link Page}. The JIT inlines that much into the program, and a hit takes no lock and no
+ * native call. All else goes to the {@link ArrayHandle}. A closed array has slots in which nothing is found,
+ * so a hit need not test for it.
+ */
 public abstract class ResidentArray implements AutoCloseable {
     private static final int MOST_JAVA_ELEMENTS = Integer.MAX_VALUE - 8;
 

@@ -5,8 +5,13 @@ import jdk.internal.vm.annotation.ForceInline;
 import situ.internal.RawObjects;
 
 /**
- * The first thread that writes an array needs no fence and no lock, until another thread takes the array's
- * lock. That one pays instead, once: it has the kernel put a fence into every running thread.
+ * Spares an array that one thread writes the cost of being safe for several. The first thread that writes it
+ * needs no memory fence and no lock, until another thread takes the array's lock. That one pays instead,
+ * once: it clears the claim, has the operating system put a fence into every running thread, and waits until
+ * the writer is outside.
+ *
+ * <p>The writer announces itself and then checks its claim again. After the fence, either the other thread
+ * sees the announcement or the writer sees that its claim is gone. The claim is never given again.
  */
 final class SoleWriter {
     private static final Unsafe UNSAFE = RawObjects.UNSAFE;

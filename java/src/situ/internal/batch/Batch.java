@@ -8,8 +8,15 @@ import situ.internal.Session;
 import situ.internal.Site;
 
 /**
- * How a thread makes its remote calls. This class queues those that return nothing, as Situ.batch does; its
- * subclasses queue more. Outside any batch there is no queue and each call is made at once.
+ * How a thread makes its remote calls. Every call goes to the thread's {@link #current} batch, whose {@link
+ * #slotFor} decides between making it at once and putting it in the library's queue. Outside any batch there
+ * is no queue. This class queues the calls that return nothing, as Situ.batch does. Its subclasses also queue
+ * calls with results, each of which goes to a <i>slot</i>, an index into an array of results.
+ *
+ * <p>The program must not see that a call has waited. So the queue is run before whatever could show it: a
+ * call that is made at once, a use of a remote field that may change, a write to a static field that a queued
+ * call may read, a use of an array that {@link ArrayHazards} cannot rule out, an inner batch, and the end of
+ * this one. A queued call's exception is thrown there.
  */
 public class Batch {
     /** The method that Device.call runs. */

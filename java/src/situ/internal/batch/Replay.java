@@ -8,7 +8,16 @@ import situ.internal.Site;
 /**
  * Situ.map for a function that has no effects, here or on a device, and so may run any number of times. In
  * each round every unfinished input runs up to its first call without a result, queues it and is aborted. The
- * next round starts again and replays the results so far.
+ * next round starts again and replays the results so far. For {@code x -> b.g(a.f(x)) + 1}, on all inputs:
+ *
+ * <pre>
+ * round 1: queue f, abort
+ * round 2: replay f, queue g, abort
+ * round 3: replay f, replay g, finish</pre>
+ *
+ * <p>So an input's nth call has its result in the nth round, and the queue runs once for each round. If a
+ * call throws, an input takes another path than before, or the rounds are too many, a plain loop takes the
+ * unfinished inputs. That also throws the exception of the first input to fail, as the program expects.
  */
 final class Replay extends Batch implements MapLoop.Outcome {
     /** Unwinds the function. The analysis has shown that it cannot catch this. */

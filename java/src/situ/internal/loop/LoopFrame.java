@@ -1,6 +1,9 @@
 package situ.internal.loop;
 
-/** The locals that a loop uses, on their way to the library and back. They are added in order. */
+/**
+ * The locals that a loop uses, on their way to the library and back. They are added in the order of their
+ * numbers, and each is kept at its number: a primitive as bits, and an object as a reference.
+ */
 public final class LoopFrame {
     private final LoopSite site;
     private final String locals;

@@ -9,7 +9,17 @@ import situ.internal.Shutdown;
 import situ.internal.Site;
 import situ.internal.batch.Batch;
 
-/** The way into one loop, which rewritten code names by number. */
+/**
+ * The way into one loop, which rewritten code names by number. Most entries must cost next to nothing, so the
+ * code first asks {@link #isWanted}, which stays in Java. Only then does it fill a {@link LoopFrame} and
+ * offer the loop to the library (src/runtime/offload/loop_entry.h).
+ *
+ * <p>After each offer the library says how many of the next entries to pass over, so a loop that keeps
+ * staying on the host is offered ever less often, and one that can never move is not offered again. A loop is
+ * <i>awaited</i> if an earlier loop's output lies on the devices for it, and is then offered whatever its
+ * count. No loop is offered before the session is open, since there is no resident array until then. The
+ * library first hears of a method at its first offer.
+ */
 public final class LoopSite {
     /** {@code locals} has a descriptor's letter for each local that the loop uses, and V for the others. */
     public record Shape(String locals, boolean isIndependent, boolean mayReorder, boolean writesStatic) {}

@@ -8,7 +8,10 @@ import situ.internal.Site;
 import situ.internal.batch.Batch;
 
 /**
- * What rewritten code calls when it meets a proxy or an exception. Each int is the number of a {@link Site}.
+ * What rewritten code calls when it meets a proxy, or is about to do what a queued call could notice. Each
+ * int is the number of a {@link Site}. A call goes to the thread's {@link Batch}. A field is read or written
+ * through the library's cache, under the lock of the proxy's handle, once the queued calls that could notice
+ * have run.
  */
 public final class Hooks {
     /** From {@link #callStatic}: the method is to run here. */

@@ -9,7 +9,14 @@ import situ.internal.ProxyTypes;
 import situ.internal.RawObjects;
 import situ.internal.Session;
 
-/** Makes proxies, and tells them from other objects. */
+/**
+ * Makes proxies, and tells them from other objects. A proxy is allocated without a constructor, so all its
+ * fields are empty but the one that holds its {@link Handle}. The library asks for one when a remote object
+ * reaches the host, and keeps at most one for each object, so == on proxies is the identity of their objects.
+ *
+ * <p>A guard that knows the class reads the handle field itself. {@link #handleOf} serves any object, from a
+ * table of the classes that have had a proxy.
+ */
 public final class Proxies {
     private record Shape(Class<?> type, long handleOffset) {}
 

@@ -21,10 +21,16 @@ import situ.internal.ProxyTypes;
 import situ.internal.Site;
 
 /**
- * Chooses the class of a proxy. The agent's guards let an application class be its own proxy class. The JDK's
- * methods are overridden by a generated subclass, or else left to {@link JdkGuards}. Where there can be no
- * subclass, the proxy has only the interfaces and the nearest ancestor that allows it. A class that was
- * loaded before the agent also needs a subclass, to hold the handle.
+ * Chooses the class of a proxy, on which no method may run with the proxy's empty fields.
+ *
+ * <p>An application class is its own proxy class, since the agent has given it guards and a handle field. If
+ * it inherits state from the JDK, or was loaded before the agent and lacks that field, it gets a generated
+ * subclass. That holds the handle if need be, and overrides each of the JDK's methods to send the call to the
+ * device.
+ *
+ * <p>A class of the JDK gets such a subclass too. If it allows none, the proxy has only its interfaces and
+ * the nearest ancestor that does: the iterator of a remote ArrayList is just an Iterator. What no subclass
+ * can override is left to {@link JdkGuards}.
  */
 final class ProxyClasses {
     private static final String PACKAGE = "situ.proxy.";

@@ -6,7 +6,11 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.GeneratorAdapter;
 import situ.internal.Site;
 
-/** Writes the bytecode that leads into {@link Hooks}, for the agent and for generated proxy classes. */
+/**
+ * Writes the bytecode that leads into {@link Hooks}, for the agent, for {@link JdkGuards} and for generated
+ * proxy classes. A method with at most four parameters, all primitive, and a result that is primitive or void
+ * passes them as the bits of longs, and so allocates nothing. Any other passes an array of objects.
+ */
 public final class Stubs {
     public static final String HOOKS = "situ/internal/proxy/Hooks";
     public static final String LATE_HOOKS = "situ/internal/proxy/LateHooks";
