@@ -6,12 +6,13 @@
 #include <unistd.h>
 
 #include "jni/entry.h"
-#include "runtime/arrays/array.h"
-#include "runtime/arrays/files/draft.h"
+#include "runtime/arrays/access.h"
+#include "runtime/arrays/consistency.h"
+#include "runtime/arrays/lifetime.h"
 
 #define NATIVE(result, name, ...) NATIVE_METHOD(result, array_NativeArrays, name, __VA_ARGS__)
 
-/* Evaluates the call with an host_thread named `self`, and throws if it fails. */
+/* Evaluates the call with a host_thread named `self`, and throws if it fails. */
 #define AS_HOST_THREAD(session, call)                                   \
     do {                                                                \
         situ_error error;                                               \
@@ -67,8 +68,9 @@ NATIVE(jlong, make, jlong session, jint origin, jint type, jbyteArray path, jbyt
     if (status == SITU_OK)
         status = copy_text(&self, member, &member_text);
     if (status == SITU_OK)
-        status = array_make(&self, (element_type)type, (array_origin)origin,
-                            &(array_source){path_text, member_text, dimensions, rank, (uint64_t)offset_bytes},
+        status = array_make(&self,
+                            &(array_source){(array_origin)origin, (element_type)type, path_text, member_text,
+                                            dimensions, rank, (uint64_t)offset_bytes},
                             &array);
     free(path_text);
     free(member_text);
@@ -99,7 +101,7 @@ static jlongArray new_longs(JNIEnv *env, const void *values, size_t size_bytes)
 
 NATIVE(jbyteArray, name, jlong array)
 {
-    const char *name = array_at(array)->name;
+    const char *name = array_name(array_at(array));
     jbyteArray bytes = (*env)->NewByteArray(env, (jsize)strlen(name));
     if (bytes)
         (*env)->SetByteArrayRegion(env, bytes, 0, (jsize)strlen(name), (const jbyte *)name);
@@ -108,13 +110,13 @@ NATIVE(jbyteArray, name, jlong array)
 
 NATIVE(jlongArray, shape, jlong array)
 {
-    const array_shape *shape = &array_at(array)->shape;
+    const array_shape *shape = array_shape_of(array_at(array));
     return new_longs(env, shape->dimensions, shape->rank * sizeof *shape->dimensions);
 }
 
 NATIVE(jlongArray, extents, jlong array)
 {
-    const extent_list *extents = &array_at(array)->extents;
+    const extent_list *extents = &array_store_of(array_at(array))->files.extents;
     return new_longs(env, extents->items, extents->count * sizeof *extents->items);
 }
 
@@ -127,7 +129,7 @@ NATIVE(jboolean, isSame, jlong one, jlong other)
 NATIVE(jboolean, isFortranOrder, jlong array)
 {
     (void)env;
-    return array_at(array)->shape.fortran_order;
+    return array_shape_of(array_at(array))->fortran_order;
 }
 
 NATIVE(jlong, get, jlong session, jlong array, jlong position)
@@ -153,7 +155,7 @@ NATIVE(void, setEach, jlong session, jlong array, jlongArray pairs, jint count)
 NATIVE(void, setMarked, jlong session, jlong array, jlong position, jlongArray page, jint skipped_words)
 {
     jlong values[JAVA_PAGE_WORDS], marks[JAVA_PAGE_WORDS];
-    size_t count = JAVA_PAGE_BYTES / element_native_form(array_at(array)->type).size_bytes;
+    size_t count = JAVA_PAGE_BYTES / element_native_form(array_element_type(array_at(array))).size_bytes;
     (*env)->GetLongArrayRegion(env, page, skipped_words + JAVA_PAGE_WORDS, (jsize)(count / sizeof(jlong)),
                                marks);
     atomic_thread_fence(memory_order_acquire);
@@ -165,7 +167,8 @@ NATIVE(void, setMarked, jlong session, jlong array, jlong position, jlongArray p
 NATIVE(jlong, refusedBits, jlong array)
 {
     (void)env;
-    return (jlong)element_refused_bits(array_at(array)->type, array_at(array)->shape.form);
+    return (jlong)element_refused_bits(array_element_type(array_at(array)),
+                                       array_shape_of(array_at(array))->form);
 }
 
 NATIVE(jboolean, isCached, jlong session)
@@ -206,7 +209,7 @@ typedef struct {
 static situ_status copy_part(const host_thread *self, const bulk_copy *copy, size_t done, size_t count,
                              uint8_t *buffer)
 {
-    size_t each = element_native_form(copy->array->type).size_bytes;
+    size_t each = element_native_form(array_element_type(copy->array)).size_bytes;
     if (!copy->is_write)
         SITU_TRY(array_read(self, copy->array, copy->first + done, count, buffer));
     uint8_t *values = (*self->env)->GetPrimitiveArrayCritical(self->env, copy->values, NULL);
@@ -215,7 +218,7 @@ static situ_status copy_part(const host_thread *self, const bulk_copy *copy, siz
     if (copy->is_write)
         memcpy(buffer, values + done * each, count * each);
     else if (copy->is_row_major)
-        shape_place(&copy->array->shape, done, count, each, buffer, values);
+        shape_place(array_shape_of(copy->array), done, count, each, buffer, values);
     else
         memcpy(values + done * each, buffer, count * each);
     (*self->env)->ReleasePrimitiveArrayCritical(self->env, copy->values, values, 0);
@@ -224,7 +227,7 @@ static situ_status copy_part(const host_thread *self, const bulk_copy *copy, siz
 
 static situ_status copy_values(const host_thread *self, const bulk_copy *copy)
 {
-    size_t each = element_native_form(copy->array->type).size_bytes;
+    size_t each = element_native_form(array_element_type(copy->array)).size_bytes;
     size_t count = (size_t)(*self->env)->GetArrayLength(self->env, copy->values);
     size_t step = count < COPIED_BYTES / each ? count : COPIED_BYTES / each;
     if (count == 0)
@@ -288,7 +291,7 @@ NATIVE(void, countHits, jlong session, jlong hits)
 NATIVE(jlong, draft, jlong array)
 {
     (void)env;
-    return (jlong)(intptr_t)array_at(array)->draft;
+    return (jlong)(intptr_t)array_draft(array_at(array));
 }
 
 NATIVE(void, finishDraft, jlong unfinished)

@@ -1,42 +1,24 @@
-/* The host's reads and writes of a resident array, and the points at which they are completed. */
+/*
+ * An access has two steps. Values are converted between their Java type and the form in which they are
+ * stored, unless the two are the same. The stored bytes then go through the array's own cache, or through a
+ * common one (common_cache.c), where a run of them may fall into several files. So caches and stores never
+ * see anything but the stored form.
+ */
+#include "runtime/arrays/access.h"
+
 #include <inttypes.h>
 #include <string.h>
 
-#include "runtime/arrays/common_cache.h"
-#include "runtime/arrays/stores/loaded_store.h"
-
-static counted_cache *cache_of(const resident_array *array)
-{
-    return array->common ? &array->common->cached : (counted_cache *)&array->own;
-}
-
-static situ_status leave(const host_thread *self, resident_array *array, situ_status status)
-{
-    counted_cache_report(self, cache_of(array), array->name);
-    array->user = NULL;
-    return status == SITU_OK ? SITU_OK : situ_error_prefix(self->error, "%s", array->name);
-}
-
-static situ_status announce_write(const host_thread *self, resident_array *array)
-{
-    if (!array->file || array->needs_sync)
-        return SITU_OK;
-    if (array->in_archive)
-        return situ_fail(self->error, SITU_INVALID, "a member of a .npz file is read-only");
-    if (extents_repeat(&array->extents))
-        return situ_fail(self->error, SITU_INVALID, "two of its shards are one file, so it is read-only");
-    SITU_TRY(parts_make_writable(&array->parts, self->error));
-    array->was_written = array->needs_sync = true;
-    return SITU_OK;
-}
+#include "runtime/arrays/array_state.h"
+#include "runtime/arrays/consistency.h"
 
 /* A write that failed in the array's own cache goes on failing it, in a common one too. */
 static situ_status prepare_write(const host_thread *self, resident_array *array)
 {
-    SITU_TRY(announce_write(self, array));
-    if (array->common)
+    SITU_TRY(array_announce_write(self, array));
+    if (array->common.cache)
         return cache_drain(array->own.cache, self->error);
-    return array->loaded.agreed ? SITU_OK : loaded_refresh(self, array);
+    return store_reconcile(self, array->store, STORE_HOST_WILL_WRITE);
 }
 
 typedef enum { READ_CACHED, READ_BULK, WRITE_CACHED, WRITE_BULK } access_kind;
@@ -56,13 +38,14 @@ static situ_status use_cache(const host_thread *self, cache *used, access_kind k
 static situ_status use_common(const host_thread *self, resident_array *array, access_kind kind,
                               uint64_t offset, uint8_t *data, size_t size_bytes)
 {
-    counted_cache *cached = cache_of(array);
-    SITU_TRY(common_prepare_access(self, array->common, kind >= WRITE_CACHED));
+    counted_cache *cached = array_cache(array);
+    SITU_TRY(common_prepare_access(self, array->common.cache, kind >= WRITE_CACHED));
     for (size_t done = 0; done < size_bytes;) {
         array_file *file;
-        byte_range range = common_locate(array, offset + done, &file);
+        byte_range range = common_locate(&array->common, offset + done, &file);
         if (kind >= WRITE_CACHED || !range.size_bytes)
-            SITU_TRY(common_check_size(self, array->common, parts_find(&array->parts, offset + done)->file));
+            SITU_TRY(common_check_size(self, array->common.cache,
+                                       parts_find(&array->store->files.parts, offset + done)->file));
         if (kind >= WRITE_CACHED)
             SITU_TRY(file_make_writable(file, self->error));
         size_t part = range.size_bytes < size_bytes - done ? range.size_bytes : size_bytes - done;
@@ -78,7 +61,7 @@ static situ_status move(const host_thread *self, resident_array *array, access_k
                         size_t count, void *stored)
 {
     size_t each = array->shape.form.size_bytes;
-    if (array->common)
+    if (array->common.cache)
         return use_common(self, array, kind, position * each, stored, count * each);
     return use_cache(self, array->own.cache, kind,
                      &(cache_piece){&array->own.segment, position * each, stored, count * each});
@@ -101,7 +84,7 @@ situ_status array_get(const host_thread *self, resident_array *array, uint64_t p
     situ_status status = move(self, array, READ_CACHED, position, 1, stored);
     if (status == SITU_OK)
         *bits = element_decode(form, stored);
-    return leave(self, array, status);
+    return array_end_call(self, array, status);
 }
 
 static situ_status set(const host_thread *self, resident_array *array, uint64_t position, uint64_t bits)
@@ -115,7 +98,7 @@ static situ_status set(const host_thread *self, resident_array *array, uint64_t 
 situ_status array_set(const host_thread *self, resident_array *array, uint64_t position, uint64_t bits)
 {
     if (check_value(self, array, bits) != SITU_OK)
-        return leave(self, array, self->error->status);
+        return array_end_call(self, array, self->error->status);
     return array_set_each(self, array, &(array_assignment){position, bits}, 1);
 }
 
@@ -126,7 +109,7 @@ situ_status array_set_each(const host_thread *self, resident_array *array, const
     situ_status status = prepare_write(self, array);
     for (size_t i = 0; status == SITU_OK && i < count; i++)
         status = set(self, array, writes[i].position, writes[i].bits);
-    return leave(self, array, status);
+    return array_end_call(self, array, status);
 }
 
 static situ_status set_run(const host_thread *self, resident_array *array, uint64_t position, size_t count,
@@ -157,16 +140,16 @@ situ_status array_set_marked(const host_thread *self, resident_array *array, uin
         status = set_run(self, array, position + first, end - first, (const uint8_t *)values + first * each);
         first = find_mark(marks, end, count, 1);
     }
-    return leave(self, array, status);
+    return array_end_call(self, array, status);
 }
 
 static bool peek_stored(const resident_array *array, uint64_t offset, uint8_t *to, size_t size_bytes)
 {
-    const counted_cache *cached = cache_of(array);
+    const counted_cache *cached = array_cache(array);
     for (size_t done = 0; done < size_bytes;) {
         array_file *file;
-        byte_range range = array->common ? common_locate(array, offset + done, &file)
-                                         : (byte_range){offset + done, size_bytes - done};
+        byte_range range = array->common.cache ? common_locate(&array->common, offset + done, &file)
+                                               : (byte_range){offset + done, size_bytes - done};
         cache_view view;
         if (!range.size_bytes || !cache_peek(cached->cache, &cached->segment, range.address, &view))
             return false;
@@ -219,7 +202,7 @@ static situ_status write_converted(const host_thread *self, resident_array *arra
     SITU_TRY(prepare_write(self, array));
     situ_status status = move(self, array, WRITE_BULK, run->position, run->count, run->stored);
     if (status != SITU_OK)
-        drafts_spoil(&array->extents);
+        array_note_lost_writes(array);
     return status;
 }
 
@@ -236,7 +219,7 @@ static situ_status move_run(const host_thread *self, resident_array *array, bool
     array->user = self;
     situ_status status = (is_write ? write_converted : read_converted)(self, array, &run);
     free(converted);
-    return leave(self, array, status);
+    return array_end_call(self, array, status);
 }
 
 situ_status array_read(const host_thread *self, resident_array *array, uint64_t position, size_t count,
@@ -249,99 +232,4 @@ situ_status array_write(const host_thread *self, resident_array *array, uint64_t
                         const void *from)
 {
     return move_run(self, array, true, position, count, (void *)from);
-}
-
-static situ_status complete_writes(const host_thread *self, resident_array *array)
-{
-    SITU_TRY(cache_drain(array->own.cache, self->error));
-    if (array->common)
-        SITU_TRY(common_complete(self, array->common, NULL));
-    return loaded_save(self, array);
-}
-
-situ_status array_fence(const host_thread *self, resident_array *array)
-{
-    array->user = self;
-    return leave(self, array, complete_writes(self, array));
-}
-
-/* Tries all, and gives the first failure. A program that replaces a file itself has given the old one up. */
-static situ_status sync_files(const host_thread *self, const resident_array *array)
-{
-    situ_status status = SITU_OK;
-    VECTOR_EACH (part, &array->parts) {
-        situ_error later;
-        situ_status synced = file_sync(part->file, status == SITU_OK ? self->error : &later);
-        if (synced == SITU_NOT_FOUND &&
-            (!array->needs_sync || drafts_have_replaced(self->session->devices, part->file)))
-            continue;
-        status = status == SITU_OK ? synced : status;
-    }
-    return status;
-}
-
-/* The other arrays of a common cache may have written these bytes, but their failures are their own. */
-situ_status array_sync(const host_thread *self, resident_array *array)
-{
-    array->user = self;
-    situ_status status = complete_writes(self, array);
-    if (status == SITU_OK && (array->needs_sync || array->common))
-        status = sync_files(self, array);
-    if (status == SITU_OK)
-        array->needs_sync = false;
-    else
-        drafts_spoil(&array->extents);
-    return leave(self, array, array->was_written ? status : SITU_OK);
-}
-
-situ_status array_share(const host_thread *self, resident_array *array, resident_array *other)
-{
-    if (array->common && array->common == other->common)
-        return SITU_OK;
-    return leave(self, array, common_join(self, array, other->common));
-}
-
-static situ_status leave_common(const host_thread *self, resident_array *array)
-{
-    situ_status status = complete_writes(self, array);
-    if (status != SITU_OK && array->was_written)
-        return status;
-    if (array->loaded.version != array->common->version)
-        SITU_TRY(loaded_refresh(self, array));
-    SITU_TRY(cache_flush(array->own.cache, self->error));
-    common_leave(array);
-    return SITU_OK;
-}
-
-situ_status array_unshare(const host_thread *self, resident_array *array)
-{
-    array->user = self;
-    return leave(self, array, array->common ? leave_common(self, array) : SITU_OK);
-}
-
-/* A loop's write is told by the change that it makes, so the DPUs start from what the file has now. */
-static situ_status lend(const host_thread *self, resident_array *array, bool writes)
-{
-    for (size_t i = 0; writes && array->common && i < array->parts.count; i++)
-        SITU_TRY(common_check_size(self, array->common, array->parts.items[i].file));
-    if (writes)
-        SITU_TRY(announce_write(self, array));
-    SITU_TRY((writes ? cache_flush : cache_drain)(array->own.cache, self->error));
-    if (array->common)
-        SITU_TRY(common_prepare_loop(self, array));
-    return writes && !array->loaded.is_ahead ? loaded_refresh(self, array) : SITU_OK;
-}
-
-situ_status array_lease(const host_thread *self, resident_array *array, bool writes)
-{
-    array->user = self;
-    return leave(self, array, lend(self, array, writes));
-}
-
-situ_status array_expect_writes(const host_thread *self, resident_array *array)
-{
-    if (array->common)
-        SITU_TRY(leave(self, array, common_expect_writes(self, array)));
-    array->loaded.is_ahead = loaded_is_used(array);
-    return SITU_OK;
 }

@@ -1,8 +1,17 @@
+/*
+ * Two arrays may be views of the same stored bytes, such as a file that is opened both as ints and as bytes.
+ * With a cache each, one would not see the other's writes. A common cache holds bytes of files instead of
+ * elements, and each file only once, so on the host its arrays cannot disagree. Its addresses run through its
+ * files end to end, headers included.
+ *
+ * A store may also keep a copy on the devices. That is brought up to date only for a loop: the cache's
+ * version rises with each write, and an array that remembers an older one has missed some. The other way
+ * round, a store that a loop writes is noted as ahead of the files, and is asked for its writes before the
+ * host, or a loop over another array, uses them.
+ */
 #include "runtime/arrays/common_cache.h"
 
 #include <inttypes.h>
-
-#include "runtime/arrays/stores/loaded_store.h"
 
 static situ_status start(void *context, cache_request *request, situ_error *error)
 {
@@ -62,7 +71,7 @@ static situ_status add_files(const host_thread *self, common_cache *common, cons
 
 static void destroy_if_unused(common_cache *common)
 {
-    if (common->array_count)
+    if (common->member_count)
         return;
     cache_destroy(common->cached.cache);
     parts_close(&common->files);
@@ -71,48 +80,50 @@ static void destroy_if_unused(common_cache *common)
     free(common);
 }
 
-situ_status common_join(const host_thread *self, resident_array *array, common_cache *common)
+situ_status common_join(const host_thread *self, common_member *member, array_store *store,
+                        common_cache *common)
 {
     if (!common && !(common = calloc(1, sizeof *common)))
         return situ_fail_memory(self->error);
-    situ_status status = add_files(self, common, &array->parts);
+    situ_status status = add_files(self, common, &store->files.parts);
     if (status != SITU_OK) {
         destroy_if_unused(common);
         return status;
     }
     /* An array that comes from another common cache may have missed writes. */
-    array->loaded.version = common->version - (array->common != NULL);
-    common_leave(array);
-    array->common = common;
-    common->array_count++;
+    uint64_t version = common->version - (member->cache != NULL);
+    common_leave(member);
+    *member = (common_member){common, store, version};
+    common->member_count++;
     return SITU_OK;
 }
 
-static void forget_ahead(common_cache *common, const resident_array *array)
+static void forget_ahead(common_cache *common, const array_store *store)
 {
     for (size_t i = common->ahead.count; i-- > 0;)
-        if (common->ahead.items[i] == array)
+        if (common->ahead.items[i] == store)
             common->ahead.items[i] = common->ahead.items[--common->ahead.count];
 }
 
-void common_leave(resident_array *array)
+void common_leave(common_member *member)
 {
-    common_cache *common = array->common;
+    common_cache *common = member->cache;
     if (!common)
         return;
-    array->common = NULL;
-    forget_ahead(common, array);
-    common->array_count--;
+    member->cache = NULL;
+    forget_ahead(common, member->store);
+    common->member_count--;
     destroy_if_unused(common);
 }
 
-byte_range common_locate(const resident_array *array, uint64_t offset, array_file **file)
+byte_range common_locate(const common_member *member, uint64_t offset, array_file **file)
 {
-    const file_part *part = parts_find(&array->parts, offset), *whole = find_file(array->common, part->file);
+    const file_part_list *parts = &member->store->files.parts;
+    const file_part *part = parts_find(parts, offset), *whole = find_file(member->cache, part->file);
     *file = whole->file;
-    uint64_t in_file = part->offset + offset - parts_start(&array->parts, part);
+    uint64_t in_file = part->offset + offset - parts_start(parts, part);
     uint64_t left_bytes = in_file < whole->file->size_bytes ? whole->file->size_bytes - in_file : 0;
-    return (byte_range){parts_start(&array->common->files, whole) + in_file,
+    return (byte_range){parts_start(&member->cache->files, whole) + in_file,
                         part->end - offset < left_bytes ? part->end - offset : left_bytes};
 }
 
@@ -126,19 +137,19 @@ situ_status common_check_size(const host_thread *self, const common_cache *commo
                      size_bytes);
 }
 
-static situ_status save_ahead(const host_thread *self, common_cache *common, const resident_array *except)
+static situ_status save_ahead(const host_thread *self, common_cache *common, const array_store *except)
 {
     for (size_t i = common->ahead.count; i-- > 0;) {
-        resident_array *array = common->ahead.items[i];
-        if (array == except)
+        array_store *store = common->ahead.items[i];
+        if (store == except)
             continue;
-        SITU_TRY(loaded_save(self, array));
-        forget_ahead(common, array);
+        SITU_TRY(store_reconcile(self, store, STORE_FILES_ARE_NEEDED));
+        forget_ahead(common, store);
     }
     return SITU_OK;
 }
 
-situ_status common_complete(const host_thread *self, common_cache *common, const resident_array *except)
+situ_status common_complete(const host_thread *self, common_cache *common, const array_store *except)
 {
     SITU_TRY(cache_drain(common->cached.cache, self->error));
     return save_ahead(self, common, except);
@@ -150,23 +161,27 @@ situ_status common_prepare_access(const host_thread *self, common_cache *common,
     return save_ahead(self, common, NULL);
 }
 
-situ_status common_prepare_loop(const host_thread *self, resident_array *array)
+situ_status common_catch_up(const host_thread *self, common_member *member)
 {
-    common_cache *common = array->common;
-    SITU_TRY(common_complete(self, common, array));
-    if (array->loaded.version != common->version)
-        SITU_TRY(loaded_refresh(self, array));
-    array->loaded.version = common->version;
+    if (member->version != member->cache->version)
+        SITU_TRY(store_reconcile(self, member->store, STORE_FILES_WERE_WRITTEN));
+    member->version = member->cache->version;
     return SITU_OK;
 }
 
-situ_status common_expect_writes(const host_thread *self, resident_array *array)
+situ_status common_prepare_loop(const host_thread *self, common_member *member)
 {
-    common_cache *common = array->common;
-    forget_ahead(common, array);
-    if (!vector_push(&common->ahead, array))
+    SITU_TRY(common_complete(self, member->cache, member->store));
+    return common_catch_up(self, member);
+}
+
+situ_status common_expect_writes(const host_thread *self, common_member *member)
+{
+    common_cache *common = member->cache;
+    forget_ahead(common, member->store);
+    if (!vector_push(&common->ahead, member->store))
         return situ_fail_memory(self->error);
-    array->loaded.version += array->loaded.version == common->version;
+    member->version += member->version == common->version;
     common->version++;
     return cache_flush(common->cached.cache, self->error);
 }

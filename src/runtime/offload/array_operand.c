@@ -24,8 +24,8 @@ static bool is_converted(const array_operand *array)
 
 situ_status operand_describe_resident(const host_thread *self, array_operand *array)
 {
-    const array_shape *shape = &array->resident->shape;
-    const char *name = array->resident->name;
+    const array_shape *shape = array_shape_of(array->resident);
+    const char *name = array_name(array->resident);
     if (shape->rank != array->rank)
         return situ_fail(self->error, SITU_UNSUPPORTED,
                          "it gives %u subscripts to %s, which has %zu dimensions", array->rank, name,
@@ -39,7 +39,7 @@ situ_status operand_describe_resident(const host_thread *self, array_operand *ar
     };
     array->layout.is_unsigned = is_converted(array);
     measure_rows(array);
-    if (operand_is_transposed(array) && operand_has_shards(array))
+    if (operand_is_transposed(array) && operand_shard_count(array))
         return situ_fail(self->error, SITU_UNSUPPORTED, "%s is in Fortran order and split among devices",
                          name);
     if (self->session->facts.architecture == DEVICE_ARCHITECTURE_DPU &&
@@ -52,12 +52,12 @@ situ_status operand_check_writes(const array_operand *array, bool is_summed, sit
 {
     if (!array->resident)
         return SITU_OK;
-    if (is_converted(array) || array->resident->shape.form.kind == FORM_BOOLEAN)
+    if (is_converted(array) || array_shape_of(array->resident)->form.kind == FORM_BOOLEAN)
         return situ_fail(error, SITU_UNSUPPORTED, "each value that it stores must be checked to fit %s",
-                         array->resident->name);
+                         array_name(array->resident));
     if (is_summed && (array->layout.is_swapped || operand_is_transposed(array)))
         return situ_fail(error, SITU_UNSUPPORTED, "it adds into %s, which is big-endian or in Fortran order",
-                         array->resident->name);
+                         array_name(array->resident));
     return SITU_OK;
 }
 
@@ -68,38 +68,26 @@ element_type operand_element_type(java_kind element)
     return ELEMENT_BYTE + java_kind_shift(element);
 }
 
-uint32_t operand_shard_of(const array_operand *array, int64_t row)
+size_t operand_shard_of(const array_operand *array, int64_t row)
 {
-    size_t low = 0;
-    for (size_t high = array->resident->shard_count - 1; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (row < shard_rows(&array->resident->shards[middle]).end)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return (uint32_t)low;
+    return store_shard_of(operand_store(array), (uint64_t)row);
+}
+
+static store_rows rows_in_store(index_span rows)
+{
+    return (store_rows){(uint64_t)rows.first, (uint64_t)rows.end};
 }
 
 bool operand_is_on(const array_operand *array, uint32_t device, index_span rows)
 {
-    if (!operand_has_shards(array) || !span_count(rows))
-        return array->resident != NULL;
-    const array_shard *shard = &array->resident->shards[operand_shard_of(array, rows.first)];
-    return shard->device->number == device && span_holds(shard_rows(shard), rows);
+    return array->resident &&
+           (!span_count(rows) || store_has_rows(operand_store(array), device, rows_in_store(rows)));
 }
 
-situ_status operand_address(const array_operand *array, uint32_t device, index_span rows, uint64_t *out,
-                            situ_error *error)
+situ_status operand_pin(const array_operand *array, uint32_t device, index_span rows, pinned_rows *out,
+                        situ_error *error)
 {
-    if (operand_has_shards(array)) {
-        const array_shard *shard = &array->resident->shards[operand_shard_of(array, rows.first)];
-        *out = shard->address - shard->first_row * array->row_bytes;
-        return SITU_OK;
-    }
-    SITU_TRY(file_address(array->resident->file, device, out, error));
-    *out += array->resident->file_offset;
-    return SITU_OK;
+    return store_pin(operand_store(array), device, rows_in_store(rows), out, error);
 }
 
 uint64_t operand_stride(const array_operand *array, uint32_t dimension)

@@ -1,4 +1,4 @@
-/* An array that a nest uses, and where its rows lie: in the host's heap, in shards, or in a file. */
+/* An array that a nest uses, which is either a plain Java array or a resident one. */
 #ifndef SITU_RUNTIME_OFFLOAD_ARRAY_OPERAND_H
 #define SITU_RUNTIME_OFFLOAD_ARRAY_OPERAND_H
 
@@ -33,11 +33,6 @@ static inline bool operand_is_transposed(const array_operand *array)
 /* The type of a resident array whose elements are as wide. */
 element_type operand_element_type(java_kind element);
 
-static inline bool operand_has_shards(const array_operand *array)
-{
-    return array->resident && array->resident->shard_count;
-}
-
 static inline index_span operand_all_rows(const array_operand *array)
 {
     return span_between(0, array->dimensions[0]);
@@ -48,18 +43,24 @@ static inline uint64_t operand_bytes(const array_operand *array, index_span rows
     return (uint64_t)span_count(rows) * array->row_bytes;
 }
 
-static inline index_span shard_rows(const array_shard *shard)
+/* These three are for a resident array. The first is where its elements lie. */
+static inline array_store *operand_store(const array_operand *array)
 {
-    return (index_span){(int64_t)shard->first_row, (int64_t)(shard->first_row + shard->row_count)};
+    return array_store_of(array->resident);
 }
 
 /* Of an array with shards, the number of the one that has the row. */
-uint32_t operand_shard_of(const array_operand *array, int64_t row);
+size_t operand_shard_of(const array_operand *array, int64_t row);
+situ_status operand_pin(const array_operand *array, uint32_t device, index_span rows, pinned_rows *out,
+                        situ_error *error);
 
-/* Whether that device can use those rows where they lie; and then the address that row 0 would have. */
+static inline size_t operand_shard_count(const array_operand *array)
+{
+    return array->resident ? operand_store(array)->shard_count : 0;
+}
+
+/* Whether that device can pin those rows, to use them where they lie. */
 bool operand_is_on(const array_operand *array, uint32_t device, index_span rows);
-situ_status operand_address(const array_operand *array, uint32_t device, index_span rows, uint64_t *out,
-                            situ_error *error);
 
 /* In elements. */
 uint64_t operand_stride(const array_operand *array, uint32_t dimension);

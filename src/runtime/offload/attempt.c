@@ -1,6 +1,7 @@
 #include "runtime/offload/attempt.h"
 
 #include "compiler/nests/distribution.h"
+#include "runtime/arrays/consistency.h"
 #include "runtime/offload/job.h"
 #include "runtime/offload/row_offsets.h"
 
@@ -95,11 +96,11 @@ static void note_progress(attempt *self, const nest_job *job)
 }
 
 /* Those that the nest writes may have only some of its writes. */
-static void spoil_drafts(const attempt *self)
+static void note_lost_writes(const attempt *self)
 {
     for (size_t i = 0; i < self->frame.source->arrays.count; i++) {
         if (self->facts->arrays[i].is_written && self->frame.arrays[i].resident)
-            drafts_spoil(&self->frame.arrays[i].resident->extents);
+            array_note_lost_writes(self->frame.arrays[i].resident);
     }
 }
 
@@ -111,7 +112,7 @@ static situ_status run_entered(attempt *self, share *parts, size_t count)
     for (size_t i = 0; i < count; i++) {
         /* From here on the host cannot take over. */
         if (job_run(&parts[i].job, parts[i].variables) != SITU_OK) {
-            spoil_drafts(self);
+            note_lost_writes(self);
             return user->error->status == SITU_UNSUPPORTED ? user->error->status = SITU_INTERNAL
                                                            : user->error->status;
         }
@@ -134,7 +135,7 @@ static situ_status run_shares(attempt *self, share *parts, size_t count)
     if (status == SITU_OK)
         status = run_entered(self, parts, count);
     if (status == SITU_DEVICE_FAULT) /* also before a launch, since the loop can never be completed */
-        spoil_drafts(self);
+        note_lost_writes(self);
     while (entered--) {
         job_release(&parts[entered].job);
         schedule_release(&parts[entered].work);

@@ -51,7 +51,7 @@ static bool is_better_inside(const attempt *self, const array_operand *array, do
     const nest_facts *facts = self->facts;
     double devices = owner->session->facts.count;
     bool is_narrow = facts->serial_reason || (double)facts->iterations < fmax(devices, 2);
-    if (operand_has_shards(array) && array->resident->shard_count > 1) {
+    if (operand_shard_count(array) > 1) {
         double copied_bytes = devices * (double)operand_bytes(array, operand_all_rows(array));
         return is_narrow || sweeps * target->launch_seconds < copied_bytes / target->bulk_bytes_per_second;
     }

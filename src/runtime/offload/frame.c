@@ -190,10 +190,11 @@ static situ_status read_size(nest_frame *self, uint32_t number, resident_array *
     if (!array)
         return host_dimension(self, self->objects[input->parent], input->index,
                               (int64_t *)&self->inputs[number]);
+    const array_shape *shape = array_shape_of(array);
     if (input->source == NEST_FROM_LENGTH)
-        self->inputs[number] = array->shape.length;
-    else if (input->index < array->shape.rank && array->shape.dimensions[input->index] <= INT32_MAX)
-        self->inputs[number] = array->shape.dimensions[input->index];
+        self->inputs[number] = shape->length;
+    else if (input->index < shape->rank && shape->dimensions[input->index] <= INT32_MAX)
+        self->inputs[number] = shape->dimensions[input->index];
     else
         return refuse(self, "it asks for a dimension that the array cannot give");
     return SITU_OK;
@@ -309,7 +310,8 @@ static situ_status check_files_apart(const nest_frame *self, const bool *is_writ
             const resident_array *other = self->arrays[k].resident;
             if (other && other != written && array_overlaps(written, other))
                 return situ_fail(self->user->error, SITU_UNSUPPORTED,
-                                 "it writes %s, which shares a file with %s", written->name, other->name);
+                                 "it writes %s, which shares a file with %s", array_name(written),
+                                 array_name(other));
         }
     }
     return SITU_OK;

@@ -1,4 +1,5 @@
 /* Map regions at run time: the array between a producer and its only consumer stays on the devices. */
+#include "runtime/arrays/lifetime.h"
 #include "runtime/offload/attempt.h"
 #include "runtime/offload/staged_rows.h"
 

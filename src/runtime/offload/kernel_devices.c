@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "runtime/arrays/stores/heap_blocks.h"
 #include "runtime/core/exchange.h"
 
 /* Scratch memory above this share of a device's is given back after each nest. */
@@ -16,14 +15,12 @@ situ_status kernel_devices_open(const host_thread *self, kernel_devices **out)
     kernel_devices devices = {
         .session = session,
         .remotes = ARENA_NEW(&session->memory, remote *, count),
-        .scratch = ARENA_NEW(&session->memory, array_shard, count),
+        .scratch = ARENA_NEW(&session->memory, heap_block, count),
     };
     if (!devices.remotes || !devices.scratch)
         return situ_fail_memory(self->error);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         SITU_TRY(remote_numbered(self, (int64_t)i, &devices.remotes[i]));
-        devices.scratch[i].device = devices.remotes[i];
-    }
     SITU_TRY(session->facts.architecture == DEVICE_ARCHITECTURE_DPU
                  ? target_create_dpu(self, &devices.target)
                  : target_create_cpu(self, &devices.target));
@@ -43,7 +40,7 @@ situ_status kernel_devices_enter(kernel_devices *devices, const host_thread *use
 
 static void drop_scratch(kernel_devices *devices)
 {
-    shards_unpin(devices->scratch, devices->scratch_count);
+    heap_blocks_release(devices->scratch, devices->scratch_count);
     devices->scratch_count = 0;
     devices->scratch_bytes = 0;
 }
@@ -80,7 +77,7 @@ situ_status kernel_devices_prepare(kernel_devices *devices, const host_thread *u
         return SITU_OK;
     drop_scratch(devices);
     uint64_t size_bytes = scratch_bytes < LEAST_SCRATCH_BYTES ? LEAST_SCRATCH_BYTES : scratch_bytes;
-    situ_status status = shards_reserve(&self, devices->scratch, end, size_bytes);
+    situ_status status = heap_blocks_reserve(&self, devices->remotes, end, size_bytes, devices->scratch);
     if (status == SITU_LIMIT)
         return situ_fail(self.error, SITU_UNSUPPORTED,
                          "a device has no room for the %" PRIu64 " bytes that would be copied to it",

@@ -2,15 +2,15 @@
 #ifndef SITU_RUNTIME_OFFLOAD_KERNEL_DEVICES_H
 #define SITU_RUNTIME_OFFLOAD_KERNEL_DEVICES_H
 
-#include "runtime/arrays/array.h"
+#include "runtime/arrays/stores/heap_blocks.h"
 #include "runtime/offload/target.h"
 
 /* It lasts as long as the session, whose lock guards it. */
 typedef struct {
     situ_session *session;
     kernel_target *target;
-    remote **remotes;     /* all */
-    array_shard *scratch; /* the first `scratch_count` devices each have `scratch_bytes` */
+    remote **remotes;    /* all */
+    heap_block *scratch; /* the first `scratch_count` devices each have `scratch_bytes` */
     size_t scratch_count;
     uint64_t scratch_bytes;
     bool uses_stacks; /* for the running nest, whose scratch memory is then the idle stack area of each DPU

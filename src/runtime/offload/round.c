@@ -12,7 +12,7 @@ enum { BUDGET_OF_ITERATION = 128, BUDGET_OF_RANGE = 1 << 12 };
 /* An array's rows for one piece. */
 typedef struct {
     index_span rows;
-    bool is_staged;
+    bool is_staged, is_in_file;
     uint64_t address;        /* that row 0 would have */
     const uint8_t *original; /* what was staged */
 } placement;
@@ -108,9 +108,12 @@ static situ_status place(const launch_round *self, size_t piece_index)
         where->rows = self->rows[i];
         where->is_staged = span_count(where->rows) && schedule_stages(all, i, work->device, where->rows);
         where->address = slot_of(self, work, i) - (uint64_t)where->rows.first * all->arrays[i].row_bytes;
-        if (span_count(where->rows) && !where->is_staged)
-            SITU_TRY(operand_address(&all->arrays[i], work->device, where->rows, &where->address,
-                                     self->runner.error));
+        if (!span_count(where->rows) || where->is_staged)
+            continue;
+        pinned_rows pinned;
+        SITU_TRY(operand_pin(&all->arrays[i], work->device, where->rows, &pinned, self->runner.error));
+        where->address = pinned.address;
+        where->is_in_file = pinned.is_in_file;
     }
     return SITU_OK;
 }
@@ -264,7 +267,7 @@ static size_t list_files(const launch_round *self, file_use *files)
         for (size_t array = 0; array < plan_array_count(self->plan); array++) {
             const placement *where = placement_of(self, i, array);
             const array_operand *source = &self->job->work->arrays[array];
-            if (span_count(where->rows) && !where->is_staged && source->resident->file)
+            if (where->is_in_file)
                 files[count++] =
                     (file_use){self->pieces[i]->device,
                                where->address + operand_bytes(source, (index_span){0, where->rows.first})};

@@ -72,7 +72,7 @@ situ_status row_offsets_bind(nest_frame *frame)
     size_t count = frame->source->arrays.count;
     bool is_spread = false;
     for (size_t i = 0; i < count; i++)
-        is_spread |= frame->arrays[i].resident && frame->arrays[i].resident->shard_count > 1;
+        is_spread |= operand_shard_count(&frame->arrays[i]) > 1;
     for (uint32_t i = 0; i < count && is_spread; i++) {
         if (frame->bindings[i].identity == i && holds_offsets(frame, i))
             SITU_TRY(read_offsets(frame, i));

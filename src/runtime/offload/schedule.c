@@ -4,8 +4,7 @@
 
 #include "compiler/nests/rows.h"
 
-/* For one piece. They bound the memory of the host and of a node. */
-static const double most_file_bytes = 256 << 20;
+/* For one piece. It bounds the memory of the host and of a node. */
 static const double most_staged_bytes = 64 << 20;
 /* A DPU takes longer to allocate memory than to filter it, so pieces leave room for tables in its stack area.
  */
@@ -18,7 +17,7 @@ typedef struct {
     index_span *rows; /* for each array, of the iterations last looked at */
     bool *is_in_place;
     ptrdiff_t anchor;
-    uint32_t shard; /* of the anchor */
+    size_t shard; /* of the anchor */
     uint32_t device;
     bool lacks_memory;
 } scheduler;
@@ -61,9 +60,9 @@ static void choose_anchor(scheduler *self)
     self->anchor = NO_ANCHOR;
     for (size_t i = 0; i < plan_array_count(out->plan) && out->is_beside_arrays; i++) {
         const array_facts *known = &self->facts->arrays[i];
-        if (!operand_has_shards(&out->arrays[i]) || known->is_summed)
+        if (!operand_shard_count(&out->arrays[i]) || known->is_summed)
             continue;
-        bool is_spread = out->arrays[i].resident->shard_count > 1;
+        bool is_spread = operand_shard_count(&out->arrays[i]) > 1;
         if (is_spread && self->facts->iterations > 1 && !schedule_sweeps(self->facts, i, self->rows))
             continue;
         facts_rows(self->facts, (index_span){0, self->facts->iterations}, self->rows);
@@ -97,7 +96,7 @@ static int64_t count_passing(scheduler *self, iteration_test *test, int64_t star
 }
 
 /* An iteration that touches none of the anchor goes with its neighbours. */
-static uint32_t shard_of(scheduler *self, int64_t iteration)
+static size_t shard_of(scheduler *self, int64_t iteration)
 {
     facts_rows(self->facts, span_only(iteration), self->rows);
     index_span rows = self->rows[self->anchor];
@@ -134,7 +133,7 @@ static bool may_stage(const schedule *self, size_t array, uint32_t device, index
                            self->plan->appends[array] ? operand_all_rows(&self->arrays[array]) : touched);
 }
 
-/* How many times over the iterations fill what one piece may stage or stream. */
+/* How many times over the iterations fill what one piece may stage or pin. */
 static double load_of(scheduler *self, index_span iterations)
 {
     const schedule *out = self->out;
@@ -149,8 +148,8 @@ static double load_of(scheduler *self, index_span iterations)
         double bytes = (double)operand_bytes(array, most_rows(out, i, iterations, self->rows[i]));
         if (may_stage(out, i, self->device, self->rows[i]))
             load += bytes / room;
-        else if (array->resident->file)
-            load += bytes / most_file_bytes;
+        else
+            load += bytes / operand_store(array)->most_pinned_bytes;
     }
     return load;
 }
@@ -191,23 +190,20 @@ static void follow_anchor(scheduler *self)
     for (int64_t first = 0; first < self->facts->iterations && !self->lacks_memory; first += count) {
         int64_t most = self->facts->iterations - first;
         self->shard = shard_of(self, first);
-        self->device = self->out->arrays[self->anchor].resident->shards[self->shard].device->number;
+        self->device = operand_store(&self->out->arrays[self->anchor])->shards[self->shard].device;
         bool is_as_long = count <= most && is_in_shard(self, first + count - 1);
         count = count_passing(self, is_in_shard, first, 1, is_as_long ? count : 1, most);
         add_with_edges(self, (index_span){first, first + count});
     }
 }
 
-/* Nodes that write one file must share a page cache. The first node reaches all files. */
-static bool reach_all_files(const schedule *self)
+/* Otherwise device 0, which every store admits, runs the whole nest. */
+static bool admit_all_devices(const schedule *self)
 {
-    for (const array_operand *array = self->arrays; array < self->arrays + plan_array_count(self->plan);
-         array++) {
-        bool is_shared_file =
-            self->is_beside_arrays && array->resident && array->resident->file && !operand_has_shards(array);
-        for (uint32_t device = 1; is_shared_file && device < self->plan->devices->session->facts.count;
-             device++) {
-            if (!file_reaches(array->resident->file, device))
+    uint32_t device_count = self->plan->devices->session->facts.count;
+    for (size_t i = 0; i < plan_array_count(self->plan); i++) {
+        for (uint32_t device = 1; self->arrays[i].resident && device < device_count; device++) {
+            if (!store_admits(operand_store(&self->arrays[i]), device))
                 return false;
         }
     }
@@ -294,7 +290,7 @@ situ_status schedule_make(schedule *self, situ_error *error)
     self->staged_bytes = ARENA_NEW(&self->memory, double, array_count);
     if (!maker.rows || !maker.is_in_place || !self->slots || !self->staged_bytes)
         return situ_fail_memory(error);
-    bool needs_one_device = !reach_all_files(self);
+    bool needs_one_device = self->is_beside_arrays && !admit_all_devices(self);
     if (!needs_one_device)
         choose_anchor(&maker);
     if (maker.anchor != NO_ANCHOR)

@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-#include "runtime/arrays/files/changes.h"
-#include "runtime/arrays/stores/loaded_store.h"
-#include "runtime/core/transfer.h"
-
 #define ADD_AS(type)                                        \
     for (size_t i = 0; i < size_bytes; i += sizeof(type)) { \
         type sum;                                           \
@@ -101,56 +97,32 @@ static situ_status visit(host_walk *self, jarray object, uint32_t depth, index_s
     return SITU_OK;
 }
 
-static bool cut_at_shards(const array_operand *array, const row_copy *image, transfer_list *pieces)
-{
-    for (size_t i = operand_shard_of(array, image->rows.first); i < array->resident->shard_count; i++) {
-        const array_shard *shard = &array->resident->shards[i];
-        if (shard_rows(shard).first >= image->rows.end)
-            break;
-        index_span rows = span_within(image->rows, shard_rows(shard));
-        uint64_t in_shard = operand_bytes(array, (index_span){shard_rows(shard).first, rows.first});
-        uint64_t in_image = operand_bytes(array, (index_span){image->rows.first, rows.first});
-        transfer piece = {shard->device->number, shard->address + in_shard, operand_bytes(array, rows),
-                          image->bytes + in_image};
-        if (piece.size_bytes && !vector_push(pieces, piece))
-            return false;
-    }
-    return true;
-}
-
-static situ_status move_image(const host_thread *self, const array_operand *array, const row_copy *image,
-                              bool writes)
-{
-    if (!array->resident)
-        return visit(&(host_walk){self, array, .copy = image->bytes}, array->object, 0, image->rows);
-    const resident_array *resident = array->resident;
-    uint64_t offset = resident->file_offset + (uint64_t)image->rows.first * array->row_bytes;
-    size_t size_bytes = operand_bytes(array, image->rows);
-    return writes ? file_write(resident->file, offset, image->bytes, size_bytes, self->error)
-                  : file_read(resident->file, offset, image->bytes, size_bytes, self->error);
-}
-
-/* Copies of an array's rows, in order and more than a word apart. */
+/* Copies of an array's rows, in order and at least a word apart. */
 typedef struct {
     row_copy *items;
     size_t count;
     bool has_gaps; /* some of their rows were not asked for */
-} image_list;
+} copy_list;
 
-static situ_status move_images(const host_thread *self, const array_operand *array, const image_list *images,
-                               bool writes)
+static staged_run run_of(const array_operand *array, const row_copy *copy)
 {
-    transfer_list pieces = {0};
-    situ_status status = SITU_OK;
-    for (size_t i = 0; i < images->count && status == SITU_OK; i++) {
-        if (!operand_has_shards(array))
-            status = move_image(self, array, &images->items[i], writes);
-        else if (!cut_at_shards(array, &images->items[i], &pieces))
-            status = situ_fail_memory(self->error);
-    }
-    if (status == SITU_OK)
-        status = transfer_bytes(self, writes, &pieces);
-    vector_release(&pieces);
+    return (staged_run){
+        {operand_bytes(array, (index_span){0, copy->rows.first}), operand_bytes(array, copy->rows)},
+        copy->bytes};
+}
+
+static situ_status move_resident(const host_thread *self, const array_operand *array, const copy_list *joined,
+                                 bool writes)
+{
+    if (!joined->count)
+        return SITU_OK;
+    staged_run *runs = malloc(joined->count * sizeof *runs);
+    if (!runs)
+        return situ_fail_memory(self->error);
+    for (size_t i = 0; i < joined->count; i++)
+        runs[i] = run_of(array, &joined->items[i]);
+    situ_status status = store_move_staged(self, operand_store(array), writes, runs, joined->count);
+    free(runs);
     return status;
 }
 
@@ -162,72 +134,71 @@ static int compare_starts(const void *one, const void *other)
 }
 
 /* Joins the spans that the items have, and gives each that is left its memory. */
-static bool make_images(const array_operand *array, image_list *images, arena *memory)
+static bool join_copies(const array_operand *array, copy_list *joined, arena *memory)
 {
-    qsort(images->items, images->count, sizeof *images->items, compare_starts);
+    qsort(joined->items, joined->count, sizeof *joined->items, compare_starts);
     size_t count = 0;
-    for (const row_copy *next = images->items; next < images->items + images->count; next++) {
-        index_span *last = count ? &images->items[count - 1].rows : NULL;
+    for (const row_copy *next = joined->items; next < joined->items + joined->count; next++) {
+        index_span *last = count ? &joined->items[count - 1].rows : NULL;
         if (last && operand_bytes(array, (index_span){last->end, next->rows.first}) < sizeof(uint64_t)) {
-            images->has_gaps |= next->rows.first > last->end;
+            joined->has_gaps |= next->rows.first > last->end;
             *last = span_around(*last, next->rows);
         } else if (span_count(next->rows)) {
-            images->items[count++] = *next;
+            joined->items[count++] = *next;
         }
     }
-    images->count = count;
-    for (row_copy *image = images->items; image < images->items + count; image++) {
-        if (!(image->bytes =
-                  ARENA_NEW(memory, uint8_t, operand_bytes(array, image->rows) + sizeof(uint64_t))))
+    joined->count = count;
+    for (row_copy *copy = joined->items; copy < joined->items + count; copy++) {
+        if (!(copy->bytes = ARENA_NEW(memory, uint8_t, operand_bytes(array, copy->rows) + sizeof(uint64_t))))
             return false;
     }
     return true;
 }
 
-static int compare_with_image(const void *row, const void *image)
+static int compare_with_copy(const void *row, const void *copy)
 {
-    index_span rows = ((const row_copy *)image)->rows;
+    index_span rows = ((const row_copy *)copy)->rows;
     return (*(const int64_t *)row >= rows.end) - (*(const int64_t *)row < rows.first);
 }
 
-static uint8_t *find_rows(const array_operand *array, const image_list *images, index_span rows)
+static uint8_t *find_rows(const array_operand *array, const copy_list *joined, index_span rows)
 {
-    const row_copy *image =
-        bsearch(&rows.first, images->items, images->count, sizeof *images->items, compare_with_image);
-    return image ? image->bytes + operand_bytes(array, (index_span){image->rows.first, rows.first}) : NULL;
+    const row_copy *copy =
+        bsearch(&rows.first, joined->items, joined->count, sizeof *joined->items, compare_with_copy);
+    return copy ? copy->bytes + operand_bytes(array, (index_span){copy->rows.first, rows.first}) : NULL;
 }
 
 situ_status staged_rows_read(const host_thread *self, const array_operand *array, row_copy *copies,
                              size_t count, arena *memory)
 {
-    image_list images = {arena_copy(memory, copies, count * sizeof *copies), count, false};
-    if (!images.items || !make_images(array, &images, memory))
+    copy_list joined = {arena_copy(memory, copies, count * sizeof *copies), count, false};
+    if (!joined.items || !join_copies(array, &joined, memory))
         return situ_fail_memory(self->error);
     for (size_t i = 0; i < count; i++)
-        copies[i].bytes = find_rows(array, &images, copies[i].rows);
-    return move_images(self, array, &images, false);
+        copies[i].bytes = find_rows(array, &joined, copies[i].rows);
+    if (array->resident)
+        return move_resident(self, array, &joined, false);
+    for (const row_copy *copy = joined.items; copy < joined.items + joined.count; copy++)
+        SITU_TRY(visit(&(host_walk){self, array, .copy = copy->bytes}, array->object, 0, copy->rows));
+    return SITU_OK;
 }
 
-static situ_status write_changes(const host_thread *self, const array_operand *array,
-                                 const image_list *images, uint8_t *const *old)
+static situ_status write_changes(const host_thread *self, const array_operand *array, const copy_list *joined,
+                                 uint8_t *const *old)
 {
-    for (size_t i = 0; i < images->count; i++) {
-        const row_copy *image = &images->items[i];
-        byte_range range = {operand_bytes(array, (index_span){0, image->rows.first}),
-                            operand_bytes(array, image->rows)};
-        SITU_TRY(changes_write(self, array->resident,
-                               &(changed_bytes){range, image->bytes, old[i], array->layout.size_bytes},
-                               store_move_in_file));
+    for (size_t i = 0; i < joined->count; i++) {
+        staged_run run = run_of(array, &joined->items[i]);
+        SITU_TRY(store_write_changes(operand_store(array), &run, old[i], self->error));
     }
     return SITU_OK;
 }
 
-static uint8_t **copy_images(const array_operand *array, const image_list *images, arena *memory)
+static uint8_t **duplicate_copies(const array_operand *array, const copy_list *joined, arena *memory)
 {
-    uint8_t **copies = ARENA_NEW(memory, uint8_t *, images->count + 1);
-    for (size_t i = 0; copies && i < images->count; i++) {
+    uint8_t **copies = ARENA_NEW(memory, uint8_t *, joined->count + 1);
+    for (size_t i = 0; copies && i < joined->count; i++) {
         if (!(copies[i] =
-                  arena_copy(memory, images->items[i].bytes, operand_bytes(array, images->items[i].rows))))
+                  arena_copy(memory, joined->items[i].bytes, operand_bytes(array, joined->items[i].rows))))
             return NULL;
     }
     return copies;
@@ -236,27 +207,27 @@ static uint8_t **copy_images(const array_operand *array, const image_list *image
 static situ_status update_resident(const host_thread *self, const array_operand *array,
                                    const row_update *updates, size_t count, arena *memory)
 {
-    image_list images = {ARENA_NEW(memory, row_copy, count + 1), count, false};
+    copy_list joined = {ARENA_NEW(memory, row_copy, count + 1), count, false};
     bool merges = false;
-    for (size_t i = 0; images.items && i < count; i++) {
-        images.items[i].rows = updates[i].rows;
+    for (size_t i = 0; joined.items && i < count; i++) {
+        joined.items[i].rows = updates[i].rows;
         merges |= updates[i].kind != UPDATE_REPLACES;
     }
-    if (!images.items || !make_images(array, &images, memory))
+    if (!joined.items || !join_copies(array, &joined, memory))
         return situ_fail_memory(self->error);
-    merges |= images.has_gaps;
+    merges |= joined.has_gaps;
     if (merges)
-        SITU_TRY(move_images(self, array, &images, false));
-    bool merges_into_file = merges && array->resident->file && !loaded_is_used(array->resident);
-    uint8_t **old = merges_into_file ? copy_images(array, &images, memory) : NULL;
-    if (merges_into_file && !old)
+        SITU_TRY(move_resident(self, array, &joined, false));
+    bool writes_changes = merges && store_has_other_writers(operand_store(array));
+    uint8_t **old = writes_changes ? duplicate_copies(array, &joined, memory) : NULL;
+    if (writes_changes && !old)
         return situ_fail_memory(self->error);
     for (const row_update *update = updates; update < updates + count; update++) {
-        uint8_t *target = find_rows(array, &images, update->rows);
+        uint8_t *target = find_rows(array, &joined, update->rows);
         if (target)
             apply(array, update, 0, target, operand_bytes(array, update->rows));
     }
-    return old ? write_changes(self, array, &images, old) : move_images(self, array, &images, true);
+    return old ? write_changes(self, array, &joined, old) : move_resident(self, array, &joined, true);
 }
 
 situ_status staged_rows_update(const host_thread *self, const array_operand *array, const row_update *updates,

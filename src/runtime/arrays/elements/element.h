@@ -26,6 +26,11 @@ typedef struct {
     bool big_endian;
 } element_form;
 
+static inline bool element_forms_equal(element_form one, element_form other)
+{
+    return one.kind == other.kind && one.size_bytes == other.size_bytes && one.big_endian == other.big_endian;
+}
+
 /* The form that the host and the devices compute with. */
 element_form element_native_form(element_type type);
 const char *element_class_name(element_type type);

@@ -1,5 +1,6 @@
 #include "runtime/arrays/elements/shape.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static const uint64_t size_limit = UINT64_C(1) << 62;
@@ -21,10 +22,35 @@ situ_status shape_measure(array_shape *shape, situ_error *error)
     return SITU_OK;
 }
 
+situ_status shape_check_rank(size_t rank, situ_error *error)
+{
+    if (rank <= ARRAY_MAX_RANK)
+        return SITU_OK;
+    return situ_fail(error, SITU_LIMIT, "it has more dimensions than the limit of %d", ARRAY_MAX_RANK);
+}
+
+situ_status shape_make(element_form form, const uint64_t *dimensions, size_t rank, array_shape *out,
+                       situ_error *error)
+{
+    SITU_TRY(shape_check_rank(rank, error));
+    *out = (array_shape){.form = form, .rank = rank};
+    for (size_t i = 0; i < rank; i++)
+        out->dimensions[i] = dimensions[i];
+    return shape_measure(out, error);
+}
+
+situ_status shape_check_size(const array_shape *shape, uint64_t available_bytes, situ_error *error)
+{
+    if (available_bytes >= shape->size_bytes)
+        return SITU_OK;
+    return situ_fail(error, SITU_INVALID,
+                     "it is cut short: its shape needs %" PRIu64 " bytes of elements, and it has %" PRIu64,
+                     shape->size_bytes, available_bytes);
+}
+
 bool shape_equals(const array_shape *one, const array_shape *other)
 {
-    return one->form.kind == other->form.kind && one->form.size_bytes == other->form.size_bytes &&
-           one->form.big_endian == other->form.big_endian && one->fortran_order == other->fortran_order &&
+    return element_forms_equal(one->form, other->form) && one->fortran_order == other->fortran_order &&
            one->rank == other->rank &&
            memcmp(one->dimensions, other->dimensions, one->rank * sizeof *one->dimensions) == 0;
 }

@@ -18,6 +18,15 @@ typedef struct {
 /* Refuses a shape of 2^62 bytes or more. */
 situ_status shape_measure(array_shape *shape, situ_error *error);
 
+/* A measured shape in C order. */
+situ_status shape_make(element_form form, const uint64_t *dimensions, size_t rank, array_shape *out,
+                       situ_error *error);
+
+situ_status shape_check_rank(size_t rank, situ_error *error);
+
+/* Fails if a file that has so many bytes for the elements has too few. */
+situ_status shape_check_size(const array_shape *shape, uint64_t available_bytes, situ_error *error);
+
 bool shape_equals(const array_shape *one, const array_shape *other);
 
 /* Puts a run of stored elements at their places in a row-major copy of the whole array. */

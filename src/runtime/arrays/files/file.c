@@ -9,7 +9,7 @@
 
 static situ_status name_shard(const array_file *file, situ_status status, situ_error *error)
 {
-    if (status == SITU_OK || file->device == DEVICE_FILE_SHARED)
+    if (status == SITU_OK || !file->names_itself)
         return status;
     return situ_error_prefix(error, "shard %s", file->path);
 }

@@ -1,7 +1,6 @@
 /*
  * The file behind an array, or one shard of it. Nodes open it themselves; for other devices the host does. It
- * is opened for writing only when a write is announced. Errors give the cause; once a shard is open, also its
- * path.
+ * is opened for writing only when a write is announced. Errors give the cause.
  *
  * One thread uses a file at a time, and needs neither the session's lock nor a device of its own.
  */
@@ -16,7 +15,8 @@ typedef struct {
     uint64_t size_bytes;
     uint64_t opened_at, measured_at; /* by file_clock; the second is when it last had that size */
     bool writable;
-    bool is_changed; /* this process may have written it, through this array or another */
+    bool is_changed;   /* this process may have written it, through this array or another */
+    bool names_itself; /* in its errors, as a shard does once it is part of an array */
     device_file *handle;
     const device_set *set;
     size_t keeper_count;

@@ -4,9 +4,7 @@
 
 static bool has_same_rows(const array_shape *whole, const array_shape *shape)
 {
-    return shape->rank == whole->rank && shape->form.kind == whole->form.kind &&
-           shape->form.size_bytes == whole->form.size_bytes &&
-           shape->form.big_endian == whole->form.big_endian &&
+    return shape->rank == whole->rank && element_forms_equal(shape->form, whole->form) &&
            memcmp(shape->dimensions + 1, whole->dimensions + 1,
                   (shape->rank - 1) * sizeof *shape->dimensions) == 0;
 }
@@ -40,6 +38,7 @@ situ_status parts_append(file_part_list *parts, array_shape *whole, array_file *
         file_close(file);
         return situ_fail_memory(error);
     }
+    file->names_itself = file->device != DEVICE_FILE_SHARED;
     if (file->device != DEVICE_FILE_SHARED)
         return stack(whole, file, shape, parts->count == 1, error);
     *whole = *shape;
@@ -66,42 +65,6 @@ bool parts_are_same(const file_part_list *one, const file_part_list *other)
         if (!is_same_part(&one->items[i], &other->items[i]))
             return false;
     return one->count == other->count;
-}
-
-static situ_status map_all(const host_thread *self, const file_part_list *parts, array_shard *shards)
-{
-    uint64_t rows = 0;
-    for (uint32_t i = 0; i < parts->count; rows += parts->items[i++].row_count) {
-        shards[i] = (array_shard){.first_row = rows, .row_count = parts->items[i].row_count};
-        array_file *file = parts->items[i].file;
-        SITU_TRY(file_address(file, file->device, &shards[i].address, self->error));
-        shards[i].address += parts->items[i].offset;
-        session_lock(self->session);
-        situ_status status = remote_numbered(self, file->device, &shards[i].device);
-        session_unlock(self->session);
-        SITU_TRY(status);
-    }
-    return SITU_OK;
-}
-
-situ_status parts_map(const host_thread *self, const file_part_list *parts, array_shard **out, size_t *count)
-{
-    array_shard *shards = calloc(parts->count, sizeof *shards);
-    situ_status status = shards ? map_all(self, parts, shards) : situ_fail_memory(self->error);
-    if (status != SITU_OK) {
-        free(shards);
-        return status;
-    }
-    *out = shards;
-    *count = parts->count;
-    return SITU_OK;
-}
-
-situ_status parts_make_writable(const file_part_list *parts, situ_error *error)
-{
-    VECTOR_EACH (part, parts)
-        SITU_TRY(file_make_writable(part->file, error));
-    return SITU_OK;
 }
 
 const file_part *parts_find(const file_part_list *parts, uint64_t offset)

@@ -4,8 +4,8 @@
 
 #include "base/vector.h"
 #include "cache/transport.h"
+#include "runtime/arrays/elements/shape.h"
 #include "runtime/arrays/files/file.h"
-#include "runtime/arrays/stores/heap_blocks.h"
 
 typedef struct {
     array_file *file;
@@ -30,18 +30,16 @@ static inline uint64_t parts_size_bytes(const file_part_list *parts)
 /* The part that has that byte of the array. */
 const file_part *parts_find(const file_part_list *parts, uint64_t offset);
 
-/* Adds a file with elements of that shape, and grows the whole shape. The list owns the file from here on. */
+/*
+ * Adds a file with elements of that shape, and grows the whole shape. From here on the list owns the file,
+ * and a shard names itself in errors.
+ */
 situ_status parts_append(file_part_list *parts, array_shape *whole, array_file *file, uint64_t offset,
                          const array_shape *shape, situ_error *error);
 void parts_close(file_part_list *parts);
 
 /* Whether they are the same bytes of the same files, in the same order. */
 bool parts_are_same(const file_part_list *one, const file_part_list *other);
-
-/* Has each shard file mapped by its cpu or node. The shards have no pins. */
-situ_status parts_map(const host_thread *self, const file_part_list *parts, array_shard **out, size_t *count);
-
-situ_status parts_make_writable(const file_part_list *parts, situ_error *error);
 
 /* One message for each file that the request touches. */
 situ_status parts_move(const file_part_list *parts, const cache_request *request, situ_error *error);

@@ -1,14 +1,12 @@
-/* Where the elements of one file lie, and in what shape. */
+/* Tells the format of a file, and has that format say where the elements lie. */
 #ifndef SITU_RUNTIME_ARRAYS_FORMATS_FORMAT_H
 #define SITU_RUNTIME_ARRAYS_FORMATS_FORMAT_H
 
-#include "runtime/arrays/array.h"
+#include "runtime/arrays/files/file.h"
+#include "runtime/arrays/formats/source.h"
 
-/* Gives the array the source's shape, in the form of its type. */
-situ_status layout_take_shape(const host_thread *self, resident_array *array, const array_source *source);
-
-/* `part` has its type and its open file, and is given its shape, `file_offset` and `in_archive`. */
-situ_status layout_read(const host_thread *self, resident_array *part, array_origin origin,
-                        const array_source *source);
+/* The source's type can read the elements, and the file has them all. */
+situ_status format_read(const array_file *file, const array_source *source, file_layout *out,
+                        situ_error *error);
 
 #endif

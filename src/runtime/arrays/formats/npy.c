@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "runtime/arrays/formats/npy_type.h"
@@ -16,6 +17,12 @@ static size_t dictionary_offset(const uint8_t *prefix)
     return LENGTH_OFFSET + (prefix[MAGIC_BYTES] == 1 ? sizeof(uint16_t) : sizeof(uint32_t));
 }
 
+static situ_status refuse_cut_header(uint64_t size_bytes, situ_error *error)
+{
+    return situ_fail(error, SITU_INVALID, "it is cut short in its header, after %" PRIu64 " bytes",
+                     size_bytes);
+}
+
 situ_status npy_measure_header(const uint8_t *prefix, size_t size_bytes, size_t *header_bytes,
                                situ_error *error)
 {
@@ -26,7 +33,7 @@ situ_status npy_measure_header(const uint8_t *prefix, size_t size_bytes, size_t 
     if (memcmp(prefix, magic, size_bytes < MAGIC_BYTES ? size_bytes : MAGIC_BYTES) != 0)
         return situ_fail(error, SITU_INVALID, "it is not a .npy file; openRaw reads a file with no header");
     if (size_bytes < NPY_PREFIX_BYTES)
-        return situ_fail(error, SITU_INVALID, "it is cut short in its header, after %zu bytes", size_bytes);
+        return refuse_cut_header(size_bytes, error);
     unsigned major = prefix[MAGIC_BYTES], minor = prefix[MAGIC_BYTES + 1];
     if (major < 1 || major > 3 || minor != 0)
         return situ_fail(error, SITU_UNSUPPORTED, "it is a .npy file of version %u.%u, not 1.0, 2.0 or 3.0",
@@ -53,9 +60,7 @@ static situ_status read_shape(const literal *tuple, array_shape *shape, situ_err
     for (const literal *dimension = tuple->first; dimension; dimension = dimension->next) {
         if (dimension->kind != LITERAL_INTEGER || dimension->negative)
             return refuse_header("a dimension is negative or not a whole number", error);
-        if (shape->rank == ARRAY_MAX_RANK)
-            return situ_fail(error, SITU_LIMIT, "it has more dimensions than the limit of %d",
-                             ARRAY_MAX_RANK);
+        SITU_TRY(shape_check_rank(shape->rank + 1, error));
         shape->dimensions[shape->rank++] = dimension->magnitude;
     }
     return SITU_OK;
@@ -113,6 +118,38 @@ situ_status npy_parse_header(const uint8_t *header, size_t header_bytes, array_s
     SITU_TRY(status);
     shape->fortran_order = shape->fortran_order && order_matters(shape);
     return shape_measure(shape, error);
+}
+
+static situ_status read_header(const array_file *file, uint64_t offset, size_t header_bytes,
+                               array_shape *shape, situ_error *error)
+{
+    uint8_t *header = malloc(header_bytes);
+    situ_status status =
+        header ? file_read(file, offset, header, header_bytes, error) : situ_fail_memory(error);
+    if (status == SITU_OK)
+        status = npy_parse_header(header, header_bytes, shape, error);
+    free(header);
+    return status;
+}
+
+situ_status npy_read_within(const array_file *file, byte_range place, file_layout *out, situ_error *error)
+{
+    uint8_t prefix[NPY_PREFIX_BYTES];
+    size_t prefix_bytes = place.size_bytes < sizeof prefix ? place.size_bytes : sizeof prefix, header_bytes;
+    SITU_TRY(file_read(file, place.address, prefix, prefix_bytes, error));
+    SITU_TRY(npy_measure_header(prefix, prefix_bytes, &header_bytes, error));
+    if (header_bytes > place.size_bytes)
+        return refuse_cut_header(place.size_bytes, error);
+    *out = (file_layout){.offset = place.address + header_bytes};
+    SITU_TRY(read_header(file, place.address, header_bytes, &out->shape, error));
+    return shape_check_size(&out->shape, place.size_bytes - header_bytes, error);
+}
+
+situ_status npy_read(const array_file *file, const array_source *source, file_layout *out, situ_error *error)
+{
+    if (source->member)
+        return situ_fail(error, SITU_INVALID, "it is not a .npz file, so it has no members");
+    return npy_read_within(file, (byte_range){0, file->size_bytes}, out, error);
 }
 
 size_t npy_format_header(const array_shape *shape, char header[NPY_MAX_WRITTEN_BYTES])

@@ -17,6 +17,7 @@
 #include "base/arena.h"
 #include "base/clock.h"
 #include "base/table.h"
+#include "runtime/arrays/formats/npy.h"
 
 enum { COARSEST_TIME_SECONDS = 2 };
 enum { LISTED_BYTES = 256, BUFFER_BYTES = 1 << 16, SHORT_READ_BYTES = 1024 };
@@ -267,7 +268,7 @@ static situ_status open_archive(const array_file *file, archive **out, situ_erro
     return read_directory(self, error);
 }
 
-situ_status npz_find(array_file *file, const char *name, byte_range *out, situ_error *error)
+situ_status npz_find(const array_file *file, const char *name, byte_range *out, situ_error *error)
 {
     archive *self;
     uint64_t number;
@@ -278,4 +279,13 @@ situ_status npz_find(array_file *file, const char *name, byte_range *out, situ_e
         status = locate_member(self, number, out, error);
     close_archive(status == SITU_OK && self->is_settled ? atomic_exchange(&kept, self) : self);
     return status;
+}
+
+situ_status npz_read(const array_file *file, const array_source *source, file_layout *out, situ_error *error)
+{
+    byte_range member;
+    SITU_TRY(npz_find(file, source->member, &member, error));
+    SITU_TRY(npy_read_within(file, member, out, error));
+    out->read_only_reason = "a member of a .npz file is read-only";
+    return SITU_OK;
 }

@@ -1,30 +1,27 @@
-/* Room for an array's rows in the heaps of the devices. */
+/* Plain memory in the heaps of devices, for shards and for the scratch memory of kernels. */
 #ifndef SITU_RUNTIME_ARRAYS_STORES_HEAP_BLOCKS_H
 #define SITU_RUNTIME_ARRAYS_STORES_HEAP_BLOCKS_H
 
-#include "runtime/arrays/elements/shape.h"
 #include "runtime/core/remote.h"
 
-/* Whole rows on one device: the elements of a pinned long[] in its heap, so their last 8 bytes are theirs. */
 typedef struct {
     remote *device;
-    uint64_t first_row, row_count;
-    uint64_t address;        /* of the first element; a multiple of 8 */
-    uint64_t reserved_bytes; /* 0 unless it is pinned */
+    uint64_t address;        /* a multiple of 8; the block has its last word to itself */
+    uint64_t reserved_bytes; /* 0 unless it is reserved */
     size_t pin;
-} array_shard;
+} heap_block;
+
+extern const uint64_t heap_block_most_bytes;
 
 /*
- * Gives each shard, whose device the caller has set and owns, that many bytes of zeros. The shards must not
- * move until they are unpinned. A full heap is SITU_LIMIT, and no failure leaves a pin. The caller of these
- * two holds the session's lock.
+ * Gives each device a block of that many zeros. The caller holds the session's lock and owns the devices. The
+ * `blocks` start zeroed or released, and must not move until they are released. A full heap is SITU_LIMIT,
+ * and no failure leaves a block.
  */
-situ_status shards_reserve(const host_thread *self, array_shard *shards, size_t count, uint64_t size_bytes);
-void shards_unpin(array_shard *shards, size_t count);
+situ_status heap_blocks_reserve(const host_thread *self, remote *const *devices, size_t count,
+                                uint64_t size_bytes, heap_block *blocks);
 
-/* Spreads the rows over the first devices, of which an empty array needs none. These two take the lock. */
-situ_status shards_create(const host_thread *self, const array_shape *shape, array_shard **out,
-                          size_t *count);
-void shards_destroy(const host_thread *self, array_shard *shards, size_t count);
+/* The caller holds the session's lock. */
+void heap_blocks_release(heap_block *blocks, size_t count);
 
 #endif

@@ -1,96 +1,83 @@
 #include "runtime/arrays/stores/store.h"
 
-#include <string.h>
-
-#include "runtime/core/transfer.h"
-
-uint64_t store_shard_bytes(const resident_array *array)
+situ_status store_load(const host_thread *self, array_store *store)
 {
-    return array->shape.size_bytes / shape_rows(&array->shape) * array->shards[0].row_count;
+    return store->operations->load ? store->operations->load(self, store) : SITU_OK;
 }
 
-static bool cut_at_shards(const resident_array *array, const cache_request *request, transfer_list *pieces)
+void store_close(const host_thread *self, array_store *store)
 {
-    uint64_t each = store_shard_bytes(array);
-    uint8_t *data = request->data;
-    for (size_t i = 0; i < request->range_count; i++) {
-        uint64_t end = request->ranges[i].address + request->ranges[i].size_bytes;
-        for (uint64_t next = request->ranges[i].address; next < end;) {
-            const array_shard *shard = &array->shards[next / each];
-            uint64_t offset = next % each;
-            uint64_t size_bytes = end - next < each - offset ? end - next : each - offset;
-            if (!vector_push(pieces,
-                             (transfer){shard->device->number, shard->address + offset, size_bytes, data}))
-                return false;
-            data += size_bytes;
-            next += size_bytes;
-        }
+    if (store)
+        store->operations->close(self, store);
+}
+
+situ_status store_move(const host_thread *self, array_store *store, const cache_request *request)
+{
+    return store->operations->move(self, store, request);
+}
+
+situ_status store_make_writable(array_store *store, situ_error *error)
+{
+    return store->operations->make_writable ? store->operations->make_writable(store, error) : SITU_OK;
+}
+
+situ_status store_reconcile(const host_thread *self, array_store *store, store_event event)
+{
+    return store->operations->reconcile ? store->operations->reconcile(self, store, event) : SITU_OK;
+}
+
+bool store_is_durable(const array_store *store)
+{
+    return store->operations->sync != NULL;
+}
+
+situ_status store_sync(const host_thread *self, array_store *store, bool has_written)
+{
+    return store_is_durable(store) ? store->operations->sync(self, store, has_written) : SITU_OK;
+}
+
+size_t store_shard_of(const array_store *store, uint64_t row)
+{
+    size_t low = 0;
+    for (size_t high = store->shard_count - 1; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (row < store->shards[middle].rows.end)
+            high = middle;
+        else
+            low = middle + 1;
     }
-    return true;
+    return low;
 }
 
-/* Owns every device from the lowest to the highest that the pieces name. */
-static situ_status move_pieces(const host_thread *self, bool is_write, const transfer_list *pieces)
+bool store_admits(const array_store *store, uint32_t device)
 {
-    uint32_t lowest = UINT32_MAX, highest = 0;
-    VECTOR_EACH (piece, pieces) {
-        lowest = piece->device < lowest ? piece->device : lowest;
-        highest = piece->device > highest ? piece->device : highest;
-    }
-    remote *const *devices = self->session->remotes + lowest;
-    size_t count = highest - lowest + 1;
-    session_lock(self->session);
-    situ_status status = remote_acquire(self, devices, count);
-    if (status == SITU_OK) {
-        session_unlock(self->session);
-        status = transfer_bytes(self, is_write, pieces);
-        session_lock(self->session);
-        remote_release(self, devices, count);
-    }
-    session_unlock(self->session);
-    return status;
+    return !store->operations->admits || store->operations->admits(store, device);
 }
 
-situ_status store_move_in_shards(const host_thread *self, const resident_array *array,
-                                 const cache_request *request)
+bool store_has_rows(const array_store *store, uint32_t device, store_rows rows)
 {
-    transfer_list pieces = {0};
-    situ_status status = cut_at_shards(array, request, &pieces) ? SITU_OK : situ_fail_memory(self->error);
-    if (status == SITU_OK && pieces.count)
-        status = move_pieces(self, request->is_write, &pieces);
-    vector_release(&pieces);
-    return status;
+    return store->operations->has_rows(store, device, rows);
 }
 
-situ_status store_move_in_file(const host_thread *self, const resident_array *array,
-                               const cache_request *request)
+situ_status store_pin(array_store *store, uint32_t device, store_rows rows, pinned_rows *out,
+                      situ_error *error)
 {
-    return parts_move(&array->parts, request, self->error);
+    return store->operations->pin(store, device, rows, out, error);
 }
 
-void store_note_agreed(const resident_array *array, const cache_request *request)
+situ_status store_move_staged(const host_thread *self, array_store *store, bool is_write,
+                              const staged_run *runs, size_t count)
 {
-    const uint8_t *data = request->data;
-    for (size_t i = 0; i < request->range_count; data += request->ranges[i++].size_bytes)
-        memcpy(array->loaded.agreed + request->ranges[i].address, data, request->ranges[i].size_bytes);
+    return store->operations->move_staged(self, store, is_write, runs, count);
 }
 
-/* The file is written first, so that a write which it refuses is nowhere. */
-static situ_status start(void *context, cache_request *request, situ_error *error)
+bool store_has_other_writers(const array_store *store)
 {
-    const resident_array *array = context;
-    const host_thread self = {array->user->session, array->user->env, error};
-    bool in_memory = array->shards && !array->shards_are_files;
-    if (array->file && (request->is_write || !in_memory))
-        SITU_TRY(store_move_in_file(&self, array, request));
-    if (in_memory)
-        SITU_TRY(store_move_in_shards(&self, array, request));
-    if (request->is_write && array->loaded.agreed)
-        store_note_agreed(array, request);
-    return SITU_OK;
+    return store->operations->write_changes != NULL;
 }
 
-cache_transport store_transport(resident_array *array)
+situ_status store_write_changes(array_store *store, const staged_run *run, const uint8_t *old,
+                                situ_error *error)
 {
-    return (cache_transport){.start = start, .context = array, .target_count = 1};
+    return store->operations->write_changes(store, run, old, error);
 }

@@ -11,7 +11,7 @@ import situ.internal.Session;
 
 /** Where an array comes from. */
 public final class ArraySource {
-    /** In the order of src/runtime/arrays/array.h. */
+    /** In the order of src/runtime/arrays/formats/source.h. */
     private enum Origin { ALLOCATED, CREATED, RAW, RAW_PART, OPENED }
 
     private final Origin origin;

@@ -1,10 +1,11 @@
-#include "runtime/arrays/files/changes.h"
+#include "runtime/arrays/stores/changes.h"
 
 #include <string.h>
 
 #include "base/copy.h"
+#include "base/vector.h"
 
-enum { BLOCK_BYTES = 4096, MOST_RANGES = 1 << 16 };
+enum { MOST_RANGES = 1 << 16 };
 
 /* Some of the ranges that differ. Their data is packed at the start of the new bytes. */
 typedef struct {
@@ -34,7 +35,7 @@ static bool find_ranges(difference *self)
     self->ranges.count = self->size_bytes = 0;
     while (self->next < source->range.size_bytes && self->ranges.count < MOST_RANGES) {
         size_t left = source->range.size_bytes - self->next;
-        size_t end = self->next + (left < BLOCK_BYTES ? left : BLOCK_BYTES);
+        size_t end = self->next + (left < CHANGES_BLOCK_BYTES ? left : CHANGES_BLOCK_BYTES);
         if (memcmp(source->bytes + self->next, source->old + self->next, end - self->next) == 0)
             self->next = end;
         for (size_t unit_bytes; self->next < end; self->next += unit_bytes) {
@@ -47,22 +48,20 @@ static bool find_ranges(difference *self)
     return true;
 }
 
-situ_status changes_write(const host_thread *self, const resident_array *array, const changed_bytes *changed,
-                          store_mover *write)
+situ_status changes_write(const changed_bytes *changed, changes_writer *write, void *context,
+                          situ_error *error)
 {
     difference found = {.source = changed};
     situ_status status = SITU_OK;
     while (status == SITU_OK && found.next < changed->range.size_bytes) {
-        status = find_ranges(&found) ? SITU_OK : situ_fail_memory(self->error);
+        status = find_ranges(&found) ? SITU_OK : situ_fail_memory(error);
         cache_request request = {.is_write = true,
                                  .ranges = found.ranges.items,
                                  .range_count = found.ranges.count,
                                  .data = changed->bytes,
                                  .size_bytes = found.size_bytes};
         if (status == SITU_OK && request.range_count)
-            status = write(self, array, &request);
-        if (status == SITU_OK && array->loaded.agreed)
-            store_note_agreed(array, &request);
+            status = write(context, &request);
     }
     vector_release(&found.ranges);
     return status;

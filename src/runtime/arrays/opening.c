@@ -1,0 +1,154 @@
+/*
+ * Each file is opened, has its header read by its format, and adds its rows to the array's shape.
+ *
+ * A pattern such as "a-{node}.npy" names shards with the numbers 0, 1, 2 and so on. A created array has one
+ * on each device. For an array that is opened, the devices first list those that they can see. The shards are
+ * then opened in order until one is missing, which must be past the last that was listed. At the end shard 0
+ * is opened again: if it is still the same file, no other process has replaced the shards meanwhile.
+ */
+#include "runtime/arrays/opening.h"
+
+#include <inttypes.h>
+
+#include "device/files/shard_pattern.h"
+#include "runtime/arrays/files/shard_listing.h"
+#include "runtime/arrays/formats/format.h"
+#include "runtime/arrays/formats/npy.h"
+
+typedef struct {
+    const host_thread *user;
+    const array_source *source;
+    draft *unfinished; /* NULL unless the files are created */
+    array_shape *shape;
+    file_set *files;
+} file_opener;
+
+static situ_status create_part(const file_opener *self, const device_file_request *request, array_file **file,
+                               file_layout *layout)
+{
+    situ_error *error = self->user->error;
+    array_shape *shape = &layout->shape;
+    SITU_TRY(source_shape(self->source, shape, error));
+    if (request->device != DEVICE_FILE_SHARED) {
+        uint64_t rows = shape->dimensions[0], count = self->user->session->facts.count;
+        uint64_t each = (rows + count - 1) / count, first = request->device * each;
+        uint64_t left = rows > first ? rows - first : 0;
+        shape->dimensions[0] = left < each ? left : each;
+        SITU_TRY(shape_measure(shape, error));
+    }
+    char header[NPY_MAX_WRITTEN_BYTES];
+    layout->offset = npy_format_header(shape, header);
+    SITU_TRY(draft_add(self->unfinished, request->device, request->path, layout->offset + shape->size_bytes,
+                       file, error));
+    return file_write(*file, 0, header, layout->offset, error);
+}
+
+static situ_status open_part(const file_opener *self, const device_file_request *request, array_file **file,
+                             file_layout *layout)
+{
+    SITU_TRY(drafts_open(self->user->session->devices, *request, file, self->user->error));
+    return format_read(*file, self->source, layout, self->user->error);
+}
+
+/* Sets `is_missing` if the failure is that there is no such file. */
+static situ_status add_part(const file_opener *self, const device_file_request *request, bool *is_missing)
+{
+    situ_error *error = self->user->error;
+    array_file *file = NULL;
+    file_layout layout = {0};
+    situ_status status = (self->unfinished ? create_part : open_part)(self, request, &file, &layout);
+    *is_missing = status == SITU_NOT_FOUND && !file;
+    if (status != SITU_OK) {
+        if (request->device != DEVICE_FILE_SHARED)
+            situ_error_prefix(error, "shard %s", request->path);
+        file_close(file);
+        return status;
+    }
+    if (layout.read_only_reason)
+        self->files->read_only_reason = layout.read_only_reason;
+    return parts_append(&self->files->parts, self->shape, file, layout.offset, &layout.shape, error);
+}
+
+static situ_status add_shard(const file_opener *self, const shard_listing *listing, uint64_t number,
+                             bool *is_missing)
+{
+    char *path = pattern_path(self->source->path, number);
+    device_file_request request = {.path = path};
+    shard_listing_place(listing, number, &request);
+    situ_status status = path ? add_part(self, &request, is_missing) : situ_fail_memory(self->user->error);
+    free(path);
+    return status;
+}
+
+/* Past the shards that the listing found, there may be some that this program has created and not closed. */
+static situ_status add_found_shards(const file_opener *self, const shard_listing *listing)
+{
+    situ_status status = SITU_OK;
+    bool is_missing = false;
+    uint64_t count = 0;
+    while ((status = add_shard(self, listing, count, &is_missing)) == SITU_OK)
+        count++;
+    if (is_missing && count + 1 < shard_listing_end(listing))
+        return situ_error_prefix(self->user->error, "its shards go up to %" PRIu64 ", with a gap",
+                                 shard_listing_end(listing) - 1);
+    return is_missing && count > 0 && count >= shard_listing_end(listing) ? SITU_OK : status;
+}
+
+static situ_status add_shards(const file_opener *self)
+{
+    device_set *set = self->user->session->devices;
+    shard_listing listing = {.device_count = self->user->session->facts.count};
+    size_t count = listing.device_count;
+    if (!self->unfinished)
+        SITU_TRY(drafts_count_shards(set, self->source->path, &count, self->user->error));
+    for (size_t number = 0; number < count; number++)
+        SITU_TRY(add_shard(self, &listing, number, &(bool){false}));
+    if (count)
+        return SITU_OK;
+    situ_status status = shard_listing_make(set, self->source->path, 0, &listing, self->user->error);
+    if (status == SITU_OK)
+        status = add_found_shards(self, &listing);
+    shard_listing_release(&listing);
+    return status;
+}
+
+/* Another process that replaces the shards takes shard 0 away first (files/replacement.c). */
+static situ_status check_not_replaced(const file_opener *self)
+{
+    const array_file *first = self->files->parts.items[0].file;
+    array_file *again;
+    SITU_TRY(drafts_open(self->user->session->devices,
+                         (device_file_request){.path = first->path, .device = first->device}, &again,
+                         self->user->error));
+    bool is_same = file_identity_equals(first->handle->identity, again->handle->identity);
+    file_close(again);
+    return is_same ? SITU_OK
+                   : situ_fail(self->user->error, SITU_UNAVAILABLE,
+                               "its shards were replaced while they were being opened");
+}
+
+/* Raw shards take their rows from their sizes, which need not add up to what was asked for. */
+static situ_status check_rows(const file_opener *self)
+{
+    const array_source *source = self->source;
+    if (!source->rank || self->shape->dimensions[0] == source->dimensions[0])
+        return SITU_OK;
+    return situ_fail(self->user->error, SITU_INVALID,
+                     "its shape has %" PRIu64 " rows, but its %zu shards have %" PRIu64,
+                     source->dimensions[0], self->files->parts.count, self->shape->dimensions[0]);
+}
+
+situ_status opening_get_files(const host_thread *self, const array_source *source, draft *unfinished,
+                              array_shape *shape, file_set *files)
+{
+    const file_opener opener = {self, source, unfinished, shape, files};
+    bool is_sharded = path_is_pattern(source->path);
+    device_file_request whole = {.path = source->path, .device = DEVICE_FILE_SHARED};
+    SITU_TRY(is_sharded ? add_shards(&opener) : add_part(&opener, &whole, &(bool){false}));
+    if (is_sharded && !unfinished)
+        SITU_TRY(check_not_replaced(&opener));
+    SITU_TRY(extents_list(&files->parts, &files->extents, self->error));
+    if (!files->read_only_reason && extents_repeat(&files->extents))
+        files->read_only_reason = "two of its shards are one file, so it is read-only";
+    return check_rows(&opener);
+}
