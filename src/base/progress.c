@@ -57,11 +57,7 @@ static void draw_if_unchanged(progress *self, uint64_t events, uint64_t seconds)
 /* Gives false when it is time to close. */
 static bool wait_a_tick(progress *self)
 {
-    struct timespec due;
-    clock_gettime(CLOCK_MONOTONIC, &due);
-    due.tv_nsec += NANOS_PER_SECOND / TICKS_PER_SECOND;
-    due.tv_sec += due.tv_nsec / NANOS_PER_SECOND;
-    due.tv_nsec %= NANOS_PER_SECOND;
+    struct timespec due = timespec_from_nanos(clock_nanos() + NANOS_PER_SECOND / TICKS_PER_SECOND);
     while (!self->closing && pthread_cond_clockwait(&self->closed, &self->lock, CLOCK_MONOTONIC, &due) == 0)
         continue;
     return !self->closing;

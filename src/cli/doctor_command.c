@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/arena.h"
+#include "base/text.h"
 #include "cli/run_command.h"
 #include "cli/run_options.h"
 #include "cli/usage.h"
@@ -119,7 +120,7 @@ static const char *chosen_device(int argc, char **argv)
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i - 1], "--device") == 0)
             kind = argv[i];
-        else if (strncmp(argv[i], option, strlen(option)) == 0)
+        else if (text_starts_with(argv[i], option))
             kind = argv[i] + strlen(option);
     }
     return kind;

@@ -20,7 +20,7 @@ static bool is_text_in(const char *locale, const char *path)
 
 static bool is_ascii(const char *path)
 {
-    while (*path > 0)
+    while (*path && (unsigned char)*path < 0x80)
         path++;
     return !*path;
 }

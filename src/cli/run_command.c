@@ -10,6 +10,7 @@
 
 #include "base/arena.h"
 #include "base/option_table.h"
+#include "base/text.h"
 #include "base/vector.h"
 #include "cli/java_paths.h"
 #include "cli/run_options.h"
@@ -38,17 +39,12 @@ static void add(java_command *command, const char *word)
         command->out_of_memory = true;
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool is_for_jvm(const char *word)
 {
     static const char *const prefixes[] = {
         "-D", "-X", "-ea", "-da", "-enableassertions", "-verbose", "--enable-preview"};
     for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
-        if (starts_with(word, prefixes[i]))
+        if (text_starts_with(word, prefixes[i]))
             return true;
     return false;
 }
@@ -102,7 +98,7 @@ static bool take_options(java_command *command)
         command->next++;
         if (is_class_path(word))
             command->class_path = take_word(command);
-        else if (starts_with(word, "-J") && word[2])
+        else if (text_starts_with(word, "-J") && word[2])
             add(command, word + 2);
         else if (is_for_jvm(word))
             add(command, word);
@@ -119,7 +115,7 @@ static bool options_apply(java_command *command)
     const char **settings = ARENA_NEW(&command->memory, const char *, command->words.count + 1);
     size_t count = 0;
     VECTOR_EACH (word, &command->words)
-        if (settings && starts_with(*word, property))
+        if (settings && text_starts_with(*word, property))
             settings[count++] = *word + strlen(property);
     situ_error error;
     if (option_scope_check(settings, count, "--", &error) == SITU_OK)

@@ -250,11 +250,6 @@ static situ_status create(const device_file_request *request, int *descriptor, s
                    : SITU_OK;
 }
 
-static int64_t nanos_of(struct timespec time)
-{
-    return (int64_t)((uint64_t)time.tv_sec * NANOS_PER_SECOND + (uint64_t)time.tv_nsec);
-}
-
 /* Without O_NONBLOCK, opening a named pipe would wait for a writer. */
 static situ_status open_descriptor(local_file *self, const device_file_request *request, int *descriptor,
                                    situ_error *error)
@@ -270,7 +265,8 @@ static situ_status open_descriptor(local_file *self, const device_file_request *
         return situ_fail(error, SITU_INVALID, "it is not a regular file");
     self->base.size_bytes = self->held.mapping.size_bytes = (uint64_t)facts.st_size;
     self->base.identity = self->held.identity = system_identity(&facts);
-    self->base.times = (file_times){nanos_of(facts.st_mtim), nanos_of(facts.st_ctim)};
+    self->base.times =
+        (file_times){(int64_t)timespec_to_nanos(facts.st_mtim), (int64_t)timespec_to_nanos(facts.st_ctim)};
     self->key = (file_key){self->base.identity, self->base.size_bytes, facts.st_mode,
                            XXH3_64bits(request->path, strlen(request->path)), self->site};
     return SITU_OK;

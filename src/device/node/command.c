@@ -4,6 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/text.h"
+
 /*
  * Prints its environment between two empty entries, and a line's end, since Open MPI 5 forwards only whole
  * lines. It succeeds only if a line arrives.
@@ -60,10 +62,9 @@ static void add_variable(node_command *command, const char *entry)
 static void add_for_version_five(node_command *command, const char *entry)
 {
     for (size_t i = 0; i < sizeof beginnings / sizeof *beginnings; i++) {
-        size_t length = strlen(beginnings[i].in_four);
-        if (strncmp(entry, beginnings[i].in_four, length) == 0) {
-            add_variable(command,
-                         arena_format(&command->memory, "%s%s", beginnings[i].in_five, entry + length));
+        if (text_starts_with(entry, beginnings[i].in_four)) {
+            const char *rest = entry + strlen(beginnings[i].in_four);
+            add_variable(command, arena_format(&command->memory, "%s%s", beginnings[i].in_five, rest));
             return;
         }
     }

@@ -8,9 +8,10 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+#include "base/text.h"
 #include "device/node/command.h"
 #include "device/node/process.h"
 
@@ -109,9 +110,9 @@ static char *find_environment(const node_launcher *self)
 /* The placeholder starts only when every host has been reached. */
 static situ_status await_placeholder(node_launcher *self, const char *hosts, situ_error *error)
 {
-    time_t deadline = time(NULL) + START_SECONDS;
+    uint64_t deadline = clock_nanos() + (uint64_t)START_SECONDS * NANOS_PER_SECOND;
     bool is_running = true;
-    while (is_running && !find_environment(self) && time(NULL) < deadline)
+    while (is_running && !find_environment(self) && clock_nanos() < deadline)
         is_running = listen_for(self, 1000, read_environment);
     if (find_environment(self))
         return SITU_OK;
@@ -182,7 +183,7 @@ situ_status launcher_start(const node_hosts *hosts, const char *node_program, no
 
 static bool is_for_mpi(const char *entry)
 {
-    return (strncmp(entry, "OMPI_", 5) == 0 || strncmp(entry, "PMIX_", 5) == 0) && strchr(entry, '=');
+    return (text_starts_with(entry, "OMPI_") || text_starts_with(entry, "PMIX_")) && strchr(entry, '=');
 }
 
 /* The new variables are taken back afterwards, lest the program's own children pass for rank 0. */
