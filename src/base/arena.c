@@ -1,3 +1,7 @@
+/*
+ * An arena is a list of zeroed blocks, and an allocation takes the next bytes of the current one. A large
+ * allocation gets a block of its own, so a block is only given up when less than a quarter of it is left.
+ */
 #include "base/arena.h"
 
 #include <stdalign.h>

@@ -1,3 +1,9 @@
+/*
+ * A thread wakes ten times a second. Once the ticks at which work was under way add up to a second, it draws
+ * the line, but only if no work has begun or ended since the last tick: between short pieces of work the
+ * program may be printing. Work that ends erases the line before it returns, and takes the lock only if the
+ * line is shown.
+ */
 #include "base/progress.h"
 
 #include <inttypes.h>

@@ -1,3 +1,9 @@
+/*
+ * A slip is one letter added, dropped or replaced. The known word with the fewest slips is suggested, if
+ * there are at most two, and fewer than either word has letters; of equals, the first. So "cuont" suggests
+ * "count". Three or more letters that are part of a known word count as at most two slips, so "dev" suggests
+ * "device".
+ */
 #include "base/spelling.h"
 
 #include <ctype.h>

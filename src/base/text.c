@@ -1,3 +1,8 @@
+/*
+ * Java's modified UTF-8 writes a character past U+FFFF as two surrogates of three bytes each, where UTF-8 has
+ * four bytes: U+1F600 is ED A0 BD ED B8 80 there, and F0 9F 98 80 here. The result is shorter, so pairs are
+ * joined in place, after formatting. All other bytes stay as they are.
+ */
 #include "base/text.h"
 
 #include <stdbool.h>

@@ -1,3 +1,11 @@
+/*
+ * A job is a count of items and a counter. Whoever works on it takes the next item by an atomic increment,
+ * until none is left, so uneven items balance out. The caller lists the job for the pool's threads and then
+ * works on it too, so it gets done even if they are all busy, or none could be started.
+ *
+ * The job lives on the caller's stack. So the caller takes it off the list, after which no new helper can
+ * find it, and returns only when the last helper has left.
+ */
 #include "base/workers.h"
 
 #include <pthread.h>
@@ -6,7 +14,6 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-/* A job lives on its caller's stack, and stays listed until its last item is taken. */
 typedef struct job {
     struct job *next;
     worker_task *task;

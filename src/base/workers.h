@@ -15,7 +15,7 @@ unsigned workers_core_count(void);
 workers *workers_create(unsigned threads);
 void workers_destroy(workers *pool);
 
-/* Calls the task for items 0 to count - 1 and returns when all are done. One item runs on the calling thread.
+/* Calls the task for items 0 to count - 1 and returns when all are done. The calling thread takes items too.
  */
 void workers_run(workers *pool, size_t count, worker_task *task, void *context);
 

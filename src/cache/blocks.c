@@ -1,3 +1,11 @@
+/*
+ * A frame is the room for one block. Frames are handed out round a ring, so the oldest block is evicted
+ * first, and blocks that are fetched together mostly lie side by side and can arrive with no copy.
+ *
+ * The table has a number, its epoch, and each frame and bucket notes the epoch in which it was filled. One of
+ * an earlier epoch counts as empty. So a flush, which every synchronisation needs, forgets everything by
+ * adding one to the epoch. A frame is in its bucket's chain exactly while its epoch is the table's.
+ */
 #include "cache/blocks.h"
 
 #include <stdlib.h>

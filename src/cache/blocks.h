@@ -1,7 +1,6 @@
 /*
- * The resident blocks, found by hash. Frames are handed out round a ring, so the oldest block is evicted
- * first and a run of blocks can arrive in one message with no copy. A bucket or frame of an earlier epoch
- * counts as empty, which makes forgetting everything one increment.
+ * The resident blocks, found by a hash of their target and address. Each lies in a frame, and is divided into
+ * up to 64 lines, so that a set of its lines is one word. Adding one to `epoch` forgets them all.
  */
 #ifndef SITU_CACHE_BLOCKS_H
 #define SITU_CACHE_BLOCKS_H

@@ -1,3 +1,15 @@
+/*
+ * The cache's operations, made of four parts: blocks.h holds the copies of remote memory, fetching.h fills
+ * them, readahead.h guesses what to fetch next, and packing.h collects writes into messages.
+ *
+ * The invariant is that a read sees every earlier write through this cache. A write goes both into a packet
+ * and into its block, if that is resident; and no read of the target starts before the pending writes that it
+ * overlaps are complete. So a block never has to be written back, and can be dropped at any moment.
+ *
+ * A block is divided into up to 64 lines. A line is `valid` once it has arrived, and `ready` once a read of
+ * it has nothing more to teach the cache. A read of ready lines is a plain hit: a lookup and a copy. Any
+ * other read goes through read_slowly, which fetches what is missing and notes the pattern of the accesses.
+ */
 #include "cache/cache.h"
 
 #include <string.h>

@@ -1,9 +1,10 @@
 /*
  * A software cache for remote memory, after Duell, "Software Caching for UPC".
  *
- * Reads fetch blocks. Writes update a block only if it is resident, and wait in a packet for their target.
- * The user of a cache always reads its own writes; it meets those of others after a flush. No message keeps
- * caches coherent. One thread uses a cache at a time, and a transport that calls back into it is refused.
+ * The memory belongs to numbered targets, which a transport reaches. Reads fetch blocks of it, which are then
+ * resident. Writes update a block only if it is resident, and wait in a packet for their target. The user of
+ * a cache always reads its own writes; it meets those of others after a flush. No message keeps caches
+ * coherent. One thread uses a cache at a time, and a transport that calls back into it is refused.
  *
  * Once a packet has failed, every later call that needs the transport, and every write, fails in the same
  * way.

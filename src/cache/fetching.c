@@ -1,3 +1,13 @@
+/*
+ * A fetch is one read message that fills parts of one or more frames. A demand is a fetch for a miss, and is
+ * waited for at once. A guess is a fetch for readahead or a prefetch; it is left under way until one of its
+ * frames is used or evicted, or until its place in the ring of fetches is needed.
+ *
+ * Three rules keep the bytes right. A fetch starts only when the pending writes that it overlaps are
+ * complete. A frame points to the fetch that fills it, and is not given to another block until that has
+ * finished, even after a flush. And lines become valid only when their fetch has succeeded, so a guess that
+ * fails does no harm: the read that needs those lines asks again, and gets the error.
+ */
 #include "cache/fetching.h"
 
 #include <string.h>

@@ -1,5 +1,4 @@
-/* Pending reads: the messages that fill frames. None starts before the writes that it would miss are
- * complete. */
+/* Pending reads: the messages that fill frames. */
 #ifndef SITU_CACHE_FETCHING_H
 #define SITU_CACHE_FETCHING_H
 

@@ -1,3 +1,13 @@
+/*
+ * Small writes are collected into packets, each of which is one message: a list of ranges, and their bytes
+ * end to end. A write that starts where the last one ended only lengthens that range. Writes of 4 bytes at
+ * 100, 104 and 40 make the ranges (100, 8) and (40, 4), with 12 bytes of data.
+ *
+ * A packet leaves when it is full, when another access to the target overlaps it, or at a drain. Each target
+ * has one packet that is filling and at most one under way, so its writes land in program order even on a
+ * transport that reorders messages. The writes of a packet that fails have long returned, so the failure is
+ * kept, and every later call gives it.
+ */
 #include "cache/packing.h"
 
 #include <string.h>

@@ -1,7 +1,4 @@
-/*
- * Pending writes. Each target has a packet that is filling and at most one under way, so its writes land in
- * program order on any transport.
- */
+/* Pending writes. Those for one target land in program order, on any transport. */
 #ifndef SITU_CACHE_PACKING_H
 #define SITU_CACHE_PACKING_H
 

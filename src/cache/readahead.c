@@ -1,3 +1,14 @@
+/*
+ * A small table follows the latest reads. A read that is the next step of an entry moves that entry on. Any
+ * other read in a new block replaces the stalest entry, and takes its distance from the nearest one as a
+ * possible stride. An entry that has made two steps is a scan. With reads at 0, 10000, 20000 and 30000, the
+ * second suggests the stride, the next two are steps, and the last makes it fetch at 40000 and 50000.
+ *
+ * A scan's `lead` is the number of steps ahead of it that have been asked for. It asks for as many more as it
+ * has made so far, up to a limit, whenever its lead is no greater than that. So the lead is at most twice its
+ * length: a long scan gets long messages, and a short one wastes little. A scan from block to block fetches
+ * whole blocks; one with a longer stride fetches only the lines that it will read.
+ */
 #include "cache/readahead.h"
 
 /* One step is often chance. */

@@ -1,7 +1,6 @@
 /*
  * Finds scans among the reads that were not plain hits, and fetches ahead of them. A scan goes from block to
- * block in either direction, or by a constant stride of more than a block. It is led by no more than twice
- * its length so far, so a short one wastes little.
+ * block in either direction, or by a constant stride of more than a block.
  */
 #ifndef SITU_CACHE_READAHEAD_H
 #define SITU_CACHE_READAHEAD_H

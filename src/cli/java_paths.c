@@ -1,3 +1,8 @@
+/*
+ * These checks decode a path as the JVM will, by taking on its locale. Where that locale has
+ * only ASCII, as in many containers, a path in UTF-8 would be out of Java's reach, so the JVM is given
+ * C.UTF-8.
+ */
 #include "cli/java_paths.h"
 
 #include <langinfo.h>

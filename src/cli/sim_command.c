@@ -1,3 +1,8 @@
+/*
+ * `situ sim`: loads an executable into one simulated DPU, copies files into its symbols, launches it, and
+ * copies symbols out to files. The host can transfer only aligned ranges, so each copy is widened to one; a
+ * write fills the extra bytes with what they held.
+ */
 #include "cli/sim_command.h"
 
 #include <errno.h>
@@ -8,9 +13,8 @@
 #include "base/progress.h"
 #include "cli/sim_arguments.h"
 #include "cli/sim_watch.h"
+#include "cli/usage.h"
 #include "dpu/sim/vendor_runtime.h"
-
-enum { EXIT_USAGE = 2 };
 
 typedef struct {
     arena memory;

@@ -1,5 +1,6 @@
 /*
- * The one interface to every kind of device: load, write, launch, read.
+ * The one interface to every kind of device: load, write, launch, read. dispatch.c carries out the calls, but
+ * for device_set_open, which is with the list of kinds in kinds/kinds.c.
  *
  * A call that names several devices acts on them in parallel and counts once. Calls on different devices may
  * come from different threads at once; the caller keeps two threads off one device. Each call adds its

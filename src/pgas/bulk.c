@@ -1,4 +1,11 @@
-/* Bulk copies and prefetches. A rank's share of any run of elements lies end to end in its memory. */
+/*
+ * Bulk copies and prefetches. A rank's share of any run of elements lies end to end in its memory (shared.h),
+ * but in the program's buffer the ranks' blocks take turns.
+ *
+ * If the blocks are few or long, each is one message, straight to or from the buffer. Otherwise the copy goes
+ * in rounds through a staging area: each rank's share of a round is one message, and the blocks are dealt out
+ * to the shares, or collected from them, in memory.
+ */
 #include "pgas/shared.h"
 
 enum {

@@ -1,4 +1,14 @@
-/* Accesses to one element that no view holds. */
+/*
+ * Accesses to one element that the inline functions of situ/pgas.h could not make.
+ *
+ * Those look in a table of views, by the page of the array that the element is in. A view is a run of
+ * consecutive elements with the address of their bytes, in the rank's own memory or in its cache. An access
+ * that finds its element in one of those two places leaves a view of it and its neighbours, so that the next
+ * accesses near it need no call. A remote element is never written through a view.
+ *
+ * A view into the cache is good only while its block stays there. So all such views are listed, and are
+ * closed before anything that may evict a block or empty the cache.
+ */
 #include "base/copy.h"
 #include "pgas/shared.h"
 
@@ -17,8 +27,7 @@ static bool is_valid(const shared_array *array, size_t i, size_t size)
     return array && i < array->count && size == array->element_bytes;
 }
 
-/* Opens a view of those of the owner's bytes that lie in the block of element i. Gives the element's place.
- */
+/* Opens a view of the owner's bytes, as far as they lie in element i's block. Gives that element. */
 static inline uint8_t *open_view(const shared_array *array, size_t i, element_place place, cache_view owned)
 {
     situ_view *view = situ_view_of(&array->handle, i, array->element_bytes);

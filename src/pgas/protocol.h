@@ -1,6 +1,13 @@
 /*
- * The messages between ranks, on a communicator of the library's own. Each request gets one reply, with the
- * request's tag: the bytes that were read, a byte that says whether a lock was granted, or nothing.
+ * The messages between ranks, on a communicator of the library's own. Every rank is both a client, which asks
+ * for the memory and locks of others, and a server of its own. A request has the tag TAG_REQUEST:
+ *
+ *     request_header | `count` ranges | the data of a write, end to end
+ *
+ * Each request gets one reply, under the tag that its header names: the bytes that were read, a byte that
+ * says whether a lock was granted, or nothing. The client is ready to receive the reply before it sends the
+ * request, so read bytes arrive in their place. The reply to a write says that it has been applied, which is
+ * what a fence waits for.
  */
 #ifndef SITU_PGAS_PROTOCOL_H
 #define SITU_PGAS_PROTOCOL_H

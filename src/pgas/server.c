@@ -1,3 +1,16 @@
+/*
+ * One receive is always open for a request from any rank. A poll tests it, serves what has come, and tests
+ * the server's own messages that are still under way, so serving never blocks. All of that is done under one
+ * mutex, so requests are served one at a time, and a strict access to an element is atomic.
+ *
+ * Two threads poll. The rank's own thread does so whenever it waits, so two ranks that wait for each other
+ * both get their answers. A second thread polls while the rank computes. A blocked MPI call would burn a
+ * core, so they poll eagerly just after work, and then sleep for a fraction of the quiet so far.
+ *
+ * Each lock has a home rank, whose server keeps its queue. A request for a lock that is held gets its reply
+ * only when its turn comes. A rank waits for one lock at a time, so the queues are lists through `waiters`,
+ * which has one entry for each rank.
+ */
 #include "pgas/server.h"
 
 #include <pthread.h>

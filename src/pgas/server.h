@@ -1,7 +1,4 @@
-/*
- * Answers the requests of other ranks. The rank's own thread does so whenever it waits, and a second thread
- * while it computes. Both poll, since a blocked MPI call burns a core, and sleep longer the quieter it gets.
- */
+/* Answers the requests of other ranks, from a thread of its own and whenever the rank's thread waits. */
 #ifndef SITU_PGAS_SERVER_H
 #define SITU_PGAS_SERVER_H
 

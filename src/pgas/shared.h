@@ -1,4 +1,11 @@
-/* Where the elements of a block-cyclic array are. A rank keeps its blocks end to end. */
+/*
+ * Where the elements of a shared array are. They are dealt to the ranks in turn, a block at a time, and a
+ * rank keeps its blocks end to end. With blocks of 2 elements and 3 ranks:
+ *
+ *     element      0 1 2 3 4 5 6 7 8
+ *     owner        0 0 1 1 2 2 0 0 1
+ *     local_index  0 1 0 1 0 1 2 3 2
+ */
 #ifndef SITU_PGAS_SHARED_H
 #define SITU_PGAS_SHARED_H
 

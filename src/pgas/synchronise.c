@@ -1,4 +1,13 @@
-/* Fences, barriers and locks. Each is a strict access in UPC's model, so each flushes the cache. */
+/*
+ * Fences, barriers and locks. In UPC's memory model each is a strict access: the rank's earlier accesses must
+ * be complete before it, and later ones may not use older values. A flush of the cache gives both, since it
+ * completes the pending writes and forgets every block.
+ *
+ * A barrier has two halves. situ_notify flushes, and then enters a barrier of MPI's without waiting.
+ * situ_wait serves other ranks until all have entered, and flushes again, since the rank may have read in
+ * between. So what any rank wrote before its notify, every rank sees after its wait. A lock does the same for
+ * two ranks: the holder flushes before it releases, and the next has flushed before it is granted.
+ */
 #include "pgas/runtime.h"
 
 struct situ_lock {

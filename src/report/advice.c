@@ -1,4 +1,12 @@
-/* Each rule has a floor, below which a run is too small for its shape to matter. */
+/*
+ * Each check_ function is one rule. It compares some sums of the run, and may add a finding with its remedy
+ * and the section of the page that shows it. Each rule has a floor, below which a run is too small for its
+ * shape to matter.
+ *
+ * A cause is named before its symptoms, and silences them. Many single calls also leave the DPUs' pipelines
+ * idle and make many small messages; so once those calls are blamed, the rules about the pipeline and about
+ * transfers say nothing. Blaming the cache likewise silences the rule about transfers.
+ */
 #include "report/advice.h"
 
 #include <inttypes.h>

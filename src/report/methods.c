@@ -1,3 +1,8 @@
+/*
+ * The recording has calls by method, and the simulator's work by code address. Here both get their names, and
+ * are summed into one row for each name, with the work of each source line. The code of a kernel is shown
+ * under the loop nest that it was made from.
+ */
 #include "report/methods.h"
 
 #include <string.h>

@@ -1,3 +1,11 @@
+/*
+ * The recorder is a recording (recording.h) behind a lock, and it has two sources. The runtime tells it of
+ * calls, loop nests and caches. The devices tell it of their work, through a watcher.
+ *
+ * Nothing is kept for each call. What is told is added to a row for its method, nest, cache or device, and a
+ * row is made when its key is first seen. Methods and code are kept as addresses, and get their names only
+ * when the files are written, so recording stays cheap.
+ */
 #include "report/recorder.h"
 
 #include <pthread.h>

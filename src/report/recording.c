@@ -1,6 +1,12 @@
 /*
- * Records what devices do. The timeline has one thing at each moment: the host's time is what lies between
- * calls, and a call takes its simulated time, or else the measured time that no other call has taken already.
+ * Lays the calls on the devices out on one line of time, which has one phase at each moment and no gaps. The
+ * time between two calls is the host's. A call on simulated devices takes its simulated time, in place of the
+ * time that the simulator needed. Any other call takes its measured time, less what an overlapping call of
+ * another thread has taken already.
+ *
+ * `seen_nanos` and `seen_counters` mark how much of the clock and of the counters has been given out, so that
+ * nothing is counted twice. Each interval is added to the timelines for the page, and the first
+ * RECORDING_MAX_SLICES are also kept one by one, as slices, for the trace.
  */
 #include "report/recording.h"
 

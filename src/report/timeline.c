@@ -1,3 +1,9 @@
+/*
+ * Each bucket covers 2^shift nanoseconds, and says how many of them each phase took. An interval is added at
+ * the end, and is cut where it crosses into another bucket. When it would not fit, neighbouring buckets are
+ * summed in pairs and `shift` grows by one. So a run of any length takes the same memory, and no nanosecond
+ * is lost or leaves its bucket.
+ */
 #include "report/timeline.h"
 
 #include <string.h>

@@ -1,3 +1,15 @@
+/*
+ * A cpu device is a region of this process's memory, with its own copy of the in-memory JVM, linked so that
+ * the symbol vm_memory is that region. A transfer is a copy, and a launch is a call of the device's entry
+ * point. The devices of one launch, and the calls of one device_run, run on a pool of threads.
+ *
+ *     | stack, with its reserve | memory_bytes of DEVICE_MEMORY | BYTES_ABOVE |
+ *                               ^ address 0, a multiple of MEMORY_ALIGNMENT
+ *
+ * A device address is an offset from there, modulo 2^64. So a file that is mapped anywhere in the process has
+ * a device address too, and kernels use it in place. An address outside the memory is taken for one in a
+ * mapped file, and a transfer to it goes through files/mappings.h, which checks it.
+ */
 #include "device/cpu/cpu.h"
 
 #include <errno.h>

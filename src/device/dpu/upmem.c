@@ -1,9 +1,10 @@
 /*
  * Real DPUs, through the vendor's libdpu, which is opened only when they are asked for.
  *
- * A transfer reaches any DPUs in parallel. A launch starts a whole rank or one DPU, and those of one rank run
- * one after another. So to start several DPUs of a rank at once, the others get `stop` as their first
- * instruction for that launch.
+ * DPUs come in groups called ranks. A transfer reaches any DPUs in parallel. But a launch starts either a
+ * whole rank or one DPU, and single DPUs of one rank run one after another. So to start several DPUs of a
+ * rank at once, the whole rank is launched, and the others are parked: their first instruction is `stop` for
+ * that launch, and is put back afterwards.
  */
 #include <dlfcn.h>
 #include <inttypes.h>

@@ -1,3 +1,12 @@
+/*
+ * A file is held in one of two ways. While the held files use no more than half of the process's limit of
+ * descriptors, a new one keeps its descriptor. After that, a new one is mapped and its descriptor is closed;
+ * the mapping keeps the file alive even if it is renamed or removed.
+ *
+ * Such a file gets a descriptor for each use by opening one of its names again. The invariant is that this
+ * never reaches another file: the identity (device and inode) is compared before and after the open. If no
+ * name leads to the file any more, its user must make do with the mapping.
+ */
 #include "device/files/held_file.h"
 
 #include <fcntl.h>

@@ -1,7 +1,6 @@
 /*
- * Keeps hold of a file, whatever becomes of its name. A program may have more files open than the process has
- * descriptors, so files keep one only up to half of that limit. The rest are held by a mapping. They are
- * opened by name for each use, and once no name leads to them, the mapping is all that there is.
+ * Keeps hold of a file, whatever becomes of its name, even when a program has more files open than the
+ * process has descriptors. A use may get no descriptor, and must then go through the mapping.
  */
 #ifndef SITU_DEVICE_FILES_HELD_FILE_H
 #define SITU_DEVICE_FILES_HELD_FILE_H

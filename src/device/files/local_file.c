@@ -1,6 +1,11 @@
 /*
- * All opens of one file by one name are one object. Thousands of arrays may lie in a large file, and the
- * process has neither the descriptors nor the addresses to hold it for each.
+ * A device_file for a file that this process opens. Ranges move by pread and pwrite, or through the file's
+ * mapping where there is no descriptor (held_file.h) or a write has very many small ranges. No access goes
+ * past the size that the file had when it was opened.
+ *
+ * All opens of one file by one name are one object, with a count. Thousands of arrays may lie in a large
+ * file, and the process has neither the descriptors nor the addresses to hold it for each. An open after the
+ * file's size or mode has changed, or after a sync has failed, gets a new object.
  */
 #include "device/files/local_file.h"
 

@@ -1,3 +1,8 @@
+/*
+ * The actions of device/folder.h, done with this process's system calls. They are the steps by which a new
+ * file replaces an old one: find where the name leads, check early that it may be replaced, make the new file
+ * with the old one's permissions, lock the name against other processes, rename, and sync the folder.
+ */
 #include "device/files/local_folder.h"
 
 #include <fcntl.h>

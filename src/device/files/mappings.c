@@ -1,3 +1,16 @@
+/*
+ * Kernels read and write files in place, through shared mappings. That has two hazards.
+ *
+ * If the file is cut short or its disk fails, an access raises SIGBUS. So code that touches a mapping runs
+ * under mappings_guard, and the signal's handler jumps back there, abandoning the code. A cut inside the last
+ * page gives zeros and no signal, so the file's size is checked after each use as well.
+ *
+ * And each page that was touched counts as this process's memory. So the mappings that have been used are
+ * listed, and when a run ends with more than RESIDENT_LIMIT_BYTES of files resident, their pages are dropped.
+ * Nothing is lost by that, since the pages stay in the system's cache or on the disk.
+ *
+ * Devices name a file by an address inside it, so the mappings are kept in a tree by address.
+ */
 #include "device/files/mappings.h"
 
 #include <errno.h>

@@ -1,5 +1,12 @@
-/* The folder in which the first number stands is listed, and each number seen there is tried in the whole
- * path. */
+/*
+ * Finds which shards of a pattern exist. A shard is one of the numbered files over which an array is spread.
+ * The folder in which the first "{node}" stands is listed. Each name there suggests some numbers, and a
+ * number counts only if the whole path with that number exists.
+ *
+ * For "data/part-{node}/a.npy", the folder "data" is listed. The name "part-12" suggests 1 and 12, so
+ * "data/part-1/a.npy" and "data/part-12/a.npy" are tried. The numbers that were found are given as runs: 0,
+ * 1, 2 and 12 become [0, 3) and [12, 13).
+ */
 #include "device/files/shard_pattern.h"
 
 #include <dirent.h>

@@ -1,3 +1,13 @@
+/*
+ * Each node is a child of this process, with a socket pair for each channel. An end of a pair closes with its
+ * process: that is how the host learns that a node has died, and a node that the host has. The host also
+ * stops a node in that way, by shutting its sockets down; one that lingers is killed.
+ *
+ * A child that is lost stays lost. Messages to it are dropped, those from it are empty, and `check` tells how
+ * it ended; the other nodes go on. The exception is a node that was running code together with the lost one:
+ * it gets GRACE_MILLIS to finish, and is then stopped. A thread watches all the sockets and reaps each child
+ * as it ends, so that none is left as a zombie.
+ */
 #include "device/node/children.h"
 
 #include <errno.h>

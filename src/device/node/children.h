@@ -1,7 +1,6 @@
 /*
- * The transport to nodes on this machine. Each is a child of this process, with a socket pair for each
- * channel, so nothing listens and nobody else can connect. An end of a pair closes with its process: that is
- * how the host learns that a node has died, and a node that the host has.
+ * The transport to nodes on this machine, which it starts as children of this process. Nothing listens, so
+ * nobody else can connect.
  */
 #ifndef SITU_DEVICE_NODE_CHILDREN_H
 #define SITU_DEVICE_NODE_CHILDREN_H

@@ -1,7 +1,9 @@
 /*
- * The host reads and writes through the first node, whose file is the one that counts. Another node may have
- * that very file, the file through another page cache, or a copy, which may be stale. It is trusted if its
- * inode and times are the same, or else once the digests agree, and only while nobody writes.
+ * A file on the nodes. The host reads and writes through one node, `first`: the owner of a shard, or node 0
+ * for a shared file. Its file is the one that counts. Under the same path, another node may have that very
+ * file, the same file through another machine's page cache, or a copy, which may be stale. Unless it is the
+ * very file, it is trusted only while nobody writes, and only if its inode and times are the same or the
+ * digests (hashes of all bytes) agree.
  *
  * Digests take a pass over the files, so they wait until a loop could use the copies. But a copy that differs
  * and is newer shows that the first node's is the stale one, and so a newer one is compared at once.

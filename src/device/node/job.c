@@ -1,3 +1,13 @@
+/*
+ * Chooses how the host reaches its nodes, and ends them with the set or with the process.
+ *
+ *     this process is a rank of an MPI job   it joins that job, whose other ranks are the nodes
+ *     all hosts are this machine             the nodes are its children (children.h), with no MPI
+ *     otherwise                              it starts an MPI job of its own (launcher.h)
+ *
+ * A process has one set of nodes at a time, and can join MPI only once, so the state is global. At exit, idle
+ * nodes are dismissed in good order; busy ones are stopped, if this process started them.
+ */
 #include "device/node/job.h"
 
 #include <dlfcn.h>

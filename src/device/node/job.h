@@ -1,7 +1,4 @@
-/*
- * The one set of nodes of this process, and the choice of their transport. It joins the MPI job that started
- * it. Otherwise it starts the nodes: as its children if all are on this machine, and else with mpiexec.
- */
+/* Opens the one set of nodes of this process, over the transport that suits where they are. */
 #ifndef SITU_DEVICE_NODE_JOB_H
 #define SITU_DEVICE_NODE_JOB_H
 

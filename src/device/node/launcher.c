@@ -1,3 +1,18 @@
+/*
+ * mpiexec wants to start every rank itself, but the host is running already. So the rank 0 that mpiexec
+ * starts is only a placeholder: a shell that prints its environment and waits for a line. This process joins
+ * the job with that environment, as a program under a wrapper script would, and so keeps its own standard
+ * streams, signals and exit status.
+ *
+ *     this process (joins as rank 0)
+ *       `- mpiexec
+ *            |- sh (the placeholder)
+ *            `- situ-node, for each of the ranks from 1
+ *
+ * At a good end the host sends the line, and the placeholder succeeds. If this process goes away first, the
+ * placeholder's input ends, it fails, and mpiexec ends the nodes. In the other direction, a thread watches
+ * mpiexec, and ends this process if mpiexec goes away unasked.
+ */
 #include "device/node/launcher.h"
 
 #include <errno.h>

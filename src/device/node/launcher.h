@@ -1,11 +1,4 @@
-/*
- * Starts nodes with mpiexec, as a child of this process, and makes this process their rank 0.
- *
- * The rank 0 that mpiexec starts is only a placeholder: a shell that prints its environment and waits. This
- * process joins the job with that environment, as a program under a wrapper script would. So it keeps its own
- * standard streams, signals and exit status. The placeholder fails when this process goes away, and mpiexec
- * then ends the job.
- */
+/* Starts nodes with mpiexec, as a child of this process, and makes this process their rank 0. */
 #ifndef SITU_DEVICE_NODE_LAUNCHER_H
 #define SITU_DEVICE_NODE_LAUNCHER_H
 
@@ -21,7 +14,7 @@ typedef struct node_launcher node_launcher;
 situ_status launcher_start(const node_hosts *hosts, const char *node_program, node_launcher **out,
                            situ_error *error);
 
-/* Calls `join` in the placeholder's environment. */
+/* Calls `join` in the environment that mpiexec gave to rank 0. */
 node_transport *launcher_join(node_launcher *self, node_mpi_joiner *join);
 
 /* Waits until all processes are gone. Unless the ranks have finished with MPI, they are killed. */

@@ -1,3 +1,12 @@
+/*
+ * The host's side of the kind "node". A node is a process (program/) that has one cpu device, and each
+ * operation on the set becomes requests of protocol.h. Long transfers go in pieces. A write that cannot fail
+ * is posted, which saves its round trip.
+ *
+ * The nodes may differ, but code is made once and arrays are dealt out evenly. So when the set opens, it
+ * hears every node's greeting, and takes for all of them the least memory, the fewest threads, and only those
+ * features of the processor that the host and every node have.
+ */
 #include "device/node/node.h"
 
 #include <inttypes.h>

@@ -1,3 +1,8 @@
+/*
+ * Checks messages before anything acts on them. A request that passes has a known kind, texts that end,
+ * ranges that add up to its size, and a result that fits in the node's buffer. Addresses and the numbers of
+ * files are left to the device and the server, which know them.
+ */
 #include "device/node/protocol.h"
 
 #include <inttypes.h>

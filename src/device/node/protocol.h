@@ -1,6 +1,18 @@
 /*
- * What host and node say to each other. A node greets, and then answers requests on each channel until an
- * empty message comes. That, and the version and name at the start of the greeting, hold for every version.
+ * What the host and a node say to each other. A node begins with a greeting on the device channel
+ * (transport.h). After that the host asks and the node answers, on each channel by itself, until an empty
+ * message dismisses the node. That, and the version and name at the start of the greeting, hold for every
+ * version, so that a host can refuse a node of another version by name.
+ *
+ *     request:  node_header | range_count byte_ranges | payload
+ *     reply:    one byte of situ_status | the result, or else the text of the error
+ *
+ * Each request gets one reply before the next is sent, except NODE_POST, which gets none. So a write, a
+ * launch and a read of a node's own memory cost two round trips:
+ *
+ *     host:  POST  LAUNCH      READ
+ *     node:                OK        OK, bytes
+ *
  * The decoders are pure: they accept any bytes, and what they give points into those bytes.
  */
 #ifndef SITU_DEVICE_NODE_PROTOCOL_H

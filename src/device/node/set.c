@@ -1,3 +1,11 @@
+/*
+ * An exchange is a list of queries, each a request to one node. It locks their channels, sends all the
+ * requests, and only then takes the replies, so the nodes work in parallel.
+ *
+ * The invariant is that an unlocked channel has no reply outstanding: every reply is taken, even after an
+ * error, so the next exchange cannot get a stale one. All that can fail on the host, such as making room in a
+ * buffer, is done before the first request is sent.
+ */
 #include "device/node/set.h"
 
 #include <inttypes.h>

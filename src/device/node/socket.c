@@ -1,3 +1,8 @@
+/*
+ * A stream has no boundaries, so a message is framed by its size. Reads fill a small buffer, which mostly
+ * brings the size and a short message in one system call; a long message is read straight into its place. The
+ * calls never block: a wait first yields the core and tries again, and sleeps in poll only after that.
+ */
 #include "device/node/socket.h"
 
 #include <errno.h>

@@ -1,8 +1,9 @@
 /*
- * Messages between the host, which is rank 0, and its nodes: node N is rank N + 1.
+ * Carries whole messages between the host and its nodes. As in MPI, each process has a number, its rank: the
+ * host is rank 0, and node N is rank N + 1.
  *
- * Messages on one channel to one rank keep their order, and one thread uses that channel at a time. There are
- * two transports: children.h for one machine, and MPI.
+ * The host has two channels to each node. Messages on one channel keep their order, and one thread uses that
+ * channel at a time. There are two transports: children.h for nodes on this machine, and mpi.h for the rest.
  */
 #ifndef SITU_DEVICE_NODE_TRANSPORT_H
 #define SITU_DEVICE_NODE_TRANSPORT_H

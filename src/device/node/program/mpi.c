@@ -1,5 +1,9 @@
-/* The transport over MPI. MPI's own waits burn a core, so this one polls, and sleeps more the longer it
- * waits. */
+/*
+ * The transport over MPI, where a channel is a message's tag. MPI's own waits burn a core, so this one polls.
+ * It spins for a moment, then yields the core between polls, and then sleeps for a fraction of the time that
+ * it has waited so far. A quick answer is seen quickly, and an idle node costs almost nothing. The lock is
+ * held only for a poll, so a thread that waits on one channel does not hold up the other.
+ */
 #include <mpi.h>
 #include <pthread.h>
 #include <stdlib.h>

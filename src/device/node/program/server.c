@@ -1,3 +1,11 @@
+/*
+ * The node's side of device/node/protocol.h. It opens one cpu device, and turns each request into the call of
+ * device.h, file.h or folder.h that the host made. Each channel has a thread, so files are read and written
+ * while code runs. The host knows an open file by its index in that thread's list.
+ *
+ * A posted write has no reply in which to fail. So its error is kept, the requests that follow it on the
+ * channel are skipped, and the next reply carries that error.
+ */
 #include "device/node/program/server.h"
 
 #include <inttypes.h>
