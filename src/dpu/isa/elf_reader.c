@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "dpu/isa/program.h"
 
 static const uint32_t first_lock_address = 0xf0000000;
@@ -90,8 +91,7 @@ static dpu_symbol convert_symbol(Elf *elf, const Elf32_Sym *entry, const char *n
     const char *section = section_name(elf, elf_getscn(elf, entry->st_shndx));
     dpu_memory space = dpu_memory_of(entry->st_value);
     dpu_symbol symbol = {name, space, entry->st_value - dpu_virtual_address(space, 0), entry->st_size,
-                         strncmp(section, ".data", strlen(".data")) == 0 &&
-                             strcmp(section, ".data.__sys_host") != 0};
+                         text_starts_with(section, ".data") && strcmp(section, ".data.__sys_host") != 0};
     if (space == DPU_MRAM && symbol.address <= DPU_MRAM_BYTES && strcmp(name, "__sys_used_mram_end") == 0)
         symbol.size_bytes = DPU_MRAM_BYTES - symbol.address;
     return symbol;

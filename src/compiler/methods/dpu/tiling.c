@@ -6,6 +6,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "compiler/ir/ir.h"
 #include "compiler/methods/dpu/loops.h"
 #include "compiler/methods/dpu/marks.h"
@@ -196,7 +197,7 @@ static void close_at_exit(const tiling *self, LLVMBasicBlockRef outside)
         first = LLVMGetNextInstruction(first);
     size_t length;
     if (!ir_is_real_call(first) ||
-        strncmp(LLVMGetValueName2(LLVMGetCalledValue(first), &length), raising, strlen(raising)) != 0)
+        !text_starts_with(LLVMGetValueName2(LLVMGetCalledValue(first), &length), raising))
         close_before(self, first);
 }
 

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
+
 enum { SPELLING_BYTES = 64 };
 
 static const char orders[] = "<>=|";
@@ -151,7 +153,7 @@ static situ_status read_spelling(const literal *spelling, element_form *form, si
 {
     const char *code = spelling->text;
     char order = take_order(&code);
-    if (isdigit(*code) || strncmp(code, "()", 2) == 0 || strchr(code, ','))
+    if (isdigit(*code) || text_starts_with(code, "()") || strchr(code, ','))
         return read_fields(spelling->text, form, error);
     if (find_type(code, spelling->text_bytes - (order != '\0'), order, form))
         return SITU_OK;
