@@ -162,21 +162,10 @@ static situ_status instantiated(engine *base, java_class *class, situ_error *err
     return method_compiler_note_instance(((compiled_engine *)base)->compiler, class, error);
 }
 
-static void destroy(engine *base)
-{
-    compiled_engine *self = (compiled_engine *)base;
-    self->code->describe_site = NULL;
-    method_compiler_destroy(self->compiler);
-    table_release(&self->unit_of_request);
-    table_release(&self->unit_of_number);
-    arena_release(&self->memory);
-    free(self);
-}
-
 situ_status engine_create_compiled(java_world *world, device_set *devices, loader *code, engine **out,
                                    situ_error *error)
 {
-    static const engine_operations operations = {answer, frames_of, instantiated, destroy};
+    static const engine_operations operations = {answer, frames_of, instantiated};
     bool for_dpu = device_set_facts(devices)->architecture == DEVICE_ARCHITECTURE_DPU;
     compiled_engine *self = calloc(1, sizeof *self);
     if (!self)

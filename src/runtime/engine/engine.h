@@ -25,14 +25,13 @@ typedef struct {
                           situ_error *error);
     /* Hears that the host has put an instance of the class on a device. */
     situ_status (*instantiated)(engine *self, java_class *class, situ_error *error);
-    void (*destroy)(engine *self);
 } engine_operations;
 
 struct engine {
     const engine_operations *operations;
 };
 
-/* The world, the devices and the loader must outlive the engine. */
+/* An engine lasts as long as the process, and so must its world, its devices and its loader. */
 situ_status engine_create_compiled(java_world *world, device_set *devices, loader *code, engine **out,
                                    situ_error *error);
 situ_status engine_create_interpreted(java_world *world, device_set *devices, loader *code, engine **out,

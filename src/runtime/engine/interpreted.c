@@ -114,21 +114,10 @@ static situ_status instantiated(engine *base, java_class *class, situ_error *err
     return SITU_OK;
 }
 
-static void destroy(engine *base)
-{
-    interpreted_engine *self = (interpreted_engine *)base;
-    vector_release(&self->code.cells);
-    vector_release(&self->code.places);
-    vector_release(&self->transfers);
-    table_release(&self->translations);
-    arena_release(&self->memory);
-    free(self);
-}
-
 situ_status engine_create_interpreted(java_world *world, device_set *devices, loader *code, engine **out,
                                       situ_error *error)
 {
-    static const engine_operations operations = {answer, frames, instantiated, destroy};
+    static const engine_operations operations = {answer, frames, instantiated};
     (void)world;
     interpreted_engine *self = calloc(1, sizeof *self);
     if (!self)
