@@ -11,7 +11,7 @@ situ_folder(java)
 situ_product_folders(
     vm vm/cpu
     src/base
-    src/bytecode/classfile src/bytecode/hotspot
+    src/bytecode/classfile src/bytecode/analysis src/bytecode/hotspot
     src/dpu/isa src/dpu/sim src/dpu/libdpu src/dpu/codegen src/dpu/link
     src/compiler/ir src/compiler/methods src/compiler/nests src/compiler/kernels
     src/device src/device/node/program

@@ -12,5 +12,5 @@ add_custom_command(
 add_custom_target(classfile_samples DEPENDS "${classes}/java.base/Samples.class")
 
 add_compile_definitions(CLASS_FOLDER="${classes}/java.base")
-situ_tests(situ_classfile)
+situ_tests(situ_analysis)
 add_dependencies(classfile_support classfile_samples)

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "bytecode/classfile/world.h"
 #include "tests/classfile/folder_host.h"
 #include "tests/classfile/use.h"
 

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "bytecode/classfile/world.h"
+
 class_file *folder_host_file(folder_host *host, const char *name)
 {
     class_file *file = table_get(&host->files, name, strlen(name));

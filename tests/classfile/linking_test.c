@@ -1,7 +1,10 @@
 #include <string.h>
 
+#include "bytecode/analysis/null_message.h"
 #include "bytecode/classfile/bytecode.h"
+#include "bytecode/classfile/members.h"
 #include "bytecode/classfile/question.h"
+#include "bytecode/classfile/statics.h"
 #include "tests/classfile/folder_host.h"
 #include "vm/protocol.h"
 

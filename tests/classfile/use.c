@@ -1,6 +1,9 @@
 #include "tests/classfile/use.h"
 
+#include "bytecode/analysis/null_message.h"
 #include "bytecode/classfile/bytecode.h"
+#include "bytecode/classfile/members.h"
+#include "bytecode/classfile/resolve.h"
 #include "tests/unit.h"
 
 unsigned use_method(java_method *method)

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "bytecode/classfile/members.h"
 #include "compiler/kernels/cpu/kernel.h"
 #include "compiler/nests/analysis.h"
 #include "runtime/engine/loader.h"

@@ -17,7 +17,7 @@ function(fuzz name runs covered)
     set_tests_properties(fuzz/${name} PROPERTIES LABELS sanitized)
 endfunction()
 
-fuzz(class_file 2000 situ_classfile classfile_support)
+fuzz(class_file 2000 situ_analysis classfile_support)
 fuzz(elf 3000 situ_isa situ_sim)
 fuzz(npy 3000 situ_arrays)
 fuzz(node_message 200 situ_device situ_node)

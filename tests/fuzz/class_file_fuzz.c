@@ -1,13 +1,17 @@
 /* Loads any bytes as a class beside the JDK's, and asks about each of its instructions. */
 #include <stdlib.h>
 
+#include "bytecode/analysis/initializers.h"
+#include "bytecode/classfile/members.h"
+#include "bytecode/classfile/substitutes.h"
+#include "bytecode/classfile/world.h"
 #include "tests/classfile/folder_host.h"
 #include "tests/classfile/use.h"
 #include "tests/fuzz/fuzz.h"
 
 static void use_class(java_class *class)
 {
-    (void)java_initialization_writes_others(class);
+    (void)initializers_write_others(class);
     for (java_method *method = class->methods; method < class->methods + class->method_count; method++) {
         java_body body;
         java_method *selected;

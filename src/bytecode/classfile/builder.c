@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+#include "bytecode/classfile/descriptor.h"
+#include "bytecode/classfile/details.h"
+#include "bytecode/classfile/members.h"
+#include "bytecode/classfile/world.h"
+
 /* Enough for the parameters again, or for a few operands. */
 enum { EXTRA_STACK_WORDS = 6 };
 
@@ -46,7 +51,7 @@ void builder_start(builder *self, java_class *origin, const char *name, const ch
                                  .parameters = "",
                                  .access = JAVA_STATIC | JAVA_SYNTHETIC,
                                  .vtable_index = -1};
-    self->status = java_describe_method(&self->method, error);
+    self->status = java_describe_method(&self->method, &origin->world->memory, error);
     note_memory(self, vector_push(&self->pool, (pool_entry){0}));
 }
 
@@ -179,10 +184,10 @@ static situ_status make_class(builder *self, java_method **out)
     method->max_stack = method->parameter_words + EXTRA_STACK_WORDS;
     method->details = ARENA_NEW(memory, java_method_details, 1);
     class->name = arena_format(memory, "%s$$Site", self->origin->name);
-    class->details->pool = arena_copy(memory, self->pool.items, self->pool.count * sizeof(pool_entry));
-    if (!method->code || !method->details || !class->name || !class->details->pool)
+    class->pool->entries = arena_copy(memory, self->pool.items, self->pool.count * sizeof(pool_entry));
+    if (!method->code || !method->details || !class->name || !class->pool->entries)
         return situ_fail_memory(self->error);
-    class->details->pool_count = (uint32_t)self->pool.count;
+    class->pool->count = (uint32_t)self->pool.count;
     class->access = JAVA_FINAL | JAVA_SYNTHETIC;
     class->is_hidden = true;
     class->is_platform = self->origin->is_platform;

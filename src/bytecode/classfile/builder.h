@@ -5,7 +5,9 @@
 #ifndef SITU_BYTECODE_CLASSFILE_BUILDER_H
 #define SITU_BYTECODE_CLASSFILE_BUILDER_H
 
-#include "bytecode/classfile/internal.h"
+#include "base/vector.h"
+#include "bytecode/classfile/opcodes.h"
+#include "bytecode/classfile/pool.h"
 
 typedef struct {
     java_class *origin;

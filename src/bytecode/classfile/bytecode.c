@@ -1,6 +1,8 @@
 #include "bytecode/classfile/bytecode.h"
 
-#include "bytecode/classfile/internal.h"
+#include <stdlib.h>
+
+#include "bytecode/classfile/reader.h"
 
 #define AS_INFO(name, opcode, operands, taken, given) [opcode] = {#name, OPERANDS_##operands, taken, given},
 const java_opcode_info java_opcodes[JAVA_OPCODE_COUNT] = {JAVA_OPCODES(AS_INFO)};

@@ -2,6 +2,7 @@
 #ifndef SITU_BYTECODE_CLASSFILE_BYTECODE_H
 #define SITU_BYTECODE_CLASSFILE_BYTECODE_H
 
+#include "base/error.h"
 #include "bytecode/classfile/class.h"
 #include "bytecode/classfile/opcodes.h"
 
@@ -19,6 +20,8 @@ typedef struct {
 } java_instruction;
 
 /* A class does not load unless all its instructions decode, with targets, locals and handlers in range. */
+situ_status java_check_code(const java_method *method, situ_error *error);
+
 java_instruction java_decode(const java_method *method, uint32_t offset);
 void java_switch_case(const java_method *method, const java_instruction *instruction, uint32_t index,
                       int32_t *key, uint32_t *target);
@@ -33,5 +36,16 @@ bool java_falls_through(java_opcode opcode);
  */
 uint32_t java_successor_count(const java_instruction *instruction);
 uint32_t java_successor(const java_method *method, const java_instruction *instruction, uint32_t index);
+
+static inline bool java_handler_covers(const java_handler *handler, uint32_t offset)
+{
+    return offset >= handler->start && offset < handler->end;
+}
+
+/* True for the four invoke instructions that name a method, which invokedynamic does not. */
+static inline bool java_is_named_call(java_opcode opcode)
+{
+    return opcode >= BC_INVOKEVIRTUAL && opcode <= BC_INVOKEINTERFACE;
+}
 
 #endif

@@ -8,10 +8,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct java_world java_world;
 typedef struct java_class java_class;
 typedef struct java_class_details java_class_details;
+typedef struct java_pool java_pool;
 
 /* The first letter of a descriptor; arrays count as references. */
 typedef enum {
@@ -74,6 +76,19 @@ typedef struct {
     java_method_details *details; /* lines, names of locals */
 } java_method;
 
+typedef enum {
+    JAVA_BODY_BYTECODE,    /* `method` has it: the method itself or a substitute with the same `parameters` */
+    JAVA_BODY_RUNTIME,     /* the function vm_native_NAME in vm/, where `method` is NAME in situ.device.Vm */
+    JAVA_BODY_HOST,        /* `method` runs on the host, its arguments and result crossing by value */
+    JAVA_BODY_UNSUPPORTED, /* `reason` says why */
+} java_body_kind;
+
+typedef struct {
+    java_body_kind kind;
+    java_method *method;
+    const char *reason;
+} java_body;
+
 /* A place in the bytecode. */
 typedef struct {
     const java_method *method;
@@ -104,7 +119,8 @@ struct java_class {
     uint32_t instance_bytes;    /* header included, a multiple of 8 */
     uint32_t references_offset; /* the reference fields that it declares are adjacent, from here */
     uint32_t reference_count;
-    java_class_details *details; /* the constant pool, and what linking remembers */
+    java_pool *pool;
+    java_class_details *details; /* what loading and linking remember */
 };
 
 /* Words on the operand stack and in a message: 0, 1 or 2. */
@@ -123,14 +139,11 @@ static inline unsigned java_kind_shift(java_kind kind)
     return java_kind_words(kind) + 1;
 }
 
-/* True also if they are the same. Knows arrays and interfaces. */
-bool java_is_subtype(const java_class *class, const java_class *ancestor);
-
-/* Look in the class, then above it, as the JVM resolves members. NULL if there is none. */
-java_field *java_find_field(const java_class *class, const char *name, const char *descriptor);
-java_method *java_find_method(const java_class *class, const char *name, const char *descriptor);
-
-/* The source line of an instruction, or -1. */
-int32_t java_method_line(const java_method *method, uint32_t offset);
+/* The rest of a class's name after its package. */
+static inline const char *java_name_in_package(const char *name)
+{
+    const char *slash = strrchr(name, '/');
+    return slash ? slash + 1 : name;
+}
 
 #endif

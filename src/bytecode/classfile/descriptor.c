@@ -1,7 +1,6 @@
-/* Field and method descriptors. */
-#include <string.h>
+#include "bytecode/classfile/descriptor.h"
 
-#include "bytecode/classfile/internal.h"
+#include <string.h>
 
 java_kind java_descriptor_kind(const char *type)
 {
@@ -20,6 +19,15 @@ const char *java_descriptor_skip(const char *type)
     return length > 1 && type[length] == ';' ? type + length + 1 : NULL;
 }
 
+int java_descriptor_parameter_words(const char *descriptor)
+{
+    int words = 0;
+    const char *type = *descriptor == '(' ? descriptor + 1 : NULL;
+    for (; type && *type != ')'; type = java_descriptor_skip(type))
+        words += (int)java_kind_words(java_descriptor_kind(type));
+    return type ? words : -1;
+}
+
 const char *java_descriptor_result(const char *descriptor)
 {
     const char *type = descriptor + 1;
@@ -34,7 +42,7 @@ static bool is_result(const char *type)
     return end && !*end;
 }
 
-situ_status java_describe_method(java_method *method, situ_error *error)
+situ_status java_describe_method(java_method *method, arena *memory, situ_error *error)
 {
     char kinds[JAVA_MAX_PARAMETER_WORDS + 1];
     size_t count = 0;
@@ -52,7 +60,7 @@ situ_status java_describe_method(java_method *method, situ_error *error)
     if (!type || words > JAVA_MAX_PARAMETER_WORDS || !is_result(type + 1))
         return situ_fail(error, SITU_INVALID, "method %s has the bad descriptor %s", method->name,
                          method->descriptor);
-    method->parameters = arena_copy(&method->owner->world->memory, kinds, count);
+    method->parameters = arena_copy(memory, kinds, count);
     method->parameter_words = (uint16_t)words;
     method->result = java_descriptor_kind(type + 1);
     return method->parameters ? SITU_OK : situ_fail_memory(error);

@@ -1,8 +1,25 @@
-/* Turns the invokedynamic call sites that javac emits into static methods with plain bytecode. */
+/*
+ * HotSpot links an invokedynamic by running Java code with method handles, which a device lacks. But javac
+ * emits only four kinds: lambdas, string concatenation, the methods of records and switches on patterns. For
+ * each, this writes what javac would have written before it had invokedynamic. So `"n=" + n` becomes a call
+ * of
+ *
+ *     static String makeConcatWithConstants(int n) {
+ *         return new StringBuilder().append("n=").append(n).toString();
+ *     }
+ *
+ * and no later stage knows of call sites.
+ */
+#include "bytecode/classfile/desugar.h"
+
 #include <stdio.h>
 #include <string.h>
 
 #include "bytecode/classfile/builder.h"
+#include "bytecode/classfile/descriptor.h"
+#include "bytecode/classfile/details.h"
+#include "bytecode/classfile/members.h"
+#include "bytecode/classfile/world.h"
 
 #define STRING_BUILDER "java/lang/StringBuilder"
 #define SWITCH_LABELS "situ/device/SwitchLabels"
@@ -26,27 +43,14 @@ static situ_status malformed(const desugarer *self)
                      self->site->descriptor, self->from->name);
 }
 
-/* 0, which is no entry's index, if there is no such argument. */
-static uint16_t argument_index(const pool_bootstrap *bootstrap, size_t position)
-{
-    return bootstrap && position < bootstrap->argument_count ? read_u16(bootstrap->arguments + (2 * position))
-                                                             : 0;
-}
-
 static const pool_entry *argument(const desugarer *self, size_t position, pool_tag tag)
 {
-    return pool_get(self->from, argument_index(self->bootstrap, position), tag);
-}
-
-static const pool_bootstrap *bootstrap_of(const java_class *class, const pool_entry *entry)
-{
-    const java_class_details *details = class->details;
-    return entry && entry->first < details->bootstrap_count ? &details->bootstraps[entry->first] : NULL;
+    return pool_get(self->from, pool_bootstrap_argument(self->bootstrap, position), tag);
 }
 
 static situ_status describe_lambda_argument(desugarer *self, size_t position, java_argument *out)
 {
-    uint16_t index = argument_index(self->bootstrap, position);
+    uint16_t index = pool_bootstrap_argument(self->bootstrap, position);
     pool_tag tag = pool_tag_at(self->from, index);
     const pool_entry *entry = pool_get(self->from, index, tag);
     if (tag == POOL_INT) {
@@ -169,7 +173,9 @@ static situ_status desugar_concatenation(desugarer *self)
 static situ_status record_component(desugarer *self, size_t position, java_field **out)
 {
     const pool_entry *getter = argument(self, position, POOL_HANDLE);
-    return getter ? java_resolve_field(self->from, getter->second, out, self->error) : malformed(self);
+    const pool_entry *field = getter ? pool_get(self->from, getter->second, POOL_FIELD) : NULL;
+    *out = field ? java_find_field(self->from, field->text, field->descriptor) : NULL;
+    return *out ? SITU_OK : malformed(self);
 }
 
 static void load_component(desugarer *self, unsigned slot, java_field *field)
@@ -183,10 +189,8 @@ static void load_component(desugarer *self, unsigned slot, java_field *field)
 static situ_status desugar_record_text(desugarer *self)
 {
     const char *name = self->from->details->simple_name;
-    if (!name) {
-        const char *slash = strrchr(self->from->name, '/');
-        name = slash ? slash + 1 : self->from->name;
-    }
+    if (!name)
+        name = java_name_in_package(self->from->name);
     start_string(&self->out);
     append_text(&self->out, name, strlen(name));
     append_text(&self->out, "[", 1);
@@ -300,10 +304,11 @@ static void test_enum_name(builder *out, const char *name)
 static situ_status test_enum_constant(desugarer *self, const pool_entry *label)
 {
     java_class *from = self->from;
-    const pool_bootstrap *outer = bootstrap_of(from, label);
-    const pool_bootstrap *inner = bootstrap_of(from, pool_get(from, argument_index(outer, 1), POOL_DYNAMIC));
-    const pool_entry *dotted = pool_get(from, argument_index(inner, 1), POOL_STRING);
-    const pool_entry *name = pool_get(from, argument_index(outer, 2), POOL_STRING);
+    const pool_bootstrap *outer = pool_bootstrap_of(from, label);
+    const pool_bootstrap *inner =
+        pool_bootstrap_of(from, pool_get(from, pool_bootstrap_argument(outer, 1), POOL_DYNAMIC));
+    const pool_entry *dotted = pool_get(from, pool_bootstrap_argument(inner, 1), POOL_STRING);
+    const pool_entry *name = pool_get(from, pool_bootstrap_argument(outer, 2), POOL_STRING);
     if (!dotted || !name || strcmp(label->descriptor, "Ljava/lang/Enum$EnumDesc;") != 0)
         return malformed(self);
     char *class_name = arena_copy(&from->world->memory, dotted->text, strlen(dotted->text));
@@ -376,7 +381,7 @@ static situ_status desugar_switch(desugarer *self)
         builder_int(out, i);
         size_t skipped = builder_jump(out, BC_IF_ICMPGT);
         builder_load(out, JAVA_REFERENCE, 0);
-        SITU_TRY(test_label(self, argument_index(self->bootstrap, (size_t)i)));
+        SITU_TRY(test_label(self, pool_bootstrap_argument(self->bootstrap, (size_t)i)));
         return_unless(out, BC_IFEQ, i);
         builder_land(out, skipped);
     }
@@ -391,17 +396,15 @@ static situ_status desugar(desugarer *self)
         const char *class_name;
         situ_status (*write)(desugarer *self);
     } factories[] = {
-        {"java/lang/invoke/LambdaMetafactory", desugar_lambda},
-        {"java/lang/invoke/StringConcatFactory", desugar_concatenation},
-        {"java/lang/runtime/ObjectMethods", desugar_record_method},
-        {"java/lang/runtime/SwitchBootstraps", desugar_switch},
+        {JAVA_LAMBDA_FACTORY, desugar_lambda},
+        {JAVA_CONCATENATION_FACTORY, desugar_concatenation},
+        {JAVA_RECORD_FACTORY, desugar_record_method},
+        {JAVA_SWITCH_FACTORY, desugar_switch},
     };
-    const pool_entry *handle =
-        self->bootstrap ? pool_get(self->from, self->bootstrap->handle, POOL_HANDLE) : NULL;
-    if (!handle)
+    const pool_entry *method = pool_bootstrap_method(self->from, self->site);
+    if (!method)
         return malformed(self);
-    const pool_entry *method = pool_member(self->from, handle->second);
-    const char *class_name = pool_get(self->from, method->first, POOL_CLASS)->text;
+    const char *class_name = pool_owner_name(self->from, method);
     self->bootstrap_name = method->text;
     for (size_t i = 0; i < sizeof factories / sizeof *factories; i++)
         if (strcmp(class_name, factories[i].class_name) == 0)
@@ -412,7 +415,7 @@ static situ_status desugar(desugarer *self)
 
 situ_status java_desugar(java_class *from, const pool_entry *site, java_method **out, situ_error *error)
 {
-    desugarer self = {.from = from, .site = site, .bootstrap = bootstrap_of(from, site), .error = error};
+    desugarer self = {.from = from, .site = site, .bootstrap = pool_bootstrap_of(from, site), .error = error};
     builder_start(&self.out, from, site->text, site->descriptor, error);
     if (self.out.status == SITU_OK)
         builder_note(&self.out, desugar(&self));

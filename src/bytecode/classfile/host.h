@@ -3,7 +3,8 @@
 #define SITU_BYTECODE_CLASSFILE_HOST_H
 
 #include "base/arena.h"
-#include "bytecode/classfile/world.h"
+#include "base/error.h"
+#include "bytecode/classfile/class.h"
 
 /* An array class has a component, any other class bytes. */
 typedef struct {
@@ -30,7 +31,7 @@ typedef struct {
 } java_lambda_site;
 
 /* No operation leaves a Java exception pending. */
-struct java_host {
+typedef struct {
     void *context;
     /* As the loader of `from` sees the name, which is no array's; with no `from`, as Situ's loader does. */
     situ_status (*find)(void *context, void *from, const char *name, void **out, situ_error *error);
@@ -43,9 +44,6 @@ struct java_host {
     bool (*is_initialized)(void *context, void *class);
     /* A primitive static field of an initialised class; an int or narrower is extended to 32 bits. */
     bool (*read_static)(void *context, const java_field *field, uint64_t *bits);
-};
-
-/* Loads the class that a token stands for, if the world does not have it yet. */
-situ_status java_class_of_token(java_world *world, void *token, java_class **out, situ_error *error);
+} java_host;
 
 #endif

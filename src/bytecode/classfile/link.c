@@ -1,7 +1,14 @@
-/* Lays out a class's instances, its vtable and the list of all its interfaces. */
+/*
+ * An instance's fields follow those of its superclass, with no gap that a narrower field could fill. The
+ * references that one class declares are adjacent, so that the collector needs only an offset and a count. A
+ * method that overrides another takes its slot in the vtable, and any other virtual method a new one.
+ */
+#include "bytecode/classfile/link.h"
+
 #include <string.h>
 
-#include "bytecode/classfile/internal.h"
+#include "bytecode/classfile/details.h"
+#include "bytecode/classfile/members.h"
 #include "vm/protocol.h"
 
 enum { REFERENCE_BYTES = sizeof(vm_ref), MAX_INSTANCE_BYTES = 4 * UINT16_MAX };
@@ -76,8 +83,7 @@ static situ_status lay_out(java_class *class, situ_error *error)
 
 static size_t package_length(const java_class *class)
 {
-    const char *slash = strrchr(class->name, '/');
-    return slash ? (size_t)(slash - class->name) : 0;
+    return (size_t)(java_name_in_package(class->name) - class->name);
 }
 
 static bool in_same_package(const java_class *first, const java_class *second)

@@ -1,7 +1,9 @@
-/* Finds members and selects methods, as section 5.4 of the Java Virtual Machine Specification says. */
+#include "bytecode/classfile/members.h"
+
 #include <string.h>
 
-#include "bytecode/classfile/internal.h"
+#include "bytecode/classfile/details.h"
+#include "bytecode/classfile/pool.h"
 
 static int compare_fields(const void *left, const void *right)
 {

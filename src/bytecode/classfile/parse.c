@@ -1,7 +1,15 @@
-/* The class file format. Checks all that Situ's own safety needs; types are the host's to verify. */
+/*
+ * The class file format of chapter 4 of the Java Virtual Machine Specification. It checks all that Situ's own
+ * safety needs: after it, each index, jump and local is in range. Types are the host's to verify.
+ */
+#include "bytecode/classfile/parse.h"
+
 #include <string.h>
 
-#include "bytecode/classfile/reader.h"
+#include "bytecode/classfile/bytecode.h"
+#include "bytecode/classfile/descriptor.h"
+#include "bytecode/classfile/details.h"
+#include "bytecode/classfile/pool.h"
 
 #define CLASS_FILE_MAGIC 0xcafebabeU
 
@@ -102,7 +110,7 @@ static situ_status parse_method(parser *self, class_reader *in, java_method *met
     SITU_TRY(parse_name(self, in, POOL_TEXT, &method->descriptor));
     if (strcmp(method->name, "<clinit>") == 0)
         method->access = JAVA_STATIC; /* Old class files may have any flags here. */
-    SITU_TRY(java_describe_method(method, self->error));
+    SITU_TRY(java_describe_method(method, self->memory, self->error));
     self->method = method;
     SITU_TRY(parse_attributes(self, in, parse_method_attribute));
     if (!method->code == !(method->access & (JAVA_NATIVE | JAVA_ABSTRACT)))
@@ -144,13 +152,13 @@ static situ_status parse_members(parser *self, class_reader *in)
 
 static situ_status parse_bootstraps(parser *self, class_reader *in)
 {
-    java_class_details *details = self->class->details;
-    details->bootstrap_count = reader_count(in, BOOTSTRAP_BYTES);
-    details->bootstraps = ARENA_NEW(self->memory, pool_bootstrap, details->bootstrap_count);
-    if (!details->bootstraps)
+    java_pool *pool = self->class->pool;
+    pool->bootstrap_count = reader_count(in, BOOTSTRAP_BYTES);
+    pool->bootstraps = ARENA_NEW(self->memory, pool_bootstrap, pool->bootstrap_count);
+    if (!pool->bootstraps)
         return situ_fail_memory(self->error);
-    for (unsigned i = 0; i < details->bootstrap_count; i++) {
-        pool_bootstrap *bootstrap = &details->bootstraps[i];
+    for (unsigned i = 0; i < pool->bootstrap_count; i++) {
+        pool_bootstrap *bootstrap = &pool->bootstraps[i];
         bootstrap->handle = reader_u16(in);
         bootstrap->argument_count = reader_u16(in);
         bootstrap->arguments = reader_take(in, (size_t)bootstrap->argument_count * 2);
@@ -211,7 +219,7 @@ situ_status java_parse(java_class *class, const uint8_t *bytes, size_t size_byte
     parser self = {.class = class, .memory = &class->world->memory, .error = error};
     class_reader in = {.next = bytes, .left_bytes = size_bytes};
     SITU_TRY(parse_version(&in, error));
-    SITU_TRY(pool_parse(class, &in, error));
+    SITU_TRY(pool_parse(class, &in, self.memory, error));
     class->access = reader_u16(&in);
     SITU_TRY(parse_name(&self, &in, POOL_CLASS, &class->name));
     SITU_TRY(parse_ancestors(&self, &in));

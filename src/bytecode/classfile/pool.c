@@ -2,26 +2,49 @@
 
 #include <string.h>
 
-#include "bytecode/classfile/reader.h"
-
 pool_tag pool_tag_at(const java_class *class, uint32_t index)
 {
-    return index < class->details->pool_count ? class->details->pool[index].tag : POOL_UNUSED;
+    return index < class->pool->count ? class->pool->entries[index].tag : POOL_UNUSED;
 }
 
 pool_entry *pool_get(const java_class *class, uint32_t index, pool_tag tag)
 {
-    return pool_tag_at(class, index) == tag ? &class->details->pool[index] : NULL;
+    return pool_tag_at(class, index) == tag ? &class->pool->entries[index] : NULL;
 }
 
 pool_entry *pool_member(const java_class *class, uint32_t index)
 {
     pool_tag tag = pool_tag_at(class, index);
     bool is_member = (tag >= POOL_FIELD && tag <= POOL_INTERFACE_METHOD) || tag == POOL_CALL_SITE;
-    return is_member ? &class->details->pool[index] : NULL;
+    return is_member ? &class->pool->entries[index] : NULL;
 }
 
-static situ_status parse_text(java_class *class, class_reader *in, pool_entry *entry, situ_error *error)
+const char *pool_owner_name(const java_class *class, const pool_entry *member)
+{
+    const pool_entry *owner =
+        member->tag == POOL_CALL_SITE ? NULL : pool_get(class, member->first, POOL_CLASS);
+    return owner ? owner->text : "";
+}
+
+const pool_bootstrap *pool_bootstrap_of(const java_class *class, const pool_entry *site)
+{
+    return site && site->first < class->pool->bootstrap_count ? &class->pool->bootstraps[site->first] : NULL;
+}
+
+const pool_entry *pool_bootstrap_method(const java_class *class, const pool_entry *site)
+{
+    const pool_bootstrap *bootstrap = pool_bootstrap_of(class, site);
+    const pool_entry *handle = bootstrap ? pool_get(class, bootstrap->handle, POOL_HANDLE) : NULL;
+    return handle ? pool_member(class, handle->second) : NULL;
+}
+
+uint16_t pool_bootstrap_argument(const pool_bootstrap *bootstrap, size_t position)
+{
+    return bootstrap && position < bootstrap->argument_count ? read_u16(bootstrap->arguments + (2 * position))
+                                                             : 0;
+}
+
+static situ_status parse_text(arena *memory, class_reader *in, pool_entry *entry, situ_error *error)
 {
     uint16_t length = reader_u16(in);
     const uint8_t *bytes = reader_take(in, length);
@@ -29,17 +52,17 @@ static situ_status parse_text(java_class *class, class_reader *in, pool_entry *e
         return reader_check(in, error);
     if (memchr(bytes, 0, length))
         return situ_fail(error, SITU_INVALID, "a text in the constant pool has a zero byte");
-    entry->text = arena_copy(&class->world->memory, bytes, length);
+    entry->text = arena_copy(memory, bytes, length);
     return entry->text ? SITU_OK : situ_fail_memory(error);
 }
 
-static situ_status parse_entry(java_class *class, class_reader *in, pool_entry *entry, situ_error *error)
+static situ_status parse_entry(arena *memory, class_reader *in, pool_entry *entry, situ_error *error)
 {
     entry->tag = (pool_tag)reader_u8(in);
     SITU_TRY(reader_check(in, error));
     switch (entry->tag) {
     case POOL_TEXT:
-        return parse_text(class, in, entry, error);
+        return parse_text(memory, in, entry, error);
     case POOL_INT:
     case POOL_FLOAT:
         entry->bits = reader_u32(in);
@@ -110,21 +133,21 @@ static bool connect_entry(const java_class *class, pool_entry *entry)
     }
 }
 
-situ_status pool_parse(java_class *class, class_reader *in, situ_error *error)
+situ_status pool_parse(java_class *class, class_reader *in, arena *memory, situ_error *error)
 {
-    java_class_details *details = class->details;
+    java_pool *pool = class->pool;
     uint16_t count = reader_count(in, 1);
-    details->pool = ARENA_NEW(&class->world->memory, pool_entry, count);
-    if (!details->pool)
+    pool->entries = ARENA_NEW(memory, pool_entry, count);
+    if (!pool->entries)
         return situ_fail_memory(error);
-    details->pool_count = count;
+    pool->count = count;
     for (uint32_t i = 1; i < count; i++) {
-        pool_entry *entry = &details->pool[i];
-        SITU_TRY(parse_entry(class, in, entry, error));
+        pool_entry *entry = &pool->entries[i];
+        SITU_TRY(parse_entry(memory, in, entry, error));
         i += entry->tag == POOL_LONG || entry->tag == POOL_DOUBLE;
     }
     for (uint32_t i = 1; i < count; i++)
-        if (!connect_entry(class, &details->pool[i]))
+        if (!connect_entry(class, &pool->entries[i]))
             return situ_fail(error, SITU_INVALID, "constant %u refers to the wrong kind of constant", i);
     return reader_check(in, error);
 }

@@ -1,6 +1,7 @@
 #include "bytecode/classfile/question.h"
 
-#include "bytecode/classfile/internal.h"
+#include "bytecode/classfile/details.h"
+#include "bytecode/classfile/world.h"
 #include "vm/protocol.h"
 
 typedef struct {

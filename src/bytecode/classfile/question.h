@@ -22,7 +22,7 @@ typedef enum {
 } question_kind;
 
 /* Members that the kind does not use are zero. */
-typedef struct {
+typedef struct java_question {
     question_kind kind;
     uint32_t detail;
     java_class *class;

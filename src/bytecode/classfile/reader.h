@@ -2,7 +2,21 @@
 #ifndef SITU_BYTECODE_CLASSFILE_READER_H
 #define SITU_BYTECODE_CLASSFILE_READER_H
 
-#include "bytecode/classfile/internal.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+static inline uint16_t read_u16(const uint8_t *bytes)
+{
+    return (uint16_t)(bytes[0] << 8 | bytes[1]);
+}
+
+static inline uint32_t read_u32(const uint8_t *bytes)
+{
+    return (uint32_t)read_u16(bytes) << 16 | read_u16(bytes + 2);
+}
 
 typedef struct {
     const uint8_t *next;
@@ -52,8 +66,5 @@ static inline situ_status reader_check(const class_reader *in, situ_error *error
 {
     return in->overran ? situ_fail(error, SITU_INVALID, "the class file is cut short") : SITU_OK;
 }
-
-/* pool.c */
-situ_status pool_parse(java_class *class, class_reader *in, situ_error *error);
 
 #endif

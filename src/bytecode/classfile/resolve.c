@@ -1,27 +1,16 @@
-/* Resolves the entries of constant pools. */
-#include "bytecode/classfile/internal.h"
+#include "bytecode/classfile/resolve.h"
 
-static situ_status wrong_entry(const java_class *from, uint16_t index, const char *wanted, situ_error *error)
-{
-    return situ_fail(error, SITU_INVALID, "constant %u of %s is no %s", index, from->name, wanted);
-}
-
-situ_status java_resolve_class(java_class *from, uint16_t index, java_class **out, situ_error *error)
-{
-    pool_entry *entry = pool_get(from, index, POOL_CLASS);
-    if (!entry)
-        return wrong_entry(from, index, "class", error);
-    if (!entry->class)
-        SITU_TRY(java_load_class(from->world, from, entry->text, &entry->class, error));
-    *out = entry->class;
-    return SITU_OK;
-}
+#include "bytecode/classfile/desugar.h"
+#include "bytecode/classfile/members.h"
+#include "bytecode/classfile/opcodes.h"
+#include "bytecode/classfile/pool.h"
+#include "bytecode/classfile/world.h"
 
 situ_status java_resolve_field(java_class *from, uint16_t index, java_field **out, situ_error *error)
 {
     pool_entry *entry = pool_get(from, index, POOL_FIELD);
     if (!entry)
-        return wrong_entry(from, index, "field", error);
+        return pool_wrong_entry(from, index, "field", error);
     if (!entry->field) {
         SITU_TRY(java_resolve_class(from, entry->first, &entry->class, error));
         java_field *field = java_find_field(entry->class, entry->text, entry->descriptor);
@@ -70,7 +59,7 @@ situ_status java_resolve_call(java_class *from, uint8_t opcode, uint16_t index, 
 {
     pool_entry *entry = pool_member(from, index);
     if (!entry || entry->tag == POOL_FIELD || (entry->tag == POOL_CALL_SITE) != (opcode == BC_INVOKEDYNAMIC))
-        return wrong_entry(from, index, "method", error);
+        return pool_wrong_entry(from, index, "method", error);
     if (!entry->method)
         SITU_TRY(resolve_method(from, entry, error));
     java_call call = {.method = entry->method, .named = entry->class};

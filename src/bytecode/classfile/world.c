@@ -1,8 +1,17 @@
+/*
+ * Loading a class asks the host for its bytes, parses them, loads its ancestors in the same way, links it and
+ * gives it the next number. Nothing else that it names is loaded until it is needed. A class that fails
+ * leaves no trace, and one that has a number never changes, since devices hold that number in their objects.
+ */
 #include "bytecode/classfile/world.h"
 
 #include <string.h>
 
-#include "bytecode/classfile/internal.h"
+#include "bytecode/classfile/descriptor.h"
+#include "bytecode/classfile/details.h"
+#include "bytecode/classfile/link.h"
+#include "bytecode/classfile/parse.h"
+#include "bytecode/classfile/pool.h"
 #include "vm/protocol.h"
 
 enum { MAX_LOADING_DEPTH = 256 };
@@ -30,9 +39,10 @@ java_class *java_class_allocate(java_world *world)
 {
     java_class *class = ARENA_NEW(&world->memory, java_class, 1);
     java_class_details *details = ARENA_NEW(&world->memory, java_class_details, 1);
-    if (!class || !details)
+    java_pool *pool = ARENA_NEW(&world->memory, java_pool, 1);
+    if (!class || !details || !pool)
         return NULL;
-    *class = (java_class){.world = world, .kind = JAVA_REFERENCE, .details = details};
+    *class = (java_class){.world = world, .kind = JAVA_REFERENCE, .pool = pool, .details = details};
     return class;
 }
 
@@ -215,6 +225,17 @@ situ_status java_load_class(java_world *world, const java_class *from, const cha
     for (; dimensions > 0; dimensions--)
         SITU_TRY(java_array_of(class, &class, error));
     *out = class;
+    return SITU_OK;
+}
+
+situ_status java_resolve_class(java_class *from, uint16_t index, java_class **out, situ_error *error)
+{
+    pool_entry *entry = pool_get(from, index, POOL_CLASS);
+    if (!entry)
+        return pool_wrong_entry(from, index, "class", error);
+    if (!entry->class)
+        SITU_TRY(java_load_class(from->world, from, entry->text, &entry->class, error));
+    *out = entry->class;
     return SITU_OK;
 }
 

@@ -1,1 +1,1 @@
-situ_module(hotspot situ_classfile jni_headers)
+situ_module(hotspot situ_analysis jni_headers)

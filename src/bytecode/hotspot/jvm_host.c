@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "bytecode/classfile/world.h"
 #include "bytecode/hotspot/internal.h"
 
 enum { LOCAL_REFERENCES = 32 };

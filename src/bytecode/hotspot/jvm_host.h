@@ -7,7 +7,8 @@
 
 #include <jni.h>
 
-#include "bytecode/classfile/world.h"
+#include "base/error.h"
+#include "bytecode/classfile/class.h"
 
 typedef struct jvm_host jvm_host;
 

@@ -1,1 +1,1 @@
-situ_module(methods situ_ir situ_classfile)
+situ_module(methods situ_ir situ_analysis)

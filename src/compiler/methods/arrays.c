@@ -1,4 +1,5 @@
 /* Array elements and new arrays. */
+#include "bytecode/classfile/world.h"
 #include "compiler/ir/ir.h"
 #include "compiler/methods/heap.h"
 #include "compiler/methods/instructions.h"

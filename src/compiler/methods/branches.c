@@ -1,6 +1,6 @@
 /* Comparisons, conditional jumps and switches. */
+#include "bytecode/analysis/flow.h"
 #include "compiler/ir/ir.h"
-#include "compiler/methods/flow.h"
 #include "compiler/methods/instructions.h"
 
 /* In the order of ifeq to ifle. */

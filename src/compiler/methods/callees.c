@@ -1,6 +1,7 @@
 #include "compiler/methods/callees.h"
 
-#include "compiler/methods/flow.h"
+#include "bytecode/analysis/flow.h"
+#include "bytecode/classfile/substitutes.h"
 #include "compiler/methods/functions.h"
 
 /*
@@ -25,7 +26,8 @@ static unit_function *add_function(compiler_unit *unit, unit_callee target, java
         return NULL;
     *function = (unit_function){.target = target, .body = body, .in_loop = in_loop};
     if (body.kind == JAVA_BODY_BYTECODE) {
-        function->marks = flow_mark(unit, body.method);
+        function->marks = flow_mark(body.method, &unit->memory);
+        unit_check_memory(unit, function->marks);
         methods->spent_bytes += body.method->code_bytes;
     }
     function->value = function_declare(unit, target.method);

@@ -1,9 +1,10 @@
 /* The invoke instructions: direct where the target is known or guessed, else through the device's tables. */
 #include <string.h>
 
+#include "bytecode/analysis/flow.h"
+#include "bytecode/classfile/resolve.h"
 #include "compiler/ir/ir.h"
 #include "compiler/methods/callees.h"
-#include "compiler/methods/flow.h"
 #include "compiler/methods/functions.h"
 #include "compiler/methods/guess.h"
 #include "compiler/methods/heap.h"

@@ -1,4 +1,5 @@
 /* checkcast and instanceof. */
+#include "bytecode/classfile/members.h"
 #include "compiler/ir/ir.h"
 #include "compiler/methods/heap.h"
 #include "compiler/methods/instructions.h"

@@ -1,7 +1,7 @@
 #include "compiler/methods/frame.h"
 
+#include "bytecode/analysis/flow.h"
 #include "compiler/ir/ir.h"
-#include "compiler/methods/flow.h"
 #include "compiler/methods/runtime.h"
 
 enum { TYPES = 4 };

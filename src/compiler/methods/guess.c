@@ -1,5 +1,8 @@
 #include "compiler/methods/guess.h"
 
+#include "bytecode/classfile/members.h"
+#include "bytecode/classfile/resolve.h"
+
 enum { MAX_TARGETS = 2 };
 
 situ_status guess_note_instance(known_classes *known, java_class *class, situ_error *error)

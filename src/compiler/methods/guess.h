@@ -5,6 +5,7 @@
 #ifndef SITU_COMPILER_METHODS_GUESS_H
 #define SITU_COMPILER_METHODS_GUESS_H
 
+#include "bytecode/classfile/resolve.h"
 #include "compiler/methods/unit.h"
 
 enum { GUESS_MAX_CLASSES = 6 };

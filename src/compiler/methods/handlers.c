@@ -1,5 +1,6 @@
 #include "compiler/methods/handlers.h"
 
+#include "bytecode/classfile/world.h"
 #include "compiler/ir/ir.h"
 #include "compiler/methods/heap.h"
 #include "compiler/methods/runtime.h"

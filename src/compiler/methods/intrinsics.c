@@ -1,76 +1,52 @@
 #include "compiler/methods/intrinsics.h"
 
-#include <string.h>
-
+#include "bytecode/classfile/jdk.h"
 #include "compiler/ir/ir.h"
 #include "compiler/methods/heap.h"
 #include "compiler/methods/runtime.h"
 #include "vm/protocol.h"
 
-typedef enum { SAME_BITS, OPERATION, OPERATION_ON_CPU, COUNT, COUNT_ZEROS, CLASS_OF } intrinsic_form;
-
-typedef struct {
-    const char *class, *name, *parameters;
-    intrinsic_form form;
-    const char *operation;
-} intrinsic;
-
-/* Classes are in java.lang. */
-static const intrinsic intrinsics[] = {
-    {"Object", "getClass", "L", CLASS_OF, NULL},
-    {"Float", "floatToRawIntBits", "F", SAME_BITS, NULL},
-    {"Float", "intBitsToFloat", "I", SAME_BITS, NULL},
-    {"Double", "doubleToRawLongBits", "D", SAME_BITS, NULL},
-    {"Double", "longBitsToDouble", "J", SAME_BITS, NULL},
-    {"Integer", "bitCount", "I", COUNT, "llvm.ctpop"},
-    {"Long", "bitCount", "J", COUNT, "llvm.ctpop"},
-    {"Integer", "numberOfLeadingZeros", "I", COUNT_ZEROS, "llvm.ctlz"},
-    {"Long", "numberOfLeadingZeros", "J", COUNT_ZEROS, "llvm.ctlz"},
-    {"Integer", "numberOfTrailingZeros", "I", COUNT_ZEROS, "llvm.cttz"},
-    {"Long", "numberOfTrailingZeros", "J", COUNT_ZEROS, "llvm.cttz"},
-    {"Math", "min", "II", OPERATION, "llvm.smin"},
-    {"Math", "max", "II", OPERATION, "llvm.smax"},
-    {"Math", "min", "JJ", OPERATION, "llvm.smin"},
-    {"Math", "max", "JJ", OPERATION, "llvm.smax"},
-    {"Math", "abs", "F", OPERATION, "llvm.fabs"},
-    {"Math", "abs", "D", OPERATION, "llvm.fabs"},
-    {"Math", "sqrt", "D", OPERATION, "llvm.sqrt"},
-    {"StrictMath", "sqrt", "D", OPERATION, "llvm.sqrt"},
-    {"Math", "min", "DD", OPERATION_ON_CPU, "llvm.minimum"},
-    {"Math", "max", "DD", OPERATION_ON_CPU, "llvm.maximum"},
-};
-
-static const intrinsic *find(const java_method *method)
+static LLVMValueRef count_bits(compiler_unit *unit, const char *operation, LLVMValueRef value,
+                               size_t argument_count)
 {
-    static const char package[] = "java/lang/";
-    if (strncmp(method->owner->name, package, sizeof package - 1) != 0)
-        return NULL;
-    for (const intrinsic *item = intrinsics; item < intrinsics + sizeof intrinsics / sizeof *intrinsics;
-         item++) {
-        if (strcmp(item->name, method->name) == 0 && strcmp(item->parameters, method->parameters) == 0 &&
-            strcmp(item->class, method->owner->name + sizeof package - 1) == 0)
-            return item;
-    }
+    LLVMValueRef arguments[] = {value, LLVMConstNull(LLVMInt1TypeInContext(unit->context))};
+    return LLVMBuildIntCast2(unit->builder, ir_intrinsic(unit, operation, arguments, argument_count),
+                             unit->int_type, false, "");
+}
+
+static LLVMValueRef choose(compiler_unit *unit, java_kind kind, bool is_least, LLVMValueRef *arguments)
+{
+    if (kind == JAVA_INT || kind == JAVA_LONG)
+        return ir_intrinsic(unit, is_least ? "llvm.smin" : "llvm.smax", arguments, 2);
+    if (kind == JAVA_DOUBLE && !unit->for_dpu)
+        return ir_intrinsic(unit, is_least ? "llvm.minimum" : "llvm.maximum", arguments, 2);
     return NULL;
 }
 
 LLVMValueRef intrinsic_build(compiler_unit *unit, const java_method *method, LLVMValueRef *arguments)
 {
-    const intrinsic *item = find(method);
-    if (!item || (item->form == OPERATION_ON_CPU && unit->for_dpu))
-        return NULL;
-    LLVMValueRef counted[] = {arguments[0], LLVMConstNull(LLVMInt1TypeInContext(unit->context))};
-    switch (item->form) {
-    case CLASS_OF:
+    jdk_operation operation = jdk_operation_of(method);
+    switch (operation) {
+    case JDK_CLASS_OF:
         return runtime_ask(unit, heap_class(unit, arguments[0]), ir_int(unit, VM_ASK_MIRROR));
-    case SAME_BITS:
+    case JDK_SAME_BITS:
         return LLVMBuildBitCast(unit->builder, arguments[0], ir_type(unit, method->result), "");
-    case COUNT:
-    case COUNT_ZEROS:
-        return LLVMBuildIntCast2(unit->builder,
-                                 ir_intrinsic(unit, item->operation, counted, item->form == COUNT ? 1 : 2),
-                                 unit->int_type, false, "");
+    case JDK_BIT_COUNT:
+        return count_bits(unit, "llvm.ctpop", arguments[0], 1);
+    case JDK_LEADING_ZEROS:
+        return count_bits(unit, "llvm.ctlz", arguments[0], 2);
+    case JDK_TRAILING_ZEROS:
+        return count_bits(unit, "llvm.cttz", arguments[0], 2);
+    case JDK_MIN:
+    case JDK_MAX:
+        return choose(unit, method->result, operation == JDK_MIN, arguments);
+    case JDK_ABS:
+        return method->result == JAVA_FLOAT || method->result == JAVA_DOUBLE
+                   ? ir_intrinsic(unit, "llvm.fabs", arguments, 1)
+                   : NULL;
+    case JDK_SQRT:
+        return ir_intrinsic(unit, "llvm.sqrt", arguments, 1);
     default:
-        return ir_intrinsic(unit, item->operation, arguments, strlen(item->parameters));
+        return NULL;
     }
 }

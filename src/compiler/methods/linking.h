@@ -2,6 +2,7 @@
 #ifndef SITU_COMPILER_METHODS_LINKING_H
 #define SITU_COMPILER_METHODS_LINKING_H
 
+#include "bytecode/classfile/world.h"
 #include "compiler/methods/frame.h"
 #include "compiler/methods/runtime.h"
 

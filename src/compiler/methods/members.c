@@ -1,4 +1,6 @@
 /* Constants, fields and new instances. */
+#include "bytecode/classfile/resolve.h"
+#include "bytecode/classfile/statics.h"
 #include "compiler/ir/ir.h"
 #include "compiler/methods/heap.h"
 #include "compiler/methods/instructions.h"

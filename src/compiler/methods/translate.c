@@ -1,7 +1,7 @@
 #include "compiler/methods/translate.h"
 
+#include "bytecode/analysis/flow.h"
 #include "compiler/ir/ir.h"
-#include "compiler/methods/flow.h"
 #include "compiler/methods/functions.h"
 #include "compiler/methods/handlers.h"
 #include "compiler/methods/heap.h"

@@ -4,7 +4,7 @@
 
 #include "base/table.h"
 #include "base/vector.h"
-#include "bytecode/classfile/world.h"
+#include "bytecode/classfile/class.h"
 #include "compiler/ir/ir.h"
 
 /* The classes that are known to have instances. */

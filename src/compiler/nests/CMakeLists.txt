@@ -1,2 +1,2 @@
 pkg_check_modules(isl REQUIRED IMPORTED_TARGET GLOBAL isl)
-situ_module(nests situ_classfile PkgConfig::isl)
+situ_module(nests situ_analysis PkgConfig::isl)

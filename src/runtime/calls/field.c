@@ -6,6 +6,7 @@
  */
 #include "runtime/calls/field.h"
 
+#include "bytecode/classfile/members.h"
 #include "runtime/calls/field_cache.h"
 #include "runtime/calls/member.h"
 #include "runtime/calls/snapshots.h"

@@ -8,6 +8,7 @@
 
 #include <string.h>
 
+#include "bytecode/classfile/members.h"
 #include "runtime/marshal/layout.h"
 
 struct member {

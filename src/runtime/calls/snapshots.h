@@ -6,7 +6,7 @@
 #ifndef SITU_RUNTIME_CALLS_SNAPSHOTS_H
 #define SITU_RUNTIME_CALLS_SNAPSHOTS_H
 
-#include "runtime/calls/array_use.h"
+#include "bytecode/analysis/array_use.h"
 #include "runtime/calls/member.h"
 
 /* The arrays among a call's arguments. Padding counts when it is a key, so it has none. */

@@ -12,6 +12,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "bytecode/classfile/members.h"
 #include "report/report.h"
 #include "runtime/core/class_name.h"
 

@@ -13,7 +13,7 @@
 #include "base/arena.h"
 #include "base/table.h"
 #include "base/text.h"
-#include "bytecode/classfile/world.h"
+#include "bytecode/classfile/members.h"
 #include "compiler/methods/compiler.h"
 #include "runtime/engine/engine.h"
 

@@ -10,7 +10,7 @@
  */
 #include "base/arena.h"
 #include "base/table.h"
-#include "bytecode/classfile/world.h"
+#include "bytecode/classfile/members.h"
 #include "runtime/engine/engine.h"
 #include "runtime/engine/interpreted_method.h"
 

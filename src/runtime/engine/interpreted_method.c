@@ -11,6 +11,7 @@
 
 #include <string.h>
 
+#include "bytecode/classfile/substitutes.h"
 #include "bytecode/classfile/world.h"
 #include "runtime/engine/interpreted_writer.h"
 

@@ -9,6 +9,8 @@
  */
 #include "runtime/engine/interpreted_writer.h"
 
+#include "bytecode/classfile/resolve.h"
+#include "bytecode/classfile/statics.h"
 #include "bytecode/classfile/world.h"
 
 void interpreted_write_cell(interpreted_writer *self, interpreted_cell cell)

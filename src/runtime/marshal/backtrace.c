@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "bytecode/classfile/members.h"
 #include "runtime/core/exchange.h"
 #include "runtime/marshal/layout.h"
 

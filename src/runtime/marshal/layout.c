@@ -2,69 +2,21 @@
 
 #include <string.h>
 
+#include "bytecode/classfile/jdk.h"
+#include "bytecode/classfile/members.h"
+#include "bytecode/classfile/world.h"
 #include "runtime/core/remote.h"
-
-/* A class has the form of its nearest ancestor here. A name that ends in '*' is a prefix. */
-static const struct {
-    const char *name;
-    layout_form form;
-} platform_forms[] = {
-    {"java/lang/String", FORM_STRING},
-    {"java/lang/Record", FORM_RECORD},
-    {"java/util/Optional*", FORM_RECORD},
-    {"java/math/BigDecimal", FORM_RECORD},
-    {"java/math/BigInteger", FORM_RECORD},
-    {"java/lang/Throwable", FORM_THROWABLE},
-    {"java/lang/Enum", FORM_ENUM},
-    {"java/lang/Class", FORM_MIRROR},
-    {"java/io/PrintStream", FORM_STAND_IN},
-    {"java/io/FileDescriptor", FORM_BOUND},
-    {"java/lang/ClassLoader", FORM_BOUND},
-    {"java/lang/Module", FORM_BOUND},
-    {"java/lang/Process", FORM_BOUND},
-    {"java/lang/Thread", FORM_BOUND},
-    {"java/lang/ThreadGroup", FORM_BOUND},
-    {"java/lang/invoke/MethodHandle", FORM_BOUND},
-    {"java/lang/invoke/VarHandle", FORM_BOUND},
-    {"java/lang/ref/Reference", FORM_BOUND},
-    {"java/lang/reflect/AccessibleObject", FORM_BOUND},
-    {"java/net/SocketImpl", FORM_BOUND},
-    {"java/nio/MappedByteBuffer", FORM_BOUND},
-    {"java/nio/file/FileSystem", FORM_BOUND},
-    {"situ/internal/*", FORM_BOUND},
-};
-
-static bool name_matches(const char *name, const char *pattern)
-{
-    size_t length = strcspn(pattern, "*");
-    return strncmp(name, pattern, length) == 0 && (pattern[length] == '*' || name[length] == '\0');
-}
-
-static layout_form form_of(const java_class *class)
-{
-    if (class->component)
-        return FORM_ARRAY;
-    if (class->is_hidden)
-        return FORM_RECORD;
-    if (bridge_boxed_kind(class->name) != JAVA_VOID)
-        return FORM_BOX;
-    for (; class; class = class->super)
-        for (size_t i = 0; class->is_platform && i < sizeof platform_forms / sizeof *platform_forms; i++)
-            if (name_matches(class->name, platform_forms[i].name))
-                return platform_forms[i].form;
-    return FORM_OBJECT;
-}
 
 static void describe(layout *shape, java_class *class)
 {
+    uint32_t traits = jdk_facts_of(class->name, NULL).traits;
     shape->class = class;
-    shape->form = form_of(class);
+    shape->form = jdk_form_of(class);
     shape->boxed = bridge_boxed_kind(class->name);
-    shape->owns_parts = shape->form == FORM_RECORD && name_matches(class->name, "java/math/Big*");
+    shape->owns_parts = traits & JDK_OWNS_PARTS;
     const java_method *hash = java_find_method(class, "hashCode", "()I");
     shape->hashes_by_identity = !hash || hash->owner->number == VM_CLASS_OBJECT || shape->form == FORM_ENUM;
-    shape->is_hash_table =
-        strstr(class->name, "Hash") || name_matches(class->name, "java/util/ImmutableCollections$*");
+    shape->is_hash_table = strstr(class->name, "Hash") || traits & JDK_HASH_TABLE;
 }
 
 situ_status layout_of_class(const host_thread *self, java_class *class, layout **out)

@@ -7,21 +7,9 @@
 #ifndef SITU_RUNTIME_MARSHAL_LAYOUT_H
 #define SITU_RUNTIME_MARSHAL_LAYOUT_H
 
+#include "bytecode/classfile/jdk.h"
 #include "runtime/core/class_name.h"
 #include "runtime/core/session.h"
-
-typedef enum {
-    FORM_OBJECT, /* only in a deep copy; otherwise it stays, and the host has a proxy */
-    FORM_STRING,
-    FORM_BOX,
-    FORM_RECORD,    /* field by field: a record, a lambda, an Optional or a big number */
-    FORM_THROWABLE, /* the same, with its frames */
-    FORM_ARRAY,
-    FORM_ENUM,     /* each device has one copy, which stands for the host's */
-    FORM_MIRROR,   /* a Class, likewise */
-    FORM_STAND_IN, /* a PrintStream, likewise; the copy is empty, and its methods run on the host */
-    FORM_BOUND,    /* never: it is tied to the host, like a thread or an open file */
-} layout_form;
 
 /* The fields of Throwable that are not copied like others. */
 typedef enum { SLOT_PLAIN, SLOT_BACKTRACE, SLOT_STACK_TRACE, SLOT_DEPTH, SLOT_SUPPRESSED } slot_role;
@@ -34,7 +22,7 @@ typedef struct {
 
 typedef struct layout {
     java_class *class;
-    layout_form form;
+    crossing_form form;
     java_kind boxed;
     bool owns_parts; /* a value whose arrays nobody else sees, so they are never copied back */
     bool hashes_by_identity;

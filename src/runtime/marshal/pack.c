@@ -22,6 +22,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "bytecode/classfile/jdk.h"
+#include "bytecode/classfile/world.h"
 #include "runtime/marshal/constants.h"
 #include "runtime/marshal/numbering.h"
 #include "runtime/marshal/proxies.h"
@@ -211,7 +213,7 @@ static situ_status follow_local(packer *packing, jobject object, packed_object c
 {
     const host_thread *self = packing->self;
     remote *device = packing->image->device;
-    layout_form form = copy.shape->form;
+    crossing_form form = copy.shape->form;
     if (form == FORM_BOUND)
         return refuse(packing, copy.shape->class, "it is tied to the host");
     if (form == FORM_OBJECT && !copy.is_deep)

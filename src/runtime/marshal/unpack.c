@@ -15,6 +15,9 @@
 
 #include <string.h>
 
+#include "bytecode/classfile/jdk.h"
+#include "bytecode/classfile/members.h"
+#include "bytecode/classfile/world.h"
 #include "runtime/marshal/backtrace.h"
 #include "runtime/marshal/constants.h"
 #include "runtime/marshal/numbering.h"
@@ -152,7 +155,7 @@ static situ_status find_singleton(unpacker *unpacking, vm_ref object, jobject *o
 
 static situ_status bring(unpacker *unpacking, const unpacked_object *found, unpack_mode mode, jobject *out)
 {
-    layout_form form = found->shape->form;
+    crossing_form form = found->shape->form;
     bool may_stay = form == FORM_THROWABLE || (form == FORM_RECORD && !found->shape->class->is_platform &&
                                                !found->shape->class->is_hidden);
     if (mode != UNPACK_GRAPH &&

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "bytecode/classfile/members.h"
 
 /* Lines count from 1. */
 typedef struct {

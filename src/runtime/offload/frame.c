@@ -1,5 +1,7 @@
 #include "runtime/offload/frame.h"
 
+#include "bytecode/classfile/members.h"
+
 static situ_status find_class(JNIEnv *env, const char *name, jclass *out, situ_error *error)
 {
     jclass found = (*env)->FindClass(env, name);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "bytecode/classfile/members.h"
 #include "runtime/core/startup.h"
 
 situ_status offloader_open(const host_thread *self, offloader **out)

@@ -2,7 +2,7 @@
 #ifndef SITU_RUNTIME_OFFLOAD_OFFERED_METHOD_H
 #define SITU_RUNTIME_OFFLOAD_OFFERED_METHOD_H
 
-#include "compiler/nests/regions.h"
+#include "bytecode/analysis/regions.h"
 #include "runtime/offload/cost.h"
 #include "runtime/offload/frame.h"
 

@@ -11,6 +11,8 @@
  */
 #include "runtime/requests/questions.h"
 
+#include "bytecode/classfile/members.h"
+#include "bytecode/classfile/world.h"
 #include "runtime/core/exchange.h"
 #include "runtime/core/heap.h"
 #include "runtime/marshal/constants.h"

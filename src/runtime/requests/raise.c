@@ -12,6 +12,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "bytecode/analysis/null_message.h"
+#include "bytecode/classfile/world.h"
 #include "runtime/core/exchange.h"
 #include "runtime/marshal/backtrace.h"
 #include "runtime/marshal/pack.h"

@@ -15,6 +15,8 @@
 
 #include <xxhash.h>
 
+#include "bytecode/classfile/statics.h"
+#include "bytecode/classfile/world.h"
 #include "runtime/core/exchange.h"
 #include "runtime/core/unlocked_call.h"
 #include "runtime/marshal/constants.h"

@@ -2,36 +2,32 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "bytecode/classfile/world.h"
+#include "bytecode/analysis/initializers.h"
+#include "bytecode/classfile/jdk.h"
+#include "bytecode/classfile/resolve.h"
+#include "bytecode/classfile/statics.h"
+#include "bytecode/classfile/substitutes.h"
 #include "compiler/nests/lift/lifter.h"
 
 enum { MAX_HELPER_BYTES = 2000, MAX_HELPER_DEPTH = 8 };
 
-static bool find_operation(const java_method *method, nest_operation *out)
+static bool find_operation(jdk_operation known, nest_operation *out)
 {
     static const struct {
-        const char *classes, *name;
+        jdk_operation known;
         nest_operation operation;
-    } known[] = {
-        {" Math StrictMath ", "min", NEST_MIN},
-        {" Math StrictMath ", "max", NEST_MAX},
-        {" Math StrictMath ", "abs", NEST_ABS},
-        {" Math StrictMath ", "sqrt", NEST_SQRT},
-        {" Integer Long ", "bitCount", NEST_BIT_COUNT},
-        {" Integer Long ", "numberOfLeadingZeros", NEST_LEADING_ZEROS},
-        {" Float ", "floatToRawIntBits", NEST_SAME_BITS},
-        {" Float ", "intBitsToFloat", NEST_SAME_BITS},
-        {" Double ", "doubleToRawLongBits", NEST_SAME_BITS},
-        {" Double ", "longBitsToDouble", NEST_SAME_BITS},
+    } nodes[] = {
+        {JDK_MIN, NEST_MIN},
+        {JDK_MAX, NEST_MAX},
+        {JDK_ABS, NEST_ABS},
+        {JDK_SQRT, NEST_SQRT},
+        {JDK_BIT_COUNT, NEST_BIT_COUNT},
+        {JDK_LEADING_ZEROS, NEST_LEADING_ZEROS},
+        {JDK_SAME_BITS, NEST_SAME_BITS},
     };
-    static const char package[] = "java/lang/";
-    char class[32];
-    if (strncmp(method->owner->name, package, sizeof package - 1) != 0)
-        return false;
-    (void)snprintf(class, sizeof class, " %s ", method->owner->name + sizeof package - 1);
-    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
-        *out = known[i].operation;
-        if (strcmp(known[i].name, method->name) == 0 && strstr(known[i].classes, class))
+    for (size_t i = 0; i < sizeof nodes / sizeof *nodes; i++) {
+        *out = nodes[i].operation;
+        if (nodes[i].known == known)
             return true;
     }
     return false;
@@ -47,15 +43,8 @@ static void lift_operation(lifter *self, const java_method *method, nest_operati
 static void refuse_call(lifter *self, const java_method *method)
 {
     char name[SITU_MESSAGE_BYTES / 2];
-    const char *slash = strrchr(method->owner->name, '/');
-    (void)snprintf(name, sizeof name, "%s.%s", slash ? slash + 1 : method->owner->name, method->name);
+    (void)snprintf(name, sizeof name, "%s.%s", java_name_in_package(method->owner->name), method->name);
     lifter_refuse(self, "calls", name);
-}
-
-static bool is_of_math(const java_method *method)
-{
-    return strcmp(method->owner->name, "java/lang/Math") == 0 ||
-           strcmp(method->owner->name, "java/lang/StrictMath") == 0;
 }
 
 /* Every pow of the JDK's gives x * x for an exponent of 2. */
@@ -70,49 +59,14 @@ static void lift_power(lifter *self, const java_method *method)
         refuse_call(self, method);
 }
 
-static bool only_computes(const java_method *method, int depth_left);
-
-static bool is_private_business(const java_method *method, java_instruction instruction, int depth_left)
-{
-    java_field *field;
-    java_call call;
-    situ_error ignored;
-    if (instruction.opcode == BC_GETSTATIC || instruction.opcode == BC_PUTSTATIC)
-        return java_resolve_field(method->owner, instruction.index, &field, &ignored) == SITU_OK &&
-               field->owner == method->owner;
-    if (instruction.opcode < BC_INVOKEVIRTUAL || instruction.opcode > BC_NEW)
-        return true;
-    if (instruction.opcode > BC_INVOKESTATIC ||
-        java_resolve_call(method->owner, (uint8_t)instruction.opcode, instruction.index, &call, &ignored) !=
-            SITU_OK)
-        return false;
-    if (call.method->owner == method->owner)
-        return depth_left && only_computes(call.method, depth_left - 1);
-    return is_of_math(call.method) ||
-           (call.method->owner->is_platform && strcmp(call.method->name, "desiredAssertionStatus") == 0);
-}
-
-/* True if it touches nothing but its own class's static fields, as in filling a table. */
-static bool only_computes(const java_method *method, int depth_left)
-{
-    for (uint32_t offset = 0; offset < method->code_bytes; offset = java_decode(method, offset).next) {
-        if (!is_private_business(method, java_decode(method, offset), depth_left))
-            return false;
-    }
-    return method->code != NULL;
-}
-
 /* No program can tell when one of the JDK's classes is initialised, or one that only computes. Reading its
  * field does that. */
 bool lift_would_initialize(const lifter *self, java_class *class)
 {
-    enum { MAX_CALL_DEPTH = 2 };
     if (class->is_platform || class == self->graph->nest->method->owner || !java_needs_initialization(class))
         return false;
-    const java_method *initializer = java_find_method(class, "<clinit>", "()V");
-    return !initializer || initializer->owner != class || class->interface_count ||
-           (class->super && lift_would_initialize(self, class->super)) ||
-           !only_computes(initializer, MAX_CALL_DEPTH);
+    return class->interface_count || (class->super && lift_would_initialize(self, class->super)) ||
+           !initializer_only_computes(class);
 }
 
 /* Of the JDK, only static methods on numbers are worth a try. */
@@ -169,9 +123,9 @@ void lift_call(lifter *self)
     } else if (java_resolve_call(self->method->owner, (uint8_t)self->instruction.opcode,
                                  self->instruction.index, &call, &error) != SITU_OK) {
         lifter_refuse(self, "cannot be linked:", error.message);
-    } else if (find_operation(call.method, &operation)) {
+    } else if (find_operation(jdk_operation_of(call.method), &operation)) {
         lift_operation(self, call.method, operation);
-    } else if (is_of_math(call.method) && strcmp(call.method->name, "pow") == 0) {
+    } else if (jdk_operation_of(call.method) == JDK_POWER) {
         lift_power(self, call.method);
     } else if (!lift_resident_call(self, call.method)) {
         const java_method *body = inlined_body(self, call.method);

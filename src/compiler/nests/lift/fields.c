@@ -1,6 +1,7 @@
 /* Fields. One that a loop only reads is an input; one that it assigns is kept like a local, after the others.
  */
-#include "bytecode/classfile/world.h"
+#include "bytecode/classfile/resolve.h"
+#include "bytecode/classfile/statics.h"
 #include "compiler/nests/lift/lifter.h"
 
 static const uint32_t no_parent = UINT32_MAX;

@@ -5,8 +5,8 @@
 #ifndef SITU_COMPILER_NESTS_LIFT_LIFTER_H
 #define SITU_COMPILER_NESTS_LIFT_LIFTER_H
 
+#include "bytecode/analysis/loops.h"
 #include "compiler/nests/lift/graph.h"
-#include "compiler/nests/loops.h"
 
 /* The locals, the assigned fields, then the operand stack. NULL is the upper half of a wide value, or a value
  * that cannot be used.

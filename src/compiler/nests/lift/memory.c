@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "bytecode/classfile/operands.h"
-#include "bytecode/classfile/world.h"
 #include "compiler/nests/lift/lifter.h"
 
 nest_node *lift_input(graph *target, nest_input input)

@@ -1,6 +1,7 @@
 /* Instructions that only compute. */
+#include "bytecode/classfile/members.h"
 #include "bytecode/classfile/operands.h"
-#include "bytecode/classfile/world.h"
+#include "bytecode/classfile/resolve.h"
 #include "compiler/nests/lift/lifter.h"
 
 void lifter_refuse(lifter *self, const char *what, const char *name)

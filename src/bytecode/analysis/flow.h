@@ -1,9 +1,9 @@
-/* Control flow of one method, as a set of marks for each offset of its bytecode. */
-#ifndef SITU_COMPILER_METHODS_FLOW_H
-#define SITU_COMPILER_METHODS_FLOW_H
+/* The flow graph of one method, as a set of marks for each offset of its bytecode. */
+#ifndef SITU_BYTECODE_ANALYSIS_FLOW_H
+#define SITU_BYTECODE_ANALYSIS_FLOW_H
 
+#include "base/arena.h"
 #include "bytecode/classfile/bytecode.h"
-#include "compiler/methods/unit.h"
 
 enum {
     FLOW_STARTS_BLOCK = 1,
@@ -14,12 +14,18 @@ enum {
 };
 
 /* NULL if memory ran out. */
-const uint8_t *flow_mark(compiler_unit *unit, const java_method *method);
+const uint8_t *flow_mark(const java_method *method, arena *memory);
 
 static inline bool flow_is_cold(uint8_t marks)
 {
     return !(marks & FLOW_NORMAL) || (marks & FLOW_MUST_THROW);
 }
+
+/*
+ * The first instruction from the offset on that does more than carry along the value of that kind on top of
+ * the stack. It is a nop if the way there is too long.
+ */
+java_instruction flow_next_use(const java_method *method, uint32_t offset, java_kind kind);
 
 /* True if all that the method does from here is to return the value on top of the stack, or nothing. */
 bool flow_only_returns(const java_method *method, uint32_t offset);

@@ -1,8 +1,21 @@
-#include "compiler/nests/regions.h"
+/*
+ * Finds arrays that only pass data from one loop to the next, so that they need never reach the host:
+ *
+ *     double[] t = new double[n];          // the allocation, stored in a local
+ *     for (...) t[i] = ...;                // the producer
+ *     for (...) sum += t[i];               // the consumer
+ *
+ * From the store, the solver follows all paths, exceptional ones too, until the local is assigned again. Each
+ * load of the local on them must lie in one of two outermost loops, or touch no element. The reference is
+ * never copied, but by a for-each, so no other code can see the array.
+ */
+#include "bytecode/analysis/regions.h"
 
 #include <string.h>
 
-#include "bytecode/classfile/world.h"
+#include "base/text.h"
+#include "bytecode/analysis/solver.h"
+#include "bytecode/classfile/resolve.h"
 
 enum { NO_LOOP = INT32_MAX };
 
@@ -21,8 +34,7 @@ static bool calls_array_method(const java_method *method, const java_instruction
     return (instruction->opcode == BC_INVOKESTATIC || instruction->opcode == BC_INVOKEVIRTUAL) &&
            java_resolve_call(method->owner, (uint8_t)instruction->opcode, instruction->index, &call,
                              &ignored) == SITU_OK &&
-           call.method->owner->is_platform &&
-           strncmp(call.method->owner->name, "situ/", strlen("situ/")) == 0 &&
+           call.method->owner->is_platform && text_starts_with(call.method->owner->name, "situ/") &&
            strcmp(call.method->name, name) == 0;
 }
 
@@ -56,33 +68,12 @@ static uint32_t loop_around(const method_loops *self, uint32_t allocation, uint3
     return NO_LOOP;
 }
 
-/* A walk along all paths from the store, exceptional ones too, as far as the local keeps the array. */
 typedef struct {
     const method_loops *code;
     uint32_t allocation;
     intermediate found;
     bool is_of_copy;
-    bool *is_seen;
-    uint32_t *pending;
-    size_t pending_count;
 } walk;
-
-static void reach(walk *self, uint32_t offset)
-{
-    if (offset < self->code->method->code_bytes && !self->is_seen[offset]) {
-        self->is_seen[offset] = true;
-        self->pending[self->pending_count++] = offset;
-    }
-}
-
-static bool start_walk(walk *self, uint32_t offset)
-{
-    self->is_seen = ARENA_NEW(self->code->memory, bool, self->code->method->code_bytes);
-    self->pending = ARENA_NEW(self->code->memory, uint32_t, self->code->method->code_bytes);
-    if (self->is_seen && self->pending)
-        reach(self, offset);
-    return self->pending_count;
-}
 
 /* What only leaves a loop, as a `return` in it does, runs on the host even when the devices did all of it. */
 static bool repeats(const method_loops *self, uint32_t loop, uint32_t offset)
@@ -136,7 +127,7 @@ static uint32_t after_for_each_start(const java_method *method, uint32_t offset)
     return offset;
 }
 
-static bool follow(walk *self);
+static bool follow(walk *self, uint32_t offset);
 
 /* A copy that only the loop after it uses counts as a use by that loop. */
 static bool note_load(walk *self, const java_instruction *load)
@@ -148,30 +139,29 @@ static bool note_load(walk *self, const java_instruction *load)
         return note_use(self, load->offset);
     java_instruction store = java_decode(code->method, load->next);
     walk copy = {code, store.offset, {store.index, loop, loop}, .is_of_copy = true};
-    return start_walk(&copy, store.next) && follow(&copy) &&
-           !can_be_entered(code->method, load->offset, code->loops[loop].end) && note_use(self, start);
+    return follow(&copy, store.next) && !can_be_entered(code->method, load->offset, code->loops[loop].end) &&
+           note_use(self, start);
 }
 
-static bool follow(walk *self)
+static step_outcome note_instruction(void *context, const java_instruction *instruction, void *state)
 {
-    const java_method *method = self->code->method;
-    while (self->pending_count) {
-        java_instruction instruction = java_decode(method, self->pending[--self->pending_count]);
-        bool is_of_local = instruction.index == self->found.local;
-        if (is_of_local && instruction.opcode >= BC_ISTORE && instruction.opcode <= BC_ASTORE)
-            continue;
-        if (is_of_local && instruction.opcode == BC_ALOAD && !is_harmless_use(method, instruction.next) &&
-            !note_load(self, &instruction))
-            return false;
-        for (uint32_t i = 0; i < java_successor_count(&instruction); i++)
-            reach(self, java_successor(method, &instruction, i));
-        for (const java_handler *handler = method->handlers;
-             handler && handler < method->handlers + method->handler_count; handler++) {
-            if (instruction.offset >= handler->start && instruction.offset < handler->end)
-                reach(self, handler->target);
-        }
-    }
-    return self->found.consumer != NO_LOOP;
+    (void)state;
+    walk *self = context;
+    if (instruction->index != self->found.local)
+        return STEP_CONTINUES;
+    if (instruction->opcode >= BC_ISTORE && instruction->opcode <= BC_ASTORE)
+        return STEP_ENDS_PATH;
+    bool is_use = instruction->opcode == BC_ALOAD && !is_harmless_use(self->code->method, instruction->next);
+    return !is_use || note_load(self, instruction) ? STEP_CONTINUES : STEP_FAILS;
+}
+
+static bool follow(walk *self, uint32_t offset)
+{
+    flow_problem problem = {
+        .method = self->code->method, .context = self, .step = note_instruction, .follows_exceptions = true};
+    solver paths;
+    return solver_start(&paths, problem, self->code->memory) && solver_add(&paths, offset, NULL) &&
+           solver_run(&paths, SOLVER_NO_GOAL) && self->found.consumer != NO_LOOP;
 }
 
 static bool is_stored_between(const java_method *method, uint32_t local, uint32_t offset, uint32_t end)
@@ -189,7 +179,7 @@ static bool is_stored_between(const java_method *method, uint32_t local, uint32_
 static bool find_users(walk *self, const java_instruction *store)
 {
     const java_method *method = self->code->method;
-    if (!start_walk(self, store->next) || !follow(self))
+    if (!follow(self, store->next))
         return false;
     uint32_t end = self->code->loops[self->found.consumer].end;
     return !can_be_entered(method, self->allocation, end) &&

@@ -1,6 +1,6 @@
 /* The loops in a method's bytecode. Each starts at the target of a backward jump. */
-#ifndef SITU_COMPILER_NESTS_LOOPS_H
-#define SITU_COMPILER_NESTS_LOOPS_H
+#ifndef SITU_BYTECODE_ANALYSIS_LOOPS_H
+#define SITU_BYTECODE_ANALYSIS_LOOPS_H
 
 #include "base/arena.h"
 #include "bytecode/classfile/bytecode.h"

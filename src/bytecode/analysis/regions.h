@@ -1,9 +1,9 @@
 /* Data flow between the loops of one method: an array that one loop fills and only one other loop reads. */
-#ifndef SITU_COMPILER_NESTS_REGIONS_H
-#define SITU_COMPILER_NESTS_REGIONS_H
+#ifndef SITU_BYTECODE_ANALYSIS_REGIONS_H
+#define SITU_BYTECODE_ANALYSIS_REGIONS_H
 
 #include "base/vector.h"
-#include "compiler/nests/loops.h"
+#include "bytecode/analysis/loops.h"
 
 /*
  * The array in the local is allocated, then used by the producer, then by the consumer, once each and by

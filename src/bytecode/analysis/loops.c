@@ -1,4 +1,9 @@
-#include "compiler/nests/loops.h"
+/*
+ * javac writes each loop as one run of code that ends with a jump back to its start, so a loop is known by
+ * those two offsets, and loops nest as their runs do. Not all of the run repeats: the code of a `break` or a
+ * `return` lies inside it but only leaves. The members are what is left, found backward from the start.
+ */
+#include "bytecode/analysis/loops.h"
 
 bool loops_find(const java_method *method, arena *memory, bytecode_loop **out, size_t *count)
 {

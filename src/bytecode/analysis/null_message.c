@@ -1,16 +1,34 @@
-/* The messages that HotSpot gives a NullPointerException (JEP 358). */
+/*
+ * A message says what the instruction could not do, and which expression was null:
+ *
+ *     Cannot read field "key" because "this.nodes[i]" is null
+ *
+ * Each word of the stack is labelled with the offset of the instruction that pushed it, and the expression is
+ * printed by following those labels back. A local's label only says whether it may have been stored to, since
+ * HotSpot then no longer calls it a parameter. To give the same words as HotSpot, the labelling goes through
+ * the code in order and stops at the instruction, so it has not seen what later parts of a loop store.
+ */
+#include "bytecode/analysis/null_message.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "bytecode/classfile/origins.h"
+#include "bytecode/analysis/labels.h"
+#include "bytecode/classfile/descriptor.h"
+#include "bytecode/classfile/members.h"
+#include "bytecode/classfile/pool.h"
+#include "bytecode/classfile/world.h"
 
 /* How many fields and arrays a message names in a row, and how deeply indices may nest. */
 enum { MAX_DETAIL = 5, MAX_NESTING = 64 };
 
+/* HotSpot takes any later local as written. */
+enum { TRACKED_LOCALS = 64 };
+
 typedef struct {
     const java_method *method;
-    stack_origins **stacks;
+    labelling origins;
     char *text;
     size_t size_bytes, length;
     unsigned nesting;
@@ -53,11 +71,6 @@ static void print_type(message *self, const char *type)
         print(self, "[]");
 }
 
-static bool is_named_call(java_opcode opcode)
-{
-    return opcode >= BC_INVOKEVIRTUAL && opcode <= BC_INVOKEINTERFACE;
-}
-
 static const char *member_name(const message *self, const java_instruction *instruction)
 {
     const pool_entry *member = pool_member(self->method->owner, instruction->index);
@@ -67,11 +80,10 @@ static const char *member_name(const message *self, const java_instruction *inst
 static void print_member(message *self, const java_instruction *instruction)
 {
     const pool_entry *member = pool_member(self->method->owner, instruction->index);
-    const pool_entry *class = pool_get(self->method->owner, member->first, POOL_CLASS);
-    const char *class_name = class ? class->text : "";
+    const char *class_name = pool_owner_name(self->method->owner, member);
     print_class(self, class_name, strlen(class_name), false);
     print(self, ".%s", member->text);
-    if (!is_named_call(instruction->opcode))
+    if (!java_is_named_call(instruction->opcode))
         return;
     print(self, "(");
     for (const char *type = member->descriptor + 1; *type != ')'; type = java_descriptor_skip(type)) {
@@ -82,11 +94,11 @@ static void print_member(message *self, const java_instruction *instruction)
     print(self, ")");
 }
 
-static void print_local(message *self, const java_instruction *load, const stack_origins *at_use)
+static void print_local(message *self, const java_instruction *load, const labelled_frame *at_use)
 {
     const java_method *method = self->method;
     const char *name = java_local_name(method, load->index, load->offset);
-    bool is_written = load->index >= ORIGINS_TRACKED_LOCALS || at_use->written_locals >> load->index & 1;
+    bool is_written = load->index >= TRACKED_LOCALS || at_use->words[load->index];
     if (name) {
         print(self, "%s", name);
     } else if (is_written || load->index >= method->parameter_words) {
@@ -100,12 +112,39 @@ static void print_local(message *self, const java_instruction *load, const stack
     }
 }
 
+static word_label label_with_offset(void *context, const java_instruction *instruction, labelled_frame *frame,
+                                    word_label *operands)
+{
+    (void)context;
+    java_opcode opcode = instruction->opcode;
+    int stored = opcode >= BC_ISTORE && opcode <= BC_ASTORE ? java_opcodes[opcode].taken_words : 0;
+    for (int slot = instruction->index; slot < instruction->index + stored && slot < TRACKED_LOCALS; slot++)
+        frame->words[slot] = LABEL_MIXED;
+    return opcode == BC_CHECKCAST ? operands[0] : (word_label)instruction->offset;
+}
+
+/* As in HotSpot, a handler starts afresh, with no local written. */
+static bool label_origins(message *self, uint32_t goal, arena *memory)
+{
+    const java_method *method = self->method;
+    labelling *origins = &self->origins;
+    *origins = (labelling){.method = method, .rule = label_with_offset, .local_count = TRACKED_LOCALS};
+    labelled_frame *first = labels_start(origins, memory);
+    if (!first || !solver_add(&origins->paths, 0, first))
+        return false;
+    first->words[TRACKED_LOCALS + first->depth++] = LABEL_MIXED;
+    for (uint32_t i = 0; i < method->handler_count; i++)
+        if (!solver_add(&origins->paths, method->handlers[i].target, first))
+            return false;
+    return solver_run(&origins->paths, goal) && labels_before(origins, goal);
+}
+
 static bool find_origin(const message *self, uint32_t offset, uint32_t below_top, java_instruction *out)
 {
-    const stack_origins *stack = self->stacks[offset];
-    if (below_top >= stack->depth || stack->origins[stack->depth - 1 - below_top] == ORIGIN_UNKNOWN)
+    word_label origin = labels_below_top(&self->origins, labels_before(&self->origins, offset), below_top);
+    if (origin == LABEL_MIXED)
         return false;
-    *out = java_decode(self->method, stack->origins[stack->depth - 1 - below_top]);
+    *out = java_decode(self->method, origin);
     return true;
 }
 
@@ -131,7 +170,7 @@ static bool print_value(message *self, uint32_t offset, uint32_t below_top, unsi
         !find_origin(self, offset, below_top, &origin))
         return false;
     if (origin.opcode == BC_ILOAD || origin.opcode == BC_ALOAD)
-        print_local(self, &origin, self->stacks[offset]);
+        print_local(self, &origin, labels_before(&self->origins, offset));
     else if (origin.opcode == BC_ACONST_NULL)
         print(self, "null");
     else if (origin.opcode == BC_SIPUSH)
@@ -142,7 +181,7 @@ static bool print_value(message *self, uint32_t offset, uint32_t below_top, unsi
     else if (origin.opcode == BC_GETFIELD)
         print(self, print_value(self, origin.offset, 0, detail - 1) ? ".%s" : "%s",
               member_name(self, &origin));
-    else if (origin.opcode == BC_GETSTATIC || is_named_call(origin.opcode))
+    else if (origin.opcode == BC_GETSTATIC || java_is_named_call(origin.opcode))
         print_member(self, &origin);
     else
         return false;
@@ -165,7 +204,7 @@ static bool print_action(message *self, const java_instruction *instruction)
         print(self, "Cannot %s synchronized block", opcode == BC_MONITORENTER ? "enter" : "exit");
     } else if (opcode == BC_ARRAYLENGTH || opcode == BC_ATHROW) {
         print(self, "Cannot %s", opcode == BC_ATHROW ? "throw exception" : "read the array length");
-    } else if (is_named_call(opcode) && opcode != BC_INVOKESTATIC &&
+    } else if (java_is_named_call(opcode) && opcode != BC_INVOKESTATIC &&
                member_name(self, instruction)[0] != '<') {
         print(self, "Cannot invoke \"");
         print_member(self, instruction);
@@ -182,14 +221,13 @@ bool java_null_message(const java_method *method, uint32_t offset, char *text, s
         return false;
     message self = {.method = method, .text = text, .size_bytes = size_bytes};
     java_instruction instruction = java_decode(method, offset);
-    int taken = origins_taken_words(method, &instruction);
+    int taken = labels_taken_words(method, &instruction);
     if (taken < 1 || !print_action(&self, &instruction))
         return false;
     arena memory = {0};
-    self.stacks = origins_find(method, offset, &memory);
     java_instruction origin;
-    if (self.stacks && find_origin(&self, offset, (uint32_t)taken - 1, &origin)) {
-        print(&self, " because %s\"", is_named_call(origin.opcode) ? "the return value of " : "");
+    if (label_origins(&self, offset, &memory) && find_origin(&self, offset, (uint32_t)taken - 1, &origin)) {
+        print(&self, " because %s\"", java_is_named_call(origin.opcode) ? "the return value of " : "");
         if (print_value(&self, offset, (uint32_t)taken - 1, MAX_DETAIL))
             print(&self, "\" is null");
     }

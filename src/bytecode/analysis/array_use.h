@@ -1,9 +1,9 @@
 /* Learns from bytecode what a method does with the arrays that it is given, and where its result comes from.
  */
-#ifndef SITU_RUNTIME_CALLS_ARRAY_USE_H
-#define SITU_RUNTIME_CALLS_ARRAY_USE_H
+#ifndef SITU_BYTECODE_ANALYSIS_ARRAY_USE_H
+#define SITU_BYTECODE_ANALYSIS_ARRAY_USE_H
 
-#include "bytecode/classfile/world.h"
+#include "bytecode/classfile/class.h"
 
 typedef struct {
     bool may_be_written; /* by a store that was found, or by code that could not be read */

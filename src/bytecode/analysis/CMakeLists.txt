@@ -1,0 +1,1 @@
+situ_module(analysis situ_classfile)

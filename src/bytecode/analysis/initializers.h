@@ -1,0 +1,14 @@
+/* What static initialisers may do that the rest of the program could notice. */
+#ifndef SITU_BYTECODE_ANALYSIS_INITIALIZERS_H
+#define SITU_BYTECODE_ANALYSIS_INITIALIZERS_H
+
+#include "bytecode/classfile/class.h"
+
+/* True if initialising the class may change static fields of the application's other classes. */
+bool initializers_write_others(const java_class *class);
+
+/* True if the class has an initialiser of its own that only computes its own static fields, such as a table.
+ */
+bool initializer_only_computes(const java_class *class);
+
+#endif

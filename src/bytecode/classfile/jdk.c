@@ -1,0 +1,367 @@
+/*
+ * The one table about the JDK. A row names a package, classes in it and methods of those, and states facts
+ * about them. What is known of a method is the union of all the rows that match it.
+ *
+ * Names are lists of patterns with spaces between them. A * stands for any text. A pattern that starts with !
+ * takes names out again, and the last one that matches decides. A package that ends in * takes in those below
+ * it. A row with no methods holds for the whole class. So
+ *
+ *     {"java/lang", "Math StrictMath", "* !random", {.traits = JDK_PURE}}
+ *
+ * says that the methods of those two classes are pure, except `random`.
+ */
+#include "bytecode/classfile/jdk.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "bytecode/classfile/descriptor.h"
+
+typedef struct {
+    const char *package, *classes, *methods;
+    jdk_facts facts;
+} jdk_row;
+
+#define LANG "java/lang"
+#define UTIL "java/util"
+#define CONCURRENT "java/util/concurrent"
+#define ATOMIC "java/util/concurrent/atomic"
+#define STREAM "java/util/stream"
+
+#define BOXES "Boolean Byte Character Short Integer Long Float Double"
+#define MATH "Math StrictMath"
+#define COLLECTIONS "*Collection *List *Set *Map *Map$Entry *Deque *Queue"
+#define STREAMS "Stream IntStream LongStream DoubleStream"
+
+static const char threads[] = "a device has no threads";
+static const char files[] = "a device has no files or sockets";
+static const char reflection[] = "a device has no general reflection";
+static const char own_calls[] = "Situ's own calls work only on the host";
+
+static const jdk_row rows[] = {
+    /* Any class, the application's too where it inherits the method. */
+    {"*", "*", "equals hashCode toString compareTo compare getClass ordinal name", {.traits = JDK_PURE}},
+    {"*", "*", "printStackTrace parallel parallelStream", {.traits = JDK_NEEDS_HOST}},
+    {"", "[*", "clone", {.traits = JDK_PURE}},
+
+    /* Objects, classes and exceptions. */
+    {LANG, "Object", NULL, {.substitutes = "JavaLang$OfObject"}},
+    {LANG, "Object", "getClass", {.operation = JDK_CLASS_OF}},
+    {LANG, "Object", "wait notify notifyAll", {.traits = JDK_NEEDS_HOST}},
+    {LANG,
+     "*Object *Record *Exception *Error",
+     "<init>",
+     {.traits = JDK_PURE | JDK_LEAF | JDK_IGNORES_ARRAYS}},
+    {LANG, "Record", NULL, {.form = FORM_RECORD}},
+    {LANG, "Enum", NULL, {.form = FORM_ENUM, .substitutes = "JavaLang$OfEnum"}},
+    {LANG, "Enum", "ordinal name", {.traits = JDK_LEAF}},
+    {LANG, "Throwable", NULL, {.form = FORM_THROWABLE, .substitutes = "JavaLang$OfThrowable"}},
+    {LANG, "NullPointerException", NULL, {.substitutes = "JavaLang$OfNullPointerException"}},
+    {LANG, "Class", NULL, {.traits = JDK_VALUE, .form = FORM_MIRROR, .substitutes = "JavaLang$OfClass"}},
+    {LANG, "Class", "* !cast !cannotCastMsg !asSubclass", {.refusal = reflection}},
+    {LANG,
+     "Class",
+     "getName getSimpleName getTypeName getCanonicalName getPackageName descriptorString toString "
+     "getModifiers getSuperclass getInterfaces getEnclosingClass getDeclaringClass arrayType "
+     "getEnumConstants getEnumConstantsShared desiredAssertionStatus isArray isPrimitive isInterface isEnum "
+     "isRecord isSealed isAnnotation isSynthetic isHidden isAnonymousClass isLocalClass isMemberClass",
+     {.traits = JDK_ASKS_HOST}},
+    {LANG, "Class", "desiredAssertionStatus", {.traits = JDK_ONLY_COMPUTES}},
+    {UTIL, "Objects", NULL, {.traits = JDK_PURE}},
+    {UTIL, "Objects", "requireNonNull", {.traits = JDK_INERT}},
+    {UTIL, "Optional*", NULL, {.form = FORM_RECORD}},
+    {UTIL, "Optional*", "isPresent isEmpty get* orElse", {.traits = JDK_PURE}},
+
+    /* Numbers. */
+    {LANG, BOXES, NULL, {.form = FORM_BOX}},
+    {LANG, BOXES " String", NULL, {.traits = JDK_VALUE | JDK_LEAF}},
+    {LANG, BOXES " String", "* !getChars !getBytes !toChars", {.traits = JDK_PURE}},
+    {LANG, BOXES, "valueOf", {.operation = JDK_BOX}},
+    {LANG, "Number", NULL, {.traits = JDK_PURE}},
+    {LANG, "Integer Long", "bitCount", {.operation = JDK_BIT_COUNT}},
+    {LANG, "Integer Long", "numberOfLeadingZeros", {.operation = JDK_LEADING_ZEROS}},
+    {LANG, "Integer Long", "numberOfTrailingZeros", {.operation = JDK_TRAILING_ZEROS}},
+    {LANG, "Float", NULL, {.substitutes = "Numbers$OfFloat"}},
+    {LANG, "Float", "floatToRawIntBits intBitsToFloat", {.operation = JDK_SAME_BITS}},
+    {LANG, "Double", NULL, {.substitutes = "Numbers$OfDouble"}},
+    {LANG, "Double", "doubleToRawLongBits longBitsToDouble", {.operation = JDK_SAME_BITS}},
+    {LANG, MATH, NULL, {.traits = JDK_LEAF | JDK_ONLY_COMPUTES}},
+    {LANG, MATH, "* !random", {.traits = JDK_PURE}},
+    {LANG, MATH, "random", {.traits = JDK_ASKS_HOST | JDK_NEEDS_HOST}},
+    {LANG, MATH, "min", {.operation = JDK_MIN}},
+    {LANG, MATH, "max", {.operation = JDK_MAX}},
+    {LANG, MATH, "abs", {.operation = JDK_ABS}},
+    {LANG, MATH, "sqrt", {.operation = JDK_SQRT}},
+    {LANG, MATH, "pow", {.operation = JDK_POWER}},
+    {LANG, "Math", NULL, {.substitutes = "Numbers$OfMath"}},
+    /* HotSpot has routines of its own for these, which differ from their bytecode in the last bit. */
+    {LANG, "Math", "sin cos tan exp log log10 cbrt sinh tanh", {.traits = JDK_ASKS_HOST}},
+    {LANG, "StrictMath", NULL, {.traits = JDK_NATIVE_ASKS_HOST, .substitutes = "Numbers$OfStrictMath"}},
+    {"java/math", "BigDecimal BigInteger", NULL, {.traits = JDK_OWNS_PARTS, .form = FORM_RECORD}},
+    {"jdk/internal/math", "FloatingDecimal", NULL, {.substitutes = "Numbers$OfFloatingDecimal"}},
+    {"jdk/internal/math",
+     "FloatingDecimal$BinaryToASCIIBuffer",
+     NULL,
+     {.substitutes = "Numbers$OfDigitBuffer"}},
+    {"jdk/internal/math",
+     "FormattedFloatingDecimal",
+     NULL,
+     {.substitutes = "Numbers$OfFormattedFloatingDecimal"}},
+
+    /* Text. */
+    {LANG, "String", NULL, {.form = FORM_STRING, .substitutes = "Text$OfString"}},
+    {LANG, "String", "intern", {.traits = JDK_ASKS_HOST}},
+    {LANG, "StringBuilder", NULL, {.traits = JDK_LEAF}},
+    {LANG, "StringBuilder", "<init>", {.traits = JDK_PURE}},
+    {LANG, "StringBuilder", "append", {.traits = JDK_CONTINUES}},
+    {LANG, "StringBuilder", "append length charAt reverse", {.traits = JDK_CHANGES_ONLY_RECEIVER}},
+    {LANG, "StringBuilder StringBuffer", "append* insert* delete* set*", {.traits = JDK_MUTATES}},
+    {"java/nio/charset", "Charset", "forName isSupported", {.traits = JDK_ASKS_HOST}},
+    {"java/text", "DecimalFormatSymbols", NULL, {.substitutes = "Text$OfDecimalFormatSymbols"}},
+    {"sun/util/locale/provider*", "*", NULL, {.refusal = "a device has no locale data"}},
+
+    /* Arrays. */
+    {LANG, "System", "arraycopy", {.traits = JDK_WRITES_ANY_ARRAY, .operation = JDK_COPY_ARRAY}},
+    {UTIL, "Arrays", NULL, {.traits = JDK_LEAF}},
+    {UTIL, "Arrays", "copyOf copyOfRange binarySearch asList", {.traits = JDK_PURE}},
+    {UTIL, "Arrays", "stream", {.traits = JDK_PURE | JDK_MAKES_CURSOR}},
+    {"java/nio*", "*", NULL, {.traits = JDK_WRITES_ANY_ARRAY}},
+    {"jdk/internal/util", "ByteArray", NULL, {.substitutes = "ByteViews$OfBigEndian"}},
+    {"jdk/internal/util", "ByteArrayLittleEndian", NULL, {.substitutes = "ByteViews$OfLittleEndian"}},
+
+    /* Collections. */
+    {UTIL "*", "*", NULL, {.traits = JDK_HOLDS_ARGUMENTS}},
+    {UTIL, COLLECTIONS " Iterator", NULL, {.traits = JDK_OF_COLLECTION}},
+    {UTIL,
+     COLLECTIONS,
+     "get getOrDefault getKey getValue size isEmpty contains containsKey containsValue indexOf of keySet "
+     "values entrySet subList subMap subSet headMap headSet tailMap tailSet first firstKey firstEntry last "
+     "lastKey lastEntry floor floorKey floorEntry ceiling ceilingKey ceilingEntry lower lowerKey lowerEntry "
+     "higher higherKey higherEntry",
+     {.traits = JDK_PURE}},
+    {UTIL, COLLECTIONS, "iterator stream", {.traits = JDK_PURE | JDK_MAKES_CURSOR}},
+    {UTIL, COLLECTIONS, "get* computeIfAbsent peek*", {.traits = JDK_GIVES_ELEMENT}},
+    {UTIL, COLLECTIONS, "add addAll put push pop poll peek", {.traits = JDK_CHANGES_ONLY_RECEIVER}},
+    {UTIL,
+     COLLECTIONS,
+     "add* put* push* pop* poll* offer* remove* clear* set* merge* compute* replace* retain* sort*",
+     {.traits = JDK_MUTATES}},
+    {UTIL, "ArrayList ArrayDeque HashMap HashSet TreeMap TreeSet", "<init>", {.traits = JDK_PURE}},
+    {UTIL, "List ArrayList", "get size isEmpty", {.traits = JDK_INDEXES_LIST}},
+    {UTIL, "List ListIterator", "set sort replaceAll", {.traits = JDK_WRITES_LIST}},
+    {UTIL, "Collections", NULL, {.traits = JDK_WRITES_LIST}},
+    {UTIL, "Iterator", "hasNext next", {.traits = JDK_CHANGES_ONLY_RECEIVER}},
+    {UTIL, "Map *HashMap AbstractMap SequencedMap", "get getOrDefault", {.traits = JDK_REORDERS}},
+    {UTIL, "HashMap", NULL, {.substitutes = "Tables$OfHashMap"}},
+    {UTIL, "ImmutableCollections$*", NULL, {.traits = JDK_HASH_TABLE}},
+    {UTIL, "BitSet", "set clear flip", {.traits = JDK_MUTATES}},
+
+    /* Streams. */
+    {STREAM, "*", NULL, {.traits = JDK_OF_STREAM}},
+    {STREAM, STREAMS, "of range rangeClosed", {.traits = JDK_PURE | JDK_MAKES_CURSOR}},
+    {STREAM,
+     STREAMS,
+     "map* filter boxed as*Stream limit skip sorted distinct",
+     {.traits = JDK_CONTINUES | JDK_CHANGES_ONLY_RECEIVER}},
+    {STREAM,
+     STREAMS,
+     "sum count min max average reduce toList toArray *Match findFirst",
+     {.traits = JDK_CHANGES_ONLY_RECEIVER}},
+
+    /* Threads, and what they share. */
+    {LANG, "Thread ThreadGroup", NULL, {.form = FORM_BOUND}},
+    {LANG, "Thread ThreadLocal", NULL, {.refusal = threads}},
+    {UTIL, "Timer", NULL, {.traits = JDK_NEEDS_HOST}},
+    {CONCURRENT, "ForkJoinPool ThreadPoolExecutor", NULL, {.refusal = threads}},
+    {CONCURRENT, "*Executor* *Future* *Pool* *Latch* *ThreadLocal*", NULL, {.traits = JDK_NEEDS_HOST}},
+    {CONCURRENT,
+     "*Map *Queue *List",
+     "add* put* poll* offer* remove* clear* merge* compute*",
+     {.traits = JDK_MUTATES}},
+    {CONCURRENT, "ConcurrentHashMap", NULL, {.substitutes = "Tables$OfHashMap"}},
+    {ATOMIC, "*", "*And* set add increment decrement", {.traits = JDK_MUTATES}},
+    {ATOMIC,
+     "AtomicInteger AtomicLong AtomicBoolean AtomicIntegerArray AtomicLongArray",
+     NULL,
+     {.traits = JDK_LEAF}},
+    {ATOMIC, "AtomicInteger AtomicLong AtomicBoolean", "<init>", {.traits = JDK_PURE}},
+    {ATOMIC, "AtomicBoolean", NULL, {.substitutes = "JdkInternals$OfAtomicBoolean"}},
+    {ATOMIC, "AtomicReference", NULL, {.substitutes = "JdkInternals$OfAtomicReference"}},
+
+    /* The process, its files and the world outside. */
+    {LANG, "System", NULL, {.substitutes = "JavaLang$OfSystem"}},
+    {LANG, "System", "* !arraycopy !identityHashCode !lineSeparator", {.traits = JDK_NEEDS_HOST}},
+    {LANG,
+     "System",
+     "nanoTime currentTimeMillis getProperty getenv lineSeparator",
+     {.traits = JDK_ASKS_HOST}},
+    {LANG, "Runtime", NULL, {.traits = JDK_NEEDS_HOST, .substitutes = "JavaLang$OfRuntime"}},
+    {LANG, "Runtime", "availableProcessors", {.traits = JDK_ASKS_HOST}},
+    {LANG, "Runtime", "* !getRuntime", {.refusal = "a device has no process of its own"}},
+    {LANG, "Process Module", NULL, {.form = FORM_BOUND}},
+    {LANG, "Process ProcessBuilder", NULL, {.traits = JDK_NEEDS_HOST}},
+    {"java/io", "* !String* !CharArray* !ByteArray* !*Exception*", NULL, {.traits = JDK_NEEDS_HOST}},
+    {"java/io", "File FileInputStream FileOutputStream RandomAccessFile", NULL, {.refusal = files}},
+    {"java/io", "FileDescriptor", NULL, {.form = FORM_BOUND}},
+    {"java/io", "PrintStream", NULL, {.form = FORM_STAND_IN, .substitutes = "Text$OfPrintStream"}},
+    {"java/io",
+     "PrintStream",
+     "print println write writeBytes flush close checkError",
+     {.traits = JDK_ASKS_HOST}},
+    {"java/io",
+     "PrintStream",
+     "* !append !printf",
+     {.refusal = "a device can print only to the host's streams"}},
+    {"java/nio", "MappedByteBuffer", NULL, {.form = FORM_BOUND}},
+    {"java/nio/file", "File*", NULL, {.refusal = files}},
+    {"java/nio/file", "FileSystem", NULL, {.form = FORM_BOUND}},
+    {"java/net", "Socket ServerSocket", NULL, {.refusal = files}},
+    {"java/net", "SocketImpl", NULL, {.form = FORM_BOUND}},
+    {UTIL, "Scanner", NULL, {.traits = JDK_NEEDS_HOST}},
+    {"java/nio/file* java/nio/channels* java/net* java/sql* java/awt* java/time* java/util/logging* "
+     "java/util/prefs* java/util/zip* javax/*",
+     "*",
+     NULL,
+     {.traits = JDK_NEEDS_HOST}},
+
+    /* Reflection, and the JDK's insides. */
+    {LANG, "ClassLoader", NULL, {.form = FORM_BOUND, .refusal = reflection}},
+    {"java/lang/reflect java/lang/invoke", "*", NULL, {.traits = JDK_NEEDS_HOST | JDK_WRITES_ANY_ARRAY}},
+    {"java/lang/reflect", "AccessibleObject", NULL, {.form = FORM_BOUND}},
+    {"java/lang/reflect", "Array", NULL, {.substitutes = "JavaLang$OfArray"}},
+    {"java/lang/reflect", "Proxy", NULL, {.refusal = reflection}},
+    {"java/lang/invoke", "MethodHandle VarHandle", NULL, {.form = FORM_BOUND}},
+    {"java/lang/invoke", "Method*", NULL, {.refusal = reflection}},
+    {"java/lang/ref", "*", NULL, {.traits = JDK_NEEDS_HOST}},
+    {"java/lang/ref", "Reference", NULL, {.form = FORM_BOUND, .substitutes = "JavaLang$OfReference"}},
+    {"jdk/internal/access",
+     "SharedSecrets",
+     "getJavaUtil* getJavaNio* getJavaIO*",
+     {.traits = JDK_ASKS_HOST}},
+    {"jdk/internal/misc", "Unsafe", NULL, {.substitutes = "JdkInternals$OfUnsafe"}},
+
+    /* Situ. */
+    {"situ situ/*", "*", NULL, {.traits = JDK_NEEDS_HOST}},
+    {"situ", "Situ", NULL, {.refusal = own_calls}},
+    {"situ", "Situ", "devices deviceOf", {.traits = JDK_IGNORES_ARRAYS}},
+    {"situ", "Device", NULL, {.traits = JDK_INERT}},
+    {"situ", "Device", "id", {.traits = JDK_PURE}},
+    {"situ/internal*", "*", NULL, {.form = FORM_BOUND, .refusal = own_calls}},
+    {"situ/device", "Host", NULL, {.traits = JDK_ASKS_HOST}},
+    {"situ/device",
+     "JdkInternals$RawAccess",
+     NULL,
+     {.refusal = "a device has no raw access to fields or native memory"}},
+};
+
+enum { ROW_COUNT = sizeof rows / sizeof *rows };
+
+typedef struct {
+    const char *start, *end;
+} name_part;
+
+/* After a mismatch, the last * takes one more character. */
+static bool matches(name_part pattern, name_part name)
+{
+    const char *after_star = NULL, *taken_end = NULL;
+    while (name.start < name.end) {
+        if (pattern.start < pattern.end && *pattern.start == '*') {
+            after_star = ++pattern.start;
+            taken_end = name.start;
+        } else if (pattern.start < pattern.end && *pattern.start == *name.start) {
+            pattern.start++;
+            name.start++;
+        } else if (after_star) {
+            pattern.start = after_star;
+            name.start = ++taken_end;
+        } else {
+            return false;
+        }
+    }
+    return pattern.start + strspn(pattern.start, "*") >= pattern.end;
+}
+
+static bool is_listed(const char *list, name_part name)
+{
+    bool found = false;
+    for (const char *word = list;; word++) {
+        name_part pattern = {word + (*word == '!'), word + strcspn(word, " ")};
+        if (matches(pattern, name))
+            found = *word != '!';
+        word = pattern.end;
+        if (!*word)
+            return found;
+    }
+}
+
+static void add_facts(jdk_facts *to, const jdk_facts *from)
+{
+    to->traits |= from->traits;
+    to->operation = from->operation ? from->operation : to->operation;
+    to->form = from->form ? from->form : to->form;
+    to->substitutes = from->substitutes ? from->substitutes : to->substitutes;
+    to->refusal = from->refusal ? from->refusal : to->refusal;
+}
+
+/* An array's class is in no package. */
+static jdk_facts find_facts(name_part full_name, const char *method_name)
+{
+    const char *slash = *full_name.start == '['
+                            ? NULL
+                            : memrchr(full_name.start, '/', (size_t)(full_name.end - full_name.start));
+    name_part package = {full_name.start, slash ? slash : full_name.start};
+    name_part class = {slash ? slash + 1 : full_name.start, full_name.end};
+    name_part method = {method_name, method_name ? method_name + strlen(method_name) : NULL};
+    jdk_facts facts = {0};
+    for (const jdk_row *row = rows; row < rows + ROW_COUNT; row++)
+        if (is_listed(row->package, package) && is_listed(row->classes, class) &&
+            (!row->methods || (method_name && is_listed(row->methods, method))))
+            add_facts(&facts, &row->facts);
+    if (facts.refusal && !facts.substitutes)
+        facts.traits |= JDK_NEEDS_HOST;
+    return facts;
+}
+
+jdk_facts jdk_facts_of(const char *class_name, const char *method_name)
+{
+    return find_facts((name_part){class_name, class_name + strlen(class_name)}, method_name);
+}
+
+jdk_operation jdk_operation_of(const java_method *method)
+{
+    return method->owner->is_platform ? jdk_facts_of(method->owner->name, method->name).operation
+                                      : JDK_NO_OPERATION;
+}
+
+crossing_form jdk_form_of(const java_class *class)
+{
+    crossing_form form = class->component ? FORM_ARRAY : class->is_hidden ? FORM_RECORD : FORM_OBJECT;
+    for (; class && form == FORM_OBJECT; class = class->super)
+        form = class->is_platform ? jdk_facts_of(class->name, NULL).form : FORM_OBJECT;
+    return form;
+}
+
+bool jdk_is_value(const char *type)
+{
+    if (*type != JAVA_REFERENCE)
+        return *type != '[';
+    return text_starts_with(type + 1, LANG) &&
+           find_facts((name_part){type + 1, type + strcspn(type, ";")}, NULL).traits & JDK_VALUE;
+}
+
+bool jdk_takes_only_values(const char *descriptor)
+{
+    for (const char *type = descriptor + 1; *type != ')'; type = java_descriptor_skip(type))
+        if (!jdk_is_value(type + strspn(type, "[")))
+            return false;
+    return true;
+}
+
+bool jdk_class_substituted_by(const char *substitutes, char name[JDK_NAME_BYTES])
+{
+    for (const jdk_row *row = rows; row < rows + ROW_COUNT; row++)
+        if (row->facts.substitutes && strcmp(row->facts.substitutes, substitutes) == 0)
+            return snprintf(name, JDK_NAME_BYTES, "%s/%s", row->package, row->classes) < JDK_NAME_BYTES;
+    return false;
+}

@@ -1,0 +1,101 @@
+/* All that Situ assumes of the JDK's classes and methods, and of its own. The table is in jdk.c. */
+#ifndef SITU_BYTECODE_CLASSFILE_JDK_H
+#define SITU_BYTECODE_CLASSFILE_JDK_H
+
+#include "bytecode/classfile/class.h"
+
+/* A method with no trait is taken to do anything to the heap, and to call any of the application's methods.
+ */
+typedef enum {
+    /* Where it runs. */
+    JDK_ASKS_HOST = 1 << 0,        /* a device has the host run it, and waits */
+    JDK_NATIVE_ASKS_HOST = 1 << 1, /* the same, if it is native */
+    JDK_NEEDS_HOST = 1 << 2,       /* it reaches beyond the heap, so Situ does not move its callers */
+
+    /* What it changes. */
+    JDK_PURE = 1 << 3,                  /* nothing that was there before */
+    JDK_REORDERS = 1 << 4,              /* though pure, a LinkedHashMap that is in the order of access */
+    JDK_CHANGES_ONLY_RECEIVER = 1 << 5, /* nothing else */
+    JDK_MUTATES = 1 << 6,               /* its receiver, and that is what it is there for */
+    JDK_WRITES_ANY_ARRAY = 1 << 7,      /* perhaps an array that is no parameter of an array type */
+    JDK_WRITES_LIST = 1 << 8,           /* a list, which may be a view of an array */
+
+    /* What it calls and looks at. */
+    JDK_LEAF = 1 << 9,   /* none of the application's code if given only values, and no other arrays */
+    JDK_INERT = 1 << 10, /* neither the application's code nor its arrays, whatever it is given */
+    JDK_IGNORES_ARRAYS = 1 << 11, /* no element of any array */
+    JDK_OF_COLLECTION = 1 << 12,  /* of arrays, only those of references, through a list that views one */
+    JDK_INDEXES_LIST = 1 << 13,   /* at most another list */
+    JDK_OF_STREAM = 1 << 14,      /* the functions that it is given */
+    JDK_HOLDS_ARGUMENTS =
+        1 << 15, /* an instance method keeps the objects that it is given, but runs functions */
+    JDK_ONLY_COMPUTES = 1 << 16, /* nothing: no program can tell when it ran */
+
+    /* What it gives. */
+    JDK_MAKES_CURSOR = 1 << 17,  /* a new iterator or stream */
+    JDK_CONTINUES = 1 << 18,     /* its receiver, or something as private to the caller as that is */
+    JDK_GIVES_ELEMENT = 1 << 19, /* something that its receiver holds */
+
+    /* Of a class. */
+    JDK_VALUE = 1 << 20,      /* it is final, crosses by value and never calls the application */
+    JDK_OWNS_PARTS = 1 << 21, /* nobody else sees the arrays inside an instance */
+    JDK_HASH_TABLE = 1 << 22, /* it places elements by their hash codes, although its name does not say so */
+} jdk_trait;
+
+/* Methods whose meaning a compiler or an analysis knows, so that it need not read their code. */
+typedef enum {
+    JDK_NO_OPERATION,
+    JDK_CLASS_OF,
+    JDK_SAME_BITS,
+    JDK_BIT_COUNT,
+    JDK_LEADING_ZEROS,
+    JDK_TRAILING_ZEROS,
+    JDK_MIN,
+    JDK_MAX,
+    JDK_ABS,
+    JDK_SQRT,
+    JDK_POWER,
+    JDK_BOX, /* if it is given the primitive */
+    JDK_COPY_ARRAY,
+} jdk_operation;
+
+/* How an object crosses between the host and a device. */
+typedef enum {
+    FORM_OBJECT, /* only in a deep copy; otherwise it stays, and the host has a proxy */
+    FORM_STRING,
+    FORM_BOX,
+    FORM_RECORD,    /* field by field: a record, a lambda, an Optional or a big number */
+    FORM_THROWABLE, /* the same, with its frames */
+    FORM_ARRAY,
+    FORM_ENUM,     /* each device has one copy, which stands for the host's */
+    FORM_MIRROR,   /* a Class, likewise */
+    FORM_STAND_IN, /* a PrintStream, likewise; the copy is empty, and its methods run on the host */
+    FORM_BOUND,    /* never: it is tied to the host, like a thread or an open file */
+} crossing_form;
+
+typedef struct {
+    uint32_t traits;
+    jdk_operation operation;
+    crossing_form form;      /* of the class and its subclasses */
+    const char *substitutes; /* the class in situ.device that has them */
+    const char *refusal;     /* why a device cannot run it, unless it has a substitute or asks the host */
+} jdk_facts;
+
+/* For a name such as java/lang/Math. With no method's name, only what holds for the class as a whole. */
+jdk_facts jdk_facts_of(const char *class_name, const char *method_name);
+
+jdk_operation jdk_operation_of(const java_method *method);
+crossing_form jdk_form_of(const java_class *class);
+
+/* For a type in a descriptor: true if it is a primitive or a JDK_VALUE. */
+bool jdk_is_value(const char *type);
+
+/* True if each parameter in a well-formed descriptor is a value or an array of values. */
+bool jdk_takes_only_values(const char *descriptor);
+
+enum { JDK_NAME_BYTES = 128 };
+
+/* For a class of substitutes, such as Numbers$OfMath: false, or true and the class that it stands in for. */
+bool jdk_class_substituted_by(const char *substitutes, char name[JDK_NAME_BYTES]);
+
+#endif
