@@ -1,7 +1,7 @@
 /*
  * A kernel is a nest as device code: `void kernel(address)`, where the address is that of 64-bit words in the
- * device's memory. It runs one stretch of outer iterations, and the host gives a stretch to each thread or
- * tasklet.
+ * device's memory. It runs one range of outer iterations, and the host gives an iteration range to each
+ * thread or tasklet.
  */
 #ifndef SITU_COMPILER_KERNELS_REQUEST_H
 #define SITU_COMPILER_KERNELS_REQUEST_H
@@ -38,7 +38,7 @@ typedef struct {
 enum {
     KERNEL_BUDGET = 0, /* on the way in; on a DPU at most INT32_MAX */
     KERNEL_COMPLETED = 0,
-    KERNEL_CARRIED = 1, /* a word each: its value before the stretch, then after it */
+    KERNEL_CARRIED = 1, /* a word each: its value before the iteration range, then after it */
 };
 
 static inline size_t kernel_count_word(const nest *source)
@@ -53,8 +53,9 @@ static inline size_t kernel_input_word(const nest *source, size_t input)
 
 /* An array's words. A summed array starts as zeros, and is added to. */
 enum {
-    KERNEL_ADDRESS,   /* that element (0, ...) would have, modulo 2^64: only the stretch's rows are there */
-    KERNEL_FIRST_ROW, /* of those that the stretch may touch */
+    KERNEL_ADDRESS,   /* that element (0, ...) would have, modulo 2^64: only the iteration range's rows are
+                         there */
+    KERNEL_FIRST_ROW, /* of those that the iteration range may touch */
     KERNEL_END_ROW,
     KERNEL_DIMENSIONS, /* for each, its size and then its stride in elements */
 };
@@ -82,6 +83,9 @@ static inline bool kernel_spends(const kernel_request *request, const nest_loop 
 {
     return request->has_budget && request->facts->nodes[loop->node->number].spends_budget;
 }
+
+/* True for a NEST_STOP that it tests. */
+bool kernel_stops(const kernel_request *request, const nest_node *node);
 
 /* True for a store that it makes. */
 bool kernel_stores(const kernel_request *request, const nest_node *node);

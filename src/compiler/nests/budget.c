@@ -1,12 +1,13 @@
 /*
  * Bounds the work that is done ahead of its turn.
  *
- * Stretches run side by side, so if a nest stops, the later ones run iterations that Java never reaches.
- * Those may take for ever: their data may be such that an inner loop does not end, or the outer loop may
- * count to Long.MAX_VALUE and rely on a `break`. So a nest that may stop takes only so many outer iterations
- * at a time, and each stretch has a budget for the iterations of its inner loops, past which it gives up.
- * Where nothing stopped before either limit, Java does get there, and the rest is offered again with a higher
- * limit. What a worker wastes is thus at most the first limits, or a fixed multiple of what Java does.
+ * Iteration ranges run side by side, so if a nest stops, the later ones run iterations that Java never
+ * reaches. Those may take for ever: their data may be such that an inner loop does not end, or the outer loop
+ * may count to Long.MAX_VALUE and rely on a `break`. So a nest that may stop takes only so many outer
+ * iterations at a time, and each iteration range has a budget for the iterations of its inner loops, past
+ * which it gives up. Where nothing stopped before either limit, Java does get there, and the rest is offered
+ * again with a higher limit. What a worker wastes is thus at most the first limits, or a fixed multiple of
+ * what Java does.
  */
 #include "compiler/nests/budget.h"
 

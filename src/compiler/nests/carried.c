@@ -1,4 +1,4 @@
-/* Tells from how a variable's next value depends on its last whether stretches of iterations can be combined.
+/* Tells from how a variable's next value depends on its last whether iteration ranges can be combined.
  */
 #include "compiler/nests/carried.h"
 

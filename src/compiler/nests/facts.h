@@ -78,8 +78,8 @@ typedef struct {
 } node_facts;
 
 /*
- * A variable of level 1 can be combined from stretches that each began with carry_neutral. One of level n + 1
- * can be if those of levels up to n had their true values at the start of each stretch.
+ * A variable of level 1 can be combined from iteration ranges that each began with carry_neutral. One of
+ * level n + 1 can be if those of levels up to n had their true values at the start of each iteration range.
  */
 typedef struct {
     carry_kind kind;
@@ -90,7 +90,7 @@ typedef struct {
 typedef struct {
     bool is_read, is_written;
     bool is_summed;  /* each access is part of `a[x] += y`, so copies that start at zero can be added up */
-    bool is_covered; /* not read, and any stretch of iterations writes all of the rows that it touches */
+    bool is_covered; /* not read, and any range of iterations writes all of the rows that it touches */
 } array_facts;
 
 typedef struct {
@@ -107,7 +107,7 @@ typedef struct {
     bool is_shortened;         /* the loop goes on after `iterations`, and the rest is to be offered again */
     bool has_budget;           /* some loop spends it */
     bool has_curved_rows;      /* some first subscript moves with the outer loop, but not linearly */
-    const char *serial_reason; /* NULL if stretches of outer iterations may run side by side */
+    const char *serial_reason; /* NULL if iteration ranges may run side by side */
     uint32_t counting_passes;  /* then: the highest level of a variable that anything but itself uses */
 } nest_facts;
 

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const nest *nest;
     const nest_binding *binding;
-    const index_span *stretch;
+    const index_span *iteration_range;
     node_facts *nodes;
     loop_bounds bounds[NEST_MAX_DEPTH];
     int64_t outer_iterations;

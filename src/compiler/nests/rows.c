@@ -1,4 +1,4 @@
-/* The rows that a stretch of outer iterations touches. Linear subscripts give them at once; others need new
+/* The rows that a range of outer iterations touches. Linear subscripts give them at once; others need new
  * ranges. */
 #include "compiler/nests/rows.h"
 

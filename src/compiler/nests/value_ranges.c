@@ -252,8 +252,8 @@ static void visit_loop(range_finder *self, const nest_loop *loop, double runs)
     self->nodes[loop->node->number].most_iterations = bounds.last + 1;
     if (!loop->depth)
         self->outer_iterations = is_counted ? bounds.last + 1 : -1;
-    if (!loop->depth && self->stretch)
-        bounds = (loop_bounds){.first = self->stretch->first, .last = self->stretch->end - 1};
+    if (!loop->depth && self->iteration_range)
+        bounds = (loop_bounds){.first = self->iteration_range->first, .last = self->iteration_range->end - 1};
     runs *= is_counted || is_capped ? guess_iterations(self, &bounds) : GUESSED_ITERATIONS;
     visit_header(self, loop, loop->depth ? of_header(bounds) : bounds, runs);
 
@@ -267,10 +267,11 @@ static void visit_loop(range_finder *self, const nest_loop *loop, double runs)
     self->bounds[loop->depth] = (loop_bounds){0};
 }
 
-int64_t ranges_find(const nest *source, const nest_binding *binding, const index_span *stretch,
+int64_t ranges_find(const nest *source, const nest_binding *binding, const index_span *iteration_range,
                     node_facts *nodes)
 {
-    range_finder self = {.nest = source, .binding = binding, .stretch = stretch, .nodes = nodes};
+    range_finder self = {
+        .nest = source, .binding = binding, .iteration_range = iteration_range, .nodes = nodes};
     visit(&self, &source->before, 0, source->before.count, 1);
     return self.outer_iterations;
 }

@@ -1,4 +1,4 @@
-/* Finds linear forms and ranges of a nest's integers, for a stretch of its outer iterations. */
+/* Finds linear forms and ranges of a nest's integers, for a range of its outer iterations. */
 #ifndef SITU_COMPILER_NESTS_VALUE_RANGES_H
 #define SITU_COMPILER_NESTS_VALUE_RANGES_H
 
@@ -6,10 +6,10 @@
 
 /*
  * Fills in `range`, `subscripts`, `is_counted`, `limit`, `most_iterations` and `runs` of each node, whose
- * subscripts must have room. With no stretch it takes the whole loop. Gives the outer iterations, or -1 if
- * they cannot be counted.
+ * subscripts must have room. With no iteration range it takes the whole loop. Gives the outer iterations, or
+ * -1 if they cannot be counted.
  */
-int64_t ranges_find(const nest *source, const nest_binding *binding, const index_span *stretch,
+int64_t ranges_find(const nest *source, const nest_binding *binding, const index_span *iteration_range,
                     node_facts *nodes);
 
 /* In the arena; NULL if memory ran out. */

@@ -1,5 +1,7 @@
 /* Kernels on DPUs, under either engine: the runtime's order to run a function starts them. */
 #include "compiler/kernels/dpu/kernel.h"
+#include "compiler/kernels/dpu/planner.h"
+#include "compiler/kernels/dpu/survey.h"
 #include "dpu/link/linker.h"
 #include "dpu/sim/timing.h"
 #include "runtime/core/exchange.h"

@@ -103,7 +103,7 @@ static LLVMValueRef build_access(kernel_builder *self, const nest_node *node, co
     return ir_merge_finish(self->unit, &after, access_element(self, node, subscripts));
 }
 
-/* Leave to reassociate, and no more than that, lets LLVM keep a sum in the lanes of a vector. */
+/* Leave to reassociate, and no more than that, lets LLVM keep a sum in the elements of a vector. */
 static LLVMValueRef compute(kernel_builder *self, const nest_node *node, const LLVMValueRef *operands)
 {
     const nest_facts *facts = self->request->facts;

@@ -1,17 +1,12 @@
 /* Loads, stores and their checks, by the path that the plan gives each. */
+#include "compiler/kernels/dpu/accesses.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "compiler/kernels/dpu/builder.h"
-#include "compiler/kernels/operations.h"
-#include "dpu/codegen/target.h"
-
-void dpu_transfer(compiler_unit *unit, bool writes, LLVMValueRef place, LLVMValueRef address,
-                  size_t size_bytes)
-{
-    ir_assembly(unit, writes ? CODEGEN_DMA_WRITE : CODEGEN_DMA_READ, CODEGEN_DMA_CONSTRAINTS,
-                IR_VALUES(place, address, ir_int(unit, CODEGEN_DMA_LENGTH((int64_t)size_bytes))));
-}
+#include "compiler/ir/dpu_transfer.h"
+#include "compiler/kernels/dpu/values.h"
+#include "compiler/kernels/dpu/views.h"
 
 static LLVMTypeRef stored_type(const compiler_unit *unit, const dpu_array *array)
 {
@@ -86,7 +81,7 @@ static LLVMValueRef place_of(dpu_builder *self, const nest_node *access, LLVMVal
     compiler_unit *unit = self->unit;
     const dpu_node *planned = dpu_node_of(self->plan, access);
     const dpu_array *array = dpu_array_of(self->plan, access);
-    if (planned->path == DPU_PATH_WINDOW)
+    if (planned->path == DPU_PATH_CHECKED)
         return in_area(self, dpu_reach(self, planned->view, address, ir_int(unit, array->element_bytes)));
     if (array->copy != DPU_COPY_NONE)
         return LLVMBuildGEP2(unit->builder, unit->byte_type, self->copies[array - self->plan->arrays],

@@ -1,7 +1,7 @@
 /* Estimates a kernel's cycles, closely enough to compare two plans and to decide where a nest runs. */
-#include <math.h>
+#include "compiler/kernels/dpu/cost.h"
 
-#include "compiler/kernels/dpu/plan.h"
+#include <math.h>
 
 static const double dma_start_cycles = 36;
 static const double dma_byte_cycles = 0.545;
@@ -87,7 +87,7 @@ static void add_access(const dpu_plan *self, const nest_node *access, double run
     const dpu_node *planned = dpu_node_of(self, access);
     const dpu_array *array = dpu_array_of(self, access);
     bool stores = access->operation == NEST_STORE;
-    if (planned->path == DPU_PATH_WINDOW) {
+    if (planned->path == DPU_PATH_CHECKED) {
         double size_bytes = self->views[planned->view].size_bytes;
         total->instructions += 4 * runs;
         add_moves(total, runs * array->element_bytes / size_bytes, size_bytes, array);

@@ -1,7 +1,7 @@
 /*
- * The tasklet group works in up to three rounds: it clears the copies of summed arrays, runs the stretches,
- * and adds the copies to the arrays. The entry is the module's last function, so that it can name all of the
- * kernel's code.
+ * The tasklet group works in up to three rounds: it clears the copies of summed arrays, runs the iteration
+ * ranges, and adds the copies to the arrays. The entry is the module's last function, so that it can name all
+ * of the kernel's code.
  */
 #include "compiler/kernels/dpu/kernel.h"
 
@@ -10,8 +10,9 @@
 
 #include "compiler/ir/dpu_arithmetic.h"
 #include "compiler/ir/dpu_longs.h"
+#include "compiler/ir/dpu_transfer.h"
 #include "compiler/ir/passes.h"
-#include "compiler/kernels/dpu/builder.h"
+#include "compiler/kernels/dpu/loops.h"
 #include "dpu/codegen/codegen.h"
 #include "dpu/codegen/target.h"
 #include "vm/kernels/support.h"
@@ -58,7 +59,7 @@ static bool has_summed_copies(const dpu_plan *plan)
     return false;
 }
 
-/* A tasklet with no stretch then has no rows either. */
+/* A tasklet with no iteration range then has no rows either. */
 static LLVMValueRef build_clearing(compiler_unit *unit, const dpu_plan *plan)
 {
     LLVMValueRef function = begin_function(unit, "clear_sums", true);
@@ -116,9 +117,9 @@ static bool allocate(dpu_builder *self)
     return !unit_failed(unit);
 }
 
-static LLVMValueRef build_stretch(compiler_unit *unit, const dpu_plan *plan)
+static LLVMValueRef build_iterations(compiler_unit *unit, const dpu_plan *plan)
 {
-    LLVMValueRef function = begin_function(unit, "run_stretch", true);
+    LLVMValueRef function = begin_function(unit, "run_iterations", true);
     dpu_builder self = {.unit = unit, .plan = plan, .area = LLVMGetParam(function, 0)};
     const char *limit = arena_format(&unit->memory, "%u", plan->frame_bytes);
     if (!unit_check_memory(unit, limit != NULL) || !allocate(&self))
@@ -154,13 +155,13 @@ static void read_copies(compiler_unit *unit, const dpu_plan *plan)
 static LLVMValueRef build_entry(compiler_unit *unit, const dpu_plan *plan)
 {
     bool has_sums = has_summed_copies(plan);
-    LLVMValueRef stretch = build_stretch(unit, plan);
-    LLVMValueRef rounds[] = {has_sums ? build_clearing(unit, plan) : NULL, stretch,
+    LLVMValueRef iterations = build_iterations(unit, plan);
+    LLVMValueRef rounds[] = {has_sums ? build_clearing(unit, plan) : NULL, iterations,
                              has_sums ? build_adding(unit, plan) : NULL};
     LLVMValueRef entry = begin_function(unit, "kernel", false);
     ir_call(unit, "vm_tasklet_group_prepare", unit->void_type,
             IR_VALUES(wram_at(unit, plan->first_area), ir_int(unit, plan->area_bytes),
-                      ir_int(unit, plan->tasklets), stretch, entry));
+                      ir_int(unit, plan->tasklets), iterations, entry));
     read_copies(unit, plan);
     for (size_t i = 0; i < sizeof rounds / sizeof *rounds; i++) {
         if (rounds[i])

@@ -1,6 +1,6 @@
 /*
- * A planned nest as DPU code: a function for VM_ORDER_RUN, which has a tasklet run each stretch of the batch
- * area. The factory must be one for COMPILE_FOR_DPU.
+ * A planned nest as DPU code: a function for VM_ORDER_RUN, which has a tasklet run each iteration range of
+ * the batch area. The factory must be one for COMPILE_FOR_DPU.
  */
 #ifndef SITU_COMPILER_KERNELS_DPU_KERNEL_H
 #define SITU_COMPILER_KERNELS_DPU_KERNEL_H

@@ -1,6 +1,9 @@
 /* A counted loop runs in strips, and each strip in unrolled rounds between single iterations. */
-#include "compiler/kernels/dpu/builder.h"
-#include "compiler/kernels/operations.h"
+#include "compiler/kernels/dpu/loops.h"
+
+#include "compiler/kernels/dpu/accesses.h"
+#include "compiler/kernels/dpu/values.h"
+#include "compiler/kernels/dpu/views.h"
 
 typedef struct {
     const nest_loop *loop;

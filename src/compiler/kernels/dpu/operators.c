@@ -1,6 +1,7 @@
 /* Products and quotients are made of many instructions, and of far fewer for small or known operands. */
-#include "compiler/kernels/dpu/builder.h"
-#include "compiler/kernels/operations.h"
+#include "compiler/kernels/dpu/operators.h"
+
+#include "compiler/kernels/dpu/survey.h"
 
 enum { PIECE_BITS = 16, MOST_FOLDED_DIVISOR = 1 << 13 };
 

@@ -11,11 +11,11 @@
 #include "compiler/kernels/request.h"
 
 typedef enum {
-    DPU_PATH_NONE,   /* it moves no element */
-    DPU_PATH_STREAM, /* with no check */
-    DPU_PATH_WINDOW, /* through a view that each access checks, and moves if it must */
-    DPU_PATH_COPY,   /* the whole array is in WRAM */
-    DPU_PATH_DIRECT, /* a DMA of 8 bytes */
+    DPU_PATH_NONE,    /* it moves no element */
+    DPU_PATH_STREAM,  /* with no check */
+    DPU_PATH_CHECKED, /* through a view that each access checks, and moves if it must */
+    DPU_PATH_COPY,    /* the whole array is in WRAM */
+    DPU_PATH_DIRECT,  /* a DMA of 8 bytes */
 } dpu_path;
 
 typedef enum { DPU_EDGE_NONE, DPU_EDGE_FIRST, DPU_EDGE_LAST } dpu_edge;
@@ -54,7 +54,7 @@ typedef struct {
     int64_t row_bytes, size_bytes;
     bool is_written, is_summed, is_appended;
     bool is_reused;    /* by many outer iterations */
-    bool has_own_rows; /* no two stretches touch one row */
+    bool has_own_rows; /* no two iteration ranges touch one row */
     int filling;       /* 1 or -1 if it is only written, upwards or downwards and with no gap */
 
     dpu_copy copy;
@@ -96,16 +96,9 @@ typedef struct {
     double cycles;        /* an estimate, for one outer iteration with all tasklets busy */
 } dpu_plan;
 
-/* An area has its head, a granule for direct accesses, the stretch's words, and then what the plan places. */
+/* An area has its head, a granule for direct accesses, the iteration range's words, and then what the plan
+ * places. */
 enum { DPU_GRANULE_BYTES = 8, DPU_GRANULE_PLACE = 32, DPU_WORDS_PLACE = 40 };
-
-/* `workspace` is the lowest address of WRAM that the kernel may use. The request outlives the plan. */
-situ_status dpu_plan_create(const kernel_request *request, uint32_t workspace, dpu_plan *out,
-                            situ_error *error);
-void dpu_plan_release(dpu_plan *self);
-
-/* For code with fewer values at once, in the same layout. False if nothing was unrolled. */
-bool dpu_plan_stop_unrolling(dpu_plan *self);
 
 static inline dpu_node *dpu_node_of(const dpu_plan *self, const nest_node *node)
 {
@@ -127,21 +120,5 @@ static inline int64_t dpu_round_up(int64_t value, int64_t unit)
 {
     return (value + unit - 1) / unit * unit;
 }
-
-/* survey.c: fills in what does not depend on the room in WRAM. False if memory ran out. */
-bool dpu_survey(dpu_plan *self);
-
-/* True if that operand is a factor or a divisor that the nest does not change, but another run may. */
-bool dpu_is_fixed_factor(const dpu_plan *self, const nest_node *node, uint32_t number);
-
-/* A hash of the values of all those that are worth a kernel of their own; 0 if there are none. */
-uint64_t dpu_hash_fixed_factors(const dpu_plan *self);
-
-/* streams.c: gives each access a path, with no view larger than that. Gives the bytes of all views. */
-uint32_t dpu_choose_paths(dpu_plan *self, uint32_t most_view_bytes);
-
-/* cost.c. Roughly the instructions of one node, and `cycles` for the plan as it stands. */
-uint32_t dpu_instructions_of(const nest_node *node);
-double dpu_estimate_cycles(const dpu_plan *self);
 
 #endif

@@ -1,14 +1,15 @@
 /* Chooses the path of each access, groups linear ones into streams, and sizes strips and views. */
+#include "compiler/kernels/dpu/streams.h"
+
 #include <math.h>
 #include <string.h>
 
-#include "compiler/kernels/dpu/plan.h"
 #include "vm/kernels/support.h"
 
 enum {
     WASTED_BYTES = 64,        /* cost as much to fetch as starting a DMA does */
     LEAST_STREAM_BYTES = 128, /* so that a slow stream's view lasts for many strips */
-    WINDOW_BYTES = 256,
+    CHECKED_VIEW_BYTES = 256,
     LONGEST_STRIP = 1 << 16,
     STRIP_UNIT = 16, /* so that loops of nearly the same length give the same code */
 };
@@ -132,9 +133,9 @@ static void set_paths(dpu_plan *self, const dpu_array *array, dpu_path path, uin
     }
 }
 
-static uint32_t window_bytes(uint32_t most_view_bytes)
+static uint32_t checked_view_bytes(uint32_t most_view_bytes)
 {
-    return most_view_bytes < WINDOW_BYTES ? most_view_bytes : WINDOW_BYTES;
+    return most_view_bytes < CHECKED_VIEW_BYTES ? most_view_bytes : CHECKED_VIEW_BYTES;
 }
 
 static void route_written(dpu_plan *self, const dpu_array *array, uint32_t most_view_bytes)
@@ -159,7 +160,7 @@ static void route_written(dpu_plan *self, const dpu_array *array, uint32_t most_
     if (any_scattered)
         set_paths(self, array, DPU_PATH_DIRECT, 0);
     else
-        set_paths(self, array, DPU_PATH_WINDOW, add_view(self, array, window_bytes(most_view_bytes)));
+        set_paths(self, array, DPU_PATH_CHECKED, add_view(self, array, checked_view_bytes(most_view_bytes)));
 }
 
 static void route_read(dpu_plan *self, const nest_node *load, uint32_t most_view_bytes)
@@ -175,8 +176,8 @@ static void route_read(dpu_plan *self, const nest_node *load, uint32_t most_view
     } else if (planned->is_scattered) {
         planned->path = DPU_PATH_DIRECT;
     } else {
-        planned->path = DPU_PATH_WINDOW;
-        planned->view = add_view(self, array, window_bytes(most_view_bytes));
+        planned->path = DPU_PATH_CHECKED;
+        planned->view = add_view(self, array, checked_view_bytes(most_view_bytes));
     }
 }
 

@@ -1,10 +1,12 @@
 /* What a plan needs to know of a nest's nodes, loops and arrays. */
+#include "compiler/kernels/dpu/survey.h"
+
 #include <math.h>
 #include <string.h>
 
 #include <xxhash.h>
 
-#include "compiler/kernels/dpu/plan.h"
+#include "compiler/kernels/dpu/cost.h"
 #include "compiler/kernels/operations.h"
 
 enum {
@@ -28,9 +30,8 @@ static void mark_check(const nest_node *access, bool *is_marked)
 static void mark_computed(dpu_plan *self, bool *is_marked)
 {
     VECTOR_EACH (node, &self->source->nodes) {
-        bool stops = (*node)->operation == NEST_STOP && self->request->mode != KERNEL_COUNTING &&
-                     self->facts->nodes[(*node)->number].is_needed;
-        is_marked[(*node)->number] |= stops || kernel_stores(self->request, *node);
+        is_marked[(*node)->number] |=
+            kernel_stops(self->request, *node) || kernel_stores(self->request, *node);
         if (kernel_checks(self->request, *node))
             mark_check(*node, is_marked);
     }
@@ -233,7 +234,8 @@ static void find_scattered(dpu_plan *self)
     }
 }
 
-/* The rows in a stretch's words are those of every needed access, also of one that this kernel leaves out. */
+/* The rows in an iteration range's words are those of every needed access, also of one that this kernel
+ * leaves out. */
 static bool has_own_rows(const nest_facts *facts, uint32_t array)
 {
     int64_t step = 0;

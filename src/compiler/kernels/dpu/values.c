@@ -1,6 +1,7 @@
 /* A jump costs a DPU no more than any instruction, so predicates and choices become branches. */
-#include "compiler/kernels/dpu/builder.h"
-#include "compiler/kernels/operations.h"
+#include "compiler/kernels/dpu/values.h"
+
+#include "compiler/kernels/dpu/operators.h"
 
 static bool is_predicate(const nest_node *node)
 {
@@ -144,24 +145,4 @@ LLVMValueRef dpu_first_value(dpu_builder *self, const nest_node *node, const nes
     LLVMValueRef value = first_value(self, node, loop, known);
     free((void *)known);
     return value;
-}
-
-LLVMValueRef dpu_word_place(const dpu_builder *self, size_t word)
-{
-    return ir_offset(self->unit, self->area, (int64_t)(DPU_WORDS_PLACE + word * sizeof(uint64_t)));
-}
-
-LLVMValueRef dpu_read_slot(const dpu_builder *self, LLVMValueRef slot)
-{
-    return LLVMBuildLoad2(self->unit->builder, LLVMGetAllocatedType(slot), slot, "");
-}
-
-LLVMValueRef dpu_add_product(const dpu_builder *self, LLVMValueRef sum, LLVMValueRef value, int64_t factor)
-{
-    LLVMBuilderRef builder = self->unit->builder;
-    if (!factor)
-        return sum;
-    return LLVMBuildAdd(
-        builder, sum, LLVMBuildMul(builder, dpu_low_word(self->unit, value), ir_int(self->unit, factor), ""),
-        "");
 }

@@ -1,7 +1,9 @@
-/* Opens a stretch's arrays, and moves their views. Addresses are computed modulo 2^32. */
+/* Opens an iteration range's arrays, and moves their views. Addresses are computed modulo 2^32. */
+#include "compiler/kernels/dpu/views.h"
+
 #include <stddef.h>
 
-#include "compiler/kernels/dpu/builder.h"
+#include "compiler/kernels/dpu/values.h"
 #include "vm/kernels/support.h"
 
 static LLVMValueRef array_word(const dpu_builder *self, size_t array, size_t word)

@@ -2,9 +2,9 @@
  */
 #include "compiler/methods/dpu/dma.h"
 
+#include "compiler/ir/dpu_transfer.h"
 #include "compiler/ir/ir.h"
 #include "compiler/methods/dpu/contents.h"
-#include "dpu/codegen/target.h"
 
 /* Adjacent stores to one object, which one DMA will write. */
 typedef struct {
@@ -19,29 +19,22 @@ typedef struct {
     LLVMValueRef element; /* the pointer whose word the element buffer holds */
 } lowering;
 
-static void transfer(compiler_unit *unit, const char *direction, LLVMValueRef wram, LLVMValueRef mram,
-                     uint32_t bytes)
-{
-    ir_assembly(unit, direction, CODEGEN_DMA_CONSTRAINTS,
-                IR_VALUES(wram, mram, ir_int(unit, CODEGEN_DMA_LENGTH(bytes))));
-}
-
 static LLVMValueRef in_buffer(compiler_unit *unit, const object_buffer *buffer, uint32_t offset)
 {
     return ir_thread_offset(unit, offsetof(vm_tasklet, buffers) + (size_t)buffer->first_slot * SLOT_BYTES +
                                       offset - buffer->from);
 }
 
-static void transfer_fields(compiler_unit *unit, const char *direction, slot_content content, uint32_t from,
+static void transfer_fields(compiler_unit *unit, bool writes, slot_content content, uint32_t from,
                             uint32_t to)
 {
     LLVMValueRef mram = LLVMBuildAdd(unit->builder, content.object, ir_int(unit, from), "");
-    transfer(unit, direction, in_buffer(unit, content.buffer, from), mram, to - from);
+    dpu_transfer(unit, writes, in_buffer(unit, content.buffer, from), mram, to - from);
 }
 
 static void fetch(compiler_unit *unit, slot_content content)
 {
-    transfer_fields(unit, CODEGEN_DMA_READ, content, content.buffer->from, content.buffer->to);
+    transfer_fields(unit, false, content, content.buffer->from, content.buffer->to);
 }
 
 static void write_back(lowering *self)
@@ -50,8 +43,8 @@ static void write_back(lowering *self)
     if (!last)
         return;
     LLVMPositionBuilderBefore(self->unit->builder, LLVMGetNextInstruction(last->instruction));
-    transfer_fields(self->unit, CODEGEN_DMA_WRITE, (slot_content){last->buffer, last->object},
-                    self->unwritten.from, self->unwritten.to);
+    transfer_fields(self->unit, true, (slot_content){last->buffer, last->object}, self->unwritten.from,
+                    self->unwritten.to);
     self->unwritten = (unwritten_stores){0};
 }
 
@@ -98,14 +91,14 @@ static void lower_element(lowering *self, LLVMValueRef instruction)
                                         ir_accessed_type(instruction)) == WORD_BYTES;
     bool stores = LLVMIsAStoreInst(instruction);
     if (pointer != self->element && !(stores && is_whole))
-        transfer(unit, CODEGEN_DMA_READ, word, address, WORD_BYTES);
+        dpu_transfer(unit, false, word, address, WORD_BYTES);
     self->element = pointer;
     LLVMValueRef within =
         LLVMBuildAnd(unit->builder, address, ir_int(unit, is_whole ? 0 : WORD_BYTES - 1), "");
     redirect(unit, instruction, LLVMBuildInBoundsGEP2(unit->builder, unit->byte_type, word, &within, 1, ""));
     if (stores) {
         LLVMPositionBuilderBefore(unit->builder, LLVMGetNextInstruction(instruction));
-        transfer(unit, CODEGEN_DMA_WRITE, word, address, WORD_BYTES);
+        dpu_transfer(unit, true, word, address, WORD_BYTES);
     }
 }
 

@@ -1,7 +1,10 @@
 /* Shares WRAM out. Fewer tasklets leave room for larger tiles and more copies, so several counts are tried.
  */
-#include "compiler/kernels/dpu/plan.h"
+#include "compiler/kernels/dpu/planner.h"
 
+#include "compiler/kernels/dpu/cost.h"
+#include "compiler/kernels/dpu/streams.h"
+#include "compiler/kernels/dpu/survey.h"
 #include "vm/dpu/layout.h"
 #include "vm/kernels/support.h"
 
