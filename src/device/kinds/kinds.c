@@ -3,7 +3,7 @@
  * default.
  *
  * A new kind implements device/backend.h in a folder beside this one, and gets a row here. Its name must also
- * be one of the choices of the option --device.
+ * be one of the choices of --device, in cli/run_options.c.
  */
 #include <inttypes.h>
 #include <string.h>

@@ -7,6 +7,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/text.h"
+
 symbol *reader_symbol(assembly_reader *self, const char *name, size_t length)
 {
     if (length >= 2 && name[0] == '"') {
@@ -108,8 +110,8 @@ static const char *read_sum(assembly_reader *self, const char *text, expression 
 static const char *read_expression(assembly_reader *self, const char *text, expression *out)
 {
     *out = (expression){0};
-    bool high = strncmp(text, "%hi(", 4) == 0;
-    if (!high && strncmp(text, "%lo(", 4) != 0)
+    bool high = text_starts_with(text, "%hi(");
+    if (!high && !text_starts_with(text, "%lo("))
         return read_sum(self, text, out);
     text = read_sum(self, text + 4, out);
     if (!text || *text != ')' || !out->symbol)

@@ -1,6 +1,7 @@
 /* What a nest takes from the host: its inputs, and the elements of host and resident arrays. */
 #include <string.h>
 
+#include "base/text.h"
 #include "bytecode/classfile/operands.h"
 #include "compiler/nests/lift/lifter.h"
 
@@ -155,7 +156,7 @@ void lift_host_array(lifter *self)
 static bool is_resident_class(const java_class *class)
 {
     size_t length = strlen(class->name);
-    return strncmp(class->name, "situ/", strlen("situ/")) == 0 && class->is_platform &&
+    return text_starts_with(class->name, "situ/") && class->is_platform &&
            strcmp(class->name + length - strlen("Array"), "Array") == 0;
 }
 
