@@ -5,6 +5,7 @@
 #include "bytecode/classfile/members.h"
 #include "compiler/kernels/cpu/kernel.h"
 #include "compiler/nests/analysis.h"
+#include "compiler/nests/lift/lift.h"
 #include "runtime/engine/loader.h"
 #include "tests/classfile/folder_host.h"
 #include "vm/protocol.h"

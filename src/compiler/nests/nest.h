@@ -144,13 +144,6 @@ typedef struct {
     VECTOR(nest_assumption) assumptions;
 } nest;
 
-/*
- * Lifts the method's loop of that number, counted from 0 in the order of their first instructions. `locals`
- * has a java_kind for each local that is set there, and JAVA_VOID for the others. SITU_UNSUPPORTED says why
- * the loop is no nest.
- */
-situ_status nest_lift(const java_method *method, uint32_t loop_number, const char *locals, nest **out,
-                      situ_error *error);
 void nest_destroy(nest *self);
 
 static inline bool nest_is_access(const nest_node *node)

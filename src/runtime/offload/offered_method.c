@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "bytecode/classfile/members.h"
+#include "compiler/nests/lift/lift.h"
 #include "runtime/core/startup.h"
 
 situ_status offloader_open(const host_thread *self, offloader **out)

@@ -1,4 +1,6 @@
 /* Calls: the JDK's arithmetic becomes single nodes, and small helpers are inlined. */
+#include "compiler/nests/lift/calls.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -7,7 +9,7 @@
 #include "bytecode/classfile/resolve.h"
 #include "bytecode/classfile/statics.h"
 #include "bytecode/classfile/substitutes.h"
-#include "compiler/nests/lift/lifter.h"
+#include "compiler/nests/lift/memory.h"
 
 enum { MAX_HELPER_BYTES = 2000, MAX_HELPER_DEPTH = 8 };
 
@@ -89,31 +91,35 @@ static const java_method *inlined_body(const lifter *self, java_method *method)
     return depth <= MAX_HELPER_DEPTH ? body.method : NULL;
 }
 
-static void inline_helper(lifter *self, const java_call *call, const java_method *body)
+static bool enter_helper(lifter *self, const java_call *call, const java_method *body, lifter *helper)
 {
-    lifter helper;
-    if (!lifter_create(self->graph, body, self, &helper))
-        return;
+    if (!lifter_create(self->graph, body, self, helper))
+        return false;
+    helper->called = call->method;
     uint32_t local = body->parameter_words;
     for (size_t i = strlen(body->parameters); i-- > 0;) {
         local -= java_kind_words((java_kind)body->parameters[i]);
-        helper.current->values[local] = lifter_pop(self, (java_kind)body->parameters[i]);
+        helper->current->values[local] = lifter_pop(self, (java_kind)body->parameters[i]);
     }
     if (!(call->method->access & JAVA_STATIC))
-        lift_assume(self, helper.current->values[0], call->dispatched ? call->method : NULL);
-    lift_helper_body(&helper);
-    if (graph_failed(self->graph) && call->method->owner->is_platform &&
+        lift_assume(self, helper->current->values[0], call->dispatched ? call->method : NULL);
+    return true;
+}
+
+void lift_return_from(lifter *self, const lifter *helper)
+{
+    if (graph_failed(self->graph) && helper->called->owner->is_platform &&
         self->graph->failure.status == SITU_UNSUPPORTED) {
         self->graph->failure.status = SITU_OK; /* The JDK's insides mean nothing to the user. */
-        refuse_call(self, call->method);
+        refuse_call(self, helper->called);
     }
-    if (helper.returned.value)
-        lifter_push(self, helper.returned.value);
-    else if (!helper.returned.predicate)
+    if (helper->returned.value)
+        lifter_push(self, helper->returned.value);
+    else if (!helper->returned.predicate)
         self->current = NULL;
 }
 
-void lift_call(lifter *self)
+bool lift_call(lifter *self, lifter *helper)
 {
     java_call call;
     situ_error error;
@@ -130,8 +136,8 @@ void lift_call(lifter *self)
     } else if (!lift_resident_call(self, call.method)) {
         const java_method *body = inlined_body(self, call.method);
         if (body)
-            inline_helper(self, &call, body);
-        else
-            refuse_call(self, call.method);
+            return enter_helper(self, &call, body, helper);
+        refuse_call(self, call.method);
     }
+    return false;
 }

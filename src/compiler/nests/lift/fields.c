@@ -1,8 +1,11 @@
 /* Fields. One that a loop only reads is an input; one that it assigns is kept like a local, after the others.
  */
+#include "compiler/nests/lift/fields.h"
+
 #include "bytecode/classfile/resolve.h"
 #include "bytecode/classfile/statics.h"
-#include "compiler/nests/lift/lifter.h"
+#include "compiler/nests/lift/calls.h"
+#include "compiler/nests/lift/memory.h"
 
 static const uint32_t no_parent = UINT32_MAX;
 
@@ -40,7 +43,7 @@ void lift_assigned_fields(lifter *root, bytecode_loop loop)
         offset = instruction.next;
         if (!field || number_of(root, field) < root->field_count || root->field_count == LIFTER_MAX_FIELDS)
             continue;
-        nest_node *first = lift_input(
+        nest_node *first = graph_input(
             root->graph, (nest_input){NEST_FROM_FIELD, field->kind, .parent = no_parent, .field = field});
         root->current->values[root->method->max_locals + root->field_count] = first;
         root->fields[root->field_count++] = first;
@@ -83,12 +86,12 @@ static void read_constant(lifter *self, java_field *field)
     if (self->instruction.opcode == BC_GETFIELD) {
         input.parent = lift_assume(self, lifter_pop(self, JAVA_REFERENCE), NULL);
     } else if (java_static_constant(field, &bits)) {
-        java_kind kind = lifter_register_kind(field->kind);
+        java_kind kind = graph_node_kind(field->kind);
         lifter_push(self,
                     graph_constant(self->graph, kind, kind == JAVA_INT ? (int32_t)bits : (int64_t)bits));
         return;
     }
-    lifter_push(self, lift_input(self->graph, input));
+    lifter_push(self, graph_input(self->graph, input));
 }
 
 void lift_field(lifter *self)

@@ -40,27 +40,13 @@ nest_node *graph_constant(graph *self, java_kind kind, int64_t bits);
 nest_node *graph_compute(graph *self, nest_operation operation, java_kind kind, nest_node *left,
                          nest_node *right);
 
-/*
- * Predicates are ordered binary decision diagrams, so equal ones are the same node: after both arms of an if,
- * the predicate is again what it was before.
- */
-nest_node *predicate_of(graph *self, nest_node *condition);
-nest_node *predicate_compare(graph *self, nest_operation comparison, nest_node *left, nest_node *right);
-nest_node *predicate_not(graph *self, nest_node *predicate);
-nest_node *predicate_and(graph *self, nest_node *left, nest_node *right);
-nest_node *predicate_or(graph *self, nest_node *left, nest_node *right);
+/* The one node for that input. */
+nest_node *graph_input(graph *self, nest_input input);
 
-static inline bool predicate_is_false(const nest_node *predicate)
+/* The kind of a node that holds such a value: all that is narrower than an int is an int. */
+static inline java_kind graph_node_kind(java_kind kind)
 {
-    return predicate->operation == NEST_CONSTANT && !predicate->bits;
+    return java_kind_shift(kind) < 2 ? JAVA_INT : kind;
 }
-
-/* A value for when its predicate holds. */
-typedef struct {
-    nest_node *predicate, *value;
-} alternative;
-
-/* The predicates exclude each other. */
-nest_node *graph_choose(graph *self, alternative one, alternative other);
 
 #endif

@@ -1,5 +1,9 @@
 /* Lifts one loop of a method, and checks that the result is a nest. */
-#include "compiler/nests/lift/lifter.h"
+#include "compiler/nests/lift/lift.h"
+
+#include "compiler/nests/lift/fields.h"
+#include "compiler/nests/lift/recurrences.h"
+#include "compiler/nests/lift/walk.h"
 
 static void check_nest(graph *nodes)
 {
@@ -30,13 +34,13 @@ static void lift(graph *nodes, uint32_t loop_number, const char *locals)
     for (uint32_t local = 0; local < built->method->max_locals && locals[local]; local++) {
         if (locals[local] != JAVA_VOID)
             root.current->values[local] =
-                lift_input(nodes, (nest_input){NEST_FROM_LOCAL, (java_kind)locals[local], .index = local});
+                graph_input(nodes, (nest_input){NEST_FROM_LOCAL, (java_kind)locals[local], .index = local});
     }
     built->start = root.loops[loop_number].start;
     built->end = root.loops[loop_number].end;
     lift_assigned_fields(&root, root.loops[loop_number]);
     if (!graph_failed(nodes))
-        lift_outer_loop(&root, root.loops[loop_number]);
+        walk_loop(&root, root.loops[loop_number]);
     if (!graph_failed(nodes))
         lift_drop_unused_fields(&root);
     vector_release(&loads);

@@ -6,7 +6,7 @@
 #define SITU_COMPILER_NESTS_LIFT_LIFTER_H
 
 #include "bytecode/analysis/loops.h"
-#include "compiler/nests/lift/graph.h"
+#include "compiler/nests/lift/predicates.h"
 
 /* The locals, the assigned fields, then the operand stack. NULL is the upper half of a wide value, or a value
  * that cannot be used.
@@ -17,7 +17,21 @@ typedef struct {
     nest_node *values[];
 } path;
 
-typedef struct open_loop open_loop;
+typedef struct {
+    uint32_t target;
+    path *leaving;
+} loop_exit;
+
+/* A loop that is being lifted. */
+typedef struct open_loop {
+    bytecode_loop code;
+    const bool *members; /* for each offset from the start: whether it leads back there */
+    nest_loop *loop;
+    path *back;              /* what jumps back to the start */
+    VECTOR(loop_exit) exits; /* the test's first, if it has one */
+    struct open_loop *enclosing;
+    nest_node *guard; /* the predicate of the path that entered it */
+} open_loop;
 
 enum { LIFTER_MAX_FIELDS = 8 };
 
@@ -25,6 +39,7 @@ typedef struct lifter {
     graph *graph;
     const java_method *method;
     const struct lifter *caller;
+    const java_method *called; /* of a helper: the method that the call names */
     bytecode_loop *loops;
     size_t loop_count;
     java_instruction instruction;
@@ -43,42 +58,27 @@ static inline size_t lifter_stack_base(const lifter *self)
     return (size_t)self->method->max_locals + LIFTER_MAX_FIELDS;
 }
 
-/* flow.c */
+/* `caller` is NULL for the nest's own method. False if the graph has failed. */
 bool lifter_create(graph *target, const java_method *method, const lifter *caller, lifter *out);
-void lift_outer_loop(lifter *self, bytecode_loop loop);
-void lift_helper_body(lifter *self);
-void lift_branch(lifter *self, nest_node *taken, uint32_t target); /* the current path goes on if not taken */
-void lift_stop_if(lifter *self, nest_node *predicate);
 
-/* values.c */
-void lift_instruction(lifter *self);
+/* The path with another predicate; with no source, an empty one. NULL if memory ran out. */
+path *lifter_copy_path(lifter *self, const path *source, nest_node *predicate);
+
+/* Refuses the nest: the current instruction does `what`, followed by `name`. */
 void lifter_refuse(lifter *self, const char *what, const char *name);
+
+/* A word may be NULL. */
+void lifter_push_word(lifter *self, nest_node *value);
+nest_node *lifter_pop_word(lifter *self);
+
 void lifter_push(lifter *self, nest_node *value);
 nest_node *lifter_pop(lifter *self, java_kind kind);
 
-/* fields.c */
-void lift_assigned_fields(lifter *root, bytecode_loop loop);
-void lift_drop_unused_fields(const lifter *root);
-void lift_field(lifter *self);
-nest_node **lift_field_variable(const lifter *self, const java_instruction *instruction); /* or NULL */
+/* Gives the value if it has that kind. Else it refuses the nest, and gives some node. */
+nest_node *lifter_usable(lifter *self, nest_node *value, java_kind kind);
 
-/* memory.c */
-nest_node *lift_input(graph *target, nest_input input);
-void lift_host_array(lifter *self); /* loads, stores and arraylength */
-bool lift_resident_call(lifter *self, const java_method *method);
-uint32_t lift_assume(lifter *self, const nest_node *object, const java_method *method); /* its input */
-
-/* recurrences.c */
-void lift_recurrences(graph *nodes);                                  /* once the nest is complete */
-nest_node *lift_closed_form(graph *nodes, const nest_node *variable); /* after its inner loop; or NULL */
-
-/* calls.c */
-void lift_call(lifter *self);
-bool lift_would_initialize(const lifter *self, java_class *class);
-
-static inline java_kind lifter_register_kind(java_kind kind)
-{
-    return java_kind_shift(kind) < 2 ? JAVA_INT : kind;
-}
+/* The nest stops where the guard holds, or where the current path is taken and the predicate holds. */
+void lifter_add_stop(lifter *self, nest_node *guard);
+void lifter_stop_if(lifter *self, nest_node *predicate);
 
 #endif

@@ -1,25 +1,10 @@
 /* What a nest takes from the host: its inputs, and the elements of host and resident arrays. */
+#include "compiler/nests/lift/memory.h"
+
 #include <string.h>
 
 #include "base/text.h"
 #include "bytecode/classfile/operands.h"
-#include "compiler/nests/lift/lifter.h"
-
-nest_node *lift_input(graph *target, nest_input input)
-{
-    nest *built = target->nest;
-    uint32_t number = 0;
-    for (; number < built->inputs.count; number++) {
-        const nest_input *other = &built->inputs.items[number];
-        if (other->source == input.source && other->index == input.index && other->parent == input.parent &&
-            other->field == input.field && other->offset == input.offset &&
-            other->subscript == input.subscript)
-            break;
-    }
-    if (number == built->inputs.count)
-        graph_check_memory(target, vector_push(&built->inputs, input));
-    return graph_share(target, (nest_node){NEST_INPUT, lifter_register_kind(input.kind), .index = number});
-}
 
 /* As in `frames[k]`, where the nest does not change k. */
 static bool is_fixed_item(const lifter *self, const nest_node *row)
@@ -31,9 +16,9 @@ static bool is_fixed_item(const lifter *self, const nest_node *row)
 uint32_t lift_assume(lifter *self, const nest_node *object, const java_method *method)
 {
     if (is_fixed_item(self, object))
-        object = lift_input(self->graph,
-                            (nest_input){NEST_FROM_ITEM, JAVA_REFERENCE, .parent = object->operands[0]->index,
-                                         .subscript = object->operands[1]});
+        object = graph_input(self->graph, (nest_input){NEST_FROM_ITEM, JAVA_REFERENCE,
+                                                       .parent = object->operands[0]->index,
+                                                       .subscript = object->operands[1]});
     if (object->operation != NEST_INPUT)
         lifter_refuse(self, "takes an object from an array, at a place that changes", "");
     else
@@ -51,10 +36,10 @@ static void check_fixed_item(lifter *self, const nest_node *row)
         return;
     }
     nest_node *length =
-        lift_input(nodes, (nest_input){NEST_FROM_DIMENSION, JAVA_INT, .parent = row->operands[0]->index});
-    lift_stop_if(self,
-                 predicate_compare(nodes, NEST_LESS, row->operands[1], graph_constant(nodes, JAVA_INT, 0)));
-    lift_stop_if(self, predicate_not(nodes, predicate_compare(nodes, NEST_LESS, row->operands[1], length)));
+        graph_input(nodes, (nest_input){NEST_FROM_DIMENSION, JAVA_INT, .parent = row->operands[0]->index});
+    lifter_stop_if(self,
+                   predicate_compare(nodes, NEST_LESS, row->operands[1], graph_constant(nodes, JAVA_INT, 0)));
+    lifter_stop_if(self, predicate_not(nodes, predicate_compare(nodes, NEST_LESS, row->operands[1], length)));
 }
 
 /* An array that is only probed so far has no element type. */
@@ -94,7 +79,7 @@ static void add_access(lifter *self, nest_array array, nest_node access)
     access.index = array_number(self, array);
     access.guard = self->current->predicate;
     access.operation = access.stored ? NEST_STORE : NEST_LOAD;
-    access.kind = access.stored ? JAVA_VOID : lifter_register_kind(array.element);
+    access.kind = access.stored ? JAVA_VOID : graph_node_kind(array.element);
     if (array.element == JAVA_VOID) {
         access.operation = NEST_PROBE;
         access.kind = JAVA_VOID;
@@ -128,8 +113,8 @@ void lift_host_array(lifter *self)
     if (opcode == BC_ARRAYLENGTH) {
         uint32_t input = follow_rows(self, lifter_pop(self, JAVA_REFERENCE), &access);
         lifter_push(self,
-                    lift_input(self->graph, (nest_input){NEST_FROM_DIMENSION, JAVA_INT,
-                                                         .index = access.operand_count, .parent = input}));
+                    graph_input(self->graph, (nest_input){NEST_FROM_DIMENSION, JAVA_INT,
+                                                          .index = access.operand_count, .parent = input}));
         return;
     }
     if (opcode == BC_AASTORE) {
@@ -182,9 +167,9 @@ static void lift_dimension(lifter *self)
     const nest_node *dimension = lifter_pop(self, JAVA_INT);
     if (dimension->operation != NEST_CONSTANT)
         lifter_refuse(self, "asks for a dimension that is not a constant", "");
-    lifter_push(self, lift_input(self->graph, (nest_input){NEST_FROM_DIMENSION, JAVA_INT,
-                                                           .index = (uint32_t)dimension->bits,
-                                                           .parent = pop_resident(self)}));
+    lifter_push(self, graph_input(self->graph, (nest_input){NEST_FROM_DIMENSION, JAVA_INT,
+                                                            .index = (uint32_t)dimension->bits,
+                                                            .parent = pop_resident(self)}));
 }
 
 bool lift_resident_call(lifter *self, const java_method *method)
@@ -197,8 +182,8 @@ bool lift_resident_call(lifter *self, const java_method *method)
     else if (strcmp(method->name, "dim") == 0)
         lift_dimension(self);
     else if (strcmp(method->name, "length") == 0)
-        lifter_push(self, lift_input(self->graph, (nest_input){NEST_FROM_LENGTH, JAVA_LONG,
-                                                               .parent = pop_resident(self)}));
+        lifter_push(self, graph_input(self->graph, (nest_input){NEST_FROM_LENGTH, JAVA_LONG,
+                                                                .parent = pop_resident(self)}));
     else
         lifter_refuse(self, "calls a resident array's", method->name);
     return true;

@@ -2,9 +2,9 @@
  * In `a[i] = a[i - 1] + x` the load gives what the iteration before stored. As a carried variable that starts
  * with the host's reading of the element, it is classified like any other, and the array is only written.
  */
-#include <string.h>
+#include "compiler/nests/lift/recurrences.h"
 
-#include "compiler/nests/lift/lifter.h"
+#include <string.h>
 
 /* A variable of the outer loop, plus a constant. */
 typedef struct {
@@ -79,11 +79,11 @@ static void carry(graph *nodes, size_t position, const nest_node *store)
     nest_nodes *body = &built->loop->body;
     nest_node *load = body->items[position];
     shifted read = shifted_of(load->operands[0]);
-    nest_node *first = lift_input(nodes, (nest_input){.source = NEST_FROM_ELEMENT,
-                                                      .kind = load->kind,
-                                                      .index = read.variable->operands[0]->index,
-                                                      .parent = built->arrays.items[load->index].input,
-                                                      .offset = (int32_t)read.offset});
+    nest_node *first = graph_input(nodes, (nest_input){.source = NEST_FROM_ELEMENT,
+                                                       .kind = load->kind,
+                                                       .index = read.variable->operands[0]->index,
+                                                       .parent = built->arrays.items[load->index].input,
+                                                       .offset = (int32_t)read.offset});
     if (graph_failed(nodes) || !graph_check_memory(nodes, vector_push(&built->loop->carried, load)))
         return;
     move_to_front(&built->before, first);
