@@ -257,7 +257,7 @@ NATIVE(void, fence, jlong session, jlong array, jboolean durable)
     AS_HOST_THREAD(session, (durable ? array_sync : array_fence)(&self, array_at(array)));
 }
 
-NATIVE(void, lend, jlong session, jlong array, jboolean writes)
+NATIVE(void, lease, jlong session, jlong array, jboolean writes)
 {
     AS_HOST_THREAD(session, array_lease(&self, array_at(array), writes));
 }

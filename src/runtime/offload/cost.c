@@ -1,3 +1,14 @@
+/*
+ * On the host, a nest takes a fixed time for each operation that it computes, plus the time to move the
+ * resident elements that it touches through the cache.
+ *
+ * On the devices, a round lasts as long as its longest iteration range. Each pass costs that for each round,
+ * plus the launches and the kernel's words. Staged rows move at the rate of bulk transfers, and pinned rows
+ * cost nothing. The target (target.h) tells the rates, the time of a launch and the time of an iteration.
+ *
+ * The time to compile a kernel is left out, since its code is kept for later runs. The figures only choose
+ * where a nest runs, so a wrong one costs time and changes no result.
+ */
 #include "runtime/offload/cost.h"
 
 #include <math.h>

@@ -1,8 +1,25 @@
-/* Where a nest runs: by the user's order, by one of the paper's two tests, or by cost. */
+/*
+ * The first question is whether this loop is the right one to send. A loop of time steps goes over the same
+ * rows in each iteration, while a loop inside it goes along them. Sent as a whole it would use few devices,
+ * or copy the array to each. So it may stay on the host and offer its inner loops, at the price of a launch
+ * for each entry into one.
+ *
+ * Otherwise --offload chooses the rule:
+ *
+ *     always            every nest that can run on the devices does
+ *     sizes, elements   a nest goes if it filters: some statement reads more than --filter-ratio times what
+ * it writes (the two strategies of the paper that docs/partitioning.md names) auto              a nest goes
+ * if cost.c expects it to be faster there
+ *
+ * A nest that consumes what another has left on the devices (joining.c) follows it there even if it does not
+ * filter, or under `auto` if it is only a little slower.
+ */
+#include "runtime/offload/decision.h"
+
 #include <math.h>
 #include <stdarg.h>
 
-#include "runtime/offload/attempt.h"
+#include "runtime/offload/joining.h"
 
 /* A serial loop stays on the host if each of its iterations takes as long as this many launches. */
 enum { LAUNCHES_WORTH_SPREADING = 20 };

@@ -28,7 +28,7 @@ void explain_print_place(const offered_loop *loop, FILE *out)
     char place[SITU_MESSAGE_BYTES];
     text_format(place, sizeof place, "%s.%s(%s:%" PRId32 ")", code->owner->name, code->name,
                 code->owner->source_file ? code->owner->source_file : "?",
-                java_method_line(code, loop->range.start));
+                java_method_line(code, loop->bytecode.start));
     for (const char *letter = place; *letter; letter++)
         fputc(*letter == '/' ? '.' : *letter, out);
 }
@@ -95,7 +95,7 @@ static int indent_of(const listing *self, size_t line)
 static size_t find_last_line(const listing *self, const offered_loop *loop, size_t first)
 {
     size_t last = first;
-    for (uint32_t offset = loop->range.start; offset < loop->range.end; offset++) {
+    for (uint32_t offset = loop->bytecode.start; offset < loop->bytecode.end; offset++) {
         int32_t line = java_method_line(loop->method->code, offset);
         last = line > 0 && (size_t)line > last && (size_t)line < self->lines.count ? (size_t)line : last;
     }
@@ -119,7 +119,7 @@ static bool is_joined(const offered_loop *loop, bool as_consumer)
          region++) {
         const intermediate *link = &region->link;
         if (region->was_joined && loop_number(loop) == (as_consumer ? link->consumer : link->producer) &&
-            method->loops[link->consumer - 1].range.start < method->loops[link->producer].range.end)
+            method->loops[link->consumer - 1].bytecode.start < method->loops[link->producer].bytecode.end)
             return true;
     }
     return false;
@@ -134,7 +134,7 @@ static bool is_in_file(const offered_method *method, const char *file_name)
 /* A loop that cannot be placed in the source is described before it. */
 static bool mark_loop(listing *self, const offered_loop *loop)
 {
-    int32_t line = java_method_line(loop->method->code, loop->range.start);
+    int32_t line = java_method_line(loop->method->code, loop->bytecode.start);
     if (!is_in_file(loop->method, self->file_name) || line < 1 || (size_t)line >= self->lines.count) {
         print_notes(loop, 0, "", self->out);
         return true;

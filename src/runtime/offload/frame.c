@@ -1,3 +1,16 @@
+/*
+ * A nest names what it takes from outside as inputs: a local variable, a field, an element or a size, most of
+ * them of an earlier input. For `this.rows.dim(0)` they are the local `this`, its field `rows`, and that
+ * array's first dimension. Binding reads them through JNI, in order, and checks what lifting assumed: that an
+ * object is neither null nor remote, and that its class does not override a method that was inlined. The
+ * sizes come last, when the resident arrays are locked and so cannot be closed.
+ *
+ * Two inputs may be one array, so each array's binding names the first that is the same. Arrays that differ
+ * but share elements cannot be described in that way, so leasing refuses a nest that writes one.
+ *
+ * Binding changes nothing that the program can see. Where the loop would throw, it refuses, and the host's
+ * loop then throws. Only frame_advance writes locals and fields.
+ */
 #include "runtime/offload/frame.h"
 
 #include "bytecode/classfile/members.h"
@@ -12,7 +25,7 @@ static situ_status find_class(JNIEnv *env, const char *name, jclass *out, situ_e
 situ_status frame_bridge_open(JNIEnv *env, frame_bridge *out, situ_error *error)
 {
     SITU_TRY(find_class(env, "situ/internal/loop/HostArrays", &out->host_arrays, error));
-    SITU_TRY(find_class(env, "situ/internal/array/ArrayLease", &out->lease, error));
+    SITU_TRY(find_class(env, "situ/internal/array/ArrayLease", &out->lease_class, error));
     SITU_TRY(find_class(env, "situ/internal/array/ResidentArray", &out->resident, error));
     const struct {
         jmethodID *id;
@@ -23,14 +36,15 @@ situ_status frame_bridge_open(JNIEnv *env, frame_bridge *out, situ_error *error)
         {&out->element, out->host_arrays, "element", "(Ljava/lang/Object;J)J"},
         {&out->ints, out->host_arrays, "ints", "(Ljava/lang/Object;)[I"},
         {&out->are_apart, out->host_arrays, "areApart", "([Ljava/lang/Object;[Z)Z"},
-        {&out->lease_new, out->lease, "<init>", "([Lsitu/internal/array/ResidentArray;)V"},
-        {&out->pointers, out->lease, "pointers", "()[J"},
-        {&out->lend, out->lease, "lend", "([Z)V"},
-        {&out->close, out->lease, "close", "()V"},
+        {&out->lease_new, out->lease_class, "<init>", "([Lsitu/internal/array/ResidentArray;)V"},
+        {&out->pointers, out->lease_class, "pointers", "()[J"},
+        {&out->lease, out->lease_class, "lease", "([Z)V"},
+        {&out->close, out->lease_class, "close", "()V"},
     };
     for (size_t i = 0; i < sizeof methods / sizeof *methods; i++) {
-        *methods[i].id = (methods[i].class == out->lease ? (*env)->GetMethodID : (*env)->GetStaticMethodID)(
-            env, methods[i].class, methods[i].name, methods[i].descriptor);
+        *methods[i].id =
+            (methods[i].class == out->lease_class ? (*env)->GetMethodID : (*env)->GetStaticMethodID)(
+                env, methods[i].class, methods[i].name, methods[i].descriptor);
         SITU_TRY(bridge_check(env, error));
     }
     return SITU_OK;
@@ -160,7 +174,7 @@ static situ_status open_lease(nest_frame *self, resident_array **residents)
         if (is_resident(self, input))
             (*env)->SetObjectArrayElement(env, arrays, (jsize)next++, self->objects[input]);
     }
-    self->lease = (*env)->NewObject(env, self->java->lease, self->java->lease_new, arrays);
+    self->lease = (*env)->NewObject(env, self->java->lease_class, self->java->lease_new, arrays);
     SITU_TRY(host_thread_check(self->user));
     jlongArray pointers = (*env)->CallObjectMethod(env, self->lease, self->java->pointers);
     SITU_TRY(host_thread_check(self->user));
@@ -280,7 +294,7 @@ static situ_status check_rows_apart(const nest_frame *self, const bool *is_writt
     JNIEnv *env = self->user->env;
     size_t count = self->source->arrays.count;
     jobjectArray arrays =
-        (*env)->NewObjectArray(env, (jsize)count, (*env)->GetSuperclass(env, self->java->lease), NULL);
+        (*env)->NewObjectArray(env, (jsize)count, (*env)->GetSuperclass(env, self->java->lease_class), NULL);
     SITU_TRY(host_thread_check(self->user));
     jbooleanArray flags = (*env)->NewBooleanArray(env, (jsize)count);
     SITU_TRY(host_thread_check(self->user));
@@ -336,7 +350,7 @@ situ_status frame_lease(nest_frame *self, const bool *is_written)
         }
         next += is_resident(self, input);
     }
-    (*env)->CallVoidMethod(env, self->lease, self->java->lend, flags);
+    (*env)->CallVoidMethod(env, self->lease, self->java->lease, flags);
     if (!(*env)->ExceptionCheck(env))
         return SITU_OK;
     (*env)->ExceptionClear(env); /* The loop meets the same fault where it first writes, if it does. */

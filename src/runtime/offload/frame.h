@@ -4,10 +4,10 @@
 
 #include "runtime/offload/array_operand.h"
 
-/* The members of situ.internal that frames use. */
+/* The Java classes and methods that frames use. */
 typedef struct {
-    jclass host_arrays, lease, resident;
-    jmethodID dimension, element, ints, are_apart, lease_new, pointers, lend, close;
+    jclass host_arrays, lease_class, resident;
+    jmethodID dimension, element, ints, are_apart, lease_new, pointers, lease, close;
 } frame_bridge;
 
 situ_status frame_bridge_open(JNIEnv *env, frame_bridge *out, situ_error *error);

@@ -1,10 +1,7 @@
 /*
- * Runs a schedule in passes. Counting passes give each range the true starting values of the variables
- * that it needs. A trying pass finds where the nest stops, since writes to resident arrays cannot be undone.
- * The whole pass does the work; if it may stop or gathers, its staged writes wait until it is over.
- *
- * A range that runs out of budget (compiler/nests/budget.c) ends the job as a stop does. If nothing stopped
- * before it, the caller offers the rest again with a larger one.
+ * A job is one run of a schedule: what its passes and their rounds share. A carried variable is one whose
+ * value goes from each outer iteration to the next. The job keeps those as they are before and after each
+ * iteration range, and the staged rows that have come back from devices but are not yet in their arrays.
  */
 #ifndef SITU_RUNTIME_OFFLOAD_JOB_H
 #define SITU_RUNTIME_OFFLOAD_JOB_H
@@ -26,30 +23,43 @@ typedef struct {
     const uint64_t *inputs;
     int64_t least_budget; /* of a range */
 
-    /* The rest is the job's own. */
+    /* The rest belongs to the job, its passes and their rounds. */
     arena memory;
     uint64_t *addresses[KERNEL_MODE_COUNT]; /* of each pass's kernel, by device */
     uint64_t *before, *after;               /* the carried variables around each range */
     index_span *staged;                     /* by device and array: unchanged rows that the slot holds */
     int64_t limit;                          /* the first iteration that is known to stop, or the end */
-    int64_t spent_budget; /* if the job ends because a range gave up: the budget that it had; else 0 */
-    bool may_stop, is_peeking;
+    int64_t spent_budget;     /* if the job ends because a range gave up: the budget that it had; else 0 */
+    bool may_stop;            /* and no pass has yet found where */
+    bool is_peeking;          /* the running pass takes only the last iteration of each range */
     bool appends_are_counted; /* `before` tells exactly where each range's appends end */
     pending_updates *updates; /* for each array */
     arena update_memory;
 } nest_job;
 
-/* Has no effect that the program can see. The caller is inside the sides, and releases the job in any case.
+/*
+ * Gives the devices scratch memory and code, which has no effect that the program can see. The caller has
+ * entered the devices, and releases the job in any case.
  */
 situ_status job_prepare(nest_job *self);
-
-/* Gives the carried variables as they are at `limit`. */
-situ_status job_run(nest_job *self, uint64_t *variables);
 void job_release(nest_job *self);
+
+/* Installs one pass's kernel. Preparing has done so, except for a trying pass that counting may spare. */
+situ_status job_install(nest_job *self, kernel_mode mode);
+
+static inline const nest_facts *job_facts(const nest_job *self)
+{
+    return self->work->plan->facts;
+}
+
+static inline const nest_node *job_variable(const nest_job *self, size_t variable)
+{
+    return job_facts(self)->nest->loop->carried.items[variable];
+}
 
 static inline size_t job_variable_count(const nest_job *self)
 {
-    return self->work->plan->facts->nest->loop->carried.count;
+    return job_facts(self)->nest->loop->carried.count;
 }
 
 static inline uint64_t *job_before(const nest_job *self, size_t range)
@@ -62,13 +72,13 @@ static inline uint64_t *job_after(const nest_job *self, size_t range)
     return self->after + range * job_variable_count(self);
 }
 
+/* Sets the variables that move by a fixed step, as they are before that iteration. */
 void job_set_linear_values(const nest_job *self, int64_t iteration, uint64_t *values);
 
-/* round.c: one launch of pieces on different devices, as far as `limit`. It lowers that, and adds updates. */
-situ_status job_run_round(nest_job *self, kernel_mode mode, const piece *const *pieces, size_t count);
+/* Where the array's next append goes. */
+wide job_next_row(const nest_job *self, size_t array, const uint64_t *variables);
 
-/* round.c: how many rows an array gains while the carried variables go from the one to the other, and which.
- */
+/* How many rows an array gains while the carried variables go from the one to the other, and which. */
 int64_t job_append_count(const nest_job *self, size_t array, const uint64_t *before, const uint64_t *after);
 index_span job_appended_rows(const nest_job *self, size_t array, const uint64_t *before,
                              const uint64_t *after);

@@ -1,6 +1,21 @@
-/* Map regions at run time: the array between a producer and its only consumer stays on the devices. */
+/*
+ * Two loops of one method may be joined by an array:
+ *
+ *     int[] t = new int[n];
+ *     for (...) t[i] = f(a.get(i));    the producer
+ *     for (...) sum += t[i];           its only consumer
+ *
+ * Nothing else uses t (compiler/nests/regions.h), so its elements need never reach the host. Before the
+ * producer runs on the devices, a resident array of zeros is allocated as a stand-in for t. The producer
+ * writes that, the consumer reads it, and it is then closed. The two loops are called a map region.
+ *
+ * While there is a stand-in, the Java array is stale. So unless the devices run all of the consumer, the
+ * stand-in is copied back before the host's loop goes on. If t is a resident array itself it needs no
+ * stand-in, and the region only draws the consumer to the devices.
+ */
+#include "runtime/offload/joining.h"
+
 #include "runtime/arrays/lifetime.h"
-#include "runtime/offload/attempt.h"
 #include "runtime/offload/staged_rows.h"
 
 /* A smaller host array crosses sooner than a resident one is allocated. */

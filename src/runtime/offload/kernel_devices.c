@@ -1,3 +1,8 @@
+/*
+ * Scratch memory is one block in the heap of each device that is used, all of one size. A small block is kept
+ * for the next nest, since reserving it may take a launch. A DPU runs no call while it runs a kernel, so
+ * there the area of the calls' stacks serves instead, if it is large enough.
+ */
 #include "runtime/offload/kernel_devices.h"
 
 #include <inttypes.h>

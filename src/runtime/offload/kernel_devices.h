@@ -13,8 +13,7 @@ typedef struct {
     heap_block *scratch; /* the first `scratch_count` devices each have `scratch_bytes` */
     size_t scratch_count;
     uint64_t scratch_bytes;
-    bool uses_stacks; /* for the running nest, whose scratch memory is then the idle stack area of each DPU
-                       */
+    bool uses_stacks; /* of DPUs, as the scratch memory of the running nest */
     table units;      /* by a kernel's symbol */
 } kernel_devices;
 

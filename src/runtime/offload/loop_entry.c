@@ -1,8 +1,24 @@
+/*
+ * The agent puts a call before each loop that may use a resident array, and that call offers the loop to the
+ * devices. They run as many outer iterations as they can, and the loop's variables are moved past those. The
+ * original loop then does the rest: usually nothing, and everything if the offer was refused. So a refusal is
+ * never an error, and is only noted with its reason.
+ *
+ * An attempt lifts the loop's bytecode to a nest (once), binds the nest to this entry's values (frame.c), and
+ * decides and runs it (attempt_run.c). If the devices ended only because they had reached a limit on their
+ * work, another attempt follows.
+ *
+ * An offer takes time too, so each one tells the agent how many entries of the loop to pass over. A loop that
+ * can never run on the devices is not offered again, and one that keeps staying on the host is offered ever
+ * less often.
+ */
 #include "runtime/offload/loop_entry.h"
 
 #include <math.h>
 
-#include "runtime/offload/attempt.h"
+#include "runtime/offload/attempt_run.h"
+#include "runtime/offload/joining.h"
+#include "runtime/offload/outcome_notes.h"
 
 /* A class that a loop uses may be initialised by its first run. */
 enum { MOST_LIFTS = 3 };
@@ -103,7 +119,7 @@ static void tell_agent(const attempt *self, const loop_offer *offer)
     bool holds_inner = self->outcome == OUTCOME_HOST;
     for (const offered_loop *inner = loop + 1;
          holds_inner != loop->holds_inner && inner < method->loops + method->loop_count &&
-         inner->range.start < loop->range.end;
+         inner->bytecode.start < loop->bytecode.end;
          inner++)
         set_skips(self, offer, inner, holds_inner ? SKIP_ALL : 0);
     loop->holds_inner = holds_inner;

@@ -37,15 +37,15 @@ situ_status offloader_open_host(offloader *self, const host_thread *user)
 
 static bool find_loops(offered_method *self)
 {
-    bytecode_loop *ranges;
+    bytecode_loop *found;
     intermediates links = {0};
-    if (loops_find(self->code, &self->memory, &ranges, &self->loop_count) &&
-        regions_find(self->code, ranges, self->loop_count, &links)) {
+    if (loops_find(self->code, &self->memory, &found, &self->loop_count) &&
+        regions_find(self->code, found, self->loop_count, &links)) {
         self->loops = ARENA_NEW(&self->memory, offered_loop, self->loop_count + 1);
         self->regions = ARENA_NEW(&self->memory, map_region, links.count + 1);
     }
     for (size_t i = 0; self->loops && i < self->loop_count; i++)
-        self->loops[i] = (offered_loop){.method = self, .range = ranges[i]};
+        self->loops[i] = (offered_loop){.method = self, .bytecode = found[i]};
     for (; self->regions && self->region_count < links.count; self->region_count++)
         self->regions[self->region_count].link = links.items[self->region_count];
     vector_release(&links);

@@ -1,4 +1,7 @@
-/* What is kept about the loops of a method that may use resident arrays. The Java caller locks the method. */
+/*
+ * What is kept from one entry to the next about the loops of a method that may use resident arrays. The Java
+ * caller locks the method.
+ */
 #ifndef SITU_RUNTIME_OFFLOAD_OFFERED_METHOD_H
 #define SITU_RUNTIME_OFFLOAD_OFFERED_METHOD_H
 
@@ -40,7 +43,7 @@ typedef struct {
 
 typedef struct {
     offered_method *method;
-    bytecode_loop range;
+    bytecode_loop bytecode;
     char *locals;
     bool is_independent, may_reorder;
 

@@ -1,9 +1,9 @@
-/* Puts the outcome of an entry into words. */
+#include "runtime/offload/outcome_notes.h"
+
 #include <inttypes.h>
 #include <string.h>
 
 #include "report/recorder.h"
-#include "runtime/offload/attempt.h"
 #include "runtime/offload/explain.h"
 
 static const char *use_of(const array_facts *known)

@@ -1,3 +1,12 @@
+/*
+ * A plan is made in two steps. The first finds the nest's facts, which is slow, so they are kept for as long
+ * as the inputs that are not floating-point, the arrays' sizes and layouts, and the way in which the arrays
+ * coincide stay the same. The second chooses the passes (passes.c) and asks the target for a kernel for each.
+ * That only estimates: code is generated when a job installs it.
+ *
+ * Every pass must cut a piece into the same iteration ranges, so all use the fewest workers that any of the
+ * kernels has.
+ */
 #include "runtime/offload/plan.h"
 
 #include <string.h>

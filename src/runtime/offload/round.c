@@ -1,10 +1,26 @@
-/* One launch: stages the rows, writes each range's words, runs the kernel and collects what it left. */
+/*
+ * A round has five steps:
+ *
+ *   1. Place: the rows that each piece needs of each array are either pinned where they lie, or given the
+ *      array's slot in the device's scratch memory.
+ *   2. Stage: slots get their rows. A summed array gets zeros, and one that is wholly overwritten gets
+ * nothing.
+ *   3. Launch: each iteration range gets its words (compiler/nests/kernel.h), and the kernel runs.
+ *   4. Read the words back, unless the host can tell what they hold. They give the carried variables, and
+ *      whether a range stopped.
+ *   5. Collect: in the whole pass, slots that were written come back as updates, which the pass commits.
+ *
+ * A kernel is told the address that row 0 would have, so it cannot tell pinned rows from staged ones. Each
+ * step moves one array, or the words, for all pieces together, because DPUs take transfers of one address and
+ * size in parallel.
+ */
+#include "runtime/offload/round.h"
+
 #include <inttypes.h>
 #include <string.h>
 
 #include "compiler/nests/rows.h"
 #include "runtime/core/transfer.h"
-#include "runtime/offload/job.h"
 
 /* Enough for a binary search or a sparse row in each iteration. */
 enum { BUDGET_OF_ITERATION = 128, BUDGET_OF_RANGE = 1 << 12 };
@@ -31,31 +47,6 @@ typedef struct {
     size_t range_words;
     uint64_t *words; /* by piece and worker */
 } launch_round;
-
-/* Where the array's next append goes. */
-static wide next_row(const nest_job *self, size_t array, const uint64_t *variables)
-{
-    const nest_node *subscript = self->work->plan->appends[array]->operands[0];
-    const nest_node *counter = subscript->operation == NEST_ADD ? subscript->operands[0] : subscript;
-    size_t variable = 0;
-    while (counter->loop->carried.items[variable] != counter)
-        variable++;
-    return (wide)(int64_t)variables[variable] + (subscript != counter);
-}
-
-int64_t job_append_count(const nest_job *self, size_t array, const uint64_t *before, const uint64_t *after)
-{
-    wide count = next_row(self, array, after) - next_row(self, array, before);
-    return self->work->plan->appends[array]->operands[0]->kind == JAVA_INT ? (int64_t)(uint32_t)count
-                                                                           : (int64_t)count;
-}
-
-index_span job_appended_rows(const nest_job *self, size_t array, const uint64_t *before,
-                             const uint64_t *after)
-{
-    wide first = next_row(self, array, before);
-    return span_between(first, first + job_append_count(self, array, before, after));
-}
 
 static placement *placement_of(const launch_round *self, size_t piece_index, size_t array)
 {
@@ -88,7 +79,7 @@ static void find_rows(const launch_round *self, const piece *work, index_span ra
         if (!self->plan->appends[i] || !self->pass->uses[i])
             continue;
         const uint64_t *before = job_before(job, work->first_range + (size_t)ranges.first);
-        wide first = next_row(job, i, before);
+        wide first = job_next_row(job, i, before);
         *rows =
             job->appends_are_counted
                 ? job_appended_rows(job, i, before, job_before(job, work->first_range + (size_t)ranges.end))
@@ -297,7 +288,7 @@ static situ_status launch(launch_round *self)
     return devices->target->operations->launch(devices->target, &self->runner, &all);
 }
 
-static bool has_news(const launch_round *self)
+static bool needs_words_back(const launch_round *self)
 {
     for (size_t i = 0; i < job_variable_count(self->job); i++) {
         if (self->plan->facts->carried[i].kind != CARRY_LINEAR)
@@ -449,7 +440,7 @@ static situ_status run(launch_round *self)
     for (size_t array = 0; array < array_count; array++)
         SITU_TRY(stage(self, array));
     SITU_TRY(launch(self));
-    if (has_news(self)) {
+    if (needs_words_back(self)) {
         SITU_TRY(move_words(self, false));
         for (size_t i = 0; i < self->count; i++)
             SITU_TRY(read_words(self, i));
@@ -459,7 +450,7 @@ static situ_status run(launch_round *self)
     return SITU_OK;
 }
 
-situ_status job_run_round(nest_job *self, kernel_mode mode, const piece *const *pieces, size_t count)
+situ_status round_run(nest_job *self, kernel_mode mode, const piece *const *pieces, size_t count)
 {
     const nest_plan *plan = self->work->plan;
     launch_round round = {.job = self,

@@ -1,3 +1,9 @@
+/*
+ * In `for (int k = starts[i]; k < starts[i + 1]; k++) sum += values[k]`, nothing but the elements of `starts`
+ * tells which rows of `values` an iteration touches. If those are in ascending order, iterations m to n touch
+ * just the rows from starts[m] up to starts[n + 1]. So an array of ints that bounds an inner loop, and that
+ * the nest does not write, is read to the host, and is given to the analysis if it is in order.
+ */
 #include "runtime/offload/row_offsets.h"
 
 /* The host keeps two copies of them. */

@@ -1,6 +1,6 @@
 /*
- * An array of offsets, such as the starts of a sparse matrix's rows, tells which elements the outer
- * iterations touch in other arrays. Without its values, every device would need all of those.
+ * Reads arrays of offsets, such as the starts of a sparse matrix's rows. Without their values, every device
+ * would need all rows of the arrays that they point into.
  */
 #ifndef SITU_RUNTIME_OFFLOAD_ROW_OFFSETS_H
 #define SITU_RUNTIME_OFFLOAD_ROW_OFFSETS_H

@@ -1,3 +1,19 @@
+/*
+ * The anchor is the array with shards that would cost most to stage, among those whose rows move along with
+ * the loop. Each iteration goes to the device that has its rows of the anchor. With no anchor, the devices
+ * get equal shares.
+ *
+ * The few iterations that reach into a neighbour's shard become pieces of their own, called edges, so that
+ * only their rows are staged. For `b[i] = a[i - 1] + a[i + 1]`, with 100 rows on two devices:
+ *
+ *                device 0     device 1
+ *     round 0    i = 1..48    i = 51..98    all rows are pinned
+ *     round 1    i = 49       i = 50        three rows of a are staged for each
+ *
+ * A piece that would stage or pin too much is cut into equal ones, which take a round each. In a serial nest,
+ * whose iterations depend on each other, every piece has a round to itself, in order. In any case the pieces
+ * cover each iteration once, and no round has two on one device.
+ */
 #include "runtime/offload/schedule.h"
 
 #include <math.h>

@@ -1,10 +1,10 @@
 /*
- * Shares out a nest's outer iterations. A piece is what one device runs in one launch, a round is the pieces
- * of one launch, and a range is one worker's part of a piece.
+ * Shares out a nest's outer iterations. A piece is what one device runs in one launch, and a round is the
+ * pieces of one launch. A worker is one thread or tasklet of a device, and an iteration range, or just a
+ * range, is one worker's part of a piece.
  *
- * Iterations go to the device that has their rows of the largest array. Rows that are not on that device are
- * staged: copied to its scratch memory, and back if they were written. The few iterations that reach into a
- * neighbour's shard get pieces of their own, so that only the halo moves.
+ * A piece pins the rows that lie on its device. Others are staged: copied to the array's slot in the device's
+ * scratch memory, and back if they were written.
  */
 #ifndef SITU_RUNTIME_OFFLOAD_SCHEDULE_H
 #define SITU_RUNTIME_OFFLOAD_SCHEDULE_H
@@ -13,7 +13,7 @@
 
 typedef struct {
     uint32_t device;
-    bool is_edge;
+    bool is_edge; /* it stages rows that its neighbouring iterations pin */
     size_t round;
     index_span iterations;
     size_t first_range, range_count;
@@ -24,7 +24,7 @@ typedef struct {
     arena memory;
     const nest_plan *plan;
     const array_operand *arrays;
-    bool is_beside_arrays; /* false if the plan's side is not the one that has the resident arrays */
+    bool is_beside_arrays; /* false if the plan's devices are not those with the resident arrays */
 
     VECTOR(piece) pieces; /* in the order of their iterations */
     size_t range_count, round_count;

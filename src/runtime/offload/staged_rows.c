@@ -1,3 +1,13 @@
+/*
+ * Pieces ask for rows that often touch or overlap. So the rows are sorted and joined into as few copies as
+ * possible, each copy is moved once, and a piece gets a pointer into one. Rows 0 to 49 and 48 to 99 are one
+ * copy of 100 rows.
+ *
+ * Updates of a resident array are applied to such copies, which are then written. They are read first unless
+ * every byte is replaced. An array in the host's heap is updated in place, and only where a kernel changed
+ * it, since other threads may be writing the rest. For the same reason, only the changed elements go to a
+ * store that other processes can write.
+ */
 #include "runtime/offload/staged_rows.h"
 
 #include <string.h>

@@ -10,7 +10,7 @@ typedef struct kernel_target kernel_target;
 
 /* A target extends it with what it needs. */
 typedef struct {
-    uint32_t workers;   /* the ranges that one device runs at once */
+    uint32_t workers;   /* the iteration ranges that one device runs at once */
     bool shares_sums;   /* they add to one copy of a summed array */
     double seconds;     /* an estimate for one outer iteration, with all workers busy */
     const char *symbol; /* set by `name` */

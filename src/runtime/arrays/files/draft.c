@@ -1,3 +1,19 @@
+/*
+ * A target is a name in a folder that a draft's file is to take. Folders are told by their identity, so all
+ * spellings of a path give one target. Several drafts may want one target, and their files then form a chain
+ * from the oldest to the newest. An open of the target gets the newest.
+ *
+ *     create a.npy, as x    the chain is x
+ *     create a.npy, as y    the chain is x, y, and an open gets y
+ *     close y               y is renamed to a.npy, and takes x out of the chain
+ *     close x               x is in no chain, so it is removed and replaces nothing
+ *
+ * Had x been closed first, it would have been a.npy until y was. So the later draft wins in either order, and
+ * if that one is discarded, the earlier still counts.
+ *
+ * A draft is spoiled once a write to it is lost, and then never replaces anything. One lock guards all drafts
+ * of the process.
+ */
 #include "runtime/arrays/files/draft.h"
 
 #include <pthread.h>

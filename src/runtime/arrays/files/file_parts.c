@@ -1,3 +1,11 @@
+/*
+ * The array's bytes run through its parts in order, and each part knows where it ends among them. The shards
+ * of an array are joined along the first dimension: files of 3 x 10 and 5 x 10 elements are an array of 8 x
+ * 10.
+ *
+ * A request is cut at the ends of parts into excerpts. Those are sorted by file, so that each file gets one
+ * message, in which the excerpts keep the order that the request gave them.
+ */
 #include "runtime/arrays/files/file_parts.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* The files of an array: one, or its shard files, whose elements follow one another. */
+/* A part is a run of an array's elements in one file. An array in files has one, or one for each shard. */
 #ifndef SITU_RUNTIME_ARRAYS_FILES_FILE_PARTS_H
 #define SITU_RUNTIME_ARRAYS_FILES_FILE_PARTS_H
 

@@ -1,8 +1,16 @@
 /*
- * One file takes one rename. Several cannot be renamed at once, so shard 0 stands for them all: an array that
- * lacks it does not open. The old shards are moved aside, 0 first, and the new ones are moved in, 0 last.
- * Only then are the old ones removed. Until then each rename can be undone. Processes take turns at this,
- * by a lock on the name of shard 0.
+ * One file takes its old one's place by one rename. Several cannot be renamed at once, so shard 0 stands for
+ * them all: an array that lacks it does not open. While shard 0 is there, the others are all old or all new.
+ *
+ *   1. Move the old shard 0 aside, to a name with ".replaced-" in it.
+ *   2. Move aside the surplus: old shards with higher numbers than the new array has.
+ *   3. For each other shard, move the old one aside and the new one in.
+ *   4. Move the new shard 0 in.
+ *   5. Remove the old files.
+ *
+ * The folders are synced after steps 1, 3 and 4, so that a crash keeps that order. A journal lists the
+ * renames, and a failure before step 5 undoes them from last to first. Processes take turns at all this, by a
+ * lock on the name of shard 0.
  */
 #include "runtime/arrays/files/replacement.h"
 

@@ -1,3 +1,11 @@
+/*
+ * Nodes on different machines may see different folders under one path, or the same. Each device is asked for
+ * the identity of its folder and for the shard numbers in it. Only the first device that sees a folder adds
+ * those to the listing, so a number is there twice only if two different folders have such a file.
+ *
+ * Shard N belongs on device N modulo their count. If that device's folder lacks it, it goes to one that has
+ * it.
+ */
 #include "runtime/arrays/files/shard_listing.h"
 
 typedef VECTOR(file_identity) folder_list;

@@ -1,4 +1,11 @@
-/* Recursive descent, by the lexical rules of Python 3, and with the `L` that Python 2 put after an integer.
+/*
+ * Recursive descent over None, booleans, integers, strings, tuples, lists and dictionaries. NumPy reads a
+ * header as Python source, so this follows the lexical rules of Python 3, with comments, escapes and other
+ * bases, and also takes the `L` that Python 2 put after an integer. Nothing is evaluated. It never reads past
+ * the given bytes, and nesting is limited.
+ *
+ * The result is a tree in which a container points to its first item, and each item to the next. {'shape':
+ * (3, 4)} is a dictionary of two items, a string and a tuple, and the tuple has two integers.
  */
 #include "runtime/arrays/formats/literal.h"
 

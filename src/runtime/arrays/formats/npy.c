@@ -1,3 +1,14 @@
+/*
+ * A .npy file starts so:
+ *
+ *     \x93NUMPY  1 0      118     {'descr': '<i4', 'fortran_order': False, 'shape': (100, 10), }    ...\n
+ *     magic      version  length  a dictionary in Python's syntax, padded to that length
+ *
+ * The length has 2 bytes in version 1, and 4 in versions 2 and 3. The elements follow the padding. The
+ * dictionary is parsed into a tree (literal.c), of which npy_type.c reads the type. A header is not trusted:
+ * its length is checked against a limit before memory is taken, and its shape against overflow and the size
+ * of the file.
+ */
 #include "runtime/arrays/formats/npy.h"
 
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-/* The header of NumPy's .npy format: a magic string, a version, a length, and a Python dictionary. */
+/* NumPy's .npy format: a header, and then the elements of one array. */
 #ifndef SITU_RUNTIME_ARRAYS_FORMATS_NPY_H
 #define SITU_RUNTIME_ARRAYS_FORMATS_NPY_H
 

@@ -1,8 +1,14 @@
 /*
- * libzip reads the directory, through a source that asks the file, which may be on another machine. It does
- * not say where a member's bytes lie, so the source notes where it reads the first of them.
+ * A member of a ZIP archive that is not compressed lies in it as plain bytes. So once its place is known, it
+ * is read like a .npy file at that offset, and nothing is unpacked.
  *
- * The last archive's directory is kept, so that opening each of its members does not read all of it again.
+ * libzip reads the archive's directory, through a stream that asks the file, which may be on another machine.
+ * It does not say where a member's bytes lie, so it is made to read the first of them, and the stream notes
+ * where that was.
+ *
+ * The last archive's directory is kept, so that opening each of its members does not read all of it again. It
+ * is used only for a file of the same identity, size and times, and kept only if the file is so old that a
+ * change would give it a new time.
  */
 #include "runtime/arrays/formats/npz.h"
 

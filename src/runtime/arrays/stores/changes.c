@@ -1,3 +1,12 @@
+/*
+ * The new bytes are compared with the old a block at a time, and within a block that differs, a unit at a
+ * time. Units that differ and touch are joined into one range. A request wants its data end to end, so each
+ * such unit is moved down to the start of the new bytes, over those that were looked at already. With units
+ * of one byte:
+ *
+ *     old   a b c d e f
+ *     new   a X Y d e Z    gives the ranges 1..2 and 5, with the data X Y Z
+ */
 #include "runtime/arrays/stores/changes.h"
 
 #include <string.h>

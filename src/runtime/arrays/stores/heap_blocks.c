@@ -1,3 +1,8 @@
+/*
+ * A block lies in the elements of a long[] that the host writes into the device's heap. The collector does
+ * not move objects and does not look into such an array, so a pin is all that it takes to keep the block at
+ * its address.
+ */
 #include "runtime/arrays/stores/heap_blocks.h"
 
 #include <inttypes.h>

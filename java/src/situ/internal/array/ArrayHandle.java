@@ -351,16 +351,16 @@ final class ArrayHandle {
     }
 
     /** The caller holds the lock. */
-    void lend(boolean writes) {
+    void lease(boolean writes) {
         soleWriter.dismissIfOther();
         long array = writes ? forWriting() : upToDate();
         if (writes) {
             forgetPages();
         }
-        NativeArrays.lend(session, array, writes);
+        NativeArrays.lease(session, array, writes);
     }
 
-    /** Follows the lending of all arrays of a loop that may write this one. */
+    /** Follows the leasing of all arrays of a loop that may write this one. */
     void expectWrites() {
         NativeArrays.expectWrites(session, pointer);
     }

@@ -23,9 +23,9 @@ public final class ArrayLease implements AutoCloseable {
     }
 
     /** Completes the host's writes, and forgets what it has cached of the arrays that may be written. */
-    public void lend(boolean[] mayBeWritten) {
+    public void lease(boolean[] mayBeWritten) {
         for (int i = 0; i < arrays.length; i++) {
-            arrays[i].handle().lend(mayBeWritten[i]);
+            arrays[i].handle().lease(mayBeWritten[i]);
         }
         for (int i = 0; i < arrays.length; i++) {
             if (mayBeWritten[i]) {

@@ -53,7 +53,7 @@ final class NativeArrays {
 
     static native void fence(long session, long array, boolean durable);
 
-    static native void lend(long session, long array, boolean writes);
+    static native void lease(long session, long array, boolean writes);
 
     static native void expectWrites(long session, long array);
 

@@ -1,18 +1,35 @@
-#include "runtime/offload/attempt.h"
+/*
+ * The steps, of which each may leave the loop to the host:
+ *
+ *   1. Find the nest's facts for these inputs, unless its plan has them from an earlier entry.
+ *   2. See whether the loops inside it would do better (decision.c).
+ *   3. Split off any statements that had better stay with the host's arrays. They are run as a kernel too, on
+ * a cpu device in this process.
+ *   4. Decide between host and devices (decision.c).
+ *   5. Lease the resident arrays, and give stand-ins to host arrays that only one later loop uses
+ * (joining.c).
+ *   6. Prepare a schedule and a job for each part. Only then run them, and advance the loop's variables.
+ *
+ * Until the first job runs, nothing has happened that the program could see, so the host can still take over.
+ * After that, any failure is an error.
+ */
+#include "runtime/offload/attempt_run.h"
 
 #include "compiler/nests/distribution.h"
 #include "runtime/arrays/consistency.h"
-#include "runtime/offload/job.h"
+#include "runtime/offload/decision.h"
+#include "runtime/offload/joining.h"
+#include "runtime/offload/passes.h"
 #include "runtime/offload/row_offsets.h"
 
-/* The statements that one side runs. */
+/* The run of a whole nest, or of the statements that a split gives to the devices or to the host. */
 typedef struct {
     nest_plan *plan;
     kernel_devices *devices;
     schedule work;
     nest_job job;
     uint64_t variables[NEST_MAX_CARRIED];
-} share;
+} part_run;
 
 static situ_status update_plan(const attempt *self, nest_part *part)
 {
@@ -69,7 +86,7 @@ static situ_status distribute(const attempt *self)
     return SITU_OK;
 }
 
-static situ_status prepare(const attempt *self, share *part)
+static situ_status prepare(const attempt *self, part_run *part)
 {
     const host_thread *user = self->frame.user;
     part->work = (schedule){.plan = part->plan,
@@ -104,14 +121,14 @@ static void note_lost_writes(const attempt *self)
     }
 }
 
-static situ_status run_entered(attempt *self, share *parts, size_t count)
+static situ_status run_entered(attempt *self, part_run *parts, size_t count)
 {
     const host_thread *user = self->frame.user;
     for (size_t i = 0; i < count; i++)
         SITU_TRY(prepare(self, &parts[i]));
     for (size_t i = 0; i < count; i++) {
         /* From here on the host cannot take over. */
-        if (job_run(&parts[i].job, parts[i].variables) != SITU_OK) {
+        if (passes_run(&parts[i].job, parts[i].variables) != SITU_OK) {
             note_lost_writes(self);
             return user->error->status == SITU_UNSUPPORTED ? user->error->status = SITU_INTERNAL
                                                            : user->error->status;
@@ -125,7 +142,7 @@ static situ_status run_entered(attempt *self, share *parts, size_t count)
     return SITU_OK;
 }
 
-static situ_status run_shares(attempt *self, share *parts, size_t count)
+static situ_status run_parts(attempt *self, part_run *parts, size_t count)
 {
     size_t entered = 0;
     situ_status status = SITU_OK;
@@ -210,7 +227,7 @@ situ_status attempt_run(attempt *self)
     }
     SITU_TRY(lease_arrays(self));
     SITU_TRY(joining_stand_in(self, plan->facts));
-    share parts[] = {{.plan = plan, .devices = owner->devices},
-                     {.plan = &loop->on_host.plan, .devices = owner->host}};
-    return run_shares(self, parts, 1 + splits);
+    part_run parts[] = {{.plan = plan, .devices = owner->devices},
+                        {.plan = &loop->on_host.plan, .devices = owner->host}};
+    return run_parts(self, parts, 1 + splits);
 }
