@@ -1,5 +1,5 @@
 /*
- * The only file that knows the kinds of store, and chooses one for each array:
+ * Outside stores/, only this file knows the kinds of store. It chooses one for each array:
  *
  *                      cpus and nodes      DPUs
  *     allocated        heap_store          heap_store

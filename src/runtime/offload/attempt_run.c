@@ -3,11 +3,11 @@
  *
  *   1. Find the nest's facts for these inputs, unless its plan has them from an earlier entry.
  *   2. See whether the loops inside it would do better (decision.c).
- *   3. Split off any statements that had better stay with the host's arrays. They are run as a kernel too, on
- * a cpu device in this process.
+ *   3. Split off any statements that had better stay with the host's arrays. They run as a kernel too,
+ *      on a cpu device in this process.
  *   4. Decide between host and devices (decision.c).
  *   5. Lease the resident arrays, and give stand-ins to host arrays that only one later loop uses
- * (joining.c).
+ *      (joining.c).
  *   6. Prepare a schedule and a job for each part. Only then run them, and advance the loop's variables.
  *
  * Until the first job runs, nothing has happened that the program could see, so the host can still take over.

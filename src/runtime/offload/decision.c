@@ -7,9 +7,9 @@
  * Otherwise --offload chooses the rule:
  *
  *     always            every nest that can run on the devices does
- *     sizes, elements   a nest goes if it filters: some statement reads more than --filter-ratio times what
- * it writes (the two strategies of the paper that docs/partitioning.md names) auto              a nest goes
- * if cost.c expects it to be faster there
+ *     sizes, elements   a nest goes if it filters: a statement reads over --filter-ratio times as much as
+ *                       it writes (the two strategies of the paper that docs/partitioning.md names)
+ *     auto              a nest goes if cost.c expects it to be faster there
  *
  * A nest that consumes what another has left on the devices (joining.c) follows it there even if it does not
  * filter, or under `auto` if it is only a little slower.

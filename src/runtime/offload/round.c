@@ -3,8 +3,8 @@
  *
  *   1. Place: the rows that each piece needs of each array are either pinned where they lie, or given the
  *      array's slot in the device's scratch memory.
- *   2. Stage: slots get their rows. A summed array gets zeros, and one that is wholly overwritten gets
- * nothing.
+ *   2. Stage: slots get their rows. A summed array gets zeros, and one that is wholly overwritten
+ *      gets nothing.
  *   3. Launch: each iteration range gets its words (compiler/nests/kernel.h), and the kernel runs.
  *   4. Read the words back, unless the host can tell what they hold. They give the carried variables, and
  *      whether a range stopped.

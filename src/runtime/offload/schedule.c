@@ -1,7 +1,7 @@
 /*
  * The anchor is the array with shards that would cost most to stage, among those whose rows move along with
  * the loop. Each iteration goes to the device that has its rows of the anchor. With no anchor, the devices
- * get equal shares.
+ * get equal shares, unless the nest must run in order or a store admits only device 0, which then gets all.
  *
  * The few iterations that reach into a neighbour's shard become pieces of their own, called edges, so that
  * only their rows are staged. For `b[i] = a[i - 1] + a[i + 1]`, with 100 rows on two devices:
