@@ -18,7 +18,8 @@ typedef struct {
     element_layout layout; /* 8 bytes in C order if its size is 0 */
 } test_array;
 
-/* Local 0 is the counter, the arrays follow, and then perhaps a sum. Two arrays with the same bytes are one.
+/*
+ * Local 0 is the counter, the arrays follow, and then perhaps a sum. Two arrays with the same bytes are one.
  */
 typedef struct {
     const char *name, *descriptor, *locals;

@@ -1,3 +1,12 @@
+/*
+ * Makes optimised methods safe to run on a cpu device's stack, and possible to trace back.
+ *
+ * Endless recursion must end in a StackOverflowError. The stack lies so that one bit of the stack pointer is
+ * set while there is room, and each block tests that bit before its first call that may recurse.
+ *
+ * A backtrace follows frame pointers, and looks each return address up in the line table. So every function
+ * that calls keeps a frame pointer, no call becomes a jump, and no two calls are merged into one.
+ */
 #include "compiler/ir/cpu_lowering.h"
 
 #include <stdbool.h>

@@ -1,3 +1,19 @@
+/*
+ * A DPU multiplies only bytes and cannot divide, but it shifts and adds in one instruction. So each product,
+ * and each division by a constant, becomes whichever of these suits what value_ranges.h knows of its
+ * operands:
+ *
+ *     x * 7        (x << 3) - x: the constant as the fewest powers of two, added or subtracted
+ *     a * b        one product for each pair of bytes that the operands can have, if there are at most four;
+ *                  else the code generator's general product
+ *     x / 10       a product with the reciprocal, by shifts and additions; fewer if x is known to be small
+ *     x % 10       x - x / 10 * 10
+ *     x % 10 == 0  a product with an inverse, and one comparison
+ *
+ * Each replacement gives exactly the bits of the instruction that it replaces, overflow included. Of longs,
+ * only products with constants of a few terms are replaced. What is left goes to LLVM or to the routines in
+ * vm/dpu/arithmetic.
+ */
 #include "compiler/ir/dpu_arithmetic.h"
 
 #include <stdlib.h>
@@ -85,8 +101,7 @@ static factor factor_of(LLVMValueRef value)
 /* One byte of each, counted from the lowest. */
 static LLVMValueRef byte_product(LLVMBuilderRef builder, factor left, unsigned i, factor right, unsigned k)
 {
-    /* By kind of byte: unsigned low, unsigned high, signed low, signed high. A signed byte must come first.
-     */
+    /* By kind of byte: unsigned low and high, then signed low and high. A signed byte must come first. */
     static const dpu_opcode opcodes[4][4] = {
         {DPU_MUL_UL_UL, DPU_MUL_UL_UH},
         {DPU_MUL_UH_UL, DPU_MUL_UH_UH},

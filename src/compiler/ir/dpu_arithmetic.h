@@ -1,4 +1,4 @@
-/* A DPU multiplies only bytes and cannot divide, but it shifts and adds in one instruction. */
+/* Products and quotients for a DPU, which multiplies only bytes and cannot divide. */
 #ifndef SITU_COMPILER_IR_DPU_ARITHMETIC_H
 #define SITU_COMPILER_IR_DPU_ARITHMETIC_H
 

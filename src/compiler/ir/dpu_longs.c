@@ -1,3 +1,12 @@
+/*
+ * A long is two 32-bit registers. RV32 has no carry flag, so LLVM adds and compares longs with extra
+ * instructions, which it then moves apart. A DPU has a carry and can branch on any comparison, but its code
+ * generator needs to see the pattern whole. So three things are spelt out here, with unchanged results:
+ *
+ *     sum + x          four instructions of inline assembly in a fixed order, which become two
+ *     a == b           a comparison of each half
+ *     if (a < b) ...   a branch on the high halves, or on the low halves if those are equal
+ */
 #include "compiler/ir/dpu_longs.h"
 
 #include <string.h>
@@ -68,7 +77,8 @@ static bool keeps(LLVMBasicBlockRef way, LLVMValueRef value)
     return false;
 }
 
-/* The likelier way gets the conditional jump, and the other two jumps. Greater odds would move blocks apart.
+/*
+ * The likelier way gets the conditional jump, and the other two jumps. Greater odds would move blocks apart.
  */
 static void branch_by(compiler_unit *unit, LLVMValueRef test, LLVMValueRef holds,
                       const LLVMBasicBlockRef *ways)

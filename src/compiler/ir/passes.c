@@ -1,3 +1,11 @@
+/*
+ * Runs LLVM's passes and its back end. A product for a DPU is RV32 assembly text, which dpu/codegen then maps
+ * to DPU instructions. One for a cpu is an object file.
+ *
+ * These steps take most of the time of a compilation, so products are kept on disk. The key is the unit's IR
+ * before any pass has run, which holds all that was known and guessed when it was built. A product that is
+ * found is therefore never stale.
+ */
 #include "compiler/ir/passes.h"
 
 #include <string.h>

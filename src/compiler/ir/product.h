@@ -7,8 +7,10 @@
 
 #include "base/vector.h"
 
-/* Where an instruction came from: a place in the source, and the call that it was inlined into. Numbered
- * from 1. */
+/*
+ * Where an instruction came from: a place in the source, and the call that it was inlined into. Numbered from
+ * 1.
+ */
 typedef struct {
     uint32_t place;  /* an index into a list that the unit's builder keeps */
     uint32_t caller; /* an earlier site, or 0 */

@@ -1,3 +1,8 @@
+/*
+ * Interval arithmetic over the few instructions that lead to a value. For example, `(x & 255) + 1` is from 1
+ * to 256, whatever x is. The range always holds the value: where an instruction is not understood, is too far
+ * back or may overflow, it is that of the whole type.
+ */
 #include "compiler/ir/value_ranges.h"
 
 #include <stdbool.h>

@@ -18,7 +18,8 @@ typedef struct {
 /* An empty unit, for the caller to destroy. */
 situ_status kernel_begin(kernel_factory *self, compiler_unit **out, situ_error *error);
 
-/* Exports the function under a hash of the finished IR, which becomes the unit's symbol. Gives its failure.
+/*
+ * Exports the function under a hash of the finished IR, which becomes the unit's symbol. Gives its failure.
  */
 situ_status kernel_name(compiler_unit *unit, LLVMValueRef function, situ_error *error);
 

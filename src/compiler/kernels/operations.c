@@ -1,3 +1,9 @@
+/*
+ * A node with no effect is computed whether or not its guard holds, so it must never trap, and must give what
+ * Java gives wherever its value is used. A division therefore replaces a divisor of 0 or -1, unless the
+ * divisor's range rules those out. Where a node's range shows that it cannot overflow, LLVM is told so, which
+ * lets it widen counters and vectorise.
+ */
 #include "compiler/kernels/operations.h"
 
 #include "compiler/ir/operators.h"

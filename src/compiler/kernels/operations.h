@@ -1,4 +1,5 @@
-/* A nest's values in LLVM's IR, the same for every device. Instructions go where the unit's builder stands.
+/*
+ * A nest's values in LLVM's IR, the same for every device. Instructions go where the unit's builder stands.
  */
 #ifndef SITU_COMPILER_KERNELS_OPERATIONS_H
 #define SITU_COMPILER_KERNELS_OPERATIONS_H

@@ -1,7 +1,9 @@
 /*
- * A kernel is a nest as device code: `void kernel(address)`, where the address is that of 64-bit words in the
- * device's memory. It runs one range of outer iterations, and the host gives an iteration range to each
- * thread or tasklet.
+ * A kernel is a nest as device code. It runs one iteration range, and the host gives a range to each thread
+ * or tasklet. This file says what can be asked of a kernel, and how the host and a kernel talk: through
+ * 64-bit words in the device's memory, of which each range has its own.
+ *
+ *     | budget, then completed | carried variables | count of iterations | inputs | words of each array |
  */
 #ifndef SITU_COMPILER_KERNELS_REQUEST_H
 #define SITU_COMPILER_KERNELS_REQUEST_H
@@ -53,8 +55,7 @@ static inline size_t kernel_input_word(const nest *source, size_t input)
 
 /* An array's words. A summed array starts as zeros, and is added to. */
 enum {
-    KERNEL_ADDRESS,   /* that element (0, ...) would have, modulo 2^64: only the iteration range's rows are
-                         there */
+    KERNEL_ADDRESS,   /* that element (0, ...) would have, modulo 2^64; it may not be on the device */
     KERNEL_FIRST_ROW, /* of those that the iteration range may touch */
     KERNEL_END_ROW,
     KERNEL_DIMENSIONS, /* for each, its size and then its stride in elements */

@@ -1,4 +1,6 @@
-/* Java's arithmetic, where LLVM leaves undefined what Java defines: MIN / -1, long shifts, wild conversions.
+/*
+ * Java's arithmetic. Java defines what LLVM leaves undefined: the least value divided by -1, a shift by too
+ * many bits, and the conversion of a number that does not fit.
  */
 #include "compiler/ir/ir.h"
 #include "compiler/ir/operators.h"

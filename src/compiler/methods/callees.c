@@ -1,3 +1,9 @@
+/*
+ * A callee in the unit can be called directly and inlined, but it makes the unit larger and slower to
+ * compile. So callees are taken as their calls are met, if each is small and the unit's budget of bytecode is
+ * not spent. Bytecode that only cold code calls is not taken. The choice affects only speed: a callee that is
+ * left out is looked up at run time, and becomes the root of a unit of its own.
+ */
 #include "compiler/methods/callees.h"
 
 #include "bytecode/analysis/flow.h"

@@ -1,3 +1,11 @@
+/*
+ * Translates a unit: first its root, and then each function that a call in the unit has added to the list
+ * (callees.h), until no more are added.
+ *
+ * Calls are guessed from the classes that are known to have instances (guess.h), and each `new` in the unit
+ * may add such a class. A method that calls `shape.area()` before the line that makes a Circle would miss
+ * that guess. So a unit that added classes is thrown away and translated again, up to MAX_TRIES times.
+ */
 #include "compiler/methods/compiler.h"
 
 #include <string.h>

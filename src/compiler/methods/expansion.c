@@ -1,5 +1,14 @@
-/* The inline parts of asking, allocating and writing. The runtime's variables that change are read as
- * volatile. */
+/*
+ * Gives each stand-in a body, which LLVM then inlines. Each has a short usual path, and calls the runtime
+ * otherwise:
+ *
+ *     asking      if the line of the answer cache has this key, its answer; else vm_lookup
+ *     allocating  if the tasklet's free run has room, move its top; else vm_allocate_slowly
+ *     writing     nothing, unless calls are running side by side; then vm_check_write
+ *
+ * The runtime's variables that change are read as volatile, since the calls that change them were declared to
+ * LLVM as having no such effect.
+ */
 #include "compiler/methods/expansion.h"
 
 #include "compiler/ir/ir.h"

@@ -1,3 +1,15 @@
+/*
+ * Inside a basic block, the operand stack holds LLVM values and costs no code. At a jump each operand is
+ * stored in a slot of the function's frame, and the target block starts by loading them. Locals always live
+ * in slots. LLVM's first pass turns the slots back into values, so nothing here has to place phis. The JVM
+ * may use one local for an int and later for a double, so there is a slot for each type.
+ *
+ * All jumps to a block must bring the same number of operands. Bytecode that breaks such a rule fails the
+ * unit, and the functions here go on with harmless values.
+ *
+ * A throw does not restore registers (handlers.c). So a local that code after a handler may read is also
+ * stored, as volatile, in a second slot that stays in memory.
+ */
 #include "compiler/methods/frame.h"
 
 #include "bytecode/analysis/flow.h"

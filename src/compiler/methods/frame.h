@@ -1,7 +1,4 @@
-/*
- * The JVM's frame while one method is translated. Operands are SSA values inside a block; across blocks they
- * and the locals are slots in the function's frame, one for each type, which LLVM turns back into values.
- */
+/* The JVM's frame, with its locals and its operand stack, while one method is translated. */
 #ifndef SITU_COMPILER_METHODS_FRAME_H
 #define SITU_COMPILER_METHODS_FRAME_H
 

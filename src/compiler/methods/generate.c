@@ -1,4 +1,16 @@
-/* From a unit's IR to its product: LLVM's passes and the compiler's own, in order. */
+/*
+ * The order of the passes over a unit of methods:
+ *
+ *     1. LLVM inlines and optimises, with the heap as plain loads and stores and the stand-ins as calls.
+ *     2. For a DPU, loads that never change leave their loops (dpu/hoisting.c).
+ *     3. The stand-ins are inlined (expansion.c), and references to arrays are kept alive (keep_alive.c).
+ *     4. For a DPU, loops get windows (dpu/tiling.c) and other heap accesses become DMAs (dpu/dma.c).
+ *        LLVM tidies up, and the arithmetic is spelt out (ir/dpu_longs.c, ir/dpu_arithmetic.c).
+ *     5. The sites are numbered (sites.c). Code for a cpu gets its stack checks (ir/cpu_lowering.c).
+ *
+ * LLVM cannot see through a DMA, so those come late. By then the accesses of inlined callees lie side by
+ * side, and one DMA can serve them all.
+ */
 #include "compiler/methods/generate.h"
 
 #include "compiler/ir/cpu_lowering.h"
@@ -24,7 +36,8 @@ static const char dpu_passes[] =
     "loop(indvars,loop-deletion),gvn,sccp,correlated-propagation,dse,adce,simplifycfg," PASS_COMBINE
     ",break-crit-edges)";
 
-/* Before LLVM's own passes reshape them, loops lose their checks: those that never change, and then indexes.
+/*
+ * Before LLVM's own passes reshape them, loops lose their checks: those that never change, and then indexes.
  */
 static const char cpu_passes[] =
     "function(sroa,early-cse,simplifycfg," PASS_COMBINE "),"

@@ -1,3 +1,18 @@
+/*
+ * There is no profile to go by, but the compiler is told of classes that have instances, and these are
+ * usually few. If Circle and Square are the only known Shapes, calls.c makes this of `shape.area()`:
+ *
+ *     if (its class is Circle) Circle.area(shape);
+ *     else if (its class is Square) Square.area(shape);
+ *     else ask for the code of area in its class, and call that;
+ *
+ * The direct calls can be inlined. The last line is always there, so a class that comes later is served
+ * correctly, only more slowly, and no code ever has to be withdrawn.
+ *
+ * With too many classes or too many different methods, the only guess is that a method which calls itself
+ * does so on an object of its own class, as the nodes of a tree do. A call is certain if it needs no
+ * dispatch, or if the receiver's class is known exactly or is final.
+ */
 #include "compiler/methods/guess.h"
 
 #include "bytecode/classfile/members.h"

@@ -1,6 +1,6 @@
 /*
- * Guesses what a call or a cast will meet, from the classes that have instances so far. More classes may
- * come, so each guess is tested at run time.
+ * Guesses which classes a call or a cast will meet. Unless a guess is certain, the code must test it at run
+ * time.
  */
 #ifndef SITU_COMPILER_METHODS_GUESS_H
 #define SITU_COMPILER_METHODS_GUESS_H

@@ -1,3 +1,22 @@
+/*
+ * A throw never returns to its caller, so calls need no test after them and only methods with handlers pay.
+ * Such a method calls vm_handler_enter once, as it starts, and so joins a chain. Like setjmp, that call
+ * returns again whenever something is thrown beneath the method.
+ *
+ * To know then where it was, the method is cut into regions: parts of its bytecode that the same handlers
+ * cover. A volatile slot always holds the number of the current region, or 0 outside all; frame_edge sets it
+ * on each jump into another. `try { f(); } catch (E e) { g(); }` becomes:
+ *
+ *     region = 0;
+ *     if (vm_handler_enter(&handler)) {
+ *         was = region; region = 0;
+ *         if (was == 1 && thrown instanceof E) goto caught;
+ *         vm_handler_leave(&handler); vm_throw(thrown);
+ *     }
+ *     region = 1; f(); region = 0; goto done;
+ *     caught: g();
+ *     done: vm_handler_leave(&handler);
+ */
 #include "compiler/methods/handlers.h"
 
 #include "bytecode/classfile/world.h"

@@ -1,7 +1,4 @@
-/*
- * A method's exception handlers. The method joins the chain of handlers once, as it starts, and keeps the
- * number of the region that it is in. A throw comes back to that start, and is sent on by the number.
- */
+/* A method's exception handlers. */
 #ifndef SITU_COMPILER_METHODS_HANDLERS_H
 #define SITU_COMPILER_METHODS_HANDLERS_H
 

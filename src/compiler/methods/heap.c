@@ -1,3 +1,11 @@
+/*
+ * A reference is a 32-bit integer, and null is 0. On a DPU it is the object's address in MRAM. On a cpu it
+ * counts longs from the start of the device's memory.
+ *
+ * LLVM is told what Java guarantees, so that it can share and move accesses. Each field, and the elements of
+ * each type, are an alias set of their own: a store to `a.x` cannot change `b.y` or any `int[]`. An object's
+ * class and an array's length never change, and those of a new object are known.
+ */
 #include "compiler/methods/heap.h"
 
 #include <stdio.h>

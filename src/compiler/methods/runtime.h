@@ -1,6 +1,10 @@
 /*
- * Calls into vm/runtime.h. The common cases of three of them are inline, but stay calls of stand-ins while
- * the code is optimised, so that LLVM can share and move them. expansion.h then fills these in.
+ * Calls into the device's runtime, vm/runtime.h.
+ *
+ * What only the host knows, such as where a method's code or a string is, compiled code gets by asking a
+ * numbered question. The device keeps the answers in a cache. The usual cases of asking and of allocating are
+ * inline. But while the code is optimised they are calls of stand-ins, which are functions with no body yet,
+ * so that LLVM can share and move each as a whole. expansion.c then gives the stand-ins their bodies.
  */
 #ifndef SITU_COMPILER_METHODS_RUNTIME_H
 #define SITU_COMPILER_METHODS_RUNTIME_H

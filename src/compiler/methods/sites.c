@@ -1,4 +1,12 @@
-/* Until here a line is a place's index plus 1, and inlining has chained the places of callers to it. */
+/*
+ * A stack trace must show the Java frames of methods that were inlined, and LLVM's debug locations carry them
+ * through its passes. Until this pass, an instruction's line is the index of its place in the unit's list,
+ * plus 1, and inlining has chained the lines of the calls around it to that.
+ *
+ * Here each such chain becomes a site: a place and the site of its caller. If f at place 4 calls g, which
+ * throws at place 9, the sites are 1 = (4, none) and 2 = (9, 1), and the throw gets line 2. The line table of
+ * the machine code thus leads from an address to a site, and the site to all of its frames.
+ */
 #include "compiler/methods/sites.h"
 
 #include "base/table.h"

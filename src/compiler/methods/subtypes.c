@@ -1,3 +1,7 @@
+/*
+ * A class with no possible subclass takes one comparison of class numbers. For any other, the likely classes
+ * (guess.h) are compared first, and then the runtime is asked, which remembers the host's answers.
+ */
 #include "compiler/methods/subtypes.h"
 
 #include "compiler/methods/guess.h"

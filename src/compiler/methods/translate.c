@@ -1,3 +1,13 @@
+/*
+ * Translates one method, a basic block at a time. The frame (frame.h) holds an LLVM value for each operand,
+ * so `iload_1; iload_2; iadd` leaves two loads of slots and one add. A block is translated only once
+ * something jumps to it. Each of Java's checks is an explicit branch to a call that raises, and LLVM drops
+ * those that it can prove needless. A table gives the function for each family of opcodes.
+ *
+ * A method's call of itself whose result it only returns becomes a jump to its start, so a recursive search
+ * of a tree runs as a loop. Such jumps are counted, so that endless recursion still ends in a
+ * StackOverflowError.
+ */
 #include "compiler/methods/translate.h"
 
 #include "bytecode/analysis/flow.h"
@@ -142,7 +152,8 @@ static void translate_block(frame *self, uint32_t offset)
     LLVMBuildBr(unit->builder, frame_edge(self, offset));
 }
 
-/* Tail calls are counted, and in a short method that is a good share of the work. Only one copy need count.
+/*
+ * Tail calls are counted, and in a short method that is a good share of the work. Only one copy need count.
  */
 static void ask_for_unrolling(compiler_unit *unit, LLVMValueRef jump)
 {

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     unit_callee target;
     java_body body;
-    const uint8_t *marks; /* of its bytecode: flow.h */
+    const uint8_t *marks; /* of its bytecode: bytecode/analysis/flow.h */
     bool in_loop;         /* some caller has it in one */
     LLVMValueRef value;
 } unit_function;

@@ -1,4 +1,16 @@
-/* Puts the analyses together, and decides whether a nest can be stopped and shared out safely. */
+/*
+ * Runs the analyses of a nest in order, each on the facts of those before it, and decides whether the nest
+ * can be stopped and shared out safely. A nest whose iteration ranges cannot run side by side is serial: one
+ * worker runs it in order.
+ *
+ * Two kinds of nest need a pass that leaves out stores, before the real one. One that may stop and writes a
+ * resident array is tried first, to find where it stops, since such stores cannot be taken back. One like `if
+ * (a[i] > 0) b[k++] = a[i]` is counted first, since each range must know the k that it starts with.
+ *
+ * Such a pass is wrong about any load that would have seen one of the stores. So what the pass is run for
+ * must not depend on such a load (sources.h). If a stop does, the nest is refused; if a counted variable
+ * does, the nest is serial.
+ */
 #include "compiler/nests/analysis.h"
 
 #include "compiler/nests/budget.h"

@@ -1,13 +1,14 @@
 /*
- * Bounds the work that is done ahead of its turn.
- *
  * Iteration ranges run side by side, so if a nest stops, the later ones run iterations that Java never
  * reaches. Those may take for ever: their data may be such that an inner loop does not end, or the outer loop
- * may count to Long.MAX_VALUE and rely on a `break`. So a nest that may stop takes only so many outer
- * iterations at a time, and each iteration range has a budget for the iterations of its inner loops, past
- * which it gives up. Where nothing stopped before either limit, Java does get there, and the rest is offered
- * again with a higher limit. What a worker wastes is thus at most the first limits, or a fixed multiple of
- * what Java does.
+ * may count to Long.MAX_VALUE and rely on a `break`, as in
+ *
+ *     for (long i = 0; i < Long.MAX_VALUE; i++) if (hash(i) == a.get(0)) break;
+ *
+ * So a nest that may stop takes only so many outer iterations at a time, and each range has a budget for the
+ * iterations of its inner loops, past which it gives up. Where nothing stopped before either limit, Java does
+ * get there, and the rest is offered again with a higher limit. What a worker wastes is thus at most the
+ * first limits, or a fixed multiple of what Java does.
  */
 #include "compiler/nests/budget.h"
 

@@ -1,4 +1,16 @@
-/* Tells from how a variable's next value depends on its last whether iteration ranges can be combined.
+/*
+ * Finds the kind of reduction (reductions.h) of each variable of the outer loop, by following its next value
+ * back to the variable itself. On each path through the choices and inner loops, the variable must be left as
+ * it is or be updated in one and the same way, with values that do not depend on it:
+ *
+ *     if (x > 0) s += x; else s -= y;    a sum
+ *     if (x < least) least = x;          a minimum
+ *     if (x == key) found = i;           the last that was set, since i is never the least int
+ *     s = s * 31 + x;                    a product and a sum: of no kind, so the nest is serial
+ *
+ * A variable may use others. Its level is then above theirs: in `s += x; most = max(most, s)`, s has level 1
+ * and most has level 2. A range can compute `most` only if it starts with the true s, so a counting pass
+ * finds that first. There is one such pass for each level whose values something else uses.
  */
 #include "compiler/nests/carried.h"
 
@@ -52,7 +64,8 @@ static update applied(const classifier *self, carry_kind kind, const nest_node *
     return result;
 }
 
-/* `x < y ? x : y` and its kin. With floating point, only the forms that keep the variable at a tie or a NaN.
+/*
+ * `x < y ? x : y` and its kin. With floating point, only the forms that keep the variable at a tie or a NaN.
  */
 static update classify_extreme(const classifier *self, const nest_node *node)
 {

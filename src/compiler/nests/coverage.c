@@ -1,3 +1,12 @@
+/*
+ * An array is covered if the nest never reads it, and each iteration range writes every element of the rows
+ * that it touches. Those rows then need not be sent to a device, or read into WRAM, before they are written.
+ *
+ * That is so for an append. Otherwise the subscripts must sweep the rows with no gap, as `a[i][j]` does with
+ * j over the whole dimension, or `a[i * n + j]` with j below n; and a store must be made whatever the
+ * conditions are, as in `if (c) a[i] = x; else a[i] = y`. In doubt an array is not covered, which costs only
+ * time.
+ */
 #include "compiler/nests/coverage.h"
 
 #include <string.h>
@@ -47,8 +56,10 @@ static bool covers_rows(const nest_facts *facts, const nest_node *store)
 
 enum { MAX_ALTERNATIVES = 8 };
 
-/* True if one of the guards always holds. They are diagrams whose conditions come in the order of their
- * numbers. */
+/*
+ * True if one of the guards always holds. They are diagrams whose conditions come in the order of their
+ * numbers.
+ */
 static bool one_holds(const nest_node *const *guards, size_t count, int depth_left)
 {
     const nest_node *condition = NULL;

@@ -1,4 +1,18 @@
-/* Whether outer iterations meet in an array's elements, and the two ways in which they may: sums and appends.
+/*
+ * Iteration ranges may run side by side if no element that one outer iteration writes is used by another.
+ * That is plain if all accesses to the array share a subscript that tells the iteration, as `a[i][j] = a[i][j
+ * - 1]` do. Other pairs of a store and an access go to isl (sets.h). Whatever cannot be proved counts as a
+ * dependence, and makes the nest serial unless the user has asserted that there is none.
+ *
+ * Two patterns are allowed although their subscripts say nothing:
+ *
+ *     if (...) b[k++] = x;    an append: k goes up by 1 just when the store is made, and nothing else
+ *                             uses b, so ranges that know their first k write apart
+ *     counts[x] += y;         a summed array: nothing else uses its elements, so each worker can add to a
+ *                             copy that starts at zero, and the copies are added up afterwards
+ *
+ * Addition is the only such reduction of arrays. Its copies are added up by kernels/dpu, vm/kernels/copies.c
+ * and runtime/offload.
  */
 #include "compiler/nests/dependences.h"
 
@@ -21,8 +35,10 @@ static bool is_one_more(const nest_node *node, const nest_node *counter)
            node->operands[1]->operation == NEST_CONSTANT && node->operands[1]->bits == 1;
 }
 
-/* True if `next` is the counter plus 1 just where the guard holds. Both are diagrams over the same
- * conditions. */
+/*
+ * True if `next` is the counter plus 1 just where the guard holds. Both are diagrams over the same
+ * conditions.
+ */
 static bool counts_when(const nest_node *next, const nest_node *guard, const nest_node *counter,
                         int depth_left)
 {

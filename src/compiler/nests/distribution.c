@@ -1,3 +1,14 @@
+/*
+ * One loop may do two unrelated things, of which only one gains from running near the data:
+ *
+ *     for (...) { sum += resident.get(i); local[i] = other[i] * 2; }
+ *
+ * A statement is a store, or a variable that the outer loop carries and that is not linear. Statements that
+ * share such a variable or a written array belong to one group. Different groups cannot affect each other, so
+ * they may run as separate nests, in any order. Here, if the host arrays are large, only the sum goes to the
+ * devices, and they need not be sent. A nest that may stop is never split, since all its parts would have to
+ * stop at the same iteration.
+ */
 #include "compiler/nests/distribution.h"
 
 #include <math.h>

@@ -1,7 +1,4 @@
-/*
- * Loop distribution. A statement is a store or a variable that the outer loop carries. Statements that share
- * no variable and no written array form groups, which may run as separate nests in any order.
- */
+/* Loop distribution: splits a nest into a part for the devices and a part for the host. */
 #ifndef SITU_COMPILER_NESTS_DISTRIBUTION_H
 #define SITU_COMPILER_NESTS_DISTRIBUTION_H
 

@@ -1,6 +1,11 @@
 /*
- * What is known of a nest once its inputs are: ranges, which accesses need a check, and how its outer
- * iterations can be shared out. Iterations of each loop are numbered from 0.
+ * What is known of a nest once it is bound, which means that its inputs have values: how large its integers
+ * can be, which accesses need a check, and how its outer iterations can be shared out. analysis.h finds these
+ * facts.
+ *
+ * Iterations of each loop are numbered from 0. An iteration range is a run of consecutive outer iterations,
+ * which one thread or tasklet runs in order. A nest_range is another thing: the values that an integer can
+ * have. A row is all of an array's elements with the same first subscript.
  */
 #ifndef SITU_COMPILER_NESTS_FACTS_H
 #define SITU_COMPILER_NESTS_FACTS_H
@@ -69,8 +74,7 @@ typedef struct {
     bool is_needed;         /* for some effect or result */
     bool is_counted;        /* a NEST_LOOP: it runs while `limit` is not negative, or leaves early */
     linear_form limit;
-    uint32_t cap_count; /* an uncounted NEST_LOOP, as up to a minimum: its body runs only while no cap is
-                           negative */
+    uint32_t cap_count; /* an uncounted NEST_LOOP: its body runs only while no cap is negative */
     linear_form *caps;
     int64_t most_iterations; /* of a NEST_LOOP, each time that it is entered; near SPAN_LIMIT if unknown */
     bool spends_budget;      /* an inner NEST_LOOP that may run for very long past a stop */

@@ -1,3 +1,12 @@
+/*
+ * A nest is worth running near its data if it filters: if it reads much there and gives back little. These
+ * are the two tests of Chen, Chen, Kandemir and Nadgir, "Compiler-Based Code Partitioning for Intelligent
+ * Embedded Disk Processing". A statement U[..] = .. V[..] .. filters if c * |U| < |V|, and a nest if any
+ * statement does. A variable counts as an array of one element, and V must be resident. The caller applies c.
+ *
+ * The tests differ in what |V| is. For `u[i] = v[i][0]` over an n by n array v, the first takes all n * n
+ * elements and sees a filter. The second takes the n that are touched, and sees none.
+ */
 #include "compiler/nests/filtering.h"
 
 #include <string.h>

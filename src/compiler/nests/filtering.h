@@ -1,8 +1,4 @@
-/*
- * The two tests of Chen, Chen, Kandemir and Nadgir, "Compiler-Based Code Partitioning for Intelligent
- * Embedded Disk Processing". A statement U[..] = .. V[..] .. filters if c * |U| < |V|, and a nest if any
- * statement does. A variable counts as an array of one element, and V must be resident.
- */
+/* Finds the statement of a nest that reads the most resident data for what it writes. */
 #ifndef SITU_COMPILER_NESTS_FILTERING_H
 #define SITU_COMPILER_NESTS_FILTERING_H
 
@@ -13,8 +9,10 @@ typedef enum {
     FILTER_BY_ELEMENTS, /* Strategy II: the distinct elements that each reference touches */
 } filter_strategy;
 
-/* The statement with the highest ratio. `target` is a store or a carried variable, or NULL if none reads a
- * resident array. */
+/*
+ * The statement with the highest ratio. `target` is a store or a carried variable, or NULL if none reads a
+ * resident array.
+ */
 typedef struct {
     const nest_node *target, *source;
     double written, read;

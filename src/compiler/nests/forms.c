@@ -1,6 +1,15 @@
 /*
- * A linear form is over iteration numbers, so each variable with a constant step has one. Its range comes
- * from putting in the loops' own limits, innermost first, which is exact for triangular nests too.
+ * A linear form gives an integer as a constant plus multiples of the iteration numbers of the loops around
+ * it. The inputs are known, so they are constants too. In
+ *
+ *     for (i = 5; i < 15; i++) for (j = 0; j <= i; j++) ... a[100 * i + j]
+ *
+ * with iterations p and q, i is 5 + p, j is q, and the subscript is 500 + 100 p + q.
+ *
+ * The range of a form comes from putting in the loops' limits, innermost first: q is at most 5 + p, and then
+ * p at most 9. That is exact for triangular nests too. A value keeps its form only if that range fits its
+ * type, so a form never hides an overflow. A value with no form gets its range from those of its operands
+ * (intervals.h).
  */
 #include "compiler/nests/forms.h"
 

@@ -1,4 +1,4 @@
-/* The linear form and the range of one value, given the bounds of the loops around it. For ranges.c. */
+/* The linear form and the range of one value, given the bounds of the loops around it. For value_ranges.c. */
 #ifndef SITU_COMPILER_NESTS_FORMS_H
 #define SITU_COMPILER_NESTS_FORMS_H
 

@@ -1,4 +1,8 @@
-/* Interval arithmetic on Java's ints and longs. A result that may overflow can be anything. */
+/*
+ * Each operation gives a range that holds its result for all operands in their ranges. For example, `x & 255`
+ * is from 0 to 255, and `x % 10` from -9 to 9 if x may be negative. The ends are worked out in 128 bits. If
+ * one lies outside the type, the value may wrap around, and its range is that of the whole type.
+ */
 #include "compiler/nests/intervals.h"
 
 nest_range interval_of_kind(java_kind kind)

@@ -1,8 +1,12 @@
 /*
- * A loop nest, lifted from bytecode into a graph of values with no branches.
+ * A nest is a loop with the loops inside it, as a graph of values with no branches. Helper methods are
+ * inlined. A conditional becomes a guard on each effect, and a choice between values. Nodes with no effect
+ * are shared, cannot fail, and lie in the outermost loop that their operands allow. A variable that a loop
+ * changes is carried from one iteration to the next. `for (; i < n; i++) if (a[i] > 0) s += b[i];` is:
  *
- * Helper methods are inlined. A conditional becomes a guard on each effect and a choice between values. Nodes
- * with no effect are shared, cannot fail, and lie in the outermost loop that their operands allow.
+ *     i = carried, first an input, then i + 1        x = load a[i]
+ *     s = carried, first an input, then t            y = load b[i], under the guard 0 < x
+ *     the loop's test is i < n                       t = choose(0 < x, s + y, s)
  *
  * A nest never throws and never leaves its outer loop early: it stops. Whoever runs it then keeps only the
  * outer iterations before that one, and the host goes on from there with the original bytecode.
@@ -58,7 +62,8 @@ typedef enum {
     NEST_CARRIED, /* a variable at the start of an iteration: first operand 0, then `next` */
     NEST_RESULT,  /* operand 1 as the loop, operand 0, left it; zero if it was not computed */
 
-    /* The rest have a guard, and do nothing unless it holds. The operands of the first three are subscripts:
+    /*
+     * The rest have a guard, and do nothing unless it holds. The operands of the first three are subscripts:
      * ints, or one long.
      */
     NEST_LOAD,  /* from the array numbered `index`; gives zero under a false guard */
@@ -87,8 +92,10 @@ struct nest_node {
     uint32_t offset; /* the instruction of the nest's own method that it comes from */
 };
 
-/* An iteration computes the header, leaves unless `test` holds, computes the rest, and leaves unless `again`
- * does. */
+/*
+ * An iteration computes the header, leaves unless `test` holds, computes the rest, and leaves unless `again`
+ * does.
+ */
 struct nest_loop {
     nest_loop *outer;
     nest_node *node; /* its NEST_LOOP */

@@ -1,5 +1,12 @@
-/* The rows that a range of outer iterations touches. Linear subscripts give them at once; others need new
- * ranges. */
+/*
+ * Arrays are shared out among devices by rows, so the host must know which rows an iteration range may touch.
+ * The answer may be too wide, but never too narrow.
+ *
+ * A linear first subscript gives it at once: iterations 10 to 19 of `a[i - 1] + a[i + 1]` touch rows 9 to 20.
+ * A subscript such as `i / 3` moves with the loop but has no form. The rows are then called curved, and the
+ * ranges of all values are found anew for just those iterations. A subscript that does not move with the loop
+ * at all, as in `table[x & 255]`, gives the same rows for every range.
+ */
 #include "compiler/nests/rows.h"
 
 #include "compiler/nests/value_ranges.h"

@@ -1,4 +1,13 @@
-/* Each of isl's functions takes NULL for a failure and passes it on, so only last results are tested. */
+/*
+ * A range of values is too coarse for some questions: `a[2 * i]` and `a[2 * i + 1]` overlap as ranges, but
+ * never meet. So an access is given to isl, a library for sets of integer points, as a map from the
+ * iterations of its loops to its subscripts. The loops' limits and the linear conditions of its guards bound
+ * the iterations.
+ *
+ * Whatever is not linear is left out, which only makes the sets larger. So "never" is always true, and
+ * "perhaps" is the answer when isl runs out of steps. Each of isl's functions takes NULL for a failure and
+ * passes it on, so only last results are tested.
+ */
 #include "compiler/nests/sets.h"
 
 #include <isl/aff.h>

@@ -1,5 +1,4 @@
-/* Exact questions about the elements that accesses touch, asked of isl. Each gives up after a bounded effort.
- */
+/* Exact questions about the elements that accesses touch. Each gives up after a bounded effort. */
 #ifndef SITU_COMPILER_NESTS_SETS_H
 #define SITU_COMPILER_NESTS_SETS_H
 

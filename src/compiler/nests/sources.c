@@ -1,3 +1,9 @@
+/*
+ * A node depends on all that the nodes which it uses depend on. The sets spread along the uses until nothing
+ * grows, which takes several rounds where inner loops carry values. They do not spread into the outer loop's
+ * own variables: in `t += s; s += k; k += a[i]`, the next t depends on t and s, but not on k. carried.c
+ * follows such chains.
+ */
 #include "compiler/nests/sources.h"
 
 /* The node itself, or the loop around it that lies directly in the outer loop. */

@@ -1,5 +1,5 @@
 /*
- * A run of iterations, or of rows along an array's first dimension.
+ * A span is a run of consecutive indexes: an iteration range, or rows along an array's first dimension.
  *
  * Its ends lie within SPAN_LIMIT of 0, which is as many rows as an array can have and more iterations than a
  * run can make. So the sum or the difference of two ends never overflows. An end that comes from a program's

@@ -1,4 +1,15 @@
-/* Walks a nest, and bounds each loop before it looks at the values inside. */
+/*
+ * Walks a nest, and bounds each loop before it looks at the values inside (forms.h).
+ *
+ * A loop is counted if its test can be written as "this linear form is not negative", with a form that falls
+ * in each iteration. For `for (i = 5; i < 15; i += 2)` that is 9 - 2 p, so the last iteration p is 4. But a
+ * form holds only if nothing overflows, which depends on the bounds. So the test is read first for iteration
+ * 0 alone, and then again under the bounds that this gave. `for (i = 0; i <= Integer.MAX_VALUE; i++)` fails
+ * the second reading, and is not counted.
+ *
+ * An inner loop that is not counted may still have caps: `j < Math.min(n, first + 8)` runs only while j is
+ * below each of the two. With no caps either, it may run any number of times, and its counter has no form.
+ */
 #include "compiler/nests/value_ranges.h"
 
 #include "compiler/nests/forms.h"
@@ -219,7 +230,8 @@ static bool cap_loop(range_finder *self, const nest_loop *loop, loop_bounds *out
     return out->last < uncounted && find_caps(self, loop) <= out->last;
 }
 
-/* A variable that climbs while it is below a bound lies between its first value and that, whatever they are.
+/*
+ * A variable that climbs while it is below a bound lies between its first value and that, whatever they are.
  */
 static void bound_climber(const range_finder *self, const nest_loop *loop)
 {

@@ -1,4 +1,4 @@
-/* Finds linear forms and ranges of a nest's integers, for a range of its outer iterations. */
+/* Finds the linear forms and the ranges of a nest's integers, and counts its loops. */
 #ifndef SITU_COMPILER_NESTS_VALUE_RANGES_H
 #define SITU_COMPILER_NESTS_VALUE_RANGES_H
 

@@ -1,4 +1,5 @@
-/* An array's elements as a native kernel moves them: at any alignment, in the width and byte order of a file.
+/*
+ * An array's elements as a native kernel moves them: at any alignment, in the width and byte order of a file.
  */
 #ifndef SITU_COMPILER_KERNELS_CPU_ELEMENTS_H
 #define SITU_COMPILER_KERNELS_CPU_ELEMENTS_H

@@ -1,6 +1,10 @@
 /*
- * The graph becomes the loops that a C programmer would write, and LLVM does the rest. They lie in a function
- * of their own that takes each array as a parameter, which is how LLVM is told that arrays do not overlap.
+ * The graph becomes the loops that a C programmer would write, and LLVM does the rest. A carried node is a
+ * phi, a guard is a branch around its access, and a stop leaves with the number of outer iterations that were
+ * completed.
+ *
+ * The kernel is `void kernel(address of its words)`. The loops lie in a second function that takes each array
+ * as a parameter, which is how LLVM is told that arrays do not overlap.
  */
 #include "compiler/kernels/cpu/kernel.h"
 
@@ -321,7 +325,8 @@ static LLVMValueRef build_loops(compiler_unit *unit, const kernel_request *reque
     return function;
 }
 
-/* An address counts from the start of the device's memory, and may lead to a file that is mapped elsewhere.
+/*
+ * An address counts from the start of the device's memory, and may lead to a file that is mapped elsewhere.
  */
 static LLVMValueRef pointer_to(compiler_unit *unit, LLVMValueRef memory, LLVMValueRef address)
 {

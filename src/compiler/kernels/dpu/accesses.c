@@ -1,4 +1,12 @@
-/* Loads, stores and their checks, by the path that the plan gives each. */
+/*
+ * Builds each access by the path that the plan gives it: first its guard, then the check of its subscripts,
+ * then the load or the store in WRAM. In a stream that is at a fixed distance from the view's position, plus
+ * multiples of the loops' counters.
+ *
+ * A DMA writes a whole granule. So a direct store of a smaller element reads the granule, changes it and
+ * writes it back, under a lock if there are several tasklets. An addition to a summed array that tasklets
+ * share takes the same lock.
+ */
 #include "compiler/kernels/dpu/accesses.h"
 
 #include <inttypes.h>

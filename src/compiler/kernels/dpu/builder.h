@@ -1,7 +1,6 @@
 /*
  * The state of building the function that runs one iteration range. Variables are slots of its frame until
- * LLVM's first pass, and a node's value is that of its latest copy, since loops are unrolled as they are
- * built.
+ * LLVM's first pass. A node's value is that of its latest copy, since loops are unrolled as they are built.
  */
 #ifndef SITU_COMPILER_KERNELS_DPU_BUILDER_H
 #define SITU_COMPILER_KERNELS_DPU_BUILDER_H

@@ -1,7 +1,11 @@
 /*
- * The tasklet group works in up to three rounds: it clears the copies of summed arrays, runs the iteration
- * ranges, and adds the copies to the arrays. The entry is the module's last function, so that it can name all
- * of the kernel's code.
+ * A kernel is a function that tasklet 0 runs. It reads the copies of arrays into WRAM, and then has the group
+ * of tasklets work in up to three rounds: they clear the copies of summed arrays, run an iteration range
+ * each, and add the copies to the arrays. To run its range, a tasklet fetches its words from the batch area,
+ * runs the nest (loops.c), and writes back the words that hold results.
+ *
+ * The function that runs a range is the module's first and the entry is its last, so that the two addresses
+ * enclose all of the kernel's code.
  */
 #include "compiler/kernels/dpu/kernel.h"
 
@@ -21,7 +25,8 @@
 #define SIMPLIFY "simplifycfg<no-speculate-blocks>"
 #define FRAME_LIMIT "frame-limit"
 
-/* Branches stay branches. "sink" would move each sum to the end of an unrolled loop, and so spill its terms.
+/*
+ * Branches stay branches. "sink" would move each sum to the end of an unrolled loop, and so spill its terms.
  */
 static const char passes[] =
     "function(sroa,early-cse<memssa>," SIMPLIFY "," PASS_COMBINE

@@ -12,7 +12,8 @@
 situ_status dpu_kernel_build(kernel_factory *factory, const dpu_plan *plan, const char *symbol,
                              compiler_unit **out, situ_error *error);
 
-/* The caller frees the product. SITU_UNSUPPORTED if the code needs more stack than the plan has left for it.
+/*
+ * The caller frees the product. SITU_UNSUPPORTED if the code needs more stack than the plan has left for it.
  */
 situ_status dpu_kernel_generate(compiler_unit *unit, compiler_product **out, situ_error *error);
 

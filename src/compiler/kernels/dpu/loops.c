@@ -1,4 +1,15 @@
-/* A counted loop runs in strips, and each strip in unrolled rounds between single iterations. */
+/*
+ * A counted loop knows its number of iterations before it starts, so it needs no test. It runs in strips:
+ *
+ *     for each strip:
+ *         move the views of the loop's streams over all that the strip may touch
+ *         single iterations, while an edge such as `i == 0` may have its rare value
+ *         rounds of several unrolled iterations, in which each edge is a constant
+ *         single iterations, for the rest
+ *
+ * A loop with no streams is one strip. Any other loop tests before each iteration, as written. Either way the
+ * iterations run in order. A stop leaves at once, with the number of outer iterations that were completed.
+ */
 #include "compiler/kernels/dpu/loops.h"
 
 #include "compiler/kernels/dpu/accesses.h"

@@ -1,4 +1,13 @@
-/* Products and quotients are made of many instructions, and of far fewer for small or known operands. */
+/*
+ * A DPU makes a product or a quotient of many instructions, and of far fewer for small or known operands.
+ * ir/dpu_arithmetic.c uses what can be proved of them. This file adds what is only likely, as a test at run
+ * time with the general way behind it, so the result is always Java's. `x / 10` becomes:
+ *
+ *     x is from 0 to 65535 ? a division of 16 bits : a division of 32 bits with a sign
+ *
+ * Products of longs, and their divisions by constants, are tried as ints in the same way. A factor or a
+ * divisor that the nest does not change becomes a constant, if the plan allows that.
+ */
 #include "compiler/kernels/dpu/operators.h"
 
 #include "compiler/kernels/dpu/survey.h"

@@ -1,9 +1,13 @@
 /*
  * How a nest runs on one DPU: on how many tasklets, and by which path each access reaches MRAM.
  *
- * A view is a tasklet's buffer over part of an array. A stream is a group of linear accesses that move along
- * together; its loop runs in strips, and before each strip the stream's view is moved over all that the strip
- * may touch. An array that is written has one view at most, so no access sees a stale copy.
+ * Each tasklet has an area: its own part of WRAM. A view is a buffer there, over part of an array. A copy is
+ * a whole array in WRAM. A granule is 8 aligned bytes, the least that a DMA moves.
+ *
+ * A stream is a group of accesses with linear addresses that move along together, and its leader is the first
+ * of them. Its loop runs in strips, which are runs of iterations. Before each strip the stream's view is
+ * moved over all that the strip may touch, so the accesses need no check. An array that is written has one
+ * view at most, so no access sees a stale element.
  */
 #ifndef SITU_COMPILER_KERNELS_DPU_PLAN_H
 #define SITU_COMPILER_KERNELS_DPU_PLAN_H
@@ -32,8 +36,7 @@ typedef struct {
     dpu_path path;
     uint32_t stream, view;
 
-    /* Of a comparison such as `i == 0`, which has its usual value in all but the first or the last
-     * iterations. */
+    /* Of a comparison such as `i == 0`, which has its usual value except near one end of its loop. */
     dpu_edge edge;
     int slope; /* of the right side less the left: 1 or -1 an iteration */
 
@@ -96,8 +99,10 @@ typedef struct {
     double cycles;        /* an estimate, for one outer iteration with all tasklets busy */
 } dpu_plan;
 
-/* An area has its head, a granule for direct accesses, the iteration range's words, and then what the plan
- * places. */
+/*
+ * An area has its head, a granule for direct accesses, the iteration range's words, and then what the plan
+ * places.
+ */
 enum { DPU_GRANULE_BYTES = 8, DPU_GRANULE_PLACE = 32, DPU_WORDS_PLACE = 40 };
 
 static inline dpu_node *dpu_node_of(const dpu_plan *self, const nest_node *node)

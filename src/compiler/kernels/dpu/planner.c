@@ -1,4 +1,15 @@
-/* Shares WRAM out. Fewer tasklets leave room for larger tiles and more copies, so several counts are tried.
+/*
+ * Shares WRAM out among the tasklets:
+ *
+ *     | shared copies | stack, area | stack, area | ... | the stack of tasklet 0 |
+ *     an area: | head | granule | words | private copies | views |
+ *
+ * For a given number of tasklets, the arrays that gain from a copy get one while there is room, smallest
+ * first. The views then get what is left: their greatest size shrinks until all of them fit. With no room for
+ * views every access is direct, so a plan exists whenever the stacks and the words fit.
+ *
+ * More tasklets keep the pipeline full, but fewer leave room for larger views and more copies. So several
+ * numbers are laid out, and the estimate of cost.c chooses among them.
  */
 #include "compiler/kernels/dpu/planner.h"
 

@@ -1,4 +1,18 @@
-/* Chooses the path of each access, groups linear ones into streams, and sizes strips and views. */
+/*
+ * Gives each access the cheapest path that is safe. In
+ *
+ *     c[i] = a[i - 1] + a[i + 1] + b[i / 3] + large[x];
+ *
+ * the two loads of `a` move together and lie close, so they are one stream with one view, and the store is
+ * another. `b[i / 3]` is not linear but creeps, so it gets a view that it checks each time. `large[x]` is
+ * scattered, so it is direct. An access joins a stream of the outermost loop whose iterations fit in a view
+ * and lie close together.
+ *
+ * Loads of an array that is only read choose one by one. All accesses of a written array take the same path
+ * and the same view. If tasklets may write the same rows and there is no copy, that path is direct.
+ *
+ * A strip is then as long as the loop's fastest stream allows, and each view as large as one strip needs.
+ */
 #include "compiler/kernels/dpu/streams.h"
 
 #include <math.h>

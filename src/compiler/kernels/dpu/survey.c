@@ -1,4 +1,14 @@
-/* What a plan needs to know of a nest's nodes, loops and arrays. */
+/*
+ * Finds what holds however WRAM is shared out:
+ *
+ * - Which nodes are computed. One with a single user is deferred, so that only the branch that needs it pays.
+ * - Each access's address as a linear form in bytes, if it has one. If not, whether it creeps, as `a[k]` does
+ *   with an occasional `k++`, or is scattered, as `a[b[i]]` is.
+ * - For each array, whether tasklets write rows of their own, and whether they fill them with no gap.
+ * - For each loop, whether it can be counted before it starts, and how far it is unrolled.
+ * - Edges: comparisons such as `i == 0` or `i < n - 1`, which have one value except near an end of the loop.
+ * - Fixed factors: a factor or a divisor that the nest does not change, and so could be a constant.
+ */
 #include "compiler/kernels/dpu/survey.h"
 
 #include <math.h>
@@ -234,8 +244,10 @@ static void find_scattered(dpu_plan *self)
     }
 }
 
-/* The rows in an iteration range's words are those of every needed access, also of one that this kernel
- * leaves out. */
+/*
+ * The rows in an iteration range's words are those of every needed access, also of one that this kernel
+ * leaves out.
+ */
 static bool has_own_rows(const nest_facts *facts, uint32_t array)
 {
     int64_t step = 0;

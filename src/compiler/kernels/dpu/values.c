@@ -1,4 +1,9 @@
-/* A jump costs a DPU no more than any instruction, so predicates and choices become branches. */
+/*
+ * A jump costs a DPU no more than any instruction, so predicates and choices become branches. A predicate is
+ * a diagram of conditions (nests/lift/predicates.c), and each of its nodes becomes a block that tests one. A
+ * value that only one node uses is computed by that user. So in `c ? x * y : 0`, the product is made only if
+ * c holds.
+ */
 #include "compiler/kernels/dpu/values.h"
 
 #include "compiler/kernels/dpu/operators.h"

@@ -1,4 +1,11 @@
-/* Opens an iteration range's arrays, and moves their views. Addresses are computed modulo 2^32. */
+/*
+ * A view holds some bytes of an array, from the address `start`. To reach an address, the code subtracts
+ * `start` and makes one unsigned comparison. If the bytes are not all there, a routine of vm/kernels/view.c
+ * moves the view. A checked access does that each time, and a stream once for each strip.
+ *
+ * Each view is told which rows are its range's own, since it must not write back a neighbour's. Addresses are
+ * computed modulo 2^32: that of element 0 may lie outside MRAM, if the DPU has only later rows.
+ */
 #include "compiler/kernels/dpu/views.h"
 
 #include <stddef.h>

@@ -1,3 +1,18 @@
+/*
+ * Lists the heap accesses of a function, and gives each object a buffer: a place in WRAM for a copy of its
+ * fields.
+ *
+ * A buffer spans all the fields that the function uses through one reference, so that one DMA fetches them
+ * together. References that phis join share a buffer. In
+ *
+ *     while (node != null) node = key < node.key ? node.left : node.right;
+ *
+ * the first node and the next one are joined, so the loop has one buffer, over key, left and right. An object
+ * that is fetched at the end of the loop's body is then in the right place at its start.
+ *
+ * A tasklet has only a few slots for buffers, which are handed out in turn, so two buffers may overlap.
+ * contents.c keeps track of which one is valid.
+ */
 #include "compiler/methods/dpu/accesses.h"
 
 #include "base/table.h"

@@ -1,8 +1,5 @@
 /*
- * A function's heap accesses on a DPU, block by block, each field access with the WRAM buffer that serves it.
- *
- * References that phis join share a buffer, so that an object fetched at the end of a loop's body is still
- * there at its start. A buffer spans all the fields that are used through those references.
+ * A function's blocks and their heap accesses, each access of a field with the buffer in WRAM that serves it.
  */
 #ifndef SITU_COMPILER_METHODS_DPU_ACCESSES_H
 #define SITU_COMPILER_METHODS_DPU_ACCESSES_H

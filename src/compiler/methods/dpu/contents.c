@@ -1,3 +1,20 @@
+/*
+ * Works out at compile time which object each buffer holds, so that the code needs no test before it uses
+ * one.
+ *
+ * Inside a block that is simple. An access fills its buffer, and empties those that overlap it. A call
+ * empties all. A store empties all others, since they may hold the same object. Stores go through to MRAM, so
+ * a buffer can be dropped at any time.
+ *
+ * Where paths meet, a block may expect an object that only some of them bring; dma.c has the others fetch it
+ * on the way. So any choice is correct, and this file only looks for a good one: a block expects what a
+ * predecessor brings, if some path from there uses it before it is lost. In
+ *
+ *     while (node.next != null && node.next.key < key) node = node.next;
+ *
+ * the end of the body holds node.next, which is the next round's node. The loop therefore expects it, and
+ * each object of the list is fetched once.
+ */
 #include "compiler/methods/dpu/contents.h"
 
 /* The first round cannot see back edges, and the second sees them as the first left them. */

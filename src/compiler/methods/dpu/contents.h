@@ -1,9 +1,4 @@
-/*
- * Which object each DMA buffer holds. Stores go through to MRAM, so a buffer can be dropped at any time.
- *
- * Where paths meet, a block may expect an object that only some of them bring. The others fetch it on the
- * way, so any choice is correct, and a good one fetches each object of a linked structure once.
- */
+/* Which object each buffer holds, at each point of a function. */
 #ifndef SITU_COMPILER_METHODS_DPU_CONTENTS_H
 #define SITU_COMPILER_METHODS_DPU_CONTENTS_H
 

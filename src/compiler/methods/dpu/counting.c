@@ -1,3 +1,11 @@
+/*
+ * Tells strips.c for how many more rounds a check is sure to pass.
+ *
+ * If i goes up by 2 in each round and `i < n` has just held, then it holds for another (n - 1 - i) / 2
+ * rounds. A value that moves away from its bound keeps the outcome until it would wrap around. A comparison
+ * can be foreseen in this way if one side stands still and the other has a constant step, and so can two that
+ * must both hold. The count may be too low, but never too high.
+ */
 #include "compiler/methods/dpu/counting.h"
 
 #include <stdlib.h>

@@ -1,5 +1,7 @@
-/* Integers that move by a constant in each round of a loop, and how long comparisons of them stay as they
- * are. */
+/*
+ * Integers that move by a constant in each round of a loop, and how long comparisons of them keep their
+ * outcome.
+ */
 #ifndef SITU_COMPILER_METHODS_DPU_COUNTING_H
 #define SITU_COMPILER_METHODS_DPU_COUNTING_H
 
@@ -16,7 +18,8 @@ typedef struct {
 /* The number of the operand that a phi of the header takes from the latch. */
 unsigned counting_way_back(const counted_loop *self, LLVMValueRef phi);
 
-/* What each round adds to the value, modulo 2^32. Unlike loop_stride it is exact, or else COUNTING_UNKNOWN.
+/*
+ * What each round adds to the value, modulo 2^32. Unlike loop_stride it is exact, or else COUNTING_UNKNOWN.
  */
 enum { COUNTING_UNKNOWN = 1 << 16 };
 int64_t counting_step(const counted_loop *self, LLVMValueRef value);

@@ -1,4 +1,17 @@
-/* Points each heap access at a WRAM buffer, and puts in the DMAs that fill the buffers and write them back.
+/*
+ * Points each heap access at WRAM, and puts in the DMAs that fill the buffers there and write them back.
+ * accesses.c has chosen a buffer for each object, and contents.c says when it is already filled. So `p.x +=
+ * p.y; p.y = 0` becomes:
+ *
+ *     read the words of p that hold x and y into the buffer, unless it holds them
+ *     buffer.x += buffer.y; buffer.y = 0
+ *     write the words that were stored to back to p
+ *
+ * Stores to one object that follow each other share that last DMA. It comes before any access to something
+ * else, any call and the end of the block. So whenever other code looks at MRAM, it is up to date.
+ *
+ * An element of an array that has no window (windows.h) goes through a buffer of 8 bytes, the least that a
+ * DMA moves. To store a smaller element, those bytes are read, changed and written.
  */
 #include "compiler/methods/dpu/dma.h"
 

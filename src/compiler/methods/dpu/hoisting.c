@@ -1,6 +1,15 @@
 /*
- * Moves the heap loads that give the same value in each round out of a DPU's loops over arrays. LLVM leaves
- * them behind the checks that guard them, but a DPU may read any address in MRAM, and the checks stay.
+ * Moves the heap loads that give the same value in each round out of a DPU's loops over arrays. In
+ *
+ *     for (int j = 0; j < n; j++) sum += this.rows[i][j];
+ *
+ * `this.rows`, `rows[i]` and both lengths cost a DMA in each round. LLVM leaves such a load behind the checks
+ * that guard it, since it might fault. But a DPU may read any address in MRAM. So the load moves in front of
+ * the loop and the checks stay where they are: if one of them fails, nothing has used the value.
+ *
+ * A load moves only if its address does not change in the loop, and nothing in the loop may write its alias
+ * set. A value that was loaded early may be garbage, so an address that is made from it, or from an unchecked
+ * index, is first clamped to MRAM.
  */
 #include "compiler/methods/dpu/hoisting.h"
 

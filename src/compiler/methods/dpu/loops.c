@@ -1,3 +1,14 @@
+/*
+ * Finds loops, and guesses how far values move in a round, which is one iteration.
+ *
+ * Blocks are in reverse postorder, so an edge to a block that is not later goes back to a loop's header. The
+ * loop's body is all that leads to such an edge without passing the header. A cycle with a second way in is
+ * not taken as a loop.
+ *
+ * A stride is traced through the instructions that compute a value. If i goes up by 1 or 2, the address of
+ * `ints[i + 5]` has a stride of 8 bytes, and that of `ints[index[i]]` is erratic. Strides only choose which
+ * accesses get windows, so a wrong one costs only time. counting.c has the exact steps.
+ */
 #include "compiler/methods/dpu/loops.h"
 
 #include "compiler/ir/ir.h"

@@ -33,8 +33,10 @@ bool loop_holds(const loop_forest *self, const ir_loop *loop, const access_block
 /* True if the value is computed anew in each round. */
 bool loop_computes(const loop_forest *self, const ir_loop *loop, LLVMValueRef value);
 
-/* A guess at the most by which an integer or a pointer changes from round to round; LOOP_ERRATIC if there is
- * none. */
+/*
+ * A guess at the most by which an integer or a pointer changes from round to round; LOOP_ERRATIC if there is
+ * none.
+ */
 enum { LOOP_ERRATIC = 1 << 20 };
 int64_t loop_stride(const loop_forest *self, const ir_loop *loop, LLVMValueRef value);
 

@@ -1,3 +1,20 @@
+/*
+ * After a round of a counted loop has passed its checks and moved its windows, it is known how many more
+ * rounds will pass them too and stay inside those windows. These rounds are a strip. A copy of the body
+ * without the checks runs them, and then the loop goes on. `for (; i < n; i++) sum += a[i]` becomes:
+ *
+ *     for (; i < n; i++) {
+ *         check i against a.length, and move the window if it lacks a[i];
+ *         sum += *p;
+ *         rounds = the least of: the elements left in the window, n - 1 - i, a.length - 1 - i;
+ *         repeat rounds times: sum += *++p;
+ *         i += rounds;
+ *     }
+ *
+ * Only the loop itself ever leaves or raises, so it does that in the right round. A copy that meets an exit
+ * which could not be foreseen, such as `if (a[i] == key) break`, hands its round back to the loop, to be made
+ * again. Hence no store may come before such an exit. A cheap body is also unrolled.
+ */
 #include "compiler/methods/dpu/strips.h"
 
 #include "compiler/ir/ir.h"

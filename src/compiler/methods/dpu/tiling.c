@@ -1,6 +1,14 @@
 /*
- * Chooses the windows of each outermost loop that calls nothing on its usual paths. They are open only inside
- * it, and not during a call, which may use the arrays or the windows.
+ * Chooses which accesses to arrays get windows (windows.h), and where those are open.
+ *
+ * It takes each outermost loop that calls nothing on its usual paths. An access there gets a window if it
+ * walks its array in short strides. In `c[i] = a[i] + table[b[i]]` those to a, b and c do, and that to the
+ * table remains a DMA of its own.
+ *
+ * No access may see a stale element. Two references may be to one array, so if the loop stores to arrays of
+ * some type, the windows on that type are the runtime's, which keeps them coherent. An access with no window
+ * first closes them if it is to the same array. Windows are also closed when the loop is left, and before a
+ * rare call inside it, which may use the arrays or the windows.
  */
 #include "compiler/methods/dpu/tiling.h"
 
@@ -115,8 +123,10 @@ static bool may_overlap(const array_window *one, const array_window *other)
     return !one->alias_set || !other->alias_set || one->alias_set == other->alias_set;
 }
 
-/* The runtime's windows need every array of their type to be known, and none of theirs to be used without
- * one. */
+/*
+ * The runtime's windows need every array of their type to be known, and none of theirs to be used without
+ * one.
+ */
 static bool is_wanted(tiling *self, element_access *access)
 {
     bool is_stored = false;
@@ -149,8 +159,10 @@ static array_window *window_for(tiling *self, const array_window *wanted)
     return window;
 }
 
-/* Gives windows to one kind of access. False if there are too few for the runtime's kind, which needs all or
- * none. */
+/*
+ * Gives windows to one kind of access. False if there are too few for the runtime's kind, which needs all or
+ * none.
+ */
 static bool choose_windows(tiling *self, bool copies)
 {
     EACH_ACCESS (access, self) {

@@ -1,3 +1,14 @@
+/*
+ * A window's size is a power of two, and an array is cut into parts of that size. So the high bits of an
+ * index say which part it needs, and the low bits where the element is. With 64 elements to a window, `a[i]`
+ * becomes:
+ *
+ *     if (i >> 6 != part) { part = i >> 6; line = move the window to that part of a; }
+ *     line[i & 63]
+ *
+ * If the loop may change `a`, the array is compared too. These variables are the window's state, which LLVM
+ * keeps in registers. Setting the part to NO_PART makes the next access move the window.
+ */
 #include "compiler/methods/dpu/windows.h"
 
 #include "compiler/ir/ir.h"

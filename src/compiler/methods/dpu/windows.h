@@ -1,6 +1,6 @@
 /*
- * Tiles of arrays for a DPU's loops. An access that walks an array goes through a window: a part of the array
- * in WRAM, which moves when the index leaves it. Each access checks that, so a wrong guess costs only time.
+ * A window is a part of an array in WRAM, through which a DPU's loop walks the array. It moves when the index
+ * leaves it. Each access checks that, so a window that was a bad choice costs only time.
  *
  * If the loop stores to no array of that type, a window is a plain copy, and moves by one DMA. Otherwise the
  * runtime moves it, and keeps the windows coherent with each other and with MRAM (vm/runtime.h).

@@ -1,3 +1,16 @@
+/*
+ * A branch splits the current path in two, each with a narrower predicate. Where paths meet, each local on
+ * which they differ becomes a choice, and the predicate becomes that either was taken:
+ *
+ *     if (x < y) m = x; else m = y;     m is choose(x < y, x, y), and the predicate is as before
+ *
+ * The paths that exist at one time exclude each other. References cannot be chosen between, so a local that
+ * differs in one becomes unusable.
+ *
+ * Three kinds of jump are special. The first that leaves a loop is its test, if every iteration gets there.
+ * Any other that leaves an inner loop is kept as one of its exits. One that leaves the outer loop, or goes to
+ * code that makes an exception, is a stop: the host will run that iteration, so nothing there is lifted.
+ */
 #include "compiler/nests/lift/branches.h"
 
 #include <string.h>
@@ -77,8 +90,10 @@ static bool suits_outer_loop(const nest_loop *loop, const nest_node *leaving)
            condition->operands[1]->bits;
 }
 
-/* The first branch out of a loop is its test, if every iteration gets there. The path then goes on as
- * certain. */
+/*
+ * The first branch out of a loop is its test, if every iteration gets there. The path then goes on as
+ * certain.
+ */
 static bool take_test(lifter *self, nest_node *leaving, uint32_t target)
 {
     open_loop *open = self->loop;

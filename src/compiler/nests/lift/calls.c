@@ -1,4 +1,12 @@
-/* Calls: the JDK's arithmetic becomes single nodes, and small helpers are inlined. */
+/*
+ * A nest has no calls. The JDK's arithmetic, such as Math.min, becomes a single node, and a resident array's
+ * get and set become accesses (memory.c). Any other callee is a helper, and is inlined: a new lifter starts
+ * with the arguments as its locals and with the caller's predicate. A helper that is large, recursive or
+ * synchronized refuses the nest.
+ *
+ * A virtual call is inlined as the method that it names, with the assumption that the receiver does not
+ * override it. The host checks that before each run.
+ */
 #include "compiler/nests/lift/calls.h"
 
 #include <stdio.h>
@@ -61,8 +69,10 @@ static void lift_power(lifter *self, const java_method *method)
         refuse_call(self, method);
 }
 
-/* No program can tell when one of the JDK's classes is initialised, or one that only computes. Reading its
- * field does that. */
+/*
+ * No program can tell when one of the JDK's classes is initialised, or one that only computes. Reading its
+ * field does that.
+ */
 bool lift_would_initialize(const lifter *self, java_class *class)
 {
     if (class->is_platform || class == self->graph->nest->method->owner || !java_needs_initialization(class))

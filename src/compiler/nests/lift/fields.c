@@ -1,4 +1,7 @@
-/* Fields. One that a loop only reads is an input; one that it assigns is kept like a local, after the others.
+/*
+ * A field that the loop only reads is an input, which the host reads once before the nest runs. A primitive
+ * field that the loop's own method assigns, as in `this.total += x`, is kept like one more local, and the
+ * host writes it back afterwards. Such a field must be of one object throughout, and no helper may use it.
  */
 #include "compiler/nests/lift/fields.h"
 

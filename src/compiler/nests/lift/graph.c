@@ -1,3 +1,9 @@
+/*
+ * A node with no effect is made only once: asking again for the same operation on the same operands gives the
+ * same node, so equal pointers mean equal values. It lies in the innermost loop of any of its operands. Thus
+ * `i * n`, inside a loop over j, is computed in the loop over i. A node with an effect is always new, and
+ * lies in the loop being lifted.
+ */
 #include "compiler/nests/lift/graph.h"
 
 #include <stdarg.h>

@@ -1,4 +1,7 @@
-/* Lifts one loop of a method, and checks that the result is a nest. */
+/*
+ * Lifts one loop of a method: makes each local that is set at the loop's start an input, walks the loop
+ * (walk.c), and checks that the result is a nest.
+ */
 #include "compiler/nests/lift/lift.h"
 
 #include "compiler/nests/lift/fields.h"

@@ -1,6 +1,9 @@
 /*
- * Lifting runs through a method's bytecode once, in order, with nodes for values. Paths that meet are merged
- * under their predicates, which are relative to the start of the innermost loop's iteration.
+ * The state of lifting one method's bytecode: the nest's own method, or a helper that is inlined into it.
+ *
+ * A path stands for the runs of the code that reach one instruction. It has a node for each local and
+ * operand, and a predicate that says when it is taken. Predicates are relative to the start of the innermost
+ * loop's iteration.
  */
 #ifndef SITU_COMPILER_NESTS_LIFT_LIFTER_H
 #define SITU_COMPILER_NESTS_LIFT_LIFTER_H
@@ -8,7 +11,8 @@
 #include "bytecode/analysis/loops.h"
 #include "compiler/nests/lift/predicates.h"
 
-/* The locals, the assigned fields, then the operand stack. NULL is the upper half of a wide value, or a value
+/*
+ * The locals, the assigned fields, then the operand stack. NULL is the upper half of a wide value, or a value
  * that cannot be used.
  */
 typedef struct {

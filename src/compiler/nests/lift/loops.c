@@ -1,3 +1,12 @@
+/*
+ * Before a loop's body is walked, each variable that the loop assigns is replaced by a carried node, which
+ * stands for its value at the start of any iteration. After the walk, the path that jumped back says what its
+ * next value is.
+ *
+ * A node inside a loop means nothing outside it. So on each exit of an inner loop, such values are replaced
+ * by results: what the node was when the loop was left. With several exits, their predicates become results
+ * too, and tell which one was taken.
+ */
 #include "compiler/nests/lift/loops.h"
 
 #include "compiler/nests/lift/branches.h"

@@ -1,4 +1,11 @@
-/* What a nest takes from the host: its inputs, and the elements of host and resident arrays. */
+/*
+ * A nest has no objects. Each array that it uses is an input, and each access names that array and all its
+ * subscripts.
+ *
+ * Java reaches `m[i][j]` in two steps. The first gives a NEST_ROW, which only remembers m and i, and a probe
+ * that checks i. The second becomes one access with both subscripts. A load is shared with an earlier one of
+ * the same element if that was made whenever this one is, and no store or loop lies between them.
+ */
 #include "compiler/nests/lift/memory.h"
 
 #include <string.h>

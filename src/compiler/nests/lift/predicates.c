@@ -1,3 +1,13 @@
+/*
+ * A predicate is an ordered binary decision diagram. It is true, false, or a choice by one condition between
+ * two predicates that ask only about later conditions, in the order of their node numbers. So `a && b` is
+ * choose(a, choose(b, true, false), false).
+ *
+ * Nodes are shared, and a choice between equal nodes is never made. Hence equal functions of the conditions
+ * are the same node: after both arms of an if, the predicate is again what it was before, and a path that
+ * contradicts itself has the constant false. A diagram can grow exponentially, so a nest that takes too many
+ * steps is refused.
+ */
 #include "compiler/nests/lift/predicates.h"
 
 enum { MAX_STEPS = 200000 };

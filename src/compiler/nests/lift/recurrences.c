@@ -1,6 +1,13 @@
 /*
- * In `a[i] = a[i - 1] + x` the load gives what the iteration before stored. As a carried variable that starts
- * with the host's reading of the element, it is classified like any other, and the array is only written.
+ * Two rewritings, each of which keeps the nest's results.
+ *
+ * In `a[i] = a[i - 1] + x` the load gives what the iteration before stored, which looks like a dependence. It
+ * becomes a carried variable that starts with the host's reading of the first element: `t = t + x; a[i] = t`.
+ * That is a sum like any other, and the array is only written. The store must be made in every iteration, and
+ * be the only one that could touch the array.
+ *
+ * After `for (j = first; j < end; j++) k += step`, k is its first value plus (max(end, first) - first) *
+ * step. Unlike a loop's result, that formula can have a linear form.
  */
 #include "compiler/nests/lift/recurrences.h"
 

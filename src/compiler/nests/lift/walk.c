@@ -1,3 +1,12 @@
+/*
+ * Lifting runs through the bytecode once, in the order of its offsets, as an interpreter would whose values
+ * are nodes. It follows both ways of a branch: the path that jumps waits at its target, and is merged with
+ * the current path when the walk gets there (branches.c). So every jump must go forward, or back to the start
+ * of its own loop.
+ *
+ * A loop's body and a helper's body are each walked once, by a recursive call. All the recursion of lifting
+ * is in this file. Whatever a nest cannot express refuses it, with a reason for the user, and ends the walk.
+ */
 #include "compiler/nests/lift/walk.h"
 
 #include "compiler/nests/lift/branches.h"
