@@ -26,7 +26,7 @@ typedef struct {
     kernel_target base;
     kernel_factory factory;
     uint32_t workspace;
-    double cycle_seconds;
+    sim_timing timing;
     factor_history *histories;
 } dpu_target;
 
@@ -43,14 +43,14 @@ static situ_status plan(kernel_target *base, const host_thread *user, const kern
     dpu_kernel *kernel = calloc(1, sizeof *kernel);
     if (!kernel)
         return situ_fail_memory(user->error);
-    situ_status status = dpu_plan_create(request, self->workspace, &kernel->plan, user->error);
+    situ_status status = dpu_plan_create(request, &self->timing, self->workspace, &kernel->plan, user->error);
     if (status != SITU_OK) {
         free(kernel);
         return status;
     }
     kernel->base = (planned_kernel){.workers = kernel->plan.tasklets,
                                     .shares_sums = true,
-                                    .seconds = kernel->plan.cycles * self->cycle_seconds};
+                                    .seconds = kernel->plan.cycles * (1e-6 / self->timing.clock_megahertz)};
     *out = &kernel->base;
     return SITU_OK;
 }
@@ -146,14 +146,12 @@ static situ_status estimate_speeds(dpu_target *self, const host_thread *user)
 {
     const situ_session *session = user->session;
     const dpu_chip *chip;
-    sim_timing timing;
     SITU_TRY(dpu_chip_find(session->options.devices.chip, &chip, user->error));
-    SITU_TRY(sim_timing_load(chip, session->options.devices.timing_path, &timing, user->error));
+    SITU_TRY(sim_timing_load(chip, session->options.devices.timing_path, &self->timing, user->error));
     sim_spread all = {session->facts.count, (session->facts.count + DPU_RANK_SIZE - 1) / DPU_RANK_SIZE};
-    self->cycle_seconds = 1e-6 / timing.clock_megahertz;
-    self->base.cached_bytes_per_second = bytes_per_second(&timing, (sim_spread){1, 1}, BLOCK_BYTES);
-    self->base.bulk_bytes_per_second = bytes_per_second(&timing, all, BULK_BYTES);
-    self->base.launch_seconds = 1e-6 * launch_micros(&timing, all);
+    self->base.cached_bytes_per_second = bytes_per_second(&self->timing, (sim_spread){1, 1}, BLOCK_BYTES);
+    self->base.bulk_bytes_per_second = bytes_per_second(&self->timing, all, BULK_BYTES);
+    self->base.launch_seconds = 1e-6 * launch_micros(&self->timing, all);
     return SITU_OK;
 }
 

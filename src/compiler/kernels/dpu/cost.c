@@ -1,11 +1,14 @@
-/* Estimates a kernel's cycles, closely enough to compare two plans and to decide where a nest runs. */
+/*
+ * Estimates a kernel's cycles, closely enough to compare two plans and to decide where a nest runs. It adds
+ * up the instructions and the DMA engine's cycles of the whole nest, by the constants of the run's time
+ * model, and takes the worst of three bounds: the pipeline issues one instruction a cycle; the engine does
+ * one DMA at a time; and each tasklet issues only once in so many cycles, and waits for its own DMAs, which
+ * tells when there are few tasklets.
+ */
 #include "compiler/kernels/dpu/cost.h"
 
 #include <math.h>
 
-static const double dma_start_cycles = 36;
-static const double dma_byte_cycles = 0.545;
-static const double pipeline_depth = 11;
 static const double queueing = 1.25; /* tasklets do not take their turns at the DMA engine evenly */
 
 enum { MOVE_INSTRUCTIONS = 32, STRIP_INSTRUCTIONS = 12, LOCK_INSTRUCTIONS = 16, LOOP_INSTRUCTIONS = 3 };
@@ -14,25 +17,33 @@ typedef struct {
     double instructions, dma_cycles;
 } work;
 
-static uint32_t floating_instructions(nest_operation operation)
+/*
+ * Products and quotients cost what docs/benchmarks.md counts. Small prices also decide how far a loop is
+ * unrolled (survey.c), so that of a sum of doubles is above its count of 55. A remainder's depends on its
+ * operands.
+ */
+static uint32_t floating_instructions(nest_operation operation, uint32_t words)
 {
+    bool is_double = words == 2;
     switch (operation) {
     case NEST_ADD:
     case NEST_SUBTRACT:
-        return 45;
+        return 45 * words;
     case NEST_MULTIPLY:
-        return 70;
+        return is_double ? 272 : 93;
     case NEST_DIVIDE:
-    case NEST_REMAINDER:
+        return is_double ? 909 : 249;
     case NEST_SQRT:
-        return 200;
+        return is_double ? 1300 : 249;
+    case NEST_REMAINDER:
+        return 200 * words;
     case NEST_NEGATE:
     case NEST_ABS:
     case NEST_SAME_BITS:
     case NEST_CHOOSE:
-        return 1;
+        return words;
     default:
-        return 20;
+        return 20 * words;
     }
 }
 
@@ -71,15 +82,22 @@ uint32_t dpu_instructions_of(const nest_node *node)
     java_kind kind = node->operation == NEST_CHOOSE ? node->kind : node->operands[0]->kind;
 
     bool is_floating = nest_is_floating(kind) || nest_is_floating(node->kind);
-    return words_of(kind) *
-           (is_floating ? floating_instructions(node->operation) : integer_instructions(node));
+    return is_floating ? floating_instructions(node->operation, words_of(kind))
+                       : words_of(kind) * integer_instructions(node);
 }
 
-static void add_moves(work *total, double count, double size_bytes, const dpu_array *array)
+/* How long it keeps the engine from other DMAs. */
+static double dma_cycles(const dpu_plan *self, double size_bytes)
+{
+    return self->timing->dma_setup_cycles + self->timing->dma_cycles_per_byte * size_bytes;
+}
+
+static void add_moves(const dpu_plan *self, work *total, double count, double size_bytes,
+                      const dpu_array *array)
 {
     int transfers = array->is_written && !array->filling ? 2 : 1;
     total->instructions += count * transfers * MOVE_INSTRUCTIONS;
-    total->dma_cycles += count * transfers * (dma_start_cycles + dma_byte_cycles * size_bytes);
+    total->dma_cycles += count * transfers * dma_cycles(self, size_bytes);
 }
 
 static void add_access(const dpu_plan *self, const nest_node *access, double runs, work *total)
@@ -90,11 +108,11 @@ static void add_access(const dpu_plan *self, const nest_node *access, double run
     if (planned->path == DPU_PATH_CHECKED) {
         double size_bytes = self->views[planned->view].size_bytes;
         total->instructions += 4 * runs;
-        add_moves(total, runs * array->element_bytes / size_bytes, size_bytes, array);
+        add_moves(self, total, runs * array->element_bytes / size_bytes, size_bytes, array);
     } else if (planned->path == DPU_PATH_DIRECT) {
         total->instructions += 5 * runs;
         total->dma_cycles += runs * (stores && array->element_bytes < DPU_GRANULE_BYTES ? 2 : 1) *
-                             (dma_start_cycles + dma_byte_cycles * DPU_GRANULE_BYTES);
+                             dma_cycles(self, DPU_GRANULE_BYTES);
     }
     if (stores && self->tasklets > 1 && (planned->path == DPU_PATH_DIRECT || array->copy == DPU_COPY_SHARED))
         total->instructions += LOCK_INSTRUCTIONS * runs;
@@ -113,7 +131,7 @@ static void add_stream(const dpu_plan *self, const dpu_stream *stream, work *tot
     double entries = stream->loop->depth ? self->facts->nodes[stream->loop->node->number].runs : 0;
     double advance = fmax(size_bytes - (double)(stream->high - stream->low), 0) + step;
     double moves = step > 0 ? iterations * step / advance : 0;
-    add_moves(total, fmax(moves, entries), size_bytes, dpu_array_of(self, stream->leader));
+    add_moves(self, total, fmax(moves, entries), size_bytes, dpu_array_of(self, stream->leader));
     total->instructions += STRIP_INSTRUCTIONS * iterations / dpu_node_of(self, stream->loop->node)->strip;
 }
 
@@ -136,7 +154,8 @@ double dpu_estimate_cycles(const dpu_plan *self)
     }
     for (uint32_t i = 0; i < self->stream_count; i++)
         add_stream(self, &self->streams[i], &total);
-    double in_turn = (queueing * pipeline_depth * total.instructions + total.dma_cycles) / self->tasklets;
+    double in_turn =
+        (queueing * self->timing->pipeline_cycles * total.instructions + total.dma_cycles) / self->tasklets;
     return fmax(fmax(total.instructions, total.dma_cycles), in_turn) /
            fmax((double)self->facts->iterations, 1);
 }

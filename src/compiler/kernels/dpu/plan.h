@@ -13,6 +13,7 @@
 #define SITU_COMPILER_KERNELS_DPU_PLAN_H
 
 #include "compiler/kernels/request.h"
+#include "dpu/sim/timing.h"
 
 typedef enum {
     DPU_PATH_NONE,    /* it moves no element */
@@ -83,6 +84,7 @@ typedef struct {
 typedef struct {
     arena memory;
     const kernel_request *request;
+    const sim_timing *timing;
     const nest_facts *facts;
     const nest *source;
     dpu_node *nodes; /* by number */

@@ -170,12 +170,13 @@ static situ_status fill(dpu_plan *self, uint32_t workspace, situ_error *error)
     return SITU_OK;
 }
 
-situ_status dpu_plan_create(const kernel_request *request, uint32_t workspace, dpu_plan *out,
-                            situ_error *error)
+situ_status dpu_plan_create(const kernel_request *request, const sim_timing *timing, uint32_t workspace,
+                            dpu_plan *out, situ_error *error)
 {
     if (request->facts->iterations > INT32_MAX)
         return situ_fail(error, SITU_UNSUPPORTED, "its outer loop has more than %d iterations", INT32_MAX);
-    dpu_plan plan = {.request = request, .facts = request->facts, .source = request->facts->nest};
+    dpu_plan plan = {
+        .request = request, .timing = timing, .facts = request->facts, .source = request->facts->nest};
     situ_status status = fill(&plan, workspace, error);
     if (status == SITU_OK)
         *out = plan;
