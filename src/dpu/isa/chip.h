@@ -1,4 +1,8 @@
-/* The sizes of the two versions of the DPU. Code that runs on both keeps within v1B's. */
+/*
+ * The two versions of the DPU. Each has three memories: IRAM for instructions, WRAM for loads and stores, and
+ * the large MRAM, which code reaches only by DMA. Its hardware threads are called tasklets. Code that runs on
+ * both versions keeps within v1B's sizes.
+ */
 #ifndef SITU_DPU_ISA_CHIP_H
 #define SITU_DPU_ISA_CHIP_H
 

@@ -1,5 +1,5 @@
 /* The codes of the conditions. A code means different things in different classes of instructions. */
-#include "dpu/isa/forms.h"
+#include "dpu/isa/conditions.h"
 
 #define CODE(code, name) [code] = {true, DPU_IF_##name}
 #define ZERO_TESTS(base)                                                                     \

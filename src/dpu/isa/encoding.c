@@ -1,4 +1,8 @@
-/* Between instructions, forms and words. */
+/*
+ * Between instructions, forms and words, by a search of the table in forms.c. To encode, it takes the first
+ * form of the opcode from which each operand reads back unchanged; so a value that is too wide needs no test
+ * of its own. To decode, it takes the first form whose fixed bits match and whose operands are all legal.
+ */
 #include "dpu/isa/forms.h"
 
 static uint32_t extract(const dpu_operand *operand, uint64_t word)

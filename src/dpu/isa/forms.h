@@ -1,23 +1,15 @@
-/* The table behind the encoder, the decoder and the disassembler, and operands as a word stores them. */
+/*
+ * The table behind the encoder, the decoder and the disassembler. A *form* is one way to write an
+ * instruction, such as `add` with a register, an immediate and a jump: some fixed bits, and a place for each
+ * operand. Many opcodes arrange their operands alike, so a form is a *layout*, which they share, plus the
+ * bits of a *family*, which is one opcode.
+ */
 #ifndef SITU_DPU_ISA_FORMS_H
 #define SITU_DPU_ISA_FORMS_H
 
-#include "dpu/isa/instruction.h"
+#include "dpu/isa/conditions.h"
 
-enum { DPU_MAX_OPERANDS = 6, DPU_CONDITION_CODES = 64 };
-
-typedef struct {
-    struct {
-        bool defined;
-        uint8_t condition;
-    } codes[DPU_CONDITION_CODES];
-} dpu_condition_class;
-
-extern const dpu_condition_class dpu_acquire_conditions, dpu_add_nz_conditions, dpu_boot_conditions,
-    dpu_count_nz_conditions, dpu_div_conditions, dpu_div_nz_conditions, dpu_ext_sub_set_conditions,
-    dpu_false_conditions, dpu_imm_shift_nz_conditions, dpu_log_nz_conditions, dpu_log_set_conditions,
-    dpu_mul_nz_conditions, dpu_release_conditions, dpu_shift_nz_conditions, dpu_sub_nz_conditions,
-    dpu_sub_set_conditions, dpu_true_conditions, dpu_true_false_conditions;
+enum { DPU_MAX_OPERANDS = 6 };
 
 /* The member of dpu_instruction that an operand stands for. */
 typedef enum {

@@ -58,8 +58,8 @@ typedef enum {
 /*
  * Members that an instruction has no use for are ignored, so a designated initialiser describes one:
  *
- *     {DPU_ADD, .rc = 1, .ra = 1, .source = DPU_SOURCE_IMMEDIATE, .immediate = -1, .condition = DPU_IF_NZ,
- * .target = 7}
+ *     {DPU_ADD, .rc = 1, .ra = 1, .source = DPU_SOURCE_IMMEDIATE, .immediate = -1,
+ *      .condition = DPU_IF_NZ, .target = 7}
  */
 typedef struct {
     dpu_opcode opcode;

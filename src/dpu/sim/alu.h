@@ -1,5 +1,7 @@
-/* What instructions compute, and when their conditions hold. Inlined, so that a constant opcode leaves one
- * case. */
+/*
+ * What instructions compute, and when their conditions hold. All is inlined, so that where the opcode is a
+ * constant, only its case is left.
+ */
 #ifndef SITU_DPU_SIM_ALU_H
 #define SITU_DPU_SIM_ALU_H
 

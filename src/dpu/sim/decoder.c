@@ -1,12 +1,15 @@
 /*
- * Predecodes an instruction when it is first run. All DPUs share a memo of the words seen, so that code which
- * is paged in again, or runs on many DPUs, is decoded once. An entry of the memo never changes once it is
- * filled.
+ * Decoding a word is a search of the instruction table, far slower than running it. So all DPUs share a memo
+ * of the words seen, and code that is paged in again, or runs on many DPUs, is decoded once. The memo takes
+ * no lock: a thread claims an empty entry, fills it, and only then publishes its key. An entry never changes
+ * after that. A word that finds no room is just decoded each time.
  */
+#include "dpu/sim/decoder.h"
+
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "dpu/sim/alu.h"
-#include "dpu/sim/core.h"
 
 enum { MEMO_BITS = 17, MEMO_PROBES = 4, EMPTY = 0, BEING_FILLED = 1 };
 
@@ -18,12 +21,16 @@ typedef struct {
 } memo_entry;
 
 struct sim_decoder {
+    sim_handler_choice *choose;
     memo_entry entries[(1 << MEMO_BITS) + MEMO_PROBES];
 };
 
-sim_decoder *sim_decoder_create(void)
+sim_decoder *sim_decoder_create(sim_handler_choice *choose)
 {
-    return calloc(1, sizeof(sim_decoder));
+    sim_decoder *decoder = calloc(1, sizeof *decoder);
+    if (decoder)
+        decoder->choose = choose;
+    return decoder;
 }
 
 void sim_decoder_destroy(sim_decoder *decoder)
@@ -54,7 +61,7 @@ static void place_sources(const dpu_instruction *instruction, sim_operation *ope
         operation->rb = DPU_ID;
 }
 
-static sim_operation predecode(uint64_t word, uint32_t instruction_limit)
+static sim_operation predecode(const sim_decoder *decoder, uint64_t word, uint32_t instruction_limit)
 {
     dpu_instruction instruction;
     sim_operation operation = {.opcode = SIM_ILLEGAL};
@@ -74,35 +81,23 @@ static sim_operation predecode(uint64_t word, uint32_t instruction_limit)
         };
         place_sources(&instruction, &operation);
     }
-    operation.handler = sim_choose_handler(&operation, instruction_limit);
+    operation.handler = decoder->choose(&operation, instruction_limit);
     return operation;
 }
 
-static sim_operation recall(sim_decoder *decoder, uint64_t word, uint32_t instruction_limit)
+sim_operation sim_decode(sim_decoder *decoder, uint64_t word, uint32_t instruction_limit)
 {
+    word &= word_mask;
     memo_entry *first = &decoder->entries[word * UINT64_C(0x9e3779b97f4a7c15) >> (64 - MEMO_BITS)];
     for (memo_entry *entry = first; entry < first + MEMO_PROBES; entry++) {
         uint64_t key = atomic_load_explicit(&entry->key, memory_order_acquire);
         if (key == ~word)
             return entry->operation;
         if (key == EMPTY && atomic_compare_exchange_strong(&entry->key, &key, BEING_FILLED)) {
-            entry->operation = predecode(word, instruction_limit);
+            entry->operation = predecode(decoder, word, instruction_limit);
             atomic_store_explicit(&entry->key, ~word, memory_order_release);
             return entry->operation;
         }
     }
-    return predecode(word, instruction_limit);
-}
-
-void sim_decode_at(sim_dpu *dpu, uint32_t pc)
-{
-    sim_operation *operation = &dpu->operations[pc];
-    if (pc >= dpu->instruction_limit) {
-        *operation = (sim_operation){.opcode = SIM_PAST_IRAM};
-        operation->handler = sim_choose_handler(operation, dpu->instruction_limit);
-        return;
-    }
-    *operation = recall(dpu->model->decoder, dpu->iram[pc] & word_mask, dpu->instruction_limit);
-    if (pc >= dpu->decoded_limit)
-        dpu->decoded_limit = pc + 1;
+    return predecode(decoder, word, instruction_limit);
 }

@@ -1,12 +1,17 @@
 /*
- * Runs a tasklet's private instructions. Each predecoded operation names a handler, which ends in a tail call
- * to the next one, so that pc, budget and flags stay in the host's registers. Common forms have handlers of
- * their own, made from the general code with constant arguments. A handler that cannot go on changes nothing.
+ * Runs a tasklet's private instructions (core.h). Each place in IRAM has a predecoded operation, which names
+ * a handler. A handler ends in a tail call to the next one, so that pc, budget and flags stay in the host's
+ * registers. Common forms have handlers of their own, made from the general code with constant arguments. A
+ * place starts with the handler that decodes it, and gets that back when IRAM is written.
+ *
+ * A handler that cannot go on, as at a bad address, changes nothing and ends the burst with its instruction
+ * as the event. So faults are described off this path, in fault.c.
  */
+#include "dpu/sim/executor.h"
+
 #include <string.h>
 
 #include "dpu/sim/alu.h"
-#include "dpu/sim/core.h"
 
 /* A handler gives the budget that is left. */
 #define PARAMETERS                                                                                      \
@@ -67,9 +72,20 @@ static __attribute__((noinline)) uint32_t run_event(PARAMETERS)
     return pause_burst(dpu, tasklet, operation, budget, last, carry);
 }
 
+static __attribute__((noinline)) void decode_at(sim_dpu *dpu, uint32_t pc)
+{
+    if (pc >= dpu->instruction_limit) {
+        dpu->operations[pc] = (sim_operation){.opcode = SIM_PAST_IRAM, .handler = HANDLER_event};
+        return;
+    }
+    dpu->operations[pc] = sim_decode(dpu->model->decoder, dpu->iram[pc], dpu->instruction_limit);
+    if (pc >= dpu->decoded_limit)
+        dpu->decoded_limit = pc + 1;
+}
+
 static uint32_t run_undecoded(PARAMETERS)
 {
-    sim_decode_at(dpu, (uint32_t)(operation - dpu->operations));
+    decode_at(dpu, (uint32_t)(operation - dpu->operations));
     GO(handlers[operation->handler], operation);
 }
 

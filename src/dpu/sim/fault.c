@@ -1,9 +1,14 @@
-/* Says why a tasklet cannot go on. */
+/*
+ * The executor only stops at an instruction that it cannot run. The cause is worked out here, from the same
+ * state.
+ */
+#include "dpu/sim/fault.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
+#include <stdio.h>
 
 #include "dpu/sim/alu.h"
-#include "dpu/sim/core.h"
 
 situ_status sim_fault(sim_dpu *dpu, const sim_tasklet *tasklet, situ_error *error, const char *format, ...)
 {

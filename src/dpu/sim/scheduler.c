@@ -1,17 +1,29 @@
 /*
- * Runs one launch of a DPU, and times it.
+ * Runs one launch of a DPU, and times it, without stepping through its cycles.
  *
- * The tasklets that are ready share the pipeline evenly: in a *round* each issues one instruction, and a
- * round takes max(11, ready tasklets) cycles. A tasklet runs ahead to its next event, which is then due in as
- * many rounds as that took instructions. Events are performed in order, so time is reckoned once an event and
- * not once an instruction. DMAs leave the pipeline and queue for the one engine, whose clock is in cycles.
+ * The tasklets that are ready share the pipeline evenly: in a *round* each issues one instruction. A round
+ * takes as many cycles as there are ready tasklets, but no fewer than the pipeline's depth, 11 by default. A
+ * tasklet runs ahead to its next event (core.h), which is then due in as many rounds as that took
+ * instructions. For example, with four tasklets ready, a DMA that is the 20th instruction from now starts in
+ * 20 rounds, or 220 cycles.
+ *
+ * Events are performed in the order in which they are due, so time is reckoned once an event and not once an
+ * instruction. A tasklet that starts a DMA leaves the pipeline and queues for the one engine, whose clock is
+ * in cycles; the bytes move when the DMA ends. One that spins on a lock is set aside until the lock changes,
+ * and its tries are counted then. A burst is short while other tasklets live, since one of them may be
+ * polling WRAM.
  */
+#include "dpu/sim/scheduler.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 #include "dpu/sim/alu.h"
-#include "dpu/sim/core.h"
+#include "dpu/sim/executor.h"
+#include "dpu/sim/fault.h"
+#include "dpu/sim/memories.h"
+#include "dpu/sim/profiling.h"
 
 enum {
     FRACTION_BITS = SIM_CYCLE_FRACTION_BITS, /* of rounds and of cycles */

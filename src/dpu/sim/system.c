@@ -1,4 +1,9 @@
-/* Many DPUs behind one host: spreads the work over the cores, and charges each call's simulated time. */
+/*
+ * Many DPUs behind one host: spreads the work over the cores, and charges each call's simulated time
+ * (timing.h). DPUs share nothing, so each runs a launch to its end on one thread, and the launch takes the
+ * cycles of the slowest. A rank's MRAM belongs either to the host or to its DPUs, and the call that needs it
+ * on the other side pays for the handover.
+ */
 #include <inttypes.h>
 #include <math.h>
 #include <pthread.h>
@@ -7,7 +12,10 @@
 #include <unistd.h>
 
 #include "base/workers.h"
-#include "dpu/sim/core.h"
+#include "dpu/sim/executor.h"
+#include "dpu/sim/memories.h"
+#include "dpu/sim/scheduler.h"
+#include "dpu/sim/sim.h"
 
 enum { PARALLEL_BYTES = 1 << 20 }; /* less is copied sooner than another thread wakes */
 
@@ -29,7 +37,7 @@ static situ_status populate(sim_system *system, situ_error *error)
     SITU_TRY(sim_timing_load(model->chip, model->options.timing_path, &model->timing, error));
     if (model->options.garbage)
         SITU_TRY(sim_make_garbage(&model->garbage_file, error));
-    model->decoder = sim_decoder_create();
+    model->decoder = sim_decoder_create(sim_choose_handler);
     system->pool = workers_create(model->options.threads);
     if (!model->decoder || !system->pool)
         return situ_fail_memory(error);

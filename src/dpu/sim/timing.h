@@ -1,5 +1,7 @@
-/* The time model: its constants, and what the host's transfers and launches cost. docs/simulator.md explains
- * it. */
+/*
+ * The time model: its constants, and what the host's transfers and launches cost. docs/simulator.md explains
+ * it. The estimates of loop nests use the same constants.
+ */
 #ifndef SITU_DPU_SIM_TIMING_H
 #define SITU_DPU_SIM_TIMING_H
 

@@ -1,4 +1,11 @@
-#include "dpu/sim/core.h"
+/*
+ * Each place in IRAM has a cost, and the places that have been charged are listed, so that handing them to
+ * the profiler takes no scan of IRAM. That happens at the end of a launch, and before other code is loaded
+ * over them.
+ */
+#include "dpu/sim/profiling.h"
+
+#include "dpu/sim/executor.h"
 
 void sim_profile_add(sim_dpu *dpu, uint32_t pc, sim_work work)
 {

@@ -1,11 +1,13 @@
 /* A DPU's memories. All lie in one mapping, whose pages cost nothing until they are touched. */
+#include "dpu/sim/memories.h"
+
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "dpu/sim/core.h"
+#include "dpu/sim/profiling.h"
 
 enum { GARBAGE_PERIOD = 4099 }; /* words; a prime, so that no two aligned areas look alike */
 
