@@ -1,7 +1,16 @@
 /*
- * Records are only ever added, one after another, and each bucket holds the address of its newest.
+ * A device has no class files and no method tables. When it needs a fact, such as a class's size or a
+ * method's code, it looks for the key in three places: vm_cache, which on a DPU is in WRAM; a hash table in
+ * device memory; and last the host, which costs a launch. Every answer goes into the table, so the host is
+ * asked once, unless it orders the answer forgotten or has moved the code that it names.
+ *
+ * The table's records are only ever added, one after another, and each bucket holds the address of its
+ * newest.
  *
  *     record:  key (32) | the bucket's next record, or 0 (32) | value (64)
+ *
+ * Tasklets that share the device read both without a lock. That is safe because none of them fills a line of
+ * the cache, and one that would have to ask the host gives up its call instead (sharing.c).
  */
 #include "vm/answers.h"
 

@@ -1,3 +1,4 @@
+/* Makes arrays, and checks what is stored in them. */
 #include "vm/heap.h"
 #include "vm/object.h"
 #include "vm/orders.h"

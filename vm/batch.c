@@ -1,8 +1,13 @@
 /*
- * A group runs in chunks of an even number of calls, so that a chunk's arguments and results are whole
- * granules. Tasklets take chunks in order. A call that cannot go on beside others stops them all; having
- * written nothing but their own new objects, the calls from the first unfinished chunk on are simply made
- * again.
+ * A batch is groups of calls, each group of one method (vm/protocol.h). The calls must act as if made in
+ * order, but calls that only read can be made in any order, and more than once. Nobody says beforehand which
+ * those are, so a group is simply tried on all tasklets.
+ *
+ * A group runs in *chunks* of an even number of calls, so that a chunk's arguments and results are whole
+ * granules, fit for a DMA. Tasklets take chunks in order. A call that cannot go on beside others stops them
+ * all (sharing.c). None has written anything but its own new objects, so the calls from the first unfinished
+ * chunk on are made again: for a while on one tasklet, and then on all once more. If chunks 0, 1 and 3
+ * finished and 2 stopped, the work goes on from 2.
  */
 #include "vm/batch.h"
 
@@ -38,7 +43,7 @@ static struct {
     position step; /* from one chunk to the next */
 } batch;
 
-/* A lone tasklet's stack may move out of reach of a pointer, so it borrows the order, which is a root. */
+/* A lone tasklet's stack may move out of reach of a pointer, so it uses the order, which is a root. */
 static chunk_buffer *lone_buffer(void)
 {
     return (chunk_buffer *)&vm_control.order.words[1];

@@ -1,3 +1,20 @@
+/*
+ * A collector that only marks: objects never move, and heap.c finds the gaps between them when it needs room.
+ *
+ * Compiled code keeps no record of where its references are. So the roots are taken *conservatively*: any
+ * word of the stack, the order or the batch that points at or into a used part of the heap keeps that object.
+ * The host's handles are roots too, and it lists them on request. From the roots on, marking is exact, by
+ * each class's layout.
+ *
+ * Marks go into a new map (map.h), while the old one tells which granules hold objects and where a walk to
+ * the object around a pointer may start. To *shade* an object is to set its start in the new map and push it
+ * on the mark stack. To *scan* it is to mark its granules used and shade all that it refers to. If the stack
+ * is full, the object is shaded but not pushed, and a later pass finds it in the map as a start that is not
+ * used.
+ *
+ * Only the end of a collection replaces the old map, so one that the host abandons at a question loses
+ * nothing.
+ */
 #include "vm/collector.h"
 
 #include "vm/answers.h"

@@ -1,5 +1,4 @@
-/* Finds the live objects: conservatively from the roots, which may point inside one, and exactly from there
- * on. */
+/* Finds the live objects. */
 #ifndef SITU_VM_COLLECTOR_H
 #define SITU_VM_COLLECTOR_H
 

@@ -1,6 +1,18 @@
 /*
- * There is no sweep: allocation looks in the map for granules that are not used, and zeroes them then. A run
- * that was handed out is objects, then zeros, so it can be walked from its start.
+ * The heap is handed out in *runs* of zeroed granules. A tasklet allocates from its run by moving a pointer,
+ * mostly in compiled code, and comes here for the next. A large object, and each reservation of the host's,
+ * is a run of its own.
+ *
+ *     | map | next map | mark stack | start ... objects and gaps ... frontier ... never used ... end | guard
+ * |
+ *
+ * There is no sweep. A cursor moves up through the map (map.h) to the next gap that is large enough, and the
+ * gap is zeroed only then. A run that was handed out is objects, then zeros, so the collector can walk it
+ * from its start.
+ *
+ * A collection comes when no gap is left, or when the budget is spent: twice what was live after the last
+ * one, or the first budget if that is more. If it frees too little, a second follows, which the host is told
+ * is the last try.
  */
 #include "vm/heap.h"
 
@@ -17,9 +29,8 @@ enum {
 static struct {
     vm_space space;
     vm_granule end;
-    vm_granule
-        cursors[2];    /* for small and for large objects, so that a large one skips no small one's holes */
-    vm_granule budget; /* what may yet be handed out before a collection */
+    vm_granule cursors[2]; /* for small and for large objects, so that a large one wastes no small gaps */
+    vm_granule budget;     /* what may yet be handed out before a collection */
     vm_granule first_budget;
     bool collect_always;
     vm_granule new_start, new_end; /* around all that was handed out while tasklets share the device */

@@ -1,11 +1,12 @@
 /*
- * Two bits for each granule of the heap, in cells of 32 granules:
+ * The collector's map has two bits for each granule (8 bytes) of the heap. They lie in cells of 32 granules,
+ * so that the smallest DMA fetches one cell:
  *
  *     cell:  used (32) | start (32)
  *
  * A used granule belongs to an object that the last collection found alive, or to a run handed out since.
- * Each stretch of used granules begins with a start; more starts lie on objects inside it, though not on all.
- * In the map that a collection builds, a start that is not yet used is an object still to be scanned.
+ * Each unbroken row of used granules begins with a start; more starts lie on objects inside it, though not on
+ * all. In the map that a collection builds, a start that is not yet used is an object still to be scanned.
  */
 #ifndef SITU_VM_MAP_H
 #define SITU_VM_MAP_H

@@ -1,3 +1,8 @@
+/*
+ * A DPU reaches its memory only in whole, aligned granules of 8 bytes. Anything else is done in the tasklet's
+ * buffer: the granules around the bytes are read, changed there, and written back. On a cpu, memory is a
+ * plain array.
+ */
 #include "vm/memory.h"
 
 #ifdef VM_DIRECT_MEMORY

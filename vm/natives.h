@@ -38,16 +38,18 @@ vm_ref vm_native_newArray(vm_ref component, int32_t length);
 int32_t vm_native_copyElements(vm_ref source, int32_t from, vm_ref target, int32_t to, int32_t count);
 
 /*
- * long load(Object object, int offset, int bytes), void store(Object object, int offset, int bytes, long
- * bits)
+ * long load(Object object, int offset, int bytes)
+ * void store(Object object, int offset, int bytes, long bits)
  *
  * Unchecked: 1 to 8 bytes, little-endian and zero-extended, at any offset in the object (vm/protocol.h).
  */
 int64_t vm_native_load(vm_ref object, int32_t offset, int32_t bytes);
 void vm_native_store(vm_ref object, int32_t offset, int32_t bytes, int64_t bits);
 
-/* Object loadReference(Object object, int offset), void storeReference(Object object, int offset, Object
- * value) */
+/*
+ * Object loadReference(Object object, int offset)
+ * void storeReference(Object object, int offset, Object value)
+ */
 vm_ref vm_native_loadReference(vm_ref object, int32_t offset);
 void vm_native_storeReference(vm_ref object, int32_t offset, vm_ref value);
 

@@ -1,3 +1,9 @@
+/*
+ * Each launch starts in vm_main with a new order, or goes on in vm_request, where the device was suspended
+ * (vm/protocol.h). While a request waits, the host may give orders that run no Java, such as for room in the
+ * heap for its answer; these are served on top of the waiting call's stack. A reply overwrites the first
+ * words of the order, which may be that call's arguments, so they are kept and put back.
+ */
 #include "vm/orders.h"
 
 #include <stddef.h>

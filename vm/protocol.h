@@ -1,8 +1,13 @@
 /*
  * What the host and the in-memory JVM agree on: objects, memory areas, questions, orders and reports.
  *
- * The host writes an order and launches. The device works until it is done or needs the host, writes a report
- * and stops. After a request it is suspended: an order with VM_RESUME continues it, any other abandons it.
+ * A device cannot call the host; it can only stop. The host writes an *order* and launches it. The device
+ * works until it is done or needs the host, writes a *report* and stops. A report that needs an answer is a
+ * *request*, and the device is then suspended: an order with VM_RESUME continues it, any other abandons it. A
+ * method's first call might go:
+ *
+ *     host: CALL                 device: QUESTION (where is the code?)
+ *     host: ANSWER | RESUME      device: DONE, with the result
  */
 #ifndef SITU_VM_PROTOCOL_H
 #define SITU_VM_PROTOCOL_H
@@ -28,8 +33,8 @@ enum {
     VM_FIELDS_OFFSET = 4,
     VM_LENGTH_OFFSET = 4,
     VM_ELEMENTS_OFFSET = 8,
-    VM_FLAG_HASH_FOLLOWS =
-        1, /* 8 more bytes follow the object; the first 4 are its identity hash on the host */
+    /* 8 more bytes follow the object; the first 4 are its identity hash on the host. */
+    VM_FLAG_HASH_FOLLOWS = 1,
 };
 
 /* Classes are numbered as they load. These load first; 0 is no class. */
@@ -66,16 +71,15 @@ enum {
 #define VM_KEY(class, question) ((uint32_t)(class) << 16 | (uint32_t)(question))
 
 enum {
-    VM_ASK_SHAPE =
-        1, /* an instance's bytes, a multiple of 8; or VM_SHAPE_ARRAY | flags | log2 of element bytes */
-    VM_ASK_REFERENCES, /* the reference fields that the class itself declares: first offset / 4 << 16 | count
-                        */
-    VM_ASK_PARENT,     /* the nearest superclass that declares reference fields, or 0 */
-    VM_ASK_COMPONENT,  /* an array class's component class; 0 if that is primitive */
-    VM_ASK_ARRAY_OF,   /* the class of arrays of this class, which may be primitive */
-    VM_ASK_TEST,       /* the question that tells whether a class is a subtype of this one */
-    VM_ASK_STORE_TEST, /* the same for an array class's component */
-    VM_ASK_MIRROR,     /* a reference to the Class object */
+    /* An instance's bytes, a multiple of 8; or VM_SHAPE_ARRAY | flags | log2 of an element's bytes. */
+    VM_ASK_SHAPE = 1,
+    VM_ASK_REFERENCES,    /* the reference fields that it declares itself: first offset / 4 << 16 | count */
+    VM_ASK_PARENT,        /* the nearest superclass that declares reference fields, or 0 */
+    VM_ASK_COMPONENT,     /* an array class's component class; 0 if that is primitive */
+    VM_ASK_ARRAY_OF,      /* the class of arrays of this class, which may be primitive */
+    VM_ASK_TEST,          /* the question that tells whether a class is a subtype of this one */
+    VM_ASK_STORE_TEST,    /* the same for an array class's component */
+    VM_ASK_MIRROR,        /* a reference to the Class object */
     VM_ASK_SOLE_INSTANCE, /* of a class without fields; the device answers this itself */
     VM_FIRST_FREE_QUESTION,
 };
@@ -102,7 +106,7 @@ typedef enum {
                          options */
     VM_ORDER_CALL,    /* `question` names an entry; words: its arguments */
     VM_ORDER_BATCH,   /* words: the number of groups, the bytes of calls, the bytes of results */
-    VM_ORDER_RESERVE, /* words: bytes (2). Done: a zeroed stretch of heap (0 if it is full), its bytes (2). */
+    VM_ORDER_RESERVE, /* words: bytes (2). Done: a zeroed run of heap (0 if it is full), its bytes (2). */
     VM_ORDER_COLLECT, /* Done: the live bytes (2) */
     VM_ORDER_FORGET,  /* words: a key, which the device asks again when it next needs the answer */
     VM_ORDER_RUN,     /* never with VM_RESUME. words: the address (2) of a C function of no arguments */
@@ -110,7 +114,7 @@ typedef enum {
     VM_ORDER_ANSWER,  /* only with VM_RESUME. words: the value (2) */
     VM_ORDER_THROW,   /* only with VM_RESUME. words: a Throwable, thrown in place of an answer */
     /*
-     * RESERVE and TRACE with VM_RESUME leave the request waiting. The host fills a reserved stretch with
+     * RESERVE and TRACE with VM_RESUME leave the request waiting. The host fills a reserved run with
      * whole objects from its start, and gives up what is left of it at the next VM_REPORT_ROOTS.
      */
     VM_RESUME = 0x8000,
@@ -139,18 +143,18 @@ enum { VM_MAX_BATCH_ARGUMENT_WORDS = 32 };
  * A payload may follow the groups, at the granule of the batch area that the order's `question` gives if it
  * is not 0. It is this header, a heap image that goes to the heap before the calls, and any number of
  * vm_result_prefix. If no call throws, the results are followed by a copy of `returned`, and then by the
- * windows.
+ * prefixes.
  */
 typedef struct {
     uint32_t size_bytes; /* of the whole payload */
-    vm_ref last_object;  /* no window is copied of one after it, nor of null */
+    vm_ref last_object;  /* no prefix is copied of one after it, nor of null */
     vm_ref image;
     uint32_t image_bytes;
     vm_ref returned;
     uint32_t returned_bytes;
 } vm_batch_payload;
 
-/* For each result of a group: so many bytes of the heap, from some way before the object. */
+/* Asks, for each object that a group returns, for so many bytes of the heap from some way before it. */
 typedef struct {
     uint32_t results_offset, count;
     uint32_t lead_bytes, size_bytes;

@@ -1,3 +1,10 @@
+/*
+ * While tasklets *share* the device, each may read any object, but write only those that it has made itself.
+ * So all that it has done can be thrown away. Whatever else it would need, such as another write, the host, a
+ * collection or more stack, goes through vm_run_alone, which ends that tasklet on the spot and tells the
+ * others to take no more work. The caller of vm_run_shared then does the unfinished work again on one tasklet
+ * (batch.c).
+ */
 #include "vm/sharing.h"
 
 #include "vm/platform.h"

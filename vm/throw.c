@@ -1,3 +1,9 @@
+/*
+ * Throwing does not return, so callers test nothing. A `try` pushes a handler on a chain (vm/platform.h), and
+ * a throw goes straight to the innermost. If there is none, the call ends and the host gets the Throwable. To
+ * *raise* is to have the host build one of the JVM's own exceptions, with HotSpot's message, and order it
+ * thrown.
+ */
 #include "vm/batch.h"
 #include "vm/orders.h"
 

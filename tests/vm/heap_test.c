@@ -158,17 +158,17 @@ static void graphs_wider_than_the_mark_stack_are_marked_whole(void **state)
     assert_int_equal(host_live_bytes(), LAYERS * (8 + WIDTH * (4 + 2 * NODE_BYTES)));
 }
 
-static void roots_in_a_long_stretch_cost_one_walk(void **state)
+static void roots_in_a_long_run_cost_one_walk(void **state)
 {
     (void)state;
     enum { NODES = 40000, SIZE = NODE_BYTES + 8 };
     host_start(SMALL_MEMORY, SMALL_MEMORY, 0);
     host_order(VM_ORDER_RESERVE, NODES * SIZE + 800, 0);
-    vm_ref stretch = vm_control.report.words[0];
+    vm_ref run = vm_control.report.words[0];
     for (uint32_t i = 0; i < NODES; i++)
-        *word_at(stretch, i * SIZE) = CLASS_NODE | VM_FLAG_HASH_FOLLOWS << 16;
+        *word_at(run, i * SIZE) = CLASS_NODE | VM_FLAG_HASH_FOLLOWS << 16;
     for (uint32_t i = 0; i < HOST_ROOTS; i++)
-        host.roots[i] = stretch + (NODES - 100 * i) * SIZE;
+        host.roots[i] = run + (NODES - 100 * i) * SIZE;
     platform.dma_count = 0;
     assert_int_equal(host_live_bytes(), (HOST_ROOTS - 1) * SIZE);
     assert_true(platform.dma_count < 2 * NODES);
@@ -200,7 +200,7 @@ int main(void)
         cmocka_unit_test(random_graphs_survive_ten_heaps_of_garbage),
         cmocka_unit_test(random_graphs_survive_a_collection_at_every_chance),
         cmocka_unit_test(graphs_wider_than_the_mark_stack_are_marked_whole),
-        cmocka_unit_test(roots_in_a_long_stretch_cost_one_walk),
+        cmocka_unit_test(roots_in_a_long_run_cost_one_walk),
         cmocka_unit_test(an_abandoned_collection_loses_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

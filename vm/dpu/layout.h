@@ -1,9 +1,10 @@
 /*
- * What src/dpu/link, the kernel in assembly and the platform's C agree on.
+ * What src/dpu/link, the assembly code and the C of this folder agree on.
  *
- * A code address is `overlay << 10 | instruction`. Adding the overlay's entry of vm_overlay_table gives the
- * place in IRAM, or, while the overlay is out, a place in vm_miss_sled, whose every instruction calls the
- * pager.
+ * Most code lies in MRAM, in *overlays*: short blocks of instructions that pager.c can load anywhere in IRAM.
+ * A *code address* is `overlay << 10 | instruction`, and holds wherever the overlay is. Adding the overlay's
+ * entry of vm_overlay_table gives the place in IRAM, or, while the overlay is out, a place in vm_miss_sled,
+ * whose every instruction calls the pager. So a jump to code that is loaded needs no test.
  */
 #ifndef SITU_VM_DPU_LAYOUT_H
 #define SITU_VM_DPU_LAYOUT_H

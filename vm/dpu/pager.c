@@ -1,6 +1,14 @@
 /*
- * Keeps the overlays that were loaded last in the IRAM after the resident code, which it fills as a ring.
- * Only tasklet 0 loads, and only while no other runs. Nothing but running code knows a place in IRAM.
+ * Loads overlays (layout.h) into the IRAM after the resident code, which it fills as a ring: each goes behind
+ * the last, and those that it would overwrite, which are the oldest, are evicted. To evict one is only to
+ * point its entry of the table at the sled. Stacks and registers hold code addresses, so nothing but running
+ * code knows a place in IRAM, and a return into an evicted overlay just loads it again.
+ *
+ * An overlay's own jumps are absolute. So it is read into WRAM, its place is added to each, and it is written
+ * to the staging area in MRAM. From there a DMA brings it to IRAM, or the host does, if the settings say so.
+ *
+ * Only tasklet 0 loads, and only while no other runs, for another might be in the code that is overwritten.
+ * Any other that lacks an overlay notes which, and pauses (tasklets.c). The pager itself is resident.
  */
 #include "vm/dpu/kernel.h"
 

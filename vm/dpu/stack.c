@@ -1,7 +1,17 @@
 /*
- * The lone tasklet's stack: segments that are numbered from the top, take turns in a few slots of WRAM, and
- * otherwise lie in MRAM. The one in use and the one above it are always in WRAM, so that a function can
- * reach the locals of its near callers. A place is `segment << 16 | address`.
+ * Java may recurse far deeper than WRAM allows. So the stack of the lone tasklet, which is tasklet 0 running
+ * by itself, is made of *segments*, numbered from 0 at the top. They take turns in a few slots of WRAM, and
+ * otherwise lie in MRAM. A segment always returns to the same slot, so the addresses in it stay good. The one
+ * in use and the one above it are always in WRAM, so that a function can reach the locals of its near
+ * callers.
+ *
+ * A function whose stack check fails is started again at the top of the next segment, with vm_leave_segment
+ * for its return address. A link there keeps the true one and the old stack pointer. When MRAM has no room
+ * for more segments, StackOverflowError is raised instead. Other tasklets have one small stack, and give up
+ * their call at its end.
+ *
+ * A *place* on the stack is `segment << 16 | address`. There are no frame pointers: a backtrace finds the
+ * size of each frame in the directory of overlays, by the return address.
  */
 #include "vm/dpu/kernel.h"
 

@@ -1,4 +1,13 @@
-/* Starts tasklets. Tasklet 0 runs alone, or waits for the others and loads the overlays that they lack. */
+/*
+ * Starts the tasklets that share the calls of a batch. Tasklet 0 either runs alone, or boots the others and
+ * sleeps until each has finished or paused. One pauses when it lacks an overlay; tasklet 0 then loads what
+ * they lack and boots them again, and they go on where they were.
+ *
+ * These tasklets run any Java, so each gets a whole vm_tasklet and a checked stack, cut from what is left of
+ * tasklet 0's, which prepares them one by one. The kernel of a loop nest needs neither, and its short
+ * launches would feel that cost, so it has a starter of its own, in vm/kernels/tasklet_group.c. Both use
+ * vm_serve_tasklets for those that pause.
+ */
 #include "vm/dpu/kernel.h"
 
 _Static_assert(VM_TASKLETS < VM_DPU_TASKLETS, "tasklet 0 does not share the work");

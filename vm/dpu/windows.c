@@ -1,4 +1,9 @@
-/* The windows of loops that store to arrays. None reaches back into MRAM outside its array's elements. */
+/*
+ * A *window* is a part of an array that a compiled loop keeps in WRAM, so that most accesses need no DMA.
+ * Those of loops that store are moved here. Two variables may name one array, so windows on the same part
+ * share one *line* of bytes, and a store through either is seen through both. A window that writes is written
+ * back when it moves or closes, but never beyond the last granule of its array, where another object may lie.
+ */
 #include "vm/object.h"
 
 __attribute__((always_inline)) static inline uint8_t *line_of(const vm_array_window *window)

@@ -1,3 +1,4 @@
+/* The operations on numbers that the interpreter's loop leaves out, with Java's rules where C has none. */
 #include "vm/interpreter/operations.h"
 
 static float float_of(uint32_t bits)

@@ -1,27 +1,34 @@
+/*
+ * Below the frame cache, the frame area is always current; the part that the cache covers is stale until it
+ * is flushed. A call that does not fit flushes the cache and starts it afresh at the arguments. A return to a
+ * frame below it reads back only that frame. A frame's link (code.h) holds the distance to its caller's and
+ * no pointer, so frames need no fixing when they move. The search for a handler and backtraces flush first,
+ * and then walk the frame area alone.
+ */
 #include "vm/interpreter/frames.h"
 
 #include "vm/object.h"
 #include "vm/orders.h"
 
-_Alignas(8) uint32_t vm_window[VM_WINDOW_WORDS];
+_Alignas(8) uint32_t vm_frame_cache[VM_FRAME_CACHE_WORDS];
 vm_registers vm_java;
 
-static uint32_t window_address;
+static uint32_t cache_address;
 
 static uint32_t address_of(const uint32_t *word)
 {
-    return window_address + (uint32_t)(word - vm_window) * 4;
+    return cache_address + (uint32_t)(word - vm_frame_cache) * 4;
 }
 
 static uint32_t *word_at(uint32_t address)
 {
-    return vm_window + (address - window_address) / 4;
+    return vm_frame_cache + (address - cache_address) / 4;
 }
 
-__attribute__((noinline)) static void transfer_window(uint32_t end, bool out)
+__attribute__((noinline)) static void transfer_cache(uint32_t end, bool out)
 {
     end = (end + 7) & ~7U;
-    for (uint32_t address = window_address; address < end; address += VM_MOST_DMA_BYTES) {
+    for (uint32_t address = cache_address; address < end; address += VM_MOST_DMA_BYTES) {
         uint32_t bytes = vm_minimum(end - address, VM_MOST_DMA_BYTES);
         if (out)
             vm_write(address, word_at(address), bytes);
@@ -33,13 +40,13 @@ __attribute__((noinline)) static void transfer_window(uint32_t end, bool out)
 /* Afterwards the frame area holds the whole stack. */
 static void flush(void)
 {
-    transfer_window(address_of(vm_java.top), true);
+    transfer_cache(address_of(vm_java.top), true);
 }
 
-static void place_window(uint32_t start, uint32_t end)
+static void place_cache(uint32_t start, uint32_t end)
 {
-    window_address = start & ~7U;
-    transfer_window(end, false);
+    cache_address = start & ~7U;
+    transfer_cache(end, false);
     vm_java.top = word_at(end);
 }
 
@@ -50,24 +57,24 @@ __attribute__((noinline)) static uint32_t link_word(uint32_t link, uint32_t inde
 
 static void resume_frame(uint32_t link, uint32_t end)
 {
-    place_window(link - vm_method_at(link_word(link, VM_LINK_METHOD)).local_words * 4U, end);
+    place_cache(link - vm_method_at(link_word(link, VM_LINK_METHOD)).local_words * 4U, end);
     vm_java.link = word_at(link);
 }
 
 uint32_t vm_frames_move_up(uint32_t argument_words)
 {
     uint32_t end = address_of(vm_java.top);
-    if (end + sizeof vm_window > VM_FRAME_AREA + VM_FRAME_BYTES)
+    if (end + sizeof vm_frame_cache > VM_FRAME_AREA + VM_FRAME_BYTES)
         vm_raise_stack_overflow();
     flush();
-    uint32_t old_address = window_address;
-    place_window(end - argument_words * 4, end);
-    return (window_address - old_address) / 4;
+    uint32_t old_address = cache_address;
+    place_cache(end - argument_words * 4, end);
+    return (cache_address - old_address) / 4;
 }
 
 void vm_frames_move_down(uint32_t words_below, const uint32_t *top)
 {
-    resume_frame(window_address - words_below * 4, address_of(top));
+    resume_frame(cache_address - words_below * 4, address_of(top));
 }
 
 /* A frame in the frame area; past the first, `link` is 0. */
@@ -125,9 +132,9 @@ static void walk_frames(void (*visit)(uintptr_t word), uint32_t limit)
 
 static void walk_references(void (*visit)(vm_ref candidate))
 {
-    for (uint32_t address = VM_FRAME_AREA; address < window_address; address += 4)
+    for (uint32_t address = VM_FRAME_AREA; address < cache_address; address += 4)
         visit(vm_load_word(address));
-    for (const uint32_t *word = vm_window; word < vm_java.top; word++)
+    for (const uint32_t *word = vm_frame_cache; word < vm_java.top; word++)
         visit(*word);
 }
 
@@ -135,6 +142,6 @@ void vm_frames_start(void)
 {
     static const vm_frame_walker walker = {walk_frames, walk_references};
     vm_own_frames = &walker;
-    window_address = VM_FRAME_AREA;
-    vm_java = (vm_registers){.top = vm_window};
+    cache_address = VM_FRAME_AREA;
+    vm_java = (vm_registers){.top = vm_frame_cache};
 }

@@ -1,3 +1,13 @@
+/*
+ * The interpreter's loop. Each round fetches one instruction (code.h) from device memory, with one DMA on a
+ * DPU. The commonest are done here, and the rest in operations.c and arithmetic.c, so that the loop stays
+ * small and the pager need not keep what a program does not use.
+ *
+ * The loop works on a copy of the registers, and publishes it in vm_java before anything that may stop,
+ * collect or throw. A Java call only pushes a frame (frames.h), so the machine's own stack does not grow. One
+ * handler of the platform's surrounds the loop: it looks for a Java handler among the frames, and starts the
+ * loop again there.
+ */
 #include "vm/interpreter/interpreter.h"
 
 #include "vm/answers.h"
@@ -36,15 +46,14 @@ IN_LOOP uint32_t word_at(vm_address address)
     return words[address / 4 % 2];
 }
 
-/* Makes a frame of the arguments on top. `caller` is the place of the caller's link in the window, in words.
- */
+/* Makes a frame of the arguments on top. `caller` is the index of the caller's link in the frame cache. */
 IN_LOOP void push_frame(vm_registers *java, uint32_t address, vm_method method, int32_t caller)
 {
     uint32_t *link = java->top - method.argument_words + method.local_words;
     for (uint32_t *local = java->top; local < link; local++)
         *local = 0;
     link[VM_LINK_CALL] = java->at;
-    link[VM_LINK_DISTANCE] = (uint32_t)(link - vm_window - caller);
+    link[VM_LINK_DISTANCE] = (uint32_t)(link - vm_frame_cache - caller);
     link[VM_LINK_METHOD] = address;
     *java = (vm_registers){vm_first_instruction(address, method), link, link + VM_LINK_WORDS};
 }
@@ -59,8 +68,9 @@ IN_LOOP void call(vm_registers *java, uint32_t class, uint32_t question)
         return;
     }
     vm_method method = vm_method_at(address);
-    int32_t caller = (int32_t)(java->link - vm_window);
-    if (__builtin_expect(vm_window + VM_WINDOW_WORDS - java->top + method.argument_words < method.frame_words,
+    int32_t caller = (int32_t)(java->link - vm_frame_cache);
+    if (__builtin_expect(vm_frame_cache + VM_FRAME_CACHE_WORDS - java->top + method.argument_words <
+                             method.frame_words,
                          0)) {
         caller -= (int32_t)vm_frames_move_up(method.argument_words);
         java->top = vm_java.top;
@@ -73,7 +83,7 @@ IN_LOOP void return_from(vm_registers *java, uint32_t result_words, uint32_t loc
     /* With no result these are words of the link, which is as good. */
     uint32_t low = *(java->top - (result_words == 2 ? 2 : 1));
     uint32_t high = java->top[-1];
-    int32_t caller = (int32_t)(java->link - vm_window) - (int32_t)java->link[VM_LINK_DISTANCE];
+    int32_t caller = (int32_t)(java->link - vm_frame_cache) - (int32_t)java->link[VM_LINK_DISTANCE];
     java->at = java->link[VM_LINK_CALL] + STEP;
     java->top = java->link - local_words;
     if (__builtin_expect(caller < 0, 0)) {
@@ -81,7 +91,7 @@ IN_LOOP void return_from(vm_registers *java, uint32_t result_words, uint32_t loc
         java->link = vm_java.link;
         java->top = vm_java.top;
     } else {
-        java->link = vm_window + caller;
+        java->link = vm_frame_cache + caller;
     }
     java->top = vm_push(java->top, result_words, vm_pair(low, high));
 }

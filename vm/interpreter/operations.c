@@ -1,3 +1,4 @@
+/* The instructions on objects, arrays and the host, and the rarer ones on the stack and on control. */
 #include "vm/interpreter/operations.h"
 
 #include "vm/heap.h"

@@ -1,4 +1,9 @@
-/* Whole small arrays in WRAM: those that all tasklets read, and those that they add to. */
+/*
+ * Whole small arrays in WRAM. One that all tasklets read is copied in once. One that they add to, such as a
+ * histogram, has copies that start as zeros: one for each tasklet, or one for all if room is short. At the
+ * end the tasklets add the copies to the array in MRAM, and take its pieces in turn, so that they need no
+ * lock.
+ */
 #include "vm/dpu/kernel.h"
 #include "vm/kernels/support.h"
 #include "vm/memory.h"
@@ -24,7 +29,7 @@ void vm_copy_clear(uint64_t *copy, uint32_t size_bytes, uint32_t part, uint32_t 
         __asm__ volatile("dpu.sd %0, 0, 0" ::"r"(copy) : "memory");
 }
 
-/* Whole granules around the rows of all stretches. */
+/* Whole granules around the rows of all tasklets. */
 static vm_summed_rows find_all_rows(uint32_t rows_offset)
 {
     vm_summed_rows all = {.low = UINT32_MAX};

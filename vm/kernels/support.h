@@ -18,8 +18,7 @@ enum {
     VM_GROUP_TASKLETS = 15,
     VM_AREA_HEAD_BYTES = 32, /* a vm_dpu_tasklet, which is all that it has of a vm_tasklet */
     VM_AREA_ALIGNMENT = 16,
-    VM_GROUP_CALLS_BYTES =
-        352, /* of stack, for all frames but the kernel's own: arithmetic, views, the pager */
+    VM_GROUP_CALLS_BYTES = 352,  /* of stack, for the kernel's callees: arithmetic, views, the pager */
     VM_GROUP_LEADER_BYTES = 512, /* of stack, for tasklet 0 */
     VM_GRANULE_LOCKS = 32,
 };
@@ -63,7 +62,7 @@ typedef enum {
     VM_SUM_DOUBLES
 } vm_sum_kind;
 
-/* Where the rows of a stretch lie. Both are 0 if there are none. */
+/* Where the rows of a tasklet's iterations lie. Both are 0 if there are none. */
 typedef struct {
     uint32_t low, high;
     uint32_t origin; /* the address of element 0 */

@@ -1,4 +1,11 @@
-/* Starts the tasklets of a kernel. Their stacks are not checked: the host has left room for them. */
+/*
+ * Starts the tasklets of a loop nest's kernel, which are its *group*, and gives them locks.
+ *
+ * vm/dpu/tasklets.c starts tasklets too, but for any Java: tasklet 0 prepares a vm_tasklet and a checked
+ * stack for each, one by one. A kernel neither allocates nor throws, and the host has laid out its WRAM with
+ * room for every frame (support.h). So here tasklet 0 only boots the others, and each finds its own area from
+ * its number (boot.S). That keeps the start short, which counts because a nest may be launched very often.
+ */
 #include "vm/dpu/kernel.h"
 #include "vm/kernels/support.h"
 

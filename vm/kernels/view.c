@@ -1,4 +1,11 @@
-/* An address that a guard will keep from being used may be anything, so each range is cut to the rows. */
+/*
+ * A *view* is a tasklet's buffer in WRAM over part of its own rows of an array. The kernel moves it to where
+ * the next accesses are, and what was changed is written back first. An address that a guard will keep from
+ * being used may be anything, so each transfer is cut to the rows.
+ *
+ * A DMA moves whole granules of 8 bytes, and the rows' first and last may be partly a neighbour's. Those are
+ * read, merged and written under a lock, so that neither tasklet undoes the other's stores.
+ */
 #include "vm/dpu/kernel.h"
 #include "vm/kernels/support.h"
 #include "vm/memory.h"

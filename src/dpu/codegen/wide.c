@@ -62,8 +62,7 @@ static bool is_comparison(const step *each, dpu_condition condition)
            each->code.source != DPU_SOURCE_IMMEDIATE_FIRST && !each->symbol;
 }
 
-/* Whether the step can change places with all from `first` up to `end`. If so, its registers are live there.
- */
+/* Whether the step can change places with all from `first` up to `end`. If so, its registers live there. */
 static bool may_pass(const step *moving, step *first, const step *end)
 {
     register_set written = step_writes(moving);

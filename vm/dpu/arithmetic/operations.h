@@ -1,6 +1,10 @@
 /*
  * The arithmetic of one format, defined for the file that includes this. Beside what format.h needs, that
  * file defines NAMED, which names a routine, and multiply_high. It makes its addition of add_any.
+ *
+ * A DPU has no floating point. Each routine deals with NaN, infinity and zero first, then works on the
+ * significands as integers, and rounds once. Whatever is shifted out on the way leaves a 1 in the lowest bit,
+ * which is all that rounding needs to know of it. Quotients and roots are found a bit at a time, as on paper.
  */
 #ifndef SITU_VM_DPU_ARITHMETIC_OPERATIONS_H
 #define SITU_VM_DPU_ARITHMETIC_OPERATIONS_H
