@@ -41,14 +41,6 @@ situ_status method_compiler_create(java_world *world, compiler_target target, co
     return SITU_OK;
 }
 
-void method_compiler_destroy(method_compiler *self)
-{
-    compiler_destroy(self->shared);
-    vector_release(&self->instantiated.list);
-    table_release(&self->instantiated.by_number);
-    free(self);
-}
-
 situ_status method_compiler_note_instance(method_compiler *self, java_class *class, situ_error *error)
 {
     return guess_note_instance(&self->instantiated, class, error);

@@ -11,10 +11,9 @@
 
 typedef struct method_compiler method_compiler;
 
-/* `features` is as for compiler_create. */
+/* `features` is as for compiler_create. It lasts as long as the process. */
 situ_status method_compiler_create(java_world *world, compiler_target target, const char *features,
                                    method_compiler **out, situ_error *error);
-void method_compiler_destroy(method_compiler *self);
 
 /* Calls and casts get fast paths for the classes that are known to have instances. */
 situ_status method_compiler_note_instance(method_compiler *self, java_class *class, situ_error *error);
