@@ -1,5 +1,15 @@
+# The class Page states the size of a page, and the native methods get it from there.
+set(page "${PROJECT_SOURCE_DIR}/java/src/situ/internal/array/Page.java")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${page}")
+file(READ "${page}" page_text)
+if(NOT page_text MATCHES "int BYTES = ([0-9]+);")
+    message(FATAL_ERROR "${page} does not define BYTES as a number")
+endif()
+add_library(java_constants INTERFACE)
+target_compile_definitions(java_constants INTERFACE JAVA_PAGE_BYTES=${CMAKE_MATCH_1})
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(situ_jni SHARED ${sources})
-target_link_libraries(situ_jni PRIVATE situ_offload situ_arrays situ_calls)
+target_link_libraries(situ_jni PRIVATE java_constants situ_offload situ_arrays situ_calls)
 set_target_properties(situ_jni PROPERTIES OUTPUT_NAME situ LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/situ")
 install(TARGETS situ_jni LIBRARY DESTINATION lib/situ)

@@ -23,8 +23,11 @@
 /* Java's arrays are held still only while memory is copied, never while a device or a disk is awaited. */
 enum { COPIED_BYTES = 16 << 20 };
 
-/* As in the Java classes Page and HeldWrites. */
-enum { JAVA_PAGE_BYTES = 2048, JAVA_PAGE_WORDS = JAVA_PAGE_BYTES / sizeof(jlong), LOGGED_WRITES = 512 };
+/* As in the Java class HeldWrites. */
+enum { LOGGED_WRITES = 512 };
+
+/* The build takes JAVA_PAGE_BYTES from the Java class Page. */
+enum { JAVA_PAGE_WORDS = JAVA_PAGE_BYTES / sizeof(jlong) };
 
 _Static_assert((size_t)JAVA_PAGE_BYTES <= ARRAY_PEEK_BYTES, "a page is peeked at once");
 

@@ -1,4 +1,4 @@
-/* For assembly files: the registers that a call may change, kept on the stack as a vm_context. */
+/* For assembly files: the registers that a call may change, kept on the stack as a vm_saved_registers. */
 #ifndef SITU_VM_DPU_CONTEXT_H
 #define SITU_VM_DPU_CONTEXT_H
 

@@ -47,9 +47,12 @@ typedef struct {
     uint32_t s0;
     uint32_t return_address;
     uint32_t stack_pointer;
-} vm_context;
+} vm_saved_registers;
 
 extern vm_dpu_settings vm_settings;
+
+/* The linker places it. */
+extern uint32_t vm_overlay_table[];
 
 /* kernel.S, where vm_suspend pauses any tasklet and vm_stop ends any */
 extern const char vm_miss_sled[];
@@ -83,7 +86,7 @@ void vm_serve_tasklets(uint32_t count);
 /* stack.c and frames.S */
 extern uint32_t vm_first_segment_in_wram;
 void vm_enter_segment(uint32_t segment);
-void vm_grow_stack(vm_context *context);
+void vm_grow_stack(vm_saved_registers *context);
 void vm_leave_segment(void);
 void vm_walk_frames_from(void (*visit)(uintptr_t), uint32_t limit, uint32_t place, uint32_t return_address);
 void vm_walk_stack_from(void (*visit)(const uintptr_t *, uint32_t), uint32_t place);

@@ -14,9 +14,6 @@
 
 enum { QUEUE_LENGTH = 256, KEPT_ORDER_WORDS = 1 + VM_RESUME_WORDS };
 
-/* The linker places it. */
-extern uint32_t vm_overlay_table[];
-
 /* The overlays in IRAM, oldest first. The indices wrap by themselves. */
 static uint16_t queue[QUEUE_LENGTH];
 

@@ -80,7 +80,7 @@ static _Bool overflows(uint32_t segment, uint32_t code_address)
 }
 
 /* Makes the function whose check failed try again in a new segment, or puts another in its place. */
-void vm_grow_stack(vm_context *context)
+void vm_grow_stack(vm_saved_registers *context)
 {
     vm_dpu_tasklet *self = vm_platform_of(vm_self());
     context->stack_pointer = (uintptr_t)context + VM_CONTEXT_BYTES;

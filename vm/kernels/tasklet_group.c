@@ -15,8 +15,6 @@ _Static_assert(VM_GROUP_TASKLETS <= VM_TASKLETS, "tasklet 0 is not of the group"
 
 enum { MOST_PREFETCHED_OVERLAYS = 8 };
 
-extern uint32_t vm_overlay_table[];
-
 vm_tasklet_group_settings vm_tasklet_group;
 
 /* boot.S goes on here. */

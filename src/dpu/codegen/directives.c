@@ -11,8 +11,6 @@
 #include "base/text.h"
 #include "dpu/isa/chip.h"
 
-enum { MAX_ALIGNMENT_SHIFT = 4 };
-
 static uint64_t number_at(assembly_reader *self, const statement *line, size_t index)
 {
     return (uint64_t)reader_expression(self, statement_operand(line, index)).number;
@@ -100,8 +98,8 @@ static void take_repeat(assembly_reader *self, const statement *line)
 
 static void align(assembly_reader *self, uint64_t bytes)
 {
-    if (!bytes || bytes > 1 << MAX_ALIGNMENT_SHIFT)
-        module_fail(self->out, SITU_UNSUPPORTED, "data is aligned to more than 16 bytes");
+    if (!bytes || bytes > DATA_ALIGNMENT)
+        module_fail(self->out, SITU_UNSUPPORTED, "data is aligned to more than %d bytes", DATA_ALIGNMENT);
     else
         add_bytes(self, 0, -self->out->data.count & (bytes - 1));
 }
@@ -120,7 +118,7 @@ static void take_common(assembly_reader *self, const statement *line)
 static void take_alignment(assembly_reader *self, const statement *line)
 {
     uint64_t shift = number_at(self, line, 0);
-    align(self, shift <= MAX_ALIGNMENT_SHIFT ? 1U << shift : 0);
+    align(self, shift <= DATA_ALIGNMENT_SHIFT ? 1U << shift : 0);
 }
 
 static void take_filling(assembly_reader *self, const statement *line)

@@ -49,6 +49,9 @@ static inline register_set register_bit(unsigned number)
 /* An instruction that names a symbol has room for any value of it below this. */
 enum { SYMBOL_VALUE_LIMIT = 3 << 20 };
 
+/* A module's data may ask for this alignment at most, so a linker starts it on a multiple. */
+enum { DATA_ALIGNMENT_SHIFT = 4, DATA_ALIGNMENT = 1 << DATA_ALIGNMENT_SHIFT };
+
 typedef struct step step;
 typedef struct function function;
 

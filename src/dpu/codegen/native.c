@@ -45,11 +45,6 @@ static const char *roles_of(const step *made)
     }
 }
 
-static bool is_established(dpu_opcode opcode)
-{
-    return opcode != DPU_HASH && opcode != DPU_SATS && opcode != DPU_CLS;
-}
-
 static bool find_opcode(const char *mnemonic, dpu_instruction *code)
 {
     size_t length = strcspn(mnemonic, ".");
@@ -60,7 +55,7 @@ static bool find_opcode(const char *mnemonic, dpu_instruction *code)
     for (code->opcode = 0; code->opcode < DPU_OPCODE_COUNT; code->opcode++) {
         const char *name = dpu_opcode_name(code->opcode);
         if (strncmp(name, mnemonic, length) == 0 && !name[length])
-            return is_established(code->opcode) && (!*suffix || code->extension != DPU_PLAIN);
+            return dpu_opcode_is_known(code->opcode) && (!*suffix || code->extension != DPU_PLAIN);
     }
     return false;
 }

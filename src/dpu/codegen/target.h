@@ -19,8 +19,8 @@
 
 /*
  * Inline assembly of the type void (ptr wram, i32 mram, i32 length), where the length is the constant
- * CODEGEN_DMA_LENGTH(bytes), for 8 to 2048 bytes. The low three bits of both addresses are ignored. The top
- * byte of `wram` is added to the length, which gives a size at run time.
+ * CODEGEN_DMA_LENGTH(bytes), for any size that a DMA can have. The low three bits of both addresses are
+ * ignored. The top byte of `wram` is added to the length, which gives a size at run time.
  */
 #define CODEGEN_DMA_READ ".insn s 11, 0, $1, $2($0)"
 #define CODEGEN_DMA_WRITE ".insn s 11, 1, $1, $2($0)"

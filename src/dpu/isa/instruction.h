@@ -79,6 +79,12 @@ typedef struct {
 
 enum { DPU_WORD_BITS = 48, DPU_TEXT_BYTES = 64 };
 
+/* False for the opcodes whose meaning no public source establishes. */
+static inline bool dpu_opcode_is_known(dpu_opcode opcode)
+{
+    return opcode != DPU_HASH && opcode != DPU_SATS && opcode != DPU_CLS;
+}
+
 /* False if no form holds these operands, for instance an immediate too wide to go with a jump. */
 bool dpu_encode(const dpu_instruction *instruction, uint64_t *word);
 

@@ -21,7 +21,7 @@
 #include "dpu/link/placing.h"
 #include "dpu/link/stack_checks.h"
 
-enum { DATA_ALIGNMENT = 16, MIN_SEGMENT_BYTES = 4096, MIN_PAGED_INSTRUCTIONS = 4 * VM_OVERLAY_INSTRUCTIONS };
+enum { MIN_SEGMENT_BYTES = 4096, MIN_PAGED_INSTRUCTIONS = 4 * VM_OVERLAY_INSTRUCTIONS };
 
 extern const char linker_platform_text[];
 

@@ -43,7 +43,7 @@ static bool is_unknown(const dpu_instruction *instruction)
     dpu_opcode opcode = instruction->opcode;
     if (opcode == DPU_STOP) /* it has no result to test */
         return instruction->condition != DPU_IF_TRUE && instruction->condition != DPU_IF_FALSE;
-    return instruction->safe || opcode == DPU_HASH || opcode == DPU_SATS || opcode == DPU_CLS;
+    return instruction->safe || !dpu_opcode_is_known(opcode);
 }
 
 static void place_sources(const dpu_instruction *instruction, sim_operation *operation)

@@ -27,7 +27,7 @@ final class Page {
     private static final long SLOTS_BASE = layoutConstant("ARRAY_OBJECT_BASE_OFFSET");
     private static final long SLOT_BYTES = layoutConstant("ARRAY_OBJECT_INDEX_SCALE");
 
-    /** As in src/jni/arrays.c. */
+    /** src/jni/CMakeLists.txt reads this line, for the native methods. */
     private static final int BYTES = 2048;
 
     /** Each tag is the page's number. The top bit says that the array ends in it, or that it is sealed. */
