@@ -59,7 +59,7 @@ static situ_status scan_all(element_scan *scan, array_store *origin, scan_visito
 {
     const array_store *copy = scan->store->copy;
     uint64_t total = copy->shape->size_bytes, each = copy->shards[0].rows.end * shape_row_bytes(copy->shape);
-    uint64_t step = each < STEP_BYTES ? STEP_BYTES / each * each : STEP_BYTES;
+    uint64_t step = each && each < STEP_BYTES ? STEP_BYTES / each * each : STEP_BYTES;
     scan->bytes = malloc(step < total ? step : total);
     situ_status status = scan->bytes ? SITU_OK : situ_fail_memory(scan->user->error);
     for (uint64_t done = 0; status == SITU_OK && done < total; done += step) {

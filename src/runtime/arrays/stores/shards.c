@@ -11,7 +11,7 @@ bool shards_cut(const array_store *store, staged_run run, transfer_list *pieces)
 {
     uint64_t row_bytes = shape_row_bytes(store->shape);
     uint64_t next = run.range.address, end = next + run.range.size_bytes;
-    if (next == end)
+    if (!row_bytes)
         return true;
     for (size_t i = store_shard_of(store, next / row_bytes); next < end && i < store->shard_count; i++) {
         const array_shard *shard = &store->shards[i];
