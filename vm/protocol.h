@@ -107,7 +107,7 @@ typedef enum {
     VM_ORDER_CALL,    /* `question` names an entry; words: its arguments */
     VM_ORDER_BATCH,   /* words: the number of groups, the bytes of calls, the bytes of results */
     VM_ORDER_RESERVE, /* words: bytes (2). Done: a zeroed run of heap (0 if it is full), its bytes (2). */
-    VM_ORDER_COLLECT, /* Done: the live bytes (2) */
+    VM_ORDER_COLLECT, /* for tests. Done: the live bytes (2) */
     VM_ORDER_FORGET,  /* words: a key, which the device asks again when it next needs the answer */
     VM_ORDER_RUN,     /* never with VM_RESUME. words: the address (2) of a C function of no arguments */
     VM_ORDER_TRACE,   /* only with VM_RESUME. Done: the number of frames, which are in the exchange area. */

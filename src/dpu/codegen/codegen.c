@@ -13,12 +13,12 @@ situ_status codegen_frame_bytes(const char *text, size_t size_bytes, const char 
     module_read(&source, text, size_bytes);
     module_optimize(&source);
     module_find_frames(&source);
-    const function *found = source.functions;
+    const function *found = source.status == SITU_OK ? source.functions : NULL;
     while (found && strcmp(found->name->name, name) != 0)
         found = found->next;
     if (!found)
         module_fail(&source, SITU_NOT_FOUND, "the assembly text has no function %s", name);
-    else if (source.status == SITU_OK)
+    else
         *out = found->frame_bytes;
     module_release(&source);
     return source.status;

@@ -88,7 +88,7 @@ static void list_overlay(const placed_overlay *placed, code_map_note *note, void
 void code_map_list(const code_map *self, const linker_image *image, code_map_note *note, void *context,
                    FILE *stream)
 {
-    if (self->placed[image->first_overlay].unit == CODE_MAP_RUNTIME) {
+    if (image->overlay_count && self->placed[image->first_overlay].unit == CODE_MAP_RUNTIME) {
         fputs("// Resident code, from the start of IRAM.\n", stream);
         list_overlay(self->placed, NULL, NULL, stream);
     }
