@@ -11,7 +11,7 @@ static situ_status load_copy(folder_host *host, const uint8_t *bytes, size_t siz
                              situ_error *error)
 {
     class_file *file = ARENA_NEW(&host->memory, class_file, 1);
-    *file = (class_file){arena_copy(&host->memory, bytes, size_bytes), size_bytes};
+    *file = (class_file){arena_copy(&host->memory, bytes, size_bytes), size_bytes, false};
     return java_class_of_token(host->world, file, out, error);
 }
 

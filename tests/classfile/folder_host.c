@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/text.h"
 #include "bytecode/classfile/world.h"
 
 class_file *folder_host_file(folder_host *host, const char *name)
@@ -18,6 +19,7 @@ class_file *folder_host_file(folder_host *host, const char *name)
     file = ARENA_NEW(&host->memory, class_file, 1);
     file->bytes = ARENA_NEW(&host->memory, uint8_t, (size_t)facts.st_size);
     file->size_bytes = fread(file->bytes, 1, (size_t)facts.st_size, stream);
+    file->is_platform = text_starts_with(name, "java/");
     assert_int_equal(fclose(stream), 0);
     assert_true(table_put(&host->files, name, strlen(name), file));
     return file;
@@ -48,7 +50,8 @@ static situ_status define(void *context, void *class, arena *memory, java_defini
     (void)context;
     const class_file *file = class;
     *out = (java_definition){.bytes = arena_copy(memory, file->bytes, file->size_bytes),
-                             .size_bytes = file->size_bytes};
+                             .size_bytes = file->size_bytes,
+                             .is_platform = file->is_platform};
     return out->bytes ? SITU_OK : situ_fail_memory(error);
 }
 

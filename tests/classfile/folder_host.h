@@ -9,6 +9,7 @@
 typedef struct {
     uint8_t *bytes;
     size_t size_bytes;
+    bool is_platform;
 } class_file;
 
 typedef struct {

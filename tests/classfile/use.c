@@ -1,10 +1,46 @@
 #include "tests/classfile/use.h"
 
+#include "bytecode/analysis/array_use.h"
+#include "bytecode/analysis/effects.h"
+#include "bytecode/analysis/flow.h"
 #include "bytecode/analysis/null_message.h"
+#include "bytecode/analysis/regions.h"
+#include "bytecode/analysis/tail_calls.h"
 #include "bytecode/classfile/bytecode.h"
 #include "bytecode/classfile/members.h"
 #include "bytecode/classfile/resolve.h"
 #include "tests/unit.h"
+
+static situ_status no_subtypes(void *context, const java_class *ancestor, token_list *out, situ_error *error)
+{
+    (void)context, (void)ancestor, (void)out, (void)error;
+    return SITU_OK;
+}
+
+static void analyse(java_method *method)
+{
+    call_graph graph = {.program = {.world = method->owner->world, .subtypes = no_subtypes}};
+    situ_error error;
+    method_effects effects;
+    tail_calls tails;
+    effects_question question = {method->owner, method->name, method->descriptor, NULL};
+    assert_ok(effects_find(&graph, &question, &effects, &error), error);
+    assert_ok(tail_calls_find(&graph, method->owner, method->name, method->descriptor, &tails, &error),
+              error);
+    vector_release(&effects.read_statics);
+    vector_release(&tails.outcomes);
+
+    bytecode_loop *loops;
+    size_t loop_count;
+    intermediates arrays = {0};
+    assert_non_null(flow_mark(method, &graph.memory));
+    assert_true(loops_find(method, &graph.memory, &loops, &loop_count));
+    assert_true(regions_find(method, loops, loop_count, &arrays));
+    vector_release(&arrays);
+    array_use_of_arguments(method, UINT64_MAX, true);
+    array_use_of_result(method);
+    call_graph_release(&graph);
+}
 
 unsigned use_method(java_method *method)
 {
@@ -26,5 +62,7 @@ unsigned use_method(java_method *method)
             java_resolve_call(method->owner, instruction.opcode, instruction.index, &call, &error);
         desugared += status == SITU_OK && instruction.opcode == BC_INVOKEDYNAMIC;
     }
+    if (method->code)
+        analyse(method);
     return desugared;
 }

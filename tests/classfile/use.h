@@ -3,7 +3,7 @@
 
 #include "bytecode/classfile/class.h"
 
-/* Asks all that an engine would, and counts the call sites that became methods. */
+/* Asks all that an engine or an analysis would, and counts the call sites that became methods. */
 unsigned use_method(java_method *method);
 
 #endif

@@ -30,8 +30,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size_bytes)
     folder_host *host = state;
     java_class *class;
     situ_error error;
-    if (java_class_of_token(host->world, &(class_file){(uint8_t *)bytes, size_bytes}, &class, &error) ==
-        SITU_OK)
+    if (java_class_of_token(host->world, &(class_file){(uint8_t *)bytes, size_bytes, false}, &class,
+                            &error) == SITU_OK)
         use_class(class);
     return folder_host_close(&state);
 }

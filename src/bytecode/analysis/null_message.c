@@ -28,7 +28,7 @@ enum { TRACKED_LOCALS = 64 };
 
 typedef struct {
     const java_method *method;
-    labelling origins;
+    labelling producers;
     char *text;
     size_t size_bytes, length;
     unsigned nesting;
@@ -124,27 +124,28 @@ static word_label label_with_offset(void *context, const java_instruction *instr
 }
 
 /* As in HotSpot, a handler starts afresh, with no local written. */
-static bool label_origins(message *self, uint32_t goal, arena *memory)
+static bool label_producers(message *self, uint32_t goal, arena *memory)
 {
     const java_method *method = self->method;
-    labelling *origins = &self->origins;
-    *origins = (labelling){.method = method, .rule = label_with_offset, .local_count = TRACKED_LOCALS};
-    labelled_frame *first = labels_start(origins, memory);
-    if (!first || !solver_add(&origins->paths, 0, first))
+    labelling *producers = &self->producers;
+    *producers = (labelling){.method = method, .rule = label_with_offset, .local_count = TRACKED_LOCALS};
+    labelled_frame *first = labels_start(producers, memory);
+    if (!first || !solver_add(&producers->paths, 0, first))
         return false;
     first->words[TRACKED_LOCALS + first->depth++] = LABEL_MIXED;
     for (uint32_t i = 0; i < method->handler_count; i++)
-        if (!solver_add(&origins->paths, method->handlers[i].target, first))
+        if (!solver_add(&producers->paths, method->handlers[i].target, first))
             return false;
-    return solver_run(&origins->paths, goal) && labels_before(origins, goal);
+    return solver_run(&producers->paths, goal) && labels_before(producers, goal);
 }
 
-static bool find_origin(const message *self, uint32_t offset, uint32_t below_top, java_instruction *out)
+static bool find_producer(const message *self, uint32_t offset, uint32_t below_top, java_instruction *out)
 {
-    word_label origin = labels_below_top(&self->origins, labels_before(&self->origins, offset), below_top);
-    if (origin == LABEL_MIXED)
+    word_label producer =
+        labels_below_top(&self->producers, labels_before(&self->producers, offset), below_top);
+    if (producer == LABEL_MIXED)
         return false;
-    *out = java_decode(self->method, origin);
+    *out = java_decode(self->method, producer);
     return true;
 }
 
@@ -165,24 +166,24 @@ static void print_element(message *self, const java_instruction *load, unsigned 
 /* False, with nothing printed, unless the value comes from a simple expression. */
 static bool print_value(message *self, uint32_t offset, uint32_t below_top, unsigned detail)
 {
-    java_instruction origin;
+    java_instruction producer;
     if (detail == 0 || self->nesting > MAX_NESTING || self->length >= self->size_bytes ||
-        !find_origin(self, offset, below_top, &origin))
+        !find_producer(self, offset, below_top, &producer))
         return false;
-    if (origin.opcode == BC_ILOAD || origin.opcode == BC_ALOAD)
-        print_local(self, &origin, labels_before(&self->origins, offset));
-    else if (origin.opcode == BC_ACONST_NULL)
+    if (producer.opcode == BC_ILOAD || producer.opcode == BC_ALOAD)
+        print_local(self, &producer, labels_before(&self->producers, offset));
+    else if (producer.opcode == BC_ACONST_NULL)
         print(self, "null");
-    else if (origin.opcode == BC_SIPUSH)
+    else if (producer.opcode == BC_SIPUSH)
         print(self, "%d",
-              self->method->code[origin.offset] == BC_SIPUSH ? (uint16_t)origin.value : origin.value);
-    else if (origin.opcode == BC_IALOAD || origin.opcode == BC_AALOAD)
-        print_element(self, &origin, detail);
-    else if (origin.opcode == BC_GETFIELD)
-        print(self, print_value(self, origin.offset, 0, detail - 1) ? ".%s" : "%s",
-              member_name(self, &origin));
-    else if (origin.opcode == BC_GETSTATIC || java_is_named_call(origin.opcode))
-        print_member(self, &origin);
+              self->method->code[producer.offset] == BC_SIPUSH ? (uint16_t)producer.value : producer.value);
+    else if (producer.opcode == BC_IALOAD || producer.opcode == BC_AALOAD)
+        print_element(self, &producer, detail);
+    else if (producer.opcode == BC_GETFIELD)
+        print(self, print_value(self, producer.offset, 0, detail - 1) ? ".%s" : "%s",
+              member_name(self, &producer));
+    else if (producer.opcode == BC_GETSTATIC || java_is_named_call(producer.opcode))
+        print_member(self, &producer);
     else
         return false;
     return true;
@@ -225,9 +226,10 @@ bool java_null_message(const java_method *method, uint32_t offset, char *text, s
     if (taken < 1 || !print_action(&self, &instruction))
         return false;
     arena memory = {0};
-    java_instruction origin;
-    if (label_origins(&self, offset, &memory) && find_origin(&self, offset, (uint32_t)taken - 1, &origin)) {
-        print(&self, " because %s\"", java_is_named_call(origin.opcode) ? "the return value of " : "");
+    java_instruction producer;
+    if (label_producers(&self, offset, &memory) &&
+        find_producer(&self, offset, (uint32_t)taken - 1, &producer)) {
+        print(&self, " because %s\"", java_is_named_call(producer.opcode) ? "the return value of " : "");
         if (print_value(&self, offset, (uint32_t)taken - 1, MAX_DETAIL))
             print(&self, "\" is null");
     }

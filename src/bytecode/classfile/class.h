@@ -139,6 +139,9 @@ static inline unsigned java_kind_shift(java_kind kind)
     return java_kind_words(kind) + 1;
 }
 
+/* The name of a lambda's class is that of the class that made it, and then this. */
+#define JAVA_LAMBDA_INFIX "$$Lambda"
+
 /* The rest of a class's name after its package. */
 static inline const char *java_name_in_package(const char *name)
 {

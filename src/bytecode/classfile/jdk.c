@@ -43,6 +43,7 @@ static const jdk_row rows[] = {
     /* Any class, the application's too where it inherits the method. */
     {"*", "*", "equals hashCode toString compareTo compare getClass ordinal name", {.traits = JDK_PURE}},
     {"*", "*", "printStackTrace parallel parallelStream", {.traits = JDK_NEEDS_HOST}},
+    {"*", "*", "toString valueOf append format formatted join", {.traits = JDK_MAKES_TEXT}},
     {"", "[*", "clone", {.traits = JDK_PURE}},
 
     /* Objects, classes and exceptions. */

@@ -28,18 +28,19 @@ typedef enum {
     JDK_INDEXES_LIST = 1 << 13,   /* at most another list */
     JDK_OF_STREAM = 1 << 14,      /* the functions that it is given */
     JDK_HOLDS_ARGUMENTS =
-        1 << 15, /* an instance method keeps the objects that it is given, but runs functions */
-    JDK_ONLY_COMPUTES = 1 << 16, /* nothing: no program can tell when it ran */
+        1 << 15,              /* an instance method keeps the objects that it is given, but runs functions */
+    JDK_MAKES_TEXT = 1 << 16, /* of the application's methods, only toString */
+    JDK_ONLY_COMPUTES = 1 << 17, /* nothing: no program can tell when it ran */
 
     /* What it gives. */
-    JDK_MAKES_CURSOR = 1 << 17,  /* a new iterator or stream */
-    JDK_CONTINUES = 1 << 18,     /* its receiver, or something as private to the caller as that is */
-    JDK_GIVES_ELEMENT = 1 << 19, /* something that its receiver holds */
+    JDK_MAKES_CURSOR = 1 << 18,  /* a new iterator or stream */
+    JDK_CONTINUES = 1 << 19,     /* its receiver, or something as private to the caller as that is */
+    JDK_GIVES_ELEMENT = 1 << 20, /* something that its receiver holds */
 
     /* Of a class. */
-    JDK_VALUE = 1 << 20,      /* it is final, crosses by value and never calls the application */
-    JDK_OWNS_PARTS = 1 << 21, /* nobody else sees the arrays inside an instance */
-    JDK_HASH_TABLE = 1 << 22, /* it places elements by their hash codes, although its name does not say so */
+    JDK_VALUE = 1 << 21,      /* it is final, crosses by value and never calls the application */
+    JDK_OWNS_PARTS = 1 << 22, /* nobody else sees the arrays inside an instance */
+    JDK_HASH_TABLE = 1 << 23, /* it places elements by their hash codes, although its name does not say so */
 } jdk_trait;
 
 /* Methods whose meaning a compiler or an analysis knows, so that it need not read their code. */

@@ -1,62 +1,15 @@
+/*
+ * The operations of a java_host, for HotSpot. A token is a global reference to a class, which JVMTI's tag on
+ * the class finds again. Names are looked up, and files read, by a helper class in Java, so that the
+ * program's own class loaders decide as they do on the host.
+ */
 #include "bytecode/hotspot/jvm_host.h"
 
-#include <stdarg.h>
-#include <string.h>
-
-#include "bytecode/classfile/world.h"
-#include "bytecode/hotspot/internal.h"
+#include "bytecode/hotspot/connection.h"
+#include "bytecode/hotspot/lambda_class.h"
+#include "bytecode/hotspot/lambda_site.h"
 
 enum { LOCAL_REFERENCES = 32 };
-
-situ_status host_check(JNIEnv *env, situ_error *error)
-{
-    jthrowable thrown = (*env)->ExceptionOccurred(env);
-    if (!thrown)
-        return SITU_OK;
-    (*env)->ExceptionClear(env);
-    jmethodID describe =
-        (*env)->GetMethodID(env, (*env)->GetObjectClass(env, thrown), "toString", "()Ljava/lang/String;");
-    jstring description = describe ? (*env)->CallObjectMethod(env, thrown, describe) : NULL;
-    (*env)->ExceptionClear(env);
-    const char *text = description ? (*env)->GetStringUTFChars(env, description, NULL) : NULL;
-    (*env)->ExceptionClear(env);
-    situ_error_set(error, SITU_NOT_FOUND, "%s",
-                   text ? text : "the JVM has no memory or stack left to load a class");
-    if (text)
-        (*env)->ReleaseStringUTFChars(env, description, text);
-    return SITU_NOT_FOUND;
-}
-
-situ_status host_call(const jvm_host *host, JNIEnv *env, jobject *out, situ_error *error, const char *name,
-                      const char *descriptor, ...)
-{
-    SITU_TRY(host_check(env, error));
-    jmethodID method = (*env)->GetStaticMethodID(env, host->helper, name, descriptor);
-    va_list arguments;
-    va_start(arguments, descriptor);
-    *out = method ? (*env)->CallStaticObjectMethodV(env, host->helper, method, arguments) : NULL;
-    va_end(arguments);
-    return host_check(env, error);
-}
-
-situ_status host_token(jvm_host *host, JNIEnv *env, jclass class, void **out, situ_error *error)
-{
-    jlong tag = 0;
-    if ((*host->jvmti)->GetTag(host->jvmti, class, &tag) != JVMTI_ERROR_NONE)
-        return situ_fail(error, SITU_UNAVAILABLE, "the JVM no longer answers questions about classes");
-    if (tag == 0) {
-        jobject token =
-            vector_reserve(&host->tokens, host->tokens.count + 1) ? (*env)->NewGlobalRef(env, class) : NULL;
-        if (!token)
-            return situ_fail_memory(error);
-        host->tokens.items[host->tokens.count++] = token;
-        tag = (jlong)host->tokens.count;
-        if ((*host->jvmti)->SetTag(host->jvmti, class, tag) != JVMTI_ERROR_NONE)
-            return situ_fail_memory(error);
-    }
-    *out = host->tokens.items[tag - 1];
-    return SITU_OK;
-}
 
 /* Opens a frame for local references, which `leave` closes. */
 static situ_status enter(const jvm_host *host, JNIEnv **env, situ_error *error)
@@ -218,14 +171,14 @@ static bool read_static(void *context, const java_field *field, uint64_t *bits)
     return leave(env, status) == SITU_OK;
 }
 
-static situ_status connect_to_jvm(jvm_host *host, JNIEnv *env, situ_error *error)
+static situ_status connect_to_jvm(jvm_host *host, JNIEnv *env, const char *helper_name, situ_error *error)
 {
     jvmtiCapabilities wanted = {.can_tag_objects = 1, .can_get_bytecodes = 1, .can_get_constant_pool = 1};
     if ((*env)->GetJavaVM(env, &host->vm) != JNI_OK ||
         (*host->vm)->GetEnv(host->vm, (void **)&host->jvmti, JVMTI_VERSION_11) != JNI_OK ||
         (*host->jvmti)->AddCapabilities(host->jvmti, &wanted) != JVMTI_ERROR_NONE)
         return situ_fail(error, SITU_UNAVAILABLE, "this JVM lacks the parts of JVMTI that Situ needs");
-    jclass helper = (*env)->FindClass(env, "situ/internal/Linker");
+    jclass helper = (*env)->FindClass(env, helper_name);
     SITU_TRY(host_check(env, error));
     SITU_TRY(host_token(host, env, helper, (void **)&host->helper, error));
     java_host operations = {.context = host,
@@ -239,12 +192,12 @@ static situ_status connect_to_jvm(jvm_host *host, JNIEnv *env, situ_error *error
     return java_world_create(&operations, &host->world, error);
 }
 
-situ_status jvm_host_create(JNIEnv *env, jvm_host **out, situ_error *error)
+situ_status jvm_host_create(JNIEnv *env, const char *helper, jvm_host **out, situ_error *error)
 {
     jvm_host *host = calloc(1, sizeof *host);
     if (!host)
         return situ_fail_memory(error);
-    situ_status status = connect_to_jvm(host, env, error);
+    situ_status status = connect_to_jvm(host, env, helper, error);
     if (status != SITU_OK) {
         jvm_host_destroy(host);
         return status;
@@ -273,11 +226,16 @@ java_world *jvm_host_world(const jvm_host *host)
     return host->world;
 }
 
-situ_status jvm_class_of(jvm_host *host, jclass handle, java_class **out, situ_error *error)
+situ_status jvm_token_of(jvm_host *host, jclass handle, void **out, situ_error *error)
 {
     JNIEnv *env;
-    void *token;
     SITU_TRY(enter(host, &env, error));
-    SITU_TRY(leave(env, host_token(host, env, handle, &token, error)));
+    return leave(env, host_token(host, env, handle, out, error));
+}
+
+situ_status jvm_class_of(jvm_host *host, jclass handle, java_class **out, situ_error *error)
+{
+    void *token;
+    SITU_TRY(jvm_token_of(host, handle, &token, error));
     return java_class_of_token(host->world, token, out, error);
 }

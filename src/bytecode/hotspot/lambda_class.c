@@ -1,7 +1,13 @@
-/* Writes a class file for a lambda's hidden class: its own pool, extended by the names of its members. */
+/*
+ * JVMTI gives a hidden class's constant pool and the bytecode of its methods. The file that is written has
+ * that same pool, so the bytecode needs no change, with the names of the class and its members added at the
+ * end.
+ */
+#include "bytecode/hotspot/lambda_class.h"
+
 #include <string.h>
 
-#include "bytecode/hotspot/internal.h"
+#include "base/vector.h"
 
 #define CLASS_FILE_MAGIC 0xcafebabeU
 
@@ -55,7 +61,7 @@ static size_t add_text(writer *self, const char *text, size_t length)
 /* The JVM's suffix differs from run to run, which would defeat the cache of compiled code. */
 static size_t name_length(const char *name, bool is_lambda)
 {
-    static const char marker[] = "$$Lambda";
+    static const char marker[] = JAVA_LAMBDA_INFIX;
     const char *found = is_lambda ? strstr(name, marker) : NULL;
     return found ? (size_t)(found - name) + strlen(marker) : strcspn(name, ";");
 }

@@ -1,5 +1,4 @@
-/* Has the JVM link a lambda's call site. */
-#include "bytecode/hotspot/internal.h"
+#include "bytecode/hotspot/lambda_site.h"
 
 #define CLASS "Ljava/lang/Class;"
 #define OBJECT "Ljava/lang/Object;"
@@ -38,7 +37,7 @@ situ_status host_link_lambda(jvm_host *host, JNIEnv *env, const java_lambda_site
 {
     jobject lookup = new_lookup(env, site->caller);
     SITU_TRY(host_check(env, error));
-    jclass object = (*env)->GetSuperclass(env, host->helper);
+    jclass object = (*env)->GetSuperclass(env, (*env)->GetObjectClass(env, lookup));
     jobjectArray arguments = (*env)->NewObjectArray(env, site->argument_count, object, NULL);
     for (jsize i = 0; i < site->argument_count; i++) {
         jobject value;

@@ -1,5 +1,4 @@
-/* The JVM's side of a world's classes and their members. */
-#include "bytecode/hotspot/jvm_host.h"
+#include "bytecode/hotspot/members.h"
 
 static situ_status pending(const java_class *class, situ_error *error)
 {

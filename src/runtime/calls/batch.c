@@ -12,6 +12,7 @@
  */
 #include "runtime/calls/batch.h"
 
+#include "bytecode/analysis/array_kinds.h"
 #include "runtime/calls/batch_launch.h"
 #include "runtime/core/exchange.h"
 #include "runtime/core/pins.h"
@@ -146,7 +147,7 @@ static situ_status note_written(const host_thread *self, call_batch *batch, cons
         SITU_TRY(hash_of(self, &image->arrays.items[i], &hash));
         if (!table_put(&batch->written_arrays, &hash, sizeof hash, batch))
             return situ_fail_memory(self->error);
-        *kinds |= 1 << (image->arrays.items[i].class->component->kind - 'A');
+        *kinds |= (jint)arrays_of(image->arrays.items[i].class->component->kind);
     }
     return SITU_OK;
 }

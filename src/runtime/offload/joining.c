@@ -5,7 +5,7 @@
  *     for (...) t[i] = f(a.get(i));    the producer
  *     for (...) sum += t[i];           its only consumer
  *
- * Nothing else uses t (compiler/nests/regions.h), so its elements need never reach the host. Before the
+ * Nothing else uses t (bytecode/analysis/regions.h), so its elements need never reach the host. Before the
  * producer runs on the devices, a resident array of zeros is allocated as a stand-in for t. The producer
  * writes that, the consumer reads it, and it is then closed. The two loops are called a map region.
  *

@@ -7,24 +7,22 @@ import java.util.List;
 import java.util.Set;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Handle;
 import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.SerialVersionUIDAdder;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InsnList;
-import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
-import situ.analysis.Program;
 import situ.internal.ClassBytes;
 import situ.internal.GeneratedNames;
 import situ.internal.Jvm;
 import situ.internal.Lambdas;
 import situ.internal.Session;
-import situ.internal.Site;
 import situ.internal.proxy.Stubs;
 
 /**
@@ -190,22 +188,23 @@ final class ClassRewriter {
         for (AbstractInsnNode instruction : method.instructions) {
             if (instruction instanceof MethodInsnNode call) {
                 Jvm.noteCall(call.owner, call.name, call.desc);
-            } else if (instruction instanceof InvokeDynamicInsnNode lambda && Program.isLambda(lambda)) {
-                MethodInsnNode call = Program.implementationOf(lambda);
-                Jvm.noteCall(call.owner, call.name, call.desc);
+            } else if (instruction instanceof InvokeDynamicInsnNode lambda && makesLambda(lambda)) {
+                Handle call = (Handle) lambda.bsmArgs[1];
+                Jvm.noteCall(call.getOwner(), call.getName(), call.getDesc());
             }
         }
     }
 
-    private void reportLambdas(MethodNode method) {
+    private static boolean makesLambda(InvokeDynamicInsnNode instruction) {
+        return instruction.bsm.getOwner().equals("java/lang/invoke/LambdaMetafactory");
+    }
+
+    private static void reportLambdas(MethodNode method) {
         for (AbstractInsnNode instruction : method.instructions.toArray()) {
-            if (instruction instanceof InvokeDynamicInsnNode lambda && Program.isLambda(lambda)) {
-                Site site = Lambdas.register(loader, reader.getClassName(), lambda);
+            if (instruction instanceof InvokeDynamicInsnNode lambda && makesLambda(lambda)) {
                 InsnList report = new InsnList();
-                report.add(new InsnNode(Opcodes.DUP));
-                report.add(new LdcInsnNode(site.id()));
-                report.add(new MethodInsnNode(
-                        Opcodes.INVOKESTATIC, "situ/internal/Lambdas", "made", "(" + Stubs.OBJECT + "I)V"));
+                report.add(new LdcInsnNode(Lambdas.register()));
+                report.add(new MethodInsnNode(Opcodes.INVOKESTATIC, "situ/internal/Lambdas", "made", "(I)V"));
                 method.instructions.insert(lambda, report);
             }
         }

@@ -16,9 +16,9 @@ import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
-import situ.analysis.Origins;
 import situ.internal.Jvm;
 import situ.internal.proxy.Handle;
+import situ.internal.proxy.Origins;
 import situ.internal.proxy.Stubs;
 
 /**

@@ -7,7 +7,6 @@ import org.objectweb.asm.commons.GeneratorAdapter;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodNode;
-import situ.analysis.Program;
 import situ.internal.ClassBytes;
 import situ.internal.GeneratedNames;
 import situ.internal.Jvm;
@@ -131,7 +130,7 @@ final class MethodGuards {
 
     private static boolean mayTakeProxy(Type... parameters) {
         for (Type parameter : parameters) {
-            if (parameter.getSort() == Type.OBJECT && !Program.isValue(parameter)) {
+            if (Jvm.mayBeProxy(parameter)) {
                 return true;
             }
         }

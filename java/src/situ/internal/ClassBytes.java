@@ -38,6 +38,7 @@ public final class ClassBytes {
     private static final Map<ClassLoader, Map<String, Entry>> RECORDED = new WeakHashMap<>();
 
     private static volatile boolean areDevicesBehind;
+    private static volatile boolean hasSeenRedefinition;
 
     private ClassBytes() {}
 
@@ -61,6 +62,7 @@ public final class ClassBytes {
                 return;
             }
             if (!entry.isOnDevices) {
+                hasSeenRedefinition = true;
                 entry.proposed = code;
                 entry.redefinitionsBefore = RawObjects.redefinitions(type);
                 Jvm.advanceGeneration();
@@ -70,6 +72,11 @@ public final class ClassBytes {
         areDevicesBehind = true;
         Session.warnOnce("another agent changed " + type.getName() + " after devices had loaded it: "
                 + "remote calls keep its earlier code, and loops now stay on the host");
+    }
+
+    /** What {@link #of} gave is still right while this stays the same. */
+    static int revision() {
+        return hasSeenRedefinition ? Jvm.generation() : -1;
     }
 
     /** Null if the agent did not see the class load. */

@@ -16,6 +16,15 @@ import situ.SituException;
  */
 public final class Jvm {
     private static final Set<String> JDK_PACKAGES = jdkPackages();
+    private static final String LANG = "java/lang/";
+
+    /**
+     * The JDK_VALUE classes of src/bytecode/classfile/jdk.c, which the agent needs before the library is
+     * there.
+     */
+    private static final Set<String> VALUES = Set.of(
+            "String", "Class", "Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double");
+
     private static final AtomicInteger GENERATION = new AtomicInteger();
     private static final Set<String> EARLY = ConcurrentHashMap.newKeySet();
     private static final Map<String, Throwable> UNGUARDED = new ConcurrentHashMap<>();
@@ -62,6 +71,18 @@ public final class Jvm {
      */
     public static boolean hasHandleField(String name) {
         return isApplication(name) && !EARLY.contains(name);
+    }
+
+    /**
+     * False for the types whose values always cross as copies: primitives, arrays, strings, boxes and
+     * classes.
+     */
+    public static boolean mayBeProxy(Type type) {
+        if (type.getSort() != Type.OBJECT) {
+            return false;
+        }
+        String name = type.getInternalName();
+        return !name.startsWith(LANG) || !VALUES.contains(name.substring(LANG.length()));
     }
 
     /** Hears of a class that was loaded before the agent started. */

@@ -1,58 +1,36 @@
 package situ.internal;
 
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.WeakHashMap;
-import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 
 /**
- * Ties the class of each of the application's lambdas, which has no class file, to the code that made it. The
- * agent registers each invokedynamic that makes a lambda, and puts a call of {@link #made} after it. The
- * first such call shows the class.
+ * Notices when the application gains a lambda's class, which the JVM shows to no agent. The agent numbers
+ * each invokedynamic that makes a lambda, and puts a call of {@link #made} after it.
  */
 public final class Lambdas {
-    private static final Map<Site, InvokeDynamicInsnNode> ORIGINS =
-            Collections.synchronizedMap(new HashMap<>());
-    private static final Map<Class<?>, Site> SITES = Collections.synchronizedMap(new WeakHashMap<>());
+    private static int count;
 
-    /** By site. A stale entry costs only a second visit to the maps. */
+    /** By number. A stale entry costs only a second analysis. */
     private static boolean[] seen = new boolean[0];
 
     private Lambdas() {}
 
-    public static Site register(ClassLoader loader, String host, InvokeDynamicInsnNode instruction) {
-        Site site = Site.register(loader, host, instruction.name, instruction.desc);
-        ORIGINS.put(site, (InvokeDynamicInsnNode) instruction.clone(Map.of()));
-        return site;
+    public static synchronized int register() {
+        return count++;
     }
 
-    /** Rewritten code calls this with each lambda that it makes. */
-    public static void made(Object lambda, int site) {
+    /** Rewritten code calls this each time that it has made a lambda. */
+    public static void made(int number) {
         boolean[] flags = seen;
-        if (site >= flags.length || !flags[site]) {
-            remember(lambda.getClass(), site);
+        if (number >= flags.length || !flags[number]) {
+            remember(number);
         }
     }
 
-    /** The class whose code made the lambda; null if this is not the class of a known lambda. */
-    public static Class<?> hostOf(Class<?> lambda) {
-        Site site = SITES.get(lambda);
-        return site == null ? null : site.owner();
-    }
-
-    /** For a known lambda. */
-    public static InvokeDynamicInsnNode instructionOf(Class<?> lambda) {
-        return ORIGINS.get(SITES.get(lambda));
-    }
-
-    private static synchronized void remember(Class<?> lambda, int site) {
-        SITES.put(lambda, Site.get(site));
+    private static synchronized void remember(int number) {
         Jvm.advanceGeneration();
-        if (site >= seen.length) {
-            seen = Arrays.copyOf(seen, 2 * site + 1);
+        if (number >= seen.length) {
+            seen = Arrays.copyOf(seen, 2 * number + 1);
         }
-        seen[site] = true;
+        seen[number] = true;
     }
 }

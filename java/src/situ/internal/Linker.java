@@ -14,8 +14,8 @@ import situ.SituException;
  * so a name means on a device what it means on the host. A name is resolved by the loader of the class that
  * uses it.
  */
-final class Linker {
-    private Linker() {}
+class Linker {
+    Linker() {}
 
     private static ClassLoader loaderOf(Class<?> type) {
         return (type == null ? Linker.class : type).getClassLoader();

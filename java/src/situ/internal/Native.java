@@ -111,7 +111,7 @@ public final class Native {
 
     /**
      * Queues what {@link #invoke} does, and gives the kinds of the host's arrays that the call may write
-     * ({@link situ.analysis.ArrayKinds}), or {@link #NOT_QUEUED}. A full queue is run at once, so this may
+     * (as in {@link Effects}), or {@link #NOT_QUEUED}. A full queue is run at once, so this may
      * throw what {@link #flush} does.
      */
     public static native int queue(long batch, int slot, int device, int member, Object receiver,

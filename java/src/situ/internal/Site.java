@@ -9,8 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.objectweb.asm.Type;
 import situ.SituException;
-import situ.analysis.Effects;
-import situ.analysis.Program;
 
 /**
  * A method, field or lambda that rewritten code names by number. The agent registers a site for each guard
@@ -124,8 +122,7 @@ public final class Site {
     /** False if the result is declared as a class of the JDK that is neither a value nor has proxies. */
     private boolean resultCanReturn() {
         Type result = Type.getReturnType(descriptor);
-        if (result.getSort() != Type.OBJECT || Program.isValue(result)
-                || Jvm.isApplication(result.getInternalName())) {
+        if (!Jvm.mayBeProxy(result) || Jvm.isApplication(result.getInternalName())) {
             return true;
         }
         Class<?> type = load(result.getInternalName());

@@ -2,7 +2,7 @@ package situ.internal.batch;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import situ.analysis.Effects;
+import situ.internal.Effects;
 import situ.internal.Site;
 
 /**

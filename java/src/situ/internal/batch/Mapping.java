@@ -8,16 +8,16 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import situ.Device;
-import situ.analysis.Effects;
-import situ.analysis.TailCalls;
-import situ.analysis.TailCalls.Fate;
-import situ.analysis.TailCalls.Verdict;
 import situ.internal.DeviceResults;
+import situ.internal.Effects;
 import situ.internal.GeneratedNames;
 import situ.internal.Jvm;
 import situ.internal.Native;
 import situ.internal.Session;
 import situ.internal.Site;
+import situ.internal.TailCalls;
+import situ.internal.TailCalls.Fate;
+import situ.internal.TailCalls.Verdict;
 
 /**
  * Situ.map: a plain loop over the inputs, as the thread's {@link Batch}. It lets remote calls wait in the
@@ -51,6 +51,10 @@ public final class Mapping extends Batch implements MapLoop.Outcome, Runnable {
             generation = Jvm.generation();
         }
     }
+
+    private static final String DEVICE_CALL = "call(Lsitu/Task;)Ljava/lang/Object;";
+    private static final String DEVICE_CREATE =
+            "create(Ljava/lang/Class;[Ljava/lang/Object;)Ljava/lang/Object;";
 
     private static final StackWalker WALKER =
             StackWalker.getInstance(Set.of(Option.RETAIN_CLASS_REFERENCE, Option.SHOW_HIDDEN_FRAMES));
@@ -183,9 +187,9 @@ public final class Mapping extends Batch implements MapLoop.Outcome, Runnable {
 
     private static String keyOf(Site site) {
         if (site == TASK) {
-            return TailCalls.DEVICE_CALL;
+            return DEVICE_CALL;
         }
-        return site.name().equals("<init>") ? TailCalls.DEVICE_CREATE : site.name() + site.descriptor();
+        return site.name().equals("<init>") ? DEVICE_CREATE : site.name() + site.descriptor();
     }
 
     /** Whether each method on the stack, up to the loop, returns the result of the one before it. */

@@ -19,7 +19,6 @@ import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import situ.SituException;
-import situ.analysis.Origins;
 import situ.internal.ClassBytes;
 import situ.internal.Jvm;
 import situ.internal.Site;

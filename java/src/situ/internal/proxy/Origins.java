@@ -1,10 +1,9 @@
-package situ.analysis;
+package situ.internal.proxy;
 
 import java.util.List;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.analysis.Analyzer;
@@ -14,17 +13,20 @@ import org.objectweb.asm.tree.analysis.BasicValue;
 import org.objectweb.asm.tree.analysis.Frame;
 import situ.SituException;
 
-/** Tells where the object that an instruction works on comes from, within one method. */
+/**
+ * Tells where the object that an instruction works on comes from, within one method, so that accesses to
+ * objects that cannot be proxies get no guard. It runs while a class loads, when the library may not be
+ * there.
+ *
+ * <p>It knows nothing of the JDK: whatever a static object's method gives counts as static. So it calls
+ * static all that src/bytecode/analysis/origins.c does, which relies on that.
+ */
 public final class Origins {
     /** Where an object comes from. */
     public enum Kind {
         THIS,
         /** Made by this method. */
         NEW,
-        /** An iterator or a stream that this method asked for: new too, but perhaps a proxy. */
-        CURSOR,
-        /** A lambda that this method made. */
-        LAMBDA,
         /** Reached from a static field. */
         STATIC,
         OTHER,
@@ -32,23 +34,19 @@ public final class Origins {
 
         private final BasicValue value = new BasicValue(Type.getObjectType("situ/" + name()));
 
-        /** For an object whose fields or inner methods are used, which a cursor's are not. */
         public boolean mayBeProxy() {
             return this == STATIC || this == OTHER;
         }
     }
 
     private static final class Tracker extends BasicInterpreter {
-        private final Kind receiver;
-
-        Tracker(Kind receiver) {
+        Tracker() {
             super(Opcodes.ASM9);
-            this.receiver = receiver;
         }
 
         @Override
         public BasicValue newParameterValue(boolean isInstanceMethod, int local, Type type) {
-            return isInstanceMethod && local == 0 ? receiver.value : newValue(type);
+            return isInstanceMethod && local == 0 ? Kind.THIS.value : newValue(type);
         }
 
         @Override
@@ -78,23 +76,10 @@ public final class Origins {
         @Override
         public BasicValue naryOperation(AbstractInsnNode instruction, List<? extends BasicValue> values)
                 throws AnalyzerException {
-            if (instruction instanceof InvokeDynamicInsnNode dynamic && Program.isLambda(dynamic)) {
-                return Kind.LAMBDA.value;
-            }
             BasicValue result = super.naryOperation(instruction, values);
-            if (!(instruction instanceof MethodInsnNode call)) {
-                return result;
-            }
-            if (JdkCalls.makesCursor(call)) {
-                return Kind.CURSOR.value;
-            }
-            if (call.getOpcode() == INVOKESTATIC) {
-                return result;
-            }
-            if (JdkCalls.continuesReceiver(call)) {
-                return values.get(0);
-            }
-            return JdkCalls.givesElement(call) ? reachedFrom(values.get(0), result) : result;
+            boolean hasReceiver =
+                    instruction instanceof MethodInsnNode && instruction.getOpcode() != INVOKESTATIC;
+            return hasReceiver ? reachedFrom(values.get(0), result) : result;
         }
 
         private static BasicValue reachedFrom(BasicValue source, BasicValue result) {
@@ -105,13 +90,8 @@ public final class Origins {
     private final Frame<BasicValue>[] frames;
 
     public Origins(String owner, MethodNode method) {
-        this(owner, method, Kind.THIS);
-    }
-
-    /** For a method whose receiver is known to be of that kind. */
-    Origins(String owner, MethodNode method, Kind receiver) {
         try {
-            frames = new Analyzer<>(new Tracker(receiver)).analyze(owner, method);
+            frames = new Analyzer<>(new Tracker()).analyze(owner, method);
         } catch (AnalyzerException failure) {
             throw new SituException(
                     owner + "." + method.name + " is not valid: " + failure.getMessage(), failure);
@@ -120,16 +100,11 @@ public final class Origins {
 
     /** For a field access, an array store or an instance call, and its index in the method. */
     public Kind of(int index, AbstractInsnNode instruction) {
-        return ofOperand(index, operandsAbove(instruction));
-    }
-
-    /** For the operand that lies below so many others on the stack. */
-    Kind ofOperand(int index, int above) {
         Frame<BasicValue> frame = frames[index];
         if (frame == null) {
             return Kind.UNREACHED;
         }
-        BasicValue value = frame.getStack(frame.getStackSize() - 1 - above);
+        BasicValue value = frame.getStack(frame.getStackSize() - 1 - operandsAbove(instruction));
         for (Kind kind : Kind.values()) {
             if (kind.value == value) {
                 return kind;

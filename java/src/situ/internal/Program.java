@@ -1,0 +1,127 @@
+package situ.internal;
+
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import situ.SituException;
+
+/**
+ * The application's classes that are loaded now, as the analyses in src/bytecode/analysis see them.
+ *
+ * <p>They read classes into a world of their own, so that devices get neither numbers nor fixed code for
+ * classes that were only looked at. An analysis has its world to itself, and so needs no lock while class
+ * loaders run. The last one is kept for the next.
+ */
+final class Program {
+    /** What an analysis asks of the JVM in another way than a device does. */
+    private static final class Classes extends Linker {
+        static boolean isPlatform(Class<?> type) {
+            return !Jvm.isApplication(type);
+        }
+
+        static byte[] verifiedBytes(Class<?> type) {
+            byte[] bytes = ClassBytes.of(type);
+            if (bytes == null) {
+                throw new SituException("there is no class file for " + type.getName());
+            }
+            return bytes;
+        }
+    }
+
+    private record World(long address, int revision) {}
+
+    private static final AtomicReference<World> IDLE = new AtomicReference<>();
+
+    private final int generation = Jvm.generation();
+    private final World world = takeWorld();
+
+    /** Those that can have instances; null until they are asked for. */
+    private List<Class<?>> classes;
+
+    private Program() {}
+
+    static Effects effects(Class<?> owner, String name, String descriptor, String remoteMethod) {
+        return analyse(program
+                -> effects(program.world.address, program, owner, name, descriptor, remoteMethod,
+                        Jvm.hasAccessOrderedMaps(), program.generation));
+    }
+
+    static TailCalls tailCalls(Class<?> function, String name, String descriptor) {
+        return analyse(program -> {
+            TailCalls found = new TailCalls();
+            tailCalls(program.world.address, program, function, name, descriptor, found);
+            return found;
+        });
+    }
+
+    static boolean passesOn(Class<?> owner, String method, String key) {
+        return analyse(program -> passesOn(program.world.address, program, owner, method, key));
+    }
+
+    /** Runs an analysis until it loads no further class, since each may be the target of an earlier call. */
+    private static <T> T analyse(Function<Program, T> analysis) {
+        while (true) {
+            Program program = new Program();
+            try {
+                T result = analysis.apply(program);
+                if (program.generation == Jvm.generation()) {
+                    return result;
+                }
+            } finally {
+                close(IDLE.getAndSet(program.world));
+            }
+        }
+    }
+
+    private static World takeWorld() {
+        int revision = ClassBytes.revision();
+        World idle = IDLE.getAndSet(null);
+        if (idle != null && idle.revision == revision) {
+            return idle;
+        }
+        close(idle);
+        return new World(openWorld(Classes.class.getName().replace('.', '/')), revision);
+    }
+
+    private static void close(World world) {
+        if (world != null) {
+            closeWorld(world.address);
+        }
+    }
+
+    /** The library calls this. A generated proxy class only stands for another class. */
+    private Class<?>[] subtypesOf(Class<?> ancestor) {
+        if (classes == null) {
+            List<Class<?>> found = new ArrayList<>();
+            for (Class<?> type : Jvm.instrumentation().getAllLoadedClasses()) {
+                if (!Modifier.isAbstract(type.getModifiers()) && Jvm.isApplication(type)
+                        && !type.getName().contains(GeneratedNames.PROXY_INFIX)) {
+                    found.add(type);
+                }
+            }
+            classes = found;
+        }
+        List<Class<?>> subtypes = new ArrayList<>();
+        for (Class<?> type : classes) {
+            if (ancestor.isAssignableFrom(type)) {
+                subtypes.add(type);
+            }
+        }
+        return subtypes.toArray(new Class<?>[0]);
+    }
+
+    private static native long openWorld(String helper);
+
+    private static native void closeWorld(long world);
+
+    private static native Effects effects(long world, Program program, Class<?> owner, String name,
+            String descriptor, String remoteMethod, boolean hasAccessOrderedMaps, int generation);
+
+    private static native void tailCalls(
+            long world, Program program, Class<?> function, String name, String descriptor, TailCalls into);
+
+    private static native boolean passesOn(
+            long world, Program program, Class<?> owner, String method, String key);
+}

@@ -1,0 +1,19 @@
+/* What a call that leaves the application may do: the table's facts, applied to the call's parameters. */
+#ifndef SITU_BYTECODE_ANALYSIS_OUTSIDE_CALL_H
+#define SITU_BYTECODE_ANALYSIS_OUTSIDE_CALL_H
+
+#include "bytecode/analysis/array_kinds.h"
+#include "bytecode/analysis/call_graph.h"
+
+typedef struct {
+    uint32_t traits; /* classfile/jdk.h */
+    bool may_call_back;
+    array_kinds used_arrays, written_arrays; /* of the program's */
+} outside_call;
+
+outside_call outside_call_of(const named_call *call, bool has_access_ordered_maps);
+
+/* The arrays that a value of a descriptor's type may be or hold. */
+array_kinds arrays_held_by(const char *type);
+
+#endif

@@ -1,0 +1,33 @@
+/* How this folder reaches the JVM. Functions that take a JNIEnv may leave local references behind. */
+#ifndef SITU_BYTECODE_HOTSPOT_CONNECTION_H
+#define SITU_BYTECODE_HOTSPOT_CONNECTION_H
+
+#include <jvmti.h>
+
+#include "base/vector.h"
+#include "bytecode/classfile/world.h"
+
+typedef struct jvm_host {
+    JavaVM *vm;
+    jvmtiEnv *jvmti; /* tags classes with their place in `tokens`, and loaders with numbers, from 1 */
+    java_world *world;
+    VECTOR(jobject) tokens;
+    jlong loader_count;
+    jclass helper; /* situ.internal.Linker, or a subclass */
+} jvm_host;
+
+/* A local reference to a class becomes its token. */
+situ_status host_token(jvm_host *host, JNIEnv *env, jclass class, void **out, situ_error *error);
+
+/*
+ * Calls a static method of the helper that returns an object. An exception becomes the error, and is cleared.
+ * So is one that is pending, such as from making an argument.
+ */
+situ_status host_call(const jvm_host *host, JNIEnv *env, jobject *out, situ_error *error, const char *name,
+                      const char *descriptor, ...);
+
+/* Clears a pending exception and describes it. SITU_NO_MEMORY means that the JVM ran out of memory or stack.
+ */
+situ_status host_check(JNIEnv *env, situ_error *error);
+
+#endif

@@ -1,0 +1,209 @@
+/* The native methods of situ.internal.Program: the analyses of src/bytecode/analysis, asked from Java. */
+#include "bytecode/analysis/effects.h"
+#include "bytecode/analysis/tail_calls.h"
+#include "jni/entry.h"
+
+#define NATIVE(result, name, ...) NATIVE_METHOD(result, Program, name, __VA_ARGS__)
+#define CLASS "Ljava/lang/Class;"
+#define STRING "Ljava/lang/String;"
+
+/* One question about a method. It needs no session, and so holds no lock while class loaders run. */
+typedef struct {
+    JNIEnv *env;
+    jvm_host *host;
+    jobject program;
+    call_graph graph;
+    java_class *owner;
+    const char *name, *detail;
+    situ_error error;
+} inquiry;
+
+NATIVE(jlong, openWorld, jstring helper)
+{
+    situ_error error;
+    jvm_host *host = NULL;
+    const char *name = (*env)->GetStringUTFChars(env, helper, NULL);
+    if (name) {
+        entry_report(env, jvm_host_create(env, name, &host, &error), &error);
+        (*env)->ReleaseStringUTFChars(env, helper, name);
+    }
+    return (jlong)(intptr_t)host;
+}
+
+NATIVE(void, closeWorld, jlong world)
+{
+    (void)env;
+    jvm_host_destroy(entry_pointer(world));
+}
+
+static situ_status add_tokens(const inquiry *self, jobjectArray classes, token_list *out, situ_error *error)
+{
+    JNIEnv *env = self->env;
+    for (jsize i = 0; i < (*env)->GetArrayLength(env, classes); i++) {
+        jclass class = (*env)->GetObjectArrayElement(env, classes, i);
+        void *token;
+        situ_status status = jvm_token_of(self->host, class, &token, error);
+        (*env)->DeleteLocalRef(env, class);
+        SITU_TRY(status);
+        if (!vector_push(out, token))
+            return situ_fail_memory(error);
+    }
+    return SITU_OK;
+}
+
+/* NULL, with an exception pending, if there is no such method. */
+static jmethodID method_of(JNIEnv *env, jobject object, const char *name, const char *descriptor)
+{
+    jclass class = (*env)->GetObjectClass(env, object);
+    jmethodID method = (*env)->GetMethodID(env, class, name, descriptor);
+    (*env)->DeleteLocalRef(env, class);
+    return method;
+}
+
+/* The analysis goes on after a failure, so no exception may stay pending. */
+static situ_status list_subtypes(void *context, const java_class *ancestor, token_list *out,
+                                 situ_error *error)
+{
+    const inquiry *self = context;
+    JNIEnv *env = self->env;
+    jmethodID method = method_of(env, self->program, "subtypesOf", "(" CLASS ")[" CLASS);
+    jobjectArray classes =
+        method ? (*env)->CallObjectMethod(env, self->program, method, jvm_class_handle(ancestor)) : NULL;
+    if ((*env)->ExceptionCheck(env)) {
+        (*env)->ExceptionClear(env);
+        return situ_fail(error, SITU_NO_MEMORY, "the JVM has no memory or stack left to list classes");
+    }
+    situ_status status = add_tokens(self, classes, out, error);
+    (*env)->DeleteLocalRef(env, classes);
+    return status;
+}
+
+/* NULL gives NULL. */
+static situ_status copy_text(inquiry *self, jstring text, const char **out)
+{
+    JNIEnv *env = self->env;
+    char *copy =
+        text ? ARENA_NEW(&self->graph.memory, char, (size_t)(*env)->GetStringUTFLength(env, text) + 1) : NULL;
+    if (copy)
+        (*env)->GetStringUTFRegion(env, text, 0, (*env)->GetStringLength(env, text), copy);
+    *out = copy;
+    return copy || !text ? SITU_OK : situ_fail_memory(&self->error);
+}
+
+static situ_status begin(inquiry *self, jclass owner, jstring name, jstring detail)
+{
+    self->graph.program.world = jvm_host_world(self->host);
+    self->graph.program.context = self;
+    self->graph.program.subtypes = list_subtypes;
+    void *token;
+    SITU_TRY(jvm_token_of(self->host, owner, &token, &self->error));
+    self->owner = call_graph_class_of_token(&self->graph, token);
+    SITU_TRY(copy_text(self, name, &self->name));
+    return copy_text(self, detail, &self->detail);
+}
+
+static void end(inquiry *self, situ_status status)
+{
+    call_graph_release(&self->graph);
+    entry_report(self->env, status, &self->error);
+}
+
+/* Gives NULL for NULL, and while an exception is pending. */
+static jstring new_string(JNIEnv *env, const char *text)
+{
+    return text && !(*env)->ExceptionCheck(env) ? (*env)->NewStringUTF(env, text) : NULL;
+}
+
+static jobjectArray new_array(JNIEnv *env, const char *element, size_t count)
+{
+    jclass class = (*env)->ExceptionCheck(env) ? NULL : (*env)->FindClass(env, element);
+    return class ? (*env)->NewObjectArray(env, (jsize)count, class, NULL) : NULL;
+}
+
+/* NULL if an exception is pending. */
+static jobject new_effects(JNIEnv *env, const method_effects *found, jint generation)
+{
+    jobjectArray statics =
+        found->may_read_any_static ? NULL : new_array(env, "java/lang/String", found->read_statics.count);
+    for (size_t i = 0; statics && i < found->read_statics.count; i++) {
+        jstring name = new_string(env, found->read_statics.items[i]);
+        if (name)
+            (*env)->SetObjectArrayElement(env, statics, (jsize)i, name);
+        (*env)->DeleteLocalRef(env, name);
+    }
+    jstring effect = new_string(env, found->first_effect);
+    jclass class = (*env)->ExceptionCheck(env) ? NULL : (*env)->FindClass(env, "situ/internal/Effects");
+    jmethodID constructor =
+        class ? (*env)->GetMethodID(env, class, "<init>", "(" STRING "ZIIIZ[" STRING "I)V") : NULL;
+    return constructor ? (*env)->NewObject(env, class, constructor, effect, found->needs_host,
+                                           found->used_arrays, found->written_arrays, found->static_arrays,
+                                           found->may_write_through_override, statics, generation)
+                       : NULL;
+}
+
+NATIVE(jobject, effects, jlong world, jobject program, jclass owner, jstring name, jstring descriptor,
+       jstring remote_method, jboolean has_access_ordered_maps, jint generation)
+{
+    inquiry self = {env, entry_pointer(world), program,
+                    .graph.program.has_access_ordered_maps = has_access_ordered_maps};
+    method_effects found = {0};
+    situ_status status = begin(&self, owner, name, descriptor);
+    effects_question question = {self.owner, self.name, self.detail, NULL};
+    if (status == SITU_OK)
+        status = copy_text(&self, remote_method, &question.remote_method);
+    if (status == SITU_OK)
+        status = effects_find(&self.graph, &question, &found, &self.error);
+    jobject result = status == SITU_OK ? new_effects(env, &found, generation) : NULL;
+    vector_release(&found.read_statics);
+    end(&self, status);
+    return result;
+}
+
+static void give_outcome(JNIEnv *env, jobject into, jmethodID add, const call_outcome *outcome)
+{
+    enum { LOCAL_REFERENCES = 8 };
+    if ((*env)->PushLocalFrame(env, LOCAL_REFERENCES) != JNI_OK)
+        return;
+    jobjectArray casts = outcome->casts ? new_array(env, "java/lang/Class", outcome->casts->count) : NULL;
+    for (size_t i = 0; casts && i < outcome->casts->count; i++)
+        (*env)->SetObjectArrayElement(env, casts, (jsize)i, jvm_class_handle(outcome->casts->classes[i]));
+    jstring key = new_string(env, outcome->key), use = new_string(env, outcome->use);
+    if (!(*env)->ExceptionCheck(env))
+        (*env)->CallVoidMethod(env, into, add, key, use, casts, outcome->has_other_casts);
+    (*env)->PopLocalFrame(env, NULL);
+}
+
+/* It may leave an exception pending. */
+static void give_tail_calls(JNIEnv *env, jobject into, const tail_calls *found)
+{
+    jmethodID add = method_of(env, into, "addOutcome", "(" STRING STRING "[" CLASS "Z)V");
+    for (size_t i = 0; i < found->outcomes.count && !(*env)->ExceptionCheck(env); i++)
+        give_outcome(env, into, add, found->outcomes.items[i]);
+    jmethodID finish = (*env)->ExceptionCheck(env) ? NULL : method_of(env, into, "finish", "(ZZZ)V");
+    if (finish)
+        (*env)->CallVoidMethod(env, into, finish, found->has_unseen_calls, found->indexes_lists,
+                               found->may_catch);
+}
+
+NATIVE(void, tailCalls, jlong world, jobject program, jclass function, jstring name, jstring descriptor,
+       jobject into)
+{
+    inquiry self = {env, entry_pointer(world), .program = program};
+    tail_calls found = {0};
+    situ_status status = begin(&self, function, name, descriptor);
+    if (status == SITU_OK)
+        status = tail_calls_find(&self.graph, self.owner, self.name, self.detail, &found, &self.error);
+    if (status == SITU_OK)
+        give_tail_calls(env, into, &found);
+    vector_release(&found.outcomes);
+    end(&self, status);
+}
+
+NATIVE(jboolean, passesOn, jlong world, jobject program, jclass owner, jstring method, jstring key)
+{
+    inquiry self = {env, entry_pointer(world), .program = program};
+    situ_status status = begin(&self, owner, method, key);
+    bool passes = status == SITU_OK && tail_calls_pass_on(&self.graph, self.owner, self.name, self.detail);
+    end(&self, status == SITU_OK ? call_graph_status(&self.graph, &self.error) : status);
+    return passes;
+}
