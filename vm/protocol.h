@@ -172,6 +172,7 @@ typedef enum {
     VM_REPORT_ROOTS, /* words: roots taken so far, 1 if this is the last try before the heap counts as full.
                         Answer: how many more references the exchange area holds; 0 ends the list. */
     VM_REPORT_PAGE,  /* words: the overlay that the host is to load */
+    VM_REPORT_KIND_COUNT,
 } vm_report_kind;
 
 /* A backtrace is one 64-bit word a frame, innermost first. Only the engine knows what a word means. */

@@ -101,14 +101,14 @@ typedef struct {
     size_t first, count;
     unsigned char *bytes;
     size_t is_cached;
-} situ_view;
+} situ_local_run;
 
-/* A view is found by the page of the array that an element is in. */
-enum { SITU_VIEWS = 2048, SITU_VIEW_PAGE_BYTES = 4096 };
+/* A run is found by the page of the array that an element is in. */
+enum { SITU_LOCAL_RUNS = 2048, SITU_RUN_PAGE_BYTES = 4096 };
 
 struct situ_shared {
-    situ_view *views[4]; /* by the logarithm of the element size; a wrong type finds empty ones */
-    uint64_t view_hits;
+    situ_local_run *runs[4]; /* by the logarithm of the element size; a wrong type finds empty ones */
+    uint64_t run_hits;
 };
 
 void situ_pgas_read(situ_shared *handle, size_t i, void *to, size_t size);
@@ -116,43 +116,43 @@ void situ_pgas_write(situ_shared *array, size_t i, const void *from, size_t size
 void situ_pgas_read_strict(situ_shared *array, size_t i, void *to, size_t size);
 void situ_pgas_write_strict(situ_shared *array, size_t i, const void *from, size_t size);
 
-static inline situ_view *situ_view_of(const situ_shared *array, size_t i, size_t size)
+static inline situ_local_run *situ_local_run_of(const situ_shared *array, size_t i, size_t size)
 {
     int shift = __builtin_ctzll(size);
-    return &array->views[shift][(i << shift) / SITU_VIEW_PAGE_BYTES % SITU_VIEWS];
+    return &array->runs[shift][(i << shift) / SITU_RUN_PAGE_BYTES % SITU_LOCAL_RUNS];
 }
 
-#define SITU_PGAS_ACCESSORS(suffix, type)                                                 \
-    static inline type situ_get_##suffix(situ_shared *array, size_t i)                    \
-    {                                                                                     \
-        const situ_view *view = array ? situ_view_of(array, i, sizeof(type)) : NULL;      \
-        if (view && i - view->first < view->count) {                                      \
-            type held;                                                                    \
-            memcpy(&held, view->bytes + (i - view->first) * sizeof held, sizeof held);    \
-            array->view_hits += view->is_cached;                                          \
-            return held;                                                                  \
-        }                                                                                 \
-        type value;                                                                       \
-        situ_pgas_read(array, i, &value, sizeof value);                                   \
-        return value;                                                                     \
-    }                                                                                     \
-    static inline void situ_put_##suffix(situ_shared *array, size_t i, type value)        \
-    {                                                                                     \
-        const situ_view *view = array ? situ_view_of(array, i, sizeof(type)) : NULL;      \
-        if (view && i - view->first < view->count && !view->is_cached)                    \
-            memcpy(view->bytes + (i - view->first) * sizeof value, &value, sizeof value); \
-        else                                                                              \
-            situ_pgas_write(array, i, &value, sizeof value);                              \
-    }                                                                                     \
-    static inline type situ_get_strict_##suffix(situ_shared *array, size_t i)             \
-    {                                                                                     \
-        type value;                                                                       \
-        situ_pgas_read_strict(array, i, &value, sizeof value);                            \
-        return value;                                                                     \
-    }                                                                                     \
-    static inline void situ_put_strict_##suffix(situ_shared *array, size_t i, type value) \
-    {                                                                                     \
-        situ_pgas_write_strict(array, i, &value, sizeof value);                           \
+#define SITU_PGAS_ACCESSORS(suffix, type)                                                     \
+    static inline type situ_get_##suffix(situ_shared *array, size_t i)                        \
+    {                                                                                         \
+        const situ_local_run *run = array ? situ_local_run_of(array, i, sizeof(type)) : NULL; \
+        if (run && i - run->first < run->count) {                                             \
+            type held;                                                                        \
+            memcpy(&held, run->bytes + (i - run->first) * sizeof held, sizeof held);          \
+            array->run_hits += run->is_cached;                                                \
+            return held;                                                                      \
+        }                                                                                     \
+        type value;                                                                           \
+        situ_pgas_read(array, i, &value, sizeof value);                                       \
+        return value;                                                                         \
+    }                                                                                         \
+    static inline void situ_put_##suffix(situ_shared *array, size_t i, type value)            \
+    {                                                                                         \
+        const situ_local_run *run = array ? situ_local_run_of(array, i, sizeof(type)) : NULL; \
+        if (run && i - run->first < run->count && !run->is_cached)                            \
+            memcpy(run->bytes + (i - run->first) * sizeof value, &value, sizeof value);       \
+        else                                                                                  \
+            situ_pgas_write(array, i, &value, sizeof value);                                  \
+    }                                                                                         \
+    static inline type situ_get_strict_##suffix(situ_shared *array, size_t i)                 \
+    {                                                                                         \
+        type value;                                                                           \
+        situ_pgas_read_strict(array, i, &value, sizeof value);                                \
+        return value;                                                                         \
+    }                                                                                         \
+    static inline void situ_put_strict_##suffix(situ_shared *array, size_t i, type value)     \
+    {                                                                                         \
+        situ_pgas_write_strict(array, i, &value, sizeof value);                               \
     }
 
 SITU_PGAS_TYPES(SITU_PGAS_ACCESSORS)

@@ -28,7 +28,7 @@ situ_status blocks_init(block_table *blocks, size_t block_bytes, size_t frame_co
             block_shift > LINES_SHIFT + LEAST_LINE_SHIFT ? block_shift - LINES_SHIFT : LEAST_LINE_SHIFT,
         .hash_shift = hash_shift,
     };
-    blocks->all_lines = blocks_lines(blocks, (cache_range){0, block_bytes});
+    blocks->all_lines = blocks_lines(blocks, (byte_range){0, block_bytes});
     return blocks->buckets && blocks->frames && blocks->data ? SITU_OK : situ_fail_memory(error);
 }
 

@@ -72,7 +72,7 @@ static inline uint8_t *blocks_bytes(const block_table *blocks, const cache_frame
 }
 
 /* The lines under a range, which is not empty and lies in one block. */
-static inline uint64_t blocks_lines(const block_table *blocks, cache_range range)
+static inline uint64_t blocks_lines(const block_table *blocks, byte_range range)
 {
     uint64_t within = range.address & (blocks->block_bytes - 1);
     uint64_t first = within >> blocks->line_shift;
@@ -81,10 +81,10 @@ static inline uint64_t blocks_lines(const block_table *blocks, cache_range range
 }
 
 /* The part of a range that lies in its first block. */
-static inline cache_range blocks_first_part(const block_table *blocks, uint64_t address, uint64_t size_bytes)
+static inline byte_range blocks_first_part(const block_table *blocks, uint64_t address, uint64_t size_bytes)
 {
     uint64_t room = blocks_start(blocks, address) + blocks->block_bytes - address;
-    return (cache_range){address, size_bytes < room ? size_bytes : room};
+    return (byte_range){address, size_bytes < room ? size_bytes : room};
 }
 
 #endif

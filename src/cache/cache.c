@@ -113,7 +113,7 @@ static bool wants_whole_block(const cache *self, const cache_frame *resident, co
     return self->reuse > 0 || (resident && __builtin_popcountll(resident->valid) >= LINES_BEFORE_WHOLE_BLOCK);
 }
 
-static situ_status read_slowly(cache *self, const cache_segment *segment, cache_range range, void *to,
+static situ_status read_slowly(cache *self, const cache_segment *segment, byte_range range, void *to,
                                situ_error *error)
 {
     uint64_t lines = blocks_lines(&self->blocks, range);
@@ -145,7 +145,7 @@ situ_status cache_read(cache *self, const cache_segment *segment, uint64_t offse
     if (!self->enabled)
         return cache_read_bulk(self, &(cache_piece){segment, offset, to, size_bytes}, 1, error);
     for (size_t done = 0; done < size_bytes;) {
-        cache_range part = blocks_first_part(&self->blocks, segment->base + offset + done, size_bytes - done);
+        byte_range part = blocks_first_part(&self->blocks, segment->base + offset + done, size_bytes - done);
         uint64_t lines = blocks_lines(&self->blocks, part);
         const cache_frame *resident = blocks_find(&self->blocks, segment->target, part.address);
         if (resident && (resident->ready & lines) == lines) {
@@ -160,7 +160,7 @@ situ_status cache_read(cache *self, const cache_segment *segment, uint64_t offse
     return SITU_OK;
 }
 
-bool cache_peek(const cache *self, const cache_segment *segment, uint64_t offset, cache_view *view)
+bool cache_peek(const cache *self, const cache_segment *segment, uint64_t offset, cache_run *run)
 {
     const block_table *blocks = &self->blocks;
     uint64_t address = segment->base + offset;
@@ -171,8 +171,8 @@ bool cache_peek(const cache *self, const cache_segment *segment, uint64_t offset
         resident->ready == blocks->all_lines ? blocks->block_bytes : (size_t)1 << blocks->line_shift;
     uint64_t start = offset & ~(uint64_t)(unit - 1);
     uint64_t left = segment->size_bytes - start;
-    *view =
-        (cache_view){blocks_bytes(blocks, resident, segment->base + start), start, left < unit ? left : unit};
+    *run =
+        (cache_run){blocks_bytes(blocks, resident, segment->base + start), start, left < unit ? left : unit};
     return true;
 }
 
@@ -194,7 +194,7 @@ void cache_prefetch(cache *self, const cache_segment *segment, uint64_t offset, 
 }
 
 /* A fetch under way may carry older bytes than these, so it lands first. */
-static void update_block(cache *self, uint32_t target, cache_range part, const uint8_t *from)
+static void update_block(cache *self, uint32_t target, byte_range part, const uint8_t *from)
 {
     cache_frame *resident = blocks_find(&self->blocks, target, part.address);
     if (!resident)
@@ -211,7 +211,7 @@ situ_status cache_write(cache *self, const cache_segment *segment, uint64_t offs
     if (!self->enabled)
         return cache_write_bulk(self, &(cache_piece){segment, offset, (void *)from, size_bytes}, 1, error);
     for (size_t done = 0; done < size_bytes;) {
-        cache_range part = blocks_first_part(&self->blocks, segment->base + offset + done, size_bytes - done);
+        byte_range part = blocks_first_part(&self->blocks, segment->base + offset + done, size_bytes - done);
         SITU_TRY(packing_add(&self->writes, segment->target, part, (const uint8_t *)from + done, error));
         update_block(self, segment->target, part, (const uint8_t *)from + done);
         done += part.size_bytes;
@@ -221,17 +221,17 @@ situ_status cache_write(cache *self, const cache_segment *segment, uint64_t offs
 
 typedef struct {
     cache_request request;
-    cache_range range;
+    byte_range range;
 } bulk_message;
 
 static situ_status start_bulk(cache *self, bool is_write, const cache_piece *piece, bulk_message *message,
                               situ_error *error)
 {
     uint32_t target = piece->segment->target;
-    cache_range range = {piece->segment->base + piece->offset, piece->size_bytes};
+    byte_range range = {piece->segment->base + piece->offset, piece->size_bytes};
     SITU_TRY(packing_complete(&self->writes, target, range, error));
     for (size_t done = 0; is_write && done < range.size_bytes;) {
-        cache_range part = blocks_first_part(&self->blocks, range.address + done, range.size_bytes - done);
+        byte_range part = blocks_first_part(&self->blocks, range.address + done, range.size_bytes - done);
         update_block(self, target, part, (const uint8_t *)piece->data + done);
         done += part.size_bytes;
     }

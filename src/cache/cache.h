@@ -36,10 +36,10 @@ typedef struct {
     const uint8_t *bytes;
     uint64_t offset;
     size_t size_bytes;
-} cache_view;
+} cache_run;
 
 /* The line or block around a byte, if a read of it would be a plain hit. The caller counts such hits. */
-bool cache_peek(const cache *self, const cache_segment *segment, uint64_t offset, cache_view *view);
+bool cache_peek(const cache *self, const cache_segment *segment, uint64_t offset, cache_run *run);
 
 /* A hint: starts to fetch the blocks of a range, up to half of the cache. */
 void cache_prefetch(cache *self, const cache_segment *segment, uint64_t offset, uint64_t size_bytes);

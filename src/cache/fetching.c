@@ -32,7 +32,7 @@ static situ_status finish(fetcher *reads, fetch *pending, situ_error *error)
     situ_status status = channel_finish(reads->link, &pending->request, error);
     const uint8_t *arrived = pending->request.data;
     for (size_t part = 0; status == SITU_OK && part < pending->part_count; part++) {
-        cache_range range = pending->parts[part];
+        byte_range range = pending->parts[part];
         if (pending->request.range_count > 1)
             memcpy(blocks_bytes(reads->blocks, pending->frames[part], range.address), arrived,
                    range.size_bytes);
@@ -91,16 +91,16 @@ static cache_frame *take_frame(fetcher *reads, uint32_t target, uint64_t address
 }
 
 /* Widens a range to whole units, but not past the segment's end. */
-static cache_range widen(const cache_segment *segment, cache_range range, unsigned unit_shift)
+static byte_range widen(const cache_segment *segment, byte_range range, unsigned unit_shift)
 {
     uint64_t mask = ((uint64_t)1 << unit_shift) - 1;
     uint64_t start = range.address & ~mask;
     uint64_t end = (range.address + range.size_bytes + mask) & ~mask;
     uint64_t limit = segment->base + segment->size_bytes;
-    return (cache_range){start, (end < limit ? end : limit) - start};
+    return (byte_range){start, (end < limit ? end : limit) - start};
 }
 
-static void add_part(fetch *pending, cache_frame *resident, cache_range range)
+static void add_part(fetch *pending, cache_frame *resident, byte_range range)
 {
     resident->fetch = pending;
     pending->frames[pending->part_count] = resident;
@@ -109,12 +109,12 @@ static void add_part(fetch *pending, cache_frame *resident, cache_range range)
 
 static situ_status describe(const fetcher *reads, fetch *pending, situ_error *error)
 {
-    cache_range *whole = &pending->whole;
+    byte_range *whole = &pending->whole;
     uint8_t *first = blocks_bytes(reads->blocks, pending->frames[0], pending->parts[0].address);
     bool joined = true;
-    *whole = (cache_range){pending->parts[0].address, 0};
+    *whole = (byte_range){pending->parts[0].address, 0};
     for (size_t part = 0; part < pending->part_count; part++) {
-        cache_range range = pending->parts[part];
+        byte_range range = pending->parts[part];
         joined =
             joined && range.address == whole->address + whole->size_bytes &&
             blocks_bytes(reads->blocks, pending->frames[part], range.address) == first + whole->size_bytes;
@@ -150,7 +150,7 @@ static bool make_ring(fetcher *reads)
     return reads->fetches;
 }
 
-situ_status fetcher_demand(fetcher *reads, const cache_segment *segment, cache_range range, bool whole_block,
+situ_status fetcher_demand(fetcher *reads, const cache_segment *segment, byte_range range, bool whole_block,
                            cache_frame **out, situ_error *error)
 {
     if (!make_ring(reads))
@@ -159,7 +159,7 @@ situ_status fetcher_demand(fetcher *reads, const cache_segment *segment, cache_r
     cache_frame *resident = blocks_find(blocks, segment->target, range.address);
     if (!resident)
         resident = take_frame(reads, segment->target, range.address);
-    cache_range wanted = widen(segment, range, whole_block ? blocks->block_shift : blocks->line_shift);
+    byte_range wanted = widen(segment, range, whole_block ? blocks->block_shift : blocks->line_shift);
     /* A fetch that fails halfway may have spoilt lines that were here. */
     resident->valid &= ~blocks_lines(blocks, wanted);
     resident->ready &= resident->valid;
@@ -182,7 +182,7 @@ static void start_guess(fetcher *reads, fetch *pending)
 }
 
 /* Adds a part unless it is resident or on its way. Gives false when the fetch can take no more frames. */
-static bool add_guess(fetcher *reads, fetch *pending, uint32_t target, cache_range range)
+static bool add_guess(fetcher *reads, fetch *pending, uint32_t target, byte_range range)
 {
     cache_frame *resident = blocks_find(reads->blocks, target, range.address);
     uint64_t lines = blocks_lines(reads->blocks, range);
@@ -199,7 +199,7 @@ static bool add_guess(fetcher *reads, fetch *pending, uint32_t target, cache_ran
     return true;
 }
 
-static void guess(fetcher *reads, const cache_segment *segment, cache_range first, int64_t stride,
+static void guess(fetcher *reads, const cache_segment *segment, byte_range first, int64_t stride,
                   size_t count, unsigned unit_shift)
 {
     if (!make_ring(reads))
@@ -209,7 +209,7 @@ static void guess(fetcher *reads, const cache_segment *segment, cache_range firs
         uint64_t address = first.address + (uint64_t)stride * step;
         if (address - segment->base >= segment->size_bytes)
             continue;
-        cache_range range = blocks_first_part(reads->blocks, address, first.size_bytes);
+        byte_range range = blocks_first_part(reads->blocks, address, first.size_bytes);
         if (!add_guess(reads, pending, segment->target, widen(segment, range, unit_shift)))
             break;
     }
@@ -219,11 +219,10 @@ static void guess(fetcher *reads, const cache_segment *segment, cache_range firs
 void fetcher_guess_blocks(fetcher *reads, const cache_segment *segment, uint64_t address, size_t count)
 {
     const block_table *blocks = reads->blocks;
-    guess(reads, segment, (cache_range){address, 1}, (int64_t)blocks->block_bytes, count,
-          blocks->block_shift);
+    guess(reads, segment, (byte_range){address, 1}, (int64_t)blocks->block_bytes, count, blocks->block_shift);
 }
 
-void fetcher_guess_strided(fetcher *reads, const cache_segment *segment, cache_range first, int64_t stride,
+void fetcher_guess_strided(fetcher *reads, const cache_segment *segment, byte_range first, int64_t stride,
                            size_t count)
 {
     guess(reads, segment, first, stride, count, reads->blocks->line_shift);

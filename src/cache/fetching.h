@@ -11,9 +11,9 @@ enum { FETCHES_UNDER_WAY = 32 };
 /* One part for each frame. Parts that follow each other, there and here, travel as one range with no copy. */
 typedef struct fetch {
     cache_request request;
-    cache_range whole;
+    byte_range whole;
     size_t part_count;
-    cache_range parts[CACHE_MAX_READAHEAD];
+    byte_range parts[CACHE_MAX_READAHEAD];
     cache_frame *frames[CACHE_MAX_READAHEAD];
     VECTOR(uint8_t) gathered;
 } fetch;
@@ -33,12 +33,12 @@ void fetcher_finish_all(fetcher *reads);
 void fetcher_await(fetcher *reads, cache_frame *resident);
 
 /* Fetches the lines under a range of one block, or the whole block, and waits for them. */
-situ_status fetcher_demand(fetcher *reads, const cache_segment *segment, cache_range range, bool whole_block,
+situ_status fetcher_demand(fetcher *reads, const cache_segment *segment, byte_range range, bool whole_block,
                            cache_frame **out, situ_error *error);
 
 /* These only guess, so they skip what is resident or outside the segment, and report no failure. */
 void fetcher_guess_blocks(fetcher *reads, const cache_segment *segment, uint64_t address, size_t count);
-void fetcher_guess_strided(fetcher *reads, const cache_segment *segment, cache_range first, int64_t stride,
+void fetcher_guess_strided(fetcher *reads, const cache_segment *segment, byte_range first, int64_t stride,
                            size_t count);
 
 #endif

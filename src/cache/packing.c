@@ -77,7 +77,7 @@ void packing_release(write_packer *writes)
 }
 
 /* Gives true if the range only lengthened the last one. There must be room for one more. */
-static bool add_range(packet *writes, cache_range range)
+static bool add_range(packet *writes, byte_range range)
 {
     uint64_t end = range.address + range.size_bytes;
     size_t count = writes->ranges.count;
@@ -85,7 +85,7 @@ static bool add_range(packet *writes, cache_range range)
         writes->lowest = range.address;
     if (!count || end > writes->highest)
         writes->highest = end;
-    cache_range *ranges = writes->ranges.items;
+    byte_range *ranges = writes->ranges.items;
     if (count && ranges[count - 1].address + ranges[count - 1].size_bytes == range.address) {
         ranges[count - 1].size_bytes += range.size_bytes;
         return true;
@@ -94,7 +94,7 @@ static bool add_range(packet *writes, cache_range range)
     return false;
 }
 
-situ_status packing_add(write_packer *writes, uint32_t target, cache_range range, const void *from,
+situ_status packing_add(write_packer *writes, uint32_t target, byte_range range, const void *from,
                         situ_error *error)
 {
     SITU_TRY(report_failure(writes, error));
@@ -111,12 +111,12 @@ situ_status packing_add(write_packer *writes, uint32_t target, cache_range range
     writes->link->counters.writes_coalesced += add_range(filling, range);
     copy_small(filling->data.items + filling->data.count, from, range.size_bytes);
     filling->data.count += range.size_bytes;
-    if (filling->data.count + filling->ranges.count * sizeof(cache_range) >= writes->packet_bytes)
+    if (filling->data.count + filling->ranges.count * sizeof(byte_range) >= writes->packet_bytes)
         send_filling(writes, box);
     return report_failure(writes, error);
 }
 
-static bool touches(const packet *writes, cache_range range)
+static bool touches(const packet *writes, byte_range range)
 {
     uint64_t end = range.address + range.size_bytes;
     if (end <= writes->lowest || range.address >= writes->highest)
@@ -127,7 +127,7 @@ static bool touches(const packet *writes, cache_range range)
     return false;
 }
 
-situ_status packing_complete(write_packer *writes, uint32_t target, cache_range range, situ_error *error)
+situ_status packing_complete(write_packer *writes, uint32_t target, byte_range range, situ_error *error)
 {
     outbox *box = &writes->outboxes[target];
     if (touches(&box->filling, range))

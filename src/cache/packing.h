@@ -6,7 +6,7 @@
 #include "cache/channel.h"
 
 typedef struct {
-    VECTOR(cache_range) ranges;
+    VECTOR(byte_range) ranges;
     VECTOR(uint8_t) data;
     uint64_t lowest, highest; /* the first address written, and the one after the last */
 } packet;
@@ -28,11 +28,11 @@ typedef struct {
 
 situ_status packing_init(write_packer *writes, channel *link, size_t packet_bytes, situ_error *error);
 void packing_release(write_packer *writes);
-situ_status packing_add(write_packer *writes, uint32_t target, cache_range range, const void *from,
+situ_status packing_add(write_packer *writes, uint32_t target, byte_range range, const void *from,
                         situ_error *error);
 
 /* Completes the pending writes that touch a range. */
-situ_status packing_complete(write_packer *writes, uint32_t target, cache_range range, situ_error *error);
+situ_status packing_complete(write_packer *writes, uint32_t target, byte_range range, situ_error *error);
 situ_status packing_drain(write_packer *writes, situ_error *error);
 
 #endif

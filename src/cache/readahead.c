@@ -104,7 +104,7 @@ void readahead_advance(readahead_state *ahead, scan *found, const cache_segment 
     uint64_t next = found->address + (uint64_t)found->stride * (found->lead + 1);
     found->lead += steps;
     if (!readahead_is_sequential(ahead, found))
-        fetcher_guess_strided(ahead->reads, segment, (cache_range){next, size_bytes}, found->stride, steps);
+        fetcher_guess_strided(ahead->reads, segment, (byte_range){next, size_bytes}, found->stride, steps);
     else if (found->stride > 0)
         fetcher_guess_blocks(ahead->reads, segment, blocks_start(ahead->reads->blocks, next), steps);
     else

@@ -9,8 +9,6 @@
 #include "base/error.h"
 #include "base/range.h"
 
-typedef byte_range cache_range;
-
 /*
  * Consecutive addresses of one target, all of which may be read. Nothing outside it is fetched. `base` is a
  * multiple of the block size. Offsets count from it, and the caller keeps each access inside the segment.
@@ -25,7 +23,7 @@ typedef struct {
 typedef struct {
     bool is_write;
     uint32_t target;
-    const cache_range *ranges;
+    const byte_range *ranges;
     size_t range_count;
     uint8_t *data;
     size_t size_bytes;

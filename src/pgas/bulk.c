@@ -146,7 +146,7 @@ void situ_memput(situ_shared *array, size_t first, const void *from, size_t coun
 static situ_status prefetch(const shared_array *array, size_t first, size_t count, situ_error *error)
 {
     SITU_TRY(shared_check(array, first, count, error));
-    runtime_close_views();
+    runtime_close_runs();
     for (uint32_t rank = 0; rank < pgas.ranks; rank++) {
         cache_piece share = share_of(array, rank, first, first + count);
         if (rank != pgas.rank)

@@ -6,7 +6,7 @@
 typedef struct {
     MPI_Request reply, request, long_data;
     request_header header; /* the message starts here */
-    cache_range ranges[];
+    byte_range ranges[];
 } exchange;
 
 /*
@@ -31,7 +31,7 @@ static situ_status start(void *context, cache_request *request, situ_error *erro
 {
     client *self = context;
     request_kind kind = kind_of(request);
-    size_t range_bytes = request->range_count * sizeof(cache_range);
+    size_t range_bytes = request->range_count * sizeof(byte_range);
     size_t data_bytes = kind == REQUEST_WRITE ? request->size_bytes : 0;
     exchange *sent = malloc(sizeof *sent + range_bytes + data_bytes);
     if (!sent)

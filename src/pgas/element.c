@@ -1,12 +1,12 @@
 /*
  * Accesses to one element that the inline functions of situ/pgas.h could not make.
  *
- * Those look in a table of views, by the page of the array that the element is in. A view is a run of
- * consecutive elements with the address of their bytes, in the rank's own memory or in its cache. An access
- * that finds its element in one of those two places leaves a view of it and its neighbours, so that the next
- * accesses near it need no call. A remote element is never written through a view.
+ * Those look in a table of local runs, by the page of the array that the element is in. A local run is a
+ * series of consecutive elements with the address of their bytes, in the rank's own memory or in its cache.
+ * An access that finds its element in one of those two places leaves a run of it and its neighbours, so that
+ * the next accesses near it need no call. A remote element is never written through a run.
  *
- * A view into the cache is good only while its block stays there. So all such views are listed, and are
+ * A run into the cache is good only while its block stays there. So all such runs are listed, and are
  * closed before anything that may evict a block or empty the cache.
  */
 #include "base/copy.h"
@@ -27,15 +27,15 @@ static bool is_valid(const shared_array *array, size_t i, size_t size)
     return array && i < array->count && size == array->element_bytes;
 }
 
-/* Opens a view of the owner's bytes, as far as they lie in element i's block. Gives that element. */
-static inline uint8_t *open_view(const shared_array *array, size_t i, element_place place, cache_view owned)
+/* Opens a run of the owner's bytes, as far as they lie in element i's block. Gives that element. */
+static inline uint8_t *open_run(const shared_array *array, size_t i, element_place place, cache_run owned)
 {
-    situ_view *view = situ_view_of(&array->handle, i, array->element_bytes);
+    situ_local_run *run = situ_local_run_of(&array->handle, i, array->element_bytes);
     bool is_cached = place.owner != pgas.rank;
-    if (is_cached && !view->is_cached) {
-        if (pgas.cached_view_count == MAX_CACHED_VIEWS)
-            runtime_close_views();
-        pgas.cached_views[pgas.cached_view_count++] = view;
+    if (is_cached && !run->is_cached) {
+        if (pgas.cached_run_count == MAX_CACHED_RUNS)
+            runtime_close_runs();
+        pgas.cached_runs[pgas.cached_run_count++] = run;
     }
     unsigned shift = (unsigned)__builtin_ctzll(array->element_bytes);
     size_t before = place.local_index - (owned.offset >> shift);
@@ -43,20 +43,20 @@ static inline uint8_t *open_view(const shared_array *array, size_t i, element_pl
     uint8_t *element = (uint8_t *)owned.bytes + (before << shift);
     before = before < place.phase ? before : place.phase;
     after = after < array->block - place.phase ? after : array->block - place.phase;
-    *view = (situ_view){i - before, before + after, element - (before << shift), is_cached};
+    *run = (situ_local_run){i - before, before + after, element - (before << shift), is_cached};
     return element;
 }
 
-static cache_view own_bytes(const shared_array *array)
+static cache_run own_bytes(const shared_array *array)
 {
-    return (cache_view){array->local, 0, array->segments[pgas.rank].size_bytes};
+    return (cache_run){array->local, 0, array->segments[pgas.rank].size_bytes};
 }
 
 static situ_status read_through_cache(shared_array *array, size_t i, void *to, size_t size, situ_error *error)
 {
     SITU_TRY(check(array, i, size, error));
     element_place place = shared_locate(array, i);
-    runtime_close_views();
+    runtime_close_runs();
     return cache_read(pgas.cache, &array->segments[place.owner], place.local_index * size, to, size, error);
 }
 
@@ -75,15 +75,15 @@ void situ_pgas_read(situ_shared *handle, size_t i, void *to, size_t size)
     }
     element_place place = shared_locate(array, i);
     bool is_remote = place.owner != pgas.rank;
-    cache_view owned;
+    cache_run owned;
     if (!is_remote) {
         owned = own_bytes(array);
     } else if (!cache_peek(pgas.cache, &array->segments[place.owner], place.local_index * size, &owned)) {
         read_slowly(array, i, to, size);
         return;
     }
-    handle->view_hits += is_remote;
-    copy_small(to, open_view(array, i, place, owned), size);
+    handle->run_hits += is_remote;
+    copy_small(to, open_run(array, i, place, owned), size);
 }
 
 static situ_status write_relaxed(shared_array *array, size_t i, const void *from, size_t size,
@@ -95,7 +95,7 @@ static situ_status write_relaxed(shared_array *array, size_t i, const void *from
     if (place.owner != pgas.rank)
         return cache_write(pgas.cache, &array->segments[place.owner], place.local_index * size, from, size,
                            error);
-    copy_small(open_view(array, i, place, own_bytes(array)), from, size);
+    copy_small(open_run(array, i, place, own_bytes(array)), from, size);
     return SITU_OK;
 }
 

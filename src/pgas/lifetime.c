@@ -56,7 +56,7 @@ static situ_status stop(situ_error *error)
 {
     if (pgas.notified)
         situ_wait();
-    runtime_close_views();
+    runtime_close_runs();
     SITU_TRY(runtime_agree(COLLECTIVE_FINALIZE, (uint64_t[COLLECTIVE_VALUES]){0},
                            cache_settle(pgas.cache, error), error));
     release();

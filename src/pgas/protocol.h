@@ -35,7 +35,7 @@ typedef struct {
 enum {
     LONG_WRITE_BYTES = 1 << 16,
     MAX_REQUEST_BYTES =
-        sizeof(request_header) + CACHE_MAX_PACKET_BYTES + sizeof(cache_range) + CACHE_MAX_BLOCK_BYTES,
+        sizeof(request_header) + CACHE_MAX_PACKET_BYTES + sizeof(byte_range) + CACHE_MAX_BLOCK_BYTES,
     MAX_TRANSFER_BYTES = 1 << 30, /* MPI counts in ints */
 };
 

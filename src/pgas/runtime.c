@@ -29,16 +29,16 @@ situ_status runtime_refuse(situ_error *error)
     return situ_fail(error, SITU_INVALID, "called before situ_pgas_init or after situ_pgas_finalize");
 }
 
-void runtime_close_views(void)
+void runtime_close_runs(void)
 {
-    while (pgas.cached_view_count)
-        *pgas.cached_views[--pgas.cached_view_count] = (situ_view){0};
+    while (pgas.cached_run_count)
+        *pgas.cached_runs[--pgas.cached_run_count] = (situ_local_run){0};
 }
 
 /* The fence orders the rank's accesses to its own elements with those that its server makes. */
 void runtime_prepare_flush(void)
 {
-    runtime_close_views();
+    runtime_close_runs();
     atomic_thread_fence(memory_order_seq_cst);
 }
 
@@ -76,24 +76,24 @@ situ_status runtime_agree(collective_kind kind, const uint64_t values[COLLECTIVE
     return most.failed ? situ_fail(error, SITU_UNAVAILABLE, "it failed on another rank") : SITU_OK;
 }
 
-void runtime_show_views(shared_array *array)
+void runtime_show_runs(shared_array *array)
 {
-    static situ_view empty[SITU_VIEWS];
-    for (size_t shift = 0; shift < sizeof array->handle.views / sizeof(situ_view *); shift++)
-        array->handle.views[shift] = array->element_bytes == (size_t)1 << shift ? array->views : empty;
+    static situ_local_run empty[SITU_LOCAL_RUNS];
+    for (size_t shift = 0; shift < sizeof array->handle.runs / sizeof(situ_local_run *); shift++)
+        array->handle.runs[shift] = array->element_bytes == (size_t)1 << shift ? array->runs : empty;
 }
 
 void runtime_release_array(shared_array *array)
 {
-    runtime_close_views();
-    pgas.freed_view_hits += array->handle.view_hits;
-    free(array->views);
+    runtime_close_runs();
+    pgas.freed_run_hits += array->handle.run_hits;
+    free(array->runs);
     free(array->local);
     free(array->segments);
     if (array->slot < pgas.slots.count && pgas.slots.items[array->slot] == array)
         pgas.slots.items[array->slot] = NULL;
     *array = (shared_array){.number = array->number};
-    runtime_show_views(array);
+    runtime_show_runs(array);
 }
 
 int situ_pgas_rank(void)
@@ -113,11 +113,11 @@ situ_pgas_counters situ_pgas_get_counters(void)
     RUNTIME_CALL(__func__, SITU_OK);
     if (!pgas.cache)
         return (situ_pgas_counters){0};
-    uint64_t view_hits = pgas.freed_view_hits;
+    uint64_t run_hits = pgas.freed_run_hits;
     VECTOR_EACH (array, &pgas.slots)
-        view_hits += *array ? (*array)->handle.view_hits : 0;
+        run_hits += *array ? (*array)->handle.run_hits : 0;
     const cache_counters *counts = cache_get_counters(pgas.cache);
-    return (situ_pgas_counters){.hits = counts->hits + view_hits,
+    return (situ_pgas_counters){.hits = counts->hits + run_hits,
                                 .misses = counts->misses,
                                 .evictions = counts->evictions,
                                 .flushes = counts->flushes,

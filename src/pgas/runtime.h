@@ -9,12 +9,12 @@
 #include "base/vector.h"
 #include "pgas/client.h"
 
-enum { MAX_CACHED_VIEWS = 2 * SITU_VIEWS };
+enum { MAX_CACHED_RUNS = 2 * SITU_LOCAL_RUNS };
 
 /* Outlives situ_shared_free and situ_pgas_finalize, so that a later use is an error and not a crash. */
 typedef struct shared_array {
     situ_shared handle;
-    situ_view *views;
+    situ_local_run *runs;
     size_t count; /* 0 once it is freed */
     size_t element_bytes, block;
     uint8_t *local;
@@ -26,9 +26,9 @@ typedef struct {
     cache *cache; /* NULL unless the library is running */
     uint32_t rank, ranks;
     client client;
-    situ_view *cached_views[MAX_CACHED_VIEWS];
-    size_t cached_view_count;
-    uint64_t freed_view_hits;
+    situ_local_run *cached_runs[MAX_CACHED_RUNS];
+    size_t cached_run_count;
+    uint64_t freed_run_hits;
     VECTOR(shared_array *) slots;
     size_t array_count, lock_count;
     MPI_Request barrier;
@@ -54,7 +54,7 @@ void runtime_report(const char *function, situ_status status, situ_error *error)
 situ_status runtime_refuse(situ_error *error);
 
 /* Must precede whatever may evict a block or empty the cache. */
-void runtime_close_views(void);
+void runtime_close_runs(void);
 void runtime_prepare_flush(void);
 situ_status runtime_flush(situ_error *error);
 
@@ -73,8 +73,8 @@ enum { COLLECTIVE_VALUES = 3 };
 situ_status runtime_agree(collective_kind kind, const uint64_t values[COLLECTIVE_VALUES], situ_status status,
                           situ_error *error);
 
-/* Points the handle at the array's views for its own element size, and at empty ones for the others. */
-void runtime_show_views(shared_array *array);
+/* Points the handle at the array's runs for its own element size, and at empty ones for the others. */
+void runtime_show_runs(shared_array *array);
 
 /* Frees an array's memory, which no rank may use any more. */
 void runtime_release_array(shared_array *array);

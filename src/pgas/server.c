@@ -93,14 +93,14 @@ static void reply(server *self, int rank, int tag, const void *bytes, size_t siz
               &add_pending(self, to_free)->request);
 }
 
-static uint8_t *locate(const server *self, cache_range range)
+static uint8_t *locate(const server *self, byte_range range)
 {
     return self->exposed.items[range.address >> SLOT_SHIFT] +
            (range.address & (((uint64_t)1 << SLOT_SHIFT) - 1));
 }
 
 /* What may be a strict read is copied at once, under the mutex. */
-static void serve_read(server *self, int rank, request_header header, const cache_range *ranges)
+static void serve_read(server *self, int rank, request_header header, const byte_range *ranges)
 {
     if (header.count == 1 && ranges->size_bytes > sizeof(uint64_t)) {
         reply(self, rank, header.reply_tag, locate(self, *ranges), ranges->size_bytes, NULL);
@@ -117,7 +117,7 @@ static void serve_read(server *self, int rank, request_header header, const cach
     reply(self, rank, header.reply_tag, gathered, size_bytes, gathered);
 }
 
-static void serve_write(server *self, int rank, request_header header, const cache_range *ranges)
+static void serve_write(server *self, int rank, request_header header, const byte_range *ranges)
 {
     const uint8_t *data = (const uint8_t *)(ranges + header.count);
     for (size_t i = 0; i < header.count; data += ranges[i++].size_bytes)
@@ -125,7 +125,7 @@ static void serve_write(server *self, int rank, request_header header, const cac
     reply(self, rank, header.reply_tag, NULL, 0, NULL);
 }
 
-static void serve_long_write(server *self, int rank, request_header header, cache_range range)
+static void serve_long_write(server *self, int rank, request_header header, byte_range range)
 {
     pending_message *arrival = add_pending(self, NULL);
     arrival->acknowledge_rank = rank;
@@ -168,7 +168,7 @@ static void serve_release(server *self, int rank, request_header header)
 static void serve(server *self, int rank)
 {
     request_header header = *(const request_header *)self->received;
-    const cache_range *ranges = (const cache_range *)(self->received + sizeof header);
+    const byte_range *ranges = (const byte_range *)(self->received + sizeof header);
     if (header.kind == REQUEST_READ)
         serve_read(self, rank, header, ranges);
     else if (header.kind == REQUEST_WRITE)

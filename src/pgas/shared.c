@@ -47,8 +47,8 @@ static situ_status lay_out(shared_array *array, situ_error *error)
     size_t local_count = shared_count_owned(array, pgas.rank, array->count);
     array->local = calloc(local_count ? local_count : 1, array->element_bytes);
     array->segments = calloc(pgas.ranks, sizeof(cache_segment));
-    array->views = calloc(SITU_VIEWS, sizeof(situ_view));
-    if (!array->views || !array->local || !array->segments)
+    array->runs = calloc(SITU_LOCAL_RUNS, sizeof(situ_local_run));
+    if (!array->runs || !array->local || !array->segments)
         return situ_fail(error, SITU_NO_MEMORY, "no memory for this rank's %zu bytes",
                          local_count * array->element_bytes);
     SITU_TRY(take_slot(array, error));
@@ -76,7 +76,7 @@ static situ_status allocate(size_t count, size_t size, size_t block, situ_shared
         return status;
     }
     pgas.array_count++;
-    runtime_show_views(array);
+    runtime_show_runs(array);
     *out = &array->handle;
     return SITU_OK;
 }
@@ -92,7 +92,7 @@ situ_shared *situ_shared_alloc(size_t count, size_t size, size_t block)
 static situ_status release(shared_array *array, situ_error *error)
 {
     SITU_TRY(shared_check(array, 0, 0, error));
-    runtime_close_views();
+    runtime_close_runs();
     SITU_TRY(runtime_agree(COLLECTIVE_FREE, (uint64_t[COLLECTIVE_VALUES]){array->number},
                            cache_settle(pgas.cache, error), error));
     runtime_release_array(array);

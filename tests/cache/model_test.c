@@ -26,10 +26,10 @@ static void check_read(trace *run, cache *own, cache_piece piece, bool bulk)
                    : cache_read(own, piece.segment, piece.offset, piece.data, piece.size_bytes, &error),
               error);
     assert_true(!memcmp(piece.data, expected + piece.offset, piece.size_bytes));
-    cache_view view;
-    if (piece.size_bytes && cache_peek(own, piece.segment, piece.offset, &view)) {
-        assert_in_range(piece.offset, view.offset, view.offset + view.size_bytes - 1);
-        assert_true(!memcmp(view.bytes, expected + view.offset, view.size_bytes));
+    cache_run held;
+    if (piece.size_bytes && cache_peek(own, piece.segment, piece.offset, &held)) {
+        assert_in_range(piece.offset, held.offset, held.offset + held.size_bytes - 1);
+        assert_true(!memcmp(held.bytes, expected + held.offset, held.size_bytes));
     }
 }
 

@@ -36,7 +36,7 @@ static void deliver(network *net, size_t index)
     const cache_segment *segment = &net->segments[request->target];
     size_t done = 0;
     for (size_t i = 0; i < request->range_count && !fails(net, request); i++) {
-        cache_range range = request->ranges[i];
+        byte_range range = request->ranges[i];
         assert_in_range(range.address, segment->base, segment->base + segment->size_bytes - 1);
         assert_in_range(range.size_bytes, 1, segment->base + segment->size_bytes - range.address);
         uint8_t *there = net->memory[request->target] + (range.address - segment->base);

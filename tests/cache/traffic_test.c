@@ -171,11 +171,11 @@ static void a_bulk_transfer_is_not_chopped_or_stored(void **state)
 {
     fixture *f = *state;
     cache_piece piece = {f->segment, 0, f->net->memory[1], SEGMENT_BYTES};
-    cache_view view;
+    cache_run run;
     assert_ok(cache_read_bulk(f->own, &piece, 1, &f->error), f->error);
     assert_ok(cache_write_bulk(f->own, &piece, 1, &f->error), f->error);
     assert_int_equal(f->counters->messages, 2);
-    assert_false(cache_peek(f->own, f->segment, 0, &view));
+    assert_false(cache_peek(f->own, f->segment, 0, &run));
 }
 
 static void a_flush_discards_fetches_under_way_without_waiting(void **state)

@@ -18,7 +18,7 @@ enum {
     VM_GROUP_TASKLETS = 15,
     VM_AREA_HEAD_BYTES = 32, /* a vm_dpu_tasklet, which is all that it has of a vm_tasklet */
     VM_AREA_ALIGNMENT = 16,
-    VM_GROUP_CALLS_BYTES = 352,  /* of stack, for the kernel's callees: arithmetic, views, the pager */
+    VM_GROUP_CALLS_BYTES = 352,  /* of stack, for the kernel's callees: arithmetic, tiles, the pager */
     VM_GROUP_LEADER_BYTES = 512, /* of stack, for tasklet 0 */
     VM_GRANULE_LOCKS = 32,
 };
@@ -75,25 +75,25 @@ typedef struct {
 void vm_copy_add(const uint8_t *copies, uint32_t copy_count, vm_sum_kind kind, uint32_t rows_offset,
                  uint32_t number);
 
-/* view.c. A tasklet's view of its rows of an array, through the buffer that follows this. */
+/* tile.c. A tasklet's tile of its rows of an array, through the buffer that follows this. */
 typedef struct {
     uint32_t start;     /* the address that the buffer holds: a multiple of 8, or at first 0 */
     uint32_t low, high; /* of the rows */
     uint32_t size_bytes;
-} vm_view;
+} vm_tile;
 
 /* Each makes the buffer hold those bytes and as many more as it can, and gives the new start. */
-uint32_t vm_view_read(vm_view *view, uint32_t address, uint32_t size_bytes);
-uint32_t vm_view_update(vm_view *view, uint32_t address, uint32_t size_bytes);
+uint32_t vm_tile_read(vm_tile *tile, uint32_t address, uint32_t size_bytes);
+uint32_t vm_tile_update(vm_tile *tile, uint32_t address, uint32_t size_bytes);
 
 /* For a tasklet that reads none of the rows, and writes them from one end with no gap. */
-uint32_t vm_view_fill_up(vm_view *view, uint32_t address, uint32_t size_bytes);
-uint32_t vm_view_fill_down(vm_view *view, uint32_t address, uint32_t size_bytes);
+uint32_t vm_tile_fill_up(vm_tile *tile, uint32_t address, uint32_t size_bytes);
+uint32_t vm_tile_fill_down(vm_tile *tile, uint32_t address, uint32_t size_bytes);
 
 /* Writes the buffer back. */
-void vm_view_close(const vm_view *view);
+void vm_tile_close(const vm_tile *tile);
 
 /* The part of that which deals with granules that are partly a neighbour's. */
-void vm_view_write_ragged(const vm_view *view, uint32_t from, uint32_t to);
+void vm_tile_write_ragged(const vm_tile *tile, uint32_t from, uint32_t to);
 
 #endif

@@ -57,12 +57,12 @@ __attribute__((noinline)) static void prefetch(uint32_t first_code, uint32_t las
     for (uint32_t overlay = first;
          overlay <= last_code >> VM_OVERLAY_SHIFT && overlay < first + MOST_PREFETCHED_OVERLAYS; overlay++)
         vm_fetch_code(overlay << VM_OVERLAY_SHIFT);
-    vm_fetch_code((uintptr_t)vm_view_read);
-    vm_fetch_code((uintptr_t)vm_view_update);
-    vm_fetch_code((uintptr_t)vm_view_fill_up);
-    vm_fetch_code((uintptr_t)vm_view_fill_down);
-    vm_fetch_code((uintptr_t)vm_view_close);
-    vm_fetch_code((uintptr_t)vm_view_write_ragged);
+    vm_fetch_code((uintptr_t)vm_tile_read);
+    vm_fetch_code((uintptr_t)vm_tile_update);
+    vm_fetch_code((uintptr_t)vm_tile_fill_up);
+    vm_fetch_code((uintptr_t)vm_tile_fill_down);
+    vm_fetch_code((uintptr_t)vm_tile_close);
+    vm_fetch_code((uintptr_t)vm_tile_write_ragged);
     vm_fetch_code((uintptr_t)vm_granule_lock);
     vm_fetch_code((uintptr_t)vm_granule_unlock);
     vm_fetch_code((uintptr_t)vm_tasklet_group_member);
@@ -84,7 +84,7 @@ void vm_tasklet_group_prepare(uint8_t *first_area, uint32_t area_bytes, uint32_t
     vm_tasklet_group.count = count;
     if (vm_someone_paused)
         forget_paused();
-    if (!is_loaded(first_code) || !is_loaded((uintptr_t)vm_view_write_ragged))
+    if (!is_loaded(first_code) || !is_loaded((uintptr_t)vm_tile_write_ragged))
         prefetch(first_code, last_code);
 }
 

@@ -129,6 +129,11 @@ static inline unsigned java_kind_words(java_kind kind)
     return kind == JAVA_LONG || kind == JAVA_DOUBLE ? 2 : kind != JAVA_VOID;
 }
 
+static inline bool java_kind_is_floating(java_kind kind)
+{
+    return kind == JAVA_FLOAT || kind == JAVA_DOUBLE;
+}
+
 /* Log2 of the bytes in a field or an array. */
 static inline unsigned java_kind_shift(java_kind kind)
 {

@@ -205,7 +205,7 @@ static const jdk_row rows[] = {
     {"java/io", "* !String* !CharArray* !ByteArray* !*Exception*", NULL, {.traits = JDK_NEEDS_HOST}},
     {"java/io", "File FileInputStream FileOutputStream RandomAccessFile", NULL, {.refusal = files}},
     {"java/io", "FileDescriptor", NULL, {.form = FORM_BOUND}},
-    {"java/io", "PrintStream", NULL, {.form = FORM_STAND_IN, .substitutes = "Text$OfPrintStream"}},
+    {"java/io", "PrintStream", NULL, {.form = FORM_PRINT_STREAM, .substitutes = "Text$OfPrintStream"}},
     {"java/io",
      "PrintStream",
      "print println write writeBytes flush close checkError",

@@ -68,10 +68,10 @@ typedef enum {
     FORM_RECORD,    /* field by field: a record, a lambda, an Optional or a big number */
     FORM_THROWABLE, /* the same, with its frames */
     FORM_ARRAY,
-    FORM_ENUM,     /* each device has one copy, which stands for the host's */
-    FORM_MIRROR,   /* a Class, likewise */
-    FORM_STAND_IN, /* a PrintStream, likewise; the copy is empty, and its methods run on the host */
-    FORM_BOUND,    /* never: it is tied to the host, like a thread or an open file */
+    FORM_ENUM,         /* each device has one copy, which stands for the host's */
+    FORM_MIRROR,       /* a Class, likewise */
+    FORM_PRINT_STREAM, /* a PrintStream, likewise; the copy is empty, and its methods run on the host */
+    FORM_BOUND,        /* never: it is tied to the host, like a thread or an open file */
 } crossing_form;
 
 typedef struct {

@@ -22,10 +22,10 @@ LLVMValueRef operator_convert(compiler_unit *unit, LLVMValueRef value, java_kind
 {
     LLVMBuilderRef builder = unit->builder;
     LLVMTypeRef type = ir_type(unit, to);
-    if (operator_is_floating(from))
-        return operator_is_floating(to) ? LLVMBuildFPCast(builder, value, type, "")
-                                        : saturate(unit, value, from, to);
-    if (operator_is_floating(to))
+    if (java_kind_is_floating(from))
+        return java_kind_is_floating(to) ? LLVMBuildFPCast(builder, value, type, "")
+                                         : saturate(unit, value, from, to);
+    if (java_kind_is_floating(to))
         return LLVMBuildSIToFP(builder, value, type, "");
     if (java_kind_shift(to) < 2)
         value = LLVMBuildTrunc(builder, value, to == JAVA_BYTE ? unit->byte_type : unit->short_type, "");

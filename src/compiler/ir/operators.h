@@ -4,11 +4,6 @@
 
 #include "compiler/ir/ir.h"
 
-static inline bool operator_is_floating(java_kind kind)
-{
-    return kind == JAVA_FLOAT || kind == JAVA_DOUBLE;
-}
-
 /* The bits of an int that count when it shifts a value of that kind, in that value's type. */
 LLVMValueRef operator_shift_distance(compiler_unit *unit, LLVMValueRef distance, java_kind kind);
 

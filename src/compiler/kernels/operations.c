@@ -1,6 +1,6 @@
 /*
- * A node with no effect is computed whether or not its guard holds, so it must never trap, and must give what
- * Java gives wherever its value is used. A division therefore replaces a divisor of 0 or -1, unless the
+ * A node with no effect is computed whether or not its predicate holds, so it must never trap, and must give
+ * what Java gives wherever its value is used. A division therefore replaces a divisor of 0 or -1, unless the
  * divisor's range rules those out. Where a node's range shows that it cannot overflow, LLVM is told so, which
  * lets it widen counters and vectorise.
  */
@@ -197,8 +197,9 @@ LLVMValueRef kernel_compute(compiler_unit *unit, const nest_facts *facts, const 
         break;
     }
     LLVMValueRef right = node->operand_count > 1 ? operands[1] : NULL;
-    return nest_is_floating(node->operands[0]->kind) ? compute_floating(unit, node, operands[0], right)
-                                                     : compute_integer(unit, facts, node, operands[0], right);
+    return java_kind_is_floating(node->operands[0]->kind)
+               ? compute_floating(unit, node, operands[0], right)
+               : compute_integer(unit, facts, node, operands[0], right);
 }
 
 LLVMValueRef kernel_spend(compiler_unit *unit, LLVMValueRef budget)

@@ -25,7 +25,7 @@ static void translate_binary(frame *self, unsigned position)
         {LLVMSDiv, LLVMFDiv}, {LLVMSRem, LLVMFRem},
     };
     java_kind kind = java_family_kind(position % 4);
-    LLVMOpcode operation = operations[position / 4][operator_is_floating(kind)];
+    LLVMOpcode operation = operations[position / 4][java_kind_is_floating(kind)];
     LLVMValueRef right = frame_pop(self, kind);
     LLVMValueRef left = frame_pop(self, kind);
     if (operation == LLVMSDiv || operation == LLVMSRem)
@@ -38,7 +38,7 @@ static void translate_negation(frame *self, java_kind kind)
 {
     LLVMValueRef value = frame_pop(self, kind);
     frame_push(self,
-               (operator_is_floating(kind) ? LLVMBuildFNeg : LLVMBuildNeg)(self->unit->builder, value, ""));
+               (java_kind_is_floating(kind) ? LLVMBuildFNeg : LLVMBuildNeg)(self->unit->builder, value, ""));
 }
 
 static void translate_bitwise(frame *self, unsigned position)

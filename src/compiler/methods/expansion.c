@@ -1,5 +1,5 @@
 /*
- * Gives each stand-in a body, which LLVM then inlines. Each has a short usual path, and calls the runtime
+ * Gives each placeholder a body, which LLVM then inlines. Each has a short usual path, and calls the runtime
  * otherwise:
  *
  *     asking      if the line of the answer cache has this key, its answer; else vm_lookup
@@ -122,7 +122,7 @@ void pass_expand(compiler_unit *unit)
 {
     IR_EACH_FUNCTION (function, unit)
         ir_visit(function, drop_hint, unit);
-    define(unit, STAND_IN_ASK, build_ask);
-    define(unit, STAND_IN_ALLOCATE, build_allocate);
+    define(unit, PLACEHOLDER_ASK, build_ask);
+    define(unit, PLACEHOLDER_ALLOCATE, build_allocate);
     define(unit, HEAP_WRITING, build_writing);
 }

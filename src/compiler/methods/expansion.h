@@ -1,4 +1,4 @@
-/* Drops what only served the optimiser, and defines the stand-ins of runtime.h for inlining. */
+/* Drops what only served the optimiser, and defines the placeholders of runtime.h for inlining. */
 #ifndef SITU_COMPILER_METHODS_EXPANSION_H
 #define SITU_COMPILER_METHODS_EXPANSION_H
 

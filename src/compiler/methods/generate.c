@@ -1,10 +1,10 @@
 /*
  * The order of the passes over a unit of methods:
  *
- *     1. LLVM inlines and optimises, with the heap as plain loads and stores and the stand-ins as calls.
+ *     1. LLVM inlines and optimises, with the heap as plain loads and stores and the placeholders as calls.
  *     2. For a DPU, loads that never change leave their loops (dpu/hoisting.c).
- *     3. The stand-ins are inlined (expansion.c), and references to arrays are kept alive (keep_alive.c).
- *     4. For a DPU, loops get windows (dpu/tiling.c) and other heap accesses become DMAs (dpu/dma.c).
+ *     3. The placeholders are inlined (expansion.c), and references to arrays are kept alive (keep_alive.c).
+ *     4. For a DPU, loops get windows (dpu/loop_windows.c) and other heap accesses become DMAs (dpu/dma.c).
  *        LLVM tidies up, and the arithmetic is spelt out (ir/dpu_longs.c, ir/dpu_arithmetic.c).
  *     5. The sites are numbered (sites.c). Code for a cpu gets its stack checks (ir/cpu_lowering.c).
  *
@@ -20,7 +20,7 @@
 #include "compiler/ir/passes.h"
 #include "compiler/methods/dpu/dma.h"
 #include "compiler/methods/dpu/hoisting.h"
-#include "compiler/methods/dpu/tiling.h"
+#include "compiler/methods/dpu/loop_windows.h"
 #include "compiler/methods/expansion.h"
 #include "compiler/methods/keep_alive.h"
 #include "compiler/methods/sites.h"
@@ -51,7 +51,7 @@ static const char unrolling_passes[] =
     "," PASS_COMBINE ",simplifycfg,break-crit-edges)";
 static const char inlining_passes[] = "always-inline,function(instsimplify,adce,simplifycfg)";
 static const char before_dma_passes[] = "function(break-crit-edges)";
-static const char after_tiling_passes[] =
+static const char after_windows_passes[] =
     "always-inline,function(sroa,instsimplify,adce,simplifycfg,break-crit-edges)";
 static const char after_dma_passes[] = "function(early-cse,dse,adce,simplifycfg,break-crit-edges)";
 
@@ -64,24 +64,24 @@ static void run_on_functions(compiler_unit *unit, void (*pass)(compiler_unit *un
     }
 }
 
-static void tile_loops(compiler_unit *unit)
+static void give_windows(compiler_unit *unit)
 {
     bool has_windows = false;
     LLVMSetCurrentDebugLocation2(unit->builder, NULL);
     IR_EACH_FUNCTION (function, unit) {
         if (!LLVMIsDeclaration(function) && !unit_failed(unit))
-            has_windows |= pass_tile_loops(unit, function);
+            has_windows |= pass_give_windows(unit, function);
     }
     if (has_windows) {
         unit_verify(unit);
-        unit_run_passes(unit, after_tiling_passes);
+        unit_run_passes(unit, after_windows_passes);
     }
 }
 
 static void lower_for_dpu(compiler_unit *unit)
 {
     unit_run_passes(unit, before_dma_passes);
-    tile_loops(unit);
+    give_windows(unit);
     run_on_functions(unit, pass_lower_to_dma);
     unit_verify(unit);
     unit_run_passes(unit, after_dma_passes);

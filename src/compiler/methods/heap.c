@@ -137,7 +137,7 @@ LLVMValueRef heap_new_instance(compiler_unit *unit, java_class *class)
         return sole;
     }
     uint32_t size = class->instance_bytes >> (unit->for_dpu ? VM_DPU_REF_SHIFT : VM_CPU_REF_SHIFT);
-    LLVMValueRef call = runtime_call(unit, STAND_IN_ALLOCATE, unit->int_type,
+    LLVMValueRef call = runtime_call(unit, PLACEHOLDER_ALLOCATE, unit->int_type,
                                      IR_VALUES(ir_int(unit, class->number), ir_int(unit, size)));
     if (method_unit_of(unit)->is_cold)
         ir_set_attribute(unit, call, "noinline", 0);
@@ -155,5 +155,5 @@ LLVMValueRef heap_new_array(compiler_unit *unit, const java_class *class, LLVMVa
 
 bool heap_is_new(LLVMValueRef object)
 {
-    return ir_is_call_of(object, STAND_IN_ALLOCATE) || ir_is_call_of(object, "vm_new_array");
+    return ir_is_call_of(object, PLACEHOLDER_ALLOCATE) || ir_is_call_of(object, "vm_new_array");
 }

@@ -68,7 +68,7 @@ static LLVMValueRef call_for_answer(compiler_unit *unit, LLVMValueRef class, LLV
     if (!class)
         class = ir_int(unit, 0);
     if (is_inline)
-        return ir_call(unit, STAND_IN_ASK, unit->intptr_type, IR_VALUES(class, question));
+        return ir_call(unit, PLACEHOLDER_ASK, unit->intptr_type, IR_VALUES(class, question));
     LLVMValueRef key = runtime_key(unit, class, question);
     return runtime_call(unit, "vm_lookup", unit->intptr_type, &key, 1);
 }

@@ -3,8 +3,8 @@
  *
  * What only the host knows, such as where a method's code or a string is, compiled code gets by asking a
  * numbered question. The device keeps the answers in a cache. The usual cases of asking and of allocating are
- * inline. But while the code is optimised they are calls of stand-ins, which are functions with no body yet,
- * so that LLVM can share and move each as a whole. expansion.c then gives the stand-ins their bodies.
+ * inline. But while the code is optimised they are calls of placeholders, which are functions with no body
+ * yet, so that LLVM can share and move each as a whole. expansion.c then gives the placeholders their bodies.
  */
 #ifndef SITU_COMPILER_METHODS_RUNTIME_H
 #define SITU_COMPILER_METHODS_RUNTIME_H
@@ -12,8 +12,8 @@
 #include "bytecode/classfile/question.h"
 #include "compiler/methods/unit.h"
 
-#define STAND_IN_ASK "situ.ask"           /* (class, question) */
-#define STAND_IN_ALLOCATE "situ.allocate" /* (class, size in the units of a reference) */
+#define PLACEHOLDER_ASK "situ.ask"           /* (class, question) */
+#define PLACEHOLDER_ALLOCATE "situ.allocate" /* (class, size in the units of a reference) */
 
 /* A call that keeps its place in backtraces. */
 LLVMValueRef runtime_call(compiler_unit *unit, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,

@@ -52,7 +52,7 @@ static bool never_stops(const nest_facts *facts, const nest_node *stop)
         if (nest_is_in_header(node))
             return false;
     }
-    return !facts->nodes[stop->guard->number].range.most;
+    return !facts->nodes[stop->predicate->number].range.most;
 }
 
 static bool stops(const nest_facts *facts, const nest_node *node)
@@ -103,10 +103,10 @@ static void count_uses(analysis *self)
     }
 }
 
-/* What an access's subscripts and guard depend on, or a stop's guard. */
+/* What an access's subscripts and predicate depend on, or a stop's predicate. */
 static source_set sources_of_check(const analysis *self, const nest_node *node)
 {
-    source_set sources = self->sources[node->guard->number];
+    source_set sources = self->sources[node->predicate->number];
     for (uint32_t i = 0; i < node->operand_count; i++)
         sources |= self->sources[node->operands[i]->number];
     return node->loop->depth ? sources | self->sources[node->loop->node->number] : sources;

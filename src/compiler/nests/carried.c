@@ -78,7 +78,7 @@ static update classify_extreme(const classifier *self, const nest_node *node)
     if ((!takes_less && (node->operands[1] != more || node->operands[2] != less)) ||
         depends(self, less) == depends(self, more))
         return serial;
-    if (!nest_is_floating(node->kind))
+    if (!java_kind_is_floating(node->kind))
         return applied(self, takes_less ? CARRY_MIN : CARRY_MAX, depends(self, less) ? less : more);
     if (depends(self, node->operands[1]))
         return serial;
@@ -102,7 +102,7 @@ static update classify_anew(const classifier *self, const nest_node *node)
     if (!depends(self, node)) {
         /* The least value can then mean "not assigned". */
         bool spares_least =
-            !nest_is_floating(node->kind) &&
+            !java_kind_is_floating(node->kind) &&
             self->facts->nodes[node->number].range.least > interval_of_kind(node->kind).least &&
             !nest_is_in_header(node);
         return (update){true, true, false, spares_least ? CARRY_LAST_IF_SET : CARRY_LAST};
@@ -170,7 +170,7 @@ static source_set observed_variables(const nest_facts *facts, const source_set *
     for (size_t i = 0; i < source->loop->carried.count; i++)
         observed |= sources[source->loop->carried.items[i]->next->number] & ~((source_set)1 << i);
     VECTOR_EACH (node, &source->nodes) {
-        if ((*node)->guard && (*node)->loop && facts->nodes[(*node)->number].is_needed)
+        if ((*node)->predicate && (*node)->loop && facts->nodes[(*node)->number].is_needed)
             observed |= sources[(*node)->number];
     }
     return observed;
@@ -191,7 +191,7 @@ bool carried_classify(nest_facts *facts, const source_set *sources)
         updates.bit = (source_set)1 << i;
         facts->carried[i] = (carry_facts){kind_of_variable(&updates), 1};
         if (facts->carried[i].kind == CARRY_SERIAL)
-            facts_make_serial(facts, nest_is_floating(updates.variable->kind)
+            facts_make_serial(facts, java_kind_is_floating(updates.variable->kind)
                                          ? "a floating-point variable is updated in order"
                                          : "each iteration needs a variable from the one before");
     }

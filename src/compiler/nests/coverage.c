@@ -42,7 +42,7 @@ static bool covers_rows(const nest_facts *facts, const nest_node *store)
         const node_facts *loop = &facts->nodes[node->loop->node->number];
         linear_form limit = loop->limit;
         limit.coefficients[depth] = 0;
-        if ((node != store && !nest_is_true(node->guard)) || !nest_is_true(node->loop->again) ||
+        if ((node != store && !nest_is_true(node->predicate)) || !nest_is_true(node->loop->again) ||
             nest_is_in_header(node) || !loop->is_counted || !form_is_constant(&limit) || limit.constant < 0 ||
             (!is_flat && !steps_by_one_with(&subscripts[depth], depth)))
             return false;
@@ -57,24 +57,24 @@ static bool covers_rows(const nest_facts *facts, const nest_node *store)
 enum { MAX_ALTERNATIVES = 8 };
 
 /*
- * True if one of the guards always holds. They are diagrams whose conditions come in the order of their
+ * True if one of the predicates always holds. They are diagrams whose conditions come in the order of their
  * numbers.
  */
-static bool one_holds(const nest_node *const *guards, size_t count, int depth_left)
+static bool one_holds(const nest_node *const *predicates, size_t count, int depth_left)
 {
     const nest_node *condition = NULL;
     for (size_t i = 0; i < count; i++) {
-        if (nest_is_true(guards[i]))
+        if (nest_is_true(predicates[i]))
             return true;
-        if (guards[i]->operation == NEST_CHOOSE &&
-            (!condition || guards[i]->operands[0]->number < condition->number))
-            condition = guards[i]->operands[0];
+        if (predicates[i]->operation == NEST_CHOOSE &&
+            (!condition || predicates[i]->operands[0]->number < condition->number))
+            condition = predicates[i]->operands[0];
     }
     for (size_t side = 1; side <= 2; side++) {
         const nest_node *given[MAX_ALTERNATIVES];
         for (size_t i = 0; i < count; i++) {
-            bool asks = guards[i]->operation == NEST_CHOOSE && guards[i]->operands[0] == condition;
-            given[i] = asks ? guards[i]->operands[side] : guards[i];
+            bool asks = predicates[i]->operation == NEST_CHOOSE && predicates[i]->operands[0] == condition;
+            given[i] = asks ? predicates[i]->operands[side] : predicates[i];
         }
         if (!condition || !depth_left || !one_holds(given, count, depth_left - 1))
             return false;
@@ -85,7 +85,7 @@ static bool one_holds(const nest_node *const *guards, size_t count, int depth_le
 /* The branches of a conditional may each have their own store, to the same element. */
 static bool is_covered(const nest_facts *facts, uint32_t array)
 {
-    const nest_node *guards[MAX_ALTERNATIVES];
+    const nest_node *predicates[MAX_ALTERNATIVES];
     const nest_node *first = NULL;
     size_t count = 0;
     VECTOR_EACH (node, &facts->nest->nodes) {
@@ -97,10 +97,10 @@ static bool is_covered(const nest_facts *facts, uint32_t array)
             memcmp((const void *)(*node)->operands, (const void *)first->operands, sizeof first->operands) !=
                 0)
             return false;
-        guards[count++] = (*node)->guard;
+        predicates[count++] = (*node)->predicate;
     }
     return first && (facts->nodes[first->number].appends ||
-                     (covers_rows(facts, first) && one_holds(guards, count, MAX_ALTERNATIVES)));
+                     (covers_rows(facts, first) && one_holds(predicates, count, MAX_ALTERNATIVES)));
 }
 
 void coverage_find(nest_facts *facts)

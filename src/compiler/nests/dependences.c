@@ -36,17 +36,17 @@ static bool is_one_more(const nest_node *node, const nest_node *counter)
 }
 
 /*
- * True if `next` is the counter plus 1 just where the guard holds. Both are diagrams over the same
+ * True if `next` is the counter plus 1 just where the predicate holds. Both are diagrams over the same
  * conditions.
  */
-static bool counts_when(const nest_node *next, const nest_node *guard, const nest_node *counter,
+static bool counts_when(const nest_node *next, const nest_node *predicate, const nest_node *counter,
                         int depth_left)
 {
-    if (guard->operation == NEST_CONSTANT)
-        return guard->bits ? is_one_more(next, counter) : next == counter;
-    return depth_left && next->operation == NEST_CHOOSE && next->operands[0] == guard->operands[0] &&
-           counts_when(next->operands[1], guard->operands[1], counter, depth_left - 1) &&
-           counts_when(next->operands[2], guard->operands[2], counter, depth_left - 1);
+    if (predicate->operation == NEST_CONSTANT)
+        return predicate->bits ? is_one_more(next, counter) : next == counter;
+    return depth_left && next->operation == NEST_CHOOSE && next->operands[0] == predicate->operands[0] &&
+           counts_when(next->operands[1], predicate->operands[1], counter, depth_left - 1) &&
+           counts_when(next->operands[2], predicate->operands[2], counter, depth_left - 1);
 }
 
 void dependences_find_appends(nest_facts *facts)
@@ -60,7 +60,7 @@ void dependences_find_appends(nest_facts *facts)
         const nest_node *counter = subscript->operation == NEST_ADD ? subscript->operands[0] : subscript;
         if (counter->operation != NEST_CARRIED || facts->nodes[counter->number].range.is_linear ||
             (subscript != counter && !is_one_more(subscript, counter)) ||
-            !counts_when(counter->next, (*store)->guard, counter, MAX_CONDITIONS))
+            !counts_when(counter->next, (*store)->predicate, counter, MAX_CONDITIONS))
             continue;
         node_facts *known = &facts->nodes[(*store)->number];
         wide first = (wide)facts->nodes[counter->operands[0]->number].range.least + (subscript != counter);
@@ -78,7 +78,7 @@ static const nest_node *summed_load(const nest_node *store, const uint32_t *user
     for (size_t side = 0; side < (sum->operation == NEST_ADD ? 2U : 1U); side++) {
         const nest_node *load = sum->operands[side];
         if (load->operation == NEST_LOAD && load->index == store->index && load->loop == store->loop &&
-            load->guard == store->guard && user_counts[load->number] == 1 &&
+            load->predicate == store->predicate && user_counts[load->number] == 1 &&
             memcmp((const void *)load->operands, (const void *)store->operands, sizeof load->operands) == 0)
             return load;
     }
@@ -88,7 +88,7 @@ static const nest_node *summed_load(const nest_node *store, const uint32_t *user
 /* Each load must be followed by its own store, with no other access to the array between them. */
 static bool is_summed(const nest_facts *facts, uint32_t array, const uint32_t *user_counts)
 {
-    if (nest_is_floating(facts->nest->arrays.items[array].element) && !facts->binding.may_reorder)
+    if (java_kind_is_floating(facts->nest->arrays.items[array].element) && !facts->binding.may_reorder)
         return false;
     const nest_node *pending = NULL;
     VECTOR_EACH (node, &facts->nest->nodes) {

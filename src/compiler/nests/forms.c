@@ -121,7 +121,7 @@ static nest_range range_of_comparison(const range_finder *self, const nest_node 
                                       const nest_range *operands)
 {
     nest_range unknown = {.least = 0, .most = 1};
-    if (nest_is_floating(node->operands[0]->kind))
+    if (java_kind_is_floating(node->operands[0]->kind))
         return unknown;
     wide least = (wide)operands[0].least - operands[1].most;
     wide most = (wide)operands[0].most - operands[1].least;
@@ -188,14 +188,14 @@ static nest_range range_of_load(const range_finder *self, const nest_node *node)
     const nest_range *subscript = range_of(self, node->operands[0]);
     int64_t first = subscript->least > 0 ? subscript->least : 0;
     int64_t last = subscript->most < array->dimensions[0] ? subscript->most : array->dimensions[0] - 1;
-    if (!array->ascending || !nest_is_true(node->guard) || first > last)
+    if (!array->ascending || !nest_is_true(node->predicate) || first > last)
         return interval_of_kind(self->nest->arrays.items[node->index].element);
     return (nest_range){.least = array->ascending[first], .most = array->ascending[last]};
 }
 
 nest_range range_of_value(const range_finder *self, const nest_node *node)
 {
-    if (nest_is_floating(node->kind) || node->kind == JAVA_REFERENCE)
+    if (java_kind_is_floating(node->kind) || node->kind == JAVA_REFERENCE)
         return interval_of_kind(JAVA_LONG);
     switch (node->operation) {
     case NEST_CONSTANT:

@@ -21,7 +21,8 @@ void nest_destroy(nest *self)
 nest_operation nest_extreme_of(const nest_node *node)
 {
     const nest_node *condition = node->operands[0];
-    if (node->operation != NEST_CHOOSE || condition->operation != NEST_LESS || nest_is_floating(node->kind))
+    if (node->operation != NEST_CHOOSE || condition->operation != NEST_LESS ||
+        java_kind_is_floating(node->kind))
         return node->operation;
     if (node->operands[1] == condition->operands[0] && node->operands[2] == condition->operands[1])
         return NEST_MIN;
@@ -38,7 +39,7 @@ int nest_test_sides(const nest_loop *loop, const nest_node *sides[2])
     bool is_strict = nest_is_true(test->operands[1]);
     sides[0] = test->operands[0]->operands[!is_strict];
     sides[1] = test->operands[0]->operands[is_strict];
-    return nest_is_floating(sides[0]->kind) ? -1 : is_strict;
+    return java_kind_is_floating(sides[0]->kind) ? -1 : is_strict;
 }
 
 static bool is_formula(const nest *self, const nest_node *node, int depth_left)
@@ -84,7 +85,7 @@ int32_t nest_formula_value(const nest_node *node, const uint64_t *inputs)
 
 size_t nest_uses(const nest_node *node, const nest_node *uses[NEST_MAX_USES])
 {
-    const nest_node *others[] = {node->guard, node->stored ? node->stored : node->next,
+    const nest_node *others[] = {node->predicate, node->stored ? node->stored : node->next,
                                  node->inner ? node->inner->test : NULL,
                                  node->inner ? node->inner->again : NULL};
     size_t count = 0;

@@ -1,11 +1,11 @@
 /*
  * A nest is a loop with the loops inside it, as a graph of values with no branches. Helper methods are
- * inlined. A conditional becomes a guard on each effect, and a choice between values. Nodes with no effect
- * are shared, cannot fail, and lie in the outermost loop that their operands allow. A variable that a loop
- * changes is carried from one iteration to the next. `for (; i < n; i++) if (a[i] > 0) s += b[i];` is:
+ * inlined. A conditional becomes a predicate on each effect, and a choice between values. Nodes with no
+ * effect are shared, cannot fail, and lie in the outermost loop that their operands allow. A variable that a
+ * loop changes is carried from one iteration to the next. `for (; i < n; i++) if (a[i] > 0) s += b[i];` is:
  *
  *     i = carried, first an input, then i + 1        x = load a[i]
- *     s = carried, first an input, then t            y = load b[i], under the guard 0 < x
+ *     s = carried, first an input, then t            y = load b[i], under the predicate 0 < x
  *     the loop's test is i < n                       t = choose(0 < x, s + y, s)
  *
  * A nest never throws and never leaves its outer loop early: it stops. Whoever runs it then keeps only the
@@ -54,8 +54,8 @@ typedef enum {
     NEST_LESS_OR_EQUAL,
 
     /*
-     * Operand 1 if operand 0 holds, else operand 2. Operand 0 is a comparison or a NEST_RESULT. Every guard
-     * is a constant or a tree of these over constants.
+     * Operand 1 if operand 0 holds, else operand 2. Operand 0 is a comparison or a NEST_RESULT. Every
+     * predicate is a constant or a tree of these over constants.
      */
     NEST_CHOOSE,
 
@@ -63,10 +63,10 @@ typedef enum {
     NEST_RESULT,  /* operand 1 as the loop, operand 0, left it; zero if it was not computed */
 
     /*
-     * The rest have a guard, and do nothing unless it holds. The operands of the first three are subscripts:
-     * ints, or one long.
+     * The rest have a predicate, and do nothing unless it holds. The operands of the first three are
+     * subscripts: ints, or one long.
      */
-    NEST_LOAD,  /* from the array numbered `index`; gives zero under a false guard */
+    NEST_LOAD,  /* from the array numbered `index`; gives zero under a false predicate */
     NEST_STORE, /* of `stored` */
     NEST_PROBE, /* only checks the leading subscripts */
     NEST_STOP,
@@ -87,7 +87,7 @@ struct nest_node {
 
     uint32_t number; /* its place in the nest's nodes, after all that it uses but `next` and a loop's nodes */
     nest_loop *loop; /* where it is computed; NULL for before the outer loop */
-    nest_node *guard, *stored, *next;
+    nest_node *predicate, *stored, *next;
     nest_loop *inner;
     uint32_t offset; /* the instruction of the nest's own method that it comes from */
 };
@@ -174,11 +174,6 @@ static inline bool nest_is_in_header(const nest_node *node)
 static inline bool nest_ends_by_stop(const nest *self)
 {
     return self->loop->test->operation == NEST_CONSTANT;
-}
-
-static inline bool nest_is_floating(java_kind kind)
-{
-    return kind == JAVA_FLOAT || kind == JAVA_DOUBLE;
 }
 
 /* NEST_MIN or NEST_MAX if the node is that of its last two operands, also as `x < y ? x : y` on integers. */

@@ -58,14 +58,14 @@ static int64_t least_of(java_kind kind)
 
 static uint64_t add(java_kind kind, uint64_t earlier, uint64_t later)
 {
-    return nest_is_floating(kind) ? bits_of(kind, real_of(kind, earlier) + real_of(kind, later))
-                                  : earlier + later;
+    return java_kind_is_floating(kind) ? bits_of(kind, real_of(kind, earlier) + real_of(kind, later))
+                                       : earlier + later;
 }
 
 static uint64_t multiply(java_kind kind, uint64_t earlier, uint64_t later)
 {
-    return nest_is_floating(kind) ? bits_of(kind, real_of(kind, earlier) * real_of(kind, later))
-                                  : earlier * later;
+    return java_kind_is_floating(kind) ? bits_of(kind, real_of(kind, earlier) * real_of(kind, later))
+                                       : earlier * later;
 }
 
 static uint64_t and_bits(java_kind kind, uint64_t earlier, uint64_t later)
@@ -89,7 +89,7 @@ static uint64_t xor_bits(java_kind kind, uint64_t earlier, uint64_t later)
 /* The first NaN wins, and -0.0 is less than 0.0. */
 static uint64_t extreme(java_kind kind, uint64_t earlier, uint64_t later, bool takes_less)
 {
-    if (!nest_is_floating(kind))
+    if (!java_kind_is_floating(kind))
         return (integer_of(kind, later) < integer_of(kind, earlier)) == takes_less ? later : earlier;
     double left = real_of(kind, earlier);
     double right = real_of(kind, later);
@@ -149,7 +149,8 @@ carry_kind carry_of_operation(nest_operation operation, java_kind kind, bool may
 {
     for (carry_kind carry = 0; carry < CARRY_KIND_COUNT; carry++) {
         if (reductions[carry].operation == operation)
-            return reductions[carry].rounds && nest_is_floating(kind) && !may_reorder ? CARRY_SERIAL : carry;
+            return reductions[carry].rounds && java_kind_is_floating(kind) && !may_reorder ? CARRY_SERIAL
+                                                                                           : carry;
     }
     return CARRY_SERIAL;
 }
@@ -158,9 +159,9 @@ uint64_t carry_neutral(carry_kind carry, java_kind kind, uint64_t initial)
 {
     switch (reductions[carry].neutral) {
     case NEUTRAL_ZERO:
-        return nest_is_floating(kind) ? bits_of(kind, -0.0) : 0;
+        return java_kind_is_floating(kind) ? bits_of(kind, -0.0) : 0;
     case NEUTRAL_ONE:
-        return nest_is_floating(kind) ? bits_of(kind, 1) : 1;
+        return java_kind_is_floating(kind) ? bits_of(kind, 1) : 1;
     case NEUTRAL_LEAST:
         return (uint64_t)least_of(kind);
     default:
@@ -171,5 +172,5 @@ uint64_t carry_neutral(carry_kind carry, java_kind kind, uint64_t initial)
 uint64_t carry_combine(carry_kind carry, java_kind kind, uint64_t earlier, uint64_t later)
 {
     uint64_t bits = reductions[carry].combine(kind, earlier, later);
-    return nest_is_floating(kind) ? bits : (uint64_t)integer_of(kind, bits);
+    return java_kind_is_floating(kind) ? bits : (uint64_t)integer_of(kind, bits);
 }

@@ -1,8 +1,8 @@
 /*
  * A range of values is too coarse for some questions: `a[2 * i]` and `a[2 * i + 1]` overlap as ranges, but
  * never meet. So an access is given to isl, a library for sets of integer points, as a map from the
- * iterations of its loops to its subscripts. The loops' limits and the linear conditions of its guards bound
- * the iterations.
+ * iterations of its loops to its subscripts. The loops' limits and the linear conditions of its predicates
+ * bound the iterations.
  *
  * Whatever is not linear is left out, which only makes the sets larger. So "never" is always true, and
  * "perhaps" is the answer when isl runs out of steps. Each of isl's functions takes NULL for a failure and
@@ -66,14 +66,15 @@ static isl_aff *affine(iteration_space space, const linear_form *form)
     return isl_aff_set_constant_val(result, isl_val_int_from_si(context, form->constant));
 }
 
-static isl_set *where_guard_may_hold(iteration_space space, const nest_node *guard, int conditions_left)
+static isl_set *where_predicate_may_hold(iteration_space space, const nest_node *predicate,
+                                         int conditions_left)
 {
-    if (guard->operation == NEST_CONSTANT || !conditions_left)
-        return guard->operation != NEST_CONSTANT || guard->bits ? isl_set_universe(space_of(space))
-                                                                : isl_set_empty(space_of(space));
-    isl_set *then = where_guard_may_hold(space, guard->operands[1], conditions_left - 1);
-    isl_set *otherwise = where_guard_may_hold(space, guard->operands[2], conditions_left - 1);
-    const nest_node *condition = guard->operands[0];
+    if (predicate->operation == NEST_CONSTANT || !conditions_left)
+        return predicate->operation != NEST_CONSTANT || predicate->bits ? isl_set_universe(space_of(space))
+                                                                        : isl_set_empty(space_of(space));
+    isl_set *then = where_predicate_may_hold(space, predicate->operands[1], conditions_left - 1);
+    isl_set *otherwise = where_predicate_may_hold(space, predicate->operands[2], conditions_left - 1);
+    const nest_node *condition = predicate->operands[0];
     const nest_range *left = &space.sets->facts->nodes[condition->operands[0]->number].range;
     const nest_range *right = &space.sets->facts->nodes[condition->operands[1]->number].range;
     if (condition->operation != NEST_RESULT && left->is_linear && right->is_linear) {
@@ -101,7 +102,8 @@ static isl_set *iterations_of(iteration_space space, const nest_node *access)
         for (uint32_t i = 0; i < loop->cap_count && !nest_is_in_header(node); i++)
             set = isl_set_intersect(set, isl_aff_ge_set(affine(space, &loop->caps[i]), affine(space, &zero)));
         if (is_in_body)
-            set = isl_set_intersect(set, where_guard_may_hold(space, node->guard, 2 * MAX_CONDITIONS));
+            set =
+                isl_set_intersect(set, where_predicate_may_hold(space, node->predicate, 2 * MAX_CONDITIONS));
     }
     return set;
 }

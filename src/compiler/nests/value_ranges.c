@@ -73,7 +73,7 @@ static void visit_header(range_finder *self, const nest_loop *loop, loop_bounds 
 static bool form_of_test(const range_finder *self, const nest_node *test, linear_form *form)
 {
     bool is_stop = test->operation == NEST_STOP;
-    test = is_stop ? test->guard : test;
+    test = is_stop ? test->predicate : test;
     if (test->operation != NEST_CHOOSE || test->operands[0]->operation == NEST_RESULT ||
         test->operands[1]->operation != NEST_CONSTANT || test->operands[2]->operation != NEST_CONSTANT)
         return false;

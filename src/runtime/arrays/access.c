@@ -150,13 +150,13 @@ static bool peek_stored(const resident_array *array, uint64_t offset, uint8_t *t
         array_file *file;
         byte_range range = array->common.cache ? common_locate(&array->common, offset + done, &file)
                                                : (byte_range){offset + done, size_bytes - done};
-        cache_view view;
-        if (!range.size_bytes || !cache_peek(cached->cache, &cached->segment, range.address, &view))
+        cache_run held;
+        if (!range.size_bytes || !cache_peek(cached->cache, &cached->segment, range.address, &held))
             return false;
-        size_t part = view.offset + view.size_bytes - range.address;
+        size_t part = held.offset + held.size_bytes - range.address;
         part = part < range.size_bytes ? part : range.size_bytes;
         part = part < size_bytes - done ? part : size_bytes - done;
-        memcpy(to + done, view.bytes + (range.address - view.offset), part);
+        memcpy(to + done, held.bytes + (range.address - held.offset), part);
         done += part;
     }
     return true;

@@ -104,7 +104,7 @@ static const request_handler *handler_of(const host_thread *self, uint32_t kind)
 {
     static const request_handler unknown = {refuse_unknown, true};
     const request_handler *known = self->session->handlers->by_kind;
-    return kind < REPORT_KIND_COUNT && known[kind].serve ? &known[kind] : &unknown;
+    return kind < VM_REPORT_KIND_COUNT && known[kind].serve ? &known[kind] : &unknown;
 }
 
 static void serve_group(const host_thread *self, remote *const *devices, size_t count)

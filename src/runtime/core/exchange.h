@@ -7,8 +7,6 @@
 
 #include "runtime/core/remote.h"
 
-enum { REPORT_KIND_COUNT = VM_REPORT_PAGE + 1 };
-
 typedef struct {
     /* Prepares the next order of each device. Several come together only if they ask the same question. */
     situ_status (*serve)(const host_thread *self, remote *const *devices, size_t count);
@@ -16,7 +14,7 @@ typedef struct {
 } request_handler;
 
 typedef struct request_handlers {
-    request_handler by_kind[REPORT_KIND_COUNT];
+    request_handler by_kind[VM_REPORT_KIND_COUNT];
     /* After `serve` has failed. For each device it prepares an order that throws, or calls exchange_fail. */
     void (*handle_failure)(const host_thread *self, remote *const *devices, size_t count, bool in_java_code);
 } request_handlers;

@@ -64,8 +64,8 @@ static situ_status copy_back_array(unpacker *unpacking, const heap_image *image,
                       .element_bytes = (size_t)1 << java_kind_shift(kind),
                       .before = image->bytes.items + copied->offset + VM_ELEMENTS_OFFSET};
     const uint8_t *copy;
-    SITU_TRY(heap_reader_view(&unpacking->source, heap_image_object_at(self, image, copied->offset),
-                              layout_array_bytes(copied->class, (uint32_t)changed.length), &copy));
+    SITU_TRY(heap_reader_bytes(&unpacking->source, heap_image_object_at(self, image, copied->offset),
+                               layout_array_bytes(copied->class, (uint32_t)changed.length), &copy));
     changed.after = copy + VM_ELEMENTS_OFFSET;
     if (memcmp(changed.before, changed.after, changed.length * changed.element_bytes) == 0)
         return SITU_OK;

@@ -1,12 +1,12 @@
 /*
- * Each transfer is costly, and the reader cannot know how much of the heap will be wanted. A view, the bytes
+ * Each transfer is costly, and the reader cannot know how much of the heap will be wanted. A read, the bytes
  * of one object, comes from the first of these that applies:
  *
  *     the prefetched bytes   if the caller has set some, and they hold all of it
- *     an exact transfer      for large views, and for the first few, which are all that a small result needs
+ *     an exact transfer      for large reads, and for the first few, which are all that a small result needs
  *     aligned blocks         which are kept, since a large graph's objects tend to lie side by side
  *
- * The reader also measures how far its views reach before and after one object, the anchor. A batch learns
+ * The reader also measures how far its reads reach before and after one object, the anchor. A batch learns
  * from this what to prefetch with its next results (calls/batch_payload.c).
  */
 #include "runtime/marshal/heap_reader.h"
@@ -55,7 +55,7 @@ static bool copy_prefetched(const prefetched_bytes *known, uint64_t address, siz
     return true;
 }
 
-situ_status heap_reader_view(heap_reader *source, vm_ref object, size_t size_bytes, const uint8_t **out)
+situ_status heap_reader_bytes(heap_reader *source, vm_ref object, size_t size_bytes, const uint8_t **out)
 {
     if (!vector_reserve(&source->buffer, size_bytes))
         return situ_fail_memory(source->self->error);

@@ -17,7 +17,7 @@ typedef struct {
     const uint8_t *bytes;
 } prefetched_bytes;
 
-/* Members after the first three start as zero. The user may set `prefetched` between views. */
+/* Members after the first three start as zero. The user may set `prefetched` between reads. */
 typedef struct {
     const host_thread *self;
     remote *device;
@@ -25,19 +25,19 @@ typedef struct {
     unsigned exact_reads;
     prefetched_bytes prefetched;
     uint64_t anchor;
-    uint32_t lead_bytes, rest_bytes; /* how far views reached on each side of the anchor, if near it */
+    uint32_t lead_bytes, rest_bytes; /* how far reads reached on each side of the anchor, if near it */
     table blocks;
     arena memory;
     VECTOR(uint8_t) buffer;
 } heap_reader;
 
 /* The first bytes of an object, a multiple of 8. They last until the next call. */
-situ_status heap_reader_view(heap_reader *source, vm_ref object, size_t size_bytes, const uint8_t **out);
+situ_status heap_reader_bytes(heap_reader *source, vm_ref object, size_t size_bytes, const uint8_t **out);
 
-/* Starts to measure the views around this object. */
+/* Starts to measure the reads around this object. */
 void heap_reader_anchor(heap_reader *source, vm_ref object);
 
-/* Hands the bytes of the last view over to the caller, who frees them. */
+/* Hands the bytes of the last read over to the caller, who frees them. */
 uint8_t *heap_reader_keep(heap_reader *source);
 void heap_reader_release(heap_reader *source);
 

@@ -115,7 +115,7 @@ static situ_status fill(packer *packing, jobject object, packed_object copy)
     packing->holder = copy.shape->class;
     if (copy.shape->form == FORM_ARRAY)
         return fill_array(packing, object, copy);
-    if (copy.shape->form == FORM_STAND_IN)
+    if (copy.shape->form == FORM_PRINT_STREAM)
         return SITU_OK;
     SITU_TRY(layout_prepare_slots(packing->self, copy.shape));
     for (size_t i = 0; i < copy.shape->slot_count; i++)
@@ -203,7 +203,7 @@ static situ_status follow_proxy(packer *packing, uint64_t handle, heap_image_ref
 /* Whether the device's one copy of the object is to be used, in place of a new one. */
 static situ_status is_constant(const packer *packing, jobject object, packed_object copy, bool *out)
 {
-    *out = copy.shape->form == FORM_ENUM || copy.shape->form == FORM_STAND_IN;
+    *out = copy.shape->form == FORM_ENUM || copy.shape->form == FORM_PRINT_STREAM;
     if (*out || !copy.is_deep || !packing->holder)
         return SITU_OK;
     return constants_is_singleton(packing->self, object, out);

@@ -43,7 +43,7 @@ static situ_status read_header(unpacker *unpacking, unpacked_object *found)
     const host_thread *self = unpacking->source.self;
     const uint8_t *header;
     java_class *class;
-    SITU_TRY(heap_reader_view(&unpacking->source, found->object, VM_OBJECT_ALIGNMENT, &header));
+    SITU_TRY(heap_reader_bytes(&unpacking->source, found->object, VM_OBJECT_ALIGNMENT, &header));
     found->length = (uint32_t)bits_at(header, VM_LENGTH_OFFSET, JAVA_INT);
     SITU_TRY(layout_class_numbered(self, (uint32_t)bits_at(header, VM_CLASS_OFFSET, JAVA_CHAR), &class));
     return layout_of_class(self, class, &found->shape);
@@ -53,7 +53,7 @@ static situ_status view_whole(unpacker *unpacking, const unpacked_object *found,
 {
     const java_class *class = found->shape->class;
     size_t size_bytes = class->component ? layout_array_bytes(class, found->length) : class->instance_bytes;
-    return heap_reader_view(&unpacking->source, found->object, size_bytes, bytes);
+    return heap_reader_bytes(&unpacking->source, found->object, size_bytes, bytes);
 }
 
 static situ_status view_array(unpacker *unpacking, vm_ref array, uint32_t *length, const uint8_t **elements)
@@ -170,7 +170,7 @@ static situ_status bring(unpacker *unpacking, const unpacked_object *found, unpa
         return new_box(unpacking, found, out);
     case FORM_ENUM:
     case FORM_MIRROR:
-    case FORM_STAND_IN:
+    case FORM_PRINT_STREAM:
     case FORM_BOUND:
         return find_original(unpacking, found, out);
     default:

@@ -63,7 +63,7 @@ situ_status operand_check_writes(const array_operand *array, bool is_summed, sit
 
 element_type operand_element_type(java_kind element)
 {
-    if (nest_is_floating(element))
+    if (java_kind_is_floating(element))
         return element == JAVA_FLOAT ? ELEMENT_FLOAT : ELEMENT_DOUBLE;
     return ELEMENT_BYTE + java_kind_shift(element);
 }

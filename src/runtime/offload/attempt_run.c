@@ -6,7 +6,7 @@
  *   3. Split off any statements that had better stay with the host's arrays. They run as a kernel too,
  *      on a cpu device in this process.
  *   4. Decide between host and devices (decision.c).
- *   5. Lease the resident arrays, and give stand-ins to host arrays that only one later loop uses
+ *   5. Lease the resident arrays, and give device copies to host arrays that only one later loop uses
  *      (joining.c).
  *   6. Prepare a schedule and a job for each part. Only then run them, and advance the loop's variables.
  *
@@ -162,7 +162,7 @@ static situ_status run_parts(attempt *self, part_run *parts, size_t count)
 }
 
 /* The host has read that element from its own array, which is stale while another stands in for it. */
-static bool starts_from_stand_in(const nest_frame *frame, size_t array)
+static bool starts_from_device_copy(const nest_frame *frame, size_t array)
 {
     const nest_array *named = &frame->source->arrays.items[array];
     VECTOR_EACH (input, &frame->source->inputs) {
@@ -191,7 +191,7 @@ static situ_status lease_arrays(attempt *self)
         return situ_fail_memory(frame->user->error);
     for (size_t i = 0; i < count; i++) {
         is_written[i] = self->facts->arrays[i].is_written;
-        if (starts_from_stand_in(frame, i))
+        if (starts_from_device_copy(frame, i))
             return situ_fail(frame->user->error, SITU_UNSUPPORTED,
                              "it goes on from an element of what it consumes");
         if (is_written[i])
@@ -226,7 +226,7 @@ situ_status attempt_run(attempt *self)
         self->outcome = OUTCOME_SPLIT;
     }
     SITU_TRY(lease_arrays(self));
-    SITU_TRY(joining_stand_in(self, plan->facts));
+    SITU_TRY(joining_add_copies(self, plan->facts));
     part_run parts[] = {{.plan = plan, .devices = owner->devices},
                         {.plan = &loop->on_host.plan, .devices = owner->host}};
     return run_parts(self, parts, 1 + splits);

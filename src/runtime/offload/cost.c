@@ -30,8 +30,8 @@ static double seconds_of(const nest_facts *facts, const nest_node *node)
 {
     if (nest_is_access(node) && facts->nest->arrays.items[node->index].is_resident)
         return hit_seconds;
-    return node->operation == NEST_CARRIED && nest_is_floating(node->kind) ? ordered_seconds
-                                                                           : operation_seconds;
+    return node->operation == NEST_CARRIED && java_kind_is_floating(node->kind) ? ordered_seconds
+                                                                                : operation_seconds;
 }
 
 static bool moves_by_one(const nest_range *subscript)

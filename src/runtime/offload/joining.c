@@ -6,12 +6,12 @@
  *     for (...) sum += t[i];           its only consumer
  *
  * Nothing else uses t (bytecode/analysis/regions.h), so its elements need never reach the host. Before the
- * producer runs on the devices, a resident array of zeros is allocated as a stand-in for t. The producer
+ * producer runs on the devices, a resident array of zeros is allocated as a device copy of t. The producer
  * writes that, the consumer reads it, and it is then closed. The two loops are called a map region.
  *
- * While there is a stand-in, the Java array is stale. So unless the devices run all of the consumer, the
- * stand-in is copied back before the host's loop goes on. If t is a resident array itself it needs no
- * stand-in, and the region only draws the consumer to the devices.
+ * While there is a device copy, the Java array is stale. So unless the devices run all of the consumer, the
+ * device copy is copied back before the host's loop goes on. If t is a resident array itself it needs no
+ * device copy, and the region only draws the consumer to the devices.
  */
 #include "runtime/offload/joining.h"
 
@@ -35,7 +35,8 @@ static bool is_in_local(const attempt *self, size_t array, uint32_t local)
 static bool stands_in_for(const attempt *self, const map_region *region, const array_operand *array)
 {
     JNIEnv *env = self->frame.user->env;
-    return region->stand_in.resident && (*env)->IsSameObject(env, region->stand_in.object, array->object);
+    return region->device_copy.resident &&
+           (*env)->IsSameObject(env, region->device_copy.object, array->object);
 }
 
 void joining_adopt(attempt *self)
@@ -47,7 +48,7 @@ void joining_adopt(attempt *self)
             array_operand *array = &self->frame.arrays[i];
             bool is_stood_in = stands_in_for(self, region, array);
             if (is_stood_in)
-                array->resident = region->stand_in.resident;
+                array->resident = region->device_copy.resident;
             self->follows_producer |= region->is_produced && array->resident &&
                                       (is_stood_in || is_in_local(self, i, region->link.local));
         }
@@ -77,17 +78,17 @@ bool joining_keeps(const attempt *self, const nest_facts *facts, size_t array)
     return consumer->locals && !consumer->failed_lifts && !consumer->notes[OUTCOME_UNABLE].count;
 }
 
-static situ_status copy_back(const attempt *self, const array_operand *stand_in, jobject object)
+static situ_status copy_back(const attempt *self, const array_operand *device_copy, jobject object)
 {
     const host_thread *user = self->frame.user;
     kernel_devices *devices = attempt_owner(self)->devices;
-    array_operand array = *stand_in;
+    array_operand array = *device_copy;
     array.object = object;
     array.resident = NULL;
-    row_copy all = {operand_all_rows(stand_in), NULL};
+    row_copy all = {operand_all_rows(device_copy), NULL};
     arena memory = {0};
     SITU_TRY(kernel_devices_enter(devices, user));
-    situ_status status = staged_rows_read(user, stand_in, &all, 1, &memory);
+    situ_status status = staged_rows_read(user, device_copy, &all, 1, &memory);
     if (status == SITU_OK)
         status =
             staged_rows_update(user, &array, &(row_update){UPDATE_REPLACES, all.rows, all.bytes, NULL}, 1);
@@ -99,15 +100,15 @@ static situ_status copy_back(const attempt *self, const array_operand *stand_in,
 static situ_status retire(const attempt *self, map_region *region, bool is_needed)
 {
     const host_thread *user = self->frame.user;
-    array_operand stand_in = region->stand_in;
-    if (!stand_in.resident)
+    array_operand device_copy = region->device_copy;
+    if (!device_copy.resident)
         return SITU_OK;
-    jobject object = is_needed ? (*user->env)->NewLocalRef(user->env, stand_in.object) : NULL;
+    jobject object = is_needed ? (*user->env)->NewLocalRef(user->env, device_copy.object) : NULL;
     if (object)
-        SITU_TRY(copy_back(self, &stand_in, object));
-    region->stand_in = (array_operand){0};
-    (*user->env)->DeleteWeakGlobalRef(user->env, stand_in.object);
-    return array_close(user, stand_in.resident);
+        SITU_TRY(copy_back(self, &device_copy, object));
+    region->device_copy = (array_operand){0};
+    (*user->env)->DeleteWeakGlobalRef(user->env, device_copy.object);
+    return array_close(user, device_copy.resident);
 }
 
 /* Without room on the devices, the array simply crosses. */
@@ -120,15 +121,15 @@ static void allocate(const attempt *self, map_region *region, array_operand *arr
     jweak object = (*user->env)->NewWeakGlobalRef(user->env, array->object);
     if (object && array_allocate(user, operand_element_type(array->element), dimensions, array->rank,
                                  &array->resident) == SITU_OK) {
-        region->stand_in = *array;
-        region->stand_in.object = object;
+        region->device_copy = *array;
+        region->device_copy.object = object;
         return;
     }
     (*user->env)->ExceptionClear(user->env);
     (*user->env)->DeleteWeakGlobalRef(user->env, object);
 }
 
-situ_status joining_stand_in(attempt *self, const nest_facts *facts)
+situ_status joining_add_copies(attempt *self, const nest_facts *facts)
 {
     for (size_t i = 0; i < facts->nest->arrays.count; i++) {
         if (!joining_keeps(self, facts, i))
@@ -143,7 +144,7 @@ situ_status joining_stand_in(attempt *self, const nest_facts *facts)
 static bool has_used(const attempt *self, const map_region *region)
 {
     for (size_t i = 0; self->facts && i < self->facts->nest->arrays.count; i++) {
-        if (self->frame.arrays[i].resident == region->stand_in.resident)
+        if (self->frame.arrays[i].resident == region->device_copy.resident)
             return true;
     }
     return false;
@@ -162,7 +163,7 @@ situ_status joining_settle(const attempt *self)
 {
     REGION_EACH(region, self)
     {
-        bool is_own = region->stand_in.resident && has_used(self, region);
+        bool is_own = region->device_copy.resident && has_used(self, region);
         if (region->link.producer == loop_number(self->loop)) {
             region->is_produced = self->is_complete && has_written(self, region);
             if (is_own && !self->is_complete)

@@ -40,7 +40,8 @@ static bool is_awaited(const offered_loop *loop)
 {
     for (size_t i = 0; i < loop->method->region_count; i++) {
         const map_region *region = &loop->method->regions[i];
-        if (region->link.consumer == loop_number(loop) && (region->stand_in.resident || region->is_produced))
+        if (region->link.consumer == loop_number(loop) &&
+            (region->device_copy.resident || region->is_produced))
             return true;
     }
     return false;

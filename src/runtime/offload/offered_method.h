@@ -62,7 +62,7 @@ typedef struct {
     intermediate link;
     bool is_produced; /* on the devices, and not consumed yet */
     bool was_joined;
-    array_operand stand_in; /* its object is a weak reference */
+    array_operand device_copy; /* its object is a weak reference */
 } map_region;
 
 struct offered_method {

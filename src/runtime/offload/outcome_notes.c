@@ -35,8 +35,8 @@ static void print_reason(const attempt *self, FILE *out)
     if (facts->serial_reason)
         fprintf(out, "; serial, since %s", facts->serial_reason);
     else
-        fprintf(out, "; parallel, in %zu stretch%s on %zu device%s", self->range_count,
-                self->range_count == 1 ? "" : "es", self->device_count, self->device_count == 1 ? "" : "s");
+        fprintf(out, "; parallel, in %zu range%s on %zu device%s", self->range_count,
+                self->range_count == 1 ? "" : "s", self->device_count, self->device_count == 1 ? "" : "s");
     if (self->completed_share < 1)
         fputs("; the host took over where it left the loop early", out);
 }

@@ -45,7 +45,7 @@ static bool is_made_for(const nest_plan *plan, const nest_binding *binding, cons
     if (known->earlier_iterations != binding->earlier_iterations)
         return false;
     for (size_t i = 0; i < source->inputs.count; i++) {
-        if (!nest_is_floating(source->inputs.items[i].kind) && known->inputs[i] != binding->inputs[i])
+        if (!java_kind_is_floating(source->inputs.items[i].kind) && known->inputs[i] != binding->inputs[i])
             return false;
     }
     for (size_t i = 0; i < source->arrays.count; i++) {
@@ -158,7 +158,7 @@ static bool counts_only_to_append(const nest_plan *plan)
     VECTOR_EACH (node, &source->nodes) {
         if (!only_appends || (*node)->operation != NEST_STORE)
             continue;
-        is_used[(*node)->guard->number] = is_used[(*node)->stored->number] = true;
+        is_used[(*node)->predicate->number] = is_used[(*node)->stored->number] = true;
         is_used[(*node)->number] = !facts->nodes[(*node)->number].appends;
     }
     if (only_appends)

@@ -35,8 +35,8 @@ static bool holds_offsets(const nest_frame *frame, uint32_t array)
 {
     const nest *source = frame->source;
     const nest_array *named = &source->arrays.items[array];
-    bool has_stand_in = frame->arrays[array].resident && !named->is_resident;
-    if (named->element != JAVA_INT || named->rank != 1 || has_stand_in ||
+    bool has_device_copy = frame->arrays[array].resident && !named->is_resident;
+    if (named->element != JAVA_INT || named->rank != 1 || has_device_copy ||
         frame->bindings[array].dimensions[0] > MOST_OFFSETS)
         return false;
     VECTOR_EACH (node, &source->nodes) {

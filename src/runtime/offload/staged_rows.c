@@ -56,7 +56,7 @@ static void apply(const array_operand *array, const row_update *update, size_t o
             if (result[i] != update->original[offset + i])
                 target[i] = result[i];
         }
-    } else if (nest_is_floating(array->element)) {
+    } else if (java_kind_is_floating(array->element)) {
         add_reals(array->element, target, result, size_bytes);
     } else {
         add_integers(array->layout.size_bytes, target, result, size_bytes);

@@ -40,7 +40,7 @@ shows '^most called: Shop.total 1,203 1,200 '
 shows '^Shop.java:12 .* 19.2 k 154 kB$'
 shows "^IntArray '<img src=x>.npy' [0-9]"
 shows '^loop in Shop.sum\(Shop.java:19\) [0-9.]+ k .* [0-9.]{3,} k( |$)'
-shows '^Shop.sum\(Shop.java:19\) DPUs .* stretches on 4 devices'
+shows '^Shop.sum\(Shop.java:19\) DPUs .* ranges on 4 devices'
 shows '^Shop.main\(Shop.java:27\) host '
 shows '^tip: DPU 3, rank 0 Cycles: '
 

@@ -13,7 +13,7 @@ final class JdkInternals {
     }
 
     static final class OfUnsafe {
-        /** src/bytecode/classfile/substitutes.c sets this bit in the offsets that it has translated. */
+        /** src/bytecode/classfile/jdk.c sets this bit in the offsets that it has translated. */
         private static final long DEVICE_OFFSET_MARK = 1L << 40;
 
         private static native long arrayByteBaseOffset();

@@ -1,5 +1,5 @@
 /**
- * Code that runs on devices in place of some of the JDK's. The table in src/bytecode/classfile/substitutes.c
+ * Code that runs on devices in place of some of the JDK's. The table in src/bytecode/classfile/jdk.c
  * pairs a JDK class with one of the nested classes named Of..., in which:
  *
  * <ul>

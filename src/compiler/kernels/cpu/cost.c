@@ -13,10 +13,11 @@ static double cycles_of(const kernel_request *request, const nest_node *node)
     case NEST_SQRT:
         return 5;
     case NEST_REMAINDER:
-        return nest_is_floating(node->kind) ? 40 : 5;
+        return java_kind_is_floating(node->kind) ? 40 : 5;
     case NEST_CARRIED:
-        return nest_is_floating(node->kind) && !request->facts->binding.may_reorder ? floating_latency_cycles
-                                                                                    : 0;
+        return java_kind_is_floating(node->kind) && !request->facts->binding.may_reorder
+                   ? floating_latency_cycles
+                   : 0;
     case NEST_LOAD:
     case NEST_STORE:
         return known->subscripts[node->operand_count - 1].is_linear

@@ -9,7 +9,7 @@ static LLVMTypeRef bits_type(const compiler_unit *unit, const cpu_array *array)
 
 static LLVMTypeRef stored_type(const compiler_unit *unit, const cpu_array *array)
 {
-    if (!nest_is_floating(array->element))
+    if (!java_kind_is_floating(array->element))
         return bits_type(unit, array);
     return ir_type(unit, array->layout.size_bytes == sizeof(float) ? JAVA_FLOAT : JAVA_DOUBLE);
 }
@@ -62,7 +62,7 @@ static bool is_signed(const cpu_array *array)
 
 static LLVMValueRef resized(compiler_unit *unit, const cpu_array *array, LLVMValueRef value, LLVMTypeRef type)
 {
-    return nest_is_floating(array->element)
+    return java_kind_is_floating(array->element)
                ? LLVMBuildFPCast(unit->builder, value, type, "")
                : LLVMBuildIntCast2(unit->builder, value, type, is_signed(array), "");
 }

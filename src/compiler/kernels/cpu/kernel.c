@@ -1,7 +1,7 @@
 /*
  * The graph becomes the loops that a C programmer would write, and LLVM does the rest. A carried node is a
- * phi, a guard is a branch around its access, and a stop leaves with the number of outer iterations that were
- * completed.
+ * phi, a predicate is a branch around its access, and a stop leaves with the number of outer iterations that
+ * were completed.
  *
  * The kernel is `void kernel(address of its words)`. The loops lie in a second function that takes each array
  * as a parameter, which is how LLVM is told that arrays do not overlap.
@@ -88,7 +88,7 @@ static void build_append(kernel_builder *self, const nest_node *store, const LLV
     const nest_node *subscript = store->operands[0];
     const nest_node *counter = subscript->operation == NEST_ADD ? subscript->operands[0] : subscript;
     ir_merge after = ir_merge_new(unit, kernel_type(unit, counter->kind));
-    add_incoming(after.value, value_of(self, counter), leave_unless(self, store->guard, after.block));
+    add_incoming(after.value, value_of(self, counter), leave_unless(self, store->predicate, after.block));
     access_element(self, store, subscripts);
     LLVMValueRef raised =
         LLVMBuildAdd(unit->builder, value_of(self, counter), ir_bits(unit, counter->kind, 1), "");
@@ -98,10 +98,10 @@ static void build_append(kernel_builder *self, const nest_node *store, const LLV
 
 static LLVMValueRef build_access(kernel_builder *self, const nest_node *node, const LLVMValueRef *subscripts)
 {
-    if (nest_is_true(node->guard))
+    if (nest_is_true(node->predicate))
         return access_element(self, node, subscripts);
     ir_merge after = ir_merge_new(self->unit, kernel_type(self->unit, node->kind));
-    LLVMBasicBlockRef skipping = leave_unless(self, node->guard, after.block);
+    LLVMBasicBlockRef skipping = leave_unless(self, node->predicate, after.block);
     if (after.value)
         add_incoming(after.value, zero_of(self, node), skipping);
     return ir_merge_finish(self->unit, &after, access_element(self, node, subscripts));
@@ -113,7 +113,8 @@ static LLVMValueRef compute(kernel_builder *self, const nest_node *node, const L
     const nest_facts *facts = self->request->facts;
     LLVMValueRef value = kernel_compute(self->unit, facts, node, operands);
     bool is_sum = node->operation == NEST_ADD || node->operation == NEST_SUBTRACT;
-    if (facts->binding.may_reorder && is_sum && nest_is_floating(node->kind) && LLVMIsAInstruction(value))
+    if (facts->binding.may_reorder && is_sum && java_kind_is_floating(node->kind) &&
+        LLVMIsAInstruction(value))
         LLVMSetFastMathFlags(value, LLVMFastMathAllowReassoc);
     return value;
 }
@@ -138,7 +139,7 @@ static void build_node(kernel_builder *self, const nest_node *node)
             unit, kernel_read_word(unit, self->words, kernel_input_word(self->source, node->index)),
             node->kind);
     else if (node->operation == NEST_STOP)
-        ir_branch_rarely_if(unit, value_of(self, node->guard), self->stop);
+        ir_branch_rarely_if(unit, value_of(self, node->predicate), self->stop);
     else if (node->operation == NEST_LOOP)
         build_inner_loop(self, node->inner);
 }
@@ -179,7 +180,7 @@ static void repeat_loop(kernel_builder *self, const nest_loop *loop, LLVMBasicBl
 
 /* The blocks from which an inner loop is left. */
 typedef struct {
-    LLVMBasicBlockRef at_guard, at_test, at_end;
+    LLVMBasicBlockRef at_predicate, at_test, at_end;
 } loop_exits;
 
 static LLVMValueRef build_result(kernel_builder *self, const nest_node *node, const loop_exits *exits)
@@ -189,7 +190,7 @@ static LLVMValueRef build_result(kernel_builder *self, const nest_node *node, co
         return value_of(self, last);
     bool precedes_test = last->operation == NEST_CARRIED || nest_is_in_header(last);
     LLVMValueRef phi = LLVMBuildPhi(self->unit->builder, kernel_type(self->unit, node->kind), "");
-    add_incoming(phi, zero_of(self, node), exits->at_guard);
+    add_incoming(phi, zero_of(self, node), exits->at_predicate);
     add_incoming(phi, precedes_test ? value_of(self, last) : zero_of(self, node), exits->at_test);
     add_incoming(phi, value_of(self, last), exits->at_end);
     return phi;
@@ -198,7 +199,7 @@ static LLVMValueRef build_result(kernel_builder *self, const nest_node *node, co
 static void build_inner_loop(kernel_builder *self, const nest_loop *loop)
 {
     LLVMBasicBlockRef after = ir_new_block(self->unit);
-    loop_exits exits = {.at_guard = leave_unless(self, loop->node->guard, after)};
+    loop_exits exits = {.at_predicate = leave_unless(self, loop->node->predicate, after)};
     VECTOR_EACH (node, &loop->carried)
         self->values[(*node)->number] = value_of(self, (*node)->operands[0]);
     LLVMBasicBlockRef top = begin_loop(self, loop);

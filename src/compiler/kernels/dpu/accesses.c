@@ -1,7 +1,7 @@
 /*
- * Builds each access by the path that the plan gives it: first its guard, then the check of its subscripts,
- * then the load or the store in WRAM. In a stream that is at a fixed distance from the view's position, plus
- * multiples of the loops' counters.
+ * Builds each access by the path that the plan gives it: first its predicate, then the check of its
+ * subscripts, then the load or the store in WRAM. In a stream that is at a fixed distance from the tile's
+ * position, plus multiples of the loops' counters.
  *
  * A DMA writes a whole granule. So a direct store of a smaller element reads the granule, changes it and
  * writes it back, under a lock if there are several tasklets. An addition to a summed array that tasklets
@@ -13,8 +13,8 @@
 #include <stdio.h>
 
 #include "compiler/ir/dpu_transfer.h"
+#include "compiler/kernels/dpu/tiles.h"
 #include "compiler/kernels/dpu/values.h"
-#include "compiler/kernels/dpu/views.h"
 
 static LLVMTypeRef stored_type(const compiler_unit *unit, const dpu_array *array)
 {
@@ -90,7 +90,7 @@ static LLVMValueRef place_of(dpu_builder *self, const nest_node *access, LLVMVal
     const dpu_node *planned = dpu_node_of(self->plan, access);
     const dpu_array *array = dpu_array_of(self->plan, access);
     if (planned->path == DPU_PATH_CHECKED)
-        return in_area(self, dpu_reach(self, planned->view, address, ir_int(unit, array->element_bytes)));
+        return in_area(self, dpu_reach(self, planned->tile, address, ir_int(unit, array->element_bytes)));
     if (array->copy != DPU_COPY_NONE)
         return LLVMBuildGEP2(unit->builder, unit->byte_type, self->copies[array - self->plan->arrays],
                              &address, 1, "");
@@ -121,7 +121,7 @@ static void store_at(dpu_builder *self, const nest_node *access, LLVMValueRef ad
         dpu_transfer(unit, false, granule_of(self), address, DPU_GRANULE_BYTES);
     LLVMValueRef place = place_of(self, access, address);
     if (adds)
-        value = LLVMBuildBinOp(unit->builder, nest_is_floating(array->element) ? LLVMFAdd : LLVMAdd,
+        value = LLVMBuildBinOp(unit->builder, java_kind_is_floating(array->element) ? LLVMFAdd : LLVMAdd,
                                load(self, access, place), value, "");
     store(self, access, place, value);
     if (is_direct)
@@ -187,7 +187,7 @@ static void check_rows(dpu_builder *self, const nest_node *access, const LLVMVal
                 ir_int(self->unit, INT32_MAX));
 }
 
-static LLVMValueRef build_unguarded(dpu_builder *self, const nest_node *access)
+static LLVMValueRef build_unconditional(dpu_builder *self, const nest_node *access)
 {
     LLVMValueRef subscripts[NEST_MAX_RANK] = {0};
     for (uint32_t i = 0; i < access->operand_count; i++)
@@ -201,28 +201,29 @@ static LLVMValueRef build_unguarded(dpu_builder *self, const nest_node *access)
     return move_element(self, access, subscripts);
 }
 
-/* A stream's view holds the element whatever the guard says, and nothing uses a load whose guard is false. */
-static bool needs_guard(const dpu_builder *self, const nest_node *access)
+/* A stream's tile holds the element whatever the predicate says, and nothing uses a load whose predicate is
+ * false. */
+static bool needs_predicate(const dpu_builder *self, const nest_node *access)
 {
     bool is_harmless = access->operation == NEST_LOAD && !kernel_checks(self->plan->request, access) &&
                        !self->plan->request->checks_rows &&
                        dpu_node_of(self->plan, access)->path == DPU_PATH_STREAM;
-    return !nest_is_true(access->guard) && !is_harmless;
+    return !nest_is_true(access->predicate) && !is_harmless;
 }
 
 void dpu_build_access(dpu_builder *self, const nest_node *access)
 {
     compiler_unit *unit = self->unit;
     LLVMValueRef *value = &self->nodes[access->number].value;
-    if (!needs_guard(self, access)) {
-        *value = build_unguarded(self, access);
+    if (!needs_predicate(self, access)) {
+        *value = build_unconditional(self, access);
         return;
     }
     bool gives_value = access->operation == NEST_LOAD && dpu_moves_element(self->plan, access);
     ir_merge after = ir_merge_new(unit, gives_value ? kernel_type(unit, access->kind) : unit->void_type);
     LLVMBasicBlockRef skipping = ir_new_block(unit);
-    dpu_leave_unless(self, access->guard, skipping);
-    ir_merge_add(unit, &after, build_unguarded(self, access));
+    dpu_leave_unless(self, access->predicate, skipping);
+    ir_merge_add(unit, &after, build_unconditional(self, access));
     ir_go_to(unit, skipping);
     *value = ir_merge_finish(unit, &after, gives_value ? LLVMConstNull(LLVMTypeOf(after.value)) : NULL);
 }

@@ -24,7 +24,7 @@ typedef struct {
     LLVMValueRef *origins;   /* for each array: the address of element 0; 0 if it has a copy */
     LLVMValueRef *copies;    /* for each array with one: a pointer to element 0 there */
     LLVMValueRef *lengths;   /* for each array: its first dimension, as a long */
-    LLVMValueRef *starts;    /* for each view: a slot with the address that it holds */
+    LLVMValueRef *starts;    /* for each tile: a slot with the address that it holds */
     LLVMValueRef *positions; /* for each stream: where in the area its leader is, were all iterations 0 */
     LLVMValueRef iterations[NEST_MAX_DEPTH];
     bool is_off_edges; /* in iterations where the innermost loop's edges have their usual values */

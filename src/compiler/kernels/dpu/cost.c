@@ -81,7 +81,7 @@ uint32_t dpu_instructions_of(const nest_node *node)
         return 0;
     java_kind kind = node->operation == NEST_CHOOSE ? node->kind : node->operands[0]->kind;
 
-    bool is_floating = nest_is_floating(kind) || nest_is_floating(node->kind);
+    bool is_floating = java_kind_is_floating(kind) || java_kind_is_floating(node->kind);
     return is_floating ? floating_instructions(node->operation, words_of(kind))
                        : words_of(kind) * integer_instructions(node);
 }
@@ -106,7 +106,7 @@ static void add_access(const dpu_plan *self, const nest_node *access, double run
     const dpu_array *array = dpu_array_of(self, access);
     bool stores = access->operation == NEST_STORE;
     if (planned->path == DPU_PATH_CHECKED) {
-        double size_bytes = self->views[planned->view].size_bytes;
+        double size_bytes = self->tiles[planned->tile].size_bytes;
         total->instructions += 4 * runs;
         add_moves(self, total, runs * array->element_bytes / size_bytes, size_bytes, array);
     } else if (planned->path == DPU_PATH_DIRECT) {
@@ -125,7 +125,7 @@ static double iterations_of(const dpu_plan *self, const nest_loop *loop)
 
 static void add_stream(const dpu_plan *self, const dpu_stream *stream, work *total)
 {
-    double size_bytes = self->views[stream->view].size_bytes;
+    double size_bytes = self->tiles[stream->tile].size_bytes;
     double step = (double)llabs(stream->step);
     double iterations = iterations_of(self, stream->loop);
     double entries = stream->loop->depth ? self->facts->nodes[stream->loop->node->number].runs : 0;
@@ -140,7 +140,7 @@ double dpu_estimate_cycles(const dpu_plan *self)
     work total = {0};
     VECTOR_EACH (node, &self->source->nodes) {
         const node_facts *known = &self->facts->nodes[(*node)->number];
-        bool only_counts = known->range.is_linear && !nest_is_floating((*node)->kind);
+        bool only_counts = known->range.is_linear && !java_kind_is_floating((*node)->kind);
         if (!dpu_node_of(self, *node)->is_computed || !(*node)->loop || only_counts)
             continue;
         total.instructions += known->runs * (dpu_instructions_of(*node) + known->needs_check);

@@ -87,7 +87,7 @@ static LLVMValueRef build_clearing(compiler_unit *unit, const dpu_plan *plan)
 
 static vm_sum_kind sum_kind_of(java_kind element)
 {
-    if (nest_is_floating(element))
+    if (java_kind_is_floating(element))
         return element == JAVA_FLOAT ? VM_SUM_FLOATS : VM_SUM_DOUBLES;
     return (vm_sum_kind)(VM_SUM_BYTES + java_kind_shift(element));
 }
@@ -117,7 +117,7 @@ static bool allocate(dpu_builder *self)
     self->origins = UNIT_NEW(unit, LLVMValueRef, source->arrays.count + 1);
     self->copies = UNIT_NEW(unit, LLVMValueRef, source->arrays.count + 1);
     self->lengths = UNIT_NEW(unit, LLVMValueRef, source->arrays.count + 1);
-    self->starts = UNIT_NEW(unit, LLVMValueRef, self->plan->view_count + 1);
+    self->starts = UNIT_NEW(unit, LLVMValueRef, self->plan->tile_count + 1);
     self->positions = UNIT_NEW(unit, LLVMValueRef, self->plan->stream_count + 1);
     return !unit_failed(unit);
 }

@@ -2,7 +2,7 @@
  * A counted loop knows its number of iterations before it starts, so it needs no test. It runs in strips:
  *
  *     for each strip:
- *         move the views of the loop's streams over all that the strip may touch
+ *         move the tiles of the loop's streams over all that the strip may touch
  *         single iterations, while an edge such as `i == 0` may have its rare value
  *         rounds of several unrolled iterations, in which each edge is a constant
  *         single iterations, for the rest
@@ -13,8 +13,8 @@
 #include "compiler/kernels/dpu/loops.h"
 
 #include "compiler/kernels/dpu/accesses.h"
+#include "compiler/kernels/dpu/tiles.h"
 #include "compiler/kernels/dpu/values.h"
-#include "compiler/kernels/dpu/views.h"
 
 typedef struct {
     const nest_loop *loop;
@@ -43,7 +43,7 @@ static void take_slot(dpu_builder *self, const nest_node *node)
 static void build_stop(dpu_builder *self, const nest_node *stop)
 {
     LLVMBasicBlockRef going_on = ir_new_block(self->unit);
-    dpu_leave_unless(self, stop->guard, going_on);
+    dpu_leave_unless(self, stop->predicate, going_on);
     ir_merge_add(self->unit, &self->stop, self->iterations[0]);
     ir_go_to(self->unit, going_on);
 }
@@ -299,7 +299,7 @@ static open_loop open_new_loop(dpu_builder *self, const nest_loop *loop)
 static void build_inner_loop(dpu_builder *self, const nest_loop *loop)
 {
     open_loop open = open_new_loop(self, loop);
-    leave_unless(self, &open, loop->node->guard, NOT_ENTERED);
+    leave_unless(self, &open, loop->node->predicate, NOT_ENTERED);
     VECTOR_EACH (node, &loop->carried) {
         if (is_computed(self, *node))
             set_slot(self, *node, dpu_value(self, (*node)->operands[0]));

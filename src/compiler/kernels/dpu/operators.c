@@ -211,6 +211,6 @@ LLVMValueRef dpu_operate(dpu_builder *self, const nest_node *node, LLVMValueRef 
             operands[i] = fix_factor(self, node, node->operands[i], operands[i]);
     }
     LLVMValueRef result =
-        node->loop && !nest_is_floating(node->kind) ? operate_on_integers(self, node, operands) : NULL;
+        node->loop && !java_kind_is_floating(node->kind) ? operate_on_integers(self, node, operands) : NULL;
     return result ? result : kernel_compute(self->unit, self->plan->facts, node, operands);
 }

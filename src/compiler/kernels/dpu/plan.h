@@ -1,13 +1,13 @@
 /*
  * How a nest runs on one DPU: on how many tasklets, and by which path each access reaches MRAM.
  *
- * Each tasklet has an area: its own part of WRAM. A view is a buffer there, over part of an array. A copy is
+ * Each tasklet has an area: its own part of WRAM. A tile is a buffer there, over part of an array. A copy is
  * a whole array in WRAM. A granule is 8 aligned bytes, the least that a DMA moves.
  *
  * A stream is a group of accesses with linear addresses that move along together, and its leader is the first
- * of them. Its loop runs in strips, which are runs of iterations. Before each strip the stream's view is
+ * of them. Its loop runs in strips, which are runs of iterations. Before each strip the stream's tile is
  * moved over all that the strip may touch, so the accesses need no check. An array that is written has one
- * view at most, so no access sees a stale element.
+ * tile at most, so no access sees a stale element.
  */
 #ifndef SITU_COMPILER_KERNELS_DPU_PLAN_H
 #define SITU_COMPILER_KERNELS_DPU_PLAN_H
@@ -18,7 +18,7 @@
 typedef enum {
     DPU_PATH_NONE,    /* it moves no element */
     DPU_PATH_STREAM,  /* with no check */
-    DPU_PATH_CHECKED, /* through a view that each access checks, and moves if it must */
+    DPU_PATH_CHECKED, /* through a tile that each access checks, and moves if it must */
     DPU_PATH_COPY,    /* the whole array is in WRAM */
     DPU_PATH_DIRECT,  /* a DMA of 8 bytes */
 } dpu_path;
@@ -35,7 +35,7 @@ typedef struct {
     bool is_scattered; /* one element says little of where the next is */
     linear_form address;
     dpu_path path;
-    uint32_t stream, view;
+    uint32_t stream, tile;
 
     /* Of a comparison such as `i == 0`, which has its usual value except near one end of its loop. */
     dpu_edge edge;
@@ -72,14 +72,14 @@ typedef struct {
     const nest_loop *loop;
     int64_t step;      /* in bytes, for an iteration of the loop */
     int64_t low, high; /* what one iteration may touch, in bytes from the leader's first element in it */
-    uint32_t view;
+    uint32_t tile;
 } dpu_stream;
 
 typedef struct {
     uint32_t array;
     uint32_t size_bytes;
     uint32_t place; /* in an area */
-} dpu_view;
+} dpu_tile;
 
 typedef struct {
     arena memory;
@@ -90,8 +90,8 @@ typedef struct {
     dpu_node *nodes; /* by number */
     dpu_array *arrays;
     dpu_stream *streams;
-    dpu_view *views;
-    uint32_t stream_count, view_count;
+    dpu_tile *tiles;
+    uint32_t stream_count, tile_count;
 
     uint32_t tasklets;
     uint32_t frame_bytes; /* the most that the kernel's own function may take of a stack */

@@ -2,13 +2,13 @@
  * Shares WRAM out among the tasklets:
  *
  *     | shared copies | stack, area | stack, area | ... | the stack of tasklet 0 |
- *     an area: | head | granule | words | private copies | views |
+ *     an area: | head | granule | words | private copies | tiles |
  *
  * For a given number of tasklets, the arrays that gain from a copy get one while there is room, smallest
- * first. The views then get what is left: their greatest size shrinks until all of them fit. With no room for
- * views every access is direct, so a plan exists whenever the stacks and the words fit.
+ * first. The tiles then get what is left: their greatest size shrinks until all of them fit. With no room for
+ * tiles every access is direct, so a plan exists whenever the stacks and the words fit.
  *
- * More tasklets keep the pipeline full, but fewer leave room for larger views and more copies. So several
+ * More tasklets keep the pipeline full, but fewer leave room for larger tiles and more copies. So several
  * numbers are laid out, and the estimate of cost.c chooses among them.
  */
 #include "compiler/kernels/dpu/planner.h"
@@ -25,9 +25,9 @@ enum {
     LEAST_FRAME_BYTES = 112,
     MOST_FRAME_BYTES = 2032,
     NODE_FRAME_BYTES = 4,
-    COPY_UNIT_BYTES = 64,   /* so that arrays of nearly the same size give the same code */
-    LEAST_TILE_BYTES = 256, /* of each area, which copies leave for the views */
-    LEAST_VIEW_BYTES = 16,
+    COPY_UNIT_BYTES = 64,       /* so that arrays of nearly the same size give the same code */
+    LEAST_ROOM_FOR_TILES = 256, /* the bytes of each area that copies leave */
+    LEAST_TILE_BYTES = 16,
     SUMMED_ROWS_BYTES = 16,
 };
 
@@ -61,7 +61,7 @@ static bool try_copy(dpu_plan *self, dpu_array *array, dpu_copy copy, room *take
     after.area_end += array->is_summed ? SUMMED_ROWS_BYTES : 0;
     int64_t *end = copy == DPU_COPY_PRIVATE ? &after.area_end : &after.shared_end;
     *end += size_bytes;
-    if (spare_bytes(self, after) < LEAST_TILE_BYTES)
+    if (spare_bytes(self, after) < LEAST_ROOM_FOR_TILES)
         return false;
     array->copy = copy;
     array->copy_bytes = (uint32_t)size_bytes;
@@ -94,15 +94,15 @@ static void place_copies(dpu_plan *self, room *taken)
     }
 }
 
-/* With no room for views, every access is direct. */
-static void place_views(dpu_plan *self, room *taken)
+/* With no room for tiles, every access is direct. */
+static void place_tiles(dpu_plan *self, room *taken)
 {
     uint32_t most_bytes = VM_MOST_DMA_BYTES;
     while (dpu_choose_paths(self, most_bytes) > spare_bytes(self, *taken))
-        most_bytes = most_bytes > LEAST_VIEW_BYTES ? (most_bytes - most_bytes / 16 - 1) & ~7U : 0;
-    for (dpu_view *view = self->views; view < self->views + self->view_count; view++) {
-        view->place = (uint32_t)taken->area_end;
-        taken->area_end += (int64_t)sizeof(vm_view) + view->size_bytes;
+        most_bytes = most_bytes > LEAST_TILE_BYTES ? (most_bytes - most_bytes / 16 - 1) & ~7U : 0;
+    for (dpu_tile *tile = self->tiles; tile < self->tiles + self->tile_count; tile++) {
+        tile->place = (uint32_t)taken->area_end;
+        taken->area_end += (int64_t)sizeof(vm_tile) + tile->size_bytes;
     }
 }
 
@@ -115,7 +115,7 @@ static bool lay_out(dpu_plan *self, uint32_t workspace, uint32_t tasklets)
     if (spare_bytes(self, taken) < 0)
         return false;
     place_copies(self, &taken);
-    place_views(self, &taken);
+    place_tiles(self, &taken);
     self->first_area = (uint32_t)taken.shared_end + stack_bytes(self);
     self->area_bytes = (uint32_t)dpu_round_up(taken.area_end, VM_AREA_ALIGNMENT) + stack_bytes(self);
     self->cycles = dpu_estimate_cycles(self);
@@ -160,8 +160,8 @@ static situ_status fill(dpu_plan *self, uint32_t workspace, situ_error *error)
     self->nodes = ARENA_NEW(&self->memory, dpu_node, source->nodes.count);
     self->arrays = ARENA_NEW(&self->memory, dpu_array, source->arrays.count + 1);
     self->streams = ARENA_NEW(&self->memory, dpu_stream, source->nodes.count);
-    self->views = ARENA_NEW(&self->memory, dpu_view, source->nodes.count);
-    if (!self->nodes || !self->arrays || !self->streams || !self->views || !dpu_survey(self))
+    self->tiles = ARENA_NEW(&self->memory, dpu_tile, source->nodes.count);
+    if (!self->nodes || !self->arrays || !self->streams || !self->tiles || !dpu_survey(self))
         return situ_fail_memory(error);
     self->frame_bytes = guess_frame_bytes(self);
     if (kernel_word_count(source) * sizeof(uint64_t) > VM_MOST_DMA_BYTES || !choose_layout(self, workspace))

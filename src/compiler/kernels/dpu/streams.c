@@ -3,15 +3,15 @@
  *
  *     c[i] = a[i - 1] + a[i + 1] + b[i / 3] + large[x];
  *
- * the two loads of `a` move together and lie close, so they are one stream with one view, and the store is
- * another. `b[i / 3]` is not linear but creeps, so it gets a view that it checks each time. `large[x]` is
- * scattered, so it is direct. An access joins a stream of the outermost loop whose iterations fit in a view
+ * the two loads of `a` move together and lie close, so they are one stream with one tile, and the store is
+ * another. `b[i / 3]` is not linear but creeps, so it gets a tile that it checks each time. `large[x]` is
+ * scattered, so it is direct. An access joins a stream of the outermost loop whose iterations fit in a tile
  * and lie close together.
  *
  * Loads of an array that is only read choose one by one. All accesses of a written array take the same path
- * and the same view. If tasklets may write the same rows and there is no copy, that path is direct.
+ * and the same tile. If tasklets may write the same rows and there is no copy, that path is direct.
  *
- * A strip is then as long as the loop's fastest stream allows, and each view as large as one strip needs.
+ * A strip is then as long as the loop's fastest stream allows, and each tile as large as one strip needs.
  */
 #include "compiler/kernels/dpu/streams.h"
 
@@ -22,13 +22,13 @@
 
 enum {
     WASTED_BYTES = 64,        /* cost as much to fetch as starting a DMA does */
-    LEAST_STREAM_BYTES = 128, /* so that a slow stream's view lasts for many strips */
-    CHECKED_VIEW_BYTES = 256,
+    LEAST_STREAM_BYTES = 128, /* so that a slow stream's tile lasts for many strips */
+    CHECKED_TILE_BYTES = 256,
     LONGEST_STRIP = 1 << 16,
     STRIP_UNIT = 16, /* so that loops of nearly the same length give the same code */
 };
 
-/* A view starts on a granule, which may be this far below the first element that it must hold. */
+/* A tile starts on a granule, which may be this far below the first element that it must hold. */
 static int64_t slack_of(const dpu_array *array)
 {
     return DPU_GRANULE_BYTES - array->element_bytes;
@@ -99,9 +99,9 @@ static bool join(const dpu_plan *self, dpu_stream *stream, const dpu_stream *oth
     return true;
 }
 
-static bool add_to_stream(dpu_plan *self, const nest_node *access, uint32_t most_view_bytes)
+static bool add_to_stream(dpu_plan *self, const nest_node *access, uint32_t most_tile_bytes)
 {
-    int64_t room = most_view_bytes - slack_of(dpu_array_of(self, access));
+    int64_t room = most_tile_bytes - slack_of(dpu_array_of(self, access));
     dpu_stream alone;
     if (!find_stream(self, access, room, &alone))
         return false;
@@ -114,7 +114,7 @@ static bool add_to_stream(dpu_plan *self, const nest_node *access, uint32_t most
     return true;
 }
 
-/* Streams can take turns at one view unless one's strips may lie inside another's. */
+/* Streams can take turns at one tile unless one's strips may lie inside another's. */
 static bool take_turns(const dpu_stream *streams, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -126,10 +126,10 @@ static bool take_turns(const dpu_stream *streams, uint32_t count)
     return true;
 }
 
-static uint32_t add_view(dpu_plan *self, const dpu_array *array, uint32_t size_bytes)
+static uint32_t add_tile(dpu_plan *self, const dpu_array *array, uint32_t size_bytes)
 {
-    self->views[self->view_count] = (dpu_view){(uint32_t)(array - self->arrays), size_bytes, 0};
-    return self->view_count++;
+    self->tiles[self->tile_count] = (dpu_tile){(uint32_t)(array - self->arrays), size_bytes, 0};
+    return self->tile_count++;
 }
 
 static bool is_access_of(const dpu_plan *self, const nest_node *node, const dpu_array *array)
@@ -137,22 +137,22 @@ static bool is_access_of(const dpu_plan *self, const nest_node *node, const dpu_
     return dpu_moves_element(self, node) && dpu_array_of(self, node) == array;
 }
 
-static void set_paths(dpu_plan *self, const dpu_array *array, dpu_path path, uint32_t view)
+static void set_paths(dpu_plan *self, const dpu_array *array, dpu_path path, uint32_t tile)
 {
     VECTOR_EACH (node, &self->source->nodes) {
         if (is_access_of(self, *node, array)) {
             dpu_node_of(self, *node)->path = path;
-            dpu_node_of(self, *node)->view = view;
+            dpu_node_of(self, *node)->tile = tile;
         }
     }
 }
 
-static uint32_t checked_view_bytes(uint32_t most_view_bytes)
+static uint32_t checked_tile_bytes(uint32_t most_tile_bytes)
 {
-    return most_view_bytes < CHECKED_VIEW_BYTES ? most_view_bytes : CHECKED_VIEW_BYTES;
+    return most_tile_bytes < CHECKED_TILE_BYTES ? most_tile_bytes : CHECKED_TILE_BYTES;
 }
 
-static void route_written(dpu_plan *self, const dpu_array *array, uint32_t most_view_bytes)
+static void route_written(dpu_plan *self, const dpu_array *array, uint32_t most_tile_bytes)
 {
     uint32_t first = self->stream_count;
     bool all_stream = true;
@@ -160,54 +160,54 @@ static void route_written(dpu_plan *self, const dpu_array *array, uint32_t most_
     VECTOR_EACH (node, &self->source->nodes) {
         if (!is_access_of(self, *node, array))
             continue;
-        all_stream = all_stream && add_to_stream(self, *node, most_view_bytes);
+        all_stream = all_stream && add_to_stream(self, *node, most_tile_bytes);
         any_scattered |= dpu_node_of(self, *node)->is_scattered;
     }
     if (all_stream && take_turns(self->streams + first, self->stream_count - first)) {
-        uint32_t view = add_view(self, array, 0);
+        uint32_t tile = add_tile(self, array, 0);
         for (uint32_t i = first; i < self->stream_count; i++)
-            self->streams[i].view = view;
-        set_paths(self, array, DPU_PATH_STREAM, view);
+            self->streams[i].tile = tile;
+        set_paths(self, array, DPU_PATH_STREAM, tile);
         return;
     }
     self->stream_count = first;
     if (any_scattered)
         set_paths(self, array, DPU_PATH_DIRECT, 0);
     else
-        set_paths(self, array, DPU_PATH_CHECKED, add_view(self, array, checked_view_bytes(most_view_bytes)));
+        set_paths(self, array, DPU_PATH_CHECKED, add_tile(self, array, checked_tile_bytes(most_tile_bytes)));
 }
 
-static void route_read(dpu_plan *self, const nest_node *load, uint32_t most_view_bytes)
+static void route_read(dpu_plan *self, const nest_node *load, uint32_t most_tile_bytes)
 {
     dpu_node *planned = dpu_node_of(self, load);
     const dpu_array *array = dpu_array_of(self, load);
     uint32_t known_streams = self->stream_count;
-    if (add_to_stream(self, load, most_view_bytes)) {
+    if (add_to_stream(self, load, most_tile_bytes)) {
         if (self->stream_count > known_streams)
-            self->streams[planned->stream].view = add_view(self, array, 0);
+            self->streams[planned->stream].tile = add_tile(self, array, 0);
         planned->path = DPU_PATH_STREAM;
-        planned->view = self->streams[planned->stream].view;
+        planned->tile = self->streams[planned->stream].tile;
     } else if (planned->is_scattered) {
         planned->path = DPU_PATH_DIRECT;
     } else {
         planned->path = DPU_PATH_CHECKED;
-        planned->view = add_view(self, array, checked_view_bytes(most_view_bytes));
+        planned->tile = add_tile(self, array, checked_tile_bytes(most_tile_bytes));
     }
 }
 
-static void route_array(dpu_plan *self, const dpu_array *array, uint32_t most_view_bytes)
+static void route_array(dpu_plan *self, const dpu_array *array, uint32_t most_tile_bytes)
 {
     bool is_contested = array->is_written && (array->is_summed || !array->has_own_rows) && self->tasklets > 1;
     if (array->copy != DPU_COPY_NONE) {
         set_paths(self, array, DPU_PATH_COPY, 0);
-    } else if (!most_view_bytes || is_contested) {
+    } else if (!most_tile_bytes || is_contested) {
         set_paths(self, array, DPU_PATH_DIRECT, 0);
     } else if (array->is_written) {
-        route_written(self, array, most_view_bytes);
+        route_written(self, array, most_tile_bytes);
     } else {
         VECTOR_EACH (node, &self->source->nodes) {
             if (is_access_of(self, *node, array))
-                route_read(self, *node, most_view_bytes);
+                route_read(self, *node, most_tile_bytes);
         }
     }
 }
@@ -218,7 +218,7 @@ static int64_t bytes_of_strip(const dpu_plan *self, const dpu_stream *stream, in
            (iterations - 1) * llabs(stream->step);
 }
 
-/* An inner loop's last strip would move its views as far as any other, however short it was. */
+/* An inner loop's last strip would move its tiles as far as any other, however short it was. */
 static uint32_t even_strip(const dpu_node *loop, int64_t longest)
 {
     double even = ceil(loop->most_iterations / ceil(loop->most_iterations / (double)longest));
@@ -226,44 +226,44 @@ static uint32_t even_strip(const dpu_node *loop, int64_t longest)
     return (uint32_t)(strip < longest ? strip : longest);
 }
 
-static void size_strip(dpu_plan *self, const nest_loop *loop, uint32_t most_view_bytes)
+static void size_strip(dpu_plan *self, const nest_loop *loop, uint32_t most_tile_bytes)
 {
     dpu_node *planned = dpu_node_of(self, loop->node);
     int64_t strip = LONGEST_STRIP;
     bool has_streams = false;
     for (const dpu_stream *stream = self->streams; stream < self->streams + self->stream_count; stream++) {
         has_streams |= stream->loop == loop;
-        if (stream->loop == loop && bytes_of_strip(self, stream, strip) > most_view_bytes)
-            strip = (most_view_bytes - bytes_of_strip(self, stream, 1)) / llabs(stream->step) + 1;
+        if (stream->loop == loop && bytes_of_strip(self, stream, strip) > most_tile_bytes)
+            strip = (most_tile_bytes - bytes_of_strip(self, stream, 1)) / llabs(stream->step) + 1;
     }
     if (strip > planned->unrolling)
         strip -= strip % planned->unrolling;
     planned->strip = !has_streams ? 0 : loop->depth ? even_strip(planned, strip) : (uint32_t)strip;
 }
 
-static void size_view(dpu_plan *self, const dpu_stream *stream, uint32_t most_view_bytes)
+static void size_tile(dpu_plan *self, const dpu_stream *stream, uint32_t most_tile_bytes)
 {
     int64_t size_bytes = bytes_of_strip(self, stream, dpu_node_of(self, stream->loop->node)->strip);
     if (size_bytes < LEAST_STREAM_BYTES && stream->step && !stream->loop->depth)
-        size_bytes = most_view_bytes < LEAST_STREAM_BYTES ? most_view_bytes : LEAST_STREAM_BYTES;
-    dpu_view *view = &self->views[stream->view];
-    if (size_bytes > view->size_bytes)
-        view->size_bytes = (uint32_t)dpu_round_up(size_bytes, DPU_GRANULE_BYTES);
+        size_bytes = most_tile_bytes < LEAST_STREAM_BYTES ? most_tile_bytes : LEAST_STREAM_BYTES;
+    dpu_tile *tile = &self->tiles[stream->tile];
+    if (size_bytes > tile->size_bytes)
+        tile->size_bytes = (uint32_t)dpu_round_up(size_bytes, DPU_GRANULE_BYTES);
 }
 
-uint32_t dpu_choose_paths(dpu_plan *self, uint32_t most_view_bytes)
+uint32_t dpu_choose_paths(dpu_plan *self, uint32_t most_tile_bytes)
 {
-    self->stream_count = self->view_count = 0;
+    self->stream_count = self->tile_count = 0;
     for (size_t i = 0; i < self->source->arrays.count; i++) {
         if (self->arrays[i].access)
-            route_array(self, &self->arrays[i], most_view_bytes);
+            route_array(self, &self->arrays[i], most_tile_bytes);
     }
     VECTOR_EACH (loop, &self->source->loops)
-        size_strip(self, *loop, most_view_bytes);
+        size_strip(self, *loop, most_tile_bytes);
     for (uint32_t i = 0; i < self->stream_count; i++)
-        size_view(self, &self->streams[i], most_view_bytes);
+        size_tile(self, &self->streams[i], most_tile_bytes);
     uint32_t total_bytes = 0;
-    for (uint32_t i = 0; i < self->view_count; i++)
-        total_bytes += sizeof(vm_view) + self->views[i].size_bytes;
+    for (uint32_t i = 0; i < self->tile_count; i++)
+        total_bytes += sizeof(vm_tile) + self->tiles[i].size_bytes;
     return total_bytes;
 }

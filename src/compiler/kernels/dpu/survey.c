@@ -33,7 +33,7 @@ static void mark_check(const nest_node *access, bool *is_marked)
 {
     for (uint32_t i = 0; i < access->operand_count; i++)
         is_marked[access->operands[i]->number] = true;
-    is_marked[access->guard->number] = true;
+    is_marked[access->predicate->number] = true;
     is_marked[access->loop->node->number] |= access->loop->depth != 0;
 }
 
@@ -83,7 +83,7 @@ static bool header_has_effects(const dpu_plan *self, const nest_loop *loop)
 {
     for (size_t i = 0; i < loop->header_count; i++) {
         const nest_node *node = loop->body.items[i];
-        if (node->guard && (dpu_node_of(self, node)->is_computed || kernel_checks(self->request, node)))
+        if (node->predicate && (dpu_node_of(self, node)->is_computed || kernel_checks(self->request, node)))
             return true;
     }
     return false;
@@ -308,8 +308,9 @@ bool dpu_is_fixed_factor(const dpu_plan *self, const nest_node *node, uint32_t n
     const nest_node *operand = node->operands[number];
     const nest_range *range = &self->facts->nodes[operand->number].range;
     bool divides = number && (node->operation == NEST_DIVIDE || node->operation == NEST_REMAINDER);
-    return (node->operation == NEST_MULTIPLY || divides) && node->loop && !nest_is_floating(node->kind) &&
-           !operand->loop && operand->operation != NEST_CONSTANT && range->least == range->most;
+    return (node->operation == NEST_MULTIPLY || divides) && node->loop &&
+           !java_kind_is_floating(node->kind) && !operand->loop && operand->operation != NEST_CONSTANT &&
+           range->least == range->most;
 }
 
 uint64_t dpu_hash_fixed_factors(const dpu_plan *self)

@@ -82,7 +82,7 @@ void branches_go_to(lifter *self, path *moving, uint32_t target)
 static bool suits_outer_loop(const nest_loop *loop, const nest_node *leaving)
 {
     VECTOR_EACH (node, &loop->body) {
-        if ((*node)->guard)
+        if ((*node)->predicate)
             return false;
     }
     const nest_node *condition = leaving->operation == NEST_CHOOSE ? leaving->operands[0] : leaving;

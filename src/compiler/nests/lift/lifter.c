@@ -79,10 +79,10 @@ nest_node *lifter_pop(lifter *self, java_kind kind)
     return lifter_usable(self, lifter_pop_word(self), graph_node_kind(kind));
 }
 
-void lifter_add_stop(lifter *self, nest_node *guard)
+void lifter_add_stop(lifter *self, nest_node *predicate)
 {
-    if (!predicate_is_false(guard))
-        graph_add(self->graph, (nest_node){NEST_STOP, JAVA_VOID, .guard = guard});
+    if (!predicate_is_false(predicate))
+        graph_add(self->graph, (nest_node){NEST_STOP, JAVA_VOID, .predicate = predicate});
 }
 
 void lifter_stop_if(lifter *self, nest_node *predicate)

@@ -34,7 +34,7 @@ typedef struct open_loop {
     path *back;              /* what jumps back to the start */
     VECTOR(loop_exit) exits; /* the test's first, if it has one */
     struct open_loop *enclosing;
-    nest_node *guard; /* the predicate of the path that entered it */
+    nest_node *predicate; /* of the path that entered it */
 } open_loop;
 
 enum { LIFTER_MAX_FIELDS = 8 };
@@ -81,8 +81,8 @@ nest_node *lifter_pop(lifter *self, java_kind kind);
 /* Gives the value if it has that kind. Else it refuses the nest, and gives some node. */
 nest_node *lifter_usable(lifter *self, nest_node *value, java_kind kind);
 
-/* The nest stops where the guard holds, or where the current path is taken and the predicate holds. */
-void lifter_add_stop(lifter *self, nest_node *guard);
+/* The nest stops where the predicate holds; for the second, only if the current path is taken too. */
+void lifter_add_stop(lifter *self, nest_node *predicate);
 void lifter_stop_if(lifter *self, nest_node *predicate);
 
 #endif

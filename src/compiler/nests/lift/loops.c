@@ -50,7 +50,8 @@ static void add_loop_node(lifter *self, const open_loop *open)
     if (!loop->test)
         loop->test = graph_constant(nodes, JAVA_BOOLEAN, true);
     nodes->loop = loop->outer;
-    loop->node = graph_add(nodes, (nest_node){NEST_LOOP, JAVA_VOID, .guard = open->guard, .inner = loop});
+    loop->node =
+        graph_add(nodes, (nest_node){NEST_LOOP, JAVA_VOID, .predicate = open->predicate, .inner = loop});
 }
 
 static nest_node *result_of(graph *nodes, const nest_loop *loop, nest_node *value)
@@ -64,11 +65,11 @@ static nest_node *result_of(graph *nodes, const nest_loop *loop, nest_node *valu
                                          : graph_compute(nodes, NEST_RESULT, value->kind, loop->node, value);
 }
 
-/* The last exit is taken if no other is, so that together they give back the loop's guard. */
+/* The last exit is taken if no other is, so that together they give back the loop's predicate. */
 static void follow_exits(lifter *self, const open_loop *open)
 {
     graph *nodes = self->graph;
-    nest_node *remaining = open->loop->node->guard;
+    nest_node *remaining = open->loop->node->predicate;
     for (size_t i = 0; i < open->exits.count && !graph_failed(nodes); i++) {
         path *leaving = open->exits.items[i].leaving;
         nest_node *taken = graph_constant(nodes, JAVA_BOOLEAN, true);
@@ -90,7 +91,7 @@ static bool create_loop(lifter *self, bytecode_loop code, open_loop *out)
                        .members = loops_members(self->method, code, &nodes->nest->memory),
                        .loop = graph_allocate(nodes, 1, sizeof(nest_loop)),
                        .enclosing = self->loop,
-                       .guard = self->current->predicate};
+                       .predicate = self->current->predicate};
     if (!graph_check_memory(nodes, out->members && out->loop && vector_push(&nodes->nest->loops, out->loop)))
         return false;
     *out->loop = (nest_loop){.outer = nodes->loop, .depth = nodes->loop ? nodes->loop->depth + 1 : 0};

@@ -71,7 +71,8 @@ static nest_node *add_load(lifter *self, nest_node load)
     graph *nodes = self->graph;
     VECTOR_EACH (earlier, self->loads) {
         if (memcmp(*earlier, &load, offsetof(nest_node, number)) == 0 &&
-            predicate_is_false(predicate_and(nodes, load.guard, predicate_not(nodes, (*earlier)->guard))))
+            predicate_is_false(
+                predicate_and(nodes, load.predicate, predicate_not(nodes, (*earlier)->predicate))))
             return *earlier;
     }
     nest_node *added = graph_add(nodes, load);
@@ -84,7 +85,7 @@ static void add_access(lifter *self, nest_array array, nest_node access)
 {
     array.rank = access.operand_count;
     access.index = array_number(self, array);
-    access.guard = self->current->predicate;
+    access.predicate = self->current->predicate;
     access.operation = access.stored ? NEST_STORE : NEST_LOAD;
     access.kind = access.stored ? JAVA_VOID : graph_node_kind(array.element);
     if (array.element == JAVA_VOID) {

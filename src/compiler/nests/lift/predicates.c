@@ -15,7 +15,7 @@ enum { MAX_STEPS = 200000 };
 /* As in `if (x != last) last = x`. Equal floating-point numbers may differ in their bits. */
 static bool says_equal(const nest_node *condition, const nest_node *one, const nest_node *other)
 {
-    return condition->operation == NEST_EQUAL && !nest_is_floating(one->kind) &&
+    return condition->operation == NEST_EQUAL && !java_kind_is_floating(one->kind) &&
            ((condition->operands[0] == one && condition->operands[1] == other) ||
             (condition->operands[0] == other && condition->operands[1] == one));
 }
@@ -105,7 +105,7 @@ static bool chooses_constants(const nest_node *node, int depth)
 nest_node *predicate_compare(graph *self, nest_operation comparison, nest_node *left, nest_node *right)
 {
     enum { MAX_DEPTH = 6 };
-    if (nest_is_floating(left->kind) || right->operation != NEST_CONSTANT ||
+    if (java_kind_is_floating(left->kind) || right->operation != NEST_CONSTANT ||
         !chooses_constants(left, MAX_DEPTH))
         return predicate_of(self, graph_compute(self, comparison, JAVA_BOOLEAN, left, right));
     if (left->operation == NEST_CONSTANT)

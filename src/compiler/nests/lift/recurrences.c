@@ -32,7 +32,7 @@ static shifted shifted_of(const nest_node *node)
 
 static bool is_plain_access(const nest *source, const nest_node *node)
 {
-    return node->loop == source->loop && node->operand_count == 1 && nest_is_true(node->guard);
+    return node->loop == source->loop && node->operand_count == 1 && nest_is_true(node->predicate);
 }
 
 /* NULL if there is another store whose array might turn out to be the same. */
@@ -100,7 +100,7 @@ static void carry(graph *nodes, size_t position, const nest_node *store)
             (--body->count - position) * sizeof *body->items);
     load->operation = NEST_CARRIED;
     load->operands[0] = first;
-    load->guard = NULL;
+    load->predicate = NULL;
     load->next = store->stored;
 }
 
@@ -119,7 +119,7 @@ void lift_recurrences(graph *nodes)
 static nest_node *step_of(const nest_node *variable)
 {
     const nest_node *next = variable->operation == NEST_CARRIED ? variable->next : NULL;
-    bool steps = next && !nest_is_floating(variable->kind) && next->operation == NEST_ADD &&
+    bool steps = next && !java_kind_is_floating(variable->kind) && next->operation == NEST_ADD &&
                  next->operands[0] == variable && next->operands[1]->loop != variable->loop;
     return steps ? next->operands[1] : NULL;
 }

@@ -72,7 +72,7 @@ void lift_arithmetic(lifter *self)
     nest_operation operation = is_bitwise ? NEST_SHIFT_LEFT + position / 2 : NEST_ADD + position / 4;
     nest_node *right = lifter_pop(self, is_bitwise && opcode < BC_IAND ? JAVA_INT : kind);
     nest_node *left = lifter_pop(self, kind);
-    if ((operation == NEST_DIVIDE || operation == NEST_REMAINDER) && !nest_is_floating(kind))
+    if ((operation == NEST_DIVIDE || operation == NEST_REMAINDER) && !java_kind_is_floating(kind))
         lifter_stop_if(self, predicate_compare(nodes, NEST_EQUAL, right, graph_constant(nodes, kind, 0)));
     lifter_push(self, graph_compute(nodes, operation, kind, left, right));
 }
@@ -101,7 +101,7 @@ static nest_node *passes(graph *nodes, unsigned test, nest_node *left, nest_node
     bool tests_greater = test / 2 == 2;
     nest_operation comparison = test < 2 ? NEST_EQUAL : NEST_LESS;
     bool is_swapped = tests_greater;
-    if (test >= 2 && nest_is_floating(left->kind) && tests_greater == nan_is_greater) {
+    if (test >= 2 && java_kind_is_floating(left->kind) && tests_greater == nan_is_greater) {
         comparison = NEST_LESS_OR_EQUAL;
         is_swapped = !is_swapped;
         is_negated = !is_negated;

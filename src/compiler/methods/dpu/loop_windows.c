@@ -10,7 +10,7 @@
  * first closes them if it is to the same array. Windows are also closed when the loop is left, and before a
  * rare call inside it, which may use the arrays or the windows.
  */
-#include "compiler/methods/dpu/tiling.h"
+#include "compiler/methods/dpu/loop_windows.h"
 
 #include <string.h>
 
@@ -35,7 +35,7 @@ typedef struct {
     size_t window_count;
     bool uses_runtime;
     window_frame frame;
-} tiling;
+} window_choice;
 
 #define EACH_ACCESS(access, self)                                                                          \
     for (element_access * (access) = (self)->accesses; (access) < (self)->accesses + (self)->access_count; \
@@ -79,7 +79,7 @@ static void find_array_and_index(compiler_unit *unit, LLVMValueRef pointer, arra
     out->displacement = offset / element_bytes;
 }
 
-static element_access describe(const tiling *self, const access_block *block, LLVMValueRef instruction)
+static element_access describe(const window_choice *self, const access_block *block, LLVMValueRef instruction)
 {
     compiler_unit *unit = self->unit;
     LLVMValueRef pointer = ir_accessed_pointer(instruction);
@@ -98,7 +98,7 @@ static element_access describe(const tiling *self, const access_block *block, LL
 }
 
 /* False if the loop is not fit for windows, or if an inner one, whose arrays may be steady, is fitter. */
-static bool list_accesses(tiling *self)
+static bool list_accesses(window_choice *self)
 {
     LOOP_EACH_BLOCK (block, self->forest, self->loop) {
         IR_EACH_INSTRUCTION (instruction, (*block)->block) {
@@ -127,7 +127,7 @@ static bool may_overlap(const array_window *one, const array_window *other)
  * The runtime's windows need every array of their type to be known, and none of theirs to be used without
  * one.
  */
-static bool is_wanted(tiling *self, element_access *access)
+static bool is_wanted(window_choice *self, element_access *access)
 {
     bool is_stored = false;
     bool is_unsafe = false;
@@ -142,7 +142,7 @@ static bool is_wanted(tiling *self, element_access *access)
     return access->walks && !(is_stored && is_unsafe);
 }
 
-static array_window *window_for(tiling *self, const array_window *wanted)
+static array_window *window_for(window_choice *self, const array_window *wanted)
 {
     for (array_window *window = self->windows; window < self->windows + self->window_count; window++) {
         if (window->array == wanted->array && window->index == wanted->index &&
@@ -163,7 +163,7 @@ static array_window *window_for(tiling *self, const array_window *wanted)
  * Gives windows to one kind of access. False if there are too few for the runtime's kind, which needs all or
  * none.
  */
-static bool choose_windows(tiling *self, bool copies)
+static bool choose_windows(window_choice *self, bool copies)
 {
     EACH_ACCESS (access, self) {
         if (!is_wanted(self, access) || access->wanted.is_copy != copies)
@@ -176,7 +176,7 @@ static bool choose_windows(tiling *self, bool copies)
     return true;
 }
 
-static void lower_access(const tiling *self, const element_access *access)
+static void lower_access(const window_choice *self, const element_access *access)
 {
     LLVMValueRef instruction = access->instruction;
     LLVMPositionBuilderBefore(self->unit->builder, instruction);
@@ -192,7 +192,7 @@ static void lower_access(const tiling *self, const element_access *access)
             window_avoid(&self->frame, window, access->wanted.array);
 }
 
-static void close_before(const tiling *self, LLVMValueRef instruction)
+static void close_before(const window_choice *self, LLVMValueRef instruction)
 {
     LLVMPositionBuilderBefore(self->unit->builder, instruction);
     if (self->uses_runtime)
@@ -201,7 +201,7 @@ static void close_before(const tiling *self, LLVMValueRef instruction)
 }
 
 /* The runtime closes the windows when it raises an exception, which keeps the code of checks small. */
-static void close_at_exit(const tiling *self, LLVMBasicBlockRef outside)
+static void close_at_exit(const window_choice *self, LLVMBasicBlockRef outside)
 {
     static const char raising[] = "vm_raise_";
     LLVMValueRef first = LLVMGetFirstInstruction(outside);
@@ -213,7 +213,7 @@ static void close_at_exit(const tiling *self, LLVMBasicBlockRef outside)
         close_before(self, first);
 }
 
-static void close_where_needed(const tiling *self, const access_block *block)
+static void close_where_needed(const window_choice *self, const access_block *block)
 {
     IR_EACH_INSTRUCTION (instruction, block->block)
         if (disturbs(instruction))
@@ -223,7 +223,7 @@ static void close_where_needed(const tiling *self, const access_block *block)
             close_at_exit(self, block->successors[i]->block);
 }
 
-static void lower_loop(tiling *self)
+static void lower_loop(window_choice *self)
 {
     const access_block *header = self->loop->header;
     ir_go_to(self->unit, header->block);
@@ -246,9 +246,9 @@ static void lower_loop(tiling *self)
     }
 }
 
-static bool tile_loop(compiler_unit *unit, const loop_forest *forest, const ir_loop *loop)
+static bool give_windows_to_loop(compiler_unit *unit, const loop_forest *forest, const ir_loop *loop)
 {
-    tiling self = {.unit = unit, .forest = forest, .loop = loop};
+    window_choice self = {.unit = unit, .forest = forest, .loop = loop};
     if (!list_accesses(&self) || !choose_windows(&self, false) || !choose_windows(&self, true) ||
         !self.window_count)
         return false;
@@ -256,18 +256,18 @@ static bool tile_loop(compiler_unit *unit, const loop_forest *forest, const ir_l
     return true;
 }
 
-bool pass_tile_loops(compiler_unit *unit, LLVMValueRef function)
+bool pass_give_windows(compiler_unit *unit, LLVMValueRef function)
 {
     loop_forest forest;
     bool has_windows = false;
-    bool *is_tiled =
+    bool *is_served =
         loop_forest_find(unit, function, &forest) ? UNIT_NEW(unit, bool, forest.graph.block_count) : NULL;
-    for (size_t i = 0; is_tiled && i < forest.graph.block_count; i++) {
+    for (size_t i = 0; is_served && i < forest.graph.block_count; i++) {
         const ir_loop *loop = forest.innermost[i];
         if (loop && loop->header->order == i)
-            is_tiled[i] =
-                (loop->outer && is_tiled[loop->outer->header->order]) || tile_loop(unit, &forest, loop);
-        has_windows |= is_tiled[i];
+            is_served[i] = (loop->outer && is_served[loop->outer->header->order]) ||
+                           give_windows_to_loop(unit, &forest, loop);
+        has_windows |= is_served[i];
     }
     loop_forest_release(&forest);
     return has_windows;

@@ -1,12 +1,12 @@
 /*
- * A view holds some bytes of an array, from the address `start`. To reach an address, the code subtracts
- * `start` and makes one unsigned comparison. If the bytes are not all there, a routine of vm/kernels/view.c
- * moves the view. A checked access does that each time, and a stream once for each strip.
+ * A tile holds some bytes of an array, from the address `start`. To reach an address, the code subtracts
+ * `start` and makes one unsigned comparison. If the bytes are not all there, a routine of vm/kernels/tile.c
+ * moves the tile. A checked access does that each time, and a stream once for each strip.
  *
- * Each view is told which rows are its range's own, since it must not write back a neighbour's. Addresses are
+ * Each tile is told which rows are its range's own, since it must not write back a neighbour's. Addresses are
  * computed modulo 2^32: that of element 0 may lie outside MRAM, if the DPU has only later rows.
  */
-#include "compiler/kernels/dpu/views.h"
+#include "compiler/kernels/dpu/tiles.h"
 
 #include <stddef.h>
 
@@ -36,19 +36,19 @@ static LLVMValueRef next_row(dpu_builder *self, const dpu_array *array)
     return dpu_first_value(self, array->access->operands[0], self->plan->source->loop);
 }
 
-static void open_view(dpu_builder *self, uint32_t number)
+static void open_tile(dpu_builder *self, uint32_t number)
 {
     compiler_unit *unit = self->unit;
-    const dpu_view *view = &self->plan->views[number];
-    const dpu_array *array = &self->plan->arrays[view->array];
+    const dpu_tile *tile = &self->plan->tiles[number];
+    const dpu_array *array = &self->plan->arrays[tile->array];
     LLVMValueRef first =
-        array->is_appended ? next_row(self, array) : array_word(self, view->array, KERNEL_FIRST_ROW);
-    LLVMValueRef end = array_word(self, view->array, KERNEL_END_ROW);
-    set_member(self, view->place + offsetof(vm_view, start), ir_int(unit, 0));
-    set_member(self, view->place + offsetof(vm_view, low), row_address(self, view->array, first));
-    set_member(self, view->place + offsetof(vm_view, high),
-               array->is_appended ? ir_int(unit, INT32_MAX) : row_address(self, view->array, end));
-    set_member(self, view->place + offsetof(vm_view, size_bytes), ir_int(unit, view->size_bytes));
+        array->is_appended ? next_row(self, array) : array_word(self, tile->array, KERNEL_FIRST_ROW);
+    LLVMValueRef end = array_word(self, tile->array, KERNEL_END_ROW);
+    set_member(self, tile->place + offsetof(vm_tile, start), ir_int(unit, 0));
+    set_member(self, tile->place + offsetof(vm_tile, low), row_address(self, tile->array, first));
+    set_member(self, tile->place + offsetof(vm_tile, high),
+               array->is_appended ? ir_int(unit, INT32_MAX) : row_address(self, tile->array, end));
+    set_member(self, tile->place + offsetof(vm_tile, size_bytes), ir_int(unit, tile->size_bytes));
     self->starts[number] = ir_frame_slot(unit, unit->int_type);
     LLVMBuildStore(unit->builder, ir_int(unit, 0), self->starts[number]);
 }
@@ -91,21 +91,21 @@ void dpu_open_arrays(dpu_builder *self)
         if (array->copy != DPU_COPY_NONE)
             open_copy(self, i);
     }
-    for (uint32_t i = 0; i < self->plan->view_count; i++)
-        open_view(self, i);
+    for (uint32_t i = 0; i < self->plan->tile_count; i++)
+        open_tile(self, i);
 }
 
 void dpu_close_arrays(dpu_builder *self)
 {
     const dpu_plan *plan = self->plan;
-    for (const dpu_view *view = plan->views; view < plan->views + plan->view_count; view++) {
-        const dpu_array *array = &plan->arrays[view->array];
+    for (const dpu_tile *tile = plan->tiles; tile < plan->tiles + plan->tile_count; tile++) {
+        const dpu_array *array = &plan->arrays[tile->array];
         if (array->is_appended)
-            set_member(self, view->place + offsetof(vm_view, high),
-                       row_address(self, view->array, next_row(self, array)));
+            set_member(self, tile->place + offsetof(vm_tile, high),
+                       row_address(self, tile->array, next_row(self, array)));
         if (array->is_written)
-            ir_call(self->unit, "vm_view_close", self->unit->void_type,
-                    IR_VALUES(ir_offset(self->unit, self->area, view->place)));
+            ir_call(self->unit, "vm_tile_close", self->unit->void_type,
+                    IR_VALUES(ir_offset(self->unit, self->area, tile->place)));
     }
 }
 
@@ -124,28 +124,28 @@ LLVMValueRef dpu_address_of(const dpu_builder *self, const nest_node *access, co
 static const char *mover_of(const dpu_array *array)
 {
     if (array->filling)
-        return array->filling > 0 ? "vm_view_fill_up" : "vm_view_fill_down";
-    return array->is_written ? "vm_view_update" : "vm_view_read";
+        return array->filling > 0 ? "vm_tile_fill_up" : "vm_tile_fill_down";
+    return array->is_written ? "vm_tile_update" : "vm_tile_read";
 }
 
 LLVMValueRef dpu_reach(dpu_builder *self, uint32_t number, LLVMValueRef address, LLVMValueRef size_bytes)
 {
     compiler_unit *unit = self->unit;
     LLVMBuilderRef builder = unit->builder;
-    const dpu_view *view = &self->plan->views[number];
-    const dpu_array *array = &self->plan->arrays[view->array];
+    const dpu_tile *tile = &self->plan->tiles[number];
+    const dpu_array *array = &self->plan->arrays[tile->array];
     LLVMValueRef within = LLVMBuildSub(builder, address, dpu_read_slot(self, self->starts[number]), "");
-    LLVMValueRef last = LLVMBuildSub(builder, ir_int(unit, view->size_bytes), size_bytes, "");
+    LLVMValueRef last = LLVMBuildSub(builder, ir_int(unit, tile->size_bytes), size_bytes, "");
     ir_merge after = ir_merge_new(unit, unit->int_type);
     LLVMBasicBlockRef here = ir_here(unit);
     LLVMAddIncoming(after.value, &within, &here, 1);
     ir_branch_mostly_if(unit, LLVMBuildICmp(builder, LLVMIntULE, within, last, ""), after.block);
 
     LLVMValueRef start = ir_call(unit, mover_of(array), unit->int_type,
-                                 IR_VALUES(ir_offset(unit, self->area, view->place), address, size_bytes));
+                                 IR_VALUES(ir_offset(unit, self->area, tile->place), address, size_bytes));
     LLVMBuildStore(builder, start, self->starts[number]);
     within = ir_merge_finish(unit, &after, LLVMBuildSub(builder, address, start, ""));
-    return LLVMBuildAdd(builder, within, ir_int(unit, view->place + (int64_t)sizeof(vm_view)), "");
+    return LLVMBuildAdd(builder, within, ir_int(unit, tile->place + (int64_t)sizeof(vm_tile)), "");
 }
 
 static void begin_stream(dpu_builder *self, uint32_t number, LLVMValueRef count)
@@ -162,7 +162,7 @@ static void begin_stream(dpu_builder *self, uint32_t number, LLVMValueRef count)
         dpu_add_product(self, ir_int(unit, stream->low), steps, stream->step < 0 ? stream->step : 0);
     LLVMValueRef size_bytes =
         dpu_add_product(self, ir_int(unit, stream->high - stream->low), steps, llabs(stream->step));
-    LLVMValueRef place = dpu_reach(self, stream->view, LLVMBuildAdd(builder, first, below, ""), size_bytes);
+    LLVMValueRef place = dpu_reach(self, stream->tile, LLVMBuildAdd(builder, first, below, ""), size_bytes);
     place = LLVMBuildSub(builder, place, below, "");
     bool is_appended = dpu_array_of(self->plan, stream->leader)->is_appended;
     self->positions[number] = dpu_add_product(
