@@ -117,6 +117,22 @@ __attribute__((destructor)) static void write_last_statistics(void)
         (void)write_statistics();
 }
 
+void libdpu_release_program(struct dpu_program_t *program)
+{
+    if (program && --program->holders == 0) {
+        arena_release(&program->memory);
+        free(program);
+    }
+}
+
+void libdpu_hold_program(struct dpu_t *dpu, struct dpu_program_t *program)
+{
+    if (program)
+        program->holders++;
+    libdpu_release_program(dpu->program);
+    dpu->program = program;
+}
+
 dpu_error_t dpu_free(struct dpu_set_t set)
 {
     span all;

@@ -7,7 +7,7 @@
 #ifndef SITU_DPU_LIBDPU_ALLOCATION_H
 #define SITU_DPU_LIBDPU_ALLOCATION_H
 
-#include "dpu/libdpu/include/dpu.h"
+#include "dpu/libdpu/errors.h"
 #include "dpu/sim/sim.h"
 
 typedef struct allocation allocation;
@@ -62,13 +62,10 @@ dpu_error_t span_of(struct dpu_set_t set, span *out);
 /* Ends a call that the vendor's library would have queued, and gives what the call returns. */
 dpu_error_t span_complete(const span *dpus, bool synchronous, dpu_error_t error);
 
+/* Takes one holder from a program, which may be NULL, and frees it after the last. */
+void libdpu_release_program(struct dpu_program_t *program);
+
 /* Makes the DPU hold this program, or none. */
 void libdpu_hold_program(struct dpu_t *dpu, struct dpu_program_t *program);
-
-/* A code cannot carry the cause, so this prints it on standard error. Gives the code. */
-dpu_error_t libdpu_explain(dpu_error_t code, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
-/* The code for a bad access to that memory. */
-dpu_error_t libdpu_access_error(dpu_memory memory);
 
 #endif

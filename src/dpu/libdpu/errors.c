@@ -1,6 +1,8 @@
+#include "dpu/libdpu/errors.h"
+
 #include <stdarg.h>
 
-#include "dpu/libdpu/allocation.h"
+#include "base/error.h"
 
 dpu_error_t libdpu_explain(dpu_error_t code, const char *format, ...)
 {

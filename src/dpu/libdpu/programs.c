@@ -2,22 +2,6 @@
 #include "dpu/libdpu/allocation.h"
 #include "dpu/sim/vendor_runtime.h"
 
-static void release(struct dpu_program_t *program)
-{
-    if (program && --program->holders == 0) {
-        arena_release(&program->memory);
-        free(program);
-    }
-}
-
-void libdpu_hold_program(struct dpu_t *dpu, struct dpu_program_t *program)
-{
-    if (program)
-        program->holders++;
-    release(dpu->program);
-    dpu->program = program;
-}
-
 static dpu_error_t explain_reading(const situ_error *error)
 {
     static const dpu_error_t codes[SITU_INTERNAL + 1] = {
@@ -72,7 +56,7 @@ static dpu_error_t load(struct dpu_set_t set, const char *path, const void *file
     dpu_error_t code = status == SITU_OK ? install(&dpus, program) : explain_reading(&error);
     if (out && code == DPU_OK)
         *out = program;
-    release(program);
+    libdpu_release_program(program);
     return span_complete(&dpus, true, code);
 }
 
