@@ -8,6 +8,7 @@ import java.net.URLClassLoader;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntSupplier;
+import java.util.zip.CRC32;
 import situ.Device;
 import situ.Situ;
 import situ.SituException;
@@ -83,6 +84,12 @@ public class Placement {
         return new Node(list.value);
     }
 
+    static long checksum(Node list) {
+        CRC32 sum = new CRC32();
+        sum.update(list.value);
+        return sum.getValue();
+    }
+
     static int sizeOf(List<?> list) {
         return list.size() + list.size();
     }
@@ -102,6 +109,7 @@ public class Placement {
 
     public void otherStaticMethodsStay() {
         Node list = device.create(Node.class, 10);
+        Check.equal(checksum(new Node(10)), checksum(list));
         Node elsewhere = Situ.devices().get(1).create(Node.class, 1);
         for (Node result : List.of(prepend(list, new Object()), prepend(list, elsewhere),
                      prependAndCount(list), prependAndPrint(list))) {
