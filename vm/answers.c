@@ -83,7 +83,7 @@ static vm_answer find_or_ask(uint32_t key)
         return (vm_answer)value;
     /* A collection, which asks questions of its own, may come before the answer. */
     value = (uint16_t)key == VM_ASK_SOLE_INSTANCE ? new_empty_instance(key >> 16)
-                                                  : vm_request_words(VM_REPORT_QUESTION, key, 0, 0);
+                                                  : vm_request_words(VM_REPLY_QUESTION, key, 0, 0);
     if (record) {
         vm_store_pair(record + VALUE_OFFSET, value);
         return (vm_answer)value;

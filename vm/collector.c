@@ -109,8 +109,10 @@ static void scan_dropped(void)
     }
 }
 
-/* The object around a used granule, or 0 between objects. Leaves starts behind, so that no walk is made
- * twice. */
+/*
+ * The object around a used granule, or 0 between objects. Leaves starts behind, so that no walk is made
+ * twice.
+ */
 static vm_granule object_around(vm_granule granule)
 {
     for (vm_granule object = vm_map_start_below(marking.space.map, granule);;) {
@@ -158,7 +160,7 @@ __attribute__((no_sanitize("address"))) static void consider_stack(const uintptr
 
 static void consider_host_roots(bool last_try)
 {
-    for (uint32_t taken = 0, count; (count = (uint32_t)vm_request_words(VM_REPORT_ROOTS, taken, last_try, 0));
+    for (uint32_t taken = 0, count; (count = (uint32_t)vm_request_words(VM_REPLY_ROOTS, taken, last_try, 0));
          taken += count)
         visit_words(VM_EXCHANGE_AREA, count, consider);
     vm_walk_sole_instances(consider);

@@ -3,8 +3,7 @@
  * mostly in compiled code, and comes here for the next. A large object, and each reservation of the host's,
  * is a run of its own.
  *
- *     | map | next map | mark stack | start ... objects and gaps ... frontier ... never used ... end | guard
- * |
+ *     | map | next map | mark stack | start ... objects and gaps ... frontier ... unused ... end | guard |
  *
  * There is no sweep. A cursor moves up through the map (map.h) to the next gap that is large enough, and the
  * gap is zeroed only then. A run that was handed out is objects, then zeros, so the collector can walk it

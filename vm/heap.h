@@ -4,8 +4,10 @@
 
 #include "vm/memory.h"
 
-/* Lays out the memory. No collection comes before `first_budget` has been handed out, unless the heap is
- * full. */
+/*
+ * Lays out the memory. No collection comes before `first_budget` has been handed out, unless the heap is
+ * full.
+ */
 void vm_heap_start(vm_granule memory_size, vm_granule first_budget, bool collect_always);
 
 /* Gives 0 if the heap is full. */

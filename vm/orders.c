@@ -39,7 +39,7 @@ uint32_t vm_write_trace(vm_address to, uint32_t limit)
     return (uint32_t)(trace.next - trace.start) / 8;
 }
 
-static void report_bytes(uint32_t *words, vm_granule granules)
+static void reply_bytes(uint32_t *words, vm_granule granules)
 {
     words[0] = granules << VM_GRANULE_SHIFT;
     words[1] = granules >> (32 - VM_GRANULE_SHIFT);
@@ -55,26 +55,26 @@ static vm_granule granules_for(uint64_t bytes)
 __attribute__((noinline)) static void serve(uint32_t command, uint64_t argument)
 {
     const uint32_t *order = vm_control.order.words;
-    uint32_t *report = vm_control.report.words;
+    uint32_t *reply = vm_control.reply.words;
     vm_granule size = vm_maximum(granules_for(argument), 1);
     if (command == VM_ORDER_START) {
         vm_answers_start();
         vm_heap_start(size, granules_for(vm_pair(order[2], order[3])), order[4] & VM_OPTION_COLLECT_ALWAYS);
     } else if (command == VM_ORDER_RESERVE) {
-        report[0] = vm_heap_reserve(size);
-        report_bytes(&report[1], report[0] ? size : 0);
+        reply[0] = vm_heap_reserve(size);
+        reply_bytes(&reply[1], reply[0] ? size : 0);
     } else if (command == VM_ORDER_FORGET) {
         vm_answers_forget(order[0]);
     } else if (command == VM_ORDER_COLLECT) {
-        report_bytes(report, vm_heap_collect(false));
+        reply_bytes(reply, vm_heap_collect(false));
 
     } else {
-        report[0] = vm_write_trace(VM_EXCHANGE_AREA, VM_MAX_TRACE_FRAMES);
+        reply[0] = vm_write_trace(VM_EXCHANGE_AREA, VM_MAX_TRACE_FRAMES);
     }
-    vm_control.report.kind = VM_REPORT_DONE;
+    vm_control.reply.kind = VM_REPLY_DONE;
 }
 
-uint64_t vm_request(vm_report_kind kind)
+uint64_t vm_request(vm_reply_kind kind)
 {
     _Static_assert(VM_RESUME_WORDS == 3, "the host overwrites the words that are kept here");
     vm_order *order = &vm_control.order;
@@ -82,7 +82,7 @@ uint64_t vm_request(vm_report_kind kind)
     uint32_t first = order->words[0];
     uint32_t second = order->words[1];
     uint32_t third = order->words[2];
-    vm_control.report.kind = kind;
+    vm_control.reply.kind = kind;
     for (;;) {
         vm_suspend();
         uint32_t command = order->command & ~VM_RESUME;
@@ -99,27 +99,27 @@ uint64_t vm_request(vm_report_kind kind)
     }
 }
 
-uint64_t vm_request_words(vm_report_kind kind, uint32_t first, uint32_t second, uint32_t third)
+uint64_t vm_request_words(vm_reply_kind kind, uint32_t first, uint32_t second, uint32_t third)
 {
     vm_be_alone();
-    vm_control.report.words[0] = first;
-    vm_control.report.words[1] = second;
-    vm_control.report.words[2] = third;
+    vm_control.reply.words[0] = first;
+    vm_control.reply.words[1] = second;
+    vm_control.reply.words[2] = third;
     return vm_request(kind);
 }
 
 uint64_t vm_call_host(uint32_t question, const uint32_t *arguments, uint32_t word_count)
 {
     vm_be_alone();
-    vm_control.report.words[0] = question;
+    vm_control.reply.words[0] = question;
     for (uint32_t i = 0; i < word_count; i++)
-        vm_control.report.words[1 + i] = arguments[i];
-    return vm_request(VM_REPORT_HOST_CALL);
+        vm_control.reply.words[1 + i] = arguments[i];
+    return vm_request(VM_REPLY_HOST_CALL);
 }
 
-void vm_finish(vm_report_kind kind)
+void vm_finish(vm_reply_kind kind)
 {
-    vm_control.report.kind = kind;
+    vm_control.reply.kind = kind;
     vm_self()->thrown = 0;
 #pragma clang loop unroll(full)
     for (uint32_t i = 0; i < CLEARED_WORDS; i++)
@@ -132,17 +132,17 @@ void vm_main(void)
     vm_own_frames = NULL;
     if (order->command == VM_ORDER_CALL) {
         vm_self()->entry = order->question;
-        vm_entry_of(order->question)(order->words, vm_control.report.words, 1);
-        vm_finish(VM_REPORT_DONE);
+        vm_entry_of(order->question)(order->words, vm_control.reply.words, 1);
+        vm_finish(VM_REPLY_DONE);
     } else if (order->command == VM_ORDER_BATCH) {
         if (order->question)
             vm_run_batch_with_payload(order->words[0], order->words[1], order->words[2], order->question);
         else
             vm_run_batch(order->words[0], order->words[1]);
-        vm_finish(VM_REPORT_DONE);
+        vm_finish(VM_REPLY_DONE);
     } else if (order->command == VM_ORDER_RUN) {
         ((void (*)(void))(uintptr_t)vm_pair(order->words[0], order->words[1]))();
-        vm_control.report.kind = VM_REPORT_DONE;
+        vm_control.reply.kind = VM_REPLY_DONE;
     } else {
         serve(order->command, vm_pair(order->words[0], order->words[1]));
     }

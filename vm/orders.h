@@ -12,16 +12,16 @@ static inline void vm_be_alone(void)
         vm_run_alone();
 }
 
-/* Stops with a request whose words are in the report, and gives the answer or throws what the host says. */
-uint64_t vm_request(vm_report_kind kind);
+/* Stops with a request whose words are in the reply, and gives the answer or throws what the host says. */
+uint64_t vm_request(vm_reply_kind kind);
 
 /* A request of up to three words. */
-uint64_t vm_request_words(vm_report_kind kind, uint32_t first, uint32_t second, uint32_t third);
+uint64_t vm_request_words(vm_reply_kind kind, uint32_t first, uint32_t second, uint32_t third);
 
 _Noreturn void vm_raise(vm_raise_kind kind, uint32_t first, uint32_t second);
 
-/* Ends a call or a batch, whose report has its words. */
-void vm_finish(vm_report_kind kind);
+/* Ends a call or a batch, whose reply has its words. */
+void vm_finish(vm_reply_kind kind);
 
 /* Writes a backtrace of at most `limit` frames, and gives their number. */
 uint32_t vm_write_trace(vm_address to, uint32_t limit);

@@ -1,8 +1,8 @@
 /*
- * What the host and the in-memory JVM agree on: objects, memory areas, questions, orders and reports.
+ * What the host and the in-memory JVM agree on: objects, memory areas, questions, orders and replies.
  *
  * A device cannot call the host; it can only stop. The host writes an *order* and launches it. The device
- * works until it is done or needs the host, writes a *report* and stops. A report that needs an answer is a
+ * works until it is done or needs the host, writes a *reply* and stops. A reply that needs an answer is a
  * *request*, and the device is then suspended: an order with VM_RESUME continues it, any other abandons it. A
  * method's first call might go:
  *
@@ -99,7 +99,7 @@ typedef enum {
 } vm_raise_kind;
 
 /* Values travel as 32-bit words; a long or double takes two, the low one first, with no alignment. */
-enum { VM_MAX_ARGUMENT_WORDS = 256, VM_REPORT_WORDS = 15, VM_MAX_TRACE_FRAMES = 1024 };
+enum { VM_MAX_ARGUMENT_WORDS = 256, VM_REPLY_WORDS = 15, VM_MAX_TRACE_FRAMES = 1024 };
 
 typedef enum {
     VM_ORDER_START,   /* once, first. words: memory bytes (2), heap bytes before the first collection (2),
@@ -115,7 +115,7 @@ typedef enum {
     VM_ORDER_THROW,   /* only with VM_RESUME. words: a Throwable, thrown in place of an answer */
     /*
      * RESERVE and TRACE with VM_RESUME leave the request waiting. The host fills a reserved run with
-     * whole objects from its start, and gives up what is left of it at the next VM_REPORT_ROOTS.
+     * whole objects from its start, and gives up what is left of it at the next VM_REPLY_ROOTS.
      */
     VM_RESUME = 0x8000,
 } vm_command;
@@ -163,17 +163,17 @@ typedef struct {
 enum { VM_OPTION_COLLECT_ALWAYS = 1 }; /* for tests: collect at every chance */
 
 typedef enum {
-    VM_REPORT_DONE,  /* words: the result */
-    VM_REPORT_THREW, /* words: the Throwable; in a batch also the group and the call in it */
+    VM_REPLY_DONE,  /* words: the result */
+    VM_REPLY_THREW, /* words: the Throwable; in a batch also the group and the call in it */
     /* The rest are requests. */
-    VM_REPORT_QUESTION,  /* words: the key */
-    VM_REPORT_RAISE,     /* words: kind, two details. The host orders TRACE, then THROW. */
-    VM_REPORT_HOST_CALL, /* words: the question that names the method, then its arguments */
-    VM_REPORT_ROOTS, /* words: roots taken so far, 1 if this is the last try before the heap counts as full.
+    VM_REPLY_QUESTION,  /* words: the key */
+    VM_REPLY_RAISE,     /* words: kind, two details. The host orders TRACE, then THROW. */
+    VM_REPLY_HOST_CALL, /* words: the question that names the method, then its arguments */
+    VM_REPLY_ROOTS, /* words: roots taken so far, 1 if this is the last try before the heap counts as full.
                         Answer: how many more references the exchange area holds; 0 ends the list. */
-    VM_REPORT_PAGE,  /* words: the overlay that the host is to load */
-    VM_REPORT_KIND_COUNT,
-} vm_report_kind;
+    VM_REPLY_PAGE,  /* words: the overlay that the host is to load */
+    VM_REPLY_KIND_COUNT,
+} vm_reply_kind;
 
 /* A backtrace is one 64-bit word a frame, innermost first. Only the engine knows what a word means. */
 
@@ -185,12 +185,12 @@ typedef struct {
 
 typedef struct {
     uint32_t kind;
-    uint32_t words[VM_REPORT_WORDS];
-} vm_report;
+    uint32_t words[VM_REPLY_WORDS];
+} vm_reply;
 
 /* The host moves only the part of either half that it needs. */
 typedef struct {
-    vm_report report;
+    vm_reply reply;
     vm_order order;
 } vm_control_block;
 

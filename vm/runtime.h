@@ -42,8 +42,10 @@ typedef struct {
     uint32_t calls_left;                          /* of the running entry, the running call included */
     uint32_t entry;                               /* its question */
     uint32_t shared;                              /* not 0 while other tasklets run calls too */
-    /* The chain of handlers, the limit of the stack. Of one size everywhere, so that the host knows each
-     * offset. */
+    /*
+     * The chain of handlers, the limit of the stack. Of one size everywhere, so that the host knows each
+     * offset.
+     */
     uintptr_t platform[48 / sizeof(uintptr_t)];
     vm_windows windows;
 } vm_tasklet;
@@ -71,7 +73,7 @@ vm_ref vm_new_arrays(uint32_t class, uint32_t dimensions, const int32_t *lengths
 /* Raises ArrayStoreException unless the value, which is not null, fits the array. */
 void vm_check_store(uint32_t array_class, vm_ref value);
 
-/* Runs a method on the host. At most VM_REPORT_WORDS - 1 words. */
+/* Runs a method on the host. At most VM_REPLY_WORDS - 1 words. */
 uint64_t vm_call_host(uint32_t question, const uint32_t *arguments, uint32_t word_count);
 
 /*

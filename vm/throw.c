@@ -12,10 +12,10 @@ void vm_throw(vm_ref throwable)
     vm_self()->thrown = throwable;
     vm_unwind();
     vm_be_alone();
-    vm_control.report.words[0] = throwable;
+    vm_control.reply.words[0] = throwable;
     if (vm_control.order.command == VM_ORDER_BATCH)
-        vm_end_batch_early(&vm_control.report.words[1], &vm_control.report.words[2]);
-    vm_finish(VM_REPORT_THREW);
+        vm_end_batch_early(&vm_control.reply.words[1], &vm_control.reply.words[2]);
+    vm_finish(VM_REPLY_THREW);
     vm_stop();
 }
 
@@ -26,7 +26,7 @@ void vm_raise(vm_raise_kind kind, uint32_t first, uint32_t second)
     vm_close_windows();
 #endif
     for (;;)
-        vm_request_words(VM_REPORT_RAISE, kind, first, second);
+        vm_request_words(VM_REPLY_RAISE, kind, first, second);
 }
 
 void vm_raise_null_pointer(void)

@@ -1,4 +1,5 @@
-/* The nests of Loops.java in C. For each name that it reads, it runs that one and prints its result and time.
+/*
+ * The nests of Loops.java in C. For each name that it reads, it runs that one and prints its result and time.
  */
 #include <inttypes.h>
 #include <math.h>

@@ -28,7 +28,8 @@ static int divide_up(int dividend, int divisor)
     return (dividend + divisor - 1) / divisor;
 }
 
-/* Adds a scalar to blocks in WRAM, in 6 instructions an int32 and 7 an int64, as the vendor's compiler does.
+/*
+ * Adds a scalar to blocks in WRAM, in 6 instructions an int32 and 7 an int64, as the vendor's compiler does.
  */
 static double add(int tasklets, int bytes)
 {

@@ -1,4 +1,5 @@
-/* Heat spreads over a plate from its left edge. Each rank owns a band of rows, and reads the rows beside it.
+/*
+ * Heat spreads over a plate from its left edge. Each rank owns a band of rows, and reads the rows beside it.
  */
 #include <situ/pgas.h>
 #include <stdio.h>

@@ -1,4 +1,5 @@
-/* Memory that is freed all at once. A zeroed arena is empty and ready. Functions give NULL when memory ends.
+/*
+ * Memory that is freed all at once. A zeroed arena is empty and ready. Functions give NULL when memory ends.
  */
 #ifndef SITU_BASE_ARENA_H
 #define SITU_BASE_ARENA_H

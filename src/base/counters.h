@@ -42,6 +42,12 @@ static inline uint64_t counter_get(const situ_counters *counters, counter_kind k
     return atomic_load_explicit(&counters->values[kind], memory_order_relaxed);
 }
 
+/* For one that counts nanoseconds. */
+static inline double counter_milliseconds(const situ_counters *counters, counter_kind kind)
+{
+    return (double)counter_get(counters, kind) / 1e6;
+}
+
 situ_status counters_write_json(const situ_counters *counters, const char *path, situ_error *error);
 
 #endif

@@ -10,12 +10,14 @@ typedef void worker_task(void *context, size_t item);
 /* The cores that this thread may use. */
 unsigned workers_core_count(void);
 
-/* `threads` counts the caller; 0 means one for each core. NULL if memory runs out. Threads start on demand.
+/*
+ * `threads` counts the caller; 0 means one for each core. NULL if memory runs out. Threads start on demand.
  */
 workers *workers_create(unsigned threads);
 void workers_destroy(workers *pool);
 
-/* Calls the task for items 0 to count - 1 and returns when all are done. The calling thread takes items too.
+/*
+ * Calls the task for items 0 to count - 1 and returns when all are done. The calling thread takes items too.
  */
 void workers_run(workers *pool, size_t count, worker_task *task, void *context);
 

@@ -51,7 +51,8 @@ typedef struct {
     size_t size_bytes;
 } cache_piece;
 
-/* Bulk accesses go round the blocks. Each piece is one message, and they travel together; none may overlap.
+/*
+ * Bulk accesses go round the blocks. Each piece is one message, and they travel together; none may overlap.
  */
 situ_status cache_read_bulk(cache *self, const cache_piece *pieces, size_t count, situ_error *error);
 situ_status cache_write_bulk(cache *self, const cache_piece *pieces, size_t count, situ_error *error);

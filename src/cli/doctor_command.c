@@ -1,4 +1,5 @@
-/* Finds out what works by doing it: each kind of device gets a `situ run` of a program that makes one call.
+/*
+ * Finds out what works by doing it: each kind of device gets a `situ run` of a program that makes one call.
  */
 #include "cli/doctor_command.h"
 

@@ -188,11 +188,6 @@ static situ_status launch(sim_run *run, situ_error *error)
     return status == SITU_OK ? sim_check_finished(run->system, only_dpu, &run->program, error) : status;
 }
 
-static double milliseconds(const situ_counters *counters, counter_kind kind)
-{
-    return (double)counter_get(counters, kind) / 1e6;
-}
-
 static void print_summary(const situ_counters *counters)
 {
     (void)fprintf(stderr,
@@ -201,9 +196,9 @@ static void print_summary(const situ_counters *counters)
                   "situ: simulated time: compute %.3f ms, transfer %.3f ms, launch %.3f ms\n",
                   counter_get(counters, COUNTER_INSTRUCTIONS), counter_get(counters, COUNTER_DMA_COUNT),
                   counter_get(counters, COUNTER_DMA_BYTES), counter_get(counters, COUNTER_CYCLES),
-                  milliseconds(counters, COUNTER_SIMULATED_COMPUTE_NANOS),
-                  milliseconds(counters, COUNTER_SIMULATED_TRANSFER_NANOS),
-                  milliseconds(counters, COUNTER_SIMULATED_LAUNCH_NANOS));
+                  counter_milliseconds(counters, COUNTER_SIMULATED_COMPUTE_NANOS),
+                  counter_milliseconds(counters, COUNTER_SIMULATED_TRANSFER_NANOS),
+                  counter_milliseconds(counters, COUNTER_SIMULATED_LAUNCH_NANOS));
 }
 
 /* Prints the error of a step, if any, and gives whether it succeeded. */

@@ -10,8 +10,10 @@
 
 #include "device/device.h"
 #include "device/folder.h"
+#include "dpu/sim/sim.h"
 
-enum { DEVICE_LIMIT = 4096 };
+/* Of any kind, as many as the simulator can hold. */
+enum { DEVICE_LIMIT = SIM_MAX_DPUS };
 
 typedef situ_status device_mover(device_set *set, device_space space, uint64_t address, size_t size_bytes,
                                  const device_transfer *transfers, size_t count, situ_error *error);

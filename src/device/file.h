@@ -18,8 +18,10 @@ typedef struct {
     uint64_t size_bytes;
     const char *target; /* of an unfinished file, the one that it is to replace; else NULL */
     bool has_copies;    /* other nodes have a file of this shard's name too */
-    /* A new file with no target to take its permissions from takes the model's. Where that is out of sight,
-     * it gets no more than this mode, unless that is 0. */
+    /*
+     * A new file with no target to take its permissions from takes the model's. Where that is out of sight,
+     * it gets no more than this mode, unless that is 0.
+     */
     const char *model;
     uint32_t model_mode;
 } device_file_request;

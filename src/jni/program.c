@@ -108,12 +108,6 @@ static void end(inquiry *self, situ_status status)
     entry_report(self->env, status, &self->error);
 }
 
-/* Gives NULL for NULL, and while an exception is pending. */
-static jstring new_string(JNIEnv *env, const char *text)
-{
-    return text && !(*env)->ExceptionCheck(env) ? (*env)->NewStringUTF(env, text) : NULL;
-}
-
 static jobjectArray new_array(JNIEnv *env, const char *element, size_t count)
 {
     jclass class = (*env)->ExceptionCheck(env) ? NULL : (*env)->FindClass(env, element);
@@ -126,12 +120,12 @@ static jobject new_effects(JNIEnv *env, const method_effects *found, jint genera
     jobjectArray statics =
         found->may_read_any_static ? NULL : new_array(env, "java/lang/String", found->read_statics.count);
     for (size_t i = 0; statics && i < found->read_statics.count; i++) {
-        jstring name = new_string(env, found->read_statics.items[i]);
+        jstring name = jvm_new_string(env, found->read_statics.items[i]);
         if (name)
             (*env)->SetObjectArrayElement(env, statics, (jsize)i, name);
         (*env)->DeleteLocalRef(env, name);
     }
-    jstring effect = new_string(env, found->first_effect);
+    jstring effect = jvm_new_string(env, found->first_effect);
     jclass class = (*env)->ExceptionCheck(env) ? NULL : (*env)->FindClass(env, "situ/internal/Effects");
     jmethodID constructor =
         class ? (*env)->GetMethodID(env, class, "<init>", "(" STRING "ZIIIZ[" STRING "I)V") : NULL;
@@ -167,7 +161,7 @@ static void give_outcome(JNIEnv *env, jobject into, jmethodID add, const call_ou
     jobjectArray casts = outcome->casts ? new_array(env, "java/lang/Class", outcome->casts->count) : NULL;
     for (size_t i = 0; casts && i < outcome->casts->count; i++)
         (*env)->SetObjectArrayElement(env, casts, (jsize)i, jvm_class_handle(outcome->casts->classes[i]));
-    jstring key = new_string(env, outcome->key), use = new_string(env, outcome->use);
+    jstring key = jvm_new_string(env, outcome->key), use = jvm_new_string(env, outcome->use);
     if (!(*env)->ExceptionCheck(env))
         (*env)->CallVoidMethod(env, into, add, key, use, casts, outcome->has_other_casts);
     (*env)->PopLocalFrame(env, NULL);

@@ -28,7 +28,8 @@ typedef enum { WAIT_FOR_TRANSFER, WAIT_FOR_RANKS } wait_kind;
 /* Serves until the request is complete. Gives false if it already was. */
 bool server_wait(server *self, MPI_Request *request, wait_kind kind);
 
-/* Now and then answers a request in the rank's own thread, which may be in a loop that waits for just that.
+/*
+ * Now and then answers a request in the rank's own thread, which may be in a loop that waits for just that.
  */
 void server_help(server *self);
 

@@ -19,7 +19,8 @@ situ_status recorder_create(const situ_counters *counters, const recorder_names 
                             situ_error *error);
 void recorder_destroy(recorder *self);
 
-/* For the options of the device set; NULL for a NULL recorder. Attach the set's facts before any call on it.
+/*
+ * For the options of the device set; NULL for a NULL recorder. Attach the set's facts before any call on it.
  */
 const device_watcher *recorder_watcher(recorder *self);
 situ_status recorder_attach(recorder *self, const device_facts *facts, situ_error *error);
@@ -32,7 +33,8 @@ typedef struct {
     bool constructs;
 } recorded_calls;
 
-/* Before their launch. True, once, when the method has been called singly so often that its caller matters.
+/*
+ * Before their launch. True, once, when the method has been called singly so often that its caller matters.
  */
 bool recorder_calls(recorder *self, const recorded_calls *calls);
 void recorder_caller(recorder *self, const void *method, const char *caller);

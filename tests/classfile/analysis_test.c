@@ -140,7 +140,6 @@ static void the_rows_of_the_table_add_up(void **state)
         {"java/io/Writer", "write", JDK_NEEDS_HOST, 0},
         {"java/io/UncheckedIOException", "<init>", 0, JDK_NEEDS_HOST},
         {"java/time/format/DateTimeFormatter", "format", JDK_NEEDS_HOST, 0},
-        {"java/lang/ThreadLocal", "get", JDK_NEEDS_HOST, 0}, /* because a device refuses it */
         {"[Ljava/lang/Thread;", "clone", JDK_PURE, JDK_NEEDS_HOST},
         {"situation/Room", "enter", 0, UINT32_MAX},
         {"Math", "sqrt", 0, UINT32_MAX},

@@ -58,20 +58,20 @@ static void write_order(fixture *test, uint32_t device, vm_order order)
               test->error);
 }
 
-static vm_report read_report(fixture *test, uint32_t device)
+static vm_reply read_reply(fixture *test, uint32_t device)
 {
-    vm_report report;
-    assert_ok(device_read(test->devices, DEVICE_CONTROL, VM_CONTROL_ADDRESS, sizeof report,
-                          &(device_transfer){device, &report}, 1, &test->error),
+    vm_reply reply;
+    assert_ok(device_read(test->devices, DEVICE_CONTROL, VM_CONTROL_ADDRESS, sizeof reply,
+                          &(device_transfer){device, &reply}, 1, &test->error),
               test->error);
-    return report;
+    return reply;
 }
 
-static vm_report run(fixture *test, uint32_t device, vm_order order)
+static vm_reply run(fixture *test, uint32_t device, vm_order order)
 {
     write_order(test, device, order);
     assert_ok(device_launch(test->devices, &device, 1, &test->error), test->error);
-    return read_report(test, device);
+    return read_reply(test, device);
 }
 
 static vm_order answer(uint64_t value)
@@ -79,11 +79,11 @@ static vm_order answer(uint64_t value)
     return (vm_order){VM_RESUME | VM_ORDER_ANSWER, 0, {(uint32_t)value, value >> 32}};
 }
 
-static vm_report call(fixture *test, uint32_t device, uint16_t entry, uint32_t first, uint32_t second)
+static vm_reply call(fixture *test, uint32_t device, uint16_t entry, uint32_t first, uint32_t second)
 {
-    vm_report report = run(test, device, (vm_order){VM_ORDER_CALL, entry, {first, second}});
-    if (report.kind != VM_REPORT_QUESTION || report.words[0] != entry)
-        return report;
+    vm_reply reply = run(test, device, (vm_order){VM_ORDER_CALL, entry, {first, second}});
+    if (reply.kind != VM_REPLY_QUESTION || reply.words[0] != entry)
+        return reply;
     const loader_operations *operations = test->code->operations;
     const char *symbol = entry == CATCH ? "catch" : "add_answer";
     uint64_t address;
@@ -93,10 +93,10 @@ static vm_report call(fixture *test, uint32_t device, uint16_t entry, uint32_t f
     return run(test, device, answer(address));
 }
 
-static void expect(vm_report report, vm_report_kind kind, uint32_t word)
+static void expect(vm_reply reply, vm_reply_kind kind, uint32_t word)
 {
-    assert_int_equal(report.kind, kind);
-    assert_int_equal(report.words[0], word);
+    assert_int_equal(reply.kind, kind);
+    assert_int_equal(reply.words[0], word);
 }
 
 static int set_up(void **state)
@@ -136,14 +136,14 @@ static void devices_keep_apart_and_reach_past_4_gb(void **state)
         assert_ok(device_write(test->devices, DEVICE_MEMORY, address, sizeof word,
                                &(device_transfer){device, &word}, 1, &test->error),
                   test->error);
-        expect(call(test, device, ADD_ANSWER, address >> VM_CPU_REF_SHIFT, 0), VM_REPORT_QUESTION,
+        expect(call(test, device, ADD_ANSWER, address >> VM_CPU_REF_SHIFT, 0), VM_REPLY_QUESTION,
                ASKED_BY_ADD_ANSWER);
         write_order(test, device, answer(device + 1));
     }
     /* Each goes on from where it waited, maybe on another thread. */
     assert_ok(device_launch(test->devices, all_devices, DEVICE_COUNT, &test->error), test->error);
     for (uint32_t device = 0; device < DEVICE_COUNT; device++)
-        expect(read_report(test, device), VM_REPORT_DONE, 1001 * device + 1);
+        expect(read_reply(test, device), VM_REPLY_DONE, 1001 * device + 1);
 }
 
 static size_t read_sites(fixture *test, uint32_t *sites)
@@ -159,7 +159,7 @@ static size_t read_sites(fixture *test, uint32_t *sites)
     return count;
 }
 
-static vm_report throw(fixture * test)
+static vm_reply throw(fixture * test)
 {
     return run(test, 0, (vm_order){VM_RESUME | VM_ORDER_THROW, 0, {THROWABLE}});
 }
@@ -168,32 +168,32 @@ static void a_backtrace_names_every_site(void **state)
 {
     fixture *test = *state;
     for (uint32_t first = 0; first < 2; first++) {
-        expect(call(test, 0, CATCH, 2, first), VM_REPORT_RAISE, VM_RAISE_DIVISION);
+        expect(call(test, 0, CATCH, 2, first), VM_REPLY_RAISE, VM_RAISE_DIVISION);
         uint32_t sites[VM_MAX_TRACE_FRAMES];
         const uint32_t expected[] = {first ? 8 : 100009, 7, 7, 3};
         assert_int_equal(read_sites(test, sites), 4);
         assert_memory_equal(sites, expected, sizeof expected);
-        expect(throw(test), VM_REPORT_DONE, 2);
+        expect(throw(test), VM_REPLY_DONE, 2);
     }
 }
 
 static void only_endless_recursion_overflows(void **state)
 {
     fixture *test = *state;
-    expect(call(test, 0, CATCH, UINT32_MAX, 0), VM_REPORT_RAISE, VM_RAISE_STACK_OVERFLOW);
+    expect(call(test, 0, CATCH, UINT32_MAX, 0), VM_REPLY_RAISE, VM_RAISE_STACK_OVERFLOW);
     uint32_t sites[VM_MAX_TRACE_FRAMES] = {0};
     assert_true(read_sites(test, sites) > VM_MAX_TRACE_FRAMES - 10);
     assert_int_equal(sites[0], 7);
-    expect(throw(test), VM_REPORT_DONE, UINT32_MAX);
-    expect(call(test, 0, CATCH, 100000, 0), VM_REPORT_RAISE, VM_RAISE_DIVISION);
+    expect(throw(test), VM_REPLY_DONE, UINT32_MAX);
+    expect(call(test, 0, CATCH, 100000, 0), VM_REPLY_RAISE, VM_RAISE_DIVISION);
 }
 
 static void an_abandoned_call_leaves_no_handler(void **state)
 {
     fixture *test = *state;
-    expect(call(test, 0, CATCH, 2, 0), VM_REPORT_RAISE, VM_RAISE_DIVISION);
-    expect(call(test, 0, ADD_ANSWER, 0, 0), VM_REPORT_QUESTION, ASKED_BY_ADD_ANSWER);
-    expect(throw(test), VM_REPORT_THREW, THROWABLE);
+    expect(call(test, 0, CATCH, 2, 0), VM_REPLY_RAISE, VM_RAISE_DIVISION);
+    expect(call(test, 0, ADD_ANSWER, 0, 0), VM_REPLY_QUESTION, ASKED_BY_ADD_ANSWER);
+    expect(throw(test), VM_REPLY_THREW, THROWABLE);
 }
 
 static void bad_requests_are_errors(void **state)

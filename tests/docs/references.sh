@@ -1,5 +1,6 @@
 #!/bin/sh
-# Each link between pages must reach a file and a heading, and each path of the tree that a page names must exist.
+# Each link between pages must reach a file and a heading, and each path of the tree that a page or a comment
+# names must exist.
 set -eu
 
 anchors() {
@@ -19,4 +20,13 @@ broken() {
     done
 }
 
-! for page in README.md docs/*.md; do broken "$page"; done | grep .
+# A comment may give only the end of a path, such as nests/sets.h.
+missing_from_comments() {
+    files=$(find src vm java/src include tests -type f)
+    grep -rE --include='*.[chS]' --include='*.java' '^ *(/\*|\*|//)' src vm java/src include |
+        sed -E 's/^[^:]*://' | grep -oE '[a-z_/]*[a-z_]\.[ch]\b' | sort -u | while read -r path; do
+        echo "$files" | grep -qE "(^|/)$path\$" || echo "a comment names $path, which is not there"
+    done
+}
+
+! { for page in README.md docs/*.md; do broken "$page"; done && missing_from_comments; } | grep .

@@ -34,8 +34,10 @@ static uint64_t call(fixture *self, const char *name, uint32_t first, uint32_t s
     return rig_call(&self->dpu, rig_address(self->unit, name), (uint64_t)second << 32 | first, 0);
 }
 
-/* A function that counts its additions: some before a loop that runs as often as its argument says, some
- * after. */
+/*
+ * A function that counts its additions: some before a loop that runs as often as its argument says, some
+ * after.
+ */
 static uint32_t add_huge_function(fixture *self, const char *name, uint32_t before, uint32_t after)
 {
     char *text;

@@ -55,7 +55,7 @@ uint32_t rig_address(const linker_image *image, const char *name)
     return address;
 }
 
-static void launch(rig *self, vm_order *order, size_t word_count, vm_report *report)
+static void launch(rig *self, vm_order *order, size_t word_count, vm_reply *reply)
 {
     situ_error error;
     assert_ok(device_write(self->devices, DEVICE_CONTROL,
@@ -63,8 +63,8 @@ static void launch(rig *self, vm_order *order, size_t word_count, vm_report *rep
                            (1 + word_count) * sizeof(uint32_t), &(device_transfer){0, order}, 1, &error),
               error);
     assert_ok(device_launch(self->devices, &only_device, 1, &error), error);
-    assert_ok(device_read(self->devices, DEVICE_CONTROL, VM_CONTROL_ADDRESS, sizeof *report,
-                          &(device_transfer){0, report}, 1, &error),
+    assert_ok(device_read(self->devices, DEVICE_CONTROL, VM_CONTROL_ADDRESS, sizeof *reply,
+                          &(device_transfer){0, reply}, 1, &error),
               error);
 }
 
@@ -72,12 +72,12 @@ uint64_t rig_call(rig *self, uint32_t address, uint64_t first, uint64_t second)
 {
     uint64_t before = counter_get(&self->counters, COUNTER_INSTRUCTIONS);
     vm_order order = {VM_ORDER_CALL, 0, {address, first, first >> 32, second, second >> 32}};
-    vm_report report;
-    launch(self, &order, 5, &report);
-    for (order.command = VM_ORDER_ANSWER | VM_RESUME; report.kind != VM_REPORT_DONE; self->suspensions++)
-        launch(self, &order, 0, &report);
+    vm_reply reply;
+    launch(self, &order, 5, &reply);
+    for (order.command = VM_ORDER_ANSWER | VM_RESUME; reply.kind != VM_REPLY_DONE; self->suspensions++)
+        launch(self, &order, 0, &reply);
     self->instructions = counter_get(&self->counters, COUNTER_INSTRUCTIONS) - before;
-    return (uint64_t)report.words[1] << 32 | report.words[0];
+    return (uint64_t)reply.words[1] << 32 | reply.words[0];
 }
 
 static uint32_t random_half(uint64_t *seed)

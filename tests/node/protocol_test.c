@@ -1,4 +1,5 @@
-/* What is special to nodes: greetings, the count of bytes, garbled messages, and the line that starts them.
+/*
+ * What is special to nodes: greetings, the count of bytes, garbled messages, and the line that starts them.
  */
 #include "tests/node/rig.h"
 

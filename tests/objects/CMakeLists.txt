@@ -39,3 +39,10 @@ endfunction()
 example_test(Bst 20000 2000)
 example_test(InvertedIndex 100 10)
 example_test(OrderedStore 2000 200)
+
+# NumPy gives these figures for the first two days.
+set(days "${CMAKE_CURRENT_BINARY_DIR}/temperatures.npy")
+situ_output_test(examples/Temperatures 0
+                 "mean: 10.433980 10.341241.hot days in the middle: 2.histogram: .0, 0, 0, 214271, 402727, 402718, 402716, 402716, 244539, 0"
+                 sh -c [[rm -f "$0" && exec "$@" "$0" 2]] "${days}"
+                 $<TARGET_FILE:situ> run --device cpu "${PROJECT_SOURCE_DIR}/examples/Temperatures.java")

@@ -16,8 +16,10 @@
 
 #include "base/arena.h"
 
-/* A place is a chain of calls, long enough to see past the frames here, that of ASan, and the helpers of
- * src/base. */
+/*
+ * A place is a chain of calls, long enough to see past the frames here, that of ASan, and the helpers of
+ * src/base.
+ */
 enum { PLACE_FRAMES = 6, PLACE_SLOTS = 1 << 16 };
 
 typedef struct {

@@ -83,7 +83,7 @@ static uint32_t *add_actions(uint32_t count, uint32_t action, uint32_t rarity, u
     return calls;
 }
 
-static vm_report_kind run_batch(void)
+static vm_reply_kind run_batch(void)
 {
     return host_order(VM_ORDER_BATCH, group_count, RESULTS);
 }
@@ -101,7 +101,7 @@ static void run_actions(uint32_t action, uint32_t rarity)
 {
     const uint32_t *calls = add_actions(CALLS, action, rarity, rarity);
     uint32_t counter = 0;
-    assert_int_equal(run_batch(), VM_REPORT_DONE);
+    assert_int_equal(run_batch(), VM_REPLY_DONE);
     check_results(calls, CALLS, 0, &counter);
     assert_int_equal(*word_at(host.roots[0], KEY), counter);
 }
@@ -146,10 +146,10 @@ static void the_first_exception_ends_the_batch(void **state)
         const uint32_t *first = add_actions(7, ADD, 2, thrower);
         uint32_t *second = add_actions(CALLS, ADD, 500, thrower);
         second[2 * thrower] = second[2 * (thrower + 40)] = THROW;
-        assert_int_equal(run_batch(), VM_REPORT_THREW);
-        assert_int_equal(vm_control.report.words[0], host.roots[0]);
-        assert_int_equal(vm_control.report.words[1], 1);
-        assert_int_equal(vm_control.report.words[2], thrower);
+        assert_int_equal(run_batch(), VM_REPLY_THREW);
+        assert_int_equal(vm_control.reply.words[0], host.roots[0]);
+        assert_int_equal(vm_control.reply.words[1], 1);
+        assert_int_equal(vm_control.reply.words[2], thrower);
         uint32_t counter = 0;
         check_results(first, 7, 0, &counter);
         check_results(second, thrower, 8, &counter);
@@ -165,7 +165,7 @@ static void long_argument_lists_and_empty_groups_work(void **state)
     uint32_t *arguments = add_group((vm_batch_group){ENTRY_QUESTION + 2, WORDS, 2, COUNT});
     for (uint32_t i = 0; i < COUNT * WORDS; i++)
         arguments[i] = i;
-    assert_int_equal(run_batch(), VM_REPORT_DONE);
+    assert_int_equal(run_batch(), VM_REPLY_DONE);
     for (uint32_t i = 0; i < COUNT; i++) {
         assert_int_equal(*word_at(VM_BATCH_AREA + RESULTS, 8 * i), i * WORDS);
         assert_int_equal(*word_at(VM_BATCH_AREA + RESULTS, 8 * i + 4), i * WORDS + WORDS - 1);

@@ -15,16 +15,16 @@ static void two_million_nodes_fit_and_a_full_heap_recovers(void **state)
 {
     (void)state;
     host_start(64 << 20, 64 << 20, 0);
-    assert_int_equal(host_call(fill_heap), VM_REPORT_THREW);
+    assert_int_equal(host_call(fill_heap), VM_REPLY_THREW);
     assert_int_equal(host.raised.words[0], VM_RAISE_OUT_OF_MEMORY);
     assert_int_equal(host.last_tries, 1);
     assert_true(made > 2100000);
-    assert_int_equal(host_order(VM_ORDER_RESERVE, 4096, 0), VM_REPORT_DONE);
-    assert_int_equal(vm_control.report.words[0], 0);
+    assert_int_equal(host_order(VM_ORDER_RESERVE, 4096, 0), VM_REPLY_DONE);
+    assert_int_equal(vm_control.reply.words[0], 0);
     host.roots[0] = 0;
     host_order(VM_ORDER_RESERVE, 48 << 20, 0);
-    assert_int_not_equal(vm_control.report.words[0], 0);
-    assert_int_equal(vm_control.report.words[1], 48 << 20);
+    assert_int_not_equal(vm_control.reply.words[0], 0);
+    assert_int_equal(vm_control.reply.words[1], 48 << 20);
 }
 
 static void new_longest_array(void)
@@ -36,10 +36,10 @@ static void impossible_sizes_are_refused_at_once(void **state)
 {
     (void)state;
     host_start(SMALL_MEMORY, SMALL_MEMORY, 0);
-    assert_int_equal(host_call(new_longest_array), VM_REPORT_THREW);
+    assert_int_equal(host_call(new_longest_array), VM_REPLY_THREW);
     assert_int_equal(host.raised.words[0], VM_RAISE_OUT_OF_MEMORY);
     host_order(VM_ORDER_RESERVE, 8, 8);
-    assert_int_equal(vm_control.report.words[0], 0);
+    assert_int_equal(vm_control.reply.words[0], 0);
     assert_int_equal(host.collections, 0);
 }
 
@@ -116,7 +116,7 @@ static void run_model(uint32_t first_budget_bytes, uint32_t options, uint32_t st
     host_start(SMALL_MEMORY, first_budget_bytes, options);
     model.seed = steps;
     model.steps = steps;
-    assert_int_equal(host_call(mutate), VM_REPORT_DONE);
+    assert_int_equal(host_call(mutate), VM_REPLY_DONE);
     assert_true(host.collections >= 10);
     memset(host.roots, 0, sizeof host.roots);
     assert_int_equal(host_live_bytes(), 0);
@@ -154,7 +154,7 @@ static void graphs_wider_than_the_mark_stack_are_marked_whole(void **state)
 {
     (void)state;
     host_start(SMALL_MEMORY, SMALL_MEMORY, 0);
-    assert_int_equal(host_call(build_wide_layers), VM_REPORT_DONE);
+    assert_int_equal(host_call(build_wide_layers), VM_REPLY_DONE);
     assert_int_equal(host_live_bytes(), LAYERS * (8 + WIDTH * (4 + 2 * NODE_BYTES)));
 }
 
@@ -164,7 +164,7 @@ static void roots_in_a_long_run_cost_one_walk(void **state)
     enum { NODES = 40000, SIZE = NODE_BYTES + 8 };
     host_start(SMALL_MEMORY, SMALL_MEMORY, 0);
     host_order(VM_ORDER_RESERVE, NODES * SIZE + 800, 0);
-    vm_ref run = vm_control.report.words[0];
+    vm_ref run = vm_control.reply.words[0];
     for (uint32_t i = 0; i < NODES; i++)
         *word_at(run, i * SIZE) = CLASS_NODE | VM_FLAG_HASH_FOLLOWS << 16;
     for (uint32_t i = 0; i < HOST_ROOTS; i++)
@@ -176,9 +176,9 @@ static void roots_in_a_long_run_cost_one_walk(void **state)
 
 static bool abandon_at_a_question(void)
 {
-    if (vm_control.report.kind == VM_REPORT_QUESTION)
+    if (vm_control.reply.kind == VM_REPLY_QUESTION)
         host_write_order(VM_ORDER_COLLECT, 0, 0);
-    return vm_control.report.kind == VM_REPORT_QUESTION;
+    return vm_control.reply.kind == VM_REPLY_QUESTION;
 }
 
 static void an_abandoned_collection_loses_nothing(void **state)
@@ -187,7 +187,7 @@ static void an_abandoned_collection_loses_nothing(void **state)
     host_start(SMALL_MEMORY, SMALL_MEMORY, 0);
     host_call(build_wide_layers);
     host.intercept = abandon_at_a_question;
-    assert_int_equal(host_order(VM_ORDER_COLLECT, 0, 0), VM_REPORT_QUESTION);
+    assert_int_equal(host_order(VM_ORDER_COLLECT, 0, 0), VM_REPLY_QUESTION);
     host.intercept = NULL;
     assert_int_equal(host_live_bytes(), LAYERS * (8 + WIDTH * (4 + 2 * NODE_BYTES)));
 }

@@ -50,21 +50,21 @@ static uint32_t give_roots(uint32_t taken, bool last_try)
 
 static void serve(void)
 {
-    const vm_report *report = &vm_control.report;
+    const vm_reply *reply = &vm_control.reply;
     uint64_t value;
     if (host.intercept && host.intercept())
         return;
-    if (report->kind == VM_REPORT_RAISE) {
-        host.raised = *report;
+    if (reply->kind == VM_REPLY_RAISE) {
+        host.raised = *reply;
         host_write_order(VM_RESUME | VM_ORDER_THROW, RAISED, 0);
         return;
     }
-    if (report->kind == VM_REPORT_ROOTS) {
-        value = give_roots(report->words[0], report->words[1]);
+    if (reply->kind == VM_REPLY_ROOTS) {
+        value = give_roots(reply->words[0], reply->words[1]);
     } else {
-        assert_int_equal(report->kind, VM_REPORT_QUESTION);
+        assert_int_equal(reply->kind, VM_REPLY_QUESTION);
         host.questions++;
-        value = answer(report->words[0] >> 16, (uint16_t)report->words[0]);
+        value = answer(reply->words[0] >> 16, (uint16_t)reply->words[0]);
     }
     host_write_order(VM_RESUME | VM_ORDER_ANSWER, (uint32_t)value, vm_high(value));
 }
@@ -78,11 +78,11 @@ void host_write_order(uint32_t command, uint32_t first, uint32_t second)
     vm_control.order.words[2] = 0;
 }
 
-vm_report_kind host_order(uint32_t command, uint32_t first, uint32_t second)
+vm_reply_kind host_order(uint32_t command, uint32_t first, uint32_t second)
 {
     host_write_order(command, first, second);
     platform_launch();
-    return vm_control.report.kind;
+    return vm_control.reply.kind;
 }
 
 static void call_method(const uint32_t *arguments, uint32_t *results, uint32_t count)
@@ -97,21 +97,21 @@ void host_start(uint32_t memory_bytes, uint32_t first_budget_bytes, uint32_t opt
     host = (test_host){.entries = {call_method}};
     vm_control.order = (vm_order){VM_ORDER_START, .words = {memory_bytes, 0, first_budget_bytes, 0, options}};
     platform_launch();
-    assert_int_equal(vm_control.report.kind, VM_REPORT_DONE);
+    assert_int_equal(vm_control.reply.kind, VM_REPLY_DONE);
 }
 
-vm_report_kind host_call(void (*method)(void))
+vm_reply_kind host_call(void (*method)(void))
 {
     called = method;
-    vm_report_kind kind = host_order(VM_ORDER_CALL, 0, 0);
+    vm_reply_kind kind = host_order(VM_ORDER_CALL, 0, 0);
     memset(platform.stack, 0, sizeof platform.stack);
     return kind;
 }
 
 uint32_t host_live_bytes(void)
 {
-    assert_int_equal(host_order(VM_ORDER_COLLECT, 0, 0), VM_REPORT_DONE);
-    return vm_control.report.words[0];
+    assert_int_equal(host_order(VM_ORDER_COLLECT, 0, 0), VM_REPLY_DONE);
+    return vm_control.reply.words[0];
 }
 
 uint32_t *word_at(vm_ref object, uint32_t offset)

@@ -26,7 +26,7 @@ typedef struct {
     vm_entry
         *entries[4]; /* the answers from ENTRY_QUESTION on; from FIRST_NUMBER_QUESTION on it is the key + 1 */
     vm_ref roots[HOST_ROOTS];
-    vm_report raised;
+    vm_reply raised;
     uint32_t questions, collections, last_tries;
     bool (*intercept)(void); /* true if it has written the order */
 } test_host;
@@ -35,10 +35,10 @@ extern test_host host;
 
 void host_start(uint32_t memory_bytes, uint32_t first_budget_bytes, uint32_t options);
 void host_write_order(uint32_t command, uint32_t first, uint32_t second);
-vm_report_kind host_order(uint32_t command, uint32_t first, uint32_t second);
+vm_reply_kind host_order(uint32_t command, uint32_t first, uint32_t second);
 
 /* Runs the function as a call. */
-vm_report_kind host_call(void (*method)(void));
+vm_reply_kind host_call(void (*method)(void));
 uint32_t host_live_bytes(void);
 
 uint32_t *word_at(vm_ref object, uint32_t offset);

@@ -20,7 +20,7 @@ static void ask_many_twice(void)
 static void each_question_is_asked_once(void **state)
 {
     (void)state;
-    assert_int_equal(host_call(ask_many_twice), VM_REPORT_DONE);
+    assert_int_equal(host_call(ask_many_twice), VM_REPLY_DONE);
     assert_int_equal(host.questions, 1 + 10000);
 }
 
@@ -29,9 +29,9 @@ static bool interpose_orders(void)
 {
     static uint32_t step;
     static const uint32_t orders[] = {VM_ORDER_RESERVE, VM_ORDER_TRACE, VM_ORDER_ANSWER};
-    assert_int_equal(vm_control.report.kind, step ? VM_REPORT_DONE : VM_REPORT_HOST_CALL);
+    assert_int_equal(vm_control.reply.kind, step ? VM_REPLY_DONE : VM_REPLY_HOST_CALL);
     if (step == 2) {
-        assert_int_equal(vm_control.report.words[0], VM_MAX_TRACE_FRAMES);
+        assert_int_equal(vm_control.reply.words[0], VM_MAX_TRACE_FRAMES);
         assert_int_equal(*word_at(VM_EXCHANGE_AREA, 8 * 9), 10);
         host.intercept = NULL;
     }
@@ -51,8 +51,8 @@ static void arguments_outlast_the_orders_that_serve_a_request(void **state)
     (void)state;
     host.entries[0] = subtract_entry;
     platform.frame_count = 5000;
-    assert_int_equal(host_order(VM_ORDER_CALL, 50, 8), VM_REPORT_DONE);
-    assert_int_equal(vm_control.report.words[0], 100 + 50 - 8 + 1);
+    assert_int_equal(host_order(VM_ORDER_CALL, 50, 8), VM_REPLY_DONE);
+    assert_int_equal(vm_control.reply.words[0], 100 + 50 - 8 + 1);
 }
 
 static void copy_at_random(void)
@@ -87,7 +87,7 @@ static void copy_at_random(void)
 static void copies_agree_with_memmove(void **state)
 {
     (void)state;
-    assert_int_equal(host_call(copy_at_random), VM_REPORT_DONE);
+    assert_int_equal(host_call(copy_at_random), VM_REPLY_DONE);
 }
 
 static void try_bad_copies(void)
@@ -110,7 +110,7 @@ static void try_bad_copies(void)
 static void wrong_ranges_and_classes_are_refused(void **state)
 {
     (void)state;
-    assert_int_equal(host_call(try_bad_copies), VM_REPORT_THREW);
+    assert_int_equal(host_call(try_bad_copies), VM_REPLY_THREW);
     assert_int_equal(host.raised.words[0], VM_RAISE_ARRAY_STORE);
     assert_int_equal(host.raised.words[1], VM_CLASS_OBJECT_ARRAY);
 }
@@ -125,7 +125,7 @@ static void new_matrices(void)
 static void a_negative_length_counts_also_in_a_dimension_with_no_rows(void **state)
 {
     (void)state;
-    assert_int_equal(host_call(new_matrices), VM_REPORT_THREW);
+    assert_int_equal(host_call(new_matrices), VM_REPLY_THREW);
     assert_int_equal(host.raised.words[0], VM_RAISE_NEGATIVE_SIZE);
     assert_int_equal((int32_t)host.raised.words[1], -7);
 }

@@ -80,7 +80,7 @@ enum {
     VM_OVERLAY_AREA = VM_OVERLAY_DIRECTORY + VM_MAX_OVERLAYS * sizeof(vm_overlay),
 };
 
-/* The word of VM_REPORT_PAGE: which part of IRAM the host is to fill from the staging area. */
+/* The word of VM_REPLY_PAGE: which part of IRAM the host is to fill from the staging area. */
 #define VM_PAGE_REQUEST(start, count) ((uint32_t)(count) << 16 | (start))
 
 /* The host fills in vm_settings before it loads the runtime. */

@@ -16,8 +16,10 @@ enum { VM_REF_SHIFT = VM_DPU_REF_SHIFT, VM_CACHE_LINES = VM_DPU_CACHE_LINES };
 
 typedef uint32_t vm_address;
 
-/* Keeps a small function in IRAM, where a call and its return take one instruction each. It may call only
- * its like, and its address cannot be taken. */
+/*
+ * Keeps a small function in IRAM, where a call and its return take one instruction each. It may call only
+ * its like, and its address cannot be taken.
+ */
 #define VM_RESIDENT __attribute__((section(VM_RESIDENT_SECTION)))
 
 static inline vm_tasklet *vm_self(void)

@@ -62,22 +62,22 @@ VM_RESIDENT static void stage(const vm_overlay *overlay, uint32_t place)
     vm_write(VM_STAGING_AREA, code, size_bytes);
 }
 
-/* The runtime may be in the middle of reading its order or of writing its report. */
+/* The runtime may be in the middle of reading its order or of writing its reply. */
 VM_RESIDENT static void ask_host(uint32_t request)
 {
     static uint32_t kept[KEPT_ORDER_WORDS];
     volatile uint32_t *order = (uint32_t *)&vm_control.order;
-    uint32_t kind = vm_control.report.kind;
-    uint32_t word = vm_control.report.words[0];
+    uint32_t kind = vm_control.reply.kind;
+    uint32_t word = vm_control.reply.words[0];
     for (uint32_t i = 0; i < KEPT_ORDER_WORDS; i++)
         kept[i] = order[i];
-    vm_control.report.kind = VM_REPORT_PAGE;
-    vm_control.report.words[0] = request;
+    vm_control.reply.kind = VM_REPLY_PAGE;
+    vm_control.reply.words[0] = request;
     vm_suspend();
     for (uint32_t i = 0; i < KEPT_ORDER_WORDS; i++)
         order[i] = kept[i];
-    vm_control.report.kind = kind;
-    vm_control.report.words[0] = word;
+    vm_control.reply.kind = kind;
+    vm_control.reply.words[0] = word;
 }
 
 VM_RESIDENT __attribute__((noinline)) static void load(uint32_t number)

@@ -146,8 +146,10 @@ static uint32_t *compute_doubles(vm_operation operation, uint32_t *operands)
     }
 }
 
-/* Java's conversion: NaN gives 0, and what lies outside the range from -most - 1 to most gives the nearer
- * end. */
+/*
+ * Java's conversion: NaN gives 0, and what lies outside the range from -most - 1 to most gives the nearer
+ * end.
+ */
 __attribute__((noinline)) static uint64_t to_integer(double value, int64_t most)
 {
     double bound = -(double)(-most - 1);

@@ -1,4 +1,9 @@
-/* The instructions on objects, arrays and the host, and the rarer ones on the stack and on control. */
+/*
+ * The instructions on objects, arrays and the host, and the rarer ones on the stack and on control.
+ *
+ * Operands are words on the Java stack, and each function gives the stack's new top. The heap is read and
+ * written in whole granules, so a store of less than 8 bytes reads its granule first.
+ */
 #include "vm/interpreter/operations.h"
 
 #include "vm/heap.h"

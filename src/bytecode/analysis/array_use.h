@@ -1,4 +1,5 @@
-/* Learns from bytecode what a method does with the arrays that it is given, and where its result comes from.
+/*
+ * Learns from bytecode what a method does with the arrays that it is given, and where its result comes from.
  */
 #ifndef SITU_BYTECODE_ANALYSIS_ARRAY_USE_H
 #define SITU_BYTECODE_ANALYSIS_ARRAY_USE_H

@@ -164,8 +164,9 @@ static bool is_readable(const java_method *method)
 /* Many classes may inherit one method, so `seen` tells which are there. */
 static void add_target(call_graph *self, call_targets *targets, table *seen, java_method *method)
 {
-    if (!table_get(seen, (const void *)&method, sizeof method) &&
-        call_graph_has_memory(self, table_put(seen, (const void *)&method, sizeof method, method)))
+    uintptr_t key = (uintptr_t)method;
+    if (!table_get(seen, &key, sizeof key) &&
+        call_graph_has_memory(self, table_put(seen, &key, sizeof key, method)))
         targets->methods[targets->count++] = method;
 }
 

@@ -21,7 +21,8 @@ typedef struct {
     bool has_access_ordered_maps; /* it may make a LinkedHashMap that a read changes */
 } loaded_program;
 
-/* Zeroed but for its program, it is ready. Once memory has run out, answers are wrong and `failure` says so.
+/*
+ * Zeroed but for its program, it is ready. Once memory has run out, answers are wrong and `failure` says so.
  */
 typedef struct {
     loaded_program program;

@@ -3,8 +3,7 @@
  * A write is an effect unless its object is the function's own, which nobody else can have seen yet:
  *
  *     int f(int n) { var b = new Box(); b.add(n); return b.total; }    // no effect: add's receiver is new
- *     int g(int n) { box.add(n); return box.total; }                   // "Box.add line 7 writes the field
- * total"
+ *     int g(int n) { box.add(n); return box.total; }                   // an effect: add writes a field
  *
  * A call into the JDK does what classfile/jdk.c says of it. If it may call back, the application's toString,
  * or its hashCode, equals and comparisons, count as reached. Whatever cannot be followed may do anything.
@@ -21,6 +20,7 @@
 #include "bytecode/classfile/members.h"
 #include "bytecode/classfile/operands.h"
 #include "bytecode/classfile/pool.h"
+#include "bytecode/classfile/substitutes.h"
 
 #define OBJECT "Ljava/lang/Object;"
 
@@ -105,14 +105,26 @@ static void reach_callbacks(search *self, const char *name)
     reach_overrides(self, "java/util/Comparator", "compare", "(" OBJECT OBJECT ")I");
 }
 
+/* The same choice as a device makes, so that the two cannot disagree. */
+static bool is_refused(const scan *at, const named_call *call)
+{
+    const java_class *owner = call_graph_class(at->whole->graph, at->visited.method->owner, call->owner);
+    java_method *method = owner ? java_find_method(owner, call->name, call->descriptor) : NULL;
+    java_body body;
+    situ_error ignored;
+    return !method || java_method_body(method, &body, &ignored) != SITU_OK ||
+           body.kind == JAVA_BODY_UNSUPPORTED;
+}
+
 static void scan_outside_call(scan *at, const named_call *call, object_origin receiver)
 {
     search *self = at->whole;
     outside_call known = outside_call_of(call, self->graph->program.has_access_ordered_maps);
     self->found.used_arrays |= known.used_arrays;
     self->found.written_arrays |= known.written_arrays;
-    self->found.needs_host |=
-        known.traits & JDK_NEEDS_HOST || (receiver == ORIGIN_STATIC && known.traits & JDK_MUTATES);
+    self->found.needs_host |= known.traits & JDK_NEEDS_HOST ||
+                              (known.may_be_refused && is_refused(at, call)) ||
+                              (receiver == ORIGIN_STATIC && known.traits & JDK_MUTATES);
     bool is_harmless =
         known.traits & JDK_PURE || (origin_is_own(receiver) && known.traits & JDK_CHANGES_ONLY_RECEIVER);
     if (!is_harmless && !self->found.first_effect) {

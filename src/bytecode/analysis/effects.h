@@ -9,8 +9,10 @@
 typedef struct {
     /* Why it cannot be abandoned and run again: the first thing found that must happen exactly once. */
     const char *first_effect; /* NULL if there is none */
-    /* It reaches I/O, a call of Situ, a static field that only the host can serve, or a write to an object in
-     * one. */
+    /*
+     * It reaches I/O, a call of Situ, a static field that only the host can serve, or a write to an object in
+     * one.
+     */
     bool needs_host;
     array_kinds used_arrays;         /* whose elements it may read or write */
     array_kinds written_arrays;      /* that others can see, and that it may write unannounced */

@@ -7,7 +7,8 @@
 /* True if initialising the class may change static fields of the application's other classes. */
 bool initializers_write_others(const java_class *class);
 
-/* True if the class has an initialiser of its own that only computes its own static fields, such as a table.
+/*
+ * True if the class has an initialiser of its own that only computes its own static fields, such as a table.
  */
 bool initializer_only_computes(const java_class *class);
 

@@ -12,8 +12,10 @@ typedef struct {
 /* In order of their starts. False if memory ran out. */
 bool loops_find(const java_method *method, arena *memory, bytecode_loop **out, size_t *count);
 
-/* For each offset from the start: whether it leads back there. The rest of the range only leaves. NULL if
- * memory ran out. */
+/*
+ * For each offset from the start: whether it leads back there. The rest of the range only leaves. NULL if
+ * memory ran out.
+ */
 const bool *loops_members(const java_method *method, bytecode_loop loop, arena *memory);
 
 #endif

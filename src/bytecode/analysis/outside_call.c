@@ -45,9 +45,11 @@ static array_kinds written_arrays(const named_call *call, uint32_t traits)
 
 outside_call outside_call_of(const named_call *call, bool has_access_ordered_maps)
 {
-    uint32_t traits = jdk_facts_of(call->owner, call->name).traits;
+    jdk_facts facts = jdk_facts_of(call->owner, call->name);
+    uint32_t traits = facts.traits;
     if (has_access_ordered_maps && traits & JDK_REORDERS)
         traits &= ~(uint32_t)JDK_PURE;
     bool is_leaf = traits & JDK_INERT || (traits & JDK_LEAF && jdk_takes_only_values(call->descriptor));
-    return (outside_call){traits, !is_leaf, used_arrays(call, traits), written_arrays(call, traits)};
+    return (outside_call){traits, facts.refusal, !is_leaf, used_arrays(call, traits),
+                          written_arrays(call, traits)};
 }

@@ -6,7 +6,8 @@
 #include "bytecode/analysis/call_graph.h"
 
 typedef struct {
-    uint32_t traits; /* classfile/jdk.h */
+    uint32_t traits;     /* classfile/jdk.h */
+    bool may_be_refused; /* by a device, unless it has a substitute or asks the host */
     bool may_call_back;
     array_kinds used_arrays, written_arrays; /* of the program's */
 } outside_call;

@@ -113,8 +113,10 @@ static bool can_be_entered(const java_method *method, uint32_t from, uint32_t to
     return false;
 }
 
-/* A for-each copies the array to another local, and sets a length and a counter. Gives the offset after that,
- * or 0. */
+/*
+ * A for-each copies the array to another local, and sets a length and a counter. Gives the offset after that,
+ * or 0.
+ */
 static uint32_t after_for_each_start(const java_method *method, uint32_t offset)
 {
     static const java_opcode opcodes[] = {BC_ALOAD,  BC_ASTORE, BC_ALOAD, BC_ARRAYLENGTH,

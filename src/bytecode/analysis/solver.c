@@ -11,7 +11,8 @@
 
 #include <string.h>
 
-/* Bounds time and memory on absurd methods: each byte that is joined and each handler that is tried counts.
+/*
+ * Bounds time and memory on absurd methods: each byte that is joined and each handler that is tried counts.
  */
 enum { WORK_LIMIT = 64 << 20 };
 

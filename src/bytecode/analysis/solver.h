@@ -13,7 +13,8 @@ typedef struct {
     const java_method *method;
     size_t state_bytes;
     void *context;
-    /* Turns the state before an instruction into the one after it. It may see an instruction several times.
+    /*
+     * Turns the state before an instruction into the one after it. It may see an instruction several times.
      */
     step_outcome (*step)(void *context, const java_instruction *instruction, void *state);
     /* Makes `into` hold for the paths of both. It must only ever move a state one way. */

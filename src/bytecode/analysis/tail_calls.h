@@ -9,7 +9,8 @@ typedef struct {
     java_class *classes[];
 } cast_list;
 
-/* What becomes of the results of the calls with one key (call_graph.h). Its parts live as long as the graph.
+/*
+ * What becomes of the results of the calls with one key (call_graph.h). Its parts live as long as the graph.
  */
 typedef struct {
     const char *key;
@@ -20,8 +21,10 @@ typedef struct {
 
 typedef struct {
     VECTOR(call_outcome *) outcomes; /* the caller releases it, also after a failure */
-    /* The JDK may call the application or a proxy, or not all was read: so there may be calls that were not
-     * seen. */
+    /*
+     * The JDK may call the application or a proxy, or not all was read: so there may be calls that were not
+     * seen.
+     */
     bool has_unseen_calls;
     bool indexes_lists; /* of the JDK's, which may call the proxy of another list and nothing else */
     bool may_catch;     /* the exception of a call */
@@ -31,7 +34,8 @@ typedef struct {
 situ_status tail_calls_find(call_graph *graph, java_class *function, const char *name, const char *descriptor,
                             tail_calls *out, situ_error *error);
 
-/* Whether the class's methods of that name make a call with the key, and return each such result unchanged.
+/*
+ * Whether the class's methods of that name make a call with the key, and return each such result unchanged.
  */
 bool tail_calls_pass_on(call_graph *graph, const java_class *owner, const char *name, const char *key);
 

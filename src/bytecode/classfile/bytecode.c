@@ -1,3 +1,9 @@
+/*
+ * Decodes by the table in opcodes.h, and then gives short and wide forms the opcode of the plain one, so that
+ * `iload_2` and `wide iload 2` are the same instruction to all callers. Decoding keeps no state, and does not
+ * report failure: a class loads only after one pass has found where its instructions start, and a second has
+ * checked that each jump and handler leads to such a start.
+ */
 #include "bytecode/classfile/bytecode.h"
 
 #include <stdlib.h>

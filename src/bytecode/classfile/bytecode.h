@@ -32,7 +32,8 @@ bool java_has_target(java_opcode opcode);
 /* False for goto, ret, the switches, the returns and athrow. */
 bool java_falls_through(java_opcode opcode);
 
-/* The jump targets come first. A ret has none: the instruction after its jsr counts as the jsr's successor.
+/*
+ * The jump targets come first. A ret has none: the instruction after its jsr counts as the jsr's successor.
  */
 uint32_t java_successor_count(const java_instruction *instruction);
 uint32_t java_successor(const java_method *method, const java_instruction *instruction, uint32_t index);

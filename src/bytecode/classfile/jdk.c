@@ -8,7 +8,8 @@
  *
  *     {"java/lang", "Math StrictMath", "* !random", {.traits = JDK_PURE}}
  *
- * says that the methods of those two classes are pure, except `random`.
+ * says that the methods of those two classes are pure, except `random`. A row that gives substitutes
+ * names exactly one class.
  */
 #include "bytecode/classfile/jdk.h"
 
@@ -54,12 +55,12 @@ static const jdk_row rows[] = {
      "*Object *Record *Exception *Error",
      "<init>",
      {.traits = JDK_PURE | JDK_LEAF | JDK_IGNORES_ARRAYS}},
-    {LANG, "Record", NULL, {.form = FORM_RECORD}},
-    {LANG, "Enum", NULL, {.form = FORM_ENUM, .substitutes = "JavaLang$OfEnum"}},
+    {LANG, "Record", NULL, {.form = CROSS_RECORD}},
+    {LANG, "Enum", NULL, {.form = CROSS_ENUM, .substitutes = "JavaLang$OfEnum"}},
     {LANG, "Enum", "ordinal name", {.traits = JDK_LEAF}},
-    {LANG, "Throwable", NULL, {.form = FORM_THROWABLE, .substitutes = "JavaLang$OfThrowable"}},
+    {LANG, "Throwable", NULL, {.form = CROSS_THROWABLE, .substitutes = "JavaLang$OfThrowable"}},
     {LANG, "NullPointerException", NULL, {.substitutes = "JavaLang$OfNullPointerException"}},
-    {LANG, "Class", NULL, {.traits = JDK_VALUE, .form = FORM_MIRROR, .substitutes = "JavaLang$OfClass"}},
+    {LANG, "Class", NULL, {.traits = JDK_VALUE, .form = CROSS_MIRROR, .substitutes = "JavaLang$OfClass"}},
     {LANG, "Class", "* !cast !cannotCastMsg !asSubclass", {.refusal = reflection}},
     {LANG,
      "Class",
@@ -71,11 +72,11 @@ static const jdk_row rows[] = {
     {LANG, "Class", "desiredAssertionStatus", {.traits = JDK_ONLY_COMPUTES}},
     {UTIL, "Objects", NULL, {.traits = JDK_PURE}},
     {UTIL, "Objects", "requireNonNull", {.traits = JDK_INERT}},
-    {UTIL, "Optional*", NULL, {.form = FORM_RECORD}},
+    {UTIL, "Optional*", NULL, {.form = CROSS_RECORD}},
     {UTIL, "Optional*", "isPresent isEmpty get* orElse", {.traits = JDK_PURE}},
 
     /* Numbers. */
-    {LANG, BOXES, NULL, {.form = FORM_BOX}},
+    {LANG, BOXES, NULL, {.form = CROSS_BOX}},
     {LANG, BOXES " String", NULL, {.traits = JDK_VALUE | JDK_LEAF}},
     {LANG, BOXES " String", "* !getChars !getBytes !toChars", {.traits = JDK_PURE}},
     {LANG, BOXES, "valueOf", {.operation = JDK_BOX}},
@@ -99,7 +100,7 @@ static const jdk_row rows[] = {
     /* HotSpot has routines of its own for these, which differ from their bytecode in the last bit. */
     {LANG, "Math", "sin cos tan exp log log10 cbrt sinh tanh", {.traits = JDK_ASKS_HOST}},
     {LANG, "StrictMath", NULL, {.traits = JDK_NATIVE_ASKS_HOST, .substitutes = "Numbers$OfStrictMath"}},
-    {"java/math", "BigDecimal BigInteger", NULL, {.traits = JDK_OWNS_PARTS, .form = FORM_RECORD}},
+    {"java/math", "BigDecimal BigInteger", NULL, {.traits = JDK_OWNS_PARTS, .form = CROSS_RECORD}},
     {"jdk/internal/math", "FloatingDecimal", NULL, {.substitutes = "Numbers$OfFloatingDecimal"}},
     {"jdk/internal/math",
      "FloatingDecimal$BinaryToASCIIBuffer",
@@ -111,7 +112,7 @@ static const jdk_row rows[] = {
      {.substitutes = "Numbers$OfFormattedFloatingDecimal"}},
 
     /* Text. */
-    {LANG, "String", NULL, {.form = FORM_STRING, .substitutes = "Text$OfString"}},
+    {LANG, "String", NULL, {.form = CROSS_STRING, .substitutes = "Text$OfString"}},
     {LANG, "String", "intern", {.traits = JDK_ASKS_HOST}},
     {LANG, "StringBuilder", NULL, {.traits = JDK_LEAF}},
     {LANG, "StringBuilder", "<init>", {.traits = JDK_PURE}},
@@ -171,7 +172,7 @@ static const jdk_row rows[] = {
      {.traits = JDK_CHANGES_ONLY_RECEIVER}},
 
     /* Threads, and what they share. */
-    {LANG, "Thread ThreadGroup", NULL, {.form = FORM_BOUND}},
+    {LANG, "Thread ThreadGroup", NULL, {.form = CROSS_BOUND}},
     {LANG, "Thread ThreadLocal", NULL, {.refusal = threads}},
     {UTIL, "Timer", NULL, {.traits = JDK_NEEDS_HOST}},
     {CONCURRENT, "ForkJoinPool ThreadPoolExecutor", NULL, {.refusal = threads}},
@@ -200,12 +201,12 @@ static const jdk_row rows[] = {
     {LANG, "Runtime", NULL, {.traits = JDK_NEEDS_HOST, .substitutes = "JavaLang$OfRuntime"}},
     {LANG, "Runtime", "availableProcessors", {.traits = JDK_ASKS_HOST}},
     {LANG, "Runtime", "* !getRuntime", {.refusal = "a device has no process of its own"}},
-    {LANG, "Process Module", NULL, {.form = FORM_BOUND}},
+    {LANG, "Process Module", NULL, {.form = CROSS_BOUND}},
     {LANG, "Process ProcessBuilder", NULL, {.traits = JDK_NEEDS_HOST}},
     {"java/io", "* !String* !CharArray* !ByteArray* !*Exception*", NULL, {.traits = JDK_NEEDS_HOST}},
     {"java/io", "File FileInputStream FileOutputStream RandomAccessFile", NULL, {.refusal = files}},
-    {"java/io", "FileDescriptor", NULL, {.form = FORM_BOUND}},
-    {"java/io", "PrintStream", NULL, {.form = FORM_PRINT_STREAM, .substitutes = "Text$OfPrintStream"}},
+    {"java/io", "FileDescriptor", NULL, {.form = CROSS_BOUND}},
+    {"java/io", "PrintStream", NULL, {.form = CROSS_PRINT_STREAM, .substitutes = "Text$OfPrintStream"}},
     {"java/io",
      "PrintStream",
      "print println write writeBytes flush close checkError",
@@ -214,28 +215,29 @@ static const jdk_row rows[] = {
      "PrintStream",
      "* !append !printf",
      {.refusal = "a device can print only to the host's streams"}},
-    {"java/nio", "MappedByteBuffer", NULL, {.form = FORM_BOUND}},
+    {"java/nio", "MappedByteBuffer", NULL, {.form = CROSS_BOUND}},
     {"java/nio/file", "File*", NULL, {.refusal = files}},
-    {"java/nio/file", "FileSystem", NULL, {.form = FORM_BOUND}},
+    {"java/nio/file", "FileSystem", NULL, {.form = CROSS_BOUND}},
     {"java/net", "Socket ServerSocket", NULL, {.refusal = files}},
-    {"java/net", "SocketImpl", NULL, {.form = FORM_BOUND}},
+    {"java/net", "SocketImpl", NULL, {.form = CROSS_BOUND}},
+    {UTIL, "UUID", "randomUUID nameUUIDFromBytes", {.traits = JDK_NEEDS_HOST}},
     {UTIL, "Scanner", NULL, {.traits = JDK_NEEDS_HOST}},
     {"java/nio/file* java/nio/channels* java/net* java/sql* java/awt* java/time* java/util/logging* "
-     "java/util/prefs* java/util/zip* javax/*",
+     "java/util/prefs* java/util/zip* java/security* javax/*",
      "*",
      NULL,
      {.traits = JDK_NEEDS_HOST}},
 
     /* Reflection, and the JDK's insides. */
-    {LANG, "ClassLoader", NULL, {.form = FORM_BOUND, .refusal = reflection}},
+    {LANG, "ClassLoader", NULL, {.form = CROSS_BOUND, .refusal = reflection}},
     {"java/lang/reflect java/lang/invoke", "*", NULL, {.traits = JDK_NEEDS_HOST | JDK_WRITES_ANY_ARRAY}},
-    {"java/lang/reflect", "AccessibleObject", NULL, {.form = FORM_BOUND}},
+    {"java/lang/reflect", "AccessibleObject", NULL, {.form = CROSS_BOUND}},
     {"java/lang/reflect", "Array", NULL, {.substitutes = "JavaLang$OfArray"}},
     {"java/lang/reflect", "Proxy", NULL, {.refusal = reflection}},
-    {"java/lang/invoke", "MethodHandle VarHandle", NULL, {.form = FORM_BOUND}},
+    {"java/lang/invoke", "MethodHandle VarHandle", NULL, {.form = CROSS_BOUND}},
     {"java/lang/invoke", "Method*", NULL, {.refusal = reflection}},
     {"java/lang/ref", "*", NULL, {.traits = JDK_NEEDS_HOST}},
-    {"java/lang/ref", "Reference", NULL, {.form = FORM_BOUND, .substitutes = "JavaLang$OfReference"}},
+    {"java/lang/ref", "Reference", NULL, {.form = CROSS_BOUND, .substitutes = "JavaLang$OfReference"}},
     {"jdk/internal/access",
      "SharedSecrets",
      "getJavaUtil* getJavaNio* getJavaIO*",
@@ -248,7 +250,7 @@ static const jdk_row rows[] = {
     {"situ", "Situ", "devices deviceOf", {.traits = JDK_IGNORES_ARRAYS}},
     {"situ", "Device", NULL, {.traits = JDK_INERT}},
     {"situ", "Device", "id", {.traits = JDK_PURE}},
-    {"situ/internal*", "*", NULL, {.form = FORM_BOUND, .refusal = own_calls}},
+    {"situ/internal*", "*", NULL, {.form = CROSS_BOUND, .refusal = own_calls}},
     {"situ/device", "Host", NULL, {.traits = JDK_ASKS_HOST}},
     {"situ/device",
      "JdkInternals$RawAccess",
@@ -319,8 +321,6 @@ static jdk_facts find_facts(name_part full_name, const char *method_name)
         if (is_listed(row->package, package) && is_listed(row->classes, class) &&
             (!row->methods || (method_name && is_listed(row->methods, method))))
             add_facts(&facts, &row->facts);
-    if (facts.refusal && !facts.substitutes)
-        facts.traits |= JDK_NEEDS_HOST;
     return facts;
 }
 
@@ -337,9 +337,9 @@ jdk_operation jdk_operation_of(const java_method *method)
 
 crossing_form jdk_form_of(const java_class *class)
 {
-    crossing_form form = class->component ? FORM_ARRAY : class->is_hidden ? FORM_RECORD : FORM_OBJECT;
-    for (; class && form == FORM_OBJECT; class = class->super)
-        form = class->is_platform ? jdk_facts_of(class->name, NULL).form : FORM_OBJECT;
+    crossing_form form = class->component ? CROSS_ARRAY : class->is_hidden ? CROSS_RECORD : CROSS_OBJECT;
+    for (; class && form == CROSS_OBJECT; class = class->super)
+        form = class->is_platform ? jdk_facts_of(class->name, NULL).form : CROSS_OBJECT;
     return form;
 }
 

@@ -4,13 +4,14 @@
 
 #include "bytecode/classfile/class.h"
 
-/* A method with no trait is taken to do anything to the heap, and to call any of the application's methods.
+/*
+ * A method with no trait is taken to do anything to the heap, and to call any of the application's methods.
  */
 typedef enum {
     /* Where it runs. */
     JDK_ASKS_HOST = 1 << 0,        /* a device has the host run it, and waits */
     JDK_NATIVE_ASKS_HOST = 1 << 1, /* the same, if it is native */
-    JDK_NEEDS_HOST = 1 << 2,       /* it reaches beyond the heap, so Situ does not move its callers */
+    JDK_NEEDS_HOST = 1 << 2,       /* Situ does not move its callers, as with a refusal */
 
     /* What it changes. */
     JDK_PURE = 1 << 3,                  /* nothing that was there before */
@@ -62,16 +63,16 @@ typedef enum {
 
 /* How an object crosses between the host and a device. */
 typedef enum {
-    FORM_OBJECT, /* only in a deep copy; otherwise it stays, and the host has a proxy */
-    FORM_STRING,
-    FORM_BOX,
-    FORM_RECORD,    /* field by field: a record, a lambda, an Optional or a big number */
-    FORM_THROWABLE, /* the same, with its frames */
-    FORM_ARRAY,
-    FORM_ENUM,         /* each device has one copy, which stands for the host's */
-    FORM_MIRROR,       /* a Class, likewise */
-    FORM_PRINT_STREAM, /* a PrintStream, likewise; the copy is empty, and its methods run on the host */
-    FORM_BOUND,        /* never: it is tied to the host, like a thread or an open file */
+    CROSS_OBJECT, /* only in a deep copy; otherwise it stays, and the host has a proxy */
+    CROSS_STRING,
+    CROSS_BOX,
+    CROSS_RECORD,    /* field by field: a record, a lambda, an Optional or a big number */
+    CROSS_THROWABLE, /* the same, with its frames */
+    CROSS_ARRAY,
+    CROSS_ENUM,         /* each device has one copy, which stands for the host's */
+    CROSS_MIRROR,       /* a Class, likewise */
+    CROSS_PRINT_STREAM, /* a PrintStream, likewise; the copy is empty, and its methods run on the host */
+    CROSS_BOUND,        /* never: it is tied to the host, like a thread or an open file */
 } crossing_form;
 
 typedef struct {

@@ -1,3 +1,10 @@
+/*
+ * Resolving finds the member that a name means: in the class, then in its superclasses, then in its
+ * interfaces. Selecting finds the method that a call runs for one class of receiver: by the vtable if the
+ * resolved method has a slot, and else by name. Among interfaces the most specific default method wins, which
+ * is one that no subinterface overrides. Each class keeps its members sorted, so a look-up is a binary
+ * search.
+ */
 #include "bytecode/classfile/members.h"
 
 #include <string.h>

@@ -11,8 +11,6 @@
 #include "bytecode/classfile/details.h"
 #include "bytecode/classfile/pool.h"
 
-#define CLASS_FILE_MAGIC 0xcafebabeU
-
 enum { OLDEST_VERSION = 45, NEWEST_VERSION = 69, JAVA_RELEASE_OFFSET = 44 };
 enum { MEMBER_BYTES = 8, HANDLER_BYTES = 8, ATTRIBUTE_BYTES = 6, BOOTSTRAP_BYTES = 4, INNER_CLASS_BYTES = 8 };
 

@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "bytecode/classfile/class.h"
 
+#define CLASS_FILE_MAGIC 0xcafebabeU
+
 /* The class keeps pointers into the bytes. */
 situ_status java_parse(java_class *class, const uint8_t *bytes, size_t size_bytes, situ_error *error);
 

@@ -18,7 +18,7 @@ typedef enum {
     QUESTION_STATIC_READ,  /* a long[1] whose element's first bytes hold any other static `field` */
     QUESTION_STATIC_WRITE, /* the same array, for a store */
     QUESTION_FAILURE,      /* never answered: the call ends with `text`; `detail` is the situ_status */
-    QUESTION_HOST_CALL,    /* never asked: names `method` in a VM_REPORT_HOST_CALL */
+    QUESTION_HOST_CALL,    /* never asked: names `method` in a VM_REPLY_HOST_CALL */
 } question_kind;
 
 /* Members that the kind does not use are zero. */

@@ -25,7 +25,8 @@ java_class *java_primitive_class(java_world *world, java_kind kind);
 /* NULL if no class has that number. */
 java_class *java_class_numbered(const java_world *world, uint32_t number);
 
-/* For a class that Situ makes: an empty one, or NULL; and once it is filled in, its linking and its number.
+/*
+ * For a class that Situ makes: an empty one, or NULL; and once it is filled in, its linking and its number.
  */
 java_class *java_class_allocate(java_world *world);
 situ_status java_class_register(java_class *class, situ_error *error);

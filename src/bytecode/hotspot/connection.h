@@ -26,7 +26,8 @@ situ_status host_token(jvm_host *host, JNIEnv *env, jclass class, void **out, si
 situ_status host_call(const jvm_host *host, JNIEnv *env, jobject *out, situ_error *error, const char *name,
                       const char *descriptor, ...);
 
-/* Clears a pending exception and describes it. SITU_NO_MEMORY means that the JVM ran out of memory or stack.
+/*
+ * Clears a pending exception and describes it. SITU_NO_MEMORY means that the JVM ran out of memory or stack.
  */
 situ_status host_check(JNIEnv *env, situ_error *error);
 

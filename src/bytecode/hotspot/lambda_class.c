@@ -8,10 +8,10 @@
 #include <string.h>
 
 #include "base/vector.h"
+#include "bytecode/classfile/parse.h"
+#include "bytecode/classfile/pool.h"
 
-#define CLASS_FILE_MAGIC 0xcafebabeU
-
-enum { JAVA_17_VERSION = 61, TEXT_TAG = 1, CLASS_TAG = 7, CODE_OVERHEAD_BYTES = 12, EXTRA_STACK_WORDS = 16 };
+enum { JAVA_17_VERSION = 61, CODE_OVERHEAD_BYTES = 12, EXTRA_STACK_WORDS = 16 };
 
 typedef VECTOR(uint8_t) bytes;
 
@@ -52,7 +52,7 @@ static void put(writer *self, bytes *to, size_t value, unsigned size_bytes)
 
 static size_t add_text(writer *self, const char *text, size_t length)
 {
-    put(self, &self->pool, TEXT_TAG, 1);
+    put(self, &self->pool, POOL_TEXT, 1);
     put(self, &self->pool, length, 2);
     put_bytes(self, &self->pool, text, length);
     return (size_t)self->pool_count++;
@@ -73,7 +73,7 @@ static void put_class(writer *self, jclass class, bool is_lambda)
         return;
     size_t name = add_text(self, signature + 1, name_length(signature + 1, is_lambda));
     release(self, signature);
-    put(self, &self->pool, CLASS_TAG, 1);
+    put(self, &self->pool, POOL_CLASS, 1);
     put(self, &self->pool, name, 2);
     put(self, &self->body, (size_t)self->pool_count++, 2);
 }

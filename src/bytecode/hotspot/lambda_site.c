@@ -1,15 +1,11 @@
 #include "bytecode/hotspot/lambda_site.h"
 
+#include "bytecode/hotspot/members.h"
+
 #define CLASS "Ljava/lang/Class;"
 #define OBJECT "Ljava/lang/Object;"
 #define STRING "Ljava/lang/String;"
 #define LOOKUP "Ljava/lang/invoke/MethodHandles$Lookup;"
-
-/* Does nothing while an exception is pending; host_call then reports that. */
-static jstring new_string(JNIEnv *env, const char *text)
-{
-    return text && !(*env)->ExceptionCheck(env) ? (*env)->NewStringUTF(env, text) : NULL;
-}
 
 /* The JVM gives a bootstrap method the caller's full access, in the same way. */
 static jobject new_lookup(JNIEnv *env, jclass caller)
@@ -22,8 +18,8 @@ static jobject new_lookup(JNIEnv *env, jclass caller)
 static situ_status make_argument(const jvm_host *host, JNIEnv *env, jobject lookup,
                                  const java_argument *argument, jobject *out, situ_error *error)
 {
-    jstring name = new_string(env, argument->name);
-    jstring descriptor = new_string(env, argument->descriptor);
+    jstring name = jvm_new_string(env, argument->name);
+    jstring descriptor = jvm_new_string(env, argument->descriptor);
     situ_status status =
         host_call(host, env, out, error, "constant", "(" LOOKUP "I" CLASS STRING STRING ")" OBJECT, lookup,
                   argument->value, argument->class, name, descriptor);
@@ -48,7 +44,7 @@ situ_status host_link_lambda(jvm_host *host, JNIEnv *env, const java_lambda_site
     jobject class;
     SITU_TRY(host_call(host, env, &class, error, "lambdaClass",
                        "(" LOOKUP STRING STRING STRING "[" OBJECT ")" CLASS, lookup,
-                       new_string(env, site->bootstrap), new_string(env, site->name),
-                       new_string(env, site->descriptor), arguments));
+                       jvm_new_string(env, site->bootstrap), jvm_new_string(env, site->name),
+                       jvm_new_string(env, site->descriptor), arguments));
     return host_token(host, env, class, out, error);
 }

@@ -25,4 +25,10 @@ situ_status jvm_method_id(JNIEnv *env, const java_method *method, jmethodID *out
 situ_status jvm_read_static(JNIEnv *env, const java_field *field, jvalue *out, situ_error *error);
 jvalue jvm_static_value(JNIEnv *env, const java_field *field, jfieldID id);
 
+/* Gives NULL for NULL, and while an exception is pending, so that the caller can check once. */
+static inline jstring jvm_new_string(JNIEnv *env, const char *text)
+{
+    return text && !(*env)->ExceptionCheck(env) ? (*env)->NewStringUTF(env, text) : NULL;
+}
+
 #endif

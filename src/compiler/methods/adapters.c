@@ -1,3 +1,16 @@
+/*
+ * Two kinds of function have no bytecode behind them.
+ *
+ * A foreign function is the body of a method that a device cannot run as bytecode: one operation of LLVM's,
+ * a native of the runtime, a request to the host, or a failure.
+ *
+ * An entry is what an order calls. It is given the arguments of any number of calls as words, end to end, and
+ * makes the calls in a loop, so that a batch pays for one entry and LLVM can inline the method into it:
+ *
+ *     do { tasklet.calls_left = left; *results++ = method(words[0], words[1]); words += 2; } while (--left);
+ *
+ * The count is stored before each call, so that the runtime knows which one threw or must be repeated.
+ */
 #include "compiler/methods/adapters.h"
 
 #include <string.h>

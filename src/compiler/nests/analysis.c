@@ -4,8 +4,8 @@
  * worker runs it in order.
  *
  * Two kinds of nest need a pass that leaves out stores, before the real one. One that may stop and writes a
- * resident array is tried first, to find where it stops, since such stores cannot be taken back. One like `if
- * (a[i] > 0) b[k++] = a[i]` is counted first, since each range must know the k that it starts with.
+ * resident array is tried first, to find where it stops, since such stores cannot be taken back. A filter
+ * like `if (a[i] > 0) b[k++] = a[i]` is counted first, since each range must know the k that it starts with.
  *
  * Such a pass is wrong about any load that would have seen one of the stores. So what the pass is run for
  * must not depend on such a load (sources.h). If a stop does, the nest is refused; if a counted variable

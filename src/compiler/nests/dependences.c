@@ -1,8 +1,8 @@
 /*
  * Iteration ranges may run side by side if no element that one outer iteration writes is used by another.
- * That is plain if all accesses to the array share a subscript that tells the iteration, as `a[i][j] = a[i][j
- * - 1]` do. Other pairs of a store and an access go to isl (sets.h). Whatever cannot be proved counts as a
- * dependence, and makes the nest serial unless the user has asserted that there is none.
+ * That is plain if all accesses to the array share a subscript that tells the iteration, as `i` does in
+ * `a[i][j] = a[i][j - 1]`. Other pairs of a store and an access go to isl (sets.h). Whatever cannot be proved
+ * counts as a dependence, and makes the nest serial unless the user has asserted that there is none.
  *
  * Two patterns are allowed although their subscripts say nothing:
  *

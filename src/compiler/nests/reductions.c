@@ -1,7 +1,7 @@
 /*
  * One row for each kind of reduction. Each must keep this true, with Java's arithmetic: if a range turns the
- * neutral value into r, then it would have turned any value v that earlier ranges can leave into combine(v,
- * r).
+ * neutral value into r, then it would have turned any value v that earlier ranges can leave into the
+ * combination of v and r.
  */
 #include "compiler/nests/reductions.h"
 

@@ -28,7 +28,8 @@
 #include "vm/cpu/layout.h"
 #include "vm/protocol.h"
 
-/* Below the memory: the stack, its reserve, and room to align them. Above: compiled code reads a little past.
+/*
+ * Below the memory: the stack, its reserve, and room to align them. Above: compiled code reads a little past.
  */
 enum { MEMORY_ALIGNMENT = 2 * VM_CPU_STACK_BYTES, BYTES_BELOW = 2 * MEMORY_ALIGNMENT, BYTES_ABOVE = 4096 };
 

@@ -1,3 +1,9 @@
+/*
+ * Each device has a namespace of its own, so it gets its own copy of the runtime's variables. A namespace
+ * starts with only the address of that device's memory and a few functions of the C library, which are all
+ * that device code can reach in this process. An object file is linked when one of its symbols is first
+ * looked up, and that is where a missing symbol shows.
+ */
 #include "device/cpu/linker.h"
 
 #include <math.h>

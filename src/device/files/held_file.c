@@ -27,8 +27,10 @@ static atomic_size_t descriptor_count, mapping_count;
 static pthread_once_t limit_read = PTHREAD_ONCE_INIT;
 static size_t most_mappings;
 
-/* A JVM that cannot map memory crashes, so some are left to it. An array's cache may take one beside its
- * file. */
+/*
+ * A JVM that cannot map memory crashes, so some are left to it. An array's cache may take one beside its
+ * file.
+ */
 static void read_mapping_limit(void)
 {
     char line[32];

@@ -4,8 +4,10 @@
 
 #include "device/backend.h"
 
-/* A count of 0 means one node for each host, or for each other rank. The job ends with the set or the
- * process. */
+/*
+ * A count of 0 means one node for each host, or for each other rank. The job ends with the set or the
+ * process.
+ */
 device_opener device_open_node;
 
 #endif

@@ -1,5 +1,7 @@
-/* Messages on one end of a stream socket: each is its size in four bytes, and then its bytes. That holds for
- * every version. One thread uses an end at a time. */
+/*
+ * Messages on one end of a stream socket: each is its size in four bytes, and then its bytes. That holds for
+ * every version. One thread uses an end at a time.
+ */
 #ifndef SITU_DEVICE_NODE_SOCKET_H
 #define SITU_DEVICE_NODE_SOCKET_H
 

@@ -20,7 +20,8 @@
 
 #include "base/error.h"
 
-/* The stack that one function of the text takes for itself, without its callees. These need not be defined.
+/*
+ * The stack that one function of the text takes for itself, without its callees. These need not be defined.
  */
 situ_status codegen_frame_bytes(const char *text, size_t size_bytes, const char *name, uint32_t *out,
                                 situ_error *error);

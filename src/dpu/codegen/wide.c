@@ -2,8 +2,8 @@
  * Rules for 64 bits at a time. Two loads, stores or moves of the halves of a pair of registers become one.
  * And where RV32, which has no flags, computes a carry by comparing, the DPU uses its carry flag:
  *
- *     low = a0 + b0;  c = low < a0;  t = a1 + b1;  high = t + c    ->    low = a0 + b0;  high = a1 + b1 +
- * carry
+ *     low = a0 + b0;  c = low < a0;  t = a1 + b1;  high = t + c
+ *         ->    low = a0 + b0;  high = a1 + b1 + carry
  *
  * Every addition and subtraction sets that flag, so any that stand between the two are first moved away. Both
  * steps then become `fixed`, which keeps later rules from parting them.

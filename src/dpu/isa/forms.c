@@ -134,7 +134,8 @@ static const dpu_pattern ra_is_zero = {0x007c00000000, 0x006000000000};
         }                                             \
     }
 
-/* A form that writes rc has twins that fill a pair. One bit selects them; rc's lowest bit tells .s from .u.
+/*
+ * A form that writes rc has twins that fill a pair. One bit selects them; rc's lowest bit tells .s from .u.
  */
 #define SIGNED_TWIN(bit, pair, mask, value, ...) \
     FORM(SIGNED, (mask) | BIT(39), (value) | BIT(bit) | BIT(39), pair, __VA_ARGS__)

@@ -30,8 +30,10 @@ const code_map *linker_map(const linker *self);
 situ_status linker_add_unit(linker *self, const char *text, size_t size_bytes, const linker_image **out,
                             situ_error *error);
 
-/* Adds a unit of another linker with the same runtime, at the addresses that it has there. Such units come
- * first. */
+/*
+ * Adds a unit of another linker with the same runtime, at the addresses that it has there. Such units come
+ * first.
+ */
 situ_status linker_keep_unit(linker *self, const char *text, size_t size_bytes, const linker_image *before,
                              const linker_image **out, situ_error *error);
 

@@ -22,16 +22,16 @@ typedef struct {
     linker_image *image;
     uint32_t unit;
     dpu_segment *segments;
-} builder;
+} placement;
 
-static void *allocate(builder *self, size_t count, size_t element_bytes)
+static void *allocate(placement *self, size_t count, size_t element_bytes)
 {
     void *made = arena_allocate(&self->owner->memory, count + 1, element_bytes);
     module_need(self->source, made);
     return made;
 }
 
-static void *add_segment(builder *self, dpu_memory memory, size_t address, size_t size_bytes)
+static void *add_segment(placement *self, dpu_memory memory, size_t address, size_t size_bytes)
 {
     void *bytes = allocate(self, size_bytes, 1);
     if (size_bytes)
@@ -45,7 +45,7 @@ static uint32_t instruction_of(const symbol *label)
     return overlay_of(label) ? label->value % (1U << VM_OVERLAY_SHIFT) : label->value;
 }
 
-static void place(builder *self, const overlay *code, uint64_t *words, uint32_t address)
+static void place(placement *self, const overlay *code, uint64_t *words, uint32_t address)
 {
     size_t count = code->code.count;
     placed_overlay *placed = &self->owner->map.placed[code->number];
@@ -76,7 +76,7 @@ static uint32_t measure(overlay *code, uint32_t address)
 }
 
 /* Gives the end of them in MRAM. */
-static uint32_t add_overlays(builder *self, overlay *overlays)
+static uint32_t add_overlays(placement *self, overlay *overlays)
 {
     code_placement *owner = self->owner;
     uint32_t first = self->image->first_overlay;
@@ -104,7 +104,7 @@ static uint32_t add_overlays(builder *self, overlay *overlays)
     return end;
 }
 
-static void add_data(builder *self)
+static void add_data(placement *self)
 {
     module *source = self->source;
     uint8_t *data = add_segment(self, DPU_WRAM, self->image->data_address, (source->data.count + 3) / 4 * 4);
@@ -117,7 +117,7 @@ static bool is_listed(const symbol *each)
     return (each->kind == SYMBOL_CODE && each->names_function) || (each->kind == SYMBOL_DATA && each->global);
 }
 
-static void describe(builder *self, const symbol *each, dpu_symbol *out)
+static void describe(placement *self, const symbol *each, dpu_symbol *out)
 {
     const char *name = arena_copy(&self->owner->memory, each->name, strlen(each->name));
     uint32_t *address = allocate(self, 1, sizeof *address);
@@ -135,7 +135,7 @@ static void describe(builder *self, const symbol *each, dpu_symbol *out)
     }
 }
 
-static void add_symbols(builder *self)
+static void add_symbols(placement *self)
 {
     size_t count = 0;
     for (const symbol *each = self->source->symbols; each; each = each->next)
@@ -161,7 +161,7 @@ uint32_t placement_find_overlays(const code_placement *self, uint32_t count)
 void placement_add(code_placement *self, module *source, overlay *overlays, uint32_t unit,
                    linker_image *image)
 {
-    builder state = {self, source, image, unit, NULL};
+    placement state = {self, source, image, unit, NULL};
     image->program.tasklets = VM_DPU_TASKLETS;
     image->program.segments = state.segments = allocate(&state, MAX_SEGMENTS, sizeof(dpu_segment));
     if (!state.segments)

@@ -17,8 +17,10 @@ typedef struct {
 /* The first of so many free numbers in a row. They may run past the table's end. */
 uint32_t placement_find_overlays(const code_placement *self, uint32_t count);
 
-/* Completes an image whose overlays and data have their numbers and address. If the module fails, no room is
- * taken. */
+/*
+ * Completes an image whose overlays and data have their numbers and address. If the module fails, no room is
+ * taken.
+ */
 void placement_add(code_placement *self, module *source, overlay *overlays, uint32_t unit,
                    linker_image *image);
 

@@ -35,8 +35,10 @@ situ_status sim_load(sim_system *system, const uint32_t *dpus, size_t count, con
 situ_status sim_move(sim_system *system, sim_direction direction, dpu_memory memory, uint64_t address,
                      size_t size_bytes, const sim_transfer *transfers, size_t count, situ_error *error);
 
-/* Boots tasklet 0 of each DPU and runs until all have stopped. The error is that of the first in the list to
- * fail. */
+/*
+ * Boots tasklet 0 of each DPU and runs until all have stopped. The error is that of the first in the list to
+ * fail.
+ */
 situ_status sim_launch(sim_system *system, const uint32_t *dpus, size_t count, situ_error *error);
 
 /* These look at a DPU after a launch, as a debugger would, and take no simulated time. */

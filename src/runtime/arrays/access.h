@@ -26,8 +26,10 @@ situ_status array_write(const host_thread *self, resident_array *array, uint64_t
 
 enum { ARRAY_PEEK_BYTES = 2048 };
 
-/* Copies such a run, of at most that size, if reading it would be nothing but hits. The caller counts those
- * that it makes. */
+/*
+ * Copies such a run, of at most that size, if reading it would be nothing but hits. The caller counts those
+ * that it makes.
+ */
 bool array_peek(const resident_array *array, uint64_t position, size_t count, void *to);
 
 #endif

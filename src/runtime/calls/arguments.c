@@ -84,7 +84,7 @@ static bool holds_fields(const host_thread *self, const heap_image *image, vm_re
 {
     uint16_t class;
     memcpy(&class, image->bytes.items + remote_address(self, inside) + VM_CLASS_OFFSET, sizeof class);
-    return layout_known(self, class)->form == FORM_RECORD;
+    return layout_known(self, class)->form == CROSS_RECORD;
 }
 
 /* The copied arrays from `first` on are the call's. */

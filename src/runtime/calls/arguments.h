@@ -1,4 +1,5 @@
-/* Turns a call, as Java gives it, into the words of a message and a heap image of the objects that they name.
+/*
+ * Turns a call, as Java gives it, into the words of a message and a heap image of the objects that they name.
  */
 #ifndef SITU_RUNTIME_CALLS_ARGUMENTS_H
 #define SITU_RUNTIME_CALLS_ARGUMENTS_H

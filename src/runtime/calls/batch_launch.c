@@ -105,11 +105,11 @@ static situ_status check_finished(const batch_launch *run, call_queue *queue)
 
 static size_t count_completed(const call_queue *queue)
 {
-    const vm_report *report = &queue->image.device->control.report;
-    if (report->kind == VM_REPORT_DONE)
+    const vm_reply *reply = &queue->image.device->control.reply;
+    if (reply->kind == VM_REPLY_DONE)
         return queue->calls.count;
-    size_t completed = report->words[2];
-    for (size_t i = 0; i < report->words[1] && i < queue->groups.count; i++)
+    size_t completed = reply->words[2];
+    for (size_t i = 0; i < reply->words[1] && i < queue->groups.count; i++)
         completed += queue->groups.items[i].call_count;
     return completed < queue->calls.count ? completed : queue->calls.count - 1;
 }

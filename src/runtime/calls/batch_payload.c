@@ -122,7 +122,7 @@ situ_status batch_payload_plan(const host_thread *self, call_queue *queue, size_
 /* NULL after an exception, which ends a batch before anything is copied. */
 static const uint8_t *returned_bytes(const call_queue *queue)
 {
-    bool is_done = queue->image.device->control.report.kind == VM_REPORT_DONE;
+    bool is_done = queue->image.device->control.reply.kind == VM_REPLY_DONE;
     return is_done ? (const uint8_t *)(queue->results.items + queue->result_words) : NULL;
 }
 

@@ -8,8 +8,10 @@
 #include "runtime/calls/call_queue.h"
 #include "runtime/marshal/heap_reader.h"
 
-/* Places the heap image of a sealed queue, one of so many, or appends it to the words; and plans what
- * returns. */
+/*
+ * Places the heap image of a sealed queue, one of so many, or appends it to the words; and plans what
+ * returns.
+ */
 situ_status batch_payload_plan(const host_thread *self, call_queue *queue, size_t queue_count);
 
 /* Once a queue's results are in, these show the reader what came with them: copied arrays, and one result. */

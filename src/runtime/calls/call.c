@@ -51,18 +51,18 @@ situ_status call_rethrow(unpacker *unpacking)
     const host_thread *self = unpacking->source.self;
     jthrowable exception;
     SITU_TRY(
-        unpack(unpacking, unpacking->source.device->control.report.words[0], UNPACK_EXCEPTION, &exception));
+        unpack(unpacking, unpacking->source.device->control.reply.words[0], UNPACK_EXCEPTION, &exception));
     return bridge_throw(self->env, exception, self->error);
 }
 
 static situ_status finish(unpacker *unpacking, const heap_image *image, const call_target *target,
                           call_result *out)
 {
-    const vm_report *report = &image->device->control.report;
+    const vm_reply *reply = &image->device->control.reply;
     SITU_TRY(copy_back_arrays(unpacking, image));
-    if (report->kind == VM_REPORT_THREW)
+    if (reply->kind == VM_REPLY_THREW)
         return call_rethrow(unpacking);
-    return call_read_result(unpacking, target, report->words, out);
+    return call_read_result(unpacking, target, reply->words, out);
 }
 
 static void record(const host_thread *self, const call_target *target, uint32_t device)

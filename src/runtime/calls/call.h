@@ -18,7 +18,7 @@ situ_status call_read_result(unpacker *unpacking, const call_target *target, con
                              call_result *out);
 situ_status call_box_result(const host_thread *self, const call_result *result, jobject *out);
 
-/* Throws the exception of a device that reported VM_REPORT_THREW. */
+/* Throws the exception of a device that replied VM_REPLY_THREW. */
 situ_status call_rethrow(unpacker *unpacking);
 
 #endif

@@ -74,7 +74,7 @@ static situ_status bring(const host_thread *self, remote *device, vm_ref object,
                                                 .size_bytes = sizeof number}));
     SITU_TRY(layout_class_numbered(self, number, &class));
     SITU_TRY(layout_of_class(self, class, &shape));
-    if (shape->form == FORM_OBJECT)
+    if (shape->form == CROSS_OBJECT)
         return proxies_create(self, device, object, class, out);
     SITU_TRY(field_cache_drain(self, device));
     return unpack_one(self, device, object, UNPACK_VALUES, out);

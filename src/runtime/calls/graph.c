@@ -38,7 +38,7 @@ static situ_status check_root(const host_thread *self, jobject graph)
 {
     layout *shape;
     SITU_TRY(layout_of_object(self, graph, &shape));
-    if (shape->form == FORM_ARRAY && shape->class->component->kind != JAVA_REFERENCE)
+    if (shape->form == CROSS_ARRAY && shape->class->component->kind != JAVA_REFERENCE)
         return situ_fail(
             self->error, SITU_INVALID,
             "an array of %s can have no proxy; copy an object that holds it, or use a resident array",

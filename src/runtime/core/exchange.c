@@ -1,10 +1,10 @@
 /*
- * A running device cannot call the host. When it needs something, it writes a report that is a request, and
+ * A running device cannot call the host. When it needs something, it writes a reply that is a request, and
  * stops; the host writes an order that answers it, and launches the device again. So an exchange is a loop of
- * rounds. Each round writes the orders, launches all devices that are still going, reads their reports, and
+ * rounds. Each round writes the orders, launches all devices that are still going, reads their replies, and
  * hands each request to the handler for its kind. The first call of a method may go like this:
  *
- *     round   order                  report
+ *     round   order                  reply
  *     1       CALL search(5)         QUESTION: where is the code of search?
  *     2       ANSWER: its address    QUESTION: how large is a Node?
  *     3       ANSWER: 24 bytes       DONE: the result
@@ -14,7 +14,7 @@
  * backtrace. `waiting_requests` counts that depth, and an order given at any depth above 0 resumes the
  * device.
  *
- * A device leaves the loop with a report of DONE or THREW, or with a failure if its request could not be
+ * A device leaves the loop with a reply of DONE or THREW, or with a failure if its request could not be
  * served. The others go on. The session's lock is given up only for the launch and the transfers around it.
  */
 #include "runtime/core/exchange.h"
@@ -24,9 +24,8 @@
 #include "base/clock.h"
 
 enum {
-    SHORT_REPORT_BYTES =
-        offsetof(vm_report, words) + 3 * sizeof(uint32_t), /* enough for all but host calls */
-    REPORT_ADDRESS = VM_CONTROL_ADDRESS + offsetof(vm_control_block, report),
+    SHORT_REPLY_BYTES = offsetof(vm_reply, words) + 3 * sizeof(uint32_t), /* enough for all but host calls */
+    REPLY_ADDRESS = VM_CONTROL_ADDRESS + offsetof(vm_control_block, reply),
     ORDER_ADDRESS = VM_CONTROL_ADDRESS + offsetof(vm_control_block, order),
     DPU_FIRST_COLLECTION_BYTES = 16 << 20,
     CPU_FIRST_COLLECTION_BYTES = 32 << 20,
@@ -75,15 +74,15 @@ static situ_status launch(const host_thread *self, const running_devices *runnin
     SITU_TRY(device_launch(set, running->numbers, running->count, self->error));
     self->session->launch_nanos += clock_nanos() - started;
     for (size_t i = 0; i < running->count; i++)
-        running->transfers[i].buffer = &running->devices[i]->control.report;
-    return device_read(set, DEVICE_CONTROL, REPORT_ADDRESS, SHORT_REPORT_BYTES, running->transfers,
+        running->transfers[i].buffer = &running->devices[i]->control.reply;
+    return device_read(set, DEVICE_CONTROL, REPLY_ADDRESS, SHORT_REPLY_BYTES, running->transfers,
                        running->count, self->error);
 }
 
-situ_status exchange_read_whole_report(const host_thread *self, const remote *device, vm_report *out)
+situ_status exchange_read_whole_reply(const host_thread *self, const remote *device, vm_reply *out)
 {
     device_transfer transfer = {device->number, out};
-    return device_read(self->session->devices, DEVICE_CONTROL, REPORT_ADDRESS, sizeof *out, &transfer, 1,
+    return device_read(self->session->devices, DEVICE_CONTROL, REPLY_ADDRESS, sizeof *out, &transfer, 1,
                        self->error);
 }
 
@@ -96,21 +95,21 @@ void exchange_fail(const host_thread *self, remote *device, jthrowable failure)
 static situ_status refuse_unknown(const host_thread *self, remote *const *devices, size_t count)
 {
     (void)count;
-    return situ_fail(self->error, SITU_DEVICE_FAULT, "device %u gave a report of the unknown kind %u",
-                     devices[0]->number, devices[0]->control.report.kind);
+    return situ_fail(self->error, SITU_DEVICE_FAULT, "device %u gave a reply of the unknown kind %u",
+                     devices[0]->number, devices[0]->control.reply.kind);
 }
 
 static const request_handler *handler_of(const host_thread *self, uint32_t kind)
 {
     static const request_handler unknown = {refuse_unknown, true};
     const request_handler *known = self->session->handlers->by_kind;
-    return kind < VM_REPORT_KIND_COUNT && known[kind].serve ? &known[kind] : &unknown;
+    return kind < VM_REPLY_KIND_COUNT && known[kind].serve ? &known[kind] : &unknown;
 }
 
 static void serve_group(const host_thread *self, remote *const *devices, size_t count)
 {
     JNIEnv *env = self->env;
-    const request_handler *handler = handler_of(self, devices[0]->control.report.kind);
+    const request_handler *handler = handler_of(self, devices[0]->control.reply.kind);
     for (size_t i = 0; i < count; i++)
         devices[i]->waiting_requests++;
     bool has_frame = (*env)->PushLocalFrame(env, LOCAL_REFERENCES) == JNI_OK;
@@ -124,9 +123,9 @@ static void serve_group(const host_thread *self, remote *const *devices, size_t 
 
 static uint64_t request_key(const remote *device)
 {
-    const vm_report *report = &device->control.report;
-    return (uint64_t)report->kind << 32 |
-           (report->kind == VM_REPORT_QUESTION ? report->words[0] : device->number);
+    const vm_reply *reply = &device->control.reply;
+    return (uint64_t)reply->kind << 32 |
+           (reply->kind == VM_REPLY_QUESTION ? reply->words[0] : device->number);
 }
 
 static int compare_requests(const void *first, const void *second)
@@ -139,7 +138,7 @@ static int compare_requests(const void *first, const void *second)
 
 static bool has_request(const remote *device)
 {
-    return device->control.report.kind != VM_REPORT_DONE && device->control.report.kind != VM_REPORT_THREW;
+    return device->control.reply.kind != VM_REPLY_DONE && device->control.reply.kind != VM_REPLY_THREW;
 }
 
 static bool has_order(const remote *device)

@@ -1,6 +1,6 @@
 /*
  * An exchange gives an order to each of some devices, and serves their requests until all have finished. The
- * orders and reports are those of vm/protocol.h. The caller owns the devices.
+ * orders and replies are those of vm/protocol.h. The caller owns the devices.
  */
 #ifndef SITU_RUNTIME_CORE_EXCHANGE_H
 #define SITU_RUNTIME_CORE_EXCHANGE_H
@@ -14,7 +14,7 @@ typedef struct {
 } request_handler;
 
 typedef struct request_handlers {
-    request_handler by_kind[VM_REPORT_KIND_COUNT];
+    request_handler by_kind[VM_REPLY_KIND_COUNT];
     /* After `serve` has failed. For each device it prepares an order that throws, or calls exchange_fail. */
     void (*handle_failure)(const host_thread *self, remote *const *devices, size_t count, bool in_java_code);
 } request_handlers;
@@ -27,12 +27,12 @@ void exchange_answer(remote *device, uint64_t value);
 /* In place of an order: ends the device's part in the exchange, which leaves it with this failure. */
 void exchange_fail(const host_thread *self, remote *device, jthrowable failure);
 
-/* An exchange reads only the first three words of each report. */
-situ_status exchange_read_whole_report(const host_thread *self, const remote *device, vm_report *out);
+/* An exchange reads only the first three words of each reply. */
+situ_status exchange_read_whole_reply(const host_thread *self, const remote *device, vm_reply *out);
 
 /*
  * Runs the prepared orders in parallel. Afterwards each device has a `failure`, which the caller takes, or a
- * report of VM_REPORT_DONE or VM_REPORT_THREW. An error means that the devices themselves failed.
+ * reply of VM_REPLY_DONE or VM_REPLY_THREW. An error means that the devices themselves failed.
  */
 situ_status exchange_run_each(const host_thread *self, remote *const *devices, size_t count);
 jthrowable exchange_take_failure(const host_thread *self, remote *device);

@@ -26,7 +26,7 @@ static situ_status reserve(const host_thread *self, remote *const *devices, size
     }
     SITU_TRY(exchange_run(self, devices, count));
     for (size_t i = 0; i < count; i++) {
-        const uint32_t *words = devices[i]->control.report.words;
+        const uint32_t *words = devices[i]->control.reply.words;
         devices[i]->gap_address = remote_address(self, words[0]);
         devices[i]->gap_bytes = words[0] ? exchange_wide(&words[1]) : 0;
     }

@@ -17,7 +17,7 @@ struct remote {
 
     /* exchange.h */
     bool started;
-    vm_control_block control;  /* the host's copy of the last report and of the next order */
+    vm_control_block control;  /* the host's copy of the last reply and of the next order */
     size_t order_bytes;        /* 0 once a failure has ended the device's part in an exchange */
     unsigned waiting_requests; /* more than one while serving a request has led to another */
     jthrowable failure;        /* global */

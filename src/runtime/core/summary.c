@@ -5,11 +5,6 @@
 
 #include "runtime/core/reporting.h"
 
-static double milliseconds(const situ_counters *counters, counter_kind kind)
-{
-    return (double)counter_get(counters, kind) / 1e6;
-}
-
 static void print_simulation(const situ_counters *counters)
 {
     fprintf(stderr,
@@ -17,9 +12,9 @@ static void print_simulation(const situ_counters *counters)
             " cycles\n",
             counter_get(counters, COUNTER_INSTRUCTIONS), counter_get(counters, COUNTER_DMA_COUNT),
             counter_get(counters, COUNTER_DMA_BYTES), counter_get(counters, COUNTER_CYCLES));
-    double compute = milliseconds(counters, COUNTER_SIMULATED_COMPUTE_NANOS);
-    double transfers = milliseconds(counters, COUNTER_SIMULATED_TRANSFER_NANOS);
-    double launches = milliseconds(counters, COUNTER_SIMULATED_LAUNCH_NANOS);
+    double compute = counter_milliseconds(counters, COUNTER_SIMULATED_COMPUTE_NANOS);
+    double transfers = counter_milliseconds(counters, COUNTER_SIMULATED_TRANSFER_NANOS);
+    double launches = counter_milliseconds(counters, COUNTER_SIMULATED_LAUNCH_NANOS);
     fprintf(stderr,
             "situ: simulated time %.3f ms: %.3f computing, %.3f in transfers and %.3f in launches (the last "
             "two modelled)\n",

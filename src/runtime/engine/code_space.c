@@ -82,8 +82,10 @@ static void mark_running(const code_space *self, const uint32_t *words, size_t s
             running[unit] = true;
 }
 
-/* Any word of WRAM or of the stack's part in MRAM counts, but for the answers that the DPU is about to
- * forget. */
+/*
+ * Any word of WRAM or of the stack's part in MRAM counts, but for the answers that the DPU is about to
+ * forget.
+ */
 static situ_status scan(const code_space *self, device_set *devices, const device_transfer *memory,
                         bool *running, situ_error *error)
 {

@@ -35,11 +35,14 @@ void code_space_destroy(code_space *self);
 /* NULL if the unit has no place here. */
 const placed_unit *code_space_find(const code_space *self, uint32_t number);
 
-/* Takes the model's number and text, which must outlive the space, and the addresses of its image if it has
- * one. */
+/*
+ * Takes the model's number and text, which must outlive the space, and the addresses of its image if it has
+ * one.
+ */
 situ_status code_space_place(code_space *self, const placed_unit *model, situ_error *error);
 
-/* Sets the flag of each unit, in this space's order, that the stopped DPU may return to or be about to call.
+/*
+ * Sets the flag of each unit, in this space's order, that the stopped DPU may return to or be about to call.
  */
 situ_status code_space_find_running(const code_space *self, device_set *devices, uint32_t device,
                                     bool *running, situ_error *error);

@@ -119,9 +119,9 @@ static situ_status write_body(interpreted_writer *self, java_method *method)
         write_bytecode(self, body.method);
         return self->status;
     }
-    if (body.method->parameter_words >= VM_REPORT_WORDS)
+    if (body.method->parameter_words >= VM_REPLY_WORDS)
         return situ_fail(self->error, SITU_LIMIT, "%s.%s runs on the host, and takes more than %d words",
-                         method->owner->name, method->name, VM_REPORT_WORDS - 1);
+                         method->owner->name, method->name, VM_REPLY_WORDS - 1);
     write_stub(self, body.method, VM_OP_HOST_CALL,
                interpreted_question(self, (java_question){QUESTION_HOST_CALL, .method = body.method}));
     return self->status;

@@ -42,7 +42,7 @@ typedef struct {
      */
     bool (*site)(loader *self, uint32_t device, uint64_t return_address, uint32_t *unit, uint32_t *site);
 
-    /* Serves VM_REPORT_PAGE. */
+    /* Serves VM_REPLY_PAGE. */
     situ_status (*page)(loader *self, uint32_t device, uint32_t overlay, situ_error *error);
 
     void (*destroy)(loader *self);

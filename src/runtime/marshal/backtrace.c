@@ -21,7 +21,7 @@ situ_status backtrace_take(const host_thread *self, remote *device, backtrace *o
     out->count = 0;
     exchange_order(device, VM_ORDER_TRACE, 0, NULL, 0);
     SITU_TRY(exchange_run(self, &device, 1));
-    uint32_t count = device->control.report.words[0];
+    uint32_t count = device->control.reply.words[0];
     if (count > VM_MAX_TRACE_FRAMES)
         return situ_fail(self->error, SITU_DEVICE_FAULT, "device %u gave a backtrace of %u frames",
                          device->number, count);

@@ -30,7 +30,8 @@ typedef struct {
 
 frame_name frame_name_of(java_frame frame);
 
-/* Names the innermost frame of the application's, or else the innermost. The text is empty if there is none.
+/*
+ * Names the innermost frame of the application's, or else the innermost. The text is empty if there is none.
  */
 situ_status backtrace_place(const host_thread *self, const remote *device, const backtrace *trace,
                             frame_name *out);

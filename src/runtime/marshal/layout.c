@@ -15,7 +15,7 @@ static void describe(layout *shape, java_class *class)
     shape->boxed = bridge_boxed_kind(class->name);
     shape->owns_parts = traits & JDK_OWNS_PARTS;
     const java_method *hash = java_find_method(class, "hashCode", "()I");
-    shape->hashes_by_identity = !hash || hash->owner->number == VM_CLASS_OBJECT || shape->form == FORM_ENUM;
+    shape->hashes_by_identity = !hash || hash->owner->number == VM_CLASS_OBJECT || shape->form == CROSS_ENUM;
     shape->is_hash_table = strstr(class->name, "Hash") || traits & JDK_HASH_TABLE;
 }
 
@@ -46,34 +46,34 @@ situ_status layout_of_object(const host_thread *self, jobject object, layout **o
     return layout_of_class(self, class, out);
 }
 
-static slot_role role_of(const java_field *field)
+static field_role role_of(const java_field *field)
 {
-    static const char *const names[] = {[SLOT_BACKTRACE] = "backtrace",
-                                        [SLOT_STACK_TRACE] = "stackTrace",
-                                        [SLOT_DEPTH] = "depth",
-                                        [SLOT_SUPPRESSED] = "suppressedExceptions"};
+    static const char *const names[] = {[FIELD_BACKTRACE] = "backtrace",
+                                        [FIELD_STACK_TRACE] = "stackTrace",
+                                        [FIELD_DEPTH] = "depth",
+                                        [FIELD_SUPPRESSED] = "suppressedExceptions"};
     if (strcmp(field->owner->name, "java/lang/Throwable") == 0)
-        for (slot_role role = SLOT_BACKTRACE; role <= SLOT_SUPPRESSED; role++)
+        for (field_role role = FIELD_BACKTRACE; role <= FIELD_SUPPRESSED; role++)
             if (strcmp(field->name, names[role]) == 0)
                 return role;
-    return SLOT_PLAIN;
+    return FIELD_PLAIN;
 }
 
-situ_status layout_prepare_slots(const host_thread *self, layout *shape)
+situ_status layout_prepare_fields(const host_thread *self, layout *shape)
 {
     if (shape->slots)
         return SITU_OK;
     size_t limit = 1, count = 0;
     for (const java_class *class = shape->class; class; class = class->super)
         limit += class->field_count;
-    layout_slot *slots = ARENA_NEW(&self->session->memory, layout_slot, limit);
+    layout_field *slots = ARENA_NEW(&self->session->memory, layout_field, limit);
     if (!slots)
         return situ_fail_memory(self->error);
     for (const java_class *class = shape->class; class; class = class->super)
         for (const java_field *field = class->fields; field < class->fields + class->field_count; field++) {
             if (field->access & JAVA_STATIC)
                 continue;
-            slots[count] = (layout_slot){.field = field, .role = role_of(field)};
+            slots[count] = (layout_field){.field = field, .role = role_of(field)};
             SITU_TRY(jvm_field_id(self->env, field, &slots[count++].id, self->error));
         }
     shape->slots = slots;
@@ -83,8 +83,8 @@ situ_status layout_prepare_slots(const host_thread *self, layout *shape)
 
 size_t layout_backtrace_offset(const layout *shape)
 {
-    const layout_slot *slot = shape->slots;
-    while (slot->role != SLOT_BACKTRACE)
+    const layout_field *slot = shape->slots;
+    while (slot->role != FIELD_BACKTRACE)
         slot++;
     return slot->field->offset;
 }

@@ -12,13 +12,13 @@
 #include "runtime/core/session.h"
 
 /* The fields of Throwable that are not copied like others. */
-typedef enum { SLOT_PLAIN, SLOT_BACKTRACE, SLOT_STACK_TRACE, SLOT_DEPTH, SLOT_SUPPRESSED } slot_role;
+typedef enum { FIELD_PLAIN, FIELD_BACKTRACE, FIELD_STACK_TRACE, FIELD_DEPTH, FIELD_SUPPRESSED } field_role;
 
 typedef struct {
     const java_field *field;
     jfieldID id;
-    slot_role role;
-} layout_slot;
+    field_role role;
+} layout_field;
 
 typedef struct layout {
     java_class *class;
@@ -29,14 +29,14 @@ typedef struct layout {
     bool is_hash_table; /* by its name */
     bool is_announced;  /* to the engine */
     bool has_singletons_noted;
-    layout_slot *slots; /* all instance fields; NULL until layout_prepare_slots */
+    layout_field *slots; /* all instance fields; NULL until layout_prepare_fields */
     size_t slot_count;
 } layout;
 
 /* The session owns layouts. */
 situ_status layout_of_class(const host_thread *self, java_class *class, layout **out);
 situ_status layout_of_object(const host_thread *self, jobject object, layout **out);
-situ_status layout_prepare_slots(const host_thread *self, layout *shape);
+situ_status layout_prepare_fields(const host_thread *self, layout *shape);
 
 /* Of a class whose layout has been asked for before. */
 static inline const layout *layout_known(const host_thread *self, uint16_t class_number)

@@ -89,15 +89,15 @@ static situ_status link_frames(packer *packing, size_t offset, jthrowable except
     return link_to(packing, offset, frames, true);
 }
 
-static situ_status fill_slot(packer *packing, jobject object, packed_object copy, const layout_slot *slot)
+static situ_status fill_slot(packer *packing, jobject object, packed_object copy, const layout_field *slot)
 {
     JNIEnv *env = packing->self->env;
     size_t offset = copy.offset + slot->field->offset;
     java_kind kind = slot->field->kind;
-    if (slot->role == SLOT_STACK_TRACE && !packing->omits_frames)
+    if (slot->role == FIELD_STACK_TRACE && !packing->omits_frames)
         return link_frames(packing, offset, object);
-    bool is_suppressed = slot->role == SLOT_SUPPRESSED && !packing->omits_suppressed;
-    if (slot->role != SLOT_PLAIN && !is_suppressed)
+    bool is_suppressed = slot->role == FIELD_SUPPRESSED && !packing->omits_suppressed;
+    if (slot->role != FIELD_PLAIN && !is_suppressed)
         return SITU_OK;
     if (kind != JAVA_REFERENCE) {
         uint64_t bits = bridge_get_field(env, object, slot->id, kind);
@@ -105,7 +105,7 @@ static situ_status fill_slot(packer *packing, jobject object, packed_object copy
         return SITU_OK;
     }
     jobject target = (*env)->GetObjectField(env, object, slot->id);
-    if (copy.shape->form == FORM_STRING)
+    if (copy.shape->form == CROSS_STRING)
         return link_text(packing, offset, target);
     return link_to(packing, offset, target, copy.is_deep || copy.shape->owns_parts || is_suppressed);
 }
@@ -113,11 +113,11 @@ static situ_status fill_slot(packer *packing, jobject object, packed_object copy
 static situ_status fill(packer *packing, jobject object, packed_object copy)
 {
     packing->holder = copy.shape->class;
-    if (copy.shape->form == FORM_ARRAY)
+    if (copy.shape->form == CROSS_ARRAY)
         return fill_array(packing, object, copy);
-    if (copy.shape->form == FORM_PRINT_STREAM)
+    if (copy.shape->form == CROSS_PRINT_STREAM)
         return SITU_OK;
-    SITU_TRY(layout_prepare_slots(packing->self, copy.shape));
+    SITU_TRY(layout_prepare_fields(packing->self, copy.shape));
     for (size_t i = 0; i < copy.shape->slot_count; i++)
         SITU_TRY(fill_slot(packing, object, copy, &copy.shape->slots[i]));
     return SITU_OK;
@@ -140,14 +140,14 @@ static situ_status add(packer *packing, jobject object, packed_object *copy)
     const host_thread *self = packing->self;
     const layout *shape = copy->shape;
     uint32_t length =
-        shape->form == FORM_ARRAY ? (uint32_t)(*self->env)->GetArrayLength(self->env, object) : 0;
+        shape->form == CROSS_ARRAY ? (uint32_t)(*self->env)->GetArrayLength(self->env, object) : 0;
     SITU_TRY(heap_image_add(self, packing->image, shape->class, length, &copy->offset));
     packing->met_hash_table |= shape->is_hash_table;
     if (shape->hashes_by_identity && (packing->keeps_hashes || packing->mode == PACK_CONSTANTS))
         SITU_TRY(heap_image_add_hash(self, packing->image, copy->offset, object));
-    if (shape->form == FORM_ARRAY && !copy->is_deep)
+    if (shape->form == CROSS_ARRAY && !copy->is_deep)
         SITU_TRY(note_copied_array(packing, object, *copy));
-    if (packing->mode == PACK_GRAPH || shape->form == FORM_THROWABLE)
+    if (packing->mode == PACK_GRAPH || shape->form == CROSS_THROWABLE)
         SITU_TRY(constants_note_singletons(self, shape->class));
     return SITU_OK;
 }
@@ -203,7 +203,7 @@ static situ_status follow_proxy(packer *packing, uint64_t handle, heap_image_ref
 /* Whether the device's one copy of the object is to be used, in place of a new one. */
 static situ_status is_constant(const packer *packing, jobject object, packed_object copy, bool *out)
 {
-    *out = copy.shape->form == FORM_ENUM || copy.shape->form == FORM_PRINT_STREAM;
+    *out = copy.shape->form == CROSS_ENUM || copy.shape->form == CROSS_PRINT_STREAM;
     if (*out || !copy.is_deep || !packing->holder)
         return SITU_OK;
     return constants_is_singleton(packing->self, object, out);
@@ -214,18 +214,18 @@ static situ_status follow_local(packer *packing, jobject object, packed_object c
     const host_thread *self = packing->self;
     remote *device = packing->image->device;
     crossing_form form = copy.shape->form;
-    if (form == FORM_BOUND)
+    if (form == CROSS_BOUND)
         return refuse(packing, copy.shape->class, "it is tied to the host");
-    if (form == FORM_OBJECT && !copy.is_deep)
+    if (form == CROSS_OBJECT && !copy.is_deep)
         return refuse(packing, copy.shape->class,
                       "it is not a value and lives on the host; make it with Device.create or Device.copyOf");
-    if (form == FORM_MIRROR)
+    if (form == CROSS_MIRROR)
         return packing->mode == PACK_TRIAL ? SITU_OK : constants_mirror_of(self, device, object, &out->value);
     if (packing->mode == PACK_CONSTANTS) {
         SITU_TRY(constants_find(self, device, object, &out->value));
         return out->value ? SITU_OK : add_once(packing, object, copy, out);
     }
-    if ((form == FORM_STRING || form == FORM_BOX) && !packing->holder) {
+    if ((form == CROSS_STRING || form == CROSS_BOX) && !packing->holder) {
         SITU_TRY(add_leaf(packing, object, copy, out));
         packing->holder = NULL;
         return SITU_OK;

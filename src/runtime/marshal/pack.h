@@ -40,7 +40,8 @@ void packer_release(packer *packing);
 situ_status pack_and_place(const host_thread *self, remote *device, pack_mode mode, jobject object,
                            vm_ref *out);
 
-/* The device's lasting copy of the object (constants.h). It is made, with all it reaches, if there is none.
+/*
+ * The device's lasting copy of the object (constants.h). It is made, with all it reaches, if there is none.
  */
 situ_status pack_constant(const host_thread *self, remote *device, jobject object, vm_ref *out);
 

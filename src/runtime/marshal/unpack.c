@@ -108,7 +108,7 @@ static situ_status new_box(unpacker *unpacking, const unpacked_object *found, jo
     const host_thread *self = unpacking->source.self;
     layout *shape = found->shape;
     const uint8_t *bytes;
-    SITU_TRY(layout_prepare_slots(self, shape));
+    SITU_TRY(layout_prepare_fields(self, shape));
     SITU_TRY(view_whole(unpacking, found, &bytes));
     uint64_t bits = bits_at(bytes, shape->slots[0].field->offset, shape->boxed);
     return bridge_box_bits(self->env, &self->session->java, shape->boxed, bits, out, self->error);
@@ -156,22 +156,22 @@ static situ_status find_singleton(unpacker *unpacking, vm_ref object, jobject *o
 static situ_status bring(unpacker *unpacking, const unpacked_object *found, unpack_mode mode, jobject *out)
 {
     crossing_form form = found->shape->form;
-    bool may_stay = form == FORM_THROWABLE || (form == FORM_RECORD && !found->shape->class->is_platform &&
-                                               !found->shape->class->is_hidden);
+    bool may_stay = form == CROSS_THROWABLE || (form == CROSS_RECORD && !found->shape->class->is_platform &&
+                                                !found->shape->class->is_hidden);
     if (mode != UNPACK_GRAPH &&
-        (form == FORM_OBJECT || form == FORM_BOUND || (mode == UNPACK_PROXY && may_stay)))
+        (form == CROSS_OBJECT || form == CROSS_BOUND || (mode == UNPACK_PROXY && may_stay)))
         return proxies_create(unpacking->source.self, unpacking->source.device, found->object,
                               found->shape->class, out);
     switch (form) {
-    case FORM_STRING:
+    case CROSS_STRING:
         SITU_TRY(new_string(unpacking, found, out));
         return unpacking->numbering ? unpack_as(unpacking, found->object, *out) : SITU_OK;
-    case FORM_BOX:
+    case CROSS_BOX:
         return new_box(unpacking, found, out);
-    case FORM_ENUM:
-    case FORM_MIRROR:
-    case FORM_PRINT_STREAM:
-    case FORM_BOUND:
+    case CROSS_ENUM:
+    case CROSS_MIRROR:
+    case CROSS_PRINT_STREAM:
+    case CROSS_BOUND:
         return find_original(unpacking, found, out);
     default:
         return new_empty(unpacking, found, out);
@@ -271,23 +271,23 @@ static situ_status check_type(const host_thread *self, jobject value, const java
 }
 
 static situ_status fill_slot(unpacker *unpacking, const unpacked_object *found, const uint8_t *bytes,
-                             const layout_slot *slot, jobject copy)
+                             const layout_field *slot, jobject copy)
 {
     const host_thread *self = unpacking->source.self;
     const java_field *field = slot->field;
     uint64_t bits = bits_at(bytes, field->offset, field->kind);
-    if (slot->role == SLOT_BACKTRACE || slot->role == SLOT_DEPTH)
+    if (slot->role == FIELD_BACKTRACE || slot->role == FIELD_DEPTH)
         return SITU_OK;
     if (field->kind != JAVA_REFERENCE) {
         bridge_set_field(self->env, copy, slot->id, field->kind, bits);
         return SITU_OK;
     }
     jobject value;
-    if (slot->role == SLOT_STACK_TRACE)
+    if (slot->role == FIELD_STACK_TRACE)
         SITU_TRY(frames_of(unpacking, found, bytes, (vm_ref)bits, &value));
     else
         SITU_TRY(follow(unpacking, (vm_ref)bits,
-                        slot->role == SLOT_SUPPRESSED ? UNPACK_GRAPH : mode_within(found), &value));
+                        slot->role == FIELD_SUPPRESSED ? UNPACK_GRAPH : mode_within(found), &value));
     if (!found->is_deep)
         SITU_TRY(check_type(self, value, field->owner, field->descriptor));
     (*self->env)->SetObjectField(self->env, copy, slot->id, value);
@@ -298,9 +298,9 @@ static situ_status fill_slot(unpacker *unpacking, const unpacked_object *found, 
 static situ_status fill_references(unpacker *unpacking, const unpacked_object *found, const uint8_t *bytes,
                                    jobject copy)
 {
-    if (found->shape->form == FORM_ARRAY)
+    if (found->shape->form == CROSS_ARRAY)
         return fill_elements(unpacking, found, bytes, copy);
-    SITU_TRY(layout_prepare_slots(unpacking->source.self, found->shape));
+    SITU_TRY(layout_prepare_fields(unpacking->source.self, found->shape));
     for (size_t i = 0; i < found->shape->slot_count; i++)
         SITU_TRY(fill_slot(unpacking, found, bytes, &found->shape->slots[i], copy));
     return SITU_OK;
@@ -359,5 +359,5 @@ situ_status unpack_one(const host_thread *self, remote *device, vm_ref object, u
 bool unpack_is_new_array(const unpacker *unpacking, vm_ref object)
 {
     const unpacked_object *known = table_get(&unpacking->known, &object, sizeof object);
-    return known && known->shape && known->shape->form == FORM_ARRAY;
+    return known && known->shape && known->shape->form == CROSS_ARRAY;
 }

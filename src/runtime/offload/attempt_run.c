@@ -133,7 +133,7 @@ static situ_status run_entered(attempt *self, part_run *parts, size_t count)
             return user->error->status == SITU_UNSUPPORTED ? user->error->status = SITU_INTERNAL
                                                            : user->error->status;
         }
-        SITU_TRY(frame_advance(&self->frame, parts[i].plan->facts->nest, parts[i].variables));
+        SITU_TRY(nest_frame_advance(&self->frame, parts[i].plan->facts->nest, parts[i].variables));
     }
     self->device_count = parts->work.devices.count;
     self->range_count = parts->work.range_count;
@@ -201,7 +201,7 @@ static situ_status lease_arrays(attempt *self)
             return situ_fail(frame->user->error, SITU_UNSUPPORTED,
                              "it changes what it consumes, and may stop early");
     }
-    return frame_lease(frame, is_written);
+    return nest_frame_lease(frame, is_written);
 }
 
 situ_status attempt_run(attempt *self)

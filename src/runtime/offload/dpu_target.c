@@ -1,4 +1,10 @@
-/* Kernels on DPUs, under either engine: the runtime's order to run a function starts them. */
+/*
+ * Kernels on DPUs, under either engine: the runtime's order to run a function starts them.
+ *
+ * A kernel is made in three steps, and the caller stops as soon as it has what it needs. The plan gives the
+ * cost, by which `auto` decides. Building the IR gives the name, by which code that is loaded already is
+ * found. Only a kernel that is new goes on to be optimised.
+ */
 #include "compiler/kernels/dpu/kernel.h"
 #include "compiler/kernels/dpu/planner.h"
 #include "compiler/kernels/dpu/survey.h"
@@ -87,9 +93,10 @@ static situ_status name(kernel_target *self, const host_thread *user, planned_ke
     if (kernel->unit)
         return SITU_OK;
     kernel->plan.fixes_factors = may_fix_factors((dpu_target *)self, user, &kernel->plan);
-    SITU_TRY(
-        dpu_kernel_build(&((dpu_target *)self)->factory, &kernel->plan, NULL, &kernel->unit, user->error));
-    planned->symbol = kernel->unit->symbol;
+    compiler_unit *unit;
+    SITU_TRY(dpu_kernel_build(&((dpu_target *)self)->factory, &kernel->plan, NULL, &unit, user->error));
+    kernel->unit = unit;
+    planned->symbol = unit->symbol;
     return SITU_OK;
 }
 

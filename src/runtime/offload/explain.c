@@ -1,3 +1,9 @@
+/*
+ * Prints the program's source, with the notes of each loop before its first line. A loop that ran on devices
+ * stands between `begin{map}` and `end{map}`, as in Chen et al., and two joined loops share one such pair.
+ * Bytecode gives a loop's first line. Its last is the last that any of its instructions has, and then all
+ * that are indented deeper, up to a closing brace.
+ */
 #include "runtime/offload/explain.h"
 
 #include <errno.h>

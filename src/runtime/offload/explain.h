@@ -4,8 +4,10 @@
 
 #include "runtime/offload/offered_method.h"
 
-/* Does nothing unless the options ask for it. The file's name is spelled as in a class file. The caller has
- * the session's lock. */
+/*
+ * Does nothing unless the options ask for it. The file's name is spelled as in a class file. The caller has
+ * the session's lock.
+ */
 situ_status explain_write(const offloader *self, const char *file_name, situ_error *error);
 
 /* As in a stack trace. */

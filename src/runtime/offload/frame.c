@@ -9,7 +9,7 @@
  * but share elements cannot be described in that way, so leasing refuses a nest that writes one.
  *
  * Binding changes nothing that the program can see. Where the loop would throw, it refuses, and the host's
- * loop then throws. Only frame_advance writes locals and fields.
+ * loop then throws. Only nest_frame_advance writes locals and fields.
  */
 #include "runtime/offload/frame.h"
 
@@ -22,7 +22,7 @@ static situ_status find_class(JNIEnv *env, const char *name, jclass *out, situ_e
     return bridge_keep(env, found, out, error);
 }
 
-situ_status frame_bridge_open(JNIEnv *env, frame_bridge *out, situ_error *error)
+situ_status nest_frame_bridge_open(JNIEnv *env, nest_frame_bridge *out, situ_error *error)
 {
     SITU_TRY(find_class(env, "situ/internal/loop/HostArrays", &out->host_arrays, error));
     SITU_TRY(find_class(env, "situ/internal/array/ArrayLease", &out->lease_class, error));
@@ -245,7 +245,7 @@ static situ_status bind_array(nest_frame *self, uint32_t number, resident_array 
     return SITU_OK;
 }
 
-situ_status frame_bind(nest_frame *self)
+situ_status nest_frame_bind(nest_frame *self)
 {
     enum { REFERENCES_PER_INPUT = 4, OTHER_REFERENCES = 16 };
     const nest *source = self->source;
@@ -271,7 +271,7 @@ situ_status frame_bind(nest_frame *self)
     return SITU_OK;
 }
 
-void frame_release(nest_frame *self)
+void nest_frame_release(nest_frame *self)
 {
     JNIEnv *env = self->user->env;
     if (self->lease) {
@@ -333,7 +333,7 @@ static situ_status check_files_apart(const nest_frame *self, const bool *is_writ
     return SITU_OK;
 }
 
-situ_status frame_lease(nest_frame *self, const bool *is_written)
+situ_status nest_frame_lease(nest_frame *self, const bool *is_written)
 {
     JNIEnv *env = self->user->env;
     SITU_TRY(check_files_apart(self, is_written));
@@ -385,7 +385,7 @@ static situ_status write_field(const nest_frame *self, const nest_input *input, 
     return SITU_OK;
 }
 
-situ_status frame_advance(const nest_frame *self, const nest *part, const uint64_t *variables)
+situ_status nest_frame_advance(const nest_frame *self, const nest *part, const uint64_t *variables)
 {
     JNIEnv *env = self->user->env;
     const nest_nodes *carried = &part->loop->carried;

@@ -8,14 +8,14 @@
 typedef struct {
     jclass host_arrays, lease_class, resident;
     jmethodID dimension, element, ints, are_apart, lease_new, pointers, lease, close;
-} frame_bridge;
+} nest_frame_bridge;
 
-situ_status frame_bridge_open(JNIEnv *env, frame_bridge *out, situ_error *error);
+situ_status nest_frame_bridge_open(JNIEnv *env, nest_frame_bridge *out, situ_error *error);
 
 /* It holds local references, and the locks of the resident arrays. The session's lock is not held. */
 typedef struct {
     const host_thread *user;
-    const frame_bridge *java;
+    const nest_frame_bridge *java;
     const nest *source;
     jlongArray bits; /* the locals */
     jobjectArray references;
@@ -30,13 +30,13 @@ typedef struct {
 } nest_frame;
 
 /* SITU_UNSUPPORTED says why the loop must run as it is. The caller releases the frame in any case. */
-situ_status frame_bind(nest_frame *self);
-void frame_release(nest_frame *self);
+situ_status nest_frame_bind(nest_frame *self);
+void nest_frame_release(nest_frame *self);
 
 /* Makes the arrays ready for kernels that write those that are marked. SITU_UNSUPPORTED if it cannot. */
-situ_status frame_lease(nest_frame *self, const bool *is_written);
+situ_status nest_frame_lease(nest_frame *self, const bool *is_written);
 
 /* Sets the locals and fields that the part, which is the nest or what a split left of it, has changed. */
-situ_status frame_advance(const nest_frame *self, const nest *part, const uint64_t *variables);
+situ_status nest_frame_advance(const nest_frame *self, const nest *part, const uint64_t *variables);
 
 #endif

@@ -28,8 +28,10 @@ static inline host_thread kernel_devices_thread(const kernel_devices *devices, c
 situ_status kernel_devices_enter(kernel_devices *devices, const host_thread *user);
 void kernel_devices_leave(kernel_devices *devices, const host_thread *user);
 
-/* Starts the devices and gives each that much scratch memory. SITU_UNSUPPORTED if a heap has no room, or a
- * DPU is in the middle of a call. */
+/*
+ * Starts the devices and gives each that much scratch memory. SITU_UNSUPPORTED if a heap has no room, or a
+ * DPU is in the middle of a call.
+ */
 situ_status kernel_devices_prepare(kernel_devices *devices, const host_thread *user, remote *const *used,
                                    size_t count, uint64_t scratch_bytes);
 

@@ -68,7 +68,7 @@ static situ_status try_loop(attempt *self)
         return SITU_OK;
     }
     if (touches_resident_array(&self->frame) || is_awaited(loop)) {
-        SITU_TRY(frame_bind(&self->frame));
+        SITU_TRY(nest_frame_bind(&self->frame));
         joining_adopt(self);
     }
     if (touches_resident_array(&self->frame))
@@ -146,7 +146,7 @@ static situ_status make_attempt(attempt *self, const loop_offer *offer)
         outcome_notes_take(self);
         tell_agent(self, offer);
     }
-    frame_release(&self->frame);
+    nest_frame_release(&self->frame);
     return status == SITU_OK ? host_thread_check(user) : status;
 }
 

@@ -9,7 +9,7 @@
 situ_status offloader_open(const host_thread *self, offloader **out)
 {
     offloader opened = {.session = self->session};
-    SITU_TRY(frame_bridge_open(self->env, &opened.java, self->error));
+    SITU_TRY(nest_frame_bridge_open(self->env, &opened.java, self->error));
     SITU_TRY(kernel_devices_open(self, &opened.devices));
     *out = arena_copy(&self->session->memory, &opened, sizeof opened);
     return *out ? SITU_OK : situ_fail_memory(self->error);

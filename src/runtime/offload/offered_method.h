@@ -14,7 +14,7 @@ typedef struct offered_method offered_method;
 /* One for a session, and as lasting. The session's lock guards it. */
 typedef struct {
     situ_session *session;
-    frame_bridge java;
+    nest_frame_bridge java;
     kernel_devices *devices;
     kernel_devices *host; /* a cpu in this process, for the host's part of a split nest; opened when needed */
     VECTOR(offered_method *) methods;

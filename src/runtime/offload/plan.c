@@ -147,7 +147,8 @@ static bool only_remembers(const nest_facts *facts)
     return facts->counting_passes;
 }
 
-/* True if no store needs a variable's true value, beyond what peeking gives, but as the place of an append.
+/*
+ * True if no store needs a variable's true value, beyond what peeking gives, but as the place of an append.
  */
 static bool counts_only_to_append(const nest_plan *plan)
 {

@@ -5,7 +5,7 @@
  *      array's slot in the device's scratch memory.
  *   2. Stage: slots get their rows. A summed array gets zeros, and one that is wholly overwritten
  *      gets nothing.
- *   3. Launch: each iteration range gets its words (compiler/nests/kernel.h), and the kernel runs.
+ *   3. Launch: each iteration range gets its words (compiler/kernels/request.h), and the kernel runs.
  *   4. Read the words back, unless the host can tell what they hold. They give the carried variables, and
  *      whether a range stopped.
  *   5. Collect: in the whole pass, slots that were written come back as updates, which the pass commits.
@@ -391,7 +391,8 @@ static index_span gathered_rows(const launch_round *self, const piece *work, siz
     return job_appended_rows(self->job, array, job_before(self->job, number), job_after(self->job, number));
 }
 
-/* Reads what the range of that number appended in each piece: at one size, so that DPUs work in parallel.
+/*
+ * Reads what the range of that number appended in each piece: at one size, so that DPUs work in parallel.
  */
 static situ_status gather(launch_round *self, size_t range, size_t array)
 {

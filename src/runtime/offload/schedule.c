@@ -22,7 +22,8 @@
 
 /* For one piece. It bounds the memory of the host and of a node. */
 static const double most_staged_bytes = 64 << 20;
-/* A DPU takes longer to allocate memory than to filter it, so pieces leave room for tables in its stack area.
+/*
+ * A DPU takes longer to allocate memory than to filter it, so pieces leave room for tables in its stack area.
  */
 static const double most_dpu_staged_bytes = VM_STACK_BYTES * 0.45;
 enum { SCRATCH_SHARE = 16, NO_ANCHOR = -1 };

@@ -12,7 +12,8 @@ typedef struct {
     uint8_t *bytes;
 } row_copy;
 
-/* Sets each one's bytes. They are in `memory`, with a word to spare, and copies of the same rows share them.
+/*
+ * Sets each one's bytes. They are in `memory`, with a word to spare, and copies of the same rows share them.
  */
 situ_status staged_rows_read(const host_thread *self, const array_operand *array, row_copy *copies,
                              size_t count, arena *memory);

@@ -7,28 +7,28 @@
 
 static situ_status serve_question(const host_thread *self, remote *const *devices, size_t count)
 {
-    return questions_serve(self, devices, count, devices[0]->control.report.words[0]);
+    return questions_serve(self, devices, count, devices[0]->control.reply.words[0]);
 }
 
 static situ_status serve_raise(const host_thread *self, remote *const *devices, size_t count)
 {
     (void)count;
-    const uint32_t *words = devices[0]->control.report.words;
+    const uint32_t *words = devices[0]->control.reply.words;
     return raise_serve(self, devices[0], words[0], words[1], words[2]);
 }
 
 static situ_status serve_host_call(const host_thread *self, remote *const *devices, size_t count)
 {
     (void)count;
-    vm_report report;
-    SITU_TRY(exchange_read_whole_report(self, devices[0], &report));
-    return host_call_serve(self, devices[0], report.words[0], &report.words[1]);
+    vm_reply reply;
+    SITU_TRY(exchange_read_whole_reply(self, devices[0], &reply));
+    return host_call_serve(self, devices[0], reply.words[0], &reply.words[1]);
 }
 
 static situ_status serve_roots(const host_thread *self, remote *const *devices, size_t count)
 {
     (void)count;
-    const uint32_t *words = devices[0]->control.report.words;
+    const uint32_t *words = devices[0]->control.reply.words;
     return roots_serve(self, devices[0], words[0], words[1]);
 }
 
@@ -37,7 +37,7 @@ static situ_status serve_page(const host_thread *self, remote *const *devices, s
     (void)count;
     loader *code = self->session->code;
     exchange_answer(devices[0], 0);
-    return code->operations->page(code, devices[0]->number, devices[0]->control.report.words[0], self->error);
+    return code->operations->page(code, devices[0]->number, devices[0]->control.reply.words[0], self->error);
 }
 
 /*
@@ -61,10 +61,10 @@ static void handle_failure(const host_thread *self, remote *const *devices, size
 }
 
 const request_handlers all_request_handlers = {
-    .by_kind = {[VM_REPORT_QUESTION] = {serve_question, .is_in_java_code = true},
-                [VM_REPORT_RAISE] = {serve_raise, .is_in_java_code = true},
-                [VM_REPORT_HOST_CALL] = {serve_host_call, .is_in_java_code = true},
-                [VM_REPORT_ROOTS] = {serve_roots, .is_in_java_code = false},
-                [VM_REPORT_PAGE] = {serve_page, .is_in_java_code = false}},
+    .by_kind = {[VM_REPLY_QUESTION] = {serve_question, .is_in_java_code = true},
+                [VM_REPLY_RAISE] = {serve_raise, .is_in_java_code = true},
+                [VM_REPLY_HOST_CALL] = {serve_host_call, .is_in_java_code = true},
+                [VM_REPLY_ROOTS] = {serve_roots, .is_in_java_code = false},
+                [VM_REPLY_PAGE] = {serve_page, .is_in_java_code = false}},
     .handle_failure = handle_failure,
 };

@@ -52,11 +52,11 @@ static situ_status place_result(const host_thread *self, remote *device, const j
 situ_status host_call_serve(const host_thread *self, remote *device, uint32_t question, const uint32_t *words)
 {
     const java_question *asked = java_question_numbered(self->session->world, question);
-    if (!asked || asked->kind != QUESTION_HOST_CALL || asked->method->parameter_words >= VM_REPORT_WORDS)
+    if (!asked || asked->kind != QUESTION_HOST_CALL || asked->method->parameter_words >= VM_REPLY_WORDS)
         return situ_fail(self->error, SITU_DEVICE_FAULT, "device %u called the unknown host method %u",
                          device->number, question);
     const java_method *method = asked->method;
-    jvalue arguments[VM_REPORT_WORDS] = {0}, result = {0};
+    jvalue arguments[VM_REPLY_WORDS] = {0}, result = {0};
     SITU_TRY(read_arguments(self, device, method, words, arguments));
     unlocked_call unlocked;
     SITU_TRY(unlocked_call_begin(self, &unlocked, NULL));

@@ -1,6 +1,6 @@
 /*
  * A device has no code to build the exceptions that the JVM itself throws. At a division by zero, say, it
- * reports only the kind and two numbers. The host takes the device's backtrace, makes the exception with the
+ * replies only the kind and two numbers. The host takes the device's backtrace, makes the exception with the
  * message that HotSpot would give, packs it with that backtrace onto the heap, and orders the device to throw
  * it. An exception of Java code that the host ran for the device travels in the same way.
  *

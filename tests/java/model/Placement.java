@@ -7,6 +7,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.IntSupplier;
 import java.util.zip.CRC32;
 import situ.Device;
@@ -90,6 +91,22 @@ public class Placement {
         return sum.getValue();
     }
 
+    static int fieldCount(Node list) {
+        return list.value + Node.class.getDeclaredFields().length;
+    }
+
+    static int ifThreadLives(Node list) {
+        return Thread.currentThread().isAlive() ? list.value : 0;
+    }
+
+    static int digest(Node list) {
+        return UUID.nameUUIDFromBytes(new byte[list.value]).hashCode();
+    }
+
+    static Node prependIfInstance(Node list) {
+        return new Node(Node.class.isInstance(list) ? Node.class.getName().length() : 0);
+    }
+
     static int sizeOf(List<?> list) {
         return list.size() + list.size();
     }
@@ -107,9 +124,18 @@ public class Placement {
         Check.equal(1L, Check.cost(() -> Check.equal(6, sizeOf(numbers))).calls());
     }
 
+    public void staticMethodsStayIfTheDeviceWouldRefuse() {
+        Node list = device.create(Node.class, 10);
+        Node local = new Node(10);
+        Check.equal(checksum(local), checksum(list));
+        Check.equal(fieldCount(local), fieldCount(list));
+        Check.equal(10, ifThreadLives(list));
+        Check.equal(digest(local), digest(list));
+        Check.equal(Optional.of(device), Situ.deviceOf(prependIfInstance(list)));
+    }
+
     public void otherStaticMethodsStay() {
         Node list = device.create(Node.class, 10);
-        Check.equal(checksum(new Node(10)), checksum(list));
         Node elsewhere = Situ.devices().get(1).create(Node.class, 1);
         for (Node result : List.of(prepend(list, new Object()), prepend(list, elsewhere),
                      prependAndCount(list), prependAndPrint(list))) {

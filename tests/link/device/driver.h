@@ -1,4 +1,5 @@
-/* The runtime of the tests. An order is a code address and four arguments; the report is the 64-bit result.
+/*
+ * The runtime of the tests. An order is a code address and four arguments; the reply is the 64-bit result.
  */
 #ifndef SITU_TESTS_LINK_DRIVER_H
 #define SITU_TESTS_LINK_DRIVER_H

@@ -36,7 +36,7 @@ uint64_t recurse(uint32_t depth)
 
 static void ask(void)
 {
-    vm_control.report.kind = VM_REPORT_QUESTION;
+    vm_control.reply.kind = VM_REPLY_QUESTION;
     vm_suspend();
 }
 

@@ -16,9 +16,9 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 
 /**
- * From the target of a backward jump to the last such jump, as in src/compiler/nests/loops.h. {@code locals}
- * has a descriptor's letter for each local at the start, or V; it is null if the operand stack is in use
- * there.
+ * From the target of a backward jump to the last such jump, as in src/bytecode/analysis/loops.h. {@code
+ * locals} has a descriptor's letter for each local at the start, or V; it is null if the operand stack is in
+ * use there.
  */
 record MethodLoop(LabelNode start, FrameNode frame, String locals, List<AbstractInsnNode> instructions) {
     /** In the order of their starts. */

@@ -12,10 +12,6 @@ public final class RawObjects {
 
     private RawObjects() {}
 
-    public static boolean needsInitialization(Class<?> type) {
-        return UNSAFE.shouldBeInitialized(type);
-    }
-
     /** How often the JVM has redefined or retransformed the class. */
     static int redefinitions(Class<?> type) {
         return UNSAFE.getIntVolatile(type, UNSAFE.objectFieldOffset(Class.class, "classRedefinedCount"));

@@ -201,8 +201,10 @@ static LLVMValueRef build_unconditional(dpu_builder *self, const nest_node *acce
     return move_element(self, access, subscripts);
 }
 
-/* A stream's tile holds the element whatever the predicate says, and nothing uses a load whose predicate is
- * false. */
+/*
+ * A stream's tile holds the element whatever the predicate says, and nothing uses a load whose predicate is
+ * false.
+ */
 static bool needs_predicate(const dpu_builder *self, const nest_node *access)
 {
     bool is_harmless = access->operation == NEST_LOAD && !kernel_checks(self->plan->request, access) &&

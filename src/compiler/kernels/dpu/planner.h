@@ -4,8 +4,10 @@
 
 #include "compiler/kernels/dpu/plan.h"
 
-/* `workspace` is the lowest address of WRAM that the kernel may use. The request and the timing outlive the
- * plan. */
+/*
+ * `workspace` is the lowest address of WRAM that the kernel may use. The request and the timing outlive the
+ * plan.
+ */
 situ_status dpu_plan_create(const kernel_request *request, const sim_timing *timing, uint32_t workspace,
                             dpu_plan *out, situ_error *error);
 void dpu_plan_release(dpu_plan *self);

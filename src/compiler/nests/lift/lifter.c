@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "bytecode/classfile/members.h"
-#include "bytecode/classfile/operands.h"
 #include "bytecode/classfile/resolve.h"
 
 static size_t value_count(const lifter *self)

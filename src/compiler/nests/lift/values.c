@@ -1,7 +1,6 @@
 /* Instructions that only compute. */
 #include "compiler/nests/lift/values.h"
 
-#include "bytecode/classfile/members.h"
 #include "bytecode/classfile/operands.h"
 #include "bytecode/classfile/resolve.h"
 #include "compiler/nests/lift/branches.h"

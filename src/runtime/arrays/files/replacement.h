@@ -17,7 +17,8 @@ situ_status replacement_plan(device_set *set, uint32_t device, const char *path,
                              situ_error *error);
 void replacement_release(replacement *self);
 
-/* Fails if an old shard from that number up could not be removed. Gives one more than their highest number.
+/*
+ * Fails if an old shard from that number up could not be removed. Gives one more than their highest number.
  */
 situ_status replacement_check_surplus(device_set *set, const char *pattern, size_t shard_count,
                                       uint64_t *surplus_end, situ_error *error);

@@ -10,8 +10,10 @@ bool npz_is_archive(const uint8_t *prefix, size_t size_bytes);
 
 situ_status npz_read(const array_file *file, const array_source *source, file_layout *out, situ_error *error);
 
-/* The name may lack its ".npy"; NULL stands for the only member. Of two members of one name, the last counts.
- * The range lies inside the file. */
+/*
+ * The name may lack its ".npy"; NULL stands for the only member. Of two members of one name, the last counts.
+ * The range lies inside the file.
+ */
 situ_status npz_find(const array_file *file, const char *name, byte_range *out, situ_error *error);
 
 #endif

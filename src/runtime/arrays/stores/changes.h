@@ -1,4 +1,5 @@
-/* Writes only what differs from an older copy, since other processes may be writing the elements in between.
+/*
+ * Writes only what differs from an older copy, since other processes may be writing the elements in between.
  */
 #ifndef SITU_RUNTIME_ARRAYS_STORES_CHANGES_H
 #define SITU_RUNTIME_ARRAYS_STORES_CHANGES_H

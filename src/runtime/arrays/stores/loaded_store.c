@@ -32,7 +32,8 @@ typedef struct {
     bool is_ahead;     /* a loop may have written what the files lack */
 } loaded_store;
 
-/* A scan goes through all elements, and has one step's worth in its buffer. The visitor may overwrite that.
+/*
+ * A scan goes through all elements, and has one step's worth in its buffer. The visitor may overwrite that.
  */
 typedef struct {
     const host_thread *user;

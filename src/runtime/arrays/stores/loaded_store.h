@@ -1,5 +1,7 @@
-/* The store of an array in files, for DPUs, which cannot read files: a copy in their heaps over another
- * store. */
+/*
+ * The store of an array in files, for DPUs, which cannot read files: a copy in their heaps over another
+ * store.
+ */
 #ifndef SITU_RUNTIME_ARRAYS_STORES_LOADED_STORE_H
 #define SITU_RUNTIME_ARRAYS_STORES_LOADED_STORE_H
 
