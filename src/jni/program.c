@@ -18,15 +18,12 @@ typedef struct {
     situ_error error;
 } inquiry;
 
-NATIVE(jlong, openWorld, jstring helper)
+NATIVE(jlong, replaceWorld, jlong old)
 {
     situ_error error;
     jvm_host *host = NULL;
-    const char *name = (*env)->GetStringUTFChars(env, helper, NULL);
-    if (name) {
-        entry_report(env, jvm_host_create(env, name, &host, &error), &error);
-        (*env)->ReleaseStringUTFChars(env, helper, name);
-    }
+    jvm_host_destroy(entry_pointer(old));
+    entry_report(env, jvm_host_create(env, HOST_FOR_ANALYSIS, &host, &error), &error);
     return (jlong)(intptr_t)host;
 }
 
@@ -60,19 +57,18 @@ static jmethodID method_of(JNIEnv *env, jobject object, const char *name, const 
     return method;
 }
 
-/* The analysis goes on after a failure, so no exception may stay pending. */
+/* An analysis goes on after a failure, so an exception may be pending already. */
 static situ_status list_subtypes(void *context, const java_class *ancestor, token_list *out,
                                  situ_error *error)
 {
     const inquiry *self = context;
     JNIEnv *env = self->env;
-    jmethodID method = method_of(env, self->program, "subtypesOf", "(" CLASS ")[" CLASS);
+    jmethodID method = (*env)->ExceptionCheck(env)
+                           ? NULL
+                           : method_of(env, self->program, "subtypesOf", "(" CLASS ")[" CLASS);
     jobjectArray classes =
         method ? (*env)->CallObjectMethod(env, self->program, method, jvm_class_handle(ancestor)) : NULL;
-    if ((*env)->ExceptionCheck(env)) {
-        (*env)->ExceptionClear(env);
-        return situ_fail(error, SITU_NO_MEMORY, "the JVM has no memory or stack left to list classes");
-    }
+    SITU_TRY(bridge_check(env, error));
     situ_status status = add_tokens(self, classes, out, error);
     (*env)->DeleteLocalRef(env, classes);
     return status;
@@ -98,6 +94,7 @@ static situ_status begin(inquiry *self, jclass owner, jstring name, jstring deta
     void *token;
     SITU_TRY(jvm_token_of(self->host, owner, &token, &self->error));
     self->owner = call_graph_class_of_token(&self->graph, token);
+    SITU_TRY(call_graph_status(&self->graph, &self->error));
     SITU_TRY(copy_text(self, name, &self->name));
     return copy_text(self, detail, &self->detail);
 }

@@ -47,6 +47,9 @@ final class Hazards {
 
     private static final int[] INPUTS = IntStream.range(0, 40).toArray();
 
+    private static final String NAME = String.valueOf(12);
+    private static final List<int[]> ALIASES = new ArrayList<>();
+
     private Hazards() {}
 
     public static void theHostReadsWhatACallWrites() {
@@ -90,6 +93,36 @@ final class Hazards {
             byte[] key = {'a', 'b'};
             Situ.map(INPUTS, k -> stores[k % 2].fill(outs[k], k));
             return new Object[] {outs, Situ.map(INPUTS, k -> stores[k % 2].compare(key))};
+        });
+    }
+
+    public static void aNewArrayFromAStaticObjectIsNotStatic() {
+        Check.batchedAsOnHost(place -> {
+            Store store = place.put(0, new Store());
+            weights = new int[] {3};
+            Situ.batch(() -> {
+                for (int i = 0; i < 200; i++) {
+                    char[] letters = NAME.toCharArray();
+                    letters[0] += (char) weights.length;
+                    store.weigh();
+                }
+            });
+            return store.total;
+        });
+    }
+
+    public static void aStaticArrayChangesThroughAList() {
+        Check.asOnHost(place -> {
+            Store store = place.put(0, new Store());
+            weights = new int[1];
+            ALIASES.add(0, weights);
+            Situ.batch(() -> {
+                for (int i = 0; i < 3; i++) {
+                    ALIASES.get(0)[0] += weights.length;
+                    store.weigh();
+                }
+            });
+            return store.total;
         });
     }
 

@@ -89,8 +89,9 @@ bool call_of_lambda(const java_method *caller, const java_instruction *instructi
 /* A missing class is the JVM's to report, if its use is ever reached. */
 static bool has_loaded(call_graph *self, situ_status status, const situ_error *error)
 {
-    if (status == SITU_NO_MEMORY)
+    if (status == SITU_NO_MEMORY || status == SITU_JAVA_EXCEPTION)
         self->failure = *error;
+    self->has_unread_class |= status != SITU_OK && status != SITU_NOT_FOUND;
     return status == SITU_OK;
 }
 

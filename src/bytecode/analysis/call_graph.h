@@ -28,6 +28,7 @@ typedef struct {
     loaded_program program;
     arena memory;
     table subtypes, targets;
+    bool has_unread_class; /* one that is there, but past a limit of Situ's: its methods may do anything */
     situ_error failure;
 } call_graph;
 

@@ -354,7 +354,7 @@ situ_status effects_find(call_graph *graph, const effects_question *question, me
     size_t done = 0;
     for (; done < self.visits.count && self.visits.count <= CALL_GRAPH_MAX_METHODS; done++)
         scan_method(&self, self.visits.items[done]);
-    if (done < self.visits.count) {
+    if (done < self.visits.count || graph->has_unread_class) {
         self.found.may_read_any_static = true;
         note_unknown(&self, (java_frame){0}, "it is too large to analyse", "");
     }

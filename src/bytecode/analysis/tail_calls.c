@@ -253,7 +253,7 @@ situ_status tail_calls_find(call_graph *graph, java_class *function, const char 
     size_t done = 0;
     for (; done < self.visits.count && self.visits.count <= CALL_GRAPH_MAX_METHODS; done++)
         scan_method(&self, self.visits.items[done]);
-    if (entry.leads_outside || done < self.visits.count)
+    if (entry.leads_outside || done < self.visits.count || graph->has_unread_class)
         self.found.has_unseen_calls = self.found.may_catch = true;
     vector_release(&self.visits);
     table_release(&self.is_reached);

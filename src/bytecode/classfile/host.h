@@ -30,7 +30,7 @@ typedef struct {
     uint16_t argument_count;
 } java_lambda_site;
 
-/* No operation leaves a Java exception pending. */
+/* An operation leaves a Java exception pending only if it gives SITU_JAVA_EXCEPTION. */
 typedef struct {
     void *context;
     /* As the loader of `from` sees the name, which is no array's; with no `from`, as Situ's loader does. */

@@ -14,6 +14,7 @@ typedef struct jvm_host {
     VECTOR(jobject) tokens;
     jlong loader_count;
     jclass helper; /* situ.internal.Linker, or a subclass */
+    bool is_for_analysis;
 } jvm_host;
 
 /* A local reference to a class becomes its token. */
@@ -26,9 +27,12 @@ situ_status host_token(jvm_host *host, JNIEnv *env, jclass class, void **out, si
 situ_status host_call(const jvm_host *host, JNIEnv *env, jobject *out, situ_error *error, const char *name,
                       const char *descriptor, ...);
 
-/*
- * Clears a pending exception and describes it. SITU_NO_MEMORY means that the JVM ran out of memory or stack.
- */
-situ_status host_check(JNIEnv *env, situ_error *error);
+/* Clears a pending exception and describes it, unless it must stay (jvm_host.h). */
+situ_status host_check(const jvm_host *host, JNIEnv *env, situ_error *error);
+
+static inline situ_status host_fail_pending(situ_error *error)
+{
+    return situ_fail(error, SITU_JAVA_EXCEPTION, "the JVM has no memory or stack left to load a class");
+}
 
 #endif

@@ -16,6 +16,8 @@ static situ_status enter(const jvm_host *host, JNIEnv **env, situ_error *error)
 {
     if ((*host->vm)->GetEnv(host->vm, (void **)env, JNI_VERSION_10) != JNI_OK)
         return situ_fail(error, SITU_INTERNAL, "a thread that the JVM does not know asked for a class");
+    if (host->is_for_analysis && (**env)->ExceptionCheck(*env))
+        return host_fail_pending(error);
     if ((**env)->PushLocalFrame(*env, LOCAL_REFERENCES) == JNI_OK)
         return SITU_OK;
     (**env)->ExceptionClear(*env);
@@ -85,7 +87,7 @@ static situ_status ask(const jvm_host *host, JNIEnv *env, const char *method, jc
 {
     jmethodID id = (*env)->GetStaticMethodID(env, host->helper, method, "(Ljava/lang/Class;)Z");
     *out = id && (*env)->CallStaticBooleanMethod(env, host->helper, id, class);
-    return host_check(env, error);
+    return host_check(host, env, error);
 }
 
 static situ_status read_class_file(const jvm_host *host, JNIEnv *env, jclass class, arena *memory,
@@ -171,15 +173,16 @@ static bool read_static(void *context, const java_field *field, uint64_t *bits)
     return leave(env, status) == SITU_OK;
 }
 
-static situ_status connect_to_jvm(jvm_host *host, JNIEnv *env, const char *helper_name, situ_error *error)
+static situ_status connect_to_jvm(jvm_host *host, JNIEnv *env, situ_error *error)
 {
     jvmtiCapabilities wanted = {.can_tag_objects = 1, .can_get_bytecodes = 1, .can_get_constant_pool = 1};
     if ((*env)->GetJavaVM(env, &host->vm) != JNI_OK ||
         (*host->vm)->GetEnv(host->vm, (void **)&host->jvmti, JVMTI_VERSION_11) != JNI_OK ||
         (*host->jvmti)->AddCapabilities(host->jvmti, &wanted) != JVMTI_ERROR_NONE)
         return situ_fail(error, SITU_UNAVAILABLE, "this JVM lacks the parts of JVMTI that Situ needs");
-    jclass helper = (*env)->FindClass(env, helper_name);
-    SITU_TRY(host_check(env, error));
+    jclass helper = (*env)->FindClass(env, host->is_for_analysis ? "situ/internal/Program$Classes"
+                                                                 : "situ/internal/Linker");
+    SITU_TRY(host_check(host, env, error));
     SITU_TRY(host_token(host, env, helper, (void **)&host->helper, error));
     java_host operations = {.context = host,
                             .find = find,
@@ -192,12 +195,13 @@ static situ_status connect_to_jvm(jvm_host *host, JNIEnv *env, const char *helpe
     return java_world_create(&operations, &host->world, error);
 }
 
-situ_status jvm_host_create(JNIEnv *env, const char *helper, jvm_host **out, situ_error *error)
+situ_status jvm_host_create(JNIEnv *env, jvm_host_purpose purpose, jvm_host **out, situ_error *error)
 {
     jvm_host *host = calloc(1, sizeof *host);
     if (!host)
         return situ_fail_memory(error);
-    situ_status status = connect_to_jvm(host, env, helper, error);
+    host->is_for_analysis = purpose == HOST_FOR_ANALYSIS;
+    situ_status status = connect_to_jvm(host, env, error);
     if (status != SITU_OK) {
         jvm_host_destroy(host);
         return status;

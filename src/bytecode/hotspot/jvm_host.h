@@ -13,11 +13,18 @@
 
 typedef struct jvm_host jvm_host;
 
-/*
- * The helper names the Java class that finds classes and gives their files. Call this from a native method of
- * Situ's, so that FindClass sees that class.
- */
-situ_status jvm_host_create(JNIEnv *env, const char *helper, jvm_host **out, situ_error *error);
+typedef enum {
+    HOST_FOR_DEVICES,
+    /*
+     * Classes are only looked at: they are not verified, and another agent may still change them. If the JVM
+     * runs out of stack or memory, its error stays pending for the program, and all loading gives
+     * SITU_JAVA_EXCEPTION.
+     */
+    HOST_FOR_ANALYSIS,
+} jvm_host_purpose;
+
+/* Call it from a native method of Situ's, so that FindClass sees Situ's classes. */
+situ_status jvm_host_create(JNIEnv *env, jvm_host_purpose purpose, jvm_host **out, situ_error *error);
 void jvm_host_destroy(jvm_host *host);
 
 /* The host owns it. */

@@ -32,7 +32,7 @@ situ_status host_link_lambda(jvm_host *host, JNIEnv *env, const java_lambda_site
                              situ_error *error)
 {
     jobject lookup = new_lookup(env, site->caller);
-    SITU_TRY(host_check(env, error));
+    SITU_TRY(host_check(host, env, error));
     jclass object = (*env)->GetSuperclass(env, (*env)->GetObjectClass(env, lookup));
     jobjectArray arguments = (*env)->NewObjectArray(env, site->argument_count, object, NULL);
     for (jsize i = 0; i < site->argument_count; i++) {

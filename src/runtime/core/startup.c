@@ -51,7 +51,7 @@ static situ_status open_parts(JNIEnv *env, situ_session *session, jobjectArray o
     SITU_TRY(bridge_open(env, &session->java, error));
     SITU_TRY(reporting_open(env, session, error));
     SITU_TRY(open_devices(session, error));
-    SITU_TRY(jvm_host_create(env, "situ/internal/Linker", &session->host, error));
+    SITU_TRY(jvm_host_create(env, HOST_FOR_DEVICES, &session->host, error));
     session->world = jvm_host_world(session->host);
     if (session->options.code.interpreter)
         return engine_create_interpreted(session->world, session->devices, session->code, &session->engine,

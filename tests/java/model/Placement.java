@@ -8,6 +8,7 @@ import java.net.URLClassLoader;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.IntConsumer;
 import java.util.function.IntSupplier;
 import java.util.zip.CRC32;
 import situ.Device;
@@ -64,6 +65,17 @@ public class Placement {
         }
     }
 
+    static final class Notes {
+        int last;
+
+        void note(int value) {
+            last = value;
+        }
+    }
+
+    static final Notes NOTES = new Notes();
+    static final IntConsumer NOTE = NOTES::note;
+
     static int writes;
     final Device device = Situ.devices().get(0);
 
@@ -107,6 +119,11 @@ public class Placement {
         return new Node(Node.class.isInstance(list) ? Node.class.getName().length() : 0);
     }
 
+    static int noteThroughReference(Node list) {
+        NOTE.accept(list.value);
+        return NOTES.last;
+    }
+
     static int sizeOf(List<?> list) {
         return list.size() + list.size();
     }
@@ -132,6 +149,11 @@ public class Placement {
         Check.equal(10, ifThreadLives(list));
         Check.equal(digest(local), digest(list));
         Check.equal(Optional.of(device), Situ.deviceOf(prependIfInstance(list)));
+    }
+
+    public void aWriteThroughAStaticMethodReferenceReachesTheHost() {
+        noteThroughReference(device.create(Node.class, 7));
+        Check.equal(7, NOTES.last);
     }
 
     public void otherStaticMethodsStay() {

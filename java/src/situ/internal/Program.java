@@ -81,8 +81,7 @@ final class Program {
         if (idle != null && idle.revision == revision) {
             return idle;
         }
-        close(idle);
-        return new World(openWorld(Classes.class.getName().replace('.', '/')), revision);
+        return new World(replaceWorld(idle == null ? 0 : idle.address), revision);
     }
 
     private static void close(World world) {
@@ -112,7 +111,8 @@ final class Program {
         return subtypes.toArray(new Class<?>[0]);
     }
 
-    private static native long openWorld(String helper);
+    /** Closes the old world, unless that is 0, and opens a new one. */
+    private static native long replaceWorld(long old);
 
     private static native void closeWorld(long world);
 

@@ -86,7 +86,8 @@ static situ_status run_listed(node_server *self, const node_request *request, de
                               file_use *files)
 {
     size_t call_count = 0, file_count = 0;
-    for (size_t offset = 0; offset < request->payload_bytes; offset += sizeof(node_call)) {
+    for (size_t offset = 0; offset + sizeof(node_call) <= request->payload_bytes;
+         offset += sizeof(node_call)) {
         node_call entry;
         memcpy(&entry, (const char *)request->payload + offset, sizeof entry);
         if (entry.code == NODE_USES_FILE)

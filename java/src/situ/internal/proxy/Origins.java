@@ -18,8 +18,7 @@ import situ.SituException;
  * objects that cannot be proxies get no guard. It runs while a class loads, when the library may not be
  * there.
  *
- * <p>It knows nothing of the JDK: whatever a static object's method gives counts as static. So it calls
- * static all that src/bytecode/analysis/origins.c does, which relies on that.
+ * <p>It calls static each array that src/bytecode/analysis/origins.c does, which relies on that.
  */
 public final class Origins {
     /** Where an object comes from. */
@@ -40,6 +39,8 @@ public final class Origins {
     }
 
     private static final class Tracker extends BasicInterpreter {
+        private static final String UTIL = "java/util/";
+
         Tracker() {
             super(Opcodes.ASM9);
         }
@@ -77,9 +78,17 @@ public final class Origins {
         public BasicValue naryOperation(AbstractInsnNode instruction, List<? extends BasicValue> values)
                 throws AnalyzerException {
             BasicValue result = super.naryOperation(instruction, values);
-            boolean hasReceiver =
-                    instruction instanceof MethodInsnNode && instruction.getOpcode() != INVOKESTATIC;
-            return hasReceiver ? reachedFrom(values.get(0), result) : result;
+            return instruction instanceof MethodInsnNode call && givesElement(call)
+                    ? reachedFrom(values.get(0), result)
+                    : result;
+        }
+
+        /** At least the methods that are JDK_GIVES_ELEMENT in src/bytecode/classfile/jdk.c. */
+        private static boolean givesElement(MethodInsnNode call) {
+            return call.getOpcode() != INVOKESTATIC && call.owner.startsWith(UTIL)
+                    && call.owner.indexOf('/', UTIL.length()) < 0
+                    && (call.name.startsWith("get") || call.name.startsWith("peek")
+                            || call.name.equals("computeIfAbsent"));
         }
 
         private static BasicValue reachedFrom(BasicValue source, BasicValue result) {
