@@ -282,14 +282,16 @@ static bool matches(name_part pattern, name_part name)
             return false;
         }
     }
-    return pattern.start + strspn(pattern.start, "*") >= pattern.end;
+    while (pattern.start < pattern.end && *pattern.start == '*')
+        pattern.start++;
+    return pattern.start == pattern.end;
 }
 
 static bool is_listed(const char *list, name_part name)
 {
     bool found = false;
     for (const char *word = list;; word++) {
-        name_part pattern = {word + (*word == '!'), word + strcspn(word, " ")};
+        name_part pattern = {word + (*word == '!'), strchrnul(word, ' ')};
         if (matches(pattern, name))
             found = *word != '!';
         word = pattern.end;
@@ -317,10 +319,14 @@ static jdk_facts find_facts(name_part full_name, const char *method_name)
     name_part class = {slash ? slash + 1 : full_name.start, full_name.end};
     name_part method = {method_name, method_name ? method_name + strlen(method_name) : NULL};
     jdk_facts facts = {0};
-    for (const jdk_row *row = rows; row < rows + ROW_COUNT; row++)
-        if (is_listed(row->package, package) && is_listed(row->classes, class) &&
+    bool is_in_package = false;
+    for (const jdk_row *row = rows; row < rows + ROW_COUNT; row++) {
+        if (row == rows || row->package != row[-1].package) /* Neighbours mostly share one text. */
+            is_in_package = is_listed(row->package, package);
+        if (is_in_package && is_listed(row->classes, class) &&
             (!row->methods || (method_name && is_listed(row->methods, method))))
             add_facts(&facts, &row->facts);
+    }
     return facts;
 }
 
