@@ -1,4 +1,8 @@
-/* Starting and ending, beside the program's own use of MPI. */
+/*
+ * Starting and ending, beside the program's own use of MPI. Whoever starts MPI ends it, and the library
+ * always stops first: at situ_pgas_finalize, or else as MPI_Finalize begins. Each rank learns whether all
+ * others have started or settled their writes, so that all succeed or fail together.
+ */
 #include <stdio.h>
 
 #include "pgas/runtime.h"

@@ -1,4 +1,13 @@
-/* The invoke instructions: direct where the target is known or guessed, else through the device's tables. */
+/*
+ * The invoke instructions. A call is direct if its target is certain and in the unit. Otherwise the code
+ * tests for each class that guess.c expects, and asks the device's tables for any other, so a wrong guess
+ * costs only time:
+ *
+ *     if (class == Leaf) Leaf.size(node); else if (class == Branch) Branch.size(node); else ask(class)(node);
+ *
+ * A method that calls itself and only returns the result jumps back to its own start instead. So a recursive
+ * search becomes a loop.
+ */
 #include <string.h>
 
 #include "bytecode/analysis/flow.h"
