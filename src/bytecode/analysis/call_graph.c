@@ -39,6 +39,12 @@ bool call_graph_has_memory(call_graph *self, bool allocated)
     return allocated;
 }
 
+bool call_graph_is_new(call_graph *self, table *seen, const void *key, size_t key_bytes)
+{
+    return !table_get(seen, key, key_bytes) &&
+           call_graph_has_memory(self, table_put(seen, key, key_bytes, self));
+}
+
 situ_status call_graph_status(const call_graph *self, situ_error *error)
 {
     if (self->failure.status != SITU_OK)
@@ -166,8 +172,7 @@ static bool is_readable(const java_method *method)
 static void add_target(call_graph *self, call_targets *targets, table *seen, java_method *method)
 {
     uintptr_t key = (uintptr_t)method;
-    if (!table_get(seen, &key, sizeof key) &&
-        call_graph_has_memory(self, table_put(seen, &key, sizeof key, method)))
+    if (call_graph_is_new(self, seen, &key, sizeof key))
         targets->methods[targets->count++] = method;
 }
 
@@ -239,8 +244,7 @@ const char *call_graph_dotted(call_graph *self, const char *name, size_t length)
     char *text = arena_copy(&self->memory, name, length);
     if (!call_graph_has_memory(self, text))
         return "";
-    for (char *slash = strchr(text, '/'); slash; slash = strchr(slash, '/'))
-        *slash = '.';
+    java_dot_name(text);
     return text;
 }
 

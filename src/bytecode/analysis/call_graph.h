@@ -37,6 +37,9 @@ void call_graph_release(call_graph *self);
 /* Notes a failure unless `allocated`, and gives that. */
 bool call_graph_has_memory(call_graph *self, bool allocated);
 
+/* Adds a key to a set. False if it was there already, or if memory ran out. */
+bool call_graph_is_new(call_graph *self, table *seen, const void *key, size_t key_bytes);
+
 /* At the end of an analysis: whether its answers can be trusted. */
 situ_status call_graph_status(const call_graph *self, situ_error *error);
 

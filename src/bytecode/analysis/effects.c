@@ -79,9 +79,8 @@ static void reach(search *self, call_targets targets, object_origin receiver)
         visit next = {method, is_new ? ORIGIN_NEW : receiver == ORIGIN_STATIC ? ORIGIN_STATIC : ORIGIN_THIS};
         bool is_left_out =
             self->remote_method && call_has_key(method->name, method->descriptor, self->remote_method);
-        if (!is_left_out && !table_get(&self->is_reached, &next, sizeof next))
-            call_graph_has_memory(self->graph, table_put(&self->is_reached, &next, sizeof next, method) &&
-                                                   vector_push(&self->visits, next));
+        if (!is_left_out && call_graph_is_new(self->graph, &self->is_reached, &next, sizeof next))
+            call_graph_has_memory(self->graph, vector_push(&self->visits, next));
     }
 }
 
@@ -217,9 +216,8 @@ static array_kinds arrays_in_static(const char *type, const java_class *content)
 
 static void note_static_read(search *self, const char *name)
 {
-    if (!table_get(&self->is_static_read, name, strlen(name)))
-        call_graph_has_memory(self->graph, table_put(&self->is_static_read, name, strlen(name), self) &&
-                                               vector_push(&self->found.read_statics, name));
+    if (call_graph_is_new(self->graph, &self->is_static_read, name, strlen(name)))
+        call_graph_has_memory(self->graph, vector_push(&self->found.read_statics, name));
 }
 
 static void scan_static(scan *at, const pool_entry *field)

@@ -116,7 +116,7 @@ java_instruction flow_next_use(const java_method *method, uint32_t offset, java_
     for (int step = 0; step < MAX_STEPS; step++) {
         java_instruction use = past_jumps(method, offset);
         bool is_test = kind == JAVA_BOOLEAN && (use.opcode == BC_IFEQ || use.opcode == BC_IFNE);
-        bool is_store = kind != JAVA_VOID && use.opcode >= BC_ISTORE && use.opcode <= BC_ASTORE;
+        bool is_store = kind != JAVA_VOID && java_stores_local(use.opcode);
         offset = is_test ? after_retest(method, &use) : is_store ? after_reload(method, &use) : 0;
         if (!offset)
             return use;

@@ -117,7 +117,7 @@ static word_label label_with_offset(void *context, const java_instruction *instr
 {
     (void)context;
     java_opcode opcode = instruction->opcode;
-    int stored = opcode >= BC_ISTORE && opcode <= BC_ASTORE ? java_opcodes[opcode].taken_words : 0;
+    int stored = java_stores_local(opcode) ? java_opcodes[opcode].taken_words : 0;
     for (int slot = instruction->index; slot < instruction->index + stored && slot < TRACKED_LOCALS; slot++)
         frame->words[slot] = LABEL_MIXED;
     return opcode == BC_CHECKCAST ? operands[0] : (word_label)instruction->offset;

@@ -151,7 +151,7 @@ static step_outcome note_instruction(void *context, const java_instruction *inst
     walk *self = context;
     if (instruction->index != self->found.local)
         return STEP_CONTINUES;
-    if (instruction->opcode >= BC_ISTORE && instruction->opcode <= BC_ASTORE)
+    if (java_stores_local(instruction->opcode))
         return STEP_ENDS_PATH;
     bool is_use = instruction->opcode == BC_ALOAD && !is_harmless_use(self->code->method, instruction->next);
     return !is_use || note_load(self, instruction) ? STEP_CONTINUES : STEP_FAILS;

@@ -164,10 +164,8 @@ static void note_outcome(search *self, const char *name, const char *descriptor,
 static void reach(search *self, visit next)
 {
     const void *key[] = {next.method, next.casts};
-    if (!table_get(&self->is_reached, (const void *)key, sizeof key))
-        call_graph_has_memory(self->graph,
-                              table_put(&self->is_reached, (const void *)key, sizeof key, self) &&
-                                  vector_push(&self->visits, next));
+    if (call_graph_is_new(self->graph, &self->is_reached, (const void *)key, sizeof key))
+        call_graph_has_memory(self->graph, vector_push(&self->visits, next));
 }
 
 static void reach_all(search *self, call_targets targets, visit result)

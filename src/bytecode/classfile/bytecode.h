@@ -43,6 +43,12 @@ static inline bool java_handler_covers(const java_handler *handler, uint32_t off
     return offset >= handler->start && offset < handler->end;
 }
 
+/* True for the stores to a local, as the decoder gives them. */
+static inline bool java_stores_local(java_opcode opcode)
+{
+    return opcode >= BC_ISTORE && opcode <= BC_ASTORE;
+}
+
 /* True for the four invoke instructions that name a method, which invokedynamic does not. */
 static inline bool java_is_named_call(java_opcode opcode)
 {

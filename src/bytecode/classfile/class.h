@@ -147,6 +147,13 @@ static inline unsigned java_kind_shift(java_kind kind)
 /* The name of a lambda's class is that of the class that made it, and then this. */
 #define JAVA_LAMBDA_INFIX "$$Lambda"
 
+/* Turns a name such as java/lang/String into the one that Java source has. */
+static inline void java_dot_name(char *name)
+{
+    for (char *slash = name; (slash = strchr(slash, '/'));)
+        *slash = '.';
+}
+
 /* The rest of a class's name after its package. */
 static inline const char *java_name_in_package(const char *name)
 {

@@ -39,7 +39,7 @@ static void survey_locals(frame *self)
         bool reads = (opcode >= BC_ILOAD && opcode <= BC_ALOAD) || opcode == BC_IINC || opcode == BC_RET;
         if (reads && (self->function->marks[offset] & FLOW_AFTER_HANDLER))
             self->outlives_throw[instruction.index] = true;
-        if (opcode >= BC_ISTORE && opcode <= BC_ASTORE && instruction.index == 0)
+        if (java_stores_local(opcode) && instruction.index == 0)
             self->keeps_receiver = false;
         offset = instruction.next;
     }

@@ -41,8 +41,7 @@ static bool is_plain(char letter)
 static const char *name_of_method(compiler_unit *unit, const java_method *method)
 {
     const char *class = method->owner->is_hidden ? "lambda" : method->owner->name;
-    const char *slash = strrchr(class, '/');
-    char *name = arena_format(&unit->memory, "%.60s.%.60s", slash ? slash + 1 : class, method->name);
+    char *name = arena_format(&unit->memory, "%.60s.%.60s", java_name_in_package(class), method->name);
     if (!unit_check_memory(unit, name != NULL))
         return NULL;
     for (char *letter = name; *letter; letter++) {

@@ -58,7 +58,7 @@ static void try_handlers(frame *self, uint32_t offset, LLVMValueRef class, LLVMB
          handler++) {
         java_class *wanted;
         situ_error cause;
-        if (offset < handler->start || offset >= handler->end)
+        if (!java_handler_covers(handler, offset))
             continue;
         if (!handler->class_index) {
             unhandled = frame_edge(self, handler->target);

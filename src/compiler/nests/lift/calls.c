@@ -129,25 +129,33 @@ void lift_return_from(lifter *self, const lifter *helper)
         self->current = NULL;
 }
 
+static bool lift_linked_call(lifter *self, const java_call *call, lifter *helper)
+{
+    jdk_operation known = jdk_operation_of(call->method);
+    nest_operation operation;
+    if (find_operation(known, &operation)) {
+        lift_operation(self, call->method, operation);
+    } else if (known == JDK_POWER) {
+        lift_power(self, call->method);
+    } else if (!lift_resident_call(self, call->method)) {
+        const java_method *body = inlined_body(self, call->method);
+        if (body)
+            return enter_helper(self, call, body, helper);
+        refuse_call(self, call->method);
+    }
+    return false;
+}
+
 bool lift_call(lifter *self, lifter *helper)
 {
     java_call call;
     situ_error error;
-    nest_operation operation;
-    if (self->instruction.opcode == BC_INVOKEDYNAMIC) {
+    if (self->instruction.opcode == BC_INVOKEDYNAMIC)
         lifter_refuse(self, "makes a string or a lambda", "");
-    } else if (java_resolve_call(self->method->owner, (uint8_t)self->instruction.opcode,
-                                 self->instruction.index, &call, &error) != SITU_OK) {
+    else if (java_resolve_call(self->method->owner, (uint8_t)self->instruction.opcode,
+                               self->instruction.index, &call, &error) != SITU_OK)
         lifter_refuse(self, "cannot be linked:", error.message);
-    } else if (find_operation(jdk_operation_of(call.method), &operation)) {
-        lift_operation(self, call.method, operation);
-    } else if (jdk_operation_of(call.method) == JDK_POWER) {
-        lift_power(self, call.method);
-    } else if (!lift_resident_call(self, call.method)) {
-        const java_method *body = inlined_body(self, call.method);
-        if (body)
-            return enter_helper(self, &call, body, helper);
-        refuse_call(self, call.method);
-    }
+    else
+        return lift_linked_call(self, &call, helper);
     return false;
 }

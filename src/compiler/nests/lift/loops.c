@@ -18,8 +18,7 @@ static void carry_locals(lifter *self, const open_loop *open)
 {
     for (uint32_t offset = open->code.start; offset < open->code.end;) {
         java_instruction instruction = java_decode(self->method, offset);
-        bool assigns = instruction.opcode == BC_IINC ||
-                       (instruction.opcode >= BC_ISTORE && instruction.opcode <= BC_ASTORE);
+        bool assigns = instruction.opcode == BC_IINC || java_stores_local(instruction.opcode);
         nest_node **local =
             assigns ? &self->current->values[instruction.index] : lift_field_variable(self, &instruction);
         offset = instruction.next;
