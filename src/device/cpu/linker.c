@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,9 +56,19 @@ static void remember_report(void *context, LLVMErrorRef failure)
         LLVMConsumeError(failure);
 }
 
+static bool has_native_target;
+
+/* LLVM's list of targets has no lock, so two threads must not add to it at once. */
+static void register_native_target(void)
+{
+    has_native_target = !LLVMInitializeNativeTarget() && !LLVMInitializeNativeAsmPrinter();
+}
+
 situ_status cpu_linker_create(cpu_linker **out, situ_error *error)
 {
-    if (LLVMInitializeNativeTarget() || LLVMInitializeNativeAsmPrinter())
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, register_native_target);
+    if (!has_native_target)
         return situ_fail(error, SITU_UNAVAILABLE, "LLVM cannot compile for this machine");
     cpu_linker *linker = malloc(sizeof *linker);
     if (!linker)
