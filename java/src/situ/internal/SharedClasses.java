@@ -1,0 +1,37 @@
+package situ.internal;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The classes of the objects that can change, and that a device has in common with the host: arrays that both
+ * reach, and whatever the device has reached through a static field. The library keeps this current. It also
+ * counts the arrays that a queued call is going to keep.
+ */
+public final class SharedClasses {
+    private static final Map<Integer, Set<Class<?>>> BY_DEVICE = new HashMap<>();
+    private static volatile int version;
+
+    private SharedClasses() {}
+
+    /** The exact classes, those of arrays too. */
+    public static synchronized Set<Class<?>> on(int device) {
+        return BY_DEVICE.getOrDefault(device, Set.of());
+    }
+
+    /** Changes whenever an answer of {@link #on} does. It is 0 until anything is shared. */
+    public static int version() {
+        return version;
+    }
+
+    /** The library calls this when a device gains its first such object of a class, or loses its last. */
+    static synchronized void note(int device, Class<?> type, boolean isShared) {
+        Set<Class<?>> classes = new HashSet<>(on(device));
+        if (isShared ? classes.add(type) : classes.remove(type)) {
+            BY_DEVICE.put(device, Set.copyOf(classes));
+            version++;
+        }
+    }
+}
