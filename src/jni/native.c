@@ -8,6 +8,7 @@
 #include "runtime/core/startup.h"
 #include "runtime/core/summary.h"
 #include "runtime/requests/handlers.h"
+#include "runtime/requests/monitors.h"
 
 #define NATIVE(result, name, ...) NATIVE_METHOD(result, Native, name, __VA_ARGS__)
 
@@ -154,6 +155,11 @@ NATIVE(void, setReference, jlong session, jint field, jlong handle, jobject valu
 NATIVE(void, fence, jlong session)
 {
     IN_SESSION(entry_pointer(session), field_cache_fence(&self));
+}
+
+NATIVE(void, awaitIdle, jlong session, jint device)
+{
+    IN_SESSION(entry_pointer(session), monitors_await_idle(&self, device));
 }
 
 NATIVE(jobject, copyOf, jlong session, jint device, jobject graph)

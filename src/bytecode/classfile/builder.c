@@ -8,7 +8,7 @@
 #include "bytecode/classfile/world.h"
 
 /* Enough for the parameters again, or for a few operands. */
-enum { EXTRA_STACK_WORDS = 6 };
+enum { EXTRA_STACK_WORDS = 8 };
 
 bool builder_note(builder *self, situ_status status)
 {

@@ -28,6 +28,8 @@ typedef struct {
 #define UTIL "java/util"
 #define CONCURRENT "java/util/concurrent"
 #define ATOMIC "java/util/concurrent/atomic"
+#define LOCKS "java/util/concurrent/locks"
+#define TIME "java/time"
 #define STREAM "java/util/stream"
 
 #define BOXES "Boolean Byte Character Short Integer Long Float Double"
@@ -35,7 +37,11 @@ typedef struct {
 #define COLLECTIONS "*Collection *List *Set *Map *Map$Entry *Deque *Queue"
 #define STREAMS "Stream IntStream LongStream DoubleStream"
 
-static const char threads[] = "a device has no threads";
+static const char threads[] = "a device has no threads of its own; do this on the host";
+static const char waiting[] = "a device cannot wait for another thread, because it runs one call at a time; "
+                              "wait on the host";
+static const char formatters[] = "a device can use a DateTimeFormatter only to format and to parse whole "
+                                 "texts; do this on the host";
 static const char files[] = "a device has no files or sockets";
 static const char reflection[] = "a device has no general reflection";
 static const char own_calls[] = "Situ's own calls work only on the host";
@@ -51,6 +57,8 @@ static const jdk_row rows[] = {
     {LANG, "Object", NULL, {.substitutes = "JavaLang$OfObject"}},
     {LANG, "Object", "getClass", {.operation = JDK_CLASS_OF}},
     {LANG, "Object", "wait notify notifyAll", {.traits = JDK_NEEDS_HOST}},
+    {LANG, "Object", "notify notifyAll", {.traits = JDK_ASKS_HOST}},
+    {LANG, "Object", "wait", {.refusal = waiting}},
     {LANG,
      "*Object *Record *Exception *Error",
      "<init>",
@@ -120,8 +128,60 @@ static const jdk_row rows[] = {
     {LANG, "StringBuilder", "append length charAt reverse", {.traits = JDK_CHANGES_ONLY_RECEIVER}},
     {LANG, "StringBuilder StringBuffer", "append* insert* delete* set*", {.traits = JDK_MUTATES}},
     {"java/nio/charset", "Charset", "forName isSupported", {.traits = JDK_ASKS_HOST}},
-    {"java/text", "DecimalFormatSymbols", NULL, {.substitutes = "Text$OfDecimalFormatSymbols"}},
-    {"sun/util/locale/provider*", "*", NULL, {.refusal = "a device has no locale data"}},
+    {"java/nio/charset", "Charset", NULL, {.form = CROSS_ENUM}},
+    {LANG, "ConditionalSpecialCasing", "to*", {.traits = JDK_ASKS_HOST}},
+    {"java/text", "DecimalFormatSymbols", "getInstance", {.traits = JDK_ASKS_HOST}},
+    {"sun/util/locale/provider*", "*", NULL, {.refusal = "a device has no locale data; do this on the host"}},
+
+    /* Other immutable values. Those that the JDK tells apart by identity are made on the host. */
+    {UTIL, "UUID HexFormat KeyValueHolder", NULL, {.form = CROSS_RECORD}},
+    {UTIL, "UUID", "randomUUID nameUUIDFromBytes", {.traits = JDK_ASKS_HOST | JDK_NEEDS_HOST}},
+    {UTIL, "HexFormat Locale", NULL, {.traits = JDK_OWNS_PARTS, .form = CROSS_RECORD}},
+    {UTIL,
+     "Locale",
+     "setDefault getFormatLocale getDisplay* getISO* getAvailableLocales forLanguageTag toLanguageTag of",
+     {.traits = JDK_ASKS_HOST}},
+    {UTIL, "Locale", "setDefault", {.traits = JDK_NEEDS_HOST}},
+    {"sun/util/locale", "BaseLocale", NULL, {.form = CROSS_ENUM}},
+    {"sun/util/locale", "BaseLocale", "getInstance", {.traits = JDK_ASKS_HOST}},
+    {UTIL, "Currency", NULL, {.form = CROSS_ENUM}},
+    {UTIL, "Currency", "getInstance getAvailable* getSymbol getDisplayName", {.traits = JDK_ASKS_HOST}},
+    {"java/util/regex", "Pattern", NULL, {.traits = JDK_OWNS_PARTS, .form = CROSS_RECORD}},
+    {"java/math", "MathContext", NULL, {.form = CROSS_RECORD}},
+    {"java/net", "URI", NULL, {.form = CROSS_RECORD}},
+    {"java/nio", "ByteOrder", NULL, {.form = CROSS_ENUM}},
+    {LANG, "StackTraceElement", NULL, {.form = CROSS_RECORD}},
+
+    /* Time. The host has the clock, the rules of zones and the names of days and months. */
+    {TIME,
+     "Duration Instant Local* MonthDay Offset* Period Year YearMonth ZonedDateTime ZoneRegion Clock$*",
+     NULL,
+     {.form = CROSS_RECORD}},
+    {TIME "/*",
+     "*Date Chrono*Impl ValueRange DecimalStyle ZoneOffsetTransition*",
+     NULL,
+     {.form = CROSS_RECORD}},
+    {TIME "*",
+     "ZoneOffset ZoneRules *Chronology !Abstract* JapaneseEra WeekFields*",
+     NULL,
+     {.form = CROSS_ENUM}},
+    {TIME, "* !Duration !Period", "parse", {.traits = JDK_ASKS_HOST}},
+    {TIME, "*", "getDisplayName", {.traits = JDK_ASKS_HOST}},
+    {TIME, "Clock", "currentInstant", {.traits = JDK_ASKS_HOST}},
+    {TIME, "ZoneId", "of systemDefault getAvailableZoneIds", {.traits = JDK_ASKS_HOST}},
+    {TIME, "ZoneOffset", NULL, {.substitutes = "Time$OfZoneOffset"}},
+    {TIME "/*",
+     "ZoneRules WeekFields DecimalStyle Chronology",
+     "of ofLocale ofDefaultLocale",
+     {.traits = JDK_ASKS_HOST}},
+    {TIME "/format",
+     "DateTimeFormatter",
+     NULL,
+     {.form = CROSS_PRINT_STREAM, .substitutes = "Time$OfFormatter", .refusal = formatters}},
+    {TIME "/format",
+     "DateTimeFormatter",
+     "format parse createError of* with* localizedBy get* toString",
+     {.traits = JDK_ASKS_HOST}},
 
     /* Arrays. */
     {LANG, "System", "arraycopy", {.traits = JDK_WRITES_ANY_ARRAY, .operation = JDK_COPY_ARRAY}},
@@ -172,11 +232,42 @@ static const jdk_row rows[] = {
      {.traits = JDK_CHANGES_ONLY_RECEIVER}},
 
     /* Threads, and what they share. */
-    {LANG, "Thread ThreadGroup", NULL, {.form = CROSS_BOUND}},
-    {LANG, "Thread ThreadLocal", NULL, {.refusal = threads}},
-    {UTIL, "Timer", NULL, {.traits = JDK_NEEDS_HOST}},
-    {CONCURRENT, "ForkJoinPool ThreadPoolExecutor", NULL, {.refusal = threads}},
-    {CONCURRENT, "*Executor* *Future* *Pool* *Latch* *ThreadLocal*", NULL, {.traits = JDK_NEEDS_HOST}},
+    {LANG,
+     "Thread",
+     NULL,
+     {.traits = JDK_HOST_ONLY | JDK_NEEDS_HOST,
+      .form = CROSS_PRINT_STREAM,
+      .substitutes = "Threads$OfThread"}},
+    {LANG, "Thread VirtualThread", "* !onSpinWait", {.refusal = threads}},
+    {LANG,
+     "Thread VirtualThread",
+     "getName setName getId threadId getPriority isDaemon isVirtual isAlive interrupt interrupted "
+     "isInterrupted toString sleep yield",
+     {.traits = JDK_ASKS_HOST}},
+    {LANG, "Thread", "sleep yield", {.traits = JDK_WAITS}},
+    {LANG, "*ThreadLocal", NULL, {.traits = JDK_NEEDS_HOST}},
+    {LANG, "ThreadLocal", NULL, {.form = CROSS_PRINT_STREAM, .substitutes = "Threads$OfThreadLocal"}},
+    {LANG, "ThreadLocal", "* !<init> !withInitial !initialValue", {.refusal = threads}},
+    {LANG, "InheritableThreadLocal ScopedValue*", NULL, {.refusal = threads}},
+    {LANG, "ThreadGroup ScopedValue*", NULL, {.form = CROSS_BOUND}},
+    {UTIL, "Timer", NULL, {.traits = JDK_NEEDS_HOST, .form = CROSS_BOUND}},
+    {CONCURRENT,
+     "ForkJoinPool ThreadPoolExecutor ThreadPerTaskExecutor",
+     NULL,
+     {.form = CROSS_BOUND, .refusal = threads}},
+    {CONCURRENT,
+     "*Executor* *Future* *Pool* *Latch* *ThreadLocal* *Blocking* *Transfer* SynchronousQueue DelayQueue "
+     "Semaphore CyclicBarrier Phaser Exchanger TimeUnit",
+     NULL,
+     {.traits = JDK_NEEDS_HOST}},
+    {CONCURRENT, "ThreadLocalRandom", NULL, {.substitutes = "Threads$OfThreadLocalRandom"}},
+    {LOCKS, "*", NULL, {.traits = JDK_NEEDS_HOST}},
+    {LOCKS, "AbstractQueuedSynchronizer", NULL, {.substitutes = "Locks$OfSynchronizer"}},
+    {LOCKS, "AbstractQueuedLongSynchronizer", NULL, {.substitutes = "Locks$OfLongSynchronizer"}},
+    {LOCKS, "AbstractQueuedSynchronizer$ConditionObject", NULL, {.substitutes = "Locks$OfCondition"}},
+    {LOCKS, "LockSupport", NULL, {.substitutes = "Locks$OfLockSupport", .refusal = waiting}},
+    {LOCKS, "LockSupport", "unpark parkNanos parkUntil", {.traits = JDK_ASKS_HOST}},
+    {LOCKS, "LockSupport", "park*", {.traits = JDK_WAITS}},
     {CONCURRENT,
      "*Map *Queue *List",
      "add* put* poll* offer* remove* clear* merge* compute*",
@@ -196,7 +287,7 @@ static const jdk_row rows[] = {
     {LANG, "System", "* !arraycopy !identityHashCode !lineSeparator", {.traits = JDK_NEEDS_HOST}},
     {LANG,
      "System",
-     "nanoTime currentTimeMillis getProperty getenv lineSeparator",
+     "nanoTime currentTimeMillis getProperty setProperty clearProperty getenv lineSeparator setOut setErr",
      {.traits = JDK_ASKS_HOST}},
     {LANG, "Runtime", NULL, {.traits = JDK_NEEDS_HOST, .substitutes = "JavaLang$OfRuntime"}},
     {LANG, "Runtime", "availableProcessors", {.traits = JDK_ASKS_HOST}},
@@ -206,7 +297,10 @@ static const jdk_row rows[] = {
     {"java/io", "* !String* !CharArray* !ByteArray* !*Exception*", NULL, {.traits = JDK_NEEDS_HOST}},
     {"java/io", "File FileInputStream FileOutputStream RandomAccessFile", NULL, {.refusal = files}},
     {"java/io", "FileDescriptor", NULL, {.form = CROSS_BOUND}},
-    {"java/io", "PrintStream", NULL, {.form = CROSS_PRINT_STREAM, .substitutes = "Text$OfPrintStream"}},
+    {"java/io",
+     "PrintStream",
+     NULL,
+     {.traits = JDK_HOST_ONLY, .form = CROSS_PRINT_STREAM, .substitutes = "Text$OfPrintStream"}},
     {"java/io",
      "PrintStream",
      "print println write writeBytes flush close checkError",
@@ -220,7 +314,9 @@ static const jdk_row rows[] = {
     {"java/nio/file", "FileSystem", NULL, {.form = CROSS_BOUND}},
     {"java/net", "Socket ServerSocket", NULL, {.refusal = files}},
     {"java/net", "SocketImpl", NULL, {.form = CROSS_BOUND}},
-    {UTIL, "UUID", "randomUUID nameUUIDFromBytes", {.traits = JDK_NEEDS_HOST}},
+    {"java/util/zip", "CRC32", NULL, {.substitutes = "Checksums$OfCrc32"}},
+    {"java/util/zip", "Adler32", NULL, {.substitutes = "Checksums$OfAdler32"}},
+    {"java/util/zip", "Deflater Inflater", NULL, {.form = CROSS_BOUND}},
     {UTIL, "Scanner", NULL, {.traits = JDK_NEEDS_HOST}},
     {"java/nio/file* java/nio/channels* java/net* java/sql* java/awt* java/time* java/util/logging* "
      "java/util/prefs* java/util/zip* java/security* javax/*",
@@ -229,12 +325,25 @@ static const jdk_row rows[] = {
      {.traits = JDK_NEEDS_HOST}},
 
     /* Reflection, and the JDK's insides. */
-    {LANG, "ClassLoader", NULL, {.form = CROSS_BOUND, .refusal = reflection}},
+    {LANG,
+     "ClassLoader ClassValue StackWalker StackFrameInfo",
+     NULL,
+     {.form = CROSS_BOUND, .refusal = reflection}},
     {"java/lang/reflect java/lang/invoke", "*", NULL, {.traits = JDK_NEEDS_HOST | JDK_WRITES_ANY_ARRAY}},
     {"java/lang/reflect", "AccessibleObject", NULL, {.form = CROSS_BOUND}},
     {"java/lang/reflect", "Array", NULL, {.substitutes = "JavaLang$OfArray"}},
     {"java/lang/reflect", "Proxy", NULL, {.refusal = reflection}},
-    {"java/lang/invoke", "MethodHandle VarHandle", NULL, {.form = CROSS_BOUND}},
+    {"java/lang/invoke",
+     "MethodHandle MethodHandles$Lookup MethodType *Name CallSite",
+     NULL,
+     {.form = CROSS_BOUND}},
+    {"java/lang/invoke",
+     "VarHandle",
+     NULL,
+     {.form = CROSS_PRINT_STREAM, .substitutes = "VariableHandles$OfVarHandle"}},
+    {"java/lang/invoke", "*VarHandle*", "* !*Fence", {.refusal = reflection}},
+    {"java/lang/ref", "Cleaner ReferenceQueue", NULL, {.form = CROSS_BOUND}},
+    {"jdk/internal/foreign* jdk/internal/vm", "*", NULL, {.form = CROSS_BOUND}},
     {"java/lang/invoke", "Method*", NULL, {.refusal = reflection}},
     {"java/lang/ref", "*", NULL, {.traits = JDK_NEEDS_HOST}},
     {"java/lang/ref", "Reference", NULL, {.form = CROSS_BOUND, .substitutes = "JavaLang$OfReference"}},
@@ -252,10 +361,14 @@ static const jdk_row rows[] = {
     {"situ", "Device", "id", {.traits = JDK_PURE}},
     {"situ/internal*", "*", NULL, {.form = CROSS_BOUND, .refusal = own_calls}},
     {"situ/device", "Host", NULL, {.traits = JDK_ASKS_HOST}},
+    {"situ/device", "Host", "threadValue setThreadValue", {.traits = JDK_KEEPS_IDENTITY}},
     {"situ/device",
-     "JdkInternals$RawAccess",
-     NULL,
-     {.refusal = "a device has no raw access to fields or native memory"}},
+     "Refused",
+     "rawAccess",
+     {.refusal = "a device has no raw access to static fields or native memory"}},
+    {"situ/device", "Refused", "waiting", {.refusal = waiting}},
+    {"situ/device", "Refused", "parsePosition", {.refusal = formatters}},
+    {"situ/device", "Refused", "variableHandle", {.refusal = JDK_HANDLE_REFUSAL}},
 };
 
 enum { ROW_COUNT = sizeof rows / sizeof *rows };
@@ -341,11 +454,39 @@ jdk_operation jdk_operation_of(const java_method *method)
                                       : JDK_NO_OPERATION;
 }
 
+bool jdk_extends_host_only(const java_class *class)
+{
+    for (const java_class *ancestor = class; !class->is_platform && ancestor; ancestor = ancestor->super)
+        if (ancestor->is_platform && jdk_facts_of(ancestor->name, NULL).traits & JDK_HOST_ONLY)
+            return true;
+    return false;
+}
+
+/* Whether a subclass of ThreadLocal has state or code that a device could reach through an empty stand-in. */
+static bool adds_more_than_initial_value(const java_class *class)
+{
+    static const char *const harmless = "<init> initialValue childValue lambda$*";
+    for (; !class->is_platform; class = class->super) {
+        for (uint32_t i = 0; i < class->field_count; i++)
+            if (!(class->fields[i].access & (JAVA_STATIC | JAVA_SYNTHETIC)))
+                return true;
+        for (uint32_t i = 0; i < class->method_count; i++) {
+            const char *name = class->methods[i].name;
+            if (!(class->methods[i].access & JAVA_STATIC) &&
+                !is_listed(harmless, (name_part){name, name + strlen(name)}))
+                return true;
+        }
+    }
+    return false;
+}
+
 crossing_form jdk_form_of(const java_class *class)
 {
     crossing_form form = class->component ? CROSS_ARRAY : class->is_hidden ? CROSS_RECORD : CROSS_OBJECT;
-    for (; class && form == CROSS_OBJECT; class = class->super)
-        form = class->is_platform ? jdk_facts_of(class->name, NULL).form : CROSS_OBJECT;
+    for (const java_class *ancestor = class; ancestor && form == CROSS_OBJECT; ancestor = ancestor->super)
+        form = ancestor->is_platform ? jdk_facts_of(ancestor->name, NULL).form : CROSS_OBJECT;
+    if (form == CROSS_PRINT_STREAM && !jdk_extends_host_only(class) && adds_more_than_initial_value(class))
+        return CROSS_BOUND;
     return form;
 }
 

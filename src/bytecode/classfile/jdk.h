@@ -42,6 +42,11 @@ typedef enum {
     JDK_VALUE = 1 << 21,      /* it is final, crosses by value and never calls the application */
     JDK_OWNS_PARTS = 1 << 22, /* nobody else sees the arrays inside an instance */
     JDK_HASH_TABLE = 1 << 23, /* it places elements by their hash codes, although its name does not say so */
+    JDK_HOST_ONLY = 1 << 24,  /* only the host makes one, so the code of a subclass runs there too */
+
+    /* Of a method that asks the host. */
+    JDK_KEEPS_IDENTITY = 1 << 25, /* its arguments and its result are the objects themselves, not copies */
+    JDK_WAITS = 1 << 26,          /* it lets time pass, in which another thread may be expected to act */
 } jdk_trait;
 
 /* Methods whose meaning a compiler or an analysis knows, so that it need not read their code. */
@@ -66,13 +71,13 @@ typedef enum {
     CROSS_OBJECT, /* only in a deep copy; otherwise it stays, and the host has a proxy */
     CROSS_STRING,
     CROSS_BOX,
-    CROSS_RECORD,    /* field by field: a record, a lambda, an Optional or a big number */
+    CROSS_RECORD,    /* field by field: a record, a lambda, or an immutable value of the JDK */
     CROSS_THROWABLE, /* the same, with its frames */
     CROSS_ARRAY,
     CROSS_ENUM,         /* each device has one copy, which stands for the host's */
     CROSS_MIRROR,       /* a Class, likewise */
-    CROSS_PRINT_STREAM, /* a PrintStream, likewise; the copy is empty, and its methods run on the host */
-    CROSS_BOUND,        /* never: it is tied to the host, like a thread or an open file */
+    CROSS_PRINT_STREAM, /* likewise, but the copy is an empty stand-in, as for a Thread */
+    CROSS_BOUND,        /* never: it is tied to the host, like an executor or an open file */
 } crossing_form;
 
 typedef struct {
@@ -83,11 +88,18 @@ typedef struct {
     const char *refusal;     /* why a device cannot run it, unless it has a substitute or asks the host */
 } jdk_facts;
 
+#define JDK_HANDLE_REFUSAL                                                                                   \
+    "a device can use a variable handle only on an instance field or an array, with types and an operation " \
+    "that fit the variable; do this on the host"
+
 /* For a name such as java/lang/Math. With no method's name, only what holds for the class as a whole. */
 jdk_facts jdk_facts_of(const char *class_name, const char *method_name);
 
 jdk_operation jdk_operation_of(const java_method *method);
 crossing_form jdk_form_of(const java_class *class);
+
+/* True for a class of the application that extends a JDK_HOST_ONLY one. */
+bool jdk_extends_host_only(const java_class *class);
 
 /* For a type in a descriptor: true if it is a primitive or a JDK_VALUE. */
 bool jdk_is_value(const char *type);

@@ -159,8 +159,19 @@ static situ_status collect_interfaces(java_class *class, situ_error *error)
     return details->all_interfaces ? SITU_OK : situ_fail_memory(error);
 }
 
+/* System.setOut and its like change these fields, although they are final. */
+static void unfreeze_standard_streams(java_class *system)
+{
+    for (uint32_t i = 0; i < system->field_count; i++)
+        if (strcmp(system->fields[i].descriptor, "Ljava/io/PrintStream;") == 0 ||
+            strcmp(system->fields[i].descriptor, "Ljava/io/InputStream;") == 0)
+            system->fields[i].access &= (uint16_t)~JAVA_FINAL;
+}
+
 situ_status java_link(java_class *class, situ_error *error)
 {
+    if (java_is_platform_class(class, "java/lang/System"))
+        unfreeze_standard_streams(class);
     SITU_TRY(java_index_members(class, error));
     SITU_TRY(collect_interfaces(class, error));
     SITU_TRY(lay_out(class, error));

@@ -1,6 +1,8 @@
 #include "bytecode/classfile/resolve.h"
 
 #include "bytecode/classfile/desugar.h"
+#include "bytecode/classfile/handle_calls.h"
+#include "bytecode/classfile/jdk.h"
 #include "bytecode/classfile/members.h"
 #include "bytecode/classfile/opcodes.h"
 #include "bytecode/classfile/pool.h"
@@ -23,6 +25,17 @@ situ_status java_resolve_field(java_class *from, uint16_t index, java_field **ou
     return SITU_OK;
 }
 
+situ_status java_resolve_device_field(java_class *from, uint16_t index, java_field **out, situ_error *error)
+{
+    SITU_TRY(java_resolve_field(from, index, out, error));
+    if (!((*out)->access & JAVA_STATIC) && jdk_extends_host_only((*out)->owner))
+        return situ_fail(error, SITU_UNSUPPORTED,
+                         "the field %s is in a thread or a stream, which stays on the host; use a method of "
+                         "its class",
+                         (*out)->name);
+    return SITU_OK;
+}
+
 static situ_status resolve_method(java_class *from, pool_entry *entry, situ_error *error)
 {
     if (entry->tag == POOL_CALL_SITE) {
@@ -33,10 +46,10 @@ static situ_status resolve_method(java_class *from, pool_entry *entry, situ_erro
         return SITU_OK;
     }
     SITU_TRY(java_resolve_class(from, entry->first, &entry->class, error));
-    if (java_is_platform_class(entry->class, "java/lang/invoke/MethodHandle") ||
-        java_is_platform_class(entry->class, "java/lang/invoke/VarHandle"))
-        return situ_fail(error, SITU_UNSUPPORTED,
-                         "method handles and variable handles do not work on a device");
+    if (java_is_platform_class(entry->class, "java/lang/invoke/MethodHandle"))
+        return situ_fail(error, SITU_UNSUPPORTED, "method handles do not work on a device");
+    if (java_is_handle_call(entry))
+        return java_desugar_handle_call(from, entry, &entry->method, error);
     entry->method = java_find_method(entry->class, entry->text, entry->descriptor);
     if (!entry->method)
         return situ_fail(error, SITU_NOT_FOUND, "class %s has no method %s%s", entry->class->name,
@@ -66,6 +79,8 @@ situ_status java_resolve_call(java_class *from, uint8_t opcode, uint16_t index, 
     if (opcode == BC_INVOKESPECIAL)
         call.method = special_target(from, entry);
     bool is_static = call.method->access & JAVA_STATIC;
+    if (call.method->owner->is_hidden && java_is_handle_call(entry))
+        opcode = BC_INVOKESTATIC;
     if (is_static != (opcode == BC_INVOKESTATIC || opcode == BC_INVOKEDYNAMIC))
         return situ_fail(error, SITU_INVALID, "%s.%s is %s, which its caller %s does not expect",
                          call.method->owner->name, call.method->name, is_static ? "static" : "not static",

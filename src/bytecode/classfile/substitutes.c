@@ -4,8 +4,8 @@
  * bytecode.
  *
  * A substitute is a static Java method in the package situ.device, with the name of the method that it stands
- * for and the receiver as its first parameter. It reaches the JDK's private fields through native methods of
- * its own class, named for the field, whose bodies are written here.
+ * for and the receiver as its first parameter. It reaches the JDK's private members through native methods of
+ * its own class, named for the member, whose bodies are written here.
  */
 #include "bytecode/classfile/substitutes.h"
 
@@ -92,16 +92,27 @@ static situ_status find_substitute(const char *substitutes, const java_method *m
     return SITU_OK;
 }
 
+static java_method *method_reached_by(const java_method *accessor, const java_class *class)
+{
+    for (uint32_t i = 0; i < class->method_count; i++)
+        if (stands_for(accessor, &class->methods[i]))
+            return &class->methods[i];
+    return NULL;
+}
+
 static situ_status write_accessor(builder *out, java_class *target)
 {
     const java_method *accessor = &out->method;
     java_method *constructor = java_own_method(target, "<init>", "()V");
     java_field *field = field_named(target, accessor->name, accessor->parameter_words == 0);
+    java_method *method = field ? NULL : method_reached_by(accessor, target);
     builder_load_parameters(out);
     if (constructor && strcmp(accessor->name, "construct") == 0) {
         builder_class(out, BC_NEW, target);
         builder_emit(out, BC_DUP);
         builder_call(out, BC_INVOKESPECIAL, constructor);
+    } else if (method) {
+        builder_call(out, method->access & JAVA_STATIC ? BC_INVOKESTATIC : BC_INVOKEVIRTUAL, method);
     } else if (!field) {
         return situ_fail(out->error, SITU_UNSUPPORTED, "this JDK's %s has no member %s, which Situ relies on",
                          target->name, accessor->name);
@@ -165,6 +176,8 @@ situ_status java_method_body(java_method *method, java_body *out, situ_error *er
         java_body body = {.kind = JAVA_BODY_BYTECODE, .method = method};
         if (method->owner->is_platform && !method->owner->is_hidden)
             SITU_TRY(choose_platform_body(method, &body, error));
+        if (!(method->access & JAVA_STATIC) && method->name[0] != '<' && jdk_extends_host_only(method->owner))
+            body.kind = JAVA_BODY_HOST;
         if (body.kind == JAVA_BODY_BYTECODE && !body.method->code) {
             body.kind = JAVA_BODY_UNSUPPORTED;
             body.reason =

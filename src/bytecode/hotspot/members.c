@@ -28,6 +28,19 @@ situ_status jvm_method_id(JNIEnv *env, const java_method *method, jmethodID *out
     return *out ? SITU_OK : pending(method->owner, error);
 }
 
+static bool stands_for_caller(const java_field *field)
+{
+    return field->owner->is_platform && strcmp(field->owner->name, "situ/device/Threads") == 0 &&
+           strcmp(field->name, "caller") == 0;
+}
+
+static jobject current_thread(JNIEnv *env, jclass threads)
+{
+    jmethodID id = (*env)->GetStaticMethodID(env, threads, "readCaller", "()Ljava/lang/Thread;");
+    jobject thread = id ? (*env)->CallStaticObjectMethod(env, threads, id) : NULL;
+    return (*env)->ExceptionCheck(env) ? NULL : thread;
+}
+
 jvalue jvm_static_value(JNIEnv *env, const java_field *field, jfieldID id)
 {
     jclass class = jvm_class_handle(field->owner);
@@ -58,7 +71,8 @@ jvalue jvm_static_value(JNIEnv *env, const java_field *field, jfieldID id)
         value.d = (*env)->GetStaticDoubleField(env, class, id);
         break;
     default:
-        value.l = (*env)->GetStaticObjectField(env, class, id);
+        value.l = stands_for_caller(field) ? current_thread(env, class)
+                                           : (*env)->GetStaticObjectField(env, class, id);
     }
     return value;
 }

@@ -50,7 +50,8 @@ void translate_field(frame *self)
     java_field *field;
     situ_error error;
     if (!link_succeeded(
-            self, java_resolve_field(self->method->owner, self->instruction.index, &field, &error), &error))
+            self, java_resolve_device_field(self->method->owner, self->instruction.index, &field, &error),
+            &error))
         return;
     bool is_static = opcode == BC_GETSTATIC || opcode == BC_PUTSTATIC;
     if (is_static != ((field->access & JAVA_STATIC) != 0)) {

@@ -45,11 +45,14 @@ situ_status remote_numbered(const host_thread *self, int64_t number, remote **ou
     return SITU_OK;
 }
 
-static situ_status wait_for(const host_thread *self, const remote *device)
+static situ_status wait_for(const host_thread *self, remote *device)
 {
     struct timespec until = clock_deadline(DEADLOCK_CHECK_NANOS);
     bool is_deadlock = false;
-    if (pthread_cond_timedwait(&self->session->device_released, &self->session->lock, &until) != 0)
+    device->waiting_threads++;
+    int timed_out = pthread_cond_timedwait(&self->session->device_released, &self->session->lock, &until);
+    device->waiting_threads--;
+    if (timed_out)
         SITU_TRY(unlocked_call_waits_for_caller(self, device->owner, &is_deadlock));
     if (is_deadlock)
         return situ_fail(self->error, SITU_UNSUPPORTED,

@@ -14,6 +14,7 @@ typedef VECTOR(vm_ref) reference_list;
 struct remote {
     uint32_t number;
     const JNIEnv *owner; /* which stands for its thread; NULL while the device is free */
+    unsigned waiting_threads;
 
     /* exchange.h */
     bool started;

@@ -128,7 +128,7 @@ static situ_status write_field_access(interpreted_writer *self, const java_instr
                                       situ_error *cause)
 {
     java_field *field;
-    SITU_TRY(java_resolve_field(self->place.method->owner, instruction->index, &field, cause));
+    SITU_TRY(java_resolve_device_field(self->place.method->owner, instruction->index, &field, cause));
     if (field->access & JAVA_STATIC)
         initialize(self, field->owner);
     if (instruction->opcode == BC_GETFIELD) {

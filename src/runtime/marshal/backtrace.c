@@ -41,8 +41,7 @@ situ_status backtrace_frames(const host_thread *self, const remote *device, cons
 
 static bool makes_exception(const java_method *method, const java_class *thrown)
 {
-    if (strcmp(method->name, "fillInStackTrace") == 0 ||
-        text_starts_with(method->owner->name, "situ/device/"))
+    if (strcmp(method->name, "fillInStackTrace") == 0)
         return true;
     return thrown && strcmp(method->name, "<init>") == 0 && java_is_subtype(thrown, method->owner);
 }
@@ -51,8 +50,9 @@ static void keep_visible(java_frames *frames, const java_class *thrown)
 {
     size_t kept = 0;
     VECTOR_EACH (frame, frames) {
-        bool is_left_out =
-            frame->method->owner->is_hidden || (kept == 0 && makes_exception(frame->method, thrown));
+        bool is_left_out = frame->method->owner->is_hidden ||
+                           text_starts_with(frame->method->owner->name, "situ/device/") ||
+                           (kept == 0 && makes_exception(frame->method, thrown));
         if (!is_left_out && kept < VM_MAX_TRACE_FRAMES)
             frames->items[kept++] = *frame;
     }

@@ -2,23 +2,33 @@
  * Some methods cannot run on a device, because they need the operating system or the JVM. There the device
  * stops with the method's question and the words of its arguments. The host takes deep copies of the
  * arguments, calls the method without the session's lock, and answers with the result, of which the device
- * gets a deep copy. What the method writes in its arguments is not copied back.
+ * gets a deep copy. What the method writes in its arguments is not copied back. A method of the
+ * application, and one with JDK_KEEPS_IDENTITY, takes and gives the objects themselves instead.
  */
 #include "runtime/requests/host_call.h"
 
 #include <string.h>
 
+#include "bytecode/classfile/members.h"
 #include "runtime/core/exchange.h"
 #include "runtime/core/unlocked_call.h"
 #include "runtime/marshal/pack.h"
 #include "runtime/marshal/unpack.h"
+#include "runtime/requests/monitors.h"
+
+static uint32_t traits_of(const java_method *method)
+{
+    return method->owner->is_platform ? jdk_facts_of(method->owner->name, method->name).traits
+                                      : JDK_KEEPS_IDENTITY;
+}
 
 static situ_status read_arguments(const host_thread *self, remote *device, const java_method *method,
                                   const uint32_t *words, jvalue *arguments)
 {
+    unpack_mode mode = traits_of(method) & JDK_KEEPS_IDENTITY ? UNPACK_VALUES : UNPACK_GRAPH;
     for (const char *kind = method->parameters; *kind; words += java_kind_words(*kind++), arguments++) {
         if (*kind == JAVA_REFERENCE)
-            SITU_TRY(unpack_one(self, device, *words, UNPACK_GRAPH, &arguments->l));
+            SITU_TRY(unpack_one(self, device, *words, mode, &arguments->l));
         else
             arguments->j =
                 (jlong)bridge_bits(*kind, java_kind_words(*kind) == 2 ? exchange_wide(words) : *words);
@@ -46,7 +56,46 @@ static situ_status place_result(const host_thread *self, remote *device, const j
 {
     if (strcmp(method->name, "intern") == 0)
         return pack_constant(self, device, result, out);
-    return pack_and_place(self, device, PACK_GRAPH, result, out);
+    return pack_and_place(self, device, traits_of(method) & JDK_KEEPS_IDENTITY ? PACK_VALUES : PACK_GRAPH,
+                          result, out);
+}
+
+static const java_field *instance_field_named(const java_class *class, const char *name)
+{
+    for (; class; class = class->super)
+        for (uint32_t i = 0; i < class->field_count; i++)
+            if (!(class->fields[i].access & JAVA_STATIC) && strcmp(class->fields[i].name, name) == 0)
+                return &class->fields[i];
+    return NULL;
+}
+
+/* For Host.fieldOffset, which Java cannot answer. */
+static situ_status answer_field_offset(const host_thread *self, remote *device, jclass type, jstring name)
+{
+    JNIEnv *env = self->env;
+    java_class *class;
+    SITU_TRY(jvm_class_of(self->session->host, type, &class, self->error));
+    const char *text = (*env)->GetStringUTFChars(env, name, NULL);
+    if (!text)
+        return situ_fail_memory(self->error);
+    const java_field *field = instance_field_named(class, text);
+    (*env)->ReleaseStringUTFChars(env, name, text);
+    if (!field || jdk_extends_host_only(field->owner))
+        return situ_fail(self->error, SITU_UNSUPPORTED,
+                         "a device does not have that field of %s; use it on the host",
+                         class_name_of(class).text);
+    exchange_answer(device, field->offset);
+    return SITU_OK;
+}
+
+/* The device was not free during the wait, so going on could give a timeout that HotSpot would not. */
+static situ_status check_nobody_was_held_up(const host_thread *self, const remote *device)
+{
+    if (device->waiting_threads == 0)
+        return SITU_OK;
+    return situ_fail(self->error, SITU_UNSUPPORTED,
+                     "this call waits while another thread needs the device, which runs one call at a time; "
+                     "wait on the host");
 }
 
 situ_status host_call_serve(const host_thread *self, remote *device, uint32_t question, const uint32_t *words)
@@ -56,13 +105,19 @@ situ_status host_call_serve(const host_thread *self, remote *device, uint32_t qu
         return situ_fail(self->error, SITU_DEVICE_FAULT, "device %u called the unknown host method %u",
                          device->number, question);
     const java_method *method = asked->method;
+    if (method->owner->number == VM_CLASS_OBJECT)
+        return monitors_notify(self, device, *words, strcmp(method->name, "notifyAll") == 0);
     jvalue arguments[VM_REPLY_WORDS] = {0}, result = {0};
     SITU_TRY(read_arguments(self, device, method, words, arguments));
+    if (java_is_platform_class(method->owner, "situ/device/Host") && method->access & JAVA_NATIVE)
+        return answer_field_offset(self, device, arguments[0].l, arguments[1].l);
     unlocked_call unlocked;
     SITU_TRY(unlocked_call_begin(self, &unlocked, NULL));
     situ_status status = call(self, method, arguments, &result);
     unlocked_call_end(self, &unlocked);
     SITU_TRY(status);
+    if (traits_of(method) & JDK_WAITS)
+        SITU_TRY(check_nobody_was_held_up(self, device));
     vm_ref copy = 0;
     if (method->result == JAVA_REFERENCE)
         SITU_TRY(place_result(self, device, method, result.l, &copy));

@@ -3,11 +3,11 @@ package model;
 import harness.Check;
 import java.io.File;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.zip.CRC32;
+import java.util.concurrent.Semaphore;
+import java.util.zip.Inflater;
 import situ.Situ;
 import situ.SituException;
 import situ.Task;
@@ -15,10 +15,23 @@ import situ.Task;
 /** What docs/java.md says that a device cannot run fails with its reason and the caller's line. */
 public class Refusals {
     static final class Counter {
-        static final AtomicIntegerFieldUpdater<Counter> UPDATER =
-                AtomicIntegerFieldUpdater.newUpdater(Counter.class, "count");
+        static final VarHandle TOTAL;
+        static final ClassValue<String> NAMES = new ClassValue<>() {
+            @Override
+            protected String computeValue(Class<?> type) {
+                return type.getName();
+            }
+        };
 
-        volatile int count;
+        static int total;
+
+        static {
+            try {
+                TOTAL = MethodHandles.lookup().findStaticVarHandle(Counter.class, "total", int.class);
+            } catch (ReflectiveOperationException failure) {
+                throw new AssertionError(failure);
+            }
+        }
     }
 
     private static void refused(String reason, Task<Object> task) {
@@ -28,8 +41,11 @@ public class Refusals {
     }
 
     public void threads() {
-        refused("no threads", () -> Thread.currentThread());
-        refused("no threads", () -> new ReentrantLock().tryLock());
+        refused("no threads", () -> new Thread());
+        refused("cannot wait", () -> {
+            new Semaphore(0).acquireUninterruptibly();
+            return null;
+        });
     }
 
     public void files() {
@@ -43,17 +59,15 @@ public class Refusals {
     }
 
     public void natives() {
-        refused("native methods", () -> {
-            new CRC32().update(1);
-            return null;
-        });
+        refused("native methods", () -> new Inflater());
         refused("no process", () -> Runtime.getRuntime().freeMemory());
     }
 
-    public void offsetsOfTheHost() {
-        refused("no raw access", () -> {
+    public void objectsOfTheHost() {
+        refused("tied to the host", () -> Counter.NAMES.get(String.class));
+        refused("only on an instance field", () -> {
             try {
-                return Counter.UPDATER.incrementAndGet(new Counter());
+                return Counter.TOTAL.get();
             } catch (RuntimeException swallowed) {
                 return swallowed;
             }

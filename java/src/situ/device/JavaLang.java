@@ -25,11 +25,6 @@ final class JavaLang {
             }
             throw new CloneNotSupportedException(self.getClass().getName());
         }
-
-        /** No thread can be waiting. */
-        static void notify(Object self) {}
-
-        static void notifyAll(Object self) {}
     }
 
     static final class OfClass {

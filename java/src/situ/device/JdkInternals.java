@@ -1,5 +1,8 @@
 package situ.device;
 
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 
@@ -7,13 +10,39 @@ import java.util.concurrent.atomic.AtomicReference;
 final class JdkInternals {
     private JdkInternals() {}
 
-    /** The table of substitutes refuses this class, which ends the call in a way that it cannot catch. */
-    static final class RawAccess {
-        static native void refuse();
+    /** Translates the offsets that the host has put in objects, such as a field updater's. */
+    private static final class FieldOffsets {
+        /** Each device fills its own copy. */
+        private static final Map<Class<?>, Map<Long, Integer>> KNOWN = new IdentityHashMap<>();
+
+        static int onDevice(Object object, long offset) {
+            if (object == null) {
+                throw Refused.rawAccess();
+            }
+            Class<?> type = object.getClass();
+            if (!KNOWN.containsKey(type)) {
+                KNOWN.put(type, new HashMap<>());
+            }
+            Map<Long, Integer> offsets = KNOWN.get(type);
+            if (!offsets.containsKey(offset)) {
+                offsets.put(offset, find(type, offset));
+            }
+            return offsets.get(offset);
+        }
+
+        private static int find(Class<?> type, long offset) {
+            for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+                String name = Host.fieldAt(owner, offset);
+                if (name != null) {
+                    return Host.fieldOffset(owner, name);
+                }
+            }
+            throw Refused.rawAccess();
+        }
     }
 
     static final class OfUnsafe {
-        /** src/bytecode/classfile/jdk.c sets this bit in the offsets that it has translated. */
+        /** src/bytecode/classfile/substitutes.c sets this bit in the offsets that it has translated. */
         private static final long DEVICE_OFFSET_MARK = 1L << 40;
 
         private static native long arrayByteBaseOffset();
@@ -37,7 +66,7 @@ final class JdkInternals {
                         + (int) (offset - arrayObjectBaseOffset()) / (int) arrayObjectIndexScale() * 4;
             }
             if (object == null || Vm.length(object) < 0) {
-                RawAccess.refuse();
+                return FieldOffsets.onDevice(object, offset);
             }
             boolean wide = object instanceof long[] || object instanceof double[];
             return Vm.ELEMENTS + (int) (offset - (wide ? arrayLongBaseOffset() : arrayByteBaseOffset()));

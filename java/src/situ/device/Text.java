@@ -1,7 +1,12 @@
 package situ.device;
 
 import java.io.PrintStream;
-import java.text.DecimalFormatSymbols;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
 import java.util.Formatter;
 import java.util.Locale;
 
@@ -9,15 +14,24 @@ import java.util.Locale;
 final class Text {
     private Text() {}
 
-    /** The host formats strings and boxes, which spares compiling Formatter for each message of the JDK. */
+    /**
+     * The host formats strings, boxes and times, which spares compiling Formatter for each message of the
+     * JDK.
+     */
     static final class OfString {
+        private static boolean isTime(Object value) {
+            return value instanceof LocalDate || value instanceof LocalTime || value instanceof LocalDateTime
+                    || value instanceof ZonedDateTime || value instanceof OffsetDateTime
+                    || value instanceof Instant;
+        }
+
         private static boolean areValues(Object[] arguments) {
             for (int i = 0; arguments != null && i < arguments.length; i++) {
                 Object value = arguments[i];
                 if (!(value == null || value instanceof String || value instanceof Integer
                             || value instanceof Long || value instanceof Double || value instanceof Float
                             || value instanceof Short || value instanceof Byte || value instanceof Character
-                            || value instanceof Boolean)) {
+                            || value instanceof Boolean || isTime(value))) {
                     return false;
                 }
             }
@@ -30,19 +44,12 @@ final class Text {
         }
 
         static String format(Locale locale, String format, Object[] arguments) {
-            return locale != null && areValues(arguments)
-                    ? Host.format(locale.toLanguageTag(), format, arguments)
-                    : new Formatter(locale).format(format, arguments).toString();
+            return areValues(arguments) ? Host.format(locale, format, arguments)
+                                        : new Formatter(locale).format(format, arguments).toString();
         }
 
         static String formatted(String self, Object[] arguments) {
             return format(self, arguments);
-        }
-    }
-
-    static final class OfDecimalFormatSymbols {
-        static DecimalFormatSymbols getInstance(Locale locale) {
-            return Host.decimalSymbols(locale.toLanguageTag());
         }
     }
 

@@ -48,6 +48,9 @@ public final class Native {
     /** The number of devices. */
     public static native int deviceCount(long session);
 
+    /** Waits until no thread is using the device. */
+    static native void awaitIdle(long session, int device);
+
     /** The counters so far, in the order of src/base/counters.h. */
     public static native long[] counters(long session);
 

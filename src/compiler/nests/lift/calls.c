@@ -84,12 +84,12 @@ bool lift_would_initialize(const lifter *self, java_class *class)
 /* Of the JDK, only static methods on numbers are worth a try. */
 static const java_method *inlined_body(const lifter *self, java_method *method)
 {
-    java_body body;
+    java_body body = {.kind = JAVA_BODY_BYTECODE, .method = method};
     situ_error ignored;
     if ((method->access & JAVA_SYNCHRONIZED) ||
         (method->owner->is_platform && strchr(method->parameters, JAVA_REFERENCE)) ||
-        java_method_body(method, &body, &ignored) != SITU_OK || body.kind != JAVA_BODY_BYTECODE ||
-        body.method->code_bytes > MAX_HELPER_BYTES)
+        (method->owner->is_platform && java_method_body(method, &body, &ignored) != SITU_OK) ||
+        body.kind != JAVA_BODY_BYTECODE || !body.method->code || body.method->code_bytes > MAX_HELPER_BYTES)
         return NULL;
     if (lift_would_initialize(self, method->owner))
         return NULL;

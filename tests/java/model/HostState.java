@@ -1,0 +1,181 @@
+package model;
+
+import harness.Check;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.ReentrantLock;
+import situ.SituException;
+
+/** A device sees the host's current thread, streams and locale, and wakes the host's waiters. */
+public class HostState {
+    static final ThreadLocal<Integer> SHARED = ThreadLocal.withInitial(() -> 10);
+
+    static class Gate {
+        final Object lock = new Object();
+        boolean isOpen;
+
+        synchronized void open() {
+            isOpen = true;
+            notify();
+        }
+
+        void openInner() {
+            synchronized (lock) {
+                lock.notifyAll();
+                isOpen = true;
+            }
+        }
+
+        void notifyBare() {
+            notifyAll();
+        }
+    }
+
+    static class Owned {
+        private final ReentrantLock lock = new ReentrantLock();
+        private ThreadLocal<Integer> own;
+
+        void lock() {
+            lock.lock();
+        }
+
+        boolean tryLock() {
+            return lock.tryLock();
+        }
+
+        int release() {
+            lock.unlock();
+            return lock.getQueueLength();
+        }
+
+        String count() {
+            if (own == null) {
+                own = ThreadLocal.withInitial(() -> 0);
+            }
+            own.set(own.get() + 1);
+            SHARED.set(SHARED.get() + 1);
+            return own.get() + " " + SHARED.get();
+        }
+    }
+
+    static class Speaker {
+        void greet() {
+            System.out.print("hi");
+        }
+
+        String shout() {
+            return "title".toUpperCase() + String.format(" %.1f", 0.5);
+        }
+    }
+
+    static class Worker extends Thread {
+        int number = 5;
+
+        int number() {
+            return number;
+        }
+    }
+
+    private static <T> T inOtherThread(Callable<T> work) throws InterruptedException, ExecutionException {
+        FutureTask<T> task = new FutureTask<>(work);
+        new Thread(task).start();
+        return task.get();
+    }
+
+    private static void wakes(Gate gate, Object monitor, Runnable opening) throws InterruptedException {
+        Thread waiter = new Thread(() -> {
+            synchronized (monitor) {
+                try {
+                    while (!gate.isOpen) {
+                        monitor.wait();
+    }
+}
+catch (InterruptedException failure) {
+    throw new AssertionError(failure);
+}
+}
+});
+waiter.start();
+while (waiter.getState() != Thread.State.WAITING) {
+    Thread.sleep(1);
+}
+opening.run();
+waiter.join(30_000);
+Check.that(!waiter.isAlive(), "the waiter woke");
+}
+
+public void notification() throws InterruptedException {
+    Gate gate = Check.device(0).create(Gate.class);
+    wakes(gate, gate, gate::open);
+    gate.isOpen = false;
+    wakes(gate, gate.lock, gate::openInner);
+    Check.fails(IllegalMonitorStateException.class, gate::notifyBare, "current thread is not owner");
+    gate.isOpen = false;
+        wakes(gate, gate, () -> {
+            synchronized (gate) {
+                gate.isOpen = true;
+                gate.notifyBare();
+}
+});
+}
+
+public void locksBelongToTheCaller() throws Exception {
+    Owned owned = Check.device(0).copyOf(new Owned());
+    owned.lock();
+    Check.equal(false, inOtherThread(owned::tryLock));
+    inOtherThread(() -> Check.fails(SituException.class, owned::lock, "Owned.lock", "cannot wait"));
+    Check.equal(0, owned.release());
+    Check.equal(true, inOtherThread(owned::tryLock));
+}
+
+public void threadLocals() {
+    Check.asOnHost(place -> {
+        Owned owned = place.put(0, new Owned());
+        SHARED.set(20);
+        return new Object[] {owned.count(), inOtherThread(owned::count), owned.count(), SHARED.get()};
+    });
+}
+
+public void subclassesOfThread() {
+    Worker worker = new Worker();
+    Check.equal(5, Check.device(0).call(() -> worker.number()));
+    Check.fails(SituException.class, () -> Check.device(0).call(() -> worker.number), "stays on the host");
+}
+
+public void streams() {
+    Speaker speaker = Check.device(0).create(Speaker.class);
+    Check.equal("hi", Check.printedBy(speaker::greet));
+    Check.equal("hi", Check.printedBy(speaker::greet));
+    List<String> printed = new ArrayList<>();
+    Check.printedBy(() -> {
+        System.setOut(new PrintStream(OutputStream.nullOutputStream()) {
+            @Override
+            public void print(String text) {
+                printed.add(text);
+            }
+        });
+        speaker.greet();
+    });
+    Check.equal(List.of("hi"), printed);
+}
+
+public void defaultLocale() {
+    Locale original = Locale.getDefault();
+    Check.asOnHost(place -> {
+        Speaker speaker = place.put(0, new Speaker());
+        String before = speaker.shout();
+        Locale.setDefault(Locale.forLanguageTag("tr"));
+        try {
+            return before + speaker.shout();
+        } finally {
+            Locale.setDefault(original);
+        }
+    });
+}
+}
