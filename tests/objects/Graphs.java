@@ -75,9 +75,9 @@ final class Graphs {
 
     public static void whatCannotBeCopiedIsNamed() {
         Cell cell = new Cell(0);
-        cell.grow().held = Thread.currentThread();
+        cell.grow().held = Thread.currentThread().getThreadGroup();
         Check.fails(SituException.class,
-                () -> Check.device(0).copyOf(cell), "java.lang.Thread", "held by a Cell");
+                () -> Check.device(0).copyOf(cell), "java.lang.ThreadGroup", "held by a Cell");
         Check.fails(SituException.class, () -> Check.device(0).copyOf(new int[1]), "array of int");
     }
 }

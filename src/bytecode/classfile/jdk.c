@@ -342,7 +342,7 @@ static const jdk_row rows[] = {
      NULL,
      {.form = CROSS_PRINT_STREAM, .substitutes = "VariableHandles$OfVarHandle"}},
     {"java/lang/invoke", "*VarHandle*", "* !*Fence", {.refusal = reflection}},
-    {"java/lang/ref", "Cleaner ReferenceQueue", NULL, {.form = CROSS_BOUND}},
+    {"java/lang/ref", "Cleaner", NULL, {.form = CROSS_BOUND}},
     {"jdk/internal/foreign* jdk/internal/vm", "*", NULL, {.form = CROSS_BOUND}},
     {"java/lang/invoke", "Method*", NULL, {.refusal = reflection}},
     {"java/lang/ref", "*", NULL, {.traits = JDK_NEEDS_HOST}},

@@ -126,7 +126,8 @@ public class BadInput {
         Node local = new Node();
         fails(SituException.class, () -> node.link(local), "Node");
         fails(SituException.class, () -> device.call(() -> local.next), "Node");
-        fails(SituException.class, () -> device.copyOf(Thread.currentThread()), "java.lang.");
+        fails(SituException.class,
+                () -> device.copyOf(Thread.currentThread().getThreadGroup()), "java.lang.");
     }
 
     public void classThatCannotBeAProxy() {
