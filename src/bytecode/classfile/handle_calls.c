@@ -91,7 +91,7 @@ static void cast_result(builder *out)
     const char *type = java_descriptor_result(out->method.descriptor);
     java_world *world = out->origin->world;
     const char *name = *type == '[' ? type : arena_copy(&world->memory, type + 1, strlen(type) - 2);
-    java_class *class;
+    java_class *class = NULL;
     if (strcmp(type, OBJECT) == 0 ||
         !builder_note(out, name ? java_load_class(world, out->origin, name, &class, out->error)
                                 : situ_fail_memory(out->error)))

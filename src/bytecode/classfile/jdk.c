@@ -235,7 +235,8 @@ static const jdk_row rows[] = {
     {LANG,
      "Thread",
      NULL,
-     {.traits = JDK_HOST_ONLY | JDK_NEEDS_HOST,
+     {.traits = JDK_NEEDS_HOST,
+      .is_host_only = true,
       .form = CROSS_PRINT_STREAM,
       .substitutes = "Threads$OfThread"}},
     {LANG, "Thread VirtualThread", "* !onSpinWait", {.refusal = threads}},
@@ -244,7 +245,7 @@ static const jdk_row rows[] = {
      "getName setName getId threadId getPriority isDaemon isVirtual isAlive interrupt interrupted "
      "isInterrupted toString sleep yield",
      {.traits = JDK_ASKS_HOST}},
-    {LANG, "Thread", "sleep yield", {.traits = JDK_WAITS}},
+    {LANG, "Thread", "sleep yield", {.waits = true}},
     {LANG, "*ThreadLocal", NULL, {.traits = JDK_NEEDS_HOST}},
     {LANG, "ThreadLocal", NULL, {.form = CROSS_PRINT_STREAM, .substitutes = "Threads$OfThreadLocal"}},
     {LANG, "ThreadLocal", "* !<init> !withInitial !initialValue", {.refusal = threads}},
@@ -267,7 +268,7 @@ static const jdk_row rows[] = {
     {LOCKS, "AbstractQueuedSynchronizer$ConditionObject", NULL, {.substitutes = "Locks$OfCondition"}},
     {LOCKS, "LockSupport", NULL, {.substitutes = "Locks$OfLockSupport", .refusal = waiting}},
     {LOCKS, "LockSupport", "unpark parkNanos parkUntil", {.traits = JDK_ASKS_HOST}},
-    {LOCKS, "LockSupport", "park*", {.traits = JDK_WAITS}},
+    {LOCKS, "LockSupport", "park*", {.waits = true}},
     {CONCURRENT,
      "*Map *Queue *List",
      "add* put* poll* offer* remove* clear* merge* compute*",
@@ -300,7 +301,7 @@ static const jdk_row rows[] = {
     {"java/io",
      "PrintStream",
      NULL,
-     {.traits = JDK_HOST_ONLY, .form = CROSS_PRINT_STREAM, .substitutes = "Text$OfPrintStream"}},
+     {.is_host_only = true, .form = CROSS_PRINT_STREAM, .substitutes = "Text$OfPrintStream"}},
     {"java/io",
      "PrintStream",
      "print println write writeBytes flush close checkError",
@@ -361,7 +362,7 @@ static const jdk_row rows[] = {
     {"situ", "Device", "id", {.traits = JDK_PURE}},
     {"situ/internal*", "*", NULL, {.form = CROSS_BOUND, .refusal = own_calls}},
     {"situ/device", "Host", NULL, {.traits = JDK_ASKS_HOST}},
-    {"situ/device", "Host", "threadValue setThreadValue", {.traits = JDK_KEEPS_IDENTITY}},
+    {"situ/device", "Host", "threadValue setThreadValue", {.keeps_identity = true}},
     {"situ/device",
      "Refused",
      "rawAccess",
@@ -420,6 +421,9 @@ static void add_facts(jdk_facts *to, const jdk_facts *from)
     to->form = from->form ? from->form : to->form;
     to->substitutes = from->substitutes ? from->substitutes : to->substitutes;
     to->refusal = from->refusal ? from->refusal : to->refusal;
+    to->is_host_only |= from->is_host_only;
+    to->keeps_identity |= from->keeps_identity;
+    to->waits |= from->waits;
 }
 
 /* An array's class is in no package. */
@@ -457,7 +461,7 @@ jdk_operation jdk_operation_of(const java_method *method)
 bool jdk_extends_host_only(const java_class *class)
 {
     for (const java_class *ancestor = class; !class->is_platform && ancestor; ancestor = ancestor->super)
-        if (ancestor->is_platform && jdk_facts_of(ancestor->name, NULL).traits & JDK_HOST_ONLY)
+        if (ancestor->is_platform && jdk_facts_of(ancestor->name, NULL).is_host_only)
             return true;
     return false;
 }

@@ -42,11 +42,6 @@ typedef enum {
     JDK_VALUE = 1 << 21,      /* it is final, crosses by value and never calls the application */
     JDK_OWNS_PARTS = 1 << 22, /* nobody else sees the arrays inside an instance */
     JDK_HASH_TABLE = 1 << 23, /* it places elements by their hash codes, although its name does not say so */
-    JDK_HOST_ONLY = 1 << 24,  /* only the host makes one, so the code of a subclass runs there too */
-
-    /* Of a method that asks the host. */
-    JDK_KEEPS_IDENTITY = 1 << 25, /* its arguments and its result are the objects themselves, not copies */
-    JDK_WAITS = 1 << 26,          /* it lets time pass, in which another thread may be expected to act */
 } jdk_trait;
 
 /* Methods whose meaning a compiler or an analysis knows, so that it need not read their code. */
@@ -86,6 +81,11 @@ typedef struct {
     crossing_form form;      /* of the class and its subclasses */
     const char *substitutes; /* the class in situ.device that has them */
     const char *refusal;     /* why a device cannot run it, unless it has a substitute or asks the host */
+    bool is_host_only;       /* only the host makes one, so the code of a subclass runs there too */
+
+    /* Of a method that asks the host. */
+    bool keeps_identity; /* its arguments and its result are the objects themselves, not copies */
+    bool waits;          /* it lets time pass, in which another thread may be expected to act */
 } jdk_facts;
 
 #define JDK_HANDLE_REFUSAL                                                                                   \
@@ -98,7 +98,7 @@ jdk_facts jdk_facts_of(const char *class_name, const char *method_name);
 jdk_operation jdk_operation_of(const java_method *method);
 crossing_form jdk_form_of(const java_class *class);
 
-/* True for a class of the application that extends a JDK_HOST_ONLY one. */
+/* True for a class of the application that extends one that is_host_only. */
 bool jdk_extends_host_only(const java_class *class);
 
 /* For a type in a descriptor: true if it is a primitive or a JDK_VALUE. */

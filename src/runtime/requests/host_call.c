@@ -3,7 +3,7 @@
  * stops with the method's question and the words of its arguments. The host takes deep copies of the
  * arguments, calls the method without the session's lock, and answers with the result, of which the device
  * gets a deep copy. What the method writes in its arguments is not copied back. A method of the
- * application, and one with JDK_KEEPS_IDENTITY, takes and gives the objects themselves instead.
+ * application, and one that keeps_identity, takes and gives the objects themselves instead.
  */
 #include "runtime/requests/host_call.h"
 
@@ -16,16 +16,16 @@
 #include "runtime/marshal/unpack.h"
 #include "runtime/requests/monitors.h"
 
-static uint32_t traits_of(const java_method *method)
+static jdk_facts facts_of(const java_method *method)
 {
-    return method->owner->is_platform ? jdk_facts_of(method->owner->name, method->name).traits
-                                      : JDK_KEEPS_IDENTITY;
+    return method->owner->is_platform ? jdk_facts_of(method->owner->name, method->name)
+                                      : (jdk_facts){.keeps_identity = true};
 }
 
 static situ_status read_arguments(const host_thread *self, remote *device, const java_method *method,
                                   const uint32_t *words, jvalue *arguments)
 {
-    unpack_mode mode = traits_of(method) & JDK_KEEPS_IDENTITY ? UNPACK_VALUES : UNPACK_GRAPH;
+    unpack_mode mode = facts_of(method).keeps_identity ? UNPACK_VALUES : UNPACK_GRAPH;
     for (const char *kind = method->parameters; *kind; words += java_kind_words(*kind++), arguments++) {
         if (*kind == JAVA_REFERENCE)
             SITU_TRY(unpack_one(self, device, *words, mode, &arguments->l));
@@ -56,8 +56,8 @@ static situ_status place_result(const host_thread *self, remote *device, const j
 {
     if (strcmp(method->name, "intern") == 0)
         return pack_constant(self, device, result, out);
-    return pack_and_place(self, device, traits_of(method) & JDK_KEEPS_IDENTITY ? PACK_VALUES : PACK_GRAPH,
-                          result, out);
+    return pack_and_place(self, device, facts_of(method).keeps_identity ? PACK_VALUES : PACK_GRAPH, result,
+                          out);
 }
 
 static const java_field *instance_field_named(const java_class *class, const char *name)
@@ -116,7 +116,7 @@ situ_status host_call_serve(const host_thread *self, remote *device, uint32_t qu
     situ_status status = call(self, method, arguments, &result);
     unlocked_call_end(self, &unlocked);
     SITU_TRY(status);
-    if (traits_of(method) & JDK_WAITS)
+    if (facts_of(method).waits)
         SITU_TRY(check_nobody_was_held_up(self, device));
     vm_ref copy = 0;
     if (method->result == JAVA_REFERENCE)

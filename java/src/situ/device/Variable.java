@@ -50,9 +50,13 @@ final class Variable {
             return ofBytes(handle);
         }
         Place place = coordinates.size() == 1 ? Place.FIELD : Place.ELEMENT;
-        return handle.describeConstable()
-                .map(description -> new Variable(handle, place, description.constantName()))
-                .orElse(null);
+        try {
+            return handle.describeConstable()
+                    .map(description -> new Variable(handle, place, description.constantName()))
+                    .orElse(null);
+        } catch (InternalError inheritedField) { // JDK 17 cannot describe such a handle.
+            return null;
+        }
     }
 
     /** A view does not tell its order of bytes, but a read shows it. */
