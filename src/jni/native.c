@@ -5,6 +5,7 @@
 #include "runtime/calls/field.h"
 #include "runtime/calls/field_cache.h"
 #include "runtime/calls/graph.h"
+#include "runtime/calls/kept.h"
 #include "runtime/core/startup.h"
 #include "runtime/core/summary.h"
 #include "runtime/requests/handlers.h"
@@ -174,6 +175,25 @@ NATIVE(jobject, fetch, jlong session, jlong handle)
     jobject copy = NULL;
     IN_SESSION(entry_pointer(session), graph_fetch(&self, (uint64_t)handle, &copy));
     return copy;
+}
+
+NATIVE(jobject, fetchParts, jlong session, jlong handle, jobjectArray parts)
+{
+    jobject copy = NULL;
+    IN_SESSION(entry_pointer(session), graph_fetch_parts(&self, (uint64_t)handle, parts, &copy));
+    return copy;
+}
+
+NATIVE(jlong, pin, jlong session, jlong pointer, jlong handle)
+{
+    kept_objects *list = entry_pointer(pointer);
+    IN_SESSION(entry_pointer(session), kept_add(&self, &list, (uint64_t)handle));
+    return (jlong)(intptr_t)list;
+}
+
+NATIVE(void, unpin, jlong session, jlong list)
+{
+    IN_SESSION(entry_pointer(session), kept_free(entry_pointer(list)));
 }
 
 NATIVE(jlong, beginBatch, jlong session, jobject primitives, jobjectArray references)

@@ -17,6 +17,7 @@ objects_test(upmem --device upmem --chip v1B ${quick_cases})
 set_tests_properties(objects/upmem PROPERTIES ENVIRONMENT
                      "SITU_LIBDPU=$<TARGET_FILE:situ_libdpu>;SITU_DPU_AS_HARDWARE=1;SITU_DPU_CHIP=v1B")
 objects_test(interpreter --engine interpreter --device cpu ${quick_cases} Functions Shapes JdkObjects)
+objects_test(jdk --engine interpreter --device cpu Cases JdkTypes HostArguments Reflecting)
 objects_test(collecting --device cpu ${quick_cases})
 set_tests_properties(objects/collecting PROPERTIES ENVIRONMENT JAVA_TOOL_OPTIONS=-Dsitu.collect=always)
 

@@ -24,8 +24,6 @@ final class Values {
 
     record Pair(Object first, long second) {}
 
-    record Unfit(StringBuilder text) {}
-
     static final class Fields {
         boolean flag;
         byte small;
@@ -145,8 +143,6 @@ final class Values {
         Check.fails(SituException.class, () -> cell.next = elsewhere, "Cell.next", "another device");
         Check.fails(SituException.class, () -> cell.hold(new Cell(3)), "a Cell cannot cross", "copyOf");
         Check.fails(SituException.class, () -> cell.hold(new Pair(new Object(), 0)), "held by a Values$Pair");
-        Check.fails(SituException.class,
-                () -> Check.device(0).call(() -> new Unfit(new StringBuilder())), "StringBuilder");
         Check.equal(null, cell.held());
     }
 }

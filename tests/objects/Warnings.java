@@ -51,7 +51,7 @@ public final class Warnings {
             store.kept[0]++;
             store.write();
             Situ.batch(() -> IntStream.range(0, 200).forEach(k -> list.add(null)));
-            list.addAll(Collections.singleton(null));
+            list.forEach(Collections.synchronizedList(new ArrayList<>())::add);
             int[] counts = new int[2];
             list.forEach(each -> counts[0]++);
             Situ.batch(() -> {

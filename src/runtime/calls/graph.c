@@ -20,7 +20,25 @@ static situ_status rehash(const host_thread *self, jobject fetched)
     return host_thread_check(self);
 }
 
+static situ_status list_parts(const unpacker *unpacking, jobjectArray parts)
+{
+    const host_thread *self = unpacking->source.self;
+    JNIEnv *env = self->env;
+    jintArray references = (*env)->NewIntArray(env, (jsize)unpacking->objects.count);
+    SITU_TRY(host_thread_check(self));
+    for (size_t i = 0; i < unpacking->objects.count; i++)
+        (*env)->SetIntArrayRegion(env, references, (jsize)i, 1, &(jint){(jint)unpack_original(unpacking, i)});
+    (*env)->SetObjectArrayElement(env, parts, 0, unpacking->numbering);
+    (*env)->SetObjectArrayElement(env, parts, 1, references);
+    return host_thread_check(self);
+}
+
 situ_status graph_fetch(const host_thread *self, uint64_t handle, jobject *out)
+{
+    return graph_fetch_parts(self, handle, NULL, out);
+}
+
+situ_status graph_fetch_parts(const host_thread *self, uint64_t handle, jobjectArray parts, jobject *out)
 {
     remote *device;
     SITU_TRY(remote_numbered(self, handle_device(handle), &device));
@@ -30,6 +48,8 @@ situ_status graph_fetch(const host_thread *self, uint64_t handle, jobject *out)
     remote_release(self, &device, 1);
     if (status == SITU_OK && unpacking.numbering)
         status = rehash(self, unpacking.numbering);
+    if (status == SITU_OK && parts)
+        status = list_parts(&unpacking, parts);
     unpacker_release(&unpacking);
     return status;
 }

@@ -335,6 +335,11 @@ situ_status unpack(unpacker *unpacking, vm_ref object, unpack_mode mode, jobject
     return SITU_OK;
 }
 
+vm_ref unpack_original(const unpacker *unpacking, size_t number)
+{
+    return unpacking->objects.items[number]->object;
+}
+
 unpacker unpacker_make(const host_thread *self, remote *device, size_t block_bytes)
 {
     return (unpacker){.source = {.self = self, .device = device, .block_bytes = block_bytes}};

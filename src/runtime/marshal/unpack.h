@@ -27,6 +27,9 @@ void unpacker_release(unpacker *unpacking);
 
 situ_status unpack(unpacker *unpacking, vm_ref object, unpack_mode mode, jobject *out);
 
+/* The object whose copy has this number. */
+vm_ref unpack_original(const unpacker *unpacking, size_t number);
+
 /* With an unpacker of its own. */
 situ_status unpack_one(const host_thread *self, remote *device, vm_ref object, unpack_mode mode,
                        jobject *out);

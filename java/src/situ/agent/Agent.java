@@ -2,16 +2,20 @@ package situ.agent;
 
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.security.ProtectionDomain;
 import java.util.Map;
 import java.util.Set;
+import org.objectweb.asm.ClassTooLargeException;
+import org.objectweb.asm.MethodTooLargeException;
 import situ.SituException;
 import situ.internal.Jvm;
 import situ.internal.OpenFailures;
 import situ.internal.Session;
 import situ.internal.loop.LoopSite;
+import situ.internal.proxy.LateHooks;
 
 /**
  * Rewrites each class of the application as it loads, so that any of its objects can be a proxy and its loops
@@ -78,14 +82,30 @@ public final class Agent implements ClassFileTransformer {
         }
     }
 
+    /** Rewritten code calls this with the bytes that it is about to define as a hidden class. */
+    public static byte[] guardHidden(MethodHandles.Lookup lookup, byte[] bytes) {
+        try {
+            return new ClassRewriter(lookup.lookupClass().getClassLoader(), bytes).rewriteHidden();
+        } catch (MethodTooLargeException | ClassTooLargeException failure) {
+            LateHooks.enterUnguarded();
+            return bytes;
+        } catch (RuntimeException malformed) {
+            return bytes; // The JVM is about to say what is wrong.
+        }
+    }
+
     @Override
     public byte[] transform(
             ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
-        if (name != null && !Jvm.isApplication(name)) {
+        boolean isStream = SerializationGuards.STREAM.equals(name);
+        if (name != null && !isStream && !Jvm.isApplication(name)) {
             return null;
         }
         // The JVM would drop a transformer's exception without a word.
         try {
+            if (isStream) {
+                return SerializationGuards.rewrite(bytes);
+            }
             ClassRewriter rewriter = new ClassRewriter(loader, bytes);
             return redefined == null ? rewriter.rewrite() : rewriter.rewriteLoaded(redefined);
         } catch (RuntimeException | LinkageError failure) {

@@ -22,18 +22,19 @@ import situ.internal.ClassBytes;
 import situ.internal.GeneratedNames;
 import situ.internal.Jvm;
 import situ.internal.Lambdas;
-import situ.internal.Session;
 import situ.internal.proxy.Stubs;
 
 /**
  * Rewrites one class, so that any of its objects can be a proxy and its loops can be offered to devices. The
  * first application class in a line of inheritance gains the handle field. Each method then passes through
- * {@link ResourceGuards}, {@link LoopEntries}, {@link FieldGuards} and {@link MethodGuards}, in that order.
- * The program's own instructions all stay, and {@link ClassBytes} keeps the class as it was, for devices.
+ * {@link ResourceGuards}, {@link LoopEntries}, {@link FieldGuards}, {@link ReflectionGuards} and
+ * {@link MethodGuards}, in that order. The program's own instructions all stay, and {@link ClassBytes} keeps
+ * the class as it was, for devices.
  *
  * <p>The JVM lets a class that is loaded gain or lose no member. So when another agent redefines one, it
  * keeps the helper methods of its first rewriting, and its new guards use none. A method that grows beyond
- * the JVM's limit is rewritten again without loop entries and field guards.
+ * the JVM's limit is rewritten again, without loop entries and with {@link Outlines}. If that cannot be done
+ * or is not enough, the method gets no guards, and throws in a program that has proxies.
  */
 final class ClassRewriter {
     private final ClassLoader loader;
@@ -43,6 +44,9 @@ final class ClassRewriter {
 
     /** Methods that guards would make larger than the JVM allows, by name and descriptor. */
     private final Set<String> tooLarge = new HashSet<>();
+
+    /** Those of them that have no room even for the guard at their start. */
+    private final Set<String> unguarded = new HashSet<>();
 
     /**
      * For a class that is loaded: the helpers that it must keep, since the JVM allows it no other methods.
@@ -87,6 +91,23 @@ final class ClassRewriter {
         return rewritten();
     }
 
+    /** For a hidden class, which the JVM shows to no agent. It has no proxies, but may use their fields. */
+    byte[] rewriteHidden() {
+        ClassNode type = new ClassNode();
+        reader.accept(type, 0);
+        Helpers helpers = new Helpers(loader, type, false);
+        FieldGuards fieldGuards = new FieldGuards(helpers);
+        for (MethodNode method : type.methods) {
+            if (method.instructions.size() > 0) {
+                fieldGuards.guard(method);
+                ReflectionGuards.guard(helpers, method);
+            }
+        }
+        ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
+        type.accept(writer);
+        return ClassBytes.withVersionOf(given, writer.toByteArray());
+    }
+
     private boolean isWanted() {
         return Jvm.isApplication(reader.getClassName())
                 && !reader.getClassName().contains(GeneratedNames.PROXY_INFIX);
@@ -97,11 +118,11 @@ final class ClassRewriter {
             try {
                 return ClassBytes.withVersionOf(given, attempt());
             } catch (MethodTooLargeException failure) {
-                if (!tooLarge.add(failure.getMethodName() + failure.getDescriptor())) {
+                String method = failure.getMethodName() + failure.getDescriptor();
+                boolean triesOutlines = keptHelpers == null && tooLarge.add(method);
+                if (!triesOutlines && !unguarded.add(method)) {
                     throw failure;
                 }
-                Session.warn(reader.getClassName().replace('/', '.') + "." + failure.getMethodName()
-                        + " is too large for guards: on the host, it must not use the fields of a proxy");
             }
         }
     }
@@ -110,7 +131,7 @@ final class ClassRewriter {
         ClassNode type = new ClassNode();
         boolean getsHandle = (reader.getAccess() & Opcodes.ACC_INTERFACE) == 0
                 && Jvm.hasHandleField(reader.getClassName()) && !Jvm.hasHandleField(reader.getSuperName());
-        reader.accept(getsHandle && hasDefaultSerialVersion() ? new SerialVersionUIDAdder(type) : type, 0);
+        reader.accept(getsHandle && hasDefaultSerialVersion() ? new VersionAdder(type) : type, 0);
         guardMethods(new Helpers(loader, type, keptHelpers == null));
         if (keptHelpers != null) {
             type.methods.addAll(keptHelpers);
@@ -131,18 +152,33 @@ final class ClassRewriter {
             if (method.instructions.size() == 0 || !helpers.areAllowed()) {
                 continue;
             }
+            reportCalls(method);
+            if (unguarded.contains(method.name + method.desc)) {
+                refuseProxies(method);
+                continue;
+            }
             ResourceGuards.guard(method);
-            if (!tooLarge.contains(method.name + method.desc)) {
+            List<MethodNode> parts = List.of(method);
+            if (tooLarge.contains(method.name + method.desc)) {
+                parts = Outlines.ofMethod(helpers, method);
+            } else {
                 List<MethodLoop> loops = MethodLoop.allOf(method);
                 if (arrayUsers.mayUseArrays(loops)) {
                     LoopEntries.add(helpers, method, loops, forDevices);
                 }
-                fieldGuards.guard(method);
             }
-            reportCalls(method);
+            for (MethodNode part : parts) {
+                fieldGuards.guard(part);
+                ReflectionGuards.guard(helpers, part);
+            }
             reportLambdas(method);
             MethodGuards.guard(helpers, method);
         }
+    }
+
+    private static void refuseProxies(MethodNode method) {
+        method.instructions.insert(
+                new MethodInsnNode(Opcodes.INVOKESTATIC, Stubs.LATE_HOOKS, "enterUnguarded", "()V"));
     }
 
     /** The proxy of a class that inherits from the JDK is a subclass, which overrides what it inherits. */
@@ -161,6 +197,19 @@ final class ClassRewriter {
         return isSerializable(parent) || anySerializable(reader.getInterfaces());
     }
 
+    /** Marks its field as synthetic, so that the program's reflection can be kept from it. */
+    private static final class VersionAdder extends SerialVersionUIDAdder {
+        VersionAdder(ClassNode type) {
+            super(Opcodes.ASM9, type);
+        }
+
+        @Override
+        protected void addSVUID(long version) {
+            int access = Opcodes.ACC_STATIC | Opcodes.ACC_FINAL | Opcodes.ACC_SYNTHETIC;
+            cv.visitField(access, "serialVersionUID", "J", null, version).visitEnd();
+        }
+    }
+
     private boolean anySerializable(String[] interfaces) {
         for (String name : interfaces) {
             if (isSerializable(name)) {
@@ -176,6 +225,9 @@ final class ClassRewriter {
             ClassReader other = bytes == null ? null : ClassBytes.reader(bytes);
             return other != null
                     && (anySerializable(other.getInterfaces()) || isSerializable(other.getSuperName()));
+        }
+        if (name.equals(SerializationGuards.STREAM)) {
+            return false; // If it loaded now, the agent would not be shown it.
         }
         try {
             return Serializable.class.isAssignableFrom(Class.forName(name.replace('/', '.'), false, loader));

@@ -18,6 +18,8 @@ final class EarlyClasses {
             if (Jvm.isApplication(type) && !type.isHidden() && ClassBytes.firstGiven(type) == null) {
                 Jvm.noteEarly(type);
                 early.add(type);
+            } else if (type.getName().equals("java.io.ObjectOutputStream")) {
+                early.add(type);
             }
         }
         return early;

@@ -9,10 +9,19 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import situ.SituException;
 
 /** Finishes, for the library, what comes from a device. */
 public final class DeviceResults {
+    /** Only a refusal pays for it. */
+    private static final class Frames {
+        /** A frame in a message. The group is its class. */
+        static final Pattern PATTERN = Pattern.compile("([^\\s(]+)\\.[^\\s.(]+\\([^\\s():]+:\\d+\\)");
+    }
+
     private DeviceResults() {}
 
     /** The device's frames, then those of the code that called it. */
@@ -42,6 +51,31 @@ public final class DeviceResults {
                                 + ":" + frame.getLineNumber() + ")")
                 .findFirst()
                 .orElse("a call");
+    }
+
+    /** The line of the program that has come into Situ, perhaps through the JDK. */
+    public static String caller() {
+        for (StackTraceElement frame : new Throwable().getStackTrace()) {
+            if (!isOnTheWayOut(frame) && Jvm.isApplication(frame.getClassName().replace('.', '/'))) {
+                String line = frame.getLineNumber() < 0 ? "" : ":" + frame.getLineNumber();
+                return frame.getClassName() + "." + frame.getMethodName() + "(" + frame.getFileName() + line
+                        + ")";
+            }
+        }
+        return "a call";
+    }
+
+    /** Adds the line of {@link #caller} to a refusal that names no line of the program. */
+    public static SituException withCaller(SituException refusal) {
+        String message = String.valueOf(refusal.getMessage());
+        for (Matcher frame = Frames.PATTERN.matcher(message); frame.find();) {
+            if (Jvm.isApplication(frame.group(1).replace('.', '/'))) {
+                return refusal;
+            }
+        }
+        SituException placed = new SituException(caller() + ": " + message, refusal.getCause());
+        placed.setStackTrace(refusal.getStackTrace());
+        return placed;
     }
 
     /** The line of the program that is inside Situ.map or Situ.batch. */
@@ -83,6 +117,11 @@ public final class DeviceResults {
         String name = loader.getName() != null ? "'" + loader.getName() + "'" : type;
         boolean builtIn = type.startsWith("jdk.internal.loader.ClassLoaders$");
         return builtIn ? name : name + " @" + Integer.toHexString(System.identityHashCode(loader));
+    }
+
+    /** For the first part that Native.fetchParts gives. */
+    public static List<Object> copies(Object numbering) {
+        return numbering == null ? List.of() : ((Numbering) numbering).all();
     }
 
     /**

@@ -106,6 +106,16 @@ public final class Native {
     public static native Object fetch(long session, long handle);
 
     /**
+     * As {@link #fetch}. The two parts become a Numbering of the copies, and an int[] of their references.
+     */
+    public static native Object fetchParts(long session, long handle, Object[] parts);
+
+    /** Keeps an object alive until its list is freed. A list serves one device, and 0 starts one. */
+    public static native long pin(long session, long list, long handle);
+
+    public static native void unpin(long session, long list);
+
+    /**
      * Opens a queue of calls. A primitive result goes to its slot of {@code primitives} (an int[], or a
      * long[] of bits); any other, and a boxed primitive if {@code primitives} is null, to its slot of {@code
      * references}. Either array may be null. Results are certain to be there only after {@link #flush}.

@@ -1,21 +1,36 @@
 package situ.internal;
 
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Modifier;
-import java.nio.Buffer;
 import situ.SituException;
 
 /**
- * Which of the JDK's types a proxy can have. A proxy of a JDK object is of a generated class, so it is an
- * instance only of the types that such a class can extend or implement.
+ * Which of the JDK's types a generated proxy class can extend or implement. A proxy has all public types of
+ * its object, so for any other of those it is of the object's own class.
  */
 public final class ProxyTypes {
     private ProxyTypes() {}
 
-    /** The JDK reaches into a buffer by raw address, which no guard sees. */
     public static boolean isExtensible(Class<?> type) {
-        return !Buffer.class.isAssignableFrom(type) && Modifier.isPublic(type.getModifiers())
-                && !Modifier.isFinal(type.getModifiers()) && !type.isSealed()
-                && type.getModule().isExported(type.getPackageName());
+        return isPublic(type) && !Modifier.isFinal(type.getModifiers()) && !type.isSealed()
+                && !isKeptToItsPackage(type);
+    }
+
+    /** Such a class, like ByteBuffer, has abstract methods that no other package can override. */
+    private static boolean isKeptToItsPackage(Class<?> type) {
+        if (type.isInterface() || !Modifier.isAbstract(type.getModifiers())) {
+            return false;
+        }
+        for (Constructor<?> constructor : type.getDeclaredConstructors()) {
+            if ((constructor.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    public static boolean isPublic(Class<?> type) {
+        return Modifier.isPublic(type.getModifiers()) && type.getModule().isExported(type.getPackageName());
     }
 
     public static boolean isGenerated(Class<?> type) {
@@ -24,6 +39,6 @@ public final class ProxyTypes {
 
     public static SituException noInstance(Class<?> type) {
         return new SituException("a proxy cannot be a " + type.getName()
-                + ", because that class is final or private; use the object through one of its interfaces");
+                + ", because that class is private to the JDK; use Situ.fetch on the object that holds it");
     }
 }

@@ -50,6 +50,16 @@ public final class RawObjects {
     }
 
     /** The kind is the first letter of the field's descriptor. */
+    public static long getBits(Object object, long offset, char kind) {
+        return switch (kind) {
+            case 'Z', 'B' -> UNSAFE.getByte(object, offset);
+            case 'C' -> UNSAFE.getChar(object, offset);
+            case 'S' -> UNSAFE.getShort(object, offset);
+            case 'I', 'F' -> UNSAFE.getInt(object, offset);
+            default -> UNSAFE.getLong(object, offset);
+        };
+    }
+
     public static void putBits(Object object, long offset, char kind, long bits) {
         switch (kind) {
             case 'Z', 'B' -> UNSAFE.putByte(object, offset, (byte) bits);

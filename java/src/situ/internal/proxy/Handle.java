@@ -9,6 +9,9 @@ public final class Handle {
 
     private final long bits;
 
+    /** For the proxy of a stream, once it has been called. */
+    HostStreams.Pipeline pipeline;
+
     Handle(long bits) {
         this.bits = bits;
     }
@@ -16,6 +19,16 @@ public final class Handle {
     /** The handle as {@link Native} takes it. */
     public long bits() {
         return bits;
+    }
+
+    /** The device and the reference, without the class. */
+    long address() {
+        return addressOf((int) bits);
+    }
+
+    /** For another object of the same device. */
+    long addressOf(int reference) {
+        return (long) device() << Integer.SIZE | Integer.toUnsignedLong(reference);
     }
 
     public int device() {

@@ -1,6 +1,9 @@
 package situ.internal.proxy;
 
 import java.lang.ref.Reference;
+import java.util.stream.BaseStream;
+import situ.SituException;
+import situ.internal.DeviceResults;
 import situ.internal.Native;
 import situ.internal.RawObjects;
 import situ.internal.Session;
@@ -20,10 +23,22 @@ public final class Hooks {
     private Hooks() {}
 
     public static Object call(Object proxy, Handle handle, int site, Object[] arguments) {
-        Site method = Site.get(site);
-        boolean mayNeedView = arguments.length > 0 && ProxyClasses.isOfJdkClass(proxy.getClass());
-        Object result = mayNeedView ? HostViews.call(method, proxy, arguments) : STAY;
-        return result != STAY ? result : Batch.current().call(method, handle.device(), proxy, arguments);
+        try {
+            return Batch.current().call(Site.get(site), handle.device(), proxy, arguments);
+        } catch (SituException refusal) {
+            throw DeviceResults.withCaller(refusal);
+        }
+    }
+
+    /** For a method of the JDK, which may have a way round an argument that cannot cross. */
+    public static Object callJdk(Object proxy, Handle handle, int site, Object[] arguments) {
+        if (proxy instanceof BaseStream) {
+            return HostStreams.call(new JdkCall(Site.get(site), proxy, handle, arguments));
+        }
+        if (arguments.length > 0 && HostViews.mayServe(Site.get(site), proxy)) {
+            return HostViews.call(new JdkCall(Site.get(site), proxy, handle, arguments));
+        }
+        return call(proxy, handle, site, arguments);
     }
 
     public static long callPrimitive(Object proxy, Handle handle, int site, long a, long b, long c, long d) {
@@ -74,7 +89,11 @@ public final class Hooks {
     public static void write(Handle handle, int site, Object value) {
         Batch.complete();
         synchronized (handle) {
-            Native.setReference(Session.id(), Site.get(site).number(), handle.bits(), value);
+            try {
+                Native.setReference(Session.id(), Site.get(site).number(), handle.bits(), value);
+            } catch (SituException refusal) {
+                throw DeviceResults.withCaller(refusal);
+            }
         }
     }
 

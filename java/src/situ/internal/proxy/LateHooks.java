@@ -31,6 +31,11 @@ public final class LateHooks {
         }
     }
 
+    /** Starts a method that has no room for guards. */
+    public static void enterUnguarded() {
+        Proxies.forbid();
+    }
+
     public static Object callStatic(int site, Object[] arguments) {
         for (Object argument : arguments) {
             if (Proxies.handleOf(argument) != null) {

@@ -4,6 +4,9 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import situ.SituException;
+import situ.internal.DeviceResults;
+import situ.internal.Jvm;
 import situ.internal.Native;
 import situ.internal.ProxyTypes;
 import situ.internal.RawObjects;
@@ -11,14 +14,18 @@ import situ.internal.Session;
 
 /**
  * Makes proxies, and tells them from other objects. A proxy is allocated without a constructor, so all its
- * fields are empty but the one that holds its {@link Handle}. The library asks for one when a remote object
- * reaches the host, and keeps at most one for each object, so == on proxies is the identity of their objects.
+ * fields are empty but the one that holds its {@link Handle}, if it has one. The library asks for one when a
+ * remote object reaches the host, and keeps at most one for each object, so == on proxies is the identity of
+ * their objects.
  *
  * <p>A guard that knows the class reads the handle field itself. {@link #handleOf} serves any object, from a
  * table of the classes that have had a proxy.
  */
 public final class Proxies {
-    private record Shape(Class<?> type, long handleOffset) {}
+    /** In place of an offset: the handle is in {@link HandleTable}. */
+    private static final long IN_TABLE = -1;
+
+    private record Shape(Class<?> remoteClass, Class<?> type, long handleOffset) {}
 
     private static final Set<Class<?>> PLAIN_VALUES = Set.of(String.class, Boolean.class, Byte.class,
             Character.class, Short.class, Integer.class, Long.class, Float.class, Double.class);
@@ -30,13 +37,48 @@ public final class Proxies {
      */
     private static volatile Map<Class<?>, Shape> proxyClasses;
 
+    private static volatile boolean areAnyInTable;
+
+    /** The first method without guards that has run, if any has. */
+    private static volatile String unguardedMethod;
+
     private Proxies() {}
 
     /** Null for all but a proxy. */
     public static Handle handleOf(Object any) {
         Map<Class<?>, Shape> classes = proxyClasses;
         Shape shape = classes == null || any == null ? null : classes.get(any.getClass());
-        return shape == null ? null : (Handle) RawObjects.get(any, shape.handleOffset);
+        if (shape == null) {
+            return null;
+        }
+        return shape.handleOffset == IN_TABLE ? HandleTable.get(any)
+                                              : (Handle) RawObjects.get(any, shape.handleOffset);
+    }
+
+    /** For the class of a proxy, that of its object. Any other class is given back. */
+    public static Class<?> remoteClass(Class<?> type) {
+        Map<Class<?>, Shape> classes = proxyClasses;
+        Shape shape = classes == null ? null : classes.get(type);
+        return shape == null ? type : shape.remoteClass;
+    }
+
+    /** The caller is a method that would use a proxy's empty fields, so the program must have no proxy. */
+    static void forbid() {
+        if (unguardedMethod == null) {
+            unguardedMethod = DeviceResults.caller();
+        }
+        if (proxyClasses != null) {
+            throw unguarded(DeviceResults.caller());
+        }
+    }
+
+    private static SituException unguarded(String method) {
+        return new SituException(method
+                + " is too large for the guards that a program with remote objects needs; split the method");
+    }
+
+    static boolean areAnyInTable() {
+        return areAnyInTable;
     }
 
     /** As {@link Native#deviceFor}, which is asked only about arguments that hold other objects. */
@@ -72,13 +114,19 @@ public final class Proxies {
     }
 
     private static Shape shapeOf(Class<?> type) {
+        if (unguardedMethod != null) {
+            throw unguarded(unguardedMethod);
+        }
         Shape shape = SHAPES.get(type);
         return shape != null ? shape : register(type, ProxyClasses.of(type));
     }
 
     private static Shape register(Class<?> type, Class<?> proxyClass) {
-        Shape shape = new Shape(proxyClass, RawObjects.offset(proxyClass, Handle.FIELD));
+        boolean isInTable = proxyClass == type && !Jvm.isApplication(type);
+        Shape shape = new Shape(
+                type, proxyClass, isInTable ? IN_TABLE : RawObjects.offset(proxyClass, Handle.FIELD));
         synchronized (SHAPES) {
+            areAnyInTable |= isInTable;
             Map<Class<?>, Shape> classes =
                     new IdentityHashMap<>(proxyClasses == null ? Map.of() : proxyClasses);
             classes.put(proxyClass, shape);
@@ -90,7 +138,11 @@ public final class Proxies {
 
     private static Object instantiate(Shape shape, long handle) {
         Object proxy = RawObjects.allocate(shape.type);
-        RawObjects.put(proxy, shape.handleOffset, new Handle(handle));
+        if (shape.handleOffset == IN_TABLE) {
+            HandleTable.put(proxy, new Handle(handle));
+        } else {
+            RawObjects.put(proxy, shape.handleOffset, new Handle(handle));
+        }
         return proxy;
     }
 }

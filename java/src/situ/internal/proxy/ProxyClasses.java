@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.BaseStream;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -28,9 +29,10 @@ import situ.internal.Site;
  * subclass. That holds the handle if need be, and overrides each of the JDK's methods to send the call to the
  * device.
  *
- * <p>A class of the JDK gets such a subclass too. If it allows none, the proxy has only its interfaces and
- * the nearest ancestor that does: the iterator of a remote ArrayList is just an Iterator. What no subclass
- * can override is left to {@link JdkGuards}.
+ * <p>A class of the JDK gets such a subclass too, which costs the host's own objects nothing. If the class is
+ * private, the proxy has only its interfaces and its nearest public ancestor: the iterator of a remote
+ * ArrayList is just an Iterator. Where that would lose a type that a program can name, as with StringBuilder,
+ * the proxy is of the class itself. What no subclass overrides is left to {@link JdkGuards}.
  */
 final class ProxyClasses {
     private static final String PACKAGE = "situ.proxy.";
@@ -49,7 +51,7 @@ final class ProxyClasses {
         }
         boolean hasHandle = Jvm.hasHandleField(Type.getInternalName(type));
         if (holdsState(ancestor)) {
-            JdkGuards.install(ancestor);
+            JdkGuards.installAsBase(ancestor);
         } else if (hasHandle) {
             return type;
         }
@@ -64,11 +66,6 @@ final class ProxyClasses {
         }
     }
 
-    /** Whether this stands for a class of the JDK itself. */
-    static boolean isOfJdkClass(Class<?> proxyClass) {
-        return proxyClass.isSynthetic() && proxyClass.getName().startsWith(PACKAGE);
-    }
-
     private static Class<?> ofJdkClass(Class<?> type) {
         Set<Class<?>> interfaces = new LinkedHashSet<>();
         Class<?> base = type;
@@ -76,8 +73,24 @@ final class ProxyClasses {
             collectInterfaces(base.getInterfaces(), interfaces);
             base = base.getSuperclass();
         }
-        JdkGuards.install(base);
+        if (losesPublicType(type, base)) {
+            JdkGuards.installAsExact(type);
+            return type;
+        }
+        JdkGuards.installAsBase(base);
         return generate((PACKAGE + type.getName()).replace('.', '/'), base, List.copyOf(interfaces), null);
+    }
+
+    /** Whether the class has a public type that no subclass of the base can have. */
+    private static boolean losesPublicType(Class<?> type, Class<?> base) {
+        if (type == null || type.isAssignableFrom(base)) {
+            return false;
+        }
+        boolean loses = ProxyTypes.isPublic(type) && !ProxyTypes.isExtensible(type);
+        for (Class<?> implemented : type.getInterfaces()) {
+            loses |= losesPublicType(implemented, base);
+        }
+        return loses || losesPublicType(type.getSuperclass(), base);
     }
 
     private static void collectInterfaces(Class<?>[] candidates, Set<Class<?>> usable) {
@@ -139,7 +152,8 @@ final class ProxyClasses {
                 writer.visitMethod(Opcodes.ACC_PUBLIC, method.getName(), descriptor, null, null),
                 Opcodes.ACC_PUBLIC, method.getName(), descriptor);
         code.visitCode();
-        Stubs.forward(code, proxyName, site);
+        Stubs.forwardJdk(code, proxyName, site,
+                BaseStream.class.isAssignableFrom(owner) || owner == AutoCloseable.class);
         code.endMethod();
     }
 

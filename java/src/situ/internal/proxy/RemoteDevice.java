@@ -7,7 +7,9 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.objectweb.asm.Type;
 import situ.Device;
+import situ.SituException;
 import situ.Task;
+import situ.internal.DeviceResults;
 import situ.internal.Native;
 import situ.internal.Session;
 import situ.internal.Site;
@@ -58,20 +60,32 @@ public final class RemoteDevice implements Device {
             site = Site.register(type.getClassLoader(), Type.getInternalName(type), "<init>", descriptor);
             CONSTRUCTORS.put(choice.constructor(), site);
         }
-        return type.cast(Batch.current().call(site, id, null, choice.arguments()));
+        return type.cast(call(site, null, choice.arguments()));
     }
 
     @Override
     @SuppressWarnings("unchecked")
     public <T> T copyOf(T graph) {
         Batch.complete();
-        return graph == null ? null : (T) Native.copyOf(Session.id(), id, graph);
+        try {
+            return graph == null ? null : (T) Native.copyOf(Session.id(), id, graph);
+        } catch (SituException refusal) {
+            throw DeviceResults.withCaller(refusal);
+        }
     }
 
     @Override
     @SuppressWarnings("unchecked")
     public <T> T call(Task<T> task) {
-        return (T) Batch.current().call(Batch.TASK, id, Objects.requireNonNull(task, "task"), new Object[0]);
+        return (T) call(Batch.TASK, Objects.requireNonNull(task, "task"), new Object[0]);
+    }
+
+    private Object call(Site site, Object receiver, Object[] arguments) {
+        try {
+            return Batch.current().call(site, id, receiver, arguments);
+        } catch (SituException refusal) {
+            throw DeviceResults.withCaller(refusal);
+        }
     }
 
     @Override

@@ -39,13 +39,23 @@ public final class Stubs {
 
     /** Makes the current instance method's call on the device of `this`, and returns its result. */
     public static void forward(GeneratorAdapter code, String owner, Site site) {
+        forward(code, owner, site, "call", true);
+    }
+
+    /** The same for a method of the JDK. Each call of a stream goes to Hooks.callJdk. */
+    static void forwardJdk(GeneratorAdapter code, String owner, Site site, boolean isOfStream) {
+        forward(code, owner, site, "callJdk", !isOfStream);
+    }
+
+    private static void forward(
+            GeneratorAdapter code, String owner, Site site, String hook, boolean mayPassBits) {
         Type[] parameters = code.getArgumentTypes();
         Type result = code.getReturnType();
         code.loadThis();
         code.loadThis();
         loadHandle(code, owner);
         code.push(site.id());
-        if (allPrimitive(parameters) && isPrimitive(result)) {
+        if (mayPassBits && allPrimitive(parameters) && isPrimitive(result)) {
             for (int i = 0; i < MOST_PRIMITIVE_ARGUMENTS; i++) {
                 if (i < parameters.length) {
                     code.loadArg(i);
@@ -58,7 +68,7 @@ public final class Stubs {
             fromBits(code, result);
         } else {
             loadArguments(code);
-            hook(code, "call", "(" + OBJECT + Handle.DESCRIPTOR + "I[" + OBJECT + ")" + OBJECT);
+            hook(code, hook, "(" + OBJECT + Handle.DESCRIPTOR + "I[" + OBJECT + ")" + OBJECT);
             code.unbox(result);
         }
         code.returnValue();

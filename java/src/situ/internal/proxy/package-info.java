@@ -8,5 +8,9 @@
  * {@link ProxyClasses} chooses. Guards are written with {@link Stubs}, by the agent and by {@link JdkGuards}.
  * One that meets a proxy calls {@link Hooks}, which hands a call to the thread's batch and a field's use to
  * the library.
+ *
+ * <p>{@link HostViews}, {@link HostStreams} and {@link PlainData} serve the JDK's methods when an argument
+ * cannot cross. {@link ReflectionHooks}, {@link FieldHandles} and {@link Serialization} serve the JDK's ways
+ * to look into an object.
  */
 package situ.internal.proxy;
