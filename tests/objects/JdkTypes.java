@@ -15,6 +15,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
@@ -119,9 +120,9 @@ final class JdkTypes {
     }
 
     public static void classesAndEquality() {
-        List<Object> samples = List.of(new ArrayList<>(List.of(1)), List.of(1, 2, 3), Arrays.asList(1, 2),
-                Collections.unmodifiableMap(new HashMap<>(Map.of(1, 2))), Map.entry(1, 2),
-                new StringBuilder(), ByteBuffer.allocate(1), EnumSet.of(TimeUnit.DAYS),
+        List<Object> samples = List.of(new ArrayList<>(List.of(1)), List.of(1), Set.of(1),
+                Arrays.asList(1, 2), Collections.unmodifiableMap(new HashMap<>(Map.of(1, 2))),
+                Map.entry(1, 2), new StringBuilder(), ByteBuffer.allocate(1), EnumSet.of(TimeUnit.DAYS),
                 new JdkObjects.Squares());
         for (Object local : samples) {
             Object remote = Check.device(0).copyOf(local);

@@ -17,6 +17,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "bytecode/classfile/world.h"
 #include "runtime/marshal/heap_image.h"
 #include "runtime/marshal/layout.h"
 #include "runtime/marshal/numbering.h"
@@ -98,6 +99,17 @@ static situ_status note_field(const host_thread *self, const java_field *field)
     return SITU_OK;
 }
 
+/* A List.of(x) marks its missing second element with a static field of the class around it. */
+static situ_status note_enclosing(const host_thread *self, const java_class *class)
+{
+    if (!text_starts_with(class->name, "java/util/ImmutableCollections$"))
+        return SITU_OK;
+    java_class *enclosing;
+    SITU_TRY(java_load_class(self->session->world, class, "java/util/ImmutableCollections", &enclosing,
+                             self->error));
+    return constants_note_singletons(self, enclosing);
+}
+
 situ_status constants_note_singletons(const host_thread *self, java_class *class)
 {
     for (; class; class = class->super) {
@@ -109,6 +121,7 @@ situ_status constants_note_singletons(const host_thread *self, java_class *class
             if (holds_singleton(&class->fields[i]))
                 SITU_TRY(note_field(self, &class->fields[i]));
         shape->has_singletons_noted = true;
+        SITU_TRY(note_enclosing(self, class));
     }
     return SITU_OK;
 }
