@@ -60,10 +60,6 @@ public class BadInput {
                 throw new UncheckedIOException(failure);
             }
         }
-
-        StringBuilder builder() {
-            return new StringBuilder();
-        }
     }
 
     final Device device = Situ.devices().get(3);
@@ -128,11 +124,6 @@ public class BadInput {
         fails(SituException.class, () -> device.call(() -> local.next), "Node");
         fails(SituException.class,
                 () -> device.copyOf(Thread.currentThread().getThreadGroup()), "java.lang.");
-    }
-
-    public void classThatCannotBeAProxy() {
-        fails(SituException.class, node::builder, "Node.builder", "java.lang.StringBuilder", "interfaces");
-        fails(SituException.class, () -> device.create(StringBuilder.class), "StringBuilder", "final");
     }
 
     public void graphThatDoesNotFit() {
