@@ -261,6 +261,7 @@ static const jdk_row rows[] = {
      "Semaphore CyclicBarrier Phaser Exchanger TimeUnit",
      NULL,
      {.traits = JDK_NEEDS_HOST}},
+    {CONCURRENT, "ForkJoinTask", "invoke* fork join", {.refusal = threads}},
     {CONCURRENT, "ThreadLocalRandom", NULL, {.substitutes = "Threads$OfThreadLocalRandom"}},
     {LOCKS, "*", NULL, {.traits = JDK_NEEDS_HOST}},
     {LOCKS, "AbstractQueuedSynchronizer", NULL, {.substitutes = "Locks$OfSynchronizer"}},

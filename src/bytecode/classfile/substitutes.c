@@ -25,12 +25,12 @@
 /* Marks an offset as the device's own. JdkInternals has the same value. */
 #define DEVICE_OFFSET_MARK (UINT64_C(1) << 40)
 
-/* Ignores case and underscores, so that baseOffset names BASE_OFFSET. */
+/* Ignores case, underscores and dollars, so that baseOffset names BASE_OFFSET. */
 static bool is_same_word(const char *first, const char *second)
 {
     for (;; first++, second++) {
-        first += strspn(first, "_");
-        second += strspn(second, "_");
+        first += strspn(first, "_$");
+        second += strspn(second, "_$");
         if (!*first || tolower((unsigned char)*first) != tolower((unsigned char)*second))
             return !*first && !*second;
     }
@@ -180,8 +180,9 @@ situ_status java_method_body(java_method *method, java_body *out, situ_error *er
             body.kind = JAVA_BODY_HOST;
         if (body.kind == JAVA_BODY_BYTECODE && !body.method->code) {
             body.kind = JAVA_BODY_UNSUPPORTED;
-            body.reason =
-                method->access & JAVA_NATIVE ? "a device cannot run native methods" : "it is abstract";
+            body.reason = method->access & JAVA_NATIVE
+                              ? "a device cannot run native methods; do this on the host"
+                              : "it is abstract";
         }
         method->details->body = body;
     }

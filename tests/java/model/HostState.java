@@ -4,6 +4,7 @@ import harness.Check;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -30,6 +31,20 @@ public class HostState {
                 lock.notifyAll();
                 isOpen = true;
             }
+        }
+
+        void shut() {
+            synchronized (this) {
+                isOpen = false;
+            }
+        }
+
+        void shutIndirectly() {
+            shutUnderClassLock(this);
+        }
+
+        private static synchronized void shutUnderClassLock(Gate gate) {
+            gate.isOpen = false;
         }
 
         void notifyBare() {
@@ -88,94 +103,116 @@ public class HostState {
         return task.get();
     }
 
-    private static void wakes(Gate gate, Object monitor, Runnable opening) throws InterruptedException {
-        Thread waiter = new Thread(() -> {
-            synchronized (monitor) {
-                try {
-                    while (!gate.isOpen) {
-                        monitor.wait();
+    private static Object await(Gate gate, Object monitor) throws InterruptedException {
+        synchronized (monitor) {
+            while (!gate.isOpen) {
+                monitor.wait();
+            }
+        }
+        return null;
     }
-}
-catch (InterruptedException failure) {
-    throw new AssertionError(failure);
-}
-}
-});
-waiter.start();
-while (waiter.getState() != Thread.State.WAITING) {
-    Thread.sleep(1);
-}
-opening.run();
-waiter.join(30_000);
-Check.that(!waiter.isAlive(), "the waiter woke");
-}
 
-public void notification() throws InterruptedException {
-    Gate gate = Check.device(0).create(Gate.class);
-    wakes(gate, gate, gate::open);
-    gate.isOpen = false;
-    wakes(gate, gate.lock, gate::openInner);
-    Check.fails(IllegalMonitorStateException.class, gate::notifyBare, "current thread is not owner");
-    gate.isOpen = false;
-        wakes(gate, gate, () -> {
-            synchronized (gate) {
-                gate.isOpen = true;
-                gate.notifyBare();
-}
-});
-}
+    private static void openFromHost(Gate gate) {
+        synchronized (gate) {
+            gate.isOpen = true;
+            gate.notifyBare();
+        }
+    }
 
-public void locksBelongToTheCaller() throws Exception {
-    Owned owned = Check.device(0).copyOf(new Owned());
-    owned.lock();
-    Check.equal(false, inOtherThread(owned::tryLock));
-    inOtherThread(() -> Check.fails(SituException.class, owned::lock, "Owned.lock", "cannot wait"));
-    Check.equal(0, owned.release());
-    Check.equal(true, inOtherThread(owned::tryLock));
-}
+    private static void wakes(Gate gate, Object monitor, Runnable opening) throws InterruptedException {
+        FutureTask<Object> waiting = new FutureTask<>(() -> await(gate, monitor));
+        Thread waiter = new Thread(waiting);
+        waiter.start();
+        while (waiter.getState() != Thread.State.WAITING) {
+            Thread.sleep(1);
+        }
+        opening.run();
+        waiter.join(30_000);
+        Check.that(waiting.isDone() && gate.isOpen, "the waiter woke");
+    }
 
-public void threadLocals() {
-    Check.asOnHost(place -> {
-        Owned owned = place.put(0, new Owned());
-        SHARED.set(20);
-        return new Object[] {owned.count(), inOtherThread(owned::count), owned.count(), SHARED.get()};
-    });
-}
+    public void notification() throws InterruptedException {
+        Gate gate = Check.device(0).create(Gate.class);
+        wakes(gate, gate, gate::open);
+        gate.isOpen = false;
+        wakes(gate, gate.lock, gate::openInner);
+        Check.fails(IllegalMonitorStateException.class, gate::notifyBare, "current thread is not owner");
+        gate.isOpen = false;
+        wakes(gate, gate, () -> openFromHost(gate));
+    }
 
-public void subclassesOfThread() {
-    Worker worker = new Worker();
-    Check.equal(5, Check.device(0).call(() -> worker.number()));
-    Check.fails(SituException.class, () -> Check.device(0).call(() -> worker.number), "stays on the host");
-}
+    private static void isExcludedBy(Object monitor, Runnable call) throws InterruptedException {
+        Thread caller = new Thread(call);
+        synchronized (monitor) {
+            caller.start();
+            while (caller.isAlive() && caller.getState() != Thread.State.BLOCKED) {
+                Thread.sleep(1);
+            }
+            Check.that(caller.isAlive(), "the call waits for the monitor");
+        }
+        caller.join();
+    }
 
-public void streams() {
-    Speaker speaker = Check.device(0).create(Speaker.class);
-    Check.equal("hi", Check.printedBy(speaker::greet));
-    Check.equal("hi", Check.printedBy(speaker::greet));
-    List<String> printed = new ArrayList<>();
-    Check.printedBy(() -> {
-        System.setOut(new PrintStream(OutputStream.nullOutputStream()) {
-            @Override
-            public void print(String text) {
-                printed.add(text);
+    public void monitorsOfTheHost() throws InterruptedException {
+        Gate gate = Check.device(0).create(Gate.class);
+        isExcludedBy(gate, gate::shut);
+        isExcludedBy(Gate.class, gate::shutIndirectly);
+        List<Integer> list = Check.device(0).copyOf(Collections.synchronizedList(new ArrayList<>()));
+        isExcludedBy(list, () -> list.add(1));
+    }
+
+    public void locksBelongToTheCaller() throws Exception {
+        Owned owned = Check.device(0).copyOf(new Owned());
+        owned.lock();
+        Check.equal(false, inOtherThread(owned::tryLock));
+        inOtherThread(() -> Check.fails(SituException.class, owned::lock, "Owned.lock", "cannot wait"));
+        Check.equal(0, owned.release());
+        Check.equal(true, inOtherThread(owned::tryLock));
+    }
+
+    public void threadLocals() {
+        Check.asOnHost(place -> {
+            Owned owned = place.put(0, new Owned());
+            SHARED.set(20);
+            return new Object[] {owned.count(), inOtherThread(owned::count), owned.count(), SHARED.get()};
+        });
+    }
+
+    public void subclassesOfThread() {
+        Worker worker = new Worker();
+        Check.equal(5, Check.device(0).call(() -> worker.number()));
+        Check.fails(
+                SituException.class, () -> Check.device(0).call(() -> worker.number), "stays on the host");
+    }
+
+    public void streams() {
+        Speaker speaker = Check.device(0).create(Speaker.class);
+        Check.equal("hi", Check.printedBy(speaker::greet));
+        Check.equal("hi", Check.printedBy(speaker::greet));
+        List<String> printed = new ArrayList<>();
+        Check.printedBy(() -> {
+            System.setOut(new PrintStream(OutputStream.nullOutputStream()) {
+                @Override
+                public void print(String text) {
+                    printed.add(text);
+                }
+            });
+            speaker.greet();
+        });
+        Check.equal(List.of("hi"), printed);
+    }
+
+    public void defaultLocale() {
+        Locale original = Locale.getDefault();
+        Check.asOnHost(place -> {
+            Speaker speaker = place.put(0, new Speaker());
+            String before = speaker.shout();
+            Locale.setDefault(Locale.forLanguageTag("tr"));
+            try {
+                return before + speaker.shout();
+            } finally {
+                Locale.setDefault(original);
             }
         });
-        speaker.greet();
-    });
-    Check.equal(List.of("hi"), printed);
-}
-
-public void defaultLocale() {
-    Locale original = Locale.getDefault();
-    Check.asOnHost(place -> {
-        Speaker speaker = place.put(0, new Speaker());
-        String before = speaker.shout();
-        Locale.setDefault(Locale.forLanguageTag("tr"));
-        try {
-            return before + speaker.shout();
-        } finally {
-            Locale.setDefault(original);
-        }
-    });
-}
+    }
 }

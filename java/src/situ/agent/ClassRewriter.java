@@ -153,6 +153,7 @@ final class ClassRewriter {
                 continue;
             }
             reportCalls(method);
+            reportMonitors(method);
             if (unguarded.contains(method.name + method.desc)) {
                 refuseProxies(method);
                 continue;
@@ -244,6 +245,16 @@ final class ClassRewriter {
                 Handle call = (Handle) lambda.bsmArgs[1];
                 Jvm.noteCall(call.getOwner(), call.getName(), call.getDesc());
             }
+        }
+    }
+
+    private static void reportMonitors(MethodNode method) {
+        boolean entersMonitor = (~method.access & (Opcodes.ACC_STATIC | Opcodes.ACC_SYNCHRONIZED)) == 0;
+        for (AbstractInsnNode instruction : method.instructions) {
+            entersMonitor |= instruction.getOpcode() == Opcodes.MONITORENTER;
+        }
+        if (entersMonitor) {
+            Jvm.noteHostMonitor();
         }
     }
 

@@ -77,7 +77,8 @@ final class Locks {
     }
 
     static final class OfCondition {
-        private static native Object this$0(Object self);
+        /** The field this$0, which holds the lock. */
+        private static native Object this0(Object self);
 
         static void await(Object self) throws InterruptedException {
             checkInterrupt();
@@ -86,7 +87,7 @@ final class Locks {
 
         /** A refusal runs no finally block, so the lock is given up here. */
         static void awaitUninterruptibly(Object self) {
-            Object lock = this$0(self);
+            Object lock = this0(self);
             if (!OfSynchronizer.isHeldExclusively(lock)) {
                 throw new IllegalMonitorStateException();
             }

@@ -1,6 +1,8 @@
 package situ.device;
 
 import java.io.PrintStream;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -15,7 +17,7 @@ final class Text {
     private Text() {}
 
     /**
-     * The host formats strings, boxes and times, which spares compiling Formatter for each message of the
+     * The host formats strings, numbers and times, which spares compiling Formatter for each message of the
      * JDK.
      */
     static final class OfString {
@@ -25,13 +27,18 @@ final class Text {
                     || value instanceof Instant;
         }
 
+        /** A subclass could have code of its own. */
+        private static boolean isBigNumber(Object value) {
+            return value.getClass() == BigDecimal.class || value.getClass() == BigInteger.class;
+        }
+
         private static boolean areValues(Object[] arguments) {
             for (int i = 0; arguments != null && i < arguments.length; i++) {
                 Object value = arguments[i];
                 if (!(value == null || value instanceof String || value instanceof Integer
                             || value instanceof Long || value instanceof Double || value instanceof Float
                             || value instanceof Short || value instanceof Byte || value instanceof Character
-                            || value instanceof Boolean || isTime(value))) {
+                            || value instanceof Boolean || isTime(value) || isBigNumber(value))) {
                     return false;
                 }
             }

@@ -4,7 +4,7 @@
  *
  * <ul>
  *   <li>a static method replaces the JDK's method of the same name and parameters, the receiver coming first;
- *   <li>a static native method reads the JDK's field of that name (case and underscores aside), or writes it
+ *   <li>a static native method reads the JDK's field of that name (case, _ and $ aside), or writes it
  *       if it returns nothing. If there is no such field, it calls the JDK's method of that name and
  *       those parameters. One named construct makes an instance.
  * </ul>

@@ -31,6 +31,7 @@ public final class Jvm {
     private static volatile Instrumentation instrumentation;
 
     private static volatile boolean hasAccessOrderedMaps;
+    private static volatile boolean hasHostMonitors;
 
     private Jvm() {}
 
@@ -113,6 +114,15 @@ public final class Jvm {
     /** Whether the application may make a LinkedHashMap that a read changes. */
     public static boolean hasAccessOrderedMaps() {
         return hasAccessOrderedMaps;
+    }
+
+    /** Whether a loaded class has a synchronized block or a static synchronized method. */
+    public static boolean hasHostMonitors() {
+        return hasHostMonitors;
+    }
+
+    public static void noteHostMonitor() {
+        hasHostMonitors = true;
     }
 
     /** Hears of each method that a loaded class names. */

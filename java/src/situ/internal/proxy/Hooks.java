@@ -24,7 +24,13 @@ public final class Hooks {
 
     public static Object call(Object proxy, Handle handle, int site, Object[] arguments) {
         try {
-            return Batch.current().call(Site.get(site), handle.device(), proxy, arguments);
+            Object monitor = CallMonitors.of(site, proxy);
+            if (monitor == null) {
+                return Batch.current().call(Site.get(site), handle.device(), proxy, arguments);
+            }
+            synchronized (monitor) {
+                return Batch.current().call(Site.get(site), handle.device(), proxy, arguments);
+            }
         } catch (SituException refusal) {
             throw DeviceResults.withCaller(refusal);
         }
@@ -43,7 +49,13 @@ public final class Hooks {
 
     public static long callPrimitive(Object proxy, Handle handle, int site, long a, long b, long c, long d) {
         try {
-            return Batch.current().callPrimitive(Site.get(site), proxy, handle.bits(), a, b, c, d);
+            Object monitor = CallMonitors.of(site, proxy);
+            if (monitor == null) {
+                return Batch.current().callPrimitive(Site.get(site), proxy, handle.bits(), a, b, c, d);
+            }
+            synchronized (monitor) {
+                return Batch.current().callPrimitive(Site.get(site), proxy, handle.bits(), a, b, c, d);
+            }
         } finally {
             Reference.reachabilityFence(proxy);
         }
