@@ -23,6 +23,13 @@ set_tests_properties(objects/collecting PROPERTIES ENVIRONMENT JAVA_TOOL_OPTIONS
 
 objects_test(starting --count 2560 Cases Starting)
 
+# Each statement is 10 bytes. One method has no room for the guards of its fields, and one has room for none.
+string(REPEAT "box.count += 1;" 5000 MANY_STATEMENTS)
+string(REPEAT "box.count += 1;" 6552 MOST_STATEMENTS)
+configure_file(LargeMethods.java.in LargeMethods.java @ONLY)
+situ_output_test(objects/large-methods 0 "^5007 5007.LargeMethods.Box.full.LargeMethods.java:15. is too large for the guards.*split the method"
+                 $<TARGET_FILE:situ> run --quiet --device cpu "${CMAKE_CURRENT_BINARY_DIR}/LargeMethods.java")
+
 file(STRINGS warnings.txt warnings)
 list(JOIN warnings "[^\n]*\nsitu: warning: " pattern)
 situ_output_test(objects/warnings 0 "^situ: warning: ${pattern}[^\n]*\nsitu: [0-9]+ calls"

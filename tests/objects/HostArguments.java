@@ -119,6 +119,14 @@ final class HostArguments {
         });
     }
 
+    public static void listsAsKeys() {
+        Check.asOnHost(place -> {
+            Map<List<Integer>, Integer> map = place.put(0, new HashMap<>(Map.of(List.of(1, 2), 3)));
+            return List.of(map.get(List.of(1, 2)), map.containsKey(Arrays.asList(2, 1)),
+                    map.keySet().remove(new ArrayList<>(List.of(1, 2))), map);
+        });
+    }
+
     public static void mergesOfSeveralThreadsAreAtomic() throws InterruptedException {
         Map<String, Integer> counts = Check.device(0).copyOf(new ConcurrentHashMap<>());
         List<Integer> log = Collections.synchronizedList(new ArrayList<>());

@@ -10,14 +10,18 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.Date;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.PropertyPermission;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import situ.Situ;
@@ -119,14 +123,24 @@ final class JdkTypes {
         });
     }
 
+    public static void equalsThatTestsForItsOwnClass() {
+        for (Object local : List.of(TimeZone.getTimeZone("GMT+2"), new PropertyPermission("a", "read"))) {
+            Check.that(local.equals(Check.device(0).copyOf(local)));
+        }
+    }
+
     public static void classesAndEquality() {
         List<Object> samples = List.of(new ArrayList<>(List.of(1)), List.of(1), Set.of(1),
                 Arrays.asList(1, 2), Collections.unmodifiableMap(new HashMap<>(Map.of(1, 2))),
                 Map.entry(1, 2), new StringBuilder(), ByteBuffer.allocate(1), EnumSet.of(TimeUnit.DAYS),
-                new JdkObjects.Squares());
+                new JdkObjects.Squares(), new Date(5));
         for (Object local : samples) {
             Object remote = Check.device(0).copyOf(local);
             Check.equal(local.getClass(), remote.getClass());
+            Check.that(local.getClass().isInstance(remote));
+            Function<Object, Class<?>> classOf = Object::getClass;
+            Check.equal(local.getClass(), classOf.apply(remote));
+            Check.equal(local.getClass(), Check.device(0).call(() -> classOf.apply(remote)));
             boolean isEqual = !(local instanceof StringBuilder);
             Check.equal(List.of(local, isEqual, isEqual),
                     List.of(local, local.equals(remote), remote.equals(local)));

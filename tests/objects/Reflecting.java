@@ -54,6 +54,18 @@ final class Reflecting {
         }
     }
 
+    @SuppressWarnings("serial")
+    static class Stamped implements Serializable {
+        int stamps;
+        boolean isStamping;
+
+        private void writeObject(ObjectOutputStream stream) throws IOException {
+            stamps += isStamping ? 1 : 0;
+            stream.defaultWriteObject();
+            stream.writeObject(List.of(stamps));
+        }
+    }
+
     static class Counter implements ToIntFunction<Item> {
         @Override
         public int applyAsInt(Item item) {
@@ -112,6 +124,16 @@ final class Reflecting {
                      new Account(1))) {
             Check.asOnHost(place -> bytesOf(stream -> stream.writeObject(place.put(0, graph))));
         }
+    }
+
+    public static void serialisationLosesNoWrite() {
+        Check.asOnHost(place -> bytesOf(stream -> stream.writeObject(place.put(0, new Stamped()))));
+        Stamped stamped = Check.device(0).create(Stamped.class);
+        stamped.isStamping = true;
+        Check.fails(SituException.class,
+                ()
+                        -> bytesOf(stream -> stream.writeObject(stamped)),
+                "(Reflecting.java:", "stamps", "Situ.fetch");
     }
 
     public static void fieldsAreReadAndWritten() {

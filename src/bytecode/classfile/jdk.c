@@ -361,7 +361,7 @@ static const jdk_row rows[] = {
     {"situ", "Situ", "devices deviceOf", {.traits = JDK_IGNORES_ARRAYS}},
     {"situ", "Device", NULL, {.traits = JDK_INERT}},
     {"situ", "Device", "id", {.traits = JDK_PURE}},
-    {"situ/internal*", "* !Errands*", NULL, {.form = CROSS_BOUND, .refusal = own_calls}},
+    {"situ/internal*", "* !Errands* !RealClass*", NULL, {.form = CROSS_BOUND, .refusal = own_calls}},
     {"situ/device", "Host", NULL, {.traits = JDK_ASKS_HOST}},
     {"situ/device", "Host", "threadValue setThreadValue", {.keeps_identity = true}},
     {"situ/device",

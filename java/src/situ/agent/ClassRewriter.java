@@ -15,7 +15,9 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import situ.internal.ClassBytes;
@@ -177,9 +179,16 @@ final class ClassRewriter {
         }
     }
 
+    /** The call takes the method's first line, for the refusal to name. */
     private static void refuseProxies(MethodNode method) {
-        method.instructions.insert(
-                new MethodInsnNode(Opcodes.INVOKESTATIC, Stubs.LATE_HOOKS, "enterUnguarded", "()V"));
+        InsnList call = new InsnList();
+        if (Probes.bodyOf(method).getNext() instanceof LineNumberNode first) {
+            LabelNode start = new LabelNode();
+            call.add(start);
+            call.add(new LineNumberNode(first.line, start));
+        }
+        call.add(new MethodInsnNode(Opcodes.INVOKESTATIC, Stubs.LATE_HOOKS, "enterUnguarded", "()V"));
+        method.instructions.insert(call);
     }
 
     /** The proxy of a class that inherits from the JDK is a subclass, which overrides what it inherits. */

@@ -19,7 +19,7 @@ import situ.internal.proxy.Stubs;
  *
  * <pre>
  * field.get(node)     becomes    field.get(ReflectionHooks.toRead(field, node))
- * list.getClass()     becomes    ReflectionHooks.realClass(list.getClass())</pre>
+ * list.getClass()     becomes    RealClass.of(list.getClass())</pre>
  *
  * <p>A guard adds no branch, and keeps the call's operands in locals past the method's own. So the stack map
  * frames stay valid, and a program that makes no such call pays nothing.
@@ -34,6 +34,7 @@ final class ReflectionGuards {
 
     private enum Kind {
         GET_CLASS,
+        IS_INSTANCE,
         CLONE,
         LIST_MEMBERS,
         READ,
@@ -81,27 +82,36 @@ final class ReflectionGuards {
                 && call.getPrevious() instanceof VarInsnNode load && load.var == 0;
     }
 
-    /**
-     * A method reference such as {@code updater::get} is led through a helper. Devices have no helpers, so
-     * {@code Object::getClass}, which they may well be given, stays as it is.
-     */
+    /** A method reference such as {@code updater::get} is led through a method that has the guard. */
     private static void guardReference(Helpers helpers, InvokeDynamicInsnNode lambda) {
         if (!lambda.bsm.getName().equals("metafactory") || !(lambda.bsmArgs[1] instanceof Handle target)
-                || target.getTag() != Opcodes.H_INVOKEVIRTUAL || target.getName().equals("getClass")
-                || target.getName().equals("clone")) {
+                || target.getTag() != Opcodes.H_INVOKEVIRTUAL) {
             return;
         }
         MethodInsnNode call = new MethodInsnNode(
                 Opcodes.INVOKEVIRTUAL, target.getOwner(), target.getName(), target.getDesc());
-        if (isGuarded(call)) {
-            Type[] captured = Type.getArgumentTypes(lambda.desc);
-            Type receiver = captured.length > 0 ? captured[0] : Type.getObjectType(call.owner);
-            MethodNode helper = Outlines.ofCall(helpers, call, receiver);
-            guard(helpers, helper);
+        Handle guarded = guardedMethod(helpers, call, Type.getArgumentTypes(lambda.desc));
+        if (guarded != null) {
             lambda.bsmArgs = lambda.bsmArgs.clone();
-            lambda.bsmArgs[1] = new Handle(Opcodes.H_INVOKESTATIC, helpers.type().name, helper.name,
-                    helper.desc, helpers.isInterface());
+            lambda.bsmArgs[1] = guarded;
         }
+    }
+
+    /** Devices have no helpers, so what they can run must do without one. */
+    private static Handle guardedMethod(Helpers helpers, MethodInsnNode call, Type[] captured) {
+        Kind kind = kindOf(call);
+        if (kind == Kind.GET_CLASS && captured.length == 0) {
+            return new Handle(Opcodes.H_INVOKESTATIC, Stubs.REAL_CLASS, "getClass",
+                    "(" + OBJECT + ")Ljava/lang/Class;", false);
+        }
+        if (kind == null || kind == Kind.GET_CLASS || kind == Kind.IS_INSTANCE || kind == Kind.CLONE) {
+            return null;
+        }
+        MethodNode helper = Outlines.ofCall(
+                helpers, call, captured.length > 0 ? captured[0] : Type.getObjectType(call.owner));
+        guard(helpers, helper);
+        return new Handle(
+                Opcodes.H_INVOKESTATIC, helpers.type().name, helper.name, helper.desc, helpers.isInterface());
     }
 
     /** Null for a call that needs no guard. */
@@ -110,7 +120,7 @@ final class ReflectionGuards {
             return kindOfObjectMethod(call);
         }
         return switch (call.owner) {
-            case "java/lang/Class" -> listsMembers(call.name) ? Kind.LIST_MEMBERS : null;
+            case "java/lang/Class" -> kindOfClassMethod(call.name);
             case "java/lang/reflect/Field" -> kindOfFieldMethod(call);
             case "java/lang/invoke/MethodHandles", "java/lang/invoke/MethodHandles$Lookup" ->
                 kindOfLookupMethod(call.name);
@@ -137,9 +147,12 @@ final class ReflectionGuards {
         };
     }
 
-    private static boolean listsMembers(String name) {
-        return name.equals("getDeclaredFields") || name.equals("getFields")
-                || name.equals("getDeclaredMethods");
+    private static Kind kindOfClassMethod(String name) {
+        return switch (name) {
+            case "getDeclaredFields", "getFields", "getDeclaredMethods" -> Kind.LIST_MEMBERS;
+            case "isInstance" -> Kind.IS_INSTANCE;
+            default -> null;
+        };
     }
 
     private static Kind kindOfFieldMethod(MethodInsnNode call) {
@@ -169,7 +182,10 @@ final class ReflectionGuards {
 
     private void write(Kind kind) {
         switch (kind) {
-            case GET_CLASS -> after.add(hook(HOOKS, "realClass", "(Ljava/lang/Class;)Ljava/lang/Class;"));
+            case GET_CLASS -> after.add(Stubs.realClass());
+            case IS_INSTANCE ->
+                replaceFirst(
+                        hook(Stubs.REAL_CLASS, "toTest", "(L" + call.owner + ";" + OBJECT + ")" + OBJECT));
             case CLONE -> {
                 before.add(new InsnNode(Opcodes.DUP));
                 after.add(hook(HOOKS, "realClone", "(" + OBJECT + OBJECT + ")" + OBJECT));

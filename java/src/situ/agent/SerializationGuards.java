@@ -61,6 +61,17 @@ final class SerializationGuards extends ClassVisitor {
             }
         }
 
+        @Override
+        public void visitInsn(int opcode) {
+            if (opcode == Opcodes.RETURN) {
+                visitVarInsn(Opcodes.ALOAD, 0);
+                super.visitInsn(Opcodes.DUP);
+                visitFieldInsn(Opcodes.GETFIELD, STREAM, "depth", "I");
+                super.visitMethodInsn(Opcodes.INVOKESTATIC, HOOKS, "written", "(L" + STREAM + ";I)V", false);
+            }
+            super.visitInsn(opcode);
+        }
+
         private void replace(String hook) {
             visitVarInsn(Opcodes.ALOAD, 0);
             visitInsn(Opcodes.DUP);

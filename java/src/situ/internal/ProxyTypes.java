@@ -2,6 +2,8 @@ package situ.internal;
 
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Modifier;
+import java.util.Collection;
+import java.util.Map;
 import situ.SituException;
 
 /**
@@ -31,6 +33,12 @@ public final class ProxyTypes {
 
     public static boolean isPublic(Class<?> type) {
         return Modifier.isPublic(type.getModifiers()) && type.getModule().isExported(type.getPackageName());
+    }
+
+    /** Whether Java says what equals means for all classes of this kind. */
+    public static boolean isEqualByInterface(Class<?> type) {
+        return Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type)
+                || Map.Entry.class.isAssignableFrom(type);
     }
 
     public static boolean isGenerated(Class<?> type) {

@@ -18,12 +18,20 @@ import java.util.function.UnaryOperator;
 import java.util.stream.BaseStream;
 
 /**
- * What a device runs for {@link HostViews}: stand-ins for arguments that cannot cross. This is the only code
- * of situ.internal that a device takes, so it uses nothing else of Situ. The functions are records, and so
- * cross.
+ * What a device runs for {@link HostViews}: stand-ins for arguments that cannot cross. Devices refuse
+ * nearly all of situ.internal, so it uses nothing else of Situ. The functions are records, and so cross.
  */
 final class Errands {
     enum Mark { END }
+
+    /** Keeps an object on its device, where it can be recognised whatever crossing makes of it. */
+    static final class Held {
+        private final Object object;
+
+        Held(Object object) {
+            this.object = object;
+        }
+    }
 
     /** Leaves the JDK's method where it needs the result of a function of the host. */
     static final class Question extends RuntimeException {
@@ -31,26 +39,25 @@ final class Errands {
 
         final transient Object first;
         final transient Object second;
+        /** The {@link Held} one of the two that is the entry's value. */
+        final transient Object value;
 
-        Question(Object first, Object second) {
+        Question(Object first, Object second, Held value) {
             super(null, null, false, false);
             this.first = first;
             this.second = second;
+            this.value = value;
         }
     }
 
-    /** Knows a function's result for one pair of arguments, if for any, and asks for any other. */
-    record Answer(boolean isKnown, Object first, Object second, Object result) {
-        Object apply(Object givenFirst, Object givenSecond) {
-            if (isKnown && isSame(first, givenFirst) && isSame(second, givenSecond)) {
+    /** Knows a function's result for the value of one question, if of any, and asks for any other. */
+    record Answer(boolean isValueFirst, Object askedValue, Object result) {
+        Object apply(Object first, Object second) {
+            Object value = isValueFirst ? first : second;
+            if (askedValue instanceof Held asked && asked.object == value) {
                 return result;
             }
-            throw new Question(givenFirst, givenSecond);
-        }
-
-        /** A value has been to the host and back, so it may be a copy. */
-        private static boolean isSame(Object known, Object given) {
-            return known == given || known != null && known.equals(given);
+            throw new Question(first, second, new Held(value));
         }
     }
 

@@ -41,7 +41,7 @@ public final class Hooks {
         if (proxy instanceof BaseStream) {
             return HostStreams.call(new JdkCall(Site.get(site), proxy, handle, arguments));
         }
-        if (arguments.length > 0 && HostViews.mayServe(Site.get(site), proxy)) {
+        if (arguments.length > 0 && HostViews.mayServe(Site.get(site), proxy, arguments[0])) {
             return HostViews.call(new JdkCall(Site.get(site), proxy, handle, arguments));
         }
         return call(proxy, handle, site, arguments);

@@ -22,6 +22,8 @@ import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import situ.SituException;
+import situ.internal.DeviceResults;
 import situ.internal.Site;
 
 /**
@@ -36,10 +38,14 @@ final class HostViews {
             "containsAll", "equals", "forEach", "forEachRemaining", "merge", "putAll", "removeAll",
             "removeIf", "replaceAll", "retainAll", "sort", "tryAdvance");
 
+    /** These only compare their first argument. */
+    private static final Set<String> SEARCHES = Set.of("contains", "containsKey", "containsValue", "get",
+            "getOrDefault", "indexOf", "lastIndexOf", "remove");
+
     private HostViews() {}
 
-    static boolean mayServe(Site site, Object proxy) {
-        return BULK.contains(site.name()) || PlainData.isOne(proxy);
+    static boolean mayServe(Site site, Object proxy, Object first) {
+        return BULK.contains(site.name()) || PlainData.isOne(proxy) || isSearch(site, first);
     }
 
     static Object call(JdkCall call) {
@@ -52,6 +58,9 @@ final class HostViews {
         if (PlainData.isOne(call.proxy())) {
             return PlainData.call(call);
         }
+        if (isSearch(call.site(), call.arguments()[0])) {
+            return search(call);
+        }
         if (call.proxy() instanceof Map<?, ?> map && call.methodOf(Map.class) != null) {
             return ofMap(call, (Map<Object, Object>) map);
         }
@@ -62,6 +71,38 @@ final class HostViews {
             return new AbstractMap.SimpleImmutableEntry<>(entry).equals(call.last());
         }
         return ofCursor(call);
+    }
+
+    private static boolean isSearch(Site site, Object first) {
+        return isPlainCollection(first) && SEARCHES.contains(site.name());
+    }
+
+    private static boolean isPlainCollection(Object any) {
+        return !(any instanceof Number || any instanceof String) // Most keys are, and this test is quick.
+                && (any instanceof List || any instanceof Set) && any.getClass().getClassLoader() == null;
+    }
+
+    /** A list or set of values, such as List.of(x, y), is equal to its copy. */
+    private static Object search(JdkCall call) {
+        boolean searches = call.proxy() instanceof Collection || call.proxy() instanceof Map;
+        if (!searches || !isOfValues(call, call.arguments()[0])) {
+            return call.onDevice();
+        }
+        Object[] given = call.arguments().clone();
+        given[0] = call.canCross(given[0]) ? given[0] : call.copyOf(given[0]);
+        return call.with(given);
+    }
+
+    private static boolean isOfValues(JdkCall call, Object any) {
+        if (!isPlainCollection(any) || Proxies.handleOf(any) != null) {
+            return any == null || !any.getClass().isArray() && call.canCross(any);
+        }
+        for (Object element : (Collection<?>) any) {
+            if (element == any || !isOfValues(call, element)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static Object ofCollection(JdkCall call, Collection<Object> remote) {
@@ -289,7 +330,7 @@ final class HostViews {
             return call.onDevice();
         }
         synchronized (call.handle()) {
-            Errands.Answer answer = new Errands.Answer(false, null, null, null);
+            Errands.Answer answer = new Errands.Answer(isMerge(call), null, null);
             while (true) {
                 try {
                     return call.withLast(takesOne ? new Errands.OfOne(answer) : new Errands.OfTwo(answer));
@@ -306,6 +347,15 @@ final class HostViews {
                 ? ((Function<Object, ?>) call.last()).apply(question.first)
                 : ((BiFunction<Object, Object, ?>) call.last()).apply(question.first, question.second);
         call.requireUnchanged(changes);
-        return new Errands.Answer(true, question.first, question.second, result);
+        if (!call.canCross(result)) {
+            throw new SituException(DeviceResults.caller() + ": the function of " + call.site() + " gave a "
+                    + result.getClass().getName() + ", which cannot cross to device " + call.handle().device()
+                    + "; make it with Device.create or Device.copyOf");
+        }
+        return new Errands.Answer(isMerge(call), question.value, result);
+    }
+
+    private static boolean isMerge(JdkCall call) {
+        return call.site().name().equals("merge");
     }
 }

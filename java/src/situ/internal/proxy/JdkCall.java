@@ -60,6 +60,11 @@ record JdkCall(Site site, Object proxy, Handle handle, Object[] arguments) {
         return invoke(site, proxy, others);
     }
 
+    /** Copies an argument to the proxy's device. */
+    Object copyOf(Object argument) {
+        return RemoteDevice.all().get(handle.device()).copyOf(argument);
+    }
+
     /** Runs a method of {@link Errands} on the proxy's device. */
     Object errand(String name, Object... given) {
         return invoke(ERRANDS.computeIfAbsent(name, JdkCall::errandNamed), null, given);

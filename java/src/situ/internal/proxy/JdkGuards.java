@@ -26,6 +26,7 @@ import situ.SituException;
 import situ.internal.ClassBytes;
 import situ.internal.GeneratedNames;
 import situ.internal.Jvm;
+import situ.internal.ProxyTypes;
 import situ.internal.Site;
 
 /**
@@ -45,8 +46,7 @@ final class JdkGuards {
 
     /** The classes of its package that use the fields of an object that they are given. */
     private static final Map<String, String> NEIGHBOURS =
-            Map.of("java.nio.Buffer", "Buffer$1 Buffer$2 BufferMismatch", "java.util.regex.Pattern",
-                    "Matcher", "java.math.MathContext", "BigDecimal", "java.text.ParsePosition",
+            Map.of("java.nio.Buffer", "Buffer$1 Buffer$2 BufferMismatch", "java.text.ParsePosition",
                     "ChoiceFormat CompactNumberFormat DecimalFormat MessageFormat SimpleDateFormat");
 
     private static final Map<Class<?>, Need> MET = new HashMap<>();
@@ -132,6 +132,9 @@ final class JdkGuards {
             if (!method.name.equals("clone") && !method.name.equals("<clinit>")) {
                 guardUsesOfOthers(method);
             }
+            if (method.name.equals("equals") && !ProxyTypes.isEqualByInterface(type)) {
+                guardGetClass(method);
+            }
         }
         Field witness = need.guardsAllMethods ? witness() : null;
         for (MethodNode method : node.methods) {
@@ -158,6 +161,15 @@ final class JdkGuards {
             } else {
                 method.instructions.insertBefore(
                         instructions[i], guardField((FieldInsnNode) instructions[i], method.maxLocals));
+                changed = true;
+            }
+        }
+    }
+
+    private void guardGetClass(MethodNode method) {
+        for (AbstractInsnNode instruction : method.instructions.toArray()) {
+            if (instruction instanceof MethodInsnNode call && call.name.equals("getClass")) {
+                method.instructions.insert(call, Stubs.realClass());
                 changed = true;
             }
         }

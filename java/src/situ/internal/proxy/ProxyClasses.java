@@ -73,7 +73,7 @@ final class ProxyClasses {
             collectInterfaces(base.getInterfaces(), interfaces);
             base = base.getSuperclass();
         }
-        if (losesPublicType(type, base)) {
+        if (losesPublicType(type, base) || knowsEqualsByClass(type, base)) {
             JdkGuards.installAsExact(type);
             return type;
         }
@@ -91,6 +91,16 @@ final class ProxyClasses {
             loses |= losesPublicType(implemented, base);
         }
         return loses || losesPublicType(type.getSuperclass(), base);
+    }
+
+    /** The equals of a private class of the host would not take a subclass of the base for one of its own. */
+    private static boolean knowsEqualsByClass(Class<?> type, Class<?> base) {
+        try {
+            Class<?> owner = type.getMethod("equals", Object.class).getDeclaringClass();
+            return !owner.isAssignableFrom(base) && !ProxyTypes.isEqualByInterface(type);
+        } catch (NoSuchMethodException impossible) {
+            return false;
+        }
     }
 
     private static void collectInterfaces(Class<?>[] candidates, Set<Class<?>> usable) {
@@ -111,8 +121,9 @@ final class ProxyClasses {
     private static Class<?> generate(
             String stem, Class<?> base, List<Class<?>> interfaces, Class<?> neighbour) {
         String name = stem + GeneratedNames.PROXY_INFIX + COUNT.incrementAndGet();
-        String[] interfaceNames = new String[interfaces.size()];
-        for (int i = 0; i < interfaceNames.length; i++) {
+        String[] interfaceNames = new String[interfaces.size() + 1];
+        interfaceNames[interfaces.size()] = Type.getInternalName(RealClass.Generated.class);
+        for (int i = 0; i < interfaces.size(); i++) {
             interfaceNames[i] = Type.getInternalName(interfaces.get(i));
         }
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);

@@ -29,11 +29,6 @@ public final class ReflectionHooks {
 
     private ReflectionHooks() {}
 
-    /** After getClass. */
-    public static Class<?> realClass(Class<?> type) {
-        return type.isSynthetic() ? Proxies.remoteClass(type) : type;
-    }
-
     /** After clone. Object's own copies a proxy with its handle, and not the remote object. */
     public static Object realClone(Object original, Object clone) {
         Handle handle = Proxies.handleOf(original);

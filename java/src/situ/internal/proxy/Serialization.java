@@ -32,6 +32,8 @@ public final class Serialization {
     /** A fetched graph that the stream started to write at this depth. */
     private record Fetch(int depth, Map<Object, Long> addresses) {}
 
+    private record Watched(int depth, Unchanged fields) {}
+
     /** The library's lists, by device. */
     private record Pins(Map<Integer, Long> lists) implements Runnable {
         synchronized void add(long address) {
@@ -49,6 +51,8 @@ public final class Serialization {
 
     private final Map<Long, Object> written = new HashMap<>();
     private final Deque<Fetch> fetches = new ArrayDeque<>();
+    /** The copies that are being written. */
+    private final Deque<Watched> watched = new ArrayDeque<>();
     private final Pins pins = new Pins(new HashMap<>());
     private final Cleaner.Cleanable unpinning = startCleaner().register(this, pins);
 
@@ -88,6 +92,14 @@ public final class Serialization {
         }
     }
 
+    /** The stream has written an object that it entered at this depth. */
+    public static void written(ObjectOutputStream stream, int depth) {
+        Serialization state = of(stream);
+        while (state != null && !state.watched.isEmpty() && state.watched.peek().depth >= depth) {
+            state.watched.pop().fields.require();
+        }
+    }
+
     /** The stream forgets what it has written. */
     public static void clear(ObjectOutputStream stream) {
         Serialization state = cleaner == null ? null : STREAMS.remove(stream);
@@ -115,6 +127,10 @@ public final class Serialization {
         if (!isUnshared) {
             pins.add(address);
             written.put(address, copy);
+        }
+        Unchanged fields = Unchanged.of(copy);
+        if (fields != null) {
+            watched.push(new Watched(depth, fields));
         }
         return copy;
     }

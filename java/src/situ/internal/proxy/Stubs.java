@@ -4,6 +4,7 @@ import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.GeneratorAdapter;
+import org.objectweb.asm.tree.MethodInsnNode;
 import situ.internal.Site;
 
 /**
@@ -14,6 +15,7 @@ import situ.internal.Site;
 public final class Stubs {
     public static final String HOOKS = "situ/internal/proxy/Hooks";
     public static final String LATE_HOOKS = "situ/internal/proxy/LateHooks";
+    public static final String REAL_CLASS = "situ/internal/proxy/RealClass";
     public static final String OBJECT = "Ljava/lang/Object;";
 
     private static final int MOST_PRIMITIVE_ARGUMENTS = 4;
@@ -91,6 +93,12 @@ public final class Stubs {
 
     public static void hook(GeneratorAdapter code, String name, String descriptor) {
         code.visitMethodInsn(Opcodes.INVOKESTATIC, HOOKS, name, descriptor, false);
+    }
+
+    /** To follow a call of getClass. */
+    public static MethodInsnNode realClass() {
+        return new MethodInsnNode(
+                Opcodes.INVOKESTATIC, REAL_CLASS, "of", "(Ljava/lang/Class;)Ljava/lang/Class;");
     }
 
     /** Void counts as primitive. */
