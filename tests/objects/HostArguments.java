@@ -61,7 +61,9 @@ final class HostArguments {
                         -> new HashSet<>(NUMBERS),
                 ()
                         -> new ArrayDeque<>(NUMBERS),
-                () -> new TreeSet<>(NUMBERS), () -> NUMBERS, () -> Arrays.asList(5, 3, 17, 1, 4));
+                ()
+                        -> new TreeSet<>(NUMBERS),
+                () -> NUMBERS, () -> Arrays.asList(5, 3, 17, 1, 4), () -> Collections.singletonList(4));
         List<Step<Collection<Integer>>> steps = new ArrayList<>();
         steps.add((all, log) -> all.removeIf(x -> log.add(x) && x > 4));
         steps.add((all, log) -> all.removeIf(x -> log.add(x) && 9 / (x - 4) > 0));

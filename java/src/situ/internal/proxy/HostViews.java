@@ -1,6 +1,8 @@
 package situ.internal.proxy;
 
+import java.util.AbstractCollection;
 import java.util.AbstractMap;
+import java.util.AbstractSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -266,6 +268,11 @@ final class HostViews {
             verdicts[i] = filter.test(elements[i]);
         }
         call.requireUnchanged(changes);
+        // A singleton refuses every removeIf, but the general code that it inherits only a removal.
+        if ((call.implementer() == AbstractCollection.class || call.implementer() == AbstractSet.class)
+                && !Arrays.asList(verdicts).contains(true)) {
+            return false;
+        }
         return call.errand("removeMarked", remote, verdicts);
     }
 
