@@ -2,7 +2,7 @@
  * A device has no class files and no method tables. When it needs a fact, such as a class's size or a
  * method's code, it looks for the key in three places: vm_cache, which on a DPU is in WRAM; a hash table in
  * device memory; and last the host, which costs a launch. Every answer goes into the table, so the host is
- * asked once, unless it orders the answer forgotten or has moved the code that it names.
+ * asked once, unless it has moved the code that it names.
  *
  * The table's records are only ever added, one after another, and each bucket holds the address of its
  * newest.
@@ -18,8 +18,6 @@
 #include "vm/orders.h"
 
 enum { RECORD_BYTES = 16, VALUE_OFFSET = 8, BUCKETS = VM_BUCKET_BYTES / 8 };
-
-#define FORGOTTEN UINT64_MAX
 
 vm_cache_line vm_cache[VM_CACHE_LINES];
 
@@ -53,18 +51,10 @@ static uint32_t find_record(uint32_t key)
     return record;
 }
 
-void vm_answers_forget(uint32_t key)
-{
-    uint32_t record = find_record(key);
-    if (record)
-        vm_store_pair(record + VALUE_OFFSET, FORGOTTEN);
-    vm_cache[hash_of(key) % VM_CACHE_LINES].key = 0;
-}
-
 static bool is_current(uint64_t value)
 {
     bool has_generation = sizeof(vm_answer) < sizeof value && vm_high(value);
-    return value != FORGOTTEN && (!has_generation || vm_high(value) >= vm_code_generation);
+    return !has_generation || vm_high(value) >= vm_code_generation;
 }
 
 static vm_ref new_empty_instance(uint32_t class)
@@ -78,8 +68,8 @@ static vm_ref new_empty_instance(uint32_t class)
 static vm_answer find_or_ask(uint32_t key)
 {
     uint32_t record = find_record(key);
-    uint64_t value = record ? vm_load_pair(record + VALUE_OFFSET) : FORGOTTEN;
-    if (is_current(value))
+    uint64_t value = record ? vm_load_pair(record + VALUE_OFFSET) : 0;
+    if (record && is_current(value))
         return (vm_answer)value;
     /* A collection, which asks questions of its own, may come before the answer. */
     value = (uint16_t)key == VM_ASK_SOLE_INSTANCE ? new_empty_instance(key >> 16)

@@ -5,7 +5,6 @@
 #include "vm/memory.h"
 
 void vm_answers_start(void);
-void vm_answers_forget(uint32_t key);
 
 /* The host lists the other answers that are references among its roots. */
 void vm_walk_sole_instances(void (*visit)(vm_ref object));

@@ -158,12 +158,16 @@ __attribute__((no_sanitize("address"))) static void consider_stack(const uintptr
         consider_stack_word(words[i]);
 }
 
-static void consider_host_roots(bool last_try)
+/* Gives whether the host wants to see the marks. */
+static bool consider_host_roots(bool last_try)
 {
-    for (uint32_t taken = 0, count; (count = (uint32_t)vm_request_words(VM_REPLY_ROOTS, taken, last_try, 0));
-         taken += count)
-        visit_words(VM_EXCHANGE_AREA, count, consider);
+    uint32_t answer;
+    for (uint32_t taken = 0;
+         (answer = (uint32_t)vm_request_words(VM_REPLY_ROOTS, taken, last_try, 0)) & ~VM_WANTS_MARKS;
+         taken += answer)
+        visit_words(VM_EXCHANGE_AREA, answer, consider);
     vm_walk_sole_instances(consider);
+    return answer;
 }
 
 /* Exactly, since the text of a message looks like an address and would keep part of a full heap for ever. */
@@ -196,10 +200,12 @@ vm_granule vm_collect(vm_space *space, bool last_try)
     marking.lowest_dropped = NO_OVERFLOW;
     marking.live = 0;
     vm_map_clear(space->next_map, space->start, space->frontier);
-    consider_host_roots(last_try);
+    bool wants_marks = consider_host_roots(last_try);
     scan_spare_errors();
     consider_running_call();
     scan_dropped();
+    if (wants_marks)
+        vm_request_words(VM_REPLY_MARKED, (uint32_t)space->next_map, 0, 0);
     space->map = marking.space.next_map;
     space->next_map = marking.space.map;
     return marking.live;

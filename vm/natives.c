@@ -52,11 +52,7 @@ int32_t vm_native_identityHash(vm_ref object)
     if (vm_header_has_hash(header))
         return (int32_t)vm_load_pair(
             vm_granule_bytes(granule + vm_object_granules(header, shape_of(header))));
-    /* Marsaglia's xorshift, so that objects a fixed distance apart spread over a table's buckets. */
-    granule ^= granule << 13;
-    granule ^= granule >> 17;
-    granule ^= granule << 5;
-    return (int32_t)(granule & INT32_MAX);
+    return vm_hash_of_granule(granule, vm_hash_salt);
 }
 
 vm_ref vm_native_copy(vm_ref object)

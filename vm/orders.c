@@ -13,11 +13,13 @@
 #include "vm/batch_payload.h"
 #include "vm/collector.h"
 #include "vm/heap.h"
+#include "vm/twins.h"
 
 /* Arguments that stayed in the order would be roots in later calls. Few calls have more. */
 enum { CLEARED_WORDS = 7 };
 
 const vm_frame_walker *vm_own_frames;
+uint32_t vm_hash_salt;
 
 static struct {
     vm_address start, next;
@@ -58,16 +60,16 @@ __attribute__((noinline)) static void serve(uint32_t command, uint64_t argument)
     uint32_t *reply = vm_control.reply.words;
     vm_granule size = vm_maximum(granules_for(argument), 1);
     if (command == VM_ORDER_START) {
+        vm_hash_salt = order[5];
         vm_answers_start();
         vm_heap_start(size, granules_for(vm_pair(order[2], order[3])), order[4] & VM_OPTION_COLLECT_ALWAYS);
     } else if (command == VM_ORDER_RESERVE) {
         reply[0] = vm_heap_reserve(size);
         reply_bytes(&reply[1], reply[0] ? size : 0);
-    } else if (command == VM_ORDER_FORGET) {
-        vm_answers_forget(order[0]);
+    } else if (command == VM_ORDER_COMPARE) {
+        reply[0] = vm_compare_twins((uint32_t)argument, vm_high(argument));
     } else if (command == VM_ORDER_COLLECT) {
         reply_bytes(reply, vm_heap_collect(false));
-
     } else {
         reply[0] = vm_write_trace(VM_EXCHANGE_AREA, VM_MAX_TRACE_FRAMES);
     }

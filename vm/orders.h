@@ -35,4 +35,7 @@ typedef struct {
 /* NULL at the start of each order. */
 extern const vm_frame_walker *vm_own_frames;
 
+/* Differs between devices, so that objects at one address on many do not collide in a table of the host. */
+extern uint32_t vm_hash_salt;
+
 #endif

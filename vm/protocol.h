@@ -37,6 +37,15 @@ enum {
     VM_FLAG_HASH_FOLLOWS = 1,
 };
 
+/* The identity hash of an object that none follows: Marsaglia's xorshift, to spread it over a table's buckets. */
+static inline int32_t vm_hash_of_granule(uint32_t granule, uint32_t salt)
+{
+    granule ^= granule << 13;
+    granule ^= granule >> 17;
+    granule ^= granule << 5;
+    return (int32_t)((granule ^ salt) & INT32_MAX);
+}
+
 /* Classes are numbered as they load. These load first; 0 is no class. */
 enum { VM_CLASS_OBJECT = 1, VM_CLASS_OBJECT_ARRAY, VM_CLASS_LONG_ARRAY };
 
@@ -103,18 +112,19 @@ enum { VM_MAX_ARGUMENT_WORDS = 256, VM_REPLY_WORDS = 15, VM_MAX_TRACE_FRAMES = 1
 
 typedef enum {
     VM_ORDER_START,   /* once, first. words: memory bytes (2), heap bytes before the first collection (2),
-                         options */
+                         options, the salt of identity hashes */
     VM_ORDER_CALL,    /* `question` names an entry; words: its arguments */
     VM_ORDER_BATCH,   /* words: the number of groups, the bytes of calls, the bytes of results */
     VM_ORDER_RESERVE, /* words: bytes (2). Done: a zeroed run of heap (0 if it is full), its bytes (2). */
-    VM_ORDER_COLLECT, /* for tests. Done: the live bytes (2) */
-    VM_ORDER_FORGET,  /* words: a key, which the device asks again when it next needs the answer */
+    VM_ORDER_COLLECT, /* Done: the live bytes (2) */
+    VM_ORDER_COMPARE, /* words: the granule of a vm_twin, and a block of it, to start at. Done: how many
+                         vm_changed_block the exchange area holds. */
     VM_ORDER_RUN,     /* never with VM_RESUME. words: the address (2) of a C function of no arguments */
     VM_ORDER_TRACE,   /* only with VM_RESUME. Done: the number of frames, which are in the exchange area. */
     VM_ORDER_ANSWER,  /* only with VM_RESUME. words: the value (2) */
     VM_ORDER_THROW,   /* only with VM_RESUME. words: a Throwable, thrown in place of an answer */
     /*
-     * RESERVE and TRACE with VM_RESUME leave the request waiting. The host fills a reserved run with
+     * RESERVE, COMPARE and TRACE with VM_RESUME leave the request waiting. The host fills a reserved run with
      * whole objects from its start, and gives up what is left of it at the next VM_REPLY_ROOTS.
      */
     VM_RESUME = 0x8000,
@@ -160,6 +170,19 @@ typedef struct {
     uint32_t lead_bytes, size_bytes;
 } vm_result_prefix;
 
+/* Names an array and its twin, a copy that the device keeps for the host. A row of these ends with zeros. */
+typedef struct {
+    uint32_t array, twin; /* granules */
+    uint64_t granule_count;
+} vm_twin;
+
+typedef struct {
+    uint32_t entry; /* the granule of a vm_twin */
+    uint32_t block;
+} vm_changed_block;
+
+enum { VM_TWIN_BLOCK_BYTES = 1024, VM_MOST_LISTED_BLOCKS = VM_EXCHANGE_BYTES / 8 };
+
 enum { VM_OPTION_COLLECT_ALWAYS = 1 }; /* for tests: collect at every chance */
 
 typedef enum {
@@ -170,10 +193,14 @@ typedef enum {
     VM_REPLY_RAISE,     /* words: kind, two details. The host orders TRACE, then THROW. */
     VM_REPLY_HOST_CALL, /* words: the question that names the method, then its arguments */
     VM_REPLY_ROOTS, /* words: roots taken so far, 1 if this is the last try before the heap counts as full.
-                        Answer: how many more references the exchange area holds; 0 ends the list. */
+                        Answer: how many more references the exchange area holds; 0 ends the list. So
+                        does VM_WANTS_MARKS, which asks for VM_REPLY_MARKED. */
+    VM_REPLY_MARKED, /* words: the address of the map (map.h) in which the live objects are now marked */
     VM_REPLY_PAGE,  /* words: the overlay that the host is to load */
     VM_REPLY_KIND_COUNT,
 } vm_reply_kind;
+
+enum { VM_WANTS_MARKS = 1 << 30 };
 
 /* A backtrace is one 64-bit word a frame, innermost first. Only the engine knows what a word means. */
 

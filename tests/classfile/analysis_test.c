@@ -122,8 +122,7 @@ static void an_argument_is_followed_round_a_loop(void **state)
     array_use read = array_use_of_arguments(method_named(*state, "reads"), 1, false);
     assert_false(read.may_be_written || read.escapes);
     assert_true(array_use_of_arguments(method_named(*state, "writesLater"), 1, false).may_be_written);
-    java_method *keeps = method_named(*state, "keeps");
-    assert_ptr_equal(array_use_of_arguments(keeps, 1, false).kept.method, keeps);
+    assert_true(array_use_of_arguments(method_named(*state, "keeps"), 1, false).escapes);
 }
 
 static void the_rows_of_the_table_add_up(void **state)

@@ -38,7 +38,7 @@ static void analyse(java_method *method)
     assert_true(regions_find(method, loops, loop_count, &arrays));
     vector_release(&arrays);
     array_use_of_arguments(method, UINT64_MAX, true);
-    array_use_of_result(method);
+    array_use_result_is_new(method);
     call_graph_release(&graph);
 }
 

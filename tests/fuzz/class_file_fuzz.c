@@ -11,7 +11,7 @@
 
 static void use_class(java_class *class)
 {
-    (void)initializers_write_others(class);
+    (void)initializers_reach_others(class);
     for (java_method *method = class->methods; method < class->methods + class->method_count; method++) {
         java_body body;
         java_method *selected;

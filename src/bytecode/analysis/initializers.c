@@ -16,17 +16,40 @@ enum { MAX_CALL_DEPTH = 8, MAX_SEARCHED_INSTRUCTIONS = 50000, MAX_COMPUTING_DEPT
 typedef struct {
     const java_class *initialized;
     unsigned instructions;
-} write_search;
+} search_of_initializer;
 
-static bool starts_another(const write_search *search, java_class *class)
+static bool starts_another(const search_of_initializer *search, java_class *class)
 {
     return class != search->initialized && !class->is_platform && java_needs_initialization(class);
 }
 
-static bool method_writes(write_search *search, const java_method *method, unsigned depth);
+static bool is_unchanging(const java_field *field)
+{
+    return field->access & JAVA_FINAL && jdk_is_value(field->descriptor);
+}
 
-/* The JDK's methods are trusted not to call back into code that writes. */
-static bool instruction_writes(write_search *search, java_class *from, java_instruction instruction,
+/* The table that javac makes for a switch reads only such constants. */
+static bool is_of_plain_enum(const java_field *field)
+{
+    const java_class *class = field->owner;
+    if (jdk_form_of(class) != CROSS_ENUM || !(field->access & (JAVA_ENUM_CONSTANT | JAVA_SYNTHETIC)))
+        return false;
+    for (size_t i = 0; i < class->field_count; i++)
+        if (!(class->fields[i].access & JAVA_STATIC) && !is_unchanging(&class->fields[i]))
+            return false;
+    return true;
+}
+
+static bool may_be_shared(const search_of_initializer *search, const java_field *field)
+{
+    return field->owner != search->initialized && !field->owner->is_platform && !is_unchanging(field) &&
+           !is_of_plain_enum(field);
+}
+
+static bool method_reaches(search_of_initializer *search, const java_method *method, unsigned depth);
+
+/* The JDK's methods are trusted not to call back into the application. */
+static bool instruction_reaches(search_of_initializer *search, java_class *from, java_instruction instruction,
                                unsigned depth)
 {
     situ_error error;
@@ -35,7 +58,7 @@ static bool instruction_writes(write_search *search, java_class *from, java_inst
     if (instruction.opcode == BC_GETSTATIC || instruction.opcode == BC_PUTSTATIC)
         return java_resolve_field(from, instruction.index, &field, &error) != SITU_OK ||
                starts_another(search, field->owner) ||
-               (instruction.opcode == BC_PUTSTATIC && field->owner != search->initialized);
+               may_be_shared(search, field);
     if (!java_is_named_call(instruction.opcode))
         return instruction.opcode == BC_INVOKEDYNAMIC;
     if (java_resolve_call(from, instruction.opcode, instruction.index, &call, &error) != SITU_OK)
@@ -43,34 +66,34 @@ static bool instruction_writes(write_search *search, java_class *from, java_inst
     if (call.method->owner->is_platform)
         return false;
     return call.dispatched || starts_another(search, call.method->owner) ||
-           method_writes(search, call.method, depth + 1);
+           method_reaches(search, call.method, depth + 1);
 }
 
-static bool method_writes(write_search *search, const java_method *method, unsigned depth)
+static bool method_reaches(search_of_initializer *search, const java_method *method, unsigned depth)
 {
     for (uint32_t offset = 0; offset < method->code_bytes;) {
         java_instruction instruction = java_decode(method, offset);
         if (depth > MAX_CALL_DEPTH || ++search->instructions > MAX_SEARCHED_INSTRUCTIONS ||
-            instruction_writes(search, method->owner, instruction, depth))
+            instruction_reaches(search, method->owner, instruction, depth))
             return true;
         offset = instruction.next;
     }
     return !method->code;
 }
 
-static bool initializer_writes(const java_class *class)
+static bool initializer_reaches(const java_class *class)
 {
     java_class_details *details = class->details;
     if (!details->is_initializer_searched && !class->is_platform)
-        details->initializer_writes = method_writes(&(write_search){.initialized = class},
+        details->initializer_reaches = method_reaches(&(search_of_initializer){.initialized = class},
                                                     java_own_method(class, "<clinit>", "()V"), 0);
     details->is_initializer_searched = true;
-    return details->initializer_writes;
+    return details->initializer_reaches;
 }
 
-bool initializers_write_others(const java_class *class)
+bool initializers_reach_others(const java_class *class)
 {
-    return java_any_pending_initializer(class, initializer_writes);
+    return java_any_pending_initializer(class, initializer_reaches);
 }
 
 static bool only_computes(const java_method *method, int depth_left);

@@ -4,8 +4,8 @@
 
 #include "bytecode/classfile/class.h"
 
-/* True if initialising the class may change static fields of the application's other classes. */
-bool initializers_write_others(const java_class *class);
+/* True if initialising the class may use something that can change, in static fields of other classes. */
+bool initializers_reach_others(const java_class *class);
 
 /*
  * True if the class has an initialiser of its own that only computes its own static fields, such as a table.

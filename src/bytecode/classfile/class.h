@@ -41,6 +41,7 @@ enum {
     JAVA_INTERFACE = 0x200,
     JAVA_ABSTRACT = 0x400,
     JAVA_SYNTHETIC = 0x1000,
+    JAVA_ENUM_CONSTANT = 0x4000,
 };
 
 typedef struct {

@@ -17,6 +17,7 @@ struct java_world {
     table texts;
     VECTOR(struct java_question *) questions; /* by number, from VM_FIRST_FREE_QUESTION */
     table question_numbers;
+    VECTOR(java_method *) given_methods; /* substitutes.h */
     java_class *primitives[JAVA_PRIMITIVE_COUNT];
     java_class *array_interfaces[2];
     unsigned loading_depth;
@@ -34,7 +35,7 @@ struct java_class_details {
     const java_class *collected_for; /* the last class whose all_interfaces took this one */
     uint32_t used_bytes;             /* instance_bytes before rounding */
     java_class *array;
-    bool is_initializer_searched, initializer_writes;
+    bool is_initializer_searched, initializer_reaches;
     bool is_ready; /* known to need no initialisation */
 };
 
@@ -50,6 +51,7 @@ enum { LINE_ENTRY_BYTES = 4, LOCAL_ENTRY_BYTES = 10 };
 struct java_method_details {
     const debug_table *lines, *locals;
     java_body body; /* once `body.method` is set */
+    bool is_given;
 };
 
 #endif

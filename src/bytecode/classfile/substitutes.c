@@ -189,3 +189,10 @@ situ_status java_method_body(java_method *method, java_body *out, situ_error *er
     *out = method->details->body;
     return SITU_OK;
 }
+
+bool java_method_give(java_method *method)
+{
+    if (!method->details->is_given)
+        method->details->is_given = vector_push(&method->owner->world->given_methods, method);
+    return method->details->is_given;
+}

@@ -290,6 +290,7 @@ void java_world_destroy(java_world *world)
         return;
     vector_release(&world->classes);
     vector_release(&world->questions);
+    vector_release(&world->given_methods);
     table_release(&world->classes_by_token);
     table_release(&world->classes_by_name);
     table_release(&world->texts);

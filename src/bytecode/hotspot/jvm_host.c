@@ -243,3 +243,10 @@ situ_status jvm_class_of(jvm_host *host, jclass handle, java_class **out, situ_e
     SITU_TRY(jvm_token_of(host, handle, &token, error));
     return java_class_of_token(host->world, token, out, error);
 }
+
+jint jvm_identity_hash(const jvm_host *host, jobject object)
+{
+    jint hash = 0;
+    (*host->jvmti)->GetObjectHashCode(host->jvmti, object, &hash);
+    return hash;
+}

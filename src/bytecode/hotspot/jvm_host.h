@@ -39,4 +39,7 @@ situ_status jvm_class_of(jvm_host *host, jclass handle, java_class **out, situ_e
 /* The token that stands for a class in the host's world. The class is not read. */
 situ_status jvm_token_of(jvm_host *host, jclass handle, void **out, situ_error *error);
 
+/* As System.identityHashCode, for an object that is not null. */
+jint jvm_identity_hash(const jvm_host *host, jobject object);
+
 #endif

@@ -84,3 +84,19 @@ situ_status jvm_read_static(JNIEnv *env, const java_field *field, jvalue *out, s
     *out = jvm_static_value(env, field, id);
     return SITU_OK;
 }
+
+void jvm_set_static(JNIEnv *env, const java_field *field, jfieldID id, jvalue value)
+{
+#define SET_STATIC(type_kind, Type, member) \
+    if (field->kind == (type_kind))         \
+        (*env)->SetStatic##Type##Field(env, jvm_class_handle(field->owner), id, value.member);
+    SET_STATIC(JAVA_BOOLEAN, Boolean, z)
+    SET_STATIC(JAVA_BYTE, Byte, b)
+    SET_STATIC(JAVA_CHAR, Char, c)
+    SET_STATIC(JAVA_SHORT, Short, s)
+    SET_STATIC(JAVA_INT, Int, i)
+    SET_STATIC(JAVA_LONG, Long, j)
+    SET_STATIC(JAVA_FLOAT, Float, f)
+    SET_STATIC(JAVA_DOUBLE, Double, d)
+    SET_STATIC(JAVA_REFERENCE, Object, l)
+}

@@ -24,6 +24,7 @@ situ_status jvm_method_id(JNIEnv *env, const java_method *method, jmethodID *out
 /* An object comes as a local reference. */
 situ_status jvm_read_static(JNIEnv *env, const java_field *field, jvalue *out, situ_error *error);
 jvalue jvm_static_value(JNIEnv *env, const java_field *field, jfieldID id);
+void jvm_set_static(JNIEnv *env, const java_field *field, jfieldID id, jvalue value);
 
 /* Gives NULL for NULL, and while an exception is pending, so that the caller can check once. */
 static inline jstring jvm_new_string(JNIEnv *env, const char *text)

@@ -37,7 +37,7 @@ static unit_function *add_function(compiler_unit *unit, unit_callee target, java
         methods->spent_bytes += body.method->code_bytes;
     }
     function->value = function_declare(unit, target.method);
-    unit_check_memory(unit, vector_push(&methods->functions, function) &&
+    unit_check_memory(unit, java_method_give(target.method) && vector_push(&methods->functions, function) &&
                                 table_put(&methods->function_of_target, &target, sizeof target, function));
     return unit_failed(unit) ? NULL : function;
 }

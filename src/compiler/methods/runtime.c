@@ -100,7 +100,7 @@ void runtime_initialize(compiler_unit *unit, java_class *class)
         runtime_question(unit, (java_question){.kind = QUESTION_INITIALIZE, .class = class});
     LLVMValueRef call = call_for_answer(unit, NULL, question);
     /* It may throw, so it stays where it is; but a second one adds nothing. */
-    if (!initializers_write_others(class))
+    if (!initializers_reach_others(class))
         ir_set_attribute(unit, call, "memory", IR_MEMORY_NONE);
 }
 

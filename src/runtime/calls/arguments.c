@@ -7,14 +7,14 @@
  *     is_inside:  no                     no  no  yes
  *
  * A request with a handle and bits is the quick form, which needs no calls into Java. In the other form one
- * packer takes all the arguments, so an array that is passed twice is copied once. If arrays were copied, the
- * method's bytecode is studied to learn whether they must be copied back (snapshots.h).
+ * packer takes all the arguments, so an array that is passed twice is copied once. If some are arrays, the
+ * method's bytecode is studied first. Arrays that it does not keep are lent (copy_back.h), and the others shared.
  */
 #include "runtime/calls/arguments.h"
 
 #include <string.h>
 
-#include "runtime/calls/snapshots.h"
+#include "bytecode/classfile/descriptor.h"
 #include "runtime/marshal/pack.h"
 #include "runtime/marshal/proxies.h"
 
@@ -47,19 +47,19 @@ static situ_status pack_bits(const host_thread *self, const call_request *reques
     return heap_image_pin(self, image, (vm_ref)request->handle);
 }
 
-static situ_status add_object(packer *packing, jobject object, call_words *call)
+static situ_status add_object(packer *packing, jobject object, pack_mode mode, call_words *call)
 {
     heap_image_ref copy;
-    SITU_TRY(pack(packing, object, &copy));
+    SITU_TRY(pack(packing, object, mode, &copy));
     add_word(call, copy);
     return SITU_OK;
 }
 
-static situ_status add_argument(packer *packing, java_kind kind, jobject argument, call_words *call)
+static situ_status add_argument(packer *packing, java_kind kind, jobject argument, pack_mode mode, call_words *call)
 {
     const host_thread *self = packing->self;
     if (kind == JAVA_REFERENCE)
-        return add_object(packing, argument, call);
+        return add_object(packing, argument, mode, call);
     uint64_t bits;
     SITU_TRY(bridge_unbox(self->env, &self->session->java, kind, argument, &bits, self->error));
     add_bits(call, kind, bits);
@@ -80,75 +80,50 @@ static situ_status class_of_receiver(const host_thread *self, const java_method 
     return SITU_OK;
 }
 
-static bool holds_fields(const host_thread *self, const heap_image *image, vm_ref inside)
-{
-    uint16_t class;
-    memcpy(&class, image->bytes.items + remote_address(self, inside) + VM_CLASS_OFFSET, sizeof class);
-    return layout_known(self, class)->form == CROSS_RECORD;
-}
-
-/* The copied arrays from `first` on are the call's. */
-static argument_arrays describe_arrays(const host_thread *self, const heap_image *image, size_t first,
-                                       const call_words *call)
-{
-    argument_arrays arrays = {.target = call->target};
-    for (const heap_image_array *copied = image->arrays.items + first;
-         copied < image->arrays.items + image->arrays.count; copied++) {
-        bool is_argument = false;
-        for (size_t i = 0; i < call->count; i++) {
-            size_t from_last = call->count - 1 - i;
-            if (!call->is_inside[i] || call->words[i] != heap_image_inside(self, copied->offset).value)
-                continue;
-            is_argument = true;
-            arrays.words |= from_last < 64 ? UINT64_C(1) << from_last : 0;
-        }
-        arrays.has_inner_arrays |= !is_argument;
-        arrays.has_rows |= copied->class->component->component != NULL;
-    }
-    /* A record or a lambda holds the others. */
-    for (size_t i = 0; arrays.has_inner_arrays && i < call->count && i < 64; i++)
-        if (call->is_inside[call->count - 1 - i] &&
-            holds_fields(self, image, call->words[call->count - 1 - i]))
-            arrays.words |= UINT64_C(1) << i;
-    return arrays;
-}
-
-static situ_status study_arrays(const host_thread *self, heap_image *image, size_t first, bool only_reads,
-                                call_words *call)
-{
-    if (image->arrays.count == first)
-        return SITU_OK;
-    argument_arrays arrays = describe_arrays(self, image, first, call);
-    array_use use;
-    SITU_TRY(snapshots_study_arguments(self, &arrays, &use));
-    call->writes_arrays = use.may_be_written && !only_reads;
-    for (size_t i = first; i < image->arrays.count; i++)
-        image->arrays.items[i].is_only_read = !call->writes_arrays && !use.escapes;
-    return SITU_OK;
-}
-
 static situ_status pack_objects(packer *packing, const call_request *request, const java_method *method,
-                                call_words *call)
+                                bool lends, call_words *call)
 {
     const host_thread *self = packing->self;
     JNIEnv *env = self->env;
-    size_t first_array = packing->image->arrays.count;
-    uint16_t receiver_class = 0;
-    if (member_takes_receiver(method)) {
-        SITU_TRY(class_of_receiver(self, method, request->receiver, &receiver_class));
-        SITU_TRY(add_object(packing, request->receiver, call));
-    }
-    SITU_TRY(member_target(self, request->member, receiver_class, &call->target));
-    const char *kinds = method->parameters + !(method->access & JAVA_STATIC);
+    call->count = 0;
+    if (member_takes_receiver(method))
+        SITU_TRY(add_object(packing, request->receiver, PACK_VALUES, call));
+    size_t wanted = strlen(method->parameters) - !(method->access & JAVA_STATIC);
     jsize count = request->arguments ? (*env)->GetArrayLength(env, request->arguments) : 0;
-    if ((size_t)count != strlen(kinds))
-        return situ_fail(self->error, SITU_INVALID, "it takes %zu arguments, not %d", strlen(kinds), count);
-    for (jsize i = 0; i < count; i++) {
+    if ((size_t)count != wanted)
+        return situ_fail(self->error, SITU_INVALID, "it takes %zu arguments, not %d", wanted, count);
+    const char *type = method->descriptor + 1;
+    for (jsize i = 0; i < count; i++, type = java_descriptor_skip(type)) {
         jobject argument = (*env)->GetObjectArrayElement(env, request->arguments, i);
-        SITU_TRY(add_argument(packing, kinds[i], argument, call));
+        pack_mode mode = !lends || *type != '[' ? PACK_VALUES : type[1] == '[' ? PACK_LENT_ROWS : PACK_LENT;
+        SITU_TRY(add_argument(packing, java_descriptor_kind(type), argument, mode, call));
         host_thread_drop(self, argument);
     }
-    return study_arrays(self, packing->image, first_array, request->only_reads, call);
+    return SITU_OK;
+}
+
+static situ_status pack_all(const host_thread *self, const call_request *request, heap_image *image,
+                            const java_method *method, call_words *call)
+{
+    uint16_t receiver_class = 0;
+    if (member_takes_receiver(method))
+        SITU_TRY(class_of_receiver(self, method, request->receiver, &receiver_class));
+    SITU_TRY(member_target(self, request->member, receiver_class, &call->target));
+    array_use use = call->target->arrays;
+    heap_image_mark before = heap_image_mark_of(image);
+    packer packing = {.self = self, .image = image};
+    situ_status status = pack_objects(&packing, request, method, !use.escapes, call);
+    if (status == SITU_OK && packing.met_lent_array) {
+        packer_release(&packing);
+        heap_image_roll_back(self, image, before);
+        packing = (packer){.self = self, .image = image};
+        status = pack_objects(&packing, request, method, false, call);
+    }
+    packer_release(&packing);
+    call->writes_arrays = image->arrays.count > before.arrays && use.may_be_written && !request->only_reads;
+    for (size_t i = before.arrays; i < image->arrays.count; i++)
+        image->arrays.items[i].is_only_read = !call->writes_arrays;
+    return status;
 }
 
 situ_status arguments_pack(const host_thread *self, const call_request *request, heap_image *image,
@@ -160,9 +135,7 @@ situ_status arguments_pack(const host_thread *self, const call_request *request,
         return pack_bits(self, request, image, out);
     const java_method *method;
     SITU_TRY(member_method(self, request->member, &method));
-    packer packing = {.self = self, .image = image, .mode = PACK_VALUES};
-    situ_status status = pack_objects(&packing, request, method, out);
-    packer_release(&packing);
+    situ_status status = pack_all(self, request, image, method, out);
     if (status != SITU_OK)
         situ_error_prefix(self->error, "calling %s.%s", class_name_of(method->owner).text, method->name);
     return status;
@@ -190,9 +163,9 @@ situ_status arguments_device(const host_thread *self, jobjectArray arguments, ji
         return SITU_OK;
     heap_image image = {0};
     SITU_TRY(remote_numbered(self, handle_device(handle), &image.device));
-    packer packing = {.self = self, .image = &image, .mode = PACK_TRIAL};
+    packer packing = {.self = self, .image = &image, .is_trial = true};
     heap_image_ref copy;
-    situ_status status = pack(&packing, arguments, &copy);
+    situ_status status = pack(&packing, arguments, PACK_VALUES, &copy);
     packer_release(&packing);
     heap_image_release(self, &image);
     if (status == SITU_OK)

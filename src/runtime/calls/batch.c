@@ -4,7 +4,7 @@
  * Java array, that is to take its result. A flush runs all queues (batch_launch.h); it happens when Java
  * asks, or when the batch or one queue is full.
  *
- * The results must be those of making each device's calls in order. But arrays are copied when a call is
+ * The results must be those of making each device's calls in order. But lent arrays are copied when a call is
  * queued, and copied back only at the flush, so a later call would miss an earlier one's writes. The batch
  * therefore remembers the arrays that queued calls may write, by identity hash. A call that passes one of
  * them is not queued: the batch is flushed, and the call is made alone. So is a call with too many arguments
@@ -101,7 +101,7 @@ static situ_status find_queue(const host_thread *self, call_batch *batch, jint n
     return SITU_OK;
 }
 
-/* Packing may put a constant on the device. */
+/* Packing looks at what the device has. */
 static situ_status pack_call(const host_thread *self, const call_request *request, heap_image *image,
                              call_words *call)
 {
@@ -122,18 +122,12 @@ static situ_status call_now(const host_thread *self, call_batch *batch, jint slo
     return batch_store_result(self, &batch->slots, slot, &result);
 }
 
-static situ_status hash_of(const host_thread *self, const heap_image_array *copied, jint *out)
-{
-    return bridge_identity_hash(self->env, &self->session->java, copied->array, out, self->error);
-}
-
 /* Whether a queued call may write one of the copied arrays of the heap image from `first` on. */
 static situ_status copies_written_array(const host_thread *self, const call_batch *batch,
                                         const heap_image *image, size_t first, bool *out)
 {
     for (size_t i = first; batch->written_arrays.entries && !*out && i < image->arrays.count; i++) {
-        jint hash;
-        SITU_TRY(hash_of(self, &image->arrays.items[i], &hash));
+        jint hash = jvm_identity_hash(self->session->host, image->arrays.items[i].array);
         *out = table_get(&batch->written_arrays, &hash, sizeof hash);
     }
     return SITU_OK;
@@ -143,11 +137,10 @@ static situ_status note_written(const host_thread *self, call_batch *batch, cons
                                 size_t first, jint *kinds)
 {
     for (size_t i = first; i < image->arrays.count; i++) {
-        jint hash;
-        SITU_TRY(hash_of(self, &image->arrays.items[i], &hash));
+        jint hash = jvm_identity_hash(self->session->host, image->arrays.items[i].array);
         if (!table_put(&batch->written_arrays, &hash, sizeof hash, batch))
             return situ_fail_memory(self->error);
-        *kinds |= (jint)arrays_of(image->arrays.items[i].class->component->kind);
+        *kinds |= (jint)arrays_of(image->arrays.items[i].shape->class->component->kind);
     }
     return SITU_OK;
 }

@@ -2,10 +2,10 @@
  * One flush of a batch. It owns all the devices throughout, and takes each step for every queue before the
  * next step, so that the devices share launches and transfers:
  *
- *     1. Send the static fields that have changed, and reserve heap for the images.
+ *     1. Send the host's changes in shared state, and reserve heap for the images.
  *     2. Place each image, or make it part of the payload (batch_payload.h), and complete the words.
  *     3. Send the words, run VM_ORDER_BATCH in one exchange, and read the results.
- *     4. Copy arrays back, and store each result in its slot.
+ *     4. Take the devices' changes, copy lent arrays back, and store each result in its slot.
  *
  * A queue that fails at some step drops out, and the others go on. If a call throws, the results before it in
  * its queue are still delivered, and the calls after it are dropped. At the end, of all the failures, that of
@@ -17,7 +17,7 @@
 #include "runtime/core/exchange.h"
 #include "runtime/core/heap.h"
 #include "runtime/marshal/copy_back.h"
-#include "runtime/requests/statics.h"
+#include "runtime/sharing/sharing.h"
 
 typedef struct {
     const host_thread *self;
@@ -82,7 +82,9 @@ static void advance(batch_launch *run, situ_status (*step)(const batch_launch *,
 
 static situ_status prepare(const batch_launch *run, call_queue *queue)
 {
-    SITU_TRY(statics_refresh(run->self, queue->image.device));
+    VECTOR_EACH (group, &queue->groups)
+        SITU_TRY(sharing_add_entry(run->self, queue->image.device, group->target->method));
+    SITU_TRY(sharing_begin(run->self, &queue->image));
     queue->image.device->wanted_bytes = queue->image.bytes.count;
     return SITU_OK;
 }
@@ -93,6 +95,12 @@ static situ_status complete_words(const batch_launch *run, call_queue *queue)
     SITU_TRY(batch_payload_plan(run->self, queue, run->count));
     call_queue_link(queue);
     return SITU_OK;
+}
+
+/* An image in the payload is on the device only once the launch has begun. */
+static situ_status commit(const batch_launch *run, call_queue *queue)
+{
+    return heap_image_commit(run->self, &queue->image);
 }
 
 static situ_status check_finished(const batch_launch *run, call_queue *queue)
@@ -129,6 +137,7 @@ static situ_status deliver_result(const batch_launch *run, const call_group *gro
 static situ_status deliver(const batch_launch *run, const call_queue *queue, unpacker *unpacking,
                            size_t *call)
 {
+    SITU_TRY(sharing_end(run->self, queue->image.device, SITU_OK));
     batch_payload_show_arrays(queue, &unpacking->source);
     SITU_TRY(copy_back_arrays(unpacking, &queue->image));
     size_t completed = count_completed(queue), word = 0;
@@ -176,6 +185,7 @@ static situ_status launch(batch_launch *run)
             record(self, queue);
     }
     SITU_TRY(call_queues_send(self, run->queues, run->count));
+    advance(run, commit);
     SITU_TRY(exchange_run_each(self, run->devices, run->count));
     advance(run, check_finished);
     return call_queues_receive(self, run->queues, run->count, calls_bytes);
@@ -211,6 +221,9 @@ situ_status batch_launch_run(const host_thread *self, call_queue **queues, size_
     situ_status status = exchange_begin(self, owned, count);
     if (status == SITU_OK) {
         status = run_queues(&(batch_launch){self, slots, queues, count, owned + count, NULL, UINT32_MAX});
+        for (size_t i = 0; i < count; i++)
+            if (owned[i]->watched.running.count > 0)
+                status = sharing_end(self, owned[i], status);
         remote_release(self, owned, count);
     }
     free((void *)owned);

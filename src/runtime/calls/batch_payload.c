@@ -69,7 +69,7 @@ static void plan_arrays(const host_thread *self, call_queue *queue, size_t most_
             continue;
         uint32_t length = (uint32_t)(*self->env)->GetArrayLength(self->env, copied->array);
         start = start < copied->offset ? start : copied->offset;
-        end = copied->offset + layout_array_bytes(copied->class, length);
+        end = copied->offset + layout_array_bytes(copied->shape->class, length);
     }
     if (end == 0 || end - start > most_bytes || !fits(queue, 0, end - start))
         return;

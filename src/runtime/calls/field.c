@@ -3,13 +3,14 @@
  * field's offset. The bytes go through the device's field cache. A reference that is read becomes a proxy or
  * a copy, as a call's result would; one that is written is packed as an argument would be. Copies move
  * without the cache, so its pending writes are completed first.
+ *
+ * A proxy that has been promoted (marshal/promotion.h) has the true values in its own fields.
  */
 #include "runtime/calls/field.h"
 
 #include "bytecode/classfile/members.h"
 #include "runtime/calls/field_cache.h"
 #include "runtime/calls/member.h"
-#include "runtime/calls/snapshots.h"
 #include "runtime/marshal/pack.h"
 #include "runtime/marshal/proxies.h"
 #include "runtime/marshal/unpack.h"
@@ -18,6 +19,7 @@ typedef struct {
     const java_field *field;
     remote *device;
     uint64_t address;
+    const watch *promoted;
 } field_place;
 
 /* Acquires the device. */
@@ -31,7 +33,10 @@ static situ_status locate(const host_thread *self, jint number, uint64_t handle,
                          place->field->name);
     place->address = remote_address(self, (vm_ref)handle) + place->field->offset;
     SITU_TRY(remote_numbered(self, handle_device(handle), &place->device));
-    return remote_acquire_for_fields(self, place->device);
+    SITU_TRY(remote_acquire_for_fields(self, place->device));
+    const replica *own = replicas_at(place->device, (vm_ref)handle);
+    place->promoted = own ? own->watched : NULL;
+    return SITU_OK;
 }
 
 static situ_status release(const host_thread *self, const field_place *place, situ_status status)
@@ -41,11 +46,6 @@ static situ_status release(const host_thread *self, const field_place *place, si
         situ_error_prefix(self->error, "the field %s.%s", class_name_of(place->field->owner).text,
                           place->field->name);
     return status;
-}
-
-static situ_status warn_if_array(const host_thread *self, const java_field *field, jobject value)
-{
-    return value && field->descriptor[0] == '[' ? snapshots_warn_of_field(self, field) : SITU_OK;
 }
 
 static situ_status access_field(const host_thread *self, const field_place *place, bool is_write, void *bits)
@@ -63,19 +63,22 @@ static situ_status access_field(const host_thread *self, const field_place *plac
 static situ_status bring(const host_thread *self, remote *device, vm_ref object, jobject *out)
 {
     *out = object ? proxies_find(self, device, object) : NULL;
+    if (object && !*out)
+        *out = replicas_original(self, device, object);
     if (*out || !object)
         return SITU_OK;
-    uint16_t number;
+    struct {
+        uint16_t class, flags;
+    } header;
     java_class *class;
     layout *shape;
     SITU_TRY(field_cache_access(self, device,
                                 &(field_access){.address = remote_address(self, object) + VM_CLASS_OFFSET,
-                                                .data = &number,
-                                                .size_bytes = sizeof number}));
-    SITU_TRY(layout_class_numbered(self, number, &class));
+                                                .data = &header, .size_bytes = sizeof header}));
+    SITU_TRY(layout_class_numbered(self, header.class, &class));
     SITU_TRY(layout_of_class(self, class, &shape));
-    if (shape->form == CROSS_OBJECT)
-        return proxies_create(self, device, object, class, out);
+    if (shape->form == CROSS_OBJECT && !(header.flags & VM_FLAG_HASH_FOLLOWS))
+        return proxies_create(self, device, object, class, remote_identity_hash(self, device, object), out);
     SITU_TRY(field_cache_drain(self, device));
     return unpack_one(self, device, object, UNPACK_VALUES, out);
 }
@@ -89,8 +92,7 @@ static situ_status load(const host_thread *self, const field_place *place, jvalu
         out->j = (jlong)bridge_bits(field->kind, bits);
         return SITU_OK;
     }
-    SITU_TRY(bring(self, place->device, (vm_ref)bits, &out->l));
-    return warn_if_array(self, field, out->l);
+    return bring(self, place->device, (vm_ref)bits, &out->l);
 }
 
 /* A copy is written round the cache, and room for it may take a collection, which must see every write. */
@@ -111,22 +113,40 @@ static situ_status store(const host_thread *self, const field_place *place, jval
     if (place->field->kind == JAVA_REFERENCE) {
         vm_ref copy;
         SITU_TRY(send(self, place->device, value.l, &copy));
-        SITU_TRY(warn_if_array(self, place->field, value.l));
         value.j = copy;
     }
     return access_field(self, place, true, &value);
+}
+
+static situ_status access_promoted(const host_thread *self, const field_place *place, bool is_write, jvalue *value)
+{
+    JNIEnv *env = self->env;
+    java_kind kind = place->field->kind;
+    jobject proxy;
+    jfieldID id;
+    SITU_TRY(watch_original(self, place->promoted, &proxy));
+    SITU_TRY(jvm_field_id(env, place->field, &id, self->error));
+    if (kind != JAVA_REFERENCE && is_write)
+        bridge_set_field(env, proxy, id, kind, (uint64_t)value->j);
+    else if (kind != JAVA_REFERENCE)
+        value->j = (jlong)bridge_get_field(env, proxy, id, kind);
+    else if (is_write)
+        (*env)->SetObjectField(env, proxy, id, value->l);
+    else
+        value->l = (*env)->GetObjectField(env, proxy, id);
+    return SITU_OK;
 }
 
 situ_status field_get(const host_thread *self, jint field, uint64_t handle, jvalue *out)
 {
     field_place place;
     SITU_TRY(locate(self, field, handle, &place));
-    return release(self, &place, load(self, &place, out));
+    return release(self, &place, place.promoted ? access_promoted(self, &place, false, out) : load(self, &place, out));
 }
 
 situ_status field_set(const host_thread *self, jint field, uint64_t handle, jvalue value)
 {
     field_place place;
     SITU_TRY(locate(self, field, handle, &place));
-    return release(self, &place, store(self, &place, value));
+    return release(self, &place, place.promoted ? access_promoted(self, &place, true, &value) : store(self, &place, value));
 }

@@ -8,6 +8,7 @@
 
 #include <string.h>
 
+#include "bytecode/classfile/descriptor.h"
 #include "bytecode/classfile/members.h"
 #include "runtime/marshal/layout.h"
 
@@ -111,6 +112,20 @@ static situ_status select_entry(const host_thread *self, java_method *method, ui
     return java_select_method(entry->class, method, &entry->method, self->error);
 }
 
+/* A method can do little with an array that it takes as an Object, but keep it. */
+static void study_arrays(call_target *target)
+{
+    java_method *method = target->method;
+    uint64_t words = 0;
+    bool has_rows = false;
+    for (const char *type = method->descriptor + 1; *type != ')'; type = java_descriptor_skip(type)) {
+        words = words << java_kind_words(java_descriptor_kind(type)) | (*type == '[');
+        has_rows |= type[0] == '[' && type[1] == '[';
+    }
+    target->arrays = words ? array_use_of_arguments(method, words, has_rows) : (array_use){.escapes = true};
+    target->gives_new_array = strstr(method->descriptor, ")[") && array_use_result_is_new(method);
+}
+
 static situ_status make_target(const host_thread *self, java_method *method, uint16_t receiver_class,
                                call_target **out)
 {
@@ -121,6 +136,7 @@ static situ_status make_target(const host_thread *self, java_method *method, uin
     target.method = entry.method;
     target.argument_words = (uint16_t)(method->parameter_words - target.is_constructor);
     target.result = target.is_constructor ? JAVA_REFERENCE : method->result;
+    study_arrays(&target);
     target.extents = ARENA_NEW(&self->session->memory, result_extents, 1);
     *out = arena_copy(&self->session->memory, &target, sizeof target);
     return *out && target.extents ? SITU_OK : situ_fail_memory(self->error);

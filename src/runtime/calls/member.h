@@ -2,6 +2,7 @@
 #ifndef SITU_RUNTIME_CALLS_MEMBER_H
 #define SITU_RUNTIME_CALLS_MEMBER_H
 
+#include "bytecode/analysis/array_use.h"
 #include "runtime/core/session.h"
 
 typedef struct member member;
@@ -26,6 +27,8 @@ typedef struct {
     uint16_t argument_words;
     java_kind result; /* a constructor gives its object */
     bool is_constructor;
+    array_use arrays; /* of the parameters that are declared as arrays */
+    bool gives_new_array;
     result_extents *extents;
 } call_target;
 

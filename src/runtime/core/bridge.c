@@ -162,13 +162,6 @@ situ_status bridge_throw_null_receiver(JNIEnv *env, const java_method *method, s
                             class_name_of(method->owner).text, method->name);
 }
 
-situ_status bridge_identity_hash(JNIEnv *env, const bridge *java, jobject object, jint *out,
-                                 situ_error *error)
-{
-    *out = (*env)->CallStaticIntMethod(env, java->system, java->identity_hash, object);
-    return bridge_check(env, error);
-}
-
 uint64_t bridge_bits(java_kind kind, uint64_t raw)
 {
     switch (kind) {

@@ -16,6 +16,8 @@
     X(proxies, "situ/internal/proxy/Proxies")        \
     X(numbering, "situ/internal/Numbering")          \
     X(device_results, "situ/internal/DeviceResults") \
+    X(watchlist, "situ/internal/Watchlist") \
+    X(identities, "situ/internal/Identities") \
     X(deadlocks, "situ/internal/Deadlocks")          \
     X(thread, "java/lang/Thread")                    \
     X(longs, "[J")                                   \
@@ -33,6 +35,20 @@
     X(numbering_append, numbering, Method, "append", "(Ljava/lang/Object;)I")                                \
     X(numbering_find, numbering, Method, "find", "(Ljava/lang/Object;)I")                                    \
     X(numbering_get, numbering, Method, "get", "(I)Ljava/lang/Object;")                                      \
+    X(watchlist_new, watchlist, Method, "<init>", "(ILjava/lang/Class;)V") \
+    X(watchlist_field, watchlist, Method, "addField", "(Ljava/lang/Class;Ljava/lang/String;C)V") \
+    X(watchlist_add, watchlist, Method, "add", "(Ljava/lang/Object;)Ljava/lang/Object;") \
+    X(watchlist_remove, watchlist, Method, "remove", "(I)V") \
+    X(watchlist_original, watchlist, Method, "original", "(I)Ljava/lang/Object;") \
+    X(watchlist_snapshot, watchlist, Method, "snapshot", "(I)Ljava/lang/Object;") \
+    X(watchlist_changed, watchlist, Method, "nextChanged", "(I)I") \
+    X(watchlist_copy, watchlist, Method, "copy", "(I)Ljava/lang/Object;") \
+    X(watchlist_install, watchlist, Method, "install", "(ILjava/lang/Object;)V") \
+    X(watchlist_difference, watchlist, StaticMethod, "nextDifference", "([Ljava/lang/Object;[Ljava/lang/Object;I)I") \
+    X(watchlist_weaken, watchlist, Method, "weaken", "()Ljava/lang/Object;") \
+    X(watchlist_restore, watchlist, Method, "restore", "(Ljava/lang/Object;)[Z") \
+    X(give_hash, identities, StaticMethod, "giveHash", "(Ljava/lang/Object;I)V") \
+    X(is_in_static, identities, StaticMethod, "isInStaticField", "(Ljava/lang/Object;)Z") \
     X(trace, device_results, StaticMethod, "trace",                                                          \
       "([Ljava/lang/StackTraceElement;)[Ljava/lang/StackTraceElement;")                                      \
     X(cast_message, device_results, StaticMethod, "castMessage",                                             \
@@ -42,7 +58,6 @@
     X(waits_for_caller, deadlocks, StaticMethod, "waitsForCaller", "(Ljava/lang/Thread;Ljava/lang/Class;)Z") \
     X(current_thread, thread, StaticMethod, "currentThread", "()Ljava/lang/Thread;")                         \
     X(intern, string, Method, "intern", "()Ljava/lang/String;")                                              \
-    X(identity_hash, system, StaticMethod, "identityHashCode", "(Ljava/lang/Object;)I")                      \
     X(collect, system, StaticMethod, "gc", "()V")                                                            \
     X(get_trace, throwable, Method, "getStackTrace", "()[Ljava/lang/StackTraceElement;")                     \
     X(set_trace, throwable, Method, "setStackTrace", "([Ljava/lang/StackTraceElement;)V")                    \
@@ -97,9 +112,6 @@ situ_status bridge_throw(JNIEnv *env, jthrowable exception, situ_error *error);
 situ_status bridge_throw_new(JNIEnv *env, const char *class_name, situ_error *error, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 situ_status bridge_throw_null_receiver(JNIEnv *env, const java_method *method, situ_error *error);
-
-situ_status bridge_identity_hash(JNIEnv *env, const bridge *java, jobject object, jint *out,
-                                 situ_error *error);
 
 /* From a word whose first bytes hold a value of the kind, and whose others hold anything. */
 uint64_t bridge_bits(java_kind kind, uint64_t raw);

@@ -237,9 +237,12 @@ static situ_status start(const host_thread *self, remote *const *devices, size_t
     uint64_t memory_bytes = session->facts.memory_bytes;
     uint32_t words[] = {(uint32_t)memory_bytes, (uint32_t)(memory_bytes >> 32),
                         is_cpu ? CPU_FIRST_COLLECTION_BYTES : DPU_FIRST_COLLECTION_BYTES, 0,
-                        session->options.collect_always ? VM_OPTION_COLLECT_ALWAYS : 0};
-    for (size_t i = 0; i < count; i++)
-        exchange_order(devices[i], VM_ORDER_START, 0, words, sizeof words / sizeof *words);
+                        session->options.collect_always ? VM_OPTION_COLLECT_ALWAYS : 0, 0};
+    size_t word_count = sizeof words / sizeof *words;
+    for (size_t i = 0; i < count; i++) {
+        words[word_count - 1] = remote_hash_salt(devices[i]);
+        exchange_order(devices[i], VM_ORDER_START, 0, words, word_count);
+    }
     SITU_TRY(exchange_run(self, devices, count));
     for (size_t i = 0; i < count; i++)
         devices[i]->started = true;

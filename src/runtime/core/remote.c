@@ -7,7 +7,8 @@
  * waits could still last for ever, and each becomes an error. A device may ask the host to run Java code,
  * such as a static initialiser, that uses the same device: the thread then finds that it is the owner
  * already. Or that code may need a Java lock that the waiting thread holds: a waiter looks for this each time
- * that its wait times out (unlocked_call.h).
+ * that its wait times out (unlocked_call.h). A thread that waits for a second device in the middle of a call
+ * also looks for a ring of such threads.
  *
  * The host's accesses to fields go through a cache (calls/field_cache.h). Acquiring a device for any other
  * purpose empties that cache first, so no other user of the device needs to know of it.
@@ -45,21 +46,41 @@ situ_status remote_numbered(const host_thread *self, int64_t number, remote **ou
     return SITU_OK;
 }
 
-static situ_status wait_for(const host_thread *self, remote *device)
+/* Lives on its thread's stack. */
+typedef struct waiter {
+    struct waiter *next;
+    const JNIEnv *thread;
+    const remote *wanted;
+} waiter;
+
+/* Follows the owners that wait for other devices, and gives the last. */
+static const JNIEnv *last_owner(const host_thread *self, const remote *device)
 {
+    const JNIEnv *owner = device->owner;
+    for (const waiter *step = self->session->waiters; step && owner != self->env; step = step->next)
+        for (const waiter *other = self->session->waiters; other && owner != self->env; other = other->next)
+            if (other->thread == owner)
+                owner = other->wanted->owner;
+    return owner;
+}
+
+static situ_status wait_for(const host_thread *self, remote *device, bool *is_deadlock)
+{
+    situ_session *session = self->session;
+    *is_deadlock = last_owner(self, device) == self->env;
+    if (*is_deadlock)
+        return SITU_OK;
     struct timespec until = clock_deadline(DEADLOCK_CHECK_NANOS);
-    bool is_deadlock = false;
+    waiter waiting = {session->waiters, self->env, device};
+    session->waiters = &waiting;
     device->waiting_threads++;
-    int timed_out = pthread_cond_timedwait(&self->session->device_released, &self->session->lock, &until);
+    bool is_late = pthread_cond_timedwait(&session->device_released, &session->lock, &until) != 0;
     device->waiting_threads--;
-    if (timed_out)
-        SITU_TRY(unlocked_call_waits_for_caller(self, device->owner, &is_deadlock));
-    if (is_deadlock)
-        return situ_fail(self->error, SITU_UNSUPPORTED,
-                         "device %u cannot be used here: another thread's call on it waits for a lock that "
-                         "this thread holds, or for a class that it initialises",
-                         device->number);
-    return SITU_OK;
+    waiter **link = &session->waiters;
+    while (*link != &waiting)
+        link = &(*link)->next;
+    *link = waiting.next;
+    return is_late ? unlocked_call_waits_for_caller(self, last_owner(self, device), is_deadlock) : SITU_OK;
 }
 
 static situ_status take(const host_thread *self, remote *const *devices, size_t count)
@@ -73,7 +94,13 @@ static situ_status take(const host_thread *self, remote *const *devices, size_t 
                 devices[i]->number);
     for (size_t free_count = 0; free_count < count;) {
         if (devices[free_count]->owner) {
-            SITU_TRY(wait_for(self, devices[free_count]));
+            bool is_deadlock;
+            SITU_TRY(wait_for(self, devices[free_count], &is_deadlock));
+            if (is_deadlock)
+                return situ_fail(self->error, SITU_UNSUPPORTED,
+                                 "device %u cannot be used here: another thread's call on it waits for a lock or "
+                                 "a device that this thread holds, or for a class that it initialises",
+                                 devices[free_count]->number);
             free_count = 0;
         } else {
             free_count++;
@@ -106,6 +133,15 @@ situ_status remote_acquire(const host_thread *self, remote *const *devices, size
 situ_status remote_acquire_for_fields(const host_thread *self, remote *device)
 {
     return take(self, &device, 1);
+}
+
+situ_status remote_try_acquire(const host_thread *self, remote *device, bool *is_taken)
+{
+    bool is_deadlock = false;
+    while (device->owner && !is_deadlock)
+        SITU_TRY(wait_for(self, device, &is_deadlock));
+    *is_taken = !is_deadlock;
+    return is_deadlock ? SITU_OK : remote_acquire(self, &device, 1);
 }
 
 void remote_release(const host_thread *self, remote *const *devices, size_t count)

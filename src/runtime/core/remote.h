@@ -49,13 +49,30 @@ struct remote {
         size_t sweep_count;
     } proxies;
 
-    struct {                   /* marshal/constants */
-        jobject originals;     /* a Numbering */
-        reference_list copies; /* by the same numbers */
-        table numbers;         /* by copy */
-    } constants;
+    struct { /* marshal/replicas */
+        struct replica *by_original, *by_copy;
+        reference_list lasting;
+        size_t count, purge_count;
+        VECTOR(const java_class *) opaque_classes;
+    } replicas;
 
-    VECTOR(struct static_cell *) static_cells; /* requests/statics */
+    struct { /* marshal/watchlists */
+        VECTOR(struct watchlist *) lists;
+        uint64_t call_count;   /* of the calls and batches that have ended */
+        uint64_t added_bytes;  /* since the last sweep */
+        VECTOR(java_method *) running; /* the entries of the call or batch that is under way */
+        struct heap_image *arguments;  /* of that call */
+        bool has_run; /* or is about to */
+    } watched;
+
+    VECTOR(struct static_cell *) static_cells; /* sharing/cells */
+    bool has_turn;                             /* sharing/sharing */
+
+    struct { /* sharing/sweep */
+        uint64_t work_nanos, most_nanos, kept_bytes;
+        size_t collected_count;
+    } sweep;
+
     reference_list roots;                      /* requests/roots */
     unsigned spare_slot_turn;                  /* requests/raise */
     uint64_t shard_bytes;                      /* arrays/stores */
@@ -82,6 +99,18 @@ static inline uint64_t remote_address(const host_thread *self, vm_ref object)
     return (uint64_t)object << self->session->reference_shift;
 }
 
+static inline uint32_t remote_hash_salt(const remote *device)
+{
+    return device->number * UINT32_C(0x9e3779b9);
+}
+
+/* Of an object that the device made. */
+static inline jint remote_identity_hash(const host_thread *self, const remote *device, vm_ref object)
+{
+    uint32_t granule = (uint32_t)(remote_address(self, object) / VM_OBJECT_ALIGNMENT);
+    return vm_hash_of_granule(granule, remote_hash_salt(device));
+}
+
 static inline uint64_t round_to_words(uint64_t size_bytes)
 {
     return (size_bytes + VM_OBJECT_ALIGNMENT - 1) & ~(uint64_t)(VM_OBJECT_ALIGNMENT - 1);
@@ -96,6 +125,9 @@ situ_status remote_acquire(const host_thread *self, remote *const *devices, size
 
 /* Takes one device, and unlike remote_acquire leaves its cached fields as they are. */
 situ_status remote_acquire_for_fields(const host_thread *self, remote *device);
+
+/* The same for a thread that owns another already, and must not wait for ever. False if it would. */
+situ_status remote_try_acquire(const host_thread *self, remote *device, bool *is_taken);
 void remote_release(const host_thread *self, remote *const *devices, size_t count);
 
 /* Completes the pending writes of fields, and forgets the fields that were read. */

@@ -13,6 +13,7 @@
 
 #include "base/progress.h"
 #include "base/table.h"
+#include "bytecode/analysis/uses.h"
 #include "bytecode/hotspot/jvm_host.h"
 #include "cache/cache.h"
 #include "report/recorder.h"
@@ -46,12 +47,23 @@ typedef struct {
     size_t started_count;
     table warnings; /* those that were printed */
     struct unlocked_call *unlocked_calls;
+    struct waiter *waiters; /* remote.c */
 
     /* The rest belongs to the layers above. Each part starts as zero, and only the module named uses it. */
 
     VECTOR(struct layout *) layouts; /* marshal/layout: by class number */
-    jobject singletons;              /* marshal/constants: a Numbering */
-    table array_uses;                /* calls/snapshots */
+    struct original *originals;      /* marshal/originals */
+
+    struct { /* marshal/singletons */
+        jobject objects; /* a Numbering */
+        VECTOR(bool) are_of_platform;
+    } singletons;
+
+    struct { /* sharing/sharing */
+        use_library uses;
+        remote *turn;
+        size_t turn_holders;
+    } sharing;
 
     struct {                         /* calls/member */
         VECTOR(struct member *) all; /* by their number, less one */

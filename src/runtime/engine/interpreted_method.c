@@ -111,6 +111,8 @@ static situ_status write_body(interpreted_writer *self, java_method *method)
 {
     java_body body;
     SITU_TRY(java_method_body(method, &body, self->error));
+    if (!java_method_give(method))
+        return situ_fail_memory(self->error);
     if (body.kind == JAVA_BODY_UNSUPPORTED)
         return situ_fail(self->error, SITU_UNSUPPORTED, "%s", body.reason);
     if (body.kind == JAVA_BODY_RUNTIME)

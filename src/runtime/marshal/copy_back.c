@@ -1,6 +1,6 @@
 /*
- * An array that is passed to a call is copied to the device, yet Java's caller must see what the method wrote
- * in it. The heap image still holds each copied array as it was sent. So after the call, the device's copy is
+ * An array that a call does not keep needs no replica. It is lent: copied to the device for that call alone. Yet
+ * Java's caller must see what the method wrote in it. The heap image still holds each lent array as it was sent. So after the call, the device's copy is
  * read and compared with that, and only the elements that differ are stored in the host's array. The others
  * are left alone, since another thread, or a call on another device, may have written them meanwhile.
  *
@@ -55,17 +55,17 @@ static situ_status store_references(unpacker *unpacking, const change *changed)
 }
 
 static situ_status copy_back_array(unpacker *unpacking, const heap_image *image,
-                                   const heap_image_array *copied)
+                                   const heap_image_array *lent)
 {
     const host_thread *self = unpacking->source.self;
-    java_kind kind = copied->class->component->kind;
-    change changed = {.array = copied->array,
-                      .length = (size_t)(*self->env)->GetArrayLength(self->env, copied->array),
+    java_kind kind = lent->shape->class->component->kind;
+    change changed = {.array = lent->array,
+                      .length = (size_t)(*self->env)->GetArrayLength(self->env, lent->array),
                       .element_bytes = (size_t)1 << java_kind_shift(kind),
-                      .before = image->bytes.items + copied->offset + VM_ELEMENTS_OFFSET};
+                      .before = image->bytes.items + lent->offset + VM_ELEMENTS_OFFSET};
     const uint8_t *copy;
-    SITU_TRY(heap_reader_bytes(&unpacking->source, heap_image_object_at(self, image, copied->offset),
-                               layout_array_bytes(copied->class, (uint32_t)changed.length), &copy));
+    SITU_TRY(heap_reader_bytes(&unpacking->source, heap_image_object_at(self, image, lent->offset),
+                               layout_array_bytes(lent->shape->class, (uint32_t)changed.length), &copy));
     changed.after = copy + VM_ELEMENTS_OFFSET;
     if (memcmp(changed.before, changed.after, changed.length * changed.element_bytes) == 0)
         return SITU_OK;
@@ -80,10 +80,30 @@ static situ_status copy_back_array(unpacker *unpacking, const heap_image *image,
 situ_status copy_back_arrays(unpacker *unpacking, const heap_image *image)
 {
     const host_thread *self = unpacking->source.self;
-    VECTOR_EACH (copied, &image->arrays)
-        SITU_TRY(unpack_as(unpacking, heap_image_object_at(self, image, copied->offset), copied->array));
-    VECTOR_EACH (copied, &image->arrays)
-        if (!copied->is_only_read)
-            SITU_TRY(copy_back_array(unpacking, image, copied));
+    VECTOR_EACH (lent, &image->arrays)
+        SITU_TRY(unpack_as(unpacking, heap_image_object_at(self, image, lent->offset), lent->array));
+    VECTOR_EACH (lent, &image->arrays)
+        if (!lent->is_only_read)
+            SITU_TRY(copy_back_array(unpacking, image, lent));
+    return SITU_OK;
+}
+
+situ_status copy_back_share(const host_thread *self, heap_image *image, jarray array, layout *shape,
+                            replica **out)
+{
+    JNIEnv *env = self->env;
+    VECTOR_EACH (lent, &image->arrays) {
+        if (lent->shape != shape || !(*env)->IsSameObject(env, lent->array, array))
+            continue;
+        vm_ref copy = heap_image_object_at(self, image, lent->offset);
+        SITU_TRY(replicas_add(self, image->device, array, NULL, copy, out));
+        lent->is_only_read = true;
+        uint32_t length = (uint32_t)(*env)->GetArrayLength(env, array);
+        situ_status status = replicas_adopt(self, image->device, *out, shape, image->bytes.items + lent->offset,
+                                            layout_array_bytes(shape->class, length));
+        if (status != SITU_OK)
+            replicas_drop(self, image->device, *out);
+        return status;
+    }
     return SITU_OK;
 }

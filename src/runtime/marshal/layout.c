@@ -7,6 +7,16 @@
 #include "bytecode/classfile/world.h"
 #include "runtime/core/remote.h"
 
+/* The hash that some JDKs keep in an Enum is the same on both sides. */
+static bool has_variable_field(const java_class *class)
+{
+    for (; class && !java_is_platform_class(class, "java/lang/Enum"); class = class->super)
+        for (size_t i = 0; i < class->field_count; i++)
+            if (!(class->fields[i].access & (JAVA_STATIC | JAVA_FINAL)))
+                return true;
+    return false;
+}
+
 static void describe(layout *shape, java_class *class)
 {
     uint32_t traits = jdk_facts_of(class->name, NULL).traits;
@@ -14,6 +24,8 @@ static void describe(layout *shape, java_class *class)
     shape->form = jdk_form_of(class);
     shape->boxed = bridge_boxed_kind(class->name);
     shape->owns_parts = traits & JDK_OWNS_PARTS;
+    bool has_state = shape->form == CROSS_OBJECT || shape->form == CROSS_ENUM || shape->form == CROSS_THROWABLE;
+    shape->can_change = shape->form == CROSS_ARRAY || (has_state && has_variable_field(class));
     const java_method *hash = java_find_method(class, "hashCode", "()I");
     shape->hashes_by_identity = !hash || hash->owner->number == VM_CLASS_OBJECT || shape->form == CROSS_ENUM;
     shape->is_hash_table = strstr(class->name, "Hash") || traits & JDK_HASH_TABLE;
@@ -100,4 +112,9 @@ uint64_t layout_array_bytes(const java_class *array_class, uint32_t length)
 {
     return round_to_words(VM_ELEMENTS_OFFSET +
                           ((uint64_t)length << java_kind_shift(array_class->component->kind)));
+}
+
+uint64_t layout_object_bytes(const java_class *class, uint32_t length)
+{
+    return class->component ? layout_array_bytes(class, length) : class->instance_bytes;
 }

@@ -4,18 +4,15 @@
  * fills the objects in the order of their numbers, which follows more references, until none is unfilled. An
  * object that is met again is found by its number, so what was shared stays shared.
  *
- * What a reference becomes depends on its target (layout.h):
+ * What a reference becomes depends on its target (layout.h), and on the mode in which its holder is packed:
  *
  *     a proxy of this device            the reference in its handle
- *     an enum, a Class, a PrintStream   the device's one lasting copy (constants.h)
- *     a value                           a copy in the image
- *     an array                          a copy; outside a deep copy, it is listed to be copied back
- *     another object                    a copy in a deep copy, and otherwise an error
- *     a proxy of another device         an error
- *     a thread, an open file, ...       an error
- *
- * A constant that the device lacks is packed and placed at once, by a second packer with an image of its own.
- * That packer puts all that it reaches into its own image, so the nesting goes no deeper.
+ *     an object with a replica          that replica, unless a plain copy is wanted
+ *     an enum, a Class, a PrintStream   a lasting replica
+ *     a value or an array               a new replica, or a plain copy
+ *     another object                    the same, but among values an error unless a static field holds it
+ *     a proxy of another device         in shared state a replica (promotion.h), and otherwise an error
+ *     a thread, an open file, ...       in shared state an empty replica, and otherwise an error
  */
 #include "runtime/marshal/pack.h"
 
@@ -24,17 +21,33 @@
 
 #include "bytecode/classfile/jdk.h"
 #include "bytecode/classfile/world.h"
-#include "runtime/marshal/constants.h"
+#include "runtime/core/pins.h"
+#include "runtime/marshal/copy_back.h"
 #include "runtime/marshal/numbering.h"
+#include "runtime/marshal/plain_values.h"
+#include "runtime/marshal/promotion.h"
 #include "runtime/marshal/proxies.h"
+#include "runtime/marshal/singletons.h"
 
-static situ_status follow(packer *packing, jobject object, bool is_deep, heap_image_ref *out);
+enum { MOST_GRAPH_VALUES = 1 << 16, MOST_PROMOTIONS = 1 << 17 };
+
+static situ_status follow(packer *packing, jobject object, pack_mode mode, heap_image_ref *out);
+
+static bool makes_plain_copies(pack_mode mode)
+{
+    return mode == PACK_GRAPH || mode == PACK_PARTS;
+}
+
+static bool lends(pack_mode mode)
+{
+    return mode == PACK_LENT || mode == PACK_LENT_ROWS;
+}
 
 /* Takes the local reference. */
-static situ_status link_to(packer *packing, size_t offset, jobject target, bool is_deep)
+static situ_status link_to(packer *packing, size_t offset, jobject target, pack_mode mode)
 {
     heap_image_ref copy;
-    situ_status status = follow(packing, target, is_deep, &copy);
+    situ_status status = follow(packing, target, mode, &copy);
     host_thread_drop(packing->self, target);
     SITU_TRY(status);
     return heap_image_link(packing->self, packing->image, offset, copy);
@@ -59,9 +72,11 @@ static situ_status fill_array(packer *packing, jarray array, packed_object copy)
     if (copy.shape->class->component->kind != JAVA_REFERENCE)
         return copy_primitives(packing, array, copy.shape->class, copy.offset);
     jsize length = (*env)->GetArrayLength(env, array);
+    bool lends_rows = copy.mode == PACK_LENT_ROWS && copy.shape->class->component->component;
+    pack_mode mode = lends(copy.mode) && !lends_rows ? PACK_VALUES : copy.mode;
     for (jsize i = 0; i < length; i++)
         SITU_TRY(link_to(packing, copy.offset + VM_ELEMENTS_OFFSET + (size_t)i * sizeof(vm_ref),
-                         (*env)->GetObjectArrayElement(env, array, i), copy.is_deep));
+                         (*env)->GetObjectArrayElement(env, array, i), mode));
     return SITU_OK;
 }
 
@@ -86,7 +101,7 @@ static situ_status link_frames(packer *packing, size_t offset, jthrowable except
     jobject frames =
         (*self->env)->CallNonvirtualObjectMethod(self->env, exception, java->throwable, java->get_trace);
     SITU_TRY(host_thread_check(self));
-    return link_to(packing, offset, frames, true);
+    return link_to(packing, offset, frames, PACK_PARTS);
 }
 
 static situ_status fill_slot(packer *packing, jobject object, packed_object copy, const layout_field *slot)
@@ -107,7 +122,8 @@ static situ_status fill_slot(packer *packing, jobject object, packed_object copy
     jobject target = (*env)->GetObjectField(env, object, slot->id);
     if (copy.shape->form == CROSS_STRING)
         return link_text(packing, offset, target);
-    return link_to(packing, offset, target, copy.is_deep || copy.shape->owns_parts || is_suppressed);
+    pack_mode mode = is_suppressed && copy.mode == PACK_VALUES ? PACK_SHARED : copy.mode;
+    return link_to(packing, offset, target, copy.shape->owns_parts ? PACK_PARTS : mode);
 }
 
 static situ_status fill(packer *packing, jobject object, packed_object copy)
@@ -115,50 +131,65 @@ static situ_status fill(packer *packing, jobject object, packed_object copy)
     packing->holder = copy.shape->class;
     if (copy.shape->form == CROSS_ARRAY)
         return fill_array(packing, object, copy);
-    if (copy.shape->form == CROSS_PRINT_STREAM)
-        return SITU_OK;
     SITU_TRY(layout_prepare_fields(packing->self, copy.shape));
     for (size_t i = 0; i < copy.shape->slot_count; i++)
         SITU_TRY(fill_slot(packing, object, copy, &copy.shape->slots[i]));
     return SITU_OK;
 }
 
-static situ_status note_copied_array(packer *packing, jarray array, packed_object copy)
+static uint32_t length_of(const host_thread *self, jobject object, const layout *shape)
 {
-    const host_thread *self = packing->self;
-    heap_image *image = packing->image;
-    heap_image_array copied = {.class = copy.shape->class, .offset = copy.offset};
-    if (!vector_reserve(&image->arrays, image->arrays.count + 1))
-        return situ_fail_memory(self->error);
-    SITU_TRY(bridge_keep(self->env, array, &copied.array, self->error));
-    image->arrays.items[image->arrays.count++] = copied;
-    return SITU_OK;
+    return shape->form == CROSS_ARRAY ? (uint32_t)(*self->env)->GetArrayLength(self->env, object) : 0;
 }
 
-static situ_status add(packer *packing, jobject object, packed_object *copy)
+static bool is_leaf(const layout *shape)
+{
+    return shape->form == CROSS_STRING || shape->form == CROSS_BOX;
+}
+
+/* Its replica is empty, and stands for it. */
+static bool stays_on_host(const layout *shape)
+{
+    return shape->form == CROSS_MIRROR || shape->form == CROSS_PRINT_STREAM || shape->form == CROSS_BOUND;
+}
+
+static situ_status add_room(packer *packing, jobject object, packed_object *copy, bool with_hash)
 {
     const host_thread *self = packing->self;
     const layout *shape = copy->shape;
-    uint32_t length =
-        shape->form == CROSS_ARRAY ? (uint32_t)(*self->env)->GetArrayLength(self->env, object) : 0;
-    SITU_TRY(heap_image_add(self, packing->image, shape->class, length, &copy->offset));
-    packing->met_hash_table |= shape->is_hash_table;
-    if (shape->hashes_by_identity && (packing->keeps_hashes || packing->mode == PACK_CONSTANTS))
+    java_class *mirrored = NULL;
+    if (shape->form == CROSS_MIRROR)
+        SITU_TRY(jvm_class_of(self->session->host, object, &mirrored, self->error));
+    SITU_TRY(heap_image_add(self, packing->image, shape->class,
+                            mirrored ? mirrored->number : length_of(self, object, shape), &copy->offset));
+    if (with_hash)
         SITU_TRY(heap_image_add_hash(self, packing->image, copy->offset, object));
-    if (shape->form == CROSS_ARRAY && !copy->is_deep)
-        SITU_TRY(note_copied_array(packing, object, *copy));
-    if (packing->mode == PACK_GRAPH || shape->form == CROSS_THROWABLE)
-        SITU_TRY(constants_note_singletons(self, shape->class));
+    bool needs_singletons = makes_plain_copies(copy->mode) || shape->form == CROSS_THROWABLE;
+    return needs_singletons ? singletons_note(self, shape->class) : SITU_OK;
+}
+
+static situ_status note_lent_array(packer *packing, jarray array, packed_object copy)
+{
+    const host_thread *self = packing->self;
+    heap_image *image = packing->image;
+    heap_image_array lent = {.shape = copy.shape, .offset = copy.offset};
+    if (!vector_reserve(&image->arrays, image->arrays.count + 1))
+        return situ_fail_memory(self->error);
+    SITU_TRY(bridge_keep(self->env, array, &lent.array, self->error));
+    image->arrays.items[image->arrays.count++] = lent;
     return SITU_OK;
 }
 
-static situ_status add_once(packer *packing, jobject object, packed_object copy, heap_image_ref *out)
+static situ_status add_plain_copy(packer *packing, jobject object, packed_object copy, heap_image_ref *out)
 {
     const host_thread *self = packing->self;
     size_t number;
     SITU_TRY(numbering_add(self, &packing->numbering, object, &number));
     if (number == packing->objects.count) {
-        SITU_TRY(add(packing, object, &copy));
+        packing->met_hash_table |= copy.shape->is_hash_table;
+        SITU_TRY(add_room(packing, object, &copy, copy.shape->hashes_by_identity && packing->keeps_hashes));
+        if (lends(copy.mode))
+            SITU_TRY(note_lent_array(packing, object, copy));
         if (!vector_push(&packing->objects, copy))
             return situ_fail_memory(self->error);
     }
@@ -166,11 +197,54 @@ static situ_status add_once(packer *packing, jobject object, packed_object copy,
     return SITU_OK;
 }
 
-static situ_status add_leaf(packer *packing, jobject object, packed_object copy, heap_image_ref *out)
+/* A string or a box is filled at once, so a call that passes only such needs no numbering. */
+static situ_status fill_from(packer *packing, jobject source, packed_object copy)
 {
-    SITU_TRY(add(packing, object, &copy));
-    *out = heap_image_inside(packing->self, copy.offset);
-    return fill(packing, object, copy);
+    if (stays_on_host(copy.shape))
+        return SITU_OK;
+    if (is_leaf(copy.shape)) {
+        const java_class *holder = packing->holder;
+        situ_status status = fill(packing, source, copy);
+        packing->holder = holder;
+        return status;
+    }
+    SITU_TRY(numbering_append(packing->self, &packing->numbering, source));
+    return vector_push(&packing->objects, copy) ? SITU_OK : situ_fail_memory(packing->self->error);
+}
+
+/* The copy is filled from the snapshot, so that the two agree whatever other threads write. */
+static situ_status watch_and_fill(packer *packing, jobject object, packed_object copy, replica *made)
+{
+    const host_thread *self = packing->self;
+    size_t size_bytes = layout_object_bytes(copy.shape->class, length_of(self, object, copy.shape));
+    jobject snapshot;
+    SITU_TRY(watchlists_add(self, packing->image->device, copy.shape, object, size_bytes, &made->watched, &snapshot));
+    situ_status status = fill_from(packing, copy.shape->form == CROSS_THROWABLE ? object : snapshot, copy);
+    host_thread_drop(self, snapshot);
+    return status;
+}
+
+static situ_status note_opaque(const host_thread *self, remote *device, const java_class *class)
+{
+    VECTOR_EACH (known, &device->replicas.opaque_classes)
+        if (*known == class)
+            return SITU_OK;
+    return vector_push(&device->replicas.opaque_classes, class) ? SITU_OK : situ_fail_memory(self->error);
+}
+
+static situ_status add_replica(packer *packing, jobject object, packed_object copy, replica **out)
+{
+    const host_thread *self = packing->self;
+    const layout *shape = copy.shape;
+    bool with_hash = copy.mode == PACK_FROZEN ? shape->hashes_by_identity : copy.mode == PACK_SHARED || !is_leaf(shape);
+    if (shape->form == CROSS_BOUND)
+        SITU_TRY(note_opaque(self, packing->image->device, shape->class));
+    SITU_TRY(add_room(packing, object, &copy, with_hash));
+    SITU_TRY(heap_image_add_replica(self, packing->image, copy.offset, object, out));
+    bool is_empty = shape->form == CROSS_ARRAY && length_of(self, object, shape) == 0;
+    if (shape->can_change && !is_empty && copy.mode != PACK_FROZEN)
+        return watch_and_fill(packing, object, copy, *out);
+    return fill_from(packing, object, copy);
 }
 
 static situ_status refuse(const packer *packing, const java_class *class, const char *reason)
@@ -186,75 +260,152 @@ static situ_status refuse(const packer *packing, const java_class *class, const 
                      device, reason);
 }
 
-static situ_status follow_proxy(packer *packing, uint64_t handle, heap_image_ref *out)
+/* An array that this packer or the running call has as a lent one is not to get a second copy. */
+static situ_status find_lent(packer *packing, jobject array, layout *shape, replica **out)
 {
     const host_thread *self = packing->self;
-    if (handle_device(handle) != packing->image->device->number) {
-        java_class *class;
-        char reason[sizeof "it lives on another device, device 65535"];
-        SITU_TRY(layout_class_numbered(self, handle_class(handle), &class));
-        snprintf(reason, sizeof reason, "it lives on another device, device %u", handle_device(handle));
-        return refuse(packing, class, reason);
-    }
-    out->value = (vm_ref)handle;
-    return heap_image_pin(self, packing->image, out->value);
+    jint number = -1;
+    if (packing->image->arrays.count > 0)
+        SITU_TRY(numbering_find(self, packing->numbering, array, &number));
+    packing->met_lent_array |= number >= 0 && lends(packing->objects.items[number].mode);
+    heap_image *arguments = packing->image->device->watched.arguments;
+    return arguments && arguments->base ? copy_back_share(self, arguments, array, shape, out) : SITU_OK;
 }
 
-/* Whether the device's one copy of the object is to be used, in place of a new one. */
-static situ_status is_constant(const packer *packing, jobject object, packed_object copy, bool *out)
+static situ_status check_may_be_shared(packer *packing, jobject object, packed_object *copy)
 {
-    *out = copy.shape->form == CROSS_ENUM || copy.shape->form == CROSS_PRINT_STREAM;
-    if (*out || !copy.is_deep || !packing->holder)
+    const host_thread *self = packing->self;
+    crossing_form form = copy->shape->form;
+    if (form == CROSS_BOUND && copy->mode != PACK_SHARED)
+        return refuse(packing, copy->shape->class, "it is tied to the host");
+    if (form != CROSS_OBJECT || copy->mode != PACK_VALUES)
         return SITU_OK;
-    return constants_is_singleton(packing->self, object, out);
+    const bridge *java = &self->session->java;
+    copy->mode = PACK_SHARED;
+    if (!packing->is_trial &&
+        (*self->env)->CallStaticBooleanMethod(self->env, java->identities, java->is_in_static, object))
+        return host_thread_check(self);
+    SITU_TRY(host_thread_check(self));
+    return refuse(packing, copy->shape->class,
+                  "it is not a value and lives on the host; make it with Device.create or Device.copyOf");
+}
+
+static situ_status use_replica(packer *packing, replica *used, pack_mode mode, heap_image_ref *out)
+{
+    if (used->watched && mode == PACK_SHARED)
+        used->watched->list->is_of_statics = true;
+    *out = (heap_image_ref){used->copy, used->key.image != NULL};
+    return out->is_inside ? SITU_OK : heap_image_pin(packing->self, packing->image, used->copy);
+}
+
+static situ_status follow_to_replica(packer *packing, jobject object, packed_object copy, heap_image_ref *out)
+{
+    const host_thread *self = packing->self;
+    remote *device = packing->image->device;
+    replica *found = replicas_find(self, device, object, packing->image);
+    if (!found && lends(copy.mode))
+        return add_plain_copy(packing, object, copy, out);
+    if (!found && copy.shape->form == CROSS_ARRAY)
+        SITU_TRY(find_lent(packing, object, copy.shape, &found));
+    if (!found) {
+        SITU_TRY(check_may_be_shared(packing, object, &copy));
+        SITU_TRY(add_replica(packing, object, copy, &found));
+    }
+    if (stays_on_host(copy.shape) || copy.shape->form == CROSS_ENUM)
+        SITU_TRY(replicas_make_lasting(self, device, found));
+    return use_replica(packing, found, copy.mode, out);
+}
+
+/* What stays itself in a deep copy gets the mode for its replica. */
+static situ_status choose_in_deep_copy(packer *packing, jobject object, packed_object *copy)
+{
+    const host_thread *self = packing->self;
+    bool is_value = false;
+    if (copy->mode == PACK_GRAPH && (packing->graph_value_count < MOST_GRAPH_VALUES || copy->shape->form == CROSS_BOX))
+        SITU_TRY(plain_values_test(self, object, copy->shape, &is_value));
+    if (is_value) {
+        packing->graph_value_count += copy->shape->form != CROSS_BOX;
+        copy->mode = PACK_VALUES;
+        return SITU_OK;
+    }
+    singleton_kind kind;
+    SITU_TRY(singletons_find(self, object, &kind));
+    if (kind != NO_SINGLETON)
+        copy->mode = kind == SINGLETON_OF_PLATFORM ? PACK_FROZEN : PACK_SHARED;
+    return SITU_OK;
+}
+
+static situ_status choose_mode(packer *packing, jobject object, packed_object *copy)
+{
+    crossing_form form = copy->shape->form;
+    bool is_of_platform = copy->shape->class->is_platform || form == CROSS_ARRAY;
+    if (form == CROSS_ENUM || form == CROSS_MIRROR || form == CROSS_PRINT_STREAM)
+        copy->mode = PACK_FROZEN;
+    else if (makes_plain_copies(copy->mode) && packing->holder)
+        SITU_TRY(choose_in_deep_copy(packing, object, copy));
+    if (copy->mode == PACK_FROZEN && !is_of_platform && form != CROSS_PRINT_STREAM)
+        copy->mode = PACK_SHARED;
+    if (lends(copy->mode) && form != CROSS_ARRAY)
+        copy->mode = PACK_VALUES;
+    return SITU_OK;
 }
 
 static situ_status follow_local(packer *packing, jobject object, packed_object copy, heap_image_ref *out)
 {
-    const host_thread *self = packing->self;
-    remote *device = packing->image->device;
-    crossing_form form = copy.shape->form;
-    if (form == CROSS_BOUND)
-        return refuse(packing, copy.shape->class, "it is tied to the host");
-    if (form == CROSS_OBJECT && !copy.is_deep)
-        return refuse(packing, copy.shape->class,
-                      "it is not a value and lives on the host; make it with Device.create or Device.copyOf");
-    if (form == CROSS_MIRROR)
-        return packing->mode == PACK_TRIAL ? SITU_OK : constants_mirror_of(self, device, object, &out->value);
-    if (packing->mode == PACK_CONSTANTS) {
-        SITU_TRY(constants_find(self, device, object, &out->value));
-        return out->value ? SITU_OK : add_once(packing, object, copy, out);
-    }
-    if ((form == CROSS_STRING || form == CROSS_BOX) && !packing->holder) {
-        SITU_TRY(add_leaf(packing, object, copy, out));
-        packing->holder = NULL;
+    if (packing->is_trial && (copy.shape->form == CROSS_ENUM || copy.shape->owns_parts || is_leaf(copy.shape)))
         return SITU_OK;
-    }
-    bool is_shared;
-    SITU_TRY(is_constant(packing, object, copy, &is_shared));
-    if (!is_shared)
-        return add_once(packing, object, copy, out);
-    return packing->mode == PACK_TRIAL ? SITU_OK : pack_constant(self, device, object, &out->value);
+    SITU_TRY(choose_mode(packing, object, &copy));
+    if (!makes_plain_copies(copy.mode) && !packing->is_trial)
+        return follow_to_replica(packing, object, copy, out);
+    SITU_TRY(check_may_be_shared(packing, object, &copy));
+    return stays_on_host(copy.shape) ? SITU_OK : add_plain_copy(packing, object, copy, out);
 }
 
-static situ_status follow(packer *packing, jobject object, bool is_deep, heap_image_ref *out)
+static situ_status follow_foreign(packer *packing, jobject proxy, uint64_t handle, pack_mode mode,
+                                  heap_image_ref *out)
+{
+    const host_thread *self = packing->self;
+    char reason[SITU_MESSAGE_BYTES / 2];
+    java_class *class;
+    SITU_TRY(layout_class_numbered(self, handle_class(handle), &class));
+    packed_object copy = {.mode = PACK_SHARED};
+    SITU_TRY(layout_of_class(self, class, &copy.shape));
+    bool may_share = !makes_plain_copies(mode) && !packing->is_trial;
+    if (may_share && replicas_find(self, packing->image->device, proxy, packing->image))
+        return follow_to_replica(packing, proxy, copy, out);
+    may_share &= mode == PACK_SHARED && copy.shape->form != CROSS_BOUND &&
+                 (*self->env)->IsInstanceOf(self->env, proxy, jvm_class_handle(class));
+    if (may_share && ++packing->promoted_count <= MOST_PROMOTIONS) {
+        SITU_TRY(promotion_make_original(self, proxy, handle));
+        return follow_to_replica(packing, proxy, copy, out);
+    }
+    snprintf(reason, sizeof reason, "it lives on another device, device %u%s; copy it with Device.copyOf",
+             handle_device(handle), may_share ? ", with more objects than two devices can share" : "");
+    return refuse(packing, class, reason);
+}
+
+static situ_status follow(packer *packing, jobject object, pack_mode mode, heap_image_ref *out)
 {
     *out = (heap_image_ref){0};
     if (!object)
         return SITU_OK;
     uint64_t handle;
     SITU_TRY(proxies_handle(packing->self, object, &handle));
-    if (handle)
-        return follow_proxy(packing, handle, out);
-    packed_object copy = {.is_deep = is_deep};
+    if (handle && handle_device(handle) != packing->image->device->number)
+        return follow_foreign(packing, object, handle, mode, out);
+    if (handle) {
+        out->value = (vm_ref)handle;
+        return heap_image_pin(packing->self, packing->image, out->value);
+    }
+    packed_object copy = {.mode = mode};
     SITU_TRY(layout_of_object(packing->self, object, &copy.shape));
     return follow_local(packing, object, copy, out);
 }
 
-situ_status pack(packer *packing, jobject object, heap_image_ref *out)
+situ_status pack(packer *packing, jobject object, pack_mode mode, heap_image_ref *out)
 {
     packing->holder = NULL;
-    SITU_TRY(follow(packing, object, packing->mode == PACK_GRAPH || packing->mode == PACK_CONSTANTS, out));
+    SITU_TRY(follow(packing, object, mode, out));
     for (; packing->filled_count < packing->objects.count; packing->filled_count++) {
         jobject next;
         SITU_TRY(numbering_get(packing->self, packing->numbering, packing->filled_count, &next));
@@ -270,53 +421,43 @@ void packer_release(packer *packing)
     vector_release(&packing->objects);
 }
 
+static situ_status pack_alone(const host_thread *self, heap_image *image, pack_mode mode, jobject object,
+                              heap_image_ref *out)
+{
+    packer packing = {.self = self, .image = image};
+    situ_status status = pack(&packing, object, mode, out);
+    /* An identity hash costs 8 bytes an object, so only a graph with a table that needs them pays. */
+    if (status == SITU_OK && packing.met_hash_table) {
+        packer_release(&packing);
+        heap_image_clear(self, image);
+        packing = (packer){.self = self, .image = image, .keeps_hashes = true};
+        status = pack(&packing, object, mode, out);
+    }
+    packer_release(&packing);
+    return status;
+}
+
 situ_status pack_and_place(const host_thread *self, remote *device, pack_mode mode, jobject object,
                            vm_ref *out)
 {
     heap_image image = {.device = device};
-    packer packing = {.self = self, .image = &image, .mode = mode};
     heap_image_ref copy;
-    situ_status status = pack(&packing, object, &copy);
-    /* An identity hash costs 8 bytes an object, so only a graph with a table that needs them pays. */
-    if (status == SITU_OK && packing.met_hash_table) {
-        packer_release(&packing);
-        heap_image_clear(self, &image);
-        packing = (packer){.self = self, .image = &image, .mode = mode, .keeps_hashes = true};
-        status = pack(&packing, object, &copy);
-    }
-    packer_release(&packing);
+    SITU_TRY(pins_add_list(self, device, &image.pins));
+    situ_status status = pack_alone(self, &image, mode, object, &copy);
     if (status == SITU_OK)
         status = heap_image_place(self, &image);
     if (status == SITU_OK)
         *out = heap_image_resolve(&image, copy);
+    pins_remove_list(device, &image.pins);
     heap_image_release(self, &image);
     return status;
 }
 
-static situ_status place_constants(packer *packing, jobject object, vm_ref *out)
+situ_status pack_lasting(const host_thread *self, remote *device, pack_mode mode, jobject object, vm_ref *out)
 {
-    const host_thread *self = packing->self;
-    heap_image *image = packing->image;
-    heap_image_ref copy;
-    SITU_TRY(pack(packing, object, &copy));
-    SITU_TRY(heap_image_place(self, image));
-    for (size_t i = 0; i < packing->objects.count; i++) {
-        jobject original;
-        SITU_TRY(numbering_get(self, packing->numbering, i, &original));
-        vm_ref placed = heap_image_object_at(self, image, packing->objects.items[i].offset);
-        SITU_TRY(constants_add(self, image->device, original, placed));
-        host_thread_drop(self, original);
-    }
-    *out = heap_image_resolve(image, copy);
-    return SITU_OK;
-}
-
-situ_status pack_constant(const host_thread *self, remote *device, jobject object, vm_ref *out)
-{
-    heap_image image = {.device = device};
-    packer packing = {.self = self, .image = &image, .mode = PACK_CONSTANTS};
-    situ_status status = place_constants(&packing, object, out);
-    packer_release(&packing);
-    heap_image_release(self, &image);
-    return status;
+    SITU_TRY(pack_and_place(self, device, mode, object, out));
+    replica *placed = replicas_at(device, *out);
+    if (placed)
+        return replicas_make_lasting(self, device, placed);
+    return !*out || vector_push(&device->replicas.lasting, *out) ? SITU_OK : situ_fail_memory(self->error);
 }

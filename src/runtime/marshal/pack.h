@@ -6,43 +6,54 @@
 #include "runtime/marshal/layout.h"
 
 typedef enum {
-    PACK_VALUES,    /* only what may cross as an argument; its arrays become copied arrays */
-    PACK_TRIAL,     /* the same, to learn whether it may; the device need not be owned */
-    PACK_GRAPH,     /* all that is reachable */
-    PACK_CONSTANTS, /* the same, but for what the device has among its constants */
+    /* These make replicas (replicas.h). */
+    PACK_VALUES, /* only what may cross as an argument */
+    PACK_LENT,   /* the same, but an array is copied for one call, and copied back */
+    PACK_LENT_ROWS, /* the same for an array and its rows */
+    PACK_SHARED, /* all that is reachable, as from a static field */
+    PACK_FROZEN, /* the same, from a static field of the JDK: its own objects are not watched */
+    /* These make plain copies of all that is reachable. */
+    PACK_GRAPH, /* but values and singletons stay themselves */
+    PACK_PARTS, /* but singletons stay themselves */
 } pack_mode;
 
 typedef struct {
     size_t offset;
     layout *shape;
-    bool is_deep;
+    pack_mode mode;
 } packed_object;
 
-/* One packer packs each object once. Members after the first three start as zero. */
+/* One packer packs each object once. Members after the first two start as zero. */
 typedef struct {
     const host_thread *self;
     heap_image *image;
-    pack_mode mode;
+    bool is_trial;         /* only to learn whether it may cross; the device need not be owned */
     bool omits_frames;     /* of a Throwable, which is to have a backtrace instead */
     bool omits_suppressed; /* the list of a Throwable, which needs room on the heap */
     bool keeps_hashes;
     bool met_hash_table;
+    bool met_lent_array; /* where it would be shared, so the packing is void and must not lend */
+    size_t graph_value_count, promoted_count;
     jobject numbering;
     VECTOR(packed_object) objects; /* by their numbers */
     size_t filled_count;
     const java_class *holder; /* of the reference that is being followed */
 } packer;
 
-situ_status pack(packer *packing, jobject object, heap_image_ref *out);
+situ_status pack(packer *packing, jobject object, pack_mode mode, heap_image_ref *out);
 void packer_release(packer *packing);
 
 /* Packs one object with a packer of its own, and places it. Nothing holds the copy yet. */
 situ_status pack_and_place(const host_thread *self, remote *device, pack_mode mode, jobject object,
                            vm_ref *out);
 
-/*
- * The device's lasting copy of the object (constants.h). It is made, with all it reaches, if there is none.
- */
-situ_status pack_constant(const host_thread *self, remote *device, jobject object, vm_ref *out);
+/* The same for an object that code refers to, whose replica is lasting. */
+situ_status pack_lasting(const host_thread *self, remote *device, pack_mode mode, jobject object, vm_ref *out);
+
+/* A literal, a Class or something of the JDK's own. */
+static inline situ_status pack_constant(const host_thread *self, remote *device, jobject object, vm_ref *out)
+{
+    return pack_lasting(self, device, PACK_FROZEN, object, out);
+}
 
 #endif

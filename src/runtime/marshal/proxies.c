@@ -67,7 +67,7 @@ static proxy *entry_for(JNIEnv *env, remote *device, vm_ref object)
 }
 
 situ_status proxies_create(const host_thread *self, remote *device, vm_ref object, const java_class *class,
-                           jobject *out)
+ jint hash,                           jobject *out)
 {
     JNIEnv *env = self->env;
     const bridge *java = &self->session->java;
@@ -76,6 +76,8 @@ situ_status proxies_create(const host_thread *self, remote *device, vm_ref objec
         (*env)->CallStaticObjectMethod(env, java->proxies, java->proxy_create, jvm_class_handle(class),
                                        (jlong)handle_make(class, device, object));
     session_lock(self->session);
+    SITU_TRY(host_thread_check(self));
+    (*env)->CallStaticVoidMethod(env, java->identities, java->give_hash, created, hash);
     SITU_TRY(host_thread_check(self));
     proxy *entry = entry_for(env, device, object);
     if (!entry)

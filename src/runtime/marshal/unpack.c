@@ -1,9 +1,9 @@
 /*
- * Unpacking mirrors packing (pack.c), and is breadth first for the same reason. Following a reference reads
- * the object's header and decides by its layout. An object that stays on the device gives its proxy; an enum
- * or a Class gives the host's original; a string or a box is made at once. Anything else is allocated empty,
- * with no constructor run, and queued. `unpack` then fills the queued copies in order, which follows more
- * references.
+ * Unpacking mirrors packing (pack.c), and is breadth first for the same reason. A reference to an object with a
+ * proxy or an original gives that. Following any other reads the object's header and decides by its layout. An
+ * object that stays on the device gets a proxy; a string or a box is made at once. Anything else is allocated
+ * empty, with no constructor run, and queued. `unpack` then fills the queued copies in order, which follows more
+ * references. Only when all are full do they become originals, so a failure leaves none half made.
  *
  * `known` maps each reference that was copied to its copy, so sharing and cycles survive. For a result `new
  * Pair(node, "x")`, where Pair is a record and Node an ordinary class, the host gets a new Pair that holds a
@@ -19,16 +19,20 @@
 #include "bytecode/classfile/members.h"
 #include "bytecode/classfile/world.h"
 #include "runtime/marshal/backtrace.h"
-#include "runtime/marshal/constants.h"
 #include "runtime/marshal/numbering.h"
+#include "runtime/marshal/plain_values.h"
 #include "runtime/marshal/proxies.h"
+#include "runtime/marshal/singletons.h"
 
 typedef struct unpacked_object {
     vm_ref object;
     uint32_t length; /* of an array */
     size_t number;
     layout *shape; /* NULL if the copy needs no filling */
-    bool is_deep;
+    unpack_mode mode;
+    bool has_hash;
+    bool becomes_original;
+    uint8_t *bytes; /* that it was filled from, if it is to be watched */
 } unpacked_object;
 
 static uint64_t bits_at(const uint8_t *bytes, size_t offset, java_kind kind)
@@ -45,15 +49,42 @@ static situ_status read_header(unpacker *unpacking, unpacked_object *found)
     java_class *class;
     SITU_TRY(heap_reader_bytes(&unpacking->source, found->object, VM_OBJECT_ALIGNMENT, &header));
     found->length = (uint32_t)bits_at(header, VM_LENGTH_OFFSET, JAVA_INT);
+    found->has_hash = header[VM_FLAGS_OFFSET] & VM_FLAG_HASH_FOLLOWS;
     SITU_TRY(layout_class_numbered(self, (uint32_t)bits_at(header, VM_CLASS_OFFSET, JAVA_CHAR), &class));
     return layout_of_class(self, class, &found->shape);
 }
 
+static size_t size_of(const unpacked_object *found)
+{
+    return layout_object_bytes(found->shape->class, found->length);
+}
+
 static situ_status view_whole(unpacker *unpacking, const unpacked_object *found, const uint8_t **bytes)
 {
-    const java_class *class = found->shape->class;
-    size_t size_bytes = class->component ? layout_array_bytes(class, found->length) : class->instance_bytes;
-    return heap_reader_bytes(&unpacking->source, found->object, size_bytes, bytes);
+    return heap_reader_bytes(&unpacking->source, found->object, size_of(found), bytes);
+}
+
+static situ_status hash_of(unpacker *unpacking, const unpacked_object *found, jint *out)
+{
+    const host_thread *self = unpacking->source.self;
+    *out = remote_identity_hash(self, unpacking->source.device, found->object);
+    if (!found->has_hash)
+        return SITU_OK;
+    const uint8_t *bytes;
+    vm_ref end = found->object + (vm_ref)(size_of(found) >> self->session->reference_shift);
+    SITU_TRY(heap_reader_bytes(&unpacking->source, end, VM_OBJECT_ALIGNMENT, &bytes));
+    memcpy(out, bytes, sizeof *out);
+    return SITU_OK;
+}
+
+static situ_status give_hash(unpacker *unpacking, const unpacked_object *found, jobject copy)
+{
+    const host_thread *self = unpacking->source.self;
+    const bridge *java = &self->session->java;
+    jint hash;
+    SITU_TRY(hash_of(unpacking, found, &hash));
+    (*self->env)->CallStaticVoidMethod(self->env, java->identities, java->give_hash, copy, hash);
+    return host_thread_check(self);
 }
 
 static situ_status view_array(unpacker *unpacking, vm_ref array, uint32_t *length, const uint8_t **elements)
@@ -126,81 +157,128 @@ static situ_status new_empty(unpacker *unpacking, const unpacked_object *found, 
     else
         *out = bridge_new_primitives(env, class->component->kind, (jsize)found->length);
     SITU_TRY(host_thread_check(self));
+    if (found->becomes_original)
+        SITU_TRY(give_hash(unpacking, found, *out));
     return remember(unpacking, *found, *out);
 }
 
-static situ_status find_original(unpacker *unpacking, const unpacked_object *found, jobject *out)
+/* A box that Java caches may have a replica already. */
+static situ_status new_leaf(unpacker *unpacking, const unpacked_object *found, jobject *out)
 {
     const host_thread *self = unpacking->source.self;
-    SITU_TRY(constants_original(self, unpacking->source.device, found->object, out));
-    if (!*out)
+    remote *device = unpacking->source.device;
+    bool is_string = found->shape->form == CROSS_STRING;
+    SITU_TRY((is_string ? new_string : new_box)(unpacking, found, out));
+    if (!found->becomes_original)
+        return is_string && unpacking->numbering ? unpack_as(unpacking, found->object, *out) : SITU_OK;
+    if (found->mode == UNPACK_SHARED)
+        SITU_TRY(give_hash(unpacking, found, *out));
+    replica *made;
+    return !is_string && replicas_find(self, device, *out, NULL)
+               ? SITU_OK
+               : replicas_add(self, device, *out, NULL, found->object, &made);
+}
+
+static bool stays_on_device(const unpacked_object *found)
+{
+    const java_class *class = found->shape->class;
+    switch (found->shape->form) {
+    case CROSS_OBJECT:
+        return found->mode != UNPACK_GRAPH && (found->mode != UNPACK_SHARED || !class->is_platform);
+    case CROSS_BOUND:
+        return found->mode != UNPACK_GRAPH;
+    case CROSS_THROWABLE:
+        return found->mode == UNPACK_PROXY;
+    case CROSS_RECORD:
+        return found->mode == UNPACK_PROXY && !class->is_platform && !class->is_hidden;
+    default:
+        return false;
+    }
+}
+
+static situ_status bring(unpacker *unpacking, const unpacked_object *found, jobject *out)
+{
+    const host_thread *self = unpacking->source.self;
+    remote *device = unpacking->source.device;
+    if (stays_on_device(found)) {
+        jint hash;
+        SITU_TRY(hash_of(unpacking, found, &hash));
+        return proxies_create(self, device, found->object, found->shape->class, hash, out);
+    }
+    switch (found->shape->form) {
+    case CROSS_STRING:
+    case CROSS_BOX:
+        return new_leaf(unpacking, found, out);
+    case CROSS_ENUM:
+    case CROSS_MIRROR:
+    case CROSS_PRINT_STREAM:
+    case CROSS_BOUND:
         return situ_fail(self->error, SITU_UNSUPPORTED, "a %s that device %u made cannot cross to the host",
-                         class_name_of(found->shape->class).text, unpacking->source.device->number);
+                         class_name_of(found->shape->class).text, device->number);
+    default:
+        return new_empty(unpacking, found, out);
+    }
+}
+
+static situ_status stays_itself_in_graph(const unpacker *unpacking, jobject original, bool *out)
+{
+    const host_thread *self = unpacking->source.self;
+    layout *shape;
+    singleton_kind kind = NO_SINGLETON;
+    SITU_TRY(layout_of_object(self, original, &shape));
+    *out = shape->form == CROSS_BOUND || shape->form == CROSS_PRINT_STREAM;
+    if (!*out)
+        SITU_TRY(plain_values_test(self, original, shape, out));
+    if (!*out && unpacking->objects.count > 0)
+        SITU_TRY(singletons_find(self, original, &kind));
+    *out |= kind != NO_SINGLETON;
     return SITU_OK;
 }
 
-static situ_status find_singleton(unpacker *unpacking, vm_ref object, jobject *out)
+/* Gives NULL if the host has nothing that stands for the object in that mode. */
+static situ_status find_known(unpacker *unpacking, vm_ref object, unpack_mode mode, jobject *out)
 {
     const host_thread *self = unpacking->source.self;
-    bool is_singleton = false;
-    SITU_TRY(constants_original(self, unpacking->source.device, object, out));
-    if (*out)
-        SITU_TRY(constants_is_singleton(self, *out, &is_singleton));
-    if (!is_singleton) {
+    remote *device = unpacking->source.device;
+    const unpacked_object *known = table_get(&unpacking->known, &object, sizeof object);
+    if (known)
+        return numbering_get(self, unpacking->numbering, known->number, out);
+    jobject proxy = proxies_find(self, device, object);
+    if (proxy && mode != UNPACK_GRAPH && mode != UNPACK_EXCEPTION) {
+        *out = proxy;
+        return SITU_OK;
+    }
+    host_thread_drop(self, proxy);
+    *out = proxy ? NULL : replicas_original(self, device, object);
+    bool stays = true;
+    if (*out && mode == UNPACK_GRAPH)
+        SITU_TRY(stays_itself_in_graph(unpacking, *out, &stays));
+    if (!stays) {
         host_thread_drop(self, *out);
         *out = NULL;
     }
     return SITU_OK;
 }
 
-static situ_status bring(unpacker *unpacking, const unpacked_object *found, unpack_mode mode, jobject *out)
-{
-    crossing_form form = found->shape->form;
-    bool may_stay = form == CROSS_THROWABLE || (form == CROSS_RECORD && !found->shape->class->is_platform &&
-                                                !found->shape->class->is_hidden);
-    if (mode != UNPACK_GRAPH &&
-        (form == CROSS_OBJECT || form == CROSS_BOUND || (mode == UNPACK_PROXY && may_stay)))
-        return proxies_create(unpacking->source.self, unpacking->source.device, found->object,
-                              found->shape->class, out);
-    switch (form) {
-    case CROSS_STRING:
-        SITU_TRY(new_string(unpacking, found, out));
-        return unpacking->numbering ? unpack_as(unpacking, found->object, *out) : SITU_OK;
-    case CROSS_BOX:
-        return new_box(unpacking, found, out);
-    case CROSS_ENUM:
-    case CROSS_MIRROR:
-    case CROSS_PRINT_STREAM:
-    case CROSS_BOUND:
-        return find_original(unpacking, found, out);
-    default:
-        return new_empty(unpacking, found, out);
-    }
-}
-
 static situ_status follow(unpacker *unpacking, vm_ref object, unpack_mode mode, jobject *out)
 {
-    const host_thread *self = unpacking->source.self;
     *out = NULL;
-    if (!object)
+    if (object)
+        SITU_TRY(find_known(unpacking, object, mode, out));
+    if (*out || !object)
         return SITU_OK;
-    const unpacked_object *known = table_get(&unpacking->known, &object, sizeof object);
-    if (known)
-        return numbering_get(self, unpacking->numbering, known->number, out);
-    if (mode == UNPACK_VALUES || mode == UNPACK_PROXY)
-        *out = proxies_find(self, unpacking->source.device, object);
-    else if (mode == UNPACK_GRAPH && unpacking->objects.count > 0)
-        SITU_TRY(find_singleton(unpacking, object, out));
-    if (*out)
-        return SITU_OK;
-    unpacked_object found = {.object = object, .is_deep = mode == UNPACK_GRAPH};
+    unpacked_object found = {.object = object, .mode = mode};
+    found.becomes_original = mode != UNPACK_GRAPH && mode != UNPACK_NEW_ARRAY &&
+                             !replicas_at(unpacking->source.device, object);
     SITU_TRY(read_header(unpacking, &found));
-    return bring(unpacking, &found, mode, out);
+    return bring(unpacking, &found, out);
 }
 
 static unpack_mode mode_within(const unpacked_object *holder)
 {
-    return holder->is_deep || holder->shape->owns_parts ? UNPACK_GRAPH : UNPACK_VALUES;
+    if (holder->shape->owns_parts)
+        return UNPACK_GRAPH;
+    return holder->mode == UNPACK_GRAPH || holder->mode == UNPACK_SHARED ? holder->mode : UNPACK_VALUES;
 }
 
 static situ_status fill_primitives(const host_thread *self, const unpacked_object *found,
@@ -249,11 +327,25 @@ static situ_status frames_of(unpacker *unpacking, const unpacked_object *found, 
                               count, class, out);
 }
 
-/* JNI would store a proxy that has only the interfaces of the field's class. */
-static situ_status check_type(const host_thread *self, jobject value, const java_class *owner,
-                              const char *descriptor)
+situ_status unpack_check_class(const host_thread *self, jobject value, const java_class *declared,
+                               const java_class *holder)
 {
-    if (!value || descriptor[0] != 'L' || strcmp(descriptor, "Ljava/lang/Object;") == 0)
+    if ((*self->env)->IsInstanceOf(self->env, value, jvm_class_handle(declared)))
+        return SITU_OK;
+    return situ_fail(self->error, SITU_UNSUPPORTED,
+                     "a %s cannot cross to the host from %s: it is not a value, and no proxy can be of that "
+                     "class of the JDK; declare it as an interface or as Object",
+                     class_name_of(declared).text, class_name_of(holder).text);
+}
+
+situ_status unpack_check_type(const host_thread *self, jobject value, const java_field *field)
+{
+    const java_class *owner = field->owner;
+    const char *descriptor = field->descriptor;
+    uint64_t handle = 0;
+    if (value && descriptor[0] == 'L' && strcmp(descriptor, "Ljava/lang/Object;") != 0)
+        SITU_TRY(proxies_handle(self, value, &handle));
+    if (!handle)
         return SITU_OK;
     char *name = strndup(descriptor + 1, strlen(descriptor) - 2);
     if (!name)
@@ -262,12 +354,7 @@ static situ_status check_type(const host_thread *self, jobject value, const java
     situ_status status = java_load_class(self->session->world, owner, name, &declared, self->error);
     free(name);
     SITU_TRY(status);
-    if ((*self->env)->IsInstanceOf(self->env, value, jvm_class_handle(declared)))
-        return SITU_OK;
-    return situ_fail(self->error, SITU_UNSUPPORTED,
-                     "a %s cannot cross to the host from %s: it is not a value, and no proxy can be of that "
-                     "class of the JDK; declare it as an interface or as Object",
-                     class_name_of(declared).text, class_name_of(owner).text);
+    return unpack_check_class(self, value, declared, owner);
 }
 
 static situ_status fill_slot(unpacker *unpacking, const unpacked_object *found, const uint8_t *bytes,
@@ -285,11 +372,12 @@ static situ_status fill_slot(unpacker *unpacking, const unpacked_object *found, 
     jobject value;
     if (slot->role == FIELD_STACK_TRACE)
         SITU_TRY(frames_of(unpacking, found, bytes, (vm_ref)bits, &value));
+    else if (slot->role == FIELD_SUPPRESSED)
+        SITU_TRY(follow(unpacking, (vm_ref)bits, found->becomes_original ? UNPACK_SHARED : UNPACK_GRAPH, &value));
     else
-        SITU_TRY(follow(unpacking, (vm_ref)bits,
-                        slot->role == FIELD_SUPPRESSED ? UNPACK_GRAPH : mode_within(found), &value));
-    if (!found->is_deep)
-        SITU_TRY(check_type(self, value, field->owner, field->descriptor));
+        SITU_TRY(follow(unpacking, (vm_ref)bits, mode_within(found), &value));
+    if (found->mode != UNPACK_GRAPH)
+        SITU_TRY(unpack_check_type(self, value, field));
     (*self->env)->SetObjectField(self->env, copy, slot->id, value);
     host_thread_drop(self, value);
     return SITU_OK;
@@ -306,33 +394,91 @@ static situ_status fill_references(unpacker *unpacking, const unpacked_object *f
     return SITU_OK;
 }
 
-static situ_status fill(unpacker *unpacking, const unpacked_object *found, jobject copy)
+static situ_status fill(unpacker *unpacking, unpacked_object *found, jobject copy)
 {
     const java_class *component = found->shape->class->component;
+    bool is_watched = found->becomes_original && found->shape->can_change && (!component || found->length > 0);
     const uint8_t *bytes;
     SITU_TRY(view_whole(unpacking, found, &bytes));
-    if (component && component->kind != JAVA_REFERENCE)
-        return fill_primitives(unpacking->source.self, found, bytes, copy);
     uint8_t *kept = heap_reader_keep(&unpacking->source);
-    situ_status status = fill_references(unpacking, found, kept, copy);
-    free(kept);
+    situ_status status = component && component->kind != JAVA_REFERENCE
+                             ? fill_primitives(unpacking->source.self, found, kept, copy)
+                             : fill_references(unpacking, found, kept, copy);
+    if (is_watched)
+        found->bytes = kept;
+    else
+        free(kept);
+    return status;
+}
+
+static situ_status make_original(unpacker *unpacking, unpacked_object *found, jobject copy)
+{
+    const host_thread *self = unpacking->source.self;
+    remote *device = unpacking->source.device;
+    replica *made;
+    SITU_TRY(replicas_add(self, device, copy, NULL, found->object, &made));
+    if (!found->bytes)
+        return SITU_OK;
+    SITU_TRY(replicas_adopt(self, device, made, found->shape, found->bytes, size_of(found)));
+    made->watched->list->is_of_statics |= found->mode == UNPACK_SHARED;
+    return SITU_OK;
+}
+
+typedef situ_status copy_step(unpacker *unpacking, unpacked_object *found, jobject copy);
+
+static situ_status take_step(unpacker *unpacking, unpacked_object *found, copy_step *step)
+{
+    const host_thread *self = unpacking->source.self;
+    jobject copy;
+    SITU_TRY(numbering_get(self, unpacking->numbering, found->number, &copy));
+    SITU_TRY(step(unpacking, found, copy));
+    host_thread_drop(self, copy);
+    return SITU_OK;
+}
+
+static situ_status complete_from(unpacker *unpacking, size_t first)
+{
+    for (size_t i = first; i < unpacking->objects.count; i++)
+        if (unpacking->objects.items[i]->shape)
+            SITU_TRY(take_step(unpacking, unpacking->objects.items[i], fill));
+    for (size_t i = first; i < unpacking->objects.count; i++)
+        if (unpacking->objects.items[i]->becomes_original)
+            SITU_TRY(take_step(unpacking, unpacking->objects.items[i], make_original));
+    return SITU_OK;
+}
+
+/* Completes the copies that were queued, or after a failure forgets them. */
+static situ_status complete(unpacker *unpacking, size_t first, situ_status status)
+{
+    remote *device = unpacking->source.device;
+    if (status == SITU_OK)
+        status = complete_from(unpacking, first);
+    for (size_t i = first; i < unpacking->objects.count; i++) {
+        unpacked_object *found = unpacking->objects.items[i];
+        free(found->bytes);
+        found->bytes = NULL;
+        if (status == SITU_OK)
+            continue;
+        table_remove(&unpacking->known, &found->object, sizeof found->object);
+        replica *made = found->becomes_original ? replicas_at(device, found->object) : NULL;
+        if (made)
+            replicas_drop(unpacking->source.self, device, made);
+    }
     return status;
 }
 
 situ_status unpack(unpacker *unpacking, vm_ref object, unpack_mode mode, jobject *out)
 {
-    const host_thread *self = unpacking->source.self;
-    SITU_TRY(follow(unpacking, object, mode, out));
-    while (unpacking->filled_count < unpacking->objects.count) {
-        const unpacked_object *next = unpacking->objects.items[unpacking->filled_count++];
-        jobject copy;
-        if (!next->shape)
-            continue;
-        SITU_TRY(numbering_get(self, unpacking->numbering, next->number, &copy));
-        SITU_TRY(fill(unpacking, next, copy));
-        host_thread_drop(self, copy);
-    }
-    return SITU_OK;
+    size_t first = unpacking->objects.count;
+    return complete(unpacking, first, follow(unpacking, object, mode, out));
+}
+
+situ_status unpack_into(unpacker *unpacking, vm_ref object, jobject proxy)
+{
+    size_t first = unpacking->objects.count;
+    unpacked_object found = {.object = object, .mode = UNPACK_SHARED, .becomes_original = true};
+    SITU_TRY(read_header(unpacking, &found));
+    return complete(unpacking, first, remember(unpacking, found, proxy));
 }
 
 vm_ref unpack_original(const unpacker *unpacking, size_t number)
@@ -359,10 +505,4 @@ situ_status unpack_one(const host_thread *self, remote *device, vm_ref object, u
     situ_status status = unpack(&unpacking, object, mode, out);
     unpacker_release(&unpacking);
     return status;
-}
-
-bool unpack_is_new_array(const unpacker *unpacking, vm_ref object)
-{
-    const unpacked_object *known = table_get(&unpacking->known, &object, sizeof object);
-    return known && known->shape && known->shape->form == CROSS_ARRAY;
 }

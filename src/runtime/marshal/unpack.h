@@ -7,10 +7,14 @@
 #include "runtime/marshal/layout.h"
 
 typedef enum {
+    /* What these copy becomes the original of its object (replicas.h). */
     UNPACK_VALUES,    /* values and arrays are copied; other objects become proxies */
     UNPACK_PROXY,     /* as values, but a record or an exception at the root becomes a proxy too */
     UNPACK_EXCEPTION, /* as values, but the root is copied even if it has a proxy */
-    UNPACK_GRAPH,     /* all that is reachable is copied */
+    UNPACK_NEW_ARRAY, /* as values, but the device is known to have dropped the root */
+    UNPACK_SHARED,    /* as values, but the JDK's objects are copied too, as for a static field */
+    /* This makes plain copies of all that is reachable, but values and singletons stay themselves. */
+    UNPACK_GRAPH,
 } unpack_mode;
 
 /* One unpacker copies each object once. The device must not run while it is in use. */
@@ -19,7 +23,6 @@ typedef struct {
     table known; /* from a reference to its unpacked_object */
     VECTOR(struct unpacked_object *) objects;
     jobject numbering; /* the copies, in the same order */
-    size_t filled_count;
 } unpacker;
 
 unpacker unpacker_make(const host_thread *self, remote *device, size_t block_bytes);
@@ -37,7 +40,12 @@ situ_status unpack_one(const host_thread *self, remote *device, vm_ref object, u
 /* Says that a copy on the device stands for an object of the host. */
 situ_status unpack_as(unpacker *unpacking, vm_ref object, jobject original);
 
-/* Whether the unpacker has copied the object, and it is an array. */
-bool unpack_is_new_array(const unpacker *unpacking, vm_ref object);
+/* Fills a proxy's own fields from its object, and makes it that object's original. */
+situ_status unpack_into(unpacker *unpacking, vm_ref object, jobject proxy);
+
+/* Fails if the value is a proxy that lacks the field's class, which JNI would store all the same. */
+situ_status unpack_check_type(const host_thread *self, jobject value, const java_field *field);
+situ_status unpack_check_class(const host_thread *self, jobject value, const java_class *declared,
+ const java_class *holder);
 
 #endif

@@ -1,1 +1,1 @@
-situ_module(requests situ_marshal PkgConfig::xxhash)
+situ_module(requests situ_sharing)

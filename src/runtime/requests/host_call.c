@@ -15,6 +15,7 @@
 #include "runtime/marshal/pack.h"
 #include "runtime/marshal/unpack.h"
 #include "runtime/requests/monitors.h"
+#include "runtime/sharing/sharing.h"
 
 static jdk_facts facts_of(const java_method *method)
 {
@@ -98,6 +99,19 @@ static situ_status check_nobody_was_held_up(const host_thread *self, const remot
                      "wait on the host");
 }
 
+/* Unless it only computes, the method may run code that looks at what the device has written. */
+static situ_status pause_for(const host_thread *self, remote *device, const java_method *method)
+{
+    if (!sharing_is_needed(device))
+        return SITU_OK;
+    jdk_facts facts = facts_of(method);
+    if (facts.keeps_identity || !(facts.traits & (JDK_PURE | JDK_ONLY_COMPUTES)))
+        SITU_TRY(sharing_pause(self, device));
+    if (facts.waits)
+        sharing_give_up_turn(self, device);
+    return SITU_OK;
+}
+
 situ_status host_call_serve(const host_thread *self, remote *device, uint32_t question, const uint32_t *words)
 {
     const java_question *asked = java_question_numbered(self->session->world, question);
@@ -105,6 +119,7 @@ situ_status host_call_serve(const host_thread *self, remote *device, uint32_t qu
         return situ_fail(self->error, SITU_DEVICE_FAULT, "device %u called the unknown host method %u",
                          device->number, question);
     const java_method *method = asked->method;
+    SITU_TRY(pause_for(self, device, method));
     if (method->owner->number == VM_CLASS_OBJECT)
         return monitors_notify(self, device, *words, strcmp(method->name, "notifyAll") == 0);
     jvalue arguments[VM_REPLY_WORDS] = {0}, result = {0};

@@ -11,7 +11,6 @@
 #include "runtime/core/exchange.h"
 #include "runtime/core/unlocked_call.h"
 #include "runtime/marshal/backtrace.h"
-#include "runtime/marshal/constants.h"
 #include "runtime/marshal/unpack.h"
 
 static bool has_synchronized_block(const java_method *method)
@@ -64,9 +63,7 @@ situ_status monitors_notify(const host_thread *self, remote *device, vm_ref obje
     jobject monitor;
     bool is_synchronized;
     SITU_TRY(may_be_synchronized(self, device, &is_synchronized));
-    SITU_TRY(constants_original(self, device, object, &monitor));
-    if (!monitor)
-        SITU_TRY(unpack_one(self, device, object, UNPACK_VALUES, &monitor));
+    SITU_TRY(unpack_one(self, device, object, UNPACK_VALUES, &monitor));
     const jvalue arguments[] = {
         {.l = monitor}, {.z = wakes_all}, {.i = (jint)device->number}, {.z = is_synchronized}};
     unlocked_call unlocked;

@@ -15,7 +15,6 @@
 #include "bytecode/classfile/world.h"
 #include "runtime/core/exchange.h"
 #include "runtime/core/heap.h"
-#include "runtime/marshal/constants.h"
 #include "runtime/marshal/layout.h"
 #include "runtime/marshal/pack.h"
 #include "runtime/requests/statics.h"
@@ -102,12 +101,12 @@ static situ_status place_object(const host_thread *self, remote *device, const j
                                 const java_class *about, vm_ref *out)
 {
     if (!question)
-        return constants_mirror_of(self, device, jvm_class_handle(about), out);
+        return pack_constant(self, device, jvm_class_handle(about), out);
     if (question->kind == QUESTION_STRING)
         return place_literal(self, device, question->text, out);
     if (question->kind == QUESTION_STATIC_VALUE)
         return statics_final_value(self, device, question->field, out);
-    return statics_cell(self, device, question->field, question->kind == QUESTION_STATIC_WRITE, out);
+    return statics_cell(self, device, question->field, out);
 }
 
 static situ_status answer_with_objects(const host_thread *self, remote *const *devices, size_t count,

@@ -15,6 +15,7 @@
 #include "bytecode/analysis/null_message.h"
 #include "bytecode/classfile/world.h"
 #include "runtime/core/exchange.h"
+#include "runtime/core/pins.h"
 #include "runtime/marshal/backtrace.h"
 #include "runtime/marshal/pack.h"
 
@@ -38,7 +39,7 @@ static situ_status pack_exception(packer *packing, jthrowable exception, const b
     const host_thread *self = packing->self;
     heap_image *image = packing->image;
     heap_image_ref copy;
-    SITU_TRY(pack(packing, exception, &copy));
+    SITU_TRY(pack(packing, exception, PACK_PARTS, &copy));
     if (!copy.is_inside)
         return situ_fail(self->error, SITU_UNSUPPORTED, "the host threw the proxy of an exception");
     uint32_t count = packing->omits_suppressed && trace->count > SPARE_FRAMES ? SPARE_FRAMES : trace->count;
@@ -56,9 +57,9 @@ static situ_status throw_there(const host_thread *self, remote *device, jthrowab
     heap_image image = {.device = device};
     packer packing = {.self = self,
                       .image = &image,
-                      .mode = PACK_GRAPH,
                       .omits_frames = true,
                       .omits_suppressed = in_spare_area};
+    SITU_TRY(pins_add_list(self, device, &image.pins));
     situ_status status = pack_exception(&packing, exception, trace);
     if (status == SITU_OK && in_spare_area)
         status = heap_image_place_at(
@@ -66,6 +67,7 @@ static situ_status throw_there(const host_thread *self, remote *device, jthrowab
     else if (status == SITU_OK)
         status = heap_image_place(self, &image);
     exchange_order(device, VM_ORDER_THROW, 0, &image.base, 1);
+    pins_remove_list(device, &image.pins);
     packer_release(&packing);
     heap_image_release(self, &image);
     return status;

@@ -1,7 +1,7 @@
 /*
  * A device's collector cannot see what the host refers to, so at each collection it asks for the host's
- * roots: the objects with live proxies, the cells of static fields and what they hold, the constants, and the
- * pins. The list is gathered at the first request. It goes through the exchange area, as much as fits at a
+ * roots: the objects with live proxies, the cells of static fields and what they hold, the lasting replicas,
+ * the twins and the pins. The list is gathered at the first request. It goes through the exchange area, as much as fits at a
  * time; each request says how many the device has taken, and an answer of 0 ends the list.
  *
  * A proxy that the program has dropped still counts until the host's own collector has run. So before the
@@ -12,9 +12,8 @@
 #include "runtime/core/exchange.h"
 #include "runtime/core/heap.h"
 #include "runtime/core/pins.h"
-#include "runtime/marshal/constants.h"
 #include "runtime/marshal/proxies.h"
-#include "runtime/requests/statics.h"
+#include "runtime/sharing/sharing.h"
 
 enum { ROOTS_AT_ONCE = VM_EXCHANGE_BYTES / sizeof(vm_ref) };
 
@@ -27,9 +26,8 @@ static situ_status gather(const host_thread *self, remote *device, bool is_last_
     }
     reference_list *roots = &device->roots;
     roots->count = 0;
+    SITU_TRY(sharing_list_roots(self, device, is_last_try, roots));
     SITU_TRY(proxies_list(self, device, roots));
-    SITU_TRY(statics_list(self, device, roots));
-    SITU_TRY(constants_list(self, device, roots));
     SITU_TRY(pins_list(self, device, roots));
     /* A transfer is whole 8-byte words. */
     if (roots->count % 2 && !vector_push(roots, roots->items[0]))
@@ -45,7 +43,8 @@ situ_status roots_serve(const host_thread *self, remote *device, uint32_t taken,
     size_t count = taken < device->roots.count ? device->roots.count - taken : 0;
     if (count > ROOTS_AT_ONCE)
         count = ROOTS_AT_ONCE;
-    exchange_answer(device, count);
+    bool wants_marks = device->replicas.count > 0;
+    exchange_answer(device, count == 0 && wants_marks ? VM_WANTS_MARKS : count);
     if (count == 0)
         return SITU_OK;
     return remote_write(self, device, VM_EXCHANGE_AREA, device->roots.items + taken, count * sizeof(vm_ref));

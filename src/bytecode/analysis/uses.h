@@ -1,0 +1,39 @@
+/*
+ * What a call may read and write on a device, by the code that devices have been given so far. A device must
+ * ask the host before it runs any other code, so the host can look again then.
+ */
+#ifndef SITU_BYTECODE_ANALYSIS_USES_H
+#define SITU_BYTECODE_ANALYSIS_USES_H
+
+#include "base/arena.h"
+#include "bytecode/analysis/accesses.h"
+
+/* A set of access_kind. */
+typedef unsigned access_set;
+
+enum { MAY_READ = 1 << ACCESS_READ, MAY_WRITE = 1 << ACCESS_WRITE };
+
+typedef struct call_uses call_uses;
+
+/* For one world. Zeroed, it is ready. */
+typedef struct {
+    access_library accesses;
+    table by_entry;
+    VECTOR(call_uses *) all;
+    table by_signature; /* the given methods that a dispatched call may reach */
+    size_t indexed_count;
+    arena memory;
+} use_library;
+
+/* The result holds until an engine gives devices another method. */
+situ_status uses_of(use_library *library, java_method *entry, const call_uses **out, situ_error *error);
+void use_library_release(use_library *library);
+
+/* Of the instances of exactly that class, which may be of arrays. */
+access_set uses_of_instances(const call_uses *uses, const java_class *class);
+
+/* The same, but only by instructions that name a field. */
+access_set uses_of_fields(const call_uses *uses, const java_class *class);
+access_set uses_of_static(const call_uses *uses, const java_field *field);
+
+#endif

@@ -1,0 +1,1 @@
+situ_module(sharing situ_marshal)

@@ -1,0 +1,11 @@
+/* Carries the host's changes in watched objects to a device. */
+#ifndef SITU_RUNTIME_SHARING_PUSH_H
+#define SITU_RUNTIME_SHARING_PUSH_H
+
+#include "runtime/marshal/watchlists.h"
+
+/* The device has no changes of its own in the list. `only` picks members by their index; NULL takes all. */
+situ_status push_list(const host_thread *self, remote *device, watchlist *list, const jboolean *only,
+                      size_t only_count);
+
+#endif

@@ -1,0 +1,257 @@
+/*
+ * HotSpot's arrays cannot be proxies, and the JDK's own accesses cannot be guarded. So neither side's writes are
+ * seen as they happen. They are found afterwards, by comparing, whenever control passes from one side to the
+ * other: the host's are pushed before the device runs, and the device's are pulled before the program goes on.
+ * The host's object is the true one, and two devices agree by way of it.
+ *
+ * Only what a call may use is compared (bytecode/analysis/uses.h). That is known only of the code that devices
+ * have, so it can grow each time that a device asks for more.
+ *
+ * Calls of different threads that may write static state take turns, so that `next++` on two devices loses
+ * nothing. The turn is owned as a device is.
+ */
+#include "runtime/sharing/sharing.h"
+
+#include "runtime/sharing/cells.h"
+#include "runtime/sharing/pull.h"
+#include "runtime/sharing/push.h"
+#include "runtime/sharing/sweep.h"
+#include "runtime/sharing/twins.h"
+
+situ_status sharing_add_entry(const host_thread *self, remote *device, java_method *entry)
+{
+    VECTOR_EACH (known, &device->watched.running)
+        if (*known == entry)
+            return SITU_OK;
+    return vector_push(&device->watched.running, entry) ? SITU_OK : situ_fail_memory(self->error);
+}
+
+static situ_status add_uses(const host_thread *self, remote *device, java_method *entry)
+{
+    const call_uses *uses;
+    SITU_TRY(uses_of(&self->session->sharing.uses, entry, &uses, self->error));
+    VECTOR_EACH (list, &device->watched.lists)
+        if ((*list)->members.count > 0)
+            (*list)->use |= (*list)->is_adopted ? MAY_READ | MAY_WRITE : uses_of_instances(uses, (*list)->shape->class);
+    VECTOR_EACH (cell, &device->static_cells) {
+        (*cell)->use |= uses_of_static(uses, (*cell)->field);
+        /* The JDK's own fields are caches, of which each side may keep its own. */
+        (*cell)->is_written = (*cell)->use & MAY_WRITE && !(*cell)->field->owner->is_platform;
+    }
+    VECTOR_EACH (class, &device->replicas.opaque_classes)
+        if (uses_of_fields(uses, *class))
+            return situ_fail(self->error, SITU_UNSUPPORTED,
+                             "a static field leads to a %s, which is tied to the host; use it only there",
+                             class_name_of(*class).text);
+    return SITU_OK;
+}
+
+static bool wants_turn(const remote *device)
+{
+    bool wants = false;
+    VECTOR_EACH (list, &device->watched.lists)
+        wants |= (*list)->is_of_statics && (*list)->use & MAY_WRITE;
+    VECTOR_EACH (cell, &device->static_cells)
+        wants |= (*cell)->is_written;
+    return wants;
+}
+
+/* Where waiting would be a deadlock the call goes on without, and a lost write shows as a conflict. */
+static situ_status take_turn(const host_thread *self, remote *device)
+{
+    situ_session *session = self->session;
+    if (!session->sharing.turn && !(session->sharing.turn = ARENA_NEW(&session->memory, remote, 1)))
+        return situ_fail_memory(self->error);
+    device->has_turn = session->sharing.turn->owner == self->env;
+    if (!device->has_turn)
+        SITU_TRY(remote_try_acquire(self, session->sharing.turn, &device->has_turn));
+    session->sharing.turn_holders += device->has_turn;
+    return SITU_OK;
+}
+
+void sharing_give_up_turn(const host_thread *self, remote *device)
+{
+    situ_session *session = self->session;
+    if (device->has_turn && --session->sharing.turn_holders == 0)
+        remote_release(self, &session->sharing.turn, 1);
+    device->has_turn = false;
+}
+
+/* A failure does not keep the other changes from coming. */
+static situ_status pull_all(const host_thread *self, remote *device)
+{
+    situ_status status = pull_lists(self, device);
+    situ_error later;
+    VECTOR_EACH (cell, &device->static_cells) {
+        if (!(*cell)->is_written || (*self->env)->ExceptionCheck(self->env))
+            continue;
+        host_thread quiet = {self->session, self->env, status == SITU_OK ? self->error : &later};
+        situ_status own = cells_pull(&quiet, device, *cell);
+        status = status == SITU_OK ? own : status;
+    }
+    return status;
+}
+
+situ_status sharing_pause(const host_thread *self, remote *device)
+{
+    if (!sharing_is_needed(device))
+        return SITU_OK;
+    SITU_TRY(pull_all(self, device));
+    VECTOR_EACH (list, &device->watched.lists)
+        (*list)->is_current = false;
+    VECTOR_EACH (cell, &device->static_cells)
+        (*cell)->is_current = false;
+    return SITU_OK;
+}
+
+/* Pushing may add lists. */
+static situ_status push_used(const host_thread *self, remote *device)
+{
+    VECTOR_EACH (cell, &device->static_cells) {
+        if ((*cell)->use && !(*cell)->is_current)
+            SITU_TRY(cells_push(self, device, *cell));
+        (*cell)->is_current = (*cell)->use;
+    }
+    for (size_t i = 0; i < device->watched.lists.count; i++) {
+        watchlist *list = device->watched.lists.items[i];
+        if (!list->use || list->is_current)
+            continue;
+        sweep_note_work(device, list);
+        SITU_TRY(push_list(self, device, list, NULL, 0));
+        list->is_current = true;
+    }
+    return SITU_OK;
+}
+
+static situ_status expect_writes(const host_thread *self, remote *device)
+{
+    for (size_t i = 0; i < device->watched.lists.count; i++) {
+        watchlist *list = device->watched.lists.items[i];
+        if (list->is_written || !(list->use & MAY_WRITE))
+            continue;
+        sweep_note_work(device, list);
+        SITU_TRY(twins_prepare(self, device, list));
+        list->is_written = true;
+    }
+    return SITU_OK;
+}
+
+static situ_status find_uses(const host_thread *self, remote *device)
+{
+    VECTOR_EACH (entry, &device->watched.running)
+        SITU_TRY(add_uses(self, device, *entry));
+    return SITU_OK;
+}
+
+/* What is pushed may be of classes that had no members, and these may need the turn. */
+static situ_status prepare(const host_thread *self, remote *device)
+{
+    uint64_t added_bytes = device->watched.added_bytes;
+    size_t opaque_count = device->replicas.opaque_classes.count;
+    SITU_TRY(find_uses(self, device));
+    if (!device->has_turn && wants_turn(device)) {
+        SITU_TRY(take_turn(self, device));
+        if (device->watched.has_run)
+            SITU_TRY(sharing_pause(self, device));
+    }
+    SITU_TRY(push_used(self, device));
+    if (device->watched.added_bytes != added_bytes || device->replicas.opaque_classes.count != opaque_count)
+        SITU_TRY(find_uses(self, device));
+    return expect_writes(self, device);
+}
+
+situ_status sharing_resume(const host_thread *self, remote *device)
+{
+    situ_status status = sharing_is_needed(device) && device->watched.running.count > 0 ? prepare(self, device) : SITU_OK;
+    /* After a failure the device may yet run a handler. */
+    VECTOR_EACH (list, &device->watched.lists) {
+        (*list)->is_written |= (*list)->use & MAY_WRITE;
+        (*list)->is_current |= status == SITU_OK && (*list)->use;
+    }
+    device->watched.has_run = true;
+    return status;
+}
+
+static situ_status tidy(const host_thread *self, remote *device)
+{
+    VECTOR_EACH (list, &device->watched.lists) {
+        twins_tidy(*list);
+        SITU_TRY(watchlists_tidy(self, *list));
+    }
+    return SITU_OK;
+}
+
+situ_status sharing_begin(const host_thread *self, heap_image *arguments)
+{
+    remote *device = arguments->device;
+    device->watched.arguments = arguments;
+    replicas_purge(self, device);
+    if (device->watched.lists.count > 0) {
+        SITU_TRY(tidy(self, device));
+        SITU_TRY(sweep_if_due(self, device));
+    }
+    return sharing_resume(self, device);
+}
+
+static situ_status pull_keeping_reply(const host_thread *self, remote *device)
+{
+    vm_reply reply = device->control.reply;
+    situ_status status = pull_all(self, device);
+    device->control.reply = reply;
+    return status;
+}
+
+static situ_status pull_after(const host_thread *self, remote *device, situ_status status)
+{
+    if (status == SITU_OK)
+        return pull_keeping_reply(self, device);
+    JNIEnv *env = self->env;
+    jthrowable pending = (*env)->ExceptionOccurred(env);
+    situ_error ignored;
+    (*env)->ExceptionClear(env);
+    pull_keeping_reply(&(host_thread){self->session, env, &ignored}, device);
+    (*env)->ExceptionClear(env);
+    if (pending)
+        (*env)->Throw(env, pending);
+    return status;
+}
+
+situ_status sharing_end(const host_thread *self, remote *device, situ_status status)
+{
+    if (sharing_is_needed(device) && device->watched.has_run)
+        status = pull_after(self, device, status);
+    VECTOR_EACH (list, &device->watched.lists) {
+        (*list)->use = 0;
+        (*list)->is_adopted = (*list)->is_current = (*list)->is_written = false;
+    }
+    VECTOR_EACH (cell, &device->static_cells) {
+        (*cell)->use = 0;
+        (*cell)->is_current = (*cell)->is_written = false;
+    }
+    sharing_give_up_turn(self, device);
+    device->watched.running.count = 0;
+    device->watched.arguments = NULL;
+    device->watched.has_run = false;
+    device->watched.call_count++;
+    return status;
+}
+
+situ_status sharing_push_all(const host_thread *self, remote *device)
+{
+    for (size_t i = 0; i < device->watched.lists.count; i++)
+        SITU_TRY(push_list(self, device, device->watched.lists.items[i], NULL, 0));
+    return SITU_OK;
+}
+
+situ_status sharing_list_roots(const host_thread *self, remote *device, bool is_last_try, reference_list *roots)
+{
+    SITU_TRY(pull_all(self, device));
+    VECTOR_EACH (list, &device->watched.lists) {
+        if (is_last_try)
+            twins_release(*list);
+        if ((*list)->twins.block && !vector_push(roots, (*list)->twins.block))
+            return situ_fail_memory(self->error);
+    }
+    SITU_TRY(cells_list(self, device, roots));
+    return reference_list_append(self, roots, &device->replicas.lasting);
+}

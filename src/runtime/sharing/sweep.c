@@ -1,0 +1,198 @@
+/*
+ * A watch costs time in each call that may use its class, and holds its original. Most are soon garbage on one
+ * side: a device keeps the key that it was given, and the host forgets it.
+ *
+ * What the device has dropped shows in each of its collections. What the host has dropped cannot simply be left
+ * to weak references, because the program may write an array and then drop it. So a sweep lets the originals go
+ * for the length of one collection of the host's, in such a way that it gets all back, and learns which nobody
+ * else holds (situ.internal.Watchlist). It pushes those a last time, and drops their replicas.
+ *
+ * A sweep is due when comparing has taken about as long as the last sweep, or the shadows have grown by much.
+ * After one that finds little, the next waits twice as long.
+ */
+#include "runtime/sharing/sweep.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "runtime/core/exchange.h"
+#include "runtime/marshal/heap_reader.h"
+#include "runtime/marshal/replicas.h"
+#include "runtime/sharing/push.h"
+#include "runtime/sharing/twins.h"
+
+enum {
+    NANOS_PER_MEMBER = 16,
+    BYTES_PER_NANO = 8,
+    LEAST_NANOS = 20 * 1000 * 1000,
+    LEAST_BYTES = 64 << 20,
+    LEAST_MEMBERS_TO_COLLECT = 256,
+    CELL_GRANULES = 32, /* vm/map.h */
+};
+
+void sweep_note_work(remote *device, const watchlist *list)
+{
+    device->sweep.work_nanos += list->members.count * NANOS_PER_MEMBER + list->size_bytes / BYTES_PER_NANO;
+}
+
+static situ_status collect_host(const host_thread *self)
+{
+    const bridge *java = &self->session->java;
+    (*self->env)->CallStaticVoidMethod(self->env, java->system, java->collect);
+    return host_thread_check(self);
+}
+
+static situ_status weaken(const host_thread *self, const watchlist *list, jweak *keeper)
+{
+    JNIEnv *env = self->env;
+    jobject held = (*env)->CallObjectMethod(env, list->java, self->session->java.watchlist_weaken);
+    SITU_TRY(host_thread_check(self));
+    *keeper = (*env)->NewWeakGlobalRef(env, held);
+    if (*keeper)
+        host_thread_drop(self, held);
+    else
+        *keeper = held; /* which makes the sweep find nothing */
+    return SITU_OK;
+}
+
+/* Gives NULL if Java has no memory for the answer. */
+static jbooleanArray restore(const host_thread *self, const watchlist *list, jweak keeper)
+{
+    JNIEnv *env = self->env;
+    (*env)->ExceptionClear(env);
+    jobject held = (*env)->NewLocalRef(env, keeper);
+    jbooleanArray dropped = (*env)->CallObjectMethod(env, list->java, self->session->java.watchlist_restore, held);
+    (*env)->ExceptionClear(env);
+    host_thread_drop(self, held);
+    if (keeper && (*env)->GetObjectRefType(env, keeper) == JNIWeakGlobalRefType)
+        (*env)->DeleteWeakGlobalRef(env, keeper);
+    return dropped;
+}
+
+/* A member that cannot be pushed stays, and fails only a call that uses it. */
+static void drop_members(const host_thread *self, remote *device, watchlist *list, jbooleanArray answer)
+{
+    JNIEnv *env = self->env;
+    size_t count = (size_t)(*env)->GetArrayLength(env, answer);
+    jboolean *dropped = (*env)->GetBooleanArrayElements(env, answer, NULL);
+    bool is_pushed = dropped && memchr(dropped, JNI_TRUE, count) && !list->twins.is_unsettled &&
+                     push_list(self, device, list, dropped, count) == SITU_OK;
+    (*env)->ExceptionClear(env);
+    for (size_t i = 0; is_pushed && i < count; i++) {
+        replica *placed = dropped[i] ? replicas_at(device, list->members.items[i]->copy) : NULL;
+        if (placed && !placed->is_lasting)
+            replicas_drop(self, device, placed);
+    }
+    if (dropped)
+        (*env)->ReleaseBooleanArrayElements(env, answer, dropped, JNI_ABORT);
+}
+
+static void drop_host_garbage(const host_thread *self, remote *device, jobject *handles, size_t count)
+{
+    size_t weakened = 0;
+    while (weakened < count && weaken(self, device->watched.lists.items[weakened], &handles[weakened]) == SITU_OK)
+        weakened++;
+    if (weakened == count)
+        collect_host(self);
+    for (size_t i = 0; i < weakened; i++)
+        handles[i] = restore(self, device->watched.lists.items[i], handles[i]);
+    (*self->env)->ExceptionClear(self->env);
+    for (size_t i = 0; i < weakened; i++)
+        if (handles[i])
+            drop_members(self, device, device->watched.lists.items[i], handles[i]);
+}
+
+typedef struct {
+    size_t count, size_bytes;
+} census;
+
+static census take_census(const remote *device)
+{
+    census found = {0};
+    VECTOR_EACH (list, &device->watched.lists)
+        VECTOR_EACH (member, &(*list)->members) {
+            found.count += !(*member)->is_dropped;
+            found.size_bytes += (*member)->is_dropped ? 0 : (*member)->size_bytes;
+        }
+    return found;
+}
+
+static situ_status sweep_host(const host_thread *self, remote *device)
+{
+    JNIEnv *env = self->env;
+    size_t count = device->watched.lists.count, before = take_census(device).count;
+    jobject *handles = (jobject *)calloc(count, sizeof(jobject));
+    if (!handles || (*env)->PushLocalFrame(env, (jint)(2 * count + 1)) != JNI_OK) {
+        free((void *)handles);
+        return situ_fail_memory(self->error);
+    }
+    drop_host_garbage(self, device, handles, count);
+    (*env)->PopLocalFrame(env, NULL);
+    free((void *)handles);
+    if (take_census(device).count == before)
+        return SITU_OK;
+    /* A record that only the garbage held must go too, or it could come back with an array that is stale. */
+    VECTOR_EACH (list, &device->watched.lists) {
+        twins_tidy(*list);
+        SITU_TRY(watchlists_tidy(self, *list));
+    }
+    return collect_host(self);
+}
+
+static situ_status sweep(const host_thread *self, remote *device, census before, census *after)
+{
+    SITU_TRY(sweep_host(self, device));
+    *after = take_census(device);
+    if (2 * after->count < before.count || after->count < 2 * device->sweep.collected_count + LEAST_MEMBERS_TO_COLLECT)
+        return SITU_OK;
+    exchange_order(device, VM_ORDER_COLLECT, 0, NULL, 0);
+    SITU_TRY(exchange_run(self, &device, 1));
+    *after = take_census(device);
+    device->sweep.collected_count = after->count;
+    return SITU_OK;
+}
+
+situ_status sweep_if_due(const host_thread *self, remote *device)
+{
+    if (device->sweep.work_nanos < device->sweep.most_nanos + LEAST_NANOS &&
+        device->watched.added_bytes < device->sweep.kept_bytes + LEAST_BYTES)
+        return SITU_OK;
+    census before = take_census(device), after = before;
+    uint64_t started = clock_nanos();
+    situ_status status = sweep(self, device, before, &after);
+    bool found_little = 2 * after.count > before.count && 2 * after.size_bytes > before.size_bytes;
+    device->sweep.most_nanos = (found_little ? 2 * device->sweep.work_nanos : 0) + (clock_nanos() - started);
+    device->sweep.kept_bytes = after.size_bytes;
+    device->sweep.work_nanos = device->watched.added_bytes = 0;
+    return status;
+}
+
+static situ_status is_marked(heap_reader *source, uint32_t map_address, vm_ref object, bool *out)
+{
+    const host_thread *self = source->self;
+    uint64_t granule = remote_address(self, object) / VM_OBJECT_ALIGNMENT;
+    uint64_t cell = map_address + granule / CELL_GRANULES * sizeof(uint64_t);
+    const uint8_t *bytes;
+    uint32_t used;
+    SITU_TRY(heap_reader_bytes(source, (vm_ref)(cell >> self->session->reference_shift), sizeof(uint64_t), &bytes));
+    memcpy(&used, bytes, sizeof used);
+    *out = used >> granule % CELL_GRANULES & 1;
+    return SITU_OK;
+}
+
+situ_status sweep_unmarked(const host_thread *self, remote *device, uint32_t map_address)
+{
+    heap_reader source = {.self = self, .device = device, .block_bytes = HEAP_READER_SMALL_BLOCK_BYTES};
+    situ_status status = SITU_OK;
+    replica *placed, *next;
+    HASH_ITER(by_copy, device->replicas.by_copy, placed, next)
+    {
+        bool is_alive = true;
+        if (status == SITU_OK && !placed->is_lasting)
+            status = is_marked(&source, map_address, placed->copy, &is_alive);
+        if (!is_alive)
+            replicas_drop(self, device, placed);
+    }
+    heap_reader_release(&source);
+    return status;
+}
