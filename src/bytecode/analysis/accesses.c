@@ -82,7 +82,7 @@ static object_kinds kinds_of(word_label label)
 }
 
 /* An access to an object that is known to be of one of those kinds. */
-static void note_object(const scan *self, access_kind kind, word_label label, object_kinds possible)
+static void note_object(const scan *self, access_direction kind, word_label label, object_kinds possible)
 {
     if (label >= PARAMETER && label != LABEL_MIXED)
         self->found->parameters[kind] |= UINT64_C(1) << (label - PARAMETER);
@@ -129,7 +129,7 @@ static situ_status note_call(const scan *self, const java_instruction *instructi
         return SITU_OK;
     const method_accesses *callee;
     SITU_TRY(accesses_of(self->library, call.method, &callee, self->error));
-    for (access_kind kind = 0; kind < ACCESS_KINDS; kind++)
+    for (access_direction kind = 0; kind < ACCESS_DIRECTIONS; kind++)
         for (unsigned word = 0; word < body.method->parameter_words; word++)
             if (callee->parameters[kind] >> word & 1)
                 note_object(self, kind, operands ? operands[word] : UNKNOWN, UINT32_MAX);
@@ -203,7 +203,7 @@ static void declare_parameters(const java_method *method, method_accesses *found
 {
     word_label declared[FOLLOWED_PARAMETERS] = {0};
     label_parameters(method, declared);
-    for (access_kind kind = 0; kind < ACCESS_KINDS; kind++)
+    for (access_direction kind = 0; kind < ACCESS_DIRECTIONS; kind++)
         for (unsigned word = 0; word < method->parameter_words; word++)
             if (found->parameters[kind] >> word & 1)
                 found->declared_kinds[kind] |= kinds_of(declared[word]);

@@ -7,7 +7,7 @@
 #include "bytecode/analysis/array_kinds.h"
 #include "bytecode/classfile/resolve.h"
 
-typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_KINDS } access_kind;
+typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_DIRECTIONS } access_direction;
 
 /* Objects that an access may reach without naming a field: arrays by their kinds, and all instances. */
 typedef array_kinds object_kinds;
@@ -16,14 +16,14 @@ typedef array_kinds object_kinds;
 
 typedef struct {
     const java_field *field;
-    access_kind kind;
+    access_direction kind;
 } field_access_of_code;
 
 typedef struct {
-    object_kinds objects[ACCESS_KINDS];
+    object_kinds objects[ACCESS_DIRECTIONS];
     /* Only for the JDK's lowest methods, such as arraycopy, whose callers know better what is passed. */
-    uint64_t parameters[ACCESS_KINDS];        /* by word, from the first */
-    object_kinds declared_kinds[ACCESS_KINDS]; /* what those parameters may be, if the caller is unknown */
+    uint64_t parameters[ACCESS_DIRECTIONS];        /* by word, from the first */
+    object_kinds declared_kinds[ACCESS_DIRECTIONS]; /* what those parameters may be, if the caller is unknown */
     VECTOR(field_access_of_code) fields;
     VECTOR(java_call) calls;
 } method_accesses;

@@ -12,8 +12,8 @@
 
 struct call_uses {
     size_t given_count; /* plus one, when the search was made */
-    object_kinds objects[ACCESS_KINDS];
-    table subjects[ACCESS_KINDS]; /* static fields, and the classes that declare other fields */
+    object_kinds objects[ACCESS_DIRECTIONS];
+    table subjects[ACCESS_DIRECTIONS]; /* static fields, and the classes that declare other fields */
 };
 
 typedef struct override {
@@ -61,7 +61,7 @@ static situ_status reach(search *self, java_method *method, bool is_from_known_c
         return SITU_OK;
     const method_accesses *accesses;
     SITU_TRY(accesses_of(&self->library->accesses, method, &accesses, self->error));
-    for (access_kind kind = 0; !is_from_known_caller && kind < ACCESS_KINDS; kind++)
+    for (access_direction kind = 0; !is_from_known_caller && kind < ACCESS_DIRECTIONS; kind++)
         self->uses->objects[kind] |= accesses->declared_kinds[kind];
     const void *key = (const void *)&method;
     if (table_get(&self->seen, key, sizeof(java_method *)))
@@ -96,7 +96,7 @@ static situ_status follow(search *self, const java_call *call)
 static situ_status add(search *self, const method_accesses *accesses)
 {
     call_uses *uses = self->uses;
-    for (access_kind kind = 0; kind < ACCESS_KINDS; kind++)
+    for (access_direction kind = 0; kind < ACCESS_DIRECTIONS; kind++)
         uses->objects[kind] |= accesses->objects[kind];
     VECTOR_EACH (access, &accesses->fields) {
         const java_field *field = access->field;
@@ -142,7 +142,7 @@ situ_status uses_of(use_library *library, java_method *entry, const call_uses **
 void use_library_release(use_library *library)
 {
     VECTOR_EACH (uses, &library->all)
-        for (access_kind kind = 0; kind < ACCESS_KINDS; kind++)
+        for (access_direction kind = 0; kind < ACCESS_DIRECTIONS; kind++)
             table_release(&(*uses)->subjects[kind]);
     vector_release(&library->all);
     table_release(&library->by_entry);
@@ -154,7 +154,7 @@ void use_library_release(use_library *library)
 static access_set uses_of_subject(const call_uses *uses, const void *subject)
 {
     access_set found = 0;
-    for (access_kind kind = 0; kind < ACCESS_KINDS; kind++)
+    for (access_direction kind = 0; kind < ACCESS_DIRECTIONS; kind++)
         if (table_get(&uses->subjects[kind], (const void *)&subject, sizeof subject))
             found |= 1U << kind;
     return found;
@@ -172,7 +172,7 @@ access_set uses_of_instances(const call_uses *uses, const java_class *class)
 {
     object_kinds wanted = class->component ? arrays_of(class->component->kind) : ALL_INSTANCES;
     access_set found = class->component ? 0 : uses_of_fields(uses, class);
-    for (access_kind kind = 0; kind < ACCESS_KINDS; kind++)
+    for (access_direction kind = 0; kind < ACCESS_DIRECTIONS; kind++)
         if (uses->objects[kind] & wanted)
             found |= 1U << kind;
     return found;

@@ -8,7 +8,7 @@
 #include "base/arena.h"
 #include "bytecode/analysis/accesses.h"
 
-/* A set of access_kind. */
+/* A set of access_direction. */
 typedef unsigned access_set;
 
 enum { MAY_READ = 1 << ACCESS_READ, MAY_WRITE = 1 << ACCESS_WRITE };
