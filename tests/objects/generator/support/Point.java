@@ -1,0 +1,2 @@
+/** A record over numbers. */
+public record Point(int x, int y) {}

@@ -1,0 +1,2 @@
+/** A record over an object. */
+public record Wrapper<T>(T item) {}
