@@ -21,6 +21,8 @@ objects_test(jdk --engine interpreter --device cpu Cases JdkTypes HostArguments 
 objects_test(collecting --device cpu ${quick_cases})
 set_tests_properties(objects/collecting PROPERTIES ENVIRONMENT JAVA_TOOL_OPTIONS=-Dsitu.collect=always)
 
+objects_test(shared-traffic-sim Cases SharedTraffic)
+objects_test(shared-traffic-cpu --device cpu Cases SharedTraffic)
 add_subdirectory(generator)
 
 objects_test(starting --count 2560 Cases Starting)
