@@ -10,9 +10,9 @@ function(objects_test name)
     set_tests_properties(objects/${name} PROPERTIES TIMEOUT 300)
 endfunction()
 
-set(quick_cases Cases Values Failures Statics Graphs Batches)
+set(quick_cases Cases Values Failures Statics SharedArrays Graphs Batches)
 objects_test(sim ${quick_cases} Traffic Payloads Memory)
-objects_test(cpu --device cpu --memory 67108864 ${quick_cases} Traffic Hazards Memory Overflows)
+objects_test(cpu --device cpu --memory 67108864 ${quick_cases} Traffic Hazards Memory SharedLifetimes Overflows)
 objects_test(upmem --device upmem --chip v1B ${quick_cases})
 set_tests_properties(objects/upmem PROPERTIES ENVIRONMENT
                      "SITU_LIBDPU=$<TARGET_FILE:situ_libdpu>;SITU_DPU_AS_HARDWARE=1;SITU_DPU_CHIP=v1B")

@@ -1,20 +1,42 @@
 import harness.Check;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import situ.Situ;
 import situ.SituException;
 
-/** What a device sees of static fields. */
+/** Static fields, and all that they reach, are one set of variables. */
 final class Statics {
     static final List<String> NAMES = new ArrayList<>(List.of("first"));
     static final Object[] ALIASES = {NAMES};
+    static final Object NIL = new Object();
+    static final Set<Member> MEMBERS = new HashSet<>();
+    static final Map<Integer, List<Integer>> GROUPS = new HashMap<>();
+    static final AtomicInteger TICKETS = new AtomicInteger();
+    static final Object[] TIED = {new WeakReference<>(NIL), "plain"};
+    static final int[] ALIASED = {1, 2};
     static long scale = 1;
     static String label;
     static int[] table = {1};
     static int counter;
-    static Cell own = new Cell(0);
+    static int turns;
+    static int seed;
     static Cell onHost = new Cell(1);
-
+    static Cell newest;
     static boolean announced;
+
+    enum Colour {
+        RED;
+
+        int uses;
+    }
 
     static final class Announcer {
         static int value = 1;
@@ -26,10 +48,39 @@ final class Statics {
         private Announcer() {}
     }
 
+    static final class Doubler {
+        static int value = 2 * seed;
+
+        private Doubler() {}
+    }
+
+    static final class Member {
+        final int id = MEMBERS.size();
+
+        Member() {
+            MEMBERS.add(this);
+        }
+
+        int writeThroughBoth(int[] argument) {
+            argument[0] = 5;
+            ALIASED[1] = ALIASED[0] + 1;
+            return argument[1];
+        }
+    }
+
     private Statics() {}
 
     public static void anInitialiserIsSeenWithinTheCall() {
         Check.equal(true, Check.device(0).call(() -> !announced && Announcer.value == 1 && announced));
+    }
+
+    public static void anInitialiserSeesTheCallSoFar() {
+        Check.equal(43, Check.device(0).call(() -> {
+            seed = 21;
+            int doubled = Doubler.value;
+            seed = 1;
+            return doubled + seed;
+        }));
     }
 
     public static void valuesFollowTheHost() {
@@ -42,36 +93,108 @@ final class Statics {
         }
     }
 
-    public static void finalsAreCopiedAtFirstUse() {
+    public static void whatAFinalReachesIsCurrent() {
         Check.equal(true, Check.device(1).call(() -> NAMES.size() == 1 && ALIASES[0] == NAMES));
         NAMES.add("second");
-        Check.equal(1, Check.device(1).call(() -> NAMES.size()));
-        Check.equal(2, Check.device(2).call(() -> NAMES.size()));
+        Check.equal(true, Check.device(1).call(() -> NAMES.add("third")));
+        Check.equal("[first, second, third]", Check.device(2).call(() -> NAMES.toString()));
+        Check.that(Check.device(2).call(() -> NAMES) == NAMES, "the list comes back as itself");
     }
 
-    public static void aWriteStaysOnItsDevice() {
-        Check.equal(1, Check.device(0).call(() -> ++counter));
-        Check.equal(2, Check.device(0).call(() -> ++counter));
-        Check.equal(1, Check.device(1).call(() -> ++counter));
-        Check.equal(0, counter);
-        Check.device(0).call(() -> (own = new Cell(8)).number);
-        Check.equal("cell 8", Check.device(0).call(() -> "cell ".concat(own.describe(""))));
+    public static void writesAreSeenEverywhere() {
+        for (int i = 1; i <= 4; i++) {
+            Check.equal(i, Check.device(i % 2).call(() -> ++counter));
+            Check.equal(i, Check.device(i % 2).call(() -> ++Colour.RED.uses));
+        }
+        Check.equal(new int[] {4, 4}, new int[] {counter, Colour.RED.uses});
     }
 
-    public static void anObjectOfTheHostIsRefused() {
-        Check.fails(SituException.class, () -> Check.device(3).call(() -> onHost.number), "Statics.onHost");
-        onHost = Check.device(3).create(Cell.class, 5);
-        Check.equal(5, Check.device(3).call(() -> onHost.number));
+    public static void aWriteBeforeAnExceptionIsKept() {
+        Check.fails(IllegalStateException.class, () -> Check.device(0).call(() -> {
+            onHost.held = "written";
+            throw new IllegalStateException("afterwards");
+        }), "afterwards");
+        Check.equal("written", onHost.held);
     }
 
-    public static void aStaticThatStopsCrossingHarmsOnlyItsReaders() {
-        Cell cell = Check.device(2).create(Cell.class, 5);
-        Cell before = onHost;
-        onHost = cell;
-        Check.equal(5, Check.device(2).call(() -> onHost.number));
-        onHost = new Cell(6);
-        Check.equal(5, cell.add(0));
-        Check.fails(SituException.class, () -> Check.device(2).call(() -> onHost.number), "Statics.onHost");
-        onHost = before;
+    public static void collectionsGrowOnAllSides() {
+        Map<Integer, List<Integer>> expected = new HashMap<>();
+        for (int i = 0; i < 60; i++) {
+            int value = i;
+            expected.computeIfAbsent(value % 17, key -> new ArrayList<>()).add(value);
+            if (i % 3 == 2) {
+                group(value);
+            } else {
+                Check.device(i % 3).call(() -> group(value));
+            }
+        }
+        Check.equal(expected, GROUPS);
+    }
+
+    private static boolean group(int value) {
+        return GROUPS.computeIfAbsent(value % 17, key -> new ArrayList<>()).add(value);
+    }
+
+    public static void aSentinelStaysItself() {
+        Cell cell = Check.device(3).create(Cell.class, 5);
+        cell.hold(NIL);
+        Check.that(cell.held() == NIL && Check.device(3).call(() -> cell.held == NIL), "NIL is NIL");
+    }
+
+    public static void oneDeviceReachesWhatAnotherMade() {
+        for (int i = 1; i <= 4; i++) {
+            int number = i;
+            Check.device(i % 2).call(() -> {
+                Cell cell = new Cell(number);
+                cell.next = newest;
+                newest = cell;
+                return cell.next == null ? 0 : cell.next.add(10);
+            });
+        }
+        newest.next.number += 100;
+        Check.equal(Situ.deviceOf(newest).orElseThrow(), Check.device(0));
+        Check.equal(113, newest.next.add(0));
+        Check.equal(140, Check.device(2).call(() -> {
+            int sum = 0;
+            for (Cell cell = newest; cell != null; cell = cell.next) {
+                sum += cell.number;
+            }
+            return sum;
+        }));
+    }
+
+    public static void aHashSetFindsObjectsOfAnyDevice() {
+        List<Member> made = IntStream.range(0, 20).mapToObj(i -> Check.device(i % 2).create(Member.class)).toList();
+        Check.equal(19, made.get(19).id);
+        Check.that(MEMBERS.containsAll(made), "the host finds them");
+        Member member = made.get(3);
+        Check.equal(true, Check.device(1).call(() -> MEMBERS.remove(member)));
+        Check.equal(19, MEMBERS.size());
+        Check.equal(6, member.writeThroughBoth(ALIASED));
+        Check.equal("[5, 6]", Arrays.toString(ALIASED));
+    }
+
+    public static void whatIsTiedToTheHostHarmsOnlyItsUsers() {
+        Check.equal("plain", Check.device(2).call(() -> TIED[1]));
+        Check.that(Check.device(2).call(() -> TIED[0]) == TIED[0], "it comes back as itself");
+        Check.fails(SituException.class, () -> Check.device(2).call(() -> ((WeakReference<?>) TIED[0]).get()),
+                "tied to the host");
+    }
+
+    public static void threadsOnTwoDevicesLoseNoWrite() throws InterruptedException {
+        List<Thread> threads = new ArrayList<>();
+        for (int i = 0; i < 2; i++) {
+            int device = i;
+            threads.add(new Thread(() -> {
+                for (int call = 0; call < 100; call++) {
+                    Check.device(device).call(() -> TICKETS.incrementAndGet() + turns++);
+                }
+            }));
+            threads.get(i).start();
+        }
+        for (Thread thread : threads) {
+            thread.join();
+        }
+        Check.equal(new int[] {200, 200}, new int[] {TICKETS.get(), turns});
     }
 }

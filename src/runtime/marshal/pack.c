@@ -24,6 +24,7 @@
 #include "runtime/core/pins.h"
 #include "runtime/marshal/copy_back.h"
 #include "runtime/marshal/numbering.h"
+#include "runtime/marshal/originals.h"
 #include "runtime/marshal/plain_values.h"
 #include "runtime/marshal/promotion.h"
 #include "runtime/marshal/proxies.h"
@@ -272,20 +273,29 @@ static situ_status find_lent(packer *packing, jobject array, layout *shape, repl
     return arguments && arguments->base ? copy_back_share(self, arguments, array, shape, out) : SITU_OK;
 }
 
-static situ_status check_may_be_shared(packer *packing, jobject object, packed_object *copy)
+/* Whether an object among values is static state: a static field holds it, or has led a device to it. */
+static situ_status is_static_state(const packer *packing, jobject object, bool *out)
 {
     const host_thread *self = packing->self;
+    const bridge *java = &self->session->java;
+    *out = !packing->is_trial &&
+           (originals_find(self, object) ||
+            (*self->env)->CallStaticBooleanMethod(self->env, java->identities, java->is_in_static, object));
+    return host_thread_check(self);
+}
+
+static situ_status check_may_be_shared(packer *packing, jobject object, packed_object *copy)
+{
     crossing_form form = copy->shape->form;
     if (form == CROSS_BOUND && copy->mode != PACK_SHARED)
         return refuse(packing, copy->shape->class, "it is tied to the host");
     if (form != CROSS_OBJECT || copy->mode != PACK_VALUES)
         return SITU_OK;
-    const bridge *java = &self->session->java;
+    bool is_shared;
+    SITU_TRY(is_static_state(packing, object, &is_shared));
     copy->mode = PACK_SHARED;
-    if (!packing->is_trial &&
-        (*self->env)->CallStaticBooleanMethod(self->env, java->identities, java->is_in_static, object))
-        return host_thread_check(self);
-    SITU_TRY(host_thread_check(self));
+    if (is_shared)
+        return SITU_OK;
     return refuse(packing, copy->shape->class,
                   "it is not a value and lives on the host; make it with Device.create or Device.copyOf");
 }
@@ -373,7 +383,9 @@ static situ_status follow_foreign(packer *packing, jobject proxy, uint64_t handl
     bool may_share = !makes_plain_copies(mode) && !packing->is_trial;
     if (may_share && replicas_find(self, packing->image->device, proxy, packing->image))
         return follow_to_replica(packing, proxy, copy, out);
-    may_share &= mode == PACK_SHARED && copy.shape->form != CROSS_BOUND &&
+    if (may_share && mode != PACK_SHARED)
+        SITU_TRY(is_static_state(packing, proxy, &may_share));
+    may_share &= copy.shape->form != CROSS_BOUND &&
                  (*self->env)->IsInstanceOf(self->env, proxy, jvm_class_handle(class));
     if (may_share && ++packing->promoted_count <= MOST_PROMOTIONS) {
         SITU_TRY(promotion_make_original(self, proxy, handle));
