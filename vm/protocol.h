@@ -37,7 +37,8 @@ enum {
     VM_FLAG_HASH_FOLLOWS = 1,
 };
 
-/* The identity hash of an object that none follows: Marsaglia's xorshift, to spread it over a table's buckets. */
+/* The identity hash of an object that none follows: Marsaglia's xorshift, to spread it over a table's
+ * buckets. */
 static inline int32_t vm_hash_of_granule(uint32_t granule, uint32_t salt)
 {
     granule ^= granule << 13;
@@ -192,11 +193,11 @@ typedef enum {
     VM_REPLY_QUESTION,  /* words: the key */
     VM_REPLY_RAISE,     /* words: kind, two details. The host orders TRACE, then THROW. */
     VM_REPLY_HOST_CALL, /* words: the question that names the method, then its arguments */
-    VM_REPLY_ROOTS, /* words: roots taken so far, 1 if this is the last try before the heap counts as full.
-                        Answer: how many more references the exchange area holds; 0 ends the list. So
-                        does VM_WANTS_MARKS, which asks for VM_REPLY_MARKED. */
+    VM_REPLY_ROOTS,  /* words: roots taken so far, 1 if this is the last try before the heap counts as full.
+                         Answer: how many more references the exchange area holds; 0 ends the list. So
+                         does VM_WANTS_MARKS, which asks for VM_REPLY_MARKED. */
     VM_REPLY_MARKED, /* words: the address of the map (map.h) in which the live objects are now marked */
-    VM_REPLY_PAGE,  /* words: the overlay that the host is to load */
+    VM_REPLY_PAGE,   /* words: the overlay that the host is to load */
     VM_REPLY_KIND_COUNT,
 } vm_reply_kind;
 

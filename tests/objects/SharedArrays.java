@@ -143,7 +143,8 @@ final class SharedArrays {
         AtomicReference<Object> held = Check.device(0).copyOf(new AtomicReference<>(new Point(1, 2)));
         int id = 3;
         IntSupplier lambda = () -> id;
-        for (Object next : List.of(lambda, new String("text"), 1000L, new Point(3, 4), new Error("kept"), 5)) {
+        for (Object next :
+                List.of(lambda, new String("text"), 1000L, new Point(3, 4), new Error("kept"), 5)) {
             Check.that(held.compareAndSet(held.get(), next), "the old value is the same");
             Check.that(held.get() == next, "the new value is the same");
         }
@@ -155,7 +156,8 @@ final class SharedArrays {
         Box box = Check.device(1).create(Box.class);
         Object point = Check.device(1).call(() -> box.held = new Point(1, 2));
         for (Object object : List.of(box, box.values, point, new long[1], new Point(5, 6))) {
-            Check.equal(System.identityHashCode(object), Check.device(1).call(() -> System.identityHashCode(object)));
+            Check.equal(System.identityHashCode(object),
+                    Check.device(1).call(() -> System.identityHashCode(object)));
         }
     }
 }

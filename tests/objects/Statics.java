@@ -110,10 +110,13 @@ final class Statics {
     }
 
     public static void aWriteBeforeAnExceptionIsKept() {
-        Check.fails(IllegalStateException.class, () -> Check.device(0).call(() -> {
-            onHost.held = "written";
-            throw new IllegalStateException("afterwards");
-        }), "afterwards");
+        Check.fails(IllegalStateException.class,
+                ()
+                        -> Check.device(0).call(() -> {
+                    onHost.held = "written";
+                    throw new IllegalStateException("afterwards");
+                }),
+                "afterwards");
         Check.equal("written", onHost.held);
     }
 
@@ -164,7 +167,8 @@ final class Statics {
     }
 
     public static void aHashSetFindsObjectsOfAnyDevice() {
-        List<Member> made = IntStream.range(0, 20).mapToObj(i -> Check.device(i % 2).create(Member.class)).toList();
+        List<Member> made =
+                IntStream.range(0, 20).mapToObj(i -> Check.device(i % 2).create(Member.class)).toList();
         Check.equal(19, made.get(19).id);
         Check.that(MEMBERS.containsAll(made), "the host finds them");
         Member member = made.get(3);
@@ -177,8 +181,8 @@ final class Statics {
     public static void whatIsTiedToTheHostHarmsOnlyItsUsers() {
         Check.equal("plain", Check.device(2).call(() -> TIED[1]));
         Check.that(Check.device(2).call(() -> TIED[0]) == TIED[0], "it comes back as itself");
-        Check.fails(SituException.class, () -> Check.device(2).call(() -> ((WeakReference<?>) TIED[0]).get()),
-                "tied to the host");
+        Check.fails(SituException.class,
+                () -> Check.device(2).call(() -> ((WeakReference<?>) TIED[0]).get()), "tied to the host");
     }
 
     public static void threadsOnTwoDevicesLoseNoWrite() throws InterruptedException {

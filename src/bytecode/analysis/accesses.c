@@ -113,7 +113,8 @@ static situ_status note_field(const scan *self, const java_instruction *instruct
     return vector_push(&self->found->fields, access) ? SITU_OK : situ_fail_memory(self->error);
 }
 
-static situ_status note_call(const scan *self, const java_instruction *instruction, const word_label *operands)
+static situ_status note_call(const scan *self, const java_instruction *instruction,
+                             const word_label *operands)
 {
     java_call call;
     java_body body;
@@ -164,13 +165,15 @@ static situ_status scan_code(scan *self, arena *memory)
         label_parameters(method, first->words);
     for (unsigned i = 0; first && is_lowest(method) && i < method->parameter_words; i++)
         first->words[i] = (word_label)(PARAMETER + i);
-    bool is_labelled = first && solver_add(&words.paths, 0, first) && solver_run(&words.paths, SOLVER_NO_GOAL);
+    bool is_labelled =
+        first && solver_add(&words.paths, 0, first) && solver_run(&words.paths, SOLVER_NO_GOAL);
     for (uint32_t offset = 0; offset < method->code_bytes;) {
         java_instruction instruction = java_decode(method, offset);
         const labelled_frame *frame = is_labelled ? labels_before(&words, offset) : NULL;
         const word_label *operands = NULL;
         if (frame)
-            operands = frame->words + words.local_count + frame->depth - labels_taken_words(method, &instruction);
+            operands =
+                frame->words + words.local_count + frame->depth - labels_taken_words(method, &instruction);
         SITU_TRY(note(self, &instruction, operands));
         offset = instruction.next;
     }

@@ -22,8 +22,9 @@ typedef struct {
 typedef struct {
     object_kinds objects[ACCESS_DIRECTIONS];
     /* Only for the JDK's lowest methods, such as arraycopy, whose callers know better what is passed. */
-    uint64_t parameters[ACCESS_DIRECTIONS];        /* by word, from the first */
-    object_kinds declared_kinds[ACCESS_DIRECTIONS]; /* what those parameters may be, if the caller is unknown */
+    uint64_t parameters[ACCESS_DIRECTIONS]; /* by word, from the first */
+    object_kinds
+        declared_kinds[ACCESS_DIRECTIONS]; /* what those parameters may be, if the caller is unknown */
     VECTOR(field_access_of_code) fields;
     VECTOR(java_call) calls;
 } method_accesses;

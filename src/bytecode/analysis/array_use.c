@@ -89,8 +89,8 @@ static word_label invoke(walk *at, const java_instruction *instruction, const wo
         return UNMARKED;
     java_call call;
     situ_error ignored;
-    if (count > MAX_ARGUMENT_WORDS ||
-        java_resolve_call(at->method->owner, instruction->opcode, instruction->index, &call, &ignored) != SITU_OK)
+    if (count > MAX_ARGUMENT_WORDS || java_resolve_call(at->method->owner, instruction->opcode,
+                                                        instruction->index, &call, &ignored) != SITU_OK)
         return give_up(at->whole);
     word_label result = has_marked ? pass(at, &call, arguments) : UNMARKED;
     return at->marks_new_arrays && makes_array(at, &call) ? MARKED : result;

@@ -50,15 +50,14 @@ static bool method_reaches(search_of_initializer *search, const java_method *met
 
 /* The JDK's methods are trusted not to call back into the application. */
 static bool instruction_reaches(search_of_initializer *search, java_class *from, java_instruction instruction,
-                               unsigned depth)
+                                unsigned depth)
 {
     situ_error error;
     java_field *field;
     java_call call;
     if (instruction.opcode == BC_GETSTATIC || instruction.opcode == BC_PUTSTATIC)
         return java_resolve_field(from, instruction.index, &field, &error) != SITU_OK ||
-               starts_another(search, field->owner) ||
-               may_be_shared(search, field);
+               starts_another(search, field->owner) || may_be_shared(search, field);
     if (!java_is_named_call(instruction.opcode))
         return instruction.opcode == BC_INVOKEDYNAMIC;
     if (java_resolve_call(from, instruction.opcode, instruction.index, &call, &error) != SITU_OK)
@@ -86,7 +85,7 @@ static bool initializer_reaches(const java_class *class)
     java_class_details *details = class->details;
     if (!details->is_initializer_searched && !class->is_platform)
         details->initializer_reaches = method_reaches(&(search_of_initializer){.initialized = class},
-                                                    java_own_method(class, "<clinit>", "()V"), 0);
+                                                      java_own_method(class, "<clinit>", "()V"), 0);
     details->is_initializer_searched = true;
     return details->initializer_reaches;
 }

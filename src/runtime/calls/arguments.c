@@ -8,7 +8,8 @@
  *
  * A request with a handle and bits is the quick form, which needs no calls into Java. In the other form one
  * packer takes all the arguments, so an array that is passed twice is copied once. If some are arrays, the
- * method's bytecode is studied first. Arrays that it does not keep are lent (copy_back.h), and the others shared.
+ * method's bytecode is studied first. Arrays that it does not keep are lent (copy_back.h), and the others
+ * shared.
  */
 #include "runtime/calls/arguments.h"
 
@@ -55,7 +56,8 @@ static situ_status add_object(packer *packing, jobject object, pack_mode mode, c
     return SITU_OK;
 }
 
-static situ_status add_argument(packer *packing, java_kind kind, jobject argument, pack_mode mode, call_words *call)
+static situ_status add_argument(packer *packing, java_kind kind, jobject argument, pack_mode mode,
+                                call_words *call)
 {
     const host_thread *self = packing->self;
     if (kind == JAVA_REFERENCE)

@@ -8,8 +8,8 @@
  *     5. The device's changes in shared state and in lent arrays come back, even if the method threw.
  *     6. The result, or the exception, is unpacked.
  *
- * The image's pins hold throughout, so a collection in step 2, 3 or 4 frees neither an argument that was on the
- * device already nor a lent array that has yet to be read.
+ * The image's pins hold throughout, so a collection in step 2, 3 or 4 frees neither an argument that was on
+ * the device already nor a lent array that has yet to be read.
  */
 #include "runtime/calls/call.h"
 
@@ -32,7 +32,8 @@ situ_status call_read_result(unpacker *unpacking, const call_target *target, con
     }
     if (target->is_constructor)
         return unpack(unpacking, *words, UNPACK_PROXY, &out->object);
-    return unpack(unpacking, *words, target->gives_new_array ? UNPACK_NEW_ARRAY : UNPACK_VALUES, &out->object);
+    return unpack(unpacking, *words, target->gives_new_array ? UNPACK_NEW_ARRAY : UNPACK_VALUES,
+                  &out->object);
 }
 
 situ_status call_box_result(const host_thread *self, const call_result *result, jobject *out)

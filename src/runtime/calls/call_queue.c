@@ -69,7 +69,8 @@ bool call_queue_is_full(const call_queue *queue)
 void call_queue_link(call_queue *queue)
 {
     VECTOR_EACH (link, &queue->links)
-        queue->words.items[*link] = heap_image_resolve(&queue->image, (heap_image_ref){queue->words.items[*link], true});
+        queue->words.items[*link] =
+            heap_image_resolve(&queue->image, (heap_image_ref){queue->words.items[*link], true});
     VECTOR_EACH (group, &queue->groups) {
         const call_target *target = group->target;
         vm_batch_group header = {target->question, (uint8_t)target->argument_words,

@@ -74,7 +74,8 @@ static situ_status bring(const host_thread *self, remote *device, vm_ref object,
     layout *shape;
     SITU_TRY(field_cache_access(self, device,
                                 &(field_access){.address = remote_address(self, object) + VM_CLASS_OFFSET,
-                                                .data = &header, .size_bytes = sizeof header}));
+                                                .data = &header,
+                                                .size_bytes = sizeof header}));
     SITU_TRY(layout_class_numbered(self, header.class, &class));
     SITU_TRY(layout_of_class(self, class, &shape));
     if (shape->form == CROSS_OBJECT && !(header.flags & VM_FLAG_HASH_FOLLOWS))
@@ -118,7 +119,8 @@ static situ_status store(const host_thread *self, const field_place *place, jval
     return access_field(self, place, true, &value);
 }
 
-static situ_status access_promoted(const host_thread *self, const field_place *place, bool is_write, jvalue *value)
+static situ_status access_promoted(const host_thread *self, const field_place *place, bool is_write,
+                                   jvalue *value)
 {
     JNIEnv *env = self->env;
     java_kind kind = place->field->kind;
@@ -141,12 +143,14 @@ situ_status field_get(const host_thread *self, jint field, uint64_t handle, jval
 {
     field_place place;
     SITU_TRY(locate(self, field, handle, &place));
-    return release(self, &place, place.promoted ? access_promoted(self, &place, false, out) : load(self, &place, out));
+    return release(self, &place,
+                   place.promoted ? access_promoted(self, &place, false, out) : load(self, &place, out));
 }
 
 situ_status field_set(const host_thread *self, jint field, uint64_t handle, jvalue value)
 {
     field_place place;
     SITU_TRY(locate(self, field, handle, &place));
-    return release(self, &place, place.promoted ? access_promoted(self, &place, true, &value) : store(self, &place, value));
+    return release(self, &place,
+                   place.promoted ? access_promoted(self, &place, true, &value) : store(self, &place, value));
 }

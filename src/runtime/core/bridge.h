@@ -16,8 +16,8 @@
     X(proxies, "situ/internal/proxy/Proxies")        \
     X(numbering, "situ/internal/Numbering")          \
     X(device_results, "situ/internal/DeviceResults") \
-    X(watchlist, "situ/internal/Watchlist") \
-    X(identities, "situ/internal/Identities") \
+    X(watchlist, "situ/internal/Watchlist")          \
+    X(identities, "situ/internal/Identities")        \
     X(deadlocks, "situ/internal/Deadlocks")          \
     X(thread, "java/lang/Thread")                    \
     X(longs, "[J")                                   \
@@ -35,20 +35,21 @@
     X(numbering_append, numbering, Method, "append", "(Ljava/lang/Object;)I")                                \
     X(numbering_find, numbering, Method, "find", "(Ljava/lang/Object;)I")                                    \
     X(numbering_get, numbering, Method, "get", "(I)Ljava/lang/Object;")                                      \
-    X(watchlist_new, watchlist, Method, "<init>", "(ILjava/lang/Class;)V") \
-    X(watchlist_field, watchlist, Method, "addField", "(Ljava/lang/Class;Ljava/lang/String;C)V") \
-    X(watchlist_add, watchlist, Method, "add", "(Ljava/lang/Object;)Ljava/lang/Object;") \
-    X(watchlist_remove, watchlist, Method, "remove", "(I)V") \
-    X(watchlist_original, watchlist, Method, "original", "(I)Ljava/lang/Object;") \
-    X(watchlist_snapshot, watchlist, Method, "snapshot", "(I)Ljava/lang/Object;") \
-    X(watchlist_changed, watchlist, Method, "nextChanged", "(I)I") \
-    X(watchlist_copy, watchlist, Method, "copy", "(I)Ljava/lang/Object;") \
-    X(watchlist_install, watchlist, Method, "install", "(ILjava/lang/Object;)V") \
-    X(watchlist_difference, watchlist, StaticMethod, "nextDifference", "([Ljava/lang/Object;[Ljava/lang/Object;I)I") \
-    X(watchlist_weaken, watchlist, Method, "weaken", "()Ljava/lang/Object;") \
-    X(watchlist_restore, watchlist, Method, "restore", "(Ljava/lang/Object;)[Z") \
-    X(give_hash, identities, StaticMethod, "giveHash", "(Ljava/lang/Object;I)V") \
-    X(is_in_static, identities, StaticMethod, "isInStaticField", "(Ljava/lang/Object;)Z") \
+    X(watchlist_new, watchlist, Method, "<init>", "(ILjava/lang/Class;)V")                                   \
+    X(watchlist_field, watchlist, Method, "addField", "(Ljava/lang/Class;Ljava/lang/String;C)V")             \
+    X(watchlist_add, watchlist, Method, "add", "(Ljava/lang/Object;)Ljava/lang/Object;")                     \
+    X(watchlist_remove, watchlist, Method, "remove", "(I)V")                                                 \
+    X(watchlist_original, watchlist, Method, "original", "(I)Ljava/lang/Object;")                            \
+    X(watchlist_snapshot, watchlist, Method, "snapshot", "(I)Ljava/lang/Object;")                            \
+    X(watchlist_changed, watchlist, Method, "nextChanged", "(I)I")                                           \
+    X(watchlist_copy, watchlist, Method, "copy", "(I)Ljava/lang/Object;")                                    \
+    X(watchlist_install, watchlist, Method, "install", "(ILjava/lang/Object;)V")                             \
+    X(watchlist_difference, watchlist, StaticMethod, "nextDifference",                                       \
+      "([Ljava/lang/Object;[Ljava/lang/Object;I)I")                                                          \
+    X(watchlist_weaken, watchlist, Method, "weaken", "()Ljava/lang/Object;")                                 \
+    X(watchlist_restore, watchlist, Method, "restore", "(Ljava/lang/Object;)[Z")                             \
+    X(give_hash, identities, StaticMethod, "giveHash", "(Ljava/lang/Object;I)V")                             \
+    X(is_in_static, identities, StaticMethod, "isInStaticField", "(Ljava/lang/Object;)Z")                    \
     X(trace, device_results, StaticMethod, "trace",                                                          \
       "([Ljava/lang/StackTraceElement;)[Ljava/lang/StackTraceElement;")                                      \
     X(cast_message, device_results, StaticMethod, "castMessage",                                             \

@@ -235,9 +235,12 @@ static situ_status start(const host_thread *self, remote *const *devices, size_t
     SITU_TRY(status);
     bool is_cpu = session->facts.architecture == DEVICE_ARCHITECTURE_CPU;
     uint64_t memory_bytes = session->facts.memory_bytes;
-    uint32_t words[] = {(uint32_t)memory_bytes, (uint32_t)(memory_bytes >> 32),
-                        is_cpu ? CPU_FIRST_COLLECTION_BYTES : DPU_FIRST_COLLECTION_BYTES, 0,
-                        session->options.collect_always ? VM_OPTION_COLLECT_ALWAYS : 0, 0};
+    uint32_t words[] = {(uint32_t)memory_bytes,
+                        (uint32_t)(memory_bytes >> 32),
+                        is_cpu ? CPU_FIRST_COLLECTION_BYTES : DPU_FIRST_COLLECTION_BYTES,
+                        0,
+                        session->options.collect_always ? VM_OPTION_COLLECT_ALWAYS : 0,
+                        0};
     size_t word_count = sizeof words / sizeof *words;
     for (size_t i = 0; i < count; i++) {
         words[word_count - 1] = remote_hash_salt(devices[i]);

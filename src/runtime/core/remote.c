@@ -97,10 +97,11 @@ static situ_status take(const host_thread *self, remote *const *devices, size_t 
             bool is_deadlock;
             SITU_TRY(wait_for(self, devices[free_count], &is_deadlock));
             if (is_deadlock)
-                return situ_fail(self->error, SITU_UNSUPPORTED,
-                                 "device %u cannot be used here: another thread's call on it waits for a device or "
-                                 "a lock that this thread holds, or for a class that it initialises",
-                                 devices[free_count]->number);
+                return situ_fail(
+                    self->error, SITU_UNSUPPORTED,
+                    "device %u cannot be used here: another thread's call on it waits for a device or "
+                    "a lock that this thread holds, or for a class that it initialises",
+                    devices[free_count]->number);
             free_count = 0;
         } else {
             free_count++;

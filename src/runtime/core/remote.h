@@ -58,11 +58,11 @@ struct remote {
 
     struct { /* marshal/watchlists */
         VECTOR(struct watchlist *) lists;
-        uint64_t call_count;   /* of the calls and batches that have ended */
-        uint64_t added_bytes;  /* since the last sweep */
+        uint64_t call_count;           /* of the calls and batches that have ended */
+        uint64_t added_bytes;          /* since the last sweep */
         VECTOR(java_method *) running; /* the entries of the call or batch that is under way */
         struct heap_image *arguments;  /* of that call */
-        bool has_run; /* or is about to */
+        bool has_run;                  /* or is about to */
     } watched;
 
     VECTOR(struct static_cell *) static_cells; /* sharing/cells */
@@ -73,9 +73,9 @@ struct remote {
         size_t collected_count;
     } sweep;
 
-    reference_list roots;                      /* requests/roots */
-    unsigned spare_slot_turn;                  /* requests/raise */
-    uint64_t shard_bytes;                      /* arrays/stores */
+    reference_list roots;     /* requests/roots */
+    unsigned spare_slot_turn; /* requests/raise */
+    uint64_t shard_bytes;     /* arrays/stores */
 };
 
 /* A handle names an object on a device in 64 bits: class (16) | device (16) | reference (32). */

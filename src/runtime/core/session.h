@@ -54,7 +54,7 @@ typedef struct {
     VECTOR(struct layout *) layouts; /* marshal/layout: by class number */
     struct original *originals;      /* marshal/originals */
 
-    struct { /* marshal/singletons */
+    struct {             /* marshal/singletons */
         jobject objects; /* a Numbering */
         VECTOR(bool) are_of_platform;
     } singletons;

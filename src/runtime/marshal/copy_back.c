@@ -1,8 +1,9 @@
 /*
- * An array that a call does not keep needs no replica. It is lent: copied to the device for that call alone. Yet
- * Java's caller must see what the method wrote in it. The heap image still holds each lent array as it was sent. So after the call, the device's copy is
- * read and compared with that, and only the elements that differ are stored in the host's array. The others
- * are left alone, since another thread, or a call on another device, may have written them meanwhile.
+ * An array that a call does not keep needs no replica. It is lent: copied to the device for that call alone.
+ * Yet Java's caller must see what the method wrote in it. The heap image still holds each lent array as it
+ * was sent. So after the call, the device's copy is read and compared with that, and only the elements that
+ * differ are stored in the host's array. The others are left alone, since another thread, or a call on
+ * another device, may have written them meanwhile.
  *
  *     sent: 1 2 3     on the device now: 1 9 3     on the host now: 7 2 3     on the host afterwards: 7 9 3
  *
@@ -54,8 +55,7 @@ static situ_status store_references(unpacker *unpacking, const change *changed)
     return SITU_OK;
 }
 
-static situ_status copy_back_array(unpacker *unpacking, const heap_image *image,
-                                   const heap_image_array *lent)
+static situ_status copy_back_array(unpacker *unpacking, const heap_image *image, const heap_image_array *lent)
 {
     const host_thread *self = unpacking->source.self;
     java_kind kind = lent->shape->class->component->kind;
@@ -99,8 +99,9 @@ situ_status copy_back_share(const host_thread *self, heap_image *image, jarray a
         SITU_TRY(replicas_add(self, image->device, array, NULL, copy, out));
         lent->is_only_read = true;
         uint32_t length = (uint32_t)(*env)->GetArrayLength(env, array);
-        situ_status status = replicas_adopt(self, image->device, *out, shape, image->bytes.items + lent->offset,
-                                            layout_array_bytes(shape->class, length));
+        situ_status status =
+            replicas_adopt(self, image->device, *out, shape, image->bytes.items + lent->offset,
+                           layout_array_bytes(shape->class, length));
         if (status != SITU_OK)
             replicas_drop(self, image->device, *out);
         return status;

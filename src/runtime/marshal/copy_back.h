@@ -8,8 +8,8 @@
 situ_status copy_back_arrays(unpacker *unpacking, const heap_image *image);
 
 /*
- * For a call that turns out to reach one of its lent arrays in another way too: makes the copy a replica. Leaves
- * `out` alone if the array is not lent.
+ * For a call that turns out to reach one of its lent arrays in another way too: makes the copy a replica.
+ * Leaves `out` alone if the array is not lent.
  */
 situ_status copy_back_share(const host_thread *self, heap_image *image, jarray array, layout *shape,
                             replica **out);

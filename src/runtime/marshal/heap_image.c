@@ -11,8 +11,8 @@
  * `pins`, which the image's user registers (core/pins.h), since the device may collect before it has seen the
  * reference.
  *
- * A batch's image waits, and meanwhile another may bring the device a replica of one of its objects. References
- * to that object then go to the replica, and its bytes in the image are garbage.
+ * A batch's image waits, and meanwhile another may bring the device a replica of one of its objects.
+ * References to that object then go to the replica, and its bytes in the image are garbage.
  *
  * The bytes stay on the host after they are placed. copy_back.c compares them with the device's lent
  * arrays, to find what a call wrote.
@@ -119,8 +119,9 @@ static situ_status replace_arrays(const host_thread *self, heap_image *image)
         const replica *placed = replicas_find(self, image->device, lent->array, NULL);
         const watch *member = placed ? placed->watched : NULL;
         const uint8_t *elements = image->bytes.items + lent->offset + VM_ELEMENTS_OFFSET;
-        if (!member || (watch_is_of_primitives(member) && memcmp(member->shadow + VM_ELEMENTS_OFFSET, elements,
-                                                                 member->size_bytes - VM_ELEMENTS_OFFSET) != 0))
+        if (!member ||
+            (watch_is_of_primitives(member) && memcmp(member->shadow + VM_ELEMENTS_OFFSET, elements,
+                                                      member->size_bytes - VM_ELEMENTS_OFFSET) != 0))
             continue;
         SITU_TRY(replace(self, image, heap_image_inside(self, lent->offset).value, placed));
         lent->is_only_read = true;
@@ -151,7 +152,8 @@ situ_status heap_image_commit(const host_thread *self, heap_image *image)
     VECTOR_EACH (pending, &image->replicas) {
         watch *member = (*pending)->watched;
         if (member)
-            memcpy(member->shadow, image->bytes.items + remote_address(self, (*pending)->copy), member->size_bytes);
+            memcpy(member->shadow, image->bytes.items + remote_address(self, (*pending)->copy),
+                   member->size_bytes);
         SITU_TRY(replicas_place(self, image->device, *pending, image->base + (*pending)->copy));
     }
     image->replicas.count = 0;

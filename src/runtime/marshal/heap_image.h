@@ -28,9 +28,9 @@ typedef struct heap_image {
     VECTOR(size_t) links; /* where references to its own objects are */
     VECTOR(heap_image_array) arrays;
     VECTOR(replica *) replicas; /* that are pending */
-    reference_list pins; /* the device's objects that it names, and once it is placed, its arrays */
-    table replaced;      /* from an object's place in the image to the replica that has been placed meanwhile */
-    vm_ref base;         /* 0 until it has its address */
+    reference_list pins;        /* the device's objects that it names, and once it is placed, its arrays */
+    table replaced; /* from an object's place in the image to the replica that has been placed meanwhile */
+    vm_ref base;    /* 0 until it has its address */
 } heap_image;
 
 /* Adds a zeroed object with its header. For an array `detail` is the length; for a Class, what it mirrors. */
@@ -68,7 +68,8 @@ typedef struct {
 
 static inline heap_image_mark heap_image_mark_of(const heap_image *image)
 {
-    return (heap_image_mark){image->bytes.count, image->links.count, image->arrays.count, image->replicas.count, image->pins.count};
+    return (heap_image_mark){image->bytes.count, image->links.count, image->arrays.count,
+                             image->replicas.count, image->pins.count};
 }
 
 void heap_image_roll_back(const host_thread *self, heap_image *image, heap_image_mark mark);
@@ -87,8 +88,9 @@ static inline vm_ref heap_image_resolve(const heap_image *image, heap_image_ref 
 {
     if (!object.is_inside)
         return object.value;
-    uintptr_t placed =
-        image->replaced.entries ? (uintptr_t)table_get(&image->replaced, &object.value, sizeof object.value) : 0;
+    uintptr_t placed = image->replaced.entries
+                           ? (uintptr_t)table_get(&image->replaced, &object.value, sizeof object.value)
+                           : 0;
     return placed ? (vm_ref)placed : image->base + object.value;
 }
 

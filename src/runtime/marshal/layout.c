@@ -24,7 +24,8 @@ static void describe(layout *shape, java_class *class)
     shape->form = jdk_form_of(class);
     shape->boxed = bridge_boxed_kind(class->name);
     shape->owns_parts = traits & JDK_OWNS_PARTS;
-    bool has_state = shape->form == CROSS_OBJECT || shape->form == CROSS_ENUM || shape->form == CROSS_THROWABLE;
+    bool has_state =
+        shape->form == CROSS_OBJECT || shape->form == CROSS_ENUM || shape->form == CROSS_THROWABLE;
     shape->can_change = shape->form == CROSS_ARRAY || (has_state && has_variable_field(class));
     const java_method *hash = java_find_method(class, "hashCode", "()I");
     shape->hashes_by_identity = !hash || hash->owner->number == VM_CLASS_OBJECT || shape->form == CROSS_ENUM;

@@ -1,8 +1,8 @@
 /*
  * A layout says how the instances of a class cross between host and device. Its form is the rule. Strings,
  * boxes, records, exceptions and arrays get replicas (replicas.h). Any other object stays where it is, unless
- * a static field reaches it or the program asks for a deep copy: one of all that the object reaches. Its slots
- * pair each field's offset on a device with the field's id in JNI.
+ * a static field reaches it or the program asks for a deep copy: one of all that the object reaches. Its
+ * slots pair each field's offset on a device with the field's id in JNI.
  */
 #ifndef SITU_RUNTIME_MARSHAL_LAYOUT_H
 #define SITU_RUNTIME_MARSHAL_LAYOUT_H
@@ -57,7 +57,8 @@ size_t layout_backtrace_offset(const layout *shape);
 /* For a number that a device gave. */
 situ_status layout_class_numbered(const host_thread *self, uint32_t number, java_class **out);
 
-/* Header included, a multiple of 8. The second is for any class, and only for an array does it use the length. */
+/* Header included, a multiple of 8. The second is for any class, and only for an array does it use the
+ * length. */
 uint64_t layout_array_bytes(const java_class *array_class, uint32_t length);
 uint64_t layout_object_bytes(const java_class *class, uint32_t length);
 

@@ -28,7 +28,8 @@ original *originals_find(const host_thread *self, jobject object)
     original *found = NULL;
     if (self->session->originals) {
         unsigned hash = hash_of(self, object);
-        HASH_FIND_BYHASHVALUE(hh, self->session->originals, (const void *)&object, sizeof(jobject), hash, found);
+        HASH_FIND_BYHASHVALUE(hh, self->session->originals, (const void *)&object, sizeof(jobject), hash,
+                              found);
     }
     return found;
 }

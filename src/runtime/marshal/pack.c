@@ -219,7 +219,8 @@ static situ_status watch_and_fill(packer *packing, jobject object, packed_object
     const host_thread *self = packing->self;
     size_t size_bytes = layout_object_bytes(copy.shape->class, length_of(self, object, copy.shape));
     jobject snapshot;
-    SITU_TRY(watchlists_add(self, packing->image->device, copy.shape, object, size_bytes, &made->watched, &snapshot));
+    SITU_TRY(watchlists_add(self, packing->image->device, copy.shape, object, size_bytes, &made->watched,
+                            &snapshot));
     situ_status status = fill_from(packing, copy.shape->form == CROSS_THROWABLE ? object : snapshot, copy);
     host_thread_drop(self, snapshot);
     return status;
@@ -237,7 +238,8 @@ static situ_status add_replica(packer *packing, jobject object, packed_object co
 {
     const host_thread *self = packing->self;
     const layout *shape = copy.shape;
-    bool with_hash = copy.mode == PACK_FROZEN ? shape->hashes_by_identity : copy.mode == PACK_SHARED || !is_leaf(shape);
+    bool with_hash =
+        copy.mode == PACK_FROZEN ? shape->hashes_by_identity : copy.mode == PACK_SHARED || !is_leaf(shape);
     if (shape->form == CROSS_BOUND)
         SITU_TRY(note_opaque(self, packing->image->device, shape->class));
     SITU_TRY(add_room(packing, object, &copy, with_hash));
@@ -331,7 +333,8 @@ static situ_status choose_in_deep_copy(packer *packing, jobject object, packed_o
 {
     const host_thread *self = packing->self;
     bool is_value = false;
-    if (copy->mode == PACK_GRAPH && (packing->graph_value_count < MOST_GRAPH_VALUES || copy->shape->form == CROSS_BOX))
+    if (copy->mode == PACK_GRAPH &&
+        (packing->graph_value_count < MOST_GRAPH_VALUES || copy->shape->form == CROSS_BOX))
         SITU_TRY(plain_values_test(self, object, copy->shape, &is_value));
     if (is_value) {
         packing->graph_value_count += copy->shape->form != CROSS_BOX;
@@ -362,7 +365,8 @@ static situ_status choose_mode(packer *packing, jobject object, packed_object *c
 
 static situ_status follow_local(packer *packing, jobject object, packed_object copy, heap_image_ref *out)
 {
-    if (packing->is_trial && (copy.shape->form == CROSS_ENUM || copy.shape->owns_parts || is_leaf(copy.shape)))
+    if (packing->is_trial &&
+        (copy.shape->form == CROSS_ENUM || copy.shape->owns_parts || is_leaf(copy.shape)))
         return SITU_OK;
     SITU_TRY(choose_mode(packing, object, &copy));
     if (!makes_plain_copies(copy.mode) && !packing->is_trial)

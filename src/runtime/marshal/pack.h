@@ -7,11 +7,11 @@
 
 typedef enum {
     /* These make replicas (replicas.h). */
-    PACK_VALUES, /* only what may cross as an argument */
-    PACK_LENT,   /* the same, but an array is copied for one call, and copied back */
+    PACK_VALUES,    /* only what may cross as an argument */
+    PACK_LENT,      /* the same, but an array is copied for one call, and copied back */
     PACK_LENT_ROWS, /* the same for an array and its rows */
-    PACK_SHARED, /* all that is reachable, as from a static field */
-    PACK_FROZEN, /* the same, from a static field of the JDK: its own objects are not watched */
+    PACK_SHARED,    /* all that is reachable, as from a static field */
+    PACK_FROZEN,    /* the same, from a static field of the JDK: its own objects are not watched */
     /* These make plain copies of all that is reachable. */
     PACK_GRAPH, /* but values and singletons stay themselves */
     PACK_PARTS, /* but singletons stay themselves */
@@ -48,7 +48,8 @@ situ_status pack_and_place(const host_thread *self, remote *device, pack_mode mo
                            vm_ref *out);
 
 /* The same for an object that code refers to, whose replica is lasting. */
-situ_status pack_lasting(const host_thread *self, remote *device, pack_mode mode, jobject object, vm_ref *out);
+situ_status pack_lasting(const host_thread *self, remote *device, pack_mode mode, jobject object,
+                         vm_ref *out);
 
 /* A literal, a Class or something of the JDK's own. */
 static inline situ_status pack_constant(const host_thread *self, remote *device, jobject object, vm_ref *out)

@@ -23,15 +23,17 @@ static situ_status is_unchanging(const host_thread *self, jobject object, layout
                                  bool *out)
 {
     crossing_form form = shape->form;
-    *out = form == CROSS_RECORD ? depth < MAX_DEPTH
-                                : form == CROSS_STRING || form == CROSS_BOX || form == CROSS_ENUM || form == CROSS_MIRROR;
+    *out = form == CROSS_RECORD
+               ? depth < MAX_DEPTH
+               : form == CROSS_STRING || form == CROSS_BOX || form == CROSS_ENUM || form == CROSS_MIRROR;
     if (form != CROSS_RECORD || shape->owns_parts)
         return SITU_OK;
     SITU_TRY(layout_prepare_fields(self, shape));
     for (size_t i = 0; *out && i < shape->slot_count; i++) {
         const layout_field *slot = &shape->slots[i];
-        jobject part =
-            slot->field->kind == JAVA_REFERENCE ? (*self->env)->GetObjectField(self->env, object, slot->id) : NULL;
+        jobject part = slot->field->kind == JAVA_REFERENCE
+                           ? (*self->env)->GetObjectField(self->env, object, slot->id)
+                           : NULL;
         if (part)
             SITU_TRY(part_is_unchanging(self, part, depth + 1, out));
         host_thread_drop(self, part);
@@ -43,8 +45,8 @@ situ_status plain_values_test(const host_thread *self, jobject object, layout *s
 {
     if (shape->form != CROSS_BOX)
         return is_unchanging(self, object, shape, 0, out);
-    int64_t value =
-        (int64_t)bridge_get_field(self->env, object, self->session->java.boxes[shape->boxed].value, shape->boxed);
+    int64_t value = (int64_t)bridge_get_field(self->env, object,
+                                              self->session->java.boxes[shape->boxed].value, shape->boxed);
     *out = !java_kind_is_floating(shape->boxed) && value >= LOWEST_CACHED && value <= HIGHEST_CACHED;
     return SITU_OK;
 }

@@ -28,10 +28,11 @@ situ_status promotion_make_original(const host_thread *self, jobject proxy, uint
     bool is_taken;
     SITU_TRY(remote_try_acquire(self, home, &is_taken));
     if (!is_taken)
-        return situ_fail(self->error, SITU_UNSUPPORTED,
-                         "an object of device %u is needed, but another thread's call there waits for this one; "
-                         "let one thread at a time make such calls",
-                         home->number);
+        return situ_fail(
+            self->error, SITU_UNSUPPORTED,
+            "an object of device %u is needed, but another thread's call there waits for this one; "
+            "let one thread at a time make such calls",
+            home->number);
     situ_status status = fill(self, home, proxy, (vm_ref)handle);
     remote_release(self, &home, 1);
     return status;

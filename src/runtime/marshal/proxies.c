@@ -67,7 +67,7 @@ static proxy *entry_for(JNIEnv *env, remote *device, vm_ref object)
 }
 
 situ_status proxies_create(const host_thread *self, remote *device, vm_ref object, const java_class *class,
- jint hash,                           jobject *out)
+                           jint hash, jobject *out)
 {
     JNIEnv *env = self->env;
     const bridge *java = &self->session->java;

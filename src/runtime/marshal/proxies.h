@@ -12,7 +12,7 @@ jobject proxies_find(const host_thread *self, const remote *device, vm_ref objec
 
 /* For an object that has none. */
 situ_status proxies_create(const host_thread *self, remote *device, vm_ref object, const java_class *class,
- jint hash,                           jobject *out);
+                           jint hash, jobject *out);
 
 /* False only if no object of the device has a proxy. */
 static inline bool proxies_exist(const remote *device)

@@ -1,9 +1,10 @@
 /*
- * Unpacking mirrors packing (pack.c), and is breadth first for the same reason. A reference to an object with a
- * proxy or an original gives that. Following any other reads the object's header and decides by its layout. An
- * object that stays on the device gets a proxy; a string or a box is made at once. Anything else is allocated
- * empty, with no constructor run, and queued. `unpack` then fills the queued copies in order, which follows more
- * references. Only when all are full do they become originals, so a failure leaves none half made.
+ * Unpacking mirrors packing (pack.c), and is breadth first for the same reason. A reference to an object with
+ * a proxy or an original gives that. Following any other reads the object's header and decides by its layout.
+ * An object that stays on the device gets a proxy; a string or a box is made at once. Anything else is
+ * allocated empty, with no constructor run, and queued. `unpack` then fills the queued copies in order, which
+ * follows more references. Only when all are full do they become originals, so a failure leaves none half
+ * made.
  *
  * `known` maps each reference that was copied to its copy, so sharing and cycles survive. For a result `new
  * Pair(node, "x")`, where Pair is a record and Node an ordinary class, the host gets a new Pair that holds a
@@ -268,8 +269,8 @@ static situ_status follow(unpacker *unpacking, vm_ref object, unpack_mode mode, 
     if (*out || !object)
         return SITU_OK;
     unpacked_object found = {.object = object, .mode = mode};
-    found.becomes_original = mode != UNPACK_GRAPH && mode != UNPACK_NEW_ARRAY &&
-                             !replicas_at(unpacking->source.device, object);
+    found.becomes_original =
+        mode != UNPACK_GRAPH && mode != UNPACK_NEW_ARRAY && !replicas_at(unpacking->source.device, object);
     SITU_TRY(read_header(unpacking, &found));
     return bring(unpacking, &found, out);
 }
@@ -373,7 +374,8 @@ static situ_status fill_slot(unpacker *unpacking, const unpacked_object *found, 
     if (slot->role == FIELD_STACK_TRACE)
         SITU_TRY(frames_of(unpacking, found, bytes, (vm_ref)bits, &value));
     else if (slot->role == FIELD_SUPPRESSED)
-        SITU_TRY(follow(unpacking, (vm_ref)bits, found->becomes_original ? UNPACK_SHARED : UNPACK_GRAPH, &value));
+        SITU_TRY(
+            follow(unpacking, (vm_ref)bits, found->becomes_original ? UNPACK_SHARED : UNPACK_GRAPH, &value));
     else
         SITU_TRY(follow(unpacking, (vm_ref)bits, mode_within(found), &value));
     if (found->mode != UNPACK_GRAPH)
@@ -397,7 +399,8 @@ static situ_status fill_references(unpacker *unpacking, const unpacked_object *f
 static situ_status fill(unpacker *unpacking, unpacked_object *found, jobject copy)
 {
     const java_class *component = found->shape->class->component;
-    bool is_watched = found->becomes_original && found->shape->can_change && (!component || found->length > 0);
+    bool is_watched =
+        found->becomes_original && found->shape->can_change && (!component || found->length > 0);
     const uint8_t *bytes;
     SITU_TRY(view_whole(unpacking, found, &bytes));
     uint8_t *kept = heap_reader_keep(&unpacking->source);

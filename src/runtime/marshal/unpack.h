@@ -46,6 +46,6 @@ situ_status unpack_into(unpacker *unpacking, vm_ref object, jobject proxy);
 /* Fails if the value is a proxy that lacks the field's class, which JNI would store all the same. */
 situ_status unpack_check_type(const host_thread *self, jobject value, const java_field *field);
 situ_status unpack_check_class(const host_thread *self, jobject value, const java_class *declared,
- const java_class *holder);
+                               const java_class *holder);
 
 #endif

@@ -5,8 +5,8 @@ static situ_status describe_field(const host_thread *self, jobject list, const j
     JNIEnv *env = self->env;
     jstring name = (*env)->NewStringUTF(env, field->name);
     SITU_TRY(host_thread_check(self));
-    (*env)->CallVoidMethod(env, list, self->session->java.watchlist_field, jvm_class_handle(field->owner), name,
-                           (jchar)field->kind);
+    (*env)->CallVoidMethod(env, list, self->session->java.watchlist_field, jvm_class_handle(field->owner),
+                           name, (jchar)field->kind);
     host_thread_drop(self, name);
     return host_thread_check(self);
 }
@@ -47,16 +47,20 @@ situ_status watchlists_add(const host_thread *self, remote *device, layout *shap
 {
     watchlist *list;
     SITU_TRY(find_list(self, device, shape, &list));
-    watch *member = vector_reserve(&list->members, list->members.count + 1) ? malloc(sizeof *member + size_bytes) : NULL;
+    watch *member =
+        vector_reserve(&list->members, list->members.count + 1) ? malloc(sizeof *member + size_bytes) : NULL;
     if (!member)
         return situ_fail_memory(self->error);
-    *snapshot = (*self->env)->CallObjectMethod(self->env, list->java, self->session->java.watchlist_add, object);
+    *snapshot =
+        (*self->env)->CallObjectMethod(self->env, list->java, self->session->java.watchlist_add, object);
     if ((*self->env)->ExceptionCheck(self->env)) {
         free(member);
         return host_thread_check(self);
     }
-    *member = (watch){
-        .list = list, .index = list->members.count, .first_call = device->watched.call_count, .size_bytes = size_bytes};
+    *member = (watch){.list = list,
+                      .index = list->members.count,
+                      .first_call = device->watched.call_count,
+                      .size_bytes = size_bytes};
     list->size_bytes += size_bytes;
     device->watched.added_bytes += sizeof *member + size_bytes;
     *out = list->members.items[list->members.count++] = member;
@@ -115,7 +119,8 @@ situ_status watch_copy(const host_thread *self, const watch *member, jobject *ou
 
 situ_status watch_install(const host_thread *self, const watch *member, jobject snapshot)
 {
-    (*self->env)->CallVoidMethod(self->env, member->list->java, self->session->java.watchlist_install,
-                                 (jint)member->index, snapshot);
+    (*self->env)
+        ->CallVoidMethod(self->env, member->list->java, self->session->java.watchlist_install,
+                         (jint)member->index, snapshot);
     return host_thread_check(self);
 }

@@ -1,7 +1,7 @@
 /*
  * A replica that can change is watched. Its watch has a shadow: the bytes that the device had when the two
- * sides last agreed. What the host had then is in a snapshot, which situ.internal.Watchlist keeps. A device has
- * a watchlist for each class, so that a call need look only at the classes that it may use.
+ * sides last agreed. What the host had then is in a snapshot, which situ.internal.Watchlist keeps. A device
+ * has a watchlist for each class, so that a call need look only at the classes that it may use.
  */
 #ifndef SITU_RUNTIME_MARSHAL_WATCHLISTS_H
 #define SITU_RUNTIME_MARSHAL_WATCHLISTS_H

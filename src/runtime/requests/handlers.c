@@ -83,7 +83,8 @@ static void handle_failure(const host_thread *self, remote *const *devices, size
     for (size_t i = 0; i < count; i++) {
         remote *device = devices[i];
         bool traceable = in_java_code && device->waiting_requests == 1;
-        if (exception && traceable && raise_exception(self, device, exception) == SITU_OK && resume(self, device) == SITU_OK)
+        if (exception && traceable && raise_exception(self, device, exception) == SITU_OK &&
+            resume(self, device) == SITU_OK)
             continue;
         (*env)->ExceptionClear(env);
         jthrowable failure = exception ? exception : raise_describe(self, traceable ? device : NULL, &cause);

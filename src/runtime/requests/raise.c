@@ -55,10 +55,7 @@ static situ_status throw_there(const host_thread *self, remote *device, jthrowab
                                const backtrace *trace, bool in_spare_area)
 {
     heap_image image = {.device = device};
-    packer packing = {.self = self,
-                      .image = &image,
-                      .omits_frames = true,
-                      .omits_suppressed = in_spare_area};
+    packer packing = {.self = self, .image = &image, .omits_frames = true, .omits_suppressed = in_spare_area};
     SITU_TRY(pins_add_list(self, device, &image.pins));
     situ_status status = pack_exception(&packing, exception, trace);
     if (status == SITU_OK && in_spare_area)

@@ -1,8 +1,8 @@
 /*
  * A device's collector cannot see what the host refers to, so at each collection it asks for the host's
  * roots: the objects with live proxies, the cells of static fields and what they hold, the lasting replicas,
- * the twins and the pins. The list is gathered at the first request. It goes through the exchange area, as much as fits at a
- * time; each request says how many the device has taken, and an answer of 0 ends the list.
+ * the twins and the pins. The list is gathered at the first request. It goes through the exchange area, as
+ * much as fits at a time; each request says how many the device has taken, and an answer of 0 ends the list.
  *
  * A proxy that the program has dropped still counts until the host's own collector has run. So before the
  * device's last try, after which its heap counts as full, the host collects too.

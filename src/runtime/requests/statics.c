@@ -28,8 +28,10 @@ situ_status statics_final_value(const host_thread *self, remote *device, const j
     SITU_TRY(statics_initialize(self, &device, 1, field->owner));
     SITU_TRY(singletons_note(self, field->owner));
     SITU_TRY(jvm_read_static(self->env, field, &value, self->error));
-    bool is_frozen = field->owner->is_platform || (field->access & JAVA_SYNTHETIC && field->descriptor[0] == '[');
-    return cells_name_field(self, field, pack_lasting(self, device, is_frozen ? PACK_FROZEN : PACK_SHARED, value.l, out));
+    bool is_frozen =
+        field->owner->is_platform || (field->access & JAVA_SYNTHETIC && field->descriptor[0] == '[');
+    return cells_name_field(self, field,
+                            pack_lasting(self, device, is_frozen ? PACK_FROZEN : PACK_SHARED, value.l, out));
 }
 
 situ_status statics_cell(const host_thread *self, remote *device, const java_field *field, vm_ref *out)

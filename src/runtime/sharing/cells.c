@@ -8,7 +8,8 @@
 situ_status cells_name_field(const host_thread *self, const java_field *field, situ_status status)
 {
     if (status != SITU_OK)
-        situ_error_prefix(self->error, "the static field %s.%s", class_name_of(field->owner).text, field->name);
+        situ_error_prefix(self->error, "the static field %s.%s", class_name_of(field->owner).text,
+                          field->name);
     return status;
 }
 
@@ -73,7 +74,8 @@ static situ_status send(const host_thread *self, remote *device, static_cell *ce
     uint64_t bits = bridge_bits(field->kind, (uint64_t)value.j);
     if (field->kind == JAVA_REFERENCE) {
         vm_ref copy;
-        SITU_TRY(pack_and_place(self, device, field->owner->is_platform ? PACK_FROZEN : PACK_SHARED, value.l, &copy));
+        SITU_TRY(pack_and_place(self, device, field->owner->is_platform ? PACK_FROZEN : PACK_SHARED, value.l,
+                                &copy));
         bits = copy;
     }
     SITU_TRY(remote_write(self, device, address_of(self, cell), &bits, sizeof bits));
@@ -84,12 +86,14 @@ static situ_status send(const host_thread *self, remote *device, static_cell *ce
 situ_status cells_push(const host_thread *self, remote *device, static_cell *cell)
 {
     jvalue value = jvm_static_value(self->env, cell->field, cell->id);
-    situ_status status = cell->is_sent && is_as_agreed(self, cell, value) ? SITU_OK : send(self, device, cell, value);
+    situ_status status =
+        cell->is_sent && is_as_agreed(self, cell, value) ? SITU_OK : send(self, device, cell, value);
     drop_value(self, cell, value);
     return cells_name_field(self, cell->field, status);
 }
 
-static situ_status read_cell(const host_thread *self, const remote *device, const static_cell *cell, uint64_t *out)
+static situ_status read_cell(const host_thread *self, const remote *device, const static_cell *cell,
+                             uint64_t *out)
 {
     SITU_TRY(remote_read(self, device, address_of(self, cell), out, sizeof *out));
     *out = bridge_bits(cell->field->kind, *out);
@@ -121,7 +125,8 @@ situ_status cells_pull(const host_thread *self, remote *device, static_cell *cel
     if (!cell->is_sent)
         return SITU_OK;
     SITU_TRY(read_cell(self, device, cell, &bits));
-    return bits == cell->bits ? SITU_OK : cells_name_field(self, cell->field, receive(self, device, cell, bits));
+    return bits == cell->bits ? SITU_OK
+                              : cells_name_field(self, cell->field, receive(self, device, cell, bits));
 }
 
 situ_status cells_list(const host_thread *self, remote *device, reference_list *objects)

@@ -1,7 +1,7 @@
 /*
- * A conflict is a variable that both sides have changed since they last agreed, which takes two threads. One of
- * the writes may have depended on the old value, as n++ does, so neither can be preferred in silence. The host
- * keeps its value, and the call fails.
+ * A conflict is a variable that both sides have changed since they last agreed, which takes two threads. One
+ * of the writes may have depended on the old value, as n++ does, so neither can be preferred in silence. The
+ * host keeps its value, and the call fails.
  */
 #ifndef SITU_RUNTIME_SHARING_CONFLICT_H
 #define SITU_RUNTIME_SHARING_CONFLICT_H

@@ -1,10 +1,11 @@
 /*
- * The device's bytes are compared with the shadows: those that its twins name, and all of each member that has
- * no twin. Only the fields and elements that differ are stored in an original and its snapshot, so what the host
- * has written beside them stays.
+ * The device's bytes are compared with the shadows: those that its twins name, and all of each member that
+ * has no twin. Only the fields and elements that differ are stored in an original and its snapshot, so what
+ * the host has written beside them stays.
  *
- * Primitives in arrays are stored as they are found. The other stores are collected, and made only when all the
- * objects that they name have come. So a linked structure changes in one step, or after a failure not at all.
+ * Primitives in arrays are stored as they are found. The other stores are collected, and made only when all
+ * the objects that they name have come. So a linked structure changes in one step, or after a failure not at
+ * all.
  */
 #include "runtime/sharing/pull.h"
 
@@ -118,11 +119,13 @@ static situ_status take(puller *pulling, changed_range range, const uint8_t *byt
     if (watch_is_of_primitives(member))
         return take_primitives(pulling, range, bytes);
     for (size_t at = range.start; shape->form == CROSS_ARRAY && at < range.end; at += sizeof(vm_ref))
-        SITU_TRY(add_if_changed(pulling, (store){.member = member, .offset = at}, bytes + (at - range.start)));
+        SITU_TRY(
+            add_if_changed(pulling, (store){.member = member, .offset = at}, bytes + (at - range.start)));
     for (size_t i = 0; i < shape->slot_count; i++) {
         const layout_field *slot = &shape->slots[i];
         if (layout_field_is_state(slot))
-            SITU_TRY(add_if_changed(pulling, (store){.member = member, .slot = slot, .offset = slot->field->offset},
+            SITU_TRY(add_if_changed(pulling,
+                                    (store){.member = member, .slot = slot, .offset = slot->field->offset},
                                     bytes + slot->field->offset));
     }
     return SITU_OK;
@@ -148,7 +151,8 @@ static situ_status read_ranges(puller *pulling)
             return situ_fail_memory(pulling->self->error);
         SITU_TRY(remote_read(pulling->self, pulling->device, start, pulling->bytes.items, end - start));
         for (size_t i = first; i < next; i++)
-            SITU_TRY(take(pulling, ranges[i], pulling->bytes.items + (address_of(pulling, &ranges[i]) - start)));
+            SITU_TRY(
+                take(pulling, ranges[i], pulling->bytes.items + (address_of(pulling, &ranges[i]) - start)));
     }
     return SITU_OK;
 }
@@ -212,7 +216,8 @@ static void set_reference(JNIEnv *env, jobject holder, const store *next, jobjec
 }
 
 /* The JDK fills fields such as a map's keySet when they are first read, and either side's will do. */
-static void store_reference(puller *pulling, const store *next, jobject original, jobject snapshot, jobject value)
+static void store_reference(puller *pulling, const store *next, jobject original, jobject snapshot,
+                            jobject value)
 {
     JNIEnv *env = pulling->self->env;
     jobject held = get_reference(env, original, next), agreed = get_reference(env, snapshot, next);

@@ -1,9 +1,9 @@
 /*
  * Java tells which members differ from their snapshots, and takes a new snapshot of each. An array of
- * primitives is compared with its shadow, and the pieces that differ are sent. For anything else the fields or
- * elements that differ become patches. A patch may name an object that the device lacks, so all such objects are
- * packed into one image, and the patches are written when that is placed. The new snapshots count only then, so
- * a push that fails is simply made again.
+ * primitives is compared with its shadow, and the pieces that differ are sent. For anything else the fields
+ * or elements that differ become patches. A patch may name an object that the device lacks, so all such
+ * objects are packed into one image, and the patches are written when that is placed. The new snapshots count
+ * only then, so a push that fails is simply made again.
  */
 #include "runtime/sharing/push.h"
 
@@ -44,7 +44,8 @@ static situ_status flush(pusher *pushing)
     pushing->unsent = NULL;
     size_t start = pushing->unsent_start, size_bytes = pushing->unsent_end - start;
     remote *device = pushing->image.device;
-    SITU_TRY(remote_write(self, device, remote_address(self, member->copy) + start, member->shadow + start, size_bytes));
+    SITU_TRY(remote_write(self, device, remote_address(self, member->copy) + start, member->shadow + start,
+                          size_bytes));
     return member->twin_address
                ? remote_write(self, device, member->twin_address + start, member->shadow + start, size_bytes)
                : SITU_OK;
@@ -54,7 +55,8 @@ static situ_status send(pusher *pushing, const watch *member, size_t start, size
 {
     start -= start % VM_OBJECT_ALIGNMENT;
     end = round_to_words(end);
-    if (pushing->unsent != member || start > pushing->unsent_end + PIECE_BYTES || start < pushing->unsent_start) {
+    if (pushing->unsent != member || start > pushing->unsent_end + PIECE_BYTES ||
+        start < pushing->unsent_start) {
         SITU_TRY(flush(pushing));
         pushing->unsent = member;
         pushing->unsent_start = pushing->unsent_end = start;
@@ -67,7 +69,8 @@ static situ_status send(pusher *pushing, const watch *member, size_t start, size
 /* The start of the first piece from there on that differs, or the size. */
 static size_t next_difference(const uint8_t *elements, const uint8_t *shadow, size_t from, size_t size_bytes)
 {
-    while (from + LARGE_PIECE_BYTES <= size_bytes && memcmp(elements + from, shadow + from, LARGE_PIECE_BYTES) == 0)
+    while (from + LARGE_PIECE_BYTES <= size_bytes &&
+           memcmp(elements + from, shadow + from, LARGE_PIECE_BYTES) == 0)
         from += LARGE_PIECE_BYTES;
     while (from + PIECE_BYTES <= size_bytes && memcmp(elements + from, shadow + from, PIECE_BYTES) == 0)
         from += PIECE_BYTES;
@@ -76,8 +79,8 @@ static size_t next_difference(const uint8_t *elements, const uint8_t *shadow, si
 }
 
 /* Copies the next run of pieces that differ to the shadow. It calls nothing, since the collector waits. */
-static situ_status take_run(const host_thread *self, watch *member, jarray array, size_t size_bytes, size_t *start,
-                            size_t *end)
+static situ_status take_run(const host_thread *self, watch *member, jarray array, size_t size_bytes,
+                            size_t *start, size_t *end)
 {
     JNIEnv *env = self->env;
     uint8_t *shadow = member->shadow + VM_ELEMENTS_OFFSET;
@@ -134,18 +137,22 @@ static situ_status patch_elements(pusher *pushing, watch *member, jobjectArray b
     }
 }
 
-static situ_status patch_field(pusher *pushing, watch *member, const layout_field *slot, jobject before, jobject now)
+static situ_status patch_field(pusher *pushing, watch *member, const layout_field *slot, jobject before,
+                               jobject now)
 {
     const host_thread *self = pushing->self;
     JNIEnv *env = self->env;
     const java_field *field = slot->field;
     if (field->kind != JAVA_REFERENCE) {
-        patch made = {.member = member, .offset = field->offset, .kind = field->kind,
+        patch made = {.member = member,
+                      .offset = field->offset,
+                      .kind = field->kind,
                       .bits = bridge_get_field(env, now, slot->id, field->kind)};
         bool is_same = made.bits == bridge_get_field(env, before, slot->id, field->kind);
         return is_same || vector_push(&pushing->patches, made) ? SITU_OK : situ_fail_memory(self->error);
     }
-    jobject old = (*env)->GetObjectField(env, before, slot->id), target = (*env)->GetObjectField(env, now, slot->id);
+    jobject old = (*env)->GetObjectField(env, before, slot->id),
+            target = (*env)->GetObjectField(env, now, slot->id);
     bool is_same = (*env)->IsSameObject(env, old, target);
     host_thread_drop(self, old);
     if (!is_same)
@@ -181,7 +188,8 @@ static situ_status apply(pusher *pushing)
     SITU_TRY(heap_image_place(self, &pushing->image));
     VECTOR_EACH (next, &pushing->patches) {
         size_t size_bytes = (size_t)1 << java_kind_shift(next->kind);
-        uint64_t bits = next->kind == JAVA_REFERENCE ? heap_image_resolve(&pushing->image, next->target) : next->bits;
+        uint64_t bits =
+            next->kind == JAVA_REFERENCE ? heap_image_resolve(&pushing->image, next->target) : next->bits;
         memcpy(next->member->shadow + next->offset, &bits, size_bytes);
         SITU_TRY(send(pushing, next->member, next->offset, next->offset + size_bytes));
     }

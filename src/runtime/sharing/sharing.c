@@ -1,11 +1,11 @@
 /*
- * HotSpot's arrays cannot be proxies, and the JDK's own accesses cannot be guarded. So neither side's writes are
- * seen as they happen. They are found afterwards, by comparing, whenever control passes from one side to the
- * other: the host's are pushed before the device runs, and the device's are pulled before the program goes on.
- * The host's object is the true one, and two devices agree by way of it.
+ * HotSpot's arrays cannot be proxies, and the JDK's own accesses cannot be guarded. So neither side's writes
+ * are seen as they happen. They are found afterwards, by comparing, whenever control passes from one side to
+ * the other: the host's are pushed before the device runs, and the device's are pulled before the program
+ * goes on. The host's object is the true one, and two devices agree by way of it.
  *
- * Only what a call may use is compared (bytecode/analysis/uses.h). That is known only of the code that devices
- * have, so it can grow each time that a device asks for more.
+ * Only what a call may use is compared (bytecode/analysis/uses.h). That is known only of the code that
+ * devices have, so it can grow each time that a device asks for more.
  *
  * Calls of different threads that may write static state take turns, so that `next++` on two devices loses
  * nothing. The turn is owned as a device is.
@@ -32,7 +32,8 @@ static situ_status add_uses(const host_thread *self, remote *device, java_method
     SITU_TRY(uses_of(&self->session->sharing.uses, entry, &uses, self->error));
     VECTOR_EACH (list, &device->watched.lists)
         if ((*list)->members.count > 0)
-            (*list)->use |= (*list)->is_adopted ? MAY_READ | MAY_WRITE : uses_of_instances(uses, (*list)->shape->class);
+            (*list)->use |=
+                (*list)->is_adopted ? MAY_READ | MAY_WRITE : uses_of_instances(uses, (*list)->shape->class);
     VECTOR_EACH (cell, &device->static_cells) {
         (*cell)->use |= uses_of_static(uses, (*cell)->field);
         /* The JDK's own fields are caches, of which each side may keep its own. */
@@ -162,7 +163,8 @@ static situ_status prepare(const host_thread *self, remote *device)
 
 situ_status sharing_resume(const host_thread *self, remote *device)
 {
-    situ_status status = sharing_is_needed(device) && device->watched.running.count > 0 ? prepare(self, device) : SITU_OK;
+    situ_status status =
+        sharing_is_needed(device) && device->watched.running.count > 0 ? prepare(self, device) : SITU_OK;
     /* After a failure the device may yet run a handler. */
     VECTOR_EACH (list, &device->watched.lists) {
         (*list)->is_written |= (*list)->use & MAY_WRITE;
@@ -243,7 +245,8 @@ situ_status sharing_push_all(const host_thread *self, remote *device)
     return SITU_OK;
 }
 
-situ_status sharing_list_roots(const host_thread *self, remote *device, bool is_last_try, reference_list *roots)
+situ_status sharing_list_roots(const host_thread *self, remote *device, bool is_last_try,
+                               reference_list *roots)
 {
     SITU_TRY(pull_all(self, device));
     VECTOR_EACH (list, &device->watched.lists) {

@@ -35,7 +35,8 @@ situ_status sharing_end(const host_thread *self, remote *device, situ_status sta
 situ_status sharing_push_all(const host_thread *self, remote *device);
 
 /* As the device begins to collect. Takes its changes, since objects that it frees may have some. */
-situ_status sharing_list_roots(const host_thread *self, remote *device, bool is_last_try, reference_list *roots);
+situ_status sharing_list_roots(const host_thread *self, remote *device, bool is_last_try,
+                               reference_list *roots);
 
 /* False if the device has never had anything to keep the same. */
 static inline bool sharing_is_needed(const remote *device)

@@ -1,11 +1,12 @@
 /*
- * A watch costs time in each call that may use its class, and holds its original. Most are soon garbage on one
- * side: a device keeps the key that it was given, and the host forgets it.
+ * A watch costs time in each call that may use its class, and holds its original. Most are soon garbage on
+ * one side: a device keeps the key that it was given, and the host forgets it.
  *
- * What the device has dropped shows in each of its collections. What the host has dropped cannot simply be left
- * to weak references, because the program may write an array and then drop it. So a sweep lets the originals go
- * for the length of one collection of the host's, in such a way that it gets all back, and learns which nobody
- * else holds (situ.internal.Watchlist). It pushes those a last time, and drops their replicas.
+ * What the device has dropped shows in each of its collections. What the host has dropped cannot simply be
+ * left to weak references, because the program may write an array and then drop it. So a sweep lets the
+ * originals go for the length of one collection of the host's, in such a way that it gets all back, and
+ * learns which nobody else holds (situ.internal.Watchlist). It pushes those a last time, and drops their
+ * replicas.
  *
  * A sweep is due when comparing has taken about as long as the last sweep, or the shadows have grown by much.
  * After one that finds little, the next waits twice as long.
@@ -61,7 +62,8 @@ static jbooleanArray restore(const host_thread *self, const watchlist *list, jwe
     JNIEnv *env = self->env;
     (*env)->ExceptionClear(env);
     jobject held = (*env)->NewLocalRef(env, keeper);
-    jbooleanArray dropped = (*env)->CallObjectMethod(env, list->java, self->session->java.watchlist_restore, held);
+    jbooleanArray dropped =
+        (*env)->CallObjectMethod(env, list->java, self->session->java.watchlist_restore, held);
     (*env)->ExceptionClear(env);
     host_thread_drop(self, held);
     if (keeper && (*env)->GetObjectRefType(env, keeper) == JNIWeakGlobalRefType)
@@ -90,7 +92,8 @@ static void drop_members(const host_thread *self, remote *device, watchlist *lis
 static void drop_host_garbage(const host_thread *self, remote *device, jobject *handles, size_t count)
 {
     size_t weakened = 0;
-    while (weakened < count && weaken(self, device->watched.lists.items[weakened], &handles[weakened]) == SITU_OK)
+    while (weakened < count &&
+           weaken(self, device->watched.lists.items[weakened], &handles[weakened]) == SITU_OK)
         weakened++;
     if (weakened == count)
         collect_host(self);
@@ -143,7 +146,8 @@ static situ_status sweep(const host_thread *self, remote *device, census before,
 {
     SITU_TRY(sweep_host(self, device));
     *after = take_census(device);
-    if (2 * after->count < before.count || after->count < 2 * device->sweep.collected_count + LEAST_MEMBERS_TO_COLLECT)
+    if (2 * after->count < before.count ||
+        after->count < 2 * device->sweep.collected_count + LEAST_MEMBERS_TO_COLLECT)
         return SITU_OK;
     exchange_order(device, VM_ORDER_COLLECT, 0, NULL, 0);
     SITU_TRY(exchange_run(self, &device, 1));
@@ -174,7 +178,8 @@ static situ_status is_marked(heap_reader *source, uint32_t map_address, vm_ref o
     uint64_t cell = map_address + granule / CELL_GRANULES * sizeof(uint64_t);
     const uint8_t *bytes;
     uint32_t used;
-    SITU_TRY(heap_reader_bytes(source, (vm_ref)(cell >> self->session->reference_shift), sizeof(uint64_t), &bytes));
+    SITU_TRY(heap_reader_bytes(source, (vm_ref)(cell >> self->session->reference_shift), sizeof(uint64_t),
+                               &bytes));
     memcpy(&used, bytes, sizeof used);
     *out = used >> granule % CELL_GRANULES & 1;
     return SITU_OK;

@@ -88,7 +88,8 @@ situ_status twins_compare(const host_thread *self, remote *device, const watchli
 
 static bool deserves_twin(const remote *device, const watch *member)
 {
-    return member->copy && member->size_bytes >= LEAST_ARRAY_BYTES && member->first_call != device->watched.call_count;
+    return member->copy && member->size_bytes >= LEAST_ARRAY_BYTES &&
+           member->first_call != device->watched.call_count;
 }
 
 static situ_status write_block(const host_thread *self, remote *device, watchlist *list, uint64_t address,
@@ -98,8 +99,9 @@ static situ_status write_block(const host_thread *self, remote *device, watchlis
     VECTOR_EACH (member, &list->members) {
         if (!deserves_twin(device, *member))
             continue;
-        entries[list->twins.members.count] = (vm_twin){granule_at(remote_address(self, (*member)->copy)),
-                                                       granule_at(next), (*member)->size_bytes / GRANULE_BYTES};
+        entries[list->twins.members.count] =
+            (vm_twin){granule_at(remote_address(self, (*member)->copy)), granule_at(next),
+                      (*member)->size_bytes / GRANULE_BYTES};
         list->twins.members.items[list->twins.members.count++] = *member;
         (*member)->twin_address = next;
         next += (*member)->size_bytes;
@@ -110,8 +112,8 @@ static situ_status write_block(const host_thread *self, remote *device, watchlis
 }
 
 /* Finding room may collect, and leave fewer arrays than were counted. */
-static situ_status build(const host_thread *self, remote *device, watchlist *list, size_t count, size_t size_bytes,
-                         vm_twin *entries)
+static situ_status build(const host_thread *self, remote *device, watchlist *list, size_t count,
+                         size_t size_bytes, vm_twin *entries)
 {
     uint64_t address;
     situ_status status = heap_take(self, device, size_bytes, &address);
@@ -143,8 +145,10 @@ situ_status twins_prepare(const host_thread *self, remote *device, watchlist *li
     if (missing_bytes < LEAST_MISSING_BYTES || cannot_fit)
         return SITU_OK;
     twins_release(list);
-    vm_twin *entries = vector_reserve(&list->twins.members, count) ? calloc(count + 1, sizeof *entries) : NULL;
-    situ_status status = entries ? build(self, device, list, count, size_bytes, entries) : situ_fail_memory(self->error);
+    vm_twin *entries =
+        vector_reserve(&list->twins.members, count) ? calloc(count + 1, sizeof *entries) : NULL;
+    situ_status status =
+        entries ? build(self, device, list, count, size_bytes, entries) : situ_fail_memory(self->error);
     if (status != SITU_OK)
         twins_release(list);
     free(entries);

@@ -14,11 +14,13 @@ typedef struct {
 
 typedef VECTOR(changed_range) changed_ranges;
 
-/* Makes twins for the list's larger arrays, if that pays and they fit. The device has not written the list. */
+/* Makes twins for the list's larger arrays, if that pays and they fit. The device has not written the list.
+ */
 situ_status twins_prepare(const host_thread *self, remote *device, watchlist *list);
 
 /* Appends what has changed, and makes the twins equal again. */
-situ_status twins_compare(const host_thread *self, remote *device, const watchlist *list, changed_ranges *out);
+situ_status twins_compare(const host_thread *self, remote *device, const watchlist *list,
+                          changed_ranges *out);
 
 void twins_release(watchlist *list);
 

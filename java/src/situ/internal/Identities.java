@@ -33,7 +33,8 @@ final class Identities {
         protected Field[] computeValue(Class<?> type) {
             try {
                 return Arrays.stream(type.getDeclaredFields())
-                        .filter(field -> Modifier.isStatic(field.getModifiers()) && !field.getType().isPrimitive())
+                        .filter(field
+                                -> Modifier.isStatic(field.getModifiers()) && !field.getType().isPrimitive())
                         .toArray(Field[] ::new);
             } catch (LinkageError missingType) {
                 return new Field[0];
@@ -64,7 +65,8 @@ final class Identities {
                 continue;
             }
             for (Field field : StaticFields.OF_CLASS.get(type)) {
-                if (unsafe.getReference(unsafe.staticFieldBase(field), unsafe.staticFieldOffset(field)) == object) {
+                if (unsafe.getReference(unsafe.staticFieldBase(field), unsafe.staticFieldOffset(field))
+                        == object) {
                     return true;
                 }
             }

@@ -48,13 +48,15 @@ final class Watchlist {
     Watchlist(int device, Class<?> type) throws ReflectiveOperationException {
         this.device = device;
         this.type = type;
-        elementBytes = type.isArray() && type.getComponentType().isPrimitive() ? UNSAFE.arrayIndexScale(type) : 0;
+        elementBytes =
+                type.isArray() && type.getComponentType().isPrimitive() ? UNSAFE.arrayIndexScale(type) : 0;
         elementsOffset = type.isArray() ? elementsOffsetOf(type) : 0;
     }
 
     /** The method gives an int or a long, by the version of the JDK. */
     private static long elementsOffsetOf(Class<?> type) throws ReflectiveOperationException {
-        return ((Number) Unsafe.class.getMethod("arrayBaseOffset", Class.class).invoke(UNSAFE, type)).longValue();
+        return ((Number) Unsafe.class.getMethod("arrayBaseOffset", Class.class).invoke(UNSAFE, type))
+                .longValue();
     }
 
     void addField(Class<?> owner, String name, char kind) {
@@ -166,7 +168,8 @@ final class Watchlist {
         }
         for (int i = 0; i < offsets.length; i++) {
             char kind = kinds.charAt(i);
-            if (kind == 'L' ? UNSAFE.getReference(object, offsets[i]) != UNSAFE.getReference(snapshot, offsets[i])
+            if (kind == 'L' ? UNSAFE.getReference(object, offsets[i])
+                                    != UNSAFE.getReference(snapshot, offsets[i])
                             : bitsAt(object, offsets[i], kind) != bitsAt(snapshot, offsets[i], kind)) {
                 return true;
             }
@@ -179,7 +182,8 @@ final class Watchlist {
         long start = elementsOffset;
         int done = 0;
         for (; done + Long.BYTES <= size; done += Long.BYTES) {
-            if (UNSAFE.getLongUnaligned(first, start + done) != UNSAFE.getLongUnaligned(second, start + done)) {
+            if (UNSAFE.getLongUnaligned(first, start + done)
+                    != UNSAFE.getLongUnaligned(second, start + done)) {
                 return true;
             }
         }
