@@ -177,7 +177,7 @@ static const jdk_row rows[] = {
     {TIME "/format",
      "DateTimeFormatter",
      NULL,
-     {.form = CROSS_PRINT_STREAM, .substitutes = "Time$OfFormatter", .refusal = formatters}},
+     {.form = CROSS_STAND_IN, .substitutes = "Time$OfFormatter", .refusal = formatters}},
     {TIME "/format",
      "DateTimeFormatter",
      "format parse createError of* with* localizedBy get* toString",
@@ -237,7 +237,7 @@ static const jdk_row rows[] = {
      NULL,
      {.traits = JDK_NEEDS_HOST,
       .is_host_only = true,
-      .form = CROSS_PRINT_STREAM,
+      .form = CROSS_STAND_IN,
       .substitutes = "Threads$OfThread"}},
     {LANG, "Thread VirtualThread", "* !onSpinWait", {.refusal = threads}},
     {LANG,
@@ -247,7 +247,7 @@ static const jdk_row rows[] = {
      {.traits = JDK_ASKS_HOST}},
     {LANG, "Thread", "sleep yield", {.waits = true}},
     {LANG, "*ThreadLocal", NULL, {.traits = JDK_NEEDS_HOST}},
-    {LANG, "ThreadLocal", NULL, {.form = CROSS_PRINT_STREAM, .substitutes = "Threads$OfThreadLocal"}},
+    {LANG, "ThreadLocal", NULL, {.form = CROSS_STAND_IN, .substitutes = "Threads$OfThreadLocal"}},
     {LANG, "ThreadLocal", "* !<init> !withInitial !initialValue", {.refusal = threads}},
     {LANG, "InheritableThreadLocal ScopedValue*", NULL, {.refusal = threads}},
     {LANG, "ThreadGroup ScopedValue*", NULL, {.form = CROSS_BOUND}},
@@ -267,6 +267,7 @@ static const jdk_row rows[] = {
     {LOCKS, "AbstractQueuedSynchronizer", NULL, {.substitutes = "Locks$OfSynchronizer"}},
     {LOCKS, "AbstractQueuedLongSynchronizer", NULL, {.substitutes = "Locks$OfLongSynchronizer"}},
     {LOCKS, "AbstractQueuedSynchronizer$ConditionObject", NULL, {.substitutes = "Locks$OfCondition"}},
+    {LOCKS, "*ThreadLocalHoldCounter", NULL, {.may_start_afresh = true}},
     {LOCKS, "LockSupport", NULL, {.substitutes = "Locks$OfLockSupport", .refusal = waiting}},
     {LOCKS, "LockSupport", "unpark parkNanos parkUntil", {.traits = JDK_ASKS_HOST}},
     {LOCKS, "LockSupport", "park*", {.waits = true}},
@@ -302,7 +303,7 @@ static const jdk_row rows[] = {
     {"java/io",
      "PrintStream",
      NULL,
-     {.is_host_only = true, .form = CROSS_PRINT_STREAM, .substitutes = "Text$OfPrintStream"}},
+     {.is_host_only = true, .form = CROSS_STAND_IN, .substitutes = "Text$OfPrintStream"}},
     {"java/io",
      "PrintStream",
      "print println write writeBytes flush close checkError",
@@ -342,7 +343,7 @@ static const jdk_row rows[] = {
     {"java/lang/invoke",
      "VarHandle",
      NULL,
-     {.form = CROSS_PRINT_STREAM, .substitutes = "VariableHandles$OfVarHandle"}},
+     {.form = CROSS_STAND_IN, .substitutes = "VariableHandles$OfVarHandle"}},
     {"java/lang/invoke", "*VarHandle*", "* !*Fence", {.refusal = reflection}},
     {"java/lang/ref", "Cleaner", NULL, {.form = CROSS_BOUND}},
     {"jdk/internal/foreign* jdk/internal/vm", "*", NULL, {.form = CROSS_BOUND}},
@@ -423,6 +424,7 @@ static void add_facts(jdk_facts *to, const jdk_facts *from)
     to->substitutes = from->substitutes ? from->substitutes : to->substitutes;
     to->refusal = from->refusal ? from->refusal : to->refusal;
     to->is_host_only |= from->is_host_only;
+    to->may_start_afresh |= from->may_start_afresh;
     to->keeps_identity |= from->keeps_identity;
     to->waits |= from->waits;
 }
@@ -490,7 +492,7 @@ crossing_form jdk_form_of(const java_class *class)
     crossing_form form = class->component ? CROSS_ARRAY : class->is_hidden ? CROSS_RECORD : CROSS_OBJECT;
     for (const java_class *ancestor = class; ancestor && form == CROSS_OBJECT; ancestor = ancestor->super)
         form = ancestor->is_platform ? jdk_facts_of(ancestor->name, NULL).form : CROSS_OBJECT;
-    if (form == CROSS_PRINT_STREAM && !jdk_extends_host_only(class) && adds_more_than_initial_value(class))
+    if (form == CROSS_STAND_IN && !jdk_extends_host_only(class) && adds_more_than_initial_value(class))
         return CROSS_BOUND;
     return form;
 }

@@ -69,10 +69,10 @@ typedef enum {
     CROSS_RECORD,    /* field by field: a record, a lambda, or an immutable value of the JDK */
     CROSS_THROWABLE, /* the same, with its frames */
     CROSS_ARRAY,
-    CROSS_ENUM,         /* each device has one copy, which stands for the host's */
-    CROSS_MIRROR,       /* a Class, likewise */
-    CROSS_PRINT_STREAM, /* likewise, but the copy is an empty stand-in, as for a Thread */
-    CROSS_BOUND,        /* never: it is tied to the host, like an executor or an open file */
+    CROSS_ENUM,     /* each device has one copy, which stands for the host's */
+    CROSS_MIRROR,   /* a Class, likewise */
+    CROSS_STAND_IN, /* likewise, but the copy is an empty stand-in, as for a Thread */
+    CROSS_BOUND,    /* never: it is tied to the host, like an executor or an open file */
 } crossing_form;
 
 typedef struct {
@@ -82,6 +82,7 @@ typedef struct {
     const char *substitutes; /* the class in situ.device that has them */
     const char *refusal;     /* why a device cannot run it, unless it has a substitute or asks the host */
     bool is_host_only;       /* only the host makes one, so the code of a subclass runs there too */
+    bool may_start_afresh;   /* a ThreadLocal whose copy does without the values that a device has for it */
 
     /* Of a method that asks the host. */
     bool keeps_identity; /* its arguments and its result are the objects themselves, not copies */

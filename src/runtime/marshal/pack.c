@@ -151,7 +151,7 @@ static bool is_leaf(const layout *shape)
 /* Its replica is empty, and stands for it. */
 static bool stays_on_host(const layout *shape)
 {
-    return shape->form == CROSS_MIRROR || shape->form == CROSS_PRINT_STREAM || shape->form == CROSS_BOUND;
+    return shape->form == CROSS_MIRROR || shape->form == CROSS_STAND_IN || shape->form == CROSS_BOUND;
 }
 
 static situ_status add_room(packer *packing, jobject object, packed_object *copy, bool with_hash)
@@ -352,11 +352,11 @@ static situ_status choose_mode(packer *packing, jobject object, packed_object *c
 {
     crossing_form form = copy->shape->form;
     bool is_of_platform = copy->shape->class->is_platform || form == CROSS_ARRAY;
-    if (form == CROSS_ENUM || form == CROSS_MIRROR || form == CROSS_PRINT_STREAM)
+    if (form == CROSS_ENUM || form == CROSS_MIRROR || form == CROSS_STAND_IN)
         copy->mode = PACK_FROZEN;
     else if (makes_plain_copies(copy->mode) && packing->holder)
         SITU_TRY(choose_in_deep_copy(packing, object, copy));
-    if (copy->mode == PACK_FROZEN && !is_of_platform && form != CROSS_PRINT_STREAM)
+    if (copy->mode == PACK_FROZEN && !is_of_platform && form != CROSS_STAND_IN)
         copy->mode = PACK_SHARED;
     if (lends(copy->mode) && form != CROSS_ARRAY)
         copy->mode = PACK_VALUES;
@@ -389,8 +389,8 @@ static situ_status follow_foreign(packer *packing, jobject proxy, uint64_t handl
         return follow_to_replica(packing, proxy, copy, out);
     if (may_share && mode != PACK_SHARED)
         SITU_TRY(is_static_state(packing, proxy, &may_share));
-    may_share &= copy.shape->form != CROSS_BOUND &&
-                 (*self->env)->IsInstanceOf(self->env, proxy, jvm_class_handle(class));
+    may_share &=
+        !stays_on_host(copy.shape) && (*self->env)->IsInstanceOf(self->env, proxy, jvm_class_handle(class));
     if (may_share && ++packing->promoted_count <= MOST_PROMOTIONS) {
         SITU_TRY(promotion_make_original(self, proxy, handle));
         return follow_to_replica(packing, proxy, copy, out);

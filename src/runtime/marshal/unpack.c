@@ -188,6 +188,8 @@ static bool stays_on_device(const unpacked_object *found)
         return found->mode != UNPACK_GRAPH && (found->mode != UNPACK_SHARED || !class->is_platform);
     case CROSS_BOUND:
         return found->mode != UNPACK_GRAPH;
+    case CROSS_STAND_IN: /* The device made it, so it is a ThreadLocal whose values are there. */
+        return found->mode != UNPACK_GRAPH && found->mode != UNPACK_SHARED;
     case CROSS_THROWABLE:
         return found->mode == UNPACK_PROXY;
     case CROSS_RECORD:
@@ -206,15 +208,19 @@ static situ_status bring(unpacker *unpacking, const unpacked_object *found, jobj
         SITU_TRY(hash_of(unpacking, found, &hash));
         return proxies_create(self, device, found->object, found->shape->class, hash, out);
     }
+    if (found->shape->form == CROSS_STAND_IN &&
+        jdk_facts_of(found->shape->class->name, NULL).may_start_afresh)
+        return new_empty(unpacking, found, out);
     switch (found->shape->form) {
     case CROSS_STRING:
     case CROSS_BOX:
         return new_leaf(unpacking, found, out);
     case CROSS_ENUM:
     case CROSS_MIRROR:
-    case CROSS_PRINT_STREAM:
+    case CROSS_STAND_IN:
     case CROSS_BOUND:
-        return situ_fail(self->error, SITU_UNSUPPORTED, "a %s that device %u made cannot cross to the host",
+        return situ_fail(self->error, SITU_UNSUPPORTED,
+                         "a %s that device %u made cannot cross to the host; make it on the host",
                          class_name_of(found->shape->class).text, device->number);
     default:
         return new_empty(unpacking, found, out);
@@ -227,7 +233,7 @@ static situ_status stays_itself_in_graph(const unpacker *unpacking, jobject orig
     layout *shape;
     singleton_kind kind = NO_SINGLETON;
     SITU_TRY(layout_of_object(self, original, &shape));
-    *out = shape->form == CROSS_BOUND || shape->form == CROSS_PRINT_STREAM;
+    *out = shape->form == CROSS_BOUND || shape->form == CROSS_STAND_IN;
     if (!*out)
         SITU_TRY(plain_values_test(self, original, shape, out));
     if (!*out && unpacking->objects.count > 0)

@@ -3,7 +3,7 @@
  * stops with the method's question and the words of its arguments. The host takes deep copies of the
  * arguments, calls the method without the session's lock, and answers with the result, of which the device
  * gets a deep copy. What the method writes in its arguments is not copied back. A method of the
- * application, and one that keeps_identity, takes and gives the objects themselves instead.
+ * application, and one that keeps_identity, shares the objects instead, as a static field would.
  */
 #include "runtime/requests/host_call.h"
 
@@ -26,7 +26,7 @@ static jdk_facts facts_of(const java_method *method)
 static situ_status read_arguments(const host_thread *self, remote *device, const java_method *method,
                                   const uint32_t *words, jvalue *arguments)
 {
-    unpack_mode mode = facts_of(method).keeps_identity ? UNPACK_VALUES : UNPACK_GRAPH;
+    unpack_mode mode = facts_of(method).keeps_identity ? UNPACK_SHARED : UNPACK_GRAPH;
     for (const char *kind = method->parameters; *kind; words += java_kind_words(*kind++), arguments++) {
         if (*kind == JAVA_REFERENCE)
             SITU_TRY(unpack_one(self, device, *words, mode, &arguments->l));
@@ -57,7 +57,7 @@ static situ_status place_result(const host_thread *self, remote *device, const j
 {
     if (strcmp(method->name, "intern") == 0)
         return pack_constant(self, device, result, out);
-    return pack_and_place(self, device, facts_of(method).keeps_identity ? PACK_VALUES : PACK_GRAPH, result,
+    return pack_and_place(self, device, facts_of(method).keeps_identity ? PACK_SHARED : PACK_GRAPH, result,
                           out);
 }
 

@@ -3,19 +3,25 @@ package model;
 import harness.Check;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import situ.Situ;
 import situ.SituException;
 
 /** A device sees the host's current thread, streams and locale, and wakes the host's waiters. */
 public class HostState {
     static final ThreadLocal<Integer> SHARED = ThreadLocal.withInitial(() -> 10);
+    static final ThreadLocal<StringBuilder> TEXT = ThreadLocal.withInitial(StringBuilder::new);
+    static final ReentrantReadWriteLock BOTH = new ReentrantReadWriteLock();
 
     static class Gate {
         final Object lock = new Object();
@@ -174,8 +180,33 @@ public class HostState {
         Check.asOnHost(place -> {
             Owned owned = place.put(0, new Owned());
             SHARED.set(20);
-            return new Object[] {owned.count(), inOtherThread(owned::count), owned.count(), SHARED.get()};
+            return new Object[] {
+                    owned.count(), inOtherThread(owned::count), owned.count(), SHARED.get(), owned.own.get()};
         });
+    }
+
+    public void objectsInThreadLocals() {
+        TEXT.get().append("a");
+        Check.device(0).call(() -> TEXT.get().append("b").toString());
+        TEXT.get().append("c");
+        Check.equal("abc", Check.device(1).call(() -> TEXT.get().toString()));
+        Check.equal("abc", Check.device(0).call(() -> TEXT.get().toString()));
+    }
+
+    public void locksThatCross() {
+        Check.that(Check.device(0).call(() -> BOTH.writeLock().tryLock()));
+        Check.that(BOTH.isWriteLockedByCurrentThread());
+        BOTH.writeLock().unlock();
+        Check.equal(false, Check.device(0).call(() -> BOTH.isWriteLocked()));
+        Check.that(Situ.fetch(Check.device(0).create(ReentrantReadWriteLock.class)).readLock().tryLock());
+    }
+
+    public void singletons() {
+        for (Object value : List.of(Locale.ROOT, Optional.empty(), ZoneOffset.UTC)) {
+            Check.that(Check.device(0).call(
+                    () -> value == Locale.ROOT || value == Optional.empty() || value == ZoneOffset.UTC));
+            Check.that(Check.device(0).call(() -> value) == value);
+        }
     }
 
     public void subclassesOfThread() {

@@ -64,7 +64,7 @@ public class Refusals {
     }
 
     public void objectsOfTheHost() {
-        refused("tied to the host", () -> Counter.NAMES.get(String.class));
+        refused("no general reflection", () -> Counter.NAMES.get(String.class));
         refused("only on an instance field", () -> {
             try {
                 return Counter.TOTAL.get();
