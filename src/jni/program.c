@@ -1,6 +1,8 @@
 /* The native methods of situ.internal.Program: the analyses of src/bytecode/analysis, asked from Java. */
 #include "bytecode/analysis/effects.h"
+#include "bytecode/analysis/handlers.h"
 #include "bytecode/analysis/tail_calls.h"
+#include "bytecode/classfile/members.h"
 #include "jni/entry.h"
 
 #define NATIVE(result, name, ...) NATIVE_METHOD(result, Program, name, __VA_ARGS__)
@@ -58,20 +60,29 @@ static jmethodID method_of(JNIEnv *env, jobject object, const char *name, const 
 }
 
 /* An analysis goes on after a failure, so an exception may be pending already. */
-static situ_status list_subtypes(void *context, const java_class *ancestor, token_list *out,
+static situ_status list_classes(const inquiry *self, const char *lister, const java_class *class, token_list *out,
                                  situ_error *error)
 {
-    const inquiry *self = context;
     JNIEnv *env = self->env;
     jmethodID method = (*env)->ExceptionCheck(env)
                            ? NULL
-                           : method_of(env, self->program, "subtypesOf", "(" CLASS ")[" CLASS);
+                           : method_of(env, self->program, lister, "(" CLASS ")[" CLASS);
     jobjectArray classes =
-        method ? (*env)->CallObjectMethod(env, self->program, method, jvm_class_handle(ancestor)) : NULL;
+        method ? (*env)->CallObjectMethod(env, self->program, method, jvm_class_handle(class)) : NULL;
     SITU_TRY(bridge_check(env, error));
     situ_status status = add_tokens(self, classes, out, error);
     (*env)->DeleteLocalRef(env, classes);
     return status;
+}
+
+static situ_status list_subtypes(void *context, const java_class *ancestor, token_list *out, situ_error *error)
+{
+    return list_classes(context, "subtypesOf", ancestor, out, error);
+}
+
+static situ_status list_package(void *context, const java_class *member, token_list *out, situ_error *error)
+{
+    return list_classes(context, "packageOf", member, out, error);
 }
 
 /* NULL gives NULL. */
@@ -91,6 +102,7 @@ static situ_status begin(inquiry *self, jclass owner, jstring name, jstring deta
     self->graph.program.world = jvm_host_world(self->host);
     self->graph.program.context = self;
     self->graph.program.subtypes = list_subtypes;
+    self->graph.program.package = list_package;
     void *token;
     SITU_TRY(jvm_token_of(self->host, owner, &token, &self->error));
     self->owner = call_graph_class_of_token(&self->graph, token);
@@ -111,43 +123,81 @@ static jobjectArray new_array(JNIEnv *env, const char *element, size_t count)
     return class ? (*env)->NewObjectArray(env, (jsize)count, class, NULL) : NULL;
 }
 
-/* NULL if an exception is pending. */
-static jobject new_effects(JNIEnv *env, const method_effects *found, jint generation)
+static void give_places(JNIEnv *env, jobject into, jint number, const place_set *set)
 {
-    jobjectArray statics =
-        found->may_read_any_static ? NULL : new_array(env, "java/lang/String", found->read_statics.count);
-    for (size_t i = 0; statics && i < found->read_statics.count; i++) {
-        jstring name = jvm_new_string(env, found->read_statics.items[i]);
-        if (name)
-            (*env)->SetObjectArrayElement(env, statics, (jsize)i, name);
+    jmethodID add = (*env)->ExceptionCheck(env)
+                        ? NULL
+                        : method_of(env, into, "addPlace", "(I" CLASS STRING STRING "Z)V");
+    for (size_t i = 0; i < set->places.count && !(*env)->ExceptionCheck(env); i++) {
+        const java_field *field = set->places.items[i].field;
+        jstring name = jvm_new_string(env, field ? field->name : NULL);
+        jstring descriptor = jvm_new_string(env, field ? field->descriptor : NULL);
+        if (!(*env)->ExceptionCheck(env))
+            (*env)->CallVoidMethod(env, into, add, number, jvm_class_handle(set->places.items[i].class), name,
+                                   descriptor, field && field->access & JAVA_STATIC);
         (*env)->DeleteLocalRef(env, name);
+        (*env)->DeleteLocalRef(env, descriptor);
     }
-    jstring effect = jvm_new_string(env, found->first_effect);
-    jclass class = (*env)->ExceptionCheck(env) ? NULL : (*env)->FindClass(env, "situ/internal/Effects");
-    jmethodID constructor =
-        class ? (*env)->GetMethodID(env, class, "<init>", "(" STRING "ZIIIZ[" STRING "I)V") : NULL;
-    return constructor ? (*env)->NewObject(env, class, constructor, effect, found->needs_host,
-                                           found->used_arrays, found->written_arrays, found->static_arrays,
-                                           found->may_write_through_override, statics, generation)
-                       : NULL;
 }
 
-NATIVE(jobject, effects, jlong world, jobject program, jclass owner, jstring name, jstring descriptor,
-       jstring remote_method, jboolean has_access_ordered_maps, jint generation)
+static void give_handled_calls(JNIEnv *env, jobject into, const method_effects *found)
+{
+    jmethodID add = (*env)->ExceptionCheck(env) ? NULL : method_of(env, into, "addHandledCall", "(" STRING ")V");
+    for (size_t i = 0; i < found->handled_calls.count && !(*env)->ExceptionCheck(env); i++) {
+        jstring name = jvm_new_string(env, found->handled_calls.items[i]);
+        if (name)
+            (*env)->CallVoidMethod(env, into, add, name);
+        (*env)->DeleteLocalRef(env, name);
+    }
+}
+
+/* It may leave an exception pending. */
+static void give_effects(JNIEnv *env, jobject into, const method_effects *found)
+{
+    const footprint *accesses = &found->accesses;
+    give_places(env, into, 0, &accesses->read);
+    give_places(env, into, 1, &accesses->written);
+    give_places(env, into, 2, &accesses->written_new);
+    give_places(env, into, 3, &found->made);
+    give_handled_calls(env, into, found);
+    jstring effect = jvm_new_string(env, found->first_effect);
+    jmethodID finish = (*env)->ExceptionCheck(env) ? NULL : method_of(env, into, "finish", "(" STRING "IIII)V");
+    if (finish)
+        (*env)->CallVoidMethod(env, into, finish, effect, found->flags, accesses->read.arrays,
+                               accesses->written.arrays, accesses->written_given_arrays);
+}
+
+NATIVE(void, effects, jlong world, jobject program, jclass owner, jstring name, jstring descriptor,
+       jstring remote_method, jboolean has_value_key, jboolean has_access_ordered_maps, jobject into)
 {
     inquiry self = {env, entry_pointer(world), program,
                     .graph.program.has_access_ordered_maps = has_access_ordered_maps};
     method_effects found = {0};
     situ_status status = begin(&self, owner, name, descriptor);
-    effects_question question = {self.owner, self.name, self.detail, NULL};
+    effects_question question = {self.owner, self.name, self.detail, NULL, has_value_key};
     if (status == SITU_OK)
         status = copy_text(&self, remote_method, &question.remote_method);
     if (status == SITU_OK)
         status = effects_find(&self.graph, &question, &found, &self.error);
-    jobject result = status == SITU_OK ? new_effects(env, &found, generation) : NULL;
-    vector_release(&found.read_statics);
+    if (status == SITU_OK)
+        give_effects(env, into, &found);
+    effects_release(&found);
     end(&self, status);
-    return result;
+}
+
+NATIVE(jint, handling, jlong world, jobject program, jclass owner, jstring name, jstring descriptor, jint line,
+       jstring callee)
+{
+    inquiry self = {env, entry_pointer(world), .program = program};
+    const char *called = NULL;
+    situ_status status = begin(&self, owner, name, descriptor);
+    if (status == SITU_OK)
+        status = copy_text(&self, callee, &called);
+    const java_method *method =
+        status == SITU_OK && self.owner ? java_own_method(self.owner, self.name, self.detail) : NULL;
+    handling found = method ? handling_in_frame(method, line, called) : HANDLES_ERRORS;
+    end(&self, status);
+    return (jint)found;
 }
 
 static void give_outcome(JNIEnv *env, jobject into, jmethodID add, const call_outcome *outcome)
@@ -170,10 +220,9 @@ static void give_tail_calls(JNIEnv *env, jobject into, const tail_calls *found)
     jmethodID add = method_of(env, into, "addOutcome", "(" STRING STRING "[" CLASS "Z)V");
     for (size_t i = 0; i < found->outcomes.count && !(*env)->ExceptionCheck(env); i++)
         give_outcome(env, into, add, found->outcomes.items[i]);
-    jmethodID finish = (*env)->ExceptionCheck(env) ? NULL : method_of(env, into, "finish", "(ZZZ)V");
+    jmethodID finish = (*env)->ExceptionCheck(env) ? NULL : method_of(env, into, "finish", "(ZZ)V");
     if (finish)
-        (*env)->CallVoidMethod(env, into, finish, found->has_unseen_calls, found->indexes_lists,
-                               found->may_catch);
+        (*env)->CallVoidMethod(env, into, finish, found->has_unseen_calls, found->indexes_lists);
 }
 
 NATIVE(void, tailCalls, jlong world, jobject program, jclass function, jstring name, jstring descriptor,

@@ -122,4 +122,38 @@ final class Analysed {
     static void keeps(int[] values) {
         SHARED.values = values;
     }
+
+    static final class Holder {
+        long[] owned = {1};
+        short[] given;
+        final char[] returned = new char[1];
+        final float[] merged = new float[1];
+        double[] twice;
+        double[] twin;
+
+        Holder(short[] values) {
+            given = values;
+            twice = new double[1];
+            twin = twice;
+        }
+
+        char[] returned() {
+            return returned;
+        }
+    }
+
+    static void writesOwned(Holder holder) {
+        long[] old = holder.owned;
+        long[] larger = new long[old.length + 1];
+        System.arraycopy(old, 0, larger, 0, old.length);
+        holder.owned = larger;
+        holder.owned[0]++;
+    }
+
+    static void writesUnowned(Holder holder, float[] other) {
+        holder.given[0]++;
+        holder.returned[0]++;
+        holder.twice[0]++;
+        (other == null ? holder.merged : other)[0]++;
+    }
 }

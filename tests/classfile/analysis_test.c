@@ -2,6 +2,7 @@
 
 #include "bytecode/analysis/array_use.h"
 #include "bytecode/analysis/effects.h"
+#include "bytecode/analysis/handlers.h"
 #include "bytecode/analysis/tail_calls.h"
 #include "bytecode/classfile/jdk.h"
 #include "bytecode/classfile/members.h"
@@ -14,6 +15,16 @@ static situ_status loaded_subtypes(void *context, const java_class *ancestor, to
     for (uint32_t number = ancestor->number; (class = java_class_numbered(context, number)); number++)
         if (!class->is_platform && !(class->access & JAVA_ABSTRACT) && java_is_subtype(class, ancestor) &&
             !vector_push(out, class->host))
+            return situ_fail_memory(error);
+    return SITU_OK;
+}
+
+static situ_status loaded_package(void *context, const java_class *member, token_list *out, situ_error *error)
+{
+    (void)member;
+    const java_class *class;
+    for (uint32_t number = 1; (class = java_class_numbered(context, number)); number++)
+        if (!class->is_platform && !class->component && !vector_push(out, class->host))
             return situ_fail_memory(error);
     return SITU_OK;
 }
@@ -31,7 +42,7 @@ static java_method *method_named(folder_host *host, const char *name)
 static call_graph graph_of(const folder_host *host)
 {
     return (call_graph){
-        .program = {.world = host->world, .context = host->world, .subtypes = loaded_subtypes}};
+        .program = {.world = host->world, .context = host->world, .subtypes = loaded_subtypes, .package = loaded_package}};
 }
 
 static const char *kept(folder_host *host, const char *text)
@@ -45,11 +56,11 @@ static method_effects effects_of(folder_host *host, const char *name)
     call_graph graph = graph_of(host);
     method_effects found;
     situ_error error;
-    assert_ok(effects_find(&graph, &(effects_question){method->owner, name, method->descriptor, NULL}, &found,
+    assert_ok(effects_find(&graph, &(effects_question){method->owner, name, method->descriptor, NULL, false}, &found,
                            &error),
               error);
     found.first_effect = kept(host, found.first_effect);
-    vector_release(&found.read_statics);
+    effects_release(&found);
     call_graph_release(&graph);
     return found;
 }
@@ -81,8 +92,6 @@ static void only_a_write_to_a_new_object_is_no_effect(void **state)
     assert_null(effects_of(*state, "addsToNew").first_effect);
     assert_string_equal(effects_of(*state, "addsToEither").first_effect, effect);
     assert_string_equal(effects_of(*state, "addsInHandler").first_effect, effect);
-    assert_false(effects_of(*state, "addsToEither").needs_host);
-    assert_true(effects_of(*state, "addsToShared").needs_host);
 }
 
 static void a_catch_is_named_by_its_own_line(void **state)
@@ -103,9 +112,22 @@ static void a_call_reaches_the_classes_that_are_loaded(void **state)
 static void arrays_are_told_apart_by_kind(void **state)
 {
     method_effects found = effects_of(*state, "copies");
-    assert_int_equal(found.used_arrays, arrays_of(JAVA_LONG) | arrays_of(JAVA_DOUBLE) | arrays_of(JAVA_INT));
-    assert_int_equal(found.written_arrays, arrays_of(JAVA_DOUBLE));
-    assert_int_equal(found.static_arrays, arrays_of(JAVA_INT));
+    assert_int_equal(found.accesses.read.arrays, arrays_of(JAVA_LONG));
+    assert_int_equal(found.accesses.written.arrays, arrays_of(JAVA_DOUBLE));
+}
+
+static void an_array_that_only_its_field_has_is_a_part_of_that(void **state)
+{
+    assert_int_equal(effects_of(*state, "writesOwned").accesses.written.arrays, 0);
+    assert_int_equal(effects_of(*state, "writesUnowned").accesses.written.arrays,
+                     arrays_of(JAVA_SHORT) | arrays_of(JAVA_CHAR) | arrays_of(JAVA_FLOAT) | arrays_of(JAVA_DOUBLE));
+}
+
+static void a_frame_is_in_a_try_by_its_line(void **state)
+{
+    assert_int_equal(handling_in_frame(method_named(*state, "returnsInTry"), 100, "get"), HANDLES_SOME);
+    assert_int_equal(handling_in_frame(method_named(*state, "returnsInTry"), 102, "get"), HANDLES_NOTHING);
+    assert_int_equal(handling_in_frame(method_named(*state, "catchesAll"), -1, "get"), HANDLES_ERRORS);
 }
 
 static void a_result_is_followed_to_the_return(void **state)
@@ -156,6 +178,8 @@ int main(void)
         cmocka_unit_test(a_catch_is_named_by_its_own_line),
         cmocka_unit_test(a_call_reaches_the_classes_that_are_loaded),
         cmocka_unit_test(arrays_are_told_apart_by_kind),
+        cmocka_unit_test(an_array_that_only_its_field_has_is_a_part_of_that),
+        cmocka_unit_test(a_frame_is_in_a_try_by_its_line),
         cmocka_unit_test(a_result_is_followed_to_the_return),
         cmocka_unit_test(an_argument_is_followed_round_a_loop),
         cmocka_unit_test(the_rows_of_the_table_add_up),

@@ -19,15 +19,15 @@ static situ_status no_subtypes(void *context, const java_class *ancestor, token_
 
 static void analyse(java_method *method)
 {
-    call_graph graph = {.program = {.world = method->owner->world, .subtypes = no_subtypes}};
+    call_graph graph = {.program = {.world = method->owner->world, .subtypes = no_subtypes, .package = no_subtypes}};
     situ_error error;
     method_effects effects;
     tail_calls tails;
-    effects_question question = {method->owner, method->name, method->descriptor, NULL};
+    effects_question question = {method->owner, method->name, method->descriptor, NULL, false};
     assert_ok(effects_find(&graph, &question, &effects, &error), error);
     assert_ok(tail_calls_find(&graph, method->owner, method->name, method->descriptor, &tails, &error),
               error);
-    vector_release(&effects.read_statics);
+    effects_release(&effects);
     vector_release(&tails.outcomes);
 
     bytecode_loop *loops;

@@ -12,7 +12,7 @@ endfunction()
 
 set(quick_cases Cases Values Failures Statics SharedArrays Graphs Batches)
 objects_test(sim ${quick_cases} Traffic Payloads Memory)
-objects_test(cpu --device cpu --memory 67108864 ${quick_cases} Traffic Hazards Memory SharedLifetimes Overflows)
+objects_test(cpu --device cpu --memory 67108864 ${quick_cases} Traffic Catches Hazards Memory SharedLifetimes Overflows)
 objects_test(upmem --device upmem --chip v1B ${quick_cases})
 set_tests_properties(objects/upmem PROPERTIES ENVIRONMENT
                      "SITU_LIBDPU=$<TARGET_FILE:situ_libdpu>;SITU_DPU_AS_HARDWARE=1;SITU_DPU_CHIP=v1B")

@@ -17,18 +17,17 @@
 #include "bytecode/classfile/members.h"
 #include "bytecode/classfile/pool.h"
 
-enum { HANDLE_OF_VIRTUAL = 5, HANDLE_OF_INTERFACE = 9, LAMBDA_IMPLEMENTATION = 1 };
+enum { HANDLE_OF_VIRTUAL = 5, HANDLE_OF_STATIC = 6, HANDLE_OF_INTERFACE = 9, LAMBDA_IMPLEMENTATION = 1 };
 
-/* NULL stands for a class that cannot be read. */
-typedef struct {
-    java_class **classes;
-    size_t count;
-} class_list;
+typedef situ_status class_lister(void *context, const java_class *class, token_list *out, situ_error *error);
 
 void call_graph_release(call_graph *self)
 {
     table_release(&self->subtypes);
+    table_release(&self->packages);
     table_release(&self->targets);
+    table_release(&self->owners);
+    table_release(&self->sentinels);
     arena_release(&self->memory);
 }
 
@@ -57,12 +56,12 @@ bool call_has_key(const char *name, const char *descriptor, const char *key)
     return text_starts_with(key, name) && strcmp(key + strlen(name), descriptor) == 0;
 }
 
-static bool describe_call(const java_class *from, const pool_entry *member, bool is_dispatched,
+static bool describe_call(const java_class *from, const pool_entry *member, bool is_dispatched, bool is_static,
                           named_call *out)
 {
     if (!member || java_descriptor_parameter_words(member->descriptor) < 0)
         return false;
-    *out = (named_call){pool_owner_name(from, member), member->text, member->descriptor, is_dispatched};
+    *out = (named_call){pool_owner_name(from, member), member->text, member->descriptor, is_dispatched, is_static};
     return true;
 }
 
@@ -70,7 +69,7 @@ bool call_named_by(const java_method *caller, const java_instruction *instructio
 {
     java_opcode opcode = instruction->opcode;
     return describe_call(caller->owner, pool_member(caller->owner, instruction->index),
-                         opcode == BC_INVOKEVIRTUAL || opcode == BC_INVOKEINTERFACE, out);
+                         opcode == BC_INVOKEVIRTUAL || opcode == BC_INVOKEINTERFACE, opcode == BC_INVOKESTATIC, out);
 }
 
 const char *call_factory(const java_method *caller, const java_instruction *instruction)
@@ -89,7 +88,7 @@ bool call_of_lambda(const java_method *caller, const java_instruction *instructi
         pool_get(from, pool_bootstrap_argument(bootstrap, LAMBDA_IMPLEMENTATION), POOL_HANDLE);
     return handle && strcmp(call_factory(caller, instruction), JAVA_LAMBDA_FACTORY) == 0 &&
            describe_call(from, pool_member(from, handle->second),
-                         handle->first == HANDLE_OF_VIRTUAL || handle->first == HANDLE_OF_INTERFACE, out);
+                         handle->first == HANDLE_OF_VIRTUAL || handle->first == HANDLE_OF_INTERFACE, handle->first == HANDLE_OF_STATIC, out);
 }
 
 /* A missing class is the JVM's to report, if its use is ever reached. */
@@ -127,12 +126,12 @@ java_class *call_graph_type(call_graph *self, const java_class *from, const char
     return call_graph_has_memory(self, name) ? call_graph_class(self, from, name) : NULL;
 }
 
-static class_list find_subtypes(call_graph *self, const java_class *ancestor)
+static class_list find_classes(call_graph *self, class_lister *lister, const java_class *class)
 {
     token_list tokens = {0};
     class_list found = {0};
     situ_error error;
-    if (self->program.subtypes(self->program.context, ancestor, &tokens, &error) != SITU_OK)
+    if (lister(self->program.context, class, &tokens, &error) != SITU_OK)
         self->failure = error;
     found.classes = ARENA_NEW(&self->memory, java_class *, tokens.count);
     for (; call_graph_has_memory(self, found.classes) && found.count < tokens.count; found.count++)
@@ -148,14 +147,45 @@ static void remember(call_graph *self, table *answers, const void *key, size_t k
     call_graph_has_memory(self, copy && table_put(answers, key, key_bytes, copy));
 }
 
-static class_list subtypes_of(call_graph *self, const java_class *ancestor)
+bool call_graph_holds(call_graph *self, table *answers, const java_field *field,
+                      bool (*prove)(call_graph *self, const java_field *field))
 {
-    const class_list *known = table_get(&self->subtypes, &ancestor->number, sizeof ancestor->number);
+    uintptr_t key = (uintptr_t)field;
+    const bool *known = table_get(answers, &key, sizeof key);
     if (known)
         return *known;
-    class_list found = find_subtypes(self, ancestor);
-    remember(self, &self->subtypes, &ancestor->number, sizeof ancestor->number, &found, sizeof found);
+    bool holds = prove(self, field);
+    remember(self, answers, &key, sizeof key, &holds, sizeof holds);
+    return holds;
+}
+
+static class_list listed(call_graph *self, table *answers, class_lister *lister, const java_class *class)
+{
+    const class_list *known = table_get(answers, &class->number, sizeof class->number);
+    if (known)
+        return *known;
+    class_list found = find_classes(self, lister, class);
+    remember(self, answers, &class->number, sizeof class->number, &found, sizeof found);
     return found;
+}
+
+static class_list subtypes_of(call_graph *self, const java_class *ancestor)
+{
+    return listed(self, &self->subtypes, self->program.subtypes, ancestor);
+}
+
+class_list call_graph_package(call_graph *self, const java_class *member)
+{
+    return listed(self, &self->packages, self->program.package, member);
+}
+
+const java_field *call_graph_field(call_graph *self, const java_method *method,
+                                   const java_instruction *instruction)
+{
+    const pool_entry *named = pool_get(method->owner, instruction->index, POOL_FIELD);
+    const java_class *owner =
+        named ? call_graph_class(self, method->owner, pool_owner_name(method->owner, named)) : NULL;
+    return owner ? java_find_field(owner, named->text, named->descriptor) : NULL;
 }
 
 bool call_graph_has_subtype(call_graph *self, const java_class *ancestor)
@@ -222,16 +252,45 @@ call_targets call_graph_targets_of(call_graph *self, const java_method *caller, 
                               call->descriptor, call->is_dispatched);
 }
 
-call_targets call_graph_lambdas(call_graph *self, const java_class *type)
+static bool inherits(const java_class *class, const java_method *method)
 {
-    class_list classes = type && type->access & JAVA_INTERFACE ? subtypes_of(self, type) : (class_list){0};
-    VECTOR(java_method *) methods = {0};
-    for (size_t i = 0; i < classes.count; i++) {
-        java_class *class = classes.classes[i];
-        for (size_t j = 0; class && class->is_hidden && j < class->method_count; j++)
-            if (class->methods[j].access & JAVA_PUBLIC && class->methods[j].name[0] != '<')
-                call_graph_has_memory(self, vector_push(&methods, &class->methods[j]));
-    }
+    java_method *selected;
+    situ_error ignored;
+    return java_select_method(class, method, &selected, &ignored) == SITU_OK && !is_readable(selected);
+}
+
+static bool implements_platform_method(const java_class *class, const java_method *method)
+{
+    if (class->is_platform)
+        return java_find_method(class, method->name, method->descriptor);
+    for (uint32_t i = 0; i < class->interface_count; i++)
+        if (implements_platform_method(class->interfaces[i], method))
+            return true;
+    return class->super && implements_platform_method(class->super, method);
+}
+
+typedef VECTOR(java_method *) method_list;
+
+/* A lambda's method counts whichever interface declares it. */
+static void add_callbacks(call_graph *self, java_class *class, method_list *into)
+{
+    for (java_class *owner = class; owner && !owner->is_platform; owner = owner->super)
+        for (size_t i = 0; i < owner->method_count; i++) {
+            java_method *method = &owner->methods[i];
+            if (method->code && method->name[0] != '<' && !(method->access & (JAVA_STATIC | JAVA_PRIVATE)) &&
+                (class->is_hidden || implements_platform_method(class, method)))
+                call_graph_has_memory(self, vector_push(into, method));
+        }
+}
+
+call_targets call_graph_callbacks(call_graph *self, const java_class *type, const java_method *inherited)
+{
+    bool is_narrow = type && !type->component && strcmp(type->name, "java/lang/Object") != 0;
+    class_list classes = is_narrow ? subtypes_of(self, type) : (class_list){0};
+    method_list methods = {0};
+    for (size_t i = 0; i < classes.count; i++)
+        if (classes.classes[i] && (!inherited || inherits(classes.classes[i], inherited)))
+            add_callbacks(self, classes.classes[i], &methods);
     call_targets targets = {.methods = (java_method **)arena_copy(&self->memory, (const void *)methods.items,
                                                                   methods.count * sizeof *methods.items)};
     targets.count = call_graph_has_memory(self, targets.methods) ? methods.count : 0;

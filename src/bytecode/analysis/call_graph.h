@@ -18,6 +18,8 @@ typedef struct {
     void *context;
     /* Adds the application's loaded classes that can have instances and are subtypes of the ancestor. */
     situ_status (*subtypes)(void *context, const java_class *ancestor, token_list *out, situ_error *error);
+    /* Adds all the loaded classes and interfaces that are in the class's package. */
+    situ_status (*package)(void *context, const java_class *member, token_list *out, situ_error *error);
     bool has_access_ordered_maps; /* it may make a LinkedHashMap that a read changes */
 } loaded_program;
 
@@ -27,7 +29,8 @@ typedef struct {
 typedef struct {
     loaded_program program;
     arena memory;
-    table subtypes, targets;
+    table subtypes, packages, targets;
+    table owners, sentinels; /* for call_graph_holds */
     bool has_unread_class; /* one that is there, but past a limit of Situ's: its methods may do anything */
     situ_error failure;
 } call_graph;
@@ -46,7 +49,7 @@ situ_status call_graph_status(const call_graph *self, situ_error *error);
 /* A method as an instruction names it. */
 typedef struct {
     const char *owner, *name, *descriptor;
-    bool is_dispatched;
+    bool is_dispatched, is_static;
 } named_call;
 
 /* A key is a method's name and then its descriptor, and stands for all such methods of any class. */
@@ -81,8 +84,27 @@ call_targets call_graph_targets(call_graph *self, java_class *named, const char 
                                 bool is_dispatched);
 call_targets call_graph_targets_of(call_graph *self, const java_method *caller, const named_call *call);
 
-/* The methods of the lambdas that a variable of that type may hold. */
-call_targets call_graph_lambdas(call_graph *self, const java_class *type);
+/*
+ * The methods that the JDK may call on what a variable of that type holds: those of the application's classes
+ * and lambdas that implement a method of the JDK's. With a method, only of the classes that inherit it.
+ */
+call_targets call_graph_callbacks(call_graph *self, const java_class *type, const java_method *inherited);
+
+/* The field that an instruction of the method names; NULL if there is none. */
+const java_field *call_graph_field(call_graph *self, const java_method *method,
+                                   const java_instruction *instruction);
+
+/* Asks for the proof about each field only once, and keeps the answers in the table. */
+bool call_graph_holds(call_graph *self, table *answers, const java_field *field,
+                      bool (*prove)(call_graph *self, const java_field *field));
+
+/* NULL stands for a class that cannot be read. */
+typedef struct {
+    java_class **classes;
+    size_t count;
+} class_list;
+
+class_list call_graph_package(call_graph *self, const java_class *member);
 
 bool call_graph_has_subtype(call_graph *self, const java_class *ancestor);
 

@@ -1,52 +1,71 @@
 /*
- * Reads each method that the call graph reaches, once for each origin that its receiver may have (origins.h).
- * A write is an effect unless its object is the function's own, which nobody else can have seen yet:
+ * Reads each method that the call graph reaches, once for a receiver that is new and once for any other
+ * (origins.h), and again if it is reached under a handler. A write is an effect unless its object is the
+ * function's own, which nobody else can have seen yet:
  *
  *     int f(int n) { var b = new Box(); b.add(n); return b.total; }    // no effect: add's receiver is new
  *     int g(int n) { box.add(n); return box.total; }                   // an effect: add writes a field
  *
- * A call into the JDK does what classfile/jdk.c says of it. If it may call back, the application's toString,
- * or its hashCode, equals and comparisons, count as reached. Whatever cannot be followed may do anything.
+ * A call into the JDK does what classfile/jdk.c says of it. If it may call back, these count as reached: the
+ * application's toString, or its hashCode, equals and comparisons, and the methods of what the call is given.
+ * Those are guesses, and are read last. Whatever cannot be followed may do anything.
+ *
+ * Some code gets a search of its own, aside, from which only what it does through static fields counts: static
+ * initialisers that are still to run, which run once whatever happens, and whose classes' fields nobody can
+ * have seen; and the functions that the JDK holds (held_functions.h), most of which are not in fact called.
  */
 #include "bytecode/analysis/effects.h"
 
 #include <string.h>
 
+#include "base/text.h"
+#include "bytecode/analysis/handlers.h"
+#include "bytecode/analysis/held_functions.h"
 #include "bytecode/analysis/origins.h"
 #include "bytecode/analysis/outside_call.h"
 #include "bytecode/classfile/descriptor.h"
 #include "bytecode/classfile/desugar.h"
-#include "bytecode/classfile/jdk.h"
 #include "bytecode/classfile/members.h"
-#include "bytecode/classfile/operands.h"
 #include "bytecode/classfile/pool.h"
+#include "bytecode/classfile/statics.h"
 #include "bytecode/classfile/substitutes.h"
 
 #define OBJECT "Ljava/lang/Object;"
 
-/* The receiver is ORIGIN_NEW if only the function can have seen it, ORIGIN_STATIC, or else ORIGIN_THIS. */
+/* A method with one of these is in a part of the JDK that devices are known to run. */
+#define KNOWN_TRAITS                                                                                      \
+    (JDK_PURE | JDK_LEAF | JDK_INERT | JDK_OF_COLLECTION | JDK_OF_STREAM | JDK_OF_FUNCTION | JDK_MUTATES | \
+     JDK_WRITES_LIST | JDK_BORROWS_ARRAYS | JDK_STANDS_ALONE | JDK_ASKS_HOST)
+
+/* It is a key, and so has no padding. */
 typedef struct {
-    java_method *method;
-    uintptr_t receiver; /* so that there is no padding in a key */
+    const java_method *method;
+    uint32_t receiver; /* ORIGIN_NEW if only the function can have seen it, or else ORIGIN_THIS */
+    uint32_t is_handled;
 } visit;
 
-typedef struct {
+typedef struct search search;
+
+struct search {
     call_graph *graph;
     const char *remote_method;
-    VECTOR(visit) visits;
-    table is_reached, is_static_read;
+    bool has_value_key;
+    search *aside; /* it may be this one */
+    VECTOR(visit) visits, guesses;
+    bool is_guessing; /* all else has been read */
+    table is_reached, is_handled_call, is_searched_package, is_guess;
     method_effects found;
-    array_kinds written_own_arrays, assigned_static_arrays;
     bool passes_array_to_override;
-} search;
+};
 
 /* One method that is being read. */
 typedef struct {
     search *whole;
     visit visited;
     labelling origins;
+    footprint_scan accesses;
     java_instruction instruction;
-    bool announces_static_stores;
+    bool is_handled; /* the instruction, here or in a caller */
 } scan;
 
 static void note_effect(search *self, java_frame place, const char *action, const char *subject)
@@ -61,9 +80,14 @@ static void note_effect(search *self, java_frame place, const char *action, cons
 
 static void note_unknown(search *self, java_frame place, const char *reason, const char *subject)
 {
-    self->found.needs_host = true;
-    self->found.used_arrays = self->found.written_arrays = ARRAYS_OF_ALL_KINDS;
+    self->found.flags |= EFFECT_NEEDS_HOST | EFFECT_SEES_ALL | EFFECT_HANDLES_UNSEEN_CALLS;
     note_effect(self, place, reason, subject);
+}
+
+static void note_handled(search *self, const char *name)
+{
+    if (call_graph_is_new(self->graph, &self->is_handled_call, name, strlen(name)))
+        call_graph_has_memory(self->graph, vector_push(&self->found.handled_calls, name));
 }
 
 static java_frame place_of(const scan *at)
@@ -71,81 +95,203 @@ static java_frame place_of(const scan *at)
     return (java_frame){at->visited.method, at->instruction.offset};
 }
 
-static void reach(search *self, call_targets targets, object_origin receiver)
+static void add_visit(search *self, visit next)
 {
+    if (call_graph_is_new(self->graph, &self->is_reached, &next, sizeof next))
+        call_graph_has_memory(self->graph, vector_push(&self->visits, next));
+}
+
+static void add_guess(search *self, visit next)
+{
+    if (self->is_guessing)
+        add_visit(self, next);
+    else if (call_graph_is_new(self->graph, &self->is_guess, &next, sizeof next))
+        call_graph_has_memory(self->graph, vector_push(&self->guesses, next));
+}
+
+static void reach(const scan *at, call_targets targets, object_origin receiver, void (*add)(search *, visit))
+{
+    search *self = at->whole;
     for (size_t i = 0; i < targets.count; i++) {
-        java_method *method = targets.methods[i];
-        bool is_new = origin_is_own(receiver) || strcmp(method->name, "<init>") == 0;
-        visit next = {method, is_new ? ORIGIN_NEW : receiver == ORIGIN_STATIC ? ORIGIN_STATIC : ORIGIN_THIS};
-        bool is_left_out =
-            self->remote_method && call_has_key(method->name, method->descriptor, self->remote_method);
-        if (!is_left_out && call_graph_is_new(self->graph, &self->is_reached, &next, sizeof next))
-            call_graph_has_memory(self->graph, vector_push(&self->visits, next));
+        const java_method *method = targets.methods[i];
+        bool is_constructor = strcmp(method->name, "<init>") == 0;
+        bool is_new = is_constructor || origin_is_own(receiver);
+        if (is_constructor)
+            place_set_add(self->graph, &self->found.made, (heap_place){method->owner, NULL});
+        if (at->is_handled)
+            note_handled(self, method->name);
+        if (!self->remote_method || !call_has_key(method->name, method->descriptor, self->remote_method))
+            add(self, (visit){method, is_new ? ORIGIN_NEW : ORIGIN_THIS, at->is_handled});
     }
 }
 
-static void reach_overrides(search *self, const char *owner, const char *name, const char *descriptor)
+static void guess(const scan *at, call_targets targets)
 {
-    call_graph *graph = self->graph;
-    reach(self, call_graph_targets(graph, call_graph_class(graph, NULL, owner), name, descriptor, true),
-          ORIGIN_OTHER);
+    reach(at, targets, ORIGIN_OTHER, add_guess);
+}
+
+static void note_unless_guessing(search *self, effect_flag flag)
+{
+    self->found.flags |= self->is_guessing ? 0 : flag;
+}
+
+static void reach_initializers(search *self, const java_class *class)
+{
+    for (; class && !class->is_platform; class = class->super)
+        if (java_awaits_initializer(class)) {
+            self->aside->found.flags |= EFFECT_INITIALIZES;
+            add_visit(self->aside, (visit){java_own_method(class, "<clinit>", "()V"), ORIGIN_THIS, true});
+        }
+}
+
+static void reach_held_function(void *aside, call_targets targets)
+{
+    guess(&(scan){.whole = aside}, targets);
+}
+
+static void reach_held_functions(const scan *at)
+{
+    search *aside = at->whole->aside;
+    const java_class *class = at->visited.method ? at->visited.method->owner : NULL;
+    if (class && call_graph_is_new(aside->graph, &aside->is_searched_package, class->name,
+                                   (size_t)(java_name_in_package(class->name) - class->name)))
+        held_functions_visit(aside->graph, class, reach_held_function, aside);
+}
+
+static void reach_overrides(const scan *at, const char *owner, const char *name, const char *descriptor)
+{
+    call_graph *graph = at->whole->graph;
+    if (at->is_handled)
+        note_handled(at->whole, name);
+    guess(at, call_graph_targets(graph, call_graph_class(graph, NULL, owner), name, descriptor, true));
+}
+
+static void reach_comparators(const scan *at)
+{
+    reach_overrides(at, "java/util/Comparator", "compare", "(" OBJECT OBJECT ")I");
+    reach_held_functions(at);
 }
 
 /* The methods through which the JDK's method of this name may look at the application's objects. */
-static void reach_callbacks(search *self, const char *name)
+static void reach_callbacks(const scan *at, const char *name)
 {
     if (jdk_facts_of("", name).traits & JDK_MAKES_TEXT) {
-        reach_overrides(self, "java/lang/Object", "toString", "()Ljava/lang/String;");
+        reach_overrides(at, "java/lang/Object", "toString", "()Ljava/lang/String;");
         return;
     }
-    reach_overrides(self, "java/lang/Object", "hashCode", "()I");
-    reach_overrides(self, "java/lang/Object", "equals", "(" OBJECT ")Z");
-    reach_overrides(self, "java/lang/Comparable", "compareTo", "(" OBJECT ")I");
-    reach_overrides(self, "java/util/Comparator", "compare", "(" OBJECT OBJECT ")I");
+    reach_overrides(at, "java/lang/Object", "hashCode", "()I");
+    reach_overrides(at, "java/lang/Object", "equals", "(" OBJECT ")Z");
+    reach_overrides(at, "java/lang/Comparable", "compareTo", "(" OBJECT ")I");
+    reach_comparators(at);
+}
+
+static bool has_value_key(const scan *at, const java_instruction *instruction)
+{
+    return instruction ? origins_of_operand(&at->origins, instruction, 1) == ORIGIN_VALUE
+                       : !at->visited.method && at->whole->has_value_key;
+}
+
+static bool is_lambda_of_method(const scan *at, const java_instruction *instruction, int position)
+{
+    return instruction && origins_of_operand(&at->origins, instruction, position) == ORIGIN_LAMBDA;
+}
+
+/* A lambda of this method was reached where it was made. True if the call takes an interface. */
+static bool reach_arguments(const scan *at, const java_class *from, const named_call *call,
+                            const java_instruction *instruction)
+{
+    call_graph *graph = at->whole->graph;
+    bool takes_interface = false;
+    int position = !call->is_static;
+    for (const char *type = call->descriptor + 1; *type != ')'; type = java_descriptor_skip(type)) {
+        const java_class *given = jdk_is_value(type) ? NULL : call_graph_type(graph, from, type);
+        takes_interface |= given && given->access & JAVA_INTERFACE;
+        if (!is_lambda_of_method(at, instruction, position))
+            guess(at, call_graph_callbacks(graph, given, NULL));
+        position += (int)java_kind_words(java_descriptor_kind(type));
+    }
+    return takes_interface;
 }
 
 /* The same choice as a device makes, so that the two cannot disagree. */
-static bool is_refused(const scan *at, const named_call *call)
+static bool is_refused(java_method *method)
 {
-    const java_class *owner = call_graph_class(at->whole->graph, at->visited.method->owner, call->owner);
-    java_method *method = owner ? java_find_method(owner, call->name, call->descriptor) : NULL;
     java_body body;
     situ_error ignored;
     return !method || java_method_body(method, &body, &ignored) != SITU_OK ||
            body.kind == JAVA_BODY_UNSUPPORTED;
 }
 
-static void scan_outside_call(scan *at, const named_call *call, object_origin receiver)
+static uint32_t flags_of_call(const named_call *call, const outside_call *known, java_method *method)
 {
-    search *self = at->whole;
-    outside_call known = outside_call_of(call, self->graph->program.has_access_ordered_maps);
-    self->found.used_arrays |= known.used_arrays;
-    self->found.written_arrays |= known.written_arrays;
-    self->found.needs_host |= known.traits & JDK_NEEDS_HOST ||
-                              (known.may_be_refused && is_refused(at, call)) ||
-                              (receiver == ORIGIN_STATIC && known.traits & JDK_MUTATES);
-    bool is_harmless =
-        known.traits & JDK_PURE || (origin_is_own(receiver) && known.traits & JDK_CHANGES_ONLY_RECEIVER);
-    if (!is_harmless && !self->found.first_effect) {
-        const char *callee =
-            arena_format(&self->graph->memory, "%s.%s",
-                         call_graph_dotted(self->graph, call->owner, strlen(call->owner)), call->name);
-        if (call_graph_has_memory(self->graph, callee))
-            note_effect(self, place_of(at), " calls ", callee);
-    }
-    if (known.may_call_back)
-        reach_callbacks(self, call->name);
+    uint32_t traits = known->traits;
+    const char *result = java_descriptor_result(call->descriptor);
+    bool needs_host = (traits & JDK_NEEDS_HOST && text_starts_with(call->owner, "situ/")) ||
+                      (known->may_be_refused && is_refused(method));
+    bool is_known = traits & JDK_USES_HOST_STATE || (traits & KNOWN_TRAITS && !(traits & JDK_NEEDS_HOST));
+    bool may_give_new = *result == JAVA_REFERENCE && !jdk_is_value(result) &&
+                        !text_starts_with(result, OBJECT) && !(traits & JDK_CONTINUES);
+    return (needs_host ? EFFECT_NEEDS_HOST : 0) | (is_known ? 0 : EFFECT_PREFERS_HOST) |
+           (traits & JDK_USES_HOST_STATE ? EFFECT_USES_HOST_STATE : 0) | (traits & JDK_SEES_ALL ? EFFECT_SEES_ALL : 0) |
+           (may_give_new ? EFFECT_GETS_JDK_OBJECT : 0);
 }
 
-static void scan_call(scan *at, const named_call *call, object_origin receiver)
+static void note_outside_effect(const scan *at, const named_call *call)
+{
+    call_graph *graph = at->whole->graph;
+    const char *callee = arena_format(&graph->memory, "%s.%s",
+                                      call_graph_dotted(graph, call->owner, strlen(call->owner)), call->name);
+    if (call_graph_has_memory(graph, callee))
+        note_effect(at->whole, place_of(at), at->visited.method ? " calls " : "it calls ", callee);
+}
+
+/* Without an instruction, the call is a lambda's or the entry, and nothing is known of its operands. */
+static void scan_outside_call(scan *at, const java_class *owner, named_call call,
+                              const java_instruction *instruction, object_origin receiver)
 {
     search *self = at->whole;
-    call_targets targets = call_graph_targets_of(self->graph, at->visited.method, call);
-    reach(self, targets, receiver);
+    java_method *method = owner && !owner->component ? java_find_method(owner, call.name, call.descriptor) : NULL;
+    /* A class of the application may have inherited the method, as one that extends Thread does. */
+    if (method && !owner->is_platform && method->owner->is_platform)
+        call.owner = method->owner->name;
+    outside_call known = outside_call_of(&call, self->graph->program.has_access_ordered_maps);
+    self->found.flags |= flags_of_call(&call, &known, method);
+    footprint_add_call(&at->accesses, &call, instruction);
+    bool is_harmless =
+        known.traits & JDK_PURE || (origin_is_own(receiver) && known.traits & JDK_CHANGES_ONLY_RECEIVER);
+    if (!is_harmless && !self->found.first_effect)
+        note_outside_effect(at, &call);
+    if (!is_harmless && known.traits & JDK_MUTATES)
+        note_unless_guessing(self, EFFECT_STORES_OBJECT);
+    if (!known.may_call_back)
+        return;
+    if (known.compares == COMPARES_KEY && has_value_key(at, instruction))
+        reach_comparators(at);
+    else if (known.compares != COMPARES_NOTHING)
+        reach_callbacks(at, call.name);
+    if (method && !call.is_static && call.name[0] != '<')
+        guess(at, call_graph_callbacks(self->graph, owner, method));
+    bool takes_interface = reach_arguments(at, owner, &call, instruction);
+    if (at->is_handled && (takes_interface || !(known.traits & (JDK_PURE | JDK_LEAF | JDK_OF_COLLECTION))))
+        self->found.flags |= EFFECT_HANDLES_UNSEEN_CALLS;
+}
+
+static void scan_call(scan *at, const named_call *call, const java_instruction *instruction,
+                      object_origin receiver)
+{
+    search *self = at->whole;
+    java_class *owner = call_graph_class(self->graph, at->visited.method->owner, call->owner);
+    call_targets targets =
+        call_graph_targets(self->graph, owner, call->name, call->descriptor, call->is_dispatched);
+    if (at->is_handled)
+        note_handled(self, call->name);
+    reach(at, targets, receiver, owner && owner->is_platform ? add_guess : add_visit);
+    if (!call->is_dispatched)
+        reach_initializers(self, owner);
     self->passes_array_to_override |=
         targets.count > 1 && memchr(call->descriptor, '[', strcspn(call->descriptor, ")"));
     if (targets.leads_outside)
-        scan_outside_call(at, call, receiver);
+        scan_outside_call(at, owner, *call, instruction, receiver);
 }
 
 /* A stream calls the functions that it is given, and only a lambda of this method is sure to be read. */
@@ -153,8 +299,7 @@ static bool takes_foreign_function(const scan *at, const named_call *call)
 {
     int position = 1;
     for (const char *type = call->descriptor + 1; *type != ')'; type = java_descriptor_skip(type)) {
-        if (!jdk_is_value(type) &&
-            origins_of_operand(&at->origins, &at->instruction, position) != ORIGIN_LAMBDA)
+        if (!jdk_is_value(type) && !is_lambda_of_method(at, &at->instruction, position))
             return jdk_facts_of(call->owner, call->name).traits & JDK_OF_STREAM;
         position += (int)java_kind_words(java_descriptor_kind(type));
     }
@@ -166,12 +311,14 @@ static void scan_named_call(scan *at)
     named_call call;
     if (!call_named_by(at->visited.method, &at->instruction, &call))
         return;
-    bool is_plain = at->instruction.opcode != BC_INVOKESTATIC && !takes_foreign_function(at, &call);
-    scan_call(at, &call, is_plain ? origins_of_operand(&at->origins, &at->instruction, 0) : ORIGIN_OTHER);
+    bool is_plain = !call.is_static && !takes_foreign_function(at, &call);
+    scan_call(at, &call, &at->instruction,
+              is_plain ? origins_of_operand(&at->origins, &at->instruction, 0) : ORIGIN_OTHER);
 }
 
 static void scan_call_site(scan *at)
 {
+    static const named_call looks_at_components = {"java/util/Collection", "hashCode", "()I", .is_dispatched = true};
     const java_method *method = at->visited.method;
     const pool_entry *site = pool_get(method->owner, at->instruction.index, POOL_CALL_SITE);
     const char *factory = call_factory(method, &at->instruction);
@@ -180,187 +327,227 @@ static void scan_call_site(scan *at)
         return;
     if (call_of_lambda(method, &at->instruction, &call)) {
         if (!at->whole->remote_method || strcmp(java_descriptor_result(site->descriptor), "Lsitu/Task;") != 0)
-            scan_call(at, &call, ORIGIN_OTHER);
+            scan_call(at, &call, NULL, ORIGIN_OTHER);
     } else if (strcmp(factory, JAVA_CONCATENATION_FACTORY) == 0) {
-        if (!jdk_takes_only_values(site->descriptor))
-            reach_callbacks(at->whole, "toString");
+        if (jdk_takes_only_values(site->descriptor))
+            return;
+        footprint_add_call(&at->accesses,
+                           &(named_call){"java/lang/String", "valueOf", site->descriptor, .is_static = true},
+                           &at->instruction);
+        reach_callbacks(at, "toString");
     } else if (strcmp(factory, JAVA_RECORD_FACTORY) == 0 || strcmp(factory, JAVA_SWITCH_FACTORY) == 0) {
-        reach_callbacks(at->whole, site->text);
+        footprint_add_call(&at->accesses, &looks_at_components, NULL);
+        reach_callbacks(at, site->text);
     } else {
         note_unknown(at->whole, place_of(at), " links a call through ", factory);
     }
 }
 
-/* Whether the instruction names a field of the application that is not final. */
-static bool is_assignable(search *self, const java_method *method, const java_instruction *instruction)
-{
-    const pool_entry *named = pool_get(method->owner, instruction->index, POOL_FIELD);
-    const java_class *owner =
-        call_graph_class(self->graph, method->owner, pool_owner_name(method->owner, named));
-    const java_field *field = owner ? java_find_field(owner, named->text, named->descriptor) : NULL;
-    return field && !field->owner->is_platform && !(field->access & JAVA_FINAL);
-}
-
-static bool extends(const java_class *class, const char *name)
-{
-    return class && class->super && java_is_platform_class(class->super, name);
-}
-
-/* The arrays that may reach a device in a static field's value. */
-static array_kinds arrays_in_static(const char *type, const java_class *content)
-{
-    bool crosses = *type == '[' ? strcmp(type + strspn(type, "["), "Lsitu/Device;") != 0
-                                : content && (!content->super || extends(content, "java/lang/Record"));
-    return crosses ? arrays_held_by(type) : 0;
-}
-
-static void note_static_read(search *self, const char *name)
-{
-    if (call_graph_is_new(self->graph, &self->is_static_read, name, strlen(name)))
-        call_graph_has_memory(self->graph, vector_push(&self->found.read_statics, name));
-}
-
-static void scan_static(scan *at, const pool_entry *field)
+static void scan_static(scan *at)
 {
     search *self = at->whole;
-    const java_method *method = at->visited.method;
-    const char *type = field->descriptor;
-    const java_class *content = call_graph_type(self->graph, method->owner, type);
-    array_kinds arrays = arrays_in_static(type, content);
-    if (at->instruction.opcode == BC_PUTSTATIC) {
-        self->assigned_static_arrays |= arrays;
-        self->found.needs_host = true;
-        note_effect(self, place_of(at), " writes the static field ", field->text);
+    const java_field *field = call_graph_field(self->graph, at->visited.method, &at->instruction);
+    bool writes = at->instruction.opcode == BC_PUTSTATIC;
+    if (!field)
         return;
-    }
-    note_static_read(self, field->text);
-    bool may_change = is_assignable(self, method, &at->instruction);
-    bool crosses_by_value = jdk_is_value(type + strspn(type, "[")) || extends(content, "java/lang/Enum") ||
-                            extends(content, "java/lang/Record");
-    self->found.static_arrays |= may_change ? arrays : 0;
-    self->found.needs_host |= (may_change && !crosses_by_value) ||
-                              strcmp(pool_owner_name(method->owner, field), "java/lang/System") == 0;
+    reach_initializers(self, field->owner);
+    if (writes)
+        note_effect(self, place_of(at), " writes the static field ", field->name);
+    /* Another thread may be waiting for that write, or be the one to end a loop on that read. */
+    if (field->access & JAVA_VOLATILE)
+        self->found.flags |= writes ? EFFECT_SEES_ALL : EFFECT_PREFERS_HOST;
+    if (java_is_platform_class(field->owner, "java/lang/System"))
+        self->found.flags |= strcmp(field->name, "in") == 0 ? EFFECT_NEEDS_HOST : EFFECT_USES_HOST_STATE;
 }
 
-static void scan_element(scan *at, bool stores)
+static void scan_store(scan *at, bool is_of_object, const char *action, const char *subject)
 {
-    search *self = at->whole;
-    java_kind element = java_family_kind(at->instruction.opcode - (stores ? BC_IASTORE : BC_IALOAD));
-    array_kinds arrays = arrays_of(element) | (element == JAVA_BYTE ? arrays_of(JAVA_BOOLEAN) : 0);
-    object_origin origin = origins_of_operand(&at->origins, &at->instruction, 0);
-    if (origin_is_own(origin)) {
-        self->written_own_arrays |= stores ? arrays : 0;
+    if (origin_is_own(origins_of_operand(&at->origins, &at->instruction, 0)))
         return;
-    }
-    self->found.used_arrays |= arrays;
-    if (stores && !(origin == ORIGIN_STATIC && at->announces_static_stores))
-        self->found.written_arrays |= arrays;
+    note_effect(at->whole, place_of(at), action, subject);
+    if (is_of_object)
+        note_unless_guessing(at->whole, EFFECT_STORES_OBJECT);
 }
 
-static void scan_store(scan *at, const char *action, const char *subject)
+static void scan_new(scan *at)
 {
-    object_origin origin = origins_of_operand(&at->origins, &at->instruction, 0);
-    at->whole->found.needs_host |= origin == ORIGIN_STATIC;
-    if (!origin_is_own(origin))
-        note_effect(at->whole, place_of(at), action, subject);
+    const java_class *from = at->visited.method->owner;
+    const pool_entry *named = pool_get(from, at->instruction.index, POOL_CLASS);
+    const java_class *class = named ? call_graph_class(at->whole->graph, from, named->text) : NULL;
+    if (!class || jdk_form_of(class) != CROSS_OBJECT)
+        return;
+    at->whole->found.flags |= class->is_platform ? EFFECT_GETS_JDK_OBJECT : 0;
+    /* Nearly always, a builder only serves to make a string. */
+    if (!java_is_platform_class(class, "java/lang/StringBuilder"))
+        note_unless_guessing(at->whole, EFFECT_MAKES_OBJECT);
 }
 
 static void scan_instruction(scan *at)
 {
     java_opcode opcode = at->instruction.opcode;
     const pool_entry *field = pool_get(at->visited.method->owner, at->instruction.index, POOL_FIELD);
-    if (opcode >= BC_IALOAD && opcode <= BC_SALOAD) {
-        scan_element(at, false);
-    } else if (opcode >= BC_IASTORE && opcode <= BC_SASTORE) {
-        scan_element(at, true);
-        scan_store(at, " writes to an array", "");
-    } else if (opcode == BC_PUTFIELD && field) {
-        scan_store(at, " writes the field ", field->text);
-    } else if ((opcode == BC_GETSTATIC || opcode == BC_PUTSTATIC) && field) {
-        scan_static(at, field);
-    } else if (opcode == BC_INVOKEDYNAMIC) {
+    footprint_add_access(&at->accesses, &at->instruction);
+    if (java_stores_element(opcode))
+        scan_store(at, opcode == BC_AASTORE, " writes to an array", "");
+    else if (opcode == BC_PUTFIELD && field)
+        scan_store(at, !jdk_is_value(field->descriptor + strspn(field->descriptor, "[")), " writes the field ", field->text);
+    else if (opcode == BC_GETSTATIC || opcode == BC_PUTSTATIC)
+        scan_static(at);
+    else if (opcode == BC_NEW)
+        scan_new(at);
+    else if (opcode == BC_MONITORENTER)
+        at->whole->found.flags |= EFFECT_PREFERS_HOST;
+    else if (opcode == BC_INVOKEDYNAMIC)
         scan_call_site(at);
-    } else if (java_is_named_call(opcode)) {
+    else if (java_is_named_call(opcode))
         scan_named_call(at);
-    }
-}
-
-/* In such a method, the agent announces each store to an array that comes from a static field. */
-static bool reads_assignable_array(search *self, const java_method *method)
-{
-    for (uint32_t offset = 0; offset < method->code_bytes;) {
-        java_instruction instruction = java_decode(method, offset);
-        const pool_entry *field = pool_get(method->owner, instruction.index, POOL_FIELD);
-        if (instruction.opcode == BC_GETSTATIC && field && field->descriptor[0] == '[' &&
-            is_assignable(self, method, &instruction))
-            return true;
-        offset = instruction.next;
-    }
-    return false;
 }
 
 /* Such a handler would catch what Situ throws to abandon the function. */
 static void scan_handlers(search *self, const java_method *method)
 {
-    for (uint32_t i = 0; i < method->handler_count; i++) {
-        const pool_entry *caught = pool_get(method->owner, method->handlers[i].class_index, POOL_CLASS);
-        if (caught && (strcmp(caught->text, "java/lang/Throwable") == 0 ||
-                       strcmp(caught->text, "java/lang/Error") == 0))
+    for (uint32_t i = 0; i < method->handler_count; i++)
+        if (handling_of(method, &method->handlers[i]) == HANDLES_ERRORS)
             note_effect(self, (java_frame){method, method->handlers[i].target}, " catches every error", "");
-    }
 }
 
 static void scan_method(search *self, visit visited)
 {
     const java_method *method = visited.method;
-    scan at = {self, visited,
-               .announces_static_stores =
-                   visited.receiver != ORIGIN_STATIC && reads_assignable_array(self, method)};
+    scan at = {self, visited, .accesses = {self->graph, &self->found.accesses, .origins = &at.origins}};
     arena memory = {0};
     scan_handlers(self, method);
-    if (origins_find(&at.origins, method, (object_origin)visited.receiver, &memory)) {
+    self->found.flags |= method->access & JAVA_SYNCHRONIZED ? EFFECT_PREFERS_HOST : 0;
+    if (origins_find(&at.origins, method, (object_origin)visited.receiver, &memory) &&
+        footprint_begin(&at.accesses, &memory)) {
         for (uint32_t offset = 0; offset < method->code_bytes; offset = at.instruction.next) {
             at.instruction = java_decode(method, offset);
+            at.is_handled = visited.is_handled || handling_at(method, offset) != HANDLES_NOTHING;
             scan_instruction(&at);
         }
+        footprint_end(&at.accesses);
     } else {
-        self->found.may_read_any_static = true;
         note_unknown(self, (java_frame){method, 0}, " cannot be analysed", "");
     }
     arena_release(&memory);
 }
 
+/* Gives how many visits are done. */
+static size_t scan_from(search *self, size_t done)
+{
+    for (; done < self->visits.count && self->visits.count <= CALL_GRAPH_MAX_METHODS; done++)
+        scan_method(self, self->visits.items[done]);
+    return done;
+}
+
+static void scan_all(search *self)
+{
+    size_t done = scan_from(self, 0);
+    self->is_guessing = true;
+    VECTOR_EACH (next, &self->guesses)
+        add_visit(self, *next);
+    done = scan_from(self, done);
+    if (done < self->visits.count || self->graph->has_unread_class)
+        note_unknown(self, (java_frame){0}, "it is too large to analyse", "");
+}
+
 static void reach_entry(search *self, const effects_question *question)
 {
-    call_graph *graph = self->graph;
-    call_targets entry = call_graph_targets(graph, question->owner, question->name, question->descriptor,
-                                            strcmp(question->name, "<init>") != 0);
-    reach(self, entry, ORIGIN_OTHER);
-    if (entry.leads_outside) {
-        note_unknown(self, (java_frame){0}, "the function is not the application's own code", "");
-        reach_callbacks(self, question->name);
+    java_class *owner = question->owner;
+    if (!owner) {
+        note_unknown(self, (java_frame){0}, "the function's class cannot be read", "");
+        return;
     }
-    for (const char *type = question->descriptor + 1; *type != ')'; type = java_descriptor_skip(type))
-        reach(self, call_graph_lambdas(graph, call_graph_type(graph, question->owner, type)), ORIGIN_OTHER);
+    scan at = {self, .accesses = {self->graph, .into = &self->found.accesses}};
+    named_call call = {owner->name, question->name, question->descriptor,
+                       .is_dispatched = strcmp(question->name, "<init>") != 0};
+    call_targets entry = call_graph_targets(self->graph, owner, call.name, call.descriptor, call.is_dispatched);
+    reach(&at, entry, ORIGIN_OTHER, add_visit);
+    reach_initializers(self, owner);
+    if (entry.leads_outside && owner->is_hidden)
+        note_unknown(self, (java_frame){0}, "the function is not the application's own code", "");
+    else if (entry.leads_outside)
+        scan_outside_call(&at, owner, call, NULL, ORIGIN_OTHER);
+}
+
+static bool is_static(heap_place place)
+{
+    return place.field && place.field->access & JAVA_STATIC;
+}
+
+static bool is_visible_static(heap_place place)
+{
+    return is_static(place) && !java_awaits_initializer(place.class);
+}
+
+/* Only through a static field can such code get at an object that was there before. */
+static bool reaches_older_objects(const footprint *accesses)
+{
+    VECTOR_EACH (place, &accesses->read.places)
+        if (is_visible_static(*place) && !jdk_is_value(place->field->descriptor))
+            return true;
+    return false;
+}
+
+/* True if there are any. */
+static bool add_visible_places(call_graph *graph, place_set *into, const place_set *from, bool with_objects)
+{
+    bool has_any = with_objects && from->arrays;
+    into->arrays |= with_objects ? from->arrays : 0;
+    VECTOR_EACH (place, &from->places) {
+        if (is_static(*place) ? is_visible_static(*place) : with_objects) {
+            place_set_add(graph, into, *place);
+            has_any = true;
+        }
+    }
+    return has_any;
+}
+
+static void add_aside(search *self, const method_effects *aside)
+{
+    footprint *accesses = &self->found.accesses;
+    bool with_objects = reaches_older_objects(&aside->accesses);
+    add_visible_places(self->graph, &accesses->read, &aside->accesses.read, with_objects);
+    if (add_visible_places(self->graph, &accesses->written, &aside->accesses.written, with_objects) ||
+        aside->flags & (EFFECT_USES_HOST_STATE | EFFECT_SEES_ALL))
+        note_effect(self, (java_frame){0}, "it may run a static initialiser or a comparator that has effects", "");
+    self->found.flags |= aside->flags & (EFFECT_INITIALIZES | EFFECT_USES_HOST_STATE | EFFECT_SEES_ALL);
+    self->found.flags |= aside->flags & EFFECT_NEEDS_HOST ? EFFECT_PREFERS_HOST : 0;
+    VECTOR_EACH (name, &aside->handled_calls)
+        note_handled(self, *name);
+}
+
+static void release_search(search *self)
+{
+    vector_release(&self->visits);
+    vector_release(&self->guesses);
+    table_release(&self->is_reached);
+    table_release(&self->is_guess);
+    table_release(&self->is_handled_call);
+    table_release(&self->is_searched_package);
 }
 
 situ_status effects_find(call_graph *graph, const effects_question *question, method_effects *out,
                          situ_error *error)
 {
-    search self = {.graph = graph, .remote_method = question->remote_method};
+    search aside = {graph, .aside = &aside};
+    search self = {graph, question->remote_method, question->has_value_key, .aside = &aside};
     reach_entry(&self, question);
-    size_t done = 0;
-    for (; done < self.visits.count && self.visits.count <= CALL_GRAPH_MAX_METHODS; done++)
-        scan_method(&self, self.visits.items[done]);
-    if (done < self.visits.count || graph->has_unread_class) {
-        self.found.may_read_any_static = true;
-        note_unknown(&self, (java_frame){0}, "it is too large to analyse", "");
-    }
-    self.found.may_write_through_override = self.passes_array_to_override && self.found.written_arrays;
-    self.found.written_arrays |= self.written_own_arrays & self.assigned_static_arrays;
-    vector_release(&self.visits);
-    table_release(&self.is_reached);
-    table_release(&self.is_static_read);
+    scan_all(&self);
+    scan_all(&aside);
+    add_aside(&self, &aside.found);
+    if (self.passes_array_to_override && self.found.accesses.written.arrays)
+        self.found.flags |= EFFECT_WRITES_THROUGH_OVERRIDE;
+    effects_release(&aside.found);
+    release_search(&aside);
+    release_search(&self);
     *out = self.found;
     return call_graph_status(graph, error);
+}
+
+void effects_release(method_effects *effects)
+{
+    footprint_release(&effects->accesses);
+    place_set_release(&effects->made);
+    vector_release(&effects->handled_calls);
 }

@@ -2,26 +2,41 @@
 #ifndef SITU_BYTECODE_ANALYSIS_EFFECTS_H
 #define SITU_BYTECODE_ANALYSIS_EFFECTS_H
 
-#include "bytecode/analysis/array_kinds.h"
-#include "bytecode/analysis/call_graph.h"
+#include "bytecode/analysis/footprint.h"
 
-/* Its texts live as long as the call graph. */
+/* Java has the same bits in situ.internal.Effects. */
+typedef enum {
+    /* It reaches a call of Situ, or one that a device refuses. */
+    EFFECT_NEEDS_HOST = 1 << 0,
+    /* It takes a lock, reads a volatile static field, or uses a part of the JDK that a device may lack. */
+    EFFECT_PREFERS_HOST = 1 << 1,
+    /* It prints, or uses what belongs to the calling thread. */
+    EFFECT_USES_HOST_STATE = 1 << 2,
+    /* Its footprint is not known: it could not be read, reflects, or lets another thread go on. */
+    EFFECT_SEES_ALL = 1 << 3,
+    /* It makes an object that does not cross by value. */
+    EFFECT_MAKES_OBJECT = 1 << 4,
+    /* It makes such an object of the JDK, or the JDK gives it one that may be new. */
+    EFFECT_GETS_JDK_OBJECT = 1 << 5,
+    /* It writes arrays, and gives one to a method that its receiver chooses. */
+    EFFECT_WRITES_THROUGH_OVERRIDE = 1 << 6,
+    /* Under a handler, the JDK may make calls that are not among `handled_calls`. */
+    EFFECT_HANDLES_UNSEEN_CALLS = 1 << 7,
+    /* It may run a static initialiser, whose calls are among `handled_calls`. */
+    EFFECT_INITIALIZES = 1 << 8,
+    /* It stores an object in one that it did not make. As for EFFECT_MAKES_OBJECT, guesses do not count. */
+    EFFECT_STORES_OBJECT = 1 << 9,
+} effect_flag;
+
+/* Its texts live as long as the call graph. The caller releases it, also after a failure. */
 typedef struct {
     /* Why it cannot be abandoned and run again: the first thing found that must happen exactly once. */
     const char *first_effect; /* NULL if there is none */
-    /*
-     * It reaches I/O, a call of Situ, a static field that only the host can serve, or a write to an object in
-     * one.
-     */
-    bool needs_host;
-    array_kinds used_arrays;         /* whose elements it may read or write */
-    array_kinds written_arrays;      /* that others can see, and that it may write unannounced */
-    array_kinds static_arrays;       /* that it may read from static fields that are not final */
-    bool may_write_through_override; /* it writes arrays, and gives one to a method that its receiver chooses
-                                      */
-    bool may_read_any_static;
-    VECTOR(const char *)
-    read_statics; /* the names of the fields, each once; the caller releases it, also after a failure */
+    uint32_t flags;
+    footprint accesses;
+    place_set made; /* the application's classes whose constructors it may run */
+    /* The names of the methods that it may call under a handler, at any depth. */
+    VECTOR(const char *) handled_calls;
 } method_effects;
 
 typedef struct {
@@ -32,10 +47,12 @@ typedef struct {
      * run on devices, as one text. They are left out, and so are the tasks of Device.call.
      */
     const char *remote_method;
+    bool has_value_key; /* for a method of the JDK: its first argument is a string or a box */
 } effects_question;
 
 /* For the method, those that override it, and the lambdas that they may be given. */
 situ_status effects_find(call_graph *graph, const effects_question *question, method_effects *out,
                          situ_error *error);
+void effects_release(method_effects *effects);
 
 #endif

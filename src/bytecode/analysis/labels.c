@@ -120,3 +120,39 @@ labelled_frame *labels_start(labelling *self, arena *memory)
     return solver_start(&self->paths, problem, memory) ? arena_allocate(memory, 1, problem.state_bytes)
                                                        : NULL;
 }
+
+labelled_frame *labels_start_all(labelling *self, word_label label, arena *memory)
+{
+    self->local_count = self->method->max_locals;
+    self->follows_exceptions = true;
+    labelled_frame *first = labels_start(self, memory);
+    for (uint32_t i = 0; first && i < self->local_count; i++)
+        first->words[i] = label;
+    return first;
+}
+
+bool labels_run(labelling *self, const labelled_frame *first)
+{
+    return first && solver_add(&self->paths, 0, first) && solver_run(&self->paths, SOLVER_NO_GOAL);
+}
+
+bool labels_carry(const java_instruction *instruction, labelled_frame *frame, const word_label *operands,
+                  word_label *out)
+{
+    if (instruction->opcode == BC_ALOAD)
+        *out = frame->words[instruction->index];
+    else if (instruction->opcode == BC_ASTORE)
+        *out = frame->words[instruction->index] = operands[0];
+    else if (instruction->opcode == BC_CHECKCAST)
+        *out = operands[0];
+    else
+        return false;
+    return true;
+}
+
+word_label labels_of_operand(const labelling *self, const java_instruction *instruction, int position)
+{
+    const labelled_frame *frame = labels_before(self, instruction->offset);
+    int above = labels_taken_words(self->method, instruction) - 1 - position;
+    return frame ? labels_below_top(self, frame, (uint32_t)above) : LABEL_MIXED;
+}

@@ -38,6 +38,19 @@ typedef struct {
  */
 labelled_frame *labels_start(labelling *self, arena *memory);
 
+/* The same for all locals, which start with that label, and along exceptions too. */
+labelled_frame *labels_start_all(labelling *self, word_label label, arena *memory);
+
+/* From the method's start, with a frame from one of those two. False also if that is NULL. */
+bool labels_run(labelling *self, const labelled_frame *first);
+
+/* For a rule whose labels go through locals and casts. False for any other instruction. */
+bool labels_carry(const java_instruction *instruction, labelled_frame *frame, const word_label *operands,
+                  word_label *out);
+
+/* Of the word that an instruction takes at that position, the deepest at 0; LABEL_MIXED if not reached. */
+word_label labels_of_operand(const labelling *self, const java_instruction *instruction, int position);
+
 /* NULL if the instruction is not reached. */
 static inline const labelled_frame *labels_before(const labelling *self, uint32_t offset)
 {

@@ -1,24 +1,35 @@
 /*
  * An origin is a label (labels.h). It goes with a reference into locals and out again, and through the JDK's
- * methods that give their receiver back. Whatever is read from a static object is static too:
+ * methods that give their receiver back:
  *
  *     new StringBuilder().append(x).append(y)      // both receivers are ORIGIN_NEW
- *     TABLE.get(key).counts[0]++                   // the array is ORIGIN_STATIC
- *
- * The agent needs a rougher form of this while a class loads, before the library is there (Origins.java). An
- * array that is static here must be static there, since effects.c relies on the agent to announce its stores.
  */
 #include "bytecode/analysis/origins.h"
+
+#include <string.h>
 
 #include "bytecode/analysis/call_graph.h"
 #include "bytecode/classfile/descriptor.h"
 #include "bytecode/classfile/jdk.h"
 #include "bytecode/classfile/pool.h"
 
-static object_origin reached_from(word_label holder, const char *type)
+static object_origin origin_by_type(const char *type)
 {
-    return holder == ORIGIN_STATIC && java_descriptor_kind(type) == JAVA_REFERENCE ? ORIGIN_STATIC
-                                                                                   : ORIGIN_OTHER;
+    return *type == JAVA_REFERENCE && jdk_is_value(type) ? ORIGIN_VALUE : ORIGIN_OTHER;
+}
+
+static bool casts_to_value(const java_method *method, const java_instruction *instruction)
+{
+    const pool_entry *class =
+        instruction->opcode == BC_CHECKCAST ? pool_get(method->owner, instruction->index, POOL_CLASS) : NULL;
+    return class && jdk_facts_of(class->text, NULL).traits & JDK_VALUE;
+}
+
+static object_origin origin_of_member(const java_method *method, const java_instruction *instruction)
+{
+    const pool_entry *member = pool_member(method->owner, instruction->index);
+    const char *end = member ? strchr(member->descriptor, ')') : NULL;
+    return member ? origin_by_type(end ? end + 1 : member->descriptor) : ORIGIN_OTHER;
 }
 
 static object_origin origin_of_result(const java_method *method, const java_instruction *instruction,
@@ -31,37 +42,31 @@ static object_origin origin_of_result(const java_method *method, const java_inst
     uint32_t traits = jdk_facts_of(call.owner, call.name).traits;
     if (traits & JDK_MAKES_CURSOR)
         return ORIGIN_CURSOR;
-    if (instruction->opcode == BC_INVOKESTATIC)
-        return ORIGIN_OTHER;
-    if (traits & JDK_CONTINUES)
-        return operands[0];
-    return traits & JDK_GIVES_ELEMENT && operands[0] == ORIGIN_STATIC ? ORIGIN_STATIC : ORIGIN_OTHER;
+    return traits & JDK_CONTINUES && !call.is_static ? operands[0] : origin_of_member(method, instruction);
 }
 
 static word_label label_origin(void *context, const java_instruction *instruction, labelled_frame *frame,
                                word_label *operands)
 {
     const java_method *method = ((const labelling *)context)->method;
-    const pool_entry *field = pool_get(method->owner, instruction->index, POOL_FIELD);
     named_call call;
+    word_label carried;
+    if (casts_to_value(method, instruction))
+        return ORIGIN_VALUE;
+    if (labels_carry(instruction, frame, operands, &carried))
+        return carried;
     switch (instruction->opcode) {
-    case BC_ALOAD:
-        return frame->words[instruction->index];
-    case BC_ASTORE:
-        return frame->words[instruction->index] = operands[0];
     case BC_NEW:
     case BC_NEWARRAY:
     case BC_ANEWARRAY:
         return ORIGIN_NEW;
-    case BC_GETSTATIC:
-        return field ? reached_from(ORIGIN_STATIC, field->descriptor) : ORIGIN_OTHER;
-    case BC_GETFIELD:
-        return field ? reached_from(operands[0], field->descriptor) : ORIGIN_OTHER;
-    case BC_AALOAD:
-    case BC_CHECKCAST:
-        return operands[0] == ORIGIN_STATIC ? ORIGIN_STATIC : ORIGIN_OTHER;
     case BC_INVOKEDYNAMIC:
-        return call_of_lambda(method, instruction, &call) ? ORIGIN_LAMBDA : ORIGIN_OTHER;
+        return call_of_lambda(method, instruction, &call) ? ORIGIN_LAMBDA : origin_of_member(method, instruction);
+    case BC_GETFIELD:
+    case BC_GETSTATIC:
+        return origin_of_member(method, instruction);
+    case BC_LDC:
+        return pool_tag_at(method->owner, instruction->index) == POOL_STRING ? ORIGIN_VALUE : ORIGIN_OTHER;
     default:
         return java_is_named_call(instruction->opcode) ? origin_of_result(method, instruction, operands)
                                                        : ORIGIN_OTHER;
@@ -70,23 +75,21 @@ static word_label label_origin(void *context, const java_instruction *instructio
 
 bool origins_find(labelling *out, const java_method *method, object_origin receiver, arena *memory)
 {
-    *out = (labelling){.method = method,
-                       .rule = label_origin,
-                       .context = out,
-                       .local_count = method->max_locals,
-                       .follows_exceptions = true,
-                       .exception = ORIGIN_OTHER};
-    labelled_frame *first = labels_start(out, memory);
-    if (!first)
-        return false;
-    for (uint32_t i = 0; i < method->max_locals; i++)
-        first->words[i] = i == 0 && !(method->access & JAVA_STATIC) ? receiver : ORIGIN_OTHER;
-    return solver_add(&out->paths, 0, first) && solver_run(&out->paths, SOLVER_NO_GOAL);
+    *out = (labelling){.method = method, .rule = label_origin, .context = out, .exception = ORIGIN_OTHER};
+    labelled_frame *first = labels_start_all(out, ORIGIN_OTHER, memory);
+    uint32_t local = 0;
+    if (first && !(method->access & JAVA_STATIC) && method->max_locals > 0)
+        first->words[local++] = receiver;
+    for (const char *type = method->descriptor + 1; first && *type != ')' && local < method->max_locals;
+         type = java_descriptor_skip(type)) {
+        first->words[local] = origin_by_type(type);
+        local += java_kind_words(java_descriptor_kind(type));
+    }
+    return labels_run(out, first);
 }
 
 object_origin origins_of_operand(const labelling *origins, const java_instruction *instruction, int position)
 {
-    const labelled_frame *frame = labels_before(origins, instruction->offset);
-    int above = labels_taken_words(origins->method, instruction) - 1 - position;
-    return frame ? labels_below_top(origins, frame, (uint32_t)above) : ORIGIN_UNREACHED;
+    return labels_before(origins, instruction->offset) ? labels_of_operand(origins, instruction, position)
+                                                       : ORIGIN_UNREACHED;
 }

@@ -9,7 +9,7 @@ typedef enum {
     ORIGIN_NEW,    /* made by this method */
     ORIGIN_CURSOR, /* an iterator or a stream that this method asked for: new too, but perhaps a proxy */
     ORIGIN_LAMBDA, /* a lambda that this method made */
-    ORIGIN_STATIC, /* reached from a static field */
+    ORIGIN_VALUE,  /* a string, a box or a class */
     ORIGIN_UNREACHED,
     ORIGIN_OTHER = LABEL_MIXED,
 } object_origin;

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "bytecode/classfile/descriptor.h"
-#include "bytecode/classfile/jdk.h"
 
 array_kinds arrays_held_by(const char *type)
 {
@@ -15,32 +14,27 @@ array_kinds arrays_held_by(const char *type)
            (dimensions > 1 ? arrays_of(JAVA_REFERENCE) : 0);
 }
 
-static array_kinds arrays_in_parameters(const char *descriptor, bool only_of_array_types)
+bool outside_call_takes_array_at(const named_call *call, int position)
 {
-    array_kinds kinds = 0;
-    for (const char *type = descriptor + 1; *type != ')'; type = java_descriptor_skip(type))
-        kinds |= *type == '[' || !only_of_array_types ? arrays_held_by(type) : 0;
-    return kinds;
+    const char *type = call->descriptor + 1;
+    for (position -= !call->is_static; position > 0 && *type != ')'; type = java_descriptor_skip(type))
+        position -= (int)java_kind_words(java_descriptor_kind(type));
+    return *type == '[' || jdk_facts_of(call->owner, call->name).operation == JDK_COPY_ARRAY;
 }
 
 /* A list may be a view of an array of references; a buffer or a stream, of any. */
-static array_kinds used_arrays(const named_call *call, uint32_t traits)
+static array_kinds viewed_arrays(uint32_t traits)
 {
-    if (traits & (JDK_INERT | JDK_IGNORES_ARRAYS))
+    if (traits & JDK_IGNORES_ARRAYS)
         return 0;
-    if (traits & JDK_OF_COLLECTION)
-        return arrays_of(JAVA_REFERENCE);
-    return traits & JDK_LEAF ? arrays_in_parameters(call->descriptor, false) : ARRAYS_OF_ALL_KINDS;
+    return traits & JDK_OF_COLLECTION ? arrays_of(JAVA_REFERENCE) : ARRAYS_OF_ALL_KINDS;
 }
 
-static array_kinds written_arrays(const named_call *call, uint32_t traits)
+static array_kinds written_viewed_arrays(uint32_t traits)
 {
-    if (traits & (JDK_PURE | JDK_INERT))
-        return 0;
     if (traits & JDK_WRITES_ANY_ARRAY)
         return ARRAYS_OF_ALL_KINDS;
-    return (traits & JDK_WRITES_LIST ? arrays_of(JAVA_REFERENCE) : 0) |
-           arrays_in_parameters(call->descriptor, true);
+    return traits & JDK_WRITES_LIST ? arrays_of(JAVA_REFERENCE) : 0;
 }
 
 outside_call outside_call_of(const named_call *call, bool has_access_ordered_maps)
@@ -50,6 +44,5 @@ outside_call outside_call_of(const named_call *call, bool has_access_ordered_map
     if (has_access_ordered_maps && traits & JDK_REORDERS)
         traits &= ~(uint32_t)JDK_PURE;
     bool is_leaf = traits & JDK_INERT || (traits & JDK_LEAF && jdk_takes_only_values(call->descriptor));
-    return (outside_call){traits, facts.refusal, !is_leaf, used_arrays(call, traits),
-                          written_arrays(call, traits)};
+    return (outside_call){traits, facts.refusal, !is_leaf, facts.compares, facts.operation, viewed_arrays(traits), written_viewed_arrays(traits)};
 }

@@ -16,6 +16,7 @@
 #include <string.h>
 
 #include "bytecode/analysis/flow.h"
+#include "bytecode/analysis/handlers.h"
 #include "bytecode/analysis/outside_call.h"
 #include "bytecode/classfile/descriptor.h"
 #include "bytecode/classfile/jdk.h"
@@ -41,14 +42,6 @@ typedef struct {
     tail_calls found;
 } search;
 
-static bool is_in_try(const java_method *method, uint32_t offset)
-{
-    for (uint32_t i = 0; i < method->handler_count; i++)
-        if (java_handler_covers(&method->handlers[i], offset))
-            return true;
-    return false;
-}
-
 static bool is_boxing(const java_method *method, const java_instruction *instruction, java_kind kind)
 {
     named_call call;
@@ -70,7 +63,7 @@ static bool is_tail_call(call_graph *graph, const java_method *method, const jav
                          const named_call *call, class_vector *casts)
 {
     java_kind kind = java_descriptor_kind(java_descriptor_result(call->descriptor));
-    if (kind == JAVA_VOID || is_in_try(method, instruction->offset))
+    if (kind == JAVA_VOID || handling_at(method, instruction->offset) != HANDLES_NOTHING)
         return false;
     java_instruction use = *instruction;
     for (int step = 0; step < MAX_CONVERSIONS; step++) {
@@ -231,8 +224,6 @@ static void scan_instruction(search *self, const visit *caller, const java_instr
 static void scan_method(search *self, visit visited)
 {
     const java_method *method = visited.method;
-    for (uint32_t i = 0; i < method->handler_count; i++)
-        self->found.may_catch |= method->handlers[i].class_index != 0;
     for (uint32_t offset = 0; offset < method->code_bytes;) {
         java_instruction instruction = java_decode(method, offset);
         scan_instruction(self, &visited, &instruction);
@@ -252,7 +243,7 @@ situ_status tail_calls_find(call_graph *graph, java_class *function, const char 
     for (; done < self.visits.count && self.visits.count <= CALL_GRAPH_MAX_METHODS; done++)
         scan_method(&self, self.visits.items[done]);
     if (entry.leads_outside || done < self.visits.count || graph->has_unread_class)
-        self.found.has_unseen_calls = self.found.may_catch = true;
+        self.found.has_unseen_calls = true;
     vector_release(&self.visits);
     table_release(&self.is_reached);
     table_release(&self.outcomes);

@@ -27,7 +27,6 @@ typedef struct {
      */
     bool has_unseen_calls;
     bool indexes_lists; /* of the JDK's, which may call the proxy of another list and nothing else */
-    bool may_catch;     /* the exception of a call */
 } tail_calls;
 
 /* For the method of exactly that class, which is NULL if it cannot be read. */

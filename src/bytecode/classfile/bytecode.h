@@ -49,6 +49,16 @@ static inline bool java_stores_local(java_opcode opcode)
     return opcode >= BC_ISTORE && opcode <= BC_ASTORE;
 }
 
+static inline bool java_loads_element(java_opcode opcode)
+{
+    return opcode >= BC_IALOAD && opcode <= BC_SALOAD;
+}
+
+static inline bool java_stores_element(java_opcode opcode)
+{
+    return opcode >= BC_IASTORE && opcode <= BC_SASTORE;
+}
+
 /* True for the four invoke instructions that name a method, which invokedynamic does not. */
 static inline bool java_is_named_call(java_opcode opcode)
 {

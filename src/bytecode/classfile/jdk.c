@@ -356,6 +356,54 @@ static const jdk_row rows[] = {
      {.traits = JDK_ASKS_HOST}},
     {"jdk/internal/misc", "Unsafe", NULL, {.substitutes = "JdkInternals$OfUnsafe"}},
 
+    /* What a call that waits in a queue depends on. */
+    {LANG, "System", "arraycopy", {.traits = JDK_BORROWS_ARRAYS}},
+    {LANG, "String StringBuilder", NULL, {.traits = JDK_BORROWS_ARRAYS}},
+    {UTIL, "Arrays", "* !asList !stream !spliterator", {.traits = JDK_BORROWS_ARRAYS}},
+    {UTIL, "Arrays", "copyOf copyOfRange", {.traits = JDK_MAKES_ARRAY}},
+    {"", "[*", "clone", {.traits = JDK_MAKES_ARRAY}},
+    {UTIL, "Arrays", "equals deep* hashCode toString compare* mismatch", {.traits = JDK_PURE}},
+    {UTIL, "Collections", "binarySearch min max frequency empty* singleton*", {.traits = JDK_PURE}},
+    {UTIL,
+     "ArrayList LinkedList ArrayDeque PriorityQueue *HashMap *HashSet TreeMap TreeSet BitSet Random",
+     NULL,
+     {.traits = JDK_STANDS_ALONE}},
+    {ATOMIC, "AtomicInteger* AtomicLong* AtomicBoolean", NULL, {.traits = JDK_STANDS_ALONE}},
+    {UTIL, "*Iterator* Enumeration Spliterator*", NULL, {.traits = JDK_OF_ITERATOR}},
+    {LANG, "Class", "is* cast get*Name", {.traits = JDK_INERT}},
+    {UTIL,
+     COLLECTIONS " Iterator",
+     "size isEmpty clear iterator hasNext next keySet values entrySet getKey getValue stream",
+     {.compares = COMPARES_NOTHING}},
+    {UTIL, "*List *Deque", "add* get* set push pop poll* peek* offer* removeFirst removeLast", {.compares = COMPARES_NOTHING}},
+    {UTIL,
+     "*Map *Set",
+     "get getOrDefault put putIfAbsent add contains containsKey floor* ceiling* lower* higher*",
+     {.compares = COMPARES_KEY}},
+    {"java/util/function", "*", NULL, {.traits = JDK_OF_FUNCTION}},
+    {LANG " " UTIL, "Runnable Comparator Comparable", NULL, {.traits = JDK_OF_FUNCTION}},
+    {"java/io", "PrintStream", NULL, {.traits = JDK_USES_HOST_STATE}},
+    {"*", "*", "printStackTrace", {.traits = JDK_USES_HOST_STATE}},
+    {LANG, "*ThreadLocal", "get set remove", {.traits = JDK_USES_HOST_STATE}},
+    {LANG, "Thread", "getName setName *nterrupted", {.traits = JDK_USES_HOST_STATE}},
+    {"java*", "*", "parallel*", {.traits = JDK_SEES_ALL}},
+    {LANG, "Object", "wait notify notifyAll", {.traits = JDK_SEES_ALL}},
+    {LANG, "Thread", "start* run join interrupt", {.traits = JDK_SEES_ALL}},
+    {LANG, "System Runtime", "set* clearProperty exit halt", {.traits = JDK_SEES_ALL}},
+    {UTIL, "Locale TimeZone", "setDefault", {.traits = JDK_SEES_ALL}},
+    {UTIL, "Timer", NULL, {.traits = JDK_SEES_ALL}},
+    {CONCURRENT,
+     "*Executor* *Future* *Completion* *Pool* *Task *Action *Latch *Barrier Semaphore Phaser Exchanger "
+     "*Blocking* Synchronous* *Transfer* Delay*",
+     NULL,
+     {.traits = JDK_SEES_ALL}},
+    {"java/util/concurrent/locks", "Condition LockSupport", NULL, {.traits = JDK_SEES_ALL}},
+    {"java/lang/reflect java/lang/invoke",
+     "Method Field Constructor MethodHandle VarHandle",
+     "* !getName",
+     {.traits = JDK_SEES_ALL}},
+    {"java/io", "ObjectOutput*", "writeObject", {.traits = JDK_SEES_ALL}},
+
     /* Situ. */
     {"situ situ/*", "*", NULL, {.traits = JDK_NEEDS_HOST}},
     {"situ", "Situ", NULL, {.refusal = own_calls}},
@@ -423,6 +471,7 @@ static void add_facts(jdk_facts *to, const jdk_facts *from)
     to->form = from->form ? from->form : to->form;
     to->substitutes = from->substitutes ? from->substitutes : to->substitutes;
     to->refusal = from->refusal ? from->refusal : to->refusal;
+    to->compares = from->compares ? from->compares : to->compares;
     to->is_host_only |= from->is_host_only;
     to->may_start_afresh |= from->may_start_afresh;
     to->keeps_identity |= from->keeps_identity;

@@ -33,8 +33,7 @@ import situ.internal.proxy.Stubs;
  * method's stack map frames stay valid. An object that the method made is no proxy, and nor is {@code this},
  * because a method of a proxy never gets past its guard.
  *
- * <p>A write to a static field, or to an array that was reached from one that is not final, is announced too,
- * since queued calls that read it must run first.
+ * <p>A write to a static field is announced too, since queued calls that read it must run first.
  */
 final class FieldGuards {
     private final Helpers helpers;
@@ -47,22 +46,15 @@ final class FieldGuards {
     void guard(MethodNode method) {
         AbstractInsnNode[] instructions = method.instructions.toArray();
         Origins origins = null;
-        boolean announcesElements = false;
         for (AbstractInsnNode instruction : instructions) {
-            announcesElements |= mayReadAssignableArray(instruction);
-            if (origins == null && (announcesElements || isAccess(instruction))) {
+            if (origins == null && isAccess(instruction)) {
                 origins = new Origins(helpers.type().name, method);
             }
         }
         for (int i = 0; i < instructions.length; i++) {
-            if (instructions[i].getOpcode() == Opcodes.PUTSTATIC && !method.name.equals("<clinit>")) {
-                method.instructions.insertBefore(instructions[i], announce((FieldInsnNode) instructions[i]));
-            }
-            if (announcesElements && isElementStore(instructions[i])
-                    && origins.of(i, instructions[i]) == Origins.Kind.STATIC) {
-                method.instructions.insertBefore(instructions[i],
-                        new MethodInsnNode(
-                                Opcodes.INVOKESTATIC, Stubs.HOOKS, "beforeStaticArrayWrite", "()V"));
+            if (instructions[i] instanceof FieldInsnNode write && write.getOpcode() == Opcodes.PUTSTATIC
+                    && !(method.name.equals("<clinit>") && write.owner.equals(helpers.type().name))) {
+                method.instructions.insertBefore(write, announce(write));
             }
             if (instructions[i] instanceof InvokeDynamicInsnNode dynamic && isRecordEquals(dynamic)) {
                 method.instructions.insertBefore(
@@ -73,23 +65,6 @@ final class FieldGuards {
                         instructions[i], call((FieldInsnNode) instructions[i], method.maxLocals));
             }
         }
-    }
-
-    private boolean mayReadAssignableArray(AbstractInsnNode instruction) {
-        if (!(instruction instanceof FieldInsnNode read) || read.getOpcode() != Opcodes.GETSTATIC
-                || !read.desc.startsWith("[")) {
-            return false;
-        }
-        for (FieldNode field : helpers.type().fields) {
-            if (field.name.equals(read.name) && read.owner.equals(helpers.type().name)) {
-                return (field.access & Opcodes.ACC_FINAL) == 0;
-            }
-        }
-        return true;
-    }
-
-    private static boolean isElementStore(AbstractInsnNode instruction) {
-        return instruction.getOpcode() >= Opcodes.IASTORE && instruction.getOpcode() <= Opcodes.SASTORE;
     }
 
     private static boolean isAccess(AbstractInsnNode instruction) {

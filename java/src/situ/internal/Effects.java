@@ -1,22 +1,61 @@
 package situ.internal;
 
-import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Set;
 
 /**
  * What a method and all that it reaches may do besides computing a result. The library finds that, and
  * src/bytecode/analysis/effects.h explains the parts. Each set of arrays has a bit for each kind of element.
- * The names of the static fields that it reads are null if they may be any.
  */
-public record Effects(String firstEffect, boolean needsHost, int arraysUsed, int arraysWritten,
-        int staticArraysRead, boolean mayWriteThroughOverride, String[] staticsRead, int generation) {
-    /** For a method of the class, its overriding methods, and the lambdas that they may be given. */
-    public static Effects of(Class<?> owner, String name, String descriptor) {
-        return Program.effects(owner, name, descriptor, null);
+public final class Effects {
+    /** In the order of the library's bits. */
+    public enum Flag {
+        NEEDS_HOST,
+        PREFERS_HOST,
+        USES_HOST_STATE,
+        SEES_ALL,
+        MAKES_OBJECT,
+        GETS_JDK_OBJECT,
+        WRITES_THROUGH_OVERRIDE,
+        HANDLES_UNSEEN_CALLS,
+        INITIALIZES,
+        STORES_OBJECT
     }
 
-    /** The same, without tasks of Device.call and without methods of that name and descriptor. */
-    public static Effects around(String remoteMethod, Class<?> owner, String name, String descriptor) {
-        return Program.effects(owner, name, descriptor, remoteMethod);
+    /**
+     * About a method of the class, its overriding methods, and the lambdas that they may be given.
+     *
+     * @param remoteMethod null, or the name and descriptor of methods to leave out, with tasks of Device.call
+     * @param hasValueKey for a method of the JDK, whether its first argument is a string or a box
+     */
+    public record Question(
+            Class<?> owner, String name, String descriptor, String remoteMethod, boolean hasValueKey) {
+        public Question(Class<?> owner, String name, String descriptor) {
+            this(owner, name, descriptor, null, false);
+        }
+    }
+
+    private final int generation;
+    private final Set<Place> read = new LinkedHashSet<>();
+    private final Set<Place> written = new LinkedHashSet<>();
+    private final Set<Place> writtenNew = new LinkedHashSet<>();
+    private final Set<Class<?>> made = new HashSet<>();
+    private final Set<String> staticsRead = new HashSet<>();
+    private final Set<String> handledCalls = new HashSet<>();
+    private String firstEffect;
+    private int flags;
+    private int arraysRead;
+    private int arraysWritten;
+    private int givenArraysWritten;
+    private volatile SharedState reached;
+
+    Effects(int generation) {
+        this.generation = generation;
+    }
+
+    public static Effects of(Question question) {
+        return Program.effects(question, null);
     }
 
     /** False once the application has gained a class or a lambda. */
@@ -24,7 +63,86 @@ public record Effects(String firstEffect, boolean needsHost, int arraysUsed, int
         return generation == Jvm.generation();
     }
 
+    /** Null if it may be abandoned and run again. */
+    public String firstEffect() {
+        return firstEffect;
+    }
+
+    public boolean has(Flag flag) {
+        return (flags & 1 << flag.ordinal()) != 0;
+    }
+
+    public Set<Place> read() {
+        return read;
+    }
+
+    public Set<Place> written() {
+        return written;
+    }
+
+    /** In objects that it has made itself. */
+    public Set<Place> writtenNew() {
+        return writtenNew;
+    }
+
+    public int arraysRead() {
+        return arraysRead;
+    }
+
+    public int arraysWritten() {
+        return arraysWritten;
+    }
+
+    /** The arrays that it makes, may give away, and writes. */
+    public int givenArraysWritten() {
+        return givenArraysWritten;
+    }
+
     public boolean mayReadStatic(String name) {
-        return staticsRead == null || Arrays.asList(staticsRead).contains(name);
+        return staticsRead.contains(name);
+    }
+
+    /** Whether it may call a method of this name while a handler or a static initialiser is on the stack. */
+    public boolean mayHandle(String name) {
+        return has(Flag.HANDLES_UNSEEN_CALLS) || handledCalls.contains(name);
+    }
+
+    /** What it may get at through the static fields that it reads. */
+    public SharedState reached() {
+        if (reached == null) {
+            reached = StaticReach.of(read);
+        }
+        return reached;
+    }
+
+    /** The application's objects that it may make. */
+    public SharedState made() {
+        return new SharedState(made, false);
+    }
+
+    /** The library calls this for each place, with the number of its set, and then the next two methods. */
+    private void addPlace(int set, Class<?> type, String name, String descriptor, boolean isStatic) {
+        Place place = new Place(type, name, descriptor, isStatic);
+        switch (set) {
+            case 0 -> read.add(place);
+            case 1 -> written.add(place);
+            case 2 -> writtenNew.add(place);
+            default -> made.add(type);
+        }
+        if (set == 0 && isStatic) {
+            staticsRead.add(name);
+        }
+    }
+
+    private void addHandledCall(String name) {
+        handledCalls.add(name);
+    }
+
+    private void finish(String effect, int bits, int readKinds, int writtenKinds, int givenKinds) {
+        firstEffect = effect;
+        flags = bits;
+        arraysRead = readKinds;
+        arraysWritten = writtenKinds;
+        givenArraysWritten = givenKinds;
     }
 }

@@ -56,6 +56,7 @@ class Linker {
         }
         if (Jvm.isApplication(type)) {
             FrameSizes.verify(bytes);
+            DeviceClasses.note(type);
         }
         return bytes;
     }

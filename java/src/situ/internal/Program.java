@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import situ.SituException;
 
 /**
@@ -37,15 +38,31 @@ final class Program {
     private final int generation = Jvm.generation();
     private final World world = takeWorld();
 
-    /** Those that can have instances; null until they are asked for. */
+    /** Null until they are asked for. */
     private List<Class<?>> classes;
+
+    /** Null if any class may have some. */
+    private Predicate<Class<?>> hasInstances;
 
     private Program() {}
 
-    static Effects effects(Class<?> owner, String name, String descriptor, String remoteMethod) {
-        return analyse(program
-                -> effects(program.world.address, program, owner, name, descriptor, remoteMethod,
-                        Jvm.hasAccessOrderedMaps(), program.generation));
+    static Effects effects(Effects.Question question, Predicate<Class<?>> hasInstances) {
+        return analyse(program -> {
+            program.hasInstances = hasInstances;
+            Effects found = new Effects(program.generation);
+            effects(program.world.address, program, question.owner(), question.name(), question.descriptor(), question.remoteMethod(), question.hasValueKey(),
+                    Jvm.hasAccessOrderedMaps(), found);
+            return found;
+        });
+    }
+
+    static int handling(Class<?> owner, String name, String descriptor, int line, String callee) {
+        return analyse(program -> handling(program.world.address, program, owner, name, descriptor, line, callee));
+    }
+
+    /** Those that can have instances. */
+    static Class<?>[] subtypes(Class<?> ancestor) {
+        return analyse(program -> program.subtypesOf(ancestor));
     }
 
     static TailCalls tailCalls(Class<?> function, String name, String descriptor) {
@@ -90,25 +107,41 @@ final class Program {
         }
     }
 
-    /** The library calls this. A generated proxy class only stands for another class. */
-    private Class<?>[] subtypesOf(Class<?> ancestor) {
+    /** A generated proxy class only stands for another class. */
+    private List<Class<?>> classes() {
         if (classes == null) {
-            List<Class<?>> found = new ArrayList<>();
+            classes = new ArrayList<>();
             for (Class<?> type : Jvm.instrumentation().getAllLoadedClasses()) {
-                if (!Modifier.isAbstract(type.getModifiers()) && Jvm.isApplication(type)
-                        && !type.getName().contains(GeneratedNames.PROXY_INFIX)) {
-                    found.add(type);
+                if (Jvm.isApplication(type) && !type.getName().contains(GeneratedNames.PROXY_INFIX)) {
+                    classes.add(type);
                 }
             }
-            classes = found;
         }
+        return classes;
+    }
+
+    /** The library calls this and the next. */
+    private Class<?>[] subtypesOf(Class<?> ancestor) {
         List<Class<?>> subtypes = new ArrayList<>();
-        for (Class<?> type : classes) {
-            if (ancestor.isAssignableFrom(type)) {
+        for (Class<?> type : classes()) {
+            if (ancestor.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers())
+ && (hasInstances == null || hasInstances.test(type))) {
                 subtypes.add(type);
             }
         }
         return subtypes.toArray(new Class<?>[0]);
+    }
+
+    /** A lambda's class names no fields but its own. */
+    private Class<?>[] packageOf(Class<?> member) {
+        List<Class<?>> members = new ArrayList<>();
+        for (Class<?> type : classes()) {
+            if (type.getClassLoader() == member.getClassLoader() && !type.isHidden()
+                    && type.getPackageName().equals(member.getPackageName())) {
+                members.add(type);
+            }
+        }
+        return members.toArray(new Class<?>[0]);
     }
 
     /** Closes the old world, unless that is 0, and opens a new one. */
@@ -116,8 +149,11 @@ final class Program {
 
     private static native void closeWorld(long world);
 
-    private static native Effects effects(long world, Program program, Class<?> owner, String name,
-            String descriptor, String remoteMethod, boolean hasAccessOrderedMaps, int generation);
+    private static native void effects(long world, Program program, Class<?> owner, String name,
+            String descriptor, String remoteMethod, boolean hasValueKey, boolean hasAccessOrderedMaps, Effects into);
+
+    private static native int handling(long world, Program program, Class<?> owner, String name,
+            String descriptor, int line, String callee);
 
     private static native void tailCalls(
             long world, Program program, Class<?> function, String name, String descriptor, TailCalls into);

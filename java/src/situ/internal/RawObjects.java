@@ -45,6 +45,13 @@ public final class RawObjects {
         return UNSAFE.getReference(object, offset);
     }
 
+    /** Of a field for references; null while its class is not initialised. */
+    static Object staticValue(Field field) {
+        return UNSAFE.shouldBeInitialized(field.getDeclaringClass())
+                ? null
+                : get(UNSAFE.staticFieldBase(field), UNSAFE.staticFieldOffset(field));
+    }
+
     public static void put(Object object, long offset, Object value) {
         UNSAFE.putReferenceVolatile(object, offset, value);
     }

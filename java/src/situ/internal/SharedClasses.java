@@ -21,6 +21,15 @@ public final class SharedClasses {
         return BY_DEVICE.getOrDefault(device, Set.of());
     }
 
+    /** The same for all devices together. */
+    static synchronized Set<Class<?>> anywhere() {
+        Set<Class<?>> all = new HashSet<>();
+        for (Set<Class<?>> classes : BY_DEVICE.values()) {
+            all.addAll(classes);
+        }
+        return all;
+    }
+
     /** Changes whenever an answer of {@link #on} does. It is 0 until anything is shared. */
     public static int version() {
         return version;

@@ -19,6 +19,9 @@ import situ.SituException;
  * and keeps the answers. Sites are never removed, but hold their class loaders weakly.
  */
 public final class Site {
+    /** Where a static method runs, until the program or what is shared changes. */
+    private record Home(boolean isHost, Effects effects, int version) {}
+
     private static Site[] sites = new Site[1024];
     private static int count;
 
@@ -27,6 +30,7 @@ public final class Site {
     private final String owner;
     private final String name;
     private final String descriptor;
+    private final boolean isOfJdk;
 
     /** The library's number; 0 until it is known. Two threads may both ask, and get the same. */
     private int number;
@@ -34,7 +38,9 @@ public final class Site {
     private volatile long fieldOffset;
     private volatile Effects effects;
     private volatile Boolean isConstantField;
-    private volatile Boolean resultCanReturn;
+    private volatile Place place;
+    private volatile Home home;
+    private volatile boolean hasFailedOnDevice;
 
     private Site(ClassLoader loader, String owner, String name, String descriptor) {
         this.id = count;
@@ -42,6 +48,7 @@ public final class Site {
         this.owner = owner;
         this.name = name;
         this.descriptor = descriptor;
+        this.isOfJdk = owner.startsWith("java/");
     }
 
     public static synchronized Site register(
@@ -98,7 +105,7 @@ public final class Site {
 
     public Effects effects() {
         if (effects == null || !effects.isCurrent()) {
-            effects = Effects.of(owner(), name, descriptor);
+            effects = Effects.of(new Effects.Question(owner(), name, descriptor));
         }
         return effects;
     }
@@ -107,27 +114,57 @@ public final class Site {
         return load(owner);
     }
 
+    public boolean isOfJdk() {
+        return isOfJdk;
+    }
+
     public boolean returnsVoid() {
         return descriptor.charAt(descriptor.length() - 1) == 'V' && !name.equals("<init>");
     }
 
-    /** For a static method. */
-    public boolean needsHost() {
-        if (resultCanReturn == null) {
-            resultCanReturn = resultCanReturn();
+    /** For a field. */
+    public Place place() {
+        if (place == null) {
+            Field field = RawObjects.field(owner(), name);
+            place = new Place(field.getDeclaringClass(), name, descriptor, false);
         }
-        return !resultCanReturn || effects().needsHost();
+        return place;
     }
 
-    /** False if the result is declared as a class of the JDK that is neither a value nor has proxies. */
-    private boolean resultCanReturn() {
+    /** For a static method. */
+    public boolean needsHost() {
+        Home known = home;
+        int version = SharedClasses.version();
+        if (known == null || !known.effects.isCurrent() || known.version != version) {
+            Effects code = effects();
+            known = new Home(needsHost(code), code, version);
+            home = known;
+        }
+        return known.isHost || hasFailedOnDevice;
+    }
+
+    /**
+     * A device could not finish a static method, as when its stack is too small. True if the method has no
+     * effects, and so can run again, and from now on, on the host.
+     */
+    public boolean retreatsAfter(Throwable failure) {
+        if (effects().firstEffect() != null) {
+            return false;
+        }
+        hasFailedOnDevice = true;
+        Session.warnOnce(this + " runs on the host from now on, since on a device it met " + failure);
+        return true;
+    }
+
+    /** A result cannot return if it is declared as a class of the JDK that is no value and has no proxies. */
+    private boolean needsHost(Effects code) {
         Type result = Type.getReturnType(descriptor);
         if (!Jvm.mayBeProxy(result) || Jvm.isApplication(result.getInternalName())) {
-            return true;
+            return Placement.keepsStaticMethod(code, false);
         }
         Class<?> type = load(result.getInternalName());
-        return ProxyTypes.isExtensible(type) || type.isEnum()
-                || type.getName().startsWith("java.util.Optional");
+        boolean isValue = type.isEnum() || type.getName().startsWith("java.util.Optional");
+        return !isValue && !ProxyTypes.isExtensible(type) || Placement.keepsStaticMethod(code, !isValue);
     }
 
     /** The number of the method or field for {@link Native}. */

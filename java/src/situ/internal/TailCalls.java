@@ -26,7 +26,6 @@ public final class TailCalls {
     private final Map<Edge, Boolean> edges = new ConcurrentHashMap<>();
     private boolean hasUnseenCalls;
     private boolean indexesLists;
-    private boolean mayCatch;
 
     TailCalls() {}
 
@@ -56,11 +55,6 @@ public final class TailCalls {
         return known;
     }
 
-    /** Whether the function may handle the exception of a call. */
-    public boolean catchesExceptions() {
-        return mayCatch;
-    }
-
     public String whyNotReturned(String key, String method) {
         Outcome outcome = outcomes.getOrDefault(key, UNSEEN);
         if (outcome.hasOtherCasts) {
@@ -75,9 +69,8 @@ public final class TailCalls {
         outcomes.put(key, new Outcome(use, casts, hasOtherCasts));
     }
 
-    private void finish(boolean unseenCalls, boolean lists, boolean catches) {
+    private void finish(boolean unseenCalls, boolean lists) {
         hasUnseenCalls = unseenCalls;
         indexesLists = lists;
-        mayCatch = catches;
     }
 }

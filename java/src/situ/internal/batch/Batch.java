@@ -3,9 +3,12 @@ package situ.internal.batch;
 import java.util.HashSet;
 import java.util.Set;
 import situ.internal.DeviceResults;
+import situ.internal.Effects;
+import situ.internal.Handling;
 import situ.internal.Native;
 import situ.internal.Session;
 import situ.internal.Site;
+import situ.internal.batch.Hazards.Ruling;
 
 /**
  * How a thread makes its remote calls. Every call goes to the thread's {@link #current} batch, whose {@link
@@ -13,12 +16,31 @@ import situ.internal.Site;
  * is no queue. This class queues the calls that return nothing, as Situ.batch does. Its subclasses also queue
  * calls with results, each of which goes to a <i>slot</i>, an index into an array of results.
  *
- * <p>The program must not see that a call has waited. So the queue is run before whatever could show it: a
- * call that is made at once, a use of a remote field that may change, a write to a static field that a queued
- * call may read, a use of an array that {@link ArrayHazards} cannot rule out, an inner batch, and the end of
- * this one. A queued call's exception is thrown there.
+ * <p>The program must not see that a call has waited. So a call is made at once unless {@link Hazards} rules
+ * that out, and unless no handler of the program waits for its exception. And the queue is run before whatever
+ * could show it: a call that is made at once, a use of a remote field that may change, a write to a static
+ * field that a queued call may read, an inner batch, and the end of this one.
+ *
+ * <p>A queued call's exception thus belongs to the caller of the batch, but may arrive inside a later try:
+ *
+ * <pre>remote.fail(); try { remote.get(); } catch (RuntimeException notFromFail) {}</pre>
+ *
+ * <p>The batch keeps it, and unwinds the body with an error of its own. If even that would be caught, the body
+ * goes on until it makes a call outside that try.
  */
 public class Batch {
+    /** Unwinds the program's code past its handlers. */
+    static final class Abort extends Error {
+        private static final long serialVersionUID = 1;
+
+        Abort() {
+            super(null, null, false, false);
+        }
+    }
+
+    /** The method of this class whose frame lies under the body's. */
+    static final String BODY_CALLER = "runBody";
+
     /** The method that Device.call runs. */
     public static final Site TASK =
             Site.register(null, "java/util/function/Supplier", "get", "()Ljava/lang/Object;");
@@ -26,34 +48,44 @@ public class Batch {
     /** What becomes of one call. Any other value is the slot of a queued call's result. */
     static final int AT_ONCE = -2;
 
+    /** Makes each call at once. */
+    static final Batch NONE = new Batch(null);
+
     /** A batch may well wait for a few results. */
     private static final int MANY_UNQUEUED = 100;
-    private static final Batch NONE = new Batch(null);
     private static final ThreadLocal<Batch> CURRENT = new ThreadLocal<>();
 
     /** Batches of all threads. It is read without the lock: a thread cares only while it has one itself. */
     private static int open;
 
-    /** The methods that have calls in the queue. */
-    private final Set<Site> queued = new HashSet<>();
-    private Site lastQueued;
+    final Hazards hazards;
+
+    /** Of the methods that have calls in the queue. */
+    private final Set<Effects> queued = new HashSet<>();
+    private Effects lastQueued;
+
+    /** The latest that was asked for, and its site. For the JDK's methods, it depends on the call too. */
+    private Ruling ruling;
+    private Site ruled;
+
+    /** Of a queued call. */
+    private Throwable failure;
+
     private int unqueued;
 
     /** The library's queue; 0 if there is none. */
     private long queue;
 
-    /** Null if nothing is queued, or only calls that read. */
-    private final ArrayHazards hazards;
-
     /** The methods of the queued calls that may write arrays of the host. */
     private final Set<Site> writers = new HashSet<>();
+    private int arraysWritten;
 
-    Batch(ArrayHazards hazards) {
+    Batch(Hazards hazards) {
         this.hazards = hazards;
     }
 
     public static void run(Runnable body) {
-        new Batch(ArrayHazards.of(body, "run", "()V")).within(null, null, body);
+        new Batch(Hazards.of(body, "run", "()V")).within(null, null, body);
     }
 
     /** Runs the calls that this thread has queued. */
@@ -85,32 +117,73 @@ public class Batch {
         CURRENT.set(this);
         countOpen(1);
         try {
-            body.run();
+            runBody(body);
         } finally {
             CURRENT.set(outer);
             countOpen(-1);
             try {
-                flush();
+                runQueue();
             } finally {
                 Native.endBatch(queue);
                 queue = 0;
+                throwFailure();
             }
         }
     }
 
-    /** Gives {@link #AT_ONCE}, {@link Native#NO_SLOT} or a slot. */
-    int slotFor(Site site) {
-        if (queue == 0) {
-            return AT_ONCE;
+    private static void runBody(Runnable body) {
+        body.run();
+    }
+
+    /** For a place where no handler of the program is in the way. */
+    final void throwFailure() {
+        if (failure != null) {
+            throw DeviceResults.rethrow(failure);
         }
+    }
+
+    /** The name by which the program makes the call. */
+    static String calledName(Site site) {
+        return site == TASK ? "call" : site.name().equals("<init>") ? "create" : site.name();
+    }
+
+    /** Gives {@link #AT_ONCE}, {@link Native#NO_SLOT} or a slot. */
+    int slotFor(Site site, Object receiver, Object[] arguments) {
         if (site.returnsVoid()) {
-            return Native.NO_SLOT;
+            return mayWait(site, receiver, arguments) && isUnhandled(site) ? Native.NO_SLOT : AT_ONCE;
         }
         if (!site.name().equals("<init>")) {
             explain(site
                     + " returns a value; call it from a void method of a remote object, or use Situ.map");
         }
         return AT_ONCE;
+    }
+
+    /** Whether nobody could notice that the call waits, unless it throws. */
+    final boolean mayWait(Site site, Object receiver, Object[] arguments) {
+        if (site != ruled || site.isOfJdk() || !hazards.isCurrent(ruling)) {
+            ruling = hazards.rule(site, receiver, arguments);
+            ruled = site;
+        }
+        if (ruling.obstacle() != null) {
+            explain(ruling.obstacle());
+            return false;
+        }
+        if ((ruling.sharedArraysRead() & arraysWritten) != 0) {
+            explain(site + " may read an array that an earlier call is given and may write");
+            flush();
+        }
+        return true;
+    }
+
+    /** For the call that has just passed {@link #mayWait}. */
+    final boolean isUnhandled(Site site) {
+        if (!ruling.mayBeHandled() || Handlers.onStack() == Handling.NOTHING) {
+            return true;
+        }
+        explain(site + " is called inside a try or a synchronized block; move that into the remote method,"
+                + " or around all the calls");
+        return false;
     }
 
     /** Hears why a call could not wait in the queue. */
@@ -136,27 +209,17 @@ public class Batch {
         }
     }
 
-    /** Called with what the library throws for a queued call. */
-    void failed(Throwable failure) {}
-
+    /** The field is a remote object's. */
     public void beforeRead(Site field) {
         flush();
-    }
-
-    public final void beforeStaticArrayWrite() {
-        for (Site method : queued) {
-            if (method.effects().staticArraysRead() != 0) {
-                explain(method
-                        + " reads an array in a static field that is not final, and the host writes one");
-                flush();
-                return;
-            }
+        if (queue != 0 && field.descriptor().charAt(0) == '[') {
+            hazards.noteFetchedArray(field.place());
         }
     }
 
     public final void beforeStaticWrite(Site field) {
-        for (Site method : queued) {
-            if (method.effects().mayReadStatic(field.name())) {
+        for (Effects callee : queued) {
+            if (callee.mayReadStatic(field.name())) {
                 flush();
                 return;
             }
@@ -166,53 +229,57 @@ public class Batch {
     /** A queued call gives a zero of its result's type. */
     public Object call(Site site, int device, Object receiver, Object[] arguments) {
         int member = site.number();
-        int slot = slotFor(site);
+        int slot = queue == 0 || failure != null ? AT_ONCE : slotFor(site, receiver, arguments);
         if (slot == AT_ONCE) {
             flush();
             return site.checked(Native.invoke(Session.id(), device, member, receiver, arguments));
         }
-        noteQueued(site);
-        boolean onlyReads = onlyReads() || site.takesArray() && site.effects().firstEffect() == null;
-        int written;
+        noteQueued();
+        boolean onlyReads = onlyReads() || site.takesArray() && ruling.callee().firstEffect() == null;
+        int written = 0;
         try {
             written = Native.queue(queue, slot, device, member, receiver, arguments, onlyReads);
-        } catch (Throwable failure) {
-            failed(failure);
-            throw failure;
+        } catch (Throwable cause) {
+            fail(cause);
         }
-        avoidHazards(site, slot, written);
+        avoidHazards(site, receiver, arguments, slot, written);
         return box(site, 0);
     }
 
     public long callPrimitive(Site site, Object proxy, long handle, long a, long b, long c, long d) {
         int member = site.number();
-        int slot = slotFor(site);
+        int slot = queue == 0 || failure != null ? AT_ONCE : slotFor(site, proxy, null);
         if (slot == AT_ONCE) {
             flush();
             return Native.invokePrimitive(Session.id(), member, handle, a, b, c, d);
         }
-        noteQueued(site);
+        noteQueued();
         try {
             Native.queuePrimitive(queue, slot, member, handle, a, b, c, d);
-        } catch (Throwable failure) {
-            failed(failure);
-            throw failure;
+        } catch (Throwable cause) {
+            fail(cause);
         }
-        avoidHazards(site, slot, 0);
         return 0;
     }
 
-    private void avoidHazards(Site site, int slot, int written) {
+    /** Only queueing shows which arrays a call writes or keeps, and one that it keeps is shared from then on. */
+    private void avoidHazards(Site site, Object receiver, Object[] arguments, int slot, int written) {
         if (written == Native.NOT_QUEUED) {
             explain(site + " has too many arguments, or is given an array that an earlier call may write");
             return;
         }
-        String reason = onlyReads() ? null : hazards.reasonToRun(site, slot != Native.NO_SLOT, written);
+        if (onlyReads()) {
+            return;
+        }
+        Ruling now = hazards.isCurrent(ruling) ? ruling : hazards.rule(site, receiver, arguments);
+        String reason = now.obstacle() != null ? now.obstacle()
+                                               : hazards.reasonToRun(site, now, slot != Native.NO_SLOT, written);
         if (reason != null) {
             explain(reason);
             flush();
         } else if (written != 0) {
             writers.add(site);
+            arraysWritten |= written;
         }
     }
 
@@ -232,25 +299,40 @@ public class Batch {
         };
     }
 
-    private void noteQueued(Site site) {
-        if (site != lastQueued) {
-            queued.add(site);
-            lastQueued = site;
+    private void noteQueued() {
+        if (ruling != null && ruling.callee() != lastQueued) {
+            lastQueued = ruling.callee();
+            queued.add(lastQueued);
         }
     }
 
     private void flush() {
-        if (queue == 0) {
-            return;
+        if (queue != 0) {
+            runQueue();
+            if (failure != null) {
+                fail(failure);
+            }
         }
+    }
+
+    /** What is still in the queue came before any failure so far. */
+    private void runQueue() {
         queued.clear();
         writers.clear();
         lastQueued = null;
+        arraysWritten = 0;
         try {
             Native.flush(queue);
-        } catch (Throwable failure) {
-            failed(failure);
-            throw failure;
+        } catch (Throwable cause) {
+            failure = cause;
+        }
+    }
+
+    /** It returns only if the program would catch whatever it threw. */
+    private void fail(Throwable cause) {
+        failure = cause;
+        if (Handlers.onStack() != Handling.ERRORS) {
+            throw new Abort();
         }
     }
 }

@@ -1,6 +1,5 @@
 package situ.internal.batch;
 
-import java.lang.StackWalker.Option;
 import java.lang.StackWalker.StackFrame;
 import java.util.Iterator;
 import java.util.Map;
@@ -9,7 +8,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import situ.Device;
 import situ.internal.DeviceResults;
-import situ.internal.Effects;
 import situ.internal.GeneratedNames;
 import situ.internal.Jvm;
 import situ.internal.Native;
@@ -43,11 +41,9 @@ public final class Mapping extends Batch implements MapLoop.Outcome, Runnable {
         private final int generation;
         private final Map<Site, Fate> fates = new ConcurrentHashMap<>();
 
-        Plan(MapLoop loop) {
-            String name = loop.method();
-            String descriptor = loop.descriptor();
-            tails = TailCalls.of(loop.function().getClass(), name, descriptor);
-            effect = Effects.of(loop.function().getClass(), name, descriptor).firstEffect();
+        Plan(MapLoop loop, Hazards hazards) {
+            tails = TailCalls.of(loop.function().getClass(), loop.method(), loop.descriptor());
+            effect = hazards.whole().firstEffect();
             generation = Jvm.generation();
         }
     }
@@ -56,8 +52,6 @@ public final class Mapping extends Batch implements MapLoop.Outcome, Runnable {
     private static final String DEVICE_CREATE =
             "create(Ljava/lang/Class;[Ljava/lang/Object;)Ljava/lang/Object;";
 
-    private static final StackWalker WALKER =
-            StackWalker.getInstance(Set.of(Option.RETAIN_CLASS_REFERENCE, Option.SHOW_HIDDEN_FRAMES));
     private static final Map<Class<?>, Plan> PLANS = new ConcurrentHashMap<>();
     private static final Set<Class<?>> WARNED = ConcurrentHashMap.newKeySet();
 
@@ -66,12 +60,11 @@ public final class Mapping extends Batch implements MapLoop.Outcome, Runnable {
     private int index;
     private boolean deferred;
     private boolean leftToReplay;
-    private Throwable failure;
     /** By input; null where there are none. */
     private Class<?>[][] casts;
 
     private Mapping(MapLoop loop) {
-        super(ArrayHazards.of(loop.function(), loop.method(), loop.descriptor()));
+        super(Hazards.of(loop.function(), loop.method(), loop.descriptor()));
         this.loop = loop;
     }
 
@@ -84,7 +77,7 @@ public final class Mapping extends Batch implements MapLoop.Outcome, Runnable {
             mapping.within(loop.results(), null, mapping);
         }
         if (mapping.leftToReplay) {
-            Replay.run(loop, mapping.index);
+            Replay.run(loop, mapping.hazards, mapping.index);
         }
     }
 
@@ -102,14 +95,10 @@ public final class Mapping extends Batch implements MapLoop.Outcome, Runnable {
             deferred = false;
             try {
                 loop.step(index, this);
-            } catch (Replay.Abort abort) {
+            } catch (Abort abort) {
                 return;
-            } finally {
-                // The function may have caught the exception of an earlier input, which is not its own.
-                if (failure != null) {
-                    DeviceResults.rethrow(failure);
-                }
             }
+            throwFailure();
         }
     }
 
@@ -119,10 +108,13 @@ public final class Mapping extends Batch implements MapLoop.Outcome, Runnable {
     }
 
     @Override
-    int slotFor(Site site) {
+    int slotFor(Site site, Object receiver, Object[] arguments) {
         Fate fate = fateOf(site);
         if (fate.verdict() == Verdict.RETURNED
-                || fate.verdict() == Verdict.EITHER && WALKER.walk(this::isPassedOn)) {
+                || fate.verdict() == Verdict.EITHER && Handlers.WALKER.walk(this::isPassedOn)) {
+            if (!onlyReads() && !mayWait(site, receiver, arguments)) {
+                return AT_ONCE;
+            }
             if (fate.casts().length > 0) {
                 casts = casts == null ? new Class<?>[loop.size()][] : casts;
                 casts[index] = fate.casts();
@@ -130,12 +122,15 @@ public final class Mapping extends Batch implements MapLoop.Outcome, Runnable {
             deferred = true;
             return index;
         }
-        if (plan.effect == null) {
+        if (onlyReads()) {
+            if (Replay.isInInitializer(hazards, site)) {
+                return AT_ONCE;
+            }
             leftToReplay = true;
             throw Replay.ABORT;
         }
-        if (site.returnsVoid() && !plan.tails.catchesExceptions()) {
-            return Native.NO_SLOT;
+        if (site.returnsVoid()) {
+            return super.slotFor(site, receiver, arguments);
         }
         warn(loop, plan.tails.whyNotReturned(keyOf(site), site.toString()) + ", and " + plan.effect);
         return AT_ONCE;
@@ -149,13 +144,6 @@ public final class Mapping extends Batch implements MapLoop.Outcome, Runnable {
     @Override
     boolean onlyReads() {
         return plan.effect == null;
-    }
-
-    @Override
-    void failed(Throwable cause) {
-        if (failure == null) {
-            failure = cause;
-        }
     }
 
     @Override
@@ -179,7 +167,7 @@ public final class Mapping extends Batch implements MapLoop.Outcome, Runnable {
     private Plan currentPlan() {
         Plan known = PLANS.get(loop.function().getClass());
         if (known == null || known.generation != Jvm.generation()) {
-            known = new Plan(loop);
+            known = new Plan(loop, hazards);
             PLANS.put(loop.function().getClass(), known);
         }
         return known;

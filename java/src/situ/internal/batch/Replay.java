@@ -3,6 +3,8 @@ package situ.internal.batch;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import situ.internal.Effects;
+import situ.internal.Handling;
 import situ.internal.Site;
 
 /**
@@ -20,18 +22,10 @@ import situ.internal.Site;
  * unfinished inputs. That also throws the exception of the first input to fail, as the program expects.
  */
 final class Replay extends Batch implements MapLoop.Outcome {
-    /** Unwinds the function. The analysis has shown that it cannot catch this. */
-    static final class Abort extends Error {
-        private static final long serialVersionUID = 1;
-
-        private Abort() {
-            super(null, null, false, false);
-        }
-    }
-
     /** The calls that one round queued, and their results, by input. */
     private record Round(Site[] sites, long[] bits, Object[] references) {}
 
+    /** The analysis has shown that the function cannot catch this. */
     static final Abort ABORT = new Abort();
 
     private static final int MOST_INPUTS = 1 << 16;
@@ -47,18 +41,25 @@ final class Replay extends Batch implements MapLoop.Outcome {
     private int slot;
     private int callsReplayed;
 
-    private Replay(MapLoop loop, int first) {
-        super(null);
+    private Replay(MapLoop loop, Hazards hazards, int first) {
+        super(hazards);
         this.loop = loop;
         this.first = first;
         this.count = Math.min(MOST_INPUTS, loop.size() - first);
         unfinished.set(0, count);
     }
 
-    static void run(MapLoop loop, int from) {
+    static void run(MapLoop loop, Hazards hazards, int from) {
         for (long first = from; first < loop.size(); first += MOST_INPUTS) {
-            new Replay(loop, (int) first).finish();
+            new Replay(loop, hazards, (int) first).finish();
         }
+    }
+
+    /** A static initialiser cannot be aborted, and is not there when the function runs again. */
+    static boolean isInInitializer(Hazards hazards, Site site) {
+        Effects function = hazards.whole();
+        return function.has(Effects.Flag.INITIALIZES) && function.mayHandle(calledName(site))
+                && Handlers.onStack() == Handling.ERRORS;
     }
 
     @Override
@@ -67,7 +68,7 @@ final class Replay extends Batch implements MapLoop.Outcome {
     }
 
     @Override
-    int slotFor(Site site) {
+    int slotFor(Site site, Object receiver, Object[] arguments) {
         return slot;
     }
 
@@ -89,6 +90,9 @@ final class Replay extends Batch implements MapLoop.Outcome {
 
     @Override
     public Object call(Site site, int device, Object receiver, Object[] arguments) {
+        if (isInInitializer(hazards, site)) {
+            return NONE.call(site, device, receiver, arguments);
+        }
         Round round = replay(site);
         if (round == null) {
             super.call(site, device, receiver, arguments);
@@ -100,6 +104,9 @@ final class Replay extends Batch implements MapLoop.Outcome {
 
     @Override
     public long callPrimitive(Site site, Object proxy, long handle, long a, long b, long c, long d) {
+        if (isInInitializer(hazards, site)) {
+            return NONE.callPrimitive(site, proxy, handle, a, b, c, d);
+        }
         Round round = replay(site);
         if (round == null) {
             super.callPrimitive(site, proxy, handle, a, b, c, d);

@@ -3,7 +3,7 @@
  *
  * <p>Every remote call passes through the thread's {@link Batch}, which also serves Situ.batch. {@link
  * Mapping} and
- * {@link Replay} are the two ways of Situ.map, whose arguments are a {@link MapLoop}. {@link ArrayHazards}
- * tells when an array of the host keeps a call from waiting. The queue itself is the library's.
+ * {@link Replay} are the two ways of Situ.map, whose arguments are a {@link MapLoop}. {@link Hazards}
+ * and {@link Handlers} tell when a call must not wait. The queue itself is the library's.
  */
 package situ.internal.batch;

@@ -65,7 +65,14 @@ public final class Hooks {
     public static Object callStatic(int id, Object[] arguments) {
         Site site = Site.get(id);
         int device = site.needsHost() ? -1 : Proxies.deviceFor(arguments);
-        return device < 0 ? STAY : Batch.current().call(site, device, null, arguments);
+        try {
+            return device < 0 ? STAY : Batch.current().call(site, device, null, arguments);
+        } catch (SituException | VirtualMachineError failure) {
+            if (site.retreatsAfter(failure)) {
+                return STAY;
+            }
+            throw failure;
+        }
     }
 
     /**
@@ -106,12 +113,6 @@ public final class Hooks {
             } catch (SituException refusal) {
                 throw DeviceResults.withCaller(refusal);
             }
-        }
-    }
-
-    public static void beforeStaticArrayWrite() {
-        if (Batch.isAnyOpen()) {
-            Batch.current().beforeStaticArrayWrite();
         }
     }
 

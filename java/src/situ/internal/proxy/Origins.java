@@ -1,6 +1,5 @@
 package situ.internal.proxy;
 
-import java.util.List;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -17,8 +16,6 @@ import situ.SituException;
  * Tells where the object that an instruction works on comes from, within one method, so that accesses to
  * objects that cannot be proxies get no guard. It runs while a class loads, when the library may not be
  * there.
- *
- * <p>It calls static each array that src/bytecode/analysis/origins.c does, which relies on that.
  */
 public final class Origins {
     /** Where an object comes from. */
@@ -26,21 +23,17 @@ public final class Origins {
         THIS,
         /** Made by this method. */
         NEW,
-        /** Reached from a static field. */
-        STATIC,
         OTHER,
         UNREACHED;
 
         private final BasicValue value = new BasicValue(Type.getObjectType("situ/" + name()));
 
         public boolean mayBeProxy() {
-            return this == STATIC || this == OTHER;
+            return this == OTHER;
         }
     }
 
     private static final class Tracker extends BasicInterpreter {
-        private static final String UTIL = "java/util/";
-
         Tracker() {
             super(Opcodes.ASM9);
         }
@@ -52,47 +45,7 @@ public final class Origins {
 
         @Override
         public BasicValue newOperation(AbstractInsnNode instruction) throws AnalyzerException {
-            BasicValue result = super.newOperation(instruction);
-            if (instruction.getOpcode() == GETSTATIC) {
-                return reachedFrom(Kind.STATIC.value, result);
-            }
-            return instruction.getOpcode() == NEW ? Kind.NEW.value : result;
-        }
-
-        @Override
-        public BasicValue unaryOperation(AbstractInsnNode instruction, BasicValue value)
-                throws AnalyzerException {
-            int opcode = instruction.getOpcode();
-            return opcode == NEWARRAY || opcode == ANEWARRAY
-                    ? Kind.NEW.value
-                    : reachedFrom(value, super.unaryOperation(instruction, value));
-        }
-
-        @Override
-        public BasicValue binaryOperation(AbstractInsnNode instruction, BasicValue first, BasicValue second)
-                throws AnalyzerException {
-            return reachedFrom(first, super.binaryOperation(instruction, first, second));
-        }
-
-        @Override
-        public BasicValue naryOperation(AbstractInsnNode instruction, List<? extends BasicValue> values)
-                throws AnalyzerException {
-            BasicValue result = super.naryOperation(instruction, values);
-            return instruction instanceof MethodInsnNode call && givesElement(call)
-                    ? reachedFrom(values.get(0), result)
-                    : result;
-        }
-
-        /** At least the methods that are JDK_GIVES_ELEMENT in src/bytecode/classfile/jdk.c. */
-        private static boolean givesElement(MethodInsnNode call) {
-            return call.getOpcode() != INVOKESTATIC && call.owner.startsWith(UTIL)
-                    && call.owner.indexOf('/', UTIL.length()) < 0
-                    && (call.name.startsWith("get") || call.name.startsWith("peek")
-                            || call.name.equals("computeIfAbsent"));
-        }
-
-        private static BasicValue reachedFrom(BasicValue source, BasicValue result) {
-            return source == Kind.STATIC.value && result != null && result.isReference() ? source : result;
+            return instruction.getOpcode() == NEW ? Kind.NEW.value : super.newOperation(instruction);
         }
     }
 
@@ -107,7 +60,7 @@ public final class Origins {
         }
     }
 
-    /** For a field access, an array store or an instance call, and its index in the method. */
+    /** For a field access or an instance call, and its index in the method. */
     public Kind of(int index, AbstractInsnNode instruction) {
         Frame<BasicValue> frame = frames[index];
         if (frame == null) {
@@ -126,10 +79,6 @@ public final class Origins {
         if (instruction instanceof MethodInsnNode call) {
             return Type.getArgumentTypes(call.desc).length;
         }
-        return switch (instruction.getOpcode()) {
-            case Opcodes.GETFIELD -> 0;
-            case Opcodes.PUTFIELD -> 1;
-            default -> 2;
-        };
+        return instruction.getOpcode() == Opcodes.GETFIELD ? 0 : 1;
     }
 }

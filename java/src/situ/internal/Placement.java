@@ -1,0 +1,46 @@
+package situ.internal;
+
+import situ.internal.Effects.Flag;
+
+/**
+ * Whether Situ may, of its own choice, run code on a device: a static method that is given a proxy, or a
+ * lambda that is given to a remote collection. The host can run any code, if slowly, so it keeps all that is
+ * not proved to do the same on a device.
+ *
+ * <p>The one thing that the host cannot do is to store a new object in a remote one. So code that may do that
+ * moves despite a doubt, and stays only for what a device is sure to refuse.
+ */
+public final class Placement {
+    private Placement() {}
+
+    /** The result is of the JDK if its declared type is, since its proxy would then have another class. */
+    static boolean keepsStaticMethod(Effects code, boolean hasJdkResult) {
+        SharedState shared = SharedState.current().with(code.reached());
+        boolean isDoubtful = isDoubtful(code, shared) || code.has(Flag.USES_HOST_STATE)
+                || hasJdkResult && code.has(Flag.GETS_JDK_OBJECT);
+        return code.has(Flag.NEEDS_HOST) || isDoubtful && !storesNewObjects(code, shared);
+    }
+
+    private static boolean isDoubtful(Effects code, SharedState shared) {
+        return code.has(Flag.PREFERS_HOST) || code.has(Flag.SEES_ALL) || !isPlain(code.reached())
+                || shared.writtenBy(code) != null;
+    }
+
+    /** Any other object may be one that the device cannot get, such as another device's. */
+    private static boolean isPlain(SharedState reached) {
+        for (Class<?> type : reached.types()) {
+            if (!type.isArray() && !type.isRecord() && !Enum.class.isAssignableFrom(type)) {
+                return false;
+            }
+        }
+        return !reached.isUnbounded();
+    }
+
+    private static boolean storesNewObjects(Effects code, SharedState shared) {
+        boolean stores = (code.arraysWritten() & ~shared.arrays() & SharedState.arraysOf(Object.class)) != 0;
+        for (Place place : code.written()) {
+            stores |= place.mayHoldObject() && (place.isField() ? !place.isStatic() : !shared.contains(place));
+        }
+        return stores && code.has(Flag.STORES_OBJECT) && code.has(Flag.MAKES_OBJECT);
+    }
+}
