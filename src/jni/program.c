@@ -60,13 +60,12 @@ static jmethodID method_of(JNIEnv *env, jobject object, const char *name, const 
 }
 
 /* An analysis goes on after a failure, so an exception may be pending already. */
-static situ_status list_classes(const inquiry *self, const char *lister, const java_class *class, token_list *out,
-                                 situ_error *error)
+static situ_status list_classes(const inquiry *self, const char *lister, const java_class *class,
+                                token_list *out, situ_error *error)
 {
     JNIEnv *env = self->env;
-    jmethodID method = (*env)->ExceptionCheck(env)
-                           ? NULL
-                           : method_of(env, self->program, lister, "(" CLASS ")[" CLASS);
+    jmethodID method =
+        (*env)->ExceptionCheck(env) ? NULL : method_of(env, self->program, lister, "(" CLASS ")[" CLASS);
     jobjectArray classes =
         method ? (*env)->CallObjectMethod(env, self->program, method, jvm_class_handle(class)) : NULL;
     SITU_TRY(bridge_check(env, error));
@@ -75,7 +74,8 @@ static situ_status list_classes(const inquiry *self, const char *lister, const j
     return status;
 }
 
-static situ_status list_subtypes(void *context, const java_class *ancestor, token_list *out, situ_error *error)
+static situ_status list_subtypes(void *context, const java_class *ancestor, token_list *out,
+                                 situ_error *error)
 {
     return list_classes(context, "subtypesOf", ancestor, out, error);
 }
@@ -125,9 +125,8 @@ static jobjectArray new_array(JNIEnv *env, const char *element, size_t count)
 
 static void give_places(JNIEnv *env, jobject into, jint number, const place_set *set)
 {
-    jmethodID add = (*env)->ExceptionCheck(env)
-                        ? NULL
-                        : method_of(env, into, "addPlace", "(I" CLASS STRING STRING "Z)V");
+    jmethodID add =
+        (*env)->ExceptionCheck(env) ? NULL : method_of(env, into, "addPlace", "(I" CLASS STRING STRING "Z)V");
     for (size_t i = 0; i < set->places.count && !(*env)->ExceptionCheck(env); i++) {
         const java_field *field = set->places.items[i].field;
         jstring name = jvm_new_string(env, field ? field->name : NULL);
@@ -142,7 +141,8 @@ static void give_places(JNIEnv *env, jobject into, jint number, const place_set 
 
 static void give_handled_calls(JNIEnv *env, jobject into, const method_effects *found)
 {
-    jmethodID add = (*env)->ExceptionCheck(env) ? NULL : method_of(env, into, "addHandledCall", "(" STRING ")V");
+    jmethodID add =
+        (*env)->ExceptionCheck(env) ? NULL : method_of(env, into, "addHandledCall", "(" STRING ")V");
     for (size_t i = 0; i < found->handled_calls.count && !(*env)->ExceptionCheck(env); i++) {
         jstring name = jvm_new_string(env, found->handled_calls.items[i]);
         if (name)
@@ -161,10 +161,12 @@ static void give_effects(JNIEnv *env, jobject into, const method_effects *found)
     give_places(env, into, 3, &found->made);
     give_handled_calls(env, into, found);
     jstring effect = jvm_new_string(env, found->first_effect);
-    jmethodID finish = (*env)->ExceptionCheck(env) ? NULL : method_of(env, into, "finish", "(" STRING "IIII)V");
+    jmethodID finish =
+        (*env)->ExceptionCheck(env) ? NULL : method_of(env, into, "finish", "(" STRING "IIIIII)V");
     if (finish)
         (*env)->CallVoidMethod(env, into, finish, effect, found->flags, accesses->read.arrays,
-                               accesses->written.arrays, accesses->written_given_arrays);
+                               accesses->written.arrays, accesses->written_given_arrays,
+                               accesses->read.argument_arrays, accesses->written.argument_arrays);
 }
 
 NATIVE(void, effects, jlong world, jobject program, jclass owner, jstring name, jstring descriptor,
@@ -185,8 +187,8 @@ NATIVE(void, effects, jlong world, jobject program, jclass owner, jstring name, 
     end(&self, status);
 }
 
-NATIVE(jint, handling, jlong world, jobject program, jclass owner, jstring name, jstring descriptor, jint line,
-       jstring callee)
+NATIVE(jint, handling, jlong world, jobject program, jclass owner, jstring name, jstring descriptor,
+       jint line, jstring callee)
 {
     inquiry self = {env, entry_pointer(world), .program = program};
     const char *called = NULL;

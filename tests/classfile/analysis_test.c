@@ -41,8 +41,10 @@ static java_method *method_named(folder_host *host, const char *name)
 
 static call_graph graph_of(const folder_host *host)
 {
-    return (call_graph){
-        .program = {.world = host->world, .context = host->world, .subtypes = loaded_subtypes, .package = loaded_package}};
+    return (call_graph){.program = {.world = host->world,
+                                    .context = host->world,
+                                    .subtypes = loaded_subtypes,
+                                    .package = loaded_package}};
 }
 
 static const char *kept(folder_host *host, const char *text)
@@ -56,8 +58,8 @@ static method_effects effects_of(folder_host *host, const char *name)
     call_graph graph = graph_of(host);
     method_effects found;
     situ_error error;
-    assert_ok(effects_find(&graph, &(effects_question){method->owner, name, method->descriptor, NULL, false}, &found,
-                           &error),
+    assert_ok(effects_find(&graph, &(effects_question){method->owner, name, method->descriptor, NULL, false},
+                           &found, &error),
               error);
     found.first_effect = kept(host, found.first_effect);
     effects_release(&found);
@@ -112,15 +114,16 @@ static void a_call_reaches_the_classes_that_are_loaded(void **state)
 static void arrays_are_told_apart_by_kind(void **state)
 {
     method_effects found = effects_of(*state, "copies");
-    assert_int_equal(found.accesses.read.arrays, arrays_of(JAVA_LONG));
-    assert_int_equal(found.accesses.written.arrays, arrays_of(JAVA_DOUBLE));
+    assert_int_equal(found.accesses.read.argument_arrays, arrays_of(JAVA_LONG));
+    assert_int_equal(found.accesses.written.argument_arrays, arrays_of(JAVA_DOUBLE));
 }
 
 static void an_array_that_only_its_field_has_is_a_part_of_that(void **state)
 {
     assert_int_equal(effects_of(*state, "writesOwned").accesses.written.arrays, 0);
     assert_int_equal(effects_of(*state, "writesUnowned").accesses.written.arrays,
-                     arrays_of(JAVA_SHORT) | arrays_of(JAVA_CHAR) | arrays_of(JAVA_FLOAT) | arrays_of(JAVA_DOUBLE));
+                     arrays_of(JAVA_SHORT) | arrays_of(JAVA_CHAR) | arrays_of(JAVA_FLOAT) |
+                         arrays_of(JAVA_DOUBLE));
 }
 
 static void a_frame_is_in_a_try_by_its_line(void **state)

@@ -19,7 +19,8 @@ static situ_status no_subtypes(void *context, const java_class *ancestor, token_
 
 static void analyse(java_method *method)
 {
-    call_graph graph = {.program = {.world = method->owner->world, .subtypes = no_subtypes, .package = no_subtypes}};
+    call_graph graph = {
+        .program = {.world = method->owner->world, .subtypes = no_subtypes, .package = no_subtypes}};
     situ_error error;
     method_effects effects;
     tail_calls tails;

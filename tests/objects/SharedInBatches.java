@@ -13,7 +13,9 @@ import situ.Situ;
 
 /** Calls in a batch that use what the host or another device uses too. */
 final class SharedInBatches {
-    static final class Settings { int scale; }
+    static final class Settings {
+        int scale;
+    }
 
     enum Tally {
         ONLY;
@@ -78,6 +80,14 @@ final class SharedInBatches {
             note(kept[0]++);
         }
 
+        void read(short[] values) {
+            note(values[0]);
+        }
+
+        int bump(short[] values) {
+            return ++values[0];
+        }
+
         void readKept() {
             note(kept[0]);
         }
@@ -121,7 +131,9 @@ final class SharedInBatches {
         asOnHost(parts -> Situ.batch(() -> IntStream.range(0, 6).forEach(i -> parts[i % 2].takeNumber())));
         asOnHost(parts -> Situ.batch(() -> IntStream.range(0, 6).forEach(i -> parts[i % 2].tally())));
         asOnHost(parts -> Situ.batch(() -> IntStream.range(0, 6).forEach(i -> parts[i % 2].log(i))));
-        asOnHost(parts -> Situ.map(new int[] {0, 1, 0, 1}, i -> Check.device(i).call(() -> LOG.add(i) ? next++ : 0)));
+        asOnHost(parts
+                -> Situ.map(
+                        new int[] {0, 1, 0, 1}, i -> Check.device(i).call(() -> LOG.add(i) ? next++ : 0)));
     }
 
     public static void theHostChangesWhatACallReads() {
@@ -176,6 +188,18 @@ final class SharedInBatches {
                 parts[1].keep(values);
                 IntStream.range(0, 6).forEach(i -> parts[i % 2].bumpKept());
             });
+        });
+    }
+
+    public static void anArgumentIsSharedAlready() {
+        asOnHost(parts -> {
+            short[] values = {1};
+            parts[0].keep(values);
+            Situ.batch(() -> IntStream.range(0, 6).forEach(i -> {
+                parts[i % 2].read(values);
+                values[0] += 3;
+            }));
+            next = Arrays.hashCode(Situ.map(new int[] {1, 0, 1, 0, 0, 1}, i -> parts[i].bump(values)));
         });
     }
 

@@ -56,12 +56,13 @@ bool call_has_key(const char *name, const char *descriptor, const char *key)
     return text_starts_with(key, name) && strcmp(key + strlen(name), descriptor) == 0;
 }
 
-static bool describe_call(const java_class *from, const pool_entry *member, bool is_dispatched, bool is_static,
-                          named_call *out)
+static bool describe_call(const java_class *from, const pool_entry *member, bool is_dispatched,
+                          bool is_static, named_call *out)
 {
     if (!member || java_descriptor_parameter_words(member->descriptor) < 0)
         return false;
-    *out = (named_call){pool_owner_name(from, member), member->text, member->descriptor, is_dispatched, is_static};
+    *out = (named_call){pool_owner_name(from, member), member->text, member->descriptor, is_dispatched,
+                        is_static};
     return true;
 }
 
@@ -69,7 +70,8 @@ bool call_named_by(const java_method *caller, const java_instruction *instructio
 {
     java_opcode opcode = instruction->opcode;
     return describe_call(caller->owner, pool_member(caller->owner, instruction->index),
-                         opcode == BC_INVOKEVIRTUAL || opcode == BC_INVOKEINTERFACE, opcode == BC_INVOKESTATIC, out);
+                         opcode == BC_INVOKEVIRTUAL || opcode == BC_INVOKEINTERFACE,
+                         opcode == BC_INVOKESTATIC, out);
 }
 
 const char *call_factory(const java_method *caller, const java_instruction *instruction)
@@ -88,7 +90,8 @@ bool call_of_lambda(const java_method *caller, const java_instruction *instructi
         pool_get(from, pool_bootstrap_argument(bootstrap, LAMBDA_IMPLEMENTATION), POOL_HANDLE);
     return handle && strcmp(call_factory(caller, instruction), JAVA_LAMBDA_FACTORY) == 0 &&
            describe_call(from, pool_member(from, handle->second),
-                         handle->first == HANDLE_OF_VIRTUAL || handle->first == HANDLE_OF_INTERFACE, handle->first == HANDLE_OF_STATIC, out);
+                         handle->first == HANDLE_OF_VIRTUAL || handle->first == HANDLE_OF_INTERFACE,
+                         handle->first == HANDLE_OF_STATIC, out);
 }
 
 /* A missing class is the JVM's to report, if its use is ever reached. */

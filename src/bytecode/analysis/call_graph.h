@@ -31,7 +31,7 @@ typedef struct {
     arena memory;
     table subtypes, packages, targets;
     table owners, sentinels; /* for call_graph_holds */
-    bool has_unread_class; /* one that is there, but past a limit of Situ's: its methods may do anything */
+    bool has_unread_class;   /* one that is there, but past a limit of Situ's: its methods may do anything */
     situ_error failure;
 } call_graph;
 

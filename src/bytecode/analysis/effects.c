@@ -10,9 +10,10 @@
  * application's toString, or its hashCode, equals and comparisons, and the methods of what the call is given.
  * Those are guesses, and are read last. Whatever cannot be followed may do anything.
  *
- * Some code gets a search of its own, aside, from which only what it does through static fields counts: static
- * initialisers that are still to run, which run once whatever happens, and whose classes' fields nobody can
- * have seen; and the functions that the JDK holds (held_functions.h), most of which are not in fact called.
+ * Some code gets a search of its own, aside, from which only what it does through static fields counts:
+ * static initialisers that are still to run, which run once whatever happens, and whose classes' fields
+ * nobody can have seen; and the functions that the JDK holds (held_functions.h), most of which are not in
+ * fact called.
  */
 #include "bytecode/analysis/effects.h"
 
@@ -33,15 +34,15 @@
 #define OBJECT "Ljava/lang/Object;"
 
 /* A method with one of these is in a part of the JDK that devices are known to run. */
-#define KNOWN_TRAITS                                                                                      \
+#define KNOWN_TRAITS                                                                                       \
     (JDK_PURE | JDK_LEAF | JDK_INERT | JDK_OF_COLLECTION | JDK_OF_STREAM | JDK_OF_FUNCTION | JDK_MUTATES | \
      JDK_WRITES_LIST | JDK_BORROWS_ARRAYS | JDK_STANDS_ALONE | JDK_ASKS_HOST)
 
 /* It is a key, and so has no padding. */
 typedef struct {
     const java_method *method;
-    uint32_t receiver; /* ORIGIN_NEW if only the function can have seen it, or else ORIGIN_THIS */
-    uint32_t is_handled;
+    parameter_origins given; /* the receiver is ORIGIN_NEW if only the function can have seen it */
+    uint64_t is_handled;
 } visit;
 
 typedef struct search search;
@@ -109,25 +110,25 @@ static void add_guess(search *self, visit next)
         call_graph_has_memory(self->graph, vector_push(&self->guesses, next));
 }
 
-static void reach(const scan *at, call_targets targets, object_origin receiver, void (*add)(search *, visit))
+static void reach(const scan *at, call_targets targets, parameter_origins given, void (*add)(search *, visit))
 {
     search *self = at->whole;
     for (size_t i = 0; i < targets.count; i++) {
         const java_method *method = targets.methods[i];
         bool is_constructor = strcmp(method->name, "<init>") == 0;
-        bool is_new = is_constructor || origin_is_own(receiver);
+        bool is_new = is_constructor || origin_is_own(given.receiver);
         if (is_constructor)
             place_set_add(self->graph, &self->found.made, (heap_place){method->owner, NULL});
         if (at->is_handled)
             note_handled(self, method->name);
         if (!self->remote_method || !call_has_key(method->name, method->descriptor, self->remote_method))
-            add(self, (visit){method, is_new ? ORIGIN_NEW : ORIGIN_THIS, at->is_handled});
+            add(self, (visit){method, {is_new ? ORIGIN_NEW : ORIGIN_THIS, given.arguments}, at->is_handled});
     }
 }
 
 static void guess(const scan *at, call_targets targets)
 {
-    reach(at, targets, ORIGIN_OTHER, add_guess);
+    reach(at, targets, (parameter_origins){.receiver = ORIGIN_OTHER}, add_guess);
 }
 
 static void note_unless_guessing(search *self, effect_flag flag)
@@ -140,7 +141,8 @@ static void reach_initializers(search *self, const java_class *class)
     for (; class && !class->is_platform; class = class->super)
         if (java_awaits_initializer(class)) {
             self->aside->found.flags |= EFFECT_INITIALIZES;
-            add_visit(self->aside, (visit){java_own_method(class, "<clinit>", "()V"), ORIGIN_THIS, true});
+            add_visit(self->aside,
+                      (visit){java_own_method(class, "<clinit>", "()V"), {.receiver = ORIGIN_THIS}, true});
         }
 }
 
@@ -232,8 +234,8 @@ static uint32_t flags_of_call(const named_call *call, const outside_call *known,
     bool may_give_new = *result == JAVA_REFERENCE && !jdk_is_value(result) &&
                         !text_starts_with(result, OBJECT) && !(traits & JDK_CONTINUES);
     return (needs_host ? EFFECT_NEEDS_HOST : 0) | (is_known ? 0 : EFFECT_PREFERS_HOST) |
-           (traits & JDK_USES_HOST_STATE ? EFFECT_USES_HOST_STATE : 0) | (traits & JDK_SEES_ALL ? EFFECT_SEES_ALL : 0) |
-           (may_give_new ? EFFECT_GETS_JDK_OBJECT : 0);
+           (traits & JDK_USES_HOST_STATE ? EFFECT_USES_HOST_STATE : 0) |
+           (traits & JDK_SEES_ALL ? EFFECT_SEES_ALL : 0) | (may_give_new ? EFFECT_GETS_JDK_OBJECT : 0);
 }
 
 static void note_outside_effect(const scan *at, const named_call *call)
@@ -250,7 +252,8 @@ static void scan_outside_call(scan *at, const java_class *owner, named_call call
                               const java_instruction *instruction, object_origin receiver)
 {
     search *self = at->whole;
-    java_method *method = owner && !owner->component ? java_find_method(owner, call.name, call.descriptor) : NULL;
+    java_method *method =
+        owner && !owner->component ? java_find_method(owner, call.name, call.descriptor) : NULL;
     /* A class of the application may have inherited the method, as one that extends Thread does. */
     if (method && !owner->is_platform && method->owner->is_platform)
         call.owner = method->owner->name;
@@ -276,6 +279,16 @@ static void scan_outside_call(scan *at, const java_class *owner, named_call call
         self->found.flags |= EFFECT_HANDLES_UNSEEN_CALLS;
 }
 
+static uint32_t passed_arguments(const scan *at, const java_instruction *instruction)
+{
+    uint32_t words = 0;
+    int count = instruction ? labels_taken_words(at->visited.method, instruction) : 0;
+    for (int word = 0; word < count; word++)
+        if (origins_of_operand(&at->origins, instruction, word) == ORIGIN_ARGUMENT)
+            words |= origins_bit((uint32_t)word);
+    return words;
+}
+
 static void scan_call(scan *at, const named_call *call, const java_instruction *instruction,
                       object_origin receiver)
 {
@@ -285,7 +298,8 @@ static void scan_call(scan *at, const named_call *call, const java_instruction *
         call_graph_targets(self->graph, owner, call->name, call->descriptor, call->is_dispatched);
     if (at->is_handled)
         note_handled(self, call->name);
-    reach(at, targets, receiver, owner && owner->is_platform ? add_guess : add_visit);
+    reach(at, targets, (parameter_origins){receiver, passed_arguments(at, instruction)},
+          owner && owner->is_platform ? add_guess : add_visit);
     if (!call->is_dispatched)
         reach_initializers(self, owner);
     self->passes_array_to_override |=
@@ -318,7 +332,8 @@ static void scan_named_call(scan *at)
 
 static void scan_call_site(scan *at)
 {
-    static const named_call looks_at_components = {"java/util/Collection", "hashCode", "()I", .is_dispatched = true};
+    static const named_call looks_at_components = {"java/util/Collection", "hashCode", "()I",
+                                                   .is_dispatched = true};
     const java_method *method = at->visited.method;
     const pool_entry *site = pool_get(method->owner, at->instruction.index, POOL_CALL_SITE);
     const char *factory = call_factory(method, &at->instruction);
@@ -390,7 +405,8 @@ static void scan_instruction(scan *at)
     if (java_stores_element(opcode))
         scan_store(at, opcode == BC_AASTORE, " writes to an array", "");
     else if (opcode == BC_PUTFIELD && field)
-        scan_store(at, !jdk_is_value(field->descriptor + strspn(field->descriptor, "[")), " writes the field ", field->text);
+        scan_store(at, !jdk_is_value(field->descriptor + strspn(field->descriptor, "[")),
+                   " writes the field ", field->text);
     else if (opcode == BC_GETSTATIC || opcode == BC_PUTSTATIC)
         scan_static(at);
     else if (opcode == BC_NEW)
@@ -418,8 +434,7 @@ static void scan_method(search *self, visit visited)
     arena memory = {0};
     scan_handlers(self, method);
     self->found.flags |= method->access & JAVA_SYNCHRONIZED ? EFFECT_PREFERS_HOST : 0;
-    if (origins_find(&at.origins, method, (object_origin)visited.receiver, &memory) &&
-        footprint_begin(&at.accesses, &memory)) {
+    if (origins_find(&at.origins, method, visited.given, &memory) && footprint_begin(&at.accesses, &memory)) {
         for (uint32_t offset = 0; offset < method->code_bytes; offset = at.instruction.next) {
             at.instruction = java_decode(method, offset);
             at.is_handled = visited.is_handled || handling_at(method, offset) != HANDLES_NOTHING;
@@ -451,6 +466,16 @@ static void scan_all(search *self)
         note_unknown(self, (java_frame){0}, "it is too large to analyse", "");
 }
 
+static uint32_t array_parameters(const java_method *method)
+{
+    uint32_t words = 0, word = !(method->access & JAVA_STATIC);
+    for (const char *type = method->descriptor + 1; *type != ')'; type = java_descriptor_skip(type)) {
+        words |= *type == '[' ? origins_bit(word) : 0;
+        word += java_kind_words(java_descriptor_kind(type));
+    }
+    return words;
+}
+
 static void reach_entry(search *self, const effects_question *question)
 {
     java_class *owner = question->owner;
@@ -461,8 +486,10 @@ static void reach_entry(search *self, const effects_question *question)
     scan at = {self, .accesses = {self->graph, .into = &self->found.accesses}};
     named_call call = {owner->name, question->name, question->descriptor,
                        .is_dispatched = strcmp(question->name, "<init>") != 0};
-    call_targets entry = call_graph_targets(self->graph, owner, call.name, call.descriptor, call.is_dispatched);
-    reach(&at, entry, ORIGIN_OTHER, add_visit);
+    call_targets entry =
+        call_graph_targets(self->graph, owner, call.name, call.descriptor, call.is_dispatched);
+    if (entry.count > 0)
+        reach(&at, entry, (parameter_origins){ORIGIN_OTHER, array_parameters(entry.methods[0])}, add_visit);
     reach_initializers(self, owner);
     if (entry.leads_outside && owner->is_hidden)
         note_unknown(self, (java_frame){0}, "the function is not the application's own code", "");
@@ -510,7 +537,8 @@ static void add_aside(search *self, const method_effects *aside)
     add_visible_places(self->graph, &accesses->read, &aside->accesses.read, with_objects);
     if (add_visible_places(self->graph, &accesses->written, &aside->accesses.written, with_objects) ||
         aside->flags & (EFFECT_USES_HOST_STATE | EFFECT_SEES_ALL))
-        note_effect(self, (java_frame){0}, "it may run a static initialiser or a comparator that has effects", "");
+        note_effect(self, (java_frame){0}, "it may run a static initialiser or a comparator that has effects",
+                    "");
     self->found.flags |= aside->flags & (EFFECT_INITIALIZES | EFFECT_USES_HOST_STATE | EFFECT_SEES_ALL);
     self->found.flags |= aside->flags & EFFECT_NEEDS_HOST ? EFFECT_PREFERS_HOST : 0;
     VECTOR_EACH (name, &aside->handled_calls)
@@ -536,7 +564,8 @@ situ_status effects_find(call_graph *graph, const effects_question *question, me
     scan_all(&self);
     scan_all(&aside);
     add_aside(&self, &aside.found);
-    if (self.passes_array_to_override && self.found.accesses.written.arrays)
+    const place_set *written = &self.found.accesses.written;
+    if (self.passes_array_to_override && (written->arrays || written->argument_arrays))
         self.found.flags |= EFFECT_WRITES_THROUGH_OVERRIDE;
     effects_release(&aside.found);
     release_search(&aside);

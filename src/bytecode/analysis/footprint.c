@@ -86,10 +86,14 @@ static bool add_owned(footprint_scan *scan, operand used, bool writes)
 
 static void add_elements(footprint_scan *scan, operand array, array_kinds kinds, bool writes)
 {
+    place_set *set = writes ? &scan->into->written : &scan->into->read;
     if (is_new(scan, array))
         scan->written_new_arrays |= writes ? kinds : 0;
+    else if (array.instruction &&
+             origins_of_operand(scan->origins, array.instruction, array.position) == ORIGIN_ARGUMENT)
+        set->argument_arrays |= kinds;
     else if (!add_owned(scan, array, writes))
-        (writes ? &scan->into->written : &scan->into->read)->arrays |= kinds;
+        set->arrays |= kinds;
 }
 
 static void add_element(footprint_scan *scan, const java_instruction *instruction, bool writes)
@@ -106,8 +110,9 @@ static void add_field(footprint_scan *scan, const java_instruction *instruction,
     if (!field)
         return;
     bool is_static = field->access & JAVA_STATIC;
-    bool is_constant = field->access & JAVA_FINAL &&
-                       (!is_static || field->owner->is_platform || jdk_is_value(field->descriptor) || sentinel_is_in(scan->graph, field));
+    bool is_constant =
+        field->access & JAVA_FINAL && (!is_static || field->owner->is_platform ||
+                                       jdk_is_value(field->descriptor) || sentinel_is_in(scan->graph, field));
     if (!is_constant)
         add_place(scan, (heap_place){field->owner, field}, writes,
                   !is_static && is_new(scan, (operand){instruction, 0}));
@@ -177,7 +182,8 @@ static void add_receiver(footprint_scan *scan, const outside_call *known, operan
         java_class *collection = call_graph_class(scan->graph, NULL, "java/util/Collection");
         add_insides(scan, (operand){0}, collection, writes && !(known->traits & JDK_CHANGES_ONLY_RECEIVER));
     }
-    bool may_view = add_insides(scan, receiver, call_graph_class(scan->graph, scanned_class(scan), owner), writes);
+    bool may_view =
+        add_insides(scan, receiver, call_graph_class(scan->graph, scanned_class(scan), owner), writes);
     if ((may_view && !(known->traits & JDK_LEAF)) || known->traits & JDK_WRITES_ANY_ARRAY) {
         scan->into->read.arrays |= known->viewed_arrays;
         scan->into->written.arrays |= writes ? known->written_viewed_arrays : 0;
@@ -195,8 +201,8 @@ void footprint_add_call(footprint_scan *scan, const named_call *call, const java
         add_receiver(scan, &known, (operand){instruction, 0}, call->owner);
     int position = !call->is_static;
     for (const char *type = call->descriptor + 1; *type != ')'; type = java_descriptor_skip(type)) {
-        bool is_value = jdk_is_value(type) ||
-                        (instruction && origins_of_operand(scan->origins, instruction, position) == ORIGIN_VALUE);
+        bool is_value = jdk_is_value(type) || (instruction && origins_of_operand(scan->origins, instruction,
+                                                                                 position) == ORIGIN_VALUE);
         if (!is_value)
             add_parameter(scan, &known, (operand){instruction, position}, type);
         position += (int)java_kind_words(java_descriptor_kind(type));

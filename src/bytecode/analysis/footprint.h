@@ -13,7 +13,8 @@ typedef struct {
 } heap_place;
 
 typedef struct {
-    array_kinds arrays; /* that no field owns */
+    array_kinds arrays;          /* that no field owns */
+    array_kinds argument_arrays; /* the same, but those that the remote call was given */
     VECTOR(heap_place) places;
     table has_place;
 } place_set;

@@ -20,8 +20,8 @@ static bool holds_arguments(const named_call *call)
            jdk_facts_of(call->owner, NULL).traits & JDK_OF_FUNCTION;
 }
 
-static void visit_arguments(const search *self, const java_method *method, const java_instruction *instruction,
-                            const named_call *call)
+static void visit_arguments(const search *self, const java_method *method,
+                            const java_instruction *instruction, const named_call *call)
 {
     arena memory = {0};
     labelling producers;
@@ -34,8 +34,8 @@ static void visit_arguments(const search *self, const java_method *method, const
                          producer.opcode == BC_INVOKEDYNAMIC && call_of_lambda(method, &producer, &body);
         self->visitor(self->context,
                       is_lambda ? call_graph_targets_of(self->graph, method, &body)
-                                : call_graph_callbacks(self->graph,
-                                                       call_graph_type(self->graph, method->owner, type), NULL));
+                                : call_graph_callbacks(
+                                      self->graph, call_graph_type(self->graph, method->owner, type), NULL));
         position += (int)java_kind_words(java_descriptor_kind(type));
     }
     arena_release(&memory);

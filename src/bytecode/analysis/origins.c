@@ -61,7 +61,8 @@ static word_label label_origin(void *context, const java_instruction *instructio
     case BC_ANEWARRAY:
         return ORIGIN_NEW;
     case BC_INVOKEDYNAMIC:
-        return call_of_lambda(method, instruction, &call) ? ORIGIN_LAMBDA : origin_of_member(method, instruction);
+        return call_of_lambda(method, instruction, &call) ? ORIGIN_LAMBDA
+                                                          : origin_of_member(method, instruction);
     case BC_GETFIELD:
     case BC_GETSTATIC:
         return origin_of_member(method, instruction);
@@ -73,16 +74,16 @@ static word_label label_origin(void *context, const java_instruction *instructio
     }
 }
 
-bool origins_find(labelling *out, const java_method *method, object_origin receiver, arena *memory)
+bool origins_find(labelling *out, const java_method *method, parameter_origins given, arena *memory)
 {
     *out = (labelling){.method = method, .rule = label_origin, .context = out, .exception = ORIGIN_OTHER};
     labelled_frame *first = labels_start_all(out, ORIGIN_OTHER, memory);
     uint32_t local = 0;
     if (first && !(method->access & JAVA_STATIC) && method->max_locals > 0)
-        first->words[local++] = receiver;
+        first->words[local++] = given.receiver;
     for (const char *type = method->descriptor + 1; first && *type != ')' && local < method->max_locals;
          type = java_descriptor_skip(type)) {
-        first->words[local] = origin_by_type(type);
+        first->words[local] = given.arguments & origins_bit(local) ? ORIGIN_ARGUMENT : origin_by_type(type);
         local += java_kind_words(java_descriptor_kind(type));
     }
     return labels_run(out, first);

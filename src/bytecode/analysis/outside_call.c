@@ -44,5 +44,11 @@ outside_call outside_call_of(const named_call *call, bool has_access_ordered_map
     if (has_access_ordered_maps && traits & JDK_REORDERS)
         traits &= ~(uint32_t)JDK_PURE;
     bool is_leaf = traits & JDK_INERT || (traits & JDK_LEAF && jdk_takes_only_values(call->descriptor));
-    return (outside_call){traits, facts.refusal, !is_leaf, facts.compares, facts.operation, viewed_arrays(traits), written_viewed_arrays(traits)};
+    return (outside_call){traits,
+                          facts.refusal,
+                          !is_leaf,
+                          facts.compares,
+                          facts.operation,
+                          viewed_arrays(traits),
+                          written_viewed_arrays(traits)};
 }

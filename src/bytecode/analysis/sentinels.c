@@ -25,7 +25,8 @@ static bool find_value(call_graph *graph, const java_method *initializer, const 
     size_t count = 0;
     for (uint32_t offset = 0; offset < initializer->code_bytes;) {
         java_instruction instruction = java_decode(initializer, offset);
-        if (instruction.opcode == BC_PUTSTATIC && call_graph_field(graph, initializer, &instruction) == field) {
+        if (instruction.opcode == BC_PUTSTATIC &&
+            call_graph_field(graph, initializer, &instruction) == field) {
             store = instruction;
             count++;
         }
@@ -46,7 +47,8 @@ static bool makes_sentinel(call_graph *graph, const java_method *method, const j
     named_call body;
     if (value->opcode == BC_INVOKEDYNAMIC)
         return site && text_starts_with(site->descriptor, "()") && call_of_lambda(method, value, &body);
-    return value->opcode == BC_NEW && class && is_stateless(call_graph_class(graph, method->owner, class->text));
+    return value->opcode == BC_NEW && class &&
+           is_stateless(call_graph_class(graph, method->owner, class->text));
 }
 
 static bool proves_sentinel(call_graph *graph, const java_field *field)

@@ -44,13 +44,13 @@ typedef enum {
     JDK_HASH_TABLE = 1 << 23, /* it places elements by their hash codes, although its name does not say so */
 
     /* What a call that waits in a queue, or a method that Situ moves, depends on. */
-    JDK_BORROWS_ARRAYS = 1 << 24, /* it keeps no array that it is given, and gives no view of one */
-    JDK_MAKES_ARRAY = 1 << 25,    /* its result is a new array */
-    JDK_STANDS_ALONE = 1 << 26,   /* of a class: a new instance is no view of another object */
-    JDK_OF_ITERATOR = 1 << 27, /* of an interface: it stands for a collection besides itself */
-    JDK_OF_FUNCTION = 1 << 28,    /* of an interface: it has no state but the application's */
+    JDK_BORROWS_ARRAYS = 1 << 24,  /* it keeps no array that it is given, and gives no view of one */
+    JDK_MAKES_ARRAY = 1 << 25,     /* its result is a new array */
+    JDK_STANDS_ALONE = 1 << 26,    /* of a class: a new instance is no view of another object */
+    JDK_OF_ITERATOR = 1 << 27,     /* of an interface: it stands for a collection besides itself */
+    JDK_OF_FUNCTION = 1 << 28,     /* of an interface: it has no state but the application's */
     JDK_USES_HOST_STATE = 1 << 29, /* on a device too: a stream, or the calling thread */
-    JDK_SEES_ALL = 1 << 30,       /* it, or a thread that it lets run, may use any object, remote ones too */
+    JDK_SEES_ALL = 1 << 30,        /* it, or a thread that it lets run, may use any object, remote ones too */
 } jdk_trait;
 
 /* Methods whose meaning a compiler or an analysis knows, so that it need not read their code. */
@@ -84,7 +84,8 @@ typedef enum {
     CROSS_BOUND,    /* never: it is tied to the host, like an executor or an open file */
 } crossing_form;
 
-/* Whose hashCode, equals and compareTo a method may call. Unless it is nobody's, it may call a comparator too. */
+/* Whose hashCode, equals and compareTo a method may call. Unless it is nobody's, it may call a comparator
+ * too. */
 typedef enum { COMPARES_ANYTHING, COMPARES_KEY /* its first argument */, COMPARES_NOTHING } jdk_comparing;
 
 typedef struct {

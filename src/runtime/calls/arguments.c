@@ -98,7 +98,9 @@ static situ_status pack_objects(packer *packing, const call_request *request, co
     for (jsize i = 0; i < count; i++, type = java_descriptor_skip(type)) {
         jobject argument = (*env)->GetObjectArrayElement(env, request->arguments, i);
         pack_mode mode = !lends || *type != '[' ? PACK_VALUES : type[1] == '[' ? PACK_LENT_ROWS : PACK_LENT;
+        size_t lent_count = packing->image->arrays.count;
         SITU_TRY(add_argument(packing, java_descriptor_kind(type), argument, mode, call));
+        call->shares_arrays |= *type == '[' && argument && packing->image->arrays.count == lent_count;
         host_thread_drop(self, argument);
     }
     return SITU_OK;
@@ -132,7 +134,7 @@ situ_status arguments_pack(const host_thread *self, const call_request *request,
                            call_words *out)
 {
     out->count = 0;
-    out->writes_arrays = false;
+    out->writes_arrays = out->shares_arrays = false;
     if (request->handle)
         return pack_bits(self, request, image, out);
     const java_method *method;

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     const call_target *target;
     bool writes_arrays; /* as far as is known before the call */
+    bool shares_arrays; /* an argument is an array, and is not lent */
     size_t count;
     uint32_t words[VM_MAX_ARGUMENT_WORDS];
     bool is_inside[VM_MAX_ARGUMENT_WORDS]; /* as in a heap_image_ref */

@@ -153,10 +153,12 @@ static situ_status add_call(const host_thread *self, call_batch *batch, call_que
     size_t first_array = image->arrays.count;
     call_words call;
     SITU_TRY(pack_call(self, request, image, &call));
-    *must_wait = call.count > VM_MAX_BATCH_ARGUMENT_WORDS;
+    *must_wait =
+        call.count > VM_MAX_BATCH_ARGUMENT_WORDS || (call.shares_arrays && batch->written_arrays.entries);
     SITU_TRY(copies_written_array(self, batch, image, first_array, must_wait));
     if (*must_wait)
         return SITU_OK;
+    *written |= call.shares_arrays ? BATCH_SHARES_ARGUMENT : 0;
     if (call.writes_arrays)
         SITU_TRY(note_written(self, batch, image, first_array, written));
     return call_queue_add(self, queue, &call, (queued_call){slot, batch->call_count});

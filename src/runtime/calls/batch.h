@@ -4,7 +4,7 @@
 
 #include "runtime/calls/batch_launch.h"
 
-enum { BATCH_NOT_QUEUED = -1 };
+enum { BATCH_NOT_QUEUED = -1, BATCH_SHARES_ARGUMENT = 1 };
 
 typedef struct {
     situ_session *session;

@@ -5,8 +5,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
 /**
- * The application's classes that devices may have instances of. A call on a device cannot reach the methods of
- * any other, such as the class for the part of a tree that is on the host.
+ * The application's classes that devices may have instances of. A call on a device cannot reach the methods
+ * of any other, such as the class for the part of a tree that is on the host.
  */
 public final class DeviceClasses {
     private static final Set<Class<?>> GIVEN = ConcurrentHashMap.newKeySet();

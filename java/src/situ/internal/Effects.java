@@ -48,6 +48,8 @@ public final class Effects {
     private int arraysRead;
     private int arraysWritten;
     private int givenArraysWritten;
+    private int argumentsRead;
+    private int argumentsWritten;
     private volatile SharedState reached;
 
     Effects(int generation) {
@@ -98,6 +100,15 @@ public final class Effects {
         return givenArraysWritten;
     }
 
+    /** The arrays that it is given as parameters, which the sets above leave out. */
+    public int argumentsRead() {
+        return argumentsRead;
+    }
+
+    public int argumentsWritten() {
+        return argumentsWritten;
+    }
+
     public boolean mayReadStatic(String name) {
         return staticsRead.contains(name);
     }
@@ -138,11 +149,14 @@ public final class Effects {
         handledCalls.add(name);
     }
 
-    private void finish(String effect, int bits, int readKinds, int writtenKinds, int givenKinds) {
+    private void finish(String effect, int bits, int readKinds, int writtenKinds, int givenKinds,
+            int readArguments, int writtenArguments) {
         firstEffect = effect;
         flags = bits;
         arraysRead = readKinds;
         arraysWritten = writtenKinds;
         givenArraysWritten = givenKinds;
+        argumentsRead = readArguments;
+        argumentsWritten = writtenArguments;
     }
 }

@@ -28,6 +28,9 @@ public final class Native {
     /** The queue was run, and then the call: it has too many arguments, or one that a queued call writes. */
     public static final int NOT_QUEUED = -1;
 
+    /** A bit that is no kind of array: an array argument is shared, and not lent. */
+    public static final int SHARES_ARGUMENT = 1;
+
     /** As in src/runtime/arrays/files/process_exit.h. */
     public enum ExitEvent { COMPLETED, LOSS }
 
@@ -124,8 +127,8 @@ public final class Native {
 
     /**
      * Queues what {@link #invoke} does, and gives the kinds of the host's arrays that the call may write
-     * (as in {@link Effects}), or {@link #NOT_QUEUED}. A full queue is run at once, so this may
-     * throw what {@link #flush} does.
+     * (as in {@link Effects}) and {@link #SHARES_ARGUMENT}, or {@link #NOT_QUEUED}. A full queue is run at
+     * once, so this may throw what {@link #flush} does.
      */
     public static native int queue(long batch, int slot, int device, int member, Object receiver,
             Object[] arguments, boolean onlyReads);

@@ -39,7 +39,8 @@ public final class Placement {
     private static boolean storesNewObjects(Effects code, SharedState shared) {
         boolean stores = (code.arraysWritten() & ~shared.arrays() & SharedState.arraysOf(Object.class)) != 0;
         for (Place place : code.written()) {
-            stores |= place.mayHoldObject() && (place.isField() ? !place.isStatic() : !shared.contains(place));
+            stores |=
+                    place.mayHoldObject() && (place.isField() ? !place.isStatic() : !shared.contains(place));
         }
         return stores && code.has(Flag.STORES_OBJECT) && code.has(Flag.MAKES_OBJECT);
     }

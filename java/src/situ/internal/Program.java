@@ -50,14 +50,15 @@ final class Program {
         return analyse(program -> {
             program.hasInstances = hasInstances;
             Effects found = new Effects(program.generation);
-            effects(program.world.address, program, question.owner(), question.name(), question.descriptor(), question.remoteMethod(), question.hasValueKey(),
-                    Jvm.hasAccessOrderedMaps(), found);
+            effects(program.world.address, program, question.owner(), question.name(), question.descriptor(),
+                    question.remoteMethod(), question.hasValueKey(), Jvm.hasAccessOrderedMaps(), found);
             return found;
         });
     }
 
     static int handling(Class<?> owner, String name, String descriptor, int line, String callee) {
-        return analyse(program -> handling(program.world.address, program, owner, name, descriptor, line, callee));
+        return analyse(
+                program -> handling(program.world.address, program, owner, name, descriptor, line, callee));
     }
 
     /** Those that can have instances. */
@@ -125,7 +126,7 @@ final class Program {
         List<Class<?>> subtypes = new ArrayList<>();
         for (Class<?> type : classes()) {
             if (ancestor.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers())
- && (hasInstances == null || hasInstances.test(type))) {
+                    && (hasInstances == null || hasInstances.test(type))) {
                 subtypes.add(type);
             }
         }
@@ -150,7 +151,8 @@ final class Program {
     private static native void closeWorld(long world);
 
     private static native void effects(long world, Program program, Class<?> owner, String name,
-            String descriptor, String remoteMethod, boolean hasValueKey, boolean hasAccessOrderedMaps, Effects into);
+            String descriptor, String remoteMethod, boolean hasValueKey, boolean hasAccessOrderedMaps,
+            Effects into);
 
     private static native int handling(long world, Program program, Class<?> owner, String name,
             String descriptor, int line, String callee);

@@ -78,20 +78,20 @@ public record SharedState(Set<Class<?>> types, boolean isUnbounded) {
         while (base != null && Jvm.isApplication(base)) {
             base = base.getSuperclass();
         }
-        if (shared.isArray() || base == null || base == Object.class || base == Enum.class
-                || base == Record.class) {
+        if (shared.isArray() || base == null
+                || base == Object.class || base == Enum.class || base == Record.class) {
             return false;
         }
         boolean isContainer = Iterable.class.isAssignableFrom(base) || Map.class.isAssignableFrom(base);
-        return used.isAssignableFrom(shared) || base.isAssignableFrom(used)
-                || isContainer && isView(used)
+        return used.isAssignableFrom(shared) || base.isAssignableFrom(used) || isContainer && isView(used)
                 || base.isInterface() && Collection.class.isAssignableFrom(base)
-                        && Collection.class.isAssignableFrom(used);
+                && Collection.class.isAssignableFrom(used);
     }
 
     /** Through such a type, a collection or a map of another type can be used. */
     private static boolean isView(Class<?> used) {
         return used.isAssignableFrom(Collection.class) || used == Map.Entry.class
-                || used.isInterface() && (Set.class.isAssignableFrom(used) || BaseStream.class.isAssignableFrom(used));
+                || used.isInterface()
+                && (Set.class.isAssignableFrom(used) || BaseStream.class.isAssignableFrom(used));
     }
 }

@@ -87,6 +87,11 @@ public final class Site {
         return descriptor.lastIndexOf('[', descriptor.indexOf(')')) > 0;
     }
 
+    /** Whether a parameter may be more than a value or an array, such as a record that holds arrays. */
+    public boolean takesObject() {
+        return Arrays.stream(Type.getArgumentTypes(descriptor.replace("[", ""))).anyMatch(Jvm::mayBeProxy);
+    }
+
     public long fieldOffset() {
         if (fieldOffset == 0) {
             fieldOffset = RawObjects.offset(owner(), name);

@@ -19,8 +19,8 @@ import java.util.Set;
 
 /**
  * Finds the types of the objects that static fields may lead to. A device may first reach a static field in
- * the middle of a queue, so these count as shared before they are. It goes by declared types, since the fields
- * may change, and trusts type arguments:
+ * the middle of a queue, so these count as shared before they are. It goes by declared types, since the
+ * fields may change, and trusts type arguments:
  *
  * <pre>
  * static Map&lt;String, int[]&gt; index;    // leads to a Map and to arrays of int, but to no Node
@@ -104,7 +104,8 @@ final class StaticReach {
     }
 
     private static boolean holdsNothing(Class<?> type) {
-        return type == Class.class || type.isAnnotationPresent(FunctionalInterface.class) && type != Iterable.class;
+        return type == Class.class
+                || type.isAnnotationPresent(FunctionalInterface.class) && type != Iterable.class;
     }
 
     private void addSubtypes(Class<?> type, int knownArguments) {
@@ -141,7 +142,8 @@ final class StaticReach {
         if (!types.add(exact)) {
             return;
         }
-        for (Class<?> owner = exact; owner != null && Jvm.isApplication(owner); owner = owner.getSuperclass()) {
+        for (Class<?> owner = exact; owner != null && Jvm.isApplication(owner);
+                owner = owner.getSuperclass()) {
             addArguments(owner.getGenericSuperclass());
             for (Field field : stateOf(owner)) {
                 add(field.getGenericType());

@@ -17,16 +17,16 @@ import situ.internal.batch.Hazards.Ruling;
  * calls with results, each of which goes to a <i>slot</i>, an index into an array of results.
  *
  * <p>The program must not see that a call has waited. So a call is made at once unless {@link Hazards} rules
- * that out, and unless no handler of the program waits for its exception. And the queue is run before whatever
- * could show it: a call that is made at once, a use of a remote field that may change, a write to a static
- * field that a queued call may read, an inner batch, and the end of this one.
+ * that out, and unless no handler of the program waits for its exception. And the queue is run before
+ * whatever could show it: a call that is made at once, a use of a remote field that may change, a write to a
+ * static field that a queued call may read, an inner batch, and the end of this one.
  *
  * <p>A queued call's exception thus belongs to the caller of the batch, but may arrive inside a later try:
  *
  * <pre>remote.fail(); try { remote.get(); } catch (RuntimeException notFromFail) {}</pre>
  *
- * <p>The batch keeps it, and unwinds the body with an error of its own. If even that would be caught, the body
- * goes on until it makes a call outside that try.
+ * <p>The batch keeps it, and unwinds the body with an error of its own. If even that would be caught, the
+ * body goes on until it makes a call outside that try.
  */
 public class Batch {
     /** Unwinds the program's code past its handlers. */
@@ -169,7 +169,7 @@ public class Batch {
             explain(ruling.obstacle());
             return false;
         }
-        if ((ruling.sharedArraysRead() & arraysWritten) != 0) {
+        if ((ruling.arraysRead() & arraysWritten) != 0) {
             explain(site + " may read an array that an earlier call is given and may write");
             flush();
         }
@@ -262,7 +262,9 @@ public class Batch {
         return 0;
     }
 
-    /** Only queueing shows which arrays a call writes or keeps, and one that it keeps is shared from then on. */
+    /**
+     * Only queueing shows which arrays a call writes or keeps, and one that it keeps is shared from then on.
+     */
     private void avoidHazards(Site site, Object receiver, Object[] arguments, int slot, int written) {
         if (written == Native.NOT_QUEUED) {
             explain(site + " has too many arguments, or is given an array that an earlier call may write");
@@ -272,14 +274,15 @@ public class Batch {
             return;
         }
         Ruling now = hazards.isCurrent(ruling) ? ruling : hazards.rule(site, receiver, arguments);
-        String reason = now.obstacle() != null ? now.obstacle()
-                                               : hazards.reasonToRun(site, now, slot != Native.NO_SLOT, written);
+        String reason = now.obstacle() != null
+                ? now.obstacle()
+                : hazards.reasonToRun(site, now, slot != Native.NO_SLOT, written);
         if (reason != null) {
             explain(reason);
             flush();
-        } else if (written != 0) {
+        } else if ((written & ~Native.SHARES_ARGUMENT) != 0) {
             writers.add(site);
-            arraysWritten |= written;
+            arraysWritten |= written & ~Native.SHARES_ARGUMENT;
         }
     }
 

@@ -8,6 +8,7 @@ import situ.internal.DeviceClasses;
 import situ.internal.Effects;
 import situ.internal.Effects.Flag;
 import situ.internal.Effects.Question;
+import situ.internal.Native;
 import situ.internal.Place;
 import situ.internal.SharedClasses;
 import situ.internal.SharedState;
@@ -25,8 +26,9 @@ import situ.internal.Site;
  * Shared are the static fields, what devices already have in common with the host, and what the function's
  * calls may reach through static fields.
  *
- * <p>An array that a call does not keep is not shared. It is copied when the call is queued, and copied back
- * when the queue runs, so the function must keep off it if the call writes it.
+ * <p>An array that a call does not keep, and that its device does not have yet, is only lent. It is copied
+ * when the call is queued, and copied back when the queue runs, so the function must keep off it if the call
+ * writes it.
  */
 final class Hazards {
     /**
@@ -34,8 +36,9 @@ final class Hazards {
      *
      * @param obstacle why they must run at once; null if they may wait
      * @param mayBeHandled whether only the stack can tell that no handler waits for a call's exception
+     * @param arraysRead that the host may have too, besides those that are lent to the call
      */
-    record Ruling(Effects callee, Grounds grounds, String obstacle, boolean mayBeHandled, int sharedArraysRead) {}
+    record Ruling(Effects callee, Grounds grounds, String obstacle, boolean mayBeHandled, int arraysRead) {}
 
     /**
      * What a ruling rests on. It holds while these are the function's current grounds.
@@ -121,10 +124,17 @@ final class Hazards {
         }
     }
 
-    /** Why a queued call must run now, given the kinds of arguments that it may write; null if it need not. */
-    String reasonToRun(Site site, Ruling ruling, boolean endsFunction, int written) {
+    /** Why a queued call must run now, given what Native.queue says of its arrays; null if it need not. */
+    String reasonToRun(Site site, Ruling ruling, boolean endsFunction, int arrays) {
+        int written = arrays & ~Native.SHARES_ARGUMENT;
         if (written != 0 && (!endsFunction || (written & arraysUsedAround(site)) != 0)) {
             return site + " may write an array that it is given, and the host may use that array meanwhile";
+        }
+        if (written != arrays
+                && (ruling.callee.argumentsWritten() != 0
+                        || (ruling.callee.argumentsRead() & arraysWrittenBy(whole())) != 0)) {
+            return site
+                    + " is given an array that its device shares with the host, and one side may write it";
         }
         if (ruling.callee.has(Flag.WRITES_THROUGH_OVERRIDE) && site.takesArray()) {
             return site + " gives an array to a method that is overridden, and may write it";
@@ -138,15 +148,17 @@ final class Hazards {
         Grounds known = widen(SharedState.NONE, SharedState.NONE, Set.of());
         Effects callee = anywhere;
         if (obstacle(anywhere, known) != null) {
-            Effects onDevice =
-                    DeviceClasses.effects(question, known.reached.with(known.made));
+            Effects onDevice = DeviceClasses.effects(question, known.reached.with(known.made));
             callee = onDevice == null ? anywhere : onDevice;
         }
         String obstacle = obstacle(callee, known);
         Grounds wider = obstacle == null ? widen(callee.reached(), callee.made(), Set.of()) : known;
         String subject = site == Batch.TASK ? "a task of Device.call" : site.toString();
         return new Ruling(callee, wider, obstacle == null ? null : subject + obstacle,
-                whole().mayHandle(Batch.calledName(site)), callee.arraysRead() & sharedWith(callee, known).arrays());
+                whole().mayHandle(Batch.calledName(site)),
+                callee.arraysRead()
+                        & (site == Batch.TASK || site.takesObject() ? -1
+                                                                    : sharedWith(callee, known).arrays()));
     }
 
     private synchronized Grounds widen(SharedState reached, SharedState made, Set<Place> fetched) {
@@ -193,7 +205,7 @@ final class Hazards {
                 return place.toString();
             }
         }
-        int arrays = (host.arraysWritten() | host.givenArraysWritten()) & shared.arrays();
+        int arrays = arraysWrittenBy(host) & shared.arrays();
         return (callee.arraysRead() & arrays) != 0 ? "an array" : null;
     }
 
@@ -214,6 +226,10 @@ final class Hazards {
             }
         }
         return changed;
+    }
+
+    private static int arraysWrittenBy(Effects host) {
+        return host.arraysWritten() | host.givenArraysWritten();
     }
 
     private static boolean hasInsides(Set<Place> places) {
