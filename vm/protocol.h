@@ -171,9 +171,10 @@ typedef struct {
     uint32_t lead_bytes, size_bytes;
 } vm_result_prefix;
 
-/* Names an array and its twin, a copy that the device keeps for the host. A row of these ends with zeros. */
+/* Names some of the heap and its twin, a copy that the device keeps for the host. A row of these ends with
+ * zeros. */
 typedef struct {
-    uint32_t array, twin; /* granules */
+    uint32_t own, twin; /* granules */
     uint64_t granule_count;
 } vm_twin;
 

@@ -18,6 +18,7 @@
     X(device_results, "situ/internal/DeviceResults") \
     X(watchlist, "situ/internal/Watchlist")          \
     X(identities, "situ/internal/Identities")        \
+    X(static_state, "situ/internal/StaticState")     \
     X(deadlocks, "situ/internal/Deadlocks")          \
     X(thread, "java/lang/Thread")                    \
     X(longs, "[J")                                   \
@@ -49,7 +50,7 @@
     X(watchlist_weaken, watchlist, Method, "weaken", "()Ljava/lang/Object;")                                 \
     X(watchlist_restore, watchlist, Method, "restore", "(Ljava/lang/Object;)[Z")                             \
     X(give_hash, identities, StaticMethod, "giveHash", "(Ljava/lang/Object;I)V")                             \
-    X(is_in_static, identities, StaticMethod, "isInStaticField", "(Ljava/lang/Object;)Z")                    \
+    X(is_in_static, static_state, StaticMethod, "reaches", "(Ljava/lang/Object;)Z")                          \
     X(trace, device_results, StaticMethod, "trace",                                                          \
       "([Ljava/lang/StackTraceElement;)[Ljava/lang/StackTraceElement;")                                      \
     X(cast_message, device_results, StaticMethod, "castMessage",                                             \

@@ -83,7 +83,8 @@ situ_status layout_prepare_fields(const host_thread *self, layout *shape)
     if (!slots)
         return situ_fail_memory(self->error);
     for (const java_class *class = shape->class; class; class = class->super)
-        for (const java_field *field = class->fields; field < class->fields + class->field_count; field++) {
+        for (size_t i = 0; i < class->field_count; i++) {
+            const java_field *field = &class->fields[i];
             if (field->access & JAVA_STATIC)
                 continue;
             slots[count] = (layout_field){.field = field, .role = role_of(field)};

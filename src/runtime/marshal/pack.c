@@ -10,7 +10,7 @@
  *     an object with a replica          that replica, unless a plain copy is wanted
  *     an enum, a Class, a PrintStream   a lasting replica
  *     a value or an array               a new replica, or a plain copy
- *     another object                    the same, but among values an error unless a static field holds it
+ *     another object                    the same, but among values an error unless a static field reaches it
  *     a proxy of another device         in shared state a replica (promotion.h), and otherwise an error
  *     a thread, an open file, ...       in shared state an empty replica, and otherwise an error
  */
@@ -275,14 +275,14 @@ static situ_status find_lent(packer *packing, jobject array, layout *shape, repl
     return arguments && arguments->base ? copy_back_share(self, arguments, array, shape, out) : SITU_OK;
 }
 
-/* Whether an object among values is static state: a static field holds it, or has led a device to it. */
+/* Whether an object among values is static state: a static field reaches it, or has done so. */
 static situ_status is_static_state(const packer *packing, jobject object, bool *out)
 {
     const host_thread *self = packing->self;
     const bridge *java = &self->session->java;
     *out = !packing->is_trial &&
            (originals_find(self, object) ||
-            (*self->env)->CallStaticBooleanMethod(self->env, java->identities, java->is_in_static, object));
+            (*self->env)->CallStaticBooleanMethod(self->env, java->static_state, java->is_in_static, object));
     return host_thread_check(self);
 }
 

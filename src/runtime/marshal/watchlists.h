@@ -16,8 +16,8 @@ typedef struct {
     size_t index;
     vm_ref copy; /* 0 until it is placed, and once it is dropped */
     bool is_dropped;
-    uint64_t first_call;   /* the device's call_count when it was added */
-    uint64_t twin_address; /* sharing/twins.h; 0 if it has none */
+    uint64_t first_call; /* the device's call_count when it was added */
+    size_t first_twin;   /* its first part among those of the list, plus one; 0 if it has no twin */
     size_t size_bytes;
     _Alignas(8) uint8_t shadow[];
 } watch;
@@ -36,11 +36,11 @@ struct watchlist {
     bool is_current; /* the device has the host's changes */
     bool is_written; /* perhaps, since its changes were last taken */
 
-    struct { /* sharing/twins */
-        vm_ref block;
-        VECTOR(watch *) members;
-        size_t refused_bytes; /* the least that the heap had no room for */
-        bool is_unsettled;    /* a change may not have been taken */
+    struct {                   /* sharing/twins */
+        reference_list blocks; /* the directory first */
+        VECTOR(struct twin_part) parts;
+        uint64_t refusals, next_try; /* after the heap had no room, a call_count */
+        bool is_unsettled;           /* a change may not have been taken */
     } twins;
 };
 

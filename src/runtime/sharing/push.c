@@ -12,6 +12,7 @@
 #include "runtime/core/pins.h"
 #include "runtime/marshal/numbering.h"
 #include "runtime/marshal/pack.h"
+#include "runtime/sharing/twins.h"
 
 enum { PIECE_BYTES = 64, LARGE_PIECE_BYTES = 4096, LOCAL_REFERENCES = 16 };
 
@@ -31,38 +32,27 @@ typedef struct {
     VECTOR(watch *) changed;
     jobject snapshots; /* a Numbering, in the same order */
     /* Bytes of a shadow that wait for their neighbours before they are sent. */
-    const watch *unsent;
-    size_t unsent_start, unsent_end;
+    changed_range unsent;
 } pusher;
 
 static situ_status flush(pusher *pushing)
 {
-    const host_thread *self = pushing->self;
-    const watch *member = pushing->unsent;
-    if (!member)
-        return SITU_OK;
-    pushing->unsent = NULL;
-    size_t start = pushing->unsent_start, size_bytes = pushing->unsent_end - start;
-    remote *device = pushing->image.device;
-    SITU_TRY(remote_write(self, device, remote_address(self, member->copy) + start, member->shadow + start,
-                          size_bytes));
-    return member->twin_address
-               ? remote_write(self, device, member->twin_address + start, member->shadow + start, size_bytes)
-               : SITU_OK;
+    changed_range range = pushing->unsent;
+    pushing->unsent.member = NULL;
+    return range.member ? twins_write(pushing->self, pushing->image.device, range) : SITU_OK;
 }
 
-static situ_status send(pusher *pushing, const watch *member, size_t start, size_t end)
+static situ_status send(pusher *pushing, watch *member, size_t start, size_t end)
 {
+    changed_range *unsent = &pushing->unsent;
     start -= start % VM_OBJECT_ALIGNMENT;
     end = round_to_words(end);
-    if (pushing->unsent != member || start > pushing->unsent_end + PIECE_BYTES ||
-        start < pushing->unsent_start) {
+    if (unsent->member != member || start > unsent->end + PIECE_BYTES || start < unsent->start) {
         SITU_TRY(flush(pushing));
-        pushing->unsent = member;
-        pushing->unsent_start = pushing->unsent_end = start;
+        *unsent = (changed_range){member, start, end};
     }
-    if (end > pushing->unsent_end)
-        pushing->unsent_end = end;
+    if (end > unsent->end)
+        unsent->end = end;
     return SITU_OK;
 }
 

@@ -252,8 +252,7 @@ situ_status sharing_list_roots(const host_thread *self, remote *device, bool is_
     VECTOR_EACH (list, &device->watched.lists) {
         if (is_last_try)
             twins_release(*list);
-        if ((*list)->twins.block && !vector_push(roots, (*list)->twins.block))
-            return situ_fail_memory(self->error);
+        SITU_TRY(reference_list_append(self, roots, &(*list)->twins.blocks));
     }
     SITU_TRY(cells_list(self, device, roots));
     return reference_list_append(self, roots, &device->replicas.lasting);

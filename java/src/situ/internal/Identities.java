@@ -1,11 +1,6 @@
 package situ.internal;
 
-import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
-import java.util.Arrays;
-import jdk.internal.misc.Unsafe;
-
-/** What the library asks of the JVM so that an object stays itself when it crosses. */
+/** Lets an object keep its identity hash when it comes from a device. */
 final class Identities {
     private Identities() {}
 
@@ -26,22 +21,6 @@ final class Identities {
         }
     }
 
-    private static final class StaticFields extends ClassValue<Field[]> {
-        static final StaticFields OF_CLASS = new StaticFields();
-
-        @Override
-        protected Field[] computeValue(Class<?> type) {
-            try {
-                return Arrays.stream(type.getDeclaredFields())
-                        .filter(field
-                                -> Modifier.isStatic(field.getModifiers()) && !field.getType().isPrimitive())
-                        .toArray(Field[] ::new);
-            } catch (LinkageError missingType) {
-                return new Field[0];
-            }
-        }
-    }
-
     /**
      * Gives a new object, which no other thread has seen, the identity hash that it has on its device. A hash
      * table that holds it then works on both sides.
@@ -55,22 +34,5 @@ final class Identities {
         if (isPlain) {
             RawObjects.UNSAFE.compareAndSetLong(object, 0, word, word | (long) hash << Header.HASH_SHIFT);
         }
-    }
-
-    /** Whether a static field of the application holds this very object. */
-    static boolean isInStaticField(Object object) {
-        Unsafe unsafe = RawObjects.UNSAFE;
-        for (Class<?> type : Jvm.instrumentation().getAllLoadedClasses()) {
-            if (type.isArray() || !Jvm.isApplication(type)) {
-                continue;
-            }
-            for (Field field : StaticFields.OF_CLASS.get(type)) {
-                if (unsafe.getReference(unsafe.staticFieldBase(field), unsafe.staticFieldOffset(field))
-                        == object) {
-                    return true;
-                }
-            }
-        }
-        return false;
     }
 }

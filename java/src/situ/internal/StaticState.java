@@ -1,0 +1,112 @@
+package situ.internal;
+
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Queue;
+import java.util.Set;
+import java.util.stream.LongStream;
+import jdk.internal.misc.Unsafe;
+
+/**
+ * Searches the objects that the application's static fields reach, nearest first. Such an object may be
+ * passed to a device, which could as well have reached it by itself.
+ */
+final class StaticState {
+    private static final int MOST_OBJECTS = 1 << 20;
+
+    /** What the last search found, so that passing each element of a list does not search for each. */
+    private static WeakReference<Set<Object>> lastFound = new WeakReference<>(null);
+
+    private final Set<Object> found = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Queue<Object> waiting = new ArrayDeque<>();
+
+    private StaticState() {}
+
+    /** The fields of a class that hold objects: its own static ones, and the offsets of an instance's. */
+    private record Fields(Field[] statics, long[] offsets) {
+        static final ClassValue<Fields> OF_CLASS = new ClassValue<>() {
+            @Override
+            protected Fields computeValue(Class<?> type) {
+                Field[] own = declaredBy(type);
+                long[] inherited =
+                        type.getSuperclass() == null ? new long[0] : get(type.getSuperclass()).offsets;
+                LongStream offsets = Arrays.stream(own)
+                                             .filter(field -> !Modifier.isStatic(field.getModifiers()))
+                                             .mapToLong(RawObjects.UNSAFE::objectFieldOffset);
+                return new Fields(Arrays.stream(own)
+                                          .filter(field -> Modifier.isStatic(field.getModifiers()))
+                                          .toArray(Field[] ::new),
+                        LongStream.concat(Arrays.stream(inherited), offsets).toArray());
+            }
+        };
+
+        private static Field[] declaredBy(Class<?> type) {
+            try {
+                return Arrays.stream(type.getDeclaredFields())
+                        .filter(field -> !field.getType().isPrimitive())
+                        .toArray(Field[] ::new);
+            } catch (LinkageError missingType) {
+                return new Field[0];
+            }
+        }
+    }
+
+    static boolean reaches(Object object) {
+        Set<Object> known = lastFound.get();
+        if (known == null || !known.contains(object)) {
+            known = new StaticState().searchFor(object);
+            lastFound = new WeakReference<>(known);
+        }
+        return known.contains(object);
+    }
+
+    /** Goes on for a while after it has found the object, for the sake of the next. */
+    private Set<Object> searchFor(Object wanted) {
+        Unsafe unsafe = RawObjects.UNSAFE;
+        for (Class<?> type : Jvm.instrumentation().getAllLoadedClasses()) {
+            if (!type.isArray() && Jvm.isApplication(type)) {
+                for (Field field : Fields.OF_CLASS.get(type).statics) {
+                    add(unsafe.getReference(unsafe.staticFieldBase(field), unsafe.staticFieldOffset(field)));
+                }
+            }
+        }
+        for (int limit = MOST_OBJECTS; !waiting.isEmpty() && found.size() < limit;) {
+            limit = found.contains(wanted) ? Math.min(limit, 2 * found.size()) : limit;
+            expand(waiting.remove());
+        }
+        return found;
+    }
+
+    private void expand(Object object) {
+        if (object instanceof Object[] array) {
+            for (int i = 0; i < array.length && found.size() < MOST_OBJECTS; i++) {
+                add(array[i]);
+            }
+            return;
+        }
+        for (long offset : Fields.OF_CLASS.get(object.getClass()).offsets) {
+            add(RawObjects.get(object, offset));
+        }
+    }
+
+    private void add(Object object) {
+        if (object != null && !endsSearch(object) && found.add(object)) {
+            waiting.add(object);
+        }
+    }
+
+    /** Values hold nothing of interest, and the JVM's and Situ's own objects lead to everything. */
+    private static boolean endsSearch(Object object) {
+        return object instanceof String || object instanceof Integer || object instanceof Long
+                || object instanceof Double || object instanceof Class || object instanceof ClassLoader
+                || object instanceof Thread || object instanceof ThreadGroup || object instanceof Reference
+                || object instanceof Module
+                || object.getClass().getName().startsWith(GeneratedNames.INTERNAL_PACKAGES);
+    }
+}
