@@ -67,6 +67,16 @@ final class Functions {
         });
     }
 
+    public static void createsAndTasksBehindCallsOfTheJdk() {
+        Runnable both = () -> {
+            List<Account> made = Situ.map(BOXES, k -> Situ.devices().get(k % 4).create(Account.class, k));
+            Check.equal(BOXES, Situ.map(made, account -> account.get(0)));
+            Check.equal(BOXES, Situ.map(BOXES, k -> Situ.devices().get(k % 4).call(() -> k)));
+        };
+        both.run();
+        Check.atMost(20, Check.cost(both).launches(), "launches");
+    }
+
     public static void castsAndUnboxing() {
         Check.batchedAsOnHost(place -> {
             Account a = place.put(0, new Account(1));

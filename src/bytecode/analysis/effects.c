@@ -33,11 +33,6 @@
 
 #define OBJECT "Ljava/lang/Object;"
 
-/* A method with one of these is in a part of the JDK that devices are known to run. */
-#define KNOWN_TRAITS                                                                                       \
-    (JDK_PURE | JDK_LEAF | JDK_INERT | JDK_OF_COLLECTION | JDK_OF_STREAM | JDK_OF_FUNCTION | JDK_MUTATES | \
-     JDK_WRITES_LIST | JDK_BORROWS_ARRAYS | JDK_STANDS_ALONE | JDK_ASKS_HOST)
-
 /* It is a key, and so has no padding. */
 typedef struct {
     const java_method *method;
@@ -230,7 +225,7 @@ static uint32_t flags_of_call(const named_call *call, const outside_call *known,
     const char *result = java_descriptor_result(call->descriptor);
     bool needs_host = (traits & JDK_NEEDS_HOST && text_starts_with(call->owner, "situ/")) ||
                       (known->may_be_refused && is_refused(method));
-    bool is_known = traits & JDK_USES_HOST_STATE || (traits & KNOWN_TRAITS && !(traits & JDK_NEEDS_HOST));
+    bool is_known = traits & JDK_USES_HOST_STATE || (known->is_portable && !(traits & JDK_NEEDS_HOST));
     bool may_give_new = *result == JAVA_REFERENCE && !jdk_is_value(result) &&
                         !text_starts_with(result, OBJECT) && !(traits & JDK_CONTINUES);
     return (needs_host ? EFFECT_NEEDS_HOST : 0) | (is_known ? 0 : EFFECT_PREFERS_HOST) |

@@ -43,12 +43,10 @@ outside_call outside_call_of(const named_call *call, bool has_access_ordered_map
     uint32_t traits = facts.traits;
     if (has_access_ordered_maps && traits & JDK_REORDERS)
         traits &= ~(uint32_t)JDK_PURE;
+    if (traits & JDK_STANDS_ALONE && strcmp(call->name, "<init>") == 0)
+        traits |= JDK_LEAF;
     bool is_leaf = traits & JDK_INERT || (traits & JDK_LEAF && jdk_takes_only_values(call->descriptor));
-    return (outside_call){traits,
-                          facts.refusal,
-                          !is_leaf,
-                          facts.compares,
-                          facts.operation,
-                          viewed_arrays(traits),
-                          written_viewed_arrays(traits)};
+    return (outside_call){
+        traits,         facts.refusal,   facts.is_portable,     !is_leaf,
+        facts.compares, facts.operation, viewed_arrays(traits), written_viewed_arrays(traits)};
 }

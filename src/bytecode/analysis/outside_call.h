@@ -9,7 +9,7 @@
 typedef struct {
     uint32_t traits;     /* classfile/jdk.h */
     bool may_be_refused; /* by a device, unless it has a substitute or asks the host */
-    bool may_call_back;
+    bool is_portable, may_call_back;
     jdk_comparing compares;
     jdk_operation operation;
     /* Of the program's, through an object that it is given, such as a list or a buffer. */

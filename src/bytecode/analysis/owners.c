@@ -188,16 +188,34 @@ const java_field *owner_of_operand(call_graph *graph, const labelling *producers
     return field && call_graph_holds(graph, &graph->owners, field, proves_ownership) ? field : NULL;
 }
 
-bool owners_lets_arrays_out(call_graph *graph, const labelling *producers)
+/* An array that is never in a local, as in f(new int[] {k}), is filled before it is given away. */
+static void add_arrays_in_locals(trace *self)
 {
-    const java_method *method = producers->method;
-    trace self = {graph, .producers = producers};
-    self.is_source = ARENA_NEW(&self.memory, bool, method->code_bytes);
-    for (uint32_t offset = 0; self.is_source && offset < method->code_bytes;) {
-        java_instruction instruction = java_decode(method, offset);
-        self.is_source[offset] = makes_array(method, &instruction);
+    const java_method *method = self->producers->method;
+    bool may_be_any = false;
+    for (uint32_t offset = 0; offset < method->code_bytes;) {
+        java_instruction instruction = java_decode(method, offset), producer;
+        if (instruction.opcode == BC_ASTORE &&
+            producer_of_operand(self->producers, &instruction, 0, &producer))
+            self->is_source[producer.offset] = true;
+        else
+            may_be_any |= instruction.opcode == BC_ASTORE;
         offset = instruction.next;
     }
+    for (uint32_t offset = 0; offset < method->code_bytes;) {
+        java_instruction instruction = java_decode(method, offset);
+        self->is_source[offset] =
+            (may_be_any || self->is_source[offset]) && makes_array(method, &instruction);
+        offset = instruction.next;
+    }
+}
+
+bool owners_lets_arrays_out(call_graph *graph, const labelling *producers)
+{
+    trace self = {graph, .producers = producers};
+    self.is_source = ARENA_NEW(&self.memory, bool, producers->method->code_bytes);
+    if (self.is_source)
+        add_arrays_in_locals(&self);
     bool stay = self.is_source && sources_stay_inside(&self);
     arena_release(&self.memory);
     return !stay;

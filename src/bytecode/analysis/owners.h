@@ -9,7 +9,7 @@
 const java_field *owner_of_operand(call_graph *graph, const labelling *producers,
                                    const java_instruction *instruction, int position);
 
-/* Whether others may see an array that the method makes before the method has returned. */
+/* Whether others may see an array that the method makes, while the method can still write it. */
 bool owners_lets_arrays_out(call_graph *graph, const labelling *producers);
 
 #endif

@@ -383,6 +383,13 @@ static const jdk_row rows[] = {
      "*Map *Set",
      "get getOrDefault put putIfAbsent add contains containsKey floor* ceiling* lower* higher*",
      {.compares = COMPARES_KEY}},
+    {LANG " " UTIL " " STREAM " " ATOMIC " java/util/function java/util/regex java/math",
+     "* !*Calendar !Date !*TimeZone !*Bundle !Formatter !Properties !Service* !Package !Module* !Process* "
+     "!*Updater !Weak*",
+     NULL,
+     {.is_portable = true}},
+    {CONCURRENT, "Concurrent* CopyOnWrite*", NULL, {.is_portable = true}},
+    {"", "[*", NULL, {.is_portable = true}},
     {"java/util/function", "*", NULL, {.traits = JDK_OF_FUNCTION}},
     {LANG " " UTIL, "Runnable Comparator Comparable", NULL, {.traits = JDK_OF_FUNCTION}},
     {"java/io", "PrintStream", NULL, {.traits = JDK_USES_HOST_STATE}},
@@ -475,6 +482,7 @@ static void add_facts(jdk_facts *to, const jdk_facts *from)
     to->substitutes = from->substitutes ? from->substitutes : to->substitutes;
     to->refusal = from->refusal ? from->refusal : to->refusal;
     to->compares = from->compares ? from->compares : to->compares;
+    to->is_portable |= from->is_portable;
     to->is_host_only |= from->is_host_only;
     to->may_start_afresh |= from->may_start_afresh;
     to->keeps_identity |= from->keeps_identity;

@@ -95,6 +95,7 @@ typedef struct {
     crossing_form form;      /* of the class and its subclasses */
     const char *substitutes; /* the class in situ.device that has them */
     const char *refusal;     /* why a device cannot run it, unless it has a substitute or asks the host */
+    bool is_portable;        /* devices are known to run it, unless it has JDK_NEEDS_HOST or a refusal */
     bool is_host_only;       /* only the host makes one, so the code of a subclass runs there too */
     bool may_start_afresh;   /* a ThreadLocal whose copy does without the values that a device has for it */
 

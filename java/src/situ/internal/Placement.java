@@ -1,5 +1,9 @@
 package situ.internal;
 
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
+import org.objectweb.asm.Type;
 import situ.internal.Effects.Flag;
 
 /**
@@ -11,19 +15,50 @@ import situ.internal.Effects.Flag;
  * moves despite a doubt, and stays only for what a device is sure to refuse.
  */
 public final class Placement {
+    private static final ClassValue<Effects[]> FUNCTIONS = new ClassValue<>() {
+        @Override
+        protected Effects[] computeValue(Class<?> type) {
+            return new Effects[1];
+        }
+    };
+
     private Placement() {}
+
+    /**
+     * For a lambda of the application that could cross. Its writes are right on a device, where it saves a
+     * launch for each element, so only the doubt whether it can run there counts.
+     */
+    public static boolean keepsLambda(Object lambda, boolean mayStoreResult) {
+        Effects[] known = FUNCTIONS.get(lambda.getClass());
+        Effects code = known[0];
+        if (code == null || !code.isCurrent()) {
+            code = effectsOfLambda(lambda.getClass());
+            known[0] = code;
+        }
+        boolean mustMove = mayStoreResult && (code.has(Flag.MAKES_OBJECT) || code.has(Flag.GETS_JDK_OBJECT))
+                || code.has(Flag.MAKES_OBJECT) && code.has(Flag.STORES_OBJECT);
+        return code.has(Flag.NEEDS_HOST) || mayFail(code) && !mustMove;
+    }
+
+    /** Any method but its one is a bridge, or is there to serialise it. */
+    private static Effects effectsOfLambda(Class<?> type) {
+        Method method = Arrays.stream(type.getDeclaredMethods())
+                                .filter(each -> Modifier.isPublic(each.getModifiers()))
+                                .findFirst()
+                                .orElseThrow();
+        return Effects.of(new Effects.Question(type, method.getName(), Type.getMethodDescriptor(method)));
+    }
 
     /** The result is of the JDK if its declared type is, since its proxy would then have another class. */
     static boolean keepsStaticMethod(Effects code, boolean hasJdkResult) {
         SharedState shared = SharedState.current().with(code.reached());
-        boolean isDoubtful = isDoubtful(code, shared) || code.has(Flag.USES_HOST_STATE)
+        boolean isDoubtful = mayFail(code) || shared.writtenBy(code) != null || code.has(Flag.USES_HOST_STATE)
                 || hasJdkResult && code.has(Flag.GETS_JDK_OBJECT);
         return code.has(Flag.NEEDS_HOST) || isDoubtful && !storesNewObjects(code, shared);
     }
 
-    private static boolean isDoubtful(Effects code, SharedState shared) {
-        return code.has(Flag.PREFERS_HOST) || code.has(Flag.SEES_ALL) || !isPlain(code.reached())
-                || shared.writtenBy(code) != null;
+    private static boolean mayFail(Effects code) {
+        return code.has(Flag.PREFERS_HOST) || code.has(Flag.SEES_ALL) || !isPlain(code.reached());
     }
 
     /** Any other object may be one that the device cannot get, such as another device's. */

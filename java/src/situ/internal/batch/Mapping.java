@@ -201,7 +201,10 @@ public final class Mapping extends Batch implements MapLoop.Outcome, Runnable {
     /** Whether the frame is Situ's own, and lies above the method that the program called. */
     private static boolean isInsideCall(StackFrame frame) {
         if (frame.getClassName().startsWith(GeneratedNames.INTERNAL_PACKAGES)) {
-            return !Device.class.isAssignableFrom(frame.getDeclaringClass());
+            String key = Device.class.isAssignableFrom(frame.getDeclaringClass())
+                    ? frame.getMethodName() + frame.getDescriptor()
+                    : "";
+            return !key.equals(DEVICE_CALL) && !key.equals(DEVICE_CREATE);
         }
         return frame.getMethodName().startsWith(GeneratedNames.MEMBER_PREFIX);
     }

@@ -47,7 +47,7 @@ final class HostStreams {
                 return call.proxy() == call.last();
             }
             default -> {
-                return call.canCross(call.arguments()) ? stay(call, pipeline) : move(call, pipeline);
+                return call.canMove() ? stay(call, pipeline) : move(call, pipeline);
             }
         }
     }

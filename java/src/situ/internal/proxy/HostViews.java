@@ -51,7 +51,7 @@ final class HostViews {
     }
 
     static Object call(JdkCall call) {
-        if (call.canCross(call.arguments())) {
+        if (call.canMove()) {
             return call.onDevice();
         }
         if (call.site().name().equals("equals") && call.implementer() == Object.class) {

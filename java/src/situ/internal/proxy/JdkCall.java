@@ -5,17 +5,22 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ConcurrentModificationException;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.objectweb.asm.Type;
 import situ.SituException;
 import situ.internal.DeviceResults;
+import situ.internal.Jvm;
 import situ.internal.Native;
+import situ.internal.Placement;
 import situ.internal.Session;
 import situ.internal.Site;
 import situ.internal.batch.Batch;
 
 /** A call of a JDK method on a proxy, and the steps from which the host can put its effect together. */
 record JdkCall(Site site, Object proxy, Handle handle, Object[] arguments) {
+    private static final Set<String> STORE_RESULTS =
+            Set.of("compute", "computeIfAbsent", "computeIfPresent", "merge", "replaceAll");
     private static final Map<String, Site> ERRANDS = new ConcurrentHashMap<>();
 
     /** By the class of the remote object; null if it counts no changes. */
@@ -42,6 +47,22 @@ record JdkCall(Site site, Object proxy, Handle handle, Object[] arguments) {
         all[0] = proxy;
         System.arraycopy(values, 0, all, 1, values.length);
         return Proxies.deviceFor(all) >= 0;
+    }
+
+    /** Whether all arguments can cross, and the lambdas that the method runs are fit for a device. */
+    boolean canMove() {
+        for (int i = 0; i < arguments.length; i++) {
+            Class<?> type = arguments[i] == null ? Object.class : arguments[i].getClass();
+            if (type.isHidden() && Jvm.isApplication(type) && runsArgument(i)
+                    && Placement.keepsLambda(arguments[i], STORE_RESULTS.contains(site.name()))) {
+                return false;
+            }
+        }
+        return canCross(arguments);
+    }
+
+    private boolean runsArgument(int index) {
+        return !Type.getArgumentTypes(site.descriptor())[index].equals(Type.getType(Object.class));
     }
 
     /** Makes the call as it is, which refuses what cannot cross. */
@@ -119,7 +140,7 @@ record JdkCall(Site site, Object proxy, Handle handle, Object[] arguments) {
         String place = DeviceResults.caller(site.name());
         if (!place.startsWith("java.") && !place.startsWith("jdk.")) {
             Session.warnOnce(place + ": an argument of " + site
-                    + " cannot cross, so it runs on the host and reaches the remote elements one by one");
+                    + " cannot cross or is not fit for a device, so it runs on the host and reaches the remote elements one by one");
         }
     }
 
