@@ -141,6 +141,28 @@ final class Catches {
         });
     }
 
+    @SuppressWarnings("finally")
+    public static void aFinallyInAReplayedFunction() {
+        Check.batchedAsOnHost(place -> {
+            Purse purse = place.put(0, new Purse());
+            purse.deposit(5);
+            return Situ.map(IntStream.range(0, 100).toArray(), k -> {
+                int sum = k;
+                try {
+                    try {
+                        sum += purse.balance();
+                    } finally {
+                        sum += purse.balance();
+                    }
+                } catch (RuntimeException unexpected) {
+                    sum = -1;
+                } finally {
+                    return sum;
+                }
+            });
+        });
+    }
+
     public static void anInitialiserIsNotAbandoned() {
         forLate = Check.device(0).create(Purse.class);
         forLate.deposit(4);

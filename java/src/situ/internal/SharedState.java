@@ -50,8 +50,9 @@ public record SharedState(Set<Class<?>> types, boolean isUnbounded) {
         return 1 << (element.isPrimitive() ? element.descriptorString().charAt(0) : 'L') - 'A';
     }
 
+    /** An enum's constants always count, since the JDK can find them without naming a field. */
     public boolean contains(Place place) {
-        if (place.isStatic() || isUnbounded) {
+        if (place.isStatic() || Enum.class.isAssignableFrom(place.type()) || isUnbounded) {
             return true;
         }
         for (Class<?> type : types) {

@@ -10,7 +10,6 @@ import situ.Device;
 import situ.internal.DeviceResults;
 import situ.internal.GeneratedNames;
 import situ.internal.Jvm;
-import situ.internal.Native;
 import situ.internal.Session;
 import situ.internal.Site;
 import situ.internal.TailCalls;
@@ -99,6 +98,9 @@ public final class Mapping extends Batch implements MapLoop.Outcome, Runnable {
                 return;
             }
             throwFailure();
+            if (leftToReplay) {
+                return; // A finally has swallowed the abort.
+            }
         }
     }
 

@@ -115,10 +115,18 @@ final class Replay extends Batch implements MapLoop.Outcome {
         return round.bits[slot];
     }
 
+    /** The function may still go on, in a finally. */
+    private boolean isAborted() {
+        return callsReplayed == rounds.size();
+    }
+
     /** The round that has the result of this call; null if the call is new. */
     private Round replay(Site site) {
+        if (isAborted()) {
+            throw ABORT;
+        }
         Round round = rounds.get(callsReplayed++);
-        if (callsReplayed == rounds.size()) {
+        if (isAborted()) {
             round.sites[slot] = site;
             return null;
         }
@@ -162,7 +170,8 @@ final class Replay extends Batch implements MapLoop.Outcome {
             callsReplayed = 0;
             try {
                 loop.step(first + slot, this);
-                unfinished.clear(slot);
+                throwFailure();
+                unfinished.set(slot, isAborted());
             } catch (Abort abort) {
                 if (abort != ABORT) {
                     throw abort;
