@@ -30,6 +30,7 @@ final class Statics {
     static int seed;
     static Cell onHost = new Cell(1);
     static Cell newest;
+    static Object anything;
     static boolean announced;
 
     enum Colour {
@@ -183,6 +184,13 @@ final class Statics {
         Check.that(Check.device(2).call(() -> TIED[0]) == TIED[0], "it comes back as itself");
         Check.fails(SituException.class,
                 () -> Check.device(2).call(() -> ((WeakReference<?>) TIED[0]).get()), "tied to the host");
+    }
+
+    public static void whatCannotComeBackFailsOnlyItsOwnCall() {
+        Check.fails(SituException.class,
+                () -> Check.device(2).call(() -> (anything = TIED[1] = new ThreadLocal<String>()) != null),
+                "cannot cross");
+        Check.equal("plain", Check.device(2).call(() -> TIED[1] = anything == null ? TIED[1] : null));
     }
 
     public static void threadsOnTwoDevicesLoseNoWrite() throws InterruptedException {

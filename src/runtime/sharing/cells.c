@@ -125,8 +125,11 @@ situ_status cells_pull(const host_thread *self, remote *device, static_cell *cel
     if (!cell->is_sent)
         return SITU_OK;
     SITU_TRY(read_cell(self, device, cell, &bits));
-    return bits == cell->bits ? SITU_OK
-                              : cells_name_field(self, cell->field, receive(self, device, cell, bits));
+    situ_status status = bits == cell->bits ? SITU_OK : receive(self, device, cell, bits);
+    /* A value that cannot cross fails this call, and must not fail the next. */
+    if (status == SITU_UNSUPPORTED)
+        SITU_TRY(remote_write(self, device, address_of(self, cell), &cell->bits, sizeof cell->bits));
+    return cells_name_field(self, cell->field, status);
 }
 
 situ_status cells_list(const host_thread *self, remote *device, reference_list *objects)

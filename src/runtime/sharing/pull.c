@@ -258,13 +258,27 @@ static situ_status make_store(puller *pulling, const store *next, size_t *value_
     return host_thread_check(self);
 }
 
+/* A value that cannot cross fails this call, and must not fail the next. */
+static situ_status undo_stores(const puller *pulling)
+{
+    VECTOR_EACH (next, &pulling->stores) {
+        size_t start = next->offset - next->offset % VM_OBJECT_ALIGNMENT;
+        SITU_TRY(twins_write(pulling->self, pulling->device,
+                             (changed_range){next->member, start, start + VM_OBJECT_ALIGNMENT}));
+    }
+    return SITU_OK;
+}
+
 static situ_status pull(puller *pulling)
 {
     JNIEnv *env = pulling->self->env;
     VECTOR_EACH (list, &pulling->device->watched.lists)
         if ((*list)->is_written)
             SITU_TRY(find_changes(pulling, *list));
-    SITU_TRY(bring_values(pulling));
+    situ_status brought = bring_values(pulling);
+    if (brought == SITU_UNSUPPORTED)
+        SITU_TRY(undo_stores(pulling));
+    SITU_TRY(brought);
     size_t value_count = 0;
     VECTOR_EACH (next, &pulling->stores) {
         if ((*env)->PushLocalFrame(env, LOCAL_REFERENCES) != JNI_OK)
