@@ -1,6 +1,7 @@
 #include "tests/unit.h"
 
 #include "base/arena.h"
+#include "base/index.h"
 #include "base/table.h"
 #include "base/vector.h"
 
@@ -61,12 +62,37 @@ static void vector_keeps_its_items_as_it_grows(void **state)
     vector_release(&numbers);
 }
 
+static void index_agrees_with_an_array(void **state)
+{
+    (void)state;
+    enum { ITEMS = 300, KEYS = 100 };
+    bool is_in[ITEMS] = {0};
+    item_index index = {0};
+    uint64_t seed = 2;
+    for (int round = 0; round < 20000; round++) {
+        uint32_t item = (uint32_t)(random_next(&seed) % ITEMS), key = item % KEYS;
+        if (is_in[item])
+            index_remove(&index, key, &is_in[item]);
+        else
+            assert_true(index_add(&index, key, &is_in[item]));
+        is_in[item] = !is_in[item];
+        key = (uint32_t)(random_next(&seed) % KEYS);
+        int missing = is_in[key] + is_in[key + KEYS] + is_in[key + 2 * KEYS];
+        size_t skipped = 0;
+        for (const bool *found; (found = index_next(&index, key, &skipped)); missing--)
+            assert_true(*found && (found - is_in) % KEYS == key);
+        assert_int_equal(missing, 0);
+    }
+    index_release(&index);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(errors_gain_context),
         cmocka_unit_test(arena_gives_zeroed_memory_and_refuses_overflow),
         cmocka_unit_test(table_agrees_with_an_array),
+        cmocka_unit_test(index_agrees_with_an_array),
         cmocka_unit_test(vector_keeps_its_items_as_it_grows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -39,6 +39,12 @@ static word_label label_of_type(const char *type)
     return INSTANCE;
 }
 
+static word_label label_after_cast(word_label label, const pool_entry *class)
+{
+    bool is_unknown = label == UNKNOWN || label == LABEL_MIXED;
+    return is_unknown && class && class->text[0] == '[' ? label_of_type(class->text) : label;
+}
+
 static word_label label_result(void *context, const java_instruction *instruction, labelled_frame *frame,
                                word_label *operands)
 {
@@ -49,7 +55,7 @@ static word_label label_result(void *context, const java_instruction *instructio
     if (opcode == BC_ALOAD)
         return frame->words[instruction->index];
     if (opcode == BC_CHECKCAST)
-        return operands[0];
+        return label_after_cast(operands[0], pool_get(owner, instruction->index, POOL_CLASS));
     if (opcode == BC_NEW || opcode == BC_NEWARRAY || opcode == BC_ANEWARRAY || opcode == BC_MULTIANEWARRAY)
         return FRESH;
     if (opcode < BC_GETSTATIC || opcode > BC_INVOKEDYNAMIC)
@@ -113,6 +119,15 @@ static situ_status note_field(const scan *self, const java_instruction *instruct
     return vector_push(&self->found->fields, access) ? SITU_OK : situ_fail_memory(self->error);
 }
 
+/* Elements are copied only between arrays of one kind, so each side tells something of the other. */
+static void note_copy(const scan *self, word_label source, word_label target)
+{
+    object_kinds possible = ~ALL_INSTANCES & (source == FRESH ? UINT32_MAX : kinds_of(source)) &
+                            (target == FRESH ? UINT32_MAX : kinds_of(target));
+    note_object(self, ACCESS_READ, source, possible);
+    note_object(self, ACCESS_WRITE, target, possible);
+}
+
 static situ_status note_call(const scan *self, const java_instruction *instruction,
                              const word_label *operands)
 {
@@ -126,6 +141,10 @@ static situ_status note_call(const scan *self, const java_instruction *instructi
         return unless_unresolved(status);
     if (!vector_push(&self->found->calls, call))
         return situ_fail_memory(self->error);
+    if (operands && jdk_operation_of(call.method) == JDK_COPY_ARRAY) {
+        note_copy(self, operands[0], operands[2]);
+        return SITU_OK;
+    }
     if (!is_lowest(body.method) || !strchr(body.method->parameters, JAVA_REFERENCE))
         return SITU_OK;
     const method_accesses *callee;

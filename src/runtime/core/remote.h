@@ -50,9 +50,10 @@ struct remote {
     } proxies;
 
     struct { /* marshal/replicas */
-        struct replica *by_original, *by_copy;
+        item_index by_original, by_copy;
         reference_list lasting;
-        size_t count, purge_count;
+        size_t purge_count;
+        jweak garbage; /* shows whether the host has collected since the last purge */
         VECTOR(const java_class *) opaque_classes;
     } replicas;
 

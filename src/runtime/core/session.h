@@ -11,6 +11,7 @@
 
 #include <pthread.h>
 
+#include "base/index.h"
 #include "base/progress.h"
 #include "base/table.h"
 #include "bytecode/analysis/uses.h"
@@ -52,7 +53,7 @@ typedef struct {
     /* The rest belongs to the layers above. Each part starts as zero, and only the module named uses it. */
 
     VECTOR(struct layout *) layouts; /* marshal/layout: by class number */
-    struct original *originals;      /* marshal/originals */
+    item_index originals;            /* marshal/originals */
 
     struct {             /* marshal/singletons */
         jobject objects; /* a Numbering */

@@ -5,46 +5,28 @@
  */
 #include "runtime/marshal/originals.h"
 
-#define HASH_NONFATAL_OOM 1
-#define HASH_KEYCMP(first, second, bytes) \
-    (!(*self->env)->IsSameObject(self->env, *(const jobject *)(first), *(const jobject *)(second)))
-#include <uthash.h>
-
-struct original {
-    jweak weak;
-    jobject strong;
-    uint32_t replica_count;
-    bool is_lasting;
-    UT_hash_handle hh;
-};
-
-static unsigned hash_of(const host_thread *self, jobject object)
+static original *find(const host_thread *self, jobject object, uint32_t hash)
 {
-    return (unsigned)jvm_identity_hash(self->session->host, object);
+    size_t skipped = 0;
+    original *found = index_next(&self->session->originals, hash, &skipped);
+    while (found && !(*self->env)->IsSameObject(self->env, found->weak, object))
+        found = index_next(&self->session->originals, hash, &skipped);
+    return found;
 }
 
 original *originals_find(const host_thread *self, jobject object)
 {
-    original *found = NULL;
-    if (self->session->originals) {
-        unsigned hash = hash_of(self, object);
-        HASH_FIND_BYHASHVALUE(hh, self->session->originals, (const void *)&object, sizeof(jobject), hash,
-                              found);
-    }
-    return found;
+    return find(self, object, (uint32_t)jvm_identity_hash(self->session->host, object));
 }
 
-static situ_status create(const host_thread *self, jobject object, original **out)
+static situ_status create(const host_thread *self, jobject object, uint32_t hash, original **out)
 {
     JNIEnv *env = self->env;
-    original *made = calloc(1, sizeof *made);
+    original *made = malloc(sizeof *made);
     if (!made)
         return situ_fail_memory(self->error);
-    unsigned hash = hash_of(self, object);
-    made->weak = (*env)->NewWeakGlobalRef(env, object);
-    if (made->weak)
-        HASH_ADD_BYHASHVALUE(hh, self->session->originals, weak, sizeof(jobject), hash, made);
-    if (!made->hh.tbl) {
+    *made = (original){.weak = (*env)->NewWeakGlobalRef(env, object), .hash = hash};
+    if (!made->weak || !index_add(&self->session->originals, hash, made)) {
         (*env)->DeleteWeakGlobalRef(env, made->weak);
         free(made);
         return situ_fail_memory(self->error);
@@ -60,8 +42,9 @@ static situ_status hold(const host_thread *self, original *known)
 
 situ_status originals_add(const host_thread *self, jobject object, original **out)
 {
-    *out = originals_find(self, object);
-    SITU_TRY(*out ? hold(self, *out) : create(self, object, out));
+    uint32_t hash = (uint32_t)jvm_identity_hash(self->session->host, object);
+    *out = find(self, object, hash);
+    SITU_TRY(*out ? hold(self, *out) : create(self, object, hash, out));
     (*out)->replica_count++;
     return SITU_OK;
 }
@@ -82,7 +65,7 @@ void originals_remove(const host_thread *self, original *known)
     }
     if (known->replica_count > 0)
         return;
-    HASH_DELETE(hh, self->session->originals, known);
+    index_remove(&self->session->originals, known->hash, known);
     (*env)->DeleteWeakGlobalRef(env, known->weak);
     free(known);
 }

@@ -4,12 +4,18 @@
 
 #include "runtime/core/session.h"
 
-typedef struct original original;
+typedef struct original {
+    jweak weak;
+    jobject strong;
+    uint32_t hash;
+    uint32_t replica_count : 31, is_lasting : 1;
+    struct replica *first; /* for replicas.c */
+} original;
 
 /* NULL if no device has the object. */
 original *originals_find(const host_thread *self, jobject object);
 
-/* Counts one more replica of the object, and one less. Only originals_add may fail. */
+/* Counts one more replica of the object, and one less. */
 situ_status originals_add(const host_thread *self, jobject object, original **out);
 void originals_remove(const host_thread *self, original *known);
 

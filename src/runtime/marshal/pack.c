@@ -306,7 +306,7 @@ static situ_status use_replica(packer *packing, replica *used, pack_mode mode, h
 {
     if (used->watched && mode == PACK_SHARED)
         used->watched->list->is_of_statics = true;
-    *out = (heap_image_ref){used->copy, used->key.image != NULL};
+    *out = (heap_image_ref){used->copy, used->image != NULL};
     return out->is_inside ? SITU_OK : heap_image_pin(packing->self, packing->image, used->copy);
 }
 

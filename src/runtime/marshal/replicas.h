@@ -9,20 +9,15 @@
 #ifndef SITU_RUNTIME_MARSHAL_REPLICAS_H
 #define SITU_RUNTIME_MARSHAL_REPLICAS_H
 
-#define HASH_NONFATAL_OOM 1
-#include <uthash.h>
-
 #include "runtime/marshal/watchlists.h"
 
 typedef struct replica {
-    struct {
-        struct original *original;
-        const void *image; /* NULL unless it is pending */
-    } key;
-    vm_ref copy; /* while it is pending, from the image's start */
+    struct original *original;
+    const remote *device;
+    const void *image; /* NULL unless it is pending */
+    vm_ref copy;       /* while it is pending, from the image's start */
     bool is_lasting;
     watch *watched;
-    UT_hash_handle by_original, by_copy;
 } replica;
 
 /* The placed replica, or else the one that is pending in the image, which may be NULL. Or NULL. */
@@ -49,6 +44,10 @@ situ_status replicas_make_lasting(const host_thread *self, remote *device, repli
 
 /* Frees it. It calls no Java. */
 void replicas_drop(const host_thread *self, remote *device, replica *dropped);
+
+/* Drops the placed replicas for which the test holds. It may see one twice. */
+void replicas_drop_if(const host_thread *self, remote *device,
+                      bool (*test)(void *context, const replica *placed), void *context);
 
 /* Drops those whose originals the host has collected, if there may be many. */
 void replicas_purge(const host_thread *self, remote *device);

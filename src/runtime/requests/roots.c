@@ -43,7 +43,7 @@ situ_status roots_serve(const host_thread *self, remote *device, uint32_t taken,
     size_t count = taken < device->roots.count ? device->roots.count - taken : 0;
     if (count > ROOTS_AT_ONCE)
         count = ROOTS_AT_ONCE;
-    bool wants_marks = device->replicas.count > 0;
+    bool wants_marks = device->replicas.by_copy.count > 0;
     exchange_answer(device, count == 0 && wants_marks ? VM_WANTS_MARKS : count);
     if (count == 0)
         return SITU_OK;

@@ -171,33 +171,35 @@ situ_status sweep_if_due(const host_thread *self, remote *device)
     return status;
 }
 
-static situ_status is_marked(heap_reader *source, uint32_t map_address, vm_ref object, bool *out)
+typedef struct {
+    heap_reader source;
+    uint32_t map_address;
+    situ_status status;
+} marks;
+
+static bool is_unmarked(void *context, const replica *placed)
 {
-    const host_thread *self = source->self;
-    uint64_t granule = remote_address(self, object) / VM_OBJECT_ALIGNMENT;
-    uint64_t cell = map_address + granule / CELL_GRANULES * sizeof(uint64_t);
+    marks *map = context;
+    const host_thread *self = map->source.self;
+    uint64_t granule = remote_address(self, placed->copy) / VM_OBJECT_ALIGNMENT;
+    uint64_t cell = map->map_address + granule / CELL_GRANULES * sizeof(uint64_t);
     const uint8_t *bytes;
     uint32_t used;
-    SITU_TRY(heap_reader_bytes(source, (vm_ref)(cell >> self->session->reference_shift), sizeof(uint64_t),
-                               &bytes));
+    if (map->status != SITU_OK || placed->is_lasting)
+        return false;
+    map->status = heap_reader_bytes(&map->source, (vm_ref)(cell >> self->session->reference_shift),
+                                    sizeof cell, &bytes);
+    if (map->status != SITU_OK)
+        return false;
     memcpy(&used, bytes, sizeof used);
-    *out = used >> granule % CELL_GRANULES & 1;
-    return SITU_OK;
+    return !(used >> granule % CELL_GRANULES & 1);
 }
 
 situ_status sweep_unmarked(const host_thread *self, remote *device, uint32_t map_address)
 {
-    heap_reader source = {.self = self, .device = device, .block_bytes = HEAP_READER_SMALL_BLOCK_BYTES};
-    situ_status status = SITU_OK;
-    replica *placed, *next;
-    HASH_ITER(by_copy, device->replicas.by_copy, placed, next)
-    {
-        bool is_alive = true;
-        if (status == SITU_OK && !placed->is_lasting)
-            status = is_marked(&source, map_address, placed->copy, &is_alive);
-        if (!is_alive)
-            replicas_drop(self, device, placed);
-    }
-    heap_reader_release(&source);
-    return status;
+    marks map = {.source = {.self = self, .device = device, .block_bytes = HEAP_READER_SMALL_BLOCK_BYTES},
+                 .map_address = map_address};
+    replicas_drop_if(self, device, is_unmarked, &map);
+    heap_reader_release(&map.source);
+    return map.status;
 }
