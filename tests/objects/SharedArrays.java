@@ -155,7 +155,8 @@ final class SharedArrays {
     public static void identityHashesAgree() {
         Box box = Check.device(1).create(Box.class);
         Object point = Check.device(1).call(() -> box.held = new Point(1, 2));
-        for (Object object : List.of(box, box.values, point, new long[1], new Point(5, 6))) {
+        for (Object object : List.of(box, box.values, point, new long[1], new String("sent"),
+                     Check.device(1).call(() -> "made" + box.values.length), new Point(5, 6))) {
             Check.equal(System.identityHashCode(object),
                     Check.device(1).call(() -> System.identityHashCode(object)));
         }

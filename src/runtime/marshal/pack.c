@@ -238,8 +238,8 @@ static situ_status add_replica(packer *packing, jobject object, packed_object co
 {
     const host_thread *self = packing->self;
     const layout *shape = copy.shape;
-    bool with_hash =
-        copy.mode == PACK_FROZEN ? shape->hashes_by_identity : copy.mode == PACK_SHARED || !is_leaf(shape);
+    /* Java promises nothing of a box's identity, and few are ever asked for their hash. */
+    bool with_hash = shape->form != CROSS_BOX || copy.mode == PACK_SHARED;
     if (shape->form == CROSS_BOUND)
         SITU_TRY(note_opaque(self, packing->image->device, shape->class));
     SITU_TRY(add_room(packing, object, &copy, with_hash));

@@ -172,7 +172,7 @@ static situ_status new_leaf(unpacker *unpacking, const unpacked_object *found, j
     SITU_TRY((is_string ? new_string : new_box)(unpacking, found, out));
     if (!found->becomes_original)
         return is_string && unpacking->numbering ? unpack_as(unpacking, found->object, *out) : SITU_OK;
-    if (found->mode == UNPACK_SHARED)
+    if (is_string || found->mode == UNPACK_SHARED)
         SITU_TRY(give_hash(unpacking, found, *out));
     replica *made;
     return !is_string && replicas_find(self, device, *out, NULL)
