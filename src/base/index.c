@@ -25,6 +25,11 @@ void *index_next(const item_index *index, uint32_t key, size_t *skipped)
     return NULL;
 }
 
+void *index_item_at(const item_index *index, size_t slot)
+{
+    return index->slots[slot].item;
+}
+
 static void put(item_index *index, index_slot added)
 {
     size_t slot = home_of(index, added.key);

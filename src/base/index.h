@@ -23,6 +23,9 @@ typedef struct {
 /* Gives the items with the key one after another, and then NULL. `skipped` starts as 0. */
 void *index_next(const item_index *index, uint32_t key, size_t *skipped);
 
+/* For a slot below the capacity; NULL if it is free. */
+void *index_item_at(const item_index *index, size_t slot);
+
 /* False when memory runs out. */
 bool index_add(item_index *index, uint32_t key, void *item);
 

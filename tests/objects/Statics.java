@@ -188,7 +188,9 @@ final class Statics {
 
     public static void whatCannotComeBackFailsOnlyItsOwnCall() {
         Check.fails(SituException.class,
-                () -> Check.device(2).call(() -> (anything = TIED[1] = new ThreadLocal<String>()) != null),
+                ()
+                        -> Check.device(2).call(
+                                () -> (anything = TIED[1] = new ThreadLocal<String>()) != null),
                 "cannot cross");
         Check.equal("plain", Check.device(2).call(() -> TIED[1] = anything == null ? TIED[1] : null));
     }

@@ -121,9 +121,13 @@ void replicas_drop_if(const host_thread *self, remote *device,
                       bool (*test)(void *context, const replica *placed), void *context)
 {
     const item_index *index = &device->replicas.by_copy;
-    for (size_t i = 0; i < index->capacity; i++)
-        while (index->slots[i].item && test(context, index->slots[i].item))
-            replicas_drop(self, device, index->slots[i].item);
+    for (size_t i = 0; i < index->capacity;) {
+        replica *placed = index_item_at(index, i);
+        if (placed && test(context, placed))
+            replicas_drop(self, device, placed);
+        else
+            i++;
+    }
 }
 
 static bool is_collected(void *self, const replica *placed)

@@ -75,9 +75,9 @@ static situ_status add_range(const host_thread *self, remote *device, const watc
         return situ_fail(self->error, SITU_DEVICE_FAULT, "device %u listed an unknown block", device->number);
     if (range.end > range.start + VM_TWIN_BLOCK_BYTES)
         range.end = range.start + VM_TWIN_BLOCK_BYTES;
-    changed_range *last = out->count > 0 ? &out->items[out->count - 1] : NULL;
-    if (last && last->member == range.member && last->end == range.start)
-        last->end = range.end;
+    size_t last = out->count - 1;
+    if (out->count > 0 && out->items[last].member == range.member && out->items[last].end == range.start)
+        out->items[last].end = range.end;
     else if (range.member->copy && !vector_push(out, range))
         return situ_fail_memory(self->error);
     return SITU_OK;
