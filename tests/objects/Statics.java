@@ -22,6 +22,8 @@ final class Statics {
     static final AtomicInteger TICKETS = new AtomicInteger();
     static final Object[] TIED = {new WeakReference<>(NIL), "plain"};
     static final int[] ALIASED = {1, 2};
+    static final int[][] SQUARES = {{0, 1, 4, 9}, new int[1000]};
+    static final long[] CUBES = {0, 1, 8};
     static long scale = 1;
     static String label;
     static int[] table = {1};
@@ -137,6 +139,24 @@ final class Statics {
 
     private static boolean group(int value) {
         return GROUPS.computeIfAbsent(value % 17, key -> new ArrayList<>()).add(value);
+    }
+
+    public static void aTableIsLookedAtOnlyOnceItMayBeWritten() {
+        Cell cell = Check.device(3).create(Cell.class, 0);
+        Check.device(3).call(() -> (cell.held = new int[1]) == null);
+        Runnable reads = () -> Check.device(3).call(() -> ((int[]) cell.held)[0] += SQUARES[0][3]);
+        reads.run();
+        Check.equal(1L, Check.cost(reads).launches());
+        Check.device(3).call(() -> (cell.held = SQUARES[0]) == null);
+        reads.run();
+        Check.equal(9, SQUARES[0][0]);
+    }
+
+    public static void aTableThatIsPassedMayBeWritten() {
+        Check.equal(1L, Check.device(2).call(() -> CUBES[1]));
+        long[] same = CUBES;
+        Check.device(2).call(() -> same[1] = 5);
+        Check.equal(5L, CUBES[1]);
     }
 
     public static void aSentinelStaysItself() {

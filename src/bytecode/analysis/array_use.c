@@ -24,6 +24,7 @@ enum { UNMARKED, MARKED };
 
 typedef struct {
     bool has_rows;
+    const java_field *field; /* whose value is marked */
     unsigned depth;
     unsigned long steps; /* in bytes of code */
     array_use use;
@@ -111,6 +112,15 @@ static void note_use(walk *at, java_opcode opcode, const word_label *operands)
         give_up(at->whole);
 }
 
+static bool reads_field(const walk *at, const java_instruction *instruction)
+{
+    java_field *field;
+    situ_error ignored;
+    return at->whole->field && instruction->opcode == BC_GETSTATIC &&
+           (java_resolve_field(at->method->owner, instruction->index, &field, &ignored) != SITU_OK ||
+            field == at->whole->field);
+}
+
 static word_label mark_result(void *context, const java_instruction *instruction, labelled_frame *frame,
                               word_label *operands)
 {
@@ -120,6 +130,8 @@ static word_label mark_result(void *context, const java_instruction *instruction
     note_use(at, opcode, operands);
     if (opcode >= BC_INVOKEVIRTUAL && opcode <= BC_INVOKEDYNAMIC)
         return invoke(at, instruction, operands);
+    if (reads_field(at, instruction))
+        return LABEL_MIXED;
     if (opcode == BC_ASTORE)
         frame->words[instruction->index] = operands[0];
     if (opcode == BC_ALOAD)
@@ -162,6 +174,14 @@ array_use array_use_of_arguments(java_method *method, uint64_t words, bool has_r
 {
     study whole = {.has_rows = has_rows};
     follow_method(&whole, method, words, false);
+    return whole.use;
+}
+
+array_use array_use_of_static(java_method *method, const java_field *field)
+{
+    study whole = {.has_rows = field->descriptor[1] == '[', .field = field};
+    bool is_returned = follow_method(&whole, method, 0, false).returns_marked;
+    whole.use.escapes |= is_returned;
     return whole.use;
 }
 

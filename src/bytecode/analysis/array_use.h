@@ -15,6 +15,9 @@ typedef struct {
  */
 array_use array_use_of_arguments(java_method *method, uint64_t words, bool has_rows);
 
+/* Of the array in a static field, and its rows. To return one is to let it escape. */
+array_use array_use_of_static(java_method *method, const java_field *field);
+
 /* True if the method returns only new arrays, to which it leaves no other reference. */
 bool array_use_result_is_new(java_method *method);
 

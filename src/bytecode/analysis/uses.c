@@ -6,6 +6,7 @@
  */
 #include "bytecode/analysis/uses.h"
 
+#include "bytecode/analysis/array_use.h"
 #include "bytecode/classfile/details.h"
 #include "bytecode/classfile/members.h"
 #include "bytecode/classfile/world.h"
@@ -119,6 +120,41 @@ static situ_status run(search *self, java_method *entry)
     return SITU_OK;
 }
 
+static situ_status study_table(use_library *library, static_table *studied, situ_error *error)
+{
+    const java_world *world = studied->field->owner->world;
+    for (; !studied->may_be_written && studied->given_count < world->given_methods.count;
+         studied->given_count++) {
+        java_method *method = world->given_methods.items[studied->given_count];
+        const method_accesses *accesses;
+        bool reads = false;
+        if (method->owner->is_platform)
+            continue;
+        SITU_TRY(accesses_of(&library->accesses, method, &accesses, error));
+        VECTOR_EACH (access, &accesses->fields)
+            reads |= access->field == studied->field;
+        array_use use = reads ? array_use_of_static(method, studied->field) : (array_use){0};
+        studied->may_be_written = use.may_be_written || use.escapes;
+    }
+    return SITU_OK;
+}
+
+situ_status uses_table_of(use_library *library, const java_field *field, const static_table **out,
+                          situ_error *error)
+{
+    *out = NULL;
+    if (field->descriptor[0] != '[' || strchr(field->descriptor, ';'))
+        return SITU_OK;
+    VECTOR_EACH (known, &library->tables)
+        if ((*known)->field == field)
+            *out = *known;
+    if (*out)
+        return SITU_OK;
+    static_table *added = arena_copy(&library->memory, &(static_table){.field = field}, sizeof *added);
+    *out = added;
+    return added && vector_push(&library->tables, added) ? SITU_OK : situ_fail_memory(error);
+}
+
 situ_status uses_of(use_library *library, java_method *entry, const call_uses **out, situ_error *error)
 {
     const void *key = (const void *)&entry;
@@ -130,6 +166,8 @@ situ_status uses_of(use_library *library, java_method *entry, const call_uses **
             return situ_fail_memory(error);
     }
     *out = uses;
+    VECTOR_EACH (known, &library->tables)
+        SITU_TRY(study_table(library, *known, error));
     if (uses->given_count == entry->owner->world->given_methods.count + 1)
         return SITU_OK;
     search fresh = {.library = library, .uses = uses, .error = error};
@@ -145,6 +183,7 @@ void use_library_release(use_library *library)
         for (access_direction kind = 0; kind < ACCESS_DIRECTIONS; kind++)
             table_release(&(*uses)->subjects[kind]);
     vector_release(&library->all);
+    vector_release(&library->tables);
     table_release(&library->by_entry);
     table_release(&library->by_signature);
     arena_release(&library->memory);

@@ -15,6 +15,13 @@ enum { MAY_READ = 1 << ACCESS_READ, MAY_WRITE = 1 << ACCESS_WRITE };
 
 typedef struct call_uses call_uses;
 
+/* A static final field with an array of primitives, of any rank. Most such are only ever read. */
+typedef struct {
+    const java_field *field;
+    size_t given_count;
+    bool may_be_written; /* by way of that field, in any call */
+} static_table;
+
 /* For one world. Zeroed, it is ready. */
 typedef struct {
     access_library accesses;
@@ -22,8 +29,13 @@ typedef struct {
     VECTOR(call_uses *) all;
     table by_signature; /* the given methods that a dispatched call may reach */
     size_t indexed_count;
+    VECTOR(static_table *) tables;
     arena memory;
 } use_library;
+
+/* Gives NULL if the field is no table. uses_of keeps all tables current. */
+situ_status uses_table_of(use_library *library, const java_field *field, const static_table **out,
+                          situ_error *error);
 
 /* The result holds until an engine gives devices another method. */
 situ_status uses_of(use_library *library, java_method *entry, const call_uses **out, situ_error *error);

@@ -92,6 +92,7 @@ situ_status heap_image_pin(const host_thread *self, heap_image *image, vm_ref ob
 
 static situ_status replace(const host_thread *self, heap_image *image, vm_ref inside, const replica *placed)
 {
+    watchlists_expose(image->device, placed->watched);
     if (!table_put(&image->replaced, &inside, sizeof inside, (void *)(uintptr_t)placed->copy))
         return situ_fail_memory(self->error);
     return heap_image_pin(self, image, placed->copy);

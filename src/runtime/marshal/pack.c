@@ -221,6 +221,7 @@ static situ_status watch_and_fill(packer *packing, jobject object, packed_object
     jobject snapshot;
     SITU_TRY(watchlists_add(self, packing->image->device, copy.shape, object, size_bytes, &made->watched,
                             &snapshot));
+    made->watched->table = packing->table;
     situ_status status = fill_from(packing, copy.shape->form == CROSS_THROWABLE ? object : snapshot, copy);
     host_thread_drop(self, snapshot);
     return status;
@@ -304,6 +305,8 @@ static situ_status check_may_be_shared(packer *packing, jobject object, packed_o
 
 static situ_status use_replica(packer *packing, replica *used, pack_mode mode, heap_image_ref *out)
 {
+    if (used->watched && used->watched->table != packing->table)
+        watchlists_expose(packing->image->device, used->watched);
     if (used->watched && mode == PACK_SHARED)
         used->watched->list->is_of_statics = true;
     *out = (heap_image_ref){used->copy, used->image != NULL};
@@ -437,29 +440,30 @@ void packer_release(packer *packing)
     vector_release(&packing->objects);
 }
 
-static situ_status pack_alone(const host_thread *self, heap_image *image, pack_mode mode, jobject object,
-                              heap_image_ref *out)
+static situ_status pack_alone(const packer *fresh, pack_mode mode, jobject object, heap_image_ref *out)
 {
-    packer packing = {.self = self, .image = image};
+    packer packing = *fresh;
     situ_status status = pack(&packing, object, mode, out);
     /* An identity hash costs 8 bytes an object, so only a graph with a table that needs them pays. */
     if (status == SITU_OK && packing.met_hash_table) {
         packer_release(&packing);
-        heap_image_clear(self, image);
-        packing = (packer){.self = self, .image = image, .keeps_hashes = true};
+        heap_image_clear(fresh->self, fresh->image);
+        packing = *fresh;
+        packing.keeps_hashes = true;
         status = pack(&packing, object, mode, out);
     }
     packer_release(&packing);
     return status;
 }
 
-situ_status pack_and_place(const host_thread *self, remote *device, pack_mode mode, jobject object,
-                           vm_ref *out)
+static situ_status place_alone(const host_thread *self, remote *device, const static_table *field,
+                               pack_mode mode, jobject object, vm_ref *out)
 {
     heap_image image = {.device = device};
     heap_image_ref copy;
     SITU_TRY(pins_add_list(self, device, &image.pins));
-    situ_status status = pack_alone(self, &image, mode, object, &copy);
+    situ_status status =
+        pack_alone(&(packer){.self = self, .image = &image, .table = field}, mode, object, &copy);
     if (status == SITU_OK)
         status = heap_image_place(self, &image);
     if (status == SITU_OK)
@@ -469,11 +473,31 @@ situ_status pack_and_place(const host_thread *self, remote *device, pack_mode mo
     return status;
 }
 
+situ_status pack_and_place(const host_thread *self, remote *device, pack_mode mode, jobject object,
+                           vm_ref *out)
+{
+    return place_alone(self, device, NULL, mode, object, out);
+}
+
+/* The object of a proxy has no replica. */
+static situ_status make_lasting(const host_thread *self, remote *device, vm_ref object)
+{
+    replica *placed = replicas_at(device, object);
+    if (placed)
+        return replicas_make_lasting(self, device, placed);
+    return !object || vector_push(&device->replicas.lasting, object) ? SITU_OK
+                                                                     : situ_fail_memory(self->error);
+}
+
 situ_status pack_lasting(const host_thread *self, remote *device, pack_mode mode, jobject object, vm_ref *out)
 {
     SITU_TRY(pack_and_place(self, device, mode, object, out));
-    replica *placed = replicas_at(device, *out);
-    if (placed)
-        return replicas_make_lasting(self, device, placed);
-    return !*out || vector_push(&device->replicas.lasting, *out) ? SITU_OK : situ_fail_memory(self->error);
+    return make_lasting(self, device, *out);
+}
+
+situ_status pack_table(const host_thread *self, remote *device, const static_table *field, jobject array,
+                       vm_ref *out)
+{
+    SITU_TRY(place_alone(self, device, field, PACK_SHARED, array, out));
+    return make_lasting(self, device, *out);
 }

@@ -27,9 +27,10 @@ typedef struct {
 typedef struct {
     const host_thread *self;
     heap_image *image;
-    bool is_trial;         /* only to learn whether it may cross; the device need not be owned */
-    bool omits_frames;     /* of a Throwable, which is to have a backtrace instead */
-    bool omits_suppressed; /* the list of a Throwable, which needs room on the heap */
+    bool is_trial;             /* only to learn whether it may cross; the device need not be owned */
+    bool omits_frames;         /* of a Throwable, which is to have a backtrace instead */
+    bool omits_suppressed;     /* the list of a Throwable, which needs room on the heap */
+    const static_table *table; /* that is being packed */
     bool keeps_hashes;
     bool met_hash_table;
     bool met_lent_array; /* where it would be shared, so the packing is void and must not lend */
@@ -50,6 +51,10 @@ situ_status pack_and_place(const host_thread *self, remote *device, pack_mode mo
 /* The same for an object that code refers to, whose replica is lasting. */
 situ_status pack_lasting(const host_thread *self, remote *device, pack_mode mode, jobject object,
                          vm_ref *out);
+
+/* The same for the array in a table's field. */
+situ_status pack_table(const host_thread *self, remote *device, const static_table *field, jobject array,
+                       vm_ref *out);
 
 /* A literal, a Class or something of the JDK's own. */
 static inline situ_status pack_constant(const host_thread *self, remote *device, jobject object, vm_ref *out)

@@ -73,6 +73,14 @@ void watchlists_adopt(const remote *device, const watch *member)
         member->list->is_adopted = member->list->is_written = true;
 }
 
+void watchlists_expose(const remote *device, watch *member)
+{
+    if (member && member->table) {
+        member->table = NULL;
+        watchlists_adopt(device, member);
+    }
+}
+
 void watchlists_drop(watch *member)
 {
     member->copy = 0;

@@ -16,8 +16,9 @@ typedef struct {
     size_t index;
     vm_ref copy; /* 0 until it is placed, and once it is dropped */
     bool is_dropped;
-    uint64_t first_call; /* the device's call_count when it was added */
-    size_t first_twin;   /* its first part among those of the list, plus one; 0 if it has no twin */
+    const static_table *table; /* if the device can reach it only through that field */
+    uint64_t first_call;       /* the device's call_count when it was added */
+    size_t first_twin;         /* its first part among those of the list, plus one; 0 if it has no twin */
     size_t size_bytes;
     _Alignas(8) uint8_t shadow[];
 } watch;
@@ -51,6 +52,9 @@ situ_status watchlists_add(const host_thread *self, remote *device, layout *shap
 /* For a member that the device may have written already. */
 void watchlists_adopt(const remote *device, const watch *member);
 
+/* For a member to which the device gets another reference. */
+void watchlists_expose(const remote *device, watch *member);
+
 /* Calls no Java, so the member stays in its list until watchlists_tidy. */
 void watchlists_drop(watch *member);
 situ_status watchlists_tidy(const host_thread *self, watchlist *list);
@@ -60,6 +64,11 @@ situ_status watch_original(const host_thread *self, const watch *member, jobject
 situ_status watch_snapshot(const host_thread *self, const watch *member, jobject *out);
 situ_status watch_copy(const host_thread *self, const watch *member, jobject *out);
 situ_status watch_install(const host_thread *self, const watch *member, jobject snapshot);
+
+static inline bool watch_may_be_written(const watch *member)
+{
+    return !member->table || member->table->may_be_written;
+}
 
 static inline bool watch_is_of_primitives(const watch *member)
 {

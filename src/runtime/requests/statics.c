@@ -22,16 +22,24 @@ situ_status statics_initialize(const host_thread *self, remote *const *devices, 
 }
 
 /* Nothing writes the arrays that javac makes for enums and switches. */
+static situ_status place_final(const host_thread *self, remote *device, const java_field *field,
+                               jobject value, vm_ref *out)
+{
+    if (field->owner->is_platform || (field->access & JAVA_SYNTHETIC && field->descriptor[0] == '['))
+        return pack_constant(self, device, value, out);
+    const static_table *as_table;
+    SITU_TRY(uses_table_of(&self->session->sharing.uses, field, &as_table, self->error));
+    return as_table ? pack_table(self, device, as_table, value, out)
+                    : pack_lasting(self, device, PACK_SHARED, value, out);
+}
+
 situ_status statics_final_value(const host_thread *self, remote *device, const java_field *field, vm_ref *out)
 {
     jvalue value;
     SITU_TRY(statics_initialize(self, &device, 1, field->owner));
     SITU_TRY(singletons_note(self, field->owner));
     SITU_TRY(jvm_read_static(self->env, field, &value, self->error));
-    bool is_frozen =
-        field->owner->is_platform || (field->access & JAVA_SYNTHETIC && field->descriptor[0] == '[');
-    return cells_name_field(self, field,
-                            pack_lasting(self, device, is_frozen ? PACK_FROZEN : PACK_SHARED, value.l, out));
+    return cells_name_field(self, field, place_final(self, device, field, value.l, out));
 }
 
 situ_status statics_cell(const host_thread *self, remote *device, const java_field *field, vm_ref *out)

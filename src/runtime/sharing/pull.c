@@ -162,7 +162,7 @@ static situ_status find_changes(puller *pulling, watchlist *list)
     pulling->ranges.count = 0;
     SITU_TRY(twins_compare(pulling->self, pulling->device, list, &pulling->ranges));
     VECTOR_EACH (member, &list->members)
-        if ((*member)->copy && !(*member)->first_twin &&
+        if ((*member)->copy && !(*member)->first_twin && watch_may_be_written(*member) &&
             !vector_push(&pulling->ranges, (changed_range){*member, 0, (*member)->size_bytes}))
             return situ_fail_memory(pulling->self->error);
     return read_ranges(pulling);

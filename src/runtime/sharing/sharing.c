@@ -26,14 +26,23 @@ situ_status sharing_add_entry(const host_thread *self, remote *device, java_meth
     return vector_push(&device->watched.running, entry) ? SITU_OK : situ_fail_memory(self->error);
 }
 
+static access_set uses_of_list(const call_uses *uses, const watchlist *list)
+{
+    if (list->is_adopted)
+        return MAY_READ | MAY_WRITE;
+    access_set use = list->members.count > 0 ? uses_of_instances(uses, list->shape->class) : 0;
+    for (size_t i = 0; use & MAY_WRITE && i < list->members.count; i++)
+        if (watch_may_be_written(list->members.items[i]))
+            return use;
+    return use & MAY_READ;
+}
+
 static situ_status add_uses(const host_thread *self, remote *device, java_method *entry)
 {
     const call_uses *uses;
     SITU_TRY(uses_of(&self->session->sharing.uses, entry, &uses, self->error));
     VECTOR_EACH (list, &device->watched.lists)
-        if ((*list)->members.count > 0)
-            (*list)->use |=
-                (*list)->is_adopted ? MAY_READ | MAY_WRITE : uses_of_instances(uses, (*list)->shape->class);
+        (*list)->use |= uses_of_list(uses, *list);
     VECTOR_EACH (cell, &device->static_cells) {
         (*cell)->use |= uses_of_static(uses, (*cell)->field);
         /* The JDK's own fields are caches, of which each side may keep its own. */

@@ -118,7 +118,7 @@ situ_status twins_compare(const host_thread *self, remote *device, const watchli
 static bool deserves_twin(const host_thread *self, const remote *device, const watch *member)
 {
     bool is_dpu = self->session->facts.architecture == DEVICE_ARCHITECTURE_DPU;
-    return member->copy && member->first_call != device->watched.call_count &&
+    return member->copy && watch_may_be_written(member) && member->first_call != device->watched.call_count &&
            member->size_bytes >= (is_dpu ? LEAST_BYTES_ON_DPU : 0) &&
            (member->list->shape->form == CROSS_ARRAY || member->size_bytes <= VM_TWIN_BLOCK_BYTES);
 }
