@@ -66,6 +66,23 @@ final class SharedLifetimes {
         return new WeakReference<>(array);
     }
 
+    public static void garbageThatPointsToGarbageStaysJoined() {
+        Cell cell = Check.device(2).create(Cell.class, 0);
+        WeakReference<Object> numbers = shareAndLink(cell);
+        for (int i = 0; i < 20; i++) {
+            cell.echo(new int[LARGE]);
+        }
+        Check.equal(null, numbers.get());
+        Check.equal(true, Check.device(2).call(() -> ((Object[]) cell.held)[0] == ((Object[]) cell.held)[1]));
+    }
+
+    private static WeakReference<Object> shareAndLink(Cell cell) {
+        Object[] holder = {new int[1], null};
+        cell.hold(holder);
+        holder[1] = holder[0];
+        return new WeakReference<>(holder[0]);
+    }
+
     public static void aValueOnTwoDevicesOutlivesTheHostsUse() {
         Cell first = Check.device(2).create(Cell.class, 0);
         Cell second = Check.device(3).create(Cell.class, 0);

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import situ.Situ;
 import situ.SituException;
@@ -24,6 +25,10 @@ final class Statics {
     static final int[] ALIASED = {1, 2};
     static final int[][] SQUARES = {{0, 1, 4, 9}, new int[1000]};
     static final long[] CUBES = {0, 1, 8};
+    static final int[][] GRID = {{1, 2}, {3, 4}};
+    static final int[] WATCHED = new int[2];
+    static int reported;
+    static Object early;
     static long scale = 1;
     static String label;
     static int[] table = {1};
@@ -32,6 +37,7 @@ final class Statics {
     static int seed;
     static Cell onHost = new Cell(1);
     static Cell newest;
+    static Cell latest = new Cell(0);
     static Object anything;
     static boolean announced;
 
@@ -55,6 +61,44 @@ final class Statics {
         static int value = 2 * seed;
 
         private Doubler() {}
+    }
+
+    static final class Onlooker {
+        static int seen = WATCHED[0];
+
+        static {
+            WATCHED[1] = 9;
+            List.of(42).forEach(new Reporter());
+        }
+
+        private Onlooker() {}
+    }
+
+    static final class Reporter implements Consumer<Integer> {
+        @Override
+        public void accept(Integer value) {
+            reported = value;
+        }
+    }
+
+    static final class Escaping {
+        final int value;
+
+        Escaping() {
+            early = this;
+            value = Check.device(0).call(() -> early == null ? 0 : 5);
+        }
+    }
+
+    static final class Borrower {
+        int corners(int[][] rows) {
+            return rows[0][0] + GRID[1][1];
+        }
+
+        int[] beforeAndAfter(int[] numbers) {
+            numbers[0] = 5;
+            return new int[] {reported, Onlooker.seen, numbers[1], reported};
+        }
     }
 
     static final class Member {
@@ -159,6 +203,20 @@ final class Statics {
         Check.equal(5L, CUBES[1]);
     }
 
+    public static void aLentArrayMayBeInAStaticToo() {
+        Borrower borrower = Check.device(1).create(Borrower.class);
+        Check.equal(5, borrower.corners(GRID));
+        GRID[0][0] = 50;
+        Check.equal(50, Check.device(1).call(() -> GRID[1][0] = GRID[0][0]));
+        Check.equal(50, GRID[1][0]);
+        Check.equal(new int[] {0, 5, 9, 42}, borrower.beforeAndAfter(WATCHED));
+    }
+
+    public static void aFinalFieldMayBeSetAfterItsObjectIsShared() {
+        Check.equal(5, new Escaping().value);
+        Check.equal(5, Check.device(0).call(() -> ((Escaping) early).value));
+    }
+
     public static void aSentinelStaysItself() {
         Cell cell = Check.device(3).create(Cell.class, 5);
         cell.hold(NIL);
@@ -222,6 +280,7 @@ final class Statics {
             threads.add(new Thread(() -> {
                 for (int call = 0; call < 100; call++) {
                     Check.device(device).call(() -> TICKETS.incrementAndGet() + turns++);
+                    Check.device(device).call(() -> (latest = new Cell(latest.number + 1)).number);
                 }
             }));
             threads.get(i).start();
@@ -229,6 +288,6 @@ final class Statics {
         for (Thread thread : threads) {
             thread.join();
         }
-        Check.equal(new int[] {200, 200}, new int[] {TICKETS.get(), turns});
+        Check.equal(new int[] {200, 200, 200}, new int[] {TICKETS.get(), turns, latest.number});
     }
 }

@@ -42,13 +42,12 @@ static bool is_of_plain_enum(const java_field *field)
 
 static bool may_be_shared(const search_of_initializer *search, const java_field *field)
 {
-    return field->owner != search->initialized && !field->owner->is_platform && !is_unchanging(field) &&
-           !is_of_plain_enum(field);
+    return field->owner != search->initialized && !is_unchanging(field) && !is_of_plain_enum(field);
 }
 
 static bool method_reaches(search_of_initializer *search, const java_method *method, unsigned depth);
 
-/* The JDK's methods are trusted not to call back into the application. */
+/* The JDK can call back only into objects that it was given, or that its static fields lead to. */
 static bool instruction_reaches(search_of_initializer *search, java_class *from, java_instruction instruction,
                                 unsigned depth)
 {
@@ -63,7 +62,7 @@ static bool instruction_reaches(search_of_initializer *search, java_class *from,
     if (java_resolve_call(from, instruction.opcode, instruction.index, &call, &error) != SITU_OK)
         return true;
     if (call.method->owner->is_platform)
-        return false;
+        return !jdk_takes_only_values(call.method->descriptor);
     return call.dispatched || starts_another(search, call.method->owner) ||
            method_reaches(search, call.method, depth + 1);
 }

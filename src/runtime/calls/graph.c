@@ -10,7 +10,7 @@
 #include "runtime/marshal/pack.h"
 #include "runtime/marshal/proxies.h"
 #include "runtime/marshal/unpack.h"
-#include "runtime/sharing/sharing.h"
+#include "runtime/sharing/push.h"
 
 static situ_status rehash(const host_thread *self, jobject fetched)
 {
@@ -45,7 +45,7 @@ situ_status graph_fetch_parts(const host_thread *self, uint64_t handle, jobjectA
     SITU_TRY(remote_numbered(self, handle_device(handle), &device));
     SITU_TRY(exchange_begin(self, &device, 1));
     unpacker unpacking = unpacker_make(self, device, HEAP_READER_LARGE_BLOCK_BYTES);
-    situ_status status = sharing_push_all(self, device);
+    situ_status status = push_all(self, device);
     if (status == SITU_OK)
         status = unpack(&unpacking, (vm_ref)handle, UNPACK_GRAPH, out);
     remote_release(self, &device, 1);

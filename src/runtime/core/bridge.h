@@ -25,6 +25,7 @@
     X(string, "java/lang/String")                    \
     X(system, "java/lang/System")                    \
     X(throwable, "java/lang/Throwable")              \
+    X(out_of_memory, "java/lang/OutOfMemoryError")   \
     X(frame, "java/lang/StackTraceElement")
 
 /* Member, class, kind of id, name, descriptor. */

@@ -51,27 +51,36 @@ typedef struct waiter {
     struct waiter *next;
     const JNIEnv *thread;
     const remote *wanted;
+    bool may_borrow;
 } waiter;
 
-/* Follows the owners that wait for other devices, and gives the last. */
-static const JNIEnv *last_owner(const host_thread *self, const remote *device)
+/* Follows the owners that wait for other devices, and gives the last. One that may borrow ends a ring itself.
+ */
+static const JNIEnv *last_owner(const host_thread *self, const remote *device, bool may_borrow)
 {
     const JNIEnv *owner = device->owner;
     for (const waiter *step = self->session->waiters; step && owner != self->env; step = step->next)
         for (const waiter *other = self->session->waiters; other && owner != self->env; other = other->next)
-            if (other->thread == owner)
+            if (other->thread == owner && (may_borrow || !other->may_borrow))
                 owner = other->wanted->owner;
     return owner;
 }
 
-static situ_status wait_for(const host_thread *self, remote *device, bool *is_deadlock)
+static bool closes_ring_of_borrower(const host_thread *self, const remote *device, bool may_borrow)
+{
+    return !may_borrow && last_owner(self, device, true) == self->env;
+}
+
+static situ_status wait_for(const host_thread *self, remote *device, bool may_borrow, bool *is_deadlock)
 {
     situ_session *session = self->session;
-    *is_deadlock = last_owner(self, device) == self->env;
+    *is_deadlock = last_owner(self, device, may_borrow) == self->env;
     if (*is_deadlock)
         return SITU_OK;
     struct timespec until = clock_deadline(DEADLOCK_CHECK_NANOS);
-    waiter waiting = {session->waiters, self->env, device};
+    waiter waiting = {session->waiters, self->env, device, may_borrow};
+    if (closes_ring_of_borrower(self, device, may_borrow))
+        pthread_cond_broadcast(&session->device_released);
     session->waiters = &waiting;
     device->waiting_threads++;
     bool is_late = pthread_cond_timedwait(&session->device_released, &session->lock, &until) != 0;
@@ -80,7 +89,8 @@ static situ_status wait_for(const host_thread *self, remote *device, bool *is_de
     while (*link != &waiting)
         link = &(*link)->next;
     *link = waiting.next;
-    return is_late ? unlocked_call_waits_for_caller(self, last_owner(self, device), is_deadlock) : SITU_OK;
+    return is_late ? unlocked_call_waits_for_caller(self, last_owner(self, device, true), is_deadlock)
+                   : SITU_OK;
 }
 
 static situ_status take(const host_thread *self, remote *const *devices, size_t count)
@@ -95,7 +105,7 @@ static situ_status take(const host_thread *self, remote *const *devices, size_t 
     for (size_t free_count = 0; free_count < count;) {
         if (devices[free_count]->owner) {
             bool is_deadlock;
-            SITU_TRY(wait_for(self, devices[free_count], &is_deadlock));
+            SITU_TRY(wait_for(self, devices[free_count], false, &is_deadlock));
             if (is_deadlock)
                 return situ_fail(
                     self->error, SITU_UNSUPPORTED,
@@ -136,13 +146,16 @@ situ_status remote_acquire_for_fields(const host_thread *self, remote *device)
     return take(self, &device, 1);
 }
 
-situ_status remote_try_acquire(const host_thread *self, remote *device, bool *is_taken)
+situ_status remote_try_acquire(const host_thread *self, remote *device, bool may_borrow, remote_hold *out)
 {
     bool is_deadlock = false;
     while (device->owner && !is_deadlock)
-        SITU_TRY(wait_for(self, device, &is_deadlock));
-    *is_taken = !is_deadlock;
-    return is_deadlock ? SITU_OK : remote_acquire(self, &device, 1);
+        SITU_TRY(wait_for(self, device, may_borrow, &is_deadlock));
+    *out = REMOTE_TAKEN;
+    if (!is_deadlock)
+        return remote_acquire(self, &device, 1);
+    *out = may_borrow && last_owner(self, device, true) == self->env ? REMOTE_BORROWED : REMOTE_REFUSED;
+    return SITU_OK;
 }
 
 void remote_release(const host_thread *self, remote *const *devices, size_t count)

@@ -127,8 +127,14 @@ situ_status remote_acquire(const host_thread *self, remote *const *devices, size
 /* Takes one device, and unlike remote_acquire leaves its cached fields as they are. */
 situ_status remote_acquire_for_fields(const host_thread *self, remote *device);
 
-/* The same for a thread that owns another already, and must not wait for ever. False if it would. */
-situ_status remote_try_acquire(const host_thread *self, remote *device, bool *is_taken);
+typedef enum {
+    REMOTE_TAKEN,
+    REMOTE_BORROWED, /* its owner is this thread, or waits for it; its memory may be read meanwhile */
+    REMOTE_REFUSED,  /* waiting would be a deadlock */
+} remote_hold;
+
+/* For a thread that owns another device already. */
+situ_status remote_try_acquire(const host_thread *self, remote *device, bool may_borrow, remote_hold *out);
 void remote_release(const host_thread *self, remote *const *devices, size_t count);
 
 /* Completes the pending writes of fields, and forgets the fields that were read. */

@@ -87,24 +87,3 @@ situ_status copy_back_arrays(unpacker *unpacking, const heap_image *image)
             SITU_TRY(copy_back_array(unpacking, image, lent));
     return SITU_OK;
 }
-
-situ_status copy_back_share(const host_thread *self, heap_image *image, jarray array, layout *shape,
-                            replica **out)
-{
-    JNIEnv *env = self->env;
-    VECTOR_EACH (lent, &image->arrays) {
-        if (lent->shape != shape || !(*env)->IsSameObject(env, lent->array, array))
-            continue;
-        vm_ref copy = heap_image_object_at(self, image, lent->offset);
-        SITU_TRY(replicas_add(self, image->device, array, NULL, copy, out));
-        lent->is_only_read = true;
-        uint32_t length = (uint32_t)(*env)->GetArrayLength(env, array);
-        situ_status status =
-            replicas_adopt(self, image->device, *out, shape, image->bytes.items + lent->offset,
-                           layout_array_bytes(shape->class, length));
-        if (status != SITU_OK)
-            replicas_drop(self, image->device, *out);
-        return status;
-    }
-    return SITU_OK;
-}

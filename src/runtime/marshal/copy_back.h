@@ -7,11 +7,4 @@
 /* From here on the unpacker gives the host's own array for a copy. */
 situ_status copy_back_arrays(unpacker *unpacking, const heap_image *image);
 
-/*
- * For a call that turns out to reach one of its lent arrays in another way too: makes the copy a replica.
- * Leaves `out` alone if the array is not lent.
- */
-situ_status copy_back_share(const host_thread *self, heap_image *image, jarray array, layout *shape,
-                            replica **out);
-
 #endif

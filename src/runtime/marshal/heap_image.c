@@ -193,6 +193,7 @@ void heap_image_clear(const host_thread *self, heap_image *image)
     heap_image_roll_back(self, image, (heap_image_mark){0});
     table_release(&image->replaced);
     image->base = 0;
+    image->has_shared_lent = false;
 }
 
 void heap_image_release(const host_thread *self, heap_image *image)

@@ -19,6 +19,7 @@ typedef struct {
     layout *shape;
     size_t offset;
     bool is_only_read; /* so nothing comes back */
+    bool is_shared;    /* lent_arrays.h */
 } heap_image_array;
 
 /* Zeroed but for its device, a heap image is empty and ready. */
@@ -31,6 +32,7 @@ typedef struct heap_image {
     reference_list pins;        /* the device's objects that it names, and once it is placed, its arrays */
     table replaced; /* from an object's place in the image to the replica that has been placed meanwhile */
     vm_ref base;    /* 0 until it has its address */
+    bool has_shared_lent;
 } heap_image;
 
 /* Adds a zeroed object with its header. For an array `detail` is the length; for a Class, what it mirrors. */

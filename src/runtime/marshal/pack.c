@@ -22,7 +22,7 @@
 #include "bytecode/classfile/jdk.h"
 #include "bytecode/classfile/world.h"
 #include "runtime/core/pins.h"
-#include "runtime/marshal/copy_back.h"
+#include "runtime/marshal/lent_arrays.h"
 #include "runtime/marshal/numbering.h"
 #include "runtime/marshal/originals.h"
 #include "runtime/marshal/plain_values.h"
@@ -235,6 +235,24 @@ static situ_status note_opaque(const host_thread *self, remote *device, const ja
     return vector_push(&device->replicas.opaque_classes, class) ? SITU_OK : situ_fail_memory(self->error);
 }
 
+/* An object with only final fields may have been shared by its constructor, before they were all set. */
+static situ_status may_change(const host_thread *self, jobject object, layout *shape, bool *out)
+{
+    JNIEnv *env = self->env;
+    *out = shape->can_change && (shape->form != CROSS_ARRAY || length_of(self, object, shape) > 0);
+    if (*out || shape->form != CROSS_OBJECT || shape->class->is_platform)
+        return SITU_OK;
+    SITU_TRY(layout_prepare_fields(self, shape));
+    for (size_t i = 0; !*out && i < shape->slot_count; i++) {
+        const layout_field *slot = &shape->slots[i];
+        java_kind kind = slot->field->kind;
+        jobject part = kind == JAVA_REFERENCE ? (*env)->GetObjectField(env, object, slot->id) : NULL;
+        *out = !part && !bridge_get_field(env, object, slot->id, kind);
+        host_thread_drop(self, part);
+    }
+    return SITU_OK;
+}
+
 static situ_status add_replica(packer *packing, jobject object, packed_object copy, replica **out)
 {
     const host_thread *self = packing->self;
@@ -245,8 +263,10 @@ static situ_status add_replica(packer *packing, jobject object, packed_object co
         SITU_TRY(note_opaque(self, packing->image->device, shape->class));
     SITU_TRY(add_room(packing, object, &copy, with_hash));
     SITU_TRY(heap_image_add_replica(self, packing->image, copy.offset, object, out));
-    bool is_empty = shape->form == CROSS_ARRAY && length_of(self, object, shape) == 0;
-    if (shape->can_change && !is_empty && copy.mode != PACK_FROZEN)
+    bool is_watched = false;
+    if (copy.mode != PACK_FROZEN)
+        SITU_TRY(may_change(self, object, copy.shape, &is_watched));
+    if (is_watched)
         return watch_and_fill(packing, object, copy, *out);
     return fill_from(packing, object, copy);
 }
@@ -265,15 +285,17 @@ static situ_status refuse(const packer *packing, const java_class *class, const 
 }
 
 /* An array that this packer or the running call has as a lent one is not to get a second copy. */
-static situ_status find_lent(packer *packing, jobject array, layout *shape, replica **out)
+static situ_status find_lent(packer *packing, jobject array, replica **out)
 {
     const host_thread *self = packing->self;
     jint number = -1;
     if (packing->image->arrays.count > 0)
         SITU_TRY(numbering_find(self, packing->numbering, array, &number));
     packing->met_lent_array |= number >= 0 && lends(packing->objects.items[number].mode);
-    heap_image *arguments = packing->image->device->watched.arguments;
-    return arguments && arguments->base ? copy_back_share(self, arguments, array, shape, out) : SITU_OK;
+    remote *device = packing->image->device;
+    SITU_TRY(lent_arrays_share(self, device));
+    *out = replicas_find(self, device, array, NULL);
+    return SITU_OK;
 }
 
 /* Whether an object among values is static state: a static field reaches it, or has done so. */
@@ -321,7 +343,7 @@ static situ_status follow_to_replica(packer *packing, jobject object, packed_obj
     if (!found && lends(copy.mode))
         return add_plain_copy(packing, object, copy, out);
     if (!found && copy.shape->form == CROSS_ARRAY)
-        SITU_TRY(find_lent(packing, object, copy.shape, &found));
+        SITU_TRY(find_lent(packing, object, &found));
     if (!found) {
         SITU_TRY(check_may_be_shared(packing, object, &copy));
         SITU_TRY(add_replica(packing, object, copy, &found));

@@ -10,6 +10,7 @@
 
 static situ_status fill(const host_thread *self, remote *home, jobject proxy, vm_ref object)
 {
+    host_thread_drop(self, replicas_original(self, home, object));
     unpacker unpacking = unpacker_make(self, home, HEAP_READER_SMALL_BLOCK_BYTES);
     situ_status status = replicas_at(home, object) ? SITU_OK : unpack_into(&unpacking, object, proxy);
     unpacker_release(&unpacking);
@@ -22,18 +23,16 @@ situ_status promotion_make_original(const host_thread *self, jobject proxy, uint
     SITU_TRY(remote_numbered(self, handle_device(handle), &home));
     if (replicas_find(self, home, proxy, NULL))
         return SITU_OK;
-    host_thread_drop(self, replicas_original(self, home, (vm_ref)handle));
-    if (home->owner == self->env)
-        return fill(self, home, proxy, (vm_ref)handle);
-    bool is_taken;
-    SITU_TRY(remote_try_acquire(self, home, &is_taken));
-    if (!is_taken)
+    remote_hold hold;
+    SITU_TRY(remote_try_acquire(self, home, true, &hold));
+    if (hold == REMOTE_REFUSED)
         return situ_fail(
             self->error, SITU_UNSUPPORTED,
             "an object of device %u is needed, but another thread's call there waits for this one; "
             "let one thread at a time make such calls",
             home->number);
     situ_status status = fill(self, home, proxy, (vm_ref)handle);
-    remote_release(self, &home, 1);
+    if (hold == REMOTE_TAKEN)
+        remote_release(self, &home, 1);
     return status;
 }

@@ -12,6 +12,7 @@
 #include "bytecode/classfile/members.h"
 #include "runtime/core/exchange.h"
 #include "runtime/core/unlocked_call.h"
+#include "runtime/marshal/lent_arrays.h"
 #include "runtime/marshal/pack.h"
 #include "runtime/marshal/unpack.h"
 #include "runtime/requests/monitors.h"
@@ -102,11 +103,12 @@ static situ_status check_nobody_was_held_up(const host_thread *self, const remot
 /* Unless it only computes, the method may run code that looks at what the device has written. */
 static situ_status pause_for(const host_thread *self, remote *device, const java_method *method)
 {
-    if (!sharing_is_needed(device))
-        return SITU_OK;
     jdk_facts facts = facts_of(method);
-    if (facts.keeps_identity || !(facts.traits & (JDK_PURE | JDK_ONLY_COMPUTES)))
-        SITU_TRY(sharing_pause(self, device));
+    if (!facts.keeps_identity && facts.traits & (JDK_PURE | JDK_ONLY_COMPUTES))
+        return SITU_OK;
+    if (facts.waits || strchr(method->parameters, JAVA_REFERENCE))
+        SITU_TRY(lent_arrays_share(self, device));
+    SITU_TRY(sharing_pause(self, device));
     if (facts.waits)
         sharing_give_up_turn(self, device);
     return SITU_OK;

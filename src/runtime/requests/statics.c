@@ -2,6 +2,7 @@
 
 #include "bytecode/classfile/statics.h"
 #include "runtime/core/unlocked_call.h"
+#include "runtime/marshal/lent_arrays.h"
 #include "runtime/marshal/pack.h"
 #include "runtime/marshal/singletons.h"
 #include "runtime/sharing/cells.h"
@@ -12,8 +13,10 @@ situ_status statics_initialize(const host_thread *self, remote *const *devices, 
 {
     if (!java_needs_initialization(class))
         return SITU_OK;
-    for (size_t i = 0; !class->is_platform && i < count; i++)
+    for (size_t i = 0; !class->is_platform && i < count; i++) {
+        SITU_TRY(lent_arrays_share(self, devices[i]));
         SITU_TRY(sharing_pause(self, devices[i]));
+    }
     unlocked_call call;
     SITU_TRY(unlocked_call_begin(self, &call, jvm_class_handle(class)));
     situ_status status = jvm_initialize(self->env, class, self->error);

@@ -113,7 +113,8 @@ static situ_status receive(const host_thread *self, remote *device, static_cell 
     if (!is_conflict)
         jvm_set_static(self->env, field, cell->id, value);
     SITU_TRY(agree(self, cell, bits, value));
-    is_conflict &= !(conflict_is_harmless_if_equal(field->kind) && is_as_agreed(self, cell, held));
+    is_conflict &= field->kind == JAVA_REFERENCE ? !conflict_is_harmless(self, held.l, value.l)
+                                                 : !conflict_is_harmless_if_equal(field->kind);
     drop_value(self, cell, held);
     drop_value(self, cell, value);
     return is_conflict ? conflict_fail(self, device, "it") : SITU_OK;
@@ -127,7 +128,7 @@ situ_status cells_pull(const host_thread *self, remote *device, static_cell *cel
     SITU_TRY(read_cell(self, device, cell, &bits));
     situ_status status = bits == cell->bits ? SITU_OK : receive(self, device, cell, bits);
     /* A value that cannot cross fails this call, and must not fail the next. */
-    if (status == SITU_UNSUPPORTED)
+    if (status != SITU_OK)
         SITU_TRY(remote_write(self, device, address_of(self, cell), &cell->bits, sizeof cell->bits));
     return cells_name_field(self, cell->field, status);
 }

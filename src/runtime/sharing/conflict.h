@@ -11,7 +11,17 @@
 /* Equal numbers may be two increments of which one would be lost. */
 static inline bool conflict_is_harmless_if_equal(java_kind kind)
 {
-    return kind == JAVA_BOOLEAN || kind == JAVA_REFERENCE;
+    return kind == JAVA_BOOLEAN;
+}
+
+/* The same for two references, which may be boxes of such numbers. */
+static inline bool conflict_is_harmless(const host_thread *self, jobject first, jobject second)
+{
+    JNIEnv *env = self->env;
+    bool is_harmless = (*env)->IsSameObject(env, first, second);
+    for (const char *kind = "BCSIJ"; first && *kind; kind++)
+        is_harmless &= !(*env)->IsInstanceOf(env, first, self->session->java.boxes[(int)*kind].class);
+    return is_harmless;
 }
 
 static inline situ_status conflict_fail(const host_thread *self, const remote *device, const char *what)

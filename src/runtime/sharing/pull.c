@@ -123,7 +123,10 @@ static situ_status take(puller *pulling, changed_range range, const uint8_t *byt
             add_if_changed(pulling, (store){.member = member, .offset = at}, bytes + (at - range.start)));
     for (size_t i = 0; i < shape->slot_count; i++) {
         const layout_field *slot = &shape->slots[i];
-        if (layout_field_is_state(slot))
+        /* An exception's frames do not cross again, but a push of their neighbours writes them. */
+        if (!layout_field_is_state(slot))
+            memcpy(member->shadow + slot->field->offset, bytes + slot->field->offset, sizeof(vm_ref));
+        else
             SITU_TRY(add_if_changed(pulling,
                                     (store){.member = member, .slot = slot, .offset = slot->field->offset},
                                     bytes + slot->field->offset));
@@ -225,7 +228,7 @@ static void store_reference(puller *pulling, const store *next, jobject original
                    (strstr(next->slot->field->name, "Set") || strstr(next->slot->field->name, "alues"));
     if ((*env)->IsSameObject(env, held, agreed))
         set_reference(env, original, next, value);
-    else if (!is_view && !(*env)->IsSameObject(env, held, value))
+    else if (!is_view && !conflict_is_harmless(pulling->self, held, value))
         note_conflict(pulling, next->member, next->slot);
     set_reference(env, snapshot, next, value);
 }
@@ -276,7 +279,7 @@ static situ_status pull(puller *pulling)
         if ((*list)->is_written)
             SITU_TRY(find_changes(pulling, *list));
     situ_status brought = bring_values(pulling);
-    if (brought == SITU_UNSUPPORTED)
+    if (brought != SITU_OK)
         SITU_TRY(undo_stores(pulling));
     SITU_TRY(brought);
     size_t value_count = 0;

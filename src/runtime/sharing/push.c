@@ -193,17 +193,17 @@ static situ_status apply(pusher *pushing)
     return SITU_OK;
 }
 
-static situ_status push_members(pusher *pushing, watchlist *list, const jboolean *only, size_t only_count)
+static situ_status push_members(pusher *pushing, watchlist *list)
 {
     const host_thread *self = pushing->self;
     JNIEnv *env = self->env;
-    size_t count = only ? only_count : list->members.count;
+    size_t count = list->members.count;
     for (jint i = 0; (size_t)i < count; i++) {
         i = (*env)->CallIntMethod(env, list->java, self->session->java.watchlist_changed, i);
         SITU_TRY(host_thread_check(self));
         if (i < 0 || (size_t)i >= count)
             break;
-        if (!list->members.items[i]->copy || (only && !only[i]))
+        if (!list->members.items[i]->copy)
             continue;
         if ((*env)->PushLocalFrame(env, LOCAL_REFERENCES) != JNI_OK)
             return situ_fail_memory(self->error);
@@ -214,13 +214,12 @@ static situ_status push_members(pusher *pushing, watchlist *list, const jboolean
     return apply(pushing);
 }
 
-situ_status push_list(const host_thread *self, remote *device, watchlist *list, const jboolean *only,
-                      size_t only_count)
+situ_status push_list(const host_thread *self, remote *device, watchlist *list)
 {
     pusher pushing = {.self = self, .image = {.device = device}};
     pushing.packing = (packer){.self = self, .image = &pushing.image};
     SITU_TRY(pins_add_list(self, device, &pushing.image.pins));
-    situ_status status = push_members(&pushing, list, only, only_count);
+    situ_status status = push_members(&pushing, list);
     pins_remove_list(device, &pushing.image.pins);
     packer_release(&pushing.packing);
     heap_image_release(self, &pushing.image);
@@ -230,4 +229,11 @@ situ_status push_list(const host_thread *self, remote *device, watchlist *list, 
     if (status != SITU_OK)
         situ_error_prefix(self->error, "sending a shared %s", class_name_of(list->shape->class).text);
     return status;
+}
+
+situ_status push_all(const host_thread *self, remote *device)
+{
+    for (size_t i = 0; i < device->watched.lists.count; i++)
+        SITU_TRY(push_list(self, device, device->watched.lists.items[i]));
+    return SITU_OK;
 }

@@ -4,8 +4,9 @@
 
 #include "runtime/marshal/watchlists.h"
 
-/* The device has no changes of its own in the list. `only` picks members by their index; NULL takes all. */
-situ_status push_list(const host_thread *self, remote *device, watchlist *list, const jboolean *only,
-                      size_t only_count);
+/* The device has no changes of its own in the list. */
+situ_status push_list(const host_thread *self, remote *device, watchlist *list);
+
+situ_status push_all(const host_thread *self, remote *device);
 
 #endif

@@ -12,6 +12,7 @@
  */
 #include "runtime/sharing/sharing.h"
 
+#include "runtime/marshal/lent_arrays.h"
 #include "runtime/sharing/cells.h"
 #include "runtime/sharing/pull.h"
 #include "runtime/sharing/push.h"
@@ -72,9 +73,10 @@ static situ_status take_turn(const host_thread *self, remote *device)
     situ_session *session = self->session;
     if (!session->sharing.turn && !(session->sharing.turn = ARENA_NEW(&session->memory, remote, 1)))
         return situ_fail_memory(self->error);
-    device->has_turn = session->sharing.turn->owner == self->env;
-    if (!device->has_turn)
-        SITU_TRY(remote_try_acquire(self, session->sharing.turn, &device->has_turn));
+    remote_hold hold = REMOTE_TAKEN;
+    if (session->sharing.turn->owner != self->env)
+        SITU_TRY(remote_try_acquire(self, session->sharing.turn, false, &hold));
+    device->has_turn = hold == REMOTE_TAKEN;
     session->sharing.turn_holders += device->has_turn;
     return SITU_OK;
 }
@@ -87,26 +89,45 @@ void sharing_give_up_turn(const host_thread *self, remote *device)
     device->has_turn = false;
 }
 
-/* A failure does not keep the other changes from coming. */
-static situ_status pull_all(const host_thread *self, remote *device)
+/* Puts an earlier failure aside, so that more can be done before it is reported. */
+typedef struct {
+    situ_status status;
+    jthrowable exception;
+    situ_error error;
+} first_failure;
+
+static void note_failure(const host_thread *self, first_failure *first, situ_status status)
 {
-    situ_status status = pull_lists(self, device);
-    situ_error later;
-    VECTOR_EACH (cell, &device->static_cells) {
-        if (!(*cell)->is_written || (*self->env)->ExceptionCheck(self->env))
-            continue;
-        host_thread quiet = {self->session, self->env, status == SITU_OK ? self->error : &later};
-        situ_status own = cells_pull(&quiet, device, *cell);
-        status = status == SITU_OK ? own : status;
-    }
-    return status;
+    if (status == SITU_OK)
+        return;
+    if (first->status == SITU_OK)
+        *first = (first_failure){status, (*self->env)->ExceptionOccurred(self->env), *self->error};
+    (*self->env)->ExceptionClear(self->env);
+}
+
+/* No failure, not even the one that has come before, keeps the other changes from coming. */
+static situ_status pull_all(const host_thread *self, remote *device, situ_status before)
+{
+    first_failure first;
+    first.status = SITU_OK;
+    note_failure(self, &first, before);
+    note_failure(self, &first, pull_lists(self, device));
+    VECTOR_EACH (cell, &device->static_cells)
+        if ((*cell)->is_written)
+            note_failure(self, &first, cells_pull(self, device, *cell));
+    if (first.status == SITU_OK)
+        return SITU_OK;
+    *self->error = first.error;
+    if (first.exception)
+        (*self->env)->Throw(self->env, first.exception);
+    return first.status;
 }
 
 situ_status sharing_pause(const host_thread *self, remote *device)
 {
     if (!sharing_is_needed(device))
         return SITU_OK;
-    SITU_TRY(pull_all(self, device));
+    SITU_TRY(pull_all(self, device, SITU_OK));
     VECTOR_EACH (list, &device->watched.lists)
         (*list)->is_current = false;
     VECTOR_EACH (cell, &device->static_cells)
@@ -127,7 +148,7 @@ static situ_status push_used(const host_thread *self, remote *device)
         if (!list->use || list->is_current)
             continue;
         sweep_note_work(device, list);
-        SITU_TRY(push_list(self, device, list, NULL, 0));
+        SITU_TRY(push_list(self, device, list));
         list->is_current = true;
     }
     return SITU_OK;
@@ -153,20 +174,27 @@ static situ_status find_uses(const host_thread *self, remote *device)
     return SITU_OK;
 }
 
+static situ_status take_turn_and_push(const host_thread *self, remote *device, bool has_pushed)
+{
+    if (!device->has_turn && wants_turn(device)) {
+        SITU_TRY(take_turn(self, device));
+        if (has_pushed)
+            SITU_TRY(sharing_pause(self, device));
+    }
+    return push_used(self, device);
+}
+
 /* What is pushed may be of classes that had no members, and these may need the turn. */
 static situ_status prepare(const host_thread *self, remote *device)
 {
-    uint64_t added_bytes = device->watched.added_bytes;
-    size_t opaque_count = device->replicas.opaque_classes.count;
-    SITU_TRY(find_uses(self, device));
-    if (!device->has_turn && wants_turn(device)) {
-        SITU_TRY(take_turn(self, device));
-        if (device->watched.has_run)
-            SITU_TRY(sharing_pause(self, device));
-    }
-    SITU_TRY(push_used(self, device));
-    if (device->watched.added_bytes != added_bytes || device->replicas.opaque_classes.count != opaque_count)
+    bool has_pushed = device->watched.has_run;
+    for (uint64_t seen = UINT64_MAX;
+         seen != device->watched.added_bytes + device->replicas.opaque_classes.count;) {
+        seen = device->watched.added_bytes + device->replicas.opaque_classes.count;
         SITU_TRY(find_uses(self, device));
+        SITU_TRY(take_turn_and_push(self, device, has_pushed));
+        has_pushed = true;
+    }
     return expect_writes(self, device);
 }
 
@@ -204,36 +232,20 @@ situ_status sharing_begin(const host_thread *self, heap_image *arguments)
     return sharing_resume(self, device);
 }
 
-static situ_status pull_keeping_reply(const host_thread *self, remote *device)
-{
-    vm_reply reply = device->control.reply;
-    situ_status status = pull_all(self, device);
-    device->control.reply = reply;
-    return status;
-}
-
-static situ_status pull_after(const host_thread *self, remote *device, situ_status status)
-{
-    if (status == SITU_OK)
-        return pull_keeping_reply(self, device);
-    JNIEnv *env = self->env;
-    jthrowable pending = (*env)->ExceptionOccurred(env);
-    situ_error ignored;
-    (*env)->ExceptionClear(env);
-    pull_keeping_reply(&(host_thread){self->session, env, &ignored}, device);
-    (*env)->ExceptionClear(env);
-    if (pending)
-        (*env)->Throw(env, pending);
-    return status;
-}
-
 situ_status sharing_end(const host_thread *self, remote *device, situ_status status)
 {
-    if (sharing_is_needed(device) && device->watched.has_run)
-        status = pull_after(self, device, status);
+    if (sharing_is_needed(device) && device->watched.has_run) {
+        vm_reply reply = device->control.reply;
+        status = pull_all(self, device, status);
+        device->control.reply = reply;
+    }
+    lent_arrays_unshare(self, device);
+    if (status == SITU_OK)
+        status = tidy(self, device);
     VECTOR_EACH (list, &device->watched.lists) {
         (*list)->use = 0;
-        (*list)->is_adopted = (*list)->is_current = (*list)->is_written = false;
+        (*list)->is_adopted = (*list)->is_current = false;
+        (*list)->is_written = (*list)->twins.is_unsettled;
     }
     VECTOR_EACH (cell, &device->static_cells) {
         (*cell)->use = 0;
@@ -247,17 +259,10 @@ situ_status sharing_end(const host_thread *self, remote *device, situ_status sta
     return status;
 }
 
-situ_status sharing_push_all(const host_thread *self, remote *device)
-{
-    for (size_t i = 0; i < device->watched.lists.count; i++)
-        SITU_TRY(push_list(self, device, device->watched.lists.items[i], NULL, 0));
-    return SITU_OK;
-}
-
 situ_status sharing_list_roots(const host_thread *self, remote *device, bool is_last_try,
                                reference_list *roots)
 {
-    SITU_TRY(pull_all(self, device));
+    SITU_TRY(pull_all(self, device, SITU_OK));
     VECTOR_EACH (list, &device->watched.lists) {
         if (is_last_try)
             twins_release(*list);

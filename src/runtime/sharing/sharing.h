@@ -31,9 +31,6 @@ void sharing_give_up_turn(const host_thread *self, remote *device);
  */
 situ_status sharing_end(const host_thread *self, remote *device, situ_status status);
 
-/* Sends all of the host's changes in watched objects. */
-situ_status sharing_push_all(const host_thread *self, remote *device);
-
 /* As the device begins to collect. Takes its changes, since objects that it frees may have some. */
 situ_status sharing_list_roots(const host_thread *self, remote *device, bool is_last_try,
                                reference_list *roots);

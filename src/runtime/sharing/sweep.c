@@ -5,7 +5,7 @@
  * What the device has dropped shows in each of its collections. What the host has dropped cannot simply be
  * left to weak references, because the program may write an array and then drop it. So a sweep lets the
  * originals go for the length of one collection of the host's, in such a way that it gets all back, and
- * learns which nobody else holds (situ.internal.Watchlist). It pushes those a last time, and drops their
+ * learns which nobody else holds (situ.internal.Watchlist). It pushes a last time, and drops their
  * replicas.
  *
  * A sweep is due when comparing has taken about as long as the last sweep, or the shadows have grown by much.
@@ -71,16 +71,23 @@ static jbooleanArray restore(const host_thread *self, const watchlist *list, jwe
     return dropped;
 }
 
-/* A member that cannot be pushed stays, and fails only a call that uses it. */
-static void drop_members(const host_thread *self, remote *device, watchlist *list, jbooleanArray answer)
+/* After a failure nothing is dropped, and only a call that uses the object at fault fails. */
+static bool try_push(const host_thread *self, remote *device)
+{
+    bool is_pushed = push_all(self, device) == SITU_OK;
+    (*self->env)->ExceptionClear(self->env);
+    VECTOR_EACH (list, &device->watched.lists)
+        is_pushed &= !(*list)->twins.is_unsettled;
+    return is_pushed;
+}
+
+static void drop_members(const host_thread *self, remote *device, const watchlist *list, jbooleanArray answer)
 {
     JNIEnv *env = self->env;
     size_t count = (size_t)(*env)->GetArrayLength(env, answer);
     jboolean *dropped = (*env)->GetBooleanArrayElements(env, answer, NULL);
-    bool is_pushed = dropped && memchr(dropped, JNI_TRUE, count) && !list->twins.is_unsettled &&
-                     push_list(self, device, list, dropped, count) == SITU_OK;
     (*env)->ExceptionClear(env);
-    for (size_t i = 0; is_pushed && i < count; i++) {
+    for (size_t i = 0; dropped && i < count; i++) {
         replica *placed = dropped[i] ? replicas_at(device, list->members.items[i]->copy) : NULL;
         if (placed && !placed->is_lasting)
             replicas_drop(self, device, placed);
@@ -100,6 +107,12 @@ static void drop_host_garbage(const host_thread *self, remote *device, jobject *
     for (size_t i = 0; i < weakened; i++)
         handles[i] = restore(self, device->watched.lists.items[i], handles[i]);
     (*self->env)->ExceptionClear(self->env);
+    /* Another thread may have written since the first push, and a new replica may refer to the garbage. */
+    uint64_t added_bytes = device->watched.added_bytes;
+    size_t replica_count = device->replicas.by_copy.count;
+    if (!try_push(self, device) || added_bytes != device->watched.added_bytes ||
+        replica_count != device->replicas.by_copy.count)
+        return;
     for (size_t i = 0; i < weakened; i++)
         if (handles[i])
             drop_members(self, device, device->watched.lists.items[i], handles[i]);
@@ -123,6 +136,8 @@ static census take_census(const remote *device)
 static situ_status sweep_host(const host_thread *self, remote *device)
 {
     JNIEnv *env = self->env;
+    if (!try_push(self, device))
+        return SITU_OK;
     size_t count = device->watched.lists.count, before = take_census(device).count;
     jobject *handles = (jobject *)calloc(count, sizeof(jobject));
     if (!handles || (*env)->PushLocalFrame(env, (jint)(2 * count + 1)) != JNI_OK) {

@@ -139,6 +139,19 @@ static situ_status plan_parts(const host_thread *self, const remote *device, wat
     return SITU_OK;
 }
 
+/* Finding room may collect, and so pull, which can fail in other ways. */
+static bool clear_if_out_of_memory(const host_thread *self)
+{
+    JNIEnv *env = self->env;
+    jthrowable failure = (*env)->ExceptionOccurred(env);
+    (*env)->ExceptionClear(env);
+    bool is_full = (*env)->IsInstanceOf(env, failure, self->session->java.out_of_memory);
+    if (!is_full)
+        (*env)->Throw(env, failure);
+    host_thread_drop(self, failure);
+    return is_full;
+}
+
 /* Gives the address of its elements, or 0 if the heap is so full that the device has asked for all twins
  * back. */
 static situ_status add_block(const host_thread *self, remote *device, watchlist *list, size_t size_bytes,
@@ -147,10 +160,8 @@ static situ_status add_block(const host_thread *self, remote *device, watchlist 
     uint64_t address;
     *out = 0;
     situ_status status = heap_take(self, device, VM_ELEMENTS_OFFSET + size_bytes, &address);
-    if (status == SITU_JAVA_EXCEPTION) {
-        (*self->env)->ExceptionClear(self->env);
+    if (status == SITU_JAVA_EXCEPTION && clear_if_out_of_memory(self))
         return SITU_OK;
-    }
     SITU_TRY(status);
     uint32_t header[] = {VM_CLASS_LONG_ARRAY, granule_at(size_bytes)};
     SITU_TRY(remote_write(self, device, address, header, sizeof header));

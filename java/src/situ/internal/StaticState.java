@@ -22,6 +22,7 @@ final class StaticState {
 
     /** What the last search found, so that passing each element of a list does not search for each. */
     private static WeakReference<Set<Object>> lastFound = new WeakReference<>(null);
+    private static WeakReference<Field[]> lastRoots = new WeakReference<>(null);
 
     private final Set<Object> found = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Queue<Object> waiting = new ArrayDeque<>();
@@ -57,24 +58,37 @@ final class StaticState {
         }
     }
 
+    /**
+     * Listing the classes takes longer than most searches, so that is done again only if the search fails.
+     */
     static boolean reaches(Object object) {
         Set<Object> known = lastFound.get();
-        if (known == null || !known.contains(object)) {
-            known = new StaticState().searchFor(object);
-            lastFound = new WeakReference<>(known);
+        if (known != null && known.contains(object) || isReachedFrom(lastRoots.get(), object)) {
+            return true;
         }
-        return known.contains(object);
+        Field[] roots = Arrays.stream((Class<?>[]) Jvm.instrumentation().getAllLoadedClasses())
+                                .filter(type -> !type.isArray() && Jvm.isApplication(type))
+                                .flatMap(type -> Arrays.stream(Fields.OF_CLASS.get(type).statics))
+                                .toArray(Field[] ::new);
+        boolean areNew = !Arrays.equals(roots, lastRoots.get());
+        lastRoots = new WeakReference<>(roots);
+        return areNew && isReachedFrom(roots, object);
+    }
+
+    private static boolean isReachedFrom(Field[] roots, Object object) {
+        if (roots == null) {
+            return false;
+        }
+        Set<Object> found = new StaticState().search(roots, object);
+        lastFound = new WeakReference<>(found);
+        return found.contains(object);
     }
 
     /** Goes on for a while after it has found the object, for the sake of the next. */
-    private Set<Object> searchFor(Object wanted) {
+    private Set<Object> search(Field[] roots, Object wanted) {
         Unsafe unsafe = RawObjects.UNSAFE;
-        for (Class<?> type : Jvm.instrumentation().getAllLoadedClasses()) {
-            if (!type.isArray() && Jvm.isApplication(type)) {
-                for (Field field : Fields.OF_CLASS.get(type).statics) {
-                    add(unsafe.getReference(unsafe.staticFieldBase(field), unsafe.staticFieldOffset(field)));
-                }
-            }
+        for (Field field : roots) {
+            add(unsafe.getReference(unsafe.staticFieldBase(field), unsafe.staticFieldOffset(field)));
         }
         for (int limit = MOST_OBJECTS; !waiting.isEmpty() && found.size() < limit;) {
             limit = found.contains(wanted) ? Math.min(limit, 2 * found.size()) : limit;
