@@ -9,30 +9,50 @@
 #define CLASS "Ljava/lang/Class;"
 #define STRING "Ljava/lang/String;"
 
+/* What one analysis leaves to the next. */
+typedef struct {
+    jvm_host *host;
+    call_graph graph;
+} analysed_world;
+
 /* One question about a method. It needs no session, and so holds no lock while class loaders run. */
 typedef struct {
     JNIEnv *env;
-    jvm_host *host;
+    analysed_world *world;
     jobject program;
-    call_graph graph;
+    call_graph *graph;
+    jmethodID has_instances; /* NULL if any class may have some */
     java_class *owner;
     const char *name, *detail;
     situ_error error;
 } inquiry;
 
+static void close_world(analysed_world *world)
+{
+    if (!world)
+        return;
+    call_graph_release(&world->graph);
+    jvm_host_destroy(world->host);
+    free(world);
+}
+
 NATIVE(jlong, replaceWorld, jlong old)
 {
     situ_error error;
-    jvm_host *host = NULL;
-    jvm_host_destroy(entry_pointer(old));
-    entry_report(env, jvm_host_create(env, HOST_FOR_ANALYSIS, &host, &error), &error);
-    return (jlong)(intptr_t)host;
+    close_world(entry_pointer(old));
+    analysed_world *world = calloc(1, sizeof *world);
+    situ_status status = world ? jvm_host_create(env, HOST_FOR_ANALYSIS, &world->host, &error) : situ_fail_memory(&error);
+    if (status == SITU_OK)
+        return (jlong)(intptr_t)world;
+    free(world);
+    entry_report(env, status, &error);
+    return 0;
 }
 
 NATIVE(void, closeWorld, jlong world)
 {
     (void)env;
-    jvm_host_destroy(entry_pointer(world));
+    close_world(entry_pointer(world));
 }
 
 static situ_status add_tokens(const inquiry *self, jobjectArray classes, token_list *out, situ_error *error)
@@ -41,7 +61,7 @@ static situ_status add_tokens(const inquiry *self, jobjectArray classes, token_l
     for (jsize i = 0; i < (*env)->GetArrayLength(env, classes); i++) {
         jclass class = (*env)->GetObjectArrayElement(env, classes, i);
         void *token;
-        situ_status status = jvm_token_of(self->host, class, &token, error);
+        situ_status status = jvm_token_of(self->world->host, class, &token, error);
         (*env)->DeleteLocalRef(env, class);
         SITU_TRY(status);
         if (!vector_push(out, token))
@@ -60,29 +80,38 @@ static jmethodID method_of(JNIEnv *env, jobject object, const char *name, const 
 }
 
 /* An analysis goes on after a failure, so an exception may be pending already. */
-static situ_status list_classes(const inquiry *self, const char *lister, const java_class *class,
-                                token_list *out, situ_error *error)
+static situ_status list_classes(const inquiry *self, const char *lister, const java_class *class, size_t known,
+ token_list *out, situ_error *error)
 {
     JNIEnv *env = self->env;
     jmethodID method =
-        (*env)->ExceptionCheck(env) ? NULL : method_of(env, self->program, lister, "(" CLASS ")[" CLASS);
+        (*env)->ExceptionCheck(env) ? NULL : method_of(env, self->program, lister, "(" CLASS "I)[" CLASS);
     jobjectArray classes =
-        method ? (*env)->CallObjectMethod(env, self->program, method, jvm_class_handle(class)) : NULL;
+        method ? (*env)->CallObjectMethod(env, self->program, method, jvm_class_handle(class), (jint)known) : NULL;
     SITU_TRY(bridge_check(env, error));
     situ_status status = add_tokens(self, classes, out, error);
     (*env)->DeleteLocalRef(env, classes);
     return status;
 }
 
-static situ_status list_subtypes(void *context, const java_class *ancestor, token_list *out,
+static situ_status list_subtypes(void *context, const java_class *ancestor, size_t known, token_list *out,
                                  situ_error *error)
 {
-    return list_classes(context, "subtypesOf", ancestor, out, error);
+    return list_classes(context, "subtypesOf", ancestor, known, out, error);
 }
 
-static situ_status list_package(void *context, const java_class *member, token_list *out, situ_error *error)
+static situ_status list_package(void *context, const java_class *member, size_t known, token_list *out, situ_error *error)
 {
-    return list_classes(context, "packageOf", member, out, error);
+    return list_classes(context, "packageOf", member, known, out, error);
+}
+
+/* An exception stays pending, and ends the inquiry. */
+static bool has_instances(void *context, void *token)
+{
+    const inquiry *self = context;
+    JNIEnv *env = self->env;
+    bool has = !(*env)->ExceptionCheck(env) && (*env)->CallBooleanMethod(env, self->program, self->has_instances, (jclass)token);
+    return bridge_check(env, &self->graph->failure) == SITU_OK && has;
 }
 
 /* NULL gives NULL. */
@@ -90,7 +119,7 @@ static situ_status copy_text(inquiry *self, jstring text, const char **out)
 {
     JNIEnv *env = self->env;
     char *copy =
-        text ? ARENA_NEW(&self->graph.memory, char, (size_t)(*env)->GetStringUTFLength(env, text) + 1) : NULL;
+        text ? ARENA_NEW(&self->graph->memory, char, (size_t)(*env)->GetStringUTFLength(env, text) + 1) : NULL;
     if (copy)
         (*env)->GetStringUTFRegion(env, text, 0, (*env)->GetStringLength(env, text), copy);
     *out = copy;
@@ -99,21 +128,19 @@ static situ_status copy_text(inquiry *self, jstring text, const char **out)
 
 static situ_status begin(inquiry *self, jclass owner, jstring name, jstring detail)
 {
-    self->graph.program.world = jvm_host_world(self->host);
-    self->graph.program.context = self;
-    self->graph.program.subtypes = list_subtypes;
-    self->graph.program.package = list_package;
+    self->graph = &self->world->graph;
+    self->graph->program = (loaded_program){jvm_host_world(self->world->host), self, list_subtypes, list_package, self->has_instances ? has_instances : NULL, false};
     void *token;
-    SITU_TRY(jvm_token_of(self->host, owner, &token, &self->error));
-    self->owner = call_graph_class_of_token(&self->graph, token);
-    SITU_TRY(call_graph_status(&self->graph, &self->error));
+    SITU_TRY(jvm_token_of(self->world->host, owner, &token, &self->error));
+    self->owner = call_graph_class_of_token(self->graph, token);
+    SITU_TRY(call_graph_status(self->graph, &self->error));
     SITU_TRY(copy_text(self, name, &self->name));
     return copy_text(self, detail, &self->detail);
 }
 
 static void end(inquiry *self, situ_status status)
 {
-    call_graph_release(&self->graph);
+    call_graph_end_analysis(self->graph);
     entry_report(self->env, status, &self->error);
 }
 
@@ -170,17 +197,19 @@ static void give_effects(JNIEnv *env, jobject into, const method_effects *found)
 }
 
 NATIVE(void, effects, jlong world, jobject program, jclass owner, jstring name, jstring descriptor,
-       jstring remote_method, jboolean has_value_key, jboolean has_access_ordered_maps, jobject into)
+       jstring remote_method, jboolean has_value_key, jboolean has_access_ordered_maps, jboolean limits_instances, jobject into)
 {
-    inquiry self = {env, entry_pointer(world), program,
-                    .graph.program.has_access_ordered_maps = has_access_ordered_maps};
+    inquiry self = {env, entry_pointer(world), .program = program};
+    if (limits_instances && !(self.has_instances = method_of(env, program, "hasInstances", "(" CLASS ")Z")))
+        return;
     method_effects found = {0};
     situ_status status = begin(&self, owner, name, descriptor);
+    self.graph->program.has_access_ordered_maps = has_access_ordered_maps;
     effects_question question = {self.owner, self.name, self.detail, NULL, has_value_key};
     if (status == SITU_OK)
         status = copy_text(&self, remote_method, &question.remote_method);
     if (status == SITU_OK)
-        status = effects_find(&self.graph, &question, &found, &self.error);
+        status = effects_find(self.graph, &question, &found, &self.error);
     if (status == SITU_OK)
         give_effects(env, into, &found);
     effects_release(&found);
@@ -234,7 +263,7 @@ NATIVE(void, tailCalls, jlong world, jobject program, jclass function, jstring n
     tail_calls found = {0};
     situ_status status = begin(&self, function, name, descriptor);
     if (status == SITU_OK)
-        status = tail_calls_find(&self.graph, self.owner, self.name, self.detail, &found, &self.error);
+        status = tail_calls_find(self.graph, self.owner, self.name, self.detail, &found, &self.error);
     if (status == SITU_OK)
         give_tail_calls(env, into, &found);
     vector_release(&found.outcomes);
@@ -245,7 +274,7 @@ NATIVE(jboolean, passesOn, jlong world, jobject program, jclass owner, jstring m
 {
     inquiry self = {env, entry_pointer(world), .program = program};
     situ_status status = begin(&self, owner, method, key);
-    bool passes = status == SITU_OK && tail_calls_pass_on(&self.graph, self.owner, self.name, self.detail);
-    end(&self, status == SITU_OK ? call_graph_status(&self.graph, &self.error) : status);
+    bool passes = status == SITU_OK && tail_calls_pass_on(self.graph, self.owner, self.name, self.detail);
+    end(&self, status == SITU_OK ? call_graph_status(self.graph, &self.error) : status);
     return passes;
 }

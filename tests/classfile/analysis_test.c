@@ -8,23 +8,25 @@
 #include "bytecode/classfile/members.h"
 #include "tests/classfile/folder_host.h"
 
-static situ_status loaded_subtypes(void *context, const java_class *ancestor, token_list *out,
+static situ_status loaded_subtypes(void *context, const java_class *ancestor, size_t known, token_list *out,
                                    situ_error *error)
 {
     const java_class *class;
+    size_t count = 0;
     for (uint32_t number = ancestor->number; (class = java_class_numbered(context, number)); number++)
         if (!class->is_platform && !(class->access & JAVA_ABSTRACT) && java_is_subtype(class, ancestor) &&
-            !vector_push(out, class->host))
+            ++count > known && !vector_push(out, class->host))
             return situ_fail_memory(error);
     return SITU_OK;
 }
 
-static situ_status loaded_package(void *context, const java_class *member, token_list *out, situ_error *error)
+static situ_status loaded_package(void *context, const java_class *member, size_t known, token_list *out, situ_error *error)
 {
     (void)member;
     const java_class *class;
+    size_t count = 0;
     for (uint32_t number = 1; (class = java_class_numbered(context, number)); number++)
-        if (!class->is_platform && !class->component && !vector_push(out, class->host))
+        if (!class->is_platform && !class->component && ++count > known && !vector_push(out, class->host))
             return situ_fail_memory(error);
     return SITU_OK;
 }

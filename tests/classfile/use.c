@@ -11,9 +11,9 @@
 #include "bytecode/classfile/resolve.h"
 #include "tests/unit.h"
 
-static situ_status no_subtypes(void *context, const java_class *ancestor, token_list *out, situ_error *error)
+static situ_status no_subtypes(void *context, const java_class *ancestor, size_t known, token_list *out, situ_error *error)
 {
-    (void)context, (void)ancestor, (void)out, (void)error;
+    (void)context, (void)ancestor, (void)known, (void)out, (void)error;
     return SITU_OK;
 }
 

@@ -5,30 +5,39 @@
  * any other, whose one method calls the lambda's code.
  *
  * The graph ends where the JDK begins. What lies beyond is known only from the table in classfile/jdk.c.
- * Edges are found when first asked for, so an analysis reads only the classes that it reaches.
+ * Edges are found when first asked for, so an analysis reads only the classes that it reaches. A search of
+ * many classes is kept in the catalog, so each class is searched once for each question, and not in each analysis.
  */
 #include "bytecode/analysis/call_graph.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "bytecode/classfile/descriptor.h"
 #include "bytecode/classfile/desugar.h"
+#include "bytecode/classfile/details.h"
 #include "bytecode/classfile/members.h"
 #include "bytecode/classfile/pool.h"
 
 enum { HANDLE_OF_VIRTUAL = 5, HANDLE_OF_STATIC = 6, HANDLE_OF_INTERFACE = 9, LAMBDA_IMPLEMENTATION = 1 };
 
-typedef situ_status class_lister(void *context, const java_class *class, token_list *out, situ_error *error);
-
-void call_graph_release(call_graph *self)
+void call_graph_end_analysis(call_graph *self)
 {
-    table_release(&self->subtypes);
-    table_release(&self->packages);
+    if (self->failure.status != SITU_OK)
+        catalog_release(&self->known);
     table_release(&self->targets);
+    table_release(&self->callbacks);
     table_release(&self->owners);
     table_release(&self->sentinels);
     arena_release(&self->memory);
+    *self = (call_graph){.program = self->program, .known = self->known, .ended_analyses = self->ended_analyses + 1};
+}
+
+void call_graph_release(call_graph *self)
+{
+    call_graph_end_analysis(self);
+    catalog_release(&self->known);
 }
 
 bool call_graph_has_memory(call_graph *self, bool allocated)
@@ -129,20 +138,6 @@ java_class *call_graph_type(call_graph *self, const java_class *from, const char
     return call_graph_has_memory(self, name) ? call_graph_class(self, from, name) : NULL;
 }
 
-static class_list find_classes(call_graph *self, class_lister *lister, const java_class *class)
-{
-    token_list tokens = {0};
-    class_list found = {0};
-    situ_error error;
-    if (lister(self->program.context, class, &tokens, &error) != SITU_OK)
-        self->failure = error;
-    found.classes = ARENA_NEW(&self->memory, java_class *, tokens.count);
-    for (; call_graph_has_memory(self, found.classes) && found.count < tokens.count; found.count++)
-        found.classes[found.count] = call_graph_class_of_token(self, tokens.items[found.count]);
-    vector_release(&tokens);
-    return found;
-}
-
 static void remember(call_graph *self, table *answers, const void *key, size_t key_bytes, const void *answer,
                      size_t answer_bytes)
 {
@@ -162,24 +157,124 @@ bool call_graph_holds(call_graph *self, table *answers, const java_field *field,
     return holds;
 }
 
-static class_list listed(call_graph *self, table *answers, class_lister *lister, const java_class *class)
+static bool has_instances(const call_graph *self, void *token)
 {
-    const class_list *known = table_get(answers, &class->number, sizeof class->number);
-    if (known)
-        return *known;
-    class_list found = find_classes(self, lister, class);
-    remember(self, answers, &class->number, sizeof class->number, &found, sizeof found);
+    return !self->program.has_instances || self->program.has_instances(self->program.context, token);
+}
+
+/* A class that cannot be read counts only if it matters to this analysis. */
+static void read_unread(call_graph *self, class_list *list, bool needs_instances)
+{
+    size_t left = 0;
+    list->misses_class = false;
+    VECTOR_EACH (token, &list->unread) {
+        bool had_unread_class = self->has_unread_class;
+        java_class *class = call_graph_class_of_token(self, *token);
+        if (class && call_graph_has_memory(self, vector_push(&list->classes, class)))
+            continue;
+        list->unread.items[left++] = *token;
+        if (!needs_instances || has_instances(self, *token))
+            list->misses_class = true;
+        else
+            self->has_unread_class = had_unread_class;
+    }
+    list->unread.count = left;
+}
+
+typedef enum { AMONG_SUBTYPES, AMONG_PACKAGE } class_scope;
+
+/* All the members of a package have one list. */
+static class_list *list_of(call_graph *self, class_scope scope, const java_class *class)
+{
+    if (scope == AMONG_SUBTYPES)
+        return catalog_list(&self->known, &class->number, sizeof class->number);
+    const char *key = arena_format(&self->memory, "package %" PRIu64 " %.*s", class->details->loader, (int)(java_name_in_package(class->name) - class->name), class->name);
+    return key ? catalog_list(&self->known, key, strlen(key)) : NULL;
+}
+
+static const class_list *listed(call_graph *self, class_scope scope, const java_class *class)
+{
+    static const class_list none = {.misses_class = true};
+    class_list *list = list_of(self, scope, class);
+    if (!call_graph_has_memory(self, list))
+        return &none;
+    if (list->analysis > self->ended_analyses)
+        return list;
+    list->analysis = self->ended_analyses + 1;
+    class_lister *lister = scope == AMONG_SUBTYPES ? self->program.subtypes : self->program.package;
+    situ_error error;
+    if (lister(self->program.context, class, list->classes.count + list->unread.count, &list->unread, &error) != SITU_OK)
+        self->failure = error;
+    read_unread(self, list, scope == AMONG_SUBTYPES);
+    return list;
+}
+
+void call_graph_pick(call_graph *self, selection *into, const java_class *class, java_method *method)
+{
+    call_graph_has_memory(self, vector_push(&into->methods, (picked_method){class, method}));
+}
+
+static const selection *picked(call_graph *self, const class_list *list, method_picker *picker, const void *subject)
+{
+    static const selection none;
+    const uintptr_t key[] = {(uintptr_t)list, (uintptr_t)picker, (uintptr_t)subject};
+    selection *picks = catalog_selection(&self->known, key, sizeof key);
+    if (!call_graph_has_memory(self, picks))
+        return &none;
+    bool had_unread_class = self->has_unread_class;
+    self->has_unread_class = picks->has_met_unread_class;
+    for (; picks->examined < list->classes.count; picks->examined++)
+        picker(self, list->classes.items[picks->examined], subject, picks);
+    picks->has_met_unread_class = self->has_unread_class;
+    self->has_unread_class |= had_unread_class;
+    return picks;
+}
+
+static bool is_readable(const java_method *method)
+{
+    return method && method->code && !method->owner->is_platform;
+}
+
+/* Many classes may inherit one method, so `seen` tells which are there. */
+static void add_target(call_graph *self, call_targets *targets, table *seen, java_method *method)
+{
+    uintptr_t key = (uintptr_t)method;
+    if (!is_readable(method))
+        targets->leads_outside = true;
+    else if (call_graph_is_new(self, seen, &key, sizeof key))
+        targets->methods[targets->count++] = method;
+}
+
+typedef struct {
+    class_scope scope;
+    const java_class *class;
+    method_picker *picker;
+    const void *subject;
+    java_method *first; /* NULL, or a target besides those that are picked */
+} class_search;
+
+static call_targets search_classes(call_graph *self, class_search search)
+{
+    const class_list *list = listed(self, search.scope, search.class);
+    const selection *picks = picked(self, list, search.picker, search.subject);
+    call_targets targets = {ARENA_NEW(&self->memory, java_method *, picks->methods.count + 1), 0, list->misses_class};
+    if (!call_graph_has_memory(self, targets.methods))
+        return targets;
+    table seen = {0};
+    if (is_readable(search.first))
+        add_target(self, &targets, &seen, search.first);
+    VECTOR_EACH (pick, &picks->methods)
+        if (search.scope == AMONG_PACKAGE || has_instances(self, pick->class->host))
+            add_target(self, &targets, &seen, pick->method);
+    table_release(&seen);
+    return targets;
+}
+
+call_targets call_graph_search_package(call_graph *self, const java_class *member, method_picker *picker, const void *subject)
+{
+    call_targets found = search_classes(self, (class_search){AMONG_PACKAGE, member, picker, subject, NULL});
+    found.leads_outside |= listed(self, AMONG_PACKAGE, member)->classes.count == 0;
     return found;
-}
-
-static class_list subtypes_of(call_graph *self, const java_class *ancestor)
-{
-    return listed(self, &self->subtypes, self->program.subtypes, ancestor);
-}
-
-class_list call_graph_package(call_graph *self, const java_class *member)
-{
-    return listed(self, &self->packages, self->program.package, member);
 }
 
 const java_field *call_graph_field(call_graph *self, const java_method *method,
@@ -193,43 +288,39 @@ const java_field *call_graph_field(call_graph *self, const java_method *method,
 
 bool call_graph_has_subtype(call_graph *self, const java_class *ancestor)
 {
-    return subtypes_of(self, ancestor).count > 0;
+    const class_list *subtypes = listed(self, AMONG_SUBTYPES, ancestor);
+    return subtypes->classes.count + subtypes->unread.count > 0;
 }
 
-static bool is_readable(const java_method *method)
+/* NULL if there is none. */
+static java_method *selected_by(const java_class *receiver, const java_method *method)
 {
-    return method && method->code && !method->owner->is_platform;
+    java_method *selected;
+    situ_error ignored;
+    return java_select_method(receiver, method, &selected, &ignored) == SITU_OK ? selected : NULL;
 }
 
-/* Many classes may inherit one method, so `seen` tells which are there. */
-static void add_target(call_graph *self, call_targets *targets, table *seen, java_method *method)
+static void pick_selected(call_graph *self, java_class *class, const void *method, selection *into)
 {
-    uintptr_t key = (uintptr_t)method;
-    if (call_graph_is_new(self, seen, &key, sizeof key))
-        targets->methods[targets->count++] = method;
+    call_graph_pick(self, into, class, selected_by(class, method));
+}
+
+/* Nearly all classes inherit a method such as hashCode, and a call of that leads outside anyway. */
+static void pick_override(call_graph *self, java_class *class, const void *method, selection *into)
+{
+    java_method *selected = selected_by(class, method);
+    if (is_readable(selected))
+        call_graph_pick(self, into, class, selected);
 }
 
 static call_targets find_targets(call_graph *self, java_class *named, java_method *method, bool is_dispatched)
 {
-    class_list receivers = is_dispatched ? subtypes_of(self, named) : (class_list){0};
-    call_targets targets = {ARENA_NEW(&self->memory, java_method *, receivers.count + 1), 0,
-                            is_dispatched ? named->is_platform : !is_readable(method)};
-    if (!call_graph_has_memory(self, targets.methods))
-        return targets;
-    table seen = {0};
-    if (is_readable(method))
-        add_target(self, &targets, &seen, method);
-    for (size_t i = 0; i < receivers.count; i++) {
-        java_method *selected;
-        situ_error ignored;
-        if (receivers.classes[i] &&
-            java_select_method(receivers.classes[i], method, &selected, &ignored) == SITU_OK &&
-            is_readable(selected))
-            add_target(self, &targets, &seen, selected);
-        else
-            targets.leads_outside = true;
+    if (!is_dispatched) {
+        java_method **only = (java_method **)arena_copy(&self->memory, (const void *)&method, sizeof(java_method *));
+        return (call_targets){only, call_graph_has_memory(self, only) && is_readable(method), !is_readable(method)};
     }
-    table_release(&seen);
+    call_targets targets = search_classes(self, (class_search){AMONG_SUBTYPES, named, named->is_platform ? pick_override : pick_selected, method, method});
+    targets.leads_outside |= named->is_platform;
     return targets;
 }
 
@@ -257,9 +348,8 @@ call_targets call_graph_targets_of(call_graph *self, const java_method *caller, 
 
 static bool inherits(const java_class *class, const java_method *method)
 {
-    java_method *selected;
-    situ_error ignored;
-    return java_select_method(class, method, &selected, &ignored) == SITU_OK && !is_readable(selected);
+    const java_method *selected = selected_by(class, method);
+    return selected && !is_readable(selected);
 }
 
 static bool implements_platform_method(const java_class *class, const java_method *method)
@@ -272,33 +362,31 @@ static bool implements_platform_method(const java_class *class, const java_metho
     return class->super && implements_platform_method(class->super, method);
 }
 
-typedef VECTOR(java_method *) method_list;
-
 /* A lambda's method counts whichever interface declares it. */
-static void add_callbacks(call_graph *self, java_class *class, method_list *into)
+static void pick_callbacks(call_graph *self, java_class *class, const void *inherited, selection *into)
 {
+    if (inherited && !inherits(class, inherited))
+        return;
     for (java_class *owner = class; owner && !owner->is_platform; owner = owner->super)
         for (size_t i = 0; i < owner->method_count; i++) {
             java_method *method = &owner->methods[i];
             if (method->code && method->name[0] != '<' && !(method->access & (JAVA_STATIC | JAVA_PRIVATE)) &&
                 (class->is_hidden || implements_platform_method(class, method)))
-                call_graph_has_memory(self, vector_push(into, method));
+                call_graph_pick(self, into, class, method);
         }
 }
 
 call_targets call_graph_callbacks(call_graph *self, const java_class *type, const java_method *inherited)
 {
-    bool is_narrow = type && !type->component && strcmp(type->name, "java/lang/Object") != 0;
-    class_list classes = is_narrow ? subtypes_of(self, type) : (class_list){0};
-    method_list methods = {0};
-    for (size_t i = 0; i < classes.count; i++)
-        if (classes.classes[i] && (!inherited || inherits(classes.classes[i], inherited)))
-            add_callbacks(self, classes.classes[i], &methods);
-    call_targets targets = {.methods = (java_method **)arena_copy(&self->memory, (const void *)methods.items,
-                                                                  methods.count * sizeof *methods.items)};
-    targets.count = call_graph_has_memory(self, targets.methods) ? methods.count : 0;
-    vector_release(&methods);
-    return targets;
+    if (!type || type->component || strcmp(type->name, "java/lang/Object") == 0)
+        return (call_targets){0};
+    const void *key[] = {type, inherited};
+    const call_targets *known = table_get(&self->callbacks, (const void *)key, sizeof key);
+    if (known)
+        return *known;
+    call_targets found = search_classes(self, (class_search){AMONG_SUBTYPES, type, pick_callbacks, inherited, NULL});
+    remember(self, &self->callbacks, (const void *)key, sizeof key, &found, sizeof found);
+    return found;
 }
 
 const char *call_graph_dotted(call_graph *self, const char *name, size_t length)

@@ -2,24 +2,23 @@
 #ifndef SITU_BYTECODE_ANALYSIS_CALL_GRAPH_H
 #define SITU_BYTECODE_ANALYSIS_CALL_GRAPH_H
 
-#include "base/table.h"
-#include "base/vector.h"
+#include "bytecode/analysis/catalog.h"
 #include "bytecode/classfile/bytecode.h"
 #include "bytecode/classfile/world.h"
 
 /* An analysis of the call graph gives up past this many methods. */
 enum { CALL_GRAPH_MAX_METHODS = 5000 };
 
-typedef VECTOR(void *) token_list;
+/* Adds the classes that follow the first `known`, always in the same order. */
+typedef situ_status class_lister(void *context, const java_class *class, size_t known, token_list *out, situ_error *error);
 
 /* In this world a class counts as the platform's unless it is the application's. */
 typedef struct {
     java_world *world;
     void *context;
-    /* Adds the application's loaded classes that can have instances and are subtypes of the ancestor. */
-    situ_status (*subtypes)(void *context, const java_class *ancestor, token_list *out, situ_error *error);
-    /* Adds all the loaded classes and interfaces that are in the class's package. */
-    situ_status (*package)(void *context, const java_class *member, token_list *out, situ_error *error);
+    class_lister *subtypes; /* of the class: the application's loaded classes that can have instances */
+    class_lister *package; /* all the loaded classes and interfaces that are in the class's package */
+    bool (*has_instances)(void *context, void *token); /* NULL if any class may have some */
     bool has_access_ordered_maps; /* it may make a LinkedHashMap that a read changes */
 } loaded_program;
 
@@ -28,13 +27,19 @@ typedef struct {
  */
 typedef struct {
     loaded_program program;
+    catalog known;
+    uint64_t ended_analyses;
+
+    /* Of one analysis. */
     arena memory;
-    table subtypes, packages, targets;
+    table targets, callbacks;
     table owners, sentinels; /* for call_graph_holds */
     bool has_unread_class;   /* one that is there, but past a limit of Situ's: its methods may do anything */
     situ_error failure;
 } call_graph;
 
+/* Makes it ready for another analysis in the same world, which may have more classes by then. */
+void call_graph_end_analysis(call_graph *self);
 void call_graph_release(call_graph *self);
 
 /* Notes a failure unless `allocated`, and gives that. */
@@ -98,13 +103,12 @@ const java_field *call_graph_field(call_graph *self, const java_method *method,
 bool call_graph_holds(call_graph *self, table *answers, const java_field *field,
                       bool (*prove)(call_graph *self, const java_field *field));
 
-/* NULL stands for a class that cannot be read. */
-typedef struct {
-    java_class **classes;
-    size_t count;
-} class_list;
+/* Calls call_graph_pick for some methods. Which ones must depend only on the class and the subject. */
+typedef void method_picker(call_graph *self, java_class *class, const void *subject, selection *into);
+void call_graph_pick(call_graph *self, selection *into, const java_class *class, java_method *method);
 
-class_list call_graph_package(call_graph *self, const java_class *member);
+/* What the picker finds in the member's package. It leads outside if a class there cannot be read. */
+call_targets call_graph_search_package(call_graph *self, const java_class *member, method_picker *picker, const void *subject);
 
 bool call_graph_has_subtype(call_graph *self, const java_class *ancestor);
 

@@ -41,23 +41,46 @@ static void visit_arguments(const search *self, const java_method *method,
     arena_release(&memory);
 }
 
+static bool is_holding_call(const java_method *method, const java_instruction *instruction, named_call *out)
+{
+    return java_is_named_call(instruction->opcode) && call_named_by(method, instruction, out) && holds_arguments(out);
+}
+
 static void scan_method(const search *self, const java_method *method)
 {
     for (uint32_t offset = 0; offset < method->code_bytes;) {
         java_instruction instruction = java_decode(method, offset);
         named_call call;
-        if (java_is_named_call(instruction.opcode) && call_named_by(method, &instruction, &call) &&
-            holds_arguments(&call))
+        if (is_holding_call(method, &instruction, &call))
             visit_arguments(self, method, &instruction, &call);
         offset = instruction.next;
     }
 }
 
+static bool has_holding_call(const java_method *method)
+{
+    for (uint32_t offset = 0; offset < method->code_bytes;) {
+        java_instruction instruction = java_decode(method, offset);
+        named_call call;
+        if (is_holding_call(method, &instruction, &call))
+            return true;
+        offset = instruction.next;
+    }
+    return false;
+}
+
+static void pick_holders(call_graph *graph, java_class *class, const void *subject, selection *into)
+{
+    (void)subject;
+    for (uint32_t i = 0; i < class->method_count; i++)
+        if (has_holding_call(&class->methods[i]))
+            call_graph_pick(graph, into, class, &class->methods[i]);
+}
+
 void held_functions_visit(call_graph *graph, const java_class *member, held_function_visitor *visitor,
                           void *context)
 {
-    class_list package = call_graph_package(graph, member);
-    for (size_t i = 0; i < package.count; i++)
-        for (uint32_t j = 0; package.classes[i] && j < package.classes[i]->method_count; j++)
-            scan_method(&(search){graph, visitor, context}, &package.classes[i]->methods[j]);
+    call_targets holders = call_graph_search_package(graph, member, pick_holders, NULL);
+    for (size_t i = 0; i < holders.count; i++)
+        scan_method(&(search){graph, visitor, context}, holders.methods[i]);
 }

@@ -160,21 +160,33 @@ static bool method_leaves_alone(call_graph *graph, const java_method *method, co
     return holds;
 }
 
+static bool may_name(const java_class *class, const java_field *field)
+{
+    for (uint32_t i = 0; class->pool && i < class->pool->count; i++) {
+        const pool_entry *entry = &class->pool->entries[i];
+        if (entry->tag == POOL_FIELD && strcmp(entry->text, field->name) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* One is enough. */
+static void pick_leak(call_graph *graph, java_class *class, const void *field, selection *into)
+{
+    if (into->methods.count > 0 || !may_name(class, field))
+        return;
+    for (uint32_t i = 0; into->methods.count == 0 && i < class->method_count; i++)
+        if (!method_leaves_alone(graph, &class->methods[i], field))
+            call_graph_pick(graph, into, class, &class->methods[i]);
+}
+
 static bool proves_ownership(call_graph *graph, const java_field *field)
 {
     if (field->owner->is_platform || field->owner->is_hidden ||
         field->access & (JAVA_PUBLIC | JAVA_PROTECTED))
         return false;
-    class_list package = call_graph_package(graph, field->owner);
-    for (size_t i = 0; i < package.count; i++) {
-        const java_class *class = package.classes[i];
-        if (!class)
-            return false;
-        for (uint32_t j = 0; j < class->method_count; j++)
-            if (!method_leaves_alone(graph, &class->methods[j], field))
-                return false;
-    }
-    return package.count > 0;
+    call_targets leaks = call_graph_search_package(graph, field->owner, pick_leak, field);
+    return leaks.count == 0 && !leaks.leads_outside;
 }
 
 const java_field *owner_of_operand(call_graph *graph, const labelling *producers,

@@ -46,6 +46,7 @@ public final class ClassBytes {
         if (entry(loader, name) != null && isDefined(loader, name)) {
             return; // The JVM is about to refuse these bytes, so nothing will verify them.
         }
+        LoadedClasses.announce(name);
         add(loader, name, given, code);
     }
 

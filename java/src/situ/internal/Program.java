@@ -1,8 +1,5 @@
 package situ.internal;
 
-import java.lang.reflect.Modifier;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -38,9 +35,6 @@ final class Program {
     private final int generation = Jvm.generation();
     private final World world = takeWorld();
 
-    /** Null until they are asked for. */
-    private List<Class<?>> classes;
-
     /** Null if any class may have some. */
     private Predicate<Class<?>> hasInstances;
 
@@ -51,7 +45,7 @@ final class Program {
             program.hasInstances = hasInstances;
             Effects found = new Effects(program.generation);
             effects(program.world.address, program, question.owner(), question.name(), question.descriptor(),
-                    question.remoteMethod(), question.hasValueKey(), Jvm.hasAccessOrderedMaps(), found);
+                    question.remoteMethod(), question.hasValueKey(), Jvm.hasAccessOrderedMaps(), hasInstances != null, found);
             return found;
         });
     }
@@ -59,11 +53,6 @@ final class Program {
     static int handling(Class<?> owner, String name, String descriptor, int line, String callee) {
         return analyse(
                 program -> handling(program.world.address, program, owner, name, descriptor, line, callee));
-    }
-
-    /** Those that can have instances. */
-    static Class<?>[] subtypes(Class<?> ancestor) {
-        return analyse(program -> program.subtypesOf(ancestor));
     }
 
     static TailCalls tailCalls(Class<?> function, String name, String descriptor) {
@@ -108,41 +97,17 @@ final class Program {
         }
     }
 
-    /** A generated proxy class only stands for another class. */
-    private List<Class<?>> classes() {
-        if (classes == null) {
-            classes = new ArrayList<>();
-            for (Class<?> type : Jvm.instrumentation().getAllLoadedClasses()) {
-                if (Jvm.isApplication(type) && !type.getName().contains(GeneratedNames.PROXY_INFIX)) {
-                    classes.add(type);
-                }
-            }
-        }
-        return classes;
+    /** The library calls this and the next two. */
+    private Class<?>[] subtypesOf(Class<?> ancestor, int known) {
+        return LoadedClasses.subtypes(ancestor, known);
     }
 
-    /** The library calls this and the next. */
-    private Class<?>[] subtypesOf(Class<?> ancestor) {
-        List<Class<?>> subtypes = new ArrayList<>();
-        for (Class<?> type : classes()) {
-            if (ancestor.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers())
-                    && (hasInstances == null || hasInstances.test(type))) {
-                subtypes.add(type);
-            }
-        }
-        return subtypes.toArray(new Class<?>[0]);
+    private Class<?>[] packageOf(Class<?> member, int known) {
+        return LoadedClasses.inPackageOf(member, known);
     }
 
-    /** A lambda's class names no fields but its own. */
-    private Class<?>[] packageOf(Class<?> member) {
-        List<Class<?>> members = new ArrayList<>();
-        for (Class<?> type : classes()) {
-            if (type.getClassLoader() == member.getClassLoader() && !type.isHidden()
-                    && type.getPackageName().equals(member.getPackageName())) {
-                members.add(type);
-            }
-        }
-        return members.toArray(new Class<?>[0]);
+    private boolean hasInstances(Class<?> type) {
+        return hasInstances.test(type);
     }
 
     /** Closes the old world, unless that is 0, and opens a new one. */
@@ -151,7 +116,7 @@ final class Program {
     private static native void closeWorld(long world);
 
     private static native void effects(long world, Program program, Class<?> owner, String name,
-            String descriptor, String remoteMethod, boolean hasValueKey, boolean hasAccessOrderedMaps,
+            String descriptor, String remoteMethod, boolean hasValueKey, boolean hasAccessOrderedMaps, boolean limitsInstances,
             Effects into);
 
     private static native int handling(long world, Program program, Class<?> owner, String name,

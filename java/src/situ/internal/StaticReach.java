@@ -122,7 +122,7 @@ final class StaticReach {
         if (!Jvm.isApplication(type)) {
             addOfJdk(type);
         }
-        for (Class<?> subtype : isUnbounded ? new Class<?>[0] : Program.subtypes(type)) {
+        for (Class<?> subtype : isUnbounded ? new Class<?>[0] : LoadedClasses.subtypes(type, 0)) {
             isUnbounded |= subtype.getTypeParameters().length > knownArguments;
             addInstance(subtype);
         }
