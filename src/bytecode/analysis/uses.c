@@ -2,7 +2,8 @@
  * A search from the entry through the calls of each method, which adds up the methods' accesses. It enters
  * only methods that an engine has given to devices (java_method_give). So `key.hashCode()` leads to the few
  * hashCode methods that have been needed, not to all that there are, and code for errors that never happened
- * does not count. The search is made again when more methods have been given.
+ * does not count. The search is made again when more methods have been given, so each method keeps its
+ * calls as pointers, and a search looks nothing up.
  */
 #include "bytecode/analysis/uses.h"
 
@@ -17,16 +18,33 @@ struct call_uses {
     table subjects[ACCESS_DIRECTIONS]; /* static fields, and the classes that declare other fields */
 };
 
-typedef struct override {
+typedef struct method_node method_node;
+
+/* The given methods of one name and descriptor. */
+typedef struct {
+    method_node *first;
+    uint64_t search;       /* the last that followed a call to them, */
+    const java_call *call; /* and that call */
+} namesakes;
+
+typedef struct {
+    method_node *named;
+    namesakes *overrides; /* NULL unless the call is dispatched */
+} call_edge;
+
+struct method_node {
     java_method *method;
-    const struct override *next;
-} override;
+    method_node *next_namesake;
+    uint64_t search; /* the last that reached it */
+    /* NULL until one has. */
+    const method_accesses *accesses;
+    call_edge *edges; /* for each of its calls */
+};
 
 typedef struct {
     use_library *library;
     call_uses *uses;
-    table seen;
-    VECTOR(const method_accesses *) waiting;
+    VECTOR(const method_node *) waiting;
     situ_error *error;
 } search;
 
@@ -35,41 +53,75 @@ typedef struct {
     const char *name, *descriptor;
 } signature;
 
-static situ_status signature_of(const java_method *method, signature *out, situ_error *error)
+/* Each of these two gives NULL if memory ran out. */
+static method_node *node_of(use_library *library, java_method *method)
+{
+    const void *key = (const void *)&method;
+    method_node *node = table_get(&library->by_method, key, sizeof(java_method *));
+    if (node)
+        return node;
+    node = arena_copy(&library->memory, &(method_node){.method = method}, sizeof *node);
+    return node && table_put(&library->by_method, key, sizeof(java_method *), node) ? node : NULL;
+}
+
+static namesakes *namesakes_of(use_library *library, const java_method *method)
 {
     java_world *world = method->owner->world;
-    *out = (signature){java_intern(world, method->name), java_intern(world, method->descriptor)};
-    return out->name && out->descriptor ? SITU_OK : situ_fail_memory(error);
+    signature key = {java_intern(world, method->name), java_intern(world, method->descriptor)};
+    if (!key.name || !key.descriptor)
+        return NULL;
+    namesakes *found = table_get(&library->by_signature, &key, sizeof key);
+    if (found)
+        return found;
+    found = ARENA_NEW(&library->memory, namesakes, 1);
+    return found && table_put(&library->by_signature, &key, sizeof key, found) ? found : NULL;
 }
 
 static situ_status index_given(use_library *library, const java_world *world, situ_error *error)
 {
     for (; library->indexed_count < world->given_methods.count; library->indexed_count++) {
         java_method *method = world->given_methods.items[library->indexed_count];
-        signature key;
-        SITU_TRY(signature_of(method, &key, error));
-        override added = {method, table_get(&library->by_signature, &key, sizeof key)};
-        override *kept = arena_copy(&library->memory, &added, sizeof added);
-        if (!kept || !table_put(&library->by_signature, &key, sizeof key, kept))
+        method_node *node = node_of(library, method);
+        namesakes *others = namesakes_of(library, method);
+        if (!node || !others)
             return situ_fail_memory(error);
+        node->next_namesake = others->first;
+        others->first = node;
     }
     return SITU_OK;
 }
 
-static situ_status reach(search *self, java_method *method, bool is_from_known_caller)
+static situ_status link_node(use_library *library, method_node *node, situ_error *error)
 {
-    if (!method->details->is_given)
-        return SITU_OK;
     const method_accesses *accesses;
-    SITU_TRY(accesses_of(&self->library->accesses, method, &accesses, self->error));
-    for (access_direction kind = 0; !is_from_known_caller && kind < ACCESS_DIRECTIONS; kind++)
-        self->uses->objects[kind] |= accesses->declared_kinds[kind];
-    const void *key = (const void *)&method;
-    if (table_get(&self->seen, key, sizeof(java_method *)))
+    SITU_TRY(accesses_of(&library->accesses, node->method, &accesses, error));
+    node->edges = ARENA_NEW(&library->memory, call_edge, accesses->calls.count);
+    if (!node->edges)
+        return situ_fail_memory(error);
+    for (size_t i = 0; i < accesses->calls.count; i++) {
+        const java_call *call = &accesses->calls.items[i];
+        call_edge edge = {node_of(library, call->method),
+                          call->dispatched ? namesakes_of(library, call->method) : NULL};
+        if (!edge.named || (call->dispatched && !edge.overrides))
+            return situ_fail_memory(error);
+        node->edges[i] = edge;
+    }
+    node->accesses = accesses;
+    return SITU_OK;
+}
+
+static situ_status reach(search *self, method_node *node, bool is_from_known_caller)
+{
+    if (!node->accesses && !node->method->details->is_given)
         return SITU_OK;
-    return table_put(&self->seen, key, sizeof(java_method *), self) && vector_push(&self->waiting, accesses)
-               ? SITU_OK
-               : situ_fail_memory(self->error);
+    if (!node->accesses)
+        SITU_TRY(link_node(self->library, node, self->error));
+    for (access_direction kind = 0; !is_from_known_caller && kind < ACCESS_DIRECTIONS; kind++)
+        self->uses->objects[kind] |= node->accesses->declared_kinds[kind];
+    if (node->search == self->library->search_count)
+        return SITU_OK;
+    node->search = self->library->search_count;
+    return vector_push(&self->waiting, node) ? SITU_OK : situ_fail_memory(self->error);
 }
 
 /* A class may inherit the method for an interface from a superclass that lacks the interface. */
@@ -80,22 +132,29 @@ static bool may_override(const java_method *method, const java_call *call)
             java_is_subtype(method->owner, call->named));
 }
 
-static situ_status follow(search *self, const java_call *call)
+/* Many methods make the same call, such as Object.hashCode, and once is enough. */
+static bool repeats_call(const search *self, const namesakes *overrides, const java_call *call)
 {
-    SITU_TRY(reach(self, call->method, true));
-    if (!call->dispatched)
+    return overrides->search == self->library->search_count && overrides->call->method == call->method &&
+           overrides->call->named == call->named;
+}
+
+static situ_status follow(search *self, const java_call *call, call_edge edge)
+{
+    SITU_TRY(reach(self, edge.named, true));
+    if (!edge.overrides || repeats_call(self, edge.overrides, call))
         return SITU_OK;
-    signature key;
-    SITU_TRY(signature_of(call->method, &key, self->error));
-    for (const override *other = table_get(&self->library->by_signature, &key, sizeof key); other;
-         other = other->next)
+    edge.overrides->search = self->library->search_count;
+    edge.overrides->call = call;
+    for (method_node *other = edge.overrides->first; other; other = other->next_namesake)
         if (may_override(other->method, call))
-            SITU_TRY(reach(self, other->method, false));
+            SITU_TRY(reach(self, other, false));
     return SITU_OK;
 }
 
-static situ_status add(search *self, const method_accesses *accesses)
+static situ_status add(search *self, const method_node *node)
 {
+    const method_accesses *accesses = node->accesses;
     call_uses *uses = self->uses;
     for (access_direction kind = 0; kind < ACCESS_DIRECTIONS; kind++)
         uses->objects[kind] |= accesses->objects[kind];
@@ -105,15 +164,19 @@ static situ_status add(search *self, const method_accesses *accesses)
         if (!table_put(&uses->subjects[access->kind], (const void *)&subject, sizeof subject, uses))
             return situ_fail_memory(self->error);
     }
-    VECTOR_EACH (call, &accesses->calls)
-        SITU_TRY(follow(self, call));
+    for (size_t i = 0; i < accesses->calls.count; i++)
+        SITU_TRY(follow(self, &accesses->calls.items[i], node->edges[i]));
     return SITU_OK;
 }
 
 static situ_status run(search *self, java_method *entry)
 {
     SITU_TRY(index_given(self->library, entry->owner->world, self->error));
-    SITU_TRY(reach(self, entry, false));
+    method_node *start = node_of(self->library, entry);
+    if (!start)
+        return situ_fail_memory(self->error);
+    self->library->search_count++;
+    SITU_TRY(reach(self, start, false));
     while (self->waiting.count > 0)
         SITU_TRY(add(self, self->waiting.items[--self->waiting.count]));
     self->uses->given_count = self->library->indexed_count + 1;
@@ -172,7 +235,6 @@ situ_status uses_of(use_library *library, java_method *entry, const call_uses **
         return SITU_OK;
     search fresh = {.library = library, .uses = uses, .error = error};
     situ_status status = run(&fresh, entry);
-    table_release(&fresh.seen);
     vector_release(&fresh.waiting);
     return status;
 }
@@ -185,6 +247,7 @@ void use_library_release(use_library *library)
     vector_release(&library->all);
     vector_release(&library->tables);
     table_release(&library->by_entry);
+    table_release(&library->by_method);
     table_release(&library->by_signature);
     arena_release(&library->memory);
     access_library_release(&library->accesses);

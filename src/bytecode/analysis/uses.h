@@ -27,7 +27,9 @@ typedef struct {
     access_library accesses;
     table by_entry;
     VECTOR(call_uses *) all;
+    table by_method;
     table by_signature; /* the given methods that a dispatched call may reach */
+    uint64_t search_count;
     size_t indexed_count;
     VECTOR(static_table *) tables;
     arena memory;
