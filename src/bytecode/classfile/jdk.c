@@ -13,6 +13,7 @@
  */
 #include "bytecode/classfile/jdk.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -510,9 +511,51 @@ static jdk_facts find_facts(name_part full_name, const char *method_name)
     return facts;
 }
 
+enum { KEY_BYTES = 96, ANSWER_COUNT = 1024 };
+
+/* The key is the class's name, a zero, and then the method's name, if any, with its zero. */
+typedef struct {
+    char key[KEY_BYTES];
+    size_t key_bytes;
+    jdk_facts facts;
+} answer;
+
+static answer answers[ANSWER_COUNT];
+static pthread_mutex_t answers_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static answer *place_of(const char *key, size_t key_bytes)
+{
+    uint32_t hash = 0;
+    for (size_t i = 0; i < key_bytes; i++)
+        hash = (31 * hash) + (uint8_t)key[i];
+    return &answers[hash % ANSWER_COUNT];
+}
+
+/* Matching all rows takes microseconds, and the analyses ask about the same few names again and again. */
+static jdk_facts recall_facts(name_part class, const char *method_name)
+{
+    size_t class_bytes = (size_t)(class.end - class.start);
+    size_t method_bytes = method_name ? strlen(method_name) + 1 : 0;
+    answer asked = {.key_bytes = class_bytes + 1 + method_bytes};
+    if (asked.key_bytes > KEY_BYTES)
+        return find_facts(class, method_name);
+    memcpy(asked.key, class.start, class_bytes);
+    if (method_name)
+        memcpy(asked.key + class_bytes + 1, method_name, method_bytes);
+    answer *kept = place_of(asked.key, asked.key_bytes);
+    pthread_mutex_lock(&answers_lock);
+    if (kept->key_bytes != asked.key_bytes || memcmp(kept->key, asked.key, asked.key_bytes) != 0) {
+        *kept = asked;
+        kept->facts = find_facts(class, method_name);
+    }
+    jdk_facts facts = kept->facts;
+    pthread_mutex_unlock(&answers_lock);
+    return facts;
+}
+
 jdk_facts jdk_facts_of(const char *class_name, const char *method_name)
 {
-    return find_facts((name_part){class_name, class_name + strlen(class_name)}, method_name);
+    return recall_facts((name_part){class_name, class_name + strlen(class_name)}, method_name);
 }
 
 jdk_operation jdk_operation_of(const java_method *method)
@@ -562,7 +605,7 @@ bool jdk_is_value(const char *type)
     if (*type != JAVA_REFERENCE)
         return *type != '[';
     return text_starts_with(type + 1, LANG) &&
-           find_facts((name_part){type + 1, type + strcspn(type, ";")}, NULL).traits & JDK_VALUE;
+           recall_facts((name_part){type + 1, type + strcspn(type, ";")}, NULL).traits & JDK_VALUE;
 }
 
 bool jdk_takes_only_values(const char *descriptor)
