@@ -41,7 +41,8 @@ NATIVE(jlong, replaceWorld, jlong old)
     situ_error error;
     close_world(entry_pointer(old));
     analysed_world *world = calloc(1, sizeof *world);
-    situ_status status = world ? jvm_host_create(env, HOST_FOR_ANALYSIS, &world->host, &error) : situ_fail_memory(&error);
+    situ_status status =
+        world ? jvm_host_create(env, HOST_FOR_ANALYSIS, &world->host, &error) : situ_fail_memory(&error);
     if (status == SITU_OK)
         return (jlong)(intptr_t)world;
     free(world);
@@ -80,14 +81,15 @@ static jmethodID method_of(JNIEnv *env, jobject object, const char *name, const 
 }
 
 /* An analysis goes on after a failure, so an exception may be pending already. */
-static situ_status list_classes(const inquiry *self, const char *lister, const java_class *class, size_t known,
- token_list *out, situ_error *error)
+static situ_status list_classes(const inquiry *self, const char *lister, const java_class *class,
+                                size_t known, token_list *out, situ_error *error)
 {
     JNIEnv *env = self->env;
     jmethodID method =
         (*env)->ExceptionCheck(env) ? NULL : method_of(env, self->program, lister, "(" CLASS "I)[" CLASS);
     jobjectArray classes =
-        method ? (*env)->CallObjectMethod(env, self->program, method, jvm_class_handle(class), (jint)known) : NULL;
+        method ? (*env)->CallObjectMethod(env, self->program, method, jvm_class_handle(class), (jint)known)
+               : NULL;
     SITU_TRY(bridge_check(env, error));
     situ_status status = add_tokens(self, classes, out, error);
     (*env)->DeleteLocalRef(env, classes);
@@ -100,7 +102,8 @@ static situ_status list_subtypes(void *context, const java_class *ancestor, size
     return list_classes(context, "subtypesOf", ancestor, known, out, error);
 }
 
-static situ_status list_package(void *context, const java_class *member, size_t known, token_list *out, situ_error *error)
+static situ_status list_package(void *context, const java_class *member, size_t known, token_list *out,
+                                situ_error *error)
 {
     return list_classes(context, "packageOf", member, known, out, error);
 }
@@ -110,7 +113,8 @@ static bool has_instances(void *context, void *token)
 {
     const inquiry *self = context;
     JNIEnv *env = self->env;
-    bool has = !(*env)->ExceptionCheck(env) && (*env)->CallBooleanMethod(env, self->program, self->has_instances, (jclass)token);
+    bool has = !(*env)->ExceptionCheck(env) &&
+               (*env)->CallBooleanMethod(env, self->program, self->has_instances, (jclass)token);
     return bridge_check(env, &self->graph->failure) == SITU_OK && has;
 }
 
@@ -119,7 +123,8 @@ static situ_status copy_text(inquiry *self, jstring text, const char **out)
 {
     JNIEnv *env = self->env;
     char *copy =
-        text ? ARENA_NEW(&self->graph->memory, char, (size_t)(*env)->GetStringUTFLength(env, text) + 1) : NULL;
+        text ? ARENA_NEW(&self->graph->memory, char, (size_t)(*env)->GetStringUTFLength(env, text) + 1)
+             : NULL;
     if (copy)
         (*env)->GetStringUTFRegion(env, text, 0, (*env)->GetStringLength(env, text), copy);
     *out = copy;
@@ -129,7 +134,9 @@ static situ_status copy_text(inquiry *self, jstring text, const char **out)
 static situ_status begin(inquiry *self, jclass owner, jstring name, jstring detail)
 {
     self->graph = &self->world->graph;
-    self->graph->program = (loaded_program){jvm_host_world(self->world->host), self, list_subtypes, list_package, self->has_instances ? has_instances : NULL, false};
+    self->graph->program =
+        (loaded_program){jvm_host_world(self->world->host),          self, list_subtypes, list_package,
+                         self->has_instances ? has_instances : NULL, false};
     void *token;
     SITU_TRY(jvm_token_of(self->world->host, owner, &token, &self->error));
     self->owner = call_graph_class_of_token(self->graph, token);
@@ -197,7 +204,8 @@ static void give_effects(JNIEnv *env, jobject into, const method_effects *found)
 }
 
 NATIVE(void, effects, jlong world, jobject program, jclass owner, jstring name, jstring descriptor,
-       jstring remote_method, jboolean has_value_key, jboolean has_access_ordered_maps, jboolean limits_instances, jobject into)
+       jstring remote_method, jboolean has_value_key, jint decisive, jboolean has_access_ordered_maps,
+       jboolean limits_instances, jobject into)
 {
     inquiry self = {env, entry_pointer(world), .program = program};
     if (limits_instances && !(self.has_instances = method_of(env, program, "hasInstances", "(" CLASS ")Z")))
@@ -205,7 +213,7 @@ NATIVE(void, effects, jlong world, jobject program, jclass owner, jstring name, 
     method_effects found = {0};
     situ_status status = begin(&self, owner, name, descriptor);
     self.graph->program.has_access_ordered_maps = has_access_ordered_maps;
-    effects_question question = {self.owner, self.name, self.detail, NULL, has_value_key};
+    effects_question question = {self.owner, self.name, self.detail, NULL, has_value_key, (uint32_t)decisive};
     if (status == SITU_OK)
         status = copy_text(&self, remote_method, &question.remote_method);
     if (status == SITU_OK)

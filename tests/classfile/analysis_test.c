@@ -20,7 +20,8 @@ static situ_status loaded_subtypes(void *context, const java_class *ancestor, si
     return SITU_OK;
 }
 
-static situ_status loaded_package(void *context, const java_class *member, size_t known, token_list *out, situ_error *error)
+static situ_status loaded_package(void *context, const java_class *member, size_t known, token_list *out,
+                                  situ_error *error)
 {
     (void)member;
     const java_class *class;
@@ -60,7 +61,8 @@ static method_effects effects_of(folder_host *host, const char *name)
     call_graph graph = graph_of(host);
     method_effects found;
     situ_error error;
-    assert_ok(effects_find(&graph, &(effects_question){method->owner, name, method->descriptor, NULL, false},
+    assert_ok(effects_find(&graph,
+                           &(effects_question){method->owner, name, method->descriptor, NULL, false, 0},
                            &found, &error),
               error);
     found.first_effect = kept(host, found.first_effect);

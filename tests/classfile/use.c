@@ -11,7 +11,8 @@
 #include "bytecode/classfile/resolve.h"
 #include "tests/unit.h"
 
-static situ_status no_subtypes(void *context, const java_class *ancestor, size_t known, token_list *out, situ_error *error)
+static situ_status no_subtypes(void *context, const java_class *ancestor, size_t known, token_list *out,
+                               situ_error *error)
 {
     (void)context, (void)ancestor, (void)known, (void)out, (void)error;
     return SITU_OK;
@@ -24,7 +25,7 @@ static void analyse(java_method *method)
     situ_error error;
     method_effects effects;
     tail_calls tails;
-    effects_question question = {method->owner, method->name, method->descriptor, NULL, false};
+    effects_question question = {method->owner, method->name, method->descriptor, NULL, false, 0};
     assert_ok(effects_find(&graph, &question, &effects, &error), error);
     assert_ok(tail_calls_find(&graph, method->owner, method->name, method->descriptor, &tails, &error),
               error);

@@ -6,7 +6,8 @@
  *
  * The graph ends where the JDK begins. What lies beyond is known only from the table in classfile/jdk.c.
  * Edges are found when first asked for, so an analysis reads only the classes that it reaches. A search of
- * many classes is kept in the catalog, so each class is searched once for each question, and not in each analysis.
+ * many classes is kept in the catalog, so each class is searched once for each question, and not in each
+ * analysis.
  */
 #include "bytecode/analysis/call_graph.h"
 
@@ -31,7 +32,8 @@ void call_graph_end_analysis(call_graph *self)
     table_release(&self->owners);
     table_release(&self->sentinels);
     arena_release(&self->memory);
-    *self = (call_graph){.program = self->program, .known = self->known, .ended_analyses = self->ended_analyses + 1};
+    *self = (call_graph){
+        .program = self->program, .known = self->known, .ended_analyses = self->ended_analyses + 1};
 }
 
 void call_graph_release(call_graph *self)
@@ -188,7 +190,8 @@ static class_list *list_of(call_graph *self, class_scope scope, const java_class
 {
     if (scope == AMONG_SUBTYPES)
         return catalog_list(&self->known, &class->number, sizeof class->number);
-    const char *key = arena_format(&self->memory, "package %" PRIu64 " %.*s", class->details->loader, (int)(java_name_in_package(class->name) - class->name), class->name);
+    const char *key = arena_format(&self->memory, "package %" PRIu64 " %.*s", class->details->loader,
+                                   (int)(java_name_in_package(class->name) - class->name), class->name);
     return key ? catalog_list(&self->known, key, strlen(key)) : NULL;
 }
 
@@ -203,7 +206,8 @@ static const class_list *listed(call_graph *self, class_scope scope, const java_
     list->analysis = self->ended_analyses + 1;
     class_lister *lister = scope == AMONG_SUBTYPES ? self->program.subtypes : self->program.package;
     situ_error error;
-    if (lister(self->program.context, class, list->classes.count + list->unread.count, &list->unread, &error) != SITU_OK)
+    if (lister(self->program.context, class, list->classes.count + list->unread.count, &list->unread,
+               &error) != SITU_OK)
         self->failure = error;
     read_unread(self, list, scope == AMONG_SUBTYPES);
     return list;
@@ -214,7 +218,8 @@ void call_graph_pick(call_graph *self, selection *into, const java_class *class,
     call_graph_has_memory(self, vector_push(&into->methods, (picked_method){class, method}));
 }
 
-static const selection *picked(call_graph *self, const class_list *list, method_picker *picker, const void *subject)
+static const selection *picked(call_graph *self, const class_list *list, method_picker *picker,
+                               const void *subject)
 {
     static const selection none;
     const uintptr_t key[] = {(uintptr_t)list, (uintptr_t)picker, (uintptr_t)subject};
@@ -257,7 +262,8 @@ static call_targets search_classes(call_graph *self, class_search search)
 {
     const class_list *list = listed(self, search.scope, search.class);
     const selection *picks = picked(self, list, search.picker, search.subject);
-    call_targets targets = {ARENA_NEW(&self->memory, java_method *, picks->methods.count + 1), 0, list->misses_class};
+    call_targets targets = {ARENA_NEW(&self->memory, java_method *, picks->methods.count + 1), 0,
+                            list->misses_class};
     if (!call_graph_has_memory(self, targets.methods))
         return targets;
     table seen = {0};
@@ -270,7 +276,8 @@ static call_targets search_classes(call_graph *self, class_search search)
     return targets;
 }
 
-call_targets call_graph_search_package(call_graph *self, const java_class *member, method_picker *picker, const void *subject)
+call_targets call_graph_search_package(call_graph *self, const java_class *member, method_picker *picker,
+                                       const void *subject)
 {
     call_targets found = search_classes(self, (class_search){AMONG_PACKAGE, member, picker, subject, NULL});
     found.leads_outside |= listed(self, AMONG_PACKAGE, member)->classes.count == 0;
@@ -316,10 +323,14 @@ static void pick_override(call_graph *self, java_class *class, const void *metho
 static call_targets find_targets(call_graph *self, java_class *named, java_method *method, bool is_dispatched)
 {
     if (!is_dispatched) {
-        java_method **only = (java_method **)arena_copy(&self->memory, (const void *)&method, sizeof(java_method *));
-        return (call_targets){only, call_graph_has_memory(self, only) && is_readable(method), !is_readable(method)};
+        java_method **only =
+            (java_method **)arena_copy(&self->memory, (const void *)&method, sizeof(java_method *));
+        return (call_targets){only, call_graph_has_memory(self, only) && is_readable(method),
+                              !is_readable(method)};
     }
-    call_targets targets = search_classes(self, (class_search){AMONG_SUBTYPES, named, named->is_platform ? pick_override : pick_selected, method, method});
+    call_targets targets = search_classes(
+        self, (class_search){AMONG_SUBTYPES, named, named->is_platform ? pick_override : pick_selected,
+                             method, method});
     targets.leads_outside |= named->is_platform;
     return targets;
 }
@@ -384,7 +395,8 @@ call_targets call_graph_callbacks(call_graph *self, const java_class *type, cons
     const call_targets *known = table_get(&self->callbacks, (const void *)key, sizeof key);
     if (known)
         return *known;
-    call_targets found = search_classes(self, (class_search){AMONG_SUBTYPES, type, pick_callbacks, inherited, NULL});
+    call_targets found =
+        search_classes(self, (class_search){AMONG_SUBTYPES, type, pick_callbacks, inherited, NULL});
     remember(self, &self->callbacks, (const void *)key, sizeof key, &found, sizeof found);
     return found;
 }

@@ -10,16 +10,17 @@
 enum { CALL_GRAPH_MAX_METHODS = 5000 };
 
 /* Adds the classes that follow the first `known`, always in the same order. */
-typedef situ_status class_lister(void *context, const java_class *class, size_t known, token_list *out, situ_error *error);
+typedef situ_status class_lister(void *context, const java_class *class, size_t known, token_list *out,
+                                 situ_error *error);
 
 /* In this world a class counts as the platform's unless it is the application's. */
 typedef struct {
     java_world *world;
     void *context;
     class_lister *subtypes; /* of the class: the application's loaded classes that can have instances */
-    class_lister *package; /* all the loaded classes and interfaces that are in the class's package */
+    class_lister *package;  /* all the loaded classes and interfaces that are in the class's package */
     bool (*has_instances)(void *context, void *token); /* NULL if any class may have some */
-    bool has_access_ordered_maps; /* it may make a LinkedHashMap that a read changes */
+    bool has_access_ordered_maps;                      /* it may make a LinkedHashMap that a read changes */
 } loaded_program;
 
 /*
@@ -108,7 +109,8 @@ typedef void method_picker(call_graph *self, java_class *class, const void *subj
 void call_graph_pick(call_graph *self, selection *into, const java_class *class, java_method *method);
 
 /* What the picker finds in the member's package. It leads outside if a class there cannot be read. */
-call_targets call_graph_search_package(call_graph *self, const java_class *member, method_picker *picker, const void *subject);
+call_targets call_graph_search_package(call_graph *self, const java_class *member, method_picker *picker,
+                                       const void *subject);
 
 bool call_graph_has_subtype(call_graph *self, const java_class *ancestor);
 

@@ -6,7 +6,9 @@ class_list *catalog_list(catalog *self, const void *key, size_t key_bytes)
     if (list)
         return list;
     list = ARENA_NEW(&self->memory, class_list, 1);
-    return list && vector_push(&self->lists, list) && table_put(&self->list_by_key, key, key_bytes, list) ? list : NULL;
+    return list && vector_push(&self->lists, list) && table_put(&self->list_by_key, key, key_bytes, list)
+               ? list
+               : NULL;
 }
 
 selection *catalog_selection(catalog *self, const void *key, size_t key_bytes)
@@ -15,7 +17,10 @@ selection *catalog_selection(catalog *self, const void *key, size_t key_bytes)
     if (picks)
         return picks;
     picks = ARENA_NEW(&self->memory, selection, 1);
-    return picks && vector_push(&self->selections, picks) && table_put(&self->selection_by_key, key, key_bytes, picks) ? picks : NULL;
+    return picks && vector_push(&self->selections, picks) &&
+                   table_put(&self->selection_by_key, key, key_bytes, picks)
+               ? picks
+               : NULL;
 }
 
 void catalog_release(catalog *self)

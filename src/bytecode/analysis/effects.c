@@ -46,6 +46,7 @@ struct search {
     call_graph *graph;
     const char *remote_method;
     bool has_value_key;
+    uint32_t decisive;
     search *aside; /* it may be this one */
     VECTOR(visit) visits, guesses;
     bool is_guessing; /* all else has been read */
@@ -450,13 +451,25 @@ static size_t scan_from(search *self, size_t done)
     return done;
 }
 
+static bool is_decided(const search *self)
+{
+    uint32_t stores_new_objects = EFFECT_MAKES_OBJECT | EFFECT_STORES_OBJECT;
+    return self->found.flags & self->decisive &&
+           (self->found.flags & stores_new_objects) != stores_new_objects;
+}
+
 static void scan_all(search *self)
 {
     size_t done = scan_from(self, 0);
     self->is_guessing = true;
-    VECTOR_EACH (next, &self->guesses)
+    VECTOR_EACH (next, &self->guesses) {
+        if (is_decided(self)) {
+            self->found.flags |= EFFECT_SEES_ALL;
+            break;
+        }
         add_visit(self, *next);
-    done = scan_from(self, done);
+        done = scan_from(self, done);
+    }
     if (done < self->visits.count || self->graph->has_unread_class)
         note_unknown(self, (java_frame){0}, "it is too large to analyse", "");
 }
@@ -554,7 +567,8 @@ situ_status effects_find(call_graph *graph, const effects_question *question, me
                          situ_error *error)
 {
     search aside = {graph, .aside = &aside};
-    search self = {graph, question->remote_method, question->has_value_key, .aside = &aside};
+    search self = {graph, question->remote_method, question->has_value_key, question->decisive,
+                   .aside = &aside};
     reach_entry(&self, question);
     scan_all(&self);
     scan_all(&aside);

@@ -48,6 +48,8 @@ typedef struct {
      */
     const char *remote_method;
     bool has_value_key; /* for a method of the JDK: its first argument is a string or a box */
+    /* Flags. Once one is found, guesses are left unread and it sees all, unless it stores new objects. */
+    uint32_t decisive;
 } effects_question;
 
 /* For the method, those that override it, and the lambdas that they may be given. */

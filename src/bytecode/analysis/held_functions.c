@@ -43,7 +43,8 @@ static void visit_arguments(const search *self, const java_method *method,
 
 static bool is_holding_call(const java_method *method, const java_instruction *instruction, named_call *out)
 {
-    return java_is_named_call(instruction->opcode) && call_named_by(method, instruction, out) && holds_arguments(out);
+    return java_is_named_call(instruction->opcode) && call_named_by(method, instruction, out) &&
+           holds_arguments(out);
 }
 
 static void scan_method(const search *self, const java_method *method)

@@ -20,7 +20,11 @@ public final class Effects {
         WRITES_THROUGH_OVERRIDE,
         HANDLES_UNSEEN_CALLS,
         INITIALIZES,
-        STORES_OBJECT
+        STORES_OBJECT;
+
+        int bit() {
+            return 1 << ordinal();
+        }
     }
 
     /**
@@ -28,11 +32,12 @@ public final class Effects {
      *
      * @param remoteMethod null, or the name and descriptor of methods to leave out, with tasks of Device.call
      * @param hasValueKey for a method of the JDK, whether its first argument is a string or a box
+     * @param decisive the bits of flags of which any one makes the rest of the answer needless
      */
-    public record Question(
-            Class<?> owner, String name, String descriptor, String remoteMethod, boolean hasValueKey) {
+    public record Question(Class<?> owner, String name, String descriptor, String remoteMethod,
+            boolean hasValueKey, int decisive) {
         public Question(Class<?> owner, String name, String descriptor) {
-            this(owner, name, descriptor, null, false);
+            this(owner, name, descriptor, null, false, 0);
         }
     }
 
@@ -71,7 +76,7 @@ public final class Effects {
     }
 
     public boolean has(Flag flag) {
-        return (flags & 1 << flag.ordinal()) != 0;
+        return (flags & flag.bit()) != 0;
     }
 
     public Set<Place> read() {

@@ -17,7 +17,9 @@ import java.util.concurrent.ConcurrentHashMap;
 final class LoadedClasses {
     private static final Class<?>[] NONE = {};
 
-    /** The agent sees a class before the JVM lists it. By name, the threads that may still be defining one. */
+    /**
+     * The agent sees a class before the JVM lists it. By name, the threads that may still be defining one.
+     */
     private static final Map<String, Thread> ANNOUNCED = new ConcurrentHashMap<>();
 
     private static final Set<Class<?>> SEEN = new HashSet<>();
@@ -41,7 +43,8 @@ final class LoadedClasses {
     /** Without the classes of lambdas, which name no fields but their own. */
     static synchronized Class<?>[] inPackageOf(Class<?> member, int known) {
         refresh();
-        return after(BY_PACKAGE.getOrDefault(member.getClassLoader(), Map.of()).get(member.getPackageName()), known);
+        return after(BY_PACKAGE.getOrDefault(member.getClassLoader(), Map.of()).get(member.getPackageName()),
+                known);
     }
 
     private static Class<?>[] after(List<Class<?>> classes, int known) {
@@ -57,7 +60,8 @@ final class LoadedClasses {
         ANNOUNCED.values().removeIf(thread -> thread == Thread.currentThread() || !thread.isAlive());
         for (Class<?> type : Jvm.instrumentation().getAllLoadedClasses()) {
             // A generated proxy class only stands for another class.
-            if (SEEN.add(type) && Jvm.isApplication(type) && !type.getName().contains(GeneratedNames.PROXY_INFIX)) {
+            if (SEEN.add(type) && Jvm.isApplication(type)
+                    && !type.getName().contains(GeneratedNames.PROXY_INFIX)) {
                 add(type);
             }
         }

@@ -49,6 +49,16 @@ public final class Placement {
         return Effects.of(new Effects.Question(type, method.getName(), Type.getMethodDescriptor(method)));
     }
 
+    /**
+     * Enough for {@link #keepsStaticMethod}: after one doubt, the thousands of lambdas that it may call are
+     * left unread.
+     */
+    static Effects effectsOfStaticMethod(Class<?> owner, String name, String descriptor) {
+        int doubts = Flag.NEEDS_HOST.bit() | Flag.PREFERS_HOST.bit() | Flag.SEES_ALL.bit()
+                | Flag.USES_HOST_STATE.bit();
+        return Effects.of(new Effects.Question(owner, name, descriptor, null, false, doubts));
+    }
+
     /** The result is of the JDK if its declared type is, since its proxy would then have another class. */
     static boolean keepsStaticMethod(Effects code, boolean hasJdkResult) {
         SharedState shared = SharedState.current().with(code.reached());

@@ -45,7 +45,8 @@ final class Program {
             program.hasInstances = hasInstances;
             Effects found = new Effects(program.generation);
             effects(program.world.address, program, question.owner(), question.name(), question.descriptor(),
-                    question.remoteMethod(), question.hasValueKey(), Jvm.hasAccessOrderedMaps(), hasInstances != null, found);
+                    question.remoteMethod(), question.hasValueKey(), question.decisive(),
+                    Jvm.hasAccessOrderedMaps(), hasInstances != null, found);
             return found;
         });
     }
@@ -116,8 +117,8 @@ final class Program {
     private static native void closeWorld(long world);
 
     private static native void effects(long world, Program program, Class<?> owner, String name,
-            String descriptor, String remoteMethod, boolean hasValueKey, boolean hasAccessOrderedMaps, boolean limitsInstances,
-            Effects into);
+            String descriptor, String remoteMethod, boolean hasValueKey, int decisive,
+            boolean hasAccessOrderedMaps, boolean limitsInstances, Effects into);
 
     private static native int handling(long world, Program program, Class<?> owner, String name,
             String descriptor, int line, String callee);

@@ -141,7 +141,9 @@ public final class Site {
         Home known = home;
         int version = SharedClasses.version();
         if (known == null || !known.effects.isCurrent() || known.version != version) {
-            Effects code = effects();
+            Effects code = known != null && known.effects.isCurrent()
+                    ? known.effects
+                    : Placement.effectsOfStaticMethod(owner(), name, descriptor);
             known = new Home(needsHost(code), code, version);
             home = known;
         }

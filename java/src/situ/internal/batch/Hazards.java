@@ -107,7 +107,8 @@ final class Hazards {
         Ruling known = table.get(key);
         if (known == null || !isCurrent(known)) {
             Class<?> owner = site == Batch.TASK ? receiver.getClass() : site.owner();
-            known = ruleAgain(site, new Question(owner, site.name(), site.descriptor(), null, hasValueKey));
+            known = ruleAgain(
+                    site, new Question(owner, site.name(), site.descriptor(), null, hasValueKey, 0));
             table.put(key, known);
         }
         return known;
@@ -241,7 +242,7 @@ final class Hazards {
         String omitted = site.takesArray() ? site.name() + site.descriptor() : "";
         Effects known = byOmittedMethod.get(omitted);
         if (known == null || !known.isCurrent()) {
-            known = Effects.of(new Question(function, name, descriptor, omitted, false));
+            known = Effects.of(new Question(function, name, descriptor, omitted, false, 0));
             byOmittedMethod.put(omitted, known);
         }
         return known.arraysRead() | known.arraysWritten();
