@@ -1,10 +1,12 @@
 import harness.Check;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
@@ -150,6 +152,16 @@ final class SharedArrays {
         }
         List<IntSupplier> listeners = Check.device(1).copyOf(new ArrayList<>(List.of(lambda)));
         Check.that(listeners.remove(lambda), "a copy keeps its lambdas");
+    }
+
+    public static void fixedCollectionsAreArguments() {
+        Cell cell = Check.device(2).create(Cell.class, 0);
+        for (Object fixed : List.of(List.of(1), List.of(1, 2, 3), Set.of("a"), Set.of("a", "b", "c"),
+                     Map.of(1, 2, 3, 4), Collections.emptyList(), Collections.singleton(5))) {
+            Check.that(cell.echo(fixed) == fixed, "it comes back as itself");
+            Check.equal(fixed + " " + fixed.hashCode(),
+                    Check.device(2).call(() -> fixed + " " + fixed.hashCode()));
+        }
     }
 
     public static void identityHashesAgree() {

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import situ.Situ;
@@ -29,6 +31,8 @@ final class Statics {
     static final int[] WATCHED = new int[2];
     static int reported;
     static Object early;
+    static final Lock LOCK = new ReentrantLock();
+    static int guarded;
     static long scale = 1;
     static String label;
     static int[] table = {1};
@@ -87,6 +91,19 @@ final class Statics {
         Escaping() {
             early = this;
             value = Check.device(0).call(() -> early == null ? 0 : 5);
+        }
+    }
+
+    static final class Locker {
+        void addMany() {
+            LOCK.lock();
+            try {
+                for (int i = 0; i < 100; i++) {
+                    guarded++;
+                }
+            } finally {
+                LOCK.unlock();
+            }
         }
     }
 
@@ -215,6 +232,20 @@ final class Statics {
     public static void aFinalFieldMayBeSetAfterItsObjectIsShared() {
         Check.equal(5, new Escaping().value);
         Check.equal(5, Check.device(0).call(() -> ((Escaping) early).value));
+    }
+
+    public static void aLockExcludesThreadsOfTheHost() throws InterruptedException {
+        Locker remote = Check.device(0).create(Locker.class);
+        Thread caller = new Thread(remote::addMany);
+        LOCK.lock();
+        caller.start();
+        while (caller.isAlive() && caller.getState() != Thread.State.WAITING) {
+            Thread.onSpinWait();
+        }
+        new Locker().addMany();
+        LOCK.unlock();
+        caller.join();
+        Check.equal(200, guarded);
     }
 
     public static void aSentinelStaysItself() {

@@ -16,18 +16,47 @@
 #include "bytecode/classfile/jdk.h"
 #include "bytecode/classfile/pool.h"
 #include "bytecode/classfile/substitutes.h"
+#include "bytecode/classfile/world.h"
 
-enum { UNKNOWN, FRESH, INSTANCE, ARRAY_OF /* + its kind */, PARAMETER = ARRAY_OF + 'Z' + 1 /* + its word */ };
-enum { FOLLOWED_PARAMETERS = 64 };
+enum { FOLLOWED_PARAMETERS = 64, FOLLOWED_CLASSES = 64 };
+
+enum {
+    UNKNOWN,
+    FRESH,
+    INSTANCE,
+    INSTANCE_OF,                               /* plus its number among the scan's classes */
+    ARRAY_OF = INSTANCE_OF + FOLLOWED_CLASSES, /* plus its kind */
+    PARAMETER = ARRAY_OF + 'Z' + 1,            /* plus its word */
+};
+
+typedef struct {
+    const char *start;
+    size_t length;
+} class_name_text;
 
 typedef struct {
     access_library *library;
     const java_method *method;
     method_accesses *found;
     situ_error *error;
+    class_name_text classes[FOLLOWED_CLASSES];
+    size_t class_count;
 } scan;
 
-static word_label label_of_type(const char *type)
+static word_label label_of_class(scan *self, const char *name, size_t length)
+{
+    size_t number = 0;
+    while (number < self->class_count &&
+           (self->classes[number].length != length || memcmp(self->classes[number].start, name, length) != 0))
+        number++;
+    if (number == FOLLOWED_CLASSES)
+        return INSTANCE;
+    if (number == self->class_count)
+        self->classes[self->class_count++] = (class_name_text){name, length};
+    return (word_label)(INSTANCE_OF + number);
+}
+
+static word_label label_of_type(scan *self, const char *type)
 {
     static const char *const of_arrays_too[] = {"Ljava/lang/Object;", "Ljava/lang/Cloneable;",
                                                 "Ljava/io/Serializable;"};
@@ -36,13 +65,13 @@ static word_label label_of_type(const char *type)
     for (size_t i = 0; i < sizeof of_arrays_too / sizeof *of_arrays_too; i++)
         if (text_starts_with(type, of_arrays_too[i]))
             return UNKNOWN;
-    return INSTANCE;
+    return *type == JAVA_REFERENCE ? label_of_class(self, type + 1, strcspn(type + 1, ";")) : INSTANCE;
 }
 
-static word_label label_after_cast(word_label label, const pool_entry *class)
+static word_label label_after_cast(scan *self, word_label label, const pool_entry *class)
 {
     bool is_unknown = label == UNKNOWN || label == LABEL_MIXED;
-    return is_unknown && class && class->text[0] == '[' ? label_of_type(class->text) : label;
+    return is_unknown && class && class->text[0] == '[' ? label_of_type(self, class->text) : label;
 }
 
 static word_label label_result(void *context, const java_instruction *instruction, labelled_frame *frame,
@@ -55,13 +84,13 @@ static word_label label_result(void *context, const java_instruction *instructio
     if (opcode == BC_ALOAD)
         return frame->words[instruction->index];
     if (opcode == BC_CHECKCAST)
-        return label_after_cast(operands[0], pool_get(owner, instruction->index, POOL_CLASS));
+        return label_after_cast(context, operands[0], pool_get(owner, instruction->index, POOL_CLASS));
     if (opcode == BC_NEW || opcode == BC_NEWARRAY || opcode == BC_ANEWARRAY || opcode == BC_MULTIANEWARRAY)
         return FRESH;
     if (opcode < BC_GETSTATIC || opcode > BC_INVOKEDYNAMIC)
         return UNKNOWN;
     const char *descriptor = pool_member(owner, instruction->index)->descriptor;
-    return label_of_type(opcode <= BC_PUTFIELD ? descriptor : java_descriptor_result(descriptor));
+    return label_of_type(context, opcode <= BC_PUTFIELD ? descriptor : java_descriptor_result(descriptor));
 }
 
 static bool is_lowest(const java_method *body)
@@ -71,20 +100,38 @@ static bool is_lowest(const java_method *body)
            (text_starts_with(name, "situ/device/") || strcmp(name, "jdk/internal/misc/Unsafe") == 0);
 }
 
-static void label_parameters(const java_method *method, word_label *words)
+static void label_parameters(scan *self, const java_method *method, word_label *words)
 {
     if (!(method->access & JAVA_STATIC))
-        *words++ = strcmp(method->name, "<init>") == 0 ? FRESH : method->owner->super ? INSTANCE : UNKNOWN;
+        *words++ = strcmp(method->name, "<init>") == 0 ? FRESH
+                   : method->owner->super
+                       ? label_of_class(self, method->owner->name, strlen(method->owner->name))
+                       : UNKNOWN;
     for (const char *type = method->descriptor + 1; *type != ')'; type = java_descriptor_skip(type))
         for (unsigned i = 0; i < java_kind_words(java_descriptor_kind(type)); i++)
-            *words++ = label_of_type(type);
+            *words++ = label_of_type(self, type);
 }
 
 static object_kinds kinds_of(word_label label)
 {
-    if (label == FRESH || label == INSTANCE)
+    if (label >= FRESH && label < ARRAY_OF)
         return label == FRESH ? 0 : ALL_INSTANCES;
     return label >= ARRAY_OF && label < PARAMETER ? arrays_of((java_kind)(label - ARRAY_OF)) : UINT32_MAX;
+}
+
+/* False if the label names no class, or an interface. */
+static bool note_class(const scan *self, access_direction kind, word_label label)
+{
+    if (label < INSTANCE_OF || label >= ARRAY_OF)
+        return false;
+    java_class *from = self->method->owner, *class = NULL;
+    class_name_text named = self->classes[label - INSTANCE_OF];
+    char *name = strndup(named.start, named.length);
+    situ_error ignored;
+    bool is_loaded = name && java_load_class(from->world, from, name, &class, &ignored) == SITU_OK;
+    free(name);
+    return is_loaded && class->super && !(class->access & JAVA_INTERFACE) &&
+           vector_push(&self->found->fields, (field_access_of_code){.holder = class, .kind = kind});
 }
 
 /* An access to an object that is known to be of one of those kinds. */
@@ -92,7 +139,7 @@ static void note_object(const scan *self, access_direction kind, word_label labe
 {
     if (label >= PARAMETER && label != LABEL_MIXED)
         self->found->parameters[kind] |= UINT64_C(1) << (label - PARAMETER);
-    else
+    else if (!(possible & ALL_INSTANCES) || !note_class(self, kind, label))
         self->found->objects[kind] |= kinds_of(label) & possible;
 }
 
@@ -115,7 +162,7 @@ static situ_status note_field(const scan *self, const java_instruction *instruct
     situ_status status = java_resolve_field(self->method->owner, instruction->index, &field, self->error);
     if (status != SITU_OK || (opcode >= BC_GETFIELD && holder == FRESH))
         return unless_unresolved(status);
-    field_access_of_code access = {field, opcode == BC_PUTFIELD || opcode == BC_PUTSTATIC};
+    field_access_of_code access = {field, field->owner, opcode == BC_PUTFIELD || opcode == BC_PUTSTATIC};
     return vector_push(&self->found->fields, access) ? SITU_OK : situ_fail_memory(self->error);
 }
 
@@ -181,7 +228,7 @@ static situ_status scan_code(scan *self, arena *memory)
                        .follows_exceptions = true};
     labelled_frame *first = labels_start(&words, memory);
     if (first && !is_lowest(method))
-        label_parameters(method, first->words);
+        label_parameters(self, method, first->words);
     for (unsigned i = 0; first && is_lowest(method) && i < method->parameter_words; i++)
         first->words[i] = (word_label)(PARAMETER + i);
     bool is_labelled =
@@ -221,10 +268,11 @@ static void scan_host_call(const java_method *method, method_accesses *found)
             found->objects[ACCESS_READ] = UINT32_MAX;
 }
 
-static void declare_parameters(const java_method *method, method_accesses *found)
+static void declare_parameters(scan *self, const java_method *method)
 {
+    method_accesses *found = self->found;
     word_label declared[FOLLOWED_PARAMETERS] = {0};
-    label_parameters(method, declared);
+    label_parameters(self, method, declared);
     for (access_direction kind = 0; kind < ACCESS_DIRECTIONS; kind++)
         for (unsigned word = 0; word < method->parameter_words; word++)
             if (found->parameters[kind] >> word & 1)
@@ -247,7 +295,7 @@ static situ_status scan_body(scan *self, java_method *method)
         status = scan_code(self, &memory);
     arena_release(&memory);
     if (is_lowest(body.method))
-        declare_parameters(method, self->found);
+        declare_parameters(self, method);
     return status;
 }
 

@@ -15,7 +15,8 @@ typedef array_kinds object_kinds;
 #define ALL_INSTANCES (UINT32_C(1) << 31)
 
 typedef struct {
-    const java_field *field;
+    const java_field *field; /* NULL for any of the holder's */
+    const java_class *holder;
     access_direction kind;
 } field_access_of_code;
 

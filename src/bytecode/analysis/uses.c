@@ -160,7 +160,7 @@ static situ_status add(search *self, const method_node *node)
         uses->objects[kind] |= accesses->objects[kind];
     VECTOR_EACH (access, &accesses->fields) {
         const java_field *field = access->field;
-        const void *subject = field->access & JAVA_STATIC ? (const void *)field : field->owner;
+        const void *subject = field && field->access & JAVA_STATIC ? (const void *)field : access->holder;
         if (!table_put(&uses->subjects[access->kind], (const void *)&subject, sizeof subject, uses))
             return situ_fail_memory(self->error);
     }

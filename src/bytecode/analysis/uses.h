@@ -46,7 +46,7 @@ void use_library_release(use_library *library);
 /* Of the instances of exactly that class, which may be of arrays. */
 access_set uses_of_instances(const call_uses *uses, const java_class *class);
 
-/* The same, but only by instructions that name a field. */
+/* The same, but only by code that knows the class. */
 access_set uses_of_fields(const call_uses *uses, const java_class *class);
 access_set uses_of_static(const call_uses *uses, const java_field *field);
 

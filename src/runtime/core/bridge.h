@@ -48,6 +48,7 @@
     X(watchlist_install, watchlist, Method, "install", "(ILjava/lang/Object;)V")                             \
     X(watchlist_difference, watchlist, StaticMethod, "nextDifference",                                       \
       "([Ljava/lang/Object;[Ljava/lang/Object;I)I")                                                          \
+    X(watchlist_store, watchlist, Method, "store", "(IIJLjava/lang/Object;)Z")                               \
     X(watchlist_weaken, watchlist, Method, "weaken", "()Ljava/lang/Object;")                                 \
     X(watchlist_restore, watchlist, Method, "restore", "(Ljava/lang/Object;)[Z")                             \
     X(give_hash, identities, StaticMethod, "giveHash", "(Ljava/lang/Object;I)V")                             \

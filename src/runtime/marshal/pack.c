@@ -19,6 +19,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "bytecode/classfile/jdk.h"
 #include "bytecode/classfile/world.h"
 #include "runtime/core/pins.h"
@@ -123,7 +124,8 @@ static situ_status fill_slot(packer *packing, jobject object, packed_object copy
     jobject target = (*env)->GetObjectField(env, object, slot->id);
     if (copy.shape->form == CROSS_STRING)
         return link_text(packing, offset, target);
-    pack_mode mode = is_suppressed && copy.mode == PACK_VALUES ? PACK_SHARED : copy.mode;
+    pack_mode mode =
+        copy.shape->form == CROSS_THROWABLE && copy.mode == PACK_VALUES ? PACK_SHARED : copy.mode;
     return link_to(packing, offset, target, copy.shape->owns_parts ? PACK_PARTS : mode);
 }
 
@@ -165,7 +167,8 @@ static situ_status add_room(packer *packing, jobject object, packed_object *copy
                             mirrored ? mirrored->number : length_of(self, object, shape), &copy->offset));
     if (with_hash)
         SITU_TRY(heap_image_add_hash(self, packing->image, copy->offset, object));
-    bool needs_singletons = makes_plain_copies(copy->mode) || shape->form == CROSS_THROWABLE;
+    bool needs_singletons =
+        shape->is_fixed_collection || makes_plain_copies(copy->mode) || shape->form == CROSS_THROWABLE;
     return needs_singletons ? singletons_note(self, shape->class) : SITU_OK;
 }
 
@@ -253,6 +256,14 @@ static situ_status may_change(const host_thread *self, jobject object, layout *s
     return SITU_OK;
 }
 
+/* The array in which List.of keeps more than two elements. Others keep theirs in fields. */
+static bool is_part_of_fixed_collection(const packer *packing, const layout *shape)
+{
+    const char *holder = packing->holder ? packing->holder->name : "";
+    return shape->form == CROSS_ARRAY && text_starts_with(holder, "java/util/ImmutableCollections$") &&
+           holder[strlen(holder) - 1] == 'N';
+}
+
 static situ_status add_replica(packer *packing, jobject object, packed_object copy, replica **out)
 {
     const host_thread *self = packing->self;
@@ -264,7 +275,7 @@ static situ_status add_replica(packer *packing, jobject object, packed_object co
     SITU_TRY(add_room(packing, object, &copy, with_hash));
     SITU_TRY(heap_image_add_replica(self, packing->image, copy.offset, object, out));
     bool is_watched = false;
-    if (copy.mode != PACK_FROZEN)
+    if (copy.mode != PACK_FROZEN && !is_part_of_fixed_collection(packing, shape))
         SITU_TRY(may_change(self, object, copy.shape, &is_watched));
     if (is_watched)
         return watch_and_fill(packing, object, copy, *out);
@@ -316,6 +327,15 @@ static situ_status check_may_be_shared(packer *packing, jobject object, packed_o
         return refuse(packing, copy->shape->class, "it is tied to the host");
     if (form != CROSS_OBJECT || copy->mode != PACK_VALUES)
         return SITU_OK;
+    if (copy->shape->is_fixed_collection && !packing->is_trial)
+        return SITU_OK;
+    singleton_kind kind = NO_SINGLETON;
+    if (packing->holder && packing->holder->is_platform && !packing->is_trial)
+        SITU_TRY(singletons_find(packing->self, object, &kind));
+    if (kind == SINGLETON_OF_PLATFORM) {
+        copy->mode = PACK_FROZEN;
+        return SITU_OK;
+    }
     bool is_shared;
     SITU_TRY(is_static_state(packing, object, &is_shared));
     copy->mode = PACK_SHARED;

@@ -18,7 +18,7 @@
 #include "runtime/sharing/twins.h"
 
 /* Members that lie so near each other are read in one transfer. */
-enum { NEAR_BYTES = 64, MOST_READ_BYTES = 1 << 20, LOCAL_REFERENCES = 16 };
+enum { NEAR_BYTES = 64, MOST_READ_BYTES = 1 << 20 };
 
 typedef struct {
     watch *member;
@@ -44,6 +44,20 @@ static void note_conflict(puller *pulling, const watch *member, const layout_fie
     pulling->conflict_slot = slot;
 }
 
+/* The array of an AtomicIntegerArray or an AtomicLongArray can be shared only through a static field. */
+static bool exchange_element(void *held, const uint8_t *agreed, const uint8_t *now, size_t size_bytes,
+                             bool is_atomic)
+{
+    uint64_t expected = 0, wanted = 0;
+    memcpy(&expected, agreed, size_bytes);
+    memcpy(&wanted, now, size_bytes);
+    if (is_atomic && size_bytes == sizeof(uint64_t))
+        return __sync_bool_compare_and_swap((uint64_t *)held, expected, wanted);
+    if (is_atomic && size_bytes == sizeof(uint32_t))
+        return __sync_bool_compare_and_swap((uint32_t *)held, (uint32_t)expected, (uint32_t)wanted);
+    return memcmp(held, agreed, size_bytes) == 0 && memcpy(held, now, size_bytes);
+}
+
 /* `bytes` are the device's, for the range. */
 static void merge_elements(puller *pulling, changed_range range, const uint8_t *bytes, uint8_t *elements)
 {
@@ -58,9 +72,9 @@ static void merge_elements(puller *pulling, changed_range range, const uint8_t *
         for (size_t at = word; at < word + sizeof(uint64_t); at += step) {
             if (memcmp(bytes + at, shadow + at, step) == 0)
                 continue;
-            if (memcmp(held + at, shadow + at, step) == 0)
-                memcpy(held + at, bytes + at, step);
-            else if (!conflict_is_harmless_if_equal(kind))
+            if (!exchange_element(held + at, shadow + at, bytes + at, step,
+                                  range.member->list->is_of_statics) &&
+                !conflict_is_harmless_if_equal(kind))
                 note_conflict(pulling, range.member, NULL);
         }
     }
@@ -199,66 +213,62 @@ static situ_status bring_values(puller *pulling)
     return status;
 }
 
-static jsize index_of(const store *next)
+/* As Watchlist.store takes it. */
+static jint place_of(const store *next)
 {
-    return (jsize)((next->offset - VM_ELEMENTS_OFFSET) / sizeof(vm_ref));
-}
-
-static jobject get_reference(JNIEnv *env, jobject holder, const store *next)
-{
-    return next->slot ? (*env)->GetObjectField(env, holder, next->slot->id)
-                      : (*env)->GetObjectArrayElement(env, holder, index_of(next));
-}
-
-static void set_reference(JNIEnv *env, jobject holder, const store *next, jobject value)
-{
-    if (next->slot)
-        (*env)->SetObjectField(env, holder, next->slot->id, value);
-    else
-        (*env)->SetObjectArrayElement(env, holder, index_of(next), value);
+    if (!next->slot)
+        return (jint)((next->offset - VM_ELEMENTS_OFFSET) / sizeof(vm_ref));
+    jint place = 0;
+    for (const layout_field *slot = next->member->list->shape->slots; slot < next->slot; slot++)
+        place += layout_field_is_state(slot);
+    return place;
 }
 
 /* The JDK fills fields such as a map's keySet when they are first read, and either side's will do. */
-static void store_reference(puller *pulling, const store *next, jobject original, jobject snapshot,
-                            jobject value)
+static bool is_view(const layout_field *slot)
 {
-    JNIEnv *env = pulling->self->env;
-    jobject held = get_reference(env, original, next), agreed = get_reference(env, snapshot, next);
-    bool is_view = !agreed && next->slot && next->slot->field->owner->is_platform &&
-                   (strstr(next->slot->field->name, "Set") || strstr(next->slot->field->name, "alues"));
-    if ((*env)->IsSameObject(env, held, agreed))
-        set_reference(env, original, next, value);
-    else if (!is_view && !conflict_is_harmless(pulling->self, held, value))
-        note_conflict(pulling, next->member, next->slot);
-    set_reference(env, snapshot, next, value);
+    const char *name = slot && slot->field->owner->is_platform ? slot->field->name : "";
+    return strcmp(name, "keySet") == 0 || strcmp(name, "entrySet") == 0 || strcmp(name, "values") == 0 ||
+           strcmp(name, "navigableKeySet") == 0 || strcmp(name, "descendingMap") == 0;
 }
 
-static void store_primitive(puller *pulling, const store *next, jobject original, jobject snapshot)
+/* After both sides have written the place. */
+static situ_status judge(puller *pulling, const store *next, jobject value)
 {
-    JNIEnv *env = pulling->self->env;
-    java_kind kind = kind_of(next);
-    jfieldID id = next->slot->id;
-    if (bridge_get_field(env, original, id, kind) == bridge_get_field(env, snapshot, id, kind))
-        bridge_set_field(env, original, id, kind, next->bits);
-    else if (!conflict_is_harmless_if_equal(kind))
+    const host_thread *self = pulling->self;
+    JNIEnv *env = self->env;
+    bool is_harmless = conflict_is_harmless_if_equal(kind_of(next)) || is_view(next->slot);
+    if (!is_harmless && kind_of(next) == JAVA_REFERENCE) {
+        jobject original;
+        SITU_TRY(watch_original(self, next->member, &original));
+        jobject held = next->slot ? (*env)->GetObjectField(env, original, next->slot->id)
+                                  : (*env)->GetObjectArrayElement(env, original, place_of(next));
+        is_harmless = conflict_is_harmless(self, held, value);
+        host_thread_drop(self, held);
+        host_thread_drop(self, original);
+    }
+    if (!is_harmless)
         note_conflict(pulling, next->member, next->slot);
-    bridge_set_field(env, snapshot, id, kind, next->bits);
+    return SITU_OK;
 }
 
 static situ_status make_store(puller *pulling, const store *next, size_t *value_count)
 {
     const host_thread *self = pulling->self;
-    jobject original, snapshot, value;
-    SITU_TRY(watch_original(self, next->member, &original));
-    SITU_TRY(watch_snapshot(self, next->member, &snapshot));
-    if (kind_of(next) == JAVA_REFERENCE) {
+    watch *member = next->member;
+    jobject value = NULL;
+    if (kind_of(next) == JAVA_REFERENCE)
         SITU_TRY(numbering_get(self, pulling->values, (*value_count)++, &value));
-        store_reference(pulling, next, original, snapshot, value);
-    } else {
-        store_primitive(pulling, next, original, snapshot);
-    }
-    memcpy(next->member->shadow + next->offset, &next->bits, (size_t)1 << java_kind_shift(kind_of(next)));
-    return host_thread_check(self);
+    bool is_stored =
+        (*self->env)
+            ->CallBooleanMethod(self->env, member->list->java, self->session->java.watchlist_store,
+                                (jint)member->index, place_of(next), (jlong)next->bits, value);
+    SITU_TRY(host_thread_check(self));
+    memcpy(member->shadow + next->offset, &next->bits, (size_t)1 << java_kind_shift(kind_of(next)));
+    if (!is_stored)
+        SITU_TRY(judge(pulling, next, value));
+    host_thread_drop(self, value);
+    return SITU_OK;
 }
 
 /* A value that cannot cross fails this call, and must not fail the next. */
@@ -274,7 +284,6 @@ static situ_status undo_stores(const puller *pulling)
 
 static situ_status pull(puller *pulling)
 {
-    JNIEnv *env = pulling->self->env;
     VECTOR_EACH (list, &pulling->device->watched.lists)
         if ((*list)->is_written)
             SITU_TRY(find_changes(pulling, *list));
@@ -283,13 +292,8 @@ static situ_status pull(puller *pulling)
         SITU_TRY(undo_stores(pulling));
     SITU_TRY(brought);
     size_t value_count = 0;
-    VECTOR_EACH (next, &pulling->stores) {
-        if ((*env)->PushLocalFrame(env, LOCAL_REFERENCES) != JNI_OK)
-            return situ_fail_memory(pulling->self->error);
-        situ_status status = make_store(pulling, next, &value_count);
-        (*env)->PopLocalFrame(env, NULL);
-        SITU_TRY(status);
-    }
+    VECTOR_EACH (next, &pulling->stores)
+        SITU_TRY(make_store(pulling, next, &value_count));
     return SITU_OK;
 }
 

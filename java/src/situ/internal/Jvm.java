@@ -15,6 +15,8 @@ import situ.SituException;
  * that another agent loaded before Situ's started, too soon to be given a field for a handle.
  */
 public final class Jvm {
+    public static final String LOCKS_PACKAGE = "java/util/concurrent/locks/";
+
     private static final Set<String> JDK_PACKAGES = jdkPackages();
     private static final String LANG = "java/lang/";
 
@@ -116,7 +118,7 @@ public final class Jvm {
         return hasAccessOrderedMaps;
     }
 
-    /** Whether a loaded class has a synchronized block or a static synchronized method. */
+    /** Whether a loaded class has a synchronized block or a static synchronized method, or uses a lock. */
     public static boolean hasHostMonitors() {
         return hasHostMonitors;
     }
@@ -127,6 +129,9 @@ public final class Jvm {
 
     /** Hears of each method that a loaded class names. */
     public static void noteCall(String owner, String name, String descriptor) {
+        if (owner.startsWith(LOCKS_PACKAGE)) {
+            hasHostMonitors = true;
+        }
         if (descriptor.equals("(IFZ)V") && name.equals("<init>") && owner.equals("java/util/LinkedHashMap")) {
             hasAccessOrderedMaps = true;
             advanceGeneration();

@@ -106,6 +106,31 @@ final class Watchlist {
         pairs[2 * index + 1] = snapshot == original(index) ? null : snapshot;
     }
 
+    /**
+     * Stores a device's change in a snapshot, and in its object unless the host has changed that place too.
+     * That is one atomic step, so another thread's increment is not lost. The place is a field's number, or
+     * an index.
+     */
+    boolean store(int index, int place, long bits, Object value) {
+        Object object = original(index);
+        Object snapshot = snapshot(index);
+        long offset = type.isArray() ? elementsOffset + (long) place * UNSAFE.arrayIndexScale(type)
+                                     : offsets[place];
+        char kind = type.isArray() ? 'L' : kinds.charAt(place);
+        if (kind == 'L') {
+            return UNSAFE.compareAndSetReference(
+                    object, offset, UNSAFE.getAndSetReference(snapshot, offset, value), value);
+        }
+        long agreed = bitsAt(snapshot, offset, kind);
+        RawObjects.putBits(snapshot, offset, kind, bits);
+        return switch (kind) {
+            case 'Z', 'B' -> UNSAFE.compareAndSetByte(object, offset, (byte) agreed, (byte) bits);
+            case 'C', 'S' -> UNSAFE.compareAndSetShort(object, offset, (short) agreed, (short) bits);
+            case 'I', 'F' -> UNSAFE.compareAndSetInt(object, offset, (int) agreed, (int) bits);
+            default -> UNSAFE.compareAndSetLong(object, offset, agreed, bits);
+        };
+    }
+
     /** The first object from there on that may differ from its snapshot, or -1. */
     int nextChanged(int from) {
         for (int index = from; index < count; index++) {

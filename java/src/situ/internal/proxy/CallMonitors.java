@@ -10,6 +10,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Supplier;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -31,7 +35,8 @@ import situ.internal.Site;
  * the host.
  *
  * <p>The monitor is that of the receiver, of a class, or of the object in a static final field. A call that
- * may enter several gets none, since taking them in advance could make a deadlock that the program lacks.
+ * may enter several gets none, since taking them in advance could make a deadlock that the program lacks. A
+ * reentrant lock in a static final field is held in the same way, unless the call asks about a lock's state.
  */
 final class CallMonitors {
     private static final int MAX_METHODS = 200;
@@ -41,6 +46,23 @@ final class CallMonitors {
 
     private record Call(Class<?> type, String name, String descriptor) {}
 
+    /** A static final field with a lock. The part is readLock or writeLock, or empty for a ReentrantLock. */
+    private record LockField(Field field, String part) {
+        HostLock find() {
+            Object value = valueOf(field);
+            if (Proxies.handleOf(value) != null) {
+                return null;
+            }
+            if (value instanceof ReentrantReadWriteLock both && !part.isEmpty()) {
+                return new HostLock(part.equals("readLock") ? both.readLock() : both.writeLock());
+            }
+            return value instanceof ReentrantLock lock ? new HostLock(lock) : null;
+        }
+    }
+
+    /** In place of a monitor. */
+    private record HostLock(Lock lock) {}
+
     private static final Map<Call, Optional<Object>> KNOWN = new ConcurrentHashMap<>();
 
     private final Class<?> receiverClass;
@@ -48,6 +70,7 @@ final class CallMonitors {
     private final Set<Call> seen = new HashSet<>();
     private final Deque<Call> unread = new ArrayDeque<>();
     private final Set<Object> monitors = new HashSet<>();
+    private boolean asksAboutLocks;
 
     private CallMonitors(Class<?> receiverClass) {
         this.receiverClass = receiverClass;
@@ -66,7 +89,25 @@ final class CallMonitors {
             KNOWN.put(call, found);
         }
         Object monitor = found.orElse(null);
+        if (monitor instanceof LockField lock) {
+            return lock.find();
+        }
         return monitor == RECEIVER ? proxy : monitor instanceof Field field ? valueOf(field) : monitor;
+    }
+
+    /** For what {@link #of} gave. */
+    static <T> T holding(Object monitor, Supplier<T> call) {
+        if (monitor instanceof HostLock held) {
+            held.lock.lock();
+            try {
+                return call.get();
+            } finally {
+                held.lock.unlock();
+            }
+        }
+        synchronized (monitor) {
+            return call.get();
+        }
     }
 
     /** Null until the class is initialised, when no thread can hold the monitor. */
@@ -80,6 +121,7 @@ final class CallMonitors {
         while (!unread.isEmpty() && seen.size() <= MAX_METHODS) {
             read(unread.remove());
         }
+        monitors.removeIf(monitor -> asksAboutLocks && monitor instanceof LockField);
         if (holdsReceiver && monitors.size() > 1) {
             monitors.remove(RECEIVER);
         }
@@ -108,6 +150,9 @@ final class CallMonitors {
         for (AbstractInsnNode instruction : method.instructions) {
             if (instruction.getOpcode() == Opcodes.MONITORENTER) {
                 noteBlock(owner, isOfReceiver, operandOf(instruction));
+            } else if (instruction instanceof MethodInsnNode call
+                    && call.owner.startsWith(Jvm.LOCKS_PACKAGE)) {
+                noteLock(owner, call);
             } else if (instruction instanceof MethodInsnNode call && Jvm.isApplication(call.owner)) {
                 load(owner, call.owner).ifPresent(named -> reach(named, call));
             }
@@ -132,6 +177,20 @@ final class CallMonitors {
             load(owner, type.getInternalName()).ifPresent(monitors::add);
         } else if (operand instanceof FieldInsnNode field && field.getOpcode() == Opcodes.GETSTATIC) {
             load(owner, field.owner).flatMap(type -> finalField(type, field.name)).ifPresent(monitors::add);
+        }
+    }
+
+    private void noteLock(Class<?> owner, MethodInsnNode call) {
+        asksAboutLocks |=
+                call.name.startsWith("is") || call.name.startsWith("get") || call.name.equals("tryLock");
+        AbstractInsnNode operand = call.getPrevious();
+        String part = operand instanceof MethodInsnNode getter ? getter.name : "";
+        if (call.name.startsWith("lock") && operand != null
+                && (part.isEmpty() ? operand : operand.getPrevious()) instanceof FieldInsnNode field
+                && field.getOpcode() == Opcodes.GETSTATIC) {
+            load(owner, field.owner)
+                    .flatMap(type -> finalField(type, field.name))
+                    .ifPresent(found -> monitors.add(new LockField(found, part)));
         }
     }
 

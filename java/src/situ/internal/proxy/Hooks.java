@@ -28,9 +28,8 @@ public final class Hooks {
             if (monitor == null) {
                 return Batch.current().call(Site.get(site), handle.device(), proxy, arguments);
             }
-            synchronized (monitor) {
-                return Batch.current().call(Site.get(site), handle.device(), proxy, arguments);
-            }
+            return CallMonitors.holding(
+                    monitor, () -> Batch.current().call(Site.get(site), handle.device(), proxy, arguments));
         } catch (SituException refusal) {
             throw DeviceResults.withCaller(refusal);
         }
@@ -53,9 +52,10 @@ public final class Hooks {
             if (monitor == null) {
                 return Batch.current().callPrimitive(Site.get(site), proxy, handle.bits(), a, b, c, d);
             }
-            synchronized (monitor) {
-                return Batch.current().callPrimitive(Site.get(site), proxy, handle.bits(), a, b, c, d);
-            }
+            return CallMonitors.holding(monitor,
+                    () -> Batch.current().callPrimitive(Site.get(site), proxy, handle.bits(), a, b, c, d));
+        } catch (SituException refusal) {
+            throw DeviceResults.withCaller(refusal);
         } finally {
             Reference.reachabilityFence(proxy);
         }
