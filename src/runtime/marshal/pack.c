@@ -4,46 +4,26 @@
  * fills the objects in the order of their numbers, which follows more references, until none is unfilled. An
  * object that is met again is found by its number, so what was shared stays shared.
  *
- * What a reference becomes depends on its target (layout.h), and on the mode in which its holder is packed:
- *
- *     a proxy of this device            the reference in its handle
- *     an object with a replica          that replica, unless a plain copy is wanted
- *     an enum, a Class, a PrintStream   a lasting replica
- *     a value or an array               a new replica, or a plain copy
- *     another object                    the same, but among values an error unless a static field reaches it
- *     a proxy of another device         in shared state a replica (promotion.h), and otherwise an error
- *     a thread, an open file, ...       in shared state an empty replica, and otherwise an error
+ * What a reference becomes is in pack_rules.c.
  */
 #include "runtime/marshal/pack.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "bytecode/classfile/jdk.h"
 #include "bytecode/classfile/world.h"
 #include "runtime/core/pins.h"
 #include "runtime/marshal/lent_arrays.h"
 #include "runtime/marshal/numbering.h"
-#include "runtime/marshal/originals.h"
-#include "runtime/marshal/plain_values.h"
+#include "runtime/marshal/pack_rules.h"
 #include "runtime/marshal/promotion.h"
 #include "runtime/marshal/proxies.h"
 #include "runtime/marshal/singletons.h"
 
-enum { MOST_GRAPH_VALUES = 1 << 16, MOST_PROMOTIONS = 1 << 17 };
+enum { MOST_PROMOTIONS = 1 << 17 };
 
 static situ_status follow(packer *packing, jobject object, pack_mode mode, heap_image_ref *out);
-
-static bool makes_plain_copies(pack_mode mode)
-{
-    return mode == PACK_GRAPH || mode == PACK_PARTS;
-}
-
-static bool lends(pack_mode mode)
-{
-    return mode == PACK_LENT || mode == PACK_LENT_ROWS;
-}
 
 /* Takes the local reference. */
 static situ_status link_to(packer *packing, size_t offset, jobject target, pack_mode mode)
@@ -75,7 +55,7 @@ static situ_status fill_array(packer *packing, jarray array, packed_object copy)
         return copy_primitives(packing, array, copy.shape->class, copy.offset);
     jsize length = (*env)->GetArrayLength(env, array);
     bool lends_rows = copy.mode == PACK_LENT_ROWS && copy.shape->class->component->component;
-    pack_mode mode = lends(copy.mode) && !lends_rows ? PACK_VALUES : copy.mode;
+    pack_mode mode = pack_lends(copy.mode) && !lends_rows ? PACK_VALUES : copy.mode;
     for (jsize i = 0; i < length; i++)
         SITU_TRY(link_to(packing, copy.offset + VM_ELEMENTS_OFFSET + (size_t)i * sizeof(vm_ref),
                          (*env)->GetObjectArrayElement(env, array, i), mode));
@@ -140,11 +120,6 @@ static situ_status fill(packer *packing, jobject object, packed_object copy)
     return SITU_OK;
 }
 
-static uint32_t length_of(const host_thread *self, jobject object, const layout *shape)
-{
-    return shape->form == CROSS_ARRAY ? (uint32_t)(*self->env)->GetArrayLength(self->env, object) : 0;
-}
-
 static bool is_leaf(const layout *shape)
 {
     return shape->form == CROSS_STRING || shape->form == CROSS_BOX;
@@ -164,11 +139,12 @@ static situ_status add_room(packer *packing, jobject object, packed_object *copy
     if (shape->form == CROSS_MIRROR)
         SITU_TRY(jvm_class_of(self->session->host, object, &mirrored, self->error));
     SITU_TRY(heap_image_add(self, packing->image, shape->class,
-                            mirrored ? mirrored->number : length_of(self, object, shape), &copy->offset));
+                            mirrored ? mirrored->number : pack_length_of(self, object, shape),
+                            &copy->offset));
     if (with_hash)
         SITU_TRY(heap_image_add_hash(self, packing->image, copy->offset, object));
     bool needs_singletons =
-        shape->is_fixed_collection || makes_plain_copies(copy->mode) || shape->form == CROSS_THROWABLE;
+        shape->is_fixed_collection || pack_makes_plain_copies(copy->mode) || shape->form == CROSS_THROWABLE;
     return needs_singletons ? singletons_note(self, shape->class) : SITU_OK;
 }
 
@@ -192,7 +168,7 @@ static situ_status add_plain_copy(packer *packing, jobject object, packed_object
     if (number == packing->objects.count) {
         packing->met_hash_table |= copy.shape->is_hash_table;
         SITU_TRY(add_room(packing, object, &copy, copy.shape->hashes_by_identity && packing->keeps_hashes));
-        if (lends(copy.mode))
+        if (pack_lends(copy.mode))
             SITU_TRY(note_lent_array(packing, object, copy));
         if (!vector_push(&packing->objects, copy))
             return situ_fail_memory(self->error);
@@ -220,7 +196,7 @@ static situ_status fill_from(packer *packing, jobject source, packed_object copy
 static situ_status watch_and_fill(packer *packing, jobject object, packed_object copy, replica *made)
 {
     const host_thread *self = packing->self;
-    size_t size_bytes = layout_object_bytes(copy.shape->class, length_of(self, object, copy.shape));
+    size_t size_bytes = layout_object_bytes(copy.shape->class, pack_length_of(self, object, copy.shape));
     jobject snapshot;
     SITU_TRY(watchlists_add(self, packing->image->device, copy.shape, object, size_bytes, &made->watched,
                             &snapshot));
@@ -238,32 +214,6 @@ static situ_status note_opaque(const host_thread *self, remote *device, const ja
     return vector_push(&device->replicas.opaque_classes, class) ? SITU_OK : situ_fail_memory(self->error);
 }
 
-/* An object with only final fields may have been shared by its constructor, before they were all set. */
-static situ_status may_change(const host_thread *self, jobject object, layout *shape, bool *out)
-{
-    JNIEnv *env = self->env;
-    *out = shape->can_change && (shape->form != CROSS_ARRAY || length_of(self, object, shape) > 0);
-    if (*out || shape->form != CROSS_OBJECT || shape->class->is_platform)
-        return SITU_OK;
-    SITU_TRY(layout_prepare_fields(self, shape));
-    for (size_t i = 0; !*out && i < shape->slot_count; i++) {
-        const layout_field *slot = &shape->slots[i];
-        java_kind kind = slot->field->kind;
-        jobject part = kind == JAVA_REFERENCE ? (*env)->GetObjectField(env, object, slot->id) : NULL;
-        *out = !part && !bridge_get_field(env, object, slot->id, kind);
-        host_thread_drop(self, part);
-    }
-    return SITU_OK;
-}
-
-/* The array in which List.of keeps more than two elements. Others keep theirs in fields. */
-static bool is_part_of_fixed_collection(const packer *packing, const layout *shape)
-{
-    const char *holder = packing->holder ? packing->holder->name : "";
-    return shape->form == CROSS_ARRAY && text_starts_with(holder, "java/util/ImmutableCollections$") &&
-           holder[strlen(holder) - 1] == 'N';
-}
-
 static situ_status add_replica(packer *packing, jobject object, packed_object copy, replica **out)
 {
     const host_thread *self = packing->self;
@@ -274,25 +224,11 @@ static situ_status add_replica(packer *packing, jobject object, packed_object co
         SITU_TRY(note_opaque(self, packing->image->device, shape->class));
     SITU_TRY(add_room(packing, object, &copy, with_hash));
     SITU_TRY(heap_image_add_replica(self, packing->image, copy.offset, object, out));
-    bool is_watched = false;
-    if (copy.mode != PACK_FROZEN && !is_part_of_fixed_collection(packing, shape))
-        SITU_TRY(may_change(self, object, copy.shape, &is_watched));
+    bool is_watched;
+    SITU_TRY(pack_rules_needs_watch(packing, object, copy, &is_watched));
     if (is_watched)
         return watch_and_fill(packing, object, copy, *out);
     return fill_from(packing, object, copy);
-}
-
-static situ_status refuse(const packer *packing, const java_class *class, const char *reason)
-{
-    situ_error *error = packing->self->error;
-    uint32_t device = packing->image->device->number;
-    const java_class *holder = packing->holder;
-    if (!holder)
-        return situ_fail(error, SITU_INVALID, "a %s cannot cross to device %u: %s", class_name_of(class).text,
-                         device, reason);
-    return situ_fail(error, SITU_INVALID, "a %s, held by a %s, cannot cross to device %u: %s",
-                     class_name_of(class).text, holder->is_hidden ? "lambda" : class_name_of(holder).text,
-                     device, reason);
 }
 
 /* An array that this packer or the running call has as a lent one is not to get a second copy. */
@@ -302,47 +238,11 @@ static situ_status find_lent(packer *packing, jobject array, replica **out)
     jint number = -1;
     if (packing->image->arrays.count > 0)
         SITU_TRY(numbering_find(self, packing->numbering, array, &number));
-    packing->met_lent_array |= number >= 0 && lends(packing->objects.items[number].mode);
+    packing->met_lent_array |= number >= 0 && pack_lends(packing->objects.items[number].mode);
     remote *device = packing->image->device;
     SITU_TRY(lent_arrays_share(self, device));
     *out = replicas_find(self, device, array, NULL);
     return SITU_OK;
-}
-
-/* Whether an object among values is static state: a static field reaches it, or has done so. */
-static situ_status is_static_state(const packer *packing, jobject object, bool *out)
-{
-    const host_thread *self = packing->self;
-    const bridge *java = &self->session->java;
-    *out = !packing->is_trial &&
-           (originals_find(self, object) ||
-            (*self->env)->CallStaticBooleanMethod(self->env, java->static_state, java->is_in_static, object));
-    return host_thread_check(self);
-}
-
-static situ_status check_may_be_shared(packer *packing, jobject object, packed_object *copy)
-{
-    crossing_form form = copy->shape->form;
-    if (form == CROSS_BOUND && copy->mode != PACK_SHARED)
-        return refuse(packing, copy->shape->class, "it is tied to the host");
-    if (form != CROSS_OBJECT || copy->mode != PACK_VALUES)
-        return SITU_OK;
-    if (copy->shape->is_fixed_collection && !packing->is_trial)
-        return SITU_OK;
-    singleton_kind kind = NO_SINGLETON;
-    if (packing->holder && packing->holder->is_platform && !packing->is_trial)
-        SITU_TRY(singletons_find(packing->self, object, &kind));
-    if (kind == SINGLETON_OF_PLATFORM) {
-        copy->mode = PACK_FROZEN;
-        return SITU_OK;
-    }
-    bool is_shared;
-    SITU_TRY(is_static_state(packing, object, &is_shared));
-    copy->mode = PACK_SHARED;
-    if (is_shared)
-        return SITU_OK;
-    return refuse(packing, copy->shape->class,
-                  "it is not a value and lives on the host; make it with Device.create or Device.copyOf");
 }
 
 static situ_status use_replica(packer *packing, replica *used, pack_mode mode, heap_image_ref *out)
@@ -360,12 +260,12 @@ static situ_status follow_to_replica(packer *packing, jobject object, packed_obj
     const host_thread *self = packing->self;
     remote *device = packing->image->device;
     replica *found = replicas_find(self, device, object, packing->image);
-    if (!found && lends(copy.mode))
+    if (!found && pack_lends(copy.mode))
         return add_plain_copy(packing, object, copy, out);
     if (!found && copy.shape->form == CROSS_ARRAY)
         SITU_TRY(find_lent(packing, object, &found));
     if (!found) {
-        SITU_TRY(check_may_be_shared(packing, object, &copy));
+        SITU_TRY(pack_rules_check(packing, object, &copy));
         SITU_TRY(add_replica(packing, object, copy, &found));
     }
     if (stays_on_host(copy.shape) || copy.shape->form == CROSS_ENUM)
@@ -373,50 +273,15 @@ static situ_status follow_to_replica(packer *packing, jobject object, packed_obj
     return use_replica(packing, found, copy.mode, out);
 }
 
-/* What stays itself in a deep copy gets the mode for its replica. */
-static situ_status choose_in_deep_copy(packer *packing, jobject object, packed_object *copy)
-{
-    const host_thread *self = packing->self;
-    bool is_value = false;
-    if (copy->mode == PACK_GRAPH &&
-        (packing->graph_value_count < MOST_GRAPH_VALUES || copy->shape->form == CROSS_BOX))
-        SITU_TRY(plain_values_test(self, object, copy->shape, &is_value));
-    if (is_value) {
-        packing->graph_value_count += copy->shape->form != CROSS_BOX;
-        copy->mode = PACK_VALUES;
-        return SITU_OK;
-    }
-    singleton_kind kind;
-    SITU_TRY(singletons_find(self, object, &kind));
-    if (kind != NO_SINGLETON)
-        copy->mode = kind == SINGLETON_OF_PLATFORM ? PACK_FROZEN : PACK_SHARED;
-    return SITU_OK;
-}
-
-static situ_status choose_mode(packer *packing, jobject object, packed_object *copy)
-{
-    crossing_form form = copy->shape->form;
-    bool is_of_platform = copy->shape->class->is_platform || form == CROSS_ARRAY;
-    if (form == CROSS_ENUM || form == CROSS_MIRROR || form == CROSS_STAND_IN)
-        copy->mode = PACK_FROZEN;
-    else if (makes_plain_copies(copy->mode) && packing->holder)
-        SITU_TRY(choose_in_deep_copy(packing, object, copy));
-    if (copy->mode == PACK_FROZEN && !is_of_platform && form != CROSS_STAND_IN)
-        copy->mode = PACK_SHARED;
-    if (lends(copy->mode) && form != CROSS_ARRAY)
-        copy->mode = PACK_VALUES;
-    return SITU_OK;
-}
-
 static situ_status follow_local(packer *packing, jobject object, packed_object copy, heap_image_ref *out)
 {
     if (packing->is_trial &&
         (copy.shape->form == CROSS_ENUM || copy.shape->owns_parts || is_leaf(copy.shape)))
         return SITU_OK;
-    SITU_TRY(choose_mode(packing, object, &copy));
-    if (!makes_plain_copies(copy.mode) && !packing->is_trial)
+    SITU_TRY(pack_rules_choose_mode(packing, object, &copy));
+    if (!pack_makes_plain_copies(copy.mode) && !packing->is_trial)
         return follow_to_replica(packing, object, copy, out);
-    SITU_TRY(check_may_be_shared(packing, object, &copy));
+    SITU_TRY(pack_rules_check(packing, object, &copy));
     return stays_on_host(copy.shape) ? SITU_OK : add_plain_copy(packing, object, copy, out);
 }
 
@@ -429,11 +294,11 @@ static situ_status follow_foreign(packer *packing, jobject proxy, uint64_t handl
     SITU_TRY(layout_class_numbered(self, handle_class(handle), &class));
     packed_object copy = {.mode = PACK_SHARED};
     SITU_TRY(layout_of_class(self, class, &copy.shape));
-    bool may_share = !makes_plain_copies(mode) && !packing->is_trial;
+    bool may_share = !pack_makes_plain_copies(mode) && !packing->is_trial;
     if (may_share && replicas_find(self, packing->image->device, proxy, packing->image))
         return follow_to_replica(packing, proxy, copy, out);
     if (may_share && mode != PACK_SHARED)
-        SITU_TRY(is_static_state(packing, proxy, &may_share));
+        SITU_TRY(pack_rules_is_static_state(packing, proxy, &may_share));
     may_share &=
         !stays_on_host(copy.shape) && (*self->env)->IsInstanceOf(self->env, proxy, jvm_class_handle(class));
     if (may_share && ++packing->promoted_count <= MOST_PROMOTIONS) {
@@ -442,7 +307,7 @@ static situ_status follow_foreign(packer *packing, jobject proxy, uint64_t handl
     }
     snprintf(reason, sizeof reason, "it lives on another device, device %u%s; copy it with Device.copyOf",
              handle_device(handle), may_share ? ", with more objects than two devices can share" : "");
-    return refuse(packing, class, reason);
+    return pack_rules_refuse(packing, class, reason);
 }
 
 static situ_status follow(packer *packing, jobject object, pack_mode mode, heap_image_ref *out)
