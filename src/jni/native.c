@@ -204,9 +204,10 @@ NATIVE(jlong, beginBatch, jlong session, jobject primitives, jobjectArray refere
 }
 
 NATIVE(jint, queue, jlong pointer, jint slot, jint device, jint method, jobject receiver,
-       jobjectArray arguments, jboolean only_reads)
+       jobjectArray arguments, jboolean only_reads, jboolean follows_writer)
 {
     call_batch *batch = entry_pointer(pointer);
+    batch->writes_shared = follows_writer;
     call_request request = object_request(device, method, receiver, arguments);
     request.only_reads = only_reads;
     jint written = 0;

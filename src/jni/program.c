@@ -192,19 +192,21 @@ static void give_effects(JNIEnv *env, jobject into, const method_effects *found)
     give_places(env, into, 0, &accesses->read);
     give_places(env, into, 1, &accesses->written);
     give_places(env, into, 2, &accesses->written_new);
-    give_places(env, into, 3, &found->made);
+    give_places(env, into, 3, &accesses->read_new);
+    give_places(env, into, 4, &found->made);
     give_handled_calls(env, into, found);
     jstring effect = jvm_new_string(env, found->first_effect);
     jmethodID finish =
-        (*env)->ExceptionCheck(env) ? NULL : method_of(env, into, "finish", "(" STRING "IIIIII)V");
+        (*env)->ExceptionCheck(env) ? NULL : method_of(env, into, "finish", "(" STRING "IIIIIII)V");
     if (finish)
         (*env)->CallVoidMethod(env, into, finish, effect, found->flags, accesses->read.arrays,
-                               accesses->written.arrays, accesses->written_given_arrays,
-                               accesses->read.argument_arrays, accesses->written.argument_arrays);
+                               accesses->written.arrays, accesses->read_new.arrays,
+                               accesses->written_new.arrays, accesses->read.argument_arrays,
+                               accesses->written.argument_arrays);
 }
 
 NATIVE(void, effects, jlong world, jobject program, jclass owner, jstring name, jstring descriptor,
-       jstring remote_method, jboolean has_value_key, jint decisive, jboolean has_access_ordered_maps,
+       jstring remote_methods, jboolean has_value_key, jint decisive, jboolean has_access_ordered_maps,
        jboolean limits_instances, jobject into)
 {
     inquiry self = {env, entry_pointer(world), .program = program};
@@ -215,7 +217,7 @@ NATIVE(void, effects, jlong world, jobject program, jclass owner, jstring name, 
     self.graph->program.has_access_ordered_maps = has_access_ordered_maps;
     effects_question question = {self.owner, self.name, self.detail, NULL, has_value_key, (uint32_t)decisive};
     if (status == SITU_OK)
-        status = copy_text(&self, remote_method, &question.remote_method);
+        status = copy_text(&self, remote_methods, &question.remote_methods);
     if (status == SITU_OK)
         status = effects_find(self.graph, &question, &found, &self.error);
     if (status == SITU_OK)

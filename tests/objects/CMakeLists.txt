@@ -26,6 +26,7 @@ objects_test(shared-traffic-cpu --device cpu Cases SharedTraffic)
 add_subdirectory(generator)
 
 objects_test(shared-in-batches --device cpu --memory 67108864 Cases SharedInBatches MovedCode)
+objects_test(queued-writers --device cpu Cases QueuedWriters)
 objects_test(starting --count 2560 Cases Starting)
 
 # Each statement is 10 bytes. One method has no room for the guards of its fields, and one has room for none.

@@ -44,7 +44,7 @@ typedef struct search search;
 
 struct search {
     call_graph *graph;
-    const char *remote_method;
+    const char *remote_methods;
     bool has_value_key;
     uint32_t decisive;
     search *aside; /* it may be this one */
@@ -106,6 +106,28 @@ static void add_guess(search *self, visit next)
         call_graph_has_memory(self->graph, vector_push(&self->guesses, next));
 }
 
+/* Only such a method tells the batch when it runs on the host after all (situ.agent.MethodGuards). */
+static bool has_guard(const java_method *method)
+{
+    if (method->owner->is_hidden || method->name[0] == '<')
+        return false;
+    if (!(method->access & JAVA_STATIC))
+        return !(method->access & JAVA_BRIDGE);
+    for (const char *type = method->descriptor + 1; *type != ')'; type = java_descriptor_skip(type))
+        if (*type == JAVA_REFERENCE && !jdk_is_value(type))
+            return !(method->access & JAVA_SYNTHETIC);
+    return false;
+}
+
+static bool is_remote(const search *self, const java_method *method)
+{
+    for (const char *key = self->remote_methods, *end; key && (end = strchr(key, '.')); key = end + 1)
+        if (text_starts_with(key, method->name) &&
+            text_starts_with(key + strlen(method->name), method->descriptor))
+            return has_guard(method);
+    return false;
+}
+
 static void reach(const scan *at, call_targets targets, parameter_origins given, void (*add)(search *, visit))
 {
     search *self = at->whole;
@@ -117,7 +139,7 @@ static void reach(const scan *at, call_targets targets, parameter_origins given,
             place_set_add(self->graph, &self->found.made, (heap_place){method->owner, NULL});
         if (at->is_handled)
             note_handled(self, method->name);
-        if (!self->remote_method || !call_has_key(method->name, method->descriptor, self->remote_method))
+        if (!is_remote(self, method))
             add(self, (visit){method, {is_new ? ORIGIN_NEW : ORIGIN_THIS, given.arguments}, at->is_handled});
     }
 }
@@ -262,6 +284,8 @@ static void scan_outside_call(scan *at, const java_class *owner, named_call call
         note_outside_effect(at, &call);
     if (!is_harmless && known.traits & JDK_MUTATES)
         note_unless_guessing(self, EFFECT_STORES_OBJECT);
+    if (jdk_facts_of(call.owner, call.name).signals)
+        note_unless_guessing(self, EFFECT_SIGNALS);
     if (!known.may_call_back)
         return;
     if (known.compares == COMPARES_KEY && has_value_key(at, instruction))
@@ -337,7 +361,8 @@ static void scan_call_site(scan *at)
     if (!site || java_descriptor_parameter_words(site->descriptor) < 0)
         return;
     if (call_of_lambda(method, &at->instruction, &call)) {
-        if (!at->whole->remote_method || strcmp(java_descriptor_result(site->descriptor), "Lsitu/Task;") != 0)
+        if (!at->whole->remote_methods ||
+            strcmp(java_descriptor_result(site->descriptor), "Lsitu/Task;") != 0)
             scan_call(at, &call, NULL, ORIGIN_OTHER);
     } else if (strcmp(factory, JAVA_CONCATENATION_FACTORY) == 0) {
         if (jdk_takes_only_values(site->descriptor))
@@ -380,6 +405,21 @@ static void scan_store(scan *at, bool is_of_object, const char *action, const ch
         note_unless_guessing(at->whole, EFFECT_STORES_OBJECT);
 }
 
+static void scan_field_store(scan *at, const pool_entry *named)
+{
+    const java_field *field = call_graph_field(at->whole->graph, at->visited.method, &at->instruction);
+    if (field && field->access & JAVA_VOLATILE && strcmp(at->visited.method->name, "<init>") != 0)
+        note_unless_guessing(at->whole, EFFECT_SIGNALS);
+    scan_store(at, !jdk_is_value(named->descriptor + strspn(named->descriptor, "[")), " writes the field ",
+               named->text);
+}
+
+static void note_monitor(search *self)
+{
+    self->found.flags |= EFFECT_PREFERS_HOST;
+    note_unless_guessing(self, EFFECT_SIGNALS);
+}
+
 static void scan_new(scan *at)
 {
     const java_class *from = at->visited.method->owner;
@@ -401,14 +441,13 @@ static void scan_instruction(scan *at)
     if (java_stores_element(opcode))
         scan_store(at, opcode == BC_AASTORE, " writes to an array", "");
     else if (opcode == BC_PUTFIELD && field)
-        scan_store(at, !jdk_is_value(field->descriptor + strspn(field->descriptor, "[")),
-                   " writes the field ", field->text);
+        scan_field_store(at, field);
     else if (opcode == BC_GETSTATIC || opcode == BC_PUTSTATIC)
         scan_static(at);
     else if (opcode == BC_NEW)
         scan_new(at);
     else if (opcode == BC_MONITORENTER)
-        at->whole->found.flags |= EFFECT_PREFERS_HOST;
+        note_monitor(at->whole);
     else if (opcode == BC_INVOKEDYNAMIC)
         scan_call_site(at);
     else if (java_is_named_call(opcode))
@@ -429,14 +468,14 @@ static void scan_method(search *self, visit visited)
     scan at = {self, visited, .accesses = {self->graph, &self->found.accesses, .origins = &at.origins}};
     arena memory = {0};
     scan_handlers(self, method);
-    self->found.flags |= method->access & JAVA_SYNCHRONIZED ? EFFECT_PREFERS_HOST : 0;
+    if (method->access & JAVA_SYNCHRONIZED)
+        note_monitor(self);
     if (origins_find(&at.origins, method, visited.given, &memory) && footprint_begin(&at.accesses, &memory)) {
         for (uint32_t offset = 0; offset < method->code_bytes; offset = at.instruction.next) {
             at.instruction = java_decode(method, offset);
             at.is_handled = visited.is_handled || handling_at(method, offset) != HANDLES_NOTHING;
             scan_instruction(&at);
         }
-        footprint_end(&at.accesses);
     } else {
         note_unknown(self, (java_frame){method, 0}, " cannot be analysed", "");
     }
@@ -567,7 +606,7 @@ situ_status effects_find(call_graph *graph, const effects_question *question, me
                          situ_error *error)
 {
     search aside = {graph, .aside = &aside};
-    search self = {graph, question->remote_method, question->has_value_key, question->decisive,
+    search self = {graph, question->remote_methods, question->has_value_key, question->decisive,
                    .aside = &aside};
     reach_entry(&self, question);
     scan_all(&self);

@@ -26,6 +26,8 @@ typedef enum {
     EFFECT_INITIALIZES = 1 << 8,
     /* It stores an object in one that it did not make. As for EFFECT_MAKES_OBJECT, guesses do not count. */
     EFFECT_STORES_OBJECT = 1 << 9,
+    /* It writes an atomic or a volatile field, or releases a lock. Guesses do not count. */
+    EFFECT_SIGNALS = 1 << 10,
 } effect_flag;
 
 /* Its texts live as long as the call graph. The caller releases it, also after a failure. */
@@ -43,10 +45,10 @@ typedef struct {
     java_class *owner; /* NULL if it cannot be read */
     const char *name, *descriptor;
     /*
-     * NULL, or to ask only about the host's part of a function: the name and descriptor of the methods that
-     * run on devices, as one text. They are left out, and so are the tasks of Device.call.
+     * NULL, or to ask only about the host's part of a function: the keys (call_graph.h) of the methods that
+     * run on devices, each followed by a dot. They are left out, and so are the tasks of Device.call.
      */
-    const char *remote_method;
+    const char *remote_methods;
     bool has_value_key; /* for a method of the JDK: its first argument is a string or a box */
     /* Flags. Once one is found, guesses are left unread and it sees all, unless it stores new objects. */
     uint32_t decisive;

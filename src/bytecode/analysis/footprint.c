@@ -39,18 +39,14 @@ void footprint_release(footprint *self)
 {
     place_set_release(&self->read);
     place_set_release(&self->written);
+    place_set_release(&self->read_new);
     place_set_release(&self->written_new);
 }
 
 bool footprint_begin(footprint_scan *scan, arena *memory)
 {
+    scan->memory = memory;
     return producers_find(&scan->producers, scan->origins->method, memory);
-}
-
-void footprint_end(footprint_scan *scan)
-{
-    if (scan->written_new_arrays && owners_lets_arrays_out(scan->graph, &scan->producers))
-        scan->into->written_given_arrays |= scan->written_new_arrays;
 }
 
 static const java_class *scanned_class(const footprint_scan *scan)
@@ -69,8 +65,8 @@ static void add_place(footprint_scan *scan, heap_place place, bool writes, bool 
     footprint *into = scan->into;
     if (!is_of_new_object)
         place_set_add(scan->graph, writes ? &into->written : &into->read, place);
-    else if (writes)
-        place_set_add(scan->graph, &into->written_new, place);
+    else
+        place_set_add(scan->graph, writes ? &into->written_new : &into->read_new, place);
 }
 
 /* False if no field owns the operand. */
@@ -84,11 +80,21 @@ static bool add_owned(footprint_scan *scan, operand used, bool writes)
     return owner;
 }
 
+static bool may_be_given_away(footprint_scan *scan, operand new_array)
+{
+    if (!scan->new_arrays.method)
+        scan->knows_new_arrays =
+            owners_follow_new_arrays(scan->graph, &scan->producers, &scan->new_arrays, scan->memory);
+    return !scan->knows_new_arrays ||
+           labels_of_operand(&scan->new_arrays, new_array.instruction, new_array.position) == LABEL_MIXED;
+}
+
 static void add_elements(footprint_scan *scan, operand array, array_kinds kinds, bool writes)
 {
     place_set *set = writes ? &scan->into->written : &scan->into->read;
+    place_set *of_new = writes ? &scan->into->written_new : &scan->into->read_new;
     if (is_new(scan, array))
-        scan->written_new_arrays |= writes ? kinds : 0;
+        of_new->arrays |= may_be_given_away(scan, array) ? kinds : 0;
     else if (array.instruction &&
              origins_of_operand(scan->origins, array.instruction, array.position) == ORIGIN_ARGUMENT)
         set->argument_arrays |= kinds;

@@ -22,9 +22,11 @@ typedef struct {
 /* Zeroed, it is empty. The caller releases it. */
 typedef struct {
     place_set read, written;
-    /* Writes to what the code has made itself. Others see them only if it has given the object away. */
-    place_set written_new;
-    array_kinds written_given_arrays; /* new arrays that it may have given away */
+    /*
+     * Of what the code has made itself, which others see only if it has given the object away. An array
+     * counts only once that may have happened.
+     */
+    place_set read_new, written_new;
 } footprint;
 
 /* One method whose accesses are being added. */
@@ -33,7 +35,9 @@ typedef struct {
     footprint *into;
     const labelling *origins; /* NULL if there is no method, but only a call */
     labelling producers;
-    array_kinds written_new_arrays;
+    arena *memory;
+    labelling new_arrays; /* owners.h; it has no method until it is needed */
+    bool knows_new_arrays;
 } footprint_scan;
 
 /* False if memory ran out or the code cannot be followed. */
@@ -44,7 +48,6 @@ void footprint_add_access(footprint_scan *scan, const java_instruction *instruct
 
 /* For a call that may leave the application. With no instruction, its operands may be any objects. */
 void footprint_add_call(footprint_scan *scan, const named_call *call, const java_instruction *instruction);
-void footprint_end(footprint_scan *scan);
 
 void place_set_add(call_graph *graph, place_set *into, heap_place place);
 void place_set_release(place_set *set);

@@ -14,6 +14,7 @@
 
 #include <string.h>
 
+#include "bytecode/analysis/handlers.h"
 #include "bytecode/analysis/outside_call.h"
 #include "bytecode/classfile/descriptor.h"
 #include "bytecode/classfile/jdk.h"
@@ -200,35 +201,43 @@ const java_field *owner_of_operand(call_graph *graph, const labelling *producers
     return field && call_graph_holds(graph, &graph->owners, field, proves_ownership) ? field : NULL;
 }
 
-/* An array that is never in a local, as in f(new int[] {k}), is filled before it is given away. */
-static void add_arrays_in_locals(trace *self)
+typedef struct {
+    trace uses;
+    bool gives_under_handler; /* which starts from the labels before the instruction */
+} array_trace;
+
+/* A mixed word may be any of the arrays. */
+static void give_away(const java_method *method, labelled_frame *frame, word_label array)
 {
-    const java_method *method = self->producers->method;
-    bool may_be_any = false;
-    for (uint32_t offset = 0; offset < method->code_bytes;) {
-        java_instruction instruction = java_decode(method, offset), producer;
-        if (instruction.opcode == BC_ASTORE &&
-            producer_of_operand(self->producers, &instruction, 0, &producer))
-            self->is_source[producer.offset] = true;
-        else
-            may_be_any |= instruction.opcode == BC_ASTORE;
-        offset = instruction.next;
-    }
-    for (uint32_t offset = 0; offset < method->code_bytes;) {
-        java_instruction instruction = java_decode(method, offset);
-        self->is_source[offset] =
-            (may_be_any || self->is_source[offset]) && makes_array(method, &instruction);
-        offset = instruction.next;
-    }
+    for (uint32_t i = 0; i < method->max_locals + frame->depth; i++)
+        if (frame->words[i] != UNMARKED && (array == LABEL_MIXED || frame->words[i] == array))
+            frame->words[i] = LABEL_MIXED;
 }
 
-bool owners_lets_arrays_out(call_graph *graph, const labelling *producers)
+/* Until it is given away, an array has the offset after the instruction that made it. */
+static word_label label_new_array(void *context, const java_instruction *instruction, labelled_frame *frame,
+                                  word_label *operands)
 {
-    trace self = {graph, .producers = producers};
-    self.is_source = ARENA_NEW(&self.memory, bool, producers->method->code_bytes);
-    if (self.is_source)
-        add_arrays_in_locals(&self);
-    bool stay = self.is_source && sources_stay_inside(&self);
-    arena_release(&self.memory);
-    return !stay;
+    array_trace *self = context;
+    const java_method *method = self->uses.producers->method;
+    word_label carried;
+    if (labels_carry(instruction, frame, operands, &carried))
+        return carried;
+    int taken = labels_taken_words(method, instruction);
+    for (int position = 0; position < taken; position++) {
+        if (operands[position] == UNMARKED || only_uses(&self->uses, instruction, position))
+            continue;
+        give_away(method, frame, operands[position]);
+        self->gives_under_handler |= handling_at(method, instruction->offset) != HANDLES_NOTHING;
+    }
+    return makes_array(method, instruction) ? (word_label)instruction->next : UNMARKED;
+}
+
+bool owners_follow_new_arrays(call_graph *graph, const labelling *producers, labelling *out, arena *memory)
+{
+    array_trace *self =
+        arena_copy(memory, &(array_trace){.uses = {graph, .producers = producers}}, sizeof *self);
+    *out = (labelling){
+        .method = producers->method, .rule = label_new_array, .context = self, .exception = UNMARKED};
+    return self && labels_run(out, labels_start_all(out, UNMARKED, memory)) && !self->gives_under_handler;
 }

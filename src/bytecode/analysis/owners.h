@@ -9,7 +9,10 @@
 const java_field *owner_of_operand(call_graph *graph, const labelling *producers,
                                    const java_instruction *instruction, int position);
 
-/* Whether others may see an array that the method makes, while the method can still write it. */
-bool owners_lets_arrays_out(call_graph *graph, const labelling *producers);
+/*
+ * Follows the arrays that the method makes. A word has LABEL_MIXED where others may have seen its array.
+ * False if that cannot be told.
+ */
+bool owners_follow_new_arrays(call_graph *graph, const labelling *producers, labelling *out, arena *memory);
 
 #endif

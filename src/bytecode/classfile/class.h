@@ -37,6 +37,7 @@ enum {
     JAVA_FINAL = 0x10,
     JAVA_SYNCHRONIZED = 0x20,
     JAVA_VOLATILE = 0x40,
+    JAVA_BRIDGE = 0x40, /* of a method */
     JAVA_NATIVE = 0x100,
     JAVA_INTERFACE = 0x200,
     JAVA_ABSTRACT = 0x400,

@@ -360,6 +360,9 @@ static const jdk_row rows[] = {
     /* What a call that waits in a queue depends on. */
     {LANG, "System", "arraycopy", {.traits = JDK_BORROWS_ARRAYS}},
     {LANG, "String StringBuilder", NULL, {.traits = JDK_BORROWS_ARRAYS}},
+    {UTIL "*", "*Random", "nextBytes", {.traits = JDK_BORROWS_ARRAYS}},
+    {ATOMIC, "Atomic*", "*And* *set* *Set*", {.signals = true}},
+    {LOCKS, "*", "*nlock* release*", {.signals = true}},
     {UTIL, "Arrays", "* !asList !stream !spliterator", {.traits = JDK_BORROWS_ARRAYS}},
     {UTIL, "Arrays", "copyOf copyOfRange", {.traits = JDK_MAKES_ARRAY}},
     {"", "[*", "clone", {.traits = JDK_MAKES_ARRAY}},
@@ -488,6 +491,7 @@ static void add_facts(jdk_facts *to, const jdk_facts *from)
     to->may_start_afresh |= from->may_start_afresh;
     to->keeps_identity |= from->keeps_identity;
     to->waits |= from->waits;
+    to->signals |= from->signals;
 }
 
 /* An array's class is in no package. */

@@ -98,6 +98,7 @@ typedef struct {
     bool is_portable;        /* devices are known to run it, unless it has JDK_NEEDS_HOST or a refusal */
     bool is_host_only;       /* only the host makes one, so the code of a subclass runs there too */
     bool may_start_afresh;   /* a ThreadLocal whose copy does without the values that a device has for it */
+    bool signals;            /* another thread may learn from it how far this one has come */
 
     /* Of a method that asks the host. */
     bool keeps_identity; /* its arguments and its result are the objects themselves, not copies */

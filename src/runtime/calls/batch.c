@@ -8,7 +8,8 @@
  * queued, and copied back only at the flush, so a later call would miss an earlier one's writes. The batch
  * therefore remembers the arrays that queued calls may write, by identity hash. A call that passes one of
  * them is not queued: the batch is flushed, and the call is made alone. So is a call with too many arguments
- * for a batch. Two arrays with one hash cost only a needless flush.
+ * for a batch. Two arrays with one hash cost only a needless flush. Nor is a call queued that takes an
+ * object to its device while an earlier call may yet write another device's replica of it.
  */
 #include "runtime/calls/batch.h"
 
@@ -16,6 +17,7 @@
 #include "runtime/calls/batch_launch.h"
 #include "runtime/core/exchange.h"
 #include "runtime/core/pins.h"
+#include "runtime/marshal/originals.h"
 
 /* A full batch has work for all tasklets of each DPU, and for 64 DPUs fits the host's last-level cache. */
 enum { FULL_CALL_COUNT = 1 << 16, FULL_CALLS_PER_QUEUE = 1 << 10, FULL_TOTAL_IMAGE_BYTES = 64 << 20 };
@@ -133,6 +135,17 @@ static situ_status copies_written_array(const host_thread *self, const call_batc
     return SITU_OK;
 }
 
+static bool copies_shared_object(const host_thread *self, const heap_image *image, heap_image_mark before)
+{
+    for (size_t i = before.arrays; i < image->arrays.count; i++)
+        if (originals_find(self, image->arrays.items[i].array))
+            return true;
+    for (size_t i = before.replicas; i < image->replicas.count; i++)
+        if (image->replicas.items[i]->watched && image->replicas.items[i]->original->replica_count > 1)
+            return true;
+    return false;
+}
+
 static situ_status note_written(const host_thread *self, call_batch *batch, const heap_image *image,
                                 size_t first, jint *kinds)
 {
@@ -150,17 +163,18 @@ static situ_status add_call(const host_thread *self, call_batch *batch, call_que
                             const call_request *request, jint *written, bool *must_wait)
 {
     heap_image *image = &queue->image;
-    size_t first_array = image->arrays.count;
+    heap_image_mark before = heap_image_mark_of(image);
     call_words call;
     SITU_TRY(pack_call(self, request, image, &call));
-    *must_wait =
-        call.count > VM_MAX_BATCH_ARGUMENT_WORDS || (call.shares_arrays && batch->written_arrays.entries);
-    SITU_TRY(copies_written_array(self, batch, image, first_array, must_wait));
+    *must_wait = call.count > VM_MAX_BATCH_ARGUMENT_WORDS ||
+                 (call.shares_arrays && batch->written_arrays.entries) ||
+                 (batch->writes_shared && copies_shared_object(self, image, before));
+    SITU_TRY(copies_written_array(self, batch, image, before.arrays, must_wait));
     if (*must_wait)
         return SITU_OK;
     *written |= call.shares_arrays ? BATCH_SHARES_ARGUMENT : 0;
     if (call.writes_arrays)
-        SITU_TRY(note_written(self, batch, image, first_array, written));
+        SITU_TRY(note_written(self, batch, image, before.arrays, written));
     return call_queue_add(self, queue, &call, (queued_call){slot, batch->call_count});
 }
 

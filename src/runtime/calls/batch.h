@@ -12,6 +12,7 @@ typedef struct {
     call_queue **queues; /* by device; NULL until first used */
     VECTOR(call_queue *) busy_queues;
     table written_arrays; /* the identity hashes of the copied arrays that queued calls may write */
+    bool writes_shared;   /* a queued call may write what its device shares with the host */
     uint32_t call_count;
     size_t heap_image_bytes;
 } call_batch;

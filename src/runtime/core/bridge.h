@@ -39,7 +39,7 @@
     X(numbering_get, numbering, Method, "get", "(I)Ljava/lang/Object;")                                      \
     X(watchlist_new, watchlist, Method, "<init>", "(ILjava/lang/Class;)V")                                   \
     X(watchlist_field, watchlist, Method, "addField", "(Ljava/lang/Class;Ljava/lang/String;C)V")             \
-    X(watchlist_add, watchlist, Method, "add", "(Ljava/lang/Object;)Ljava/lang/Object;")                     \
+    X(watchlist_add, watchlist, Method, "add", "(Ljava/lang/Object;Z)Ljava/lang/Object;")                    \
     X(watchlist_remove, watchlist, Method, "remove", "(I)V")                                                 \
     X(watchlist_original, watchlist, Method, "original", "(I)Ljava/lang/Object;")                            \
     X(watchlist_snapshot, watchlist, Method, "snapshot", "(I)Ljava/lang/Object;")                            \

@@ -16,6 +16,7 @@
 #include "runtime/core/pins.h"
 #include "runtime/marshal/lent_arrays.h"
 #include "runtime/marshal/numbering.h"
+#include "runtime/marshal/originals.h"
 #include "runtime/marshal/pack_rules.h"
 #include "runtime/marshal/promotion.h"
 #include "runtime/marshal/proxies.h"
@@ -198,8 +199,8 @@ static situ_status watch_and_fill(packer *packing, jobject object, packed_object
     const host_thread *self = packing->self;
     size_t size_bytes = layout_object_bytes(copy.shape->class, pack_length_of(self, object, copy.shape));
     jobject snapshot;
-    SITU_TRY(watchlists_add(self, packing->image->device, copy.shape, object, size_bytes, &made->watched,
-                            &snapshot));
+    SITU_TRY(watchlists_add(self, packing->image->device, copy.shape, object,
+                            made->original->replica_count > 1, size_bytes, &made->watched, &snapshot));
     made->watched->table = packing->table;
     situ_status status = fill_from(packing, copy.shape->form == CROSS_THROWABLE ? object : snapshot, copy);
     host_thread_drop(self, snapshot);

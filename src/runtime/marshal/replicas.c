@@ -69,7 +69,8 @@ situ_status replicas_adopt(const host_thread *self, remote *device, replica *pla
                            const uint8_t *bytes, size_t size_bytes)
 {
     jobject object = originals_object(self, placed->original), snapshot;
-    SITU_TRY(watchlists_add(self, device, shape, object, size_bytes, &placed->watched, &snapshot));
+    SITU_TRY(watchlists_add(self, device, shape, object, placed->original->replica_count > 1, size_bytes,
+                            &placed->watched, &snapshot));
     host_thread_drop(self, object);
     host_thread_drop(self, snapshot);
     memcpy(placed->watched->shadow, bytes, size_bytes);

@@ -43,7 +43,7 @@ static situ_status find_list(const host_thread *self, remote *device, layout *sh
 }
 
 situ_status watchlists_add(const host_thread *self, remote *device, layout *shape, jobject object,
-                           size_t size_bytes, watch **out, jobject *snapshot)
+                           bool has_other_replica, size_t size_bytes, watch **out, jobject *snapshot)
 {
     watchlist *list;
     SITU_TRY(find_list(self, device, shape, &list));
@@ -51,8 +51,9 @@ situ_status watchlists_add(const host_thread *self, remote *device, layout *shap
         vector_reserve(&list->members, list->members.count + 1) ? malloc(sizeof *member + size_bytes) : NULL;
     if (!member)
         return situ_fail_memory(self->error);
-    *snapshot =
-        (*self->env)->CallObjectMethod(self->env, list->java, self->session->java.watchlist_add, object);
+    *snapshot = (*self->env)
+                    ->CallObjectMethod(self->env, list->java, self->session->java.watchlist_add, object,
+                                       has_other_replica);
     if ((*self->env)->ExceptionCheck(self->env)) {
         free(member);
         return host_thread_check(self);

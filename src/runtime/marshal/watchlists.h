@@ -47,7 +47,7 @@ struct watchlist {
 
 /* The shadow is left to the caller. `snapshot` gets the object to read the state from. */
 situ_status watchlists_add(const host_thread *self, remote *device, layout *shape, jobject object,
-                           size_t size_bytes, watch **out, jobject *snapshot);
+                           bool has_other_replica, size_t size_bytes, watch **out, jobject *snapshot);
 
 /* For a member that the device may have written already. */
 void watchlists_adopt(const remote *device, const watch *member);

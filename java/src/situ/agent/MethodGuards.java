@@ -36,11 +36,11 @@ final class MethodGuards {
         if ((method.access & Opcodes.ACC_STATIC) == 0) {
             Site site = helpers.site(helpers.type().name, method.name, method.desc);
             guardReceiver(helpers, code, site);
-            guardArrays(code, site);
+            announceRun(code, site);
         } else if ((method.access & Opcodes.ACC_SYNTHETIC) == 0 && mayTakeProxy(code.getArgumentTypes())) {
             Site site = helpers.site(helpers.type().name, method.name, method.desc);
             guardArguments(helpers, code, site);
-            guardArrays(code, site);
+            announceRun(code, site);
         }
         if (guard.instructions.size() > 0 && hasLines(method)) {
             LabelNode start = new LabelNode();
@@ -68,12 +68,10 @@ final class MethodGuards {
         code.visitInsn(Opcodes.NOP); // The body may start with a frame of its own.
     }
 
-    /** The method is about to run here, perhaps with an array that a queued call of it will write. */
-    private static void guardArrays(GeneratorAdapter code, Site site) {
-        if (site.takesArray()) {
-            code.push(site.id());
-            Stubs.hook(code, "beforeArrayUse", "(I)V");
-        }
+    /** The method is about to run here, which calls of it that wait in a queue may not have expected. */
+    private static void announceRun(GeneratorAdapter code, Site site) {
+        code.push(site.id());
+        Stubs.hook(code, "beforeHostRun", "(I)V");
     }
 
     private static void guardArguments(Helpers helpers, GeneratorAdapter code, Site site) {

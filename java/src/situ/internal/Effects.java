@@ -20,7 +20,8 @@ public final class Effects {
         WRITES_THROUGH_OVERRIDE,
         HANDLES_UNSEEN_CALLS,
         INITIALIZES,
-        STORES_OBJECT;
+        STORES_OBJECT,
+        SIGNALS;
 
         int bit() {
             return 1 << ordinal();
@@ -30,11 +31,13 @@ public final class Effects {
     /**
      * About a method of the class, its overriding methods, and the lambdas that they may be given.
      *
-     * @param remoteMethod null, or the name and descriptor of methods to leave out, with tasks of Device.call
+     * @param remoteMethods null, or to leave out the tasks of Device.call and some methods: for each its
+     *         name,
+     *     its descriptor and a dot
      * @param hasValueKey for a method of the JDK, whether its first argument is a string or a box
      * @param decisive the bits of flags of which any one makes the rest of the answer needless
      */
-    public record Question(Class<?> owner, String name, String descriptor, String remoteMethod,
+    public record Question(Class<?> owner, String name, String descriptor, String remoteMethods,
             boolean hasValueKey, int decisive) {
         public Question(Class<?> owner, String name, String descriptor) {
             this(owner, name, descriptor, null, false, 0);
@@ -44,6 +47,7 @@ public final class Effects {
     private final int generation;
     private final Set<Place> read = new LinkedHashSet<>();
     private final Set<Place> written = new LinkedHashSet<>();
+    private final Set<Place> readNew = new LinkedHashSet<>();
     private final Set<Place> writtenNew = new LinkedHashSet<>();
     private final Set<Class<?>> made = new HashSet<>();
     private final Set<String> staticsRead = new HashSet<>();
@@ -52,6 +56,7 @@ public final class Effects {
     private int flags;
     private int arraysRead;
     private int arraysWritten;
+    private int givenArraysRead;
     private int givenArraysWritten;
     private int argumentsRead;
     private int argumentsWritten;
@@ -88,6 +93,10 @@ public final class Effects {
     }
 
     /** In objects that it has made itself. */
+    public Set<Place> readNew() {
+        return readNew;
+    }
+
     public Set<Place> writtenNew() {
         return writtenNew;
     }
@@ -100,7 +109,11 @@ public final class Effects {
         return arraysWritten;
     }
 
-    /** The arrays that it makes, may give away, and writes. */
+    /** The arrays that it makes, and reads after it may have given them away. */
+    public int givenArraysRead() {
+        return givenArraysRead;
+    }
+
     public int givenArraysWritten() {
         return givenArraysWritten;
     }
@@ -143,10 +156,27 @@ public final class Effects {
             case 0 -> read.add(place);
             case 1 -> written.add(place);
             case 2 -> writtenNew.add(place);
+            case 3 -> readNew.add(place);
             default -> made.add(type);
+        }
+        Class<?> exposed = set <= 1 ? ExposedFields.typeOf(place) : null;
+        if (exposed != null) {
+            addContents(exposed, set == 1);
         }
         if (set == 0 && isStatic) {
             staticsRead.add(name);
+        }
+    }
+
+    /** What the library counts as part of a field of this type. */
+    private void addContents(Class<?> type, boolean isWritten) {
+        int kinds = type.isArray()                      ? SharedState.arraysOf(type.getComponentType())
+                : type.isAssignableFrom(Object[].class) ? -1
+                                                        : 0;
+        arraysRead |= isWritten ? 0 : kinds;
+        arraysWritten |= isWritten ? kinds : 0;
+        if (!type.isArray()) {
+            (isWritten ? written : read).add(new Place(type, null, null, false));
         }
     }
 
@@ -154,13 +184,14 @@ public final class Effects {
         handledCalls.add(name);
     }
 
-    private void finish(String effect, int bits, int readKinds, int writtenKinds, int givenKinds,
-            int readArguments, int writtenArguments) {
+    private void finish(String effect, int bits, int readKinds, int writtenKinds, int readGivenKinds,
+            int writtenGivenKinds, int readArguments, int writtenArguments) {
         firstEffect = effect;
         flags = bits;
-        arraysRead = readKinds;
-        arraysWritten = writtenKinds;
-        givenArraysWritten = givenKinds;
+        arraysRead |= readKinds;
+        arraysWritten |= writtenKinds;
+        givenArraysRead = readGivenKinds;
+        givenArraysWritten = writtenGivenKinds;
         argumentsRead = readArguments;
         argumentsWritten = writtenArguments;
     }

@@ -129,9 +129,11 @@ public final class Native {
      * Queues what {@link #invoke} does, and gives the kinds of the host's arrays that the call may write
      * (as in {@link Effects}) and {@link #SHARES_ARGUMENT}, or {@link #NOT_QUEUED}. A full queue is run at
      * once, so this may throw what {@link #flush} does.
+     *
+     * @param followsWriter whether a call in the queue may write shared state
      */
     public static native int queue(long batch, int slot, int device, int member, Object receiver,
-            Object[] arguments, boolean onlyReads);
+            Object[] arguments, boolean onlyReads, boolean followsWriter);
 
     /** Queues what {@link #invokePrimitive} does. */
     public static native void queuePrimitive(

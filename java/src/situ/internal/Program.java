@@ -45,7 +45,7 @@ final class Program {
             program.hasInstances = hasInstances;
             Effects found = new Effects(program.generation);
             effects(program.world.address, program, question.owner(), question.name(), question.descriptor(),
-                    question.remoteMethod(), question.hasValueKey(), question.decisive(),
+                    question.remoteMethods(), question.hasValueKey(), question.decisive(),
                     Jvm.hasAccessOrderedMaps(), hasInstances != null, found);
             return found;
         });
@@ -117,7 +117,7 @@ final class Program {
     private static native void closeWorld(long world);
 
     private static native void effects(long world, Program program, Class<?> owner, String name,
-            String descriptor, String remoteMethod, boolean hasValueKey, int decisive,
+            String descriptor, String remoteMethods, boolean hasValueKey, int decisive,
             boolean hasAccessOrderedMaps, boolean limitsInstances, Effects into);
 
     private static native int handling(long world, Program program, Class<?> owner, String name,

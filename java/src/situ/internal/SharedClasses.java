@@ -12,6 +12,7 @@ import java.util.Set;
  */
 public final class SharedClasses {
     private static final Map<Integer, Set<Class<?>>> BY_DEVICE = new HashMap<>();
+    private static final Set<Class<?>> COMMON = new HashSet<>();
     private static volatile int version;
 
     private SharedClasses() {}
@@ -30,7 +31,18 @@ public final class SharedClasses {
         return all;
     }
 
-    /** Changes whenever an answer of {@link #on} does. It is 0 until anything is shared. */
+    /** Those of which two devices may have the same object. */
+    static synchronized Set<Class<?>> common() {
+        return Set.copyOf(COMMON);
+    }
+
+    static synchronized void noteCommon(Class<?> type) {
+        if (COMMON.add(type)) {
+            version++;
+        }
+    }
+
+    /** Changes whenever an answer above does. It is 0 until anything is shared. */
     public static int version() {
         return version;
     }
@@ -40,6 +52,9 @@ public final class SharedClasses {
         Set<Class<?>> classes = new HashSet<>(on(device));
         if (isShared ? classes.add(type) : classes.remove(type)) {
             BY_DEVICE.put(device, Set.copyOf(classes));
+            if (!isShared && BY_DEVICE.values().stream().filter(each -> each.contains(type)).count() < 2) {
+                COMMON.remove(type);
+            }
             version++;
         }
     }

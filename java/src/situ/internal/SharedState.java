@@ -1,7 +1,9 @@
 package situ.internal;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.BaseStream;
@@ -18,6 +20,16 @@ public record SharedState(Set<Class<?>> types, boolean isUnbounded) {
     /** What any device shares so far. */
     public static SharedState current() {
         return new SharedState(SharedClasses.anywhere(), false);
+    }
+
+    /**
+     * What two devices may both have by their next launch. That brings the host's changes, so a device may
+     * gain whatever its shared objects can refer to.
+     */
+    public static SharedState common() {
+        List<Class<?>> holders = new ArrayList<>(SharedClasses.anywhere());
+        holders.removeIf(type -> type.isArray() && type.getComponentType().isPrimitive());
+        return new SharedState(SharedClasses.common(), false).with(StaticReach.ofTypes(holders));
     }
 
     /** The union, which is this object if the other adds nothing. */

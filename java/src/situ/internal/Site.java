@@ -35,6 +35,7 @@ public final class Site {
     /** The library's number; 0 until it is known. Two threads may both ask, and get the same. */
     private int number;
 
+    private String key;
     private volatile long fieldOffset;
     private volatile Effects effects;
     private volatile Boolean isConstantField;
@@ -81,6 +82,14 @@ public final class Site {
 
     public String descriptor() {
         return descriptor;
+    }
+
+    /** It stands for all methods of this name and descriptor. */
+    public String key() {
+        if (key == null) {
+            key = name.concat(descriptor);
+        }
+        return key;
     }
 
     public boolean takesArray() {

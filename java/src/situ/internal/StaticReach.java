@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * Finds the types of the objects that static fields may lead to. A device may first reach a static field in
@@ -35,13 +36,24 @@ final class StaticReach {
     private StaticReach() {}
 
     static SharedState of(Set<Place> places) {
-        StaticReach reach = new StaticReach();
-        try {
+        return search(reach -> {
             for (Place place : places) {
                 if (place.isStatic() && !place.holdsValue()) {
                     reach.addStatic(place.field());
                 }
             }
+        });
+    }
+
+    /** What variables of these types may lead to. */
+    static SharedState ofTypes(List<Class<?>> types) {
+        return search(reach -> types.forEach(reach::add));
+    }
+
+    private static SharedState search(Consumer<StaticReach> start) {
+        StaticReach reach = new StaticReach();
+        try {
+            start.accept(reach);
             while (!reach.pending.isEmpty() && !reach.isUnbounded) {
                 reach.follow(reach.pending.remove());
             }

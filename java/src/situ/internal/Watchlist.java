@@ -66,13 +66,16 @@ final class Watchlist {
     }
 
     /** Gives the snapshot, or the object if it gets none. */
-    Object add(Object object) throws InstantiationException {
+    Object add(Object object, boolean hasOtherReplica) throws InstantiationException {
         if (2 * count == pairs.length) {
             pairs = Arrays.copyOf(pairs, 2 * pairs.length);
         }
         Object snapshot = copyOf(object);
         if (count == 0) {
             SharedClasses.note(device, type, true);
+        }
+        if (hasOtherReplica) {
+            SharedClasses.noteCommon(type);
         }
         pairs[2 * count] = object;
         install(count++, snapshot);

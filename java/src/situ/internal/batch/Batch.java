@@ -1,9 +1,7 @@
 package situ.internal.batch;
 
-import java.util.HashSet;
-import java.util.Set;
 import situ.internal.DeviceResults;
-import situ.internal.Effects;
+import situ.internal.Effects.Flag;
 import situ.internal.Handling;
 import situ.internal.Native;
 import situ.internal.Session;
@@ -19,7 +17,8 @@ import situ.internal.batch.Hazards.Ruling;
  * <p>The program must not see that a call has waited. So a call is made at once unless {@link Hazards} rules
  * that out, and unless no handler of the program waits for its exception. And the queue is run before
  * whatever could show it: a call that is made at once, a use of a remote field that may change, a write to a
- * static field that a queued call may read, an inner batch, and the end of this one.
+ * static field that a queued call may read, a call on another device that uses the same shared state, an
+ * inner batch, and the end of this one.
  *
  * <p>A queued call's exception thus belongs to the caller of the batch, but may arrive inside a later try:
  *
@@ -58,11 +57,18 @@ public class Batch {
     /** Batches of all threads. It is read without the lock: a thread cares only while it has one itself. */
     private static int open;
 
+    /** Those of them that watch, likewise. */
+    private static int watching;
+
     final Hazards hazards;
 
-    /** Of the methods that have calls in the queue. */
-    private final Set<Effects> queued = new HashSet<>();
-    private Effects lastQueued;
+    private final Waiting waiting = new Waiting();
+
+    /** Whether a call is in the queue on the grounds that the function's remote methods do not run here. */
+    private boolean watches;
+
+    /** Null until it matters. */
+    private Boolean hasOtherThreads;
 
     /** The latest that was asked for, and its site. For the JDK's methods, it depends on the call too. */
     private Ruling ruling;
@@ -75,10 +81,6 @@ public class Batch {
 
     /** The library's queue; 0 if there is none. */
     private long queue;
-
-    /** The methods of the queued calls that may write arrays of the host. */
-    private final Set<Site> writers = new HashSet<>();
-    private int arraysWritten;
 
     Batch(Hazards hazards) {
         this.hazards = hazards;
@@ -99,6 +101,21 @@ public class Batch {
 
     private static synchronized void countOpen(int change) {
         open += change;
+    }
+
+    public static boolean isAnyWatching() {
+        return watching != 0;
+    }
+
+    private static synchronized void countWatching(int change) {
+        watching += change;
+    }
+
+    private void watch(boolean wanted) {
+        if (wanted != watches) {
+            watches = wanted;
+            countWatching(wanted ? 1 : -1);
+        }
     }
 
     public static Batch current() {
@@ -169,11 +186,20 @@ public class Batch {
             explain(ruling.obstacle());
             return false;
         }
-        if ((ruling.arraysRead() & arraysWritten) != 0) {
-            explain(site + " may read an array that an earlier call is given and may write");
-            flush();
+        if (isHeard() && hazards.hostPart().has(Flag.SIGNALS)) {
+            explain(site
+                    + " is called among code that may signal to another thread, with an atomic, a lock or a volatile field");
+            return false;
         }
         return true;
+    }
+
+    /** Whether the whole function may signal, and there is a thread to hear it. */
+    private boolean isHeard() {
+        if (ruling.maySignal() && hasOtherThreads == null) {
+            hasOtherThreads = OtherThreads.exist();
+        }
+        return ruling.maySignal() && hasOtherThreads;
     }
 
     /** For the call that has just passed {@link #mayWait}. */
@@ -199,13 +225,10 @@ public class Batch {
         return false;
     }
 
-    public final void beforeArrayUse(Site method) {
-        for (Site writer : writers) {
-            if (writer.name().equals(method.name()) && writer.descriptor().equals(method.descriptor())) {
-                explain(method + " may write an array that it is given, and also runs on the host");
-                flush();
-                return;
-            }
+    public final void beforeHostRun(Site method) {
+        if (watches && hazards.isRemote(method)) {
+            explain(method + " also runs on the host, where it may use what a queued call uses");
+            flush();
         }
     }
 
@@ -218,11 +241,8 @@ public class Batch {
     }
 
     public final void beforeStaticWrite(Site field) {
-        for (Effects callee : queued) {
-            if (callee.mayReadStatic(field.name())) {
-                flush();
-                return;
-            }
+        if (waiting.mayReadStatic(field.name())) {
+            flush();
         }
     }
 
@@ -234,26 +254,28 @@ public class Batch {
             flush();
             return site.checked(Native.invoke(Session.id(), device, member, receiver, arguments));
         }
-        noteQueued();
+        boolean followsWriter = admit(site, device);
         boolean onlyReads = onlyReads() || site.takesArray() && ruling.callee().firstEffect() == null;
         int written = 0;
         try {
-            written = Native.queue(queue, slot, device, member, receiver, arguments, onlyReads);
+            written =
+                    Native.queue(queue, slot, device, member, receiver, arguments, onlyReads, followsWriter);
         } catch (Throwable cause) {
             fail(cause);
         }
-        avoidHazards(site, receiver, arguments, slot, written);
+        avoidHazards(site, device, receiver, arguments, slot, written);
         return box(site, 0);
     }
 
-    public long callPrimitive(Site site, Object proxy, long handle, long a, long b, long c, long d) {
+    public long callPrimitive(
+            Site site, int device, Object proxy, long handle, long a, long b, long c, long d) {
         int member = site.number();
         int slot = queue == 0 || failure != null ? AT_ONCE : slotFor(site, proxy, null);
         if (slot == AT_ONCE) {
             flush();
             return Native.invokePrimitive(Session.id(), member, handle, a, b, c, d);
         }
-        noteQueued();
+        admit(site, device);
         try {
             Native.queuePrimitive(queue, slot, member, handle, a, b, c, d);
         } catch (Throwable cause) {
@@ -265,7 +287,8 @@ public class Batch {
     /**
      * Only queueing shows which arrays a call writes or keeps, and one that it keeps is shared from then on.
      */
-    private void avoidHazards(Site site, Object receiver, Object[] arguments, int slot, int written) {
+    private void avoidHazards(
+            Site site, int device, Object receiver, Object[] arguments, int slot, int written) {
         if (written == Native.NOT_QUEUED) {
             explain(site + " has too many arguments, or is given an array that an earlier call may write");
             return;
@@ -280,10 +303,13 @@ public class Batch {
         if (reason != null) {
             explain(reason);
             flush();
-        } else if ((written & ~Native.SHARES_ARGUMENT) != 0) {
-            writers.add(site);
-            arraysWritten |= written & ~Native.SHARES_ARGUMENT;
+            return;
         }
+        int lent = written & ~Native.SHARES_ARGUMENT;
+        waiting.add(now, device);
+        waiting.addLentArrays(lent);
+        watch(watches || now.restsOnHostPart() || lent != 0
+                || written != lent && hazards.mayChangeArguments(now));
     }
 
     /** The box of a primitive result, from its bits; null if the site has no such result. */
@@ -302,11 +328,20 @@ public class Batch {
         };
     }
 
-    private void noteQueued() {
-        if (ruling != null && ruling.callee() != lastQueued) {
-            lastQueued = ruling.callee();
-            queued.add(lastQueued);
+    /** Before a call is queued. True if it follows one that may write shared state. */
+    private boolean admit(Site site, int device) {
+        if (onlyReads()) {
+            return false;
         }
+        String reason = waiting.reasonToRunBefore(site, ruling, device);
+        if (reason != null) {
+            explain(reason);
+            flush();
+        }
+        boolean followsWriter = waiting.hasWriter();
+        waiting.add(ruling, device);
+        watch(watches || ruling.restsOnHostPart() || isHeard());
+        return followsWriter;
     }
 
     private void flush() {
@@ -320,10 +355,8 @@ public class Batch {
 
     /** What is still in the queue came before any failure so far. */
     private void runQueue() {
-        queued.clear();
-        writers.clear();
-        lastQueued = null;
-        arraysWritten = 0;
+        waiting.clear();
+        watch(false);
         try {
             Native.flush(queue);
         } catch (Throwable cause) {

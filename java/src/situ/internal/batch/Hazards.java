@@ -21,8 +21,10 @@ import situ.internal.Site;
  *
  * <pre>Situ.batch(() -&gt; { remote.weigh(); WEIGHTS[0]++; });</pre>
  *
- * <p>So a call may wait only if bytecode shows that it writes nothing shared and prints nothing, and that the
- * function changes nothing shared that the call reads. Then queued calls cannot notice each other either.
+ * <p>So a call may wait only if bytecode shows that it prints nothing, and that neither it nor the function
+ * writes anything shared that the other uses. The function counts whole at first, with its remote methods.
+ * If that fails, only its <i>host part</i> counts. The batch must then watch for one of those methods to run
+ * on the host after all, and keep calls on different devices apart ({@link Waiting}).
  * Shared are the static fields, what devices already have in common with the host, and what the function's
  * calls may reach through static fields.
  *
@@ -31,14 +33,76 @@ import situ.internal.Site;
  * writes it.
  */
 final class Hazards {
-    /**
-     * What holds for the calls of one method.
-     *
-     * @param obstacle why they must run at once; null if they may wait
-     * @param mayBeHandled whether only the stack can tell that no handler waits for a call's exception
-     * @param arraysRead that the host may have too, besides those that are lent to the call
-     */
-    record Ruling(Effects callee, Grounds grounds, String obstacle, boolean mayBeHandled, int arraysRead) {}
+    /** What holds for the calls of one method. */
+    static final class Ruling {
+        private final Effects callee;
+        private final Map<Ruling, String> conflicts = new ConcurrentHashMap<>();
+        private Grounds grounds;
+        private String obstacle;
+        private boolean mayBeHandled;
+        private boolean maySignal;
+        private boolean restsOnHostPart;
+        private boolean writesShared;
+        private int arraysUsed;
+        private int remoteMethodCount;
+
+        private Ruling(Effects callee) {
+            this.callee = callee;
+        }
+
+        Effects callee() {
+            return callee;
+        }
+
+        /** Why they must run at once; null if they may wait. */
+        String obstacle() {
+            return obstacle;
+        }
+
+        /** Whether only the stack can tell that no handler waits for a call's exception. */
+        boolean mayBeHandled() {
+            return mayBeHandled;
+        }
+
+        /** Whether the whole function may signal to another thread. */
+        boolean maySignal() {
+            return maySignal;
+        }
+
+        boolean restsOnHostPart() {
+            return restsOnHostPart;
+        }
+
+        boolean writesShared() {
+            return writesShared;
+        }
+
+        /** That the host may have too, besides those that are lent to the call. */
+        int arraysUsed() {
+            return arraysUsed;
+        }
+
+        /** Through static fields, by these calls and those before. */
+        SharedState reached() {
+            return grounds.reached;
+        }
+
+        /** What keeps these calls from running beside earlier ones on another device; null if nothing. */
+        String conflictWith(Ruling earlier) {
+            String known = conflicts.get(earlier);
+            if (known == null) {
+                SharedState common = SharedState.common().with(grounds.reached);
+                known = earlier.writesShared ? Conflicts.writtenForCall(earlier.callee, callee, common)
+                                             : null;
+                if (known == null && writesShared) {
+                    known = Conflicts.writtenForCall(callee, earlier.callee, common);
+                }
+                known = known == null ? "" : known;
+                conflicts.put(earlier, known);
+            }
+            return known.isEmpty() ? null : known;
+        }
+    }
 
     /**
      * What a ruling rests on. It holds while these are the function's current grounds.
@@ -54,12 +118,16 @@ final class Hazards {
         }
     }
 
+    private record HostPart(Effects effects, int remoteMethodCount) {}
+
     private static final Map<Class<?>, Hazards> BY_FUNCTION = new ConcurrentHashMap<>();
 
     private final Class<?> function;
     private final String name;
     private final String descriptor;
-    private final Map<String, Effects> byOmittedMethod = new ConcurrentHashMap<>();
+
+    /** The keys of the application's methods that the function has called on devices so far. */
+    private final Set<String> remoteMethods = ConcurrentHashMap.newKeySet();
 
     /** By site, or by the class of a task. */
     private final Map<Object, Ruling> rulings = new ConcurrentHashMap<>();
@@ -68,6 +136,7 @@ final class Hazards {
     private final Map<Object, Ruling> rulingsForValues = new ConcurrentHashMap<>();
 
     private volatile Effects whole;
+    private volatile HostPart hostPart;
 
     private volatile Grounds grounds = new Grounds(0, 0, SharedState.NONE, SharedState.NONE, Set.of());
 
@@ -97,6 +166,25 @@ final class Hazards {
         return known;
     }
 
+    /** Of the function without the methods that it has called on devices, and without tasks. */
+    Effects hostPart() {
+        HostPart known = hostPart;
+        int count = remoteMethods.size();
+        if (known == null || known.remoteMethodCount != count || !known.effects.isCurrent()) {
+            StringBuilder keys = new StringBuilder();
+            remoteMethods.forEach(key -> keys.append(key).append('.'));
+            known = new HostPart(
+                    Effects.of(new Question(function, name, descriptor, keys.toString(), false, 0)), count);
+            hostPart = known;
+        }
+        return known.effects;
+    }
+
+    /** Whether the host part may lack the method. */
+    boolean isRemote(Site method) {
+        return remoteMethods.contains(method.key());
+    }
+
     /** The arguments are null if they are all primitive. */
     Ruling rule(Site site, Object receiver, Object[] arguments) {
         Object first = site.isOfJdk() && arguments != null && arguments.length > 0 ? arguments[0] : null;
@@ -115,7 +203,8 @@ final class Hazards {
     }
 
     boolean isCurrent(Ruling ruling) {
-        return ruling.grounds == grounds && ruling.callee.isCurrent() && ruling.grounds.isCurrent();
+        return ruling.grounds == grounds && ruling.callee.isCurrent() && ruling.grounds.isCurrent()
+                && (ruling.obstacle == null || ruling.remoteMethodCount == remoteMethods.size());
     }
 
     /** The function has read an array from a remote field, and may hold on to it while calls wait. */
@@ -125,15 +214,22 @@ final class Hazards {
         }
     }
 
+    /** Whether only the host part can show that nobody changes a shared array that the call is given. */
+    boolean mayChangeArguments(Ruling ruling) {
+        return (ruling.callee.argumentsRead() & Conflicts.arraysWrittenBy(whole())) != 0;
+    }
+
     /** Why a queued call must run now, given what Native.queue says of its arrays; null if it need not. */
     String reasonToRun(Site site, Ruling ruling, boolean endsFunction, int arrays) {
         int written = arrays & ~Native.SHARES_ARGUMENT;
-        if (written != 0 && (!endsFunction || (written & arraysUsedAround(site)) != 0)) {
+        if (written != 0 && (!endsFunction || (written & Conflicts.arraysUsedBy(hostPart())) != 0)) {
             return site + " may write an array that it is given, and the host may use that array meanwhile";
         }
         if (written != arrays
                 && (ruling.callee.argumentsWritten() != 0
-                        || (ruling.callee.argumentsRead() & arraysWrittenBy(whole())) != 0)) {
+                        || mayChangeArguments(ruling)
+                                && (ruling.callee.argumentsRead() & Conflicts.arraysWrittenBy(hostPart()))
+                                        != 0)) {
             return site
                     + " is given an array that its device shares with the host, and one side may write it";
         }
@@ -143,23 +239,43 @@ final class Hazards {
         return null;
     }
 
-    /** The second analysis is for the few calls that the first, which a site keeps, rules out. */
     private Ruling ruleAgain(Site site, Question question) {
-        Effects anywhere = site.isOfJdk() ? Effects.of(question) : site.effects();
-        Grounds known = widen(SharedState.NONE, SharedState.NONE, Set.of());
-        Effects callee = anywhere;
-        if (obstacle(anywhere, known) != null) {
-            Effects onDevice = DeviceClasses.effects(question, known.reached.with(known.made));
-            callee = onDevice == null ? anywhere : onDevice;
+        if (!site.isOfJdk() && !site.name().equals("<init>")) {
+            remoteMethods.add(site.key());
         }
-        String obstacle = obstacle(callee, known);
-        Grounds wider = obstacle == null ? widen(callee.reached(), callee.made(), Set.of()) : known;
+        int remoteMethodCount = remoteMethods.size();
+        Grounds known = widen(SharedState.NONE, SharedState.NONE, Set.of());
+        Effects callee = effectsOf(site, question, known);
+        SharedState shared = sharedWith(callee, known);
+        Ruling ruling = new Ruling(callee);
+        ruling.remoteMethodCount = remoteMethodCount;
+        ruling.writesShared = shared.writtenBy(callee) != null;
+        ruling.restsOnHostPart = !isIndependent(callee, known);
+        String obstacle = ruling.restsOnHostPart ? obstacle(callee, hostPart(), known) : null;
         String subject = site == Batch.TASK ? "a task of Device.call" : site.toString();
-        return new Ruling(callee, wider, obstacle == null ? null : subject + obstacle,
-                whole().mayHandle(Batch.calledName(site)),
-                callee.arraysRead()
-                        & (site == Batch.TASK || site.takesObject() ? -1
-                                                                    : sharedWith(callee, known).arrays()));
+        ruling.obstacle = obstacle == null ? null : subject + obstacle;
+        ruling.grounds = obstacle == null ? widen(callee.reached(), callee.made(), Set.of()) : known;
+        ruling.mayBeHandled = whole().mayHandle(Batch.calledName(site));
+        ruling.maySignal = whole().has(Flag.SIGNALS);
+        ruling.arraysUsed =
+                callee.arraysRead() & (site == Batch.TASK || site.takesObject() ? -1 : shared.arrays())
+                | callee.arraysWritten() & shared.arrays();
+        return ruling;
+    }
+
+    /** The second analysis is for the few calls that the first, which a site keeps, does not clear. */
+    private Effects effectsOf(Site site, Question question, Grounds known) {
+        Effects anywhere = site.isOfJdk() ? Effects.of(question) : site.effects();
+        Effects onDevice = isIndependent(anywhere, known)
+                ? null
+                : DeviceClasses.effects(question, known.reached.with(known.made));
+        return onDevice == null ? anywhere : onDevice;
+    }
+
+    /** Whether the call may wait wherever the function's other methods run. */
+    private boolean isIndependent(Effects callee, Grounds known) {
+        return sharedWith(callee, known).writtenBy(callee) == null
+                && obstacle(callee, whole(), known) == null;
     }
 
     private synchronized Grounds widen(SharedState reached, SharedState made, Set<Place> fetched) {
@@ -178,73 +294,28 @@ final class Hazards {
         return SharedState.current().with(known.reached).with(callee.reached());
     }
 
-    private String obstacle(Effects callee, Grounds known) {
-        Effects host = whole();
-        SharedState shared = sharedWith(callee, known);
-        if (host.has(Flag.SEES_ALL) || callee.has(Flag.SEES_ALL)) {
+    private String obstacle(Effects callee, Effects host, Grounds known) {
+        if (whole().has(Flag.SEES_ALL) || callee.has(Flag.SEES_ALL)) {
             return " is called among code that uses threads, reflection or the JVM's settings, or is too large"
                     + " to analyse";
         }
         if (callee.has(Flag.USES_HOST_STATE)) {
             return " may print, or use a thread local";
         }
-        String written = shared.writtenBy(callee);
+        SharedState shared = sharedWith(callee, known);
+        // Effects leave out what one initialiser does with the fields of a class that awaits its own.
+        String written = callee.has(Flag.INITIALIZES) && host.has(Flag.INITIALIZES)
+                ? shared.writtenBy(callee)
+                : Conflicts.writtenForHost(callee, host, whole(), shared);
+        String changed = Conflicts.changedByHost(callee, host, whole(), shared);
         for (Place field : known.fetchedArrays) {
             written = callee.written().contains(field) ? field.toString() : written;
+            changed = callee.read().contains(field) && host.written().contains(field) ? field.toString()
+                                                                                      : changed;
         }
         if (written != null) {
-            return " may write " + written + ", which may be shared with the host";
+            return " may write " + written + ", which the host may use meanwhile";
         }
-        String changed = changedByHost(callee, host, shared);
         return changed == null ? null : " reads " + changed + ", which the host may change meanwhile";
-    }
-
-    private String changedByHost(Effects callee, Effects host, SharedState shared) {
-        Set<Place> changed = sharedWrites(host, shared);
-        for (Place place : callee.read()) {
-            if (place.isField() ? changed.contains(place) : shared.contains(place) && hasInsides(changed)) {
-                return place.toString();
-            }
-        }
-        int arrays = arraysWrittenBy(host) & shared.arrays();
-        return (callee.arraysRead() & arrays) != 0 ? "an array" : null;
-    }
-
-    /** The agent announces each write to a static field, which is enough unless the field leads further. */
-    private Set<Place> sharedWrites(Effects host, SharedState shared) {
-        Set<Place> changed = new HashSet<>();
-        boolean sharesNewObjects = shared.getsObjectsFrom(host);
-        for (Place place : host.written()) {
-            if ((shared.contains(place) || grounds.fetchedArrays.contains(place))
-                    && !(place.isStatic() && place.holdsValue())) {
-                changed.add(place);
-                sharesNewObjects |= place.mayHoldObject();
-            }
-        }
-        for (Place place : host.writtenNew()) {
-            if (sharesNewObjects && shared.contains(place)) {
-                changed.add(place);
-            }
-        }
-        return changed;
-    }
-
-    private static int arraysWrittenBy(Effects host) {
-        return host.arraysWritten() | host.givenArraysWritten();
-    }
-
-    private static boolean hasInsides(Set<Place> places) {
-        return places.stream().anyMatch(place -> !place.isField());
-    }
-
-    /** Where a method that takes an array runs on the host, its guard completes the queue. */
-    private int arraysUsedAround(Site site) {
-        String omitted = site.takesArray() ? site.name() + site.descriptor() : "";
-        Effects known = byOmittedMethod.get(omitted);
-        if (known == null || !known.isCurrent()) {
-            known = Effects.of(new Question(function, name, descriptor, omitted, false, 0));
-            byOmittedMethod.put(omitted, known);
-        }
-        return known.arraysRead() | known.arraysWritten();
     }
 }

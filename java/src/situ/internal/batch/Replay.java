@@ -103,13 +103,14 @@ final class Replay extends Batch implements MapLoop.Outcome {
     }
 
     @Override
-    public long callPrimitive(Site site, Object proxy, long handle, long a, long b, long c, long d) {
+    public long callPrimitive(
+            Site site, int device, Object proxy, long handle, long a, long b, long c, long d) {
         if (isInInitializer(hazards, site)) {
-            return NONE.callPrimitive(site, proxy, handle, a, b, c, d);
+            return NONE.callPrimitive(site, device, proxy, handle, a, b, c, d);
         }
         Round round = replay(site);
         if (round == null) {
-            super.callPrimitive(site, proxy, handle, a, b, c, d);
+            super.callPrimitive(site, device, proxy, handle, a, b, c, d);
             throw ABORT;
         }
         return round.bits[slot];

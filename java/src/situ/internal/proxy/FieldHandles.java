@@ -9,6 +9,7 @@ import java.lang.reflect.Modifier;
 import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
+import situ.internal.ExposedFields;
 
 /**
  * Guards the method handles that reach a field, as the program makes them. Where one is called, it may have
@@ -32,6 +33,7 @@ public final class FieldHandles {
     /** For a getter or a setter. */
     public static MethodHandle guardAccessor(MethodHandle direct) {
         Field field = MethodHandles.reflectAs(Field.class, direct);
+        ExposedFields.note(field);
         if (Modifier.isStatic(field.getModifiers())) {
             return direct;
         }

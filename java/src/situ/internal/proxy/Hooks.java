@@ -50,10 +50,13 @@ public final class Hooks {
         try {
             Object monitor = CallMonitors.of(site, proxy);
             if (monitor == null) {
-                return Batch.current().callPrimitive(Site.get(site), proxy, handle.bits(), a, b, c, d);
+                return Batch.current().callPrimitive(
+                        Site.get(site), handle.device(), proxy, handle.bits(), a, b, c, d);
             }
             return CallMonitors.holding(monitor,
-                    () -> Batch.current().callPrimitive(Site.get(site), proxy, handle.bits(), a, b, c, d));
+                    ()
+                            -> Batch.current().callPrimitive(
+                                    Site.get(site), handle.device(), proxy, handle.bits(), a, b, c, d));
         } catch (SituException refusal) {
             throw DeviceResults.withCaller(refusal);
         } finally {
@@ -116,9 +119,9 @@ public final class Hooks {
         }
     }
 
-    public static void beforeArrayUse(int site) {
-        if (Batch.isAnyOpen()) {
-            Batch.current().beforeArrayUse(Site.get(site));
+    public static void beforeHostRun(int site) {
+        if (Batch.isAnyWatching()) {
+            Batch.current().beforeHostRun(Site.get(site));
         }
     }
 

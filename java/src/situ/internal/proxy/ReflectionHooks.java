@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.objectweb.asm.Type;
 import situ.SituException;
 import situ.internal.DeviceResults;
+import situ.internal.ExposedFields;
 import situ.internal.GeneratedNames;
 import situ.internal.RawObjects;
 import situ.internal.Site;
@@ -52,11 +53,13 @@ public final class ReflectionHooks {
 
     /** Gives the object for Field.get. */
     public static Object toRead(Field field, Object any) {
+        ExposedFields.note(field);
         return isRemote(field, any) ? JdkHooks.standInWith(any, siteOf(field)) : any;
     }
 
     /** Gives the object for Field.set, which {@link #written} then follows. */
     public static Object toWrite(Field field, Object any) {
+        ExposedFields.note(field);
         if (Batch.isAnyOpen() && field != null && Modifier.isStatic(field.getModifiers())) {
             Hooks.beforeStaticWrite(siteOf(field).id());
         }
