@@ -106,6 +106,30 @@ static void a_catch_is_named_by_its_own_line(void **state)
                         "Analysed.catchesAll line 76 catches every error");
 }
 
+static bool has_effect(call_graph *graph, const java_method *method)
+{
+    method_effects found;
+    situ_error error;
+    effects_question question = {method->owner, .name = method->name, .descriptor = method->descriptor};
+    assert_ok(effects_find(graph, &question, &found, &error), error);
+    bool has = found.first_effect;
+    effects_release(&found);
+    call_graph_end_analysis(graph);
+    return has;
+}
+
+static void a_kept_graph_sees_the_classes_loaded_since(void **state)
+{
+    const java_method *method = method_named(*state, "measures");
+    call_graph graph = graph_of(*state);
+    folder_host_load(*state, "Analysed$Square");
+    assert_false(has_effect(&graph, method));
+    folder_host_load(*state, "Analysed$Counted");
+    assert_true(has_effect(&graph, method));
+    assert_true(has_effect(&graph, method));
+    call_graph_release(&graph);
+}
+
 static void a_call_reaches_the_classes_that_are_loaded(void **state)
 {
     folder_host_load(*state, "Analysed$Square");
@@ -184,6 +208,8 @@ int main(void)
         cmocka_unit_test(only_a_write_to_a_new_object_is_no_effect),
         cmocka_unit_test(a_catch_is_named_by_its_own_line),
         cmocka_unit_test(a_call_reaches_the_classes_that_are_loaded),
+        cmocka_unit_test_setup_teardown(a_kept_graph_sees_the_classes_loaded_since, folder_host_open,
+                                        folder_host_close),
         cmocka_unit_test(arrays_are_told_apart_by_kind),
         cmocka_unit_test(an_array_that_only_its_field_has_is_a_part_of_that),
         cmocka_unit_test(a_frame_is_in_a_try_by_its_line),
