@@ -15,7 +15,10 @@ public class Starved {
     record Pair(int number, String text) {}
 
     static class Link {
+        static final Object[] NOTES = new Object[2];
         static int scale = 3;
+        static Link chosen;
+        int[] kept = new int[1000];
         int value;
         Link next;
 
@@ -35,6 +38,12 @@ public class Starved {
         int fill(int[] target, Pair pair) {
             target[0] = pair.number();
             return pair.text().length();
+        }
+
+        int share(int index) {
+            kept[index] = kept[0];
+            NOTES[1] = new Object[] {NOTES[0], new int[1]};
+            return chosen.value;
         }
 
         int divide(int divisor) {
@@ -91,6 +100,20 @@ public class Starved {
         starve("batches", new int[] {7, 8, 9}, () -> Situ.map(new int[] {1, 2, 3}, i -> link.scaled(i)));
     }
 
+    private static void starveSharing(Device device, Device other) {
+        Link link = device.create(Link.class, 0);
+        Link foreign = other.create(Link.class, 6);
+        int[] turn = {0};
+        starve("sharing", true, () -> {
+            int index = ++turn[0];
+            Link.chosen = foreign;
+            Link.NOTES[0] = new Pair(index, "note");
+            link.kept[0] = index;
+            return link.share(index) == 6 && link.kept[index] == index
+                    && ((Object[]) Link.NOTES[1])[0] == Link.NOTES[0];
+        });
+    }
+
     /** Pending writes that cannot be sent put their device out of use, so that no later call misses them. */
     private static void starveWrites(Device device) {
         Link link = device.create(Link.class, 0);
@@ -133,6 +156,7 @@ public class Starved {
     public static void main(String[] args) {
         starve("opening", 2, () -> Situ.devices().size());
         starveObjects(Situ.devices().get(1));
+        starveSharing(Situ.devices().get(1), Situ.devices().get(0));
         starveArrays(Path.of(args[0]));
         starveWrites(Situ.devices().get(0));
         if (Allocator.failures() < 100) {
