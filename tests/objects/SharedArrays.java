@@ -164,6 +164,25 @@ final class SharedArrays {
         }
     }
 
+    public static void aReplayedFunctionGetsItsOwnObjectsBack() {
+        Cell cell = Check.device(2).create(Cell.class, 0);
+        Check.equal(List.of(1, 2, 3), Situ.map(List.of(1, 2, 3), key -> {
+            Point point = new Point(key, 0);
+            return cell.echo(point) == point ? key : 0;
+        }));
+        Check.equal(List.of(55, 55, 55), Situ.map(List.of(1, 2, 3), key -> {
+            Map<Object, Integer> unordered = new HashMap<>();
+            for (int i = 1; i <= 5; i++) {
+                unordered.put(new Object(), i);
+            }
+            int sum = 0;
+            for (int value : unordered.values()) {
+                sum += value * (Integer) cell.echo(value);
+            }
+            return sum;
+        }));
+    }
+
     public static void identityHashesAgree() {
         Box box = Check.device(1).create(Box.class);
         Object point = Check.device(1).call(() -> box.held = new Point(1, 2));

@@ -33,6 +33,8 @@ final class Statics {
     static Object early;
     static final Lock LOCK = new ReentrantLock();
     static int guarded;
+    static final int[] PASSED = {7};
+    static Cell end = new Cell(-1);
     static long scale = 1;
     static String label;
     static int[] table = {1};
@@ -108,6 +110,10 @@ final class Statics {
     }
 
     static final class Borrower {
+        boolean isPassed(int[] array) {
+            return array == PASSED;
+        }
+
         int corners(int[][] rows) {
             return rows[0][0] + GRID[1][1];
         }
@@ -246,6 +252,18 @@ final class Statics {
         LOCK.unlock();
         caller.join();
         Check.equal(200, guarded);
+    }
+
+    public static void callsOfABatchGetOneArray() {
+        Borrower borrower = Check.device(3).create(Borrower.class);
+        Check.equal(List.of(true, true, true), Situ.map(List.of(1, 2, 3), each -> borrower.isPassed(PASSED)));
+    }
+
+    public static void aDeepCopyKeepsAMarker() {
+        Cell local = new Cell(1);
+        local.next = end;
+        Cell copy = Check.device(1).copyOf(local);
+        Check.that(copy.next == end && Situ.fetch(copy).next == end, "the marker is the same");
     }
 
     public static void aSentinelStaysItself() {

@@ -416,6 +416,7 @@ static const jdk_row rows[] = {
      "Method Field Constructor MethodHandle VarHandle",
      "* !getName",
      {.traits = JDK_SEES_ALL}},
+    {ATOMIC, "*FieldUpdater", "* !newUpdater", {.traits = JDK_SEES_ALL}},
     {"java/io", "ObjectOutput*", "writeObject", {.traits = JDK_SEES_ALL}},
 
     /* Situ. */

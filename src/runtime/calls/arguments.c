@@ -16,6 +16,7 @@
 #include <string.h>
 
 #include "bytecode/classfile/descriptor.h"
+#include "runtime/marshal/lent_arrays.h"
 #include "runtime/marshal/pack.h"
 #include "runtime/marshal/proxies.h"
 
@@ -115,7 +116,10 @@ static situ_status pack_all(const host_thread *self, const call_request *request
     SITU_TRY(member_target(self, request->member, receiver_class, &call->target));
     array_use use = call->target->arrays;
     heap_image_mark before = heap_image_mark_of(image);
-    packer packing = {.self = self, .image = image};
+    bool only_reads = !use.escapes && (!use.may_be_written || request->only_reads);
+    if (only_reads)
+        SITU_TRY(lent_arrays_index(self, image));
+    packer packing = {.self = self, .image = image, .only_reads_lent = only_reads};
     situ_status status = pack_objects(&packing, request, method, !use.escapes, call);
     if (status == SITU_OK && packing.met_lent_array) {
         packer_release(&packing);

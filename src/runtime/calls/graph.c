@@ -9,6 +9,7 @@
 #include "runtime/core/exchange.h"
 #include "runtime/marshal/pack.h"
 #include "runtime/marshal/proxies.h"
+#include "runtime/marshal/singletons.h"
 #include "runtime/marshal/unpack.h"
 #include "runtime/sharing/push.h"
 
@@ -43,8 +44,10 @@ situ_status graph_fetch_parts(const host_thread *self, uint64_t handle, jobjectA
 {
     remote *device;
     SITU_TRY(remote_numbered(self, handle_device(handle), &device));
+    SITU_TRY(singletons_note_sentinels(self));
     SITU_TRY(exchange_begin(self, &device, 1));
     unpacker unpacking = unpacker_make(self, device, HEAP_READER_LARGE_BLOCK_BYTES);
+    unpacking.keeps_originals = parts != NULL;
     situ_status status = push_all(self, device);
     if (status == SITU_OK)
         status = unpack(&unpacking, (vm_ref)handle, UNPACK_GRAPH, out);
@@ -79,6 +82,7 @@ situ_status graph_copy_to(const host_thread *self, jint device_number, jobject g
     if (handle)
         SITU_TRY(graph_fetch(self, handle, &graph));
     SITU_TRY(check_root(self, graph));
+    SITU_TRY(singletons_note_sentinels(self));
     remote *device;
     SITU_TRY(remote_numbered(self, device_number, &device));
     SITU_TRY(exchange_begin(self, &device, 1));

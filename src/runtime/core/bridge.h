@@ -19,6 +19,7 @@
     X(watchlist, "situ/internal/Watchlist")          \
     X(identities, "situ/internal/Identities")        \
     X(static_state, "situ/internal/StaticState")     \
+    X(sentinels, "situ/internal/Sentinels")          \
     X(deadlocks, "situ/internal/Deadlocks")          \
     X(thread, "java/lang/Thread")                    \
     X(longs, "[J")                                   \
@@ -53,6 +54,7 @@
     X(watchlist_restore, watchlist, Method, "restore", "(Ljava/lang/Object;)[Z")                             \
     X(give_hash, identities, StaticMethod, "giveHash", "(Ljava/lang/Object;I)V")                             \
     X(is_in_static, static_state, StaticMethod, "reaches", "(Ljava/lang/Object;)Z")                          \
+    X(next_sentinel, sentinels, StaticMethod, "next", "()Ljava/lang/Object;")                                \
     X(trace, device_results, StaticMethod, "trace",                                                          \
       "([Ljava/lang/StackTraceElement;)[Ljava/lang/StackTraceElement;")                                      \
     X(cast_message, device_results, StaticMethod, "castMessage",                                             \

@@ -100,7 +100,7 @@ static situ_status take(const host_thread *self, remote *const *devices, size_t 
             return situ_fail(
                 self->error, SITU_UNSUPPORTED,
                 "device %u cannot be used here: it waits for this very code, which a call on it made "
-                "the host run (a static initialiser, for example)",
+                "the host run (a static initialiser, for example); use that class on the host first",
                 devices[i]->number);
     for (size_t free_count = 0; free_count < count;) {
         if (devices[free_count]->owner) {

@@ -192,7 +192,8 @@ void heap_image_clear(const host_thread *self, heap_image *image)
 {
     heap_image_roll_back(self, image, (heap_image_mark){0});
     table_release(&image->replaced);
-    image->base = 0;
+    table_release(&image->arrays_by_hash);
+    image->indexed_count = image->base = 0;
     image->has_shared_lent = false;
 }
 

@@ -32,6 +32,8 @@ typedef struct heap_image {
     reference_list pins;        /* the device's objects that it names, and once it is placed, its arrays */
     table replaced; /* from an object's place in the image to the replica that has been placed meanwhile */
     vm_ref base;    /* 0 until it has its address */
+    table arrays_by_hash; /* lent_arrays.h */
+    size_t indexed_count;
     bool has_shared_lent;
 } heap_image;
 

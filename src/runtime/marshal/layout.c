@@ -18,12 +18,13 @@ static bool has_variable_field(const java_class *class)
     return false;
 }
 
-static bool is_fixed_collection(const java_class *class)
+static bool is_fixed(const java_class *class)
 {
-    static const char *const prefixes[] = {"java/util/ImmutableCollections$List",
-                                           "java/util/ImmutableCollections$Set",
-                                           "java/util/ImmutableCollections$Map",
-                                           "java/util/Collections$Empty", "java/util/Collections$Singleton"};
+    static const char *const prefixes[] = {
+        "java/util/ImmutableCollections$List", "java/util/ImmutableCollections$Set",
+        "java/util/ImmutableCollections$Map",  "java/util/Collections$Empty",
+        "java/util/Collections$Singleton",     "java/util/Collections$ReverseComparator",
+        "java/util/Comparators$Null",          "java/lang/String$CaseInsensitiveComparator"};
     for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
         if (text_starts_with(class->name, prefixes[i]))
             return !strstr(class->name, "It") && !strstr(class->name, "Enumeration");
@@ -39,9 +40,9 @@ static void describe(layout *shape, java_class *class)
     shape->owns_parts = traits & JDK_OWNS_PARTS;
     bool has_state =
         shape->form == CROSS_OBJECT || shape->form == CROSS_ENUM || shape->form == CROSS_THROWABLE;
-    shape->is_fixed_collection = is_fixed_collection(class);
+    shape->is_fixed = is_fixed(class);
     shape->can_change =
-        shape->form == CROSS_ARRAY || (has_state && !shape->is_fixed_collection && has_variable_field(class));
+        shape->form == CROSS_ARRAY || (has_state && !shape->is_fixed && has_variable_field(class));
     const java_method *hash = java_find_method(class, "hashCode", "()I");
     shape->hashes_by_identity = !hash || hash->owner->number == VM_CLASS_OBJECT || shape->form == CROSS_ENUM;
     shape->is_hash_table = strstr(class->name, "Hash") || traits & JDK_HASH_TABLE;

@@ -32,7 +32,7 @@ typedef struct layout {
     java_kind boxed;
     bool owns_parts; /* a value whose arrays nobody else sees, so they are never shared */
     bool can_change;
-    bool is_fixed_collection; /* such as List.of gives */
+    bool is_fixed; /* a collection such as List.of gives, or a comparator of the JDK */
     bool hashes_by_identity;
     bool is_hash_table; /* by its name */
     bool is_announced;  /* to the engine */

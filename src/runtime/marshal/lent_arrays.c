@@ -4,7 +4,8 @@
  * replicas. Usually nothing then reaches them, so they count as a table (watchlists.h), which ends when
  * something does.
  *
- * In a batch, the host may have changed an array since it was lent. That copy stays as it is.
+ * So the calls of a batch that only read an array get one copy of it. If the host has changed the array
+ * between them they get several, and the older ones stay as they are.
  */
 #include "runtime/marshal/lent_arrays.h"
 
@@ -14,18 +15,23 @@
 
 static const static_table only_lent = {.may_be_written = true};
 
-static situ_status element_is_as_sent(const host_thread *self, const remote *device, jobject element,
+static situ_status element_is_as_sent(const host_thread *self, heap_image *image, jobject element,
                                       vm_ref sent, bool *out)
 {
-    uint64_t handle = 0;
-    const replica *placed = element ? replicas_find(self, device, element, NULL) : NULL;
-    if (element && !placed)
-        SITU_TRY(proxies_handle(self, element, &handle));
-    *out = placed ? placed->copy == sent : (vm_ref)handle == sent && (handle || !element);
+    const replica *known = element ? replicas_find(self, image->device, element, image) : NULL;
+    *out = known ? known->copy == sent : !element && !sent;
+    if (known || !element)
+        return SITU_OK;
+    uint64_t handle;
+    const heap_image_array *row = NULL;
+    SITU_TRY(proxies_handle(self, element, &handle));
+    if (!handle && !image->base)
+        SITU_TRY(lent_arrays_find(self, image, element, &row));
+    *out = row ? heap_image_inside(self, row->offset).value == sent : handle && (vm_ref)handle == sent;
     return SITU_OK;
 }
 
-static situ_status is_as_sent(const host_thread *self, const heap_image *image, const heap_image_array *lent,
+static situ_status is_as_sent(const host_thread *self, heap_image *image, const heap_image_array *lent,
                               size_t length, bool *out)
 {
     JNIEnv *env = self->env;
@@ -36,7 +42,7 @@ static situ_status is_as_sent(const host_thread *self, const heap_image *image, 
         vm_ref target;
         memcpy(&target, sent + i * sizeof target, sizeof target);
         jobject element = (*env)->GetObjectArrayElement(env, lent->array, (jsize)i);
-        SITU_TRY(element_is_as_sent(self, image->device, element, target, out));
+        SITU_TRY(element_is_as_sent(self, image, element, target, out));
         host_thread_drop(self, element);
     }
     if (kind == JAVA_REFERENCE)
@@ -46,6 +52,32 @@ static situ_status is_as_sent(const host_thread *self, const heap_image *image, 
         return situ_fail_memory(self->error);
     *out = memcmp(elements, sent, length << java_kind_shift(kind)) == 0;
     (*env)->ReleasePrimitiveArrayCritical(env, lent->array, elements, JNI_ABORT);
+    return SITU_OK;
+}
+
+situ_status lent_arrays_index(const host_thread *self, heap_image *image)
+{
+    for (; image->indexed_count < image->arrays.count; image->indexed_count++) {
+        jint hash = jvm_identity_hash(self->session->host, image->arrays.items[image->indexed_count].array);
+        if (!table_put(&image->arrays_by_hash, &hash, sizeof hash,
+                       (void *)(uintptr_t)(image->indexed_count + 1)))
+            return situ_fail_memory(self->error);
+    }
+    return SITU_OK;
+}
+
+situ_status lent_arrays_find(const host_thread *self, heap_image *image, jobject array,
+                             const heap_image_array **out)
+{
+    JNIEnv *env = self->env;
+    *out = NULL;
+    jint hash = image->indexed_count > 0 ? jvm_identity_hash(self->session->host, array) : 0;
+    uintptr_t number = (uintptr_t)table_get(&image->arrays_by_hash, &hash, sizeof hash);
+    const heap_image_array *lent = number ? &image->arrays.items[number - 1] : NULL;
+    bool is_same = lent && lent->is_only_read && (*env)->IsSameObject(env, lent->array, array);
+    if (is_same)
+        SITU_TRY(is_as_sent(self, image, lent, (size_t)(*env)->GetArrayLength(env, array), &is_same));
+    *out = is_same ? lent : NULL;
     return SITU_OK;
 }
 

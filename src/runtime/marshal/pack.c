@@ -145,7 +145,7 @@ static situ_status add_room(packer *packing, jobject object, packed_object *copy
     if (with_hash)
         SITU_TRY(heap_image_add_hash(self, packing->image, copy->offset, object));
     bool needs_singletons =
-        shape->is_fixed_collection || pack_makes_plain_copies(copy->mode) || shape->form == CROSS_THROWABLE;
+        shape->is_fixed || pack_makes_plain_copies(copy->mode) || shape->form == CROSS_THROWABLE;
     return needs_singletons ? singletons_note(self, shape->class) : SITU_OK;
 }
 
@@ -240,6 +240,9 @@ static situ_status find_lent(packer *packing, jobject array, replica **out)
     if (packing->image->arrays.count > 0)
         SITU_TRY(numbering_find(self, packing->numbering, array, &number));
     packing->met_lent_array |= number >= 0 && pack_lends(packing->objects.items[number].mode);
+    const heap_image_array *earlier;
+    SITU_TRY(lent_arrays_find(self, packing->image, array, &earlier));
+    packing->met_lent_array |= earlier != NULL;
     remote *device = packing->image->device;
     SITU_TRY(lent_arrays_share(self, device));
     *out = replicas_find(self, device, array, NULL);
@@ -256,13 +259,34 @@ static situ_status use_replica(packer *packing, replica *used, pack_mode mode, h
     return out->is_inside ? SITU_OK : heap_image_pin(packing->self, packing->image, used->copy);
 }
 
+/* A copy that is used again is listed again, since a batch looks at each call's own arrays. */
+static situ_status lend(packer *packing, jarray array, packed_object copy, heap_image_ref *out)
+{
+    const heap_image_array *earlier = NULL;
+    JNIEnv *env = packing->self->env;
+    if (packing->only_reads_lent)
+        SITU_TRY(lent_arrays_find(packing->self, packing->image, array, &earlier));
+    if (!earlier)
+        return add_plain_copy(packing, array, copy, out);
+    copy.offset = earlier->offset;
+    *out = heap_image_inside(packing->self, copy.offset);
+    SITU_TRY(note_lent_array(packing, array, copy));
+    bool has_rows = copy.mode == PACK_LENT_ROWS && copy.shape->class->component->component;
+    for (jsize i = 0; has_rows && i < (*env)->GetArrayLength(env, array); i++) {
+        jobject row = (*env)->GetObjectArrayElement(env, array, i);
+        SITU_TRY(follow(packing, row, PACK_LENT_ROWS, &(heap_image_ref){0}));
+        host_thread_drop(packing->self, row);
+    }
+    return SITU_OK;
+}
+
 static situ_status follow_to_replica(packer *packing, jobject object, packed_object copy, heap_image_ref *out)
 {
     const host_thread *self = packing->self;
     remote *device = packing->image->device;
     replica *found = replicas_find(self, device, object, packing->image);
     if (!found && pack_lends(copy.mode))
-        return add_plain_copy(packing, object, copy, out);
+        return lend(packing, object, copy, out);
     if (!found && copy.shape->form == CROSS_ARRAY)
         SITU_TRY(find_lent(packing, object, &found));
     if (!found) {
@@ -332,6 +356,7 @@ static situ_status follow(packer *packing, jobject object, pack_mode mode, heap_
 situ_status pack(packer *packing, jobject object, pack_mode mode, heap_image_ref *out)
 {
     packing->holder = NULL;
+    packing->root = object;
     SITU_TRY(follow(packing, object, mode, out));
     for (; packing->filled_count < packing->objects.count; packing->filled_count++) {
         jobject next;

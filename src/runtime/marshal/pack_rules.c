@@ -51,7 +51,7 @@ situ_status pack_rules_check(packer *packing, jobject object, packed_object *cop
         return pack_rules_refuse(packing, copy->shape->class, "it is tied to the host");
     if (form != CROSS_OBJECT || copy->mode != PACK_VALUES)
         return SITU_OK;
-    if (copy->shape->is_fixed_collection && !packing->is_trial)
+    if (copy->shape->is_fixed && !packing->is_trial)
         return SITU_OK;
     singleton_kind kind = NO_SINGLETON;
     if (packing->holder && packing->holder->is_platform && !packing->is_trial)
@@ -85,7 +85,7 @@ static situ_status choose_in_deep_copy(packer *packing, jobject object, packed_o
     }
     singleton_kind kind;
     SITU_TRY(singletons_find(self, object, &kind));
-    if (kind != NO_SINGLETON)
+    if (kind != NO_SINGLETON && !(*self->env)->IsSameObject(self->env, object, packing->root))
         copy->mode = kind == SINGLETON_OF_PLATFORM ? PACK_FROZEN : PACK_SHARED;
     return SITU_OK;
 }

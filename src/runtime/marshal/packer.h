@@ -31,10 +31,12 @@ typedef struct {
     bool omits_frames;         /* of a Throwable, which is to have a backtrace instead */
     bool omits_suppressed;     /* the list of a Throwable, which needs room on the heap */
     const static_table *table; /* that is being packed */
+    bool only_reads_lent;
     bool keeps_hashes;
     bool met_hash_table;
     bool met_lent_array; /* where it would be shared, so the packing is void and must not lend */
     size_t graph_value_count, promoted_count;
+    jobject root;
     jobject numbering;
     VECTOR(packed_object) objects; /* by their numbers */
     size_t filled_count;

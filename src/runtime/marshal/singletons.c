@@ -21,21 +21,38 @@ static bool holds_singleton(const java_field *field)
     return field->descriptor[0] != '[' && !text_starts_with(field->descriptor, "Ljava/");
 }
 
-static situ_status note_field(const host_thread *self, const java_field *field)
+/* Takes the local reference. */
+static situ_status note_object(const host_thread *self, jobject object, bool is_of_platform)
 {
     __auto_type known = &self->session->singletons;
-    jvalue value;
     size_t number;
-    SITU_TRY(jvm_read_static(self->env, field, &value, self->error));
-    if (!value.l)
-        return SITU_OK;
     if (!vector_reserve(&known->are_of_platform, known->are_of_platform.count + 1))
         return situ_fail_memory(self->error);
-    SITU_TRY(numbering_add(self, &known->objects, value.l, &number));
+    SITU_TRY(numbering_add(self, &known->objects, object, &number));
     if (number == known->are_of_platform.count)
-        known->are_of_platform.items[known->are_of_platform.count++] = field->owner->is_platform;
-    host_thread_drop(self, value.l);
+        known->are_of_platform.items[known->are_of_platform.count++] = is_of_platform;
+    host_thread_drop(self, object);
     return SITU_OK;
+}
+
+static situ_status note_field(const host_thread *self, const java_field *field)
+{
+    jvalue value;
+    SITU_TRY(jvm_read_static(self->env, field, &value, self->error));
+    return value.l ? note_object(self, value.l, field->owner->is_platform) : SITU_OK;
+}
+
+situ_status singletons_note_sentinels(const host_thread *self)
+{
+    const bridge *java = &self->session->java;
+    for (;;) {
+        jobject sentinel =
+            (*self->env)->CallStaticObjectMethod(self->env, java->sentinels, java->next_sentinel);
+        SITU_TRY(host_thread_check(self));
+        if (!sentinel)
+            return SITU_OK;
+        SITU_TRY(note_object(self, sentinel, false));
+    }
 }
 
 /* A List.of(x) marks its missing second element with a static field of the class around it. */

@@ -11,6 +11,9 @@ typedef enum { NO_SINGLETON, SINGLETON_OF_PLATFORM, SINGLETON_OF_APPLICATION } s
 
 /* Learns the singletons of an initialised class and of its superclasses. */
 situ_status singletons_note(const host_thread *self, java_class *class);
+
+/* Before a deep copy. Learns those of any class that look like a marker (situ.internal.Sentinels). */
+situ_status singletons_note_sentinels(const host_thread *self);
 situ_status singletons_find(const host_thread *self, jobject object, singleton_kind *out);
 
 #endif

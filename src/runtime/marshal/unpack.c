@@ -258,7 +258,7 @@ static situ_status find_known(unpacker *unpacking, vm_ref object, unpack_mode mo
     host_thread_drop(self, proxy);
     *out = proxy ? NULL : replicas_original(self, device, object);
     bool stays = true;
-    if (*out && mode == UNPACK_GRAPH)
+    if (*out && mode == UNPACK_GRAPH && !unpacking->keeps_originals)
         SITU_TRY(stays_itself_in_graph(unpacking, *out, &stays));
     if (!stays) {
         host_thread_drop(self, *out);
@@ -341,7 +341,7 @@ situ_status unpack_check_class(const host_thread *self, jobject value, const jav
         return SITU_OK;
     return situ_fail(self->error, SITU_UNSUPPORTED,
                      "a %s cannot cross to the host from %s: it is not a value, and no proxy can be of that "
-                     "class of the JDK; declare it as an interface or as Object",
+                     "class of the JDK; declare it as an interface or as Object, or use it only on one side",
                      class_name_of(declared).text, class_name_of(holder).text);
 }
 

@@ -22,7 +22,8 @@ typedef struct {
     heap_reader source;
     table known; /* from a reference to its unpacked_object */
     VECTOR(struct unpacked_object *) objects;
-    jobject numbering; /* the copies, in the same order */
+    jobject numbering;    /* the copies, in the same order */
+    bool keeps_originals; /* in a graph, in place of copies of their replicas */
 } unpacker;
 
 unpacker unpacker_make(const host_thread *self, remote *device, size_t block_bytes);

@@ -1,6 +1,8 @@
 package situ.internal;
 
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
 import jdk.internal.misc.Unsafe;
@@ -9,6 +11,15 @@ import situ.SituException;
 /** What reflection cannot do for proxies: skip constructors, and write the final fields of records. */
 public final class RawObjects {
     public static final Unsafe UNSAFE = unsafe();
+
+    private static final ClassValue<Field[]> OWN_FIELDS = new ClassValue<>() {
+        @Override
+        protected Field[] computeValue(Class<?> type) {
+            return Arrays.stream(type.getDeclaredFields())
+                    .filter(field -> !Modifier.isStatic(field.getModifiers()))
+                    .toArray(Field[] ::new);
+        }
+    };
 
     private RawObjects() {}
 
@@ -39,6 +50,31 @@ public final class RawObjects {
             }
         }
         throw new SituException(type.getName() + " has no field " + name);
+    }
+
+    /** The elements of an array, or the values of the fields that an object's own class declares. */
+    public static Object[] partsOf(Object object) {
+        if (object instanceof Object[] elements) {
+            return elements;
+        }
+        return Arrays.stream(OWN_FIELDS.get(object.getClass())).map(field -> partOf(object, field)).toArray();
+    }
+
+    private static Object partOf(Object object, Field field) {
+        long offset = UNSAFE.objectFieldOffset(field);
+        Class<?> type = field.getType();
+        return type.isPrimitive() ? (Object) bitsAt(object, offset, type.descriptorString().charAt(0))
+                                  : get(object, offset);
+    }
+
+    /** The kind is as for {@link #putBits}. */
+    static long bitsAt(Object object, long offset, char kind) {
+        return switch (kind) {
+            case 'Z', 'B' -> UNSAFE.getByte(object, offset);
+            case 'C', 'S' -> UNSAFE.getShort(object, offset);
+            case 'I', 'F' -> UNSAFE.getInt(object, offset);
+            default -> UNSAFE.getLong(object, offset);
+        };
     }
 
     public static Object get(Object object, long offset) {

@@ -11,7 +11,6 @@ import java.util.IdentityHashMap;
 import java.util.Queue;
 import java.util.Set;
 import java.util.stream.LongStream;
-import jdk.internal.misc.Unsafe;
 
 /**
  * Searches the objects that the application's static fields reach, nearest first. Such an object may be
@@ -66,13 +65,30 @@ final class StaticState {
         if (known != null && known.contains(object) || isReachedFrom(lastRoots.get(), object)) {
             return true;
         }
-        Field[] roots = Arrays.stream((Class<?>[]) Jvm.instrumentation().getAllLoadedClasses())
-                                .filter(type -> !type.isArray() && Jvm.isApplication(type))
-                                .flatMap(type -> Arrays.stream(Fields.OF_CLASS.get(type).statics))
-                                .toArray(Field[] ::new);
+        Field[] roots = allFields();
         boolean areNew = !Arrays.equals(roots, lastRoots.get());
         lastRoots = new WeakReference<>(roots);
         return areNew && isReachedFrom(roots, object);
+    }
+
+    /** The static fields of the application's loaded classes that hold objects. */
+    static Field[] allFields() {
+        return Arrays.stream((Class<?>[]) Jvm.instrumentation().getAllLoadedClasses())
+                .filter(type -> !type.isArray() && Jvm.isApplication(type))
+                .flatMap(type -> Arrays.stream(Fields.OF_CLASS.get(type).statics))
+                .toArray(Field[] ::new);
+    }
+
+    static Object valueOf(Field field) {
+        return RawObjects.get(
+                RawObjects.UNSAFE.staticFieldBase(field), RawObjects.UNSAFE.staticFieldOffset(field));
+    }
+
+    /** Whether all its fields hold null, primitives, the object itself or other things that lead nowhere. */
+    static boolean leadsNowhere(Object object) {
+        return Arrays.stream(Fields.OF_CLASS.get(object.getClass()).offsets)
+                .mapToObj(offset -> RawObjects.get(object, offset))
+                .allMatch(part -> part == null || part == object || part instanceof Enum || endsSearch(part));
     }
 
     private static boolean isReachedFrom(Field[] roots, Object object) {
@@ -86,9 +102,8 @@ final class StaticState {
 
     /** Goes on for a while after it has found the object, for the sake of the next. */
     private Set<Object> search(Field[] roots, Object wanted) {
-        Unsafe unsafe = RawObjects.UNSAFE;
         for (Field field : roots) {
-            add(unsafe.getReference(unsafe.staticFieldBase(field), unsafe.staticFieldOffset(field)));
+            add(valueOf(field));
         }
         for (int limit = MOST_OBJECTS; !waiting.isEmpty() && found.size() < limit;) {
             limit = found.contains(wanted) ? Math.min(limit, 2 * found.size()) : limit;

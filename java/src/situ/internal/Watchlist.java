@@ -124,7 +124,7 @@ final class Watchlist {
             return UNSAFE.compareAndSetReference(
                     object, offset, UNSAFE.getAndSetReference(snapshot, offset, value), value);
         }
-        long agreed = bitsAt(snapshot, offset, kind);
+        long agreed = RawObjects.bitsAt(snapshot, offset, kind);
         RawObjects.putBits(snapshot, offset, kind, bits);
         return switch (kind) {
             case 'Z', 'B' -> UNSAFE.compareAndSetByte(object, offset, (byte) agreed, (byte) bits);
@@ -198,7 +198,8 @@ final class Watchlist {
             char kind = kinds.charAt(i);
             if (kind == 'L' ? UNSAFE.getReference(object, offsets[i])
                                     != UNSAFE.getReference(snapshot, offsets[i])
-                            : bitsAt(object, offsets[i], kind) != bitsAt(snapshot, offsets[i], kind)) {
+                            : RawObjects.bitsAt(object, offsets[i], kind)
+                                    != RawObjects.bitsAt(snapshot, offsets[i], kind)) {
                 return true;
             }
         }
@@ -223,15 +224,6 @@ final class Watchlist {
         return false;
     }
 
-    private static long bitsAt(Object object, long offset, char kind) {
-        return switch (kind) {
-            case 'Z', 'B' -> UNSAFE.getByte(object, offset);
-            case 'C', 'S' -> UNSAFE.getShort(object, offset);
-            case 'I', 'F' -> UNSAFE.getInt(object, offset);
-            default -> UNSAFE.getLong(object, offset);
-        };
-    }
-
     private Object copyOf(Object object) throws InstantiationException {
         if (type.isArray()) {
             return copyOfArray(object, Array.getLength(object));
@@ -242,7 +234,7 @@ final class Watchlist {
             if (kind == 'L') {
                 UNSAFE.putReference(copy, offsets[i], UNSAFE.getReference(object, offsets[i]));
             } else {
-                RawObjects.putBits(copy, offsets[i], kind, bitsAt(object, offsets[i], kind));
+                RawObjects.putBits(copy, offsets[i], kind, RawObjects.bitsAt(object, offsets[i], kind));
             }
         }
         return copy;

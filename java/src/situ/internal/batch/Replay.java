@@ -23,7 +23,7 @@ import situ.internal.Site;
  */
 final class Replay extends Batch implements MapLoop.Outcome {
     /** The calls that one round queued, and their results, by input. */
-    private record Round(Site[] sites, long[] bits, Object[] references) {}
+    private record Round(ReplayedCall[] calls, long[] bits, Object[] references) {}
 
     /** The analysis has shown that the function cannot catch this. */
     static final Abort ABORT = new Abort();
@@ -93,13 +93,14 @@ final class Replay extends Batch implements MapLoop.Outcome {
         if (isInInitializer(hazards, site)) {
             return NONE.call(site, device, receiver, arguments);
         }
-        Round round = replay(site);
+        ReplayedCall call = ReplayedCall.of(site, device, receiver, arguments);
+        Round round = replay(call);
         if (round == null) {
             super.call(site, device, receiver, arguments);
             throw ABORT;
         }
         Object boxed = box(site, round.bits[slot]);
-        return boxed != null ? boxed : site.checked(round.references[slot]);
+        return boxed != null ? boxed : site.checked(call.adapt(round.calls[slot], round.references[slot]));
     }
 
     @Override
@@ -108,7 +109,7 @@ final class Replay extends Batch implements MapLoop.Outcome {
         if (isInInitializer(hazards, site)) {
             return NONE.callPrimitive(site, device, proxy, handle, a, b, c, d);
         }
-        Round round = replay(site);
+        Round round = replay(ReplayedCall.of(site, device, proxy, a, b, c, d));
         if (round == null) {
             super.callPrimitive(site, device, proxy, handle, a, b, c, d);
             throw ABORT;
@@ -122,16 +123,16 @@ final class Replay extends Batch implements MapLoop.Outcome {
     }
 
     /** The round that has the result of this call; null if the call is new. */
-    private Round replay(Site site) {
+    private Round replay(ReplayedCall call) {
         if (isAborted()) {
             throw ABORT;
         }
         Round round = rounds.get(callsReplayed++);
         if (isAborted()) {
-            round.sites[slot] = site;
+            round.calls[slot] = call;
             return null;
         }
-        if (round.sites[slot] != site) {
+        if (!call.repeats(round.calls[slot])) {
             throw new Abort();
         }
         return round;
@@ -154,13 +155,14 @@ final class Replay extends Batch implements MapLoop.Outcome {
             if (rounds.size() == MOST_ROUNDS) {
                 return "one input makes more than " + (MOST_ROUNDS - 1) + " calls";
             }
-            Round round = new Round(new Site[count], new long[count], new Object[count]);
+            Round round = new Round(new ReplayedCall[count], new long[count], new Object[count]);
             rounds.add(round);
             try {
                 within(round.bits, round.references, this::runRound);
             } catch (Throwable failure) {
-                return failure instanceof Abort ? "another thread changes what it reads"
-                                                : "a call threw " + failure;
+                return failure instanceof Abort
+                        ? "its calls, or the objects that it gives them, differ each time that it runs"
+                        : "a call threw " + failure;
             }
         }
         return null;
