@@ -308,12 +308,8 @@ situ_status accesses_of(access_library *library, java_method *method, const meth
     *out = table_get(&library->by_method, key, sizeof(java_method *));
     if (*out)
         return SITU_OK;
-    method_accesses *found = calloc(1, sizeof *found);
-    if (!found || !vector_push(&library->all, found)) {
-        free(found);
-        return situ_fail_memory(error);
-    }
-    if (!table_put(&library->by_method, key, sizeof(java_method *), &unfinished))
+    method_accesses *found = ARENA_NEW(&library->memory, method_accesses, 1);
+    if (!found || !table_put(&library->by_method, key, sizeof(java_method *), &unfinished))
         return situ_fail_memory(error);
     situ_status status = scan_body(&(scan){.library = library, .found = found, .error = error}, method);
     if (status == SITU_OK)
@@ -322,15 +318,4 @@ situ_status accesses_of(access_library *library, java_method *method, const meth
         table_remove(&library->by_method, key, sizeof(java_method *));
     *out = found;
     return status;
-}
-
-void access_library_release(access_library *library)
-{
-    VECTOR_EACH (accesses, &library->all) {
-        vector_release(&(*accesses)->fields);
-        vector_release(&(*accesses)->calls);
-        free(*accesses);
-    }
-    vector_release(&library->all);
-    table_release(&library->by_method);
 }

@@ -2,6 +2,7 @@
 #ifndef SITU_BYTECODE_ANALYSIS_ACCESSES_H
 #define SITU_BYTECODE_ANALYSIS_ACCESSES_H
 
+#include "base/arena.h"
 #include "base/table.h"
 #include "base/vector.h"
 #include "bytecode/analysis/array_kinds.h"
@@ -30,15 +31,14 @@ typedef struct {
     VECTOR(java_call) calls;
 } method_accesses;
 
-/* Zeroed, it is ready. */
+/* Zeroed, it is ready. It lasts as long as the process. */
 typedef struct {
     table by_method;
-    VECTOR(method_accesses *) all;
+    arena memory;
 } access_library;
 
 /* Of the body that a device runs for the method. Objects that the method itself makes do not count. */
 situ_status accesses_of(access_library *library, java_method *method, const method_accesses **out,
                         situ_error *error);
-void access_library_release(access_library *library);
 
 #endif

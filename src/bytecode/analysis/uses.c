@@ -224,8 +224,7 @@ situ_status uses_of(use_library *library, java_method *entry, const call_uses **
     call_uses *uses = table_get(&library->by_entry, key, sizeof(java_method *));
     if (!uses) {
         uses = ARENA_NEW(&library->memory, call_uses, 1);
-        if (!uses || !vector_push(&library->all, uses) ||
-            !table_put(&library->by_entry, key, sizeof(java_method *), uses))
+        if (!uses || !table_put(&library->by_entry, key, sizeof(java_method *), uses))
             return situ_fail_memory(error);
     }
     *out = uses;
@@ -237,20 +236,6 @@ situ_status uses_of(use_library *library, java_method *entry, const call_uses **
     situ_status status = run(&fresh, entry);
     vector_release(&fresh.waiting);
     return status;
-}
-
-void use_library_release(use_library *library)
-{
-    VECTOR_EACH (uses, &library->all)
-        for (access_direction kind = 0; kind < ACCESS_DIRECTIONS; kind++)
-            table_release(&(*uses)->subjects[kind]);
-    vector_release(&library->all);
-    vector_release(&library->tables);
-    table_release(&library->by_entry);
-    table_release(&library->by_method);
-    table_release(&library->by_signature);
-    arena_release(&library->memory);
-    access_library_release(&library->accesses);
 }
 
 static access_set uses_of_subject(const call_uses *uses, const void *subject)

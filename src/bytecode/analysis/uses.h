@@ -22,11 +22,10 @@ typedef struct {
     bool may_be_written; /* by way of that field, in any call */
 } static_table;
 
-/* For one world. Zeroed, it is ready. */
+/* For one world. Zeroed, it is ready. It lasts as long as the process. */
 typedef struct {
     access_library accesses;
     table by_entry;
-    VECTOR(call_uses *) all;
     table by_method;
     table by_signature; /* the given methods that a dispatched call may reach */
     uint64_t search_count;
@@ -41,7 +40,6 @@ situ_status uses_table_of(use_library *library, const java_field *field, const s
 
 /* The result holds until an engine gives devices another method. */
 situ_status uses_of(use_library *library, java_method *entry, const call_uses **out, situ_error *error);
-void use_library_release(use_library *library);
 
 /* Of the instances of exactly that class, which may be of arrays. */
 access_set uses_of_instances(const call_uses *uses, const java_class *class);

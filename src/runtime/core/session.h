@@ -95,6 +95,13 @@ static inline situ_status host_thread_check(const host_thread *self)
     return bridge_check(self->env, self->error);
 }
 
+/* Calls System.gc(). */
+static inline situ_status host_thread_collect(const host_thread *self)
+{
+    (*self->env)->CallStaticVoidMethod(self->env, self->session->java.system, self->session->java.collect);
+    return host_thread_check(self);
+}
+
 /* Drops a local reference. */
 static inline void host_thread_drop(const host_thread *self, jobject object)
 {

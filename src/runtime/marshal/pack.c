@@ -49,14 +49,18 @@ static situ_status copy_primitives(const packer *packing, jarray array, const ja
     return SITU_OK;
 }
 
+static bool lends_rows(packed_object copy)
+{
+    return copy.mode == PACK_LENT_ROWS && copy.shape->class->component->component;
+}
+
 static situ_status fill_array(packer *packing, jarray array, packed_object copy)
 {
     JNIEnv *env = packing->self->env;
     if (copy.shape->class->component->kind != JAVA_REFERENCE)
         return copy_primitives(packing, array, copy.shape->class, copy.offset);
     jsize length = (*env)->GetArrayLength(env, array);
-    bool lends_rows = copy.mode == PACK_LENT_ROWS && copy.shape->class->component->component;
-    pack_mode mode = pack_lends(copy.mode) && !lends_rows ? PACK_VALUES : copy.mode;
+    pack_mode mode = pack_lends(copy.mode) && !lends_rows(copy) ? PACK_VALUES : copy.mode;
     for (jsize i = 0; i < length; i++)
         SITU_TRY(link_to(packing, copy.offset + VM_ELEMENTS_OFFSET + (size_t)i * sizeof(vm_ref),
                          (*env)->GetObjectArrayElement(env, array, i), mode));
@@ -271,8 +275,7 @@ static situ_status lend(packer *packing, jarray array, packed_object copy, heap_
     copy.offset = earlier->offset;
     *out = heap_image_inside(packing->self, copy.offset);
     SITU_TRY(note_lent_array(packing, array, copy));
-    bool has_rows = copy.mode == PACK_LENT_ROWS && copy.shape->class->component->component;
-    for (jsize i = 0; has_rows && i < (*env)->GetArrayLength(env, array); i++) {
+    for (jsize i = 0; lends_rows(copy) && i < (*env)->GetArrayLength(env, array); i++) {
         jobject row = (*env)->GetObjectArrayElement(env, array, i);
         SITU_TRY(follow(packing, row, PACK_LENT_ROWS, &(heap_image_ref){0}));
         host_thread_drop(packing->self, row);

@@ -19,11 +19,8 @@ enum { ROOTS_AT_ONCE = VM_EXCHANGE_BYTES / sizeof(vm_ref) };
 
 static situ_status gather(const host_thread *self, remote *device, bool is_last_try)
 {
-    if (is_last_try && proxies_exist(device)) {
-        const bridge *java = &self->session->java;
-        (*self->env)->CallStaticVoidMethod(self->env, java->system, java->collect);
-        SITU_TRY(host_thread_check(self));
-    }
+    if (is_last_try && proxies_exist(device))
+        SITU_TRY(host_thread_collect(self));
     reference_list *roots = &device->roots;
     roots->count = 0;
     SITU_TRY(sharing_list_roots(self, device, is_last_try, roots));

@@ -211,22 +211,13 @@ situ_status sharing_resume(const host_thread *self, remote *device)
     return status;
 }
 
-static situ_status tidy(const host_thread *self, remote *device)
-{
-    VECTOR_EACH (list, &device->watched.lists) {
-        twins_tidy(*list);
-        SITU_TRY(watchlists_tidy(self, *list));
-    }
-    return SITU_OK;
-}
-
 situ_status sharing_begin(const host_thread *self, heap_image *arguments)
 {
     remote *device = arguments->device;
     device->watched.arguments = arguments;
     replicas_purge(self, device);
     if (device->watched.lists.count > 0) {
-        SITU_TRY(tidy(self, device));
+        SITU_TRY(sweep_tidy(self, device));
         SITU_TRY(sweep_if_due(self, device));
     }
     return sharing_resume(self, device);
@@ -241,7 +232,7 @@ situ_status sharing_end(const host_thread *self, remote *device, situ_status sta
     }
     lent_arrays_unshare(self, device);
     if (status == SITU_OK)
-        status = tidy(self, device);
+        status = sweep_tidy(self, device);
     VECTOR_EACH (list, &device->watched.lists) {
         (*list)->use = 0;
         (*list)->is_adopted = (*list)->is_current = false;

@@ -36,11 +36,13 @@ void sweep_note_work(remote *device, const watchlist *list)
     device->sweep.work_nanos += list->members.count * NANOS_PER_MEMBER + list->size_bytes / BYTES_PER_NANO;
 }
 
-static situ_status collect_host(const host_thread *self)
+situ_status sweep_tidy(const host_thread *self, remote *device)
 {
-    const bridge *java = &self->session->java;
-    (*self->env)->CallStaticVoidMethod(self->env, java->system, java->collect);
-    return host_thread_check(self);
+    VECTOR_EACH (list, &device->watched.lists) {
+        twins_tidy(*list);
+        SITU_TRY(watchlists_tidy(self, *list));
+    }
+    return SITU_OK;
 }
 
 static situ_status weaken(const host_thread *self, const watchlist *list, jweak *keeper)
@@ -103,7 +105,7 @@ static void drop_host_garbage(const host_thread *self, remote *device, jobject *
            weaken(self, device->watched.lists.items[weakened], &handles[weakened]) == SITU_OK)
         weakened++;
     if (weakened == count)
-        collect_host(self);
+        host_thread_collect(self);
     for (size_t i = 0; i < weakened; i++)
         handles[i] = restore(self, device->watched.lists.items[i], handles[i]);
     (*self->env)->ExceptionClear(self->env);
@@ -150,11 +152,8 @@ static situ_status sweep_host(const host_thread *self, remote *device)
     if (take_census(device).count == before)
         return SITU_OK;
     /* A record that only the garbage held must go too, or it could come back with an array that is stale. */
-    VECTOR_EACH (list, &device->watched.lists) {
-        twins_tidy(*list);
-        SITU_TRY(watchlists_tidy(self, *list));
-    }
-    return collect_host(self);
+    SITU_TRY(sweep_tidy(self, device));
+    return host_thread_collect(self);
 }
 
 static situ_status sweep(const host_thread *self, remote *device, census before, census *after)

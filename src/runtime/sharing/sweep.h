@@ -7,6 +7,9 @@
 /* Counts the work of comparing the list once. */
 void sweep_note_work(remote *device, const watchlist *list);
 
+/* Frees the watches that have been dropped. */
+situ_status sweep_tidy(const host_thread *self, remote *device);
+
 /* Before a call. If watching has cost more than finding the garbage would, finds it. */
 situ_status sweep_if_due(const host_thread *self, remote *device);
 

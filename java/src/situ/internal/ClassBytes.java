@@ -9,6 +9,7 @@ import java.util.WeakHashMap;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.ClassNode;
 import situ.SituException;
 
 /**
@@ -119,6 +120,16 @@ public final class ClassBytes {
             return entry.code;
         }
         return loader == null ? null : read(loader.getResourceAsStream(name + ".class"), name);
+    }
+
+    /** Without lines and frames. A class that has no file gives a node with no members. */
+    public static ClassNode parse(Class<?> type) {
+        ClassNode node = new ClassNode();
+        byte[] bytes = of(type);
+        if (bytes != null) {
+            reader(bytes).accept(node, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+        }
+        return node;
     }
 
     /** ASM refuses versions newer than itself, although the format has not changed since Java 17. */

@@ -1,6 +1,5 @@
 package situ.internal;
 
-import java.lang.reflect.Field;
 import java.util.List;
 import java.util.Set;
 import situ.SituException;
@@ -50,8 +49,6 @@ abstract class LastShutdownHook implements Runnable {
     }
 
     private static Object staticValue(Class<?> owner, String name) {
-        Field field = RawObjects.field(owner, name);
-        return RawObjects.get(
-                RawObjects.UNSAFE.staticFieldBase(field), RawObjects.UNSAFE.staticFieldOffset(field));
+        return RawObjects.getStatic(RawObjects.field(owner, name));
     }
 }

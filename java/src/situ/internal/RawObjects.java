@@ -60,32 +60,26 @@ public final class RawObjects {
         return Arrays.stream(OWN_FIELDS.get(object.getClass())).map(field -> partOf(object, field)).toArray();
     }
 
-    private static Object partOf(Object object, Field field) {
+    /** The value of an instance field. A primitive comes as its bits, in a Long. */
+    public static Object partOf(Object object, Field field) {
         long offset = UNSAFE.objectFieldOffset(field);
         Class<?> type = field.getType();
-        return type.isPrimitive() ? (Object) bitsAt(object, offset, type.descriptorString().charAt(0))
+        return type.isPrimitive() ? (Object) getBits(object, offset, type.descriptorString().charAt(0))
                                   : get(object, offset);
-    }
-
-    /** The kind is as for {@link #putBits}. */
-    static long bitsAt(Object object, long offset, char kind) {
-        return switch (kind) {
-            case 'Z', 'B' -> UNSAFE.getByte(object, offset);
-            case 'C', 'S' -> UNSAFE.getShort(object, offset);
-            case 'I', 'F' -> UNSAFE.getInt(object, offset);
-            default -> UNSAFE.getLong(object, offset);
-        };
     }
 
     public static Object get(Object object, long offset) {
         return UNSAFE.getReference(object, offset);
     }
 
-    /** Of a field for references; null while its class is not initialised. */
+    /** Of a field for references. It starts no initialiser, and sees what a running one has stored. */
+    public static Object getStatic(Field field) {
+        return get(UNSAFE.staticFieldBase(field), UNSAFE.staticFieldOffset(field));
+    }
+
+    /** The same, but null while its class is not initialised. */
     static Object staticValue(Field field) {
-        return UNSAFE.shouldBeInitialized(field.getDeclaringClass())
-                ? null
-                : get(UNSAFE.staticFieldBase(field), UNSAFE.staticFieldOffset(field));
+        return UNSAFE.shouldBeInitialized(field.getDeclaringClass()) ? null : getStatic(field);
     }
 
     public static void put(Object object, long offset, Object value) {

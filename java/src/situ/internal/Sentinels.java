@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
@@ -35,7 +34,7 @@ final class Sentinels {
             }
         }
         for (int i = EMPTY.size() - 1; i >= 0; i--) {
-            Object value = StaticState.valueOf(EMPTY.get(i));
+            Object value = RawObjects.getStatic(EMPTY.get(i));
             if (value != null) {
                 EMPTY.remove(i);
                 if (mayHoldSentinel(value.getClass()) && StaticState.leadsNowhere(value)) {
@@ -51,13 +50,10 @@ final class Sentinels {
     }
 
     private static boolean isSetOnce(Field field) {
-        byte[] bytes =
-                Modifier.isFinal(field.getModifiers()) ? null : ClassBytes.of(field.getDeclaringClass());
-        if (bytes == null) {
-            return Modifier.isFinal(field.getModifiers());
+        if (Modifier.isFinal(field.getModifiers())) {
+            return true;
         }
-        ClassNode owner = new ClassNode();
-        ClassBytes.reader(bytes).accept(owner, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+        ClassNode owner = ClassBytes.parse(field.getDeclaringClass());
         List<String> setters = new ArrayList<>();
         owner.methods.forEach(method -> method.instructions.forEach(instruction -> {
             if (instruction instanceof FieldInsnNode access && access.getOpcode() == Opcodes.PUTSTATIC

@@ -79,11 +79,6 @@ final class StaticState {
                 .toArray(Field[] ::new);
     }
 
-    static Object valueOf(Field field) {
-        return RawObjects.get(
-                RawObjects.UNSAFE.staticFieldBase(field), RawObjects.UNSAFE.staticFieldOffset(field));
-    }
-
     /** Whether all its fields hold null, primitives, the object itself or other things that lead nowhere. */
     static boolean leadsNowhere(Object object) {
         return Arrays.stream(Fields.OF_CLASS.get(object.getClass()).offsets)
@@ -103,7 +98,7 @@ final class StaticState {
     /** Goes on for a while after it has found the object, for the sake of the next. */
     private Set<Object> search(Field[] roots, Object wanted) {
         for (Field field : roots) {
-            add(valueOf(field));
+            add(RawObjects.getStatic(field));
         }
         for (int limit = MOST_OBJECTS; !waiting.isEmpty() && found.size() < limit;) {
             limit = found.contains(wanted) ? Math.min(limit, 2 * found.size()) : limit;

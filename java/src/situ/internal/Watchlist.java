@@ -124,7 +124,7 @@ final class Watchlist {
             return UNSAFE.compareAndSetReference(
                     object, offset, UNSAFE.getAndSetReference(snapshot, offset, value), value);
         }
-        long agreed = RawObjects.bitsAt(snapshot, offset, kind);
+        long agreed = RawObjects.getBits(snapshot, offset, kind);
         RawObjects.putBits(snapshot, offset, kind, bits);
         return switch (kind) {
             case 'Z', 'B' -> UNSAFE.compareAndSetByte(object, offset, (byte) agreed, (byte) bits);
@@ -198,8 +198,8 @@ final class Watchlist {
             char kind = kinds.charAt(i);
             if (kind == 'L' ? UNSAFE.getReference(object, offsets[i])
                                     != UNSAFE.getReference(snapshot, offsets[i])
-                            : RawObjects.bitsAt(object, offsets[i], kind)
-                                    != RawObjects.bitsAt(snapshot, offsets[i], kind)) {
+                            : RawObjects.getBits(object, offsets[i], kind)
+                                    != RawObjects.getBits(snapshot, offsets[i], kind)) {
                 return true;
             }
         }
@@ -234,7 +234,7 @@ final class Watchlist {
             if (kind == 'L') {
                 UNSAFE.putReference(copy, offsets[i], UNSAFE.getReference(object, offsets[i]));
             } else {
-                RawObjects.putBits(copy, offsets[i], kind, RawObjects.bitsAt(object, offsets[i], kind));
+                RawObjects.putBits(copy, offsets[i], kind, RawObjects.getBits(object, offsets[i], kind));
             }
         }
         return copy;

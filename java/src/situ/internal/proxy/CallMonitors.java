@@ -14,7 +14,6 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
-import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -49,7 +48,7 @@ final class CallMonitors {
     /** A static final field with a lock. The part is readLock or writeLock, or empty for a ReentrantLock. */
     private record LockField(Field field, String part) {
         HostLock find() {
-            Object value = valueOf(field);
+            Object value = RawObjects.getStatic(field);
             if (Proxies.handleOf(value) != null) {
                 return null;
             }
@@ -92,7 +91,9 @@ final class CallMonitors {
         if (monitor instanceof LockField lock) {
             return lock.find();
         }
-        return monitor == RECEIVER ? proxy : monitor instanceof Field field ? valueOf(field) : monitor;
+        return monitor == RECEIVER               ? proxy
+                : monitor instanceof Field field ? RawObjects.getStatic(field)
+                                                 : monitor;
     }
 
     /** For what {@link #of} gave. */
@@ -110,12 +111,6 @@ final class CallMonitors {
         }
     }
 
-    /** Null until the class is initialised, when no thread can hold the monitor. */
-    private static Object valueOf(Field field) {
-        return RawObjects.get(
-                RawObjects.UNSAFE.staticFieldBase(field), RawObjects.UNSAFE.staticFieldOffset(field));
-    }
-
     private Optional<Object> search(Call entry) {
         boolean holdsReceiver = read(entry) && Jvm.isApplication(receiverClass);
         while (!unread.isEmpty() && seen.size() <= MAX_METHODS) {
@@ -131,7 +126,7 @@ final class CallMonitors {
     /** Tells whether the method is synchronized. */
     private boolean read(Call call) {
         for (Class<?> owner = call.type; owner != null; owner = owner.getSuperclass()) {
-            for (MethodNode method : classes.computeIfAbsent(owner, CallMonitors::parse).methods) {
+            for (MethodNode method : classes.computeIfAbsent(owner, ClassBytes::parse).methods) {
                 if (method.name.equals(call.name) && method.desc.equals(call.descriptor)) {
                     read(owner, method);
                     return Modifier.isSynchronized(method.access);
@@ -201,15 +196,6 @@ final class CallMonitors {
         if (seen.add(next)) {
             unread.add(next);
         }
-    }
-
-    private static ClassNode parse(Class<?> type) {
-        ClassNode node = new ClassNode();
-        byte[] bytes = ClassBytes.of(type);
-        if (bytes != null) {
-            ClassBytes.reader(bytes).accept(node, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
-        }
-        return node;
     }
 
     private static Optional<Class<?>> load(Class<?> from, String name) {

@@ -40,25 +40,18 @@ record Unchanged(Object copy, List<Object> values) {
         List<Field> fields = FIELDS.get(copy.getClass());
         return fields.isEmpty()
                 ? null
-                : new Unchanged(copy, fields.stream().map(field -> read(copy, field)).toList());
+                : new Unchanged(copy, fields.stream().map(field -> RawObjects.partOf(copy, field)).toList());
     }
 
     void require() {
         List<Field> fields = FIELDS.get(copy.getClass());
         for (int i = 0; i < fields.size(); i++) {
-            Object now = read(copy, fields.get(i));
+            Object now = RawObjects.partOf(copy, fields.get(i));
             if (fields.get(i).getType().isPrimitive() ? !now.equals(values.get(i)) : now != values.get(i)) {
                 throw new SituException(DeviceResults.caller() + ": serialising a remote "
                         + copy.getClass().getName() + " assigns its field " + fields.get(i).getName()
                         + ", but the stream has only a copy; write the result of Situ.fetch instead");
             }
         }
-    }
-
-    private static Object read(Object copy, Field field) {
-        long offset = RawObjects.UNSAFE.objectFieldOffset(field);
-        return field.getType().isPrimitive()
-                ? RawObjects.getBits(copy, offset, field.getType().descriptorString().charAt(0))
-                : RawObjects.get(copy, offset);
     }
 }
