@@ -426,6 +426,11 @@ static const jdk_row rows[] = {
     {"situ", "Device", NULL, {.traits = JDK_INERT}},
     {"situ", "Device", "id", {.traits = JDK_PURE}},
     {"situ/internal*", "* !Errands* !RealClass*", NULL, {.form = CROSS_BOUND, .refusal = own_calls}},
+    {"situ", "*Array", "get set dim length", {.is_inlined = true}},
+    {"situ/internal/array", "ResidentArray", "position load loadAt store dim length", {.is_inlined = true}},
+    {"situ/device", "Stored", NULL, {.is_inlined = true}},
+    {"situ/device", "Stored", "read* !read !readConverted", {.operation = JDK_READ_STORED}},
+    {"situ/device", "Stored", "write* !write", {.operation = JDK_WRITE_STORED}},
     {"situ/device", "Host", NULL, {.traits = JDK_ASKS_HOST}},
     {"situ/device", "Host", "threadValue setThreadValue", {.keeps_identity = true}},
     {"situ/device",
@@ -492,6 +497,7 @@ static void add_facts(jdk_facts *to, const jdk_facts *from)
     to->may_start_afresh |= from->may_start_afresh;
     to->keeps_identity |= from->keeps_identity;
     to->waits |= from->waits;
+    to->is_inlined |= from->is_inlined;
     to->signals |= from->signals;
 }
 

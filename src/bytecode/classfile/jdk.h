@@ -68,6 +68,8 @@ typedef enum {
     JDK_POWER,
     JDK_BOX, /* if it is given the primitive */
     JDK_COPY_ARRAY,
+    JDK_READ_STORED,
+    JDK_WRITE_STORED,
 } jdk_operation;
 
 /* How an object crosses between the host and a device. */
@@ -98,6 +100,7 @@ typedef struct {
     bool is_portable;        /* devices are known to run it, unless it has JDK_NEEDS_HOST or a refusal */
     bool is_host_only;       /* only the host makes one, so the code of a subclass runs there too */
     bool may_start_afresh;   /* a ThreadLocal whose copy does without the values that a device has for it */
+    bool is_inlined;         /* it is on the way to each element of a resident array */
     bool signals;            /* another thread may learn from it how far this one has come */
 
     /* Of a method that asks the host. */

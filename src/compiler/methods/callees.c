@@ -7,6 +7,7 @@
 #include "compiler/methods/callees.h"
 
 #include "bytecode/analysis/flow.h"
+#include "bytecode/classfile/jdk.h"
 #include "bytecode/classfile/substitutes.h"
 #include "compiler/methods/functions.h"
 
@@ -24,6 +25,12 @@ enum {
     MAX_FUNCTIONS = 2000,
 };
 
+static bool is_inlined(const compiler_unit *unit, const java_method *method)
+{
+    return !unit->for_dpu && method->owner->is_platform &&
+           jdk_facts_of(method->owner->name, method->name).is_inlined;
+}
+
 static unit_function *add_function(compiler_unit *unit, unit_callee target, java_body body, bool in_loop)
 {
     method_unit *methods = method_unit_of(unit);
@@ -34,9 +41,11 @@ static unit_function *add_function(compiler_unit *unit, unit_callee target, java
     if (body.kind == JAVA_BODY_BYTECODE) {
         function->marks = flow_mark(body.method, &unit->memory);
         unit_check_memory(unit, function->marks);
-        methods->spent_bytes += body.method->code_bytes;
+        methods->spent_bytes += is_inlined(unit, target.method) ? 0 : body.method->code_bytes;
     }
     function->value = function_declare(unit, target.method);
+    if (is_inlined(unit, target.method))
+        ir_set_attribute(unit, function->value, "alwaysinline", 0);
     unit_check_memory(unit, java_method_give(target.method) && vector_push(&methods->functions, function) &&
                                 table_put(&methods->function_of_target, &target, sizeof target, function));
     return unit_failed(unit) ? NULL : function;
@@ -50,7 +59,8 @@ unit_function *callees_add_root(compiler_unit *unit, unit_callee target)
     return add_function(unit, target, body, false);
 }
 
-static bool is_worth_taking(const compiler_unit *unit, const java_body *body, bool in_loop)
+static bool is_worth_taking(const compiler_unit *unit, const java_method *method, const java_body *body,
+                            bool in_loop)
 {
     const method_unit *methods = method_unit_of(unit);
     if (methods->functions.count >= MAX_FUNCTIONS)
@@ -63,7 +73,7 @@ static bool is_worth_taking(const compiler_unit *unit, const java_body *body, bo
     uint32_t limit = APPLICATION_BYTES;
     if (body->method->owner->is_platform)
         limit = in_loop ? PLATFORM_BYTES_IN_LOOP : PLATFORM_BYTES;
-    return bytes <= TRIVIAL_BYTES ||
+    return bytes <= TRIVIAL_BYTES || is_inlined(unit, method) ||
            (bytes <= limit && methods->spent_bytes + bytes <= (unit->for_dpu ? DPU_BUDGET : CPU_BUDGET));
 }
 
@@ -74,7 +84,8 @@ unit_function *callees_add(compiler_unit *unit, unit_callee target, bool in_loop
         return function;
     java_body body;
     situ_error ignored; /* It is met again, and reported, if the call is ever made. */
-    if (java_method_body(target.method, &body, &ignored) != SITU_OK || !is_worth_taking(unit, &body, in_loop))
+    if (java_method_body(target.method, &body, &ignored) != SITU_OK ||
+        !is_worth_taking(unit, target.method, &body, in_loop))
         return NULL;
     return add_function(unit, target, body, in_loop);
 }

@@ -4,6 +4,7 @@
 #include "compiler/ir/ir.h"
 #include "compiler/methods/heap.h"
 #include "compiler/methods/runtime.h"
+#include "compiler/methods/stored_elements.h"
 #include "vm/protocol.h"
 
 static LLVMValueRef count_bits(compiler_unit *unit, const char *operation, LLVMValueRef value,
@@ -29,6 +30,10 @@ LLVMValueRef intrinsic_build(compiler_unit *unit, const java_method *method, LLV
     switch (operation) {
     case JDK_CLASS_OF:
         return runtime_ask(unit, heap_class(unit, arguments[0]), ir_int(unit, VM_ASK_MIRROR));
+    case JDK_READ_STORED:
+        return unit->for_dpu ? NULL : stored_read(unit, method, arguments);
+    case JDK_WRITE_STORED:
+        return unit->for_dpu ? NULL : stored_write(unit, method, arguments);
     case JDK_SAME_BITS:
         return LLVMBuildBitCast(unit->builder, arguments[0], ir_type(unit, method->result), "");
     case JDK_BIT_COUNT:

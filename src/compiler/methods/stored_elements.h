@@ -1,0 +1,13 @@
+/* The natives of situ.device.Stored, by which code on a cpu reaches the elements of resident arrays. */
+#ifndef SITU_COMPILER_METHODS_STORED_ELEMENTS_H
+#define SITU_COMPILER_METHODS_STORED_ELEMENTS_H
+
+#include "compiler/methods/unit.h"
+
+/* For JDK_READ_STORED: (address, index). */
+LLVMValueRef stored_read(compiler_unit *unit, const java_method *method, LLVMValueRef *arguments);
+
+/* For JDK_WRITE_STORED: (address, index, value). */
+LLVMValueRef stored_write(compiler_unit *unit, const java_method *method, LLVMValueRef *arguments);
+
+#endif
