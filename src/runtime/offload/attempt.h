@@ -4,7 +4,12 @@
 
 #include "runtime/offload/offered_method.h"
 
-enum { REASON_BYTES = 512 };
+enum { REASON_BYTES = 512, OBSTACLE_BYTES = 256, MOST_OBSTACLES = 6 };
+
+typedef struct {
+    char reason[OBSTACLE_BYTES];
+    const char *remedy; /* lasts for ever; if NULL, remedies.c finds one by the reason's words */
+} obstacle;
 
 typedef struct {
     offered_loop *loop;
@@ -15,7 +20,12 @@ typedef struct {
     bool follows_producer;      /* it is the only consumer of what a nest left on the devices */
 
     loop_outcome outcome;
-    char reason[REASON_BYTES];
+    char reason[REASON_BYTES];          /* may be empty if there are obstacles */
+    obstacle obstacles[MOST_OBSTACLES]; /* further reasons why it stays; see outcome_notes_add_obstacle */
+    size_t obstacle_count;
+    char sizes[OBSTACLE_BYTES]; /* what `explain` shows of a loop without facts; may be empty */
+    bool touches_no_array;      /* no resident one, so the user is not told of it */
+    uint64_t bytes_before;      /* see outcome_notes_begin */
     nest_cost on_host, on_devices;
     size_t device_count, range_count;
     bool is_complete;   /* devices ran all of the iterations */

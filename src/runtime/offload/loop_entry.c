@@ -61,13 +61,14 @@ static situ_status try_loop(attempt *self)
     situ_error *error = self->frame.user->error;
     SITU_TRY(lift(loop, error));
     self->frame.source = loop->whole.source;
+    self->touches_no_array = !touches_resident_array(&self->frame) && !is_awaited(loop);
     if (attempt_owner(self)->session->options.offload.mode == OFFLOAD_NEVER) {
         loop->is_hopeless = true;
         self->outcome = OUTCOME_HOST;
         snprintf(self->reason, sizeof self->reason, "--offload never");
         return SITU_OK;
     }
-    if (touches_resident_array(&self->frame) || is_awaited(loop)) {
+    if (!self->touches_no_array) {
         SITU_TRY(nest_frame_bind(&self->frame));
         joining_adopt(self);
     }
@@ -134,6 +135,7 @@ static void tell_agent(const attempt *self, const loop_offer *offer)
 static situ_status make_attempt(attempt *self, const loop_offer *offer)
 {
     const host_thread *user = self->frame.user;
+    outcome_notes_begin(self);
     situ_status status = try_loop(self);
     if (status == SITU_UNSUPPORTED) {
         self->outcome = OUTCOME_UNABLE;

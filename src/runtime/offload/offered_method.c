@@ -84,6 +84,18 @@ situ_status method_describe_loop(offered_method *self, uint32_t number, const ch
     return loop->locals ? SITU_OK : situ_fail_memory(error);
 }
 
+situ_status method_show_as_stream(offered_method *self, const program_place *place, situ_error *error)
+{
+    program_place copy = {arena_format(&self->memory, "%s", place->class_name),
+                          arena_format(&self->memory, "%s", place->method_name),
+                          arena_format(&self->memory, "%s", place->file_name ? place->file_name : "?"),
+                          place->line};
+    if (!copy.class_name || !copy.method_name || !copy.file_name)
+        return situ_fail_memory(error);
+    self->stream = copy;
+    return SITU_OK;
+}
+
 situ_status loop_lift(const offered_loop *self, nest **out, situ_error *error)
 {
     situ_session *session = self->method->owner->session;

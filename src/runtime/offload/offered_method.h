@@ -12,7 +12,7 @@
 typedef struct offered_method offered_method;
 
 /* One for a session, and as lasting. The session's lock guards it. */
-typedef struct {
+typedef struct offloader {
     situ_session *session;
     nest_frame_bridge java;
     kernel_devices *devices;
@@ -65,9 +65,17 @@ typedef struct {
     array_operand device_copy; /* its object is a weak reference */
 } map_region;
 
+/* A place in the program, named as in a stack trace. A class's name may have dots or slashes. */
+typedef struct {
+    const char *class_name, *method_name;
+    const char *file_name; /* may be NULL */
+    int32_t line;
+} program_place;
+
 struct offered_method {
     offloader *owner;
     const java_method *code;
+    program_place stream; /* if it has a class: where the pipeline starts that this method of Situ's runs */
     arena memory;
     offered_loop *loops;
     size_t loop_count;
@@ -81,6 +89,8 @@ situ_status offloader_add_method(offloader *self, const host_thread *user, jclas
                                  const char *descriptor, offered_method **out);
 situ_status method_describe_loop(offered_method *self, uint32_t number, const char *locals,
                                  bool is_independent, bool may_reorder, situ_error *error);
+/* The user is told of the method's loops as a stream at that place. The names are copied. */
+situ_status method_show_as_stream(offered_method *self, const program_place *place, situ_error *error);
 
 /* These take it. */
 situ_status offloader_open_host(offloader *self, const host_thread *user);

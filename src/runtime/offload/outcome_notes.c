@@ -3,8 +3,35 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "report/recorder.h"
 #include "runtime/offload/explain.h"
+
+static uint64_t bytes_so_far(const situ_session *session)
+{
+    return counter_get(&session->counters, COUNTER_BYTES_TO_DEVICE) +
+           counter_get(&session->counters, COUNTER_BYTES_FROM_DEVICE);
+}
+
+void outcome_notes_begin(attempt *self)
+{
+    self->bytes_before = bytes_so_far(attempt_owner(self)->session);
+}
+
+void outcome_notes_add_obstacle(attempt *self, const char *remedy, const char *format, ...)
+{
+    obstacle added = {.remedy = remedy};
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(added.reason, sizeof added.reason, format, arguments);
+    va_end(arguments);
+    for (size_t i = 0; i < self->obstacle_count; i++) {
+        if (strcmp(self->obstacles[i].reason, added.reason) == 0)
+            return;
+    }
+    if (self->obstacle_count < MOST_OBSTACLES)
+        self->obstacles[self->obstacle_count++] = added;
+}
 
 static const char *use_of(const array_facts *known)
 {

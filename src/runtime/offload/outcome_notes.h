@@ -4,6 +4,14 @@
 
 #include "runtime/offload/attempt.h"
 
+/* Before an attempt uses the devices. What crosses from then until its notes are taken is the loop's. */
+void outcome_notes_begin(attempt *self);
+
+/* The remedy is as in `obstacle`. A reason that is there already, or one too many, is dropped. */
+__attribute__((format(printf, 3, 4))) void outcome_notes_add_obstacle(attempt *self, const char *remedy,
+                                                                      const char *format, ...);
+
+/* Takes the session's lock. */
 void outcome_notes_take(const attempt *self);
 
 #endif
