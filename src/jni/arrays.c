@@ -93,6 +93,17 @@ NATIVE(jboolean, load, jlong session, jlong array, jboolean may_retry)
     return report_unless_retried(env, array_load(&self, array_at(array)), &error, may_retry);
 }
 
+NATIVE(jlong, reshape, jlong array, jlongArray shape, jboolean is_fortran_order)
+{
+    situ_error error;
+    resident_array *reshaped = NULL;
+    uint64_t dimensions[ARRAY_MAX_RANK];
+    size_t rank = copy_shape(env, shape, dimensions);
+    entry_report(env, array_reshape(array_at(array), dimensions, rank, is_fortran_order, &reshaped, &error),
+                 &error);
+    return (jlong)(intptr_t)reshaped;
+}
+
 static jlongArray new_longs(JNIEnv *env, const void *values, size_t size_bytes)
 {
     jsize count = (jsize)(size_bytes / sizeof(jlong));

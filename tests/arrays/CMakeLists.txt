@@ -21,7 +21,7 @@ set_tests_properties(arrays/small-cache PROPERTIES ENVIRONMENT
 set_tests_properties(arrays/sim arrays/cpu arrays/node arrays/bad-disk arrays/uncached arrays/small-cache PROPERTIES TIMEOUT 300)
 add_test(NAME arrays/large-archives COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/large_archives_test.sh" $<TARGET_FILE:situ> "${classes}")
 
-set(storage_cases Cases Abandoning Creating ManyFiles Neighbours ShardCounts Views)
+set(storage_cases Cases Abandoning Creating ManyFiles Neighbours Reshaping ShardCounts Views)
 foreach(device sim cpu node)
     add_test(NAME arrays/storage-${device} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/with_few_descriptors.sh" $<TARGET_FILE:situ> run
              --device ${device} --count 3 --offload always -cp "${classes}" ${storage_cases})

@@ -34,7 +34,14 @@ bool array_is_same(const resident_array *one, const resident_array *other)
            parts_are_same(parts, &other->store->files.parts);
 }
 
+static const resident_array *original_of(const resident_array *array)
+{
+    return array->original ? array->original : array;
+}
+
 bool array_overlaps(const resident_array *one, const resident_array *other)
 {
+    if (one != other && original_of(one) == original_of(other))
+        return true;
     return extents_overlap(&one->store->files.extents, &other->store->files.extents);
 }

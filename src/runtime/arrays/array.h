@@ -27,7 +27,7 @@ draft *array_draft(const resident_array *array);
 /* Whether both are the same elements of the same files, read in the same way. */
 bool array_is_same(const resident_array *one, const resident_array *other);
 
-/* Whether they share a stored byte, under whatever names. Allocated arrays share none. */
+/* Whether they share a stored byte, under whatever names. Allocated arrays share only by reshaping. */
 bool array_overlaps(const resident_array *one, const resident_array *other);
 
 #endif

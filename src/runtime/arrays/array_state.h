@@ -16,6 +16,9 @@ struct resident_array {
     bool was_written;        /* and its store is durable */
     bool needs_sync;         /* it was written since the last one */
     const host_thread *user; /* for whom the cache reaches the store, during a call */
+
+    /* A reshaped array has only a name, a type, a shape and a store, and is on its original's list. */
+    struct resident_array *original, *next_reshaped;
 };
 
 /* Gives the array its own cache, over its store. */

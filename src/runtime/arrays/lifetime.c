@@ -10,6 +10,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "device/files/shard_pattern.h"
 #include "runtime/arrays/array_state.h"
@@ -19,10 +20,16 @@
 #include "runtime/arrays/stores/file_store.h"
 #include "runtime/arrays/stores/heap_store.h"
 #include "runtime/arrays/stores/loaded_store.h"
+#include "runtime/arrays/stores/reshaped_store.h"
 #include "runtime/arrays/stores/shard_file_store.h"
 
 static void destroy(const host_thread *self, resident_array *array)
 {
+    while (!array->original && array->next_reshaped) {
+        resident_array *reshaped = array->next_reshaped;
+        array->next_reshaped = reshaped->next_reshaped;
+        destroy(self, reshaped);
+    }
     common_leave(&array->common);
     cache_destroy(array->own.cache);
     store_close(self, array->store);
@@ -153,6 +160,38 @@ situ_status array_allocate(const host_thread *self, element_type type, const uin
 {
     return array_make(self, &(array_source){ARRAY_ALLOCATED, type, .dimensions = dimensions, .rank = rank},
                       out);
+}
+
+static situ_status add_reshaped(resident_array *original, const array_shape *shape, situ_error *error)
+{
+    resident_array *array = malloc(sizeof *array);
+    if (!array)
+        return situ_fail_memory(error);
+    *array = (resident_array){strdup(original->name), original->type, *shape, .original = original,
+                              .next_reshaped = original->next_reshaped};
+    situ_status status = array->name
+                             ? reshaped_store_create(original->store, &array->shape, &array->store, error)
+                             : situ_fail_memory(error);
+    if (status == SITU_OK)
+        original->next_reshaped = array;
+    else
+        destroy(NULL, array);
+    return status;
+}
+
+situ_status array_reshape(resident_array *original, const uint64_t *dimensions, size_t rank,
+                          bool fortran_order, resident_array **out, situ_error *error)
+{
+    array_shape shape;
+    SITU_TRY(shape_make(original->shape.form, dimensions, rank, &shape, error));
+    shape.fortran_order = fortran_order;
+    resident_array *found = original;
+    while (found && !shape_equals(&found->shape, &shape))
+        found = found->next_reshaped;
+    if (!found)
+        SITU_TRY(add_reshaped(original, &shape, error));
+    *out = found ? found : original->next_reshaped;
+    return SITU_OK;
 }
 
 situ_status array_close(const host_thread *self, resident_array *array)

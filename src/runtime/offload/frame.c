@@ -326,7 +326,7 @@ static situ_status check_files_apart(const nest_frame *self, const bool *is_writ
             const resident_array *other = self->arrays[k].resident;
             if (other && other != written && array_overlaps(written, other))
                 return situ_fail(self->user->error, SITU_UNSUPPORTED,
-                                 "it writes %s, which shares a file with %s", array_name(written),
+                                 "it writes %s, which shares elements with %s", array_name(written),
                                  array_name(other));
         }
     }

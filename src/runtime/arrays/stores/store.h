@@ -4,7 +4,7 @@
  *
  * The elements are one run of bytes, in the form in which they are stored, and offsets count from the first.
  * A shard is a run of whole rows that one device alone has. A store without shards is equally near to every
- * device.
+ * device. Only in a reshaped store may a shard be one row that is split among devices, which none can pin.
  *
  * A store has two users. The array's cache reads and writes it for the host, without the session's lock. A
  * loop on the devices either pins rows, to use them where they lie, or stages them: it copies them through

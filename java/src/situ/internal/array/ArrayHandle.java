@@ -11,15 +11,14 @@ import situ.internal.Session;
  * their elements, and pages are forgotten when the library or a loop writes theirs.
  *
  * <p>The lock of its {@link ArrayGroup} keeps all threads but one off it. Java arrays that open the same
- * elements of a file share one handle, and so keep their speed; the last of them closes it.
+ * elements of a file, or are reshaped from one another, share one handle, and so keep their speed; the last
+ * of them closes it.
  */
 final class ArrayHandle {
     private final long session = Session.id();
     private final String elements;
-    private final String name;
-    private final long[] shape;
+    private final Layout layout;
     private final long length;
-    private final boolean isFortranOrder;
     private final int elementBytes;
     private final long refusedBits;
     private final boolean isCached;
@@ -41,16 +40,16 @@ final class ArrayHandle {
 
     ArrayHandle(long pointer, ElementType type, boolean hasFile) {
         this.pointer = pointer;
-        name = new String(NativeArrays.name(pointer), StandardCharsets.UTF_8);
-        shape = NativeArrays.shape(pointer);
+        String name = new String(NativeArrays.name(pointer), StandardCharsets.UTF_8);
+        long[] shape = NativeArrays.shape(pointer);
         elements = hasFile ? type + Arrays.toString(shape) + Arrays.toString(NativeArrays.extents(pointer))
                            : null;
-        isFortranOrder = NativeArrays.isFortranOrder(pointer);
         long product = 1;
         for (long dimension : shape) {
             product *= dimension;
         }
         length = product;
+        layout = new Layout(name, shape, length, NativeArrays.isFortranOrder(pointer));
         elementBytes = type.bytes();
         refusedBits = NativeArrays.refusedBits(pointer);
         isCached = NativeArrays.isCached(session);
@@ -130,6 +129,17 @@ final class ArrayHandle {
         }
     }
 
+    /** Counts a reshaped array as a user. */
+    void addUser() {
+        lock();
+        try {
+            openPointer();
+            userCount++;
+        } finally {
+            unlock();
+        }
+    }
+
     /** The last user closes it. */
     void leave() {
         ifOpen(() -> {
@@ -172,24 +182,8 @@ final class ArrayHandle {
         pages.forget(0, length);
     }
 
-    IllegalStateException closed() {
-        return new IllegalStateException(name + " is closed");
-    }
-
-    String name() {
-        return name;
-    }
-
-    long[] shape() {
-        return shape;
-    }
-
-    long length() {
-        return length;
-    }
-
-    boolean isFortranOrder() {
-        return isFortranOrder;
+    Layout layout() {
+        return layout;
     }
 
     long[][] slots() {
@@ -207,6 +201,13 @@ final class ArrayHandle {
 
     long pointer() {
         return pointer;
+    }
+
+    /** The library's array with that layout, or 0 if this is closed. The caller holds the lock. */
+    long pointerFor(Layout wanted) {
+        return wanted == layout || pointer == 0
+                ? pointer
+                : NativeArrays.reshape(pointer, wanted.shape, wanted.isFortranOrder);
     }
 
     private void lock() {
@@ -235,7 +236,7 @@ final class ArrayHandle {
     private long openPointer() {
         long array = pointer;
         if (array == 0) {
-            throw closed();
+            throw layout.closed();
         }
         return array;
     }

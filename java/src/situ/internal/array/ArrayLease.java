@@ -17,7 +17,7 @@ public final class ArrayLease implements AutoCloseable {
     public long[] pointers() {
         long[] pointers = new long[arrays.length];
         for (int i = 0; i < arrays.length; i++) {
-            pointers[i] = arrays[i].isClosed() ? 0 : arrays[i].handle().pointer();
+            pointers[i] = arrays[i].isClosed() ? 0 : arrays[i].handle().pointerFor(arrays[i].layout());
         }
         return pointers;
     }

@@ -15,6 +15,9 @@ final class NativeArrays {
     /** An array with a file needs this before any use. It gives false where the last gives 0. */
     static native boolean load(long session, long array, boolean mayRetry);
 
+    /** An array that only loops take, and that needs no closing. */
+    static native long reshape(long array, long[] shape, boolean isFortranOrder);
+
     static native byte[] name(long array);
 
     static native long[] shape(long array);

@@ -82,9 +82,7 @@ public final class OpenArrays {
 
     /** Arrays that the program has dropped may hold the memory or the mappings that this one lacks. */
     static ArrayUse open(ResidentArray user, ElementType type, ArraySource source) {
-        for (Object dropped = DROPPED.poll(); dropped != null; dropped = DROPPED.poll()) {
-            drop((ArrayUse) dropped);
-        }
+        closeDropped();
         ArrayUse use = tryOpen(user, type, source, true);
         if (use == null) {
             System.gc();
@@ -93,6 +91,21 @@ public final class OpenArrays {
         }
         USES.add(use);
         return use;
+    }
+
+    /** One more user of an open handle. */
+    static ArrayUse share(ResidentArray user, ArrayHandle handle) {
+        handle.addUser();
+        ArrayUse use = new ArrayUse(user, DROPPED, handle, 0);
+        USES.add(use);
+        closeDropped();
+        return use;
+    }
+
+    private static void closeDropped() {
+        for (Object dropped = DROPPED.poll(); dropped != null; dropped = DROPPED.poll()) {
+            drop((ArrayUse) dropped);
+        }
     }
 
     static void close(ArrayUse use, ArrayUse.Closing closing) {

@@ -19,6 +19,7 @@ public abstract class ResidentArray implements AutoCloseable {
 
     private final ArrayUse use;
     private final ArrayHandle handle;
+    private final Layout layout;
     private final SoleWriter soleWriter;
     private final long refusedBits;
     private final long slotMask;
@@ -42,8 +43,20 @@ public abstract class ResidentArray implements AutoCloseable {
 
     @SuppressWarnings("this-escape")
     protected ResidentArray(ElementType type, ArraySource source) {
-        use = OpenArrays.open(this, type, source);
+        this(type, source, null, null);
+    }
+
+    @SuppressWarnings("this-escape")
+    protected ResidentArray(ResidentArray original, long[] shape) {
+        this(null, null, original, original.openHandle().layout().reshaped(shape));
+    }
+
+    private ResidentArray(ElementType type, ArraySource source, ResidentArray original, Layout reshaped) {
+        use = original == null ? OpenArrays.open(this, type, source)
+                               : OpenArrays.share(this, original.handle);
+        Reference.reachabilityFence(original);
         handle = use.handle();
+        layout = original == null ? handle.layout() : reshaped;
         soleWriter = handle.soleWriter();
         refusedBits = handle.refusedBits();
         slots = handle.slots();
@@ -65,12 +78,12 @@ public abstract class ResidentArray implements AutoCloseable {
 
     /** The number of dimensions. */
     public final int rank() {
-        return handle.shape().length;
+        return layout.shape.length;
     }
 
     /** All dimensions. */
     public final long[] shape() {
-        return handle.shape().clone();
+        return layout.shape.clone();
     }
 
     /** The size of one dimension. */
@@ -79,7 +92,7 @@ public abstract class ResidentArray implements AutoCloseable {
             throw new IndexOutOfBoundsException(
                     this + " has rank " + rank() + ", so it has no dimension " + dimension);
         }
-        long size = handle.shape()[dimension];
+        long size = layout.shape[dimension];
         if (size > Integer.MAX_VALUE) {
             throw new SituException("dimension " + dimension + " of " + this + " is " + size
                     + ", which is too large for an int; use shape() or length()");
@@ -89,12 +102,12 @@ public abstract class ResidentArray implements AutoCloseable {
 
     /** The number of elements. */
     public long length() {
-        return handle.length();
+        return layout.length;
     }
 
     /** Whether the first subscript varies fastest in the file, as NumPy's fortran_order says. */
     public final boolean isFortranOrder() {
-        return handle.isFortranOrder();
+        return layout.isFortranOrder;
     }
 
     /**
@@ -124,7 +137,7 @@ public abstract class ResidentArray implements AutoCloseable {
 
     @Override
     public final String toString() {
-        return handle.name();
+        return layout.name;
     }
 
     final boolean isClosed() {
@@ -133,9 +146,13 @@ public abstract class ResidentArray implements AutoCloseable {
 
     private ArrayHandle openHandle() {
         if (isClosed) {
-            throw handle.closed();
+            throw layout.closed();
         }
         return handle;
+    }
+
+    final Layout layout() {
+        return layout;
     }
 
     final ArrayHandle handle() {
@@ -255,7 +272,7 @@ public abstract class ResidentArray implements AutoCloseable {
     }
 
     private long extent(int dimension) {
-        return dimension < rank() ? handle.shape()[dimension] : 1;
+        return dimension < rank() ? layout.shape[dimension] : 1;
     }
 
     private long stride(int dimension) {
