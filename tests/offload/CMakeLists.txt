@@ -24,10 +24,11 @@ file(GLOB sources CONFIGURE_DEPENDS cases/*.java generator/*.java)
 set(javac "${Java_JAVAC_EXECUTABLE}" -J-XX:TieredStopAtLevel=1 -Werror -cp "${SITU_JAR}")
 set(cases Cases Shapes Dependences Stops Spellings Extremes Unreached)
 add_custom_command(
-    OUTPUT expected.txt
+    OUTPUT expected.txt expected-blocks.txt
     COMMAND ${javac} -Xlint:all -d classes ${sources}
     COMMAND ${javac} -Xlint:all,-cast -d plain ${stand_ins} "${CMAKE_CURRENT_SOURCE_DIR}/plain/Elements.java"
     COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" ${cases} > expected.txt
+    COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" Cases Blocks > expected-blocks.txt
     DEPENDS ${sources} ${stand_ins} plain/Elements.java situ_jar
     VERBATIM)
 add_custom_target(offload_cases ALL DEPENDS expected.txt)
@@ -48,6 +49,14 @@ offload_test(one-dpu --count 1 --offload always)
 offload_test(checked-dpus --count 5 --offload always -Dsitu.check-rows=true)
 foreach(device cpu node)
     offload_test(${device}-files --device ${device} --count 2 --offload always -Dfiles=true -Dsitu.check-rows=true)
+endforeach()
+
+# Only native kernels run blocks, and these cases are too long for simulated DPUs.
+foreach(device cpu node)
+    add_test(NAME offload/${device}-blocks
+             COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compare.sh" expected-blocks.txt $<TARGET_FILE:situ> run --quiet
+                     --device ${device} --count 2 --offload always -cp classes Cases Blocks)
+    set_tests_properties(offload/${device}-blocks PROPERTIES ENVIRONMENT "SITU_CODE_CACHE=${here}/code-cache")
 endforeach()
 
 add_test(NAME offload/generated COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/generated.sh" "${CMAKE_BINARY_DIR}" 0 100)

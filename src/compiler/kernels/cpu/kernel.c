@@ -1,7 +1,7 @@
 /*
  * The graph becomes the loops that a C programmer would write, and LLVM does the rest. A carried node is a
  * phi, a predicate is a branch around its access, and a stop leaves with the number of outer iterations that
- * were completed.
+ * were completed. An innermost loop may go round once for each block of iterations (blocks.h).
  *
  * The kernel is `void kernel(address of its words)`. The loops lie in a second function that takes each array
  * as a parameter, which is how LLVM is told that arrays do not overlap.
@@ -12,7 +12,9 @@
 
 #include "compiler/ir/ir.h"
 #include "compiler/ir/passes.h"
+#include "compiler/kernels/cpu/blocks.h"
 #include "compiler/kernels/cpu/elements.h"
+#include "compiler/kernels/cpu/folds.h"
 #include "compiler/kernels/operations.h"
 
 typedef struct {
@@ -23,7 +25,8 @@ typedef struct {
     LLVMValueRef *values; /* by number */
     cpu_array *arrays;
     LLVMValueRef words;
-    LLVMValueRef budget; /* a slot */
+    LLVMValueRef budget, completed; /* slots */
+    LLVMValueRef buffers[BLOCK_MOST_BUFFERS];
     LLVMBasicBlockRef stop, out_of_budget, stray;
 } kernel_builder;
 
@@ -169,16 +172,166 @@ static LLVMBasicBlockRef begin_loop(kernel_builder *self, const nest_loop *loop)
     return top;
 }
 
-static void repeat_loop(kernel_builder *self, const nest_loop *loop, LLVMBasicBlockRef top)
+static void pass_variables(kernel_builder *self, const nest_loop *loop)
 {
     VECTOR_EACH (node, &loop->carried) {
         if (self->is_marked[(*node)->number])
             add_incoming(value_of(self, *node), value_of(self, (*node)->next), ir_here(self->unit));
     }
-    LLVMBuildBr(self->unit->builder, top);
 }
 
-/* The blocks from which an inner loop is left. */
+static LLVMValueRef plus(const kernel_builder *self, LLVMValueRef count, LLVMValueRef more)
+{
+    return LLVMBuildNSWAdd(self->unit->builder, count, more, "");
+}
+
+static LLVMValueRef plus_one(const kernel_builder *self, LLVMValueRef count)
+{
+    return plus(self, count, ir_bits(self->unit, JAVA_LONG, 1));
+}
+
+/* Some iterations of an innermost loop. */
+typedef struct {
+    const nest_loop *loop;
+    block_plan plan;
+    LLVMValueRef count;
+    LLVMValueRef earlier; /* of the outer loop: the iterations before the block */
+    LLVMValueRef position;
+    LLVMBasicBlockRef top;
+} loop_block;
+
+/* For the iteration at hand. */
+static LLVMValueRef buffer_place(const kernel_builder *self, const loop_block *block, size_t index)
+{
+    compiler_unit *unit = self->unit;
+    return LLVMBuildInBoundsGEP2(unit->builder, kernel_type(unit, block->plan.buffers[index].node->kind),
+                                 self->buffers[index], IR_VALUES(block->position), "");
+}
+
+static void begin_step(kernel_builder *self, loop_block *block)
+{
+    LLVMBasicBlockRef entry = ir_here(self->unit);
+    block->top = begin_loop(self, block->loop);
+    block->position = LLVMBuildPhi(self->unit->builder, self->unit->long_type, "");
+    add_incoming(block->position, LLVMConstNull(self->unit->long_type), entry);
+}
+
+static void end_step(kernel_builder *self, loop_block *block)
+{
+    compiler_unit *unit = self->unit;
+    pass_variables(self, block->loop);
+    LLVMValueRef next = plus_one(self, block->position);
+    add_incoming(block->position, next, ir_here(unit));
+    ir_branch_if(unit, LLVMBuildICmp(unit->builder, LLVMIntNE, next, block->count, ""), block->top);
+}
+
+/* A builder that goes on from the same values, and leaves those of `self` as they are. */
+static kernel_builder fork_builder(const kernel_builder *self, const bool *is_marked)
+{
+    compiler_unit *unit = self->unit;
+    size_t count = self->source->nodes.count;
+    kernel_builder fork = *self;
+    fork.is_marked = arena_copy(&unit->memory, is_marked, count * sizeof *is_marked);
+    fork.values =
+        (LLVMValueRef *)arena_copy(&unit->memory, (void *)self->values, count * sizeof *self->values);
+    unit_check_memory(unit, fork.is_marked && fork.values);
+    return fork;
+}
+
+static void compute_ahead(kernel_builder *self, loop_block *block)
+{
+    const block_plan *plan = &block->plan;
+    begin_step(self, block);
+    build_nodes(self, &block->loop->body, 0, block->loop->body.count);
+    for (size_t i = plan->folded_count; i < plan->buffer_count; i++)
+        LLVMBuildStore(self->unit->builder, value_of(self, plan->buffers[i].node),
+                       buffer_place(self, block, i));
+    end_step(self, block);
+}
+
+/* A folded variable is neutral in each iteration, so its next value is that iteration's term. */
+static void compute_terms(kernel_builder *self, loop_block *block)
+{
+    compiler_unit *unit = self->unit;
+    const block_plan *plan = &block->plan;
+    for (size_t i = 0; i < plan->buffer_count; i++)
+        self->is_marked[plan->buffers[i].node->number] = false;
+    begin_step(self, block);
+    if (block->earlier)
+        LLVMBuildStore(unit->builder, plus(self, block->earlier, block->position), self->completed);
+    for (size_t i = 0; i < plan->buffer_count; i++) {
+        const block_buffer *buffer = &plan->buffers[i];
+        LLVMTypeRef type = kernel_type(unit, buffer->node->kind);
+        self->values[buffer->node->number] =
+            i < plan->folded_count ? fold_neutral(buffer->kind, type)
+                                   : LLVMBuildLoad2(unit->builder, type, buffer_place(self, block, i), "");
+    }
+    build_nodes(self, &block->loop->body, 0, block->loop->body.count);
+    for (size_t i = 0; i < plan->folded_count; i++)
+        LLVMBuildStore(unit->builder, value_of(self, plan->buffers[i].node->next),
+                       buffer_place(self, block, i));
+    end_step(self, block);
+}
+
+/* Takes the place of the loop's body and of pass_variables. `later` iterations follow the one at hand. */
+static void build_block(kernel_builder *self, loop_block *block, LLVMValueRef later)
+{
+    compiler_unit *unit = self->unit;
+    const block_plan *plan = &block->plan;
+    LLVMValueRef most_later = ir_bits(unit, JAVA_LONG, FOLD_MOST_TERMS - 1);
+    block->count = plus_one(self, ir_intrinsic(unit, "llvm.umin", IR_VALUES(later, most_later)));
+    kernel_builder ahead = fork_builder(self, plan->is_ahead);
+    kernel_builder terms = fork_builder(self, self->is_marked);
+    if (unit_failed(unit))
+        return;
+    if (plan->buffer_count > plan->folded_count)
+        compute_ahead(&ahead, block);
+    compute_terms(&terms, block);
+    for (size_t i = 0; i < plan->folded_count; i++) {
+        const nest_node *variable = plan->buffers[i].node;
+        terms.values[variable->next->number] = fold_buffer(
+            unit, plan->buffers[i].kind, value_of(self, variable), self->buffers[i], block->count);
+    }
+    VECTOR_EACH (node, &block->loop->carried) {
+        if (self->is_marked[(*node)->number])
+            add_incoming(value_of(self, *node), value_of(&terms, (*node)->next), ir_here(unit));
+    }
+}
+
+/* Loops share the buffers, since no block lies in another. */
+static bool plan_block(kernel_builder *self, const nest_loop *loop, loop_block *block)
+{
+    compiler_unit *unit = self->unit;
+    *block = (loop_block){.loop = loop};
+    if (!block_plan_make(self->request, self->is_marked, loop, &unit->memory, &block->plan))
+        return false;
+    /* Otherwise terms that are just elements are copied in a pass of their own. */
+    ir_set_text_attribute(unit, ir_function(unit), "no-builtin-memcpy", "");
+    for (size_t i = 0; i < block->plan.buffer_count; i++) {
+        if (self->buffers[i])
+            continue;
+        self->buffers[i] =
+            ir_frame_slot(unit, LLVMArrayType2(unit->long_type, FOLD_MOST_TERMS + FOLD_PADDING_TERMS));
+        LLVMSetAlignment(self->buffers[i], FOLD_ALIGNMENT_BYTES);
+    }
+    return true;
+}
+
+/* Of a counted inner loop whose test has just passed. */
+static LLVMValueRef count_later_iterations(const kernel_builder *self, const nest_loop *loop)
+{
+    compiler_unit *unit = self->unit;
+    const nest_node *sides[2];
+    int gap = nest_test_sides(loop, sides);
+    int64_t step = -self->request->facts->nodes[loop->node->number].limit.coefficients[loop->depth];
+    LLVMValueRef distance =
+        LLVMBuildSub(unit->builder, kernel_to_word(unit, value_of(self, sides[1]), sides[1]->kind),
+                     kernel_to_word(unit, value_of(self, sides[0]), sides[0]->kind), "");
+    distance = LLVMBuildSub(unit->builder, distance, ir_bits(unit, JAVA_LONG, gap), "");
+    return LLVMBuildUDiv(unit->builder, distance, ir_bits(unit, JAVA_LONG, step), "");
+}
+
+/* The blocks from which an inner loop is left. One that runs in blocks is not left at its end. */
 typedef struct {
     LLVMBasicBlockRef at_predicate, at_test, at_end;
 } loop_exits;
@@ -192,7 +345,8 @@ static LLVMValueRef build_result(kernel_builder *self, const nest_node *node, co
     LLVMValueRef phi = LLVMBuildPhi(self->unit->builder, kernel_type(self->unit, node->kind), "");
     add_incoming(phi, zero_of(self, node), exits->at_predicate);
     add_incoming(phi, precedes_test ? value_of(self, last) : zero_of(self, node), exits->at_test);
-    add_incoming(phi, value_of(self, last), exits->at_end);
+    if (exits->at_end)
+        add_incoming(phi, value_of(self, last), exits->at_end);
     return phi;
 }
 
@@ -207,9 +361,15 @@ static void build_inner_loop(kernel_builder *self, const nest_loop *loop)
     exits.at_test = leave_unless(self, loop->test, after);
     if (kernel_spends(self->request, loop))
         ir_branch_rarely_if(self->unit, kernel_spend(self->unit, self->budget), self->out_of_budget);
-    build_nodes(self, &loop->body, loop->header_count, loop->body.count);
-    exits.at_end = leave_unless(self, loop->again, after);
-    repeat_loop(self, loop, top);
+    loop_block block;
+    if (plan_block(self, loop, &block)) {
+        build_block(self, &block, count_later_iterations(self, loop));
+    } else {
+        build_nodes(self, &loop->body, loop->header_count, loop->body.count);
+        exits.at_end = leave_unless(self, loop->again, after);
+        pass_variables(self, loop);
+    }
+    LLVMBuildBr(self->unit->builder, top);
     ir_go_to(self->unit, after);
     VECTOR_EACH (node, &loop->outer->body) {
         if ((*node)->operation == NEST_RESULT && (*node)->operands[0] == loop->node &&
@@ -222,6 +382,27 @@ static void finish(const kernel_builder *self, LLVMValueRef completed)
 {
     write_word(self, KERNEL_COMPLETED, completed);
     LLVMBuildRetVoid(self->unit->builder);
+}
+
+/* Gives how many iterations it runs, of the `count` less `completed` that are left. */
+static LLVMValueRef build_outer_body(kernel_builder *self, LLVMValueRef completed, LLVMValueRef count)
+{
+    const nest_loop *loop = self->source->loop;
+    loop_block block;
+    if (plan_block(self, loop, &block)) {
+        block.earlier = completed;
+        build_block(self, &block, LLVMBuildSub(self->unit->builder, count, plus_one(self, completed), ""));
+        return block.count;
+    }
+    LLVMBuildStore(self->unit->builder, completed, self->completed);
+    build_nodes(self, &loop->body, 0, loop->body.count);
+    pass_variables(self, loop);
+    return ir_bits(self->unit, JAVA_LONG, 1);
+}
+
+static LLVMValueRef read_completed(const kernel_builder *self)
+{
+    return LLVMBuildLoad2(self->unit->builder, self->unit->long_type, self->completed, "");
 }
 
 /* The host has counted its iterations, so its test is not needed. */
@@ -240,15 +421,15 @@ static void build_outer_loop(kernel_builder *self)
     self->out_of_budget = ir_new_block(unit);
     self->stray = ir_new_block(unit);
     self->budget = ir_frame_slot(unit, unit->long_type);
+    self->completed = ir_frame_slot(unit, unit->long_type);
     LLVMBuildStore(unit->builder, kernel_read_word(unit, self->words, KERNEL_BUDGET), self->budget);
     LLVMBasicBlockRef top = begin_loop(self, loop);
     LLVMValueRef completed = LLVMBuildPhi(unit->builder, unit->long_type, "");
     add_incoming(completed, LLVMConstNull(unit->long_type), entry);
     ir_branch_if(unit, LLVMBuildICmp(unit->builder, LLVMIntSGE, completed, count, ""), after);
-    build_nodes(self, &loop->body, 0, loop->body.count);
-    add_incoming(completed, LLVMBuildNSWAdd(unit->builder, completed, ir_bits(unit, JAVA_LONG, 1), ""),
-                 ir_here(unit));
-    repeat_loop(self, loop, top);
+    LLVMValueRef next = plus(self, completed, build_outer_body(self, completed, count));
+    add_incoming(completed, next, ir_here(unit));
+    LLVMBuildBr(unit->builder, top);
 
     ir_go_to(unit, after);
     for (size_t i = 0; i < variables->count; i++)
@@ -256,9 +437,9 @@ static void build_outer_loop(kernel_builder *self)
                    kernel_to_word(unit, value_of(self, variables->items[i]), variables->items[i]->kind));
     finish(self, count);
     ir_go_to(unit, self->stop);
-    finish(self, completed);
+    finish(self, read_completed(self));
     ir_go_to(unit, self->out_of_budget);
-    finish(self, LLVMBuildNot(unit->builder, completed, ""));
+    finish(self, LLVMBuildNot(unit->builder, read_completed(self), ""));
     ir_go_to(unit, self->stray);
     finish(self, ir_bits(unit, JAVA_LONG, INT64_MAX));
 }
