@@ -9,6 +9,15 @@ foreach(Type Byte Short Int Long Float Double)
     string(REPLACE Int Integer Box ${Type})
     set(from_bits "(${type}) (")
     set(to_bits "")
+    set(Wide Int)
+    set(to_wide mapToInt)
+    if(Type STREQUAL Long)
+        set(Wide Long)
+        set(to_wide map)
+    elseif(Type MATCHES "Float|Double")
+        set(Wide Double)
+        set(to_wide mapToDouble)
+    endif()
     if(Type STREQUAL Float)
         set(from_bits "Float.intBitsToFloat((int) ")
         set(to_bits "Float.floatToRawIntBits")
@@ -22,16 +31,24 @@ endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS cases/*.java generator/*.java)
 set(javac "${Java_JAVAC_EXECUTABLE}" -J-XX:TieredStopAtLevel=1 -Werror -cp "${SITU_JAR}")
+add_custom_command(
+    OUTPUT plain.stamp
+    COMMAND ${javac} -Xlint:all,-cast -d plain ${stand_ins} "${CMAKE_CURRENT_SOURCE_DIR}/plain/Elements.java"
+    COMMAND "${CMAKE_COMMAND}" -E touch plain.stamp
+    DEPENDS ${stand_ins} plain/Elements.java situ_jar
+    VERBATIM)
+add_custom_target(plain_arrays ALL DEPENDS plain.stamp)
+
 set(cases Cases Shapes Dependences Stops Spellings Extremes Unreached)
 add_custom_command(
     OUTPUT expected.txt expected-blocks.txt
     COMMAND ${javac} -Xlint:all -d classes ${sources}
-    COMMAND ${javac} -Xlint:all,-cast -d plain ${stand_ins} "${CMAKE_CURRENT_SOURCE_DIR}/plain/Elements.java"
     COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" ${cases} > expected.txt
     COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" Cases Blocks > expected-blocks.txt
-    DEPENDS ${sources} ${stand_ins} plain/Elements.java situ_jar
+    DEPENDS ${sources} plain.stamp situ_jar
     VERBATIM)
 add_custom_target(offload_cases ALL DEPENDS expected.txt)
+add_dependencies(offload_cases plain_arrays)
 
 function(offload_test name)
     add_test(NAME offload/${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compare.sh" expected.txt $<TARGET_FILE:situ> run
