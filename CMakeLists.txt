@@ -20,8 +20,8 @@ situ_product_folders(
     src/runtime/calls src/runtime/arrays src/runtime/offload
     src/jni src/cli)
 
-foreach(folder arrays base cache classfile cli code_cache codegen cpu docs dpu dpu_loops fuzz java link node objects offload
-               pgas report robustness sim vm)
+foreach(folder arrays base cache classfile cli code_cache codegen cpu docs dpu dpu_loops fuzz java link loops node objects
+               offload pgas report robustness sim vm)
     add_subdirectory(tests/${folder})
 endforeach()
 

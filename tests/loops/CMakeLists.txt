@@ -1,0 +1,16 @@
+# Generated loops with objects, against HotSpot over the plain arrays of tests/offload.
+if(SITU_SANITIZE)
+    return()
+endif()
+
+situ_test_classes(generator/*.java support/*.java)
+add_dependencies(loops_classes plain_arrays)
+
+function(generated_loops_test name)
+    add_test(NAME loops/${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/generated.sh" "${CMAKE_BINARY_DIR}" ${ARGN})
+    set_tests_properties(loops/${name} PROPERTIES ENVIRONMENT "SITU_CODE_CACHE=${CMAKE_CURRENT_BINARY_DIR}/code-cache")
+endfunction()
+
+generated_loops_test(cpu 0 30 --device cpu --offload always)
+generated_loops_test(nodes 30 26 --device node --count 2 --offload always)
+generated_loops_test(every-mode 56 4)
