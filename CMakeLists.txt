@@ -9,7 +9,7 @@ enable_testing()
 add_custom_target(products DEPENDS situ_jar)
 situ_folder(java)
 situ_product_folders(
-    vm vm/cpu
+    vm vm/cpu vm/math
     src/base
     src/bytecode/classfile src/bytecode/analysis src/bytecode/hotspot
     src/dpu/isa src/dpu/sim src/dpu/libdpu src/dpu/codegen src/dpu/link
@@ -20,8 +20,8 @@ situ_product_folders(
     src/runtime/calls src/runtime/arrays src/runtime/offload
     src/jni src/cli)
 
-foreach(folder arrays base cache classfile cli code_cache codegen cpu docs dpu dpu_loops fuzz java link loops node objects
-               offload pgas report robustness sim vm)
+foreach(folder arrays base cache classfile cli code_cache codegen cpu docs dpu dpu_loops fuzz java link loops math node
+               objects offload pgas report robustness sim vm)
     add_subdirectory(tests/${folder})
 endforeach()
 

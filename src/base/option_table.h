@@ -27,6 +27,7 @@
     X(OFFLOAD, "offload")           \
     X(FILTER_RATIO, "filter-ratio") \
     X(FLOAT_ORDER, "float-order")   \
+    X(MATH, "math")                 \
     X(CHECK_ROWS, "check-rows")     \
     X(EXPLAIN, "explain")           \
     X(STATS, "stats")               \

@@ -187,6 +187,23 @@ int run_java(const char *const *words)
     return EXIT_FAILURE;
 }
 
+/* Turns off HotSpot's own routines for Math. situ.internal.MathMode looks for the same words. */
+static void make_math_strict(java_command *command)
+{
+    bool is_strict = true;
+    VECTOR_EACH (word, &command->words)
+        if (text_starts_with(*word, "-Dsitu.math="))
+            is_strict = strcmp(*word, "-Dsitu.math=host") != 0;
+    if (!is_strict)
+        return;
+    add(command, "-XX:+UnlockDiagnosticVMOptions");
+#ifdef __x86_64__
+    add(command, "-XX:-UseLibmIntrinsic");
+#else
+    add(command, "-XX:DisableIntrinsic=_dsin,_dcos,_dtan,_dexp,_dlog,_dlog10,_dpow");
+#endif
+}
+
 static int start_java(java_command *command)
 {
     const char *jar = find_jar(&command->memory);
@@ -195,6 +212,7 @@ static int start_java(java_command *command)
     const char *class_path = command->class_path ? command->class_path : getenv("CLASSPATH");
     class_path = class_path ? class_path : ".";
     java_paths_allow_class_path(class_path);
+    make_math_strict(command);
     add(command, arena_format(&command->memory, "-javaagent:%s", jar));
     add(command, "-cp");
     add(command, arena_format(&command->memory, "%s:%s", jar, class_path));

@@ -23,6 +23,8 @@ static const run_option options[] = {
      "the constant of sizes and elements, or 'largest'; default 8"},
     {"--float-order", "float-order", RUN_VALUE_CHOICE, "java|any",
      "whether nests may reorder floating-point sums"},
+    {"--math", "math", RUN_VALUE_CHOICE, "strict|host",
+     "whose last bit Math gives; default strict, as devices do"},
     {"--memory", "memory", RUN_VALUE_NUMBER, "BYTES", "memory of each cpu or node"},
     {"--no-cache", "cache", RUN_VALUE_NONE, "", "make every remote access its own message"},
     {"--stats", "stats", RUN_VALUE_OUTPUT, "FILE.json", "write the counters of the whole run"},

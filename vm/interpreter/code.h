@@ -110,7 +110,8 @@ typedef enum {
     X(load) X(store) X(loadReference) X(storeReference) X(backtrace) X(collect)
 /* clang-format on */
 #define VM_AS_NATIVE(name) VM_NATIVE_##name,
-typedef enum { VM_NATIVES(VM_AS_NATIVE) } vm_native;
+/* Those of vm/math follow the last of these, in their own order. */
+typedef enum { VM_NATIVES(VM_AS_NATIVE) VM_FIRST_MATH_NATIVE } vm_native;
 
 /*
  * The answer for a method is its address. For one that only returns a word of its receiver, it is that

@@ -7,6 +7,7 @@
 #include "vm/interpreter/operations.h"
 
 #include "vm/heap.h"
+#include "vm/math/functions.h"
 #include "vm/natives.h"
 #include "vm/object.h"
 
@@ -105,6 +106,33 @@ static uint32_t switch_target(vm_instruction instruction, int32_t key)
     return instruction.value;
 }
 
+static double double_at(const uint32_t *words)
+{
+    uint64_t bits = vm_pair_at(words);
+    double value;
+    __builtin_memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+#define MATH_OPERANDS_1 double_at(words)
+#define MATH_OPERANDS_2 MATH_OPERANDS_1, double_at(words + 2)
+#define MATH_OPERANDS_3 MATH_OPERANDS_2, double_at(words + 4)
+#define AS_MATH_CASE(name, operands, cycles, instructions) \
+    case VM_MATH_##name:                                   \
+        result = vm_math_##name(MATH_OPERANDS_##operands); \
+        break;
+
+__attribute__((noinline)) static uint64_t call_math(vm_math_function function, const uint32_t *words)
+{
+    double result = 0;
+    switch (function) {
+        VM_MATH_FUNCTIONS(AS_MATH_CASE)
+    }
+    uint64_t bits;
+    __builtin_memcpy(&bits, &result, sizeof bits);
+    return bits;
+}
+
 __attribute__((noinline)) static uint64_t call_native(vm_native native, const uint32_t *references)
 {
     const int32_t *ints = (const int32_t *)references;
@@ -140,6 +168,8 @@ __attribute__((noinline)) static uint64_t call_native(vm_native native, const ui
     case VM_NATIVE_collect:
         vm_native_collect();
         break;
+    default:
+        return call_math((vm_math_function)(native - VM_FIRST_MATH_NATIVE), references);
     }
     return 0;
 }

@@ -80,7 +80,7 @@ typedef struct {
 
 typedef enum {
     JAVA_BODY_BYTECODE,    /* `method` has it: the method itself or a substitute with the same `parameters` */
-    JAVA_BODY_RUNTIME,     /* the function vm_native_NAME in vm/, where `method` is NAME in situ.device.Vm */
+    JAVA_BODY_RUNTIME,     /* a function of vm/math, or vm_native_NAME if `method` is situ.device.Vm's NAME */
     JAVA_BODY_HOST,        /* `method` runs on the host, its arguments and result crossing by value */
     JAVA_BODY_UNSUPPORTED, /* `reason` says why */
 } java_body_kind;

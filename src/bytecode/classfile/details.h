@@ -21,6 +21,7 @@ struct java_world {
     java_class *primitives[JAVA_PRIMITIVE_COUNT];
     java_class *array_interfaces[2];
     unsigned loading_depth;
+    bool has_strict_math;
 };
 
 struct java_class_details {

@@ -19,6 +19,7 @@
 
 #include "base/text.h"
 #include "bytecode/classfile/descriptor.h"
+#include "bytecode/classfile/details.h"
 
 typedef struct {
     const char *package, *classes, *methods;
@@ -106,9 +107,7 @@ static const jdk_row rows[] = {
     {LANG, MATH, "sqrt", {.operation = JDK_SQRT}},
     {LANG, MATH, "pow", {.operation = JDK_POWER}},
     {LANG, "Math", NULL, {.substitutes = "Numbers$OfMath"}},
-    /* HotSpot has routines of its own for these, which differ from their bytecode in the last bit. */
-    {LANG, "Math", "sin cos tan exp log log10 cbrt sinh tanh", {.traits = JDK_ASKS_HOST}},
-    {LANG, "StrictMath", NULL, {.traits = JDK_NATIVE_ASKS_HOST, .substitutes = "Numbers$OfStrictMath"}},
+    {LANG, "Math", "sin cos tan exp log log10 pow cbrt sinh tanh", {.has_own_rounding = true}},
     {"java/math", "BigDecimal BigInteger", NULL, {.traits = JDK_OWNS_PARTS, .form = CROSS_RECORD}},
     {"jdk/internal/math", "FloatingDecimal", NULL, {.substitutes = "Numbers$OfFloatingDecimal"}},
     {"jdk/internal/math",
@@ -492,6 +491,7 @@ static void add_facts(jdk_facts *to, const jdk_facts *from)
     to->substitutes = from->substitutes ? from->substitutes : to->substitutes;
     to->refusal = from->refusal ? from->refusal : to->refusal;
     to->compares = from->compares ? from->compares : to->compares;
+    to->has_own_rounding |= from->has_own_rounding;
     to->is_portable |= from->is_portable;
     to->is_host_only |= from->is_host_only;
     to->may_start_afresh |= from->may_start_afresh;
@@ -573,6 +573,31 @@ jdk_operation jdk_operation_of(const java_method *method)
 {
     return method->owner->is_platform ? jdk_facts_of(method->owner->name, method->name).operation
                                       : JDK_NO_OPERATION;
+}
+
+bool jdk_is_host_math(const java_method *method)
+{
+    const java_class *owner = method->owner;
+    return owner->is_platform && !owner->world->has_strict_math &&
+           jdk_facts_of(owner->name, method->name).has_own_rounding;
+}
+
+bool jdk_math_function_of(const java_method *method, vm_math_function *out)
+{
+#define AS_NAME(name, operands, cycles, instructions) #name,
+    static const char *const names[] = {VM_MATH_FUNCTIONS(AS_NAME)};
+    const char *owner = method->owner->name;
+    if (method->result != JAVA_DOUBLE || !method->owner->is_platform ||
+        (strcmp(owner, LANG "/Math") != 0 && strcmp(owner, LANG "/StrictMath") != 0) ||
+        method->parameters[strspn(method->parameters, "D")] || jdk_is_host_math(method))
+        return false;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        if (strcmp(names[i], method->name) == 0) {
+            *out = (vm_math_function)i;
+            return true;
+        }
+    }
+    return false;
 }
 
 bool jdk_extends_host_only(const java_class *class)

@@ -3,15 +3,15 @@
 #define SITU_BYTECODE_CLASSFILE_JDK_H
 
 #include "bytecode/classfile/class.h"
+#include "vm/math/functions.h"
 
 /*
  * A method with no trait is taken to do anything to the heap, and to call any of the application's methods.
  */
 typedef enum {
     /* Where it runs. */
-    JDK_ASKS_HOST = 1 << 0,        /* a device has the host run it, and waits */
-    JDK_NATIVE_ASKS_HOST = 1 << 1, /* the same, if it is native */
-    JDK_NEEDS_HOST = 1 << 2,       /* Situ does not move its callers, as with a refusal */
+    JDK_ASKS_HOST = 1 << 0,  /* a device has the host run it, and waits */
+    JDK_NEEDS_HOST = 1 << 2, /* Situ does not move its callers, as with a refusal */
 
     /* What it changes. */
     JDK_PURE = 1 << 3,                  /* nothing that was there before */
@@ -101,6 +101,7 @@ typedef struct {
     bool is_host_only;       /* only the host makes one, so the code of a subclass runs there too */
     bool may_start_afresh;   /* a ThreadLocal whose copy does without the values that a device has for it */
     bool is_inlined;         /* it is on the way to each element of a resident array */
+    bool has_own_rounding;   /* HotSpot may give another last bit than StrictMath */
     bool signals;            /* another thread may learn from it how far this one has come */
 
     /* Of a method that asks the host. */
@@ -116,6 +117,13 @@ typedef struct {
 jdk_facts jdk_facts_of(const char *class_name, const char *method_name);
 
 jdk_operation jdk_operation_of(const java_method *method);
+
+/* True for a method of Math that only the host can compute, because it does not agree with StrictMath. */
+bool jdk_is_host_math(const java_method *method);
+
+/* True, with the function, for a method that devices compute by one of vm/math. */
+bool jdk_math_function_of(const java_method *method, vm_math_function *out);
+
 crossing_form jdk_form_of(const java_class *class);
 
 /* True for a class of the application that extends one that is_host_only. */

@@ -1,7 +1,7 @@
 /*
  * The JDK's natives, and a few of its other methods, need more of HotSpot than a device has. A method of the
- * JDK takes the first of these that jdk.c gives it: a substitute, a call on the host, a refusal, its own
- * bytecode.
+ * JDK takes the first of these that jdk.c gives it: a function of vm/math, a substitute, a call on the host,
+ * a refusal, its own bytecode.
  *
  * A substitute is a static Java method in the package situ.device, with the name of the method that it stands
  * for and the receiver as its first parameter. It reaches the JDK's private members through native methods of
@@ -140,13 +140,17 @@ static situ_status make_accessor(const char *class_name, java_method *method, ja
 
 static situ_status apply_facts(java_method *method, java_body *body, situ_error *error)
 {
+    vm_math_function function;
+    if (jdk_math_function_of(method, &function)) {
+        body->kind = JAVA_BODY_RUNTIME;
+        return SITU_OK;
+    }
     jdk_facts facts = jdk_facts_of(method->owner->name, method->name);
     if (facts.substitutes)
         SITU_TRY(find_substitute(facts.substitutes, method, &body->method, error));
     if (body->method != method)
         return SITU_OK;
-    if (facts.traits & JDK_ASKS_HOST ||
-        (facts.traits & JDK_NATIVE_ASKS_HOST && method->access & JAVA_NATIVE)) {
+    if (facts.traits & JDK_ASKS_HOST || jdk_is_host_math(method)) {
         body->kind = JAVA_BODY_HOST;
     } else if (facts.refusal) {
         body->kind = JAVA_BODY_UNSUPPORTED;

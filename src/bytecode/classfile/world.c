@@ -284,6 +284,11 @@ situ_status java_world_create(const java_host *host, java_world **out, situ_erro
     return SITU_OK;
 }
 
+void java_world_set_strict_math(java_world *world)
+{
+    world->has_strict_math = true;
+}
+
 void java_world_destroy(java_world *world)
 {
     if (!world)

@@ -14,6 +14,7 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 
 #include "compiler/ir/ir.h"
+#include "compiler/ir/math_library.h"
 
 void unit_run_passes(compiler_unit *unit, const char *passes)
 {
@@ -79,6 +80,8 @@ static void emit(compiler_unit *unit, const compiler_sites *sites, compiler_prod
 situ_status unit_emit(compiler_unit *unit, const compiler_sites *sites, compiler_product **out,
                       situ_error *error)
 {
+    if (unit->for_dpu) /* They are ready as they are, and no pass for a DPU need know of them. */
+        math_library_link(unit);
     if (!unit_failed(unit))
         emit(unit, sites ? sites : &(compiler_sites){0}, out);
     return unit_status(unit, error);

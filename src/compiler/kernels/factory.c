@@ -5,6 +5,8 @@
 
 #include <xxhash.h>
 
+#include "compiler/ir/math_library.h"
+
 situ_status kernel_begin(kernel_factory *self, compiler_unit **out, situ_error *error)
 {
     if (!self->compiler)
@@ -31,6 +33,8 @@ static bool name_parts(compiler_unit *unit)
 
 situ_status kernel_name(compiler_unit *unit, LLVMValueRef function, situ_error *error)
 {
+    if (!unit->for_dpu)
+        math_library_link(unit);
     SITU_TRY(unit_status(unit, error));
     unit_export(unit, function);
     compiler_bytes identity = unit_identity(unit);

@@ -6,6 +6,7 @@
  */
 #include "compiler/kernels/operations.h"
 
+#include "compiler/ir/math_library.h"
 #include "compiler/ir/operators.h"
 #include "compiler/kernels/request.h"
 #include "compiler/nests/intervals.h"
@@ -191,6 +192,8 @@ LLVMValueRef kernel_compute(compiler_unit *unit, const nest_facts *facts, const 
         return LLVMBuildSelect(unit->builder, operands[0], operands[1], operands[2], "");
     case NEST_CONVERT:
         return operator_convert(unit, operands[0], node->operands[0]->kind, node->kind);
+    case NEST_MATH:
+        return math_library_call(unit, (vm_math_function)node->index, operands);
     case NEST_SAME_BITS:
         return LLVMBuildBitCast(unit->builder, operands[0], kernel_type(unit, node->kind), "");
     default:

@@ -2,6 +2,7 @@
  * The order of the passes over a unit of methods:
  *
  *     1. LLVM inlines and optimises, with the heap as plain loads and stores and the placeholders as calls.
+ *        For a cpu, Math's functions come in half way, when their calls have left the loops that they can.
  *     2. For a DPU, loads that never change leave their loops (dpu/hoisting.c).
  *     3. The placeholders are inlined (expansion.c), and references to arrays are kept alive (keep_alive.c).
  *     4. For a DPU, loops get windows (dpu/loop_windows.c) and other heap accesses become DMAs (dpu/dma.c).
@@ -17,6 +18,7 @@
 #include "compiler/ir/dpu_arithmetic.h"
 #include "compiler/ir/dpu_longs.h"
 #include "compiler/ir/ir.h"
+#include "compiler/ir/math_library.h"
 #include "compiler/ir/passes.h"
 #include "compiler/methods/dpu/dma.h"
 #include "compiler/methods/dpu/hoisting.h"
@@ -44,8 +46,8 @@ static const char cpu_passes[] =
     "cgscc(inline,function(sroa,early-cse<memssa>,simplifycfg," PASS_COMBINE ")),"
     "globaldce,"
     "function(loop-mssa(licm,loop-rotate,licm,simple-loop-unswitch<nontrivial>),simplifycfg," PASS_COMBINE ","
-    "irce,simplifycfg),"
-    "default<O2>";
+    "irce,simplifycfg)";
+static const char late_cpu_passes[] = "default<O2>";
 static const char unrolling_passes[] =
     "function(simplifycfg,loop-unroll<O1;no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-max=0>"
     "," PASS_COMBINE ",simplifycfg,break-crit-edges)";
@@ -93,6 +95,10 @@ static void optimize(compiler_unit *unit)
 {
     unit_verify(unit);
     unit_run_passes(unit, unit->for_dpu ? dpu_passes : cpu_passes);
+    if (!unit->for_dpu) {
+        math_library_link(unit);
+        unit_run_passes(unit, late_cpu_passes);
+    }
     if (method_unit_of(unit)->unrolled_loop)
         unit_run_passes(unit, unrolling_passes);
     if (unit_failed(unit))

@@ -2,6 +2,7 @@
 
 #include "bytecode/classfile/jdk.h"
 #include "compiler/ir/ir.h"
+#include "compiler/ir/math_library.h"
 #include "compiler/methods/heap.h"
 #include "compiler/methods/runtime.h"
 #include "compiler/methods/stored_elements.h"
@@ -26,6 +27,7 @@ static LLVMValueRef choose(compiler_unit *unit, java_kind kind, bool is_least, L
 
 LLVMValueRef intrinsic_build(compiler_unit *unit, const java_method *method, LLVMValueRef *arguments)
 {
+    vm_math_function function;
     jdk_operation operation = jdk_operation_of(method);
     switch (operation) {
     case JDK_CLASS_OF:
@@ -52,6 +54,6 @@ LLVMValueRef intrinsic_build(compiler_unit *unit, const java_method *method, LLV
     case JDK_SQRT:
         return ir_intrinsic(unit, "llvm.sqrt", arguments, 1);
     default:
-        return NULL;
+        return jdk_math_function_of(method, &function) ? math_library_call(unit, function, arguments) : NULL;
     }
 }

@@ -43,6 +43,7 @@ typedef enum {
     NEST_NEGATE,
     NEST_ABS,
     NEST_SQRT,
+    NEST_MATH, /* the vm_math_function numbered `index`, of one to three doubles */
     NEST_CONVERT,
     NEST_SAME_BITS,
     NEST_BIT_COUNT,

@@ -110,6 +110,8 @@ static situ_status set_option(session_options *options, const char *key, const c
         return parse_ratio(value, &options->offload, error);
     case OPTION_KEY_FLOAT_ORDER:
         return parse_choice(key, value, "java", "any", &options->offload.may_reorder, error);
+    case OPTION_KEY_MATH:
+        return parse_choice(key, value, "host", "strict", &options->has_strict_math, error);
     case OPTION_KEY_CHECK_ROWS:
         return parse_choice(key, value, "false", "true", &options->offload.checks_rows, error);
     case OPTION_KEY_EXPLAIN:

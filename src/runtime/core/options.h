@@ -23,6 +23,7 @@ typedef struct {
     const char *stats_path;
     const char *report_path;
     const char *trace_path;
+    bool has_strict_math; /* the JVM was started so that Math gives what StrictMath does */
     bool no_cache;
     bool summary;
     bool collect_always;

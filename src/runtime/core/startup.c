@@ -7,6 +7,7 @@
 #include "runtime/core/startup.h"
 
 #include "base/option_table.h"
+#include "bytecode/classfile/world.h"
 #include "runtime/core/reporting.h"
 #include "vm/protocol.h"
 
@@ -53,6 +54,8 @@ static situ_status open_parts(JNIEnv *env, situ_session *session, jobjectArray o
     SITU_TRY(open_devices(session, error));
     SITU_TRY(jvm_host_create(env, HOST_FOR_DEVICES, &session->host, error));
     session->world = jvm_host_world(session->host);
+    if (session->options.has_strict_math)
+        java_world_set_strict_math(session->world);
     if (session->options.code.interpreter)
         return engine_create_interpreted(session->world, session->devices, session->code, &session->engine,
                                          error);

@@ -11,6 +11,7 @@
 
 #include <string.h>
 
+#include "bytecode/classfile/jdk.h"
 #include "bytecode/classfile/substitutes.h"
 #include "bytecode/classfile/world.h"
 #include "runtime/engine/interpreted_writer.h"
@@ -96,6 +97,11 @@ static void write_stub(interpreted_writer *self, const java_method *method, vm_o
 
 static situ_status write_native(interpreted_writer *self, const java_method *method)
 {
+    vm_math_function function;
+    if (jdk_math_function_of(method, &function)) {
+        write_stub(self, method, VM_OP_NATIVE, VM_FIRST_MATH_NATIVE + function);
+        return self->status;
+    }
 #define AS_NAME(name) #name,
     static const char *const names[] = {VM_NATIVES(AS_NAME)};
     for (uint32_t i = 0; i < sizeof names / sizeof *names; i++) {

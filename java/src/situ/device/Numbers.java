@@ -32,39 +32,23 @@ final class Numbers {
     }
 
     static final class OfMath {
-        /** HotSpot too squares by multiplying. */
+        /** Only where Math is not strict. HotSpot too squares by multiplying. */
         static double pow(double base, double exponent) {
             return exponent == 2 ? base * base : Host.pow(base, exponent);
         }
-    }
 
-    static final class OfStrictMath {
-        private static final int FRACTION_BITS = 52;
-        private static final long LEADING_BIT = 1L << FRACTION_BITS;
-
-        /** One bit of the root in each round. A root is never halfway between two doubles. */
-        static double sqrt(double value) {
-            if (!(value > 0) || value == Double.POSITIVE_INFINITY) {
-                return value < 0 ? (value - value) / 0.0 : value;
-            }
-            long bits = Double.doubleToRawLongBits(value);
-            int exponent = Math.max((int) (bits >> FRACTION_BITS), 1) - Double.MAX_EXPONENT;
-            long rest = bits < LEADING_BIT ? bits : bits & (LEADING_BIT - 1) | LEADING_BIT;
-            while (rest < LEADING_BIT || (exponent & 1) != 0) {
-                rest <<= 1;
-                exponent--;
-            }
-            long twiceRoot = 0;
-            for (long bit = LEADING_BIT << 1; bit != 0; bit >>= 1) {
-                rest <<= 1;
-                if (twiceRoot + bit <= rest) {
-                    rest -= twiceRoot + bit;
-                    twiceRoot += bit << 1;
-                }
-            }
-            long rounded = (twiceRoot + 2) >> 2;
-            return Double.longBitsToDouble(
-                    ((long) (exponent / 2 + Double.MAX_EXPONENT - 1) << FRACTION_BITS) + rounded);
+        /**
+         * The product is exact as a double. A sum that is not is given an odd last bit, so that it cannot
+         * seem to lie halfway between two floats.
+         */
+        static float fma(float left, float right, float addend) {
+            double product = (double) left * right;
+            double sum = product + addend;
+            double added = sum - product;
+            double lost = (product - (sum - added)) + (addend - added);
+            long bits = Double.doubleToRawLongBits(sum);
+            long towardsZero = bits - ((bits ^ Double.doubleToRawLongBits(lost)) >>> (Long.SIZE - 1));
+            return (float) (Math.abs(lost) > 0 ? Double.longBitsToDouble(towardsZero | 1) : sum);
         }
     }
 

@@ -100,6 +100,7 @@ public final class Session {
                 options.add(name.substring(PREFIX.length()) + "=" + System.getProperty(name));
             }
         }
+        options.add("math=".concat(MathMode.choose(System.getProperty(PREFIX + "math"))));
         return options.toArray(new String[0]);
     }
 }

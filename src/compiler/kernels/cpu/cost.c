@@ -1,9 +1,14 @@
 #include "compiler/kernels/cpu/cost.h"
 
+#include "vm/math/functions.h"
+
 /* Rough figures for a core of today, at about 3 GHz. */
 static const double cycle_seconds = 0.35e-9;
 static const double streamed_bytes_per_cycle = 6;
 static const double floating_latency_cycles = 4;
+
+#define AS_CYCLES(name, operands, cycles, instructions) cycles,
+static const double math_cycles[] = {VM_MATH_FUNCTIONS(AS_CYCLES)};
 
 static double cycles_of(const kernel_request *request, const nest_node *node)
 {
@@ -12,6 +17,8 @@ static double cycles_of(const kernel_request *request, const nest_node *node)
     case NEST_DIVIDE:
     case NEST_SQRT:
         return 5;
+    case NEST_MATH:
+        return math_cycles[node->index];
     case NEST_REMAINDER:
         return java_kind_is_floating(node->kind) ? 40 : 5;
     case NEST_CARRIED:

@@ -9,6 +9,8 @@
 
 #include <math.h>
 
+#include "vm/math/functions.h"
+
 static const double queueing = 1.25; /* tasklets do not take their turns at the DMA engine evenly */
 
 enum { MOVE_INSTRUCTIONS = 32, STRIP_INSTRUCTIONS = 12, LOCK_INSTRUCTIONS = 16, LOOP_INSTRUCTIONS = 3 };
@@ -74,6 +76,10 @@ static uint32_t words_of(java_kind kind)
 
 uint32_t dpu_instructions_of(const nest_node *node)
 {
+#define AS_INSTRUCTIONS(name, operands, cycles, instructions) instructions,
+    static const uint32_t math_instructions[] = {VM_MATH_FUNCTIONS(AS_INSTRUCTIONS)};
+    if (node->operation == NEST_MATH)
+        return math_instructions[node->index];
     if (nest_is_access(node))
         return words_of(node->stored ? node->stored->kind : node->kind);
     if (!node->operand_count || node->operation >= NEST_CARRIED ||

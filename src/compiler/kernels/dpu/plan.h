@@ -94,11 +94,12 @@ typedef struct {
     uint32_t stream_count, tile_count;
 
     uint32_t tasklets;
-    uint32_t frame_bytes; /* the most that the kernel's own function may take of a stack */
-    uint32_t first_area;  /* its address */
-    uint32_t area_bytes;  /* with a stack */
-    bool fixes_factors;   /* those of dpu_is_fixed_factor become constants; set before the kernel is built */
-    double cycles;        /* an estimate, for one outer iteration with all tasklets busy */
+    uint32_t frame_bytes;      /* the most that the kernel's own function may take of a stack */
+    uint32_t math_stack_bytes; /* below that frame, for the functions of vm/math */
+    uint32_t first_area;       /* its address */
+    uint32_t area_bytes;       /* with a stack */
+    bool fixes_factors; /* those of dpu_is_fixed_factor become constants; set before the kernel is built */
+    double cycles;      /* an estimate, for one outer iteration with all tasklets busy */
 } dpu_plan;
 
 /*

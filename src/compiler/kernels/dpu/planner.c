@@ -18,6 +18,7 @@
 #include "compiler/kernels/dpu/survey.h"
 #include "vm/dpu/layout.h"
 #include "vm/kernels/support.h"
+#include "vm/math/functions.h"
 
 _Static_assert(DPU_GRANULE_PLACE >= (int)VM_AREA_HEAD_BYTES, "an area starts with its head");
 
@@ -44,7 +45,7 @@ typedef struct {
 
 static uint32_t stack_bytes(const dpu_plan *self)
 {
-    return self->frame_bytes + VM_GROUP_CALLS_BYTES;
+    return self->frame_bytes + self->math_stack_bytes + VM_GROUP_CALLS_BYTES;
 }
 
 /* What each tasklet could still have. */
@@ -164,6 +165,10 @@ static situ_status fill(dpu_plan *self, uint32_t workspace, situ_error *error)
     if (!self->nodes || !self->arrays || !self->streams || !self->tiles || !dpu_survey(self))
         return situ_fail_memory(error);
     self->frame_bytes = guess_frame_bytes(self);
+    VECTOR_EACH (node, &source->nodes) {
+        if ((*node)->operation == NEST_MATH && dpu_node_of(self, *node)->is_computed)
+            self->math_stack_bytes = VM_MATH_STACK_BYTES;
+    }
     if (kernel_word_count(source) * sizeof(uint64_t) > VM_MOST_DMA_BYTES || !choose_layout(self, workspace))
         return situ_fail(error, SITU_UNSUPPORTED,
                          "it uses more arrays and variables than a DPU has room for");

@@ -57,16 +57,37 @@ static void refuse_call(lifter *self, const java_method *method)
     lifter_refuse(self, "calls", name);
 }
 
-/* Every pow of the JDK's gives x * x for an exponent of 2. */
-static void lift_power(lifter *self, const java_method *method)
+/* Gives false, and leaves the stack as it was, unless the exponent is 2. Every pow then gives x * x. */
+static bool lift_square(lifter *self)
 {
     static const uint64_t two = 0x4000000000000000;
-    const nest_node *exponent = lifter_pop(self, JAVA_DOUBLE);
+    nest_node *exponent = lifter_pop(self, JAVA_DOUBLE);
+    if (exponent->operation != NEST_CONSTANT || exponent->bits != two) {
+        lifter_push(self, exponent);
+        return false;
+    }
     nest_node *base = lifter_pop(self, JAVA_DOUBLE);
-    if (exponent->operation == NEST_CONSTANT && exponent->bits == two)
-        lifter_push(self, graph_compute(self->graph, NEST_MULTIPLY, JAVA_DOUBLE, base, base));
-    else
-        refuse_call(self, method);
+    lifter_push(self, graph_compute(self->graph, NEST_MULTIPLY, JAVA_DOUBLE, base, base));
+    return true;
+}
+
+static void lift_math(lifter *self, const java_method *method, vm_math_function function)
+{
+    nest_node node = {NEST_MATH, JAVA_DOUBLE, function,
+                      .operand_count = (uint32_t)strlen(method->parameters)};
+    for (uint32_t i = node.operand_count; i-- > 0;)
+        node.operands[i] = lifter_pop(self, JAVA_DOUBLE);
+    lifter_push(self, graph_share(self->graph, node));
+}
+
+static void refuse_host_math(lifter *self, const java_method *method)
+{
+    char text[SITU_MESSAGE_BYTES / 2];
+    (void)snprintf(
+        text, sizeof text,
+        "Math.%s, whose last bit is HotSpot's own; call StrictMath.%s, or use `situ run --math strict`",
+        method->name, method->name);
+    lifter_refuse(self, "calls", text);
 }
 
 /*
@@ -133,10 +154,15 @@ static bool lift_linked_call(lifter *self, const java_call *call, lifter *helper
 {
     jdk_operation known = jdk_operation_of(call->method);
     nest_operation operation;
+    vm_math_function function;
+    if (known == JDK_POWER && lift_square(self))
+        return false;
     if (find_operation(known, &operation)) {
         lift_operation(self, call->method, operation);
-    } else if (known == JDK_POWER) {
-        lift_power(self, call->method);
+    } else if (jdk_math_function_of(call->method, &function)) {
+        lift_math(self, call->method, function);
+    } else if (jdk_is_host_math(call->method)) {
+        refuse_host_math(self, call->method);
     } else if (!lift_resident_call(self, call->method)) {
         const java_method *body = inlined_body(self, call->method);
         if (body)

@@ -1,0 +1,14 @@
+/* The functions of vm/math in compiled code. */
+#ifndef SITU_COMPILER_IR_MATH_LIBRARY_H
+#define SITU_COMPILER_IR_MATH_LIBRARY_H
+
+#include "compiler/ir/unit.h"
+#include "vm/math/functions.h"
+
+/* A call that LLVM may move, share or drop. Until the unit is linked, the function is only declared. */
+LLVMValueRef math_library_call(compiler_unit *unit, vm_math_function function, const LLVMValueRef *operands);
+
+/* Gives the unit private copies of the functions that it calls. For a cpu, LLVM's next passes inline them. */
+void math_library_link(compiler_unit *unit);
+
+#endif

@@ -1,0 +1,45 @@
+# Math on devices against StrictMath. A nest needs each call spelt out in a loop of its own, so Formulas.java is
+# written from this list.
+if(SITU_SANITIZE)
+    return()
+endif()
+
+set(formulas "Math.pow(x, 1.7)" "Math.pow(x, 2)" "Math.pow(2, x)" "Math.round(x)" "Math.round((float) x)"
+    "Math.signum((float) x)" "Math.copySign((float) x, y < 0 ? -1f : 1f)" "Math.fma(x, y, z)" "Math.fma(x, y, -x * y)"
+    "Math.fma((float) x, (float) y, (float) z)" "Math.getExponent(x)" "Math.scalb(x, (int) y)"
+    "Float.isNaN((float) x) ? 1 : Float.isFinite((float) x) ? 2 : Float.isInfinite((float) y) ? 3 : 4"
+    "Double.isNaN(x) ? 1 : Double.isFinite(x) ? 2 : Double.isInfinite(y) ? 3 : 4"
+    "StrictMath.sin(x) * StrictMath.cos(y) + StrictMath.exp(z) - StrictMath.floor(x)"
+    "x > y ? Math.log(x) : Math.tanh(y)")
+foreach(name sin cos tan asin acos atan exp expm1 log log10 log1p sqrt cbrt sinh cosh tanh floor ceil rint signum
+        toRadians toDegrees ulp nextUp)
+    list(APPEND formulas "Math.${name}(x)")
+endforeach()
+foreach(name atan2 pow hypot IEEEremainder)
+    list(APPEND formulas "Math.${name}(x, y)")
+endforeach()
+list(APPEND formulas "Math.copySign(x, y == y ? y : 1)")
+
+file(READ formula.java.in template)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS formula.java.in)
+foreach(formula IN LISTS formulas)
+    string(REGEX REPLACE "(Strict)?Math\\." "StrictMath." strict "${formula}")
+    string(CONFIGURE "${template}" row @ONLY)
+    string(APPEND rows "${row}")
+endforeach()
+configure_file(Formulas.java.in Formulas.java @ONLY)
+situ_test_classes(*.java "${CMAKE_CURRENT_BINARY_DIR}/Formulas.java")
+
+function(math_test name)
+    add_test(NAME math/${name} COMMAND situ run --quiet --offload always -cp "${classes}" ${ARGN})
+    set_tests_properties(math/${name} PROPERTIES ENVIRONMENT "SITU_CODE_CACHE=${CMAKE_CURRENT_BINARY_DIR}/code-cache")
+endfunction()
+
+math_test(cpu --device cpu Exactness 1000000 host call nest)
+math_test(cpu-interpreter --device cpu --engine interpreter Exactness 100000 call)
+math_test(sim --count 2 Exactness 400 call nest)
+math_test(sim-interpreter --count 1 --engine interpreter Exactness 100 call)
+if(SITU_NEWER_JDK)
+    math_test(newer --device cpu Exactness 50000 host call nest)
+    set_property(TEST math/newer APPEND PROPERTY ENVIRONMENT "JAVA_HOME=${SITU_NEWER_JDK}")
+endif()
