@@ -8,6 +8,7 @@
 #include "runtime/calls/kept.h"
 #include "runtime/core/startup.h"
 #include "runtime/core/summary.h"
+#include "runtime/offload/verdict.h"
 #include "runtime/requests/handlers.h"
 #include "runtime/requests/monitors.h"
 
@@ -24,7 +25,8 @@ NATIVE(jlong, open, jobjectArray options)
 NATIVE(void, finish, jlong session)
 {
     situ_error error;
-    entry_report(env, summary_write(entry_pointer(session), &error), &error);
+    verdict blame = verdict_reach(entry_pointer(session));
+    entry_report(env, summary_write(entry_pointer(session), blame.text, &error), &error);
 }
 
 NATIVE(void, noteExit, jint event)

@@ -20,7 +20,7 @@ enum {
     MANY_CYCLES = 1000000,
     MANY_CALLS = 10000,
     MANY_MISSES = 1000,
-    MANY_READS = 1000000,
+    MANY_BYTES = 1000000,
     LONG_NANOS = 20000000,
     SMALL_MESSAGE_BYTES = 4096,
     MOST_BLAMED = 3,
@@ -168,16 +168,15 @@ static void check_cache(advisor *self)
 
 static void check_nests(advisor *self)
 {
-    const recording *run = self->run;
-    uint64_t reads =
-        counter_get(run->counters, COUNTER_CACHE_HITS) + counter_get(run->counters, COUNTER_CACHE_MISSES);
-    size_t staying = 0;
-    VECTOR_EACH (nest, &run->nests)
-        staying += !(*nest)->offloaded;
-    if (staying > 0 && reads >= MANY_READS)
-        advise(self, "nests", "If one of them only filters or sums, its reason says what to change.",
-               "%s loop nest%s stayed on the host, which read remote data %s times", grouped(staying).text,
-               staying == 1 ? "" : "s", grouped(reads).text);
+    const nest_row *worst = NULL;
+    VECTOR_EACH (nest, &self->run->nests) {
+        if (!(*nest)->offloaded && (!worst || (*nest)->bytes_moved > worst->bytes_moved))
+            worst = *nest;
+    }
+    if (worst && worst->bytes_moved >= MANY_BYTES)
+        advise(self, "nests", "The table of loops has a remedy for each obstacle.",
+               "%s bytes crossed because %s ran on the host: %s", grouped(worst->bytes_moved).text,
+               worst->place, worst->reason);
 }
 
 static void check_transfers(advisor *self)

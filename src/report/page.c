@@ -61,11 +61,12 @@ static json_t *describe_nests(const recording *run)
     json_t *array = json_array();
     VECTOR_EACH (item, &run->nests) {
         const nest_row *nest = *item;
-        array = value_append(array, json_pack("{so sb so so so so}", "place", value_text(nest->place),
-                                              "offloaded", nest->offloaded, "reason",
-                                              value_text(nest->reason), "runs", value_count(nest->runs),
-                                              "bytes_on_host", value_count(nest->bytes_on_host),
-                                              "bytes_offloaded", value_count(nest->bytes_offloaded)));
+        array = value_append(
+            array, json_pack("{so sb so so so so so so}", "place", value_text(nest->place), "offloaded",
+                             nest->offloaded, "reason", value_text(nest->reason), "remedy",
+                             value_text(nest->remedy), "bytes_moved", value_count(nest->bytes_moved), "runs",
+                             value_count(nest->runs), "bytes_on_host", value_count(nest->bytes_on_host),
+                             "bytes_offloaded", value_count(nest->bytes_offloaded)));
     }
     return array;
 }

@@ -327,12 +327,14 @@ function nestsSection() {
         {title: "Loop", show: nest => codeName(nest.place)},
         {title: "Ran on", show: nest => nest.offloaded ? styled("span", "side offloaded", noun + "s") : styled("span", "side", "host")},
         {title: "Why", show: nest => nest.reason},
-        {title: "Decided", key: "runs", format: count},
+        {title: "Remedy", show: nest => nest.remedy},
+        {title: "Moved", key: "bytes_moved", format: orBlank(bytes)},
+        {title: "Decided", key: "runs", format: orBlank(count)},
         {title: "If on the host", key: "bytes_on_host", format: orBlank(bytes)},
         {title: "If offloaded", key: "bytes_offloaded", format: orBlank(bytes)},
     ];
-    return run.nests.length === 0 ? null : section("nests", "Loop nests", [], table(fields, run.nests, "bytes_on_host"),
-        note("The bytes are the traffic that was estimated for each choice, summed over the times that it was decided."));
+    return run.nests.length === 0 ? null : section("nests", "Loop nests", [], table(fields, run.nests, "bytes_moved"),
+        note("“Moved” is measured. The last two columns are the traffic that was estimated for each choice, summed over the times that it was decided."));
 }
 
 function cacheSection() {

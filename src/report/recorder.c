@@ -161,20 +161,38 @@ static nest_row *find_nest(recording *run, const recorded_nest *nest)
     return row;
 }
 
+static nest_row *add_to_nest(recording *run, const recorded_nest *nest)
+{
+    nest_row *row = find_nest(run, nest);
+    run->incomplete |= !row;
+    if (row) {
+        (void)snprintf(row->reason, sizeof row->reason, "%s", nest->reason);
+        (void)snprintf(row->remedy, sizeof row->remedy, "%s", nest->remedy ? nest->remedy : "");
+        row->bytes_on_host += nest->bytes_on_host;
+        row->bytes_offloaded += nest->bytes_offloaded;
+        row->bytes_moved += nest->bytes_moved;
+    }
+    return row;
+}
+
 void recorder_nest(recorder *self, const recorded_nest *nest)
 {
     if (!self)
         return;
     recording *run = recorder_lock(self);
-    nest_row *row = find_nest(run, nest);
+    nest_row *row = add_to_nest(run, nest);
     if (row) {
-        (void)snprintf(row->reason, sizeof row->reason, "%s", nest->reason);
         row->runs++;
-        row->bytes_on_host += nest->bytes_on_host;
-        row->bytes_offloaded += nest->bytes_offloaded;
         recording_add_slice(run, (slice){.start_nanos = run->whole.end_nanos, .nest = row});
     }
-    run->incomplete |= !row;
+    recorder_unlock(self);
+}
+
+void recorder_blame(recorder *self, const recorded_nest *nest)
+{
+    if (!self)
+        return;
+    (void)add_to_nest(recorder_lock(self), nest);
     recorder_unlock(self);
 }
 

@@ -46,9 +46,15 @@ typedef struct {
     const char *reason;
     uint64_t bytes_on_host;   /* the traffic that was expected with the nest on the host; 0 if not known */
     uint64_t bytes_offloaded; /* the same with it on the devices */
+    const char *remedy;       /* may be NULL */
+    uint64_t bytes_moved;     /* measured */
 } recorded_nest;
 
 void recorder_nest(recorder *self, const recorded_nest *nest);
+
+/* The same for bytes that are found later to be due to a nest, or to a line outside any. It is no execution.
+ */
+void recorder_blame(recorder *self, const recorded_nest *nest);
 
 /* Has the work of the functions named SYMBOL and SYMBOL.PART shown under the place of their nest. */
 void recorder_kernel(recorder *self, const char *symbol, const char *place);

@@ -42,7 +42,9 @@ typedef struct {
     const char *place;
     bool offloaded;
     char reason[SITU_MESSAGE_BYTES];
-    uint64_t runs;
+    char remedy[SITU_MESSAGE_BYTES];
+    uint64_t runs; /* 0 for a line that is no nest */
+    uint64_t bytes_moved;
     uint64_t bytes_on_host;
     uint64_t bytes_offloaded;
 } nest_row;

@@ -1,4 +1,5 @@
 # Loop nests against HotSpot: cases/ runs once with plain Java in place of Situ's arrays, and then under Situ.
+situ_tests(situ_offload)
 if(SITU_SANITIZE)
     return()
 endif()
@@ -79,3 +80,4 @@ endforeach()
 add_test(NAME offload/generated COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/generated.sh" "${CMAKE_BINARY_DIR}" 0 100)
 add_test(NAME offload/traffic COMMAND situ run --device cpu --count 4 "${CMAKE_CURRENT_SOURCE_DIR}/Traffic.java")
 add_test(NAME offload/explain COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/explain_test.sh" $<TARGET_FILE:situ>)
+add_test(NAME offload/why COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/why_test.sh" $<TARGET_FILE:situ>)

@@ -161,7 +161,11 @@ static void traffic_is_blamed_on_its_cause(void **state)
     counter_add(&run->counters, COUNTER_CACHE_MISSES, 1500000);
     assert_json(advice_describe(recorded(run)), "75% of the host's 2,000,000 reads");
     recorder_nest(run->recorder, &(recorded_nest){.place = "Main.sum(Main.java:3)", .reason = "it prints"});
-    assert_json(advice_describe(recorded(run)), "1 loop nest stayed on the host");
+    recorder_blame(
+        run->recorder,
+        &(recorded_nest){.place = "Main.sum(Main.java:3)", .reason = "it prints", .bytes_moved = 2000000});
+    assert_json(advice_describe(recorded(run)),
+                "2,000,000 bytes crossed because Main.sum(Main.java:3) ran on the host: it prints");
 }
 
 /* The caller frees the text. */

@@ -29,5 +29,6 @@ void counted_cache_report(const host_thread *self, counted_cache *cached, const 
     const cache_counters *counted = cache_get_counters(cached->cache);
     report(self, COUNTER_CACHE_HITS, counted->hits, &cached->reported_hits);
     report(self, COUNTER_CACHE_MISSES, counted->misses, &cached->reported_misses);
+    traffic_measure(self, &cached->meter, counted);
     recorder_cache(self->session->recorder, name, counted, &cached->recorded);
 }

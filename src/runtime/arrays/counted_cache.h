@@ -3,7 +3,7 @@
 #define SITU_RUNTIME_ARRAYS_COUNTED_CACHE_H
 
 #include "cache/cache.h"
-#include "runtime/core/session.h"
+#include "runtime/core/traffic.h"
 
 typedef struct {
     cache *cache;
@@ -11,6 +11,7 @@ typedef struct {
     size_t block_count;
     uint64_t reported_hits, reported_misses;
     cache_counters recorded; /* what the report has of the cache's */
+    traffic_meter meter;
 } counted_cache;
 
 /* Makes the cache, with no more blocks than that size needs, or fits a drained one to a larger size. */

@@ -16,6 +16,7 @@
     X(proxies, "situ/internal/proxy/Proxies")        \
     X(numbering, "situ/internal/Numbering")          \
     X(device_results, "situ/internal/DeviceResults") \
+    X(program_frames, "situ/internal/ProgramFrames") \
     X(watchlist, "situ/internal/Watchlist")          \
     X(identities, "situ/internal/Identities")        \
     X(static_state, "situ/internal/StaticState")     \
@@ -60,6 +61,7 @@
     X(cast_message, device_results, StaticMethod, "castMessage",                                             \
       "(Ljava/lang/Class;Ljava/lang/Class;)Ljava/lang/String;")                                              \
     X(caller, device_results, StaticMethod, "caller", "(Ljava/lang/String;)Ljava/lang/String;")              \
+    X(describe_frames, program_frames, StaticMethod, "describe", "()Ljava/lang/String;")                     \
     X(rehash, device_results, StaticMethod, "rehash", "(Lsitu/internal/Numbering;)V")                        \
     X(waits_for_caller, deadlocks, StaticMethod, "waitsForCaller", "(Ljava/lang/Thread;Ljava/lang/Class;)Z") \
     X(current_thread, thread, StaticMethod, "currentThread", "()Ljava/lang/Thread;")                         \

@@ -50,7 +50,19 @@ typedef struct {
     struct unlocked_call *unlocked_calls;
     struct waiter *waiters; /* remote.c */
 
+    struct session_traffic { /* traffic.c, under a lock of its own */
+        pthread_mutex_t lock;
+        arena memory;
+        table source_of_text;
+        size_t kept_bytes;
+        struct traffic_source *_Atomic sources;
+        const void *_Atomic last_stream;
+        _Atomic uint64_t cached_bytes;
+    } traffic;
+
     /* The rest belongs to the layers above. Each part starts as zero, and only the module named uses it. */
+
+    struct offloader *offloader; /* offload: NULL until a loop is offered */
 
     VECTOR(struct layout *) layouts; /* marshal/layout: by class number */
     item_index originals;            /* marshal/originals */

@@ -90,6 +90,7 @@ situ_status session_open(JNIEnv *env, jobjectArray options, const request_handle
     }
     /* A class loader that the world calls may itself use Situ. */
     session->lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+    session->traffic.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     session->device_released = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
     session->progress = session->options.summary ? progress_create(&session->counters) : NULL;
     *out = session;

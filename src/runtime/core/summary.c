@@ -21,7 +21,7 @@ static void print_simulation(const situ_counters *counters)
             compute + transfers + launches, compute, transfers, launches);
 }
 
-static void print_summary(const situ_session *session)
+static void print_summary(const situ_session *session, const char *verdict)
 {
     const situ_counters *counters = &session->counters;
     fprintf(stderr,
@@ -32,13 +32,15 @@ static void print_summary(const situ_session *session)
             counter_get(counters, COUNTER_MESSAGES));
     if (session->facts.simulated)
         print_simulation(counters);
+    if (*verdict)
+        fprintf(stderr, "situ: %s\n", verdict);
 }
 
-situ_status summary_write(situ_session *session, situ_error *error)
+situ_status summary_write(situ_session *session, const char *verdict, situ_error *error)
 {
     progress_stop(session->progress);
     if (session->options.summary)
-        print_summary(session);
+        print_summary(session, verdict);
     const char *path = session->options.stats_path;
     situ_status report = reporting_write(session, error);
     if (path)

@@ -4,7 +4,7 @@
 
 #include "runtime/core/session.h"
 
-/* Call it without the lock. */
-situ_status summary_write(situ_session *session, situ_error *error);
+/* Call it without the lock. The verdict, unless it is empty, is the summary's last line. */
+situ_status summary_write(situ_session *session, const char *verdict, situ_error *error);
 
 #endif

@@ -2,7 +2,8 @@
  * Prints the program's source, with the notes of each loop before its first line. A loop that ran on devices
  * stands between `begin{map}` and `end{map}`, as in Chen et al., and two joined loops share one such pair.
  * Bytecode gives a loop's first line. Its last is the last that any of its instructions has, and then all
- * that are indented deeper, up to a closing brace.
+ * that are indented deeper, up to a closing brace. A stream has only a first line, and ends with its
+ * statement.
  */
 #include "runtime/offload/explain.h"
 
@@ -12,6 +13,12 @@
 
 #include "base/text.h"
 #include "bytecode/classfile/members.h"
+#include "runtime/offload/blame.h"
+#include "runtime/offload/loop_words.h"
+#include "runtime/offload/remedies.h"
+
+/* A call that moved less is not worth a comment. */
+enum { LEAST_CALL_BYTES = 100000 };
 
 /* Lines count from 1. */
 typedef struct {
@@ -24,27 +31,47 @@ typedef struct {
     arena memory;
     VECTOR(const char *) lines; /* then the end */
     VECTOR(marked_loop) loops;
+    blame_list causes;
     const char *file_name;
     FILE *out;
 } listing;
-
-void explain_print_place(const offered_loop *loop, FILE *out)
-{
-    const java_method *code = loop->method->code;
-    char place[SITU_MESSAGE_BYTES];
-    text_format(place, sizeof place, "%s.%s(%s:%" PRId32 ")", code->owner->name, code->name,
-                code->owner->source_file ? code->owner->source_file : "?",
-                java_method_line(code, loop->bytecode.start));
-    for (const char *letter = place; *letter; letter++)
-        fputc(*letter == '/' ? '.' : *letter, out);
-}
 
 static bool was_offloaded(const offered_loop *loop)
 {
     return loop->notes[OUTCOME_DEVICES].count || loop->notes[OUTCOME_SPLIT].count;
 }
 
-static void print_notes(const offered_loop *loop, int indent, const char *margin, FILE *out)
+/* Where comments go, and the white space before each of their lines. */
+typedef struct {
+    FILE *out;
+    const char *margin;
+    int indent;
+} comment;
+
+__attribute__((format(printf, 2, 3))) static void say(const comment *to, const char *format, ...)
+{
+    char text[2 * SITU_MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(text, sizeof text, format, arguments);
+    va_end(arguments);
+    fprintf(to->out, "%.*s// %s\n", to->indent, to->margin, text);
+}
+
+static void print_cached_bytes(const listing *self, const offered_loop *loop, const comment *to)
+{
+    VECTOR_EACH (cause, &self->causes) {
+        if (cause->loop != loop)
+            continue;
+        if (cause->outer)
+            say(to, "  moved: %s of what %s moved", words_of_bytes(cause->bytes).text,
+                words_of_loop(cause->outer).text);
+        else
+            say(to, "  moved: %s through the host's cache (measured)", words_of_bytes(cause->bytes).text);
+    }
+}
+
+static void print_note(const listing *self, const offered_loop *loop, loop_outcome outcome, const comment *to)
 {
     static const char *const outcomes[] = {
         [OUTCOME_DEVICES] = "runs on the devices",
@@ -54,20 +81,57 @@ static void print_notes(const offered_loop *loop, int indent, const char *margin
         [OUTCOME_HOST] = "stays on the host",
         [OUTCOME_UNABLE] = "stays on the host, since no device can run it",
     };
+    const loop_note *note = &loop->notes[outcome];
+    if (note->count > 1 && outcome <= OUTCOME_SPLIT)
+        say(to, "%s %s (%" PRIu64 " times)", words_of_loop(loop).text, outcomes[outcome], note->count);
+    else
+        say(to, "%s %s", words_of_loop(loop).text, outcomes[outcome]);
+    if (note->sizes)
+        say(to, "  sizes: %s", note->sizes);
+    VECTOR_EACH (noted, &note->obstacles) {
+        say(to, "  reason: %s", noted->reason);
+        if (noted->remedy)
+            say(to, "  remedy: %s", noted->remedy);
+    }
+    if (outcome <= OUTCOME_SPLIT)
+        say(to, "  moved: %s (measured)", words_of_bytes(note->bytes).text);
+    else if (note == blame_note_of(loop))
+        print_cached_bytes(self, loop, to);
+}
+
+static void print_notes(const listing *self, const offered_loop *loop, const comment *to)
+{
     for (loop_outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
-        const loop_note *note = &loop->notes[outcome];
-        if (!note->count)
+        if (loop->notes[outcome].obstacles.count)
+            print_note(self, loop, outcome, to);
+    }
+}
+
+static bool is_shown(const offered_loop *loop)
+{
+    for (loop_outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
+        if (loop->notes[outcome].obstacles.count)
+            return true;
+    }
+    return false;
+}
+
+/* 0 if the place is not in the listed file. */
+static size_t line_of(const listing *self, program_place place)
+{
+    bool is_here = place.file_name && strcmp(place.file_name, self->file_name) == 0 && place.line > 0 &&
+                   (size_t)place.line < self->lines.count;
+    return is_here ? (size_t)place.line : 0;
+}
+
+static void print_calls(const listing *self, size_t line, const comment *to)
+{
+    VECTOR_EACH (cause, &self->causes) {
+        if (cause->loop || cause->bytes < LEAST_CALL_BYTES || line_of(self, cause->place) != line)
             continue;
-        fprintf(out, "%.*s// ", indent, margin);
-        explain_print_place(loop, out);
-        fprintf(out, " %s", outcomes[outcome]);
-        if (note->count > 1 && outcome <= OUTCOME_SPLIT)
-            fprintf(out, " (%" PRIu64 " times)", note->count);
-        if (note->sizes)
-            fprintf(out, "\n%.*s//   sizes: %s", indent, margin, note->sizes);
-        char reason[2 * SITU_MESSAGE_BYTES];
-        text_format(reason, sizeof reason, "%s", note->reason ? note->reason : "");
-        fprintf(out, "\n%.*s//   reason: %s\n", indent, margin, reason);
+        say(to, "%s calls %s on the host", words_of_place(cause->place).text, cause->call);
+        say(to, "  remedy: %s", remedy_for_call(cause->call));
+        say(to, "  moved: %s (measured)", words_of_bytes(cause->bytes).text);
     }
 }
 
@@ -97,9 +161,33 @@ static int indent_of(const listing *self, size_t line)
     return (int)strspn(self->lines.items[line - 1], " \t");
 }
 
+/* It ends at the first semicolon or opening brace outside the brackets that it opens. */
+static size_t find_statement_end(const listing *self, size_t first)
+{
+    int depth = 0;
+    for (size_t line = first; line < self->lines.count; line++) {
+        const char *letter = self->lines.items[line - 1];
+        for (char quote = 0; letter < self->lines.items[line]; letter++) {
+            if (quote && *letter == '\\')
+                letter++;
+            else if (quote || *letter == '"' || *letter == '\'')
+                quote = (char)(!quote ? *letter : *letter == quote ? 0 : quote);
+            else if (text_starts_with(letter, "//"))
+                break;
+            else if (depth <= 0 && (*letter == ';' || *letter == '{'))
+                return line;
+            else
+                depth += (*letter == '(') - (*letter == ')');
+        }
+    }
+    return first;
+}
+
 /* Bytecode has no line for a closing brace, so the indentation tells. */
 static size_t find_last_line(const listing *self, const offered_loop *loop, size_t first)
 {
+    if (loop_is_stream(loop))
+        return find_statement_end(self, first);
     size_t last = first;
     for (uint32_t offset = loop->bytecode.start; offset < loop->bytecode.end; offset++) {
         int32_t line = java_method_line(loop->method->code, offset);
@@ -131,32 +219,27 @@ static bool is_joined(const offered_loop *loop, bool as_consumer)
     return false;
 }
 
-static bool is_in_file(const offered_method *method, const char *file_name)
-{
-    const char *name = method->code->owner->source_file;
-    return name && strcmp(name, file_name) == 0;
-}
-
 /* A loop that cannot be placed in the source is described before it. */
 static bool mark_loop(listing *self, const offered_loop *loop)
 {
-    int32_t line = java_method_line(loop->method->code, loop->bytecode.start);
-    if (!is_in_file(loop->method, self->file_name) || line < 1 || (size_t)line >= self->lines.count) {
-        print_notes(loop, 0, "", self->out);
+    size_t line = line_of(self, loop_place(loop));
+    if (!line) {
+        print_notes(self, loop, &(comment){self->out, "", 0});
         return true;
     }
-    return vector_push(&self->loops,
-                       (marked_loop){loop, (size_t)line, find_last_line(self, loop, (size_t)line),
-                                     was_offloaded(loop) && !is_joined(loop, true),
-                                     was_offloaded(loop) && !is_joined(loop, false)});
+    return vector_push(&self->loops, (marked_loop){loop, line, find_last_line(self, loop, line),
+                                                   was_offloaded(loop) && !is_joined(loop, true),
+                                                   was_offloaded(loop) && !is_joined(loop, false)});
 }
 
 static void print_line(const listing *self, size_t line)
 {
     const char *text = self->lines.items[line - 1];
+    const comment above = {self->out, text, indent_of(self, line)};
+    print_calls(self, line, &above);
     VECTOR_EACH (marked, &self->loops) {
         if (marked->first == line)
-            print_notes(marked->loop, indent_of(self, line), text, self->out);
+            print_notes(self, marked->loop, &above);
         if (marked->first == line && marked->opens)
             fprintf(self->out, "%.*sbegin{map}\n", indent_of(self, line), text);
     }
@@ -172,16 +255,18 @@ static void print_line(const listing *self, size_t line)
 static situ_status list(listing *self, const offloader *owner, const char *path, situ_error *error)
 {
     SITU_TRY(read_lines(self, path, error));
+    blame_find(owner->session, &self->causes);
+    print_calls(self, 0, &(comment){self->out, "", 0});
     VECTOR_EACH (method, &owner->methods) {
         for (size_t i = 0; i < (*method)->loop_count; i++) {
-            if (!mark_loop(self, &(*method)->loops[i]))
+            if (is_shown(&(*method)->loops[i]) && !mark_loop(self, &(*method)->loops[i]))
                 return situ_fail_memory(error);
         }
     }
     for (size_t line = 1; line < self->lines.count; line++)
         print_line(self, line);
     if (!self->loops.count)
-        fputs("// The run reached no loop of this file that could use a resident array.\n", self->out);
+        fputs("// The run reached no loop of this file that uses a resident array.\n", self->out);
     return SITU_OK;
 }
 
@@ -194,6 +279,7 @@ situ_status explain_write(const offloader *self, const char *file_name, situ_err
     situ_status status = list(&source, self, options->explained_path, error);
     if ((fflush(source.out) != 0 || ferror(source.out)) && status == SITU_OK)
         status = situ_fail(error, SITU_UNAVAILABLE, "cannot write the explanation: %s", strerror(errno));
+    vector_release(&source.causes);
     vector_release(&source.loops);
     vector_release(&source.lines);
     arena_release(&source.memory);

@@ -10,7 +10,4 @@
  */
 situ_status explain_write(const offloader *self, const char *file_name, situ_error *error);
 
-/* As in a stack trace. */
-void explain_print_place(const offered_loop *loop, FILE *out);
-
 #endif

@@ -12,6 +12,7 @@ situ_status offloader_open(const host_thread *self, offloader **out)
     SITU_TRY(nest_frame_bridge_open(self->env, &opened.java, self->error));
     SITU_TRY(kernel_devices_open(self, &opened.devices));
     *out = arena_copy(&self->session->memory, &opened, sizeof opened);
+    self->session->offloader = *out;
     return *out ? SITU_OK : situ_fail_memory(self->error);
 }
 

@@ -6,6 +6,7 @@
 #define SITU_RUNTIME_OFFLOAD_OFFERED_METHOD_H
 
 #include "bytecode/analysis/regions.h"
+#include "runtime/core/traffic.h"
 #include "runtime/offload/cost.h"
 #include "runtime/offload/frame.h"
 
@@ -29,11 +30,20 @@ typedef enum {
     OUTCOME_COUNT,
 } loop_outcome;
 
+typedef struct {
+    char *reason;
+    const char *remedy; /* NULL if the loop ran on the devices */
+} noted_obstacle;
+
 /* How often a loop had one outcome, and an account of the largest such run. */
 typedef struct {
     uint64_t count;
+    uint64_t bytes; /* that crossed during those attempts */
     double work;
-    char *sizes, *reason;
+    char *sizes;
+    VECTOR(noted_obstacle)
+    obstacles;       /* or the one reason why it went; empty if the note is not to be shown */
+    bool is_trivial; /* it only had no iterations */
 } loop_note;
 
 typedef struct {
@@ -64,13 +74,6 @@ typedef struct {
     bool was_joined;
     array_operand device_copy; /* its object is a weak reference */
 } map_region;
-
-/* A place in the program, named as in a stack trace. A class's name may have dots or slashes. */
-typedef struct {
-    const char *class_name, *method_name;
-    const char *file_name; /* may be NULL */
-    int32_t line;
-} program_place;
 
 struct offered_method {
     offloader *owner;

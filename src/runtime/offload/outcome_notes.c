@@ -5,17 +5,12 @@
 
 #include "base/text.h"
 #include "report/recorder.h"
-#include "runtime/offload/explain.h"
-
-static uint64_t bytes_so_far(const situ_session *session)
-{
-    return counter_get(&session->counters, COUNTER_BYTES_TO_DEVICE) +
-           counter_get(&session->counters, COUNTER_BYTES_FROM_DEVICE);
-}
+#include "runtime/offload/further_obstacles.h"
+#include "runtime/offload/remedies.h"
 
 void outcome_notes_begin(attempt *self)
 {
-    self->bytes_before = bytes_so_far(attempt_owner(self)->session);
+    self->bytes_before = traffic_uncached_bytes(attempt_owner(self)->session);
 }
 
 void outcome_notes_add_obstacle(attempt *self, const char *remedy, const char *format, ...)
@@ -81,11 +76,6 @@ static char *text_of(const attempt *self, void print(const attempt *, FILE *))
     return text;
 }
 
-static void print_place(const attempt *self, FILE *out)
-{
-    explain_print_place(self->loop, out);
-}
-
 static void report_kernels(const attempt *self, recorder *events, const char *place)
 {
     const nest_plan *plan =
@@ -95,34 +85,129 @@ static void report_kernels(const attempt *self, recorder *events, const char *pl
             recorder_kernel(events, pass->kernel->symbol, place);
 }
 
-static void report(const attempt *self, recorder *events)
+static void append(words *all, const char *part)
 {
-    char *place = text_of(self, print_place);
+    size_t length = strlen(all->text);
+    if (part && !strstr(all->text, part))
+        text_format(all->text + length, sizeof all->text - length, "%s%s", length ? ". " : "", part);
+}
+
+void outcome_notes_join(const loop_note *note, words *reasons, words *remedies)
+{
+    *reasons->text = *remedies->text = 0;
+    VECTOR_EACH (noted, &note->obstacles) {
+        append(reasons, noted->reason);
+        append(remedies, noted->remedy);
+    }
+}
+
+/* A note that is being rewritten. */
+typedef struct {
+    const attempt *from;
+    loop_note *note;
+} draft_note;
+
+static void keep(const draft_note *draft, const char *reason, const char *remedy)
+{
+    VECTOR_EACH (known, &draft->note->obstacles) {
+        if (strcmp(known->reason, reason) == 0)
+            return;
+    }
+    if (!remedy && draft->from->outcome > OUTCOME_SPLIT)
+        remedy = remedy_for_reason(attempt_owner(draft->from)->session, reason);
+    noted_obstacle kept = {*reason ? strdup(reason) : NULL, remedy};
+    if (kept.reason && !vector_push(&draft->note->obstacles, kept))
+        free(kept.reason);
+}
+
+static void keep_further(void *draft, const char *reason)
+{
+    keep(draft, reason, NULL);
+}
+
+/* The search may load classes, so a run that only has a summary goes without. */
+static bool wants_further_obstacles(const attempt *self)
+{
+    const situ_session *session = attempt_owner(self)->session;
+    return (session->recorder || session->options.offload.explained_path) &&
+           self->outcome == OUTCOME_UNABLE && !self->loop->whole.source && !loop_is_stream(self->loop) &&
+           remedy_is_limited_to_nests(session);
+}
+
+static bool is_trivial(const attempt *self)
+{
+    return self->facts && !self->facts->iterations;
+}
+
+static void rewrite(const attempt *self, loop_note *note)
+{
+    VECTOR_EACH (old, &note->obstacles)
+        free(old->reason);
+    note->obstacles.count = 0;
+    free(note->sizes);
+    note->sizes = *self->sizes ? strdup(self->sizes) : self->facts ? text_of(self, print_sizes) : NULL;
+    note->work = self->on_host.seconds;
+    note->is_trivial = is_trivial(self);
+    draft_note draft = {self, note};
     char *reason = text_of(self, print_reason);
-    if (place && reason)
-        recorder_nest(events,
-                      &(recorded_nest){place, self->outcome <= OUTCOME_SPLIT, reason,
-                                       (uint64_t)self->on_host.bytes, (uint64_t)self->on_devices.bytes});
-    if (place && self->outcome <= OUTCOME_SPLIT)
-        report_kernels(self, events, place);
+    keep(&draft, reason ? reason : "", NULL);
     free(reason);
-    free(place);
+    for (size_t i = 0; i < self->obstacle_count; i++)
+        keep(&draft, self->obstacles[i].reason, self->obstacles[i].remedy);
+    if (wants_further_obstacles(self))
+        further_obstacles_find(self->loop, keep_further, &draft);
+    if (!note->obstacles.count)
+        keep(&draft, self->outcome <= OUTCOME_SPLIT ? "it can run there" : "no reason is known", NULL);
+}
+
+/* An obstacle may pass, as that of a class which is not initialised yet does, so the latest one counts. */
+static bool is_more_telling(const attempt *self, const loop_note *note)
+{
+    if (!note->obstacles.count || is_trivial(self))
+        return !note->obstacles.count;
+    if (self->outcome != OUTCOME_UNABLE)
+        return self->on_host.seconds > note->work;
+    return strcmp(*self->reason ? self->reason : self->obstacles->reason, note->obstacles.items->reason) != 0;
+}
+
+static bool is_shown(const attempt *self)
+{
+    const situ_session *session = attempt_owner(self)->session;
+    return (session->recorder || session->options.summary || session->options.offload.explained_path) &&
+           !self->touches_no_array && strcmp(self->reason, "it touches no resident array") != 0;
+}
+
+static void report(const attempt *self, const loop_note *note, uint64_t bytes, recorder *events)
+{
+    words place = words_of_loop(self->loop), reasons, remedies;
+    outcome_notes_join(note, &reasons, &remedies);
+    recorder_nest(events, &(recorded_nest){place.text, self->outcome <= OUTCOME_SPLIT, reasons.text,
+                                           (uint64_t)self->on_host.bytes, (uint64_t)self->on_devices.bytes,
+                                           remedies.text, bytes});
+    if (self->outcome <= OUTCOME_SPLIT && self->facts)
+        report_kernels(self, events, place.text);
+}
+
+/* The writes that a cache gives up before the loop starts are those of an earlier line. */
+static uint64_t bytes_moved(const attempt *self)
+{
+    int64_t bytes = (int64_t)(traffic_uncached_bytes(attempt_owner(self)->session) - self->bytes_before);
+    return self->outcome <= OUTCOME_SPLIT && bytes > 0 ? (uint64_t)bytes : 0;
 }
 
 void outcome_notes_take(const attempt *self)
 {
     situ_session *session = attempt_owner(self)->session;
     loop_note *note = &self->loop->notes[self->outcome];
-    if (session->recorder)
-        report(self, session->recorder);
+    uint64_t bytes = bytes_moved(self);
+    if (loop_is_stream(self->loop) && self->outcome > OUTCOME_SPLIT)
+        traffic_note_stream(session, self->loop);
     session_lock(session);
-    if (session->options.offload.explained_path && (!note->count || self->on_host.seconds > note->work)) {
-        free(note->sizes);
-        free(note->reason);
-        note->work = self->on_host.seconds;
-        note->sizes = self->facts ? text_of(self, print_sizes) : NULL;
-        note->reason = text_of(self, print_reason);
-    }
     note->count += !self->is_resumed || !note->count;
+    note->bytes += bytes;
+    if (is_shown(self) && is_more_telling(self, note))
+        rewrite(self, note);
+    if (is_shown(self) && session->recorder)
+        report(self, note, bytes, session->recorder);
     session_unlock(session);
 }

@@ -25,7 +25,8 @@ int main(int argc, char **argv)
         made_run_launch(&run, calls, i % (10 * METHODS + 5), (sim_work){900, 40, 640, 3000});
     }
     for (uint32_t i = 0; i < 3; i++) {
-        recorder_nest(run.recorder, &(recorded_nest){methods[i], i % 2, methods[i], 1 << 30, 1 << 10});
+        recorder_nest(run.recorder,
+                      &(recorded_nest){methods[i], i % 2, methods[i], 1 << 30, 1 << 10, methods[i], 1 << 20});
         recorder_cache(run.recorder, methods[i], &(cache_counters){.messages = i}, &(cache_counters){0});
     }
     situ_status status =

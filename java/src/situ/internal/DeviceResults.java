@@ -32,7 +32,7 @@ public final class DeviceResults {
     }
 
     /** Situ's own frames, and the guard of the called method. */
-    private static boolean isOnTheWayOut(StackTraceElement frame) {
+    static boolean isOnTheWayOut(StackTraceElement frame) {
         return frame.getClassName().startsWith(GeneratedNames.INTERNAL_PACKAGES)
                 || frame.getClassName().contains(GeneratedNames.PROXY_INFIX)
                 || frame.getMethodName().startsWith(GeneratedNames.MEMBER_PREFIX)
