@@ -1,13 +1,11 @@
-/* Which stream is blamed for a stack. The streams and stacks are made up. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
+/* Which stream is blamed for a stack, and how `explain` marks it. The streams and stacks are made up. */
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "runtime/offload/blame.h"
-#include "runtime/offload/loop_words.h"
+#include "runtime/offload/explain.h"
+#include "tests/unit.h"
 
 enum { STREAM_COUNT = 3, BYTES = 5000 };
 
@@ -84,10 +82,38 @@ static void a_worker_is_placed_by_its_lambda_or_else_by_the_last_stream(void **s
     assert_null(blame(made, "lambda$other$1", 90, true));
 }
 
-static void a_stream_is_named_by_its_place(void **state)
+/* Gives what `explain` prints of that source. */
+static void explain(made_program *made, const char *source, char *out, size_t room)
 {
-    made_program *made = *state;
-    assert_string_equal(words_of_loop(&made->loops[1]).text, "the stream at app.Main.main(Main.java:14)");
+    int input = memfd_create("source", 0), output = memfd_create("listing", 0), saved = dup(STDOUT_FILENO);
+    assert_true(input >= 0 && output >= 0 && saved >= 0);
+    assert_int_equal(write(input, source, strlen(source)), strlen(source));
+    char path[32];
+    (void)snprintf(path, sizeof path, "/dev/fd/%d", input);
+    made->session.options.offload.explained_path = path;
+    made->owner.session = &made->session;
+    (void)fflush(stdout);
+    dup2(output, STDOUT_FILENO);
+    situ_status status = explain_write(&made->owner, "Main.java", &(situ_error){0});
+    dup2(saved, STDOUT_FILENO);
+    made->session.options.offload.explained_path = NULL;
+    assert_int_equal(status, SITU_OK);
+    assert_true(pread(output, out, room - 1, 0) > 0);
+    close(input);
+    close(output);
+    close(saved);
+}
+
+static void a_stream_is_marked_to_the_end_of_its_statement(void **state)
+{
+    char listing[2000] = "";
+    explain(*state,
+            "\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\nrange(0, n) // ;\n.map(i -> {\nreturn ')' + "
+            "f(\");\");\n})\n.sum();\nnext();\n",
+            listing, sizeof listing);
+    assert_non_null(strstr(listing, "// the stream at app.Main.main(Main.java:14) stays on the host"));
+    assert_non_null(strstr(listing, "begin{map}\nrange(0, n)"));
+    assert_non_null(strstr(listing, ".sum();\nend{map}\nnext();"));
 }
 
 int main(void)
@@ -95,7 +121,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_terminal_operation_belongs_to_the_nearest_stream_above),
         cmocka_unit_test(a_worker_is_placed_by_its_lambda_or_else_by_the_last_stream),
-        cmocka_unit_test(a_stream_is_named_by_its_place),
+        cmocka_unit_test(a_stream_is_marked_to_the_end_of_its_statement),
     };
     return cmocka_run_group_tests(tests, make_program, free_program);
 }

@@ -47,20 +47,21 @@ static words describe_stay(const offered_loop *loop)
     return out;
 }
 
-static verdict describe(const blame_list *causes, const blamed *cause)
+static verdict describe(const situ_session *session, const blame_list *causes, const blamed *cause)
 {
     verdict out;
     words amount = words_of_bytes(cause->bytes);
+    const char *hint = session->options.offload.explained_path ? "" : "; 'situ explain' has remedies";
     if (!cause->loop) {
-        text_format(out.text, sizeof out.text, "%s crossed because %s calls %s; 'situ explain' has remedies",
-                    amount.text, words_of_place(cause->place).text, cause->call);
+        text_format(out.text, sizeof out.text, "%s crossed because %s calls %s on the host%s", amount.text,
+                    words_of_place(cause->place).text, cause->call, hint);
         return out;
     }
     const blamed *inner = find_largest(causes, cause->loop);
     bool names_inner = inner && inner->bytes > cause->bytes / 2;
-    text_format(out.text, sizeof out.text, "%s crossed because %s%s%s; 'situ explain' has remedies",
-                amount.text, describe_stay(cause->loop).text, names_inner ? "; inside it, " : "",
-                names_inner ? describe_stay(inner->loop).text : "");
+    text_format(out.text, sizeof out.text, "%s crossed because %s%s%s%s", amount.text,
+                describe_stay(cause->loop).text, names_inner ? "; inside it, " : "",
+                names_inner ? describe_stay(inner->loop).text : "", hint);
     return out;
 }
 
@@ -82,7 +83,7 @@ verdict verdict_reach(situ_session *session)
     const blamed *largest = find_largest(&causes, NULL);
     if (largest && largest->bytes >= MANY_BYTES &&
         blamed_bytes >= traffic_all_bytes(session) / LEAST_SHARE_DIVISOR)
-        out = describe(&causes, largest);
+        out = describe(session, &causes, largest);
     session_unlock(session);
     vector_release(&causes);
     return out;
