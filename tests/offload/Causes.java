@@ -11,7 +11,7 @@ public class Causes {
         IntArray large = IntArray.allocate(4 * length);
         IntArray small = IntArray.allocate(length);
         IntArray written = IntArray.allocate(2 * length);
-        for (int i = 0; i < large.dim(0); i++) { // filling
+        for (int i = 0; i < length; i++) { // filling
             large.set(i, i);
         }
         for (int part = 0; part < 2; part++) { // printing

@@ -108,7 +108,7 @@ static void a_stream_is_marked_to_the_end_of_its_statement(void **state)
 {
     char listing[2000] = "";
     explain(*state,
-            "\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\nrange(0, n) // ;\n.map(i -> {\nreturn ')' + "
+            "\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\nrange(0, n) // ;\n.map(i -> {\nreturn ')' + "
             "f(\");\");\n})\n.sum();\nnext();\n",
             listing, sizeof listing);
     assert_non_null(strstr(listing, "// the stream at app.Main.main(Main.java:14) stays on the host"));

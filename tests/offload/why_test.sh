@@ -32,7 +32,7 @@ says() {
 }
 
 perform run --device cpu "$source" 1000000
-[ "$(xargs <"$work/text")" = "part 0 part 1 4000000" ] || fail "the program's output changed"
+[ "$(xargs <"$work/text")" = "part 0 part 1 1" ] || fail "the program's output changed"
 [ "$(grep -c crossed "$work/errors")" = 1 ] || fail "not one line"
 grep -q "^situ: 1[5-7]\.. MB crossed because the loop at $(place printing) stayed on the host: .*; inside it, the loop at \
 $(place scanning) stayed on the host: ." "$work/errors" || fail "the summary names the wrong cause"

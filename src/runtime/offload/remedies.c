@@ -24,6 +24,7 @@ typedef struct {
 static const remedy_row rows[] = {
     /* Choices. */
     ANYWHERE("--offload never", "leave that option out"),
+    ANYWHERE("no statement reads a resident array", "use --offload auto"),
     ANYWHERE("it does not filter", "lower --filter-ratio, or use --offload auto"),
     ANYWHERE("for a launch alone",
              "none is needed unless it runs often: then make the loop around it able to go"),
