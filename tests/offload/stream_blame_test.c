@@ -7,7 +7,7 @@
 #include "runtime/offload/explain.h"
 #include "tests/unit.h"
 
-enum { STREAM_COUNT = 3, BYTES = 5000 };
+enum { STREAM_COUNT = 3, BYTES = 500000 };
 
 typedef struct {
     situ_session session;
@@ -31,7 +31,7 @@ static int make_program(void **state)
         made->listed[i] = made->loops[i].method = &made->methods[i];
         loop_note *note = &made->loops[i].notes[i < 2 ? OUTCOME_UNABLE : OUTCOME_DEVICES];
         note->obstacles.items = &made->obstacle;
-        note->obstacles.count = 1;
+        note->count = note->obstacles.count = 1;
     }
     made->owner.methods.items = made->listed;
     made->owner.methods.count = STREAM_COUNT;
@@ -108,7 +108,7 @@ static void a_stream_is_marked_to_the_end_of_its_statement(void **state)
 {
     char listing[2000] = "";
     explain(*state,
-            "\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\nrange(0, n) // ;\n.map(i -> {\nreturn ')' + "
+            "\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\nrange(0, n) // ;\n.map(i -> {\nreturn ')' + "
             "f(\");\");\n})\n.sum();\nnext();\n",
             listing, sizeof listing);
     assert_non_null(strstr(listing, "// the stream at app.Main.main(Main.java:14) stays on the host"));

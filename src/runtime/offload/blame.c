@@ -18,6 +18,9 @@
 
 enum { MOST_STREAM_LINES = 24 };
 
+/* A call outside any loop that moved less is not worth a word. */
+enum { LEAST_CALL_BYTES = 100000 };
+
 /* What a stack is in, as far as it has been followed inwards. */
 typedef struct {
     const offered_loop *outermost, *innermost;
@@ -151,6 +154,16 @@ static void add(blame_list *list, blamed cause)
     (void)vector_push(list, cause);
 }
 
+static void drop_small_calls(blame_list *list)
+{
+    size_t kept = 0;
+    VECTOR_EACH (cause, list) {
+        if (cause->loop || cause->bytes >= LEAST_CALL_BYTES)
+            list->items[kept++] = *cause;
+    }
+    list->count = kept;
+}
+
 void blame_find(const situ_session *session, blame_list *out)
 {
     for (const traffic_source *source = traffic_sources(session); source; source = source->next) {
@@ -165,4 +178,5 @@ void blame_find(const situ_session *session, blame_list *out)
         if (found.innermost != found.outermost)
             add(out, (blamed){.loop = found.innermost, .outer = found.outermost, .bytes = bytes});
     }
+    drop_small_calls(out);
 }

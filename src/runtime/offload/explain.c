@@ -17,9 +17,6 @@
 #include "runtime/offload/loop_words.h"
 #include "runtime/offload/remedies.h"
 
-/* A call that moved less is not worth a comment. */
-enum { LEAST_CALL_BYTES = 100000 };
-
 /* Lines count from 1. */
 typedef struct {
     const offered_loop *loop;
@@ -127,7 +124,7 @@ static size_t line_of(const listing *self, program_place place)
 static void print_calls(const listing *self, size_t line, const comment *to)
 {
     VECTOR_EACH (cause, &self->causes) {
-        if (cause->loop || cause->bytes < LEAST_CALL_BYTES || line_of(self, cause->place) != line)
+        if (cause->loop || line_of(self, cause->place) != line)
             continue;
         say(to, "%s calls %s on the host", words_of_place(cause->place).text, cause->call);
         say(to, "  remedy: %s", remedy_for_call(cause->call));

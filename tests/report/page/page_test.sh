@@ -41,7 +41,8 @@ shows '^Shop.java:12 .* 19.2 k 154 kB$'
 shows "^IntArray '<img src=x>.npy' [0-9]"
 shows '^loop in Shop.sum\(Shop.java:19\) [0-9.]+ k .* [0-9.]{3,} k( |$)'
 shows '^Shop.sum\(Shop.java:19\) DPUs .* ranges on 4 devices'
-shows '^Shop.main\(Shop.java:27\) host '
+shows '^Shop.sum\(Shop.java:19\) DPUs .* devices [0-9.]+ kB 1 '
+expect 1 '' grep '^Shop.main(Shop.java:27) host' seen
 shows '^tip: DPU 3, rank 0 Cycles: '
 
 expect 0 42 "$situ" run --device cpu --count 2 --report cpu.html "$here/Shop.java" sales.npy
