@@ -13,6 +13,7 @@
  */
 #include "compiler/nests/analysis.h"
 
+#include "compiler/nests/appends.h"
 #include "compiler/nests/budget.h"
 #include "compiler/nests/carried.h"
 #include "compiler/nests/coverage.h"
@@ -166,7 +167,7 @@ static situ_status analyse(analysis *self, situ_error *error)
                          "its outer loop is not counted by an int or a long, or the counter may overflow");
     if (!find_needed(self, false))
         return situ_fail_memory(error);
-    dependences_find_appends(facts);
+    appends_find(facts);
     find_checks(self);
     if (!find_needed(self, true))
         return situ_fail_memory(error);

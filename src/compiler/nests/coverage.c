@@ -99,12 +99,11 @@ static bool is_covered(const nest_facts *facts, uint32_t array)
             return false;
         predicates[count++] = (*node)->predicate;
     }
-    return first && (facts->nodes[first->number].appends ||
-                     (covers_rows(facts, first) && one_holds(predicates, count, MAX_ALTERNATIVES)));
+    return first && covers_rows(facts, first) && one_holds(predicates, count, MAX_ALTERNATIVES);
 }
 
 void coverage_find(nest_facts *facts)
 {
     for (uint32_t array = 0; array < facts->nest->arrays.count; array++)
-        facts->arrays[array].is_covered = facts->arrays[array].is_written && is_covered(facts, array);
+        facts->arrays[array].is_covered = facts->arrays[array].is_written && (facts_is_appended(facts, array) || is_covered(facts, array));
 }

@@ -6,8 +6,7 @@
  *
  * Two patterns are allowed although their subscripts say nothing:
  *
- *     if (...) b[k++] = x;    an append: k goes up by 1 just when the store is made, and nothing else
- *                             uses b, so ranges that know their first k write apart
+ *     if (...) b[k++] = x;    an append (appends.c): ranges that know their first k write apart
  *     counts[x] += y;         a summed array: nothing else uses its elements, so each worker can add to a
  *                             copy that starts at zero, and the copies are added up afterwards
  *
@@ -17,57 +16,6 @@
 #include "compiler/nests/dependences.h"
 
 #include <string.h>
-
-#include "compiler/nests/intervals.h"
-
-/* Also those that only a stop needs, which are not marked yet. */
-static size_t access_count(const nest_facts *facts, uint32_t array)
-{
-    size_t count = 0;
-    VECTOR_EACH (node, &facts->nest->nodes)
-        count += nest_is_access(*node) && facts_array_of(facts, *node) == array;
-    return count;
-}
-
-static bool is_one_more(const nest_node *node, const nest_node *counter)
-{
-    return node->operation == NEST_ADD && node->operands[0] == counter &&
-           node->operands[1]->operation == NEST_CONSTANT && node->operands[1]->bits == 1;
-}
-
-/*
- * True if `next` is the counter plus 1 just where the predicate holds. Both are diagrams over the same
- * conditions.
- */
-static bool counts_when(const nest_node *next, const nest_node *predicate, const nest_node *counter,
-                        int depth_left)
-{
-    if (predicate->operation == NEST_CONSTANT)
-        return predicate->bits ? is_one_more(next, counter) : next == counter;
-    return depth_left && next->operation == NEST_CHOOSE && next->operands[0] == predicate->operands[0] &&
-           counts_when(next->operands[1], predicate->operands[1], counter, depth_left - 1) &&
-           counts_when(next->operands[2], predicate->operands[2], counter, depth_left - 1);
-}
-
-void dependences_find_appends(nest_facts *facts)
-{
-    enum { MAX_CONDITIONS = 12 };
-    const nest_loop *outer = facts->nest->loop;
-    VECTOR_EACH (store, &outer->body) {
-        if ((*store)->operation != NEST_STORE || (*store)->operand_count != 1)
-            continue;
-        const nest_node *subscript = (*store)->operands[0];
-        const nest_node *counter = subscript->operation == NEST_ADD ? subscript->operands[0] : subscript;
-        if (counter->operation != NEST_CARRIED || facts->nodes[counter->number].range.is_linear ||
-            (subscript != counter && !is_one_more(subscript, counter)) ||
-            !counts_when(counter->next, (*store)->predicate, counter, MAX_CONDITIONS))
-            continue;
-        node_facts *known = &facts->nodes[(*store)->number];
-        wide first = (wide)facts->nodes[counter->operands[0]->number].range.least + (subscript != counter);
-        known->appends = access_count(facts, facts_array_of(facts, *store)) == 1;
-        known->subscripts[0] = interval_between(counter->kind, first, first + facts->iterations - 1);
-    }
-}
 
 /* The load of `a[x] += y`, if nothing else uses it or the sum. */
 static const nest_node *summed_load(const nest_node *store, const uint32_t *user_counts)
@@ -124,7 +72,7 @@ static bool is_independent(element_sets *sets, uint32_t array)
     size_t questions = 0;
     VECTOR_EACH (store, &facts->nest->nodes) {
         if ((*store)->operation != NEST_STORE || !facts_moves_element_of(facts, *store, array) ||
-            facts->nodes[(*store)->number].appends)
+            facts_is_append(facts, *store))
             continue;
         VECTOR_EACH (other, &facts->nest->nodes) {
             if (facts_moves_element_of(facts, *other, array) && !share_own_subscript(facts, *store, *other) &&

@@ -4,9 +4,6 @@
 
 #include "compiler/nests/sets.h"
 
-/* Sets `appends` of each store, and the range of such a store's subscript. */
-void dependences_find_appends(nest_facts *facts);
-
 /* Sets `is_summed` of each array, or makes the nest serial. `user_counts` has one for each node. */
 void dependences_check_arrays(nest_facts *facts, element_sets *sets, const uint32_t *user_counts);
 

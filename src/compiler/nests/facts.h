@@ -70,7 +70,7 @@ typedef struct {
     nest_range *subscripts; /* of an access */
     nest_range row_offset;  /* if it is linear: the first subscript, less its outer loop's term */
     bool needs_check;       /* an access that stops the nest if a subscript is out of range */
-    bool appends;           /* a store at a counter that goes up by 1 just when the store is made */
+    bool appends;           /* the only store of an append, in the outer loop, at the counter or 1 past it */
     bool is_needed;         /* for some effect or result */
     bool is_counted;        /* a NEST_LOOP: it runs while `limit` is not negative, or leaves early */
     linear_form limit;
@@ -90,11 +90,20 @@ typedef struct {
     uint32_t level;
 } carry_facts;
 
+/* Of an array whose stores write just the elements that a variable of the outer loop counts off. */
+typedef struct {
+    const nest_node *counter; /* NULL for any other array */
+    uint32_t variable;        /* its place among the outer loop's */
+    uint32_t shift;           /* 1 for `out[++n]`, else 0 */
+    int64_t most_per_iteration;
+} append_facts;
+
 /* Only an array that is its own identity has these. */
 typedef struct {
     bool is_read, is_written;
     bool is_summed;  /* each access is part of `a[x] += y`, so copies that start at zero can be added up */
     bool is_covered; /* not read, and any range of iterations writes all of the rows that it touches */
+    append_facts append;
 } array_facts;
 
 typedef struct {
@@ -128,6 +137,23 @@ static inline void facts_make_serial(nest_facts *facts, const char *reason)
 static inline uint32_t facts_array_of(const nest_facts *facts, const nest_node *access)
 {
     return facts->binding.arrays[access->index].identity;
+}
+
+static inline bool facts_is_appended(const nest_facts *facts, size_t array)
+{
+    return facts->arrays[array].append.counter;
+}
+
+/* True for a store to such an array. */
+static inline bool facts_is_append(const nest_facts *facts, const nest_node *node)
+{
+    return node->operation == NEST_STORE && facts_is_appended(facts, facts_array_of(facts, node));
+}
+
+/* The most elements that so many outer iterations append. */
+static inline wide facts_most_appends(const nest_facts *facts, size_t array, int64_t iterations)
+{
+    return (wide)iterations * facts->arrays[array].append.most_per_iteration;
 }
 
 /* True for a load or a store that some effect or result needs. */

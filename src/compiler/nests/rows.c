@@ -13,7 +13,7 @@
 
 static bool moves_element(const nest_facts *facts, const nest_node *node)
 {
-    return facts_moves_element(facts, node) && !facts->nodes[node->number].appends;
+    return facts_moves_element(facts, node) && !facts_is_append(facts, node);
 }
 
 void rows_find_curved(nest_facts *facts)

@@ -65,18 +65,14 @@ void job_set_linear_values(const nest_job *self, int64_t iteration, uint64_t *va
 
 wide job_next_row(const nest_job *self, size_t array, const uint64_t *variables)
 {
-    const nest_node *subscript = self->work->plan->appends[array]->operands[0];
-    const nest_node *counter = subscript->operation == NEST_ADD ? subscript->operands[0] : subscript;
-    size_t variable = 0;
-    while (counter->loop->carried.items[variable] != counter)
-        variable++;
-    return (wide)(int64_t)variables[variable] + (subscript != counter);
+    const append_facts *append = &job_facts(self)->arrays[array].append;
+    return (wide)(int64_t)variables[append->variable] + append->shift;
 }
 
 int64_t job_append_count(const nest_job *self, size_t array, const uint64_t *before, const uint64_t *after)
 {
     wide count = job_next_row(self, array, after) - job_next_row(self, array, before);
-    return self->work->plan->appends[array]->operands[0]->kind == JAVA_INT ? (int64_t)(uint32_t)count
+    return job_facts(self)->arrays[array].append.counter->kind == JAVA_INT ? (int64_t)(uint32_t)count
                                                                            : (int64_t)count;
 }
 

@@ -126,7 +126,7 @@ static bool appends_fit(const nest_job *self, size_t range)
 {
     const schedule *work = self->work;
     for (size_t i = 0; i < plan_array_count(work->plan); i++) {
-        if (!work->plan->appends[i])
+        if (!plan_appends(work->plan, i))
             continue;
         const uint64_t *before = job_before(self, 0), *after = job_before(self, range);
         index_span rows = job_appended_rows(self, i, before, after);
@@ -198,7 +198,7 @@ static void place_gathered_rows(nest_job *self)
     }
     for (size_t array = 0; array < plan_array_count(all->plan); array++) {
         VECTOR_EACH (each, &self->updates[array]) {
-            if (all->plan->appends[array])
+            if (plan_appends(all->plan, array))
                 each->update.rows = job_appended_rows(self, array, job_before(self, each->range),
                                                       job_before(self, each->range + 1));
         }

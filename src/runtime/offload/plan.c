@@ -63,8 +63,7 @@ static bool describe(nest_plan *plan, const array_operand *arrays)
 {
     nest_facts *facts = plan->facts;
     plan->layouts = ARENA_NEW(&facts->memory, element_layout, plan_array_count(plan));
-    plan->appends = ARENA_NEW(&facts->memory, const nest_node *, plan_array_count(plan));
-    if (!plan->layouts || !plan->appends)
+    if (!plan->layouts)
         return false;
     for (size_t i = 0; i < plan_array_count(plan); i++) {
         plan->layouts[i] = arrays[i].layout;
@@ -73,9 +72,7 @@ static bool describe(nest_plan *plan, const array_operand *arrays)
     plan->stops_only_when_full = true;
     VECTOR_EACH (node, &facts->nest->nodes) {
         const node_facts *known = &facts->nodes[(*node)->number];
-        if (known->appends)
-            plan->appends[facts_array_of(facts, *node)] = *node;
-        if (known->appends ? known->subscripts[0].least < 0
+        if (facts_is_append(facts, *node) ? known->subscripts[0].least < 0
                            : known->needs_check || ((*node)->operation == NEST_STOP && known->is_needed))
             plan->stops_only_when_full = false;
     }
@@ -160,7 +157,8 @@ static bool counts_only_to_append(const nest_plan *plan)
         if (!only_appends || (*node)->operation != NEST_STORE)
             continue;
         is_used[(*node)->predicate->number] = is_used[(*node)->stored->number] = true;
-        is_used[(*node)->number] = !facts->nodes[(*node)->number].appends;
+        is_used[(*node)->loop->node->number] |= (*node)->loop->depth > 0;
+        is_used[(*node)->number] = !facts_is_append(facts, *node);
     }
     if (only_appends)
         nest_mark_uses(source, is_used);
@@ -173,14 +171,17 @@ static bool counts_only_to_append(const nest_plan *plan)
 
 /*
  * Gathered rows pass through the host. They would anyway if the array is the host's, or is spread over DPUs,
- * where few are appended on the DPU that is to hold them.
+ * where few are appended on the DPU that is to hold them. Each range needs room for all that it could append.
  */
 static bool is_gathered(const nest_plan *plan)
 {
+    enum { MOST_PER_ITERATION = 1 << 16, MOST_ON_DPU = 1 };
     const nest_facts *facts = plan->facts;
     for (size_t i = 0; i < plan_array_count(plan); i++) {
+        if (facts_most_appends(facts, i, 1) > (kernel_devices_are_dpus(plan->devices) ? MOST_ON_DPU : MOST_PER_ITERATION))
+            return false;
         if (facts->arrays[i].is_written && facts->nest->arrays.items[i].is_resident &&
-            (plan->appends[i] ? !kernel_devices_are_dpus(plan->devices) : facts->may_stop))
+            (plan_appends(plan, i) ? !kernel_devices_are_dpus(plan->devices) : facts->may_stop))
             return false;
     }
     return facts->counting_passes > plan->peeks && counts_only_to_append(plan);

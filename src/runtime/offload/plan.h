@@ -17,7 +17,6 @@ typedef struct {
 typedef struct {
     nest_facts *facts; /* its arena holds the rest */
     element_layout *layouts;
-    const nest_node **appends; /* for each array, the store that appends to it, or NULL */
     bool stops_only_when_full; /* nothing can stop it but an append past the end; no counter is negative */
     bool writes_resident;
 
@@ -47,9 +46,14 @@ static inline bool plan_counts_instead_of_trying(const nest_plan *plan)
     return plan->stops_only_when_full && plan->facts->counting_passes;
 }
 
+static inline bool plan_appends(const nest_plan *plan, size_t array)
+{
+    return facts_is_appended(plan->facts, array);
+}
+
 static inline bool plan_gathers(const nest_plan *plan, size_t array)
 {
-    return plan->gathers && plan->appends[array];
+    return plan->gathers && plan_appends(plan, array);
 }
 
 static inline size_t plan_array_count(const nest_plan *plan)

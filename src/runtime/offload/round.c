@@ -76,14 +76,14 @@ static void find_rows(const launch_round *self, const piece *work, index_span ra
     for (size_t i = 0; i < plan_array_count(self->plan); i++) {
         index_span *rows = &self->rows[i];
         *rows = self->pass->uses[i] ? span_within(*rows, work->rows[i]) : (index_span){0};
-        if (!self->plan->appends[i] || !self->pass->uses[i])
+        if (!plan_appends(self->plan, i) || !self->pass->uses[i])
             continue;
         const uint64_t *before = job_before(job, work->first_range + (size_t)ranges.first);
         wide first = job_next_row(job, i, before);
         *rows =
             job->appends_are_counted
                 ? job_appended_rows(job, i, before, job_before(job, work->first_range + (size_t)ranges.end))
-                : span_between(first, first + span_count(iterations));
+                : span_between(first, first + facts_most_appends(self->plan->facts, i, span_count(iterations)));
         if (!self->plan->gathers)
             *rows = span_within(*rows, operand_all_rows(&job->work->arrays[i]));
     }
@@ -341,7 +341,7 @@ static index_span written_rows(const launch_round *self, size_t piece_index, siz
     const placement *where = placement_of(self, piece_index, array);
     if (!where->is_staged || work->iterations.first >= self->job->limit)
         return (index_span){0};
-    if (!self->plan->appends[array])
+    if (!plan_appends(self->plan, array))
         return where->rows;
     size_t last = work->range_count - 1;
     while (piece_range(work, last).first >= self->job->limit)

@@ -136,18 +136,23 @@ static bool is_at_edge(scheduler *self, int64_t iteration)
     return false;
 }
 
-/* An array that is appended to gains at most a row in each iteration. */
+static index_span most_appended(const schedule *self, size_t array, int64_t iterations)
+{
+    return span_between(0, facts_most_appends(self->plan->facts, array, iterations));
+}
+
 static index_span most_rows(const schedule *self, size_t array, index_span iterations, index_span touched)
 {
-    index_span all = plan_gathers(self->plan, array) ? (index_span){0, SPAN_LIMIT}
-                                                     : operand_all_rows(&self->arrays[array]);
-    return self->plan->appends[array] ? span_within((index_span){0, span_count(iterations)}, all) : touched;
+    if (!plan_appends(self->plan, array))
+        return touched;
+    index_span rows = most_appended(self, array, span_count(iterations));
+    return plan_gathers(self->plan, array) ? rows : span_within(rows, operand_all_rows(&self->arrays[array]));
 }
 
 static bool may_stage(const schedule *self, size_t array, uint32_t device, index_span touched)
 {
     return schedule_stages(self, array, device,
-                           self->plan->appends[array] ? operand_all_rows(&self->arrays[array]) : touched);
+                           plan_appends(self->plan, array) ? operand_all_rows(&self->arrays[array]) : touched);
 }
 
 /* How many times over the iterations fill what one piece may stage or pin. */
@@ -251,7 +256,7 @@ static uint64_t slot_bytes(const schedule *self, const piece *work, size_t array
 {
     const array_operand *source = &self->arrays[array];
     if (plan_gathers(self->plan, array)) {
-        index_span longest = {0, span_count(work->iterations) / (int64_t)work->range_count + 1};
+        index_span longest = most_appended(self, array, span_count(work->iterations) / (int64_t)work->range_count + 1);
         return round_to_words(operand_bytes(source, longest)) * self->plan->workers;
     }
     index_span rows = most_rows(self, array, work->iterations, work->rows[array]);
@@ -268,7 +273,7 @@ static void measure_slots(schedule *self)
         VECTOR_EACH (work, &self->pieces) {
             uint64_t bytes = may_stage(self, i, work->device, work->rows[i]) ? slot_bytes(self, work, i) : 0;
             size_bytes = bytes > size_bytes ? bytes : size_bytes;
-            self->staged_bytes[i] += (double)bytes * crossings / (self->plan->appends[i] ? 2 : 1);
+            self->staged_bytes[i] += (double)bytes * crossings / (plan_appends(self->plan, i) ? 2 : 1);
         }
         self->slots[i + 1] = self->slots[i] + size_bytes;
     }
