@@ -36,7 +36,8 @@ compare() {
     grep -v -e 'Picked up J' -e '^[0-9]* of .* reached a device$' errors | diff expected - || status=1
     echo "$*: $(grep ' generated nests reached' errors);" \
         "$(decisions 'runs on the devices') loops on devices, $(decisions 'is split') split," \
-        "$(decisions 'only consumer') joined, $(decisions 'offers the loops inside') offering inner loops," \
+        "$(decisions 'only consumer') joined, $(decisions 'in phases') in phases," \
+        "$(decisions 'offers the loops inside') offering inner loops," \
         "$(decisions ') stays on the host$') left on the host, $(decisions 'no device can run it') unable"
 }
 

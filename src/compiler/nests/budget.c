@@ -40,9 +40,8 @@ static bool is_long_search(const nest_facts *facts, const nest_node *node)
 }
 
 /* What is known of all iterations holds for the first ones. */
-static void shorten(nest_facts *facts)
+static void shorten(nest_facts *facts, double most)
 {
-    double most = fmax(reach_of(facts), FACTS_LIMIT_GROWTH * (double)facts->binding.earlier_iterations);
     if ((double)facts->iterations <= most)
         return;
     VECTOR_EACH (node, &facts->nest->nodes)
@@ -53,9 +52,11 @@ static void shorten(nest_facts *facts)
 
 void budget_set_limits(nest_facts *facts)
 {
+    if (facts->binding.most_iterations)
+        shorten(facts, (double)facts->binding.most_iterations);
     if (!facts->may_stop)
         return;
-    shorten(facts);
+    shorten(facts, fmax(reach_of(facts), FACTS_LIMIT_GROWTH * (double)facts->binding.earlier_iterations));
     VECTOR_EACH (node, &facts->nest->nodes) {
         node_facts *known = &facts->nodes[(*node)->number];
         known->spends_budget = !facts->serial_reason && known->is_needed &&

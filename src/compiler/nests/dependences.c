@@ -34,7 +34,7 @@ static const nest_node *summed_load(const nest_node *store, const uint32_t *user
 }
 
 /* Each load must be followed by its own store, with no other access to the array between them. */
-static bool is_summed(const nest_facts *facts, uint32_t array, const uint32_t *user_counts)
+static bool only_adds(const nest_facts *facts, uint32_t array, const uint32_t *user_counts)
 {
     if (java_kind_is_floating(facts->nest->arrays.items[array].element) && !facts->binding.may_reorder)
         return false;
@@ -50,21 +50,6 @@ static bool is_summed(const nest_facts *facts, uint32_t array, const uint32_t *u
     return !pending;
 }
 
-/* The common case, which needs no isl: a subscript that is the same and tells the outer iteration. */
-static bool share_own_subscript(const nest_facts *facts, const nest_node *one, const nest_node *other)
-{
-    for (uint32_t i = 0; i < one->operand_count; i++) {
-        const nest_range *mine = &facts->nodes[one->number].subscripts[i];
-        const nest_range *theirs = &facts->nodes[other->number].subscripts[i];
-        linear_form inner = mine->form;
-        inner.coefficients[0] = 0;
-        if (mine->is_linear && theirs->is_linear && mine->form.coefficients[0] && form_is_constant(&inner) &&
-            memcmp(&mine->form, &theirs->form, sizeof mine->form) == 0)
-            return true;
-    }
-    return false;
-}
-
 static bool is_independent(element_sets *sets, uint32_t array)
 {
     enum { MAX_QUESTIONS = 200 };
@@ -75,7 +60,7 @@ static bool is_independent(element_sets *sets, uint32_t array)
             facts_is_append(facts, *store))
             continue;
         VECTOR_EACH (other, &facts->nest->nodes) {
-            if (facts_moves_element_of(facts, *other, array) && !share_own_subscript(facts, *store, *other) &&
+            if (facts_moves_element_of(facts, *other, array) && !sets_share_subscript(facts, *store, *other, 0) &&
                 (++questions > MAX_QUESTIONS || !sets_never_meet_across_iterations(sets, *store, *other)))
                 return false;
         }
@@ -87,9 +72,11 @@ void dependences_check_arrays(nest_facts *facts, element_sets *sets, const uint3
 {
     for (uint32_t array = 0; array < facts->nest->arrays.count; array++) {
         array_facts *known = &facts->arrays[array];
-        if (!known->is_written || facts->serial_reason || is_independent(sets, array))
+        const array_binding *binding = &facts->binding.arrays[array];
+        known->only_adds = known->is_written && only_adds(facts, array, user_counts);
+        if (!known->is_written || binding->is_apart || facts->serial_reason || is_independent(sets, array))
             continue;
-        known->is_summed = is_summed(facts, array, user_counts);
+        known->is_summed = known->only_adds && !binding->is_one_copy;
         if (!known->is_summed && !facts->binding.is_independent)
             facts_make_serial(facts, "an element that one iteration writes may be used by another");
     }

@@ -19,6 +19,8 @@ typedef struct {
     int64_t dimensions[NEST_MAX_RANK];
     const int32_t
         *ascending; /* NULL, or all elements of an array of ints that is in order and is not written */
+    bool is_one_copy; /* all workers must use the same memory, so it is never summed */
+    bool is_apart;    /* no outer iteration touches an element that another writes */
 } array_binding;
 
 typedef struct {
@@ -28,6 +30,7 @@ typedef struct {
     bool may_reorder;    /* floating-point sums */
     bool has_one_worker; /* on all devices together */
     int64_t earlier_iterations; /* that devices have run since the loop was entered */
+    int64_t most_iterations;    /* that are to run now; 0 for all */
 } nest_binding;
 
 /* constant + the sum of coefficient * the iteration of the enclosing loop of that depth. */
@@ -101,7 +104,8 @@ typedef struct {
 /* Only an array that is its own identity has these. */
 typedef struct {
     bool is_read, is_written;
-    bool is_summed;  /* each access is part of `a[x] += y`, so copies that start at zero can be added up */
+    bool only_adds; /* each access is part of `a[x] += y`, and the order of those does not matter */
+    bool is_summed;  /* so workers add to copies that start at zero, which are then added up */
     bool is_covered; /* not read, and any range of iterations writes all of the rows that it touches */
     append_facts append;
 } array_facts;

@@ -91,6 +91,7 @@ struct nest_node {
     nest_node *predicate, *stored, *next;
     nest_loop *inner;
     uint32_t offset; /* the instruction of the nest's own method that it comes from */
+    bool is_in_bounds; /* an access in a phase (phases/), where that is known of the nest it came from */
 };
 
 /*
@@ -169,6 +170,15 @@ static inline bool nest_is_in_header(const nest_node *node)
     const nest_loop *loop = node->loop;
     return loop && loop->header_count && node->operation != NEST_CARRIED &&
            node->number <= loop->body.items[loop->header_count - 1]->number;
+}
+
+/* At any depth. */
+static inline bool nest_is_inside(const nest_node *node, const nest_loop *loop)
+{
+    const nest_loop *around = node->loop;
+    while (around && around != loop)
+        around = around->outer;
+    return around;
 }
 
 /* As a do-while does. The host then runs the iteration that leaves the loop. */

@@ -155,6 +155,11 @@ carry_kind carry_of_operation(nest_operation operation, java_kind kind, bool may
     return CARRY_SERIAL;
 }
 
+nest_operation carry_operation(carry_kind carry)
+{
+    return reductions[carry].operation;
+}
+
 uint64_t carry_neutral(carry_kind carry, java_kind kind, uint64_t initial)
 {
     switch (reductions[carry].neutral) {
@@ -167,6 +172,16 @@ uint64_t carry_neutral(carry_kind carry, java_kind kind, uint64_t initial)
     default:
         return initial;
     }
+}
+
+uint64_t carry_identity(carry_kind carry, java_kind kind)
+{
+    bool takes_less = carry == CARRY_MIN || carry == CARRY_LESSER;
+    if (!takes_less && carry != CARRY_MAX && carry != CARRY_GREATER)
+        return carry_neutral(carry, kind, carry == CARRY_AND ? UINT64_MAX : 0);
+    if (java_kind_is_floating(kind))
+        return bits_of(kind, takes_less ? INFINITY : -INFINITY);
+    return (uint64_t)(takes_less ? ~least_of(kind) : least_of(kind));
 }
 
 uint64_t carry_combine(carry_kind carry, java_kind kind, uint64_t earlier, uint64_t later)

@@ -35,8 +35,14 @@ typedef enum {
 /* The kind of the update `v = v operation x`, where x does not depend on v; CARRY_SERIAL if it is of none. */
 carry_kind carry_of_operation(nest_operation operation, java_kind kind, bool may_reorder);
 
+/* Of a kind that the function above gives. */
+nest_operation carry_operation(carry_kind carry);
+
 /* Values are as a constant's bits. `initial` is the variable's value before the loop. */
 uint64_t carry_neutral(carry_kind carry, java_kind kind, uint64_t initial);
 uint64_t carry_combine(carry_kind carry, java_kind kind, uint64_t earlier, uint64_t later);
+
+/* A neutral value for when the initial one is not known yet. */
+uint64_t carry_identity(carry_kind carry, java_kind kind);
 
 #endif

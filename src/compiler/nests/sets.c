@@ -18,6 +18,7 @@
 #include <isl/set.h>
 #include <isl/space.h>
 #include <isl/val.h>
+#include <string.h>
 
 enum { MAX_OPERATIONS = 20000, MAX_CONDITIONS = 4 };
 
@@ -143,12 +144,28 @@ bool sets_stay_in_bounds(element_sets *self, const nest_node *access)
     return is_empty && answered(self);
 }
 
-bool sets_never_meet_across_iterations(element_sets *self, const nest_node *one, const nest_node *other)
+bool sets_share_subscript(const nest_facts *facts, const nest_node *one, const nest_node *other, uint32_t depth)
+{
+    for (uint32_t i = 0; i < one->operand_count; i++) {
+        const nest_range *mine = &facts->nodes[one->number].subscripts[i];
+        const nest_range *theirs = &facts->nodes[other->number].subscripts[i];
+        linear_form others = mine->form;
+        others.coefficients[depth] = 0;
+        if (mine->is_linear && theirs->is_linear && mine->form.coefficients[depth] && form_is_constant(&others) &&
+            memcmp(&mine->form, &theirs->form, sizeof mine->form) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool sets_never_meet_across_loops(element_sets *self, const nest_node *one, const nest_node *other, uint32_t loop_count)
 {
     if (!begin_question(self))
         return false;
     isl_map *meeting = isl_map_apply_range(elements_of(self, one), isl_map_reverse(elements_of(self, other)));
-    isl_map *within = isl_map_equate(isl_map_copy(meeting), isl_dim_in, 0, isl_dim_out, 0);
+    isl_map *within = isl_map_copy(meeting);
+    for (int depth = 0; depth < (int)loop_count; depth++)
+        within = isl_map_equate(within, isl_dim_in, depth, isl_dim_out, depth);
     bool never = isl_map_is_subset(meeting, within) == isl_bool_true;
     isl_map_free(within);
     isl_map_free(meeting);

@@ -28,12 +28,12 @@ static bool may_see_store(element_sets *sets, const nest_node *load)
     return false;
 }
 
-static void spread(const nest *source, source_set *sources)
+static void spread(const nest *source, const nest_loop *within, source_set *sources)
 {
     for (bool grew = true; grew;) {
         grew = false;
         VECTOR_EACH (node, &source->nodes) {
-            if ((*node)->operation == NEST_CARRIED && !(*node)->loop->depth)
+            if (!nest_is_inside(*node, within) || ((*node)->operation == NEST_CARRIED && !(*node)->loop->depth))
                 continue;
             const nest_node *uses[NEST_MAX_USES];
             source_set *own = &sources[(*node)->number];
@@ -52,7 +52,13 @@ void sources_find(const nest_facts *facts, source_set *sources)
         if (!facts->nodes[variables->items[i]->number].range.is_linear)
             sources[variables->items[i]->number] = (source_set)1 << i;
     }
-    spread(facts->nest, sources);
+    spread(facts->nest, facts->nest->loop, sources);
+}
+
+void sources_find_in_loop(const nest_facts *facts, const nest_node *variable, source_set *sources)
+{
+    sources[variable->number] = 1;
+    spread(facts->nest, variable->loop, sources);
 }
 
 void sources_add_stores(element_sets *sets, source_set *sources)
@@ -61,5 +67,5 @@ void sources_add_stores(element_sets *sets, source_set *sources)
         if ((*node)->operation == NEST_LOAD && may_see_store(sets, *node))
             sources[(*node)->number] |= source_stored;
     }
-    spread(sets->facts->nest, sources);
+    spread(sets->facts->nest, sets->facts->nest->loop, sources);
 }

@@ -15,6 +15,8 @@ typedef struct {
     int64_t dimensions[NEST_MAX_RANK];
     element_layout layout;
     uint64_t row_bytes;
+    bool is_held;         /* in scratch memory, where the caller has put it (phased_plan.h) */
+    uint64_t held_offset; /* there, that row 0 would have, modulo 2^64 */
 } array_operand;
 
 /* Its dimensions must be set. */

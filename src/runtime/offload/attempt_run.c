@@ -2,7 +2,8 @@
  * The steps, of which each may leave the loop to the host:
  *
  *   1. Find the nest's facts for these inputs, unless its plan has them from an earlier entry.
- *   2. See whether the loops inside it would do better (decision.c).
+ *   2. See whether it would do better in phases (phased_plan.c), which then take the place of the parts
+ *      below, or as the loops inside it (decision.c).
  *   3. Split off any statements that had better stay with the host's arrays. They run as a kernel too,
  *      on a cpu device in this process.
  *   4. Decide between host and devices (decision.c).
@@ -20,6 +21,7 @@
 #include "runtime/offload/decision.h"
 #include "runtime/offload/joining.h"
 #include "runtime/offload/passes.h"
+#include "runtime/offload/phased_run.h"
 #include "runtime/offload/row_offsets.h"
 
 /* The run of a whole nest, or of the statements that a split gives to the devices or to the host. */
@@ -40,7 +42,7 @@ static situ_status update_plan(const attempt *self, nest_part *part)
                             self->loop->is_independent,
                             self->loop->may_reorder,
                             devices->count * devices->threads == 1,
-                            self->earlier_iterations};
+                            .earlier_iterations = self->earlier_iterations};
     return plan_update(&part->plan, part->source, &binding, frame->arrays, frame->user->error);
 }
 
@@ -101,7 +103,7 @@ static situ_status prepare(const attempt *self, part_run *part)
 
 static void note_progress(attempt *self, const nest_job *job)
 {
-    const nest_facts *facts = self->facts;
+    const nest_facts *facts = job_facts(job);
     bool ran_all = job->limit == facts->iterations;
     bool needs_budget = job->spent_budget && job->spent_budget < job_most_budget(job);
     if (needs_budget)
@@ -110,6 +112,7 @@ static void note_progress(attempt *self, const nest_job *job)
     self->is_unfinished = ran_all ? facts->is_shortened : needs_budget;
     self->is_complete = ran_all && !facts->is_shortened && !nest_ends_by_stop(facts->nest);
     self->completed_share = self->is_unfinished ? 1 : (double)job->limit / (double)facts->iterations;
+    counter_add(&self->frame.user->session->counters, COUNTER_OFFLOADED_NESTS, !self->is_resumed);
 }
 
 /* Those that the nest writes may have only some of its writes. */
@@ -121,24 +124,26 @@ static void note_lost_writes(const attempt *self)
     }
 }
 
+/* Once a job has begun, the host cannot take over. */
+static situ_status fail_midway(const attempt *self)
+{
+    situ_error *error = self->frame.user->error;
+    note_lost_writes(self);
+    return error->status == SITU_UNSUPPORTED ? error->status = SITU_INTERNAL : error->status;
+}
+
 static situ_status run_entered(attempt *self, part_run *parts, size_t count)
 {
-    const host_thread *user = self->frame.user;
     for (size_t i = 0; i < count; i++)
         SITU_TRY(prepare(self, &parts[i]));
     for (size_t i = 0; i < count; i++) {
-        /* From here on the host cannot take over. */
-        if (passes_run(&parts[i].job, parts[i].variables) != SITU_OK) {
-            note_lost_writes(self);
-            return user->error->status == SITU_UNSUPPORTED ? user->error->status = SITU_INTERNAL
-                                                           : user->error->status;
-        }
+        if (passes_run(&parts[i].job, parts[i].variables) != SITU_OK)
+            return fail_midway(self);
         SITU_TRY(nest_frame_advance(&self->frame, parts[i].plan->facts->nest, parts[i].variables));
     }
     self->device_count = parts->work.devices.count;
     self->range_count = parts->work.range_count;
     note_progress(self, &parts->job);
-    counter_add(&user->session->counters, COUNTER_OFFLOADED_NESTS, !self->is_resumed);
     return SITU_OK;
 }
 
@@ -204,6 +209,54 @@ static situ_status lease_arrays(attempt *self)
     return nest_frame_lease(frame, is_written);
 }
 
+/* Devices with no room for the phases may still have it for the whole nest. */
+static situ_status run_entered_phases(attempt *self, phased_plan *phases, bool *has_run)
+{
+    uint64_t variables[NEST_MAX_CARRIED];
+    situ_status status = phased_prepare(phases);
+    if (status == SITU_DEVICE_FAULT)
+        note_lost_writes(self);
+    if (status != SITU_OK)
+        return status == SITU_UNSUPPORTED ? SITU_OK : status;
+    if (phased_run(phases, variables, has_run) != SITU_OK)
+        return fail_midway(self);
+    if (!*has_run)
+        return SITU_OK;
+    note_progress(self, phased_last_job(phases));
+    return nest_frame_advance(&self->frame, job_facts(phased_last_job(phases))->nest, variables);
+}
+
+static situ_status offer_phases(attempt *self, phased_plan *phases, bool *is_settled)
+{
+    kernel_devices *devices = attempt_owner(self)->devices;
+    self->step_count = phases->windows.count;
+    self->on_devices = phases->cost;
+    SITU_TRY(decision_make(self, &self->loop->whole.plan));
+    if ((*is_settled = self->outcome != OUTCOME_DEVICES))
+        return SITU_OK;
+    SITU_TRY(lease_arrays(self));
+    SITU_TRY(kernel_devices_enter(devices, self->frame.user));
+    situ_status status = run_entered_phases(self, phases, is_settled);
+    kernel_devices_leave(devices, self->frame.user);
+    return status;
+}
+
+/* Unless `*is_settled`, the nest is still to be considered as it is. */
+static situ_status try_phases(attempt *self, bool *is_settled)
+{
+    nest_plan *whole = &self->loop->whole.plan;
+    phased_plan phases = {0};
+    situ_status status = SITU_OK;
+    if (!whole->has_no_phases && phased_plan_make(self, &phases))
+        status = offer_phases(self, &phases, is_settled);
+    phased_plan_release(&phases);
+    if (!*is_settled) {
+        whole->has_no_phases = true;
+        self->step_count = 0;
+    }
+    return status;
+}
+
 situ_status attempt_run(attempt *self)
 {
     offered_loop *loop = self->loop;
@@ -213,7 +266,10 @@ situ_status attempt_run(attempt *self)
     self->facts = loop->whole.plan.facts;
     if (!self->facts->iterations)
         return situ_fail(self->frame.user->error, SITU_UNSUPPORTED, "it has no iterations");
-    if (decision_descends(self))
+    self->on_host = cost_on_host(self->facts, self->frame.arrays, owner->devices->target);
+    bool is_settled = false;
+    SITU_TRY(try_phases(self, &is_settled));
+    if (is_settled || decision_descends(self))
         return SITU_OK;
     SITU_TRY(distribute(self));
     bool splits = loop->on_host.source != NULL;

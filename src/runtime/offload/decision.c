@@ -83,7 +83,6 @@ bool decision_descends(attempt *self)
     size_t count = facts->nest->arrays.count;
     const array_operand *arrays = self->frame.arrays;
     index_span *scratch = ARENA_NEW(&self->frame.memory, index_span, count);
-    self->on_host = cost_on_host(facts, arrays, attempt_owner(self)->devices->target);
     bool descends = false;
     for (size_t i = 0; scratch && i < count; i++) {
         if (!arrays[i].resident)
@@ -170,7 +169,8 @@ static situ_status decide_by_cost(attempt *self, nest_plan *plan)
             host->seconds * 1e3, target->launch_seconds * 1e3);
         return SITU_OK;
     }
-    SITU_TRY(estimate(self, plan));
+    if (!self->step_count)
+        SITU_TRY(estimate(self, plan));
     bool pays = devices->seconds < host->seconds;
     bool follows = self->follows_producer &&
                    devices->seconds < host->seconds + LAUNCHES_WORTH_JOINING * target->launch_seconds;

@@ -54,7 +54,9 @@ static void print_reason(const attempt *self, FILE *out)
         return;
     const nest_facts *facts =
         self->outcome == OUTCOME_SPLIT ? self->loop->on_devices.plan.facts : self->facts;
-    if (facts->serial_reason)
+    if (self->step_count)
+        fputs("; in phases, which go along the rows and keep a partial result for each cell", out);
+    else if (facts->serial_reason)
         fprintf(out, "; serial, since %s", facts->serial_reason);
     else
         fprintf(out, "; parallel, in %zu range%s on %zu device%s", self->range_count,

@@ -99,7 +99,9 @@ static situ_status place(const launch_round *self, size_t piece_index)
         where->rows = self->rows[i];
         where->is_staged = span_count(where->rows) && schedule_stages(all, i, work->device, where->rows);
         where->address = slot_of(self, work, i) - (uint64_t)where->rows.first * all->arrays[i].row_bytes;
-        if (!span_count(where->rows) || where->is_staged)
+        if (all->arrays[i].is_held)
+            where->address = kernel_devices_scratch_address(self->plan->devices, work->device) + all->arrays[i].held_offset;
+        if (!span_count(where->rows) || where->is_staged || all->arrays[i].is_held)
             continue;
         pinned_rows pinned;
         SITU_TRY(operand_pin(&all->arrays[i], work->device, where->rows, &pinned, self->runner.error));

@@ -46,8 +46,16 @@ void schedule_release(schedule *self)
     arena_release(&self->memory);
 }
 
+double schedule_staging_room(const kernel_devices *devices)
+{
+    return kernel_devices_are_dpus(devices) ? most_dpu_staged_bytes
+        : fmin(most_staged_bytes, (double)devices->session->facts.memory_bytes / SCRATCH_SHARE);
+}
+
 bool schedule_stages(const schedule *self, size_t array, uint32_t device, index_span rows)
 {
+    if (self->arrays[array].is_held)
+        return false;
     return !self->is_beside_arrays || self->plan->facts->arrays[array].is_summed ||
            plan_gathers(self->plan, array) || !operand_is_on(&self->arrays[array], device, rows);
 }
@@ -159,10 +167,7 @@ static bool may_stage(const schedule *self, size_t array, uint32_t device, index
 static double load_of(scheduler *self, index_span iterations)
 {
     const schedule *out = self->out;
-    const kernel_devices *devices = out->plan->devices;
-    double room = kernel_devices_are_dpus(devices)
-                      ? most_dpu_staged_bytes
-                      : fmin(most_staged_bytes, (double)devices->session->facts.memory_bytes / SCRATCH_SHARE);
+    double room = schedule_staging_room(out->plan->devices);
     double load = 0;
     facts_rows(self->facts, iterations, self->rows);
     for (size_t i = 0; i < plan_array_count(out->plan); i++) {
@@ -170,7 +175,7 @@ static double load_of(scheduler *self, index_span iterations)
         double bytes = (double)operand_bytes(array, most_rows(out, i, iterations, self->rows[i]));
         if (may_stage(out, i, self->device, self->rows[i]))
             load += bytes / room;
-        else
+        else if (!array->is_held)
             load += bytes / operand_store(array)->most_pinned_bytes;
     }
     return load;
@@ -266,6 +271,7 @@ static uint64_t slot_bytes(const schedule *self, const piece *work, size_t array
 /* A filter is guessed to keep half. */
 static void measure_slots(schedule *self)
 {
+    self->slots[0] = self->held_bytes;
     for (size_t i = 0; i < plan_array_count(self->plan); i++) {
         const array_facts *known = &self->plan->facts->arrays[i];
         double crossings = (known->is_written && !known->is_covered) + 1 + (self->arrays[i].resident != NULL);
@@ -307,15 +313,17 @@ situ_status schedule_make(schedule *self, situ_error *error)
     uint32_t device_count = self->plan->devices->session->facts.count;
     size_t array_count = plan_array_count(self->plan);
     scheduler maker = {self, self->plan->facts, ARENA_NEW(&self->memory, index_span, array_count),
-                       ARENA_NEW(&self->memory, bool, array_count), .anchor = NO_ANCHOR};
+                       ARENA_NEW(&self->memory, bool, array_count), .anchor = NO_ANCHOR, .device = self->device};
     self->slots = ARENA_NEW(&self->memory, uint64_t, array_count + 1);
     self->staged_bytes = ARENA_NEW(&self->memory, double, array_count);
     if (!maker.rows || !maker.is_in_place || !self->slots || !self->staged_bytes)
         return situ_fail_memory(error);
     bool needs_one_device = self->is_beside_arrays && !admit_all_devices(self);
-    if (!needs_one_device)
+    if (!needs_one_device && !self->has_one_device)
         choose_anchor(&maker);
-    if (maker.anchor != NO_ANCHOR)
+    if (self->has_one_device)
+        add_pieces(&maker, (index_span){0, maker.facts->iterations}, false);
+    else if (maker.anchor != NO_ANCHOR)
         follow_anchor(&maker);
     else
         spread_evenly(&maker, needs_one_device || maker.facts->serial_reason ? 1 : device_count);

@@ -25,6 +25,9 @@ typedef struct {
     const nest_plan *plan;
     const array_operand *arrays;
     bool is_beside_arrays; /* false if the plan's devices are not those with the resident arrays */
+    bool has_one_device;   /* then `device` takes all iterations */
+    uint32_t device;
+    uint64_t held_bytes; /* of scratch memory, before the slots */
 
     VECTOR(piece) pieces; /* in the order of their iterations */
     size_t range_count, round_count;
@@ -36,6 +39,9 @@ typedef struct {
 /* The caller sets the members up to the pieces, and releases the schedule even after a failure. */
 situ_status schedule_make(schedule *self, situ_error *error);
 void schedule_release(schedule *self);
+
+/* The most bytes that a piece should stage. */
+double schedule_staging_room(const kernel_devices *devices);
 
 bool schedule_stages(const schedule *self, size_t array, uint32_t device, index_span rows);
 

@@ -55,6 +55,7 @@ public final class NestGenerator {
         String code = roll < 8 ? splittable()
                 : roll < 14    ? producerAndConsumer()
                 : roll < 20    ? repeated()
+                : roll >= 82   ? new ColumnNests(choices, operands, values, statements).nest()
                                : nest();
         // If the outer loop cannot move, `--offload always` sends an inner one for each row, which takes
         // milliseconds.

@@ -11,6 +11,8 @@ final class Operands {
         GRID_INPUT("n + 4, m"),
         GRID_OUTPUT("n + 4, m"),
         CUBE("n + 4, m, 2"),
+        CUBE_INPUT("n + 4, m, 2"),
+        CELLS("m, 2"),
         TRANSPOSED("m, n + 4"),
         FLAT("(n + 4) * m"),
         TABLE("100"),

@@ -123,7 +123,16 @@ final class Statements {
         String store =
                 array.store(List.of(new Operands.Value(counter, place)), values.value(array.type(), 1));
         String condition = choices.percent(15) ? "" : "if " + values.condition(0);
-        return condition + " {\n" + store + (place.equals(count) ? count + "++;\n" : "") + "}\n";
+        String once = " {\n" + store + (place.equals(count) ? count + "++;\n" : "") + "}\n";
+        if (!choices.risks(50)) {
+            return condition + once;
+        }
+        choices.hasInnerLoop = true;
+        String loop = "for (int $ = 0; $ < 3; $++) ".replace("$", choices.name("j"));
+        return choices.pick(condition + " {" + once + once + "}\n", loop + condition + once,
+                condition + loop + "{ if " + values.condition(0) + once + "if " + values.condition(0) + " break; }\n",
+                "if " + values.condition(0) + once + "else " + loop + condition + once,
+                loop + condition + " {" + once + "break; }\n");
     }
 
     private String addIntoBins() {
