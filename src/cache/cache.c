@@ -1,6 +1,7 @@
 /*
  * The cache's operations, made of four parts: blocks.h holds the copies of remote memory, fetching.h fills
- * them, readahead.h guesses what to fetch next, and packing.h collects writes into messages.
+ * them, readahead.h guesses what to fetch next, and packing.h collects writes into messages. Walks down
+ * long columns (walks.h) have copies of their own (bands.h), for which the same rules hold as for blocks.
  *
  * The invariant is that a read sees every earlier write through this cache. A write goes both into a packet
  * and into its block, if that is resident; and no read of the target starts before the pending writes that it
@@ -14,6 +15,7 @@
 
 #include <string.h>
 
+#include "cache/bands.h"
 #include "cache/readahead.h"
 
 /*
@@ -33,6 +35,9 @@ struct cache {
     fetcher reads;
     readahead_state ahead;
     write_packer writes;
+    walk_finder walks;
+    band_set bands;
+    uint64_t bands_epoch; /* of the blocks, when the bands were last read */
 };
 
 situ_status cache_create(const cache_options *options, const cache_transport *transport, cache **out,
@@ -47,6 +52,8 @@ situ_status cache_create(const cache_options *options, const cache_transport *tr
     self->enabled = options->enabled;
     self->reuse = REUSE_AT_START;
     self->reads = (fetcher){.link = &self->link, .blocks = &self->blocks, .writes = &self->writes};
+    self->walks = (walk_finder){options->block_bytes, .capacity_bytes = options->block_bytes * options->block_count};
+    self->bands = (band_set){.link = &self->link, .writes = &self->writes};
     self->ahead.reads = &self->reads;
     self->ahead.most_steps = options->readahead < room ? options->readahead : room;
     situ_status status =
@@ -66,6 +73,7 @@ void cache_destroy(cache *self)
     if (!self)
         return;
     fetcher_release(&self->reads);
+    bands_drop(&self->bands);
     packing_release(&self->writes);
     blocks_release(&self->blocks);
     free(self);
@@ -160,12 +168,29 @@ situ_status cache_read(cache *self, const cache_segment *segment, uint64_t offse
     return SITU_OK;
 }
 
+situ_status cache_read_element(cache *self, const cache_segment *segment, uint64_t offset, void *to,
+                               size_t size_bytes, situ_error *error)
+{
+    SITU_TRY(enter(self, error));
+    if (self->enabled && self->ahead.most_steps)
+        walks_observe(&self->walks, offset);
+    bool follows = self->walks.state == WALKS_FOLLOWED;
+    if (self->bands.count && (!follows || self->bands_epoch != self->blocks.epoch))
+        bands_drop(&self->bands);
+    self->bands_epoch = self->blocks.epoch;
+    const uint8_t *bytes = follows ? bands_read(&self->bands, &self->walks, segment, (byte_range){offset, size_bytes}) : NULL;
+    if (!bytes)
+        return cache_read(self, segment, offset, to, size_bytes, error);
+    memcpy(to, bytes, size_bytes);
+    return SITU_OK;
+}
+
 bool cache_peek(const cache *self, const cache_segment *segment, uint64_t offset, cache_run *run)
 {
     const block_table *blocks = &self->blocks;
     uint64_t address = segment->base + offset;
     const cache_frame *resident = blocks_find(blocks, segment->target, address);
-    if (!resident || !(resident->ready >> ((address - resident->address) >> blocks->line_shift) & 1))
+    if (!resident || self->walks.state != WALKS_UNSEEN || !(resident->ready >> ((address - resident->address) >> blocks->line_shift) & 1))
         return false;
     size_t unit =
         resident->ready == blocks->all_lines ? blocks->block_bytes : (size_t)1 << blocks->line_shift;
@@ -194,9 +219,11 @@ void cache_prefetch(cache *self, const cache_segment *segment, uint64_t offset, 
 }
 
 /* A fetch under way may carry older bytes than these, so it lands first. */
-static void update_block(cache *self, uint32_t target, byte_range part, const uint8_t *from)
+static void update_block(cache *self, const cache_segment *segment, byte_range part, const uint8_t *from)
 {
-    cache_frame *resident = blocks_find(&self->blocks, target, part.address);
+    if (self->bands.count)
+        bands_write(&self->bands, (byte_range){part.address - segment->base, part.size_bytes}, from);
+    cache_frame *resident = blocks_find(&self->blocks, segment->target, part.address);
     if (!resident)
         return;
     fetcher_await(&self->reads, resident);
@@ -213,7 +240,7 @@ situ_status cache_write(cache *self, const cache_segment *segment, uint64_t offs
     for (size_t done = 0; done < size_bytes;) {
         byte_range part = blocks_first_part(&self->blocks, segment->base + offset + done, size_bytes - done);
         SITU_TRY(packing_add(&self->writes, segment->target, part, (const uint8_t *)from + done, error));
-        update_block(self, segment->target, part, (const uint8_t *)from + done);
+        update_block(self, segment, part, (const uint8_t *)from + done);
         done += part.size_bytes;
     }
     return SITU_OK;
@@ -232,7 +259,7 @@ static situ_status start_bulk(cache *self, bool is_write, const cache_piece *pie
     SITU_TRY(packing_complete(&self->writes, target, range, error));
     for (size_t done = 0; is_write && done < range.size_bytes;) {
         byte_range part = blocks_first_part(&self->blocks, range.address + done, range.size_bytes - done);
-        update_block(self, target, part, (const uint8_t *)piece->data + done);
+        update_block(self, piece->segment, part, (const uint8_t *)piece->data + done);
         done += part.size_bytes;
     }
     message->range = range;

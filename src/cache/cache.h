@@ -31,6 +31,13 @@ situ_status cache_read(cache *self, const cache_segment *segment, uint64_t offse
 situ_status cache_write(cache *self, const cache_segment *segment, uint64_t offset, const void *from,
                         size_t size_bytes, situ_error *error);
 
+/*
+ * As cache_read, for a cache of one segment that never grows, whose elements are all of that size, a power of
+ * two. It also serves walks down columns that are too long for the blocks, and refuses to peek during those.
+ */
+situ_status cache_read_element(cache *self, const cache_segment *segment, uint64_t offset, void *to,
+                               size_t size_bytes, situ_error *error);
+
 /* Resident bytes, which follow the cache's writes. They last until its next read, prefetch or flush. */
 typedef struct {
     const uint8_t *bytes;

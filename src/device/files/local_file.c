@@ -28,6 +28,9 @@
 /* So many ranges are written through the mapping, if a page has several of them. */
 enum { MANY_RANGES = 256, DENSE_RANGE_BYTES = 512 };
 
+/* Small ranges that lie this near are read with the gaps between them, up to a limit. */
+enum { NEAR_RANGE_BYTES = 1024, MOST_JOINED_BYTES = 32 << 10 };
+
 enum { DIGESTED_BYTES = 1 << 20 };
 
 /* What two opens must agree in. */
@@ -90,12 +93,41 @@ static situ_status move_range(int descriptor, bool writes, uint64_t offset, char
     return SITU_OK;
 }
 
+/* How many of the ranges one system call is to move. */
+static size_t count_near(const byte_range *ranges, size_t count)
+{
+    size_t near = 1;
+    while (near < count && ranges[near].address - ranges[near - 1].address <= NEAR_RANGE_BYTES &&
+           ranges[near].address - ranges[near - 1].address >= ranges[near - 1].size_bytes &&
+           ranges[near].address + ranges[near].size_bytes - ranges->address <= MOST_JOINED_BYTES)
+        near++;
+    return near;
+}
+
+static situ_status read_joined(int descriptor, uint64_t base, const byte_range *ranges, size_t count, char *data,
+                               situ_error *error)
+{
+    size_t size_bytes = ranges[count - 1].address + ranges[count - 1].size_bytes - ranges->address;
+    char *all = malloc(size_bytes + 1);
+    situ_status status = all ? move_range(descriptor, false, base + ranges->address, all, size_bytes, error)
+                             : situ_fail_memory(error);
+    for (size_t i = 0; status == SITU_OK && i < count; data += ranges[i++].size_bytes)
+        memcpy(data, all + (ranges[i].address - ranges->address), ranges[i].size_bytes);
+    free(all);
+    return status;
+}
+
 static situ_status move_each(int descriptor, const range_transfer *transfer, situ_error *error)
 {
     char *data = transfer->data;
-    for (size_t i = 0; i < transfer->count; data += transfer->ranges[i++].size_bytes)
-        SITU_TRY(move_range(descriptor, transfer->writes, transfer->base + transfer->ranges[i].address, data,
-                            transfer->ranges[i].size_bytes, error));
+    for (size_t next = 0; next < transfer->count;) {
+        const byte_range *ranges = &transfer->ranges[next];
+        size_t count = transfer->writes ? 1 : count_near(ranges, transfer->count - next);
+        SITU_TRY(count > 1 ? read_joined(descriptor, transfer->base, ranges, count, data, error)
+                           : move_range(descriptor, transfer->writes, transfer->base + ranges->address, data, ranges->size_bytes, error));
+        for (; count; count--)
+            data += transfer->ranges[next++].size_bytes;
+    }
     return SITU_OK;
 }
 

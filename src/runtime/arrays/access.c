@@ -81,7 +81,10 @@ situ_status array_get(const host_thread *self, resident_array *array, uint64_t p
     element_form form = array->shape.form;
     uint8_t stored[sizeof *bits];
     array->user = self;
-    situ_status status = move(self, array, READ_CACHED, position, 1, stored);
+    /* A DPU would take a transfer for each row of a column. */
+    bool gathers_columns = !array->common.cache && self->session->facts.architecture != DEVICE_ARCHITECTURE_DPU;
+    situ_status status = gathers_columns ? cache_read_element(array->own.cache, &array->own.segment, position * form.size_bytes, stored, form.size_bytes, self->error)
+        : move(self, array, READ_CACHED, position, 1, stored);
     if (status == SITU_OK)
         *bits = element_decode(form, stored);
     return array_end_call(self, array, status);
