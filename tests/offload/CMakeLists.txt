@@ -42,10 +42,11 @@ add_custom_target(plain_arrays ALL DEPENDS plain.stamp)
 
 set(cases Cases Shapes Dependences Stops Spellings Extremes Unreached)
 add_custom_command(
-    OUTPUT expected.txt expected-blocks.txt
+    OUTPUT expected.txt expected-blocks.txt expected-order.txt
     COMMAND ${javac} -Xlint:all -d classes ${sources}
     COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" ${cases} > expected.txt
     COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" Cases Blocks > expected-blocks.txt
+    COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" Cases Order > expected-order.txt
     DEPENDS ${sources} plain.stamp situ_jar
     VERBATIM)
 add_custom_target(offload_cases ALL DEPENDS expected.txt)
@@ -76,6 +77,15 @@ foreach(device cpu node)
                      --device ${device} --count 2 --offload always -cp classes Cases Blocks)
     set_tests_properties(offload/${device}-blocks PROPERTIES ENVIRONMENT "SITU_CODE_CACHE=${here}/code-cache")
 endforeach()
+
+function(order_test name)
+    add_test(NAME offload/order-${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compare.sh" expected-order.txt
+                                                $<TARGET_FILE:situ> run --quiet --offload auto ${ARGN} -cp classes Cases Order)
+    set_tests_properties(offload/order-${name} PROPERTIES ENVIRONMENT "SITU_CODE_CACHE=${here}/code-cache")
+endfunction()
+order_test(shards --device node --count 2 -Dshards=true)
+order_test(allocated --device cpu --count 2 -Dsitu.check-rows=true)
+order_test(one-file --device cpu -Dfiles=true)
 
 add_test(NAME offload/generated COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/generated.sh" "${CMAKE_BINARY_DIR}" 0 100)
 add_test(NAME offload/traffic COMMAND situ run --device cpu --count 4 "${CMAKE_CURRENT_SOURCE_DIR}/Traffic.java")

@@ -22,6 +22,11 @@ array_store *array_store_of(const resident_array *array)
     return array->store;
 }
 
+uint64_t array_cache_version(const resident_array *array)
+{
+    return (array->serial << 32) + cache_get_counters(array_cache(array)->cache)->flushes;
+}
+
 draft *array_draft(const resident_array *array)
 {
     return array->draft;

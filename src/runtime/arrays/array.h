@@ -21,6 +21,9 @@ const array_shape *array_shape_of(const resident_array *array);
 /* Code on the devices may use it only while the array is leased (consistency.h). */
 array_store *array_store_of(const resident_array *array);
 
+/* No two arrays have the same. It changes when the cache forgets, as before a loop that writes the array. */
+uint64_t array_cache_version(const resident_array *array);
+
 /* Of a created array, or else NULL. The caller ends it. */
 draft *array_draft(const resident_array *array);
 

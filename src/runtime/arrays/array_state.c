@@ -1,5 +1,7 @@
 #include "runtime/arrays/array_state.h"
 
+#include <stdatomic.h>
+
 static situ_status start_request(void *context, cache_request *request, situ_error *error)
 {
     const struct resident_array *array = context;
@@ -8,6 +10,8 @@ static situ_status start_request(void *context, cache_request *request, situ_err
 
 situ_status array_start_cache(const host_thread *self, struct resident_array *array)
 {
+    static atomic_uint_fast64_t latest_serial;
+    array->serial = ++latest_serial;
     cache_transport transport = {.start = start_request, .context = array, .target_count = 1};
     return counted_cache_fit(self, &array->own, &transport, array->shape.size_bytes);
 }

@@ -7,6 +7,7 @@
 
 struct resident_array {
     char *name;
+    uint64_t serial;
     element_type type;
     array_shape shape;
     array_store *store;

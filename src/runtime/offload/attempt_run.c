@@ -144,6 +144,7 @@ static situ_status run_entered(attempt *self, part_run *parts, size_t count)
     self->device_count = parts->work.devices.count;
     self->range_count = parts->work.range_count;
     note_progress(self, &parts->job);
+    self->loop->history.kept_share = job_kept_share(&parts->job, parts->variables);
     return SITU_OK;
 }
 
@@ -266,7 +267,7 @@ situ_status attempt_run(attempt *self)
     self->facts = loop->whole.plan.facts;
     if (!self->facts->iterations)
         return situ_fail(self->frame.user->error, SITU_UNSUPPORTED, "it has no iterations");
-    self->on_host = cost_on_host(self->facts, self->frame.arrays, owner->devices->target);
+    decision_survey(self);
     bool is_settled = false;
     SITU_TRY(try_phases(self, &is_settled));
     if (is_settled || decision_descends(self))

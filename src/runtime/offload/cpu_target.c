@@ -106,6 +106,7 @@ situ_status target_create_cpu(const host_thread *user, kernel_target **out)
         .cached_bytes_per_second = rate_through(link_bytes_per_second, cached_bytes_per_second),
         .bulk_bytes_per_second = rate_through(link_bytes_per_second, copied_bytes_per_second),
         .launch_seconds = wake_seconds + ROUND_TRIPS_PER_LAUNCH * round_trip_seconds,
+        .round_trip_seconds = round_trip_seconds,
     };
     *out = &self->base;
     return SITU_OK;

@@ -77,6 +77,22 @@ static bool is_better_inside(const attempt *self, const array_operand *array, do
                          self->on_host.seconds > sweeps * LAUNCHES_WORTH_SPREADING * target->launch_seconds);
 }
 
+/* A loop that stays on the host counts the entries that it passes over among its refusals. */
+void decision_survey(attempt *self)
+{
+    const kernel_devices *devices = attempt_owner(self)->devices;
+    const array_operand *arrays = self->frame.arrays;
+    offered_loop *loop = self->loop;
+    loop_history *history = &loop->history;
+    double entries = loop->refusals > history->refusals ? loop->refusals - history->refusals : 1;
+    history->refusals = loop->refusals;
+    for (size_t i = 0; i < self->facts->nest->arrays.count && i < HISTORY_ARRAYS; i++) {
+        if (arrays[i].resident && !kernel_devices_are_dpus(devices))
+            footprint_visit(&history->visits[i], self->facts, &arrays[i], i, &devices->session->caching, entries);
+    }
+    self->on_host = cost_on_host(self->facts, arrays, history, devices->target);
+}
+
 bool decision_descends(attempt *self)
 {
     const nest_facts *facts = self->facts;
@@ -143,7 +159,7 @@ static situ_status decide_by_filtering(attempt *self, nest_plan *plan)
 static situ_status estimate(attempt *self, nest_plan *plan)
 {
     SITU_TRY(plan_kernels(plan, attempt_owner(self)->devices, self->frame.user));
-    schedule work = {.plan = plan, .arrays = self->frame.arrays, .is_beside_arrays = true};
+    schedule work = {.plan = plan, .arrays = self->frame.arrays, .is_beside_arrays = true, .kept_share = self->loop->history.kept_share};
     situ_status status = schedule_make(&work, self->frame.user->error);
     for (size_t i = 0; status == SITU_OK && i < plan_array_count(plan); i++) {
         if (joining_keeps(self, plan->facts, i))
@@ -160,7 +176,7 @@ static situ_status decide_by_cost(attempt *self, nest_plan *plan)
     const kernel_target *target = attempt_owner(self)->devices->target;
     const nest_cost *host = &self->on_host;
     const nest_cost *devices = &self->on_devices;
-    self->on_host = cost_on_host(plan->facts, self->frame.arrays, target);
+    self->on_host = cost_on_host(plan->facts, self->frame.arrays, &self->loop->history, target);
     if (host->seconds < target->launch_seconds && !self->follows_producer) {
         decide(
             self, OUTCOME_HOST,

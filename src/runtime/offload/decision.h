@@ -4,7 +4,10 @@
 
 #include "runtime/offload/attempt.h"
 
-/* It comes first, once the cost on the host is known. True if the loop is to stay on the host and offer the loops inside it. */
+/* It comes first, once for each attempt, and finds the cost on the host. */
+void decision_survey(attempt *self);
+
+/* True if the loop is to stay on the host and offer the loops inside it. */
 bool decision_descends(attempt *self);
 
 /* The plan is that of the statements which would go to the devices. */

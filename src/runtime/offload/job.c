@@ -82,3 +82,13 @@ index_span job_appended_rows(const nest_job *self, size_t array, const uint64_t 
     wide first = job_next_row(self, array, before);
     return span_between(first, first + job_append_count(self, array, before, after));
 }
+
+double job_kept_share(const nest_job *self, const uint64_t *variables)
+{
+    for (size_t i = 0; i < plan_array_count(self->work->plan); i++) {
+        if (plan_appends(self->work->plan, i))
+            return (double)(job_append_count(self, i, job_before(self, 0), variables) + 1) /
+                   (double)(facts_most_appends(job_facts(self), i, self->limit) + 1);
+    }
+    return 0;
+}

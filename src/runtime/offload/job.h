@@ -83,6 +83,9 @@ int64_t job_append_count(const nest_job *self, size_t array, const uint64_t *bef
 index_span job_appended_rows(const nest_job *self, size_t array, const uint64_t *before,
                              const uint64_t *after);
 
+/* Of what a finished job could have appended, the share that it did, but above 0; or 0 if it has no appends. */
+double job_kept_share(const nest_job *self, const uint64_t *variables);
+
 static inline int64_t job_most_budget(const nest_job *self)
 {
     return kernel_devices_are_dpus(self->work->plan->devices) ? INT32_MAX : INT64_MAX;

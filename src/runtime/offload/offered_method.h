@@ -63,6 +63,7 @@ typedef struct {
     uint32_t refusals;    /* in a row */
     uint32_t early_stops; /* in a row, so early that the host would have been faster */
     int64_t budget;       /* the least for a range, raised whenever one truly needs more */
+    loop_history history;
     bool is_hopeless, holds_inner;
     loop_note notes[OUTCOME_COUNT];
 } offered_loop;

@@ -232,7 +232,7 @@ static situ_status plan_step(phased_plan *self, const attempt *entry, const phas
                             .is_beside_arrays = true,
                             .has_one_device = true,
                             .device = window->device,
-                            .held_bytes = self->held_bytes};
+                            .held_bytes = self->held_bytes, .kept_share = entry->loop->history.kept_share};
     step->job = (nest_job){.home = user, .work = &step->work, .inputs = inputs, .least_budget = entry->loop->budget};
     SITU_TRY(plan_update(&step->plan, self->built.nests[window->phase], &binding, self->arrays, user->error));
     step->is_idle = is_idle(step->plan.facts);

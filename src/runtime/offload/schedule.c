@@ -268,7 +268,15 @@ static uint64_t slot_bytes(const schedule *self, const piece *work, size_t array
     return round_to_words(operand_bytes(source, rows)) * schedule_copies(self, work, array);
 }
 
-/* A filter is guessed to keep half. */
+/* A filter keeps no more than its array holds. A DPU's transfers are all as long as the longest. */
+static double appended_bytes(const schedule *self, size_t array)
+{
+    double guess = kernel_devices_are_dpus(self->plan->devices) ? 0.5 : 0.125;
+    double rows = (double)span_count(most_appended(self, array, self->plan->facts->iterations));
+    rows = fmin(rows * (self->kept_share > 0 ? self->kept_share : guess), (double)self->arrays[array].dimensions[0]);
+    return rows * (double)self->arrays[array].row_bytes;
+}
+
 static void measure_slots(schedule *self)
 {
     self->slots[0] = self->held_bytes;
@@ -279,8 +287,10 @@ static void measure_slots(schedule *self)
         VECTOR_EACH (work, &self->pieces) {
             uint64_t bytes = may_stage(self, i, work->device, work->rows[i]) ? slot_bytes(self, work, i) : 0;
             size_bytes = bytes > size_bytes ? bytes : size_bytes;
-            self->staged_bytes[i] += (double)bytes * crossings / (plan_appends(self->plan, i) ? 2 : 1);
+            self->staged_bytes[i] += (double)bytes * crossings;
         }
+        if (size_bytes && plan_appends(self->plan, i))
+            self->staged_bytes[i] = appended_bytes(self, i) * crossings;
         self->slots[i + 1] = self->slots[i] + size_bytes;
     }
 }

@@ -47,6 +47,7 @@ struct kernel_target {
     double cached_bytes_per_second; /* between the host's cache and an array */
     double bulk_bytes_per_second;   /* of a transfer to or from all devices */
     double launch_seconds;          /* with the words each way */
+    double round_trip_seconds;      /* of a read from a device, beyond its bytes */
 };
 
 /* A target lasts as long as its session. */

@@ -55,6 +55,10 @@ final class Data {
         closers.add(closer);
     }
 
+    void close(Runnable closer) {
+        closers.add(closer);
+    }
+
     <T> T watch(T hostArray) {
         contents.add(() -> hostArray);
         return hostArray;
