@@ -61,7 +61,8 @@ static uint64_t power_of_two_up_to(uint64_t value)
 }
 
 /* A walk went through the blocks' capacity before it was found. */
-static uint64_t next_width(const band_set *self, const walk_finder *walk, uint64_t size_bytes, uint64_t element_bytes)
+static uint64_t next_width(const band_set *self, const walk_finder *walk, uint64_t size_bytes,
+                           uint64_t element_bytes)
 {
     const band *previous = self->items;
     uint64_t narrowest = element_bytes * power_of_two_up_to(2 * walk->columns - 1);
@@ -71,8 +72,9 @@ static uint64_t next_width(const band_set *self, const walk_finder *walk, uint64
     if (size_bytes <= room && self->fetched_bytes > size_bytes / 4)
         return walk->stride;
     bool was_used = previous->read_bytes * 2 >= previous->fetched_rows * previous->width;
-    uint64_t rows = least(size_bytes / walk->stride + 1,
-                          previous->fetched_rows + walk->capacity_bytes / least(walk->stride, walk->block_bytes));
+    uint64_t rows =
+        least(size_bytes / walk->stride + 1,
+              previous->fetched_rows + walk->capacity_bytes / least(walk->stride, walk->block_bytes));
     uint64_t width = was_used ? previous->width * GROWTH : previous->width / GROWTH;
     return greatest(power_of_two_up_to(least(width, room / walk->columns / rows)), narrowest);
 }
@@ -83,20 +85,24 @@ static void put_first(band_set *self, size_t place, band moved)
     self->items[0] = moved;
 }
 
-static bool add_band(band_set *self, const walk_finder *walk, const cache_segment *segment, byte_range element)
+static bool add_band(band_set *self, const walk_finder *walk, const cache_segment *segment,
+                     byte_range element)
 {
     uint64_t width = next_width(self, walk, segment->size_bytes, element.size_bytes);
     uint64_t room = CAPACITIES * walk->capacity_bytes;
     band added = {walk->stride, .start = element.address % walk->stride / width * width};
     added.width = least(width, added.stride - added.start);
     uint64_t most_rows = room / (added.width == added.stride ? 1 : walk->columns) / added.width;
-    added.chunk_rows = power_of_two_up_to(least(least(MOST_CHUNK_ROWS, most_rows), MOST_CHUNK_BYTES / added.width));
-    added.slot_count = least(segment->size_bytes / added.stride / added.chunk_rows + 1, most_rows / added.chunk_rows);
+    added.chunk_rows =
+        power_of_two_up_to(least(least(MOST_CHUNK_ROWS, most_rows), MOST_CHUNK_BYTES / added.width));
+    added.slot_count =
+        least(segment->size_bytes / added.stride / added.chunk_rows + 1, most_rows / added.chunk_rows);
     if (!added.slot_count)
         return false;
     uint64_t taken = memory_of(&added);
     size_t kept = 0;
-    while (kept < least(self->count, WALK_MOST_COLUMNS - 1) && (taken += memory_of(&self->items[kept])) <= room)
+    while (kept < least(self->count, WALK_MOST_COLUMNS - 1) &&
+           (taken += memory_of(&self->items[kept])) <= room)
         kept++;
     while (self->count > kept)
         drop_last(self);
@@ -153,7 +159,8 @@ static bool find_band(band_set *self, const walk_finder *walk, uint64_t offset)
 {
     for (size_t i = 0; i < self->count; i++) {
         const band *each = &self->items[i];
-        if ((walk->stride && walk->stride != each->stride) || offset % each->stride - each->start >= each->width)
+        if ((walk->stride && walk->stride != each->stride) ||
+            offset % each->stride - each->start >= each->width)
             continue;
         if (i)
             put_first(self, i, *each);
@@ -162,7 +169,8 @@ static bool find_band(band_set *self, const walk_finder *walk, uint64_t offset)
     return false;
 }
 
-const uint8_t *bands_read(band_set *self, const walk_finder *walk, const cache_segment *segment, byte_range element)
+const uint8_t *bands_read(band_set *self, const walk_finder *walk, const cache_segment *segment,
+                          byte_range element)
 {
     if (!find_band(self, walk, element.address) && !(walk->stride && add_band(self, walk, segment, element)))
         return NULL;

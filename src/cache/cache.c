@@ -52,7 +52,8 @@ situ_status cache_create(const cache_options *options, const cache_transport *tr
     self->enabled = options->enabled;
     self->reuse = REUSE_AT_START;
     self->reads = (fetcher){.link = &self->link, .blocks = &self->blocks, .writes = &self->writes};
-    self->walks = (walk_finder){options->block_bytes, .capacity_bytes = options->block_bytes * options->block_count};
+    self->walks =
+        (walk_finder){options->block_bytes, .capacity_bytes = options->block_bytes * options->block_count};
     self->bands = (band_set){.link = &self->link, .writes = &self->writes};
     self->ahead.reads = &self->reads;
     self->ahead.most_steps = options->readahead < room ? options->readahead : room;
@@ -178,7 +179,8 @@ situ_status cache_read_element(cache *self, const cache_segment *segment, uint64
     if (self->bands.count && (!follows || self->bands_epoch != self->blocks.epoch))
         bands_drop(&self->bands);
     self->bands_epoch = self->blocks.epoch;
-    const uint8_t *bytes = follows ? bands_read(&self->bands, &self->walks, segment, (byte_range){offset, size_bytes}) : NULL;
+    const uint8_t *bytes =
+        follows ? bands_read(&self->bands, &self->walks, segment, (byte_range){offset, size_bytes}) : NULL;
     if (!bytes)
         return cache_read(self, segment, offset, to, size_bytes, error);
     memcpy(to, bytes, size_bytes);
@@ -190,7 +192,8 @@ bool cache_peek(const cache *self, const cache_segment *segment, uint64_t offset
     const block_table *blocks = &self->blocks;
     uint64_t address = segment->base + offset;
     const cache_frame *resident = blocks_find(blocks, segment->target, address);
-    if (!resident || self->walks.state != WALKS_UNSEEN || !(resident->ready >> ((address - resident->address) >> blocks->line_shift) & 1))
+    if (!resident || self->walks.state != WALKS_UNSEEN ||
+        !(resident->ready >> ((address - resident->address) >> blocks->line_shift) & 1))
         return false;
     size_t unit =
         resident->ready == blocks->all_lines ? blocks->block_bytes : (size_t)1 << blocks->line_shift;

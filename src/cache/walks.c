@@ -16,7 +16,7 @@
 enum {
     STEPS_OF_A_WALK = 16,
     MOST_STRAYS = 64,
-    LEAST_STRIDE = 32,  /* for each column */
+    LEAST_STRIDE = 32,   /* for each column */
     SPARSE_STRIDE = 256, /* a denser walk gains only if another follows it */
     PATIENCE = 4,
     PATIENCE_IN_SAME_PLACE = 256,

@@ -19,7 +19,8 @@ static matrix matrix_create(uint64_t seed, size_t rows, size_t columns, size_t e
 {
     cache_options options = CACHE_DEFAULT_OPTIONS;
     options.block_count = BLOCKS;
-    matrix made = {.rows = rows, columns * element_bytes, element_bytes, rows * columns * element_bytes, seed};
+    matrix made = {
+        .rows = rows, columns * element_bytes, element_bytes, rows * columns * element_bytes, seed};
     made.net = network_create(seed, made.size_bytes);
     made.own = network_cache(made.net, options);
     made.model = malloc(made.size_bytes);
@@ -41,7 +42,8 @@ static void check_element(const matrix *self, size_t row, size_t column)
     uint8_t bytes[sizeof(uint64_t)];
     size_t offset = row * self->row_bytes + column * self->element_bytes;
     situ_error error;
-    assert_ok(cache_read_element(self->own, self->net->segments, offset, bytes, self->element_bytes, &error), error);
+    assert_ok(cache_read_element(self->own, self->net->segments, offset, bytes, self->element_bytes, &error),
+              error);
     assert_true(!memcmp(bytes, self->model + offset, self->element_bytes));
 }
 
@@ -96,8 +98,10 @@ static size_t below(matrix *self, size_t limit)
 static void write_near(matrix *self, size_t row)
 {
     size_t offset = (row * self->row_bytes + below(self, 8 * self->row_bytes)) % self->size_bytes;
-    cache_piece piece = {self->net->segments, offset, self->model + offset, 1 + below(self, 3 * self->row_bytes)};
-    piece.size_bytes = piece.size_bytes < self->size_bytes - offset ? piece.size_bytes : self->size_bytes - offset;
+    cache_piece piece = {self->net->segments, offset, self->model + offset,
+                         1 + below(self, 3 * self->row_bytes)};
+    piece.size_bytes =
+        piece.size_bytes < self->size_bytes - offset ? piece.size_bytes : self->size_bytes - offset;
     for (size_t i = 0; i < piece.size_bytes; i++)
         self->model[offset + i] = (uint8_t)below(self, 256);
     situ_error error;
@@ -105,8 +109,10 @@ static void write_near(matrix *self, size_t row)
         assert_ok(cache_settle(self->own, &error), error);
         memcpy(self->net->memory[0] + offset, piece.data, piece.size_bytes);
     } else {
-        assert_ok(below(self, 2) ? cache_write_bulk(self->own, &piece, 1, &error)
-                                 : cache_write(self->own, piece.segment, offset, piece.data, piece.size_bytes, &error), error);
+        assert_ok(below(self, 2)
+                      ? cache_write_bulk(self->own, &piece, 1, &error)
+                      : cache_write(self->own, piece.segment, offset, piece.data, piece.size_bytes, &error),
+                  error);
     }
 }
 
@@ -132,7 +138,8 @@ static void walks_see_every_write(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(all_columns_cost_about_one_reading),
-        cmocka_unit_test(two_columns_cost_little_more_than_themselves), cmocka_unit_test(a_scan_gets_its_blocks_back),
-        cmocka_unit_test(walks_see_every_write)};
+                                       cmocka_unit_test(two_columns_cost_little_more_than_themselves),
+                                       cmocka_unit_test(a_scan_gets_its_blocks_back),
+                                       cmocka_unit_test(walks_see_every_write)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

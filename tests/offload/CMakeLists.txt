@@ -83,7 +83,7 @@ function(order_test name)
                                                 $<TARGET_FILE:situ> run --quiet --offload auto ${ARGN} -cp classes Cases Order)
     set_tests_properties(offload/order-${name} PROPERTIES ENVIRONMENT "SITU_CODE_CACHE=${here}/code-cache")
 endfunction()
-order_test(shards --device node --count 2 -Dshards=true)
+order_test(shards --device node --count 2 -Dfiles=true -Dshards=true)
 order_test(allocated --device cpu --count 2 -Dsitu.check-rows=true)
 order_test(one-file --device cpu -Dfiles=true)
 

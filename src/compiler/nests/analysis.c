@@ -65,8 +65,9 @@ static void find_checks(analysis *self)
 {
     nest_facts *facts = self->facts;
     VECTOR_EACH (node, &facts->nest->nodes) {
-        facts->nodes[(*node)->number].needs_check =
-            nest_is_access(*node) && !(*node)->is_in_bounds && !is_inside(facts, *node) && !sets_stay_in_bounds(&self->sets, *node);
+        facts->nodes[(*node)->number].needs_check = nest_is_access(*node) && !(*node)->is_in_bounds &&
+                                                    !is_inside(facts, *node) &&
+                                                    !sets_stay_in_bounds(&self->sets, *node);
         facts->may_stop |= stops(facts, *node);
     }
 }

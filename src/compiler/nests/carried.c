@@ -141,7 +141,8 @@ static carry_kind kind_of_variable(classifier *self)
     return result.kind == CARRY_LAST_IF_SET && !result.may_keep ? CARRY_LAST : result.kind;
 }
 
-carry_kind carried_inner_kind(const nest_facts *facts, const nest_node *variable, const source_set *sources, arena *memory)
+carry_kind carried_inner_kind(const nest_facts *facts, const nest_node *variable, const source_set *sources,
+                              arena *memory)
 {
     classifier self = {facts, sources, variable, 1, ARENA_NEW(memory, update, facts->nest->nodes.count)};
     return self.updates ? kind_of_variable(&self) : CARRY_SERIAL;

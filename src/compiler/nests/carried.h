@@ -8,6 +8,7 @@
 bool carried_classify(nest_facts *facts, const source_set *sources);
 
 /* Of an inner loop's variable, with the sources of sources_find_in_loop. CARRY_SERIAL if memory ran out. */
-carry_kind carried_inner_kind(const nest_facts *facts, const nest_node *variable, const source_set *sources, arena *memory);
+carry_kind carried_inner_kind(const nest_facts *facts, const nest_node *variable, const source_set *sources,
+                              arena *memory);
 
 #endif

@@ -105,5 +105,6 @@ static bool is_covered(const nest_facts *facts, uint32_t array)
 void coverage_find(nest_facts *facts)
 {
     for (uint32_t array = 0; array < facts->nest->arrays.count; array++)
-        facts->arrays[array].is_covered = facts->arrays[array].is_written && (facts_is_appended(facts, array) || is_covered(facts, array));
+        facts->arrays[array].is_covered =
+            facts->arrays[array].is_written && (facts_is_appended(facts, array) || is_covered(facts, array));
 }

@@ -60,7 +60,8 @@ static bool is_independent(element_sets *sets, uint32_t array)
             facts_is_append(facts, *store))
             continue;
         VECTOR_EACH (other, &facts->nest->nodes) {
-            if (facts_moves_element_of(facts, *other, array) && !sets_share_subscript(facts, *store, *other, 0) &&
+            if (facts_moves_element_of(facts, *other, array) &&
+                !sets_share_subscript(facts, *store, *other, 0) &&
                 (++questions > MAX_QUESTIONS || !sets_never_meet_across_iterations(sets, *store, *other)))
                 return false;
         }

@@ -4,7 +4,8 @@
 
 #include "compiler/nests/sets.h"
 
-/* Sets `only_adds` and `is_summed` of each array, or makes the nest serial. `user_counts` has one for each node. */
+/* Sets `only_adds` and `is_summed` of each array, or makes the nest serial. `user_counts` has one for each
+ * node. */
 void dependences_check_arrays(nest_facts *facts, element_sets *sets, const uint32_t *user_counts);
 
 #endif

@@ -18,7 +18,7 @@ typedef struct {
     uint32_t identity; /* the first of the nest's arrays that is the same array */
     int64_t dimensions[NEST_MAX_RANK];
     const int32_t
-        *ascending; /* NULL, or all elements of an array of ints that is in order and is not written */
+        *ascending;   /* NULL, or all elements of an array of ints that is in order and is not written */
     bool is_one_copy; /* all workers must use the same memory, so it is never summed */
     bool is_apart;    /* no outer iteration touches an element that another writes */
 } array_binding;
@@ -104,7 +104,7 @@ typedef struct {
 /* Only an array that is its own identity has these. */
 typedef struct {
     bool is_read, is_written;
-    bool only_adds; /* each access is part of `a[x] += y`, and the order of those does not matter */
+    bool only_adds;  /* each access is part of `a[x] += y`, and the order of those does not matter */
     bool is_summed;  /* so workers add to copies that start at zero, which are then added up */
     bool is_covered; /* not read, and any range of iterations writes all of the rows that it touches */
     append_facts append;

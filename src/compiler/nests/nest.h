@@ -90,7 +90,7 @@ struct nest_node {
     nest_loop *loop; /* where it is computed; NULL for before the outer loop */
     nest_node *predicate, *stored, *next;
     nest_loop *inner;
-    uint32_t offset; /* the instruction of the nest's own method that it comes from */
+    uint32_t offset;   /* the instruction of the nest's own method that it comes from */
     bool is_in_bounds; /* an access in a phase (phases/), where that is known of the nest it came from */
 };
 

@@ -144,21 +144,23 @@ bool sets_stay_in_bounds(element_sets *self, const nest_node *access)
     return is_empty && answered(self);
 }
 
-bool sets_share_subscript(const nest_facts *facts, const nest_node *one, const nest_node *other, uint32_t depth)
+bool sets_share_subscript(const nest_facts *facts, const nest_node *one, const nest_node *other,
+                          uint32_t depth)
 {
     for (uint32_t i = 0; i < one->operand_count; i++) {
         const nest_range *mine = &facts->nodes[one->number].subscripts[i];
         const nest_range *theirs = &facts->nodes[other->number].subscripts[i];
         linear_form others = mine->form;
         others.coefficients[depth] = 0;
-        if (mine->is_linear && theirs->is_linear && mine->form.coefficients[depth] && form_is_constant(&others) &&
-            memcmp(&mine->form, &theirs->form, sizeof mine->form) == 0)
+        if (mine->is_linear && theirs->is_linear && mine->form.coefficients[depth] &&
+            form_is_constant(&others) && memcmp(&mine->form, &theirs->form, sizeof mine->form) == 0)
             return true;
     }
     return false;
 }
 
-bool sets_never_meet_across_loops(element_sets *self, const nest_node *one, const nest_node *other, uint32_t loop_count)
+bool sets_never_meet_across_loops(element_sets *self, const nest_node *one, const nest_node *other,
+                                  uint32_t loop_count)
 {
     if (!begin_question(self))
         return false;

@@ -33,7 +33,8 @@ static void spread(const nest *source, const nest_loop *within, source_set *sour
     for (bool grew = true; grew;) {
         grew = false;
         VECTOR_EACH (node, &source->nodes) {
-            if (!nest_is_inside(*node, within) || ((*node)->operation == NEST_CARRIED && !(*node)->loop->depth))
+            if (!nest_is_inside(*node, within) ||
+                ((*node)->operation == NEST_CARRIED && !(*node)->loop->depth))
                 continue;
             const nest_node *uses[NEST_MAX_USES];
             source_set *own = &sources[(*node)->number];

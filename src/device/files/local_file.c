@@ -104,8 +104,8 @@ static size_t count_near(const byte_range *ranges, size_t count)
     return near;
 }
 
-static situ_status read_joined(int descriptor, uint64_t base, const byte_range *ranges, size_t count, char *data,
-                               situ_error *error)
+static situ_status read_joined(int descriptor, uint64_t base, const byte_range *ranges, size_t count,
+                               char *data, situ_error *error)
 {
     size_t size_bytes = ranges[count - 1].address + ranges[count - 1].size_bytes - ranges->address;
     char *all = malloc(size_bytes + 1);
@@ -124,7 +124,8 @@ static situ_status move_each(int descriptor, const range_transfer *transfer, sit
         const byte_range *ranges = &transfer->ranges[next];
         size_t count = transfer->writes ? 1 : count_near(ranges, transfer->count - next);
         SITU_TRY(count > 1 ? read_joined(descriptor, transfer->base, ranges, count, data, error)
-                           : move_range(descriptor, transfer->writes, transfer->base + ranges->address, data, ranges->size_bytes, error));
+                           : move_range(descriptor, transfer->writes, transfer->base + ranges->address, data,
+                                        ranges->size_bytes, error));
         for (; count; count--)
             data += transfer->ranges[next++].size_bytes;
     }

@@ -82,9 +82,12 @@ situ_status array_get(const host_thread *self, resident_array *array, uint64_t p
     uint8_t stored[sizeof *bits];
     array->user = self;
     /* A DPU would take a transfer for each row of a column. */
-    bool gathers_columns = !array->common.cache && self->session->facts.architecture != DEVICE_ARCHITECTURE_DPU;
-    situ_status status = gathers_columns ? cache_read_element(array->own.cache, &array->own.segment, position * form.size_bytes, stored, form.size_bytes, self->error)
-        : move(self, array, READ_CACHED, position, 1, stored);
+    bool gathers_columns =
+        !array->common.cache && self->session->facts.architecture != DEVICE_ARCHITECTURE_DPU;
+    situ_status status =
+        gathers_columns ? cache_read_element(array->own.cache, &array->own.segment,
+                                             position * form.size_bytes, stored, form.size_bytes, self->error)
+                        : move(self, array, READ_CACHED, position, 1, stored);
     if (status == SITU_OK)
         *bits = element_decode(form, stored);
     return array_end_call(self, array, status);
@@ -167,6 +170,7 @@ static bool peek_stored(const resident_array *array, uint64_t offset, uint8_t *t
 
 bool array_peek(const resident_array *array, uint64_t position, size_t count, void *to)
 {
+    array = array->original ? array->original : array;
     element_form form = array->shape.form;
     uint8_t stored[ARRAY_PEEK_BYTES];
     bool is_native = element_is_native(array->type, form);

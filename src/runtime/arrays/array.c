@@ -24,6 +24,7 @@ array_store *array_store_of(const resident_array *array)
 
 uint64_t array_cache_version(const resident_array *array)
 {
+    array = array->original ? array->original : array;
     return (array->serial << 32) + cache_get_counters(array_cache(array)->cache)->flushes;
 }
 

@@ -7,7 +7,6 @@
 
 struct resident_array {
     char *name;
-    uint64_t serial;
     element_type type;
     array_shape shape;
     array_store *store;
@@ -16,6 +15,7 @@ struct resident_array {
     common_member common;    /* its cache, if it has one, is used in place of `own` */
     bool was_written;        /* and its store is durable */
     bool needs_sync;         /* it was written since the last one */
+    uint64_t serial;         /* given with its cache, and to no other array */
     const host_thread *user; /* for whom the cache reaches the store, during a call */
 
     /* A reshaped array has only a name, a type, a shape and a store, and is on its original's list. */

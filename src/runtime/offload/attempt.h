@@ -28,7 +28,7 @@ typedef struct {
     uint64_t bytes_before;      /* see outcome_notes_begin */
     nest_cost on_host, on_devices;
     size_t device_count, range_count;
-    size_t step_count; /* if it runs in phases, whose cost `on_devices` then is; else 0 */
+    size_t step_count;  /* if it runs in phases, whose cost `on_devices` then is; else 0 */
     bool is_complete;   /* devices ran all of the iterations */
     bool is_unfinished; /* they ended at a limit of compiler/nests/budget.c, so the rest is to be offered */
     double completed_share; /* of the iterations, before a stop */

@@ -4,7 +4,8 @@
  *
  * On the devices, a round lasts as long as its longest iteration range. Each pass costs that for each round,
  * plus the launches and the kernel's words. Staged rows move at the rate of bulk transfers, after a round
- * trip for each read of them, and pinned rows cost nothing. The target (target.h) tells the rates, the time of a launch and the time of an iteration.
+ * trip for each read of them, and pinned rows cost nothing. The target (target.h) tells the rates, the time
+ * of a launch and the time of an iteration.
  *
  * The time to compile a kernel is left out, since its code is kept for later runs. The figures only choose
  * where a nest runs, so a wrong one costs time and changes no result.
@@ -86,7 +87,8 @@ static double round_trips_to_stage(const schedule *work, size_t array)
     if (work->staged_bytes[array] == 0)
         return 0;
     size_t reads = plan_gathers(work->plan, array) ? work->range_count : work->pieces.count;
-    return (double)(reads * work->plan->facts->arrays[array].is_written + work->round_count * (work->arrays[array].resident != NULL));
+    return (double)(reads * work->plan->facts->arrays[array].is_written +
+                    work->round_count * (work->arrays[array].resident != NULL));
 }
 
 nest_cost cost_of_schedule(const schedule *work)

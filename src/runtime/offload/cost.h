@@ -20,7 +20,8 @@ typedef struct {
 } loop_history;
 
 /* As the program's own bytecode, with resident arrays reached through the cache. */
-nest_cost cost_on_host(const nest_facts *facts, const array_operand *arrays, const loop_history *history, const kernel_target *target);
+nest_cost cost_on_host(const nest_facts *facts, const array_operand *arrays, const loop_history *history,
+                       const kernel_target *target);
 nest_cost cost_of_schedule(const schedule *work);
 
 #endif

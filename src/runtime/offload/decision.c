@@ -88,7 +88,8 @@ void decision_survey(attempt *self)
     history->refusals = loop->refusals;
     for (size_t i = 0; i < self->facts->nest->arrays.count && i < HISTORY_ARRAYS; i++) {
         if (arrays[i].resident && !kernel_devices_are_dpus(devices))
-            footprint_visit(&history->visits[i], self->facts, &arrays[i], i, &devices->session->caching, entries);
+            footprint_visit(&history->visits[i], self->facts, &arrays[i], i, &devices->session->caching,
+                            entries);
     }
     self->on_host = cost_on_host(self->facts, arrays, history, devices->target);
 }
@@ -159,7 +160,10 @@ static situ_status decide_by_filtering(attempt *self, nest_plan *plan)
 static situ_status estimate(attempt *self, nest_plan *plan)
 {
     SITU_TRY(plan_kernels(plan, attempt_owner(self)->devices, self->frame.user));
-    schedule work = {.plan = plan, .arrays = self->frame.arrays, .is_beside_arrays = true, .kept_share = self->loop->history.kept_share};
+    schedule work = {.plan = plan,
+                     .arrays = self->frame.arrays,
+                     .is_beside_arrays = true,
+                     .kept_share = self->loop->history.kept_share};
     situ_status status = schedule_make(&work, self->frame.user->error);
     for (size_t i = 0; status == SITU_OK && i < plan_array_count(plan); i++) {
         if (joining_keeps(self, plan->facts, i))

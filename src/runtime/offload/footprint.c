@@ -3,8 +3,8 @@
  * entry into a loop may be what the next entries read, as when each takes the next column of a table. If the
  * cache can keep it until then, each entry really costs only the bytes by which it has moved on.
  *
- * Nobody knows how many entries will follow. So the rest is spread over as many as have followed each other so
- * far: the loop comes home once its launches have cost about what one fetch would.
+ * Nobody knows how many entries will follow. So the rest is spread over as many as have followed each other
+ * so far: the loop comes home once its launches have cost about what one fetch would.
  */
 #include "runtime/offload/footprint.h"
 
@@ -51,7 +51,8 @@ static footprint largest_footprint(const nest_facts *facts, const array_operand 
 {
     footprint largest = {0};
     VECTOR_EACH (node, &facts->nest->nodes) {
-        if (!nest_is_access(*node) || !facts->nodes[(*node)->number].is_needed || facts_array_of(facts, *node) != number)
+        if (!nest_is_access(*node) || !facts->nodes[(*node)->number].is_needed ||
+            facts_array_of(facts, *node) != number)
             continue;
         footprint own = footprint_of(facts, array, *node);
         largest = own.bytes > largest.bytes ? own : largest;
@@ -70,7 +71,8 @@ bool footprint_is_strided(const nest_facts *facts, const array_operand *array, c
     double step = 0;
     for (uint32_t i = 0; i < access->operand_count; i++) {
         if (subscripts[i].is_linear)
-            step += (double)subscripts[i].form.coefficients[access->loop->depth] * (double)operand_stride(array, i);
+            step += (double)subscripts[i].form.coefficients[access->loop->depth] *
+                    (double)operand_stride(array, i);
     }
     return fabs(step) * array->layout.size_bytes >= line_bytes;
 }
@@ -84,7 +86,8 @@ static double cached_share(const nest_facts *facts, const array_operand *array, 
     for (int sample = 0; sample < SAMPLES && access->operand_count == array->rank; sample++) {
         uint64_t position = 0, element;
         for (uint32_t i = 0; i < array->rank; i++) {
-            index_span inside = span_within(range_span(&subscripts[i]), span_between(0, array->dimensions[i]));
+            index_span inside =
+                span_within(range_span(&subscripts[i]), span_between(0, array->dimensions[i]));
             position += (uint64_t)span_middle(span_part(inside, sample, SAMPLES)) * operand_stride(array, i);
         }
         found += array_peek(array->resident, position, 1, &element);

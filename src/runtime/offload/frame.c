@@ -392,7 +392,8 @@ situ_status nest_frame_advance(const nest_frame *self, const nest *part, const u
     for (size_t i = 0; i < carried->count; i++) {
         uint32_t number = carried->items[i]->operands[0]->index;
         const nest_input *input = &part->inputs.items[number];
-        if (input->source == NEST_FROM_NOWHERE || carried->items[i]->next == carried->items[i] || variables[i] == self->inputs[number])
+        if (input->source == NEST_FROM_NOWHERE || carried->items[i]->next == carried->items[i] ||
+            variables[i] == self->inputs[number])
             continue;
         if (input->source == NEST_FROM_LOCAL)
             (*env)->SetLongArrayRegion(env, self->bits, (jsize)input->index, 1, (const jlong *)&variables[i]);

@@ -36,7 +36,8 @@ void nest_frame_release(nest_frame *self);
 /* Makes the arrays ready for kernels that write those that are marked. SITU_UNSUPPORTED if it cannot. */
 situ_status nest_frame_lease(nest_frame *self, const bool *is_written);
 
-/* Sets the locals and fields that the part, which is the nest, what a split left of it or its last phase, has changed. */
+/* Sets the locals and fields that the part, which is the nest, what a split left of it or its last phase, has
+ * changed. */
 situ_status nest_frame_advance(const nest_frame *self, const nest *part, const uint64_t *variables);
 
 #endif

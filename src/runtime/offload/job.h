@@ -83,7 +83,8 @@ int64_t job_append_count(const nest_job *self, size_t array, const uint64_t *bef
 index_span job_appended_rows(const nest_job *self, size_t array, const uint64_t *before,
                              const uint64_t *after);
 
-/* Of what a finished job could have appended, the share that it did, but above 0; or 0 if it has no appends. */
+/* Of what a finished job could have appended, the share that it did, but above 0; or 0 if it has no appends.
+ */
 double job_kept_share(const nest_job *self, const uint64_t *variables);
 
 static inline int64_t job_most_budget(const nest_job *self)

@@ -112,7 +112,8 @@ static bool describe_arrays(phased_plan *self, const nest_frame *frame)
     for (size_t i = own; i < self->array_count; i++) {
         const partial_array *partial = &self->built.partials.items[i - own];
         array_operand *array = &self->arrays[i];
-        *array = (array_operand){.element = partial->element, .rank = partial->loop->depth + 1, .is_held = true};
+        *array =
+            (array_operand){.element = partial->element, .rank = partial->loop->depth + 1, .is_held = true};
         self->bindings[i] = (array_binding){(uint32_t)i, .is_one_copy = true, .is_apart = true};
         double elements = 1;
         for (const nest_loop *loop = partial->loop; loop; loop = loop->outer) {
@@ -165,7 +166,8 @@ static void lay_out_held(phased_plan *self)
             continue;
         if (i >= facts->nest->arrays.count)
             self->held_rows[i] = iterations;
-        array->held_offset = self->held_bytes - operand_bytes(array, (index_span){0, self->held_rows[i].first});
+        array->held_offset =
+            self->held_bytes - operand_bytes(array, (index_span){0, self->held_rows[i].first});
         self->held_bytes += (phased_held_bytes(self, i) / LINE_BYTES + 1) * LINE_BYTES;
     }
 }
@@ -209,7 +211,8 @@ static situ_status check_arrays(const phased_plan *self, const phase_step *step,
     return SITU_OK;
 }
 
-static situ_status plan_step(phased_plan *self, const attempt *entry, const phase_window *window, phase_step *step)
+static situ_status plan_step(phased_plan *self, const attempt *entry, const phase_window *window,
+                             phase_step *step)
 {
     const host_thread *user = entry->frame.user;
     size_t own = entry->frame.source->inputs.count;
@@ -232,8 +235,10 @@ static situ_status plan_step(phased_plan *self, const attempt *entry, const phas
                             .is_beside_arrays = true,
                             .has_one_device = true,
                             .device = window->device,
-                            .held_bytes = self->held_bytes, .kept_share = entry->loop->history.kept_share};
-    step->job = (nest_job){.home = user, .work = &step->work, .inputs = inputs, .least_budget = entry->loop->budget};
+                            .held_bytes = self->held_bytes,
+                            .kept_share = entry->loop->history.kept_share};
+    step->job =
+        (nest_job){.home = user, .work = &step->work, .inputs = inputs, .least_budget = entry->loop->budget};
     SITU_TRY(plan_update(&step->plan, self->built.nests[window->phase], &binding, self->arrays, user->error));
     step->is_idle = is_idle(step->plan.facts);
     SITU_TRY(check_arrays(self, step, user->error));

@@ -1,6 +1,6 @@
 /*
- * A nest in phases (compiler/nests/phases/phasing.h), for one entry into its loop. A step is one phase, or one
- * window of a sweep, as a nest of its own on one device.
+ * A nest in phases (compiler/nests/phases/phasing.h), for one entry into its loop. A step is one phase, or
+ * one window of a sweep, as a nest of its own on one device.
  *
  * Some arrays are held: they stay in the devices' scratch memory from step to step, and move only when a step
  * on another device uses them. These are the partial results, and the host's arrays that take their place in

@@ -48,13 +48,15 @@ static situ_status transfer_held(const phase_runner *self, size_t array, bool is
                       kernel_devices_scratch_address(self->devices, device) + source->held_offset +
                           operand_bytes(source, (index_span){0, self->plan->held_rows[array].first}),
                       phased_held_bytes(self->plan, array), bytes};
-    return transfer_all(self->user, is_write, &(transfer_list){.items = &whole, .count = whole.size_bytes > 0});
+    return transfer_all(self->user, is_write,
+                        &(transfer_list){.items = &whole, .count = whole.size_bytes > 0});
 }
 
 static situ_status move_held(const phase_runner *self, size_t array, uint32_t device)
 {
     uint8_t *bytes = malloc(phased_held_bytes(self->plan, array) + 1);
-    situ_status status = bytes ? transfer_held(self, array, false, bytes) : situ_fail_memory(self->user->error);
+    situ_status status =
+        bytes ? transfer_held(self, array, false, bytes) : situ_fail_memory(self->user->error);
     self->held[array].device = device;
     if (status == SITU_OK)
         status = transfer_held(self, array, true, bytes);

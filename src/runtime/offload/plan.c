@@ -72,8 +72,9 @@ static bool describe(nest_plan *plan, const array_operand *arrays)
     plan->stops_only_when_full = true;
     VECTOR_EACH (node, &facts->nest->nodes) {
         const node_facts *known = &facts->nodes[(*node)->number];
-        if (facts_is_append(facts, *node) ? known->subscripts[0].least < 0
-                           : known->needs_check || ((*node)->operation == NEST_STOP && known->is_needed))
+        if (facts_is_append(facts, *node)
+                ? known->subscripts[0].least < 0
+                : known->needs_check || ((*node)->operation == NEST_STOP && known->is_needed))
             plan->stops_only_when_full = false;
     }
     return true;
@@ -178,7 +179,8 @@ static bool is_gathered(const nest_plan *plan)
     enum { MOST_PER_ITERATION = 1 << 16, MOST_ON_DPU = 1 };
     const nest_facts *facts = plan->facts;
     for (size_t i = 0; i < plan_array_count(plan); i++) {
-        if (facts_most_appends(facts, i, 1) > (kernel_devices_are_dpus(plan->devices) ? MOST_ON_DPU : MOST_PER_ITERATION))
+        if (facts_most_appends(facts, i, 1) >
+            (kernel_devices_are_dpus(plan->devices) ? MOST_ON_DPU : MOST_PER_ITERATION))
             return false;
         if (facts->arrays[i].is_written && facts->nest->arrays.items[i].is_resident &&
             (plan_appends(plan, i) ? !kernel_devices_are_dpus(plan->devices) : facts->may_stop))

@@ -20,7 +20,7 @@ typedef struct {
     bool stops_only_when_full; /* nothing can stop it but an append past the end; no counter is negative */
     bool writes_resident;
 
-    bool has_no_phases; /* they were tried, and cannot be or do not pay */
+    bool has_no_phases;  /* they were tried, and cannot be or do not pay */
     bool is_distributed; /* whether the loop's parts are for this plan */
     bool has_statement;  /* whether `statement` is known yet */
     filter_statement statement;

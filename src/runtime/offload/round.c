@@ -83,7 +83,8 @@ static void find_rows(const launch_round *self, const piece *work, index_span ra
         *rows =
             job->appends_are_counted
                 ? job_appended_rows(job, i, before, job_before(job, work->first_range + (size_t)ranges.end))
-                : span_between(first, first + facts_most_appends(self->plan->facts, i, span_count(iterations)));
+                : span_between(first,
+                               first + facts_most_appends(self->plan->facts, i, span_count(iterations)));
         if (!self->plan->gathers)
             *rows = span_within(*rows, operand_all_rows(&job->work->arrays[i]));
     }
@@ -100,7 +101,8 @@ static situ_status place(const launch_round *self, size_t piece_index)
         where->is_staged = span_count(where->rows) && schedule_stages(all, i, work->device, where->rows);
         where->address = slot_of(self, work, i) - (uint64_t)where->rows.first * all->arrays[i].row_bytes;
         if (all->arrays[i].is_held)
-            where->address = kernel_devices_scratch_address(self->plan->devices, work->device) + all->arrays[i].held_offset;
+            where->address = kernel_devices_scratch_address(self->plan->devices, work->device) +
+                             all->arrays[i].held_offset;
         if (!span_count(where->rows) || where->is_staged || all->arrays[i].is_held)
             continue;
         pinned_rows pinned;

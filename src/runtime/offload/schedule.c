@@ -48,8 +48,9 @@ void schedule_release(schedule *self)
 
 double schedule_staging_room(const kernel_devices *devices)
 {
-    return kernel_devices_are_dpus(devices) ? most_dpu_staged_bytes
-        : fmin(most_staged_bytes, (double)devices->session->facts.memory_bytes / SCRATCH_SHARE);
+    return kernel_devices_are_dpus(devices)
+               ? most_dpu_staged_bytes
+               : fmin(most_staged_bytes, (double)devices->session->facts.memory_bytes / SCRATCH_SHARE);
 }
 
 bool schedule_stages(const schedule *self, size_t array, uint32_t device, index_span rows)
@@ -160,7 +161,8 @@ static index_span most_rows(const schedule *self, size_t array, index_span itera
 static bool may_stage(const schedule *self, size_t array, uint32_t device, index_span touched)
 {
     return schedule_stages(self, array, device,
-                           plan_appends(self->plan, array) ? operand_all_rows(&self->arrays[array]) : touched);
+                           plan_appends(self->plan, array) ? operand_all_rows(&self->arrays[array])
+                                                           : touched);
 }
 
 /* How many times over the iterations fill what one piece may stage or pin. */
@@ -261,7 +263,8 @@ static uint64_t slot_bytes(const schedule *self, const piece *work, size_t array
 {
     const array_operand *source = &self->arrays[array];
     if (plan_gathers(self->plan, array)) {
-        index_span longest = most_appended(self, array, span_count(work->iterations) / (int64_t)work->range_count + 1);
+        index_span longest =
+            most_appended(self, array, span_count(work->iterations) / (int64_t)work->range_count + 1);
         return round_to_words(operand_bytes(source, longest)) * self->plan->workers;
     }
     index_span rows = most_rows(self, array, work->iterations, work->rows[array]);
@@ -273,7 +276,8 @@ static double appended_bytes(const schedule *self, size_t array)
 {
     double guess = kernel_devices_are_dpus(self->plan->devices) ? 0.5 : 0.125;
     double rows = (double)span_count(most_appended(self, array, self->plan->facts->iterations));
-    rows = fmin(rows * (self->kept_share > 0 ? self->kept_share : guess), (double)self->arrays[array].dimensions[0]);
+    rows = fmin(rows * (self->kept_share > 0 ? self->kept_share : guess),
+                (double)self->arrays[array].dimensions[0]);
     return rows * (double)self->arrays[array].row_bytes;
 }
 
@@ -322,8 +326,12 @@ situ_status schedule_make(schedule *self, situ_error *error)
 {
     uint32_t device_count = self->plan->devices->session->facts.count;
     size_t array_count = plan_array_count(self->plan);
-    scheduler maker = {self, self->plan->facts, ARENA_NEW(&self->memory, index_span, array_count),
-                       ARENA_NEW(&self->memory, bool, array_count), .anchor = NO_ANCHOR, .device = self->device};
+    scheduler maker = {self,
+                       self->plan->facts,
+                       ARENA_NEW(&self->memory, index_span, array_count),
+                       ARENA_NEW(&self->memory, bool, array_count),
+                       .anchor = NO_ANCHOR,
+                       .device = self->device};
     self->slots = ARENA_NEW(&self->memory, uint64_t, array_count + 1);
     self->staged_bytes = ARENA_NEW(&self->memory, double, array_count);
     if (!maker.rows || !maker.is_in_place || !self->slots || !self->staged_bytes)

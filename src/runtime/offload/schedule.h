@@ -28,7 +28,7 @@ typedef struct {
     bool has_one_device;   /* then `device` takes all iterations */
     uint32_t device;
     uint64_t held_bytes; /* of scratch memory, before the slots */
-    double kept_share; /* of what it could append, for `staged_bytes`; 0 if it is not known */
+    double kept_share;   /* of what it could append, for `staged_bytes`; 0 if it is not known */
 
     VECTOR(piece) pieces; /* in the order of their iterations */
     size_t range_count, round_count;

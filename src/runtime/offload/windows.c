@@ -75,7 +75,8 @@ static shard_pair shards_at(const window_finder *self, int64_t iteration)
         if (step_bytes(self, *node) > 0 && array_of(self, *node) == self->anchor)
             rows = span_around(rows, rows_at(self, *node, iteration));
     }
-    return (shard_pair){operand_shard_of(self->anchor, rows.first), operand_shard_of(self->anchor, rows.end - 1)};
+    return (shard_pair){operand_shard_of(self->anchor, rows.first),
+                        operand_shard_of(self->anchor, rows.end - 1)};
 }
 
 static bool has_shards(const window_finder *self, int64_t iteration, shard_pair shards)
@@ -121,7 +122,8 @@ static bool add_sweep(const nest_phasing *phasing, const array_operand *arrays, 
 {
     window_finder self = {phasing->facts, arrays, .sweep = phasing_sweep(phasing, phase)};
     choose_anchor(&self);
-    for (index_span left = {0, self.facts->nodes[self.sweep->node->number].most_iterations}; span_count(left);) {
+    for (index_span left = {0, self.facts->nodes[self.sweep->node->number].most_iterations};
+         span_count(left);) {
         phase_window next = window_from(&self, phase, left);
         if (!vector_push(out, next))
             return false;

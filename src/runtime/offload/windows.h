@@ -1,4 +1,5 @@
-/* Cuts a sweep (compiler/nests/phases/phasing.h) into windows: runs of its iterations, each for one device. */
+/* Cuts a sweep (compiler/nests/phases/phasing.h) into windows: runs of its iterations, each for one device.
+ */
 #ifndef SITU_RUNTIME_OFFLOAD_WINDOWS_H
 #define SITU_RUNTIME_OFFLOAD_WINDOWS_H
 

@@ -20,6 +20,7 @@ import situ.ShortArray;
 final class Data {
     /** If it is set, all resident arrays are files. */
     private static final boolean USES_FILES = Boolean.getBoolean("files");
+    private static final String SHARD = Boolean.getBoolean("shards") ? "{node}" : "";
 
     private final Random random = new Random(1);
     private final List<Supplier<Object>> contents = new ArrayList<>();
@@ -55,10 +56,6 @@ final class Data {
         closers.add(closer);
     }
 
-    void close(Runnable closer) {
-        closers.add(closer);
-    }
-
     <T> T watch(T hostArray) {
         contents.add(() -> hostArray);
         return hostArray;
@@ -73,7 +70,7 @@ final class Data {
     }
 
     ByteArray bytes(int least, int most, int... shape) {
-        ByteArray array = USES_FILES ? ByteArray.create(file(""), shape) : ByteArray.allocate(shape);
+        ByteArray array = USES_FILES ? ByteArray.create(file(SHARD), shape) : ByteArray.allocate(shape);
         byte[] values = new byte[(int) array.length()];
         for (int i = 0; i < values.length; i++) {
             values[i] = (byte) next(least, most);
@@ -84,7 +81,7 @@ final class Data {
     }
 
     ShortArray shorts(int least, int most, int... shape) {
-        ShortArray array = USES_FILES ? ShortArray.create(file(""), shape) : ShortArray.allocate(shape);
+        ShortArray array = USES_FILES ? ShortArray.create(file(SHARD), shape) : ShortArray.allocate(shape);
         short[] values = new short[(int) array.length()];
         for (int i = 0; i < values.length; i++) {
             values[i] = (short) next(least, most);
@@ -95,7 +92,7 @@ final class Data {
     }
 
     IntArray ints(int least, int most, int... shape) {
-        IntArray array = USES_FILES ? IntArray.create(file(""), shape) : IntArray.allocate(shape);
+        IntArray array = USES_FILES ? IntArray.create(file(SHARD), shape) : IntArray.allocate(shape);
         int[] values = new int[(int) array.length()];
         for (int i = 0; i < values.length; i++) {
             values[i] = next(least, most);
@@ -106,7 +103,7 @@ final class Data {
     }
 
     LongArray longs(int least, int most, int... shape) {
-        LongArray array = USES_FILES ? LongArray.create(file(""), shape) : LongArray.allocate(shape);
+        LongArray array = USES_FILES ? LongArray.create(file(SHARD), shape) : LongArray.allocate(shape);
         long[] values = new long[(int) array.length()];
         for (int i = 0; i < values.length; i++) {
             values[i] = next(least, most) * 0x100000001L;
@@ -117,7 +114,7 @@ final class Data {
     }
 
     FloatArray floats(int least, int most, int... shape) {
-        FloatArray array = USES_FILES ? FloatArray.create(file(""), shape) : FloatArray.allocate(shape);
+        FloatArray array = USES_FILES ? FloatArray.create(file(SHARD), shape) : FloatArray.allocate(shape);
         float[] values = new float[(int) array.length()];
         for (int i = 0; i < values.length; i++) {
             values[i] = next(least, most) / 7f;
@@ -128,7 +125,7 @@ final class Data {
     }
 
     DoubleArray doubles(int least, int most, int... shape) {
-        DoubleArray array = USES_FILES ? DoubleArray.create(file(""), shape) : DoubleArray.allocate(shape);
+        DoubleArray array = USES_FILES ? DoubleArray.create(file(SHARD), shape) : DoubleArray.allocate(shape);
         double[] values = new double[(int) array.length()];
         for (int i = 0; i < values.length; i++) {
             values[i] = next(least, most) / 7.0;

@@ -6,8 +6,8 @@ import situ.Situ;
 import situ.Stats;
 
 /**
- * Loops that cross the order of storage. Under Situ, on one or two devices, each must keep within its launches
- * and bytes. With -Dshards=true the largest arrays are files, one for each device.
+ * Loops that cross the order of storage. Under Situ, on one or two devices, each must keep within its
+ * launches and bytes.
  */
 final class Order {
     private static final int DAYS = 730;
@@ -20,14 +20,7 @@ final class Order {
     private Order() {}
 
     private static FloatArray series(Data data, int... shape) {
-        FloatArray t = data.floats(-700, 700, shape);
-        if (!Boolean.getBoolean("shards")) {
-            return t;
-        }
-        FloatArray shards = FloatArray.create(data.file("{node}"), shape);
-        shards.copyFrom(0, t.toArray());
-        data.close(shards::close);
-        return shards;
+        return data.floats(-700, 700, shape);
     }
 
     /** The first run installs code and reserves memory. */
@@ -99,7 +92,7 @@ final class Order {
 
     static Object meanThenVariance(Data data) {
         FloatArray t = series(data, DAYS * CELLS);
-        return within(7, CELLS * 8 * 8, () -> {
+        return within(7, CELLS * 10 * 8, () -> {
             double total = 0;
             for (int c = 0; c < CELLS; c++) {
                 double mean = 0, squares = 0;

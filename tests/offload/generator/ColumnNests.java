@@ -5,9 +5,10 @@ final class ColumnNests {
     private static final String[] CELLS = {"for (int column = 0; column < m; column++)",
             "for (int column = 0; column < m; column++)", "for (int column = m - 1; column >= 0; column--)",
             "for (int column = 1; column < m; column += 2)"};
-    private static final String[] ROWS = {"for (TYPE i = 2; i < n + 2; i++)", "for (TYPE i = 2; i < n + 2; i++)",
-            "for (TYPE i = n + 1; i >= 2; i--)", "for (TYPE i = 2; i <= n + 1; i += 3)",
-            "for (TYPE i = 2 + column; i < n + 2; i++)", "for (TYPE i = 2; i < Math.min(n + 2, 40 * column); i++)"};
+    private static final String[] ROWS = {"for (TYPE i = 2; i < n + 2; i++)",
+            "for (TYPE i = 2; i < n + 2; i++)", "for (TYPE i = n + 1; i >= 2; i--)",
+            "for (TYPE i = 2; i <= n + 1; i += 3)", "for (TYPE i = 2 + column; i < n + 2; i++)",
+            "for (TYPE i = 2; i < Math.min(n + 2, 40 * column); i++)"};
 
     private final Choices choices;
     private final Operands operands;
@@ -42,8 +43,13 @@ final class ColumnNests {
             int known = values.locals.size();
             String guard = choices.percent(15) ? "if " + values.condition(0) : "";
             plane = new Operands.Value(Primitive.INT, "plane");
-            text.append(guard).append("for (int plane = 0; plane < ").append(choices.pick("2", "2", "Math.min(2, column)"));
-            text.append("; plane++) {\n").append(cell()).append(update(total, choices.pick(values.locals))).append("}\n");
+            text.append(guard)
+                    .append("for (int plane = 0; plane < ")
+                    .append(choices.pick("2", "2", "Math.min(2, column)"));
+            text.append("; plane++) {\n")
+                    .append(cell())
+                    .append(update(total, choices.pick(values.locals)))
+                    .append("}\n");
             plane = new Operands.Value(Primitive.INT, "0");
             values.locals.subList(known, values.locals.size()).clear();
         }
@@ -84,10 +90,12 @@ final class ColumnNests {
         int known = values.locals.size();
         values.row = new Operands.Value(choices.percent(80) ? Primitive.INT : Primitive.LONG, "i");
         statements.labels.add("rows");
-        Primitive type = choices.pick(List.of(Primitive.INT, Primitive.SHORT, Primitive.FLOAT, Primitive.DOUBLE));
+        Primitive type =
+                choices.pick(List.of(Primitive.INT, Primitive.SHORT, Primitive.FLOAT, Primitive.DOUBLE));
         Operands.Array input = operands.array(Operands.Role.CUBE_INPUT, type);
         Operands.Value row = values.ofRow(choices.pick("$", "$", "$ - 1"));
-        StringBuilder body = new StringBuilder(statements.declare(input.type(), input.load(List.of(row, column, plane))));
+        StringBuilder body =
+                new StringBuilder(statements.declare(input.type(), input.load(List.of(row, column, plane))));
         Operands.Value element = values.locals.get(known);
         body.append(update(one, element));
         for (int i = choices.below(3); i > 0; i--) {
@@ -116,14 +124,18 @@ final class ColumnNests {
     private String update(Operands.Value variable, Operands.Value value) {
         String pattern = choices.pick("$ += #;", "$ += #;", "$ = (TYPE) Math.min($, #);", "if (# > $) $ = #;",
                 "if (# > 0) $++;", "if (# < 0) $ = #;", "$ = #;", "$ = (TYPE) ($ / 2 + #);");
-        return pattern.replace("TYPE", variable.type().toString()).replace("$", variable.text())
-                       .replace("#", value.as(variable.type())) + "\n";
+        return pattern.replace("TYPE", variable.type().toString())
+                       .replace("$", variable.text())
+                       .replace("#", value.as(variable.type()))
+                + "\n";
     }
 
     private String addToCell(Operands.Value value) {
         Operands.Array sums = operands.array(Operands.Role.CELLS, choices.numberType());
-        List<Operands.Value> place = List.of(column, choices.percent(85) ? plane : new Operands.Value(Primitive.INT, "1"));
-        return sums.store(place, sums.type().cast("(" + sums.load(place) + " + " + value.as(sums.type()) + ")"));
+        List<Operands.Value> place =
+                List.of(column, choices.percent(85) ? plane : new Operands.Value(Primitive.INT, "1"));
+        return sums.store(
+                place, sums.type().cast("(" + sums.load(place) + " + " + value.as(sums.type()) + ")"));
     }
 
     private String storeInRow(Operands.Value value) {
@@ -132,7 +144,8 @@ final class ColumnNests {
     }
 
     private String store(Operands.Value value) {
-        Operands.Array array = operands.array(Operands.Role.CELLS, value.type() == Primitive.BOOLEAN ? Primitive.INT : value.type());
+        Operands.Array array = operands.array(
+                Operands.Role.CELLS, value.type() == Primitive.BOOLEAN ? Primitive.INT : value.type());
         return array.store(List.of(column, plane), value.as(array.type()));
     }
 }

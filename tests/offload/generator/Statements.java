@@ -130,7 +130,8 @@ final class Statements {
         choices.hasInnerLoop = true;
         String loop = "for (int $ = 0; $ < 3; $++) ".replace("$", choices.name("j"));
         return choices.pick(condition + " {" + once + once + "}\n", loop + condition + once,
-                condition + loop + "{ if " + values.condition(0) + once + "if " + values.condition(0) + " break; }\n",
+                condition + loop + "{ if " + values.condition(0) + once + "if " + values.condition(0)
+                        + " break; }\n",
                 "if " + values.condition(0) + once + "else " + loop + condition + once,
                 loop + condition + " {" + once + "break; }\n");
     }

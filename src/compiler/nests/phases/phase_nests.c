@@ -72,8 +72,8 @@ static nest_node *compute(builder *self, nest_operation operation, nest_node *le
 
 static nest_node *input(builder *self, phase_input which)
 {
-    return graph_share(&self->nodes,
-                       (nest_node){NEST_INPUT, JAVA_INT, .index = (uint32_t)self->source->inputs.count + which});
+    return graph_share(&self->nodes, (nest_node){NEST_INPUT, JAVA_INT,
+                                                 .index = (uint32_t)self->source->inputs.count + which});
 }
 
 static nest_node *less(builder *self, nest_node *left, nest_node *right)
@@ -204,7 +204,8 @@ static nest_node *left_by_sweep(builder *self, const nest_node *node)
     *value = load_partial(self, node);
     if (known->is_reduced)
         *value = combine(self, known->reduction, value_of(self, node->operands[0]), *value);
-    return *value = node->kind == JAVA_BOOLEAN ? predicate_of(&self->nodes, as_condition(self, *value)) : *value;
+    return *value =
+               node->kind == JAVA_BOOLEAN ? predicate_of(&self->nodes, as_condition(self, *value)) : *value;
 }
 
 static nest_node *copy_value(builder *self, const nest_node *node)
@@ -242,8 +243,8 @@ static nest_node *close_loop(builder *self, nest_node *predicate)
 {
     nest_loop *loop = self->nodes.loop;
     self->nodes.loop = loop->outer;
-    return loop->node =
-               graph_add(&self->nodes, (nest_node){NEST_LOOP, JAVA_VOID, .predicate = predicate, .inner = loop});
+    return loop->node = graph_add(&self->nodes,
+                                  (nest_node){NEST_LOOP, JAVA_VOID, .predicate = predicate, .inner = loop});
 }
 
 static nest_node *add_variable(builder *self, nest_node *first)
@@ -253,7 +254,8 @@ static nest_node *add_variable(builder *self, nest_node *first)
 
 static nest_node *step_of(builder *self, const nest_node *variable)
 {
-    return constant(self, variable->kind, facts_of(self, variable)->range.form.coefficients[variable->loop->depth]);
+    return constant(self, variable->kind,
+                    facts_of(self, variable)->range.form.coefficients[variable->loop->depth]);
 }
 
 /* Of a linear variable, before that iteration of its loop. */
@@ -327,8 +329,9 @@ static void start_sweep(builder *self, const nest_loop *sweep)
         java_kind kind = (*each)->kind;
         if (self->partial_of[(*each)->number])
             store_partial(self, *each,
-                          known->is_reduced ? constant(self, kind, (int64_t)carry_identity(known->reduction, kind))
-                                            : value_of(self, (*each)->operands[0]));
+                          known->is_reduced
+                              ? constant(self, kind, (int64_t)carry_identity(known->reduction, kind))
+                              : value_of(self, (*each)->operands[0]));
     }
     VECTOR_EACH (each, &sweep->body) {
         if (self->partial_of[(*each)->number])
@@ -484,8 +487,8 @@ static bool declare(const nest *source, const phase_nests *all, nest *built)
     VECTOR_EACH (each, &source->arrays)
         fits = fits && vector_push(&built->arrays, *each);
     VECTOR_EACH (each, &all->partials)
-        fits = fits &&
-               vector_push(&built->arrays, (nest_array){.element = each->element, .rank = each->loop->depth + 1});
+        fits = fits && vector_push(&built->arrays,
+                                   (nest_array){.element = each->element, .rank = each->loop->depth + 1});
     return fits;
 }
 

@@ -165,8 +165,8 @@ static bool can_be_rebuilt(const nest_phasing *self, const nest_loop *loop)
             return false;
     }
     return iterations > 0 && iterations < MOST_ITERATIONS &&
-           (!own->is_cell_loop || (loop->depth < NEST_MAX_RANK && nest_is_true(loop->again) &&
-                                   known(self, loop->test)->is_cheap));
+           (!own->is_cell_loop ||
+            (loop->depth < NEST_MAX_RANK && nest_is_true(loop->again) && known(self, loop->test)->is_cheap));
 }
 
 bool phasing_is_uniform(const nest_facts *facts, const nest_loop *sweep)
@@ -186,7 +186,8 @@ static bool is_observed(const nest_phasing *self, const nest_node *variable, con
         const nest_node *node = *each;
         bool is_result = node->operation == NEST_RESULT && node->operands[0] == sweep->node;
         const nest_node *value = is_result ? node->operands[1] : node;
-        bool is_seen = is_result || node->predicate || (node->operation == NEST_CARRIED && node->loop == sweep);
+        bool is_seen =
+            is_result || node->predicate || (node->operation == NEST_CARRIED && node->loop == sweep);
         if (is_seen && value != variable && facts_of(self, node)->is_needed && sources[value->number])
             return true;
     }
@@ -202,7 +203,8 @@ static bool reduces(const nest_phasing *self, const nest_node *variable, arena *
     carry_kind kind = carried_inner_kind(self->facts, variable, sources, memory);
     known(self, variable)->is_reduced = true;
     known(self, variable)->reduction = kind;
-    if (kind == CARRY_LAST && (variable->next == variable || !phasing_is_uniform(self->facts, variable->loop)))
+    if (kind == CARRY_LAST &&
+        (variable->next == variable || !phasing_is_uniform(self->facts, variable->loop)))
         return false;
     return kind != CARRY_SERIAL && !is_observed(self, variable, sources);
 }
