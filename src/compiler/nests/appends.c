@@ -27,9 +27,15 @@ typedef struct {
 typedef enum { LOOP_UNSEEN, LOOP_SKIPPED, LOOP_LEFT_AT_TEST, LOOP_LEFT_AT_END } loop_exit;
 typedef enum { PATH_GOES_ON, PATH_IS_RIGHT, PATH_IS_WRONG } path_state;
 
+/* All stores to an array, or only one. */
+typedef struct {
+    uint32_t array;
+    const nest_node *only;
+} store_set;
+
 typedef struct {
     const nest_facts *facts;
-    uint32_t array;
+    store_set stores;
     int64_t shift;
 
     /* The path. */
@@ -111,20 +117,21 @@ static bool is_at_next(walker *self, const nest_node *node, int64_t shift)
     return found.base == self->next.base && found.offset == self->next.offset + shift;
 }
 
-static bool stores_to(const nest_facts *facts, const nest_node *node, uint32_t array)
+static bool is_among(const nest_facts *facts, const nest_node *node, store_set stores)
 {
-    return node->operation == NEST_STORE && facts_array_of(facts, node) == array;
+    return node->operation == NEST_STORE && facts_array_of(facts, node) == stores.array &&
+           (!stores.only || node == stores.only);
 }
 
 /* How many stores an iteration of the loop can make. */
-static wide most_stores(const nest_facts *facts, const nest_loop *loop, uint32_t array)
+static wide most_stores(const nest_facts *facts, const nest_loop *loop, store_set stores)
 {
     wide count = 0;
     VECTOR_EACH (node, &loop->body) {
         if ((*node)->inner)
-            count += most_stores(facts, (*node)->inner, array) *
+            count += most_stores(facts, (*node)->inner, stores) *
                      ((wide)facts->nodes[(*node)->number].most_iterations + 1);
-        count = wide_lesser(count + stores_to(facts, *node, array), SPAN_LIMIT);
+        count = wide_lesser(count + is_among(facts, *node, stores), SPAN_LIMIT);
     }
     return count;
 }
@@ -136,9 +143,9 @@ static path_state walk(walker *self, const nest_loop *loop, size_t from, size_t 
     path_state state = PATH_GOES_ON;
     for (size_t i = from; i < to && state == PATH_GOES_ON; i++) {
         const nest_node *node = loop->body.items[i];
-        if (node->inner && most_stores(self->facts, node->inner, self->array)) {
+        if (node->inner && most_stores(self->facts, node->inner, self->stores)) {
             state = walk_inner_loop(self, node->inner);
-        } else if (stores_to(self->facts, node, self->array) && holds(self, node->predicate)) {
+        } else if (is_among(self->facts, node, self->stores) && holds(self, node->predicate)) {
             state = is_at_next(self, node->operands[0], self->shift) ? PATH_GOES_ON : PATH_IS_WRONG;
             self->next.offset++;
         }
@@ -183,9 +190,9 @@ static path_state walk_inner_loop(walker *self, const nest_loop *loop)
     return PATH_IS_WRONG;
 }
 
-static bool counts_off(const nest_facts *facts, uint32_t array, const nest_node *counter, int64_t shift)
+static bool counts_off(const nest_facts *facts, store_set stores, const nest_node *counter, int64_t shift)
 {
-    walker self = {facts, array, .shift = shift};
+    walker self = {facts, stores, .shift = shift};
     for (size_t paths = 0; paths < MAX_PATHS; paths++) {
         self.exit_count = 0;
         if (walk_iteration(&self, counter) != PATH_IS_RIGHT || self.is_too_long)
@@ -222,21 +229,7 @@ static bool is_plain(const nest_node *store, const append_facts *append)
     return subscript->operation == NEST_ADD && subscript->operands[0] == append->counter;
 }
 
-static void note_stores(nest_facts *facts, uint32_t array, bool is_alone)
-{
-    const append_facts *append = &facts->arrays[array].append;
-    wide first = (wide)facts->nodes[append->counter->operands[0]->number].range.least + append->shift;
-    wide last = first + (wide)facts->iterations * append->most_per_iteration - 1;
-    VECTOR_EACH (store, &facts->nest->nodes) {
-        if (!stores_to(facts, *store, array))
-            continue;
-        node_facts *known = &facts->nodes[(*store)->number];
-        known->appends = is_alone && !(*store)->loop->depth && is_plain(*store, append);
-        known->subscripts[0] = interval_between(append->counter->kind, first, last);
-    }
-}
-
-static append_facts find_counter(const nest_facts *facts, uint32_t array)
+static append_facts find_counter(const nest_facts *facts, store_set stores)
 {
     const nest_loop *outer = facts->nest->loop;
     for (uint32_t i = 0; i < outer->carried.count; i++) {
@@ -244,20 +237,38 @@ static append_facts find_counter(const nest_facts *facts, uint32_t array)
         if (java_kind_is_floating(counter->kind) || facts->nodes[counter->number].range.is_linear)
             continue;
         for (uint32_t shift = 0; shift <= 1; shift++) {
-            if (counts_off(facts, array, counter, shift))
-                return (append_facts){counter, i, shift, (int64_t)most_stores(facts, outer, array)};
+            if (counts_off(facts, stores, counter, shift))
+                return (append_facts){counter, i, shift, (int64_t)most_stores(facts, outer, stores)};
         }
     }
     return (append_facts){0};
 }
 
+/* A store that follows a counter has a range even if its array has other uses, as in `a[n++] = a[i]`. */
+static void note_store(nest_facts *facts, const nest_node *store)
+{
+    uint32_t array = facts_array_of(facts, store);
+    node_facts *known = &facts->nodes[store->number];
+    append_facts append = facts->arrays[array].append;
+    if (append.counter)
+        known->appends = count_stores(facts, array) == 1 && !store->loop->depth && is_plain(store, &append);
+    else if (!known->subscripts[0].is_linear)
+        append = find_counter(facts, (store_set){array, store});
+    if (!append.counter)
+        return;
+    wide first = (wide)facts->nodes[append.counter->operands[0]->number].range.least + append.shift;
+    known->subscripts[0] = interval_between(append.counter->kind, first,
+                                            first + (wide)facts->iterations * append.most_per_iteration - 1);
+}
+
 void appends_find(nest_facts *facts)
 {
     for (uint32_t array = 0; array < facts->nest->arrays.count; array++) {
-        size_t stores = count_stores(facts, array);
-        if (stores)
-            facts->arrays[array].append = find_counter(facts, array);
-        if (facts_is_appended(facts, array))
-            note_stores(facts, array, stores == 1);
+        if (count_stores(facts, array))
+            facts->arrays[array].append = find_counter(facts, (store_set){.array = array});
+    }
+    VECTOR_EACH (node, &facts->nest->nodes) {
+        if ((*node)->operation == NEST_STORE && (*node)->operand_count == 1)
+            note_store(facts, *node);
     }
 }

@@ -170,7 +170,7 @@ static bool peek_stored(const resident_array *array, uint64_t offset, uint8_t *t
 
 bool array_peek(const resident_array *array, uint64_t position, size_t count, void *to)
 {
-    array = array->original ? array->original : array;
+    array = original_of(array);
     element_form form = array->shape.form;
     uint8_t stored[ARRAY_PEEK_BYTES];
     bool is_native = element_is_native(array->type, form);

@@ -24,7 +24,7 @@ array_store *array_store_of(const resident_array *array)
 
 uint64_t array_cache_version(const resident_array *array)
 {
-    array = array->original ? array->original : array;
+    array = original_of(array);
     return (array->serial << 32) + cache_get_counters(array_cache(array)->cache)->flushes;
 }
 
@@ -38,11 +38,6 @@ bool array_is_same(const resident_array *one, const resident_array *other)
     const file_part_list *parts = &one->store->files.parts;
     return parts->count && one->type == other->type && shape_equals(&one->shape, &other->shape) &&
            parts_are_same(parts, &other->store->files.parts);
-}
-
-static const resident_array *original_of(const resident_array *array)
-{
-    return array->original ? array->original : array;
 }
 
 bool array_overlaps(const resident_array *one, const resident_array *other)

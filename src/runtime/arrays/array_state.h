@@ -22,6 +22,11 @@ struct resident_array {
     struct resident_array *original, *next_reshaped;
 };
 
+static inline const struct resident_array *original_of(const struct resident_array *array)
+{
+    return array->original ? array->original : array;
+}
+
 /* Gives the array its own cache, over its store. */
 situ_status array_start_cache(const host_thread *self, struct resident_array *array);
 
