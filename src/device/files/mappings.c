@@ -5,9 +5,7 @@
  * under mappings_guard, and the signal's handler jumps back there, abandoning the code. A cut inside the last
  * page gives zeros and no signal, so the file's size is checked after each use as well.
  *
- * And each page that was touched counts as this process's memory. So the mappings that have been used are
- * listed, and when a run ends with more than RESIDENT_LIMIT_BYTES of files resident, their pages are dropped.
- * Nothing is lost by that, since the pages stay in the system's cache or on the disk.
+ * And each page that was touched counts as this process's memory, which residency.h keeps within bounds.
  *
  * Devices name a file by an address inside it, so the mappings are kept in a tree by address.
  */
@@ -18,19 +16,15 @@
 #include <search.h>
 #include <setjmp.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
-/* Pages stay mapped up to this much, so that loops which repeat over a small file take no faults. */
-enum { RESIDENT_LIMIT_BYTES = 256 << 20, PADDING = 8 };
+enum { PADDING = 8 };
 
 struct file_mappings {
     pthread_mutex_t lock;
-    void *by_address;                   /* a tree of tsearch */
-    LIST_HEAD(, file_mapping) resident; /* those that code has used since pages were last dropped */
+    void *by_address; /* a tree of tsearch */
 };
 
 typedef struct {
@@ -70,13 +64,16 @@ static void install_handler(void)
 bool mappings_guard(void (*code)(const void *context), const void *context)
 {
     sigjmp_buf here;
+    residency_begin_use();
     if (sigsetjmp(here, 0)) {
         escape = NULL;
+        residency_end_use();
         return false;
     }
     escape = &here;
     code(context);
     escape = NULL;
+    residency_end_use();
     return true;
 }
 
@@ -122,26 +119,22 @@ situ_status mappings_map(file_mappings *mappings, file_mapping *mapping, situ_er
     mapping->start = start;
     bool is_listed = tsearch(mapping, &mappings->by_address, compare_places) != NULL;
     pthread_mutex_unlock(&mappings->lock);
-    if (is_listed)
+    if (is_listed) {
+        mapping->range = (mapped_range){.start = start, .size_bytes = padded_bytes(mapping)};
+        residency_add(&mapping->range);
         return SITU_OK;
+    }
     munmap(start, padded_bytes(mapping));
     mapping->start = NULL;
     return situ_fail_memory(error);
-}
-
-static void forget_resident(file_mapping *mapping)
-{
-    if (mapping->may_be_resident)
-        LIST_REMOVE(mapping, resident);
-    mapping->may_be_resident = false;
 }
 
 void mappings_unmap(file_mappings *mappings, file_mapping *mapping)
 {
     pthread_mutex_lock(&mappings->lock);
     tdelete(mapping, &mappings->by_address, compare_places);
-    forget_resident(mapping);
     pthread_mutex_unlock(&mappings->lock);
+    residency_remove(&mapping->range);
     munmap(mapping->start, padded_bytes(mapping));
     mapping->start = NULL;
 }
@@ -158,17 +151,13 @@ static void copy(const void *context)
     memcpy(job->to, job->from, job->size_bytes);
 }
 
-/* The mapping that holds those bytes, or NULL. The caller is about to use them, or just has. */
+/* The mapping that holds those bytes, or NULL. */
 static const file_mapping *find(file_mappings *mappings, uintptr_t place, size_t size_bytes)
 {
     pthread_mutex_lock(&mappings->lock);
     file_mapping *const *entry = (file_mapping *const *)tfind(&(file_mapping){.start = (uint8_t *)place},
                                                               &mappings->by_address, compare_places);
-    file_mapping *mapping = entry ? *entry : NULL;
-    if (mapping && !mapping->may_be_resident) {
-        LIST_INSERT_HEAD(&mappings->resident, mapping, resident);
-        mapping->may_be_resident = true;
-    }
+    const file_mapping *mapping = entry ? *entry : NULL;
     pthread_mutex_unlock(&mappings->lock);
     return mapping && size_bytes <= padded_bytes(mapping) - (place - (uintptr_t)mapping->start) ? mapping
                                                                                                 : NULL;
@@ -190,21 +179,6 @@ situ_status mappings_copy(file_mappings *mappings, uintptr_t place, void *buffer
     return completed ? SITU_OK : fail_abandoned(mapping->path, error);
 }
 
-/* The third number of statm: the pages of all files that this process has resident. */
-static bool holds_too_many_pages(void)
-{
-    char line[128] = "";
-    FILE *file = fopen("/proc/self/statm", "re");
-    if (!file)
-        return true;
-    char *cursor = fgets(line, sizeof line, file);
-    fclose(file);
-    uint64_t pages = UINT32_MAX;
-    for (int i = 0; cursor && i < 3; i++)
-        pages = strtoull(cursor, &cursor, 10);
-    return pages * sysconf(_SC_PAGESIZE) > RESIDENT_LIMIT_BYTES;
-}
-
 situ_status mappings_check(file_mappings *mappings, uintptr_t place, situ_error *error)
 {
     const file_mapping *mapping = find(mappings, place, 1);
@@ -212,25 +186,9 @@ situ_status mappings_check(file_mappings *mappings, uintptr_t place, situ_error 
                    : situ_fail(error, SITU_INVALID, "no file is mapped at that address");
 }
 
-static bool has_resident(file_mappings *mappings)
-{
-    pthread_mutex_lock(&mappings->lock);
-    bool found = !LIST_EMPTY(&mappings->resident);
-    pthread_mutex_unlock(&mappings->lock);
-    return found;
-}
-
 situ_status mappings_settle(file_mappings *mappings, bool abandoned, situ_error *error)
 {
-    bool drops = has_resident(mappings) && holds_too_many_pages();
-    pthread_mutex_lock(&mappings->lock);
-    while (drops && !LIST_EMPTY(&mappings->resident)) {
-        file_mapping *mapping = LIST_FIRST(&mappings->resident);
-        /* Changed pages stay in the page cache, on their way to the disk. */
-        (void)madvise(mapping->start, padded_bytes(mapping), MADV_DONTNEED);
-        forget_resident(mapping);
-    }
-    pthread_mutex_unlock(&mappings->lock);
+    residency_trim();
     if (!abandoned)
         return SITU_OK;
     const file_mapping *faulty = find(mappings, last_fault, 1);

@@ -5,9 +5,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <sys/queue.h>
 
 #include "base/error.h"
+#include "device/files/residency.h"
 
 typedef struct file_mappings file_mappings;
 
@@ -20,8 +20,7 @@ typedef struct file_mapping {
     /* Within the last page a cut gives zeros and no signal, so the size is what tells. */
     situ_status (*check_size)(const struct file_mapping *mapping, situ_error *error);
     uint8_t *start; /* NULL until it is mapped */
-    bool may_be_resident;
-    LIST_ENTRY(file_mapping) resident;
+    mapped_range range;
 } file_mapping;
 
 /* Any thread may call these. NULL if memory runs out. */
