@@ -5,8 +5,8 @@
  *
  *     if (x > 0) s += Math.log(x);        terms[k] = x > 0 ? -0.0 + Math.log(x) : -0.0;
  *
- * Where the loop stays scalar even so, as with a running mean or a histogram, its divisions, roots and the
- * like can still be computed ahead, if they need only counters and arrays that the nest does not write.
+ * Where the loop stays scalar even so, as with a running mean or a histogram, its divisions and functions of
+ * Math can still be computed ahead, if they need only counters and arrays that the nest does not write.
  */
 #include "compiler/kernels/cpu/blocks.h"
 
@@ -121,7 +121,7 @@ static int64_t most_iterations(const planner *self)
 static bool is_costly(const nest_node *node)
 {
     return java_kind_is_floating(node->kind) &&
-           (node->operation == NEST_DIVIDE || node->operation == NEST_SQRT);
+           (node->operation == NEST_DIVIDE || node->operation == NEST_SQRT || node->operation == NEST_MATH);
 }
 
 static bool has_costly_node(const planner *self)
