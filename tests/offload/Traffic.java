@@ -1,4 +1,5 @@
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.DoubleSupplier;
@@ -39,6 +40,7 @@ public final class Traffic {
             check("running subscript", 1, 1, WORDS_BYTES, N * M, () -> runningSubscript(numbers));
             searchesThatEndEarlyComeHome(numbers);
             onlyChangedBinsAreWritten(file);
+            anAccumulatorCrossesOnce();
         } finally {
             Files.delete(file);
         }
@@ -56,6 +58,29 @@ public final class Traffic {
                 || used.bytesToDevice() + used.bytesFromDevice()
                         > bytes + (allocations > 0 ? WORDS_BYTES : 0)) {
             throw new AssertionError(name + " gave " + actual + " with " + used);
+        }
+    }
+
+    /** The sparse file is larger than what a piece of other nests may pin. */
+    private static void anAccumulatorCrossesOnce() throws IOException {
+        int cells = 1 << 17;
+        int days = 160;
+        Path file = Files.createTempFile("traffic", ".raw");
+        try (RandomAccessFile sparse = new RandomAccessFile(file.toFile(), "rw")) {
+            sparse.setLength((long) days * cells * Double.BYTES);
+            try (DoubleArray a = DoubleArray.openRaw(file, days, cells)) {
+                check("sums over time", 1, 1, 2L * cells * Double.BYTES + WORDS_BYTES, days, () -> {
+                    double[] sums = new double[cells];
+                    for (int day = 0; day < days; day++) {
+                        for (int cell = 0; cell < cells; cell++) {
+                            sums[cell] += a.get(day, cell) + 1;
+                        }
+                    }
+                    return sums[7];
+                });
+            }
+        } finally {
+            Files.delete(file);
         }
     }
 

@@ -4,9 +4,9 @@
  * allowance. Nothing is lost by that, since the pages stay in the system's cache or on the disk, and a scan
  * never comes back to them. The count belongs to the process, and so does the state here.
  *
- * Code that walks down columns or jumps about does come back, and might take a fault for every element. So the
- * allowance doubles whenever the files have been dropped twice over, at the cost of most of the time. It falls
- * back when a large file is unmapped. Between uses no more than MOST_IDLE_BYTES stay in any case.
+ * Code that walks down columns or jumps about does come back, and might take a fault for every element. So
+ * the allowance doubles whenever the files have been dropped twice over, at the cost of most of the time. It
+ * falls back when a large file is unmapped. Between uses no more than MOST_IDLE_BYTES stay in any case.
  */
 #include "device/files/residency.h"
 
@@ -25,6 +25,7 @@
 enum {
     FIRST_ALLOWANCE_BYTES = 16 << 20,
     MOST_IDLE_BYTES = 256 << 20,
+    MOST_RISE_BYTES = 1 << 20,  /* of the floor during a use, which maps pages again as they are dropped */
     BYTES_PER_RANGE = 16 << 10, /* more allowance, since each range takes a system call to drop */
     TICK_NANOS = 1000000,
     IDLE_TICKS = 8,               /* before the thread waits for a use */
@@ -64,7 +65,7 @@ static bool read_resident_bytes(uint64_t *out)
     int descriptor = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return false;
-    bool is_read = read(descriptor, line, sizeof line - 1) > 0;
+    bool is_read = pread(descriptor, line, sizeof line - 1, 0) > 0;
     close(descriptor);
     char *cursor = line;
     for (int i = 0; is_read && i < 3; i++)
@@ -96,7 +97,8 @@ static void judge_allowance(uint64_t dropped_bytes)
     uint64_t wall_nanos = now.wall_nanos - state.began.wall_nanos;
     uint64_t processor_nanos = now.processor_nanos - state.began.processor_nanos;
     uint64_t busy_nanos = wall_nanos < processor_nanos ? wall_nanos : processor_nanos;
-    bool is_costly = busy_nanos >= LEAST_TRIAL_NANOS && now.system_nanos - state.began.system_nanos > busy_nanos / 2;
+    bool is_costly =
+        busy_nanos >= LEAST_TRIAL_NANOS && now.system_nanos - state.began.system_nanos > busy_nanos / 2;
     if (is_costly || state.dropped_bytes / MOST_TRIAL_PASSES >= state.mapped_bytes) {
         state.allowance_bytes *= 2;
         state.dropped_bytes = 0;
@@ -107,8 +109,8 @@ static void judge_allowance(uint64_t dropped_bytes)
 static void drop_pages(void)
 {
     mapped_range *range;
-    LIST_FOREACH (range, &state.ranges, link)
-        (void)madvise(range->start, range->size_bytes, MADV_DONTNEED);
+    LIST_FOREACH(range, &state.ranges, link)
+    (void)madvise(range->start, range->size_bytes, MADV_DONTNEED);
 }
 
 static void trim(void)
@@ -126,7 +128,9 @@ static void trim(void)
     if (!is_over && (state.users || grown_bytes <= MOST_IDLE_BYTES))
         return;
     drop_pages();
-    (void)read_resident_bytes(&state.floor_bytes);
+    uint64_t most_floor_bytes = state.users ? state.floor_bytes + MOST_RISE_BYTES : UINT64_MAX;
+    if (read_resident_bytes(&state.floor_bytes) && state.floor_bytes > most_floor_bytes)
+        state.floor_bytes = most_floor_bytes;
     if (is_over)
         judge_allowance(grown_bytes);
 }
@@ -208,6 +212,8 @@ void residency_end_use(void)
 void residency_add(mapped_range *range)
 {
     pthread_mutex_lock(&state.lock);
+    if (LIST_EMPTY(&state.ranges))
+        (void)read_resident_bytes(&state.floor_bytes);
     LIST_INSERT_HEAD(&state.ranges, range, link);
     state.range_count++;
     state.mapped_bytes += range->size_bytes;

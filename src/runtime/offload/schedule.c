@@ -165,12 +165,30 @@ static bool may_stage(const schedule *self, size_t array, uint32_t device, index
                                                            : touched);
 }
 
+/*
+ * What an iteration writes of staged arrays may cross twice for each piece, as a mean over time does. A piece
+ * may pin so much that this stays below a hundredth of it.
+ */
+static double least_pinned_bytes(scheduler *self, int64_t iteration)
+{
+    enum { PINNED_PER_WRITTEN = 256 };
+    double bytes = 0;
+    facts_rows(self->facts, span_only(iteration), self->rows);
+    for (size_t i = 0; i < plan_array_count(self->out->plan); i++) {
+        if (self->facts->arrays[i].is_written && schedule_stages(self->out, i, self->device, self->rows[i]) &&
+            !plan_appends(self->out->plan, i))
+            bytes += (double)operand_bytes(&self->out->arrays[i], self->rows[i]);
+    }
+    return bytes * PINNED_PER_WRITTEN;
+}
+
 /* How many times over the iterations fill what one piece may stage or pin. */
 static double load_of(scheduler *self, index_span iterations)
 {
     const schedule *out = self->out;
     double room = schedule_staging_room(out->plan->devices);
     double load = 0;
+    double least_pinned = least_pinned_bytes(self, span_middle(iterations));
     facts_rows(self->facts, iterations, self->rows);
     for (size_t i = 0; i < plan_array_count(out->plan); i++) {
         const array_operand *array = &out->arrays[i];
@@ -178,7 +196,7 @@ static double load_of(scheduler *self, index_span iterations)
         if (may_stage(out, i, self->device, self->rows[i]))
             load += bytes / room;
         else if (!array->is_held)
-            load += bytes / operand_store(array)->most_pinned_bytes;
+            load += bytes / fmax(operand_store(array)->most_pinned_bytes, least_pinned);
     }
     return load;
 }

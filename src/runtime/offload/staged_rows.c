@@ -44,7 +44,29 @@ static void add_integers(size_t element_bytes, uint8_t *target, const uint8_t *t
     }
 }
 
-/* Applies the part of the update that begins at the offset. Bytes that it does not change are not touched. */
+static inline void copy_changed_units(size_t unit_bytes, uint8_t *target, const uint8_t *result,
+                                      const uint8_t *original, size_t size_bytes)
+{
+    for (size_t i = 0; i < size_bytes; i += unit_bytes) {
+        if (memcmp(result + i, original + i, unit_bytes) != 0)
+            memcpy(target + i, result + i, unit_bytes);
+    }
+}
+
+/* A constant size makes each comparison one instruction. */
+static void copy_changes(size_t element_bytes, uint8_t *target, const uint8_t *result,
+                         const uint8_t *original, size_t size_bytes)
+{
+    if (element_bytes == sizeof(uint64_t))
+        copy_changed_units(sizeof(uint64_t), target, result, original, size_bytes);
+    else if (element_bytes == sizeof(uint32_t))
+        copy_changed_units(sizeof(uint32_t), target, result, original, size_bytes);
+    else
+        copy_changed_units(1, target, result, original, size_bytes);
+}
+
+/* Applies the part of the update that begins at the offset. Elements that it does not change are not touched.
+ */
 static void apply(const array_operand *array, const row_update *update, size_t offset, uint8_t *target,
                   size_t size_bytes)
 {
@@ -52,10 +74,7 @@ static void apply(const array_operand *array, const row_update *update, size_t o
     if (update->kind == UPDATE_REPLACES) {
         memcpy(target, result, size_bytes);
     } else if (update->kind == UPDATE_CHANGES) {
-        for (size_t i = 0; i < size_bytes; i++) {
-            if (result[i] != update->original[offset + i])
-                target[i] = result[i];
-        }
+        copy_changes(array->layout.size_bytes, target, result, update->original + offset, size_bytes);
     } else if (java_kind_is_floating(array->element)) {
         add_reals(array->element, target, result, size_bytes);
     } else {
