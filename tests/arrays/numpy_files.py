@@ -47,7 +47,8 @@ def write_tables():
     by_hand("table-reordered.npy", '{"shape":(5,7,),"fortran_order":False,"descr":"=i4"}\n')
     by_hand("table-long-header.npy", plain.ljust(70000) + "\n", 2)
     for name in "python2", "reordered", "long-header":
-        assert (np.load(f"table-{name}.npy", max_header_size=1 << 20) == TABLE).all()
+        table = np.load(f"table-{name}.npy", max_header_size=1 << 20)  # type: ignore[call-arg]
+        assert (table == TABLE).all()
     by_hand("huge-header.npy", plain.ljust(1 << 20) + "\n", 2)
     by_hand("version4.npy", plain, 4)
 
