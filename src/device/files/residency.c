@@ -109,8 +109,8 @@ static void judge_allowance(uint64_t dropped_bytes)
 static void drop_pages(void)
 {
     mapped_range *range;
-    LIST_FOREACH(range, &state.ranges, link)
-    (void)madvise(range->start, range->size_bytes, MADV_DONTNEED);
+    LIST_FOREACH (range, &state.ranges, link)
+        (void)madvise(range->start, range->size_bytes, MADV_DONTNEED);
 }
 
 static void trim(void)

@@ -65,8 +65,7 @@ static void copy_changes(size_t element_bytes, uint8_t *target, const uint8_t *r
         copy_changed_units(1, target, result, original, size_bytes);
 }
 
-/* Applies the part of the update that begins at the offset. Elements that it does not change are not touched.
- */
+/* Applies the part of the update that begins at the offset. Unchanged elements are not touched. */
 static void apply(const array_operand *array, const row_update *update, size_t offset, uint8_t *target,
                   size_t size_bytes)
 {
