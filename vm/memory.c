@@ -7,15 +7,29 @@
 
 #ifdef VM_DIRECT_MEMORY
 
+/* The bytes may be the last of a mapped file, and other devices may be writing their neighbours. */
+static void copy_exactly(void *to, const void *from, uint32_t count)
+{
+    if (count == 8)
+        __builtin_memcpy(to, from, 8);
+    else if (count == 4)
+        __builtin_memcpy(to, from, 4);
+    else if (count == 2)
+        __builtin_memcpy(to, from, 2);
+    else
+        __builtin_memcpy(to, from, count);
+}
+
 uint64_t vm_load_bytes(vm_address from, uint32_t count)
 {
-    return vm_load_pair(from) & UINT64_MAX >> (64 - 8 * count);
+    uint64_t bits = 0;
+    copy_exactly(&bits, vm_memory + from, count);
+    return bits;
 }
 
 void vm_store_bytes(vm_address to, uint32_t count, uint64_t bits)
 {
-    uint64_t mask = UINT64_MAX >> (64 - 8 * count);
-    vm_store_pair(to, (vm_load_pair(to) & ~mask) | (bits & mask));
+    copy_exactly(vm_memory + to, &bits, count);
 }
 
 void vm_zero(vm_address to, vm_address size_bytes)

@@ -125,6 +125,34 @@ void vm_native_storeReference(vm_ref object, int32_t offset, vm_ref value)
     vm_native_store(object, offset, sizeof value, value);
 }
 
+int64_t vm_native_addressOf(vm_ref object)
+{
+    return (int64_t)vm_address_of_present(object);
+}
+
+int64_t vm_native_peek(int64_t address, int32_t bytes)
+{
+    return (int64_t)vm_load_bytes((vm_address)address, (uint32_t)bytes);
+}
+
+void vm_native_poke(int64_t address, int32_t bytes, int64_t bits)
+{
+    vm_be_alone();
+    vm_store_bytes((vm_address)address, (uint32_t)bytes, (uint64_t)bits);
+}
+
+void vm_native_loadRun(vm_ref array, int64_t offset, int64_t to, int64_t size_bytes)
+{
+    vm_be_alone();
+    vm_move((vm_address)to, element_address(array, 0, 0) + (vm_address)offset, (vm_address)size_bytes);
+}
+
+void vm_native_storeRun(vm_ref array, int64_t offset, int64_t from, int64_t size_bytes)
+{
+    check_write(array);
+    vm_move(element_address(array, 0, 0) + (vm_address)offset, (vm_address)from, (vm_address)size_bytes);
+}
+
 /* A collection overwrites the exchange area, so the first walk only counts. */
 vm_ref vm_native_backtrace(void)
 {

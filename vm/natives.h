@@ -53,6 +53,27 @@ void vm_native_store(vm_ref object, int32_t offset, int32_t bytes, int64_t bits)
 vm_ref vm_native_loadReference(vm_ref object, int32_t offset);
 void vm_native_storeReference(vm_ref object, int32_t offset, vm_ref value);
 
+/*
+ * long addressOf(Object object)
+ * long peek(long address, int bytes)
+ * void poke(long address, int bytes, long bits)
+ *
+ * As load and store, but anywhere in the device's memory or in a file that it has mapped. On a cpu they touch
+ * no other byte.
+ */
+int64_t vm_native_addressOf(vm_ref object);
+int64_t vm_native_peek(int64_t address, int32_t bytes);
+void vm_native_poke(int64_t address, int32_t bytes, int64_t bits);
+
+/*
+ * void loadRun(Object array, long offset, long to, long sizeBytes)
+ * void storeRun(Object array, long offset, long from, long sizeBytes)
+ *
+ * Unchecked: copies between an array's elements, from that many bytes on, and such an address.
+ */
+void vm_native_loadRun(vm_ref array, int64_t offset, int64_t to, int64_t size_bytes);
+void vm_native_storeRun(vm_ref array, int64_t offset, int64_t from, int64_t size_bytes);
+
 /* long[] backtrace(): the words that VM_ORDER_TRACE would give here. */
 vm_ref vm_native_backtrace(void);
 

@@ -29,3 +29,12 @@ foreach(device sim cpu node)
 endforeach()
 add_test(NAME arrays/exits COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/exits_test.sh" $<TARGET_FILE:situ> "${classes}")
 add_test(NAME arrays/copies COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/copies_test.sh" "${PROJECT_BINARY_DIR}" "${classes}")
+
+foreach(setting sim:compiler cpu:compiler node:compiler cpu:interpreter)
+    string(REPLACE ":" ";" parts ${setting})
+    list(GET parts 0 device)
+    list(GET parts 1 engine)
+    add_test(NAME arrays/calls-${device}-${engine} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/with_few_descriptors.sh"
+             $<TARGET_FILE:situ> run --device ${device} --engine ${engine} --count 2 -cp "${classes}" Cases InCalls)
+    set_tests_properties(arrays/calls-${device}-${engine} PROPERTIES TIMEOUT 300)
+endforeach()

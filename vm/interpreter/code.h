@@ -107,7 +107,8 @@ typedef enum {
 /* clang-format off */
 #define VM_NATIVES(X) \
     X(classOf) X(componentOf) X(isSubtype) X(identityHash) X(copy) X(length) X(newArray) X(copyElements) \
-    X(load) X(store) X(loadReference) X(storeReference) X(backtrace) X(collect)
+    X(load) X(store) X(loadReference) X(storeReference) X(addressOf) X(peek) X(poke) X(loadRun) \
+    X(storeRun) X(backtrace) X(collect)
 /* clang-format on */
 #define VM_AS_NATIVE(name) VM_NATIVE_##name,
 /* Those of vm/math follow the last of these, in their own order. */

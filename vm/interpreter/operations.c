@@ -133,6 +133,11 @@ __attribute__((noinline)) static uint64_t call_math(vm_math_function function, c
     return bits;
 }
 
+static int64_t long_at(const uint32_t *words)
+{
+    return (int64_t)vm_pair_at(words);
+}
+
 __attribute__((noinline)) static uint64_t call_native(vm_native native, const uint32_t *references)
 {
     const int32_t *ints = (const int32_t *)references;
@@ -156,12 +161,27 @@ __attribute__((noinline)) static uint64_t call_native(vm_native native, const ui
     case VM_NATIVE_load:
         return (uint64_t)vm_native_load(references[0], ints[1], ints[2]);
     case VM_NATIVE_store:
-        vm_native_store(references[0], ints[1], ints[2], (int64_t)vm_pair_at(references + 3));
+        vm_native_store(references[0], ints[1], ints[2], long_at(references + 3));
         break;
     case VM_NATIVE_loadReference:
         return vm_native_loadReference(references[0], ints[1]);
     case VM_NATIVE_storeReference:
         vm_native_storeReference(references[0], ints[1], references[2]);
+        break;
+    case VM_NATIVE_addressOf:
+        return (uint64_t)vm_native_addressOf(references[0]);
+    case VM_NATIVE_peek:
+        return (uint64_t)vm_native_peek(long_at(references), ints[2]);
+    case VM_NATIVE_poke:
+        vm_native_poke(long_at(references), ints[2], long_at(references + 3));
+        break;
+    case VM_NATIVE_loadRun:
+        vm_native_loadRun(references[0], long_at(references + 1), long_at(references + 3),
+                          long_at(references + 5));
+        break;
+    case VM_NATIVE_storeRun:
+        vm_native_storeRun(references[0], long_at(references + 1), long_at(references + 3),
+                           long_at(references + 5));
         break;
     case VM_NATIVE_backtrace:
         return vm_native_backtrace();

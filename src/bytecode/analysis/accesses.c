@@ -14,6 +14,7 @@
 #include "bytecode/analysis/labels.h"
 #include "bytecode/classfile/descriptor.h"
 #include "bytecode/classfile/jdk.h"
+#include "bytecode/classfile/members.h"
 #include "bytecode/classfile/pool.h"
 #include "bytecode/classfile/substitutes.h"
 #include "bytecode/classfile/world.h"
@@ -261,6 +262,8 @@ static void scan_native(const java_method *method, method_accesses *found)
 /* The host gets a copy of all that the arguments reach. */
 static void scan_host_call(const java_method *method, method_accesses *found)
 {
+    if (java_is_platform_class(method->owner, "situ/device/Lender"))
+        return; /* It is given only resident arrays, which are not copied. */
     if (!(method->access & JAVA_STATIC) && jdk_form_of(method->owner) == CROSS_OBJECT)
         found->objects[ACCESS_READ] = UINT32_MAX;
     for (const char *type = method->descriptor + 1; *type != ')'; type = java_descriptor_skip(type))

@@ -284,7 +284,10 @@ static void scan_outside_call(scan *at, const java_class *owner, named_call call
         note_outside_effect(at, &call);
     if (!is_harmless && known.traits & JDK_MUTATES)
         note_unless_guessing(self, EFFECT_STORES_OBJECT);
-    if (jdk_facts_of(call.owner, call.name).signals)
+    jdk_facts facts = jdk_facts_of(call.owner, call.name);
+    self->found.flags |= (facts.reads_resident ? EFFECT_READS_RESIDENT : 0) |
+                         (facts.writes_resident ? EFFECT_WRITES_RESIDENT : 0);
+    if (facts.signals)
         note_unless_guessing(self, EFFECT_SIGNALS);
     if (!known.may_call_back)
         return;
@@ -583,10 +586,11 @@ static void add_aside(search *self, const method_effects *aside)
     bool with_objects = reaches_older_objects(&aside->accesses);
     add_visible_places(self->graph, &accesses->read, &aside->accesses.read, with_objects);
     if (add_visible_places(self->graph, &accesses->written, &aside->accesses.written, with_objects) ||
-        aside->flags & (EFFECT_USES_HOST_STATE | EFFECT_SEES_ALL))
+        aside->flags & (EFFECT_USES_HOST_STATE | EFFECT_SEES_ALL | EFFECT_WRITES_RESIDENT))
         note_effect(self, (java_frame){0}, "it may run a static initialiser or a comparator that has effects",
                     "");
-    self->found.flags |= aside->flags & (EFFECT_INITIALIZES | EFFECT_USES_HOST_STATE | EFFECT_SEES_ALL);
+    self->found.flags |= aside->flags & (EFFECT_INITIALIZES | EFFECT_USES_HOST_STATE | EFFECT_SEES_ALL |
+                                         EFFECT_READS_RESIDENT | EFFECT_WRITES_RESIDENT);
     self->found.flags |= aside->flags & EFFECT_NEEDS_HOST ? EFFECT_PREFERS_HOST : 0;
     VECTOR_EACH (name, &aside->handled_calls)
         note_handled(self, *name);

@@ -28,6 +28,9 @@ typedef enum {
     EFFECT_STORES_OBJECT = 1 << 9,
     /* It writes an atomic or a volatile field, or releases a lock. Guesses do not count. */
     EFFECT_SIGNALS = 1 << 10,
+    /* It uses the elements of a resident array. */
+    EFFECT_READS_RESIDENT = 1 << 11,
+    EFFECT_WRITES_RESIDENT = 1 << 12,
 } effect_flag;
 
 /* Its texts live as long as the call graph. The caller releases it, also after a failure. */

@@ -424,12 +424,25 @@ static const jdk_row rows[] = {
     {"situ", "Situ", "devices deviceOf", {.traits = JDK_IGNORES_ARRAYS}},
     {"situ", "Device", NULL, {.traits = JDK_INERT}},
     {"situ", "Device", "id", {.traits = JDK_PURE}},
-    {"situ/internal*", "* !Errands* !RealClass*", NULL, {.form = CROSS_BOUND, .refusal = own_calls}},
+    {"situ/internal*",
+     "* !Errands* !RealClass* !ResidentArray !Layout",
+     NULL,
+     {.form = CROSS_BOUND, .refusal = own_calls}},
     {"situ", "*Array", "get set dim length", {.is_inlined = true}},
     {"situ/internal/array", "ResidentArray", "position load loadAt store dim length", {.is_inlined = true}},
     {"situ/device", "Stored", NULL, {.is_inlined = true}},
     {"situ/device", "Stored", "read* !read !readConverted", {.operation = JDK_READ_STORED}},
     {"situ/device", "Stored", "write* !write", {.operation = JDK_WRITE_STORED}},
+    {"situ/internal/array", "ResidentArray", NULL, {.form = CROSS_RESIDENT, .substitutes = "BorrowedArrays"}},
+    {"situ/internal/array", "ResidentArray", "<init> close discard", {.refusal = own_calls}},
+    {"situ", "*Array", NULL, {.traits = JDK_OWNS_PARTS | JDK_LEAF}},
+    {"situ", "*Array", "reshape", {.traits = JDK_ASKS_HOST | JDK_ONLY_COMPUTES}},
+    {"situ", "*Array", "get dim length rank shape toArray isFortranOrder", {.traits = JDK_PURE}},
+    {"situ", "*Array", "shape toArray", {.traits = JDK_MAKES_ARRAY}},
+    {"situ", "*Array", "copyTo copyFrom", {.traits = JDK_BORROWS_ARRAYS}},
+    {"situ", "*Array", "get copyTo toArray stream reshape", {.reads_resident = true}},
+    {"situ", "*Array", "set copyFrom close discard", {.writes_resident = true}},
+    {"situ/device", "Lender", NULL, {.traits = JDK_ASKS_HOST | JDK_ONLY_COMPUTES}},
     {"situ/device", "Host", NULL, {.traits = JDK_ASKS_HOST}},
     {"situ/device", "Host", "threadValue setThreadValue", {.keeps_identity = true}},
     {"situ/device",
@@ -498,6 +511,8 @@ static void add_facts(jdk_facts *to, const jdk_facts *from)
     to->keeps_identity |= from->keeps_identity;
     to->waits |= from->waits;
     to->is_inlined |= from->is_inlined;
+    to->reads_resident |= from->reads_resident;
+    to->writes_resident |= from->writes_resident;
     to->signals |= from->signals;
 }
 

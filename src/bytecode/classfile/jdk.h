@@ -83,6 +83,7 @@ typedef enum {
     CROSS_ENUM,     /* each device has one copy, which stands for the host's */
     CROSS_MIRROR,   /* a Class, likewise */
     CROSS_STAND_IN, /* likewise, but the copy is an empty stand-in, as for a Thread */
+    CROSS_RESIDENT, /* a resident array: the copy has its shape, and borrows its elements */
     CROSS_BOUND,    /* never: it is tied to the host, like an executor or an open file */
 } crossing_form;
 
@@ -103,6 +104,7 @@ typedef struct {
     bool is_inlined;         /* it is on the way to each element of a resident array */
     bool has_own_rounding;   /* HotSpot may give another last bit than StrictMath */
     bool signals;            /* another thread may learn from it how far this one has come */
+    bool reads_resident, writes_resident; /* the elements of a resident array; to close is to write */
 
     /* Of a method that asks the host. */
     bool keeps_identity; /* its arguments and its result are the objects themselves, not copies */

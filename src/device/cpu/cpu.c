@@ -56,6 +56,7 @@ typedef struct {
 typedef struct {
     const cpu_set *set;
     const uint32_t *devices;
+    _Atomic bool faulted;
 } launch_job;
 
 typedef struct {
@@ -165,10 +166,16 @@ static situ_status move_ranges(device_set *set, uint32_t device, const range_tra
 }
 
 /* UBSan would look before the function for a mark that only instrumented code has. */
-__attribute__((no_sanitize("function"))) static void launch_one(void *context, size_t item)
+__attribute__((no_sanitize("function"))) static void enter_device(const void *context)
 {
-    const launch_job *job = context;
-    job->set->devices[job->devices[item]].launch();
+    ((const cpu_device *)context)->launch();
+}
+
+static void launch_one(void *context, size_t item)
+{
+    launch_job *job = context;
+    if (!mappings_guard(enter_device, &job->set->devices[job->devices[item]]))
+        job->faulted = true;
 }
 
 static situ_status launch(device_set *set, const uint32_t *devices, size_t count, situ_error *error)
@@ -176,8 +183,9 @@ static situ_status launch(device_set *set, const uint32_t *devices, size_t count
     cpu_set *cpus = (cpu_set *)set;
     for (size_t i = 0; i < count; i++)
         SITU_TRY(require_runtime(cpus, devices[i], error));
-    workers_run(cpus->pool, count, launch_one, &(launch_job){cpus, devices});
-    return SITU_OK;
+    launch_job job = {cpus, devices, false};
+    workers_run(cpus->pool, count, launch_one, &job);
+    return job.faulted ? mappings_settle(cpus->mappings, true, error) : SITU_OK;
 }
 
 __attribute__((no_sanitize("function"))) static void make_call(const void *context)

@@ -192,5 +192,7 @@ situ_status mappings_settle(file_mappings *mappings, bool abandoned, situ_error 
     if (!abandoned)
         return SITU_OK;
     const file_mapping *faulty = find(mappings, last_fault, 1);
+    if (faulty)
+        SITU_TRY(faulty->check_size(faulty, error));
     return fail_abandoned(faulty ? faulty->path : "an array's file", error);
 }

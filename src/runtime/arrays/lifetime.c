@@ -23,18 +23,22 @@
 #include "runtime/arrays/stores/reshaped_store.h"
 #include "runtime/arrays/stores/shard_file_store.h"
 
-static void destroy(const host_thread *self, resident_array *array)
+static void destroy_one(const host_thread *self, resident_array *array)
 {
-    while (!array->original && array->next_reshaped) {
-        resident_array *reshaped = array->next_reshaped;
-        array->next_reshaped = reshaped->next_reshaped;
-        destroy(self, reshaped);
-    }
     common_leave(&array->common);
     cache_destroy(array->own.cache);
     store_close(self, array->store);
     free(array->name);
     free(array);
+}
+
+static void destroy(const host_thread *self, resident_array *array)
+{
+    for (resident_array *reshaped = array->next_reshaped, *next; reshaped; reshaped = next) {
+        next = reshaped->next_reshaped;
+        destroy_one(self, reshaped);
+    }
+    destroy_one(self, array);
 }
 
 /* NULL when memory runs out. */
@@ -175,7 +179,7 @@ static situ_status add_reshaped(resident_array *original, const array_shape *sha
     if (status == SITU_OK)
         original->next_reshaped = array;
     else
-        destroy(NULL, array);
+        destroy_one(NULL, array);
     return status;
 }
 

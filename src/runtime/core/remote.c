@@ -117,8 +117,37 @@ static situ_status take(const host_thread *self, remote *const *devices, size_t 
             free_count++;
         }
     }
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         devices[i]->owner = self->env;
+        devices[i]->taken_within = unlocked_call_of(self->session, self->env);
+    }
+    return SITU_OK;
+}
+
+static bool is_stopped(const host_thread *self, const remote *device)
+{
+    if (!device->owner || device->owner == self->env)
+        return true;
+    for (const waiter *other = self->session->waiters; other; other = other->next)
+        if (other->thread == device->owner)
+            return true;
+    return unlocked_call_of(self->session, device->owner) != device->taken_within;
+}
+
+situ_status remote_await_stopped(const host_thread *self, remote *const *devices, size_t count,
+                                 bool *are_free)
+{
+    for (size_t stopped_count = 0; stopped_count < count;) {
+        if (is_stopped(self, devices[stopped_count])) {
+            stopped_count++;
+        } else {
+            SITU_TRY(wait_for(self, devices[stopped_count], true, &(bool){false}));
+            stopped_count = 0;
+        }
+    }
+    *are_free = true;
+    for (size_t i = 0; i < count; i++)
+        *are_free &= !devices[i]->owner;
     return SITU_OK;
 }
 

@@ -13,7 +13,8 @@ typedef VECTOR(vm_ref) reference_list;
 
 struct remote {
     uint32_t number;
-    const JNIEnv *owner; /* which stands for its thread; NULL while the device is free */
+    const JNIEnv *owner;                      /* which stands for its thread; NULL while the device is free */
+    const struct unlocked_call *taken_within; /* the owner's innermost at the time, if any */
     unsigned waiting_threads;
 
     /* exchange.h */
@@ -55,6 +56,7 @@ struct remote {
         size_t purge_count;
         jweak garbage; /* shows whether the host has collected since the last purge */
         VECTOR(const java_class *) opaque_classes;
+        size_t resident_count; /* of the resident arrays that it has ever got */
     } replicas;
 
     struct { /* marshal/watchlists */
@@ -68,6 +70,11 @@ struct remote {
 
     VECTOR(struct static_cell *) static_cells; /* sharing/cells */
     bool has_turn;                             /* sharing/sharing */
+
+    struct { /* sharing/loans */
+        reference_list borrowers;
+        size_t collected_count;
+    } loans;
 
     struct { /* sharing/sweep */
         uint64_t work_nanos, most_nanos, kept_bytes;
@@ -136,6 +143,13 @@ typedef enum {
 /* For a thread that owns another device already. */
 situ_status remote_try_acquire(const host_thread *self, remote *device, bool may_borrow, remote_hold *out);
 void remote_release(const host_thread *self, remote *const *devices, size_t count);
+
+/*
+ * Waits until each is free, or has an owner that cannot go on without the session's lock. For as long as the
+ * caller keeps that lock, it may then use memory of theirs that holds no objects.
+ */
+situ_status remote_await_stopped(const host_thread *self, remote *const *devices, size_t count,
+                                 bool *are_free);
 
 /* Completes the pending writes of fields, and forgets the fields that were read. */
 situ_status remote_flush_fields(const host_thread *self, remote *device);

@@ -21,6 +21,8 @@ situ_status unlocked_call_begin(const host_thread *self, unlocked_call *call, jc
     host_thread_drop(self, thread);
     call->next = session->unlocked_calls;
     session->unlocked_calls = call;
+    if (session->waiters) /* Some wait only for this thread's devices to stop. */
+        pthread_cond_broadcast(&session->device_released);
     session_unlock(session);
     progress_end(session->progress);
     return SITU_OK;
@@ -37,12 +39,18 @@ void unlocked_call_end(const host_thread *self, unlocked_call *call)
     (*self->env)->DeleteGlobalRef(self->env, call->thread);
 }
 
+const unlocked_call *unlocked_call_of(const situ_session *session, const JNIEnv *owner)
+{
+    const unlocked_call *call = session->unlocked_calls;
+    while (call && call->owner != owner)
+        call = call->next;
+    return call;
+}
+
 situ_status unlocked_call_waits_for_caller(const host_thread *self, const JNIEnv *owner, bool *out)
 {
     const bridge *java = &self->session->java;
-    const unlocked_call *call = self->session->unlocked_calls;
-    while (call && call->owner != owner)
-        call = call->next;
+    const unlocked_call *call = unlocked_call_of(self->session, owner);
     *out = call && (*self->env)
                        ->CallStaticBooleanMethod(self->env, java->deadlocks, java->waits_for_caller,
                                                  call->thread, call->initialized);

@@ -19,6 +19,9 @@ typedef struct unlocked_call {
 situ_status unlocked_call_begin(const host_thread *self, unlocked_call *call, jclass initialized);
 void unlocked_call_end(const host_thread *self, unlocked_call *call);
 
+/* The innermost of the thread with that environment, or NULL. */
+const unlocked_call *unlocked_call_of(const situ_session *session, const JNIEnv *owner);
+
 /* Whether the thread with that environment is on an unlocked call that waits for the calling thread. */
 situ_status unlocked_call_waits_for_caller(const host_thread *self, const JNIEnv *owner, bool *out);
 

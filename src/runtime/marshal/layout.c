@@ -85,6 +85,8 @@ static field_role role_of(const java_field *field)
         for (field_role role = FIELD_BACKTRACE; role <= FIELD_SUPPRESSED; role++)
             if (strcmp(field->name, names[role]) == 0)
                 return role;
+    if (field->kind == JAVA_REFERENCE && jdk_form_of(field->owner) == CROSS_RESIDENT)
+        return strcmp(field->name, "layout") == 0 ? FIELD_PLAIN : FIELD_OF_HOST;
     return FIELD_PLAIN;
 }
 

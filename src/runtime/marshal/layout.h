@@ -1,8 +1,8 @@
 /*
  * A layout says how the instances of a class cross between host and device. Its form is the rule. Strings,
- * boxes, records, exceptions and arrays get replicas (replicas.h). Any other object stays where it is, unless
- * a static field reaches it or the program asks for a deep copy: one of all that the object reaches. Its
- * slots pair each field's offset on a device with the field's id in JNI.
+ * boxes, records, exceptions and arrays, resident ones too, get replicas (replicas.h). Any other object stays
+ * where it is, unless a static field reaches it or the program asks for a deep copy: one of all that the
+ * object reaches. Its slots pair each field's offset on a device with the field's id in JNI.
  */
 #ifndef SITU_RUNTIME_MARSHAL_LAYOUT_H
 #define SITU_RUNTIME_MARSHAL_LAYOUT_H
@@ -11,8 +11,15 @@
 #include "runtime/core/class_name.h"
 #include "runtime/core/session.h"
 
-/* The fields of Throwable that are not copied like others. */
-typedef enum { FIELD_PLAIN, FIELD_BACKTRACE, FIELD_STACK_TRACE, FIELD_DEPTH, FIELD_SUPPRESSED } field_role;
+/* The fields that are not copied like others: four of Throwable, and those that are null on a device. */
+typedef enum {
+    FIELD_PLAIN,
+    FIELD_BACKTRACE,
+    FIELD_STACK_TRACE,
+    FIELD_DEPTH,
+    FIELD_SUPPRESSED,
+    FIELD_OF_HOST
+} field_role;
 
 typedef struct {
     const java_field *field;

@@ -19,7 +19,7 @@ original *originals_find(const host_thread *self, jobject object);
 situ_status originals_add(const host_thread *self, jobject object, original **out);
 void originals_remove(const host_thread *self, original *known);
 
-/* From now on the object stays in memory. */
+/* From now on the object stays in memory, for as long as it has a replica. */
 situ_status originals_make_lasting(const host_thread *self, original *known);
 
 /* NULL once the host has collected it. */

@@ -229,6 +229,10 @@ static situ_status add_replica(packer *packing, jobject object, packed_object co
         SITU_TRY(note_opaque(self, packing->image->device, shape->class));
     SITU_TRY(add_room(packing, object, &copy, with_hash));
     SITU_TRY(heap_image_add_replica(self, packing->image, copy.offset, object, out));
+    if (shape->form == CROSS_RESIDENT) {
+        packing->image->device->replicas.resident_count++;
+        SITU_TRY(originals_make_lasting(self, (*out)->original));
+    }
     bool is_watched;
     SITU_TRY(pack_rules_needs_watch(packing, object, copy, &is_watched));
     if (is_watched)

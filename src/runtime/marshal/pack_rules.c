@@ -4,6 +4,7 @@
  *     a proxy of this device            the reference in its handle
  *     an object with a replica          that replica, unless a plain copy is wanted
  *     an enum, a Class, a PrintStream   a lasting replica
+ *     a resident array                  a replica without the elements, which keeps the original alive
  *     a value or an array               a new replica, or a plain copy
  *     another object                    the same, but among values an error unless a static field reaches it
  *     a proxy of another device         in shared state a replica (promotion.h), and otherwise an error
@@ -94,7 +95,7 @@ situ_status pack_rules_choose_mode(packer *packing, jobject object, packed_objec
 {
     crossing_form form = copy->shape->form;
     bool is_of_platform = copy->shape->class->is_platform || form == CROSS_ARRAY;
-    if (form == CROSS_ENUM || form == CROSS_MIRROR || form == CROSS_STAND_IN)
+    if (form == CROSS_ENUM || form == CROSS_MIRROR || form == CROSS_STAND_IN || form == CROSS_RESIDENT)
         copy->mode = PACK_FROZEN;
     else if (pack_makes_plain_copies(copy->mode) && packing->holder)
         SITU_TRY(choose_in_deep_copy(packing, object, copy));

@@ -218,6 +218,7 @@ static situ_status bring(unpacker *unpacking, const unpacked_object *found, jobj
     case CROSS_ENUM:
     case CROSS_MIRROR:
     case CROSS_STAND_IN:
+    case CROSS_RESIDENT:
     case CROSS_BOUND:
         return situ_fail(self->error, SITU_UNSUPPORTED,
                          "a %s that device %u made cannot cross to the host; make it on the host",
@@ -233,7 +234,7 @@ static situ_status stays_itself_in_graph(const unpacker *unpacking, jobject orig
     layout *shape;
     singleton_kind kind = NO_SINGLETON;
     SITU_TRY(layout_of_object(self, original, &shape));
-    *out = shape->form == CROSS_BOUND || shape->form == CROSS_STAND_IN;
+    *out = shape->form == CROSS_BOUND || shape->form == CROSS_STAND_IN || shape->form == CROSS_RESIDENT;
     if (!*out)
         SITU_TRY(plain_values_test(self, original, shape, out));
     if (!*out && unpacking->objects.count > 0)

@@ -16,6 +16,7 @@
 #include "runtime/marshal/pack.h"
 #include "runtime/marshal/unpack.h"
 #include "runtime/requests/monitors.h"
+#include "runtime/sharing/loans.h"
 #include "runtime/sharing/sharing.h"
 
 static jdk_facts facts_of(const java_method *method)
@@ -128,6 +129,10 @@ situ_status host_call_serve(const host_thread *self, remote *device, uint32_t qu
     SITU_TRY(read_arguments(self, device, method, words, arguments));
     if (java_is_platform_class(method->owner, "situ/device/Host") && method->access & JAVA_NATIVE)
         return answer_field_offset(self, device, arguments[0].l, arguments[1].l);
+    if (java_is_platform_class(method->owner, "situ/device/Lender")) {
+        arguments[0].i = (jint)device->number;
+        SITU_TRY(loans_note(self, device, words[1]));
+    }
     unlocked_call unlocked;
     SITU_TRY(unlocked_call_begin(self, &unlocked, NULL));
     situ_status status = call(self, method, arguments, &result);

@@ -14,6 +14,7 @@
 
 #include "runtime/marshal/lent_arrays.h"
 #include "runtime/sharing/cells.h"
+#include "runtime/sharing/loans.h"
 #include "runtime/sharing/pull.h"
 #include "runtime/sharing/push.h"
 #include "runtime/sharing/sweep.h"
@@ -105,6 +106,25 @@ static void note_failure(const host_thread *self, first_failure *first, situ_sta
     (*self->env)->ExceptionClear(self->env);
 }
 
+static situ_status report_failure(const host_thread *self, const first_failure *first)
+{
+    if (first->status == SITU_OK)
+        return SITU_OK;
+    *self->error = first->error;
+    if (first->exception)
+        (*self->env)->Throw(self->env, first->exception);
+    return first->status;
+}
+
+static situ_status end_loans(const host_thread *self, remote *device, situ_status before)
+{
+    first_failure first;
+    first.status = SITU_OK;
+    note_failure(self, &first, before);
+    note_failure(self, &first, loans_end(self, device));
+    return report_failure(self, &first);
+}
+
 /* No failure, not even the one that has come before, keeps the other changes from coming. */
 static situ_status pull_all(const host_thread *self, remote *device, situ_status before)
 {
@@ -115,15 +135,10 @@ static situ_status pull_all(const host_thread *self, remote *device, situ_status
     VECTOR_EACH (cell, &device->static_cells)
         if ((*cell)->is_written)
             note_failure(self, &first, cells_pull(self, device, *cell));
-    if (first.status == SITU_OK)
-        return SITU_OK;
-    *self->error = first.error;
-    if (first.exception)
-        (*self->env)->Throw(self->env, first.exception);
-    return first.status;
+    return report_failure(self, &first);
 }
 
-situ_status sharing_pause(const host_thread *self, remote *device)
+static situ_status pause_objects(const host_thread *self, remote *device)
 {
     if (!sharing_is_needed(device))
         return SITU_OK;
@@ -133,6 +148,12 @@ situ_status sharing_pause(const host_thread *self, remote *device)
     VECTOR_EACH (cell, &device->static_cells)
         (*cell)->is_current = false;
     return SITU_OK;
+}
+
+situ_status sharing_pause(const host_thread *self, remote *device)
+{
+    SITU_TRY(loans_end(self, device));
+    return pause_objects(self, device);
 }
 
 /* Pushing may add lists. */
@@ -179,7 +200,7 @@ static situ_status take_turn_and_push(const host_thread *self, remote *device, b
     if (!device->has_turn && wants_turn(device)) {
         SITU_TRY(take_turn(self, device));
         if (has_pushed)
-            SITU_TRY(sharing_pause(self, device));
+            SITU_TRY(pause_objects(self, device));
     }
     return push_used(self, device);
 }
@@ -216,6 +237,7 @@ situ_status sharing_begin(const host_thread *self, heap_image *arguments)
     remote *device = arguments->device;
     device->watched.arguments = arguments;
     replicas_purge(self, device);
+    SITU_TRY(loans_collect_if_due(self, device));
     if (device->watched.lists.count > 0) {
         SITU_TRY(sweep_tidy(self, device));
         SITU_TRY(sweep_if_due(self, device));
@@ -225,6 +247,7 @@ situ_status sharing_begin(const host_thread *self, heap_image *arguments)
 
 situ_status sharing_end(const host_thread *self, remote *device, situ_status status)
 {
+    status = end_loans(self, device, status);
     if (sharing_is_needed(device) && device->watched.has_run) {
         vm_reply reply = device->control.reply;
         status = pull_all(self, device, status);
@@ -260,5 +283,6 @@ situ_status sharing_list_roots(const host_thread *self, remote *device, bool is_
         SITU_TRY(reference_list_append(self, roots, &(*list)->twins.blocks));
     }
     SITU_TRY(cells_list(self, device, roots));
+    SITU_TRY(reference_list_append(self, roots, &device->loans.borrowers));
     return reference_list_append(self, roots, &device->replicas.lasting);
 }

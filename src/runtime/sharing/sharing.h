@@ -19,7 +19,7 @@ situ_status sharing_begin(const host_thread *self, heap_image *arguments);
 /* Before Java code goes on: sends what it may now use besides. It may run orders on the device. */
 situ_status sharing_resume(const host_thread *self, remote *device);
 
-/* Before the host runs the program's code for a device that waits: takes the device's changes. */
+/* Before the host runs the program's code for a device that waits: takes its changes and its loans. */
 situ_status sharing_pause(const host_thread *self, remote *device);
 
 /* After sharing_pause, for code that waits for another thread. */

@@ -76,6 +76,9 @@ final class Host {
         variable.remove();
     }
 
+    /** Any call of the host that is not known to be harmless ends the device's loans of resident arrays. */
+    static void endLoans() {}
+
     static Variable variableOf(VarHandle handle) {
         return Variable.of(handle);
     }

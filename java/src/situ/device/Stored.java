@@ -1,8 +1,9 @@
 package situ.device;
 
 /**
- * Unchecked access to the elements of resident arrays where they lie, for compiled code on a cpu. An address
- * is the device's, and an index counts elements of the width that is read or written.
+ * Unchecked access to the elements of resident arrays where they lie. An address is the device's, and an
+ * index counts elements of the width that is read or written. For a cpu, the compiler puts a plain load or
+ * store in place of each private method.
  */
 final class Stored {
     private Stored() {}
@@ -33,19 +34,35 @@ final class Stored {
         }
     }
 
-    private static native byte readByte(long address, long index);
+    private static byte readByte(long address, long index) {
+        return (byte) Vm.peek(address + index * Byte.BYTES, Byte.BYTES);
+    }
 
-    private static native short readShort(long address, long index);
+    private static short readShort(long address, long index) {
+        return (short) Vm.peek(address + index * Short.BYTES, Short.BYTES);
+    }
 
-    private static native int readInt(long address, long index);
+    private static int readInt(long address, long index) {
+        return (int) Vm.peek(address + index * Integer.BYTES, Integer.BYTES);
+    }
 
-    private static native long readLong(long address, long index);
+    private static long readLong(long address, long index) {
+        return Vm.peek(address + index * Long.BYTES, Long.BYTES);
+    }
 
-    private static native void writeByte(long address, long index, byte value);
+    private static void writeByte(long address, long index, byte value) {
+        Vm.poke(address + index * Byte.BYTES, Byte.BYTES, value);
+    }
 
-    private static native void writeShort(long address, long index, short value);
+    private static void writeShort(long address, long index, short value) {
+        Vm.poke(address + index * Short.BYTES, Short.BYTES, value);
+    }
 
-    private static native void writeInt(long address, long index, int value);
+    private static void writeInt(long address, long index, int value) {
+        Vm.poke(address + index * Integer.BYTES, Integer.BYTES, value);
+    }
 
-    private static native void writeLong(long address, long index, long value);
+    private static void writeLong(long address, long index, long value) {
+        Vm.poke(address + index * Long.BYTES, Long.BYTES, value);
+    }
 }

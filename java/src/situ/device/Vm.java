@@ -31,6 +31,16 @@ final class Vm {
 
     static native void storeReference(Object object, int offset, Object value);
 
+    static native long addressOf(Object object);
+
+    static native long peek(long address, int bytes);
+
+    static native void poke(long address, int bytes, long bits);
+
+    static native void loadRun(Object array, long offset, long to, long sizeBytes);
+
+    static native void storeRun(Object array, long offset, long from, long sizeBytes);
+
     static native long[] backtrace();
 
     static native void collect();

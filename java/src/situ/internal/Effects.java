@@ -21,7 +21,9 @@ public final class Effects {
         HANDLES_UNSEEN_CALLS,
         INITIALIZES,
         STORES_OBJECT,
-        SIGNALS;
+        SIGNALS,
+        READS_RESIDENT,
+        WRITES_RESIDENT;
 
         int bit() {
             return 1 << ordinal();

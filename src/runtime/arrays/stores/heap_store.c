@@ -22,7 +22,21 @@ typedef struct {
     heap_block *blocks;
 } heap_store;
 
-/* Owns every device from the lowest to the highest that the pieces name. */
+static situ_status move_as_owner(const host_thread *self, bool is_write, const transfer_list *pieces,
+                                 remote *const *devices, size_t count)
+{
+    SITU_TRY(remote_acquire(self, devices, count));
+    session_unlock(self->session);
+    situ_status status = transfer_bytes(self, is_write, pieces);
+    session_lock(self->session);
+    remote_release(self, devices, count);
+    return status;
+}
+
+/*
+ * Needs every device from the lowest to the highest that the pieces name. It does not wait for the end of a
+ * call, since that call may be waiting for this array.
+ */
 static situ_status move_pieces(const host_thread *self, bool is_write, const transfer_list *pieces)
 {
     uint32_t lowest = UINT32_MAX, highest = 0;
@@ -33,13 +47,11 @@ static situ_status move_pieces(const host_thread *self, bool is_write, const tra
     remote *const *devices = self->session->remotes + lowest;
     size_t count = highest - lowest + 1;
     session_lock(self->session);
-    situ_status status = remote_acquire(self, devices, count);
-    if (status == SITU_OK) {
-        session_unlock(self->session);
-        status = transfer_bytes(self, is_write, pieces);
-        session_lock(self->session);
-        remote_release(self, devices, count);
-    }
+    bool are_free;
+    situ_status status = remote_await_stopped(self, devices, count, &are_free);
+    if (status == SITU_OK)
+        status = are_free ? move_as_owner(self, is_write, pieces, devices, count)
+                          : transfer_bytes(self, is_write, pieces);
     session_unlock(self->session);
     return status;
 }

@@ -33,6 +33,7 @@ final class ArrayHandle {
     private volatile ArrayGroup group = new ArrayGroup(this);
 
     private int userCount = 1;
+    private int loanCount;
     private boolean isUnfenced;
 
     /** Why held writes had to be given up, if they were. */
@@ -107,11 +108,17 @@ final class ArrayHandle {
         }
     }
 
-    /** Takes the other's array of the library in place of its own, since the file may have changed. */
+    /**
+     * Takes the other's array of the library in place of its own, since the file may have changed; but not
+     * while a device has addresses in its own.
+     */
     boolean adopt(ArrayHandle opened, boolean mayRetry) {
         lock();
         try {
             complete(true);
+            if (loanCount > 0) {
+                return true;
+            }
             if (!NativeArrays.load(session, opened.pointer, mayRetry)) {
                 return false;
             }
@@ -364,6 +371,46 @@ final class ArrayHandle {
     /** Follows the leasing of all arrays of a loop that may write this one. */
     void expectWrites() {
         NativeArrays.expectWrites(session, pointer);
+    }
+
+    /** Begins a loan, which counts as a user, and gives its terms. */
+    long[] lend(int device, boolean writes) {
+        lock();
+        try {
+            lease(writes);
+            long[] terms = NativeArrays.terms(session, pointer, device);
+            if (writes) {
+                expectWrites();
+            }
+            userCount++;
+            loanCount++;
+            return terms;
+        } finally {
+            unlock();
+        }
+    }
+
+    /**
+     * Other threads may have read or fenced the array meanwhile, so the device's writes are announced again.
+     */
+    void takeBack(boolean mayBeWritten) {
+        lock();
+        try {
+            loanCount--;
+            if (mayBeWritten) {
+                expectWrites();
+                lease(true);
+                expectWrites();
+            }
+        } finally {
+            try {
+                if (--userCount == 0) {
+                    close();
+                }
+            } finally {
+                unlock();
+            }
+        }
     }
 
     void fence() {

@@ -60,6 +60,19 @@ final class NativeArrays {
 
     static native void expectWrites(long session, long array);
 
+    /** Of a leased array: the words that {@link ArrayLoans} names. */
+    static native long[] terms(long session, long array, int device);
+
+    /** Moves the first bytes of a Java array to or from a device that waits for this thread. */
+    static native void transfer(
+            long session, int device, long address, Object values, int sizeBytes, boolean isWrite);
+
+    /** Throws if a file of those runs has become shorter. */
+    static native void checkFiles(long session, int device, long[] terms);
+
+    /** Lets go of the arrays that only garbage on devices refers to. */
+    static native void collectDevices(long session);
+
     static native void share(long session, long array, long other);
 
     static native void unshare(long session, long array);

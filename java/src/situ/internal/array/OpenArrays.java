@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import situ.SituException;
 import situ.internal.Native;
+import situ.internal.Session;
 import situ.internal.Shutdown;
 
 /**
@@ -85,6 +86,7 @@ public final class OpenArrays {
         closeDropped();
         ArrayUse use = tryOpen(user, type, source, true);
         if (use == null) {
+            NativeArrays.collectDevices(Session.id());
             System.gc();
             USES.stream().filter(each -> each.refersTo(null)).forEach(OpenArrays::drop);
             use = tryOpen(user, type, source, false);
@@ -100,6 +102,15 @@ public final class OpenArrays {
         USES.add(use);
         closeDropped();
         return use;
+    }
+
+    /** Ends a loan, which may be the handle's last user. */
+    static void takeBack(ArrayHandle handle, boolean mayBeWritten) {
+        try {
+            handle.takeBack(mayBeWritten);
+        } finally {
+            forgetIfClosed(handle);
+        }
     }
 
     private static void closeDropped() {

@@ -41,6 +41,21 @@ public abstract class ResidentArray implements AutoCloseable {
     private final long stride2;
     private final long stride3;
 
+    /** The sizes that most loops ask for. A dimension is -1 if it is missing or is no int. */
+    private final long length;
+    private final int dimension0;
+    private final int dimension1;
+    private final int dimension2;
+    private final int dimension3;
+
+    /** Only the copy that a remote call has uses these (situ.device.BorrowedArrays). */
+    private long windowFirst;
+    private long windowAddress;
+    private long readableCount;
+    private long readableCountOf1;
+    private long writableCount;
+    private Object loan;
+
     @SuppressWarnings("this-escape")
     protected ResidentArray(ElementType type, ArraySource source) {
         this(type, source, null, null);
@@ -74,6 +89,11 @@ public abstract class ResidentArray implements AutoCloseable {
         stride1 = stride(1);
         stride2 = stride(2);
         stride3 = stride(3);
+        length = layout.length;
+        dimension0 = smallDimension(0);
+        dimension1 = smallDimension(1);
+        dimension2 = smallDimension(2);
+        dimension3 = smallDimension(3);
     }
 
     /** The number of dimensions. */
@@ -88,6 +108,21 @@ public abstract class ResidentArray implements AutoCloseable {
 
     /** The size of one dimension. */
     public int dim(int dimension) {
+        int size = switch (dimension) {
+            case 0 -> dimension0;
+            case 1 -> dimension1;
+            case 2 -> dimension2;
+            case 3 -> dimension3;
+            default -> -1;
+        };
+        return size >= 0 ? size : checkedDimension(dimension);
+    }
+
+    private int smallDimension(int dimension) {
+        return dimension < rank() && extent(dimension) <= Integer.MAX_VALUE ? (int) extent(dimension) : -1;
+    }
+
+    private int checkedDimension(int dimension) {
         if (dimension < 0 || dimension >= rank()) {
             throw new IndexOutOfBoundsException(
                     this + " has rank " + rank() + ", so it has no dimension " + dimension);
@@ -102,7 +137,7 @@ public abstract class ResidentArray implements AutoCloseable {
 
     /** The number of elements. */
     public long length() {
-        return layout.length;
+        return length;
     }
 
     /** Whether the first subscript varies fastest in the file, as NumPy's fortran_order says. */
@@ -144,10 +179,14 @@ public abstract class ResidentArray implements AutoCloseable {
         return isClosed;
     }
 
-    private ArrayHandle openHandle() {
+    private void checkOpen() {
         if (isClosed) {
             throw layout.closed();
         }
+    }
+
+    final ArrayHandle openHandle() {
+        checkOpen();
         return handle;
     }
 
@@ -233,7 +272,7 @@ public abstract class ResidentArray implements AutoCloseable {
 
     /** The length of a Java array that holds all elements. */
     protected final int javaLength() {
-        openHandle();
+        checkOpen();
         if (length() > MOST_JAVA_ELEMENTS) {
             throw new SituException(
                     this + " has " + length() + " elements, too many for a Java array; use copyTo");
@@ -242,19 +281,26 @@ public abstract class ResidentArray implements AutoCloseable {
     }
 
     protected final <T> T loadAll(T values) {
-        openHandle().read(0, values, true);
-        Reference.reachabilityFence(this);
+        read(0, values, true);
         return values;
     }
 
     protected final void loadRun(long first, Object values, int count) {
         checkRun(first, count);
-        openHandle().read(first, values, false);
-        Reference.reachabilityFence(this);
+        read(first, values, false);
     }
 
     protected final void storeRun(long first, Object values, int count) {
         checkRun(first, count);
+        write(first, values, count);
+    }
+
+    private void read(long first, Object values, boolean isRowMajor) {
+        openHandle().read(first, values, isRowMajor);
+        Reference.reachabilityFence(this);
+    }
+
+    private void write(long first, Object values, int count) {
         openHandle().write(first, values, count);
         Reference.reachabilityFence(this);
     }
@@ -287,7 +333,7 @@ public abstract class ResidentArray implements AutoCloseable {
 
     @DontInline
     private RuntimeException refuse(long... subscripts) {
-        openHandle();
+        checkOpen();
         if (subscripts.length != subscriptCount()) {
             return new IllegalArgumentException(this + " has rank " + rank() + ", but was given "
                     + subscripts.length + (subscripts.length == 1 ? " subscript" : " subscripts"));

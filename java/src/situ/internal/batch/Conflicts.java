@@ -3,11 +3,14 @@ package situ.internal.batch;
 import java.util.HashSet;
 import java.util.Set;
 import situ.internal.Effects;
+import situ.internal.Effects.Flag;
 import situ.internal.Place;
 import situ.internal.SharedState;
 
 /** Whether the order of two pieces of code matters. Each answer names a shared thing, or is null. */
 final class Conflicts {
+    static final String RESIDENT = "a resident array";
+
     private Conflicts() {}
 
     /** What the call writes and the host's code uses. {@code all} is the code that may share new objects. */
@@ -40,7 +43,13 @@ final class Conflicts {
         Set<Place> used = new HashSet<>(other.read());
         used.addAll(other.written());
         int arrays = (writer.arraysWritten() | writer.argumentsWritten()) & arraysUsedBy(other);
-        return meeting(writer.written(), used, arrays, common);
+        return writesResidentFor(writer, other) ? RESIDENT : meeting(writer.written(), used, arrays, common);
+    }
+
+    /** Any two resident arrays may be views of each other. */
+    static boolean writesResidentFor(Effects writer, Effects other) {
+        return writer.has(Flag.WRITES_RESIDENT)
+                && (other.has(Flag.READS_RESIDENT) || other.has(Flag.WRITES_RESIDENT));
     }
 
     static int arraysWrittenBy(Effects host) {

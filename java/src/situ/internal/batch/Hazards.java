@@ -249,7 +249,7 @@ final class Hazards {
         SharedState shared = sharedWith(callee, known);
         Ruling ruling = new Ruling(callee);
         ruling.remoteMethodCount = remoteMethodCount;
-        ruling.writesShared = shared.writtenBy(callee) != null;
+        ruling.writesShared = shared.writtenBy(callee) != null || callee.has(Flag.WRITES_RESIDENT);
         ruling.restsOnHostPart = !isIndependent(callee, known);
         String obstacle = ruling.restsOnHostPart ? obstacle(callee, hostPart(), known) : null;
         String subject = site == Batch.TASK ? "a task of Device.call" : site.toString();
@@ -308,6 +308,8 @@ final class Hazards {
                 ? shared.writtenBy(callee)
                 : Conflicts.writtenForHost(callee, host, whole(), shared);
         String changed = Conflicts.changedByHost(callee, host, whole(), shared);
+        written = Conflicts.writesResidentFor(callee, host) ? Conflicts.RESIDENT : written;
+        changed = Conflicts.writesResidentFor(host, callee) ? Conflicts.RESIDENT : changed;
         for (Place field : known.fetchedArrays) {
             written = callee.written().contains(field) ? field.toString() : written;
             changed = callee.read().contains(field) && host.written().contains(field) ? field.toString()
