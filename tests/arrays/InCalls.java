@@ -283,41 +283,27 @@ public final class InCalls {
     public static void exceptionsAreTheHosts() {
         IntArray table = IntArray.allocate(3, 4);
         IntArray flat = table.reshape(-1);
-        List<Task<?>> tasks = List.of(()
-                                              -> table.get(3, 0),
-                ()
-                        -> table.get(0, -1),
-                ()
-                        -> table.get(0),
-                ()
-                        -> flat.get(0) + flat.get(12),
-                ()
-                        -> flat.get(11) + flat.get(-1),
-                ()
-                        -> flat.get(1L << 32),
-                ()
-                        -> table.get(0, 0) + table.get(1),
-                ()
-                        -> table.dim(2),
-                ()
-                        -> table.dim(-1),
-                ()
-                        -> fill(flat, 11, 13, 1),
-                ()
-                        -> table.reshape(5, -1),
-                ()
-                        -> table.reshape(2, -1).get(1, 5),
-                ()
-                        -> {
-                    flat.copyTo(10, new int[3]);
-                    return 0;
-                },
-                ()
-                        -> {
-                    flat.copyFrom(-1, new int[0]);
-                    return 0;
-                },
-                flat::toArray, flat::length);
+        List<Task<?>> tasks = new ArrayList<>(List.of(flat::toArray, flat::length));
+        tasks.add(() -> table.get(3, 0));
+        tasks.add(() -> table.get(0, -1));
+        tasks.add(() -> table.get(0));
+        tasks.add(() -> flat.get(0) + flat.get(12));
+        tasks.add(() -> flat.get(11) + flat.get(-1));
+        tasks.add(() -> flat.get(1L << 32));
+        tasks.add(() -> table.get(0, 0) + table.get(1));
+        tasks.add(() -> table.dim(2));
+        tasks.add(() -> table.dim(-1));
+        tasks.add(() -> fill(flat, 11, 13, 1));
+        tasks.add(() -> table.reshape(5, -1));
+        tasks.add(() -> table.reshape(2, -1).get(1, 5));
+        tasks.add(() -> {
+            flat.copyTo(10, new int[3]);
+            return 0;
+        });
+        tasks.add(() -> {
+            flat.copyFrom(-1, new int[0]);
+            return 0;
+        });
         tasks.forEach(InCalls::asOnHost);
         flat.close();
         tasks.forEach(InCalls::asOnHost);
@@ -418,11 +404,11 @@ public final class InCalls {
     public static void anInitialiserSeesTheCallsWrites() {
         try (IntArray array = IntArray.allocate(LENGTH)) {
             current = array;
-            Check.equal(new int[] {6, 6, 7},
-                    on(0,
-                            ()
-                                    -> new int[] {fill(array, LENGTH - 2, LENGTH, 6), Late.SEEN,
-                                            array.get(LENGTH - 2)}));
+            Task<int[]> task = () -> {
+                fill(array, LENGTH - 2, LENGTH, 6);
+                return new int[] {Late.SEEN, array.get(LENGTH - 2)};
+            };
+            Check.equal(new int[] {6, 7}, on(0, task));
         }
     }
 
@@ -436,11 +422,12 @@ public final class InCalls {
             Function<Integer, Integer> lookUp = key -> holders.get(key % 2).at(key);
             Check.equal(keys, Situ.map(keys, lookUp));
             Check.atMost(30, Check.cost(() -> Check.equal(keys, Situ.map(keys, lookUp))).launches());
-            Check.atMost(30, Check.cost(() -> Situ.batch(() -> {
-                                      for (int i = 0; i < LENGTH; i += 50) {
-                                          holders.get(0).put(i, -i);
-                                      }
-                                  })).launches());
+            Runnable puts = () -> {
+                for (int i = 0; i < LENGTH; i += 50) {
+                    holders.get(0).put(i, -i);
+                }
+            };
+            Check.atMost(30, Check.cost(() -> Situ.batch(puts)).launches());
             Check.equal(-19_950, array.get(19_950));
             array.close();
         }

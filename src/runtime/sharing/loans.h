@@ -10,8 +10,7 @@
 /* The device asks for the elements of that replica. */
 situ_status loans_note(const host_thread *self, remote *device, vm_ref array);
 
-/* Takes the device's writes, and leaves it no way to the elements. It lets the session's lock go meanwhile.
- */
+/* Takes the device's writes, and leaves it no way to the elements. It lets the session's lock go. */
 situ_status loans_end(const host_thread *self, remote *device);
 
 /*
