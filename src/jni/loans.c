@@ -81,16 +81,12 @@ static situ_status check_files(const host_thread *self, uint32_t device, jlongAr
 {
     JNIEnv *env = self->env;
     jsize count = ((*env)->GetArrayLength(env, terms) - TERM_WORDS) / RUN_WORDS;
-    file_use *files = calloc((size_t)count, sizeof *files);
-    if (!files)
+    element_place *places = calloc((size_t)count, sizeof *places);
+    if (!places)
         return situ_fail_memory(self->error);
-    for (jsize i = 0; i < count; i++) {
-        element_place place;
-        (*env)->GetLongArrayRegion(env, terms, TERM_WORDS + i * RUN_WORDS, RUN_WORDS, (jlong *)&place);
-        files[i] = (file_use){device, place.address};
-    }
-    situ_status status = device_run(self->session->devices, NULL, 0, files, (size_t)count, self->error);
-    free(files);
+    (*env)->GetLongArrayRegion(env, terms, TERM_WORDS, count * RUN_WORDS, (jlong *)places);
+    situ_status status = places_check_files(self, device, places, (size_t)count);
+    free(places);
     return status;
 }
 

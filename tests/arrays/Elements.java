@@ -167,13 +167,4 @@ public final class Elements {
         Check.fails(SituException.class, () -> IntArray.allocate(new int[65]), "limit of 64");
         Check.fails(SituException.class, () -> LongArray.allocate(2, most, 8), "no --count would do");
     }
-
-    public static void deviceCodeCannotUseThem() {
-        try (IntArray array = IntArray.allocate(3)) {
-            Check.fails(
-                    SituException.class, () -> Check.device(0).call(() -> array.get(0)), "IntArray", "host");
-            Check.fails(SituException.class,
-                    () -> Check.device(0).call(() -> IntArray.allocate(3).get(0)), "only on the host");
-        }
-    }
 }

@@ -442,6 +442,8 @@ static const jdk_row rows[] = {
     {"situ", "*Array", "copyTo copyFrom", {.traits = JDK_BORROWS_ARRAYS}},
     {"situ", "*Array", "get copyTo toArray stream reshape", {.reads_resident = true}},
     {"situ", "*Array", "set copyFrom close discard", {.writes_resident = true}},
+    {"situ/internal/array", "ResidentArray", "checkedDimension", {.is_slow_path = true}},
+    {"situ/device", "BorrowedArrays", "loadOutside storeOutside", {.is_slow_path = true}},
     {"situ/device", "Lender", NULL, {.traits = JDK_ASKS_HOST | JDK_ONLY_COMPUTES}},
     {"situ/device", "Host", NULL, {.traits = JDK_ASKS_HOST}},
     {"situ/device", "Host", "threadValue setThreadValue", {.keeps_identity = true}},
@@ -511,6 +513,7 @@ static void add_facts(jdk_facts *to, const jdk_facts *from)
     to->keeps_identity |= from->keeps_identity;
     to->waits |= from->waits;
     to->is_inlined |= from->is_inlined;
+    to->is_slow_path |= from->is_slow_path;
     to->reads_resident |= from->reads_resident;
     to->writes_resident |= from->writes_resident;
     to->signals |= from->signals;

@@ -102,6 +102,7 @@ typedef struct {
     bool is_host_only;       /* only the host makes one, so the code of a subclass runs there too */
     bool may_start_afresh;   /* a ThreadLocal whose copy does without the values that a device has for it */
     bool is_inlined;         /* it is on the way to each element of a resident array */
+    bool is_slow_path;       /* that way seldom leads through it */
     bool has_own_rounding;   /* HotSpot may give another last bit than StrictMath */
     bool signals;            /* another thread may learn from it how far this one has come */
     bool reads_resident, writes_resident; /* the elements of a resident array; to close is to write */

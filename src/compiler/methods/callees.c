@@ -31,6 +31,11 @@ static bool is_inlined(const compiler_unit *unit, const java_method *method)
            jdk_facts_of(method->owner->name, method->name).is_inlined;
 }
 
+bool callees_is_slow_path(const java_method *method)
+{
+    return method->owner->is_platform && jdk_facts_of(method->owner->name, method->name).is_slow_path;
+}
+
 static unit_function *add_function(compiler_unit *unit, unit_callee target, java_body body, bool in_loop)
 {
     method_unit *methods = method_unit_of(unit);

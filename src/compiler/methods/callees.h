@@ -10,4 +10,7 @@ unit_function *callees_add_root(compiler_unit *unit, unit_callee target);
 /* NULL also if the unit is better off without it. */
 unit_function *callees_add(compiler_unit *unit, unit_callee target, bool in_loop);
 
+/* Whether a call of it is cold code, wherever it stands. */
+bool callees_is_slow_path(const java_method *method);
+
 #endif

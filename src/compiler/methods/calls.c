@@ -69,6 +69,8 @@ static LLVMValueRef call_certain(call_site *site, unit_callee target)
     LLVMValueRef result = intrinsic_build(unit, target.method, site->arguments);
     if (result)
         return result;
+    if (callees_is_slow_path(target.method)) /* until the next instruction */
+        method_unit_of(unit)->is_cold = true;
     const unit_function *callee = planned(site, target);
     if (callee)
         return call_planned(site, callee);

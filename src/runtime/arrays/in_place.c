@@ -31,3 +31,16 @@ situ_status array_find_places(const resident_array *array, uint32_t device, elem
                ? SITU_OK
                : situ_error_prefix(error, "%s", array_name(array));
 }
+
+situ_status places_check_files(const host_thread *self, uint32_t device, const element_place *places,
+                               size_t count)
+{
+    file_use *files = calloc(count, sizeof *files);
+    if (!files)
+        return situ_fail_memory(self->error);
+    for (size_t i = 0; i < count; i++)
+        files[i] = (file_use){device, places[i].address};
+    situ_status status = device_run(self->session->devices, NULL, 0, files, count, self->error);
+    free(files);
+    return status;
+}

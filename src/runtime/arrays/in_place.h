@@ -19,4 +19,8 @@ typedef struct {
 situ_status array_find_places(const resident_array *array, uint32_t device, element_places *out,
                               situ_error *error);
 
+/* After a device has used places that are in files. Fails if one of those has become shorter. */
+situ_status places_check_files(const host_thread *self, uint32_t device, const element_place *places,
+                               size_t count);
+
 #endif
