@@ -134,10 +134,10 @@ INLINE double whole_part(double value)
 /* For a value between 1/2 and 2. The result may be subnormal, and is then rounded once. */
 INLINE double times_power_of_two(double value, double whole)
 {
-    bool is_tiny = whole < -1021;
-    if (!HAS_FLOATING_POINT && !is_tiny)
+    if (!HAS_FLOATING_POINT && whole >= -1021)
         return add_to_exponent(value, whole);
-    return add_to_exponent(value, is_tiny ? whole + 1000 : whole) * (is_tiny ? 0x1p-1000 : 1);
+    double margin = with_sign_of(64, whole);
+    return value * add_to_exponent(1, whole - margin) * add_to_exponent(1, margin);
 }
 
 /* For a rest of at most ln(2) / 2 in size, the c for which exp(rest) = 1 + rest + rest * c / (2 - c). */
