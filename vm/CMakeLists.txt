@@ -45,7 +45,7 @@ file(GLOB_RECURSE platform CONFIGURE_DEPENDS dpu/*.c dpu/*.S kernels/*.c kernels
 list(PREPEND platform "${CMAKE_CURRENT_SOURCE_DIR}/dpu/kernel.S")
 list(REMOVE_DUPLICATES platform)
 file(GLOB runtime CONFIGURE_DEPENDS *.c)
-file(GLOB interpreter CONFIGURE_DEPENDS interpreter/*.c math/*.c)
+file(GLOB interpreter CONFIGURE_DEPENDS interpreter/*.c)
 situ_dpu_compile(platform ${platform})
 situ_dpu_compile(runtime ${runtime})
 situ_dpu_compile(interpreter ${interpreter})

@@ -1,5 +1,5 @@
 # The runtime as native code. It is not linked with the host's code: each cpu device loads a copy.
-file(GLOB sources CONFIGURE_DEPENDS ../*.c ../interpreter/*.c ../math/*.c)
+file(GLOB sources CONFIGURE_DEPENDS ../*.c ../interpreter/*.c)
 add_library(cpu_runtime_parts OBJECT ${sources} context.c platform.c)
 target_include_directories(cpu_runtime_parts PRIVATE .)
 target_compile_options(cpu_runtime_parts PRIVATE -O2 -g0 -fno-sanitize=all -fno-omit-frame-pointer

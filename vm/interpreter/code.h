@@ -99,6 +99,7 @@ typedef enum {
     VM_OP_JSR,       /* -, -, target */
     VM_OP_RET,       /* -, slot */
     VM_OP_NATIVE,    /* result words, argument words, vm_native */
+    VM_OP_MATH,      /* vm_math_function, argument words, the question whose answer is vm_math_call */
     VM_OP_HOST_CALL, /* result words, argument words, question */
 
     VM_ARITHMETIC(VM_AS_OPERATION)
@@ -111,8 +112,7 @@ typedef enum {
     X(storeRun) X(backtrace) X(collect)
 /* clang-format on */
 #define VM_AS_NATIVE(name) VM_NATIVE_##name,
-/* Those of vm/math follow the last of these, in their own order. */
-typedef enum { VM_NATIVES(VM_AS_NATIVE) VM_FIRST_MATH_NATIVE } vm_native;
+typedef enum { VM_NATIVES(VM_AS_NATIVE) } vm_native;
 
 /*
  * The answer for a method is its address. For one that only returns a word of its receiver, it is that

@@ -106,33 +106,6 @@ static uint32_t switch_target(vm_instruction instruction, int32_t key)
     return instruction.value;
 }
 
-static double double_at(const uint32_t *words)
-{
-    uint64_t bits = vm_pair_at(words);
-    double value;
-    __builtin_memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-#define MATH_OPERANDS_1 double_at(words)
-#define MATH_OPERANDS_2 MATH_OPERANDS_1, double_at(words + 2)
-#define MATH_OPERANDS_3 MATH_OPERANDS_2, double_at(words + 4)
-#define AS_MATH_CASE(name, operands, cycles, instructions) \
-    case VM_MATH_##name:                                   \
-        result = vm_math_##name(MATH_OPERANDS_##operands); \
-        break;
-
-__attribute__((noinline)) static uint64_t call_math(vm_math_function function, const uint32_t *words)
-{
-    double result = 0;
-    switch (function) {
-        VM_MATH_FUNCTIONS(AS_MATH_CASE)
-    }
-    uint64_t bits;
-    __builtin_memcpy(&bits, &result, sizeof bits);
-    return bits;
-}
-
 static int64_t long_at(const uint32_t *words)
 {
     return (int64_t)vm_pair_at(words);
@@ -188,8 +161,6 @@ __attribute__((noinline)) static uint64_t call_native(vm_native native, const ui
     case VM_NATIVE_collect:
         vm_native_collect();
         break;
-    default:
-        return call_math((vm_math_function)(native - VM_FIRST_MATH_NATIVE), references);
     }
     return 0;
 }
@@ -239,6 +210,8 @@ static uint32_t *step(vm_instruction instruction, uint32_t *top)
         return insert(top, small, index);
     case VM_OP_NATIVE:
         return vm_push(top, small, call_native(value, vm_java.link - index));
+    case VM_OP_MATH:
+        return vm_push(top, 2, ((vm_math_caller *)vm_lookup(VM_KEY(0, value)))(small, vm_java.link - index));
     default:
         return vm_push(top, small, vm_call_host(value, vm_java.link - index, index));
     }

@@ -1,5 +1,4 @@
-# The functions as LLVM bitcode for each kind of machine, embedded in the library. The interpreter's runtimes compile
-# them for themselves.
+# Math's functions in the four forms of images.h.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 file(GLOB headers CONFIGURE_DEPENDS *.h)
 set(flags_dpu ${SITU_DPU_FLAGS} -fno-jump-tables)
@@ -18,15 +17,22 @@ foreach(machine dpu cpu)
         DEPENDS ${parts} VERBATIM)
 endforeach()
 
-set(embedded "${CMAKE_CURRENT_BINARY_DIR}/bitcode.c")
+set(of_bitcode -O2 -Xclang -disable-llvm-passes -Wno-unused-command-line-argument)
+add_custom_command(OUTPUT dpu.s COMMAND "${CMAKE_C_COMPILER}" ${flags_dpu} ${of_bitcode} -S -o dpu.s dpu.bc
+    DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/dpu.bc" VERBATIM)
+add_custom_command(OUTPUT cpu.o COMMAND "${CMAKE_C_COMPILER}" ${flags_cpu} ${of_bitcode} -c -o cpu.o cpu.bc
+    DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/cpu.bc" VERBATIM)
+
 set(lines ".pushsection .rodata")
-foreach(machine dpu cpu)
-    set(symbol math_bitcode_${machine})
+set(images)
+foreach(image dpu.bc cpu.bc dpu.s cpu.o)
+    string(MAKE_C_IDENTIFIER math_${image} symbol)
+    list(APPEND images "${CMAKE_CURRENT_BINARY_DIR}/${image}")
     list(APPEND lines ".globl ${symbol}, ${symbol}_end" ".hidden ${symbol}, ${symbol}_end" ".balign 8"
-         "${symbol}: .incbin \\\"${CMAKE_CURRENT_BINARY_DIR}/${machine}.bc\\\"" "${symbol}_end:")
+         "${symbol}: .incbin \\\"${CMAKE_CURRENT_BINARY_DIR}/${image}\\\"" "${symbol}_end:")
 endforeach()
 list(JOIN lines "\\n\"\n\"" body)
+set(embedded "${CMAKE_CURRENT_BINARY_DIR}/images.c")
 file(GENERATE OUTPUT "${embedded}" CONTENT "__asm__(\"${body}\\n.popsection\");\n")
-set_source_files_properties("${embedded}" PROPERTIES
-    OBJECT_DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/dpu.bc;${CMAKE_CURRENT_BINARY_DIR}/cpu.bc")
-add_library(situ_math_bitcode STATIC "${embedded}")
+set_source_files_properties("${embedded}" PROPERTIES OBJECT_DEPENDS "${images}")
+add_library(situ_math_images STATIC "${embedded}")

@@ -18,6 +18,7 @@ typedef enum {
     QUESTION_STATIC_READ,  /* a long[1] whose element's first bytes hold any other static `field` */
     QUESTION_STATIC_WRITE, /* the same array, for a store */
     QUESTION_FAILURE,      /* never answered: the call ends with `text`; `detail` is the situ_status */
+    QUESTION_MATH,         /* only from the interpreter: the code of vm_math_call */
     QUESTION_HOST_CALL,    /* never asked: names `method` in a VM_REPLY_HOST_CALL */
 } question_kind;
 

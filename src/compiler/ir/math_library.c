@@ -17,13 +17,12 @@
 
 #include "base/text.h"
 #include "compiler/ir/ir.h"
+#include "vm/math/images.h"
 
 #define PREFIX "vm_math_"
 
 /* Each inlined call adds up to 300 instructions, and 20 ms to the compilation. */
 enum { MOST_INLINED_CALLS = 24, VARIANT_COUNT = 3, NAME_BYTES = 32 };
-
-extern const char math_bitcode_dpu[], math_bitcode_dpu_end[], math_bitcode_cpu[], math_bitcode_cpu_end[];
 
 #define AS_ROW(name, operands, cycles, instructions) {PREFIX #name, operands},
 static const struct {
@@ -101,8 +100,8 @@ static void offer(LLVMValueRef function)
 
 static bool link_bitcode(compiler_unit *unit)
 {
-    const char *start = unit->for_dpu ? math_bitcode_dpu : math_bitcode_cpu;
-    const char *end = unit->for_dpu ? math_bitcode_dpu_end : math_bitcode_cpu_end;
+    const char *start = unit->for_dpu ? math_dpu_bc : math_cpu_bc;
+    const char *end = unit->for_dpu ? math_dpu_bc_end : math_cpu_bc_end;
     LLVMMemoryBufferRef bitcode =
         LLVMCreateMemoryBufferWithMemoryRange(start, (size_t)(end - start), "math", false);
     LLVMModuleRef library;

@@ -13,6 +13,7 @@
 #include "bytecode/classfile/members.h"
 #include "runtime/engine/engine.h"
 #include "runtime/engine/interpreted_method.h"
+#include "vm/math/images.h"
 
 typedef struct {
     uint32_t answer;
@@ -28,6 +29,8 @@ typedef struct {
     table translations; /* by method; an entry also by its class */
     VECTOR(device_transfer) transfers;
     arena memory;
+    bool has_math;
+    uint32_t math_unit;
 } interpreted_engine;
 
 /* With `entry`, gives the entry of the method instead. */
@@ -78,10 +81,30 @@ static situ_status answer_with_interpreter(const interpreted_engine *self, const
     return SITU_OK;
 }
 
+static situ_status answer_with_math(interpreted_engine *self, const uint32_t *devices, size_t count,
+                                    uint64_t *answers, situ_error *error)
+{
+    loader *code = self->runtime;
+    if (!self->has_math) {
+        bool for_dpu = device_set_facts(self->devices)->architecture == DEVICE_ARCHITECTURE_DPU;
+        const char *start = for_dpu ? math_dpu_s : math_cpu_o,
+                   *end = for_dpu ? math_dpu_s_end : math_cpu_o_end;
+        SITU_TRY(code->operations->add(code, start, (size_t)(end - start), &self->math_unit, error));
+        self->has_math = true;
+    }
+    SITU_TRY(code->operations->install(code, self->math_unit, devices, count, error));
+    for (size_t i = 0; i < count; i++)
+        SITU_TRY(
+            code->operations->address(code, self->math_unit, "vm_math_call", devices[i], &answers[i], error));
+    return SITU_OK;
+}
+
 static situ_status answer(engine *base, const java_question *question, java_class *about,
                           const uint32_t *devices, size_t count, uint64_t *answers, situ_error *error)
 {
     interpreted_engine *self = (interpreted_engine *)base;
+    if (question->kind == QUESTION_MATH)
+        return answer_with_math(self, devices, count, answers, error);
     bool is_entry = question->kind == QUESTION_ENTRY;
     if (is_entry && !about)
         return answer_with_interpreter(self, devices, count, answers, error);

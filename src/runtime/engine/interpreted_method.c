@@ -95,13 +95,18 @@ static void write_stub(interpreted_writer *self, const java_method *method, vm_o
     interpreted_write(self, VM_OP_RETURN, result_words, method->parameter_words, 0);
 }
 
+static situ_status write_math(interpreted_writer *self, const java_method *method, vm_math_function function)
+{
+    uint32_t words = method->parameter_words, result_words = java_kind_words(method->result);
+    write_header(self, words, words, result_words, 0);
+    interpreted_write(self, VM_OP_MATH, function, words,
+                      interpreted_question(self, (java_question){.kind = QUESTION_MATH}));
+    interpreted_write(self, VM_OP_RETURN, result_words, words, 0);
+    return self->status;
+}
+
 static situ_status write_native(interpreted_writer *self, const java_method *method)
 {
-    vm_math_function function;
-    if (jdk_math_function_of(method, &function)) {
-        write_stub(self, method, VM_OP_NATIVE, VM_FIRST_MATH_NATIVE + function);
-        return self->status;
-    }
 #define AS_NAME(name) #name,
     static const char *const names[] = {VM_NATIVES(AS_NAME)};
     for (uint32_t i = 0; i < sizeof names / sizeof *names; i++) {
@@ -121,6 +126,9 @@ static situ_status write_body(interpreted_writer *self, java_method *method)
         return situ_fail_memory(self->error);
     if (body.kind == JAVA_BODY_UNSUPPORTED)
         return situ_fail(self->error, SITU_UNSUPPORTED, "%s", body.reason);
+    vm_math_function function;
+    if (jdk_math_function_of(method, &function))
+        return write_math(self, method, function);
     if (body.kind == JAVA_BODY_RUNTIME)
         return write_native(self, body.method);
     if (body.kind == JAVA_BODY_BYTECODE) {

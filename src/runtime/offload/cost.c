@@ -15,6 +15,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "compiler/kernels/cpu/cost.h"
 #include "compiler/nests/sets.h"
 
 /* Of code that HotSpot has compiled, on a core of about 3 GHz. */
@@ -22,6 +23,7 @@ static const double operation_seconds = 0.15e-9;
 static const double ordered_seconds = 1e-9; /* a floating-point step that waits for the one before */
 static const double hit_seconds = 1.5e-9;
 static const double strided_hit_seconds = 20e-9; /* many are native calls, since no page is whole */
+static const double math_slowdown = 6; /* against a kernel, which vectorises Math's functions */
 
 /* What entering, scheduling and staging take on the host. */
 static const double entry_seconds = 50e-6;
@@ -31,6 +33,8 @@ static double seconds_of(const nest_facts *facts, const array_operand *arrays, c
 {
     if (nest_is_access(node) && facts->nest->arrays.items[node->index].is_resident)
         return footprint_is_strided(facts, &arrays[node->index], node) ? strided_hit_seconds : hit_seconds;
+    if (node->operation == NEST_MATH)
+        return math_slowdown * cpu_cost_math_seconds(node);
     return node->operation == NEST_CARRIED && java_kind_is_floating(node->kind) ? ordered_seconds
                                                                                 : operation_seconds;
 }

@@ -35,6 +35,11 @@ static double cycles_of(const kernel_request *request, const nest_node *node)
     }
 }
 
+double cpu_cost_math_seconds(const nest_node *node)
+{
+    return math_cycles[node->index] * cycle_seconds;
+}
+
 situ_status cpu_cost_seconds(const kernel_request *request, double *out, situ_error *error)
 {
     const nest_facts *facts = request->facts;
