@@ -15,6 +15,9 @@ public final class Modes {
     public static void main(String[] args) {
         boolean isStrict = args[0].equals("strict");
         double[] xs = XS;
+        if (System.getProperty("os.arch").equals("amd64")) {
+            Check.equal(isStrict, Arrays.stream(xs).allMatch(x -> Math.exp(x) == StrictMath.exp(x)));
+        }
         Stats cost = asOnHost(() -> Arrays.stream(xs).map(Math::exp).map(x -> Math.pow(x, 0.3)).toArray());
         Check.equal(isStrict, cost.launches() < xs.length);
         cost = asOnHost(()
@@ -33,7 +36,7 @@ public final class Modes {
     }
 
     private static Stats asOnHost(Task<double[]> task) {
-        return Check.cost(() -> Check.equal(task.run(), Check.device(0).call(task)));
+        return Check.cost(() -> Check.equal(task.get(), Check.device(0).call(task)));
     }
 
     private static long nestsIn(Supplier<Double> loop, double expected) {

@@ -23,7 +23,7 @@ static const double operation_seconds = 0.15e-9;
 static const double ordered_seconds = 1e-9; /* a floating-point step that waits for the one before */
 static const double hit_seconds = 1.5e-9;
 static const double strided_hit_seconds = 20e-9; /* many are native calls, since no page is whole */
-static const double math_slowdown = 6; /* against a kernel, which vectorises Math's functions */
+static const double math_slowdown = 6;           /* against a kernel, which vectorises Math's functions */
 
 /* What entering, scheduling and staging take on the host. */
 static const double entry_seconds = 50e-6;
