@@ -12,6 +12,10 @@
  * those are the ties with an odd number of odd terms since the tie before. They are found 64 at a time, with
  * a bit for each term.
  *
+ * A short sum leaves its range too often for that. But floats that are added up in a double have bits to
+ * spare: if s and all terms are multiples of the unit of a range that the sum cannot reach, then nothing is
+ * rounded.
+ *
  * A minimum or a maximum does not depend on the order, but for which NaN or which zero wins.
  */
 #include "compiler/kernels/cpu/folds.h"
@@ -215,10 +219,10 @@ typedef struct {
     LLVMValueRef middle, unit, half_unit;
 } sum_range;
 
-static sum_range range_of_sum(const folder *self)
+static sum_range range_of(const folder *self, LLVMValueRef value)
 {
-    LLVMValueRef exponent = apply_number(self, LLVMAnd, bits_of(self, magnitude(self, self->value)),
-                                         UINT64_MAX << self->fraction_bits);
+    LLVMValueRef exponent =
+        apply_number(self, LLVMAnd, bits_of(self, magnitude(self, value)), UINT64_MAX << self->fraction_bits);
     sum_range range = {.power = LLVMBuildBitCast(self->builder, exponent, self->type, "")};
     range.middle = times(self, range.power, 1.5);
     range.unit = times(self, range.power, ldexp(1, -(int)self->fraction_bits));
@@ -295,10 +299,40 @@ static LLVMValueRef correct_ties(const folder *self, const sum_range *range)
     return apply(self, LLVMFMul, LLVMBuildSIToFP(builder, units, self->type, ""), range->unit);
 }
 
+static LLVMValueRef rounded_to_unit(const folder *self, LLVMValueRef value, LLVMValueRef middle)
+{
+    return apply(self, LLVMFSub, apply(self, LLVMFAdd, middle, value), middle);
+}
+
+static LLVMValueRef is_between_units(const folder *self, LLVMValueRef value, LLVMValueRef middle)
+{
+    return compare(self, rounded_to_unit(self, value, middle), LLVMRealUNE, value);
+}
+
+/* Given the sum of the terms' magnitudes. If the range is infinite, all lie between units, as a NaN does. */
+static void build_exact_sum(const folder *self, LLVMValueRef reach)
+{
+    reach = apply(self, LLVMFAdd, reach, magnitude(self, self->value));
+    LLVMValueRef middle = range_of(self, times(self, reach, 8)).middle;
+    ir_branch_if(self->unit, is_between_units(self, self->value, middle), self->chain);
+    middle = spread(self, middle, self->lanes);
+    LLVMValueRef neutral = spread(self, fold_neutral(self->kind, self->type), self->lanes);
+    sweep loop = sweep_begin(self, self->lanes);
+    LLVMValueRef total = sweep_carry(self, &loop, neutral);
+    LLVMValueRef terms = sweep_terms(self, &loop);
+    ir_branch_if(
+        self->unit,
+        ir_intrinsic(self->unit, "llvm.vector.reduce.or", IR_VALUES(is_between_units(self, terms, middle))),
+        self->chain);
+    total = sweep_update(self, total, apply(self, LLVMFAdd, total, terms));
+    sweep_end(self, &loop);
+    LLVMBuildRet(self->builder, apply(self, LLVMFAdd, self->value, sum_of_lanes(self, total)));
+}
+
 /* A term that is NaN counts in no bound, and makes the total NaN. */
 static void build_sum(const folder *self)
 {
-    sum_range range = range_of_sum(self);
+    sum_range range = range_of(self, self->value);
     LLVMValueRef middle = spread(self, range.middle, self->lanes);
     LLVMValueRef zeros = LLVMConstNull(LLVMTypeOf(middle));
     sweep loop = sweep_begin(self, self->lanes);
@@ -307,7 +341,7 @@ static void build_sum(const folder *self)
     LLVMValueRef rises = sweep_carry(self, &loop, zeros);
     LLVMValueRef worst = sweep_carry(self, &loop, zeros);
     LLVMValueRef terms = sweep_terms(self, &loop);
-    LLVMValueRef rounded = apply(self, LLVMFSub, apply(self, LLVMFAdd, middle, terms), middle);
+    LLVMValueRef rounded = rounded_to_unit(self, terms, middle);
     LLVMValueRef error = magnitude(self, apply(self, LLVMFSub, terms, rounded));
     total = sweep_update(self, total, apply(self, LLVMFAdd, total, rounded));
     falls = sweep_update(self, falls, apply(self, LLVMFAdd, falls, winner(self, terms, LLVMRealOLT, zeros)));
@@ -315,8 +349,12 @@ static void build_sum(const folder *self)
     worst = sweep_update(self, worst, winner(self, error, LLVMRealOGT, worst));
     sweep_end(self, &loop);
 
-    LLVMValueRef stays = stays_in_range(self, &range, sum_of_lanes(self, falls), sum_of_lanes(self, rises));
-    ir_branch_if(self->unit, LLVMBuildNot(self->builder, stays, ""), self->chain);
+    falls = sum_of_lanes(self, falls);
+    rises = sum_of_lanes(self, rises);
+    LLVMBasicBlockRef in_range = ir_new_block(self->unit);
+    ir_branch_if(self->unit, stays_in_range(self, &range, falls, rises), in_range);
+    build_exact_sum(self, apply(self, LLVMFSub, rises, falls));
+    ir_go_to(self->unit, in_range);
     total = sum_of_lanes(self, total);
     return_if(self, compare(self, extreme_of_lanes(self, worst, false), LLVMRealOLT, range.half_unit),
               apply(self, LLVMFAdd, self->value, total));
