@@ -10,7 +10,8 @@ set(formulas "Math.pow(x, 1.7)" "Math.pow(x, 2)" "Math.pow(2, x)" "Math.round(x)
     "Float.isNaN((float) x) ? 1 : Float.isFinite((float) x) ? 2 : Float.isInfinite((float) y) ? 3 : 4"
     "Double.isNaN(x) ? 1 : Double.isFinite(x) ? 2 : Double.isInfinite(y) ? 3 : 4"
     "StrictMath.sin(x) * StrictMath.cos(y) + StrictMath.exp(z) - StrictMath.floor(x)"
-    "x > y ? Math.log(x) : Math.tanh(y)")
+    "x > y ? Math.log(x) : Math.tanh(y)" "Math.log(Math.log(x))"
+    "Math.log(Math.min(Math.abs(x), 1e9) + 1.1)")
 foreach(name sin cos tan asin acos atan exp expm1 log log10 log1p sqrt cbrt sinh cosh tanh floor ceil rint signum
         toRadians toDegrees ulp nextUp)
     list(APPEND formulas "Math.${name}(x)")

@@ -51,6 +51,9 @@ typedef enum { VM_MATH_FUNCTIONS(VM_AS_MATH_FUNCTION) } vm_math_function;
     double vm_math_##name(VM_MATH_PARAMETERS_##operands);
 VM_MATH_FUNCTIONS(VM_DECLARE_MATH)
 
+/* Only for a cpu. Replaces each value by its logarithm, faster than a vectorised loop around vm_math_log. */
+void vm_math_log_all(double *values, uint64_t count);
+
 /* For the interpreter: the operands are words of its stack, and the result is a double's bits. */
 typedef uint64_t vm_math_caller(vm_math_function function, const uint32_t *words);
 vm_math_caller vm_math_call;

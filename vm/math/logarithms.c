@@ -37,35 +37,111 @@ INLINE scaled normalize(double x)
     return RARELY(x < LEAST_NORMAL) ? (scaled){x * 0x1p54, -54} : (scaled){x, 0};
 }
 
-INLINE double log_shortfall(double excess, double extra, uint64_t fraction)
-{
-    if (RARELY(((fraction + 2) & HIGH_FRACTION_MASK) < 3))
-        return excess * excess * (0.5 - (1.0 / 3) * excess) - extra;
-    const double *terms = series_terms;
-    double ratio = excess / (2 + excess);
-    double square = ratio * ratio;
-    double fourth = square * square;
-    double series = square * (terms[0] + fourth * (terms[2] + fourth * (terms[4] + fourth * terms[6]))) +
-                    fourth * (terms[1] + fourth * (terms[3] + fourth * terms[5]));
-    bool is_large = fraction - 0x6147a <= 0x6b851 - 0x6147a;
-    double half_square = 0.5 * excess * excess;
-    return EITHER(is_large, half_square - (ratio * (half_square + series) + extra),
-                  ratio * (excess - series) - extra);
-}
+/* (1 + excess) * 2^exponent */
+typedef struct {
+    double excess, exponent;
+} reduced;
 
-INLINE double log_of_normal(scaled x)
+INLINE reduced reduce(scaled x)
 {
     scaled parts = split(x.significand, 0x6a09c);
-    double exponent = parts.exponent + x.exponent;
-    double excess = parts.significand - 1;
-    uint64_t fraction = high_word(x.significand) & HIGH_FRACTION_MASK;
-    return exponent * ln2.head - (log_shortfall(excess, exponent * ln2.tail, fraction) - excess);
+    return (reduced){parts.significand - 1, parts.exponent + x.exponent};
+}
+
+INLINE bool is_near_power(reduced x)
+{
+    return (x.excess >= -0x1p-20) & (x.excess < 0x1p-20);
+}
+
+INLINE double log_near_power(reduced x)
+{
+    double shortfall = x.excess * x.excess * (0.5 - (1.0 / 3) * x.excess) - x.exponent * ln2.tail;
+    return x.exponent * ln2.head - (shortfall - x.excess);
+}
+
+INLINE double ratio_of(reduced x)
+{
+    return x.excess / (2 + x.excess);
+}
+
+INLINE double series_of(double ratio)
+{
+    const double *terms = series_terms;
+    double square = ratio * ratio;
+    double fourth = square * square;
+    return square * (terms[0] + fourth * (terms[2] + fourth * (terms[4] + fourth * terms[6]))) +
+           fourth * (terms[1] + fourth * (terms[3] + fourth * terms[5]));
+}
+
+INLINE double log_from_series(reduced x, double ratio, double series)
+{
+    bool is_large = (x.excess >= 0x1.6147ap0 - 1) | (x.excess < 0x1.6b852p-1 - 1);
+    double half_square = EITHER(is_large, 0.5 * x.excess * x.excess, 0);
+    double rest = ratio * (EITHER(is_large, half_square, -x.excess) + series) + x.exponent * ln2.tail;
+    return x.exponent * ln2.head - ((half_square - rest) - x.excess);
+}
+
+INLINE double log_of_normal(scaled value)
+{
+    reduced x = reduce(value);
+    return RARELY(is_near_power(x)) ? log_near_power(x)
+                                    : log_from_series(x, ratio_of(x), series_of(ratio_of(x)));
 }
 
 double vm_math_log(double x)
 {
     return RARELY(!has_finite_logarithm(x)) ? unbounded_logarithm(x) : log_of_normal(normalize(x));
 }
+
+#if HAS_FLOATING_POINT
+enum { STAGE_VALUES = 256 };
+
+#define EACH_VALUE(i, count) \
+    _Pragma("clang loop interleave_count(2)") for (uint64_t i = 0; (i) < (count); (i)++)
+
+/* The sign bit is set if the logarithm is unbounded, and if the value may be near a power of two. */
+INLINE uint64_t rarity_of(double value, reduced x)
+{
+    return bits_of(value) | (bits_of(value) - 1) | (bits_of(INFINITE) - 1 - bits_of(value)) |
+           (bits_of(size_of(x.excess)) - bits_of(0x1p-19));
+}
+
+/*
+ * A logarithm is one long chain of steps, and a processor looks too little ahead to work on several such
+ * chains at once. Three loops with short chains take half the time.
+ */
+INLINE void log_in_stages(double *values, uint64_t count)
+{
+    _Alignas(64) double excesses[STAGE_VALUES], exponents[STAGE_VALUES], ratios[STAGE_VALUES],
+        series[STAGE_VALUES];
+    uint64_t rarity = 0;
+    EACH_VALUE (i, count) {
+        reduced x = reduce(normalize(values[i]));
+        excesses[i] = x.excess;
+        exponents[i] = x.exponent;
+        ratios[i] = ratio_of(x);
+        rarity |= rarity_of(values[i], x);
+    }
+    EACH_VALUE (i, count)
+        series[i] = series_of(ratios[i]);
+    if (!(rarity & SIGN_BIT)) {
+        EACH_VALUE (i, count)
+            values[i] = log_from_series((reduced){excesses[i], exponents[i]}, ratios[i], series[i]);
+        return;
+    }
+    EACH_VALUE (i, count) {
+        reduced x = {excesses[i], exponents[i]};
+        double finite = EITHER(is_near_power(x), log_near_power(x), log_from_series(x, ratios[i], series[i]));
+        values[i] = EITHER(has_finite_logarithm(values[i]), finite, unbounded_logarithm(values[i]));
+    }
+}
+
+__attribute__((noinline)) void vm_math_log_all(double *values, uint64_t count)
+{
+    for (uint64_t done = 0; done < count; done += STAGE_VALUES)
+        log_in_stages(values + done, count - done < STAGE_VALUES ? count - done : STAGE_VALUES);
+}
+#endif
 
 double vm_math_log10(double x)
 {

@@ -64,6 +64,19 @@ LLVMValueRef math_library_call(compiler_unit *unit, vm_math_function function, c
     return call;
 }
 
+bool math_library_takes_buffer(vm_math_function function)
+{
+    return function == VM_MATH_log;
+}
+
+void math_library_call_on_buffer(compiler_unit *unit, vm_math_function function, LLVMValueRef buffer,
+                                 LLVMValueRef count)
+{
+    char name[NAME_BYTES];
+    (void)snprintf(name, sizeof name, "%s_all", functions[function].symbol);
+    ir_call(unit, name, unit->void_type, IR_VALUES(buffer, count));
+}
+
 static bool is_ours(LLVMValueRef function)
 {
     size_t length;

@@ -8,6 +8,11 @@
 /* A call that LLVM may move, share or drop. Until the unit is linked, the function is only declared. */
 LLVMValueRef math_library_call(compiler_unit *unit, vm_math_function function, const LLVMValueRef *operands);
 
+/* Some functions of one double have a faster form for a cpu, which replaces each of a buffer's values. */
+bool math_library_takes_buffer(vm_math_function function);
+void math_library_call_on_buffer(compiler_unit *unit, vm_math_function function, LLVMValueRef buffer,
+                                 LLVMValueRef count);
+
 /* Gives the unit private copies of the functions that it calls. For a cpu, LLVM's next passes inline them. */
 void math_library_link(compiler_unit *unit);
 
