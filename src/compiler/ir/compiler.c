@@ -19,9 +19,16 @@ static void register_targets(void)
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
     LLVMInitializeNativeAsmParser();
-    /* Any constant is one instruction on a DPU, so it should be made again rather than kept in the frame. */
-    static const char *const options[] = {"situ", "-riscv-use-rematerializable-movimm"};
-    LLVMParseCommandLineOptions(2, options, NULL);
+    static const char *const options[] = {
+        "situ",
+        /* Any constant is one instruction on a DPU, so it should be made again rather than kept in the frame.
+         */
+        "-riscv-use-rematerializable-movimm",
+        /* A loop may be vectorised around a floating-point sum, whose terms are then still added one by one.
+         */
+        "-force-ordered-reductions",
+    };
+    LLVMParseCommandLineOptions(sizeof options / sizeof *options, options, NULL);
 }
 
 static situ_status create_machine(compiler *self, const char *triple, const char *cpu, const char *features,

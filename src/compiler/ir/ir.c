@@ -243,6 +243,16 @@ LLVMMetadataRef ir_text_node(compiler_unit *unit, const char *text)
     return LLVMMDStringInContext2(unit->context, text, strlen(text));
 }
 
+LLVMMetadataRef ir_loop_hint(compiler_unit *unit, const char *name, int32_t number)
+{
+    LLVMMetadataRef hint[] = {ir_text_node(unit, name), LLVMValueAsMetadata(ir_int(unit, number))};
+    LLVMMetadataRef parts[] = {LLVMTemporaryMDNode(unit->context, NULL, 0),
+                               LLVMMDNodeInContext2(unit->context, hint, 2)};
+    LLVMMetadataRef loop = LLVMMDNodeInContext2(unit->context, parts, 2);
+    LLVMMetadataReplaceAllUsesWith(parts[0], loop); /* A loop's node starts with itself. */
+    return loop;
+}
+
 LLVMMetadataRef ir_alias_set(compiler_unit *unit, const char *family, const char *name)
 {
     LLVMMetadataRef root_name = ir_text_node(unit, family);

@@ -75,6 +75,10 @@ void ir_set_metadata(compiler_unit *unit, LLVMValueRef instruction, const char *
 
 LLVMMetadataRef ir_text_node(compiler_unit *unit, const char *text);
 
+/* For the metadata "llvm.loop", on the jump that closes a loop: one wish, such as "llvm.loop.unroll.count".
+ */
+LLVMMetadataRef ir_loop_hint(compiler_unit *unit, const char *name, int32_t number);
+
 /* For the metadata "tbaa". Accesses in sets of one family but different names never overlap. */
 LLVMMetadataRef ir_alias_set(compiler_unit *unit, const char *family, const char *name);
 

@@ -158,15 +158,8 @@ static void translate_block(frame *self, uint32_t offset)
 static void ask_for_unrolling(compiler_unit *unit, LLVMValueRef jump)
 {
     method_unit *methods = method_unit_of(unit);
-    if (!methods->unrolled_loop) {
-        LLVMMetadataRef count[] = {ir_text_node(unit, "llvm.loop.unroll.count"),
-                                   LLVMValueAsMetadata(ir_int(unit, UNROLLED_COPIES))};
-        LLVMMetadataRef loop[] = {LLVMTemporaryMDNode(unit->context, NULL, 0),
-                                  LLVMMDNodeInContext2(unit->context, count, 2)};
-        methods->unrolled_loop = LLVMMDNodeInContext2(unit->context, loop, 2);
-        LLVMMetadataReplaceAllUsesWith(loop[0],
-                                       methods->unrolled_loop); /* A loop's node starts with itself. */
-    }
+    if (!methods->unrolled_loop)
+        methods->unrolled_loop = ir_loop_hint(unit, "llvm.loop.unroll.count", UNROLLED_COPIES);
     ir_set_metadata(unit, jump, "llvm.loop", methods->unrolled_loop);
 }
 

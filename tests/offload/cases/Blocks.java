@@ -204,6 +204,97 @@ final class Blocks {
         return new double[] {most, twice, mixed, flipped, least, place, reset};
     }
 
+    /** Short sums of floats in a double, which are exact unless a term is far smaller than the rest. */
+    static int sumsExactly(Data data) {
+        FloatArray a = data.floats(0, 0, TRIALS, TERMS);
+        Random random = new Random(1);
+        float[] all = new float[TRIALS * TERMS];
+        for (int i = 0; i < all.length; i++) {
+            int trial = i / TERMS;
+            float term = Math.scalb(random.nextFloat() + 1, -random.nextInt(1 + trial % 32));
+            all[i] = trial % 50 == 0 ? -0f : trial % 3 == 0 && random.nextBoolean() ? -term : term;
+        }
+        a.copyFrom(0, all);
+        double[][] results = new double[TRIALS][2];
+        for (int trial = 0; trial < TRIALS; trial++) {
+            double sum = trial % 5 == 1 ? 0.1 : -0.0;
+            float most = 0;
+            for (int i = 0; i < TERMS; i++) {
+                sum += a.get(trial, i);
+                most = Math.max(most, a.get(trial, i));
+            }
+            results[trial][0] = sum;
+            results[trial][1] = most;
+        }
+        return digest(results);
+    }
+
+    /** Extremes that change in a few blocks, at times only in the sign of a zero or in their place. */
+    static double[] keepsExtremesSteady(Data data) {
+        DoubleArray a = data.doubles(1, 99, LONG);
+        a.set(20_000, 0.0);
+        a.set(30_207, 200);
+        a.set(40_960, -0.0);
+        a.set(50_175, 200);
+        a.set(60_000, Double.NaN);
+        double sum = 0;
+        double least = 50;
+        double most = 50;
+        double kept = 50;
+        long place = -1;
+        for (int i = 0; i < LONG; i++) {
+            double v = a.get(i);
+            kept = kept < v ? kept : v;
+            if (v <= least) {
+                least = v;
+            } else if (v >= most) {
+                most = v;
+                place = i;
+            }
+            sum += v > 0 ? v - least + kept : 0;
+        }
+        return new double[] {sum, least, most, kept, place};
+    }
+
+    /** The first two updates need no branch. Without its own, the third would leave the array. */
+    static double[] updatesUnderConditions(Data data) {
+        DoubleArray a = data.doubles(-50, 99, 40, TERMS);
+        double[] sums = data.hostDoubles(TERMS);
+        int[] counts = new int[40];
+        double[] few = new double[TERMS / 2];
+        for (int row = 0; row < 40; row++) {
+            for (int i = 0; i < TERMS; i++) {
+                if (a.get(row, i) > 7) {
+                    sums[i] += a.get(row, i);
+                    counts[row]++;
+                }
+                if (i < few.length) {
+                    few[i] -= a.get(row, i);
+                }
+            }
+        }
+        return new double[] {Arrays.hashCode(sums), Arrays.hashCode(counts), Arrays.hashCode(few)};
+    }
+
+    /** Each value that needs a path of its own lies alone among ordinary ones. */
+    static int takesLogarithms(Data data) {
+        DoubleArray a = data.doubles(0, 0, TRIALS, TERMS);
+        Random random = new Random(1);
+        double[] all = random.doubles(TRIALS * TERMS, 5, 7).toArray();
+        for (int trial = 0; trial < TRIALS; trial++) {
+            all[trial * TERMS + random.nextInt(TERMS)] =
+                    trial < SPECIAL.length ? SPECIAL[trial] : 1 + random.nextDouble(-0x1p-20, 0x1p-20);
+        }
+        a.copyFrom(0, all);
+        double[][] results = new double[TRIALS][TERMS];
+        for (int trial = 0; trial < TRIALS; trial++) {
+            for (int i = 0; i < TERMS; i++) {
+                results[trial][i] = StrictMath.log(a.get(trial, i));
+            }
+        }
+        return Arrays.deepHashCode(results);
+    }
+
     static double[] breaksInBlock(Data data) {
         DoubleArray a = data.doubles(1, 99, LONG);
         a.set(70_001, -1);

@@ -1,17 +1,23 @@
 /*
- * LLVM vectorises no floating-point sum that must stay in order, nor `if (x < least) least = x`, and one such
- * variable keeps the whole loop scalar. But if nothing else in the loop uses the variable, its update can be
- * applied to a neutral value instead. That gives the iteration's term, which needs no earlier iteration:
+ * LLVM adds the terms of a floating-point sum one by one. A sum under a condition keeps the whole loop
+ * scalar, as does `if (x < least) least = x`. But if nothing else in the loop uses the variable, its update
+ * can be applied to a neutral value instead. That gives the iteration's term, which needs no earlier
+ * iteration:
  *
  *     if (x > 0) s += Math.log(x);        terms[k] = x > 0 ? -0.0 + Math.log(x) : -0.0;
  *
+ * An extreme that others use, as in `if (x < least) least = x; else ...`, or that is written in another way,
+ * cannot be folded. But in a long loop it seldom changes, and so it is taken as steady.
+ *
  * Where the loop stays scalar even so, as with a running mean or a histogram, its divisions and functions of
- * Math can still be computed ahead, if they need only counters and arrays that the nest does not write.
+ * Math can still be computed ahead, if they need only counters and arrays that the nest does not write. A
+ * function that is faster on a whole buffer is computed ahead in any case.
  */
 #include "compiler/kernels/cpu/blocks.h"
 
 #include <string.h>
 
+#include "compiler/ir/math_library.h"
 #include "compiler/kernels/operations.h"
 
 enum {
@@ -124,34 +130,110 @@ static bool is_costly(const nest_node *node)
            (node->operation == NEST_DIVIDE || node->operation == NEST_SQRT || node->operation == NEST_MATH);
 }
 
-static bool has_costly_node(const planner *self)
+static bool takes_buffer(const nest_node *node)
+{
+    return node->operation == NEST_MATH && math_library_takes_buffer((vm_math_function)node->index);
+}
+
+/* It goes through many iterations, here or with the loops around. */
+static bool is_long_lived(const planner *self, const nest_node *variable)
+{
+    return variable->operands[0]->operation == NEST_CARRIED || most_iterations(self) >= LONG_SUM_TERMS;
+}
+
+/* A short and plain sum is as fast in the loop, where its additions hide the rest. */
+static bool gains_by_folding(const planner *self, const nest_node *variable, carry_kind kind)
+{
+    return kind != CARRY_SUM || variable->next->operation == NEST_CHOOSE || is_long_lived(self, variable);
+}
+
+/* True if the loop chooses whether to keep the variable by comparing something with `extreme`. */
+static bool is_kept_by(const planner *self, const nest_node *variable, const nest_node *extreme)
 {
     VECTOR_EACH (node, &self->loop->body) {
-        if (self->is_marked[(*node)->number] && is_costly(*node))
+        if ((*node)->operation != NEST_CHOOSE ||
+            ((*node)->operands[1] != variable && (*node)->operands[2] != variable))
+            continue;
+        const nest_node *condition = (*node)->operands[0];
+        if ((condition->operation == NEST_LESS || condition->operation == NEST_LESS_OR_EQUAL) &&
+            has_operand(condition, extreme))
+            return variable->next->operation == NEST_CHOOSE;
+    }
+    return false;
+}
+
+static bool add_steady(const planner *self, const nest_node *variable, const nest_node *extreme)
+{
+    block_plan *plan = self->plan;
+    if (plan->steady_count == BLOCK_MOST_BUFFERS || !is_kept_by(self, variable, extreme))
+        return false;
+    plan->steady[plan->steady_count++] = variable;
+    return true;
+}
+
+/* Those that change only with an extreme, such as the place where it was found. */
+static bool add_follower(const planner *self, const nest_node *variable)
+{
+    for (size_t i = 0; i < self->plan->steady_count; i++) {
+        if (add_steady(self, variable, self->plan->steady[i]))
             return true;
     }
     return false;
 }
 
-/* A short and plain sum is as fast in the loop, where its additions hide the loads. */
-static bool gains_by_folding(const planner *self, const nest_node *variable, carry_kind kind)
+/* A block that may run twice must have no effect. */
+static bool has_effect(const planner *self)
 {
-    return kind != CARRY_SUM || variable->next->operation == NEST_CHOOSE ||
-           variable->operands[0]->operation == NEST_CARRIED || most_iterations(self) >= LONG_SUM_TERMS ||
-           has_costly_node(self);
+    VECTOR_EACH (node, &self->loop->body) {
+        if (kernel_stops(self->request, *node) || kernel_checks(self->request, *node) ||
+            kernel_stores(self->request, *node))
+            return true;
+    }
+    return false;
 }
 
-/* All floating-point variables are folded, or none. False if one then keeps the loop scalar. */
+static bool is_floating_variable(const planner *self, const nest_node *variable)
+{
+    return self->is_marked[variable->number] && java_kind_is_floating(variable->kind);
+}
+
+static void plan_steady(const planner *self)
+{
+    if (has_effect(self))
+        return;
+    VECTOR_EACH (variable, &self->loop->carried) {
+        if (is_floating_variable(self, *variable) && is_long_lived(self, *variable) &&
+            fold_of(self, *variable) == CARRY_SERIAL)
+            add_steady(self, *variable, *variable);
+    }
+}
+
+static bool is_steady(const planner *self, const nest_node *variable)
+{
+    for (size_t i = 0; i < self->plan->steady_count; i++) {
+        if (self->plan->steady[i] == variable)
+            return true;
+    }
+    return false;
+}
+
+/* All floating-point variables are folded or steady, or none. False if one then keeps the loop scalar. */
 static bool plan_folds(const planner *self)
 {
     size_t count = 0;
-    bool gains = false;
+    plan_steady(self);
+    bool gains = self->plan->steady_count;
     VECTOR_EACH (variable, &self->loop->carried) {
-        if (!self->is_marked[(*variable)->number] || !java_kind_is_floating((*variable)->kind))
+        if (!self->is_marked[(*variable)->number] || is_steady(self, *variable))
             continue;
-        carry_kind kind = fold_of(self, *variable);
-        if (kind == CARRY_SERIAL || count == BLOCK_MOST_BUFFERS)
+        bool is_floating = java_kind_is_floating((*variable)->kind);
+        carry_kind kind = is_floating ? fold_of(self, *variable) : CARRY_SERIAL;
+        if (kind == CARRY_SERIAL && (add_follower(self, *variable) || !is_floating))
+            continue;
+        if (kind == CARRY_SERIAL || count == BLOCK_MOST_BUFFERS) {
+            self->plan->steady_count = 0;
             return false;
+        }
         if (kind == CARRY_SUM && self->facts->binding.may_reorder &&
             (*variable)->next->operation != NEST_CHOOSE)
             continue;
@@ -204,7 +286,7 @@ static void mark_ahead(const planner *self, const nest_node *node)
         mark_ahead(self, uses[i]);
 }
 
-static void plan_ahead(const planner *self)
+static void plan_ahead(const planner *self, bool (*gains)(const nest_node *node))
 {
     block_plan *plan = self->plan;
     choose_none(self);
@@ -213,9 +295,9 @@ static void plan_ahead(const planner *self)
     VECTOR_EACH (node, &self->loop->body) {
         size_t number = (*node)->number;
         self->is_chosen[number] = self->is_marked[number] && can_run_ahead(self, *node);
-        if (self->is_chosen[number] && is_costly(*node) && plan->buffer_count < BLOCK_MOST_BUFFERS) {
+        if (self->is_chosen[number] && gains(*node) && plan->buffer_count < BLOCK_MOST_BUFFERS) {
             plan->buffers[plan->buffer_count++].node = *node;
-            mark_ahead(self, *node);
+            mark_ahead(self, takes_buffer(*node) ? (*node)->operands[0] : *node);
         }
     }
 }
@@ -244,7 +326,7 @@ bool block_plan_make(const kernel_request *request, const bool *is_marked, const
     *out = (block_plan){.is_ahead = ARENA_NEW(memory, bool, node_count)};
     if (!self.is_chosen || !out->is_ahead)
         return false;
-    if (!plan_folds(&self) || has_scalar_effect(&self))
-        plan_ahead(&self);
-    return out->buffer_count;
+    bool is_scalar = !plan_folds(&self) || has_scalar_effect(&self);
+    plan_ahead(&self, is_scalar ? is_costly : takes_buffer);
+    return out->buffer_count || out->steady_count;
 }

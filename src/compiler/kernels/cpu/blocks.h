@@ -5,6 +5,9 @@
  *     1. costly values that need nothing of earlier iterations are computed ahead, with vectors
  *     2. the loop itself runs, but for those values and for the updates of the variables that are folded
  *     3. the terms that it left for each of those variables are folded into it (folds.h)
+ *
+ * Step 2 may also take it that some variables, the *steady* ones, keep their values. If it finds that one
+ * would not, the whole block runs again as it was written, in place of step 3.
  */
 #ifndef SITU_COMPILER_KERNELS_CPU_BLOCKS_H
 #define SITU_COMPILER_KERNELS_CPU_BLOCKS_H
@@ -21,7 +24,10 @@ typedef struct {
 typedef struct {
     block_buffer buffers[BLOCK_MOST_BUFFERS]; /* first those of the variables */
     size_t folded_count, buffer_count;
-    bool *is_ahead; /* by number: the nodes of step 1 */
+    const nest_node *steady[BLOCK_MOST_BUFFERS];
+    size_t steady_count;
+    bool *is_ahead; /* by number: the nodes of step 1's loop. Any other value of that step is Math's, of a
+                       whole buffer. */
 } block_plan;
 
 /*

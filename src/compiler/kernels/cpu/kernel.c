@@ -11,10 +11,13 @@
 #include <string.h>
 
 #include "compiler/ir/ir.h"
+#include "compiler/ir/math_library.h"
 #include "compiler/ir/passes.h"
 #include "compiler/kernels/cpu/blocks.h"
 #include "compiler/kernels/cpu/elements.h"
 #include "compiler/kernels/cpu/folds.h"
+#include "compiler/kernels/cpu/predicates.h"
+#include "compiler/kernels/cpu/prefetches.h"
 #include "compiler/kernels/operations.h"
 
 typedef struct {
@@ -99,10 +102,29 @@ static void build_append(kernel_builder *self, const nest_node *store, const LLV
     self->is_marked[counter->next->number] = false;
 }
 
+static LLVMValueRef access_without_branch(kernel_builder *self, const nest_node *node,
+                                          const LLVMValueRef *subscripts)
+{
+    compiler_unit *unit = self->unit;
+    const cpu_array *array = &self->arrays[node->index];
+    if (self->request->checks_rows)
+        check_rows(self, node, subscripts);
+    LLVMValueRef holds = value_of(self, node->predicate);
+    LLVMValueRef place = cpu_array_place(unit, array, subscripts, node->operand_count);
+    LLVMValueRef old = cpu_array_load(unit, array, place);
+    if (node->operation == NEST_LOAD)
+        return LLVMBuildSelect(unit->builder, holds, old, zero_of(self, node), "");
+    cpu_array_store(unit, array, place,
+                    LLVMBuildSelect(unit->builder, holds, value_of(self, node->stored), old, ""));
+    return NULL;
+}
+
 static LLVMValueRef build_access(kernel_builder *self, const nest_node *node, const LLVMValueRef *subscripts)
 {
     if (nest_is_true(node->predicate))
         return access_element(self, node, subscripts);
+    if (predicate_needs_no_branch(self->request, node))
+        return access_without_branch(self, node, subscripts);
     ir_merge after = ir_merge_new(self->unit, kernel_type(self->unit, node->kind));
     LLVMBasicBlockRef skipping = leave_unless(self, node->predicate, after.block);
     if (after.value)
@@ -216,13 +238,27 @@ static void begin_step(kernel_builder *self, loop_block *block)
     add_incoming(block->position, LLVMConstNull(self->unit->long_type), entry);
 }
 
+/* One call of Math is a long chain of steps, each waiting for the last, so two vectors go side by side. */
+static void interleave_math(const kernel_builder *self, const nest_loop *loop, LLVMBasicBlockRef last)
+{
+    enum { MOST_CALLS = 2, VECTORS = 2 };
+    size_t calls = 0;
+    VECTOR_EACH (node, &loop->body)
+        calls += self->is_marked[(*node)->number] && (*node)->operation == NEST_MATH;
+    if (calls && calls <= MOST_CALLS)
+        ir_set_metadata(self->unit, LLVMGetBasicBlockTerminator(last), "llvm.loop",
+                        ir_loop_hint(self->unit, "llvm.loop.interleave.count", VECTORS));
+}
+
 static void end_step(kernel_builder *self, loop_block *block)
 {
     compiler_unit *unit = self->unit;
     pass_variables(self, block->loop);
     LLVMValueRef next = plus_one(self, block->position);
-    add_incoming(block->position, next, ir_here(unit));
+    LLVMBasicBlockRef last = ir_here(unit);
+    add_incoming(block->position, next, last);
     ir_branch_if(unit, LLVMBuildICmp(unit->builder, LLVMIntNE, next, block->count, ""), block->top);
+    interleave_math(self, block->loop, last);
 }
 
 /* A builder that goes on from the same values, and leaves those of `self` as they are. */
@@ -243,20 +279,54 @@ static void compute_ahead(kernel_builder *self, loop_block *block)
     const block_plan *plan = &block->plan;
     begin_step(self, block);
     build_nodes(self, &block->loop->body, 0, block->loop->body.count);
-    for (size_t i = plan->folded_count; i < plan->buffer_count; i++)
-        LLVMBuildStore(self->unit->builder, value_of(self, plan->buffers[i].node),
+    for (size_t i = plan->folded_count; i < plan->buffer_count; i++) {
+        const nest_node *node = plan->buffers[i].node;
+        LLVMBuildStore(self->unit->builder,
+                       value_of(self, plan->is_ahead[node->number] ? node : node->operands[0]),
                        buffer_place(self, block, i));
+    }
     end_step(self, block);
+    for (size_t i = plan->folded_count; i < plan->buffer_count; i++) {
+        const nest_node *node = plan->buffers[i].node;
+        if (!plan->is_ahead[node->number])
+            math_library_call_on_buffer(self->unit, (vm_math_function)node->index, self->buffers[i],
+                                        block->count);
+    }
 }
 
-/* A folded variable is neutral in each iteration, so its next value is that iteration's term. */
-static void compute_terms(kernel_builder *self, loop_block *block)
+/* Gathers the bits that this iteration would change. LLVM does not vectorise the same with comparisons. */
+static LLVMValueRef note_changes(const kernel_builder *self, const block_plan *plan, LLVMValueRef changes)
+{
+    compiler_unit *unit = self->unit;
+    LLVMBuilderRef builder = unit->builder;
+    for (size_t i = 0; i < plan->steady_count; i++) {
+        const nest_node *variable = plan->steady[i];
+        LLVMValueRef bits =
+            LLVMBuildXor(builder, kernel_to_word(unit, value_of(self, variable), variable->kind),
+                         kernel_to_word(unit, value_of(self, variable->next), variable->kind), "");
+        bits = LLVMBuildOr(builder, bits,
+                           LLVMBuildLShr(builder, bits, ir_bits(unit, JAVA_LONG, IR_INT_BITS), ""), "");
+        changes = LLVMBuildOr(builder, changes, LLVMBuildTrunc(builder, bits, unit->int_type, ""), "");
+    }
+    return changes;
+}
+
+/*
+ * A folded variable is neutral in each iteration, so its next value is that iteration's term. Gives an int
+ * that is 0 if no steady variable would have changed.
+ */
+static LLVMValueRef compute_terms(kernel_builder *self, loop_block *block)
 {
     compiler_unit *unit = self->unit;
     const block_plan *plan = &block->plan;
     for (size_t i = 0; i < plan->buffer_count; i++)
         self->is_marked[plan->buffers[i].node->number] = false;
+    for (size_t i = 0; i < plan->steady_count; i++)
+        self->is_marked[plan->steady[i]->number] = false;
+    LLVMBasicBlockRef entry = ir_here(unit);
     begin_step(self, block);
+    LLVMValueRef earlier_changes = LLVMBuildPhi(unit->builder, unit->int_type, "");
+    add_incoming(earlier_changes, ir_int(unit, 0), entry);
     if (block->earlier)
         LLVMBuildStore(unit->builder, plus(self, block->earlier, block->position), self->completed);
     for (size_t i = 0; i < plan->buffer_count; i++) {
@@ -270,7 +340,59 @@ static void compute_terms(kernel_builder *self, loop_block *block)
     for (size_t i = 0; i < plan->folded_count; i++)
         LLVMBuildStore(unit->builder, value_of(self, plan->buffers[i].node->next),
                        buffer_place(self, block, i));
+    LLVMValueRef changes = note_changes(self, plan, earlier_changes);
+    add_incoming(earlier_changes, changes, ir_here(unit));
     end_step(self, block);
+    return changes;
+}
+
+static void compute_in_order(kernel_builder *self, loop_block *block)
+{
+    begin_step(self, block);
+    build_nodes(self, &block->loop->body, 0, block->loop->body.count);
+    end_step(self, block);
+}
+
+/* Gives the variables of `terms` their next values. */
+static void fold_terms(const kernel_builder *self, const loop_block *block, kernel_builder *terms)
+{
+    const block_plan *plan = &block->plan;
+    for (size_t i = 0; i < plan->steady_count; i++)
+        terms->values[plan->steady[i]->next->number] = value_of(self, plan->steady[i]);
+    for (size_t i = 0; i < plan->folded_count; i++) {
+        const nest_node *variable = plan->buffers[i].node;
+        terms->values[variable->next->number] = fold_buffer(
+            self->unit, plan->buffers[i].kind, value_of(self, variable), self->buffers[i], block->count);
+    }
+}
+
+/* Goes on from the folds, and from `again`, where the block runs once more with nothing left out. */
+static void join_repetition(const kernel_builder *self, loop_block *block, LLVMBasicBlockRef again,
+                            kernel_builder *terms)
+{
+    compiler_unit *unit = self->unit;
+    kernel_builder plain = fork_builder(self, self->is_marked);
+    if (unit_failed(unit))
+        return;
+    LLVMBasicBlockRef folded = ir_here(unit);
+    LLVMBasicBlockRef after = ir_new_block(unit);
+    LLVMBuildBr(unit->builder, after);
+    ir_go_to(unit, again);
+    compute_in_order(&plain, block);
+    LLVMBasicBlockRef repeated = ir_here(unit);
+    LLVMBuildBr(unit->builder, after);
+    ir_go_to(unit, after);
+    kernel_builder joined = fork_builder(terms, self->is_marked);
+    VECTOR_EACH (node, &block->loop->carried) {
+        if (unit_failed(unit) || !self->is_marked[(*node)->number])
+            continue;
+        const nest_node *next = (*node)->next;
+        joined.values[next->number] = LLVMBuildPhi(unit->builder, kernel_type(unit, next->kind), "");
+        add_incoming(value_of(&joined, next), value_of(terms, next), folded);
+        add_incoming(value_of(&joined, next), value_of(&plain, next), repeated);
+    }
+    if (!unit_failed(unit))
+        *terms = joined;
 }
 
 /* Takes the place of the loop's body and of pass_variables. `later` iterations follow the one at hand. */
@@ -286,12 +408,13 @@ static void build_block(kernel_builder *self, loop_block *block, LLVMValueRef la
         return;
     if (plan->buffer_count > plan->folded_count)
         compute_ahead(&ahead, block);
-    compute_terms(&terms, block);
-    for (size_t i = 0; i < plan->folded_count; i++) {
-        const nest_node *variable = plan->buffers[i].node;
-        terms.values[variable->next->number] = fold_buffer(
-            unit, plan->buffers[i].kind, value_of(self, variable), self->buffers[i], block->count);
-    }
+    LLVMValueRef changes = compute_terms(&terms, block);
+    LLVMBasicBlockRef again = plan->steady_count ? ir_new_block(unit) : NULL;
+    if (again)
+        ir_branch_if(unit, ir_compare(unit, LLVMIntNE, changes, 0), again);
+    fold_terms(self, block, &terms);
+    if (again)
+        join_repetition(self, block, again, &terms);
     VECTOR_EACH (node, &block->loop->carried) {
         if (self->is_marked[(*node)->number])
             add_incoming(value_of(self, *node), value_of(&terms, (*node)->next), ir_here(unit));
@@ -370,6 +493,7 @@ static void build_inner_loop(kernel_builder *self, const nest_loop *loop)
         pass_variables(self, loop);
     }
     LLVMBuildBr(self->unit->builder, top);
+    interleave_math(self, loop, ir_here(self->unit));
     ir_go_to(self->unit, after);
     VECTOR_EACH (node, &loop->outer->body) {
         if ((*node)->operation == NEST_RESULT && (*node)->operands[0] == loop->node &&
@@ -430,6 +554,7 @@ static void build_outer_loop(kernel_builder *self)
     LLVMValueRef next = plus(self, completed, build_outer_body(self, completed, count));
     add_incoming(completed, next, ir_here(unit));
     LLVMBuildBr(unit->builder, top);
+    interleave_math(self, loop, ir_here(unit));
 
     ir_go_to(unit, after);
     for (size_t i = 0; i < variables->count; i++)
@@ -458,6 +583,7 @@ static void read_arrays(kernel_builder *self, LLVMValueRef function)
         *array = (cpu_array){.element = declared->element,
                              .layout = self->request->layouts[i],
                              .origin = LLVMGetParam(function, 1 + identity)};
+        prefetches_plan(self->unit, self->request, identity, function, 1 + identity);
         size_t word = kernel_array_word(self->source, i) + KERNEL_DIMENSIONS;
         for (uint32_t dimension = 0; dimension < declared->rank; dimension++) {
             array->sizes[dimension] = kernel_read_word(self->unit, self->words, word++);
@@ -553,6 +679,7 @@ static situ_status generate(compiler_unit *unit, compiler_product **out, situ_er
 {
     unit_verify(unit);
     unit_run_passes(unit, "default<O3>");
+    prefetches_add(unit);
     return unit_emit(unit, NULL, out, error);
 }
 
