@@ -22,13 +22,20 @@ public final class ScanSpeed {
             new Scan("summaryNestedIfs", Spellings::summaryNestedIfs),
             new Scan("summarySkippingNaN", Spellings::summarySkippingNaN),
             new Scan("summaryFlatInFloats", a -> Spellings.summaryFlatInFloats(a.reshape(-1))),
+            new Scan("summaryElseIf", a -> Spellings.summaryElseIf(a.reshape(-1))),
+            new Scan("summaryByRows", Spellings::summaryByRows),
+            new Scan("summaryOfEachDay", Spellings::summaryOfEachDay),
+            new Scan("summaryInThreeLoops", a -> Spellings.summaryInThreeLoops(a.reshape(-1))),
+            new Scan("countOfEachDay", Spellings::countOfEachDay),
             new Scan("countFlat", a -> Spellings.countFlat(a.reshape(-1))),
             new Scan("countNested", Spellings::countNested), new Scan("meanInRows", Spellings::meanInRows),
             new Scan("meanFlat", a -> Spellings.meanFlat(a.reshape(a.dim(0), -1))),
             new Scan("meanInFloats", Spellings::meanInFloats),
             new Scan("meanDownColumns", Spellings::meanDownColumns),
+            new Scan("meanRowByRow", Spellings::meanRowByRow),
             new Scan("meanSkippingNaN", Spellings::meanSkippingNaN),
             new Scan("logarithmsFlat", a -> Spellings.logarithmsFlat(a.reshape(-1))),
+            new Scan("logarithmsByRows", Spellings::logarithmsByRows),
             new Scan("logarithmsOfPositives", Spellings::logarithmsOfPositives));
 
     private final Process numpy;

@@ -75,6 +75,89 @@ final class Spellings {
         return new double[] {sum, min, max};
     }
 
+    static double[] summaryElseIf(FloatArray a) {
+        double sum = 0;
+        float min = a.get(0);
+        float max = min;
+        for (int i = 0; i < a.length(); i++) {
+            sum += a.get(i);
+            if (a.get(i) < min) {
+                min = a.get(i);
+            } else if (a.get(i) > max) {
+                max = a.get(i);
+            }
+        }
+        return new double[] {sum, min, max};
+    }
+
+    static double[] summaryByRows(FloatArray a) {
+        double sum = 0;
+        float min = Float.POSITIVE_INFINITY;
+        float max = Float.NEGATIVE_INFINITY;
+        for (int t = 0; t < a.dim(0); t++) {
+            for (int y = 0; y < a.dim(1); y++) {
+                double row = 0;
+                for (int x = 0; x < a.dim(2); x++) {
+                    float v = a.get(t, y, x);
+                    row += v;
+                    min = Math.min(min, v);
+                    max = Math.max(max, v);
+                }
+                sum += row;
+            }
+        }
+        return new double[] {sum, min, max};
+    }
+
+    static double[] summaryOfEachDay(FloatArray a) {
+        double[] sums = new double[a.dim(0)];
+        float[] mins = new float[a.dim(0)];
+        float[] maxes = new float[a.dim(0)];
+        for (int t = 0; t < a.dim(0); t++) {
+            mins[t] = Float.POSITIVE_INFINITY;
+            maxes[t] = Float.NEGATIVE_INFINITY;
+            for (int y = 0; y < a.dim(1); y++) {
+                for (int x = 0; x < a.dim(2); x++) {
+                    float v = a.get(t, y, x);
+                    sums[t] += v;
+                    mins[t] = Math.min(mins[t], v);
+                    maxes[t] = Math.max(maxes[t], v);
+                }
+            }
+        }
+        return new double[] {sums[0], mins[0], maxes[0]};
+    }
+
+    static double[] summaryInThreeLoops(FloatArray a) {
+        double sum = 0;
+        for (int i = 0; i < a.length(); i++) {
+            sum += a.get(i);
+        }
+        float min = Float.POSITIVE_INFINITY;
+        for (int i = 0; i < a.length(); i++) {
+            min = Math.min(min, a.get(i));
+        }
+        float max = Float.NEGATIVE_INFINITY;
+        for (int i = 0; i < a.length(); i++) {
+            max = Math.max(max, a.get(i));
+        }
+        return new double[] {sum, min, max};
+    }
+
+    static double[] countOfEachDay(FloatArray a) {
+        int[] counts = new int[a.dim(0)];
+        for (int t = 0; t < a.dim(0); t++) {
+            for (int y = 0; y < a.dim(1); y++) {
+                for (int x = 0; x < a.dim(2); x++) {
+                    if (a.get(t, y, x) > THRESHOLD) {
+                        counts[t]++;
+                    }
+                }
+            }
+        }
+        return new double[] {counts[0], counts[1]};
+    }
+
     static double[] countFlat(FloatArray a) {
         long count = 0;
         for (long i = 0; i < a.length(); i++) {
@@ -168,6 +251,32 @@ final class Spellings {
             }
         }
         return divided(a.dim(0), sums);
+    }
+
+    static double[] meanRowByRow(FloatArray a) {
+        double[][] sums = new double[a.dim(1)][a.dim(2)];
+        for (int y = 0; y < a.dim(1); y++) {
+            for (int t = 0; t < a.dim(0); t++) {
+                for (int x = 0; x < a.dim(2); x++) {
+                    sums[y][x] += a.get(t, y, x);
+                }
+            }
+        }
+        return divided(a.dim(0), sums);
+    }
+
+    static double[] logarithmsByRows(FloatArray a) {
+        double sum = 0;
+        for (int t = 0; t < a.dim(0); t++) {
+            for (int y = 0; y < a.dim(1); y++) {
+                double row = 0;
+                for (int x = 0; x < a.dim(2); x++) {
+                    row += Math.log(a.get(t, y, x));
+                }
+                sum += row;
+            }
+        }
+        return new double[] {sum};
     }
 
     static double[] logarithmsFlat(FloatArray a) {

@@ -40,6 +40,11 @@ def summary_skipping_nan(a: Field) -> list[Any]:
             np.count_nonzero(known)]
 
 
+def summary_of_each_day(a: Field) -> list[Any]:
+    days = a.reshape(len(a), -1)
+    return [days.sum(axis=1, dtype=np.float64)[0], days.min(axis=1)[0], days.max(axis=1)[0]]
+
+
 def mean(a: Field) -> list[Any]:
     return list(a.mean(axis=0, dtype=np.float64)[0, :4])
 
@@ -58,14 +63,21 @@ SCANS: dict[str, Callable[[Field], list[Any]]] = {
     "summaryNestedIfs": summary,
     "summarySkippingNaN": summary_skipping_nan,
     "summaryFlatInFloats": summary_in_floats,
+    "summaryElseIf": summary,
+    "summaryByRows": summary,
+    "summaryOfEachDay": summary_of_each_day,
+    "summaryInThreeLoops": summary,
+    "countOfEachDay": lambda a: [np.count_nonzero(day > 290) for day in a][:2],
     "countFlat": lambda a: [np.count_nonzero(a > 290)],
     "countNested": lambda a: [np.count_nonzero(a > 290.1)],
     "meanInRows": mean,
     "meanFlat": mean,
     "meanInFloats": lambda a: list(a.mean(axis=0)[0, :4]),
     "meanDownColumns": mean,
+    "meanRowByRow": mean,
     "meanSkippingNaN": mean_skipping_nan,
     "logarithmsFlat": logarithms,
+    "logarithmsByRows": logarithms,
     "logarithmsOfPositives": logarithms,
 }
 
