@@ -17,7 +17,7 @@ situ_product_folders(
     src/device src/device/node/program
     src/cache src/pgas src/report
     src/runtime/engine src/runtime/core src/runtime/marshal src/runtime/sharing src/runtime/requests
-    src/runtime/calls src/runtime/arrays src/runtime/offload
+    src/runtime/calls src/runtime/arrays src/runtime/loops src/runtime/offload
     src/jni src/cli)
 
 foreach(folder arrays base cache classfile cli code_cache codegen cpu docs dpu dpu_loops fuzz java link loops math node

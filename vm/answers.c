@@ -16,6 +16,9 @@
 
 #include "vm/heap.h"
 #include "vm/orders.h"
+#ifdef VM_RUNS_LOOPS
+#include "vm/cpu/loop.h"
+#endif
 
 enum { RECORD_BYTES = 16, VALUE_OFFSET = 8, BUCKETS = VM_BUCKET_BYTES / 8 };
 
@@ -53,12 +56,20 @@ static uint32_t find_record(uint32_t key)
 
 static bool is_current(uint64_t value)
 {
+#ifdef VM_RUNS_LOOPS
+    if (value == VM_FORGOTTEN)
+        return false;
+#endif
     bool has_generation = sizeof(vm_answer) < sizeof value && vm_high(value);
     return !has_generation || vm_high(value) >= vm_code_generation;
 }
 
 static vm_ref new_empty_instance(uint32_t class)
 {
+#ifdef VM_RUNS_LOOPS
+    if (vm_is_worker) /* Its heap does not last. */
+        return (vm_ref)vm_request_words(VM_REPLY_QUESTION, VM_KEY(class, VM_ASK_SOLE_INSTANCE), 0, 0);
+#endif
     vm_be_alone();
     vm_ref object = vm_heap_allocate(1);
     vm_store_pair(vm_address_of(object), class);
@@ -103,6 +114,16 @@ vm_answer vm_lookup(uint32_t key)
     vm_cache_line *line = &vm_cache[hash_of(key) % VM_CACHE_LINES];
     return line->key == key ? line->value : fill_line(key, line);
 }
+
+#ifdef VM_RUNS_LOOPS
+void vm_replace_answer(uint32_t key, uint64_t value)
+{
+    uint32_t record = find_record(key);
+    if (record)
+        vm_store_pair(record + VALUE_OFFSET, value);
+    vm_cache[hash_of(key) % VM_CACHE_LINES].key = 0;
+}
+#endif
 
 void vm_walk_sole_instances(void (*visit)(vm_ref object))
 {

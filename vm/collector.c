@@ -21,6 +21,9 @@
 #include "vm/batch.h"
 #include "vm/object.h"
 #include "vm/orders.h"
+#ifdef VM_RUNS_LOOPS
+#include "vm/cpu/loop_state.h"
+#endif
 
 enum { NO_OVERFLOW = UINT32_MAX };
 
@@ -161,6 +164,14 @@ __attribute__((no_sanitize("address"))) static void consider_stack(const uintptr
 /* Gives whether the host wants to see the marks. */
 static bool consider_host_roots(bool last_try)
 {
+#ifdef VM_RUNS_LOOPS
+    if (vm_is_worker) {
+        vm_state_walk_references(consider);
+        consider(vm_self()->thrown);
+        vm_walk_stack(consider_stack);
+        return false;
+    }
+#endif
     uint32_t answer;
     for (uint32_t taken = 0;
          (answer = (uint32_t)vm_request_words(VM_REPLY_ROOTS, taken, last_try, 0)) & ~VM_WANTS_MARKS;

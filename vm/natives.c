@@ -3,6 +3,9 @@
 #include "vm/heap.h"
 #include "vm/object.h"
 #include "vm/orders.h"
+#ifdef VM_RUNS_LOOPS
+#include "vm/cpu/loop.h"
+#endif
 
 static uint32_t shape_of(vm_header header)
 {
@@ -52,6 +55,10 @@ int32_t vm_native_identityHash(vm_ref object)
     if (vm_header_has_hash(header))
         return (int32_t)vm_load_pair(
             vm_granule_bytes(granule + vm_object_granules(header, shape_of(header))));
+#ifdef VM_RUNS_LOOPS
+    if (vm_is_worker)
+        vm_memory[vm_address_of(object) + VM_FLAGS_OFFSET] |= VM_FLAG_WAS_HASHED;
+#endif
     return vm_hash_of_granule(granule, vm_hash_salt);
 }
 

@@ -5,6 +5,7 @@
  *     VM_TASKLETS                             how many can share a batch; 1 on a cpu
  *     VM_DIRECT_MEMORY                        defined only if device memory is the array vm_memory
  *     VM_HAS_WINDOWS                          defined only if compiled loops use the tasklet's windows
+ *     VM_RUNS_LOOPS                           defined only if it can be a worker (cpu/loop_protocol.h)
  *     vm_address                              a byte address in device memory
  *     vm_tasklet *vm_self(void)
  *     void vm_read(void *to, vm_address from, uint32_t size_bytes)

@@ -35,6 +35,7 @@ enum {
     VM_ELEMENTS_OFFSET = 8,
     /* 8 more bytes follow the object; the first 4 are its identity hash on the host. */
     VM_FLAG_HASH_FOLLOWS = 1,
+    VM_FLAG_WAS_HASHED = 2, /* only on a worker (cpu/loop_protocol.h), where objects move */
 };
 
 /* The identity hash of an object that none follows: Marsaglia's xorshift, to spread it over a table's
@@ -106,6 +107,7 @@ typedef enum {
     VM_RAISE_ARRAY_STORE,   /* the value's class */
     VM_RAISE_OUT_OF_MEMORY,
     VM_RAISE_STACK_OVERFLOW,
+    VM_RAISE_CANNOT_LEAVE, /* a class; only on a worker, and no exception is made */
 } vm_raise_kind;
 
 /* Values travel as 32-bit words; a long or double takes two, the low one first, with no alignment. */
@@ -199,6 +201,7 @@ typedef enum {
                          does VM_WANTS_MARKS, which asks for VM_REPLY_MARKED. */
     VM_REPLY_MARKED, /* words: the address of the map (map.h) in which the live objects are now marked */
     VM_REPLY_PAGE,   /* words: the overlay that the host is to load */
+    VM_REPLY_PAUSE,  /* of a worker. Answer: the nanoseconds until its next pause */
     VM_REPLY_KIND_COUNT,
 } vm_reply_kind;
 

@@ -44,6 +44,8 @@ typedef struct {
     /* This one counts its own traffic. */
     situ_status (*move_ranges)(device_set *set, uint32_t device, const range_transfer *transfer,
                                situ_error *error);
+    situ_status (*open_workers)(device_set *set, uint32_t threads, uint64_t memory_bytes, device_set **out,
+                                situ_error *error);
     void (*link)(device_set *set, double *bytes_per_second, double *round_trip_seconds); /* may be NULL */
 } native_operations;
 

@@ -108,6 +108,16 @@ situ_status device_launch(device_set *set, const uint32_t *devices, size_t count
 situ_status device_run(device_set *set, const device_call *calls, size_t count, const file_use *files,
                        size_t file_count, situ_error *error);
 
+enum { DEVICE_MOST_WORKERS = 64 };
+
+/*
+ * Gives each cpu or node that many workers (vm/cpu/loop_protocol.h), which share its process and so its
+ * files. They are a set of their own, numbered device by device, that has no files and no device_run. It
+ * counts with this set, and is closed first.
+ */
+situ_status device_open_workers(device_set *set, uint32_t threads, uint64_t memory_bytes, device_set **out,
+                                situ_error *error);
+
 /* The link to nodes, measured when first asked for. Both are 0 for other devices. */
 void device_link(device_set *set, double *bytes_per_second, double *round_trip_seconds);
 

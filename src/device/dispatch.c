@@ -179,6 +179,15 @@ situ_status device_scatter(device_set *set, uint32_t device, const byte_range *r
     return move_ranges(set, device, &(range_transfer){true, 0, ranges, count, (void *)from}, error);
 }
 
+situ_status device_open_workers(device_set *set, uint32_t threads, uint64_t memory_bytes, device_set **out,
+                                situ_error *error)
+{
+    SITU_TRY(check_native(set, 0, error));
+    if (!threads || threads > DEVICE_MOST_WORKERS || threads * set->facts.count > DEVICE_LIMIT)
+        return situ_fail(error, SITU_LIMIT, "a device cannot have %" PRIu32 " workers", threads);
+    return native(set)->open_workers(set, threads, memory_bytes, out, error);
+}
+
 void device_link(device_set *set, double *bytes_per_second, double *round_trip_seconds)
 {
     *bytes_per_second = *round_trip_seconds = 0;

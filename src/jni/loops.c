@@ -41,15 +41,35 @@ NATIVE(void, describe, jlong pointer, jint loop, jstring locals, jboolean is_ind
     (*env)->ReleaseStringUTFChars(env, locals, text);
 }
 
+NATIVE(void, showAsStream, jlong pointer, jobjectArray names, jint line)
+{
+    enum { NAME_COUNT = 3 };
+    offered_method *method = entry_pointer(pointer);
+    jstring strings[NAME_COUNT];
+    const char *texts[NAME_COUNT];
+    jsize count = 0;
+    for (; count < NAME_COUNT; count++) {
+        strings[count] = (*env)->GetObjectArrayElement(env, names, count);
+        if (!(texts[count] = (*env)->GetStringUTFChars(env, strings[count], NULL)))
+            break;
+    }
+    if (count == NAME_COUNT)
+        IN_SESSION(
+            method->owner->session,
+            method_show_as_stream(method, &(program_place){texts[0], texts[1], texts[2], line}, &error));
+    while (count--)
+        (*env)->ReleaseStringUTFChars(env, strings[count], texts[count]);
+}
+
 NATIVE(void, offer, jlong pointer, jint loop, jlongArray bits, jobjectArray references, jintArray skips,
-       jbooleanArray awaited)
+       jbooleanArray awaited, jbooleanArray repeated, jlong distance)
 {
     offered_method *method = entry_pointer(pointer);
     situ_error error;
     const host_thread self = {method->owner->session, env, &error};
     progress_begin(self.session->progress);
-    situ_status status =
-        loop_entry_offer(&self, &method->loops[loop], &(loop_offer){bits, references, skips, awaited});
+    situ_status status = loop_entry_offer(
+        &self, &method->loops[loop], &(loop_offer){bits, references, skips, awaited, repeated, distance});
     progress_end(self.session->progress);
     entry_report(env, status, &error);
 }

@@ -77,7 +77,7 @@ static void write_node_messages(void)
         uint16_t kind = i < 2 ? NODE_FILE_MAKE_WRITABLE : i / 2;
         bool has_range = kind == NODE_GATHER || kind == NODE_SCATTER;
         bool has_data = kind == NODE_WRITE || kind == NODE_POST || kind == NODE_SCATTER;
-        message.header = (node_header){kind, has_range, has_range && i % 2 ? NODE_MEMORY : 0, 64, 8};
+        message.header = (node_header){kind, 0, has_range, has_range && i % 2 ? NODE_MEMORY : 0, 64, 8};
         message.length =
             sizeof message.header + has_range * sizeof message.range + has_data * sizeof message.data;
         memcpy(list + size_bytes, &message, sizeof message);

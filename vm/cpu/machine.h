@@ -16,6 +16,7 @@
 #define VM_CACHE_LINES VM_CPU_CACHE_LINES
 #define VM_TASKLETS 1
 #define VM_DIRECT_MEMORY
+#define VM_RUNS_LOOPS
 
 typedef uint64_t vm_address;
 

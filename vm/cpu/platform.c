@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 #include "vm/cpu/context.h"
+#include "vm/cpu/loop.h"
 #include "vm/cpu/machine.h"
 
 typedef struct handler_record {
@@ -53,8 +54,12 @@ void vm_suspend(void)
     vm_context waiting;
     if (vm_context_save(&waiting)) {
         suspended = NULL;
+        if (vm_is_worker)
+            vm_loop_resume();
         return;
     }
+    if (vm_is_worker)
+        vm_loop_suspend();
     suspended = &waiting;
     vm_context_restore(&host);
 }

@@ -51,7 +51,8 @@ typedef struct {
     const char *descriptor;
     java_kind kind;
     uint16_t access;
-    uint32_t offset; /* of an instance field, from the start of the object; aligned to its size */
+    bool is_used_on_devices; /* some code that was translated for them names it */
+    uint32_t offset;         /* of an instance field, from the start of the object; aligned to its size */
 } java_field;
 
 typedef struct {

@@ -44,6 +44,7 @@ typedef struct {
     bool (*is_initialized)(void *context, void *class);
     /* A primitive static field of an initialised class; an int or narrower is extended to 32 bits. */
     bool (*read_static)(void *context, const java_field *field, uint64_t *bits);
+    bool is_for_loops;
 } java_host;
 
 #endif

@@ -418,6 +418,38 @@ static const jdk_row rows[] = {
     {ATOMIC, "*FieldUpdater", "* !newUpdater", {.traits = JDK_SEES_ALL}},
     {"java/io", "ObjectOutput*", "writeObject", {.traits = JDK_SEES_ALL}},
 
+    /* General loops. */
+    {LANG, "Class String ConditionalSpecialCasing", NULL, {.is_repeatable = true}},
+    {"java/nio/charset java/text sun/util/locale " TIME "*", "* !Clock", NULL, {.is_repeatable = true}},
+    {UTIL, "Locale Currency", "* !setDefault", {.is_repeatable = true}},
+    {LANG, "System", "getProperty getenv lineSeparator", {.is_repeatable = true}},
+    {LANG, "Runtime", "availableProcessors", {.is_repeatable = true}},
+    {"jdk/internal/access", "SharedSecrets", NULL, {.is_repeatable = true}},
+    {"situ/device", "Host", "close componentOf comparesItself format* zoneOffset", {.is_repeatable = true}},
+    {"java/nio/file sun/nio/fs", "Path Paths UnixPath", NULL, {.asks_host_in_loops = true}},
+    {"java/nio/file sun/nio/fs",
+     "Path Paths UnixPath",
+     "* !toRealPath !register !forEach",
+     {.is_repeatable = true}},
+    {"situ", "*Array", "open*", {.asks_host_in_loops = true, .is_repeatable = true}},
+    {"java/io",
+     "Print* Buffered* File* Writer Reader InputStream OutputStream RandomAccessFile",
+     NULL,
+     {.does_input_output = true}},
+    {"java/nio/file java/nio/channels java/util/logging",
+     "Files *Channel Logger",
+     NULL,
+     {.does_input_output = true}},
+    {"situ/internal/array", "ResidentArray", NULL, {.loop_substitutes = "LoopArrays"}},
+    {"situ/device", "LoopArrays", NULL, {.is_inlined = true}},
+    {"situ/device", "Worker", "word", {.operation = JDK_READ_VIEW}},
+    {CONCURRENT "*", "* !ForkJoinTask !CountedCompleter !TimeUnit", NULL, {.synchronises = true}},
+    {LANG " " UTIL, "StringBuffer Vector Hashtable Collections$Synchronized*", NULL, {.synchronises = true}},
+    {STREAM, "Sink", NULL, {.substitutes = "Pipelines$OfSink"}},
+    {"situ/internal/loop", "Ranges", NULL, {.substitutes = "Pipelines$OfRanges"}},
+    {STREAM, "*", NULL, {.names_its_fields = true}},
+    {CONCURRENT, "ForkJoinTask CountedCompleter", NULL, {.names_its_fields = true}},
+
     /* Situ. */
     {"situ situ/*", "*", NULL, {.traits = JDK_NEEDS_HOST}},
     {"situ", "Situ", NULL, {.refusal = own_calls}},
@@ -428,8 +460,11 @@ static const jdk_row rows[] = {
      "* !Errands* !RealClass* !ResidentArray !Layout",
      NULL,
      {.form = CROSS_BOUND, .refusal = own_calls}},
-    {"situ", "*Array", "get set dim length", {.is_inlined = true}},
-    {"situ/internal/array", "ResidentArray", "position load loadAt store dim length", {.is_inlined = true}},
+    {"situ", "*Array", "get set dim length inOrder", {.is_inlined = true}},
+    {"situ/internal/array",
+     "ResidentArray",
+     "position positionInOrder load loadAt store dim length rank",
+     {.is_inlined = true}},
     {"situ/device", "Stored", NULL, {.is_inlined = true}},
     {"situ/device", "Stored", "read* !read !readConverted", {.operation = JDK_READ_STORED}},
     {"situ/device", "Stored", "write* !write", {.operation = JDK_WRITE_STORED}},
@@ -516,6 +551,12 @@ static void add_facts(jdk_facts *to, const jdk_facts *from)
     to->is_slow_path |= from->is_slow_path;
     to->reads_resident |= from->reads_resident;
     to->writes_resident |= from->writes_resident;
+    to->loop_substitutes = from->loop_substitutes ? from->loop_substitutes : to->loop_substitutes;
+    to->asks_host_in_loops |= from->asks_host_in_loops;
+    to->is_repeatable |= from->is_repeatable;
+    to->does_input_output |= from->does_input_output;
+    to->synchronises |= from->synchronises;
+    to->names_its_fields |= from->names_its_fields;
     to->signals |= from->signals;
 }
 
@@ -672,8 +713,10 @@ bool jdk_takes_only_values(const char *descriptor)
 
 bool jdk_class_substituted_by(const char *substitutes, char name[JDK_NAME_BYTES])
 {
-    for (const jdk_row *row = rows; row < rows + ROW_COUNT; row++)
-        if (row->facts.substitutes && strcmp(row->facts.substitutes, substitutes) == 0)
+    for (const jdk_row *row = rows; row < rows + ROW_COUNT; row++) {
+        const char *named = row->facts.substitutes ? row->facts.substitutes : row->facts.loop_substitutes;
+        if (named && strcmp(named, substitutes) == 0)
             return snprintf(name, JDK_NAME_BYTES, "%s/%s", row->package, row->classes) < JDK_NAME_BYTES;
+    }
     return false;
 }

@@ -70,6 +70,7 @@ typedef enum {
     JDK_COPY_ARRAY,
     JDK_READ_STORED,
     JDK_WRITE_STORED,
+    JDK_READ_VIEW,
 } jdk_operation;
 
 /* How an object crosses between the host and a device. */
@@ -106,6 +107,14 @@ typedef struct {
     bool has_own_rounding;   /* HotSpot may give another last bit than StrictMath */
     bool signals;            /* another thread may learn from it how far this one has come */
     bool reads_resident, writes_resident; /* the elements of a resident array; to close is to write */
+
+    /* In a general loop, which a worker runs and may have to run again. */
+    const char *loop_substitutes; /* that come before `substitutes` */
+    bool asks_host_in_loops;      /* the host runs it; of a class, instances stay on the host */
+    bool is_repeatable;           /* it asks the host, but nobody can tell how often */
+    bool does_input_output;
+    bool synchronises;     /* of a class: other threads may rely on an instance as on a lock */
+    bool names_its_fields; /* of a class: no field of it is reached without an instruction for it */
 
     /* Of a method that asks the host. */
     bool keeps_identity; /* its arguments and its result are the objects themselves, not copies */

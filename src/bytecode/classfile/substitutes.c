@@ -146,6 +146,16 @@ static situ_status apply_facts(java_method *method, java_body *body, situ_error 
         return SITU_OK;
     }
     jdk_facts facts = jdk_facts_of(method->owner->name, method->name);
+    bool is_in_loop = java_world_is_for_loops(method->owner->world);
+    if (is_in_loop && facts.asks_host_in_loops && (method->code || method->access & JAVA_NATIVE)) {
+        body->kind = JAVA_BODY_HOST;
+        return SITU_OK;
+    }
+    if (is_in_loop && facts.loop_substitutes) {
+        facts.substitutes = facts.loop_substitutes;
+        facts.traits &= ~JDK_ASKS_HOST;
+        facts.refusal = "a general loop cannot do this with a resident array";
+    }
     if (facts.substitutes)
         SITU_TRY(find_substitute(facts.substitutes, method, &body->method, error));
     if (body->method != method)
@@ -164,7 +174,7 @@ static situ_status choose_platform_body(java_method *method, java_body *body, si
     if (method->code || !text_starts_with(method->owner->name, DEVICE_PACKAGE))
         return apply_facts(method, body, error);
     const char *own_name = java_name_in_package(method->owner->name);
-    if (strcmp(own_name, "Vm") == 0) {
+    if (strcmp(own_name, "Vm") == 0 || strcmp(own_name, "Worker") == 0) {
         body->kind = JAVA_BODY_RUNTIME;
         return SITU_OK;
     }

@@ -303,3 +303,8 @@ void java_world_destroy(java_world *world)
     arena_release(&world->memory);
     free(world);
 }
+
+bool java_world_is_for_loops(const java_world *world)
+{
+    return world->host.is_for_loops;
+}

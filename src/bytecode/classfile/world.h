@@ -12,6 +12,9 @@ void java_world_destroy(java_world *world);
 /* Says that the host's Math gives what StrictMath does. It must come before any method is looked at. */
 void java_world_set_strict_math(java_world *world);
 
+/* Whether its code is for workers, which run general loops. */
+bool java_world_is_for_loops(const java_world *world);
+
 /* Loads the class that a token of the host stands for, if the world does not have it yet. */
 situ_status java_class_of_token(java_world *world, void *token, java_class **out, situ_error *error);
 

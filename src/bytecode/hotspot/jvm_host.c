@@ -173,15 +173,17 @@ static bool read_static(void *context, const java_field *field, uint64_t *bits)
     return leave(env, status) == SITU_OK;
 }
 
-static situ_status connect_to_jvm(jvm_host *host, JNIEnv *env, situ_error *error)
+static situ_status connect_to_jvm(jvm_host *host, JNIEnv *env, jvm_host_purpose purpose, situ_error *error)
 {
+    static const char *const helpers[] = {[HOST_FOR_DEVICES] = "situ/internal/Linker",
+                                          [HOST_FOR_LOOPS] = "situ/internal/LoopClasses",
+                                          [HOST_FOR_ANALYSIS] = "situ/internal/Program$Classes"};
     jvmtiCapabilities wanted = {.can_tag_objects = 1, .can_get_bytecodes = 1, .can_get_constant_pool = 1};
     if ((*env)->GetJavaVM(env, &host->vm) != JNI_OK ||
         (*host->vm)->GetEnv(host->vm, (void **)&host->jvmti, JVMTI_VERSION_11) != JNI_OK ||
         (*host->jvmti)->AddCapabilities(host->jvmti, &wanted) != JVMTI_ERROR_NONE)
         return situ_fail(error, SITU_UNAVAILABLE, "this JVM lacks the parts of JVMTI that Situ needs");
-    jclass helper = (*env)->FindClass(env, host->is_for_analysis ? "situ/internal/Program$Classes"
-                                                                 : "situ/internal/Linker");
+    jclass helper = (*env)->FindClass(env, helpers[purpose]);
     SITU_TRY(host_check(host, env, error));
     SITU_TRY(host_token(host, env, helper, (void **)&host->helper, error));
     java_host operations = {.context = host,
@@ -191,7 +193,8 @@ static situ_status connect_to_jvm(jvm_host *host, JNIEnv *env, situ_error *error
                             .define = define,
                             .link_lambda = link_lambda,
                             .is_initialized = is_initialized,
-                            .read_static = read_static};
+                            .read_static = read_static,
+                            .is_for_loops = purpose == HOST_FOR_LOOPS};
     return java_world_create(&operations, &host->world, error);
 }
 
@@ -201,7 +204,7 @@ situ_status jvm_host_create(JNIEnv *env, jvm_host_purpose purpose, jvm_host **ou
     if (!host)
         return situ_fail_memory(error);
     host->is_for_analysis = purpose == HOST_FOR_ANALYSIS;
-    situ_status status = connect_to_jvm(host, env, error);
+    situ_status status = connect_to_jvm(host, env, purpose, error);
     if (status != SITU_OK) {
         jvm_host_destroy(host);
         return status;

@@ -15,6 +15,7 @@ typedef struct jvm_host jvm_host;
 
 typedef enum {
     HOST_FOR_DEVICES,
+    HOST_FOR_LOOPS, /* A class has a further method for each of its loops (situ.agent.LoopMethods). */
     /*
      * Classes are only looked at: they are not verified, and another agent may still change them. If the JVM
      * runs out of stack or memory, its error stays pending for the program, and all loading gives

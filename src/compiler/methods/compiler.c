@@ -10,6 +10,7 @@
 
 #include <string.h>
 
+#include "bytecode/classfile/world.h"
 #include "compiler/ir/passes.h"
 #include "compiler/methods/adapters.h"
 #include "compiler/methods/callees.h"
@@ -92,6 +93,8 @@ static method_unit *translate_once(method_compiler *self, const compiler_request
         return NULL;
     unit->world = self->world;
     unit->instantiated = &self->instantiated;
+    if (java_world_is_for_loops(self->world)) /* The same IR is lowered otherwise, so the cache must tell. */
+        LLVMSetSourceFileName(unit->base.module, "loop", strlen("loop"));
     begin_debug_information(unit);
     translate_functions(unit, request);
     LLVMDIBuilderFinalize(unit->debug_builder);

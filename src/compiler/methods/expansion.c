@@ -5,6 +5,7 @@
  *     asking      if the line of the answer cache has this key, its answer; else vm_lookup
  *     allocating  if the tasklet's free run has room, move its top; else vm_allocate_slowly
  *     writing     nothing, unless calls are running side by side; then vm_check_write
+ *     polling     nothing, unless time has passed; then vm_loop_poll
  *
  * The runtime's variables that change are read as volatile, since the calls that change them were declared to
  * LLVM as having no such effect.
@@ -15,6 +16,7 @@
 #include "compiler/methods/dpu/marks.h"
 #include "compiler/methods/heap.h"
 #include "compiler/methods/runtime.h"
+#include "compiler/methods/stored_elements.h"
 #include "vm/runtime.h"
 
 static void drop_hint(void *context, LLVMValueRef instruction)
@@ -107,6 +109,16 @@ static LLVMValueRef build_writing(compiler_unit *unit)
     return ir_int(unit, 0);
 }
 
+static LLVMValueRef build_poll(compiler_unit *unit)
+{
+    LLVMValueRef tick = ir_load_volatile(unit, unit->int_type, runtime_symbol(unit, "vm_loop_tick"));
+    LLVMBasicBlockRef slow;
+    ir_merge result = begin_slow_path(unit, ir_compare(unit, LLVMIntNE, tick, 0), unit->void_type, &slow);
+    ir_merge_add(unit, &result, NULL);
+    finish_with_call(unit, &result, slow, "vm_loop_poll", tick);
+    return tick;
+}
+
 static void define(compiler_unit *unit, const char *name, LLVMValueRef (*build)(compiler_unit *unit))
 {
     LLVMValueRef function = LLVMGetNamedFunction(unit->module, name);
@@ -124,5 +136,7 @@ void pass_expand(compiler_unit *unit)
         ir_visit(function, drop_hint, unit);
     define(unit, PLACEHOLDER_ASK, build_ask);
     define(unit, PLACEHOLDER_ALLOCATE, build_allocate);
+    define(unit, PLACEHOLDER_VIEW, stored_expand_view);
+    define(unit, PLACEHOLDER_POLL, build_poll);
     define(unit, HEAP_WRITING, build_writing);
 }

@@ -14,6 +14,7 @@
  */
 #include "compiler/methods/generate.h"
 
+#include "bytecode/classfile/world.h"
 #include "compiler/ir/cpu_lowering.h"
 #include "compiler/ir/dpu_arithmetic.h"
 #include "compiler/ir/dpu_longs.h"
@@ -25,6 +26,7 @@
 #include "compiler/methods/dpu/loop_windows.h"
 #include "compiler/methods/expansion.h"
 #include "compiler/methods/keep_alive.h"
+#include "compiler/methods/polls.h"
 #include "compiler/methods/sites.h"
 #include "compiler/methods/unit.h"
 
@@ -105,6 +107,8 @@ static void optimize(compiler_unit *unit)
         return;
     if (unit->for_dpu)
         run_on_functions(unit, pass_hoist_loads);
+    if (java_world_is_for_loops(method_unit_of(unit)->world))
+        run_on_functions(unit, pass_add_polls);
     pass_expand(unit);
     unit_run_passes(unit, inlining_passes);
     run_on_functions(unit, pass_keep_arrays_alive);

@@ -36,6 +36,8 @@ LLVMValueRef intrinsic_build(compiler_unit *unit, const java_method *method, LLV
         return unit->for_dpu ? NULL : stored_read(unit, method, arguments);
     case JDK_WRITE_STORED:
         return unit->for_dpu ? NULL : stored_write(unit, method, arguments);
+    case JDK_READ_VIEW:
+        return stored_read_view(unit, method, arguments);
     case JDK_SAME_BITS:
         return LLVMBuildBitCast(unit->builder, arguments[0], ir_type(unit, method->result), "");
     case JDK_BIT_COUNT:

@@ -23,6 +23,16 @@ static inline java_class *link_class(frame *self)
     return link_succeeded(self, status, &error) ? class : NULL;
 }
 
+/* A worker has copies, which exclude no other thread. False if the block has ended with that failure. */
+static inline bool link_may_synchronise(frame *self, const char *what)
+{
+    situ_error error;
+    if (!java_world_is_for_loops(self->method->owner->world))
+        return true;
+    return link_succeeded(
+        self, situ_fail(&error, SITU_INVALID, "%s, and so synchronises with other threads", what), &error);
+}
+
 /* A method runs only once its own class and those above it are initialised. */
 static inline void link_initialize(frame *self, java_class *class)
 {

@@ -60,6 +60,10 @@ void translate_field(frame *self)
         runtime_fail(unit, &error);
         return;
     }
+    field->is_used_on_devices = true;
+    if (field->access & JAVA_VOLATILE && !field->owner->is_platform &&
+        !link_may_synchronise(self, "it uses a volatile field"))
+        return;
     uint64_t bits;
     if (opcode == BC_GETSTATIC && java_static_constant(field, &bits)) {
         frame_push(self, ir_bits(unit, field->kind, bits));

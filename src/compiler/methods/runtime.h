@@ -14,6 +14,8 @@
 
 #define PLACEHOLDER_ASK "situ.ask"           /* (class, question) */
 #define PLACEHOLDER_ALLOCATE "situ.allocate" /* (class, size in the units of a reference) */
+#define PLACEHOLDER_POLL "situ.poll"
+#define PLACEHOLDER_VIEW "situ.view" /* (a resident array, the offset of its field `view`, a word) */
 
 /* A call that keeps its place in backtraces. */
 LLVMValueRef runtime_call(compiler_unit *unit, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,

@@ -10,4 +10,10 @@ LLVMValueRef stored_read(compiler_unit *unit, const java_method *method, LLVMVal
 /* For JDK_WRITE_STORED: (address, index, value). */
 LLVMValueRef stored_write(compiler_unit *unit, const java_method *method, LLVMValueRef *arguments);
 
+/* For JDK_READ_VIEW: (a resident array, the number of a word of its vm_array_view). */
+LLVMValueRef stored_read_view(compiler_unit *unit, const java_method *method, LLVMValueRef *arguments);
+
+/* The body of PLACEHOLDER_VIEW. */
+LLVMValueRef stored_expand_view(compiler_unit *unit);
+
 #endif

@@ -16,7 +16,7 @@
 #include "compiler/methods/handlers.h"
 #include "compiler/methods/heap.h"
 #include "compiler/methods/instructions.h"
-#include "compiler/methods/runtime.h"
+#include "compiler/methods/linking.h"
 
 /* Tail calls take no stack, so they are counted: endless recursion must still end. */
 enum { MAX_TAIL_CALLS = 1 << 20, UNROLLED_BYTES = 100, UNROLLED_COPIES = 4 };
@@ -85,7 +85,8 @@ static void translate_throw(frame *self)
 /* Calls that may write never run side by side on a device, so there is nothing to lock. */
 static void translate_monitor(frame *self)
 {
-    frame_pop_object(self);
+    if (self->method->owner->is_platform || link_may_synchronise(self, "it takes a lock"))
+        frame_pop_object(self);
 }
 
 typedef struct {
@@ -143,6 +144,11 @@ static void translate_instruction(frame *self, uint32_t offset)
 static void translate_block(frame *self, uint32_t offset)
 {
     compiler_unit *unit = self->unit;
+    if (offset == 0 && self->method->access & JAVA_SYNCHRONIZED && !self->method->owner->is_platform) {
+        function_set_place(unit, self->method, 0);
+        if (!link_may_synchronise(self, "it takes a lock"))
+            return;
+    }
     do {
         translate_instruction(self, offset);
         if (unit_failed(unit) || LLVMGetBasicBlockTerminator(ir_here(unit)))

@@ -22,6 +22,7 @@
 #include "base/copy.h"
 #include "base/workers.h"
 #include "device/cpu/linker.h"
+#include "device/cpu/watch.h"
 #include "device/files/host_files.h"
 #include "device/files/local_file.h"
 #include "device/files/mappings.h"
@@ -42,6 +43,7 @@ typedef struct {
     cpu_namespace *names;
     uint8_t *control; /* NULL until the runtime is loaded */
     void (*launch)(void);
+    _Atomic uint32_t *tick;
 } cpu_device;
 
 typedef struct {
@@ -49,6 +51,7 @@ typedef struct {
     cpu_linker *linker;
     workers *pool;
     file_mappings *mappings;
+    bool are_workers; /* of another set, whose mappings they use */
     file_site site;
     cpu_device devices[];
 } cpu_set;
@@ -69,8 +72,11 @@ static situ_status find_runtime(cpu_set *cpus, cpu_device *device, situ_error *e
 {
     void *launch;
     void *control;
+    void *tick;
     SITU_TRY(cpu_linker_find(cpus->linker, device->names, "vm_cpu_launch", &launch, error));
     SITU_TRY(cpu_linker_find(cpus->linker, device->names, "vm_control", &control, error));
+    SITU_TRY(cpu_linker_find(cpus->linker, device->names, "vm_loop_tick", &tick, error));
+    device->tick = tick;
     device->launch = (void (*)(void))launch;
     device->control = control;
     return SITU_OK;
@@ -178,11 +184,26 @@ static void launch_one(void *context, size_t item)
         job->faulted = true;
 }
 
+static situ_status launch_workers(const cpu_set *cpus, const uint32_t *devices, size_t count,
+                                  situ_error *error)
+{
+    watched_worker *launched = calloc(count, sizeof *launched);
+    if (!launched)
+        return situ_fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        launched[i] = (watched_worker){cpus->devices[devices[i]].launch, cpus->devices[devices[i]].tick};
+    situ_status status = watch_launch(cpus->pool, cpus->mappings, launched, count, error);
+    free(launched);
+    return status;
+}
+
 static situ_status launch(device_set *set, const uint32_t *devices, size_t count, situ_error *error)
 {
     cpu_set *cpus = (cpu_set *)set;
     for (size_t i = 0; i < count; i++)
         SITU_TRY(require_runtime(cpus, devices[i], error));
+    if (cpus->are_workers)
+        return launch_workers(cpus, devices, count, error);
     launch_job job = {cpus, devices, false};
     workers_run(cpus->pool, count, launch_one, &job);
     return job.faulted ? mappings_settle(cpus->mappings, true, error) : SITU_OK;
@@ -244,7 +265,8 @@ static void close_set(device_set *set)
     cpu_set *cpus = (cpu_set *)set;
     if (cpus->pool)
         workers_destroy(cpus->pool);
-    mappings_destroy(cpus->mappings);
+    if (!cpus->are_workers)
+        mappings_destroy(cpus->mappings);
     cpu_linker_destroy(cpus->linker);
     for (uint32_t i = 0; i < set->facts.count && cpus->devices[i].mapping; i++)
         munmap(cpus->devices[i].mapping, mapping_bytes(cpus));
@@ -267,10 +289,11 @@ static situ_status open_device(cpu_set *cpus, uint32_t number, situ_error *error
     return cpu_linker_add_namespace(cpus->linker, number, device->memory, &device->names, error);
 }
 
-static situ_status open_devices(cpu_set *cpus, situ_error *error)
+static situ_status open_devices(cpu_set *cpus, const cpu_set *parent, situ_error *error)
 {
-    cpus->pool = workers_create(0);
-    cpus->mappings = mappings_create();
+    cpus->are_workers = parent != NULL;
+    cpus->pool = workers_create(parent ? cpus->base.facts.count + 1 : 0);
+    cpus->mappings = parent ? parent->mappings : mappings_create();
     if (!cpus->pool || !cpus->mappings)
         return situ_fail_memory(error);
     cpus->site = (file_site){&cpus->base, cpus->mappings, memory_of};
@@ -287,8 +310,11 @@ uint64_t cpu_default_memory_bytes(void)
     return half < most_memory_bytes ? half : most_memory_bytes;
 }
 
-situ_status device_open_cpu(const device_options *options, situ_counters *counters, device_set **out,
-                            situ_error *error)
+static situ_status open_workers(device_set *set, uint32_t threads, uint64_t memory_bytes, device_set **out,
+                                situ_error *error);
+
+static situ_status open_set(const device_options *options, const cpu_set *parent, situ_counters *counters,
+                            device_set **out, situ_error *error)
 {
     static const native_operations operations = {.common = {.load = load,
                                                             .write = write_bytes,
@@ -299,7 +325,8 @@ situ_status device_open_cpu(const device_options *options, situ_counters *counte
                                                             .use_folder = host_files_use_folder},
                                                  .symbol = find_symbol,
                                                  .run = run,
-                                                 .move_ranges = move_ranges};
+                                                 .move_ranges = move_ranges,
+                                                 .open_workers = open_workers};
     uint64_t memory_bytes = options->memory_bytes ? options->memory_bytes : cpu_default_memory_bytes();
     if (memory_bytes < least_memory_bytes || memory_bytes > most_memory_bytes)
         return situ_fail(error, SITU_LIMIT,
@@ -314,11 +341,24 @@ situ_status device_open_cpu(const device_options *options, situ_counters *counte
                           .threads = (workers_core_count() + options->count - 1) / options->count,
                           .machines = 1};
     cpus->base = (device_set){&operations.common, facts, counters, NULL};
-    situ_status status = open_devices(cpus, error);
+    situ_status status = open_devices(cpus, parent, error);
     if (status != SITU_OK) {
         close_set(&cpus->base);
         return status;
     }
     *out = &cpus->base;
     return SITU_OK;
+}
+
+static situ_status open_workers(device_set *set, uint32_t threads, uint64_t memory_bytes, device_set **out,
+                                situ_error *error)
+{
+    device_options options = {.count = set->facts.count * threads, .memory_bytes = memory_bytes};
+    return open_set(&options, (const cpu_set *)set, set->counters, out, error);
+}
+
+situ_status device_open_cpu(const device_options *options, situ_counters *counters, device_set **out,
+                            situ_error *error)
+{
+    return open_set(options, NULL, counters, out, error);
 }

@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <time.h>
 
 #include <llvm-c/Core.h>
 #include <llvm-c/LLJIT.h>
@@ -21,7 +22,7 @@
 /* clang-format off */
 #define LIBRARY_FUNCTIONS(X) \
     X(memcpy) X(memmove) X(memset) X(memcmp) X(fmod) X(fmodf) X(sqrt) X(sqrtf) X(floor) X(floorf) \
-    X(ceil) X(ceilf) X(rint) X(rintf) X(trunc) X(truncf) X(fma) X(fmaf)
+    X(ceil) X(ceilf) X(rint) X(rintf) X(trunc) X(truncf) X(fma) X(fmaf) X(clock_gettime)
 /* clang-format on */
 
 struct cpu_linker {

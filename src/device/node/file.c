@@ -65,7 +65,8 @@ static situ_status make_writable(device_file *file, situ_error *error)
 static situ_status move(device_file *file, const range_transfer *transfer, situ_error *error)
 {
     node_file *self = (node_file *)file;
-    return nodes_move_ranges(self->nodes, self->first, self->openings[self->first].number, transfer, error);
+    node_query whose = {.device = self->first, .request.header.target = self->openings[self->first].number};
+    return nodes_move_ranges(self->nodes, whose, transfer, error);
 }
 
 static situ_status sync_file(device_file *file, situ_error *error)

@@ -17,6 +17,7 @@
 #include "device/cpu/processor.h"
 #include "device/node/file.h"
 #include "device/node/set.h"
+#include "device/node/workers.h"
 #include "vm/protocol.h"
 
 enum { ROUND_TRIP_PROBES = 16, BULK_PROBES = 3, PATIENCE_SECONDS = 1 };
@@ -60,7 +61,7 @@ static situ_status move(node_set *nodes, node_header whole, const device_transfe
     for (size_t done = 0; done < whole.size_bytes; done += NODE_PIECE_BYTES) {
         size_t piece =
             whole.size_bytes - done < NODE_PIECE_BYTES ? whole.size_bytes - done : NODE_PIECE_BYTES;
-        node_header header = {whole.kind, 0, whole.target, whole.address + done, piece};
+        node_header header = {whole.kind, 0, 0, whole.target, whole.address + done, piece};
         for (size_t i = 0; i < count; i++) {
             uint32_t device = transfers[i].device;
             void *bytes = (char *)transfers[i].buffer + done;
@@ -80,21 +81,22 @@ static situ_status move(node_set *nodes, node_header whole, const device_transfe
 static situ_status write_bytes(device_set *set, device_space space, uint64_t address, size_t size_bytes,
                                const device_transfer *transfers, size_t count, situ_error *error)
 {
-    return move((node_set *)set, (node_header){NODE_WRITE, 0, space, address, size_bytes}, transfers, count,
-                error);
+    return move((node_set *)set, (node_header){NODE_WRITE, 0, 0, space, address, size_bytes}, transfers,
+                count, error);
 }
 
 static situ_status read_bytes(device_set *set, device_space space, uint64_t address, size_t size_bytes,
                               const device_transfer *transfers, size_t count, situ_error *error)
 {
-    return move((node_set *)set, (node_header){NODE_READ, 0, space, address, size_bytes}, transfers, count,
+    return move((node_set *)set, (node_header){NODE_READ, 0, 0, space, address, size_bytes}, transfers, count,
                 error);
 }
 
 static situ_status move_ranges(device_set *set, uint32_t device, const range_transfer *transfer,
                                situ_error *error)
 {
-    return nodes_move_ranges((node_set *)set, device, NODE_MEMORY, transfer, error);
+    return nodes_move_ranges((node_set *)set, (node_query){device, {.header.target = NODE_MEMORY}, NULL, 0},
+                             transfer, error);
 }
 
 static situ_status launch(device_set *set, const uint32_t *devices, size_t count, situ_error *error)
@@ -286,6 +288,7 @@ situ_status nodes_open(node_transport *transport, const device_options *options,
                                                  .symbol = find_symbol,
                                                  .run = run,
                                                  .move_ranges = move_ranges,
+                                                 .open_workers = node_workers_open,
                                                  .link = measure_link};
     uint32_t count = transport->ranks - 1;
     node_set *nodes = calloc(1, sizeof *nodes + count * sizeof *nodes->peers);

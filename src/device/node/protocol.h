@@ -28,7 +28,7 @@
 #include "device/folder.h"
 
 /* The second number rises with each change to the messages. */
-#define NODE_VERSION SITU_VERSION "-4"
+#define NODE_VERSION SITU_VERSION "-5"
 
 enum {
     NODE_PIECE_BYTES = 2 << 20, /* longer reads and writes go in pieces, which bounds the buffers */
@@ -48,15 +48,16 @@ typedef struct {
 
 /* Each comment says what the request uses, and what it gives. */
 typedef enum {
-    NODE_START,  /* size_bytes of memory; gives how much there is */
-    NODE_LOAD,   /* an object file as its payload */
-    NODE_SYMBOL, /* a name with its zero byte; gives the address */
-    NODE_WRITE,  /* the space as its target, an address and a payload */
-    NODE_POST,   /* a write with no reply: the next reply tells if it failed */
-    NODE_READ,   /* a space, an address and size_bytes; gives those bytes */
-    NODE_LAUNCH,
-    NODE_RUN,         /* node_calls as its payload */
-    NODE_PROBE,       /* gives size_bytes of zeros, to measure the link */
+    NODE_START,         /* size_bytes of memory; gives how much there is */
+    NODE_START_WORKERS, /* as many as its target says, each with size_bytes of memory */
+    NODE_LOAD,          /* an object file as its payload */
+    NODE_SYMBOL,        /* a name with its zero byte; gives the address */
+    NODE_WRITE,         /* the space as its target, an address and a payload */
+    NODE_POST,          /* a write with no reply: the next reply tells if it failed */
+    NODE_READ,          /* a space, an address and size_bytes; gives those bytes */
+    NODE_LAUNCH,        /* for workers, a bit for each in its address */
+    NODE_RUN,           /* node_calls as its payload */
+    NODE_PROBE,         /* gives size_bytes of zeros, to measure the link */
     NODE_GATHER,      /* a file or NODE_MEMORY as its target, and ranges of size_bytes in all; gives those */
     NODE_SCATTER,     /* the same, with their data as its payload */
     NODE_FILE_OPEN,   /* a path and maybe its target, each with its zero byte; gives node_file_facts */
@@ -74,7 +75,8 @@ typedef enum {
 
 /* Both sides have the same triple, so structures cross as they are: a header, its ranges, its payload. */
 typedef struct {
-    uint16_t kind;
+    uint8_t kind;
+    uint8_t worker; /* counted from 1; 0 for the node's own cpu. All workers get the code that one is sent. */
     uint16_t range_count;
     uint32_t target;
     uint64_t address;

@@ -163,17 +163,19 @@ static void take_piece(const range_transfer *transfer, range_cursor *next, node_
     }
 }
 
-situ_status nodes_move_ranges(node_set *nodes, uint32_t device, uint32_t target,
-                              const range_transfer *transfer, situ_error *error)
+situ_status nodes_move_ranges(node_set *nodes, node_query whose, const range_transfer *transfer,
+                              situ_error *error)
 {
     byte_range *ranges = malloc(NODE_PIECE_RANGES * sizeof *ranges);
     situ_status status = ranges ? SITU_OK : situ_fail_memory(error);
     char *data = transfer->data;
     for (range_cursor next = {0}; status == SITU_OK && next.range < transfer->count;) {
-        node_header header = {.kind = transfer->writes ? NODE_SCATTER : NODE_GATHER, .target = target};
+        node_header header = whose.request.header;
+        header.kind = transfer->writes ? NODE_SCATTER : NODE_GATHER;
         take_piece(transfer, &next, &header, ranges);
         size_t sent_bytes = transfer->writes ? header.size_bytes : 0;
-        node_query query = {device, {header, data, sent_bytes, ranges}, data, header.size_bytes - sent_bytes};
+        node_query query = {
+            whose.device, {header, data, sent_bytes, ranges}, data, header.size_bytes - sent_bytes};
         status = nodes_exchange(nodes, &query, 1, NODE_COUNT_ALL, error);
         data += header.size_bytes;
     }

@@ -50,9 +50,10 @@ typedef enum {
 situ_status nodes_exchange(node_set *nodes, const node_query *queries, size_t count, node_counting counting,
                            situ_error *error);
 
-/* Gathers or scatters in a node's file, or in NODE_MEMORY, with as few messages as their limits allow. */
-situ_status nodes_move_ranges(node_set *nodes, uint32_t device, uint32_t target,
-                              const range_transfer *transfer, situ_error *error);
+/* Gathers or scatters in the node, worker and target of the query, with as few messages as their limits
+ * allow. */
+situ_status nodes_move_ranges(node_set *nodes, node_query whose, const range_transfer *transfer,
+                              situ_error *error);
 
 /* Fails with the cause, but without the node's name, if the node is known to be lost. */
 situ_status nodes_check(node_set *nodes, uint32_t device, situ_error *error);

@@ -43,6 +43,15 @@ static situ_status open_devices(situ_session *session, situ_error *error)
     return loader_create_dpu(session->devices, &session->options.code, &session->code, error);
 }
 
+static situ_status open_world(JNIEnv *env, situ_session *session, jvm_host_purpose purpose, situ_error *error)
+{
+    SITU_TRY(jvm_host_create(env, purpose, &session->host, error));
+    session->world = jvm_host_world(session->host);
+    if (session->options.has_strict_math)
+        java_world_set_strict_math(session->world);
+    return SITU_OK;
+}
+
 static situ_status open_parts(JNIEnv *env, situ_session *session, jobjectArray options, situ_error *error)
 {
     SITU_TRY(read_options(env, session, options, error));
@@ -52,10 +61,7 @@ static situ_status open_parts(JNIEnv *env, situ_session *session, jobjectArray o
     SITU_TRY(bridge_open(env, &session->java, error));
     SITU_TRY(reporting_open(env, session, error));
     SITU_TRY(open_devices(session, error));
-    SITU_TRY(jvm_host_create(env, HOST_FOR_DEVICES, &session->host, error));
-    session->world = jvm_host_world(session->host);
-    if (session->options.has_strict_math)
-        java_world_set_strict_math(session->world);
+    SITU_TRY(open_world(env, session, HOST_FOR_DEVICES, error));
     if (session->options.code.interpreter)
         return engine_create_interpreted(session->world, session->devices, session->code, &session->engine,
                                          error);
@@ -95,4 +101,31 @@ situ_status session_open(JNIEnv *env, jobjectArray options, const request_handle
     session->progress = session->options.summary ? progress_create(&session->counters) : NULL;
     *out = session;
     return SITU_OK;
+}
+
+static situ_status open_worker_parts(JNIEnv *env, situ_session *session, situ_error *error)
+{
+    session->facts = *device_set_facts(session->devices);
+    session->reference_shift = VM_CPU_REF_SHIFT;
+    session->remotes = ARENA_NEW(&session->memory, remote *, session->facts.count);
+    if (!session->remotes)
+        return situ_fail_memory(error);
+    SITU_TRY(bridge_open(env, &session->java, error));
+    SITU_TRY(loader_create_cpu(session->devices, &session->code, error));
+    SITU_TRY(open_world(env, session, HOST_FOR_LOOPS, error));
+    return engine_create_compiled(session->world, session->devices, session->code, &session->engine, error);
+}
+
+situ_status session_open_workers(const host_thread *home, device_set *workers,
+                                 const request_handlers *handlers, situ_session *out)
+{
+    *out = (situ_session){.lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP,
+                          .device_released = PTHREAD_COND_INITIALIZER,
+                          .options = home->session->options,
+                          .devices = workers,
+                          .handlers = handlers};
+    situ_status status = open_worker_parts(home->env, out, home->error);
+    if (status != SITU_OK)
+        close_parts(home->env, out);
+    return status;
 }

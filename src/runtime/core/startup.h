@@ -11,4 +11,8 @@
 situ_status session_open(JNIEnv *env, jobjectArray options, const request_handlers *handlers,
                          situ_session **out, situ_error *error);
 
+/* A second session, with classes and code of its own, for the workers of the first. It takes the set. */
+situ_status session_open_workers(const host_thread *home, device_set *workers,
+                                 const request_handlers *handlers, situ_session *out);
+
 #endif

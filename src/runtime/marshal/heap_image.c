@@ -41,10 +41,7 @@ static situ_status announce(const host_thread *self, java_class *class)
 {
     layout *shape;
     SITU_TRY(layout_of_class(self, class, &shape));
-    if (!shape->is_announced)
-        SITU_TRY(self->session->engine->operations->instantiated(self->session->engine, class, self->error));
-    shape->is_announced = true;
-    return SITU_OK;
+    return layout_announce(self, shape);
 }
 
 situ_status heap_image_add(const host_thread *self, heap_image *image, java_class *class, uint32_t detail,

@@ -41,6 +41,8 @@ static void describe(layout *shape, java_class *class)
     bool has_state =
         shape->form == CROSS_OBJECT || shape->form == CROSS_ENUM || shape->form == CROSS_THROWABLE;
     shape->is_fixed = is_fixed(class);
+    for (const java_class *ancestor = class; ancestor; ancestor = ancestor->super)
+        shape->synchronises |= ancestor->is_platform && jdk_facts_of(ancestor->name, NULL).synchronises;
     shape->can_change =
         shape->form == CROSS_ARRAY || (has_state && !shape->is_fixed && has_variable_field(class));
     const java_method *hash = java_find_method(class, "hashCode", "()I");
@@ -110,6 +112,15 @@ situ_status layout_prepare_fields(const host_thread *self, layout *shape)
         }
     shape->slots = slots;
     shape->slot_count = count;
+    return SITU_OK;
+}
+
+situ_status layout_announce(const host_thread *self, layout *shape)
+{
+    engine *code = self->session->engine;
+    if (!shape->is_announced)
+        SITU_TRY(code->operations->instantiated(code, shape->class, self->error));
+    shape->is_announced = true;
     return SITU_OK;
 }
 

@@ -39,7 +39,8 @@ typedef struct layout {
     java_kind boxed;
     bool owns_parts; /* a value whose arrays nobody else sees, so they are never shared */
     bool can_change;
-    bool is_fixed; /* a collection such as List.of gives, or a comparator of the JDK */
+    bool is_fixed;     /* a collection such as List.of gives, or a comparator of the JDK */
+    bool synchronises; /* as in jdk_facts */
     bool hashes_by_identity;
     bool is_hash_table; /* by its name */
     bool is_announced;  /* to the engine */
@@ -52,6 +53,9 @@ typedef struct layout {
 situ_status layout_of_class(const host_thread *self, java_class *class, layout **out);
 situ_status layout_of_object(const host_thread *self, jobject object, layout **out);
 situ_status layout_prepare_fields(const host_thread *self, layout *shape);
+
+/* Tells the engine that a device has an instance. */
+situ_status layout_announce(const host_thread *self, layout *shape);
 
 /* Of a class whose layout has been asked for before. */
 static inline const layout *layout_known(const host_thread *self, uint16_t class_number)

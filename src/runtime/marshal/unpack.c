@@ -158,7 +158,7 @@ static situ_status new_empty(unpacker *unpacking, const unpacked_object *found, 
     else
         *out = bridge_new_primitives(env, class->component->kind, (jsize)found->length);
     SITU_TRY(host_thread_check(self));
-    if (found->becomes_original)
+    if (found->becomes_original || (unpacking->find_original && found->has_hash))
         SITU_TRY(give_hash(unpacking, found, *out));
     return remember(unpacking, *found, *out);
 }
@@ -170,8 +170,12 @@ static situ_status new_leaf(unpacker *unpacking, const unpacked_object *found, j
     remote *device = unpacking->source.device;
     bool is_string = found->shape->form == CROSS_STRING;
     SITU_TRY((is_string ? new_string : new_box)(unpacking, found, out));
+    if (unpacking->find_original && found->has_hash)
+        SITU_TRY(give_hash(unpacking, found, *out));
     if (!found->becomes_original)
-        return is_string && unpacking->numbering ? unpack_as(unpacking, found->object, *out) : SITU_OK;
+        return (is_string && unpacking->numbering) || unpacking->find_original
+                   ? unpack_as(unpacking, found->object, *out)
+                   : SITU_OK;
     if (is_string || found->mode == UNPACK_SHARED)
         SITU_TRY(give_hash(unpacking, found, *out));
     replica *made;
@@ -251,6 +255,10 @@ static situ_status find_known(unpacker *unpacking, vm_ref object, unpack_mode mo
     const unpacked_object *known = table_get(&unpacking->known, &object, sizeof object);
     if (known)
         return numbering_get(self, unpacking->numbering, known->number, out);
+    if (unpacking->find_original) {
+        *out = unpacking->find_original(unpacking, object);
+        return SITU_OK;
+    }
     jobject proxy = proxies_find(self, device, object);
     if (proxy && mode != UNPACK_GRAPH && mode != UNPACK_EXCEPTION) {
         *out = proxy;

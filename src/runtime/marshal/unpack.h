@@ -18,12 +18,15 @@ typedef enum {
 } unpack_mode;
 
 /* One unpacker copies each object once. The device must not run while it is in use. */
-typedef struct {
+typedef struct unpacker {
     heap_reader source;
     table known; /* from a reference to its unpacked_object */
     VECTOR(struct unpacked_object *) objects;
     jobject numbering;    /* the copies, in the same order */
     bool keeps_originals; /* in a graph, in place of copies of their replicas */
+    /* For a worker, which has no replicas: gives the host's object, or NULL. All copies keep their hashes. */
+    jobject (*find_original)(const struct unpacker *unpacking, vm_ref object);
+    const void *finder_context;
 } unpacker;
 
 unpacker unpacker_make(const host_thread *self, remote *device, size_t block_bytes);

@@ -1,1 +1,1 @@
-situ_module(offload situ_arrays situ_kernels situ_nests m)
+situ_module(offload situ_arrays situ_loops situ_kernels situ_nests m)

@@ -7,7 +7,8 @@
 /* The Java classes and methods that frames use. */
 typedef struct {
     jclass host_arrays, lease_class, resident;
-    jmethodID dimension, element, ints, are_apart, lease_new, pointers, lease, close;
+    jmethodID dimension, element, ints, are_apart, resident_bytes, complete_calls, lease_new, pointers, lease,
+        close;
 } nest_frame_bridge;
 
 situ_status nest_frame_bridge_open(JNIEnv *env, nest_frame_bridge *out, situ_error *error);

@@ -6,7 +6,8 @@
  *
  * An attempt lifts the loop's bytecode to a nest (once), binds the nest to this entry's values (frame.c), and
  * decides and runs it (attempt_run.c). If the devices ended only because they had reached a limit on their
- * work, another attempt follows.
+ * work, another attempt follows. What cannot run as a nest may still go as a general loop
+ * (general_attempt.c).
  *
  * An offer takes time too, so each one tells the agent how many entries of the loop to pass over. A loop that
  * can never run on the devices is not offered again, and one that keeps staying on the host is offered ever
@@ -17,6 +18,7 @@
 #include <math.h>
 
 #include "runtime/offload/attempt_run.h"
+#include "runtime/offload/general_attempt.h"
 #include "runtime/offload/joining.h"
 #include "runtime/offload/outcome_notes.h"
 
@@ -49,9 +51,11 @@ static bool is_awaited(const offered_loop *loop)
 
 static situ_status lift(offered_loop *loop, situ_error *error)
 {
+    if (loop->is_no_nest)
+        return situ_fail(error, SITU_UNSUPPORTED, "it is not a numeric nest");
     situ_status status = loop->whole.source ? SITU_OK : loop_lift(loop, &loop->whole.source, error);
     if (status == SITU_UNSUPPORTED)
-        loop->is_hopeless = ++loop->failed_lifts >= MOST_LIFTS;
+        loop->is_no_nest = ++loop->failed_lifts >= MOST_LIFTS;
     return status;
 }
 
@@ -59,6 +63,10 @@ static situ_status try_loop(attempt *self)
 {
     offered_loop *loop = self->loop;
     situ_error *error = self->frame.user->error;
+    if (loop_is_stream(loop)) {
+        loop->is_no_nest = true;
+        return situ_fail(error, SITU_UNSUPPORTED, "it calls the lambdas of a stream");
+    }
     SITU_TRY(lift(loop, error));
     self->frame.source = loop->whole.source;
     self->touches_no_array = !touches_resident_array(&self->frame) && !is_awaited(loop);
@@ -112,12 +120,15 @@ static jint back_off(const attempt *self)
     return skips;
 }
 
-static void tell_agent(const attempt *self, const loop_offer *offer)
+static void tell_agent(const attempt *self, const loop_offer *offer, const general_verdict *general)
 {
     offered_loop *loop = self->loop;
     const offered_method *method = loop->method;
     JNIEnv *env = self->frame.user->env;
-    set_skips(self, offer, loop, back_off(self));
+    bool is_settled = general->skips || general->is_repeated || general->is_pending;
+    set_skips(self, offer, loop, is_settled ? general->skips : back_off(self));
+    (*env)->SetBooleanArrayRegion(env, offer->repeated, (jsize)loop_number(loop), 1,
+                                  &(jboolean){general->is_repeated});
     bool holds_inner = self->outcome == OUTCOME_HOST;
     for (const offered_loop *inner = loop + 1;
          holds_inner != loop->holds_inner && inner < method->loops + method->loop_count &&
@@ -132,6 +143,32 @@ static void tell_agent(const attempt *self, const loop_offer *offer)
     }
 }
 
+static void add_to_totals(const attempt *self)
+{
+    offloader *owner = attempt_owner(self);
+    session_lock(owner->session);
+    owner->nests.count++;
+    owner->nests.host_seconds += self->on_host.seconds;
+    owner->nests.host_bytes += self->on_host.bytes;
+    owner->nests.moved_bytes += self->on_devices.bytes;
+    session_unlock(owner->session);
+}
+
+/* Workers take their locks in another order, so the frame must let go of its arrays. */
+static situ_status try_general(attempt *self, const loop_offer *offer, general_verdict *out)
+{
+    offered_loop *loop = self->loop;
+    if (self->outcome != OUTCOME_UNABLE || loop->is_hopeless || (self->facts && !self->facts->iterations))
+        return SITU_OK;
+    nest_frame_release(&self->frame);
+    self->frame = (nest_frame){self->frame.user, self->frame.java, .bits = offer->bits,
+                               .references = offer->references};
+    self->facts = NULL;
+    SITU_TRY(general_attempt_make(self, offer->distance, out));
+    loop->is_hopeless = out->is_hopeless && loop->is_no_nest;
+    return SITU_OK;
+}
+
 static situ_status make_attempt(attempt *self, const loop_offer *offer)
 {
     const host_thread *user = self->frame.user;
@@ -144,10 +181,15 @@ static situ_status make_attempt(attempt *self, const loop_offer *offer)
     }
     if (status == SITU_OK)
         status = joining_settle(self);
-    if (status == SITU_OK) {
+    general_verdict general = {0};
+    if (status == SITU_OK && self->outcome <= OUTCOME_SPLIT)
+        add_to_totals(self);
+    if (status == SITU_OK)
+        status = try_general(self, offer, &general);
+    if (status == SITU_OK && !general.is_pending)
         outcome_notes_take(self);
-        tell_agent(self, offer);
-    }
+    if (status == SITU_OK)
+        tell_agent(self, offer, &general);
     nest_frame_release(&self->frame);
     return status == SITU_OK ? host_thread_check(user) : status;
 }

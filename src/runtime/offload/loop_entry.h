@@ -7,8 +7,10 @@
 typedef struct {
     jlongArray bits; /* the locals, which it advances past the iterations that devices ran */
     jobjectArray references;
-    jintArray skips;       /* for each loop of the method: entries to pass over, or -1 for all */
-    jbooleanArray awaited; /* for each: whether it must be offered in any case */
+    jintArray skips;        /* for each loop of the method: entries to pass over, or -1 for all */
+    jbooleanArray awaited;  /* for each: whether it must be offered in any case */
+    jbooleanArray repeated; /* for each: whether to offer it again after each iteration */
+    int64_t distance;       /* between the two sides of the loop's test, or 0 */
 } loop_offer;
 
 /* The session's lock is not held. */

@@ -5,12 +5,20 @@
 #ifndef SITU_RUNTIME_OFFLOAD_OFFERED_METHOD_H
 #define SITU_RUNTIME_OFFLOAD_OFFERED_METHOD_H
 
+#include "bytecode/analysis/loop_survey.h"
 #include "bytecode/analysis/regions.h"
 #include "runtime/core/traffic.h"
+#include "runtime/loops/general_loop.h"
+#include "runtime/loops/pool.h"
 #include "runtime/offload/cost.h"
 #include "runtime/offload/frame.h"
 
 typedef struct offered_method offered_method;
+
+/* Of the nests that have run on the devices. The seconds and bytes are modelled. */
+typedef struct {
+    double count, host_seconds, host_bytes, moved_bytes;
+} nest_totals;
 
 /* One for a session, and as lasting. The session's lock guards it. */
 typedef struct offloader {
@@ -18,6 +26,8 @@ typedef struct offloader {
     nest_frame_bridge java;
     kernel_devices *devices;
     kernel_devices *host; /* a cpu in this process, for the host's part of a split nest; opened when needed */
+    worker_pool *workers; /* opened when needed */
+    nest_totals nests;
     VECTOR(offered_method *) methods;
 } offloader;
 
@@ -51,6 +61,15 @@ typedef struct {
     nest_plan plan;
 } nest_part;
 
+/* The iteration that the host runs before it sends a general loop (general_attempt.c). */
+typedef enum {
+    SAMPLE_NOT_TAKEN,
+    SAMPLE_UNDER_WAY,
+    SAMPLE_OF_LONG_LOOP, /* under way too */
+    SAMPLE_HAD_LONG_NESTS,
+    SAMPLE_DONE,
+} loop_sample;
+
 typedef struct {
     offered_method *method;
     bytecode_loop bytecode;
@@ -64,6 +83,16 @@ typedef struct {
     uint32_t early_stops; /* in a row, so early that the host would have been faster */
     int64_t budget;       /* the least for a range, raised whenever one truly needs more */
     loop_history history;
+    bool is_no_nest; /* nor will it become one */
+
+    general_loop general; /* it has no method until the survey is made */
+    loop_survey survey;
+    loop_sample sample;
+    nest_totals nests_before_sample;
+    unsigned wasted_runs; /* in a row */
+    bool has_run_generally;
+    bool is_half_run; /* the host is running an iteration, between two runs of one entry */
+
     bool is_hopeless, holds_inner;
     loop_note notes[OUTCOME_COUNT];
 } offered_loop;

@@ -34,6 +34,22 @@ static const remedy_row rows[] = {
     ANYWHERE("the same rows again and again", "none is needed if the loops inside it run on the devices"),
     ANYWHERE("it has no iterations", "none is needed"),
 
+    ANYWHERE("do better on their own", "none is needed"),
+
+    /* What stops a worker. */
+    ANYWHERE("does input or output", KEEP_OUTPUT_OUT),
+    ANYWHERE("may synchronise", "use plain objects in the loop, and share its results afterwards"),
+    ANYWHERE("it throws an exception", "none is needed if that is rare; otherwise test for the case first"),
+    ANYWHERE("it initialises", "use that class once before the loop"),
+    ANYWHERE("runs out of memory", "keep less in the loop, or raise --memory"),
+    ANYWHERE("that it uses take more than", "make its large Java arrays resident, or raise --memory"),
+    ANYWHERE("sending its objects", "make its large Java arrays resident, or use --offload always"),
+    ANYWHERE("takes a round trip", "keep numbers in the loop, and format them after it"),
+    ANYWHERE("the rows of several devices",
+             "go along the rows in the outer loop, or keep the array in one file"),
+    ANYWHERE("writes too many elements", "none is needed if the loops inside it run on the devices"),
+    ANYWHERE("uses an array wrongly", "check its subscripts"),
+
     /* What no device does. */
     ANYWHERE("calls PrintStream.", KEEP_OUTPUT_OUT),
     ANYWHERE("Writer.", KEEP_OUTPUT_OUT),

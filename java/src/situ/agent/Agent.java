@@ -12,6 +12,7 @@ import org.objectweb.asm.ClassTooLargeException;
 import org.objectweb.asm.MethodTooLargeException;
 import situ.SituException;
 import situ.internal.Jvm;
+import situ.internal.LoopClasses;
 import situ.internal.OpenFailures;
 import situ.internal.Session;
 import situ.internal.loop.LoopSite;
@@ -32,6 +33,7 @@ public final class Agent implements ClassFileTransformer {
             return;
         }
         EarlyClasses.note(instrumentation);
+        LoopClasses.setOutliner(new LoopMethods());
         instrumentation.addTransformer(new Agent(), true);
         // Another agent's thread may have loaded more meanwhile.
         EarlyClasses.guard(instrumentation, EarlyClasses.note(instrumentation));

@@ -5,7 +5,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
 import situ.internal.ClassBytes;
 import situ.internal.Jvm;
 
@@ -27,6 +29,18 @@ final class ArrayUsers {
     boolean mayUseArrays(List<MethodLoop> loops) {
         for (MethodLoop loop : loops) {
             for (AbstractInsnNode instruction : loop.instructions()) {
+                if (namesArray || instruction instanceof MethodInsnNode call && isUser(call.owner)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** The same for any of the class's code, since a stream's lambdas are other methods. */
+    boolean mayUseArrays(ClassNode type) {
+        for (MethodNode method : type.methods) {
+            for (AbstractInsnNode instruction : method.instructions) {
                 if (namesArray || instruction instanceof MethodInsnNode call && isUser(call.owner)) {
                     return true;
                 }

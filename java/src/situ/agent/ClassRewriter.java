@@ -165,10 +165,11 @@ final class ClassRewriter {
             if (tooLarge.contains(method.name + method.desc)) {
                 parts = Outlines.ofMethod(helpers, method);
             } else {
-                List<MethodLoop> loops = MethodLoop.allOf(method);
+                List<MethodLoop> loops = MethodLoop.allOf(reader.getClassName(), method);
                 if (arrayUsers.mayUseArrays(loops)) {
                     LoopEntries.add(helpers, method, loops, forDevices);
                 }
+                StreamSources.replace(helpers.type(), method, arrayUsers);
             }
             for (MethodNode part : parts) {
                 fieldGuards.guard(part);

@@ -46,6 +46,13 @@ final class LoopDistance {
         return code;
     }
 
+    /** Whether it may be run twice for once. */
+    static boolean onlyComputes(AbstractInsnNode instruction) {
+        int opcode = instruction.getOpcode();
+        return onlyReads(instruction) || opcode >= Opcodes.IALOAD && opcode <= Opcodes.SALOAD
+                || opcode >= Opcodes.I2L && opcode <= Opcodes.DCMPG;
+    }
+
     /** If one of these throws, so would the loop's own test, at the same line. */
     private static boolean onlyReads(AbstractInsnNode instruction) {
         if (instruction instanceof MethodInsnNode call) {

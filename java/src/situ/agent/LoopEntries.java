@@ -8,12 +8,11 @@ import org.objectweb.asm.commons.GeneratorAdapter;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.FrameNode;
-import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LocalVariableAnnotationNode;
 import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.tree.VarInsnNode;
+import situ.internal.LoopClasses;
 import situ.internal.Site;
 import situ.internal.loop.LoopSite;
 
@@ -29,12 +28,16 @@ import situ.internal.loop.LoopSite;
  *     sum = frame.getJ(2);
  *     i = frame.getI(4);
  * }
- * for (; i &lt; n; i++) sum += a.get(i);</pre>
+ * boolean again = LoopSite.isRepeated(SITE);
+ * for (; i &lt; n; i++) {
+ *     sum += a.get(i);
+ *     // if (again), go back to the offer after i++
+ * }</pre>
  *
- * <p>The backward jumps are moved past the offer, so an iteration pays nothing. Only the locals that the loop
- * names are passed, and only the primitives that it assigns are read back. A loop that starts with values on
- * the operand stack gets no offer, but keeps its number, because the library numbers a method's loops in the
- * same order.
+ * <p>The flag lets devices go on after an iteration that the host had to run. It never changes inside the
+ * loop, so compiled code does not test it. Only the locals that the loop names are passed, and only those
+ * that it assigns are read back. A loop that starts with values on the operand stack gets no offer, but keeps
+ * its number, because the library numbers a method's loops in the same order.
  */
 final class LoopEntries {
     private static final String SITE = "situ/internal/loop/LoopSite";
@@ -42,6 +45,7 @@ final class LoopEntries {
     private static final String INDEPENDENT = "Lsitu/Independent;";
     private static final String ANY_ORDER = "Lsitu/AnyOrder;";
     private static final int OFFER_STACK_WORDS = 3;
+    private static final int NO_FLAG = -1;
 
     private final MethodNode method;
     private final List<MethodLoop> loops;
@@ -63,10 +67,13 @@ final class LoopEntries {
         }
         Site site = helpers.site(helpers.type().name, method.name, method.desc);
         int first = LoopSite.register(site, shapes, forDevices);
+        LoopClasses.noteOffers(helpers.type().name);
+        MethodLoop.spellOutFrames(helpers.type().name, method);
         MethodNode[] offers = new MethodNode[loops.size()];
         for (int i = 0; i < offers.length; i++) {
             if (loops.get(i).locals() != null) {
-                offers[i] = offer(loops.get(i), first + i, shapes.get(i).locals());
+                int flag = loops.get(i).isEnteredOnlyAtStart(method) ? method.maxLocals++ : NO_FLAG;
+                offers[i] = offer(loops.get(i), first + i, shapes.get(i).locals(), flag);
             }
         }
         method.maxStack += OFFER_STACK_WORDS;
@@ -84,7 +91,7 @@ final class LoopEntries {
             return null;
         }
         for (AbstractInsnNode instruction : loop.instructions()) {
-            int local = localOf(instruction);
+            int local = MethodLoop.localOf(instruction);
             if (local >= 0 && local != probes) {
                 kinds[local] = loop.locals().charAt(local);
             }
@@ -101,54 +108,79 @@ final class LoopEntries {
         return false;
     }
 
-    private static int localOf(AbstractInsnNode instruction) {
-        if (instruction instanceof IincInsnNode increment) {
-            return increment.var;
-        }
-        return instruction instanceof VarInsnNode use ? use.var : -1;
-    }
-
-    private static boolean assigns(MethodLoop loop, int local) {
-        for (AbstractInsnNode instruction : loop.instructions()) {
-            if (localOf(instruction) == local && instruction.getOpcode() >= Opcodes.ISTORE) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static MethodNode offer(MethodLoop loop, int site, String locals) {
+    /** {@code flag} is the local that tells whether to offer again after an iteration, or NO_FLAG. */
+    private static MethodNode offer(MethodLoop loop, int site, String locals, int flag) {
         MethodNode offer = new MethodNode();
         GeneratorAdapter code = new GeneratorAdapter(offer, Opcodes.ACC_STATIC, "offer", "()V");
-        LabelNode start = new LabelNode();
+        LabelNode after = new LabelNode();
         offer.instructions.add(LoopDistance.of(loop));
         code.push(site);
         offer.visitMethodInsn(Opcodes.INVOKESTATIC, SITE, "isWanted", "(JI)Z", false);
-        offer.instructions.add(new JumpInsnNode(Opcodes.IFEQ, start));
+        offer.instructions.add(new JumpInsnNode(Opcodes.IFEQ, after));
         code.push(site);
         offer.visitMethodInsn(Opcodes.INVOKESTATIC, SITE, "frame", "(I)L" + FRAME + ";", false);
         passLocals(offer, locals);
         offer.visitMethodInsn(Opcodes.INVOKEVIRTUAL, FRAME, "offer", "()L" + FRAME + ";", false);
         for (int local = 0; local < locals.length(); local++) {
-            char kind = locals.charAt(local);
-            if (kind != 'V' && kind != 'L' && assigns(loop, local)) {
+            if (locals.charAt(local) != 'V' && loop.assigns(local)) {
                 code.dup();
                 code.push(local);
-                offer.visitMethodInsn(Opcodes.INVOKEVIRTUAL, FRAME, "get" + kind, "(I)" + kind, false);
-                offer.visitVarInsn(typeOf(kind).getOpcode(Opcodes.ISTORE), local);
+                takeLocal(offer, local, locals.charAt(local), loop.types().get(local));
             }
         }
         code.pop();
-        offer.instructions.add(start);
+        offer.instructions.add(after);
         offer.instructions.add(new FrameNode(Opcodes.F_SAME, 0, null, 0, null));
-        loop.repeatFrom(start);
+        if (flag == NO_FLAG) {
+            loop.repeatFrom(after);
+        } else {
+            code.push(site);
+            testFlag(offer, loop, flag);
+        }
         return offer;
+    }
+
+    private static void takeLocal(MethodNode offer, int local, char kind, Object frameType) {
+        Type type = MethodLoop.typeOf(kind);
+        offer.visitMethodInsn(
+                Opcodes.INVOKEVIRTUAL, FRAME, "get" + kind, "(I)" + type.getDescriptor(), false);
+        if (frameType instanceof String name) {
+            offer.visitTypeInsn(Opcodes.CHECKCAST, name);
+        } else if (kind == 'L') {
+            offer.visitInsn(Opcodes.POP); // The frame says that it is null again after each iteration.
+            offer.visitInsn(Opcodes.ACONST_NULL);
+        }
+        offer.visitVarInsn(type.getOpcode(Opcodes.ISTORE), local);
+    }
+
+    /** The site's number is on the stack. The flag exists only inside the loop. */
+    private static void testFlag(MethodNode offer, MethodLoop loop, int flag) {
+        LabelNode again = new LabelNode();
+        LabelNode body = new LabelNode();
+        offer.visitMethodInsn(Opcodes.INVOKESTATIC, SITE, "isRepeated", "(I)Z", false);
+        offer.visitVarInsn(Opcodes.ISTORE, flag);
+        offer.instructions.add(new JumpInsnNode(Opcodes.GOTO, body));
+        FrameNode inside = new FrameNode(
+                Opcodes.F_FULL, loop.frame().local.size(), loop.frame().local.toArray(), 0, new Object[0]);
+        MethodLoop.addInt(inside, flag);
+        offer.instructions.add(again);
+        offer.instructions.add(inside);
+        offer.visitVarInsn(Opcodes.ILOAD, flag);
+        offer.instructions.add(new JumpInsnNode(Opcodes.IFNE, loop.start()));
+        offer.instructions.add(body);
+        offer.instructions.add(new FrameNode(Opcodes.F_SAME, 0, null, 0, null));
+        for (AbstractInsnNode instruction : loop.instructions()) {
+            if (instruction instanceof FrameNode frame && frame != loop.frame()) {
+                MethodLoop.addInt(frame, flag);
+            }
+        }
+        loop.repeatFrom(again);
     }
 
     private static void passLocals(MethodNode offer, String locals) {
         for (int local = 0; local < locals.length(); local++) {
             if (locals.charAt(local) != 'V') {
-                Type type = typeOf(locals.charAt(local));
+                Type type = MethodLoop.typeOf(locals.charAt(local));
                 offer.visitVarInsn(type.getOpcode(Opcodes.ILOAD), local);
                 offer.visitMethodInsn(Opcodes.INVOKEVIRTUAL, FRAME, "add",
                         "(" + type.getDescriptor() + ")L" + FRAME + ";", false);
@@ -156,15 +188,11 @@ final class LoopEntries {
         }
     }
 
-    private static Type typeOf(char kind) {
-        return kind == 'L' ? Type.getType(Object.class) : Type.getType(String.valueOf(kind));
-    }
-
     /** The annotation is for the first loop that assigns its variable. */
     private boolean isIndependent(MethodLoop loop) {
         for (LocalVariableAnnotationNode variable : variablesWith(INDEPENDENT)) {
             for (MethodLoop other : loops) {
-                if (isInScope(other, variable) && assigns(other, variable.index.get(0))) {
+                if (isInScope(other, variable) && other.assigns(variable.index.get(0))) {
                     if (other == loop) {
                         return true;
                     }

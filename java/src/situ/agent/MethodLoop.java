@@ -9,35 +9,111 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FrameNode;
+import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+import org.objectweb.asm.tree.VarInsnNode;
 
 /**
  * From the target of a backward jump to the last such jump, as in src/bytecode/analysis/loops.h. {@code
  * locals} has a descriptor's letter for each local at the start, or V; it is null if the operand stack is in
- * use there.
+ * use there. {@code types} has the same as a frame spells them, with one item for each slot.
  */
-record MethodLoop(LabelNode start, FrameNode frame, String locals, List<AbstractInsnNode> instructions) {
+record MethodLoop(LabelNode start, FrameNode frame, String locals, List<Object> types,
+        List<AbstractInsnNode> instructions) {
     /** In the order of their starts. */
-    static List<MethodLoop> allOf(MethodNode method) {
+    static List<MethodLoop> allOf(String owner, MethodNode method) {
         Map<LabelNode, Integer> ends = findEnds(method);
         List<MethodLoop> loops = new ArrayList<>();
         List<AbstractInsnNode> all = ends.isEmpty() ? List.of() : List.of(method.instructions.toArray());
-        List<Object> locals = parameters(method);
+        List<Object> locals = parameters(owner, method);
         for (int i = 0; i < all.size(); i++) {
             if (all.get(i) instanceof LabelNode label) {
                 FrameNode frame = frameAt(label);
                 boolean hasLocals = frame != null && apply(frame, locals);
                 if (ends.containsKey(label)) {
-                    loops.add(new MethodLoop(label, frame, hasLocals ? kinds(locals, method.maxLocals) : null,
+                    List<Object> types = slots(locals, method.maxLocals);
+                    loops.add(new MethodLoop(label, frame, hasLocals ? kinds(types) : null, types,
                             all.subList(i, ends.get(label) + 1)));
                 }
             }
         }
         return loops;
+    }
+
+    /** Makes each frame of the method list all of its locals, so that one can be changed by itself. */
+    static void spellOutFrames(String owner, MethodNode method) {
+        List<Object> locals = parameters(owner, method);
+        for (AbstractInsnNode instruction : method.instructions) {
+            if (instruction instanceof FrameNode frame) {
+                apply(frame, locals);
+                frame.type = Opcodes.F_FULL;
+                frame.local = new ArrayList<>(locals);
+                frame.stack = frame.stack == null ? new ArrayList<>() : frame.stack;
+            }
+        }
+    }
+
+    /** Adds an int in that slot, which is past all others, to a frame that lists all its locals. */
+    static void addInt(FrameNode frame, int slot) {
+        for (int used = slots(frame.local, 0).size(); used < slot; used++) {
+            frame.local.add(Opcodes.TOP);
+        }
+        frame.local.add(Opcodes.INTEGER);
+    }
+
+    static Type typeOf(char kind) {
+        return kind == 'L' ? Type.getType(Object.class) : Type.getType(String.valueOf(kind));
+    }
+
+    static int localOf(AbstractInsnNode instruction) {
+        if (instruction instanceof IincInsnNode increment) {
+            return increment.var;
+        }
+        return instruction instanceof VarInsnNode use ? use.var : -1;
+    }
+
+    boolean assigns(int local) {
+        for (AbstractInsnNode instruction : instructions) {
+            if (localOf(instruction) == local && instruction.getOpcode() >= Opcodes.ISTORE) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** False if code outside the loop leads into its middle, as it does from some compilers. */
+    boolean isEnteredOnlyAtStart(MethodNode method) {
+        int first = method.instructions.indexOf(start);
+        int last = first + instructions.size() - 1;
+        for (TryCatchBlockNode block : method.tryCatchBlocks) {
+            int handler = method.instructions.indexOf(block.handler);
+            if (handler > first && handler <= last
+                    && (method.instructions.indexOf(block.start) <= first
+                            || method.instructions.indexOf(block.end) > last)) {
+                return false;
+            }
+        }
+        int position = 0;
+        for (AbstractInsnNode instruction : method.instructions) {
+            for (LabelNode target : targets(instruction)) {
+                int to = method.instructions.indexOf(target);
+                if (to > first && to <= last && (position < first || position > last)) {
+                    return false;
+                }
+            }
+            position++;
+        }
+        return true;
+    }
+
+    static boolean fallsThrough(AbstractInsnNode instruction) {
+        int opcode = instruction.getOpcode();
+        return opcode != Opcodes.ATHROW && (opcode < Opcodes.GOTO || opcode > Opcodes.RETURN);
     }
 
     /** Makes the backward jumps go there. */
@@ -74,7 +150,7 @@ record MethodLoop(LabelNode start, FrameNode frame, String locals, List<Abstract
         return ends;
     }
 
-    private static List<LabelNode> targets(AbstractInsnNode instruction) {
+    static List<LabelNode> targets(AbstractInsnNode instruction) {
         if (instruction instanceof TableSwitchInsnNode table) {
             return with(table.labels, table.dflt);
         }
@@ -99,10 +175,10 @@ record MethodLoop(LabelNode start, FrameNode frame, String locals, List<Abstract
     }
 
     /** The locals of the implicit first frame. */
-    private static List<Object> parameters(MethodNode method) {
+    private static List<Object> parameters(String owner, MethodNode method) {
         List<Object> locals = new ArrayList<>();
         if ((method.access & Opcodes.ACC_STATIC) == 0) {
-            locals.add(method.name.equals("<init>") ? Opcodes.UNINITIALIZED_THIS : "this");
+            locals.add(method.name.equals("<init>") ? Opcodes.UNINITIALIZED_THIS : owner);
         }
         for (Type type : Type.getArgumentTypes(method.desc)) {
             locals.add(switch (type.getSort()) {
@@ -129,15 +205,27 @@ record MethodLoop(LabelNode start, FrameNode frame, String locals, List<Abstract
         return frame.stack == null || frame.stack.isEmpty();
     }
 
-    private static String kinds(List<Object> locals, int count) {
-        StringBuilder kinds = new StringBuilder();
+    private static List<Object> slots(List<Object> locals, int leastCount) {
+        List<Object> slots = new ArrayList<>();
         for (Object type : locals) {
-            if (type instanceof Integer item && item >= Opcodes.INTEGER && item <= Opcodes.NULL) {
-                kinds.append(List.of("I", "F", "DV", "JV", "L").get(item - Opcodes.INTEGER));
+            slots.add(type);
+            if (Opcodes.LONG.equals(type) || Opcodes.DOUBLE.equals(type)) {
+                slots.add(Opcodes.TOP);
+            }
+        }
+        slots.addAll(Collections.nCopies(Math.max(0, leastCount - slots.size()), Opcodes.TOP));
+        return slots;
+    }
+
+    private static String kinds(List<Object> slots) {
+        StringBuilder kinds = new StringBuilder();
+        for (Object type : slots) {
+            if (type instanceof Integer item && item <= Opcodes.NULL) {
+                kinds.append("VIFDJL".charAt(item));
             } else {
                 kinds.append(type instanceof String ? 'L' : 'V');
             }
         }
-        return kinds.append("V".repeat(count - kinds.length())).toString();
+        return kinds.toString();
     }
 }

@@ -60,6 +60,11 @@ final class Host {
         return ZoneOffset.ofTotalSeconds(seconds);
     }
 
+    /** For an array that a general loop has opened. */
+    static void close(AutoCloseable array) throws Exception {
+        array.close();
+    }
+
     static long randomSeed() {
         return ThreadLocalRandom.current().nextLong();
     }

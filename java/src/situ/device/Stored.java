@@ -34,6 +34,11 @@ final class Stored {
         }
     }
 
+    /** These two are neither moved nor left out. */
+    static native long readLongInOrder(long address, long index);
+
+    static native void writeLongInOrder(long address, long index, long value);
+
     private static byte readByte(long address, long index) {
         return (byte) Vm.peek(address + index * Byte.BYTES, Byte.BYTES);
     }

@@ -47,6 +47,14 @@ class Linker {
     }
 
     static byte[] verifiedBytes(Class<?> type) {
+        byte[] bytes = verified(type);
+        if (Jvm.isApplication(type)) {
+            DeviceClasses.note(type);
+        }
+        return bytes;
+    }
+
+    static byte[] verified(Class<?> type) {
         if (!isPlatform(type)) {
             type.getFields(); // Links the class, which verifies it, and does not initialise it.
         }
@@ -56,7 +64,6 @@ class Linker {
         }
         if (Jvm.isApplication(type)) {
             FrameSizes.verify(bytes);
-            DeviceClasses.note(type);
         }
         return bytes;
     }

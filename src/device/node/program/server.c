@@ -27,6 +27,7 @@ typedef struct {
     node_transport *transport;
     situ_counters counters; /* the host keeps those that matter */
     device_set *_Atomic cpu;
+    device_set *_Atomic workers;
 } node_state;
 
 /* Serves one channel, on a thread of its own. */
@@ -75,10 +76,58 @@ static situ_status start(node_server *self, uint64_t memory_bytes)
     return give(self, &device_set_facts(self->node->cpu)->memory_bytes, sizeof(uint64_t));
 }
 
-static situ_status find_symbol(node_server *self, const char *symbol)
+static situ_status start_workers(node_server *self, const node_header *header)
+{
+    device_set *started;
+    if (self->node->workers)
+        return situ_fail(&self->error, SITU_INVALID, "a node's workers are started once");
+    SITU_TRY(
+        device_open_workers(self->node->cpu, header->target, header->size_bytes, &started, &self->error));
+    self->node->workers = started;
+    return SITU_OK;
+}
+
+static device_set *set_of(const node_server *self, const node_header *header)
+{
+    return header->worker ? self->node->workers : self->node->cpu;
+}
+
+static uint32_t device_of(const node_header *header)
+{
+    return header->worker ? header->worker - 1U : only_device;
+}
+
+/* The devices of the request's set that have a bit in the mask. */
+static size_t list_devices(const node_server *self, const node_header *header, uint64_t mask,
+                           uint32_t devices[DEVICE_MOST_WORKERS])
+{
+    size_t count = 0;
+    for (uint32_t device = 0; device < device_set_facts(set_of(self, header))->count; device++) {
+        if (!header->worker || mask >> device & 1)
+            devices[count++] = device;
+    }
+    return count;
+}
+
+static situ_status load(node_server *self, const node_request *request)
+{
+    uint32_t devices[DEVICE_MOST_WORKERS];
+    size_t count = list_devices(self, &request->header, UINT64_MAX, devices);
+    return device_load(set_of(self, &request->header), devices, count, request->payload,
+                       request->payload_bytes, &self->error);
+}
+
+static situ_status launch(node_server *self, const node_header *header)
+{
+    uint32_t devices[DEVICE_MOST_WORKERS];
+    size_t count = list_devices(self, header, header->address, devices);
+    return device_launch(set_of(self, header), devices, count, &self->error);
+}
+
+static situ_status find_symbol(node_server *self, const node_header *header, const char *symbol)
 {
     uint64_t address;
-    SITU_TRY(device_symbol(self->node->cpu, only_device, symbol, &address, &self->error));
+    SITU_TRY(device_symbol(set_of(self, header), device_of(header), symbol, &address, &self->error));
     return give(self, &address, sizeof address);
 }
 
@@ -151,11 +200,11 @@ static range_transfer transfer_of(node_server *self, const node_request *request
 static situ_status use_memory(node_server *self, const node_request *request)
 {
     range_transfer transfer = transfer_of(self, request);
+    device_set *set = set_of(self, &request->header);
+    uint32_t device = device_of(&request->header);
     if (transfer.writes)
-        return device_scatter(self->node->cpu, only_device, transfer.ranges, transfer.count, transfer.data,
-                              &self->error);
-    return device_gather(self->node->cpu, only_device, transfer.ranges, transfer.count, transfer.data,
-                         &self->error);
+        return device_scatter(set, device, transfer.ranges, transfer.count, transfer.data, &self->error);
+    return device_gather(set, device, transfer.ranges, transfer.count, transfer.data, &self->error);
 }
 
 static situ_status use_file(node_server *self, const node_request *request)
@@ -194,24 +243,27 @@ static situ_status perform(node_server *self, const node_request *request)
     const node_header *header = &request->header;
     if ((header->kind == NODE_START) != (self->node->cpu == NULL))
         return situ_fail(&self->error, SITU_INVALID, "a node is started once, before all else");
+    if (header->worker && !self->node->workers)
+        return situ_fail(&self->error, SITU_INVALID, "the node has no workers yet");
     switch (header->kind) {
     case NODE_START:
         return start(self, header->size_bytes);
+    case NODE_START_WORKERS:
+        return start_workers(self, header);
     case NODE_LOAD:
-        return device_load(self->node->cpu, &only_device, 1, request->payload, request->payload_bytes,
-                           &self->error);
+        return load(self, request);
     case NODE_SYMBOL:
-        return find_symbol(self, request->payload);
+        return find_symbol(self, header, request->payload);
     case NODE_WRITE:
     case NODE_POST:
-        return device_write(self->node->cpu, header->target, header->address, request->payload_bytes,
-                            &(device_transfer){only_device, (void *)request->payload}, 1, &self->error);
+        return device_write(set_of(self, header), header->target, header->address, request->payload_bytes,
+                            &(device_transfer){device_of(header), (void *)request->payload}, 1, &self->error);
     case NODE_READ:
-        return device_read(self->node->cpu, header->target, header->address, header->size_bytes,
-                           &(device_transfer){only_device, result_room(self, header->size_bytes)}, 1,
+        return device_read(set_of(self, header), header->target, header->address, header->size_bytes,
+                           &(device_transfer){device_of(header), result_room(self, header->size_bytes)}, 1,
                            &self->error);
     case NODE_LAUNCH:
-        return device_launch(self->node->cpu, &only_device, 1, &self->error);
+        return launch(self, header);
     case NODE_RUN:
         return run(self, request);
     case NODE_PROBE:
@@ -280,6 +332,7 @@ situ_status node_serve(node_transport *transport, const node_greeting *greeting,
         serve(&servers[NODE_DEVICE_CHANNEL]);
         pthread_join(file_thread, NULL);
     }
+    device_set_close(node.workers);
     device_set_close(node.cpu);
     free(servers);
     return failure ? situ_fail(error, SITU_UNAVAILABLE, "cannot start a thread: %s", strerror(failure))

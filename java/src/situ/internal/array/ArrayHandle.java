@@ -58,6 +58,10 @@ final class ArrayHandle {
         held = new HeldWrites(pages, elementBytes);
     }
 
+    long sizeBytes() {
+        return length * elementBytes;
+    }
+
     boolean hasFile() {
         return elements != null;
     }

@@ -59,6 +59,18 @@ public final class OpenArrays {
         }
     }
 
+    public static long totalBytes() {
+        long total = 0;
+        for (ArrayUse use : USES) {
+            total += use.handle().sizeBytes();
+        }
+        return total;
+    }
+
+    public static long bytesOf(ResidentArray array) {
+        return array.handle().sizeBytes();
+    }
+
     /** Makes writes durable. The files that were created and not closed then wait for the exit's status. */
     private static void finish() {
         for (ArrayUse use : USES) {

@@ -26,6 +26,7 @@ public abstract class ResidentArray implements AutoCloseable {
     private long[][] slots;
     private long[][] slotsOf1; // the same, if the array takes one subscript
     private volatile boolean isClosed;
+    private int view; // only in a worker's copy: the offset of its vm_array_view
 
     /** The first dimension if the array takes that many subscripts, else 0: one test checks both. */
     private final long firstOf1;
@@ -198,6 +199,12 @@ public abstract class ResidentArray implements AutoCloseable {
         return handle;
     }
 
+    /** Code on devices checks an int more cheaply than a long. */
+    @ForceInline
+    protected final long position(int i) {
+        return position((long) i);
+    }
+
     @ForceInline
     protected final long position(long i) {
         if (i < 0 || i >= firstOf1) {
@@ -230,11 +237,32 @@ public abstract class ResidentArray implements AutoCloseable {
         return i * stride0 + j * stride1 + k * stride2 + l * stride3;
     }
 
+    /** Of the element that comes at that place in row-major order. */
+    @ForceInline
+    protected final long positionInOrder(long index) {
+        return isFortranOrder() ? positionInFortranOrder(index) : index;
+    }
+
+    private long positionInFortranOrder(long index) {
+        long position = 0;
+        long rest = index;
+        for (int dimension = rank() - 1; dimension >= 0; dimension--) {
+            position = position * extent(dimension) + rest % extent(dimension);
+            rest /= extent(dimension);
+        }
+        return position;
+    }
+
     /** An element's bits, of which the caller keeps its own bytes. */
     @ForceInline
     protected final long load(long position, int bytes) {
         Object page = Page.at(slots, slotMask, position, bytes);
         return Page.holds(page, position, bytes) ? Page.read(page, position, bytes) : loadSlowly(position);
+    }
+
+    @ForceInline
+    protected final long loadAt(int i, int bytes) {
+        return loadAt((long) i, bytes);
     }
 
     /** The same for one subscript, which need not have been checked. */

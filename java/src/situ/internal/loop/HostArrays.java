@@ -7,6 +7,8 @@ import situ.DoubleArray;
 import situ.FloatArray;
 import situ.IntArray;
 import situ.LongArray;
+import situ.internal.array.OpenArrays;
+import situ.internal.batch.Batch;
 
 /**
  * What src/runtime/offload asks about Java's own arrays of arrays, whose rows are too many to visit through
@@ -46,6 +48,16 @@ final class HostArrays {
             return Double.doubleToRawLongBits(doubles[Math.toIntExact(index)]);
         }
         return Array.getLong(array, Math.toIntExact(index));
+    }
+
+    /** Of the resident arrays that those objects seem to reach; for null, of all that are open. */
+    static long residentBytes(Object[] locals) {
+        return locals == null ? OpenArrays.totalBytes() : ReachedArrays.bytes(locals);
+    }
+
+    /** Queued calls must see static fields as they were, and a worker's writes pass no guard. */
+    static void completeCalls() {
+        Batch.complete();
     }
 
     /** The elements of a host array or a resident one. */

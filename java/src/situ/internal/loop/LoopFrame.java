@@ -62,6 +62,10 @@ public final class LoopFrame {
         return Double.longBitsToDouble(bits[local]);
     }
 
+    public Object getL(int local) {
+        return references[local];
+    }
+
     private int next() {
         do {
             last++;

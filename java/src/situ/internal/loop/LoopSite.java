@@ -33,7 +33,11 @@ public final class LoopSite {
         /** The library sets these: how many entries of each loop to pass over, unless it is awaited. */
         final int[] skips;
         final boolean[] awaited;
+        final boolean[] repeated;
         long pointer;
+
+        /** Where the stream starts that this method of Situ's feeds, or null. */
+        StackTraceElement stream;
 
         Method(Site site, List<Shape> shapes, byte[] classFile) {
             this.classFile = classFile;
@@ -41,8 +45,11 @@ public final class LoopSite {
             this.shapes = shapes;
             skips = new int[shapes.size()];
             awaited = new boolean[shapes.size()];
+            repeated = new boolean[shapes.size()];
         }
     }
+
+    private static final int MOST_PASSES_BEFORE_SESSION = 2;
 
     private static LoopSite[] sites = new LoopSite[256];
     private static int count;
@@ -51,6 +58,10 @@ public final class LoopSite {
     private final Method method;
     private final int number;
     private long offeredLength;
+    private int passesBeforeSession = MOST_PASSES_BEFORE_SESSION;
+
+    /** Of the latest offer. Threads may mix theirs up, but it is only a hint. */
+    private long distance;
 
     private LoopSite(Method method, int number) {
         this.method = method;
@@ -69,27 +80,64 @@ public final class LoopSite {
         return count - shapes.size();
     }
 
+    static LoopSite ofStream(Site site, Shape shape, StackTraceElement place) {
+        Method method = new Method(site, List.of(shape), null);
+        method.stream = place;
+        return new LoopSite(method, 0);
+    }
+
+    public static boolean isWanted(long distance, int id) {
+        return get(id).isWanted(distance);
+    }
+
+    public static LoopFrame frame(int id) {
+        return get(id).frame();
+    }
+
+    public static boolean isRepeated(int id) {
+        return get(id).isRepeated();
+    }
+
     /**
      * An entry with much further to go than the last that was offered is not passed over. Threads may lose
      * each other's counts, which only moves the next offer.
      */
-    public static boolean isWanted(long distance, int id) {
-        LoopSite site = get(id);
-        int skips = site.method.skips[site.number];
-        long length = Math.abs(distance);
-        if (skips == 0 || site.method.awaited[site.number] || skips > 0 && length / 2 > site.offeredLength) {
-            site.offeredLength = length;
+    boolean isWanted(long toGo) {
+        int skips = method.skips[number];
+        long length = Math.abs(toGo);
+        if (skips == 0 || method.awaited[number] || skips > 0 && length / 2 > offeredLength) {
+            offeredLength = length;
+            distance = toGo;
             return Session.isOpen();
         }
         if (skips > 0) {
-            site.method.skips[site.number] = skips - 1;
+            method.skips[number] = skips - 1;
         }
         return false;
     }
 
-    public static LoopFrame frame(int id) {
-        LoopSite site = get(id);
-        return new LoopFrame(site, site.method.shapes.get(site.number).locals());
+    /** The same, but a yes does not count as an entry. */
+    boolean wouldBeWanted(long toGo) {
+        boolean isWanted = isWanted(toGo);
+        if (isWanted) {
+            method.skips[number] = 0;
+        }
+        return isWanted;
+    }
+
+    LoopFrame frame() {
+        return new LoopFrame(this, method.shapes.get(number).locals());
+    }
+
+    /**
+     * Whether to offer again after the next iteration. That may also be the one that opens the first array.
+     */
+    boolean isRepeated() {
+        if (passesBeforeSession > 0) {
+            passesBeforeSession = Session.isOpen() ? 0 : passesBeforeSession - 1;
+            return passesBeforeSession > 0 || method.repeated[number];
+        }
+        return method.repeated[number];
     }
 
     private static LoopSite get(int id) {
@@ -103,19 +151,21 @@ public final class LoopSite {
     }
 
     void offer(long[] bits, Object[] references) {
+        long toGo = distance;
         if (method.shapes.get(number).writesStatic()) {
             Batch.complete(); // Queued calls must see the field as it was.
         }
         synchronized (method) {
             if (ClassBytes.areDevicesBehind()
-                    || method.pointer == 0
+                    || method.pointer == 0 && method.stream == null
                             && !Arrays.equals(method.classFile, ClassBytes.of(method.site.owner()))) {
                 return; // Another agent has changed the code, so devices would not run what the host does.
             }
             if (method.pointer == 0) {
                 method.pointer = open(method);
             }
-            offer(method.pointer, number, bits, references, method.skips, method.awaited);
+            offer(method.pointer, number, bits, references, method.skips, method.awaited, method.repeated,
+                    toGo);
         }
     }
 
@@ -127,6 +177,12 @@ public final class LoopSite {
             if (shape.locals() != null) {
                 describe(pointer, i, shape.locals(), shape.isIndependent(), shape.mayReorder());
             }
+        }
+        StackTraceElement place = method.stream;
+        if (place != null) {
+            String[] names = {
+                    place.getClassName(), place.getMethodName(), String.valueOf(place.getFileName())};
+            showAsStream(pointer, names, place.getLineNumber());
         }
         return pointer;
     }
@@ -158,6 +214,8 @@ public final class LoopSite {
     private static native void describe(
             long method, int loop, String locals, boolean isIndependent, boolean mayReorder);
 
-    private static native void offer(
-            long method, int loop, long[] bits, Object[] references, int[] skips, boolean[] awaited);
+    private static native void offer(long method, int loop, long[] bits, Object[] references, int[] skips,
+            boolean[] awaited, boolean[] repeated, long distance);
+
+    private static native void showAsStream(long method, String[] names, int line);
 }

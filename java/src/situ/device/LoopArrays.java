@@ -1,0 +1,230 @@
+package situ.device;
+
+/**
+ * Substitutes for the methods of ResidentArray in a general loop. They use the array's view
+ * (vm/cpu/loop_protocol.h), which tells the part that this worker may use. Any other access stops the worker,
+ * whether it is a fault of the program or only of another device's rows; the host finds out which. So no slow
+ * path comes back, and a loop keeps the whole view in registers.
+ */
+final class LoopArrays {
+    private static final long LOG_CURSOR = 0x10000;
+    private static final int SIZE_BITS = 4;
+
+    /** Values of vm_loop_ending. */
+    private static final int OUTSIDE = 3;
+    private static final int NOT_LEASED = 4;
+    private static final int LOG_FULL = 5;
+
+    /** The words of a view. */
+    private static final int ADDRESS = 0;
+    private static final int FIRST = 1;
+    private static final int END = 2;
+    private static final int FORM = 3;
+    private static final int LENGTH = 4;
+    private static final int DIMENSIONS = 5;
+    private static final int WORDS_PER_DIMENSION = 3;
+    private static final int MOST_DIMENSIONS = 4;
+
+    /** The bytes of the word FORM, and the bits of its first. */
+    private static final int STORED_BYTES = 1;
+    private static final int RANK = 2;
+    private static final int SUBSCRIPTS = 3;
+    private static final int IS_ROW_MAJOR = 4;
+    private static final int WRITABLE = 1;
+    private static final int CONVERTED = 2;
+    private static final int SWAPPED = 4;
+
+    private LoopArrays() {}
+
+    private static native int view(Object array);
+
+    private static native boolean isClosed(Object array);
+
+    private static native void isClosed(Object array, boolean value);
+
+    private static int form(Object array, int part) {
+        return (int) (Worker.word(array, FORM) >> Byte.SIZE * part) & 0xff;
+    }
+
+    private static Error stop(Object array, int ending, long position) {
+        return Worker.stop(ending, view(array), position);
+    }
+
+    private static long stride(Object array, int dimension) {
+        return Worker.word(array, DIMENSIONS + WORDS_PER_DIMENSION * dimension + 1);
+    }
+
+    /** The subscript's share of the position. */
+    private static long along(Object array, int dimension, int subscript) {
+        long range = Worker.word(array, DIMENSIONS + WORDS_PER_DIMENSION * dimension);
+        int low = (int) range & Integer.MAX_VALUE;
+        int high = (int) (range >> Integer.SIZE) & Integer.MAX_VALUE;
+        if (subscript < low || subscript >= high) {
+            throw stop(array, OUTSIDE, dimension == 0 ? subscript * stride(array, 0) : -1);
+        }
+        return subscript * stride(array, dimension);
+    }
+
+    private static void check(Object array, int subscripts) {
+        if (form(array, SUBSCRIPTS) != subscripts || isClosed(array)) {
+            throw stop(array, OUTSIDE, -1);
+        }
+    }
+
+    static long position(Object array, int i) {
+        check(array, 1);
+        along(array, 0, i);
+        return i;
+    }
+
+    static long position(Object array, long i) {
+        check(array, 1);
+        if (i < Worker.word(array, FIRST) || i >= Worker.word(array, END)) {
+            throw stop(array, OUTSIDE, i);
+        }
+        return i;
+    }
+
+    static long position(Object array, int i, int j) {
+        check(array, 2);
+        return along(array, 0, i) + along(array, 1, j);
+    }
+
+    static long position(Object array, int i, int j, int k) {
+        check(array, 3);
+        return along(array, 0, i) + along(array, 1, j) + along(array, 2, k);
+    }
+
+    static long position(Object array, int i, int j, int k, int l) {
+        check(array, 4);
+        return along(array, 0, i) + along(array, 1, j) + along(array, 2, k) + along(array, 3, l);
+    }
+
+    static long positionInOrder(Object array, long index) {
+        long position = form(array, IS_ROW_MAJOR) != 0 ? index : positionInFortranOrder(array, index);
+        if (position < Worker.word(array, FIRST) || position >= Worker.word(array, END) || isClosed(array)) {
+            throw stop(array, OUTSIDE, position);
+        }
+        return position;
+    }
+
+    private static long positionInFortranOrder(Object array, long index) {
+        long position = 0;
+        long rest = index;
+        for (int dimension = rank(array) - 1; dimension >= 0; dimension--) {
+            position = position * size(array, dimension) + rest % size(array, dimension);
+            rest /= size(array, dimension);
+        }
+        return position;
+    }
+
+    static long load(Object array, long position, int bytes) {
+        long address = Worker.word(array, ADDRESS);
+        int flags = form(array, 0);
+        if ((flags & CONVERTED) != 0) {
+            return Stored.readConverted(address, position, form(array, STORED_BYTES), (flags & SWAPPED) != 0);
+        }
+        return Stored.read(address, position, bytes);
+    }
+
+    static long loadAt(Object array, int i, int bytes) {
+        return load(array, position(array, i), bytes);
+    }
+
+    static long loadAt(Object array, long i, int bytes) {
+        return load(array, position(array, i), bytes);
+    }
+
+    /** The old value goes to the log first (vm/cpu/loop_log.c). */
+    static void store(Object array, long position, long bits, int bytes) {
+        if ((form(array, 0) & WRITABLE) == 0) {
+            throw stop(array, NOT_LEASED, position);
+        }
+        long address = Worker.word(array, ADDRESS);
+        long entry = Stored.readLongInOrder(LOG_CURSOR, 0);
+        if (entry == Stored.readLongInOrder(LOG_CURSOR, 1)) {
+            throw stop(array, LOG_FULL, position);
+        }
+        Stored.writeLongInOrder(entry, 0, address + position * bytes << SIZE_BITS | bytes);
+        Stored.writeLongInOrder(entry, 1, Stored.read(address, position, bytes));
+        Stored.writeLongInOrder(LOG_CURSOR, 0, entry + 2 * Long.BYTES);
+        Stored.write(address, position, bytes, bits);
+    }
+
+    static void close(Object array) throws Exception {
+        if (!isClosed(array)) {
+            Host.close((AutoCloseable) array);
+            isClosed(array, true);
+        }
+    }
+
+    static int rank(Object array) {
+        return form(array, RANK);
+    }
+
+    static long length(Object array) {
+        return Worker.word(array, LENGTH);
+    }
+
+    private static long size(Object array, int dimension) {
+        if (dimension < 0 || dimension >= rank(array) || dimension >= MOST_DIMENSIONS) {
+            throw stop(array, OUTSIDE, -1);
+        }
+        return Worker.word(array, DIMENSIONS + WORDS_PER_DIMENSION * dimension + 2);
+    }
+
+    static int dim(Object array, int dimension) {
+        long size = size(array, dimension);
+        if (size > Integer.MAX_VALUE) {
+            throw stop(array, OUTSIDE, -1);
+        }
+        return (int) size & Integer.MAX_VALUE;
+    }
+
+    static long[] shape(Object array) {
+        long[] shape = new long[rank(array)];
+        for (int i = 0; i < shape.length; i++) {
+            shape[i] = size(array, i);
+        }
+        return shape;
+    }
+
+    static int javaLength(Object array) {
+        if (length(array) > Integer.MAX_VALUE - Long.BYTES) {
+            throw stop(array, OUTSIDE, -1);
+        }
+        return (int) length(array);
+    }
+
+    static Object loadAll(Object array, Object values) {
+        if (form(array, IS_ROW_MAJOR) == 0) {
+            throw stop(array, OUTSIDE, -1);
+        }
+        copy(array, 0, values, false);
+        return values;
+    }
+
+    static void loadRun(Object array, long first, Object values, int count) {
+        copy(array, first, values, false);
+    }
+
+    static void storeRun(Object array, long first, Object values, int count) {
+        copy(array, first, values, true);
+    }
+
+    private static void copy(Object array, long first, Object values, boolean writes) {
+        if (isClosed(array)) {
+            throw stop(array, OUTSIDE, -1);
+        }
+        Worker.copyRun(view(array), first, values, elementBytes(values), writes);
+    }
+
+    private static int elementBytes(Object values) {
+        if (values instanceof double[] || values instanceof long[]) {
+            return Long.BYTES;
+        }
+        return values instanceof byte[]     ? Byte.BYTES
+                : values instanceof short[] ? Short.BYTES
+                                            : Integer.BYTES;
+    }
+}

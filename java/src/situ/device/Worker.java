@@ -1,0 +1,14 @@
+package situ.device;
+
+/** The services of a worker, which vm/cpu/loop.h describes. */
+final class Worker {
+    private Worker() {}
+
+    /** A word of a resident array's vm_array_view. The compiler has its own code for it. */
+    static native long word(Object array, int number);
+
+    /** Ends the run. The result lets a caller say `throw`. */
+    static native Error stop(int ending, int view, long position);
+
+    static native void copyRun(int view, long first, Object values, int bytes, boolean writes);
+}

@@ -1,0 +1,1 @@
+situ_module(loops situ_arrays situ_requests m)

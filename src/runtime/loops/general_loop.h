@@ -1,0 +1,32 @@
+/* A loop that workers run as it is written, and what is kept of it from one entry to the next. */
+#ifndef SITU_RUNTIME_LOOPS_GENERAL_LOOP_H
+#define SITU_RUNTIME_LOOPS_GENERAL_LOOP_H
+
+#include "base/vector.h"
+#include "bytecode/analysis/loop_locals.h"
+
+enum { LOOP_REASON_BYTES = 256, LOOP_REMEMBERED_ARRAYS = 64 };
+
+/* The owner sets the first five members, and the rest start as zero. */
+typedef struct {
+    const java_method *method; /* that has the loop, in the first session */
+    uint32_t number;
+    const char *kinds; /* of the locals */
+    loop_locals locals;
+    bool is_independent; /* the program says so */
+
+    java_method *outlined; /* in the workers' session */
+    uint16_t entry;        /* its question */
+    VECTOR(uint32_t) keys; /* of the questions for objects that it has asked */
+    /* Its resident arrays are known by the order in which they are found. */
+    struct {
+        bool is_written;
+        uint8_t cut; /* how many ways to share it out among workers have failed */
+    } arrays[LOOP_REMEMBERED_ARRAYS];
+    bool is_probed;
+    double writes_per_iteration;
+    unsigned failed_rounds; /* of workers side by side, lately */
+    const char *serial_reason;
+} general_loop;
+
+#endif

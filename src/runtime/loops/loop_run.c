@@ -1,0 +1,262 @@
+/*
+ * An entry into a loop is a series of rounds, and each round's ending says what the next must do otherwise:
+ * go to the device that has a row, allow writes to an array, cut that array in another way, or take more
+ * objects along. It ends when the loop does, or at an iteration that no worker can run.
+ *
+ * A loop whose locals allow it first runs a few iterations on one worker. If those look independent, the rest
+ * is dealt out to all workers, and whatever turns out to be wrong is done again.
+ */
+#include "runtime/loops/loop_run.h"
+
+#include <stdio.h>
+
+#include "base/text.h"
+#include "bytecode/classfile/members.h"
+#include "runtime/loops/independence.h"
+#include "runtime/loops/requests.h"
+#include "runtime/loops/round_run.h"
+#include "runtime/loops/shares.h"
+
+enum { LOCAL_REFERENCES = 32, PROBED_SHARE = 256, LEAST_SHARES_TO_PROBE = 8, MOST_FAILED_ROUNDS = 3 };
+
+/* Restarts are few, since each takes more along. Moves between devices without progress need not be. */
+enum { MOST_IDLE_ROUNDS = 200, MOST_IDLE_MOVES = 2, FREE_MOVES = 8 };
+
+typedef struct {
+    const host_thread *self;
+    general_loop *loop;
+    const loop_request *request;
+    loop_result *result;
+    expected_counter counter;
+    uint32_t device;
+    bool is_device_known; /* a worker has stopped at one of its rows */
+    bool is_probing, must_run_alone, is_over;
+    unsigned idle_rounds, idle_moves, moves;
+} loop_entry;
+
+situ_status loop_run_open(const host_thread *home, worker_pool **out)
+{
+    return pool_open(home, &worker_request_handlers, out);
+}
+
+/* Compiling tells which fields the loop uses, before its state is first looked at. */
+static situ_status compile(const host_thread *self, general_loop *loop)
+{
+    char name[sizeof "situ$loop$4294967295$4294967295"];
+    java_class *owner;
+    snprintf(name, sizeof name, "situ$loop$%u$%u", (unsigned)(loop->method - loop->method->owner->methods),
+             loop->number);
+    SITU_TRY(jvm_class_of(self->session->host, jvm_class_handle(loop->method->owner), &owner, self->error));
+    java_method *outlined = java_own_method(owner, name, "([J[Ljava/lang/Object;[JJ)I");
+    if (!outlined)
+        return situ_fail(self->error, SITU_UNSUPPORTED, "its code cannot be outlined");
+    java_question entry = {.kind = QUESTION_ENTRY, .method = outlined};
+    engine *code = self->session->engine;
+    SITU_TRY(java_question_number(self->session->world, &entry, &loop->entry, self->error));
+    SITU_TRY(code->operations->answer(code, &entry, NULL, NULL, 0, NULL, self->error));
+    loop->outlined = outlined;
+    return SITU_OK;
+}
+
+static int64_t read_counter(const loop_entry *entry)
+{
+    jlong value = 0;
+    JNIEnv *env = entry->self->env;
+    if (entry->loop->locals.is_counted)
+        (*env)->GetLongArrayRegion(env, entry->request->bits, (jsize)entry->loop->locals.counter, 1, &value);
+    return value;
+}
+
+static uint64_t iterations_left(const loop_entry *entry)
+{
+    expected_counter counter = entry->counter;
+    return counter.end > counter.first
+               ? ((uint64_t)counter.end - (uint64_t)counter.first) / (uint64_t)entry->loop->locals.step
+               : 0;
+}
+
+static situ_status deal(loop_entry *entry, loop_round *round)
+{
+    const general_loop *loop = entry->loop;
+    size_t worker_count = entry->self->session->facts.count;
+    if (!entry->is_device_known)
+        entry->device = shares_likely_device(round, entry->counter, entry->device);
+    bool may_share = worker_count > 1 && !loop->serial_reason && !entry->must_run_alone;
+    entry->is_probing =
+        may_share && !loop->is_probed && iterations_left(entry) >= LEAST_SHARES_TO_PROBE * worker_count;
+    if (entry->is_probing)
+        return shares_deal_one(entry->self, round, entry->device,
+                               iterations_left(entry) / PROBED_SHARE / worker_count + 1);
+    if (may_share)
+        SITU_TRY(shares_deal_many(entry->self, round, entry->counter));
+    return round->shares.count ? SITU_OK : shares_deal_one(entry->self, round, entry->device, INT64_MAX);
+}
+
+static void add_up(loop_entry *entry, const loop_round *round)
+{
+    loop_result *result = entry->result;
+    uint32_t threads = pool_of(entry->self)->threads;
+    uint64_t iterations = 0, written_count = 0;
+    size_t device_count = 0;
+    for (const loop_share *share = round->shares.items; share < round->shares.items + round->valid_count;
+         share++) {
+        iterations += share->changes.outcome->iterations;
+        written_count += share->changes.outcome->written_count;
+        result->worker_seconds += (double)share->changes.outcome->nanos * 1e-9;
+        device_count += share == round->shares.items || share->worker / threads != share[-1].worker / threads;
+    }
+    result->iterations += iterations;
+    result->round_count++;
+    result->object_count += round_device_of(entry->self, round->shares.items->worker)->image.objects.count;
+    result->device_count = device_count > result->device_count ? device_count : result->device_count;
+    result->worker_count =
+        round->valid_count > result->worker_count ? round->valid_count : result->worker_count;
+    entry->idle_rounds = iterations ? 0 : entry->idle_rounds + 1;
+    entry->idle_moves = iterations ? 0 : entry->idle_moves;
+    if (iterations)
+        entry->loop->writes_per_iteration = (double)written_count / (double)iterations;
+}
+
+static void leave_to_host(loop_entry *entry, const char *reason)
+{
+    entry->is_over = entry->result->needs_host = true;
+    text_format(entry->result->reason, sizeof entry->result->reason, "%s", reason);
+}
+
+/* Side by side, a worker may only have met the edge of its slice. */
+static void follow_access(loop_entry *entry, const loop_round *round, const vm_loop_outcome *outcome)
+{
+    const loop_array *array =
+        outcome->view < round->arrays.all.count ? &round->arrays.all.items[outcome->view] : NULL;
+    uint32_t here = round->shares.items->worker / pool_of(entry->self)->threads;
+    uint32_t owner = array && array->resident && !array->lease
+                         ? arrays_device_of(array->resident, outcome->position)
+                         : UINT32_MAX;
+    bool is_elsewhere = owner != UINT32_MAX && owner != here;
+    if (round->shares.count > 1 && !is_elsewhere) {
+        if (array && array->is_written && !entry->loop->is_independent &&
+            outcome->view < LOOP_REMEMBERED_ARRAYS)
+            entry->loop->arrays[outcome->view].cut++;
+        else
+            entry->must_run_alone = true;
+    } else if (!is_elsewhere) {
+        leave_to_host(entry, "it uses an array wrongly, or an element that no device has in place");
+    } else if (++entry->idle_moves > MOST_IDLE_MOVES) {
+        leave_to_host(entry, "an iteration needs the rows of several devices");
+    } else if (++entry->moves > FREE_MOVES * pool_of(entry->self)->home->facts.count) {
+        leave_to_host(entry, "it keeps going back and forth between the rows of several devices");
+    } else {
+        entry->device = owner;
+        entry->is_device_known = entry->must_run_alone = true;
+    }
+}
+
+static void allow_writes(loop_entry *entry, const loop_round *round, uint32_t number)
+{
+    if (number >= LOOP_REMEMBERED_ARRAYS || number >= round->arrays.all.count ||
+        round->arrays.all.items[number].lease || !round->arrays.all.items[number].resident)
+        leave_to_host(entry, "it writes an array that it has opened itself, or that is closed");
+    else
+        entry->loop->arrays[number].is_written = true;
+}
+
+static void follow_first(loop_entry *entry, const loop_round *round)
+{
+    const vm_loop_outcome *outcome = round->shares.items->changes.outcome;
+    if (outcome->ending == VM_LOOP_OUTSIDE)
+        follow_access(entry, round, outcome);
+    else if (outcome->ending == VM_LOOP_NOT_LEASED)
+        allow_writes(entry, round, outcome->view);
+    else if (outcome->ending == VM_LOOP_LOG_FULL && !outcome->iterations)
+        leave_to_host(entry, "one iteration writes too many elements to take them back");
+    else if (outcome->ending == VM_LOOP_FAILED && round->shares.count > 1 && !round->needs_restart)
+        entry->must_run_alone = true;
+    else if (outcome->ending == VM_LOOP_FAILED && !round->needs_restart)
+        leave_to_host(entry, round->reason);
+}
+
+/* After a share that was not right, one worker goes as far as it gets. */
+static void judge_sharing(loop_entry *entry, const loop_round *round)
+{
+    general_loop *loop = entry->loop;
+    bool was_first_complete = round->shares.items->changes.outcome->ending == VM_LOOP_AT_LIMIT;
+    loop->is_probed |= was_first_complete;
+    if (round->dependence)
+        loop->serial_reason = round->dependence;
+    if (round->valid_count == round->shares.count) {
+        loop->failed_rounds -= loop->failed_rounds && round->shares.count > 1;
+    } else if (was_first_complete && !round->needs_restart) {
+        entry->must_run_alone = true;
+        if (++loop->failed_rounds >= MOST_FAILED_ROUNDS && !loop->serial_reason)
+            loop->serial_reason = "its iterations keep stopping when they run side by side";
+    }
+}
+
+static void follow(loop_entry *entry, const loop_round *round)
+{
+    vm_loop_ending last = round->shares.items[round->valid_count - 1].changes.outcome->ending;
+    add_up(entry, round);
+    entry->counter.first = read_counter(entry);
+    if (entry->is_probing || round->shares.count > 1)
+        judge_sharing(entry, round);
+    entry->result->leaves = last == VM_LOOP_LEAVES;
+    entry->is_over = last == VM_LOOP_FINISHED || last == VM_LOOP_LEAVES;
+    follow_first(entry, round);
+    if (!entry->is_over && entry->idle_rounds > MOST_IDLE_ROUNDS)
+        leave_to_host(entry, "it keeps reaching more of the host's objects");
+}
+
+static situ_status run_round(loop_entry *entry, loop_round *round)
+{
+    const host_thread *self = entry->self;
+    uint64_t unsent_bytes;
+    if (!entry->loop->outlined) {
+        SITU_TRY(compile(self, entry->loop));
+        entry->loop->serial_reason = independence_of_locals(entry->loop);
+    }
+    SITU_TRY(loop_round_begin(self, round, entry->device));
+    SITU_TRY(deal(entry, round));
+    SITU_TRY(loop_round_prepare(self, round, &unsent_bytes));
+    if (!entry->result->round_count && unsent_bytes > entry->request->most_sent_bytes)
+        return situ_fail(self->error, SITU_UNSUPPORTED, "sending its objects would cost more than it saves");
+    round->has_started = true;
+    SITU_TRY(loop_round_run(self, round));
+    follow(entry, round);
+    return SITU_OK;
+}
+
+static situ_status take_round(loop_entry *entry)
+{
+    const host_thread *self = entry->self;
+    const loop_request *request = entry->request;
+    if ((*self->env)->PushLocalFrame(self->env, LOCAL_REFERENCES) != JNI_OK)
+        return host_thread_check(self);
+    loop_round round = {entry->loop, request->bits, request->references, .most_state_bytes = request->most_state_bytes};
+    situ_status status = run_round(entry, &round);
+    if (status != SITU_OK && !round.has_started && status != SITU_DEVICE_FAULT) {
+        (*self->env)->ExceptionClear(self->env);
+        leave_to_host(entry, self->error->message);
+        status = SITU_OK;
+    }
+    loop_round_end(self, &round);
+    (*self->env)->PopLocalFrame(self->env, NULL);
+    return status;
+}
+
+situ_status loop_run(const host_thread *home, worker_pool *pool, general_loop *loop,
+                     const loop_request *request, loop_result *out)
+{
+    host_thread self;
+    *out = (loop_result){0};
+    SITU_TRY(pool_enter(pool, home, &self));
+    loop_entry entry = {&self, loop, request, .result = out};
+    entry.counter.first = read_counter(&entry);
+    bool has_end = loop->locals.is_counted && loop->locals.step > 0 && request->distance < 0 &&
+                   !__builtin_sub_overflow(entry.counter.first, request->distance, &entry.counter.end);
+    entry.must_run_alone = !has_end;
+    situ_status status = SITU_OK;
+    while (status == SITU_OK && !entry.is_over)
+        status = take_round(&entry);
+    pool_leave(&self);
+    return status;
+}

@@ -1,0 +1,34 @@
+/* Runs as many iterations of a general loop on workers as they can. */
+#ifndef SITU_RUNTIME_LOOPS_LOOP_RUN_H
+#define SITU_RUNTIME_LOOPS_LOOP_RUN_H
+
+#include "runtime/loops/general_loop.h"
+#include "runtime/loops/pool.h"
+
+typedef struct {
+    jlongArray bits; /* the locals, which are advanced */
+    jobjectArray references;
+    int64_t distance;          /* from the counter to its bound, if the loop has one; a hint */
+    uint64_t most_state_bytes; /* that may be looked at, */
+    uint64_t most_sent_bytes;  /* and sent at first */
+} loop_request;
+
+typedef struct {
+    uint64_t iterations;
+    double worker_seconds; /* measured: all that workers spent on those */
+    uint64_t round_count, object_count;
+    size_t device_count, worker_count; /* the most at a time */
+    bool needs_host;                   /* for the next iteration, after which the loop may go on */
+    bool leaves;                       /* the next iteration leaves the loop */
+    char reason[LOOP_REASON_BYTES];    /* why it needs the host */
+} loop_result;
+
+/* It needs the home session's lock. */
+situ_status loop_run_open(const host_thread *home, worker_pool **out);
+
+/* Without that lock. Whatever keeps workers from an iteration is a result, and an error is a device's
+ * failure. */
+situ_status loop_run(const host_thread *home, worker_pool *pool, general_loop *loop,
+                     const loop_request *request, loop_result *out);
+
+#endif

@@ -1,0 +1,126 @@
+/*
+ * Workers have a session of their own. So a loop's objects never meet the replicas and proxies of remote
+ * calls, and its code can be compiled for what only workers do.
+ */
+#include "runtime/loops/pool.h"
+
+#include "runtime/core/startup.h"
+
+static const uint64_t most_heap_bytes = UINT64_C(16) << 30, most_region_bytes = UINT64_C(1) << 30;
+enum { REGION_ALIGNMENT = 1 << 21, MOST_WORKERS = 2048 };
+
+static situ_status find_class(const host_thread *self, const char *name, jclass *out)
+{
+    jclass found = (*self->env)->FindClass(self->env, name);
+    SITU_TRY(host_thread_check(self));
+    return bridge_keep(self->env, found, out, self->error);
+}
+
+static situ_status find_java(const host_thread *self, worker_pool *pool)
+{
+    JNIEnv *env = self->env;
+    SITU_TRY(find_class(self, "situ/internal/array/ResidentArray", &pool->resident));
+    SITU_TRY(find_class(self, "situ/internal/array/ArrayLease", &pool->lease));
+    SITU_TRY(find_class(self, "situ/internal/batch/OtherThreads", &pool->threads_class));
+    const struct {
+        jmethodID *id;
+        const char *name, *descriptor;
+    } methods[] = {{&pool->lease_new, "<init>", "([Lsitu/internal/array/ResidentArray;)V"},
+                   {&pool->lease_pointers, "pointers", "()[J"},
+                   {&pool->lease_begin, "lease", "([Z)V"},
+                   {&pool->lease_close, "close", "()V"}};
+    for (size_t i = 0; i < sizeof methods / sizeof *methods; i++) {
+        *methods[i].id = (*env)->GetMethodID(env, pool->lease, methods[i].name, methods[i].descriptor);
+        SITU_TRY(host_thread_check(self));
+    }
+    pool->other_threads_exist = (*env)->GetStaticMethodID(env, pool->threads_class, "exist", "()Z");
+    return host_thread_check(self);
+}
+
+static uint64_t lesser(uint64_t one, uint64_t other)
+{
+    return one < other ? one : other;
+}
+
+situ_status pool_open(const host_thread *home, const request_handlers *handlers, worker_pool **out)
+{
+    situ_session *session = home->session;
+    const device_facts *facts = &session->facts;
+    worker_pool *pool = ARENA_NEW(&session->memory, worker_pool, 1);
+    if (!pool)
+        return situ_fail_memory(home->error);
+    pool->home = session;
+    pool->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    pool->threads =
+        (uint32_t)lesser(lesser(facts->threads, DEVICE_MOST_WORKERS), MOST_WORKERS / facts->count + 1);
+    pool->heap_bytes = lesser(facts->memory_bytes, most_heap_bytes) & -(uint64_t)REGION_ALIGNMENT;
+    pool->region_bytes = lesser(pool->heap_bytes / 2, most_region_bytes) & -(uint64_t)REGION_ALIGNMENT;
+    pool->devices = ARENA_NEW(&session->memory, pool_device, facts->count);
+    pool->workers = ARENA_NEW(&session->memory, worker_addresses, (size_t)facts->count * pool->threads);
+    if (!pool->devices || !pool->workers)
+        return situ_fail_memory(home->error);
+    SITU_TRY(find_java(home, pool));
+    for (uint32_t i = 0; i < facts->count; i++)
+        pool->devices[i].image = (loop_image){i * pool->threads, pool_region(pool, VM_REGION_BASE),
+                                              pool_region(pool, VM_REGION_STATE), .resident_class = pool->resident};
+    device_set *workers;
+    SITU_TRY(device_open_workers(session->devices, pool->threads, pool_region(pool, VM_REGION_COUNT),
+                                 &workers, home->error));
+    SITU_TRY(session_open_workers(home, workers, handlers, &pool->session));
+    *out = pool;
+    return SITU_OK;
+}
+
+static bool serves_device(const host_thread *home)
+{
+    bool serves = false;
+    session_lock(home->session);
+    for (uint32_t i = 0; i < home->session->facts.count; i++)
+        serves |= home->session->remotes[i] && home->session->remotes[i]->owner == home->env;
+    session_unlock(home->session);
+    return serves;
+}
+
+situ_status pool_enter(worker_pool *pool, const host_thread *home, host_thread *out)
+{
+    if (pool->owner == home->env || serves_device(home))
+        return situ_fail(home->error, SITU_UNSUPPORTED, "a device is waiting for the code that it is in");
+    pthread_mutex_lock(&pool->lock);
+    pool->owner = home->env;
+    session_lock(&pool->session);
+    *out = (host_thread){&pool->session, home->env, home->error};
+    return SITU_OK;
+}
+
+void pool_leave(const host_thread *self)
+{
+    worker_pool *pool = pool_of(self);
+    session_unlock(&pool->session);
+    pool->owner = NULL;
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static situ_status start(const host_thread *self, uint32_t number)
+{
+    worker_pool *pool = pool_of(self);
+    worker_addresses *addresses = &pool->workers[number];
+    remote *worker;
+    if (addresses->memory)
+        return SITU_OK;
+    SITU_TRY(remote_numbered(self, number, &worker));
+    SITU_TRY(exchange_start(self, &worker, 1));
+    SITU_TRY(device_symbol(pool->session.devices, number, "vm_loop_order", &addresses->order_function,
+                           self->error));
+    return device_symbol(pool->session.devices, number, "vm_memory", &addresses->memory, self->error);
+}
+
+situ_status pool_prepare(const host_thread *self, uint32_t worker)
+{
+    worker_pool *pool = pool_of(self);
+    uint32_t device = worker / pool->threads;
+    if (!pool->devices[device].memory)
+        SITU_TRY(device_symbol(pool->home->devices, device, "vm_memory", &pool->devices[device].memory,
+                               self->error));
+    SITU_TRY(start(self, device * pool->threads));
+    return start(self, worker);
+}

@@ -1,0 +1,53 @@
+/*
+ * A round takes the host's objects as they are, has one or more workers run iterations, and brings the
+ * changes back. Each worker has a *share* of the iterations. All but the first are speculative: they start
+ * from the same state, and count only if the shares before them changed nothing that they could have seen.
+ */
+#ifndef SITU_RUNTIME_LOOPS_ROUND_H
+#define SITU_RUNTIME_LOOPS_ROUND_H
+
+#include "runtime/loops/changes.h"
+#include "runtime/loops/views.h"
+
+typedef struct {
+    uint32_t worker;
+    uint64_t most_iterations;
+    counter_range counter; /* only if there are several shares */
+
+    bool has_failed; /* at a request */
+    loop_changes changes;
+} loop_share;
+
+/* What a device has of a round. */
+typedef struct {
+    bool is_used;
+    vm_ref bits, references;
+    VECTOR(device_view) views;
+    VECTOR(vm_loop_answer) answers;
+} round_device;
+
+/* The owner sets the first four members, and the rest start as zero. */
+typedef struct loop_round {
+    general_loop *loop;
+    jlongArray bits;
+    jobjectArray references;
+    uint64_t most_state_bytes;
+
+    round_device *devices;
+    loop_arrays arrays;
+    VECTOR(loop_share) shares;
+    uint64_t patience_nanos, least_patience_nanos, started_nanos, first_ended_nanos;
+    uint64_t host_call_count;
+    bool has_started;
+    size_t valid_count;             /* of the shares, from the first */
+    const char *dependence;         /* what the last of those has done that makes the next wrong, or NULL */
+    bool needs_restart;             /* a share reached more of the host's objects */
+    char reason[LOOP_REASON_BYTES]; /* why it failed otherwise */
+} loop_round;
+
+static inline pool_device *round_device_of(const host_thread *self, uint32_t worker)
+{
+    return &pool_of(self)->devices[worker / pool_of(self)->threads];
+}
+
+#endif

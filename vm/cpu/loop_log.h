@@ -1,0 +1,13 @@
+/* The old values of the resident elements that a worker has written since its last checkpoint. */
+#ifndef SITU_VM_CPU_LOOP_LOG_H
+#define SITU_VM_CPU_LOOP_LOG_H
+
+#include <stdint.h>
+
+void vm_log_clear(void);
+uint64_t vm_log_count(void);
+
+/* Puts the old values back, and clears the log. */
+void vm_log_undo(void);
+
+#endif
