@@ -1,7 +1,7 @@
 /*
- * A general loop may run for hours in one launch. Meanwhile the watching thread bounds the pages of files
- * that the process has resident, and tells the workers that time has passed, so that they need no clock in
- * their loops. It is the job's last item, so the workers run even if the pool has no thread for it.
+ * A general loop may run for hours in one launch. Meanwhile the watching thread tells the workers that time
+ * has passed, so that they need no clock in their loops. It is the job's last item, so the workers run even
+ * if the pool has no thread for it.
  */
 #include "device/cpu/watch.h"
 
@@ -12,7 +12,6 @@
 enum { TICK_NANOS = 2000000 };
 
 typedef struct {
-    file_mappings *mappings;
     const watched_worker *launched;
     size_t count, running;
     bool faulted;
@@ -35,8 +34,6 @@ static void watch(watched_job *job)
             continue;
         for (size_t i = 0; i < job->count; i++)
             *job->launched[i].tick = 1;
-        situ_error ignored;
-        (void)mappings_settle(job->mappings, false, &ignored);
     }
     pthread_mutex_unlock(&job->lock);
 }
@@ -60,7 +57,7 @@ situ_status watch_launch(workers *pool, file_mappings *mappings, const watched_w
                          situ_error *error)
 {
     watched_job job = {
-        mappings, launched, count, count, false, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+        launched, count, count, false, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
     workers_run(pool, count + 1, take_item, &job);
     pthread_cond_destroy(&job.ended);
     pthread_mutex_destroy(&job.lock);
