@@ -56,8 +56,7 @@ static void take_item(void *context, size_t item)
 situ_status watch_launch(workers *pool, file_mappings *mappings, const watched_worker *launched, size_t count,
                          situ_error *error)
 {
-    watched_job job = {
-        launched, count, count, false, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+    watched_job job = {launched, count, count, false, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
     workers_run(pool, count + 1, take_item, &job);
     pthread_cond_destroy(&job.ended);
     pthread_mutex_destroy(&job.lock);

@@ -231,7 +231,8 @@ static situ_status take_round(loop_entry *entry)
     const loop_request *request = entry->request;
     if ((*self->env)->PushLocalFrame(self->env, LOCAL_REFERENCES) != JNI_OK)
         return host_thread_check(self);
-    loop_round round = {entry->loop, request->bits, request->references, .most_state_bytes = request->most_state_bytes};
+    loop_round round = {entry->loop, request->bits, request->references,
+                        .most_state_bytes = request->most_state_bytes};
     situ_status status = run_round(entry, &round);
     if (status != SITU_OK && !round.has_started && status != SITU_DEVICE_FAULT) {
         (*self->env)->ExceptionClear(self->env);

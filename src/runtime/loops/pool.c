@@ -61,8 +61,9 @@ situ_status pool_open(const host_thread *home, const request_handlers *handlers,
         return situ_fail_memory(home->error);
     SITU_TRY(find_java(home, pool));
     for (uint32_t i = 0; i < facts->count; i++)
-        pool->devices[i].image = (loop_image){i * pool->threads, pool_region(pool, VM_REGION_BASE),
-                                              pool_region(pool, VM_REGION_STATE), .resident_class = pool->resident};
+        pool->devices[i].image =
+            (loop_image){i * pool->threads, pool_region(pool, VM_REGION_BASE),
+                         pool_region(pool, VM_REGION_STATE), .resident_class = pool->resident};
     device_set *workers;
     SITU_TRY(device_open_workers(session->devices, pool->threads, pool_region(pool, VM_REGION_COUNT),
                                  &workers, home->error));
