@@ -19,9 +19,12 @@ public final class Messages {
         return Situ.stats().minus(before);
     }
 
+    /** The lock keeps the loop on the host. */
     static void repeat(int count, LongSupplier access) {
         for (int i = 0; i < count; i++) {
-            access.getAsLong();
+            synchronized (access) {
+                access.getAsLong();
+            }
         }
     }
 

@@ -177,9 +177,10 @@ public final class Traffic {
         }
     }
 
+    /** The clock keeps the outer loop on the host. */
     private static double smallLoops(IntArray a) {
         int sum = 0;
-        for (int first = 0; String.valueOf(first).length() < 6; first += 10) {
+        for (int first = 0; first < 100_000 && System.currentTimeMillis() > 0; first += 10) {
             for (int i = first; i < first + 10; i++) {
                 sum += a.get(i);
             }

@@ -45,7 +45,7 @@ static void note_array_call(surveyor *self, const named_call *call, bool is_own)
     note_use(self, LOOP_USES_ARRAYS);
     self->found->own_accesses += is_own && is_single;
     self->found->has_more_accesses |= !is_own || !is_single;
-    self->found->has_accesses_in_callees |= self->is_in_callee;
+    self->found->has_accesses_in_callees |= self->is_in_callee && is_single;
 }
 
 static void add_callee(surveyor *self, const java_method *callee)

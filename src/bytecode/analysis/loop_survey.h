@@ -26,7 +26,7 @@ typedef struct {
     bool opens_arrays;
     uint32_t own_accesses;  /* its `get`s and `set`s of resident arrays, outside inner loops and callees */
     bool has_more_accesses; /* in those, or of many elements at once */
-    bool has_accesses_in_callees;
+    bool has_accesses_in_callees; /* `get`s and `set`s */
     loop_obstacle obstacles[SURVEY_MOST_OBSTACLES];
     size_t obstacle_count;
 } loop_survey;

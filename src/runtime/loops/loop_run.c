@@ -219,7 +219,6 @@ static situ_status run_round(loop_entry *entry, loop_round *round)
     SITU_TRY(loop_round_prepare(self, round, &unsent_bytes));
     if (!entry->result->round_count && unsent_bytes > entry->request->most_sent_bytes)
         return situ_fail(self->error, SITU_UNSUPPORTED, "sending its objects would cost more than it saves");
-    round->has_started = true;
     SITU_TRY(loop_round_run(self, round));
     follow(entry, round);
     return SITU_OK;
@@ -234,7 +233,7 @@ static situ_status take_round(loop_entry *entry)
     loop_round round = {entry->loop, request->bits, request->references,
                         .most_state_bytes = request->most_state_bytes};
     situ_status status = run_round(entry, &round);
-    if (status != SITU_OK && !round.has_started && status != SITU_DEVICE_FAULT) {
+    if (status != SITU_OK && !round.has_started) { /* The host meets a dead node itself, if it needs it. */
         (*self->env)->ExceptionClear(self->env);
         leave_to_host(entry, self->error->message);
         status = SITU_OK;

@@ -230,6 +230,7 @@ static situ_status start_shares(const host_thread *self, loop_round *round)
         SITU_TRY(send_views(self, round, share));
         SITU_TRY(send_task(self, round, share));
     }
+    round->has_started = true;
     round->started_nanos = clock_nanos();
     return order_shares(self, round, 0, round->shares.count, VM_LOOP_RUN);
 }
@@ -334,7 +335,8 @@ situ_status loop_round_run(const host_thread *self, loop_round *round)
     situ_status status = run(self, round);
     if (status == SITU_OK)
         return SITU_OK;
-    arrays_note_lost_writes(&round->arrays);
+    if (round->has_started)
+        arrays_note_lost_writes(&round->arrays);
     VECTOR_EACH (share, &round->shares)
         image_distrust(&round_device_of(self, share->worker)->image);
     return status == SITU_UNSUPPORTED ? self->error->status = SITU_INTERNAL : status;

@@ -183,7 +183,7 @@ static situ_status open_pool(const general_entry *self)
     session_lock(self->user->session);
     situ_status status = self->owner->workers ? SITU_OK : loop_run_open(self->user, &self->owner->workers);
     session_unlock(self->user->session);
-    if (status == SITU_OK || status == SITU_DEVICE_FAULT || status == SITU_JAVA_EXCEPTION)
+    if (status == SITU_OK || status == SITU_JAVA_EXCEPTION)
         return status;
     self->verdict->is_hopeless = true;
     situ_error_prefix(self->user->error, "no workers can be started");

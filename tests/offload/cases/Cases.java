@@ -56,10 +56,16 @@ public final class Cases {
         if (method.getDeclaringClass().getName().equals("Generated")) {
             generated++;
             reached += hasReached ? 1 : 0;
-        } else if ("always".equals(OFFLOAD) && hasReached == method.getName().startsWith("stays")) {
+        } else if ("always".equals(OFFLOAD) && hasReached != shouldReach(method.getName())) {
             result = Data.describe(result) + " on the wrong side";
         }
         return Data.describe(result) + data.finish();
+    }
+
+    /** DPUs run only nests. */
+    private static boolean shouldReach(String name) {
+        boolean hasWorkers = !System.getProperty("situ.device", "sim").equals("sim");
+        return name.startsWith("noNest") ? hasWorkers : !name.startsWith("stays");
     }
 
     private static long offloadedNests() {

@@ -199,7 +199,7 @@ final class Dependences {
         }
     }
 
-    static void staysWithRepeatedRows(Data data) {
+    static void noNestWithRepeatedRows(Data data) {
         IntArray a = data.ints(1, 9, 2);
         int[] row = data.hostInts(0, 9, 1);
         int[][] rows = {row, row};

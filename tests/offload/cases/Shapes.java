@@ -43,7 +43,7 @@ final class Shapes {
         return Tally.total + " " + tally.count + " " + tally.place;
     }
 
-    static long staysWithOneFieldOfTwoNames(Data data) {
+    static long noNestWithOneFieldOfTwoNames(Data data) {
         IntArray a = data.ints(-99, 99, N);
         Tally one = new Tally();
         Tally same = one;
@@ -250,7 +250,7 @@ final class Shapes {
         return sum;
     }
 
-    static void staysWithRaggedRows(Data data) {
+    static void noNestWithRaggedRows(Data data) {
         IntArray a = data.ints(1, 9, 2);
         int[][] rows = data.watch(new int[][] {{1, 2}, {3}});
         for (int i = 0; i < 2; i++) {

@@ -82,7 +82,7 @@ final class Spellings {
         return sum;
     }
 
-    static int staysForInitializerWithEffects(Data data) {
+    static int noNestForInitializerWithEffects(Data data) {
         IntArray a = data.ints(0, 99, N);
         int sum = 0;
         for (int i = 0; i < N; i++) {

@@ -171,7 +171,7 @@ final class Stops {
         return 0;
     }
 
-    static void staysWithNull(Data data) {
+    static void noNestWithNull(Data data) {
         IntArray a = data.ints(0, 9, N);
         int[] missing = null;
         for (int i = 0; i < N; i++) {
