@@ -59,6 +59,10 @@ typedef enum {
 
 enum { VM_VIEW_RANK = 4, VM_VIEW_WRITABLE = 1, VM_VIEW_CONVERTED = 2, VM_VIEW_SWAPPED = 4 };
 
+/* What a loop's code must allow for in its arrays. Each of 1, 2 and 4 says that wider elements may be stored
+ * in so many bytes. */
+typedef enum { VM_SOME_SWAPPED = 8, VM_SOME_IN_FORTRAN_ORDER = 16 } vm_array_forms;
+
 /* The part of a resident array that a worker may use. situ.device.LoopArrays knows the order of the words. */
 typedef struct {
     uint64_t address;   /* that the first element has or would have */
@@ -67,7 +71,7 @@ typedef struct {
     uint32_t is_row_major;
     int64_t length;
     struct {
-        int32_t low, high;
+        int32_t low, count; /* of the subscripts that may be used */
         int64_t stride, size;
     } dimensions[VM_VIEW_RANK];
 } vm_array_view;

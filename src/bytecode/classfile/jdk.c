@@ -443,6 +443,7 @@ static const jdk_row rows[] = {
     {"situ/internal/array", "ResidentArray", NULL, {.loop_substitutes = "LoopArrays"}},
     {"situ/device", "LoopArrays", NULL, {.is_inlined = true}},
     {"situ/device", "Worker", "word", {.operation = JDK_READ_VIEW}},
+    {"situ/device", "Worker", "forms", {.operation = JDK_ARRAY_FORMS}},
     {CONCURRENT "*", "* !ForkJoinTask !CountedCompleter !TimeUnit", NULL, {.synchronises = true}},
     {LANG " " UTIL, "StringBuffer Vector Hashtable Collections$Synchronized*", NULL, {.synchronises = true}},
     {STREAM, "Sink", NULL, {.substitutes = "Pipelines$OfSink"}},

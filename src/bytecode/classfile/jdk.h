@@ -71,6 +71,7 @@ typedef enum {
     JDK_READ_STORED,
     JDK_WRITE_STORED,
     JDK_READ_VIEW,
+    JDK_ARRAY_FORMS,
 } jdk_operation;
 
 /* How an object crosses between the host and a device. */

@@ -22,6 +22,10 @@ typedef enum {
     QUESTION_HOST_CALL,    /* never asked: names `method` in a VM_REPLY_HOST_CALL */
 } question_kind;
 
+/* For workers, the `detail` of a question for code has vm_array_forms, and above those a loop's own number.
+ */
+enum { QUESTION_FORM_BITS = 8 };
+
 /* Members that the kind does not use are zero. */
 typedef struct java_question {
     question_kind kind;

@@ -17,10 +17,23 @@ static heap_place pop_element(frame *self, java_kind kind)
     return heap_element(unit, array, index, kind);
 }
 
+/* The first element stands for all, unless the index is a constant. */
+static const example *likely_element(const frame *self)
+{
+    example_source *source = method_unit_of(self->unit)->examples;
+    const example *array = self->depth >= 2 ? self->stack[self->depth - 2].likely : NULL;
+    if (!array || !array->object || self->instruction.opcode != BC_AALOAD)
+        return NULL;
+    LLVMValueRef index = self->stack[self->depth - 1].value;
+    bool is_constant = index && LLVMIsAConstantInt(index);
+    return source->element_of(source, array, is_constant ? (uint32_t)LLVMConstIntGetZExtValue(index) : 0);
+}
+
 void translate_element_load(frame *self)
 {
-    frame_push(self, heap_load(self->unit,
-                               pop_element(self, java_family_kind(self->instruction.opcode - BC_IALOAD))));
+    const example *likely = likely_element(self);
+    heap_place place = pop_element(self, java_family_kind(self->instruction.opcode - BC_IALOAD));
+    frame_push_operand(self, (stack_operand){heap_load(self->unit, place), .likely = likely});
 }
 
 static void check_store(compiler_unit *unit, LLVMValueRef array, LLVMValueRef value)
@@ -72,8 +85,8 @@ void translate_new_array(frame *self)
     if (!class)
         return;
     if (opcode == BC_MULTIANEWARRAY)
-        frame_push_operand(self, (stack_operand){new_arrays(self, class), class, true});
+        frame_push_operand(self, (stack_operand){new_arrays(self, class), class, .non_null = true});
     else if (link_succeeded(self, java_array_of(class, &class, &error), &error))
-        frame_push_operand(
-            self, (stack_operand){heap_new_array(self->unit, class, frame_pop(self, JAVA_INT)), class, true});
+        frame_push_operand(self, (stack_operand){heap_new_array(self->unit, class, frame_pop(self, JAVA_INT)),
+                                                 class, .non_null = true});
 }

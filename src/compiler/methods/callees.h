@@ -4,11 +4,15 @@
 
 #include "compiler/methods/unit.h"
 
-/* Each declares the function and adds it to those to be translated. NULL if the unit has failed. */
-unit_function *callees_add_root(compiler_unit *unit, unit_callee target);
+/*
+ * Each declares the function and adds it to those to be translated. NULL if the unit has failed. `arguments`
+ * has an example or NULL for each parameter, or is NULL itself.
+ */
+unit_function *callees_add_root(compiler_unit *unit, unit_callee target, const example *const *arguments);
 
 /* NULL also if the unit is better off without it. */
-unit_function *callees_add(compiler_unit *unit, unit_callee target, bool in_loop);
+unit_function *callees_add(compiler_unit *unit, unit_callee target, const example *const *arguments,
+                           bool in_loop);
 
 /* Whether a call of it is cold code, wherever it stands. */
 bool callees_is_slow_path(const java_method *method);

@@ -26,6 +26,7 @@ typedef struct {
     java_call call;
     stack_operand receiver;
     LLVMValueRef arguments[FUNCTION_MAX_PARAMETERS];
+    const example *likely[FUNCTION_MAX_PARAMETERS];
 } call_site;
 
 static void pop_arguments(call_site *site)
@@ -34,6 +35,9 @@ static void pop_arguments(call_site *site)
     for (size_t i = strlen(method->parameters); i-- > 0;) {
         site->receiver = frame_pop_operand(site->caller, (java_kind)method->parameters[i]);
         site->arguments[i] = site->receiver.value;
+        site->likely[i] = site->receiver.likely
+                              ? site->receiver.likely
+                              : guess_example_of_class(site->caller->unit, site->receiver.exact);
     }
 }
 
@@ -42,7 +46,7 @@ static const unit_function *planned(const call_site *site, unit_callee target)
     const frame *caller = site->caller;
     bool in_loop =
         caller->function->in_loop || (caller->function->marks[caller->instruction.offset] & FLOW_IN_LOOP);
-    return callees_add(caller->unit, target, in_loop);
+    return callees_add(caller->unit, target, site->likely, in_loop);
 }
 
 static bool is_own_tail_call(const frame *caller, const unit_function *callee)
@@ -136,8 +140,12 @@ void translate_call(frame *self)
         frame_check_null(self, site.receiver);
     call_guess guess = guess_call(method_unit_of(self->unit)->instantiated, &site.call, site.receiver.exact,
                                   self->function->target);
+    guess_add_example(&guess, &site.call, site.likely[0]);
     LLVMValueRef result =
         guess.is_certain ? call_certain(&site, guess.targets[0]) : call_dispatched(&site, &guess);
+    bool makes_lambda = self->instruction.opcode == BC_INVOKEDYNAMIC && method->owner->is_hidden;
     if (result && method->result != JAVA_VOID)
-        frame_push(self, result);
+        frame_push_operand(self,
+                           (stack_operand){result, .likely = guess_example_of_class(
+                                                       self->unit, makes_lambda ? method->owner : NULL)});
 }

@@ -76,7 +76,8 @@ static void export_root(compiler_unit *unit, const unit_function *root, const co
 static void translate_functions(method_unit *methods, const compiler_request *request)
 {
     compiler_unit *unit = &methods->base;
-    const unit_function *root = callees_add_root(unit, (unit_callee){request->method, request->receiver});
+    const unit_function *root = callees_add_root(unit, (unit_callee){request->method, request->receiver},
+                                                 request->examples ? request->examples->arguments : NULL);
     if (!root)
         return;
     export_root(unit, root, request);
@@ -93,6 +94,8 @@ static method_unit *translate_once(method_compiler *self, const compiler_request
         return NULL;
     unit->world = self->world;
     unit->instantiated = &self->instantiated;
+    unit->examples = request->examples;
+    unit->array_forms = request->array_forms;
     if (java_world_is_for_loops(self->world)) /* The same IR is lowered otherwise, so the cache must tell. */
         LLVMSetSourceFileName(unit->base.module, "loop", strlen("loop"));
     begin_debug_information(unit);

@@ -23,6 +23,8 @@ typedef struct {
     java_class *receiver; /* if set, the code is only for receivers of exactly this class */
     bool is_entry;        /* a vm_entry that calls the method */
     uint32_t serial;      /* makes the symbol unique */
+    uint32_t array_forms; /* the vm_array_forms that it and all that it calls may meet, in a general loop */
+    example_source *examples; /* or NULL */
 } compiler_request;
 
 /* The quick half: bytecode to IR. The caller destroys the unit. */

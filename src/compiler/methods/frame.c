@@ -55,6 +55,7 @@ bool frame_create(compiler_unit *unit, const unit_function *function, frame *out
         .method = method,
         .stack = UNIT_NEW(unit, stack_operand, (size_t)method->max_stack + 1),
         .variables = UNIT_NEW(unit, frame_variable, (locals + method->max_stack) * TYPES),
+        .likely = UNIT_NEW(unit, const example *, locals),
         .outlives_throw = UNIT_NEW(unit, bool, locals),
         .blocks = UNIT_NEW(unit, frame_block *, method->code_bytes),
         .pending = UNIT_NEW(unit, uint32_t, method->code_bytes),
@@ -64,6 +65,10 @@ bool frame_create(compiler_unit *unit, const unit_function *function, frame *out
         return false;
     if (method->parameter_words > method->max_locals)
         frame_reject(out, "it has fewer locals than parameters");
+    for (size_t i = 0, local = 0; method->parameters[i] && local < locals; i++) {
+        out->likely[local] = function->arguments[i];
+        local += java_kind_words((java_kind)method->parameters[i]);
+    }
     survey_locals(out);
     return !unit_failed(unit);
 }
@@ -162,7 +167,8 @@ stack_operand frame_load(frame *self, uint32_t local, java_kind kind)
 {
     LLVMTypeRef type = ir_type(self->unit, kind);
     stack_operand item = {
-        .value = LLVMBuildLoad2(self->unit->builder, type, variable(self, local, type)->slot, "")};
+        .value = LLVMBuildLoad2(self->unit->builder, type, variable(self, local, type)->slot, ""),
+        .likely = self->likely[local]};
     if (local == 0 && self->keeps_receiver) {
         item.exact = self->function->target.receiver;
         item.non_null = true;

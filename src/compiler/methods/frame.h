@@ -11,6 +11,7 @@ typedef struct {
     LLVMValueRef value;
     java_class *exact; /* its class, if that is known */
     bool non_null;
+    const example *likely; /* or NULL */
 } stack_operand;
 
 typedef struct frame_variable frame_variable;
@@ -25,8 +26,9 @@ typedef struct {
     stack_operand *stack;
     uint32_t depth;
     frame_variable *variables;
-    bool *outlives_throw; /* for each local: code after a handler may read it */
-    bool keeps_receiver;  /* local 0 is `this` throughout */
+    const example **likely; /* for each local, from the store that was translated last */
+    bool *outlives_throw;   /* for each local: code after a handler may read it */
+    bool keeps_receiver;    /* local 0 is `this` throughout */
 
     frame_block **blocks; /* for each offset */
     uint32_t *pending;    /* offsets of blocks that were jumped to and are not yet translated */

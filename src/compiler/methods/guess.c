@@ -12,11 +12,16 @@
  * With too many classes or too many different methods, the only guess is that a method which calls itself
  * does so on an object of its own class, as the nodes of a tree do. A call is certain if it needs no
  * dispatch, or if the receiver's class is known exactly or is final.
+ *
+ * A general loop also has examples (examples.h), which follow its objects through locals, fields and
+ * arguments. So a stream's whole pipeline becomes one function.
  */
 #include "compiler/methods/guess.h"
 
+#include "bytecode/classfile/jdk.h"
 #include "bytecode/classfile/members.h"
 #include "bytecode/classfile/resolve.h"
+#include "bytecode/classfile/world.h"
 
 enum { MAX_TARGETS = 2 };
 
@@ -122,4 +127,34 @@ call_guess guess_call(const known_classes *known, const java_call *call, java_cl
     }
     return guess.count && merge_targets(&guess, caller) <= MAX_TARGETS ? guess
                                                                        : guess_own_class(call, caller);
+}
+
+bool guess_is_link(const java_class *class)
+{
+    return class->is_hidden || (class->is_platform && jdk_facts_of(class->name, NULL).traits & JDK_OF_STREAM);
+}
+
+void guess_add_example(call_guess *guess, const java_call *call, const example *receiver)
+{
+    if (guess->is_certain || !receiver || !java_is_subtype(receiver->class, call->named))
+        return;
+    unit_callee target = {selected(receiver->class, call), receiver->class};
+    if (!target.method)
+        return;
+    call_guess others = guess_is_link(receiver->class) && receiver->object ? (call_guess){0} : *guess;
+    *guess = (call_guess){.count = 1, .classes = {receiver->class}, .targets = {target}};
+    for (size_t i = 0; i < others.count && guess->count < GUESS_MAX_CLASSES; i++) {
+        if (others.classes[i] == receiver->class)
+            continue;
+        guess->classes[guess->count] = others.classes[i];
+        guess->targets[guess->count++] = others.targets[i];
+    }
+}
+
+const example *guess_example_of_class(compiler_unit *unit, java_class *class)
+{
+    example *made = class && java_world_is_for_loops(class->world) ? UNIT_NEW(unit, example, 1) : NULL;
+    if (made)
+        made->class = class;
+    return made;
 }

@@ -30,4 +30,16 @@ typedef struct {
 call_guess guess_call(const known_classes *known, const java_call *call, java_class *exact,
                       unit_callee caller);
 
+/*
+ * Whether its objects mostly pass a call on to those in their fields, as lambdas and a stream's stages do.
+ * The class then says little of what runs, and the object says all.
+ */
+bool guess_is_link(const java_class *class);
+
+/* Makes the example's class the first that an uncertain call tests for. */
+void guess_add_example(call_guess *guess, const java_call *call, const example *receiver);
+
+/* NULL unless the unit takes examples. */
+const example *guess_example_of_class(compiler_unit *unit, java_class *class);
+
 #endif

@@ -38,6 +38,8 @@ LLVMValueRef intrinsic_build(compiler_unit *unit, const java_method *method, LLV
         return unit->for_dpu ? NULL : stored_write(unit, method, arguments);
     case JDK_READ_VIEW:
         return stored_read_view(unit, method, arguments);
+    case JDK_ARRAY_FORMS:
+        return ir_int(unit, method_unit_of(unit)->array_forms);
     case JDK_SAME_BITS:
         return LLVMBuildBitCast(unit->builder, arguments[0], ir_type(unit, method->result), "");
     case JDK_BIT_COUNT:

@@ -43,6 +43,16 @@ static LLVMValueRef load_static(compiler_unit *unit, java_field *field)
     return heap_load(unit, static_place(unit, QUESTION_STATIC_READ, field));
 }
 
+/* `holder` is NULL for a static field. */
+static void push_field(frame *self, LLVMValueRef value, const stack_operand *holder, const java_field *field)
+{
+    example_source *source = method_unit_of(self->unit)->examples;
+    stack_operand item = {.value = value};
+    if (source && field->kind == JAVA_REFERENCE && (!holder || (holder->likely && holder->likely->object)))
+        item.likely = source->field_of(source, holder ? holder->likely : NULL, field);
+    frame_push_operand(self, item);
+}
+
 void translate_field(frame *self)
 {
     compiler_unit *unit = self->unit;
@@ -72,9 +82,10 @@ void translate_field(frame *self)
     if (is_static)
         link_initialize(self, field->owner);
     if (opcode == BC_GETSTATIC) {
-        frame_push(self, load_static(unit, field));
+        push_field(self, load_static(unit, field), NULL, field);
     } else if (opcode == BC_GETFIELD) {
-        frame_push(self, heap_load(unit, heap_field(unit, frame_pop_object(self).value, field)));
+        stack_operand holder = frame_pop_object(self);
+        push_field(self, heap_load(unit, heap_field(unit, holder.value, field)), &holder, field);
     } else {
         LLVMValueRef value = frame_pop(self, field->kind);
         heap_store(unit,
@@ -90,5 +101,5 @@ void translate_new(frame *self)
     if (!class)
         return;
     link_initialize(self, class);
-    frame_push_operand(self, (stack_operand){heap_new_instance(self->unit, class), class, true});
+    frame_push_operand(self, (stack_operand){heap_new_instance(self->unit, class), class, .non_null = true});
 }

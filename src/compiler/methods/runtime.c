@@ -88,6 +88,7 @@ LLVMValueRef runtime_ask(compiler_unit *unit, LLVMValueRef class, LLVMValueRef q
 
 LLVMValueRef runtime_ask_code(compiler_unit *unit, LLVMValueRef class, java_question question)
 {
+    question.detail = method_unit_of(unit)->array_forms;
     return LLVMBuildIntToPtr(unit->builder, answer(unit, class, runtime_question(unit, question)),
                              unit->pointer_type, "");
 }

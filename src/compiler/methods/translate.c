@@ -67,8 +67,9 @@ static void translate_load(frame *self)
 
 static void translate_store(frame *self)
 {
-    frame_store(self, self->instruction.index,
-                frame_pop(self, java_family_kind(self->instruction.opcode - BC_ISTORE)));
+    stack_operand item = frame_pop_operand(self, java_family_kind(self->instruction.opcode - BC_ISTORE));
+    frame_store(self, self->instruction.index, item.value);
+    self->likely[self->instruction.index] = item.likely;
 }
 
 static void translate_length(frame *self)

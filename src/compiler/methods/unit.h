@@ -6,6 +6,7 @@
 #include "base/vector.h"
 #include "bytecode/classfile/class.h"
 #include "compiler/ir/ir.h"
+#include "compiler/methods/examples.h"
 
 /* The classes that are known to have instances. */
 typedef struct {
@@ -21,8 +22,9 @@ typedef struct {
 typedef struct {
     unit_callee target;
     java_body body;
-    const uint8_t *marks; /* of its bytecode: bytecode/analysis/flow.h */
-    bool in_loop;         /* some caller has it in one */
+    const uint8_t *marks;      /* of its bytecode: bytecode/analysis/flow.h */
+    bool in_loop;              /* some caller has it in one */
+    const example **arguments; /* those of its first caller */
     LLVMValueRef value;
 } unit_function;
 
@@ -30,6 +32,8 @@ typedef struct {
     compiler_unit base;
     java_world *world;
     known_classes *instantiated; /* shared by all units */
+    example_source *examples;    /* or NULL */
+    uint32_t array_forms;        /* as in compiler_request */
 
     VECTOR(unit_function *) functions; /* the root is first */
     table function_of_target;

@@ -70,10 +70,17 @@ static situ_status compile(compiled_engine *self, const compiler_request *reques
     return status;
 }
 
-static situ_status unit_for(compiled_engine *self, compiler_request request, compiled_unit **out,
-                            situ_error *error)
+static compiler_request request_for(const java_question *question)
 {
-    const uintptr_t key[] = {(uintptr_t)request.method, (uintptr_t)request.receiver, request.is_entry};
+    return (compiler_request){question->method, question->class, question->kind == QUESTION_ENTRY,
+                              .array_forms = question->detail % (1U << QUESTION_FORM_BITS)};
+}
+
+static situ_status unit_for(compiled_engine *self, compiler_request request, uint32_t detail,
+                            compiled_unit **out, situ_error *error)
+{
+    const uintptr_t key[] = {(uintptr_t)request.method, (uintptr_t)request.receiver, request.is_entry,
+                             detail};
     *out = table_get(&self->unit_of_request, key, sizeof key);
     if (*out)
         return SITU_OK;
@@ -84,11 +91,19 @@ static situ_status unit_for(compiled_engine *self, compiler_request request, com
     return table_put(&self->unit_of_request, key, sizeof key, *out) ? SITU_OK : situ_fail_memory(error);
 }
 
+situ_status engine_compile_entry(engine *base, const java_question *question, example_source *examples,
+                                 situ_error *error)
+{
+    compiler_request request = request_for(question);
+    request.examples = examples;
+    return unit_for((compiled_engine *)base, request, question->detail, &(compiled_unit *){NULL}, error);
+}
+
 static situ_status answer(engine *base, const java_question *question, java_class *about,
                           const uint32_t *devices, size_t count, uint64_t *answers, situ_error *error)
 {
     compiled_engine *self = (compiled_engine *)base;
-    compiler_request request = {question->method, question->class, question->kind == QUESTION_ENTRY, 0};
+    compiler_request request = request_for(question);
     if (question->kind == QUESTION_DISPATCH) {
         SITU_TRY(java_select_method(about, question->method, &request.method, error));
         request.receiver = about;
@@ -96,7 +111,7 @@ static situ_status answer(engine *base, const java_question *question, java_clas
     if (request.receiver)
         SITU_TRY(method_compiler_note_instance(self->compiler, request.receiver, error));
     compiled_unit *unit;
-    SITU_TRY(unit_for(self, request, &unit, error));
+    SITU_TRY(unit_for(self, request, question->detail, &unit, error));
     if (self->code->operations->install(self->code, unit->number, devices, count, error) != SITU_OK)
         return situ_error_prefix(error, "loading %s.%s", request.method->owner->name, request.method->name);
     for (size_t i = 0; i < count; i++)

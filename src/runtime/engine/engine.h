@@ -7,6 +7,7 @@
 
 #include "base/vector.h"
 #include "bytecode/classfile/question.h"
+#include "compiler/methods/examples.h"
 #include "runtime/engine/loader.h"
 
 typedef struct engine engine;
@@ -34,6 +35,10 @@ struct engine {
 /* An engine lasts as long as the process, and so must its world, its devices and its loader. */
 situ_status engine_create_compiled(java_world *world, device_set *devices, loader *code, engine **out,
                                    situ_error *error);
+/* Has a compiling engine make the code for a QUESTION_ENTRY now, with the help of examples. */
+situ_status engine_compile_entry(engine *base, const java_question *question, example_source *examples,
+                                 situ_error *error);
+
 situ_status engine_create_interpreted(java_world *world, device_set *devices, loader *code, engine **out,
                                       situ_error *error);
 

@@ -15,9 +15,10 @@ typedef struct {
     loop_locals locals;
     bool is_independent; /* the program says so */
 
-    java_method *outlined; /* in the workers' session */
-    uint16_t entry;        /* its question */
-    VECTOR(uint32_t) keys; /* of the questions for objects that it has asked */
+    java_method *outlined;          /* in the workers' session */
+    uint16_t entry;                 /* its question */
+    uint32_t forms, compiled_forms; /* vm_array_forms: that its arrays have had, and that the entry allows */
+    VECTOR(uint32_t) keys;          /* of the questions for objects that it has asked */
     /* Its resident arrays are known by the order in which they are found. */
     struct {
         bool is_written;

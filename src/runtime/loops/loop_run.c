@@ -12,6 +12,7 @@
 
 #include "base/text.h"
 #include "bytecode/classfile/members.h"
+#include "runtime/loops/examples.h"
 #include "runtime/loops/independence.h"
 #include "runtime/loops/requests.h"
 #include "runtime/loops/round_run.h"
@@ -39,8 +40,7 @@ situ_status loop_run_open(const host_thread *home, worker_pool **out)
     return pool_open(home, &worker_request_handlers, out);
 }
 
-/* Compiling tells which fields the loop uses, before its state is first looked at. */
-static situ_status compile(const host_thread *self, general_loop *loop)
+static situ_status compile(const host_thread *self, general_loop *loop, jobjectArray references)
 {
     char name[sizeof "situ$loop$4294967295$4294967295"];
     java_class *owner;
@@ -50,11 +50,14 @@ static situ_status compile(const host_thread *self, general_loop *loop)
     java_method *outlined = java_own_method(owner, name, "([J[Ljava/lang/Object;[JJ)I");
     if (!outlined)
         return situ_fail(self->error, SITU_UNSUPPORTED, "its code cannot be outlined");
-    java_question entry = {.kind = QUESTION_ENTRY, .method = outlined};
-    engine *code = self->session->engine;
+    java_question entry = {QUESTION_ENTRY, ++pool_of(self)->entry_count << QUESTION_FORM_BITS | loop->forms,
+                           .method = outlined};
     SITU_TRY(java_question_number(self->session->world, &entry, &loop->entry, self->error));
-    SITU_TRY(code->operations->answer(code, &entry, NULL, NULL, 0, NULL, self->error));
+    SITU_TRY(examples_compile(self, &entry, references));
+    if (!loop->outlined)
+        loop->serial_reason = independence_of_locals(loop);
     loop->outlined = outlined;
+    loop->compiled_forms = loop->forms;
     return SITU_OK;
 }
 
@@ -210,11 +213,13 @@ static situ_status run_round(loop_entry *entry, loop_round *round)
 {
     const host_thread *self = entry->self;
     uint64_t unsent_bytes;
-    if (!entry->loop->outlined) {
-        SITU_TRY(compile(self, entry->loop));
-        entry->loop->serial_reason = independence_of_locals(entry->loop);
-    }
+    general_loop *loop = entry->loop;
     SITU_TRY(loop_round_begin(self, round, entry->device));
+    VECTOR_EACH (array, &round->arrays.all)
+        loop->forms |= views_forms(array);
+    if (!loop->outlined ||
+        loop->forms != loop->compiled_forms) /* The next image follows the code's fields. */
+        return compile(self, loop, round->references);
     SITU_TRY(deal(entry, round));
     SITU_TRY(loop_round_prepare(self, round, &unsent_bytes));
     if (!entry->result->round_count && unsent_bytes > entry->request->most_sent_bytes)

@@ -24,6 +24,7 @@ typedef struct {
     uint64_t heap_bytes, region_bytes;
     pool_device *devices;
     worker_addresses *workers;
+    uint32_t entry_count;
     VECTOR(uint32_t) keys; /* of all questions for objects that any loop has asked */
 
     jclass resident, lease, threads_class;

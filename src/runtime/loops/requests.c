@@ -182,6 +182,9 @@ static situ_status give_view(const host_thread *self, const remote *worker, jobj
         return situ_fail(self->error, SITU_UNSUPPORTED, "it opens arrays");
     SITU_TRY(arrays_add(self, &round->arrays, object, &number));
     round->arrays.all.items[number].opened_at = checkpoint_count;
+    round->loop->forms |= views_forms(&round->arrays.all.items[number]);
+    if (round->loop->forms != round->loop->compiled_forms)
+        return image_ask_for_restart(self, image);
     SITU_TRY(views_describe(self, &round->arrays, number, worker->number / pool_of(self)->threads, &whole));
     vm_array_view view = views_for_worker(pool_of(self), &whole, worker->number);
     SITU_TRY(image_set_view(self, image, image_object_of(image, copy), number * (uint32_t)sizeof view));

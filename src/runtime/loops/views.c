@@ -33,11 +33,22 @@ static vm_array_view view_of_all(const loop_array *array)
         uint64_t size = shape->rank ? shape->dimensions[i] : 1, stride = 1;
         for (size_t other = 0; other < shape->rank; other++)
             stride *= (shape->fortran_order ? other < i : other > i) ? shape->dimensions[other] : 1;
-        view.dimensions[i].high = clamped((int64_t)size);
+        view.dimensions[i].count = clamped((int64_t)size);
         view.dimensions[i].stride = (int64_t)stride;
         view.dimensions[i].size = (int64_t)size;
     }
     return view;
+}
+
+uint32_t views_forms(const loop_array *array)
+{
+    if (!array->resident)
+        return 0;
+    vm_array_view view = view_of_all(array);
+    bool is_narrowed =
+        view.stored_bytes != element_native_form(array_element_type(array->resident)).size_bytes;
+    return (is_narrowed ? view.stored_bytes : 0) | (view.flags & VM_VIEW_SWAPPED ? VM_SOME_SWAPPED : 0) |
+           (view.is_row_major ? 0 : VM_SOME_IN_FORTRAN_ORDER);
 }
 
 static void narrow(vm_array_view *view, unsigned dimension, int64_t first, int64_t end)
@@ -45,8 +56,9 @@ static void narrow(vm_array_view *view, unsigned dimension, int64_t first, int64
     __typeof__(*view->dimensions) *part = &view->dimensions[dimension];
     first = first < 0 ? 0 : first < part->size ? first : part->size;
     end = end < first ? first : end < part->size ? end : part->size;
+    int32_t high = clamped(end) < part->low + part->count ? clamped(end) : part->low + part->count;
     part->low = clamped(first) > part->low ? clamped(first) : part->low;
-    part->high = clamped(end) < part->high ? clamped(end) : part->high;
+    part->count = high > part->low ? high - part->low : 0;
     bool is_one_run = dimension == 0 && view->is_row_major;
     view->first = is_one_run && first * part->stride > view->first ? first * part->stride : view->first;
     view->end = !is_one_run ? 0 : end * part->stride < view->end ? end * part->stride : view->end;

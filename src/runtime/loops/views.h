@@ -16,6 +16,9 @@ typedef struct {
 situ_status views_describe(const host_thread *self, loop_arrays *arrays, uint32_t number, uint32_t device,
                            device_view *out);
 
+/* Its vm_array_forms. */
+uint32_t views_forms(const loop_array *array);
+
 vm_array_view views_for_worker(const worker_pool *pool, const device_view *whole, uint32_t worker);
 
 /* The values of a loop's counter: those of one worker, and the end of all. */

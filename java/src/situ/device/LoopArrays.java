@@ -31,8 +31,11 @@ final class LoopArrays {
     private static final int SUBSCRIPTS = 3;
     private static final int IS_ROW_MAJOR = 4;
     private static final int WRITABLE = 1;
-    private static final int CONVERTED = 2;
     private static final int SWAPPED = 4;
+
+    /** Bits of vm_array_forms. */
+    private static final int SOME_SWAPPED = 8;
+    private static final int SOME_IN_FORTRAN_ORDER = 16;
 
     private LoopArrays() {}
 
@@ -54,15 +57,19 @@ final class LoopArrays {
         return Worker.word(array, DIMENSIONS + WORDS_PER_DIMENSION * dimension + 1);
     }
 
-    /** The subscript's share of the position. */
-    private static long along(Object array, int dimension, int subscript) {
+    private static boolean isRowMajor(Object array) {
+        return (Worker.forms() & SOME_IN_FORTRAN_ORDER) == 0 || form(array, IS_ROW_MAJOR) != 0;
+    }
+
+    /** The subscript's share of the position. LLVM can move a check of this form out of a loop. */
+    private static long along(Object array, int dimension, int subscript, boolean isLast) {
         long range = Worker.word(array, DIMENSIONS + WORDS_PER_DIMENSION * dimension);
-        int low = (int) range & Integer.MAX_VALUE;
-        int high = (int) (range >> Integer.SIZE) & Integer.MAX_VALUE;
-        if (subscript < low || subscript >= high) {
+        int offset = subscript - (int) range;
+        if (offset < 0 || offset >= ((int) (range >> Integer.SIZE) & Integer.MAX_VALUE)) {
             throw stop(array, OUTSIDE, dimension == 0 ? subscript * stride(array, 0) : -1);
         }
-        return subscript * stride(array, dimension);
+        boolean isDense = isLast && (Worker.forms() & SOME_IN_FORTRAN_ORDER) == 0;
+        return isDense ? subscript : subscript * stride(array, dimension);
     }
 
     private static void check(Object array, int subscripts) {
@@ -73,7 +80,7 @@ final class LoopArrays {
 
     static long position(Object array, int i) {
         check(array, 1);
-        along(array, 0, i);
+        along(array, 0, i, true);
         return i;
     }
 
@@ -87,21 +94,22 @@ final class LoopArrays {
 
     static long position(Object array, int i, int j) {
         check(array, 2);
-        return along(array, 0, i) + along(array, 1, j);
+        return along(array, 0, i, false) + along(array, 1, j, true);
     }
 
     static long position(Object array, int i, int j, int k) {
         check(array, 3);
-        return along(array, 0, i) + along(array, 1, j) + along(array, 2, k);
+        return along(array, 0, i, false) + along(array, 1, j, false) + along(array, 2, k, true);
     }
 
     static long position(Object array, int i, int j, int k, int l) {
         check(array, 4);
-        return along(array, 0, i) + along(array, 1, j) + along(array, 2, k) + along(array, 3, l);
+        return along(array, 0, i, false) + along(array, 1, j, false) + along(array, 2, k, false)
+                + along(array, 3, l, true);
     }
 
     static long positionInOrder(Object array, long index) {
-        long position = form(array, IS_ROW_MAJOR) != 0 ? index : positionInFortranOrder(array, index);
+        long position = isRowMajor(array) ? index : positionInFortranOrder(array, index);
         if (position < Worker.word(array, FIRST) || position >= Worker.word(array, END) || isClosed(array)) {
             throw stop(array, OUTSIDE, position);
         }
@@ -118,13 +126,22 @@ final class LoopArrays {
         return position;
     }
 
+    private static boolean isNarrowed(Object array, int bytes, int storedBytes) {
+        return storedBytes < bytes && (Worker.forms() & storedBytes) != 0
+                && form(array, STORED_BYTES) == storedBytes;
+    }
+
     static long load(Object array, long position, int bytes) {
         long address = Worker.word(array, ADDRESS);
-        int flags = form(array, 0);
-        if ((flags & CONVERTED) != 0) {
-            return Stored.readConverted(address, position, form(array, STORED_BYTES), (flags & SWAPPED) != 0);
+        boolean isSwapped = (Worker.forms() & SOME_SWAPPED) != 0 && (form(array, 0) & SWAPPED) != 0;
+        if (isNarrowed(array, bytes, Byte.BYTES)) {
+            return Stored.readConverted(address, position, Byte.BYTES, false);
+        } else if (isNarrowed(array, bytes, Short.BYTES)) {
+            return Stored.readConverted(address, position, Short.BYTES, isSwapped);
+        } else if (isNarrowed(array, bytes, Integer.BYTES)) {
+            return Stored.readConverted(address, position, Integer.BYTES, isSwapped);
         }
-        return Stored.read(address, position, bytes);
+        return Stored.readConverted(address, position, bytes, isSwapped);
     }
 
     static long loadAt(Object array, int i, int bytes) {
@@ -197,7 +214,7 @@ final class LoopArrays {
     }
 
     static Object loadAll(Object array, Object values) {
-        if (form(array, IS_ROW_MAJOR) == 0) {
+        if (!isRowMajor(array)) {
             throw stop(array, OUTSIDE, -1);
         }
         copy(array, 0, values, false);

@@ -7,6 +7,9 @@ final class Worker {
     /** A word of a resident array's vm_array_view. The compiler has its own code for it. */
     static native long word(Object array, int number);
 
+    /** The vm_array_forms that the loop's arrays may have. It is a constant in compiled code. */
+    static native int forms();
+
     /** Ends the run. The result lets a caller say `throw`. */
     static native Error stop(int ending, int view, long position);
 
