@@ -23,7 +23,6 @@ enum {
 };
 
 bool vm_is_worker;
-_Atomic uint32_t vm_loop_tick;
 
 static struct {
     vm_loop_outcome outcome;
@@ -53,9 +52,9 @@ void vm_loop_resume(void)
     vm_state_catch_up();
 }
 
-void vm_loop_poll(uint32_t tick)
+void vm_loop_poll(void)
 {
-    vm_loop_tick -= tick;
+    *(_Atomic uint32_t *)(vm_memory + VM_LOOP_TICK) = 0;
     if (run.patience_nanos && running_nanos() - run.resumed_at > run.patience_nanos)
         run.patience_nanos = vm_request(VM_REPLY_PAUSE);
 }

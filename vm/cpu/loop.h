@@ -9,11 +9,11 @@
 /* True once this copy of the runtime has had a loop, and so is a worker. */
 extern bool vm_is_worker;
 
-/* The host's thread that watches a launch sets it. Compiled loops test it, and then call vm_loop_poll. */
-extern _Atomic uint32_t vm_loop_tick;
-
 void vm_loop_order(void);
-void vm_loop_poll(uint32_t tick);
+
+/* Compiled loops call it when they find VM_LOOP_TICK set. They keep their registers, so a test costs little.
+ */
+__attribute__((preserve_most)) void vm_loop_poll(void);
 
 /* Around the time in which the worker waits for the host. */
 void vm_loop_suspend(void);

@@ -28,6 +28,8 @@ enum {
     VM_LOOP_VIEWS = VM_BATCH_AREA + 0x100,
     VM_LOOP_MOST_VIEWS = 2048,
     VM_LOOP_PROGRESS = VM_BATCH_AREA + 0x10, /* a long[1], in which the loop counts its iterations */
+    VM_LOOP_TICK =
+        VM_BATCH_AREA + 0x80, /* 32 bits, which the thread that watches a launch sets now and then */
     VM_LOOP_TASK = VM_BATCH_AREA + 0x60000,
     VM_LOOP_MOST_ANSWERS = 0x10000,
 };
@@ -61,7 +63,11 @@ enum { VM_VIEW_RANK = 4, VM_VIEW_WRITABLE = 1, VM_VIEW_CONVERTED = 2, VM_VIEW_SW
 
 /* What a loop's code must allow for in its arrays. Each of 1, 2 and 4 says that wider elements may be stored
  * in so many bytes. */
-typedef enum { VM_SOME_SWAPPED = 8, VM_SOME_IN_FORTRAN_ORDER = 16 } vm_array_forms;
+typedef enum {
+    VM_SOME_SWAPPED = 8,
+    VM_SOME_IN_FORTRAN_ORDER = 16,
+    VM_SOME_OPENED = 32, /* by the loop itself, which may also close those */
+} vm_array_forms;
 
 /* The part of a resident array that a worker may use. situ.device.LoopArrays knows the order of the words. */
 typedef struct {

@@ -17,6 +17,7 @@
 #include "compiler/methods/heap.h"
 #include "compiler/methods/runtime.h"
 #include "compiler/methods/stored_elements.h"
+#include "vm/cpu/loop_protocol.h"
 #include "vm/runtime.h"
 
 static void drop_hint(void *context, LLVMValueRef instruction)
@@ -111,11 +112,17 @@ static LLVMValueRef build_writing(compiler_unit *unit)
 
 static LLVMValueRef build_poll(compiler_unit *unit)
 {
-    LLVMValueRef tick = ir_load_volatile(unit, unit->int_type, runtime_symbol(unit, "vm_loop_tick"));
+    LLVMValueRef tick = ir_load_volatile(unit, unit->int_type,
+                                         ir_offset(unit, runtime_symbol(unit, "vm_memory"), VM_LOOP_TICK));
     LLVMBasicBlockRef slow;
     ir_merge result = begin_slow_path(unit, ir_compare(unit, LLVMIntNE, tick, 0), unit->void_type, &slow);
     ir_merge_add(unit, &result, NULL);
-    finish_with_call(unit, &result, slow, "vm_loop_poll", tick);
+    ir_go_to(unit, slow);
+    LLVMValueRef call = runtime_call(unit, "vm_loop_poll", unit->void_type, NULL, 0);
+    ir_set_attribute(unit, call, "cold", 0);
+    LLVMSetInstructionCallConv(call, LLVMPreserveMostCallConv);
+    LLVMSetFunctionCallConv(LLVMGetCalledValue(call), LLVMPreserveMostCallConv);
+    ir_merge_finish(unit, &result, call);
     return tick;
 }
 

@@ -27,7 +27,7 @@
 #include "device/files/local_file.h"
 #include "device/files/mappings.h"
 #include "vm/cpu/layout.h"
-#include "vm/protocol.h"
+#include "vm/cpu/loop_protocol.h"
 
 /*
  * Below the memory: the stack, its reserve, and room to align them. Above: compiled code reads a little past.
@@ -43,7 +43,6 @@ typedef struct {
     cpu_namespace *names;
     uint8_t *control; /* NULL until the runtime is loaded */
     void (*launch)(void);
-    _Atomic uint32_t *tick;
 } cpu_device;
 
 typedef struct {
@@ -72,11 +71,8 @@ static situ_status find_runtime(cpu_set *cpus, cpu_device *device, situ_error *e
 {
     void *launch;
     void *control;
-    void *tick;
     SITU_TRY(cpu_linker_find(cpus->linker, device->names, "vm_cpu_launch", &launch, error));
     SITU_TRY(cpu_linker_find(cpus->linker, device->names, "vm_control", &control, error));
-    SITU_TRY(cpu_linker_find(cpus->linker, device->names, "vm_loop_tick", &tick, error));
-    device->tick = tick;
     device->launch = (void (*)(void))launch;
     device->control = control;
     return SITU_OK;
@@ -190,8 +186,10 @@ static situ_status launch_workers(const cpu_set *cpus, const uint32_t *devices, 
     watched_worker *launched = calloc(count, sizeof *launched);
     if (!launched)
         return situ_fail_memory(error);
-    for (size_t i = 0; i < count; i++)
-        launched[i] = (watched_worker){cpus->devices[devices[i]].launch, cpus->devices[devices[i]].tick};
+    for (size_t i = 0; i < count; i++) {
+        const cpu_device *worker = &cpus->devices[devices[i]];
+        launched[i] = (watched_worker){worker->launch, (_Atomic uint32_t *)(worker->memory + VM_LOOP_TICK)};
+    }
     situ_status status = watch_launch(cpus->pool, cpus->mappings, launched, count, error);
     free(launched);
     return status;

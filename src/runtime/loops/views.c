@@ -48,7 +48,7 @@ uint32_t views_forms(const loop_array *array)
     bool is_narrowed =
         view.stored_bytes != element_native_form(array_element_type(array->resident)).size_bytes;
     return (is_narrowed ? view.stored_bytes : 0) | (view.flags & VM_VIEW_SWAPPED ? VM_SOME_SWAPPED : 0) |
-           (view.is_row_major ? 0 : VM_SOME_IN_FORTRAN_ORDER);
+           (view.is_row_major ? 0 : VM_SOME_IN_FORTRAN_ORDER) | (array->lease ? VM_SOME_OPENED : 0);
 }
 
 static void narrow(vm_array_view *view, unsigned dimension, int64_t first, int64_t end)
@@ -62,6 +62,7 @@ static void narrow(vm_array_view *view, unsigned dimension, int64_t first, int64
     bool is_one_run = dimension == 0 && view->is_row_major;
     view->first = is_one_run && first * part->stride > view->first ? first * part->stride : view->first;
     view->end = !is_one_run ? 0 : end * part->stride < view->end ? end * part->stride : view->end;
+    view->end = view->end < view->first ? view->first : view->end;
 }
 
 static store_rows rows_on(const array_store *store, uint32_t device)

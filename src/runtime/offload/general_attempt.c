@@ -60,6 +60,7 @@ static situ_status survey_locked(offered_loop *loop, situ_error *error)
         loop_survey_make(method->code, all, method->loop_count, loop_number(loop), &loop->survey, error));
     if (loop_is_stream(loop))
         loop->survey = (loop_survey){.arrays = LOOP_MAY_USE_ARRAYS};
+    general.forms = loop->survey.opens_arrays ? VM_SOME_OPENED : 0;
     loop->general = general;
     return SITU_OK;
 }

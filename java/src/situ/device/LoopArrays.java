@@ -36,6 +36,7 @@ final class LoopArrays {
     /** Bits of vm_array_forms. */
     private static final int SOME_SWAPPED = 8;
     private static final int SOME_IN_FORTRAN_ORDER = 16;
+    private static final int SOME_OPENED = 32;
 
     private LoopArrays() {}
 
@@ -61,59 +62,62 @@ final class LoopArrays {
         return (Worker.forms() & SOME_IN_FORTRAN_ORDER) == 0 || form(array, IS_ROW_MAJOR) != 0;
     }
 
-    /** The subscript's share of the position. LLVM can move a check of this form out of a loop. */
-    private static long along(Object array, int dimension, int subscript, boolean isLast) {
+    private static boolean isClosedHere(Object array) {
+        return (Worker.forms() & SOME_OPENED) != 0 && isClosed(array);
+    }
+
+    /**
+     * Compares without signs, so a negative offset is not below. LLVM can move such a check out of a loop.
+     */
+    private static boolean isBelow(int offset, int count) {
+        return offset + Integer.MIN_VALUE < (count & Integer.MAX_VALUE) + Integer.MIN_VALUE;
+    }
+
+    /** The subscript's share of the position, in an access that has so many of them. */
+    private static long along(Object array, int dimension, int subscript, int subscripts) {
         long range = Worker.word(array, DIMENSIONS + WORDS_PER_DIMENSION * dimension);
-        int offset = subscript - (int) range;
-        if (offset < 0 || offset >= ((int) (range >> Integer.SIZE) & Integer.MAX_VALUE)) {
-            throw stop(array, OUTSIDE, dimension == 0 ? subscript * stride(array, 0) : -1);
+        boolean isFirst = dimension == 0;
+        int mask = isFirst && form(array, SUBSCRIPTS) != subscripts ? 0 : -1;
+        if (!isBelow(subscript - (int) range, (int) (range >> Integer.SIZE) & mask)
+                || isFirst && isClosedHere(array)) {
+            throw stop(array, OUTSIDE, isFirst ? subscript * stride(array, 0) : -1);
         }
-        boolean isDense = isLast && (Worker.forms() & SOME_IN_FORTRAN_ORDER) == 0;
+        boolean isDense = subscripts == 1
+                || dimension == subscripts - 1 && (Worker.forms() & SOME_IN_FORTRAN_ORDER) == 0;
         return isDense ? subscript : subscript * stride(array, dimension);
     }
 
-    private static void check(Object array, int subscripts) {
-        if (form(array, SUBSCRIPTS) != subscripts || isClosed(array)) {
-            throw stop(array, OUTSIDE, -1);
-        }
-    }
-
     static long position(Object array, int i) {
-        check(array, 1);
-        along(array, 0, i, true);
-        return i;
+        return along(array, 0, i, 1);
     }
 
     static long position(Object array, long i) {
-        check(array, 1);
-        if (i < Worker.word(array, FIRST) || i >= Worker.word(array, END)) {
-            throw stop(array, OUTSIDE, i);
-        }
-        return i;
+        return checked(array, i, form(array, SUBSCRIPTS) == 1 ? -1 : 0);
     }
 
     static long position(Object array, int i, int j) {
-        check(array, 2);
-        return along(array, 0, i, false) + along(array, 1, j, true);
+        return along(array, 0, i, 2) + along(array, 1, j, 2);
     }
 
     static long position(Object array, int i, int j, int k) {
-        check(array, 3);
-        return along(array, 0, i, false) + along(array, 1, j, false) + along(array, 2, k, true);
+        return along(array, 0, i, 3) + along(array, 1, j, 3) + along(array, 2, k, 3);
     }
 
     static long position(Object array, int i, int j, int k, int l) {
-        check(array, 4);
-        return along(array, 0, i, false) + along(array, 1, j, false) + along(array, 2, k, false)
-                + along(array, 3, l, true);
+        return along(array, 0, i, 4) + along(array, 1, j, 4) + along(array, 2, k, 4) + along(array, 3, l, 4);
     }
 
-    static long positionInOrder(Object array, long index) {
-        long position = isRowMajor(array) ? index : positionInFortranOrder(array, index);
-        if (position < Worker.word(array, FIRST) || position >= Worker.word(array, END) || isClosed(array)) {
+    private static long checked(Object array, long position, long mask) {
+        long first = Worker.word(array, FIRST);
+        long count = Worker.word(array, END) - first & mask & Long.MAX_VALUE;
+        if (position - first + Long.MIN_VALUE >= count + Long.MIN_VALUE || isClosedHere(array)) {
             throw stop(array, OUTSIDE, position);
         }
         return position;
+    }
+
+    static long positionInOrder(Object array, long index) {
+        return checked(array, isRowMajor(array) ? index : positionInFortranOrder(array, index), -1);
     }
 
     private static long positionInFortranOrder(Object array, long index) {
