@@ -1,1 +1,2 @@
-situ_module(device situ_sim llvm PkgConfig::xxhash m ${CMAKE_DL_LIBS})
+pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
+situ_module(device situ_sim llvm PkgConfig::xxhash PkgConfig::zlib m ${CMAKE_DL_LIBS})

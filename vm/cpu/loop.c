@@ -27,7 +27,7 @@ bool vm_is_worker;
 static struct {
     vm_loop_outcome outcome;
     uint64_t waited_nanos, suspended_at, resumed_at, patience_nanos;
-    uint32_t checkpoint_count;
+    bool is_after_checkpoint;
 } run;
 
 /* It stands still while the worker waits for the host. */
@@ -41,7 +41,10 @@ static uint64_t running_nanos(void)
 void vm_loop_suspend(void)
 {
     run.suspended_at = running_nanos();
-    vm_control.reply.words[VM_LOOP_CHECKPOINT_WORD] = run.checkpoint_count;
+    if (vm_control.reply.kind != VM_REPLY_HOST_CALL)
+        return;
+    vm_control.reply.words[0] |= run.is_after_checkpoint ? VM_LOOP_AFTER_CHECKPOINT : 0;
+    run.is_after_checkpoint = false;
 }
 
 void vm_loop_resume(void)
@@ -98,7 +101,7 @@ static uint32_t call_method(uint64_t iterations)
 static void take_checkpoint(uint64_t started)
 {
     vm_state_save();
-    run.checkpoint_count++;
+    run.is_after_checkpoint = true;
     run.outcome.iterations += *progress();
     run.outcome.written_count += vm_log_count();
     run.outcome.nanos += running_nanos() - started;
@@ -149,7 +152,7 @@ static void go_back(bool replays)
     uint64_t whole = *progress(), started = running_nanos();
     vm_log_undo();
     vm_state_restore();
-    run.checkpoint_count++;
+    run.is_after_checkpoint = true;
     if (replays && whole) {
         call_method(whole);
         take_checkpoint(started);

@@ -34,9 +34,9 @@ enum {
     VM_LOOP_MOST_ANSWERS = 0x10000,
 };
 
-/* The last word of each request counts the worker's checkpoints, so a host call has fewer for its arguments.
- */
-enum { VM_LOOP_CHECKPOINT_WORD = VM_REPLY_WORDS - 1 };
+/* In the first word of a host call: since the last one, the worker has taken a checkpoint or gone back to
+ * one. */
+enum { VM_LOOP_AFTER_CHECKPOINT = 1 << 16 };
 
 /* In the shape of an instance: the host cannot make one, so it must not survive. */
 enum { VM_SHAPE_CANNOT_LEAVE = 1 };

@@ -251,6 +251,7 @@ situ_status children_start(const char *node_program, uint32_t count, node_transp
     self->base = (node_transport){.send = send_message,
                                   .receive = receive_message,
                                   .finish = finish,
+                                  .is_local = true,
                                   .check = check,
                                   .await_all = await_all,
                                   .ranks = 1};

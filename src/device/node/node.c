@@ -22,6 +22,12 @@
 
 enum { ROUND_TRIP_PROBES = 16, BULK_PROBES = 3, PATIENCE_SECONDS = 1 };
 
+/*
+ * A network passes short bursts at full speed, so to measure it would move more than most runs do in all. Too
+ * low a rate only sends a loop to its data a little sooner.
+ */
+static const double assumed_bytes_per_second = 125e6;
+
 static situ_status ask_all(node_set *nodes, const uint32_t *devices, size_t count, node_request request,
                            node_counting counting, situ_error *error)
 {
@@ -35,9 +41,12 @@ static situ_status load(device_set *set, const uint32_t *devices, size_t count, 
                         size_t size_bytes, situ_error *error)
 {
     node_set *nodes = (node_set *)set;
-    SITU_TRY(ask_all(nodes, devices, count, (node_request){{.kind = NODE_LOAD}, program, size_bytes, NULL},
-                     NODE_COUNT_FRAMING, error));
-    counter_add(set->counters, COUNTER_BYTES_TO_DEVICE, count * size_bytes);
+    node_request request;
+    SITU_TRY(node_load_request(program, size_bytes, &request, error));
+    situ_status status = ask_all(nodes, devices, count, request, NODE_COUNT_FRAMING, error);
+    free((void *)request.payload);
+    SITU_TRY(status);
+    counter_add(set->counters, COUNTER_BYTES_TO_DEVICE, count * request.payload_bytes);
     for (size_t i = 0; i < count; i++)
         nodes->peers[devices[i]].has_program = true;
     return SITU_OK;
@@ -160,7 +169,9 @@ static void measure_link(device_set *set, double *bytes_per_second, double *roun
     if (nodes->round_trip_seconds == 0) {
         nodes->round_trip_seconds = quickest_probe(nodes, 0, ROUND_TRIP_PROBES);
         nodes->link_bytes_per_second =
-            NODE_PIECE_BYTES / quickest_probe(nodes, NODE_PIECE_BYTES, BULK_PROBES);
+            nodes->transport->is_local
+                ? NODE_PIECE_BYTES / quickest_probe(nodes, NODE_PIECE_BYTES, BULK_PROBES)
+                : assumed_bytes_per_second;
     }
     *bytes_per_second = nodes->link_bytes_per_second;
     *round_trip_seconds = nodes->round_trip_seconds;

@@ -6,7 +6,9 @@
 #include "device/node/protocol.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "device/device.h"
 
@@ -77,7 +79,7 @@ static bool is_well_formed(const node_request *request)
     bool names_space = header->target == DEVICE_MEMORY || header->target == DEVICE_CONTROL;
     switch (header->kind) {
     case NODE_LOAD:
-        return true;
+        return header->size_bytes <= NODE_PAYLOAD_BYTES;
     case NODE_SYMBOL:
         return has_text(request);
     case NODE_FILE_OPEN:
@@ -135,4 +137,31 @@ situ_status node_reply_decode(const void *bytes, size_t size_bytes, size_t resul
                          (const char *)reply + NODE_STATUS_BYTES);
     *result = reply + NODE_STATUS_BYTES;
     return SITU_OK;
+}
+
+situ_status node_load_request(const void *program, size_t size_bytes, node_request *out, situ_error *error)
+{
+    if (size_bytes > NODE_PAYLOAD_BYTES)
+        return situ_fail(error, SITU_LIMIT, "a node takes at most %d MB of code at once",
+                         NODE_PAYLOAD_BYTES >> 20);
+    uLongf payload_bytes = compressBound(size_bytes);
+    void *payload = malloc(payload_bytes);
+    if (!payload || compress2(payload, &payload_bytes, program, size_bytes, Z_BEST_SPEED) != Z_OK) {
+        free(payload);
+        return situ_fail_memory(error);
+    }
+    *out = (node_request){{.kind = NODE_LOAD, .size_bytes = size_bytes}, payload, payload_bytes, NULL};
+    return SITU_OK;
+}
+
+situ_status node_request_program(const node_request *request, void **out, situ_error *error)
+{
+    uLongf size_bytes = request->header.size_bytes;
+    if (!(*out = malloc(size_bytes + 1)))
+        return situ_fail_memory(error);
+    if (uncompress(*out, &size_bytes, request->payload, request->payload_bytes) == Z_OK &&
+        size_bytes == request->header.size_bytes)
+        return SITU_OK;
+    free(*out);
+    return situ_fail(error, SITU_INVALID, "the code that the host sent is garbled");
 }

@@ -28,7 +28,7 @@
 #include "device/folder.h"
 
 /* The second number rises with each change to the messages. */
-#define NODE_VERSION SITU_VERSION "-5"
+#define NODE_VERSION SITU_VERSION "-6"
 
 enum {
     NODE_PIECE_BYTES = 2 << 20, /* longer reads and writes go in pieces, which bounds the buffers */
@@ -50,7 +50,7 @@ typedef struct {
 typedef enum {
     NODE_START,         /* size_bytes of memory; gives how much there is */
     NODE_START_WORKERS, /* as many as its target says, each with size_bytes of memory */
-    NODE_LOAD,          /* an object file as its payload */
+    NODE_LOAD,          /* an object file of size_bytes, compressed by zlib, as its payload */
     NODE_SYMBOL,        /* a name with its zero byte; gives the address */
     NODE_WRITE,         /* the space as its target, an address and a payload */
     NODE_POST,          /* a write with no reply: the next reply tells if it failed */
@@ -111,6 +111,10 @@ enum { NODE_STATUS_BYTES = 1 };
 /* It gives the name even for a node of another version. */
 situ_status node_greeting_decode(const void *bytes, size_t size_bytes, node_greeting *out, situ_error *error);
 situ_status node_request_decode(const void *bytes, size_t size_bytes, node_request *out, situ_error *error);
+
+/* The caller frees the payload, and the program, which has the request's size_bytes. */
+situ_status node_load_request(const void *program, size_t size_bytes, node_request *out, situ_error *error);
+situ_status node_request_program(const node_request *request, void **out, situ_error *error);
 
 /* Of a request that has paths, counted from 0. NULL if it has fewer. */
 const char *node_request_path(const node_request *request, size_t number);

@@ -30,6 +30,7 @@ struct node_transport {
     /* Waits until every rank has called it. */
     void (*finish)(node_transport *self);
     uint32_t ranks; /* only the host needs to know */
+    bool is_local;  /* the nodes are children of this process */
 
     /*
      * The rest is NULL where the loss of a rank ends the whole job. Elsewhere a message to a lost rank is

@@ -29,12 +29,15 @@ static situ_status load(device_set *base, const uint32_t *devices, size_t count,
     worker_set *set = (worker_set *)base;
     XXH128_hash_t hash = XXH3_128bits(program, size_bytes);
     for (size_t i = 0; i < count; i++) {
-        node_query query =
-            query_for(set, devices[i], (node_request){{.kind = NODE_LOAD}, program, size_bytes, NULL});
-        uint64_t key[] = {query.device, hash.low64, hash.high64};
+        uint64_t key[] = {devices[i] / set->threads, hash.low64, hash.high64};
         if (table_get(&set->loaded, key, sizeof key))
             continue;
-        SITU_TRY(nodes_exchange(set->nodes, &query, 1, NODE_COUNT_ALL, error));
+        node_request request;
+        SITU_TRY(node_load_request(program, size_bytes, &request, error));
+        node_query query = query_for(set, devices[i], request);
+        situ_status status = nodes_exchange(set->nodes, &query, 1, NODE_COUNT_ALL, error);
+        free((void *)request.payload);
+        SITU_TRY(status);
         if (!table_put(&set->loaded, key, sizeof key, set))
             return situ_fail_memory(error);
     }

@@ -24,7 +24,7 @@
 #include "base/clock.h"
 
 enum {
-    SHORT_REPLY_BYTES = offsetof(vm_reply, words) + 3 * sizeof(uint32_t), /* enough for all but host calls */
+    SHORT_REPLY_BYTES = offsetof(vm_reply, words) + EXCHANGE_SHORT_REPLY_WORDS * sizeof(uint32_t),
     REPLY_ADDRESS = VM_CONTROL_ADDRESS + offsetof(vm_control_block, reply),
     ORDER_ADDRESS = VM_CONTROL_ADDRESS + offsetof(vm_control_block, order),
     DPU_FIRST_COLLECTION_BYTES = 16 << 20,

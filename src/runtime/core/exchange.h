@@ -7,6 +7,9 @@
 
 #include "runtime/core/remote.h"
 
+/* A launch reads so many words of each reply, which is enough for all but host calls. */
+enum { EXCHANGE_SHORT_REPLY_WORDS = 3 };
+
 typedef struct {
     /* Prepares the next order of each device. Several come together only if they ask the same question. */
     situ_status (*serve)(const host_thread *self, remote *const *devices, size_t count);

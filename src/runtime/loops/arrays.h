@@ -11,7 +11,7 @@ typedef struct {
     resident_array *resident; /* NULL if it is closed */
     bool is_written;
     jobject lease;      /* global; only one that the loop has opened has its own */
-    uint32_t opened_at; /* the worker's count of checkpoints then */
+    uint32_t opened_at; /* the round's count of checkpoints then */
 } loop_array;
 
 /* Zeroed, it is empty. */

@@ -202,6 +202,7 @@ static void follow(loop_entry *entry, const loop_round *round)
     entry->counter.first = read_counter(entry);
     if (entry->is_probing || round->shares.count > 1)
         judge_sharing(entry, round);
+    entry->result->opens_large_array = round->opens_large_array;
     entry->result->leaves = last == VM_LOOP_LEAVES;
     entry->is_over = last == VM_LOOP_FINISHED || last == VM_LOOP_LEAVES;
     follow_first(entry, round);
@@ -235,8 +236,8 @@ static situ_status take_round(loop_entry *entry)
     const loop_request *request = entry->request;
     if ((*self->env)->PushLocalFrame(self->env, LOCAL_REFERENCES) != JNI_OK)
         return host_thread_check(self);
-    loop_round round = {entry->loop, request->bits, request->references,
-                        .most_state_bytes = request->most_state_bytes};
+    loop_round round = {entry->loop, request->bits, request->references, request->most_state_bytes,
+                        .most_opened_bytes = request->most_opened_bytes};
     situ_status status = run_round(entry, &round);
     if (status != SITU_OK && !round.has_started) { /* The host meets a dead node itself, if it needs it. */
         (*self->env)->ExceptionClear(self->env);

@@ -8,9 +8,10 @@
 typedef struct {
     jlongArray bits; /* the locals, which are advanced */
     jobjectArray references;
-    int64_t distance;          /* from the counter to its bound, if the loop has one; a hint */
-    uint64_t most_state_bytes; /* that may be looked at, */
-    uint64_t most_sent_bytes;  /* and sent at first */
+    int64_t distance;           /* from the counter to its bound, if the loop has one; a hint */
+    uint64_t most_state_bytes;  /* that may be looked at, */
+    uint64_t most_sent_bytes;   /* and sent at first */
+    uint64_t most_opened_bytes; /* of an array that it opens */
 } loop_request;
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     size_t device_count, worker_count; /* the most at a time */
     bool needs_host;                   /* for the next iteration, after which the loop may go on */
     bool leaves;                       /* the next iteration leaves the loop */
+    bool opens_large_array;            /* the next iteration does, and so needs the host */
     char reason[LOOP_REASON_BYTES];    /* why it needs the host */
 } loop_result;
 

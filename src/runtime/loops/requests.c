@@ -132,7 +132,7 @@ static situ_status check_call(const host_thread *self, const java_method *method
     loop_round *round = round_of(self);
     jdk_facts facts =
         method->owner->is_platform ? jdk_facts_of(method->owner->name, method->name) : (jdk_facts){0};
-    if (!facts.is_repeatable || method->parameter_words >= VM_LOOP_CHECKPOINT_WORD)
+    if (!facts.is_repeatable)
         return situ_fail(self->error, SITU_UNSUPPORTED, "it calls %s.%s, which %s",
                          class_name_of(method->owner).text, method->name,
                          facts.does_input_output ? "does input or output" : "needs the host");
@@ -159,20 +159,19 @@ static situ_status read_arguments(const host_thread *self, remote *worker, const
     return status;
 }
 
-static situ_status let_close(const host_thread *self, jobject object, uint32_t checkpoint_count)
+static situ_status let_close(const host_thread *self, jobject object)
 {
     loop_arrays *arrays = &round_of(self)->arrays;
     uint32_t number;
     if (!arrays_find(self, arrays, object, &number) || !arrays->all.items[number].lease ||
-        arrays->all.items[number].opened_at != checkpoint_count)
+        arrays->all.items[number].opened_at != round_of(self)->checkpoint_count)
         return situ_fail(self->error, SITU_UNSUPPORTED,
                          "it closes an array that an earlier iteration has used");
     arrays_remove(self, arrays, number);
     return SITU_OK;
 }
 
-static situ_status give_view(const host_thread *self, const remote *worker, jobject object, vm_ref copy,
-                             uint32_t checkpoint_count)
+static situ_status give_view(const host_thread *self, const remote *worker, jobject object, vm_ref copy)
 {
     loop_round *round = round_of(self);
     loop_image *image = image_of(self, worker);
@@ -181,18 +180,24 @@ static situ_status give_view(const host_thread *self, const remote *worker, jobj
     if (round->shares.count > 1)
         return situ_fail(self->error, SITU_UNSUPPORTED, "it opens arrays");
     SITU_TRY(arrays_add(self, &round->arrays, object, &number));
-    round->arrays.all.items[number].opened_at = checkpoint_count;
-    round->loop->forms |= views_forms(&round->arrays.all.items[number]);
+    loop_array *array = &round->arrays.all.items[number];
+    array->opened_at = round->checkpoint_count;
+    round->opens_large_array = array_shape_of(array->resident)->size_bytes > round->most_opened_bytes;
+    if (round->opens_large_array)
+        return situ_fail(self->error, SITU_UNSUPPORTED, "it opens an array that is worth a nest of its own");
+    round->loop->forms |= views_forms(array);
     if (round->loop->forms != round->loop->compiled_forms)
         return image_ask_for_restart(self, image);
     SITU_TRY(views_describe(self, &round->arrays, number, worker->number / pool_of(self)->threads, &whole));
     vm_array_view view = views_for_worker(pool_of(self), &whole, worker->number);
     SITU_TRY(image_set_view(self, image, image_object_of(image, copy), number * (uint32_t)sizeof view));
-    return remote_write(self, worker, VM_LOOP_VIEWS + number * sizeof view, &view, sizeof view);
+    size_t unused_bytes =
+        view.subscripts < VM_VIEW_RANK ? (VM_VIEW_RANK - view.subscripts) * sizeof *view.dimensions : 0;
+    return remote_write(self, worker, VM_LOOP_VIEWS + number * sizeof view, &view,
+                        sizeof view - unused_bytes);
 }
 
-static situ_status answer_with_result(const host_thread *self, remote *worker, jobject result,
-                                      uint32_t checkpoint_count)
+static situ_status answer_with_result(const host_thread *self, remote *worker, jobject result)
 {
     loop_image *image = image_of(self, worker);
     bool is_array = result && (*self->env)->IsInstanceOf(self->env, result, pool_of(self)->resident);
@@ -200,7 +205,7 @@ static situ_status answer_with_result(const host_thread *self, remote *worker, j
     vm_ref copy;
     SITU_TRY(image_add(self, image, result, &copy));
     if (is_array)
-        SITU_TRY(give_view(self, worker, result, copy, checkpoint_count));
+        SITU_TRY(give_view(self, worker, result, copy));
     exchange_answer(worker, copy);
     return send_additions(self, image, resident_count);
 }
@@ -209,27 +214,28 @@ static situ_status serve_host_call(const host_thread *self, remote *const *worke
 {
     (void)count;
     remote *worker = workers[0];
-    vm_reply reply;
-    SITU_TRY(exchange_read_whole_reply(self, worker, &reply));
-    const java_question *asked = java_question_numbered(self->session->world, reply.words[0]);
+    vm_reply reply = worker->control.reply;
+    const java_question *asked = java_question_numbered(self->session->world, (uint16_t)reply.words[0]);
     if (!asked || asked->kind != QUESTION_HOST_CALL)
         return situ_fail(self->error, SITU_DEVICE_FAULT, "a worker called the unknown host method %u",
                          reply.words[0]);
     const java_method *method = asked->method;
-    uint32_t checkpoint_count = reply.words[VM_LOOP_CHECKPOINT_WORD];
+    round_of(self)->checkpoint_count += reply.words[0] & VM_LOOP_AFTER_CHECKPOINT ? 1 : 0;
     jvalue arguments[VM_REPLY_WORDS] = {0};
     jmethodID id;
     SITU_TRY(check_call(self, method));
+    if (1 + method->parameter_words > EXCHANGE_SHORT_REPLY_WORDS)
+        SITU_TRY(exchange_read_whole_reply(self, worker, &reply));
     SITU_TRY(read_arguments(self, worker, method, &reply.words[1], arguments));
     SITU_TRY(jvm_method_id(self->env, method, &id, self->error));
     if (java_is_platform_class(method->owner, "situ/device/Host") && strcmp(method->name, "close") == 0)
-        SITU_TRY(let_close(self, arguments->l, checkpoint_count));
+        SITU_TRY(let_close(self, arguments->l));
     bool is_static = method->access & JAVA_STATIC;
     jvalue result = bridge_call(self->env, jvm_class_handle(method->owner), is_static ? NULL : arguments->l,
                                 id, method->result, arguments + !is_static);
     SITU_TRY(host_thread_check(self));
     if (method->result == JAVA_REFERENCE)
-        return answer_with_result(self, worker, result.l, checkpoint_count);
+        return answer_with_result(self, worker, result.l);
     exchange_answer(worker, bridge_bits(method->result, (uint64_t)result.j));
     return SITU_OK;
 }

@@ -26,19 +26,20 @@ typedef struct {
     VECTOR(vm_loop_answer) answers;
 } round_device;
 
-/* The owner sets the first four members, and the rest start as zero. */
+/* The owner sets the first five members, and the rest start as zero. */
 typedef struct loop_round {
     general_loop *loop;
     jlongArray bits;
     jobjectArray references;
-    uint64_t most_state_bytes;
+    uint64_t most_state_bytes, most_opened_bytes;
 
     round_device *devices;
     loop_arrays arrays;
     VECTOR(loop_share) shares;
     uint64_t patience_nanos, least_patience_nanos, started_nanos, first_ended_nanos;
     uint64_t host_call_count;
-    bool has_started;
+    uint32_t checkpoint_count; /* those between two host calls count as one */
+    bool has_started, opens_large_array;
     size_t valid_count;             /* of the shares, from the first */
     const char *dependence;         /* what the last of those has done that makes the next wrong, or NULL */
     bool needs_restart;             /* a share reached more of the host's objects */

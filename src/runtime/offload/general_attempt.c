@@ -5,7 +5,8 @@
  *
  * A loop with nests inside is different. Those run on all threads and devices, and their kernels are faster,
  * so long ones should go on their own. The host therefore runs one iteration first, as a *sample*, and the
- * loop follows only if its nests stayed, were short, or moved much.
+ * loop follows only if its nests stayed, were short, or moved much. One that opens its own arrays needs no
+ * sample until it comes to a large one.
  */
 #include "runtime/offload/general_attempt.h"
 
@@ -18,7 +19,12 @@
 #include "runtime/offload/outcome_notes.h"
 
 enum { LEAST_BYTES = 256 << 10, BYTES_PER_ACCESS = 16, SPARE_STATE_BYTES = 16 << 20, STATE_PER_BYTE = 4 };
-enum { LAUNCHES_PER_LONG_NEST = 20, BYTES_PER_MOVED_BYTE = 100, LONG_LOOP = 128 };
+enum {
+    LAUNCHES_PER_LONG_NEST = 20,
+    BYTES_PER_MOVED_BYTE = 100,
+    LONG_LOOP = 128,
+    LARGE_ARRAY_BYTES = 16 << 20
+};
 enum { FREE_WASTED_RUNS = 2, MOST_DOUBLINGS = 20 };
 
 /* What a round costs the host besides its launches, and the bytes that a loop is taken to read in a second.
@@ -163,16 +169,27 @@ static bool is_in_long_sample(const offered_loop *loop)
     return false;
 }
 
+static void begin_sample(const general_entry *self)
+{
+    session_lock(self->user->session);
+    self->loop->sample = expected_iterations(self) >= LONG_LOOP && !self->loop->survey.opens_arrays
+                             ? SAMPLE_OF_LONG_LOOP
+                             : SAMPLE_UNDER_WAY;
+    self->loop->nests_before_sample = self->owner->nests;
+    self->verdict->is_pending = self->verdict->is_repeated = true;
+    session_unlock(self->user->session);
+}
+
 static void take_sample(const general_entry *self)
 {
     offered_loop *loop = self->loop;
     session_lock(self->user->session);
     if (loop->sample == SAMPLE_UNDER_WAY || loop->sample == SAMPLE_OF_LONG_LOOP) {
         loop->sample = were_nests_long(self) ? SAMPLE_HAD_LONG_NESTS : SAMPLE_DONE;
+    } else if (loop->sample == SAMPLE_NOT_TAKEN && loop->survey.opens_arrays && may_have_nests(self)) {
+        loop->sample = SAMPLE_AWAITS_LARGE_ARRAY;
     } else if (loop->sample == SAMPLE_NOT_TAKEN && may_have_nests(self)) {
-        loop->sample = expected_iterations(self) >= LONG_LOOP ? SAMPLE_OF_LONG_LOOP : SAMPLE_UNDER_WAY;
-        loop->nests_before_sample = self->owner->nests;
-        self->verdict->is_pending = self->verdict->is_repeated = true;
+        begin_sample(self);
     } else if (loop->sample == SAMPLE_NOT_TAKEN) {
         loop->sample = SAMPLE_DONE;
     }
@@ -242,9 +259,12 @@ static void take_result(const general_entry *self, const loop_result *result)
 static situ_status run(const general_entry *self, double bytes)
 {
     bool is_forced = self->user->session->options.offload.mode == OFFLOAD_ALWAYS || isinf(bytes);
-    loop_request request = {self->notes->frame.bits, self->notes->frame.references, self->distance,
+    loop_request request = {self->notes->frame.bits,
+                            self->notes->frame.references,
+                            self->distance,
                             is_forced ? UINT64_MAX : SPARE_STATE_BYTES + STATE_PER_BYTE * (uint64_t)bytes,
-                            is_forced ? UINT64_MAX : (uint64_t)bytes};
+                            is_forced ? UINT64_MAX : (uint64_t)bytes,
+                            self->loop->sample == SAMPLE_AWAITS_LARGE_ARRAY ? LARGE_ARRAY_BYTES : UINT64_MAX};
     loop_result result;
     (*self->user->env)
         ->CallStaticVoidMethod(self->user->env, self->owner->java.host_arrays,
@@ -252,7 +272,11 @@ static situ_status run(const general_entry *self, double bytes)
     SITU_TRY(host_thread_check(self->user));
     SITU_TRY(open_pool(self));
     SITU_TRY(loop_run(self->user, self->owner->workers, &self->loop->general, &request, &result));
-    take_result(self, &result);
+    if (result.iterations || !result.opens_large_array)
+        take_result(self, &result);
+    if (result.opens_large_array)
+        begin_sample(self);
+    self->verdict->is_pending &= !result.iterations;
     return SITU_OK;
 }
 

@@ -64,6 +64,7 @@ typedef struct {
 /* The iteration that the host runs before it sends a general loop (general_attempt.c). */
 typedef enum {
     SAMPLE_NOT_TAKEN,
+    SAMPLE_AWAITS_LARGE_ARRAY,
     SAMPLE_UNDER_WAY,
     SAMPLE_OF_LONG_LOOP, /* under way too */
     SAMPLE_HAD_LONG_NESTS,

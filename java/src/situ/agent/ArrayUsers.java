@@ -1,6 +1,7 @@
 package situ.agent;
 
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import situ.internal.Jvm;
 /** Tells which loops might reach a resident array, so that all others stay as they were written. */
 final class ArrayUsers {
     private static final List<String> ELEMENTS = List.of("Byte", "Short", "Int", "Long", "Float", "Double");
+    private static final int MOST_CALLEES = 16;
 
     private final ClassLoader loader;
     private final boolean namesArray;
@@ -47,6 +49,33 @@ final class ArrayUsers {
             }
         }
         return false;
+    }
+
+    /** Whether the loop opens a resident array, itself or in a near method of its own class. */
+    static boolean opensArray(ClassNode type, MethodLoop loop) {
+        List<Iterable<AbstractInsnNode>> code = new ArrayList<>(List.of(loop.instructions()));
+        for (int i = 0; i < code.size(); i++) {
+            for (AbstractInsnNode instruction : code.get(i)) {
+                if (instruction instanceof MethodInsnNode call && call.owner.equals(type.name)) {
+                    addCallee(type, call, code);
+                } else if (instruction instanceof MethodInsnNode call && call.name.startsWith("open")
+                        && call.owner.startsWith("situ/") && call.owner.endsWith("Array")) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private static void addCallee(
+            ClassNode type, MethodInsnNode call, List<Iterable<AbstractInsnNode>> code) {
+        for (int i = 0; code.size() < MOST_CALLEES && i < type.methods.size(); i++) {
+            MethodNode method = type.methods.get(i);
+            if (method.name.equals(call.name) && method.desc.equals(call.desc)
+                    && !code.contains(method.instructions)) {
+                code.add(method.instructions);
+            }
+        }
     }
 
     private boolean isUser(String name) {

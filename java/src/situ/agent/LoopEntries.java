@@ -63,7 +63,8 @@ final class LoopEntries {
         List<LoopSite.Shape> shapes = new ArrayList<>();
         for (MethodLoop loop : loops) {
             shapes.add(new LoopSite.Shape(entries.usedLocals(loop), entries.isIndependent(loop),
-                    entries.mayReorder(loop), writesStatic(loop)));
+                    entries.mayReorder(loop), writesStatic(loop),
+                    ArrayUsers.opensArray(helpers.type(), loop)));
         }
         Site site = helpers.site(helpers.type().name, method.name, method.desc);
         int first = LoopSite.register(site, shapes, forDevices);

@@ -113,8 +113,12 @@ static situ_status load(node_server *self, const node_request *request)
 {
     uint32_t devices[DEVICE_MOST_WORKERS];
     size_t count = list_devices(self, &request->header, UINT64_MAX, devices);
-    return device_load(set_of(self, &request->header), devices, count, request->payload,
-                       request->payload_bytes, &self->error);
+    void *program;
+    SITU_TRY(node_request_program(request, &program, &self->error));
+    situ_status status = device_load(set_of(self, &request->header), devices, count, program,
+                                     request->header.size_bytes, &self->error);
+    free(program);
+    return status;
 }
 
 static situ_status launch(node_server *self, const node_header *header)

@@ -3,6 +3,7 @@ package situ.internal.loop;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import situ.SituException;
 import situ.internal.ClassBytes;
 import situ.internal.Session;
 import situ.internal.Shutdown;
@@ -17,12 +18,13 @@ import situ.internal.batch.Batch;
  * <p>After each offer the library says how many of the next entries to pass over, so a loop that keeps
  * staying on the host is offered ever less often, and one that can never move is not offered again. A loop is
  * <i>awaited</i> if an earlier loop's output lies on the devices for it, and is then offered whatever its
- * count. No loop is offered before the session is open, since there is no resident array until then. The
- * library first hears of a method at its first offer.
+ * count. No loop is offered before the session is open, since there is no resident array until then, unless
+ * it opens one itself. The library first hears of a method at its first offer.
  */
 public final class LoopSite {
     /** {@code locals} has a descriptor's letter for each local that the loop uses, and V for the others. */
-    public record Shape(String locals, boolean isIndependent, boolean mayReorder, boolean writesStatic) {}
+    public record Shape(String locals, boolean isIndependent, boolean mayReorder, boolean writesStatic,
+            boolean opensArray) {}
 
     /** The loops of one method. Its lock keeps two threads from offering them at once. */
     private static final class Method {
@@ -58,6 +60,7 @@ public final class LoopSite {
     private final Method method;
     private final int number;
     private long offeredLength;
+    private boolean hasTriedSession;
     private int passesBeforeSession = MOST_PASSES_BEFORE_SESSION;
 
     /** Of the latest offer. Threads may mix theirs up, but it is only a hint. */
@@ -108,12 +111,24 @@ public final class LoopSite {
         if (skips == 0 || method.awaited[number] || skips > 0 && length / 2 > offeredLength) {
             offeredLength = length;
             distance = toGo;
-            return Session.isOpen();
+            return Session.isOpen() || opensSession();
         }
         if (skips > 0) {
             method.skips[number] = skips - 1;
         }
         return false;
+    }
+
+    /** Workers can take such a loop from its first iteration. The program itself will meet any failure. */
+    private boolean opensSession() {
+        boolean hasWorkers = method.shapes.get(number).opensArray() && !hasTriedSession
+                && List.of("cpu", "node").contains(System.getProperty("situ.device", ""));
+        hasTriedSession = true;
+        try {
+            return hasWorkers && Session.id() != 0;
+        } catch (SituException failure) {
+            return false;
+        }
     }
 
     /** The same, but a yes does not count as an entry. */

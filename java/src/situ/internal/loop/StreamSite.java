@@ -74,7 +74,7 @@ public final class StreamSite {
             loops.compareAndSet(way, null,
                     LoopSite.ofStream(
                             Site.register(StreamSite.class.getClassLoader(), PIPELINES, name, descriptor),
-                            new LoopSite.Shape(LOCALS, isIndependent, false, false), place));
+                            new LoopSite.Shape(LOCALS, isIndependent, false, false, false), place));
         }
         return loops.get(way);
     }
