@@ -3,12 +3,15 @@ if(SITU_SANITIZE)
     return()
 endif()
 
-situ_test_classes(generator/*.java support/*.java)
+situ_test_classes(*.java generator/*.java support/*.java)
 add_dependencies(loops_classes plain_arrays)
+
+add_test(NAME loops/formats COMMAND "${Java_JAVA_EXECUTABLE}" -cp "${classes}:${SITU_JAR}" FormatsAgree)
 
 function(generated_loops_test name)
     add_test(NAME loops/${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/generated.sh" "${CMAKE_BINARY_DIR}" ${ARGN})
-    set_tests_properties(loops/${name} PROPERTIES ENVIRONMENT "SITU_CODE_CACHE=${CMAKE_CURRENT_BINARY_DIR}/code-cache")
+    set_tests_properties(loops/${name} PROPERTIES ENVIRONMENT
+                         "SITU_CODE_CACHE=${CMAKE_CURRENT_BINARY_DIR}/code-cache;LEAST_REACH=70")
 endfunction()
 
 generated_loops_test(cpu 0 30 --device cpu --offload always)

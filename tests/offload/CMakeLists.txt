@@ -42,11 +42,12 @@ add_custom_target(plain_arrays ALL DEPENDS plain.stamp)
 
 set(cases Cases Shapes Dependences Stops Spellings Extremes Unreached)
 add_custom_command(
-    OUTPUT expected.txt expected-blocks.txt expected-order.txt
+    OUTPUT expected.txt expected-blocks.txt expected-order.txt expected-general.txt
     COMMAND ${javac} -Xlint:all -d classes ${sources}
     COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" ${cases} > expected.txt
     COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" Cases Blocks > expected-blocks.txt
     COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" Cases Order > expected-order.txt
+    COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" Cases General > expected-general.txt
     DEPENDS ${sources} plain.stamp situ_jar
     VERBATIM)
 add_custom_target(offload_cases ALL DEPENDS expected.txt)
@@ -78,14 +79,18 @@ foreach(device cpu node)
     set_tests_properties(offload/${device}-blocks PROPERTIES ENVIRONMENT "SITU_CODE_CACHE=${here}/code-cache")
 endforeach()
 
-function(order_test name)
-    add_test(NAME offload/order-${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compare.sh" expected-order.txt
-                                                $<TARGET_FILE:situ> run --quiet --offload auto ${ARGN} -cp classes Cases Order)
-    set_tests_properties(offload/order-${name} PROPERTIES ENVIRONMENT "SITU_CODE_CACHE=${here}/code-cache")
+# These classes bound their own launches and bytes, under the default mode.
+function(bounded_test class name)
+    string(TOLOWER ${class} lower)
+    add_test(NAME offload/${lower}-${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compare.sh" expected-${lower}.txt
+                                                   $<TARGET_FILE:situ> run --quiet --offload auto ${ARGN} -cp classes Cases ${class})
+    set_tests_properties(offload/${lower}-${name} PROPERTIES ENVIRONMENT "SITU_CODE_CACHE=${here}/code-cache")
 endfunction()
-order_test(shards --device node --count 2 -Dfiles=true -Dshards=true)
-order_test(allocated --device cpu --count 2 -Dsitu.check-rows=true)
-order_test(one-file --device cpu -Dfiles=true)
+bounded_test(Order shards --device node --count 2 -Dfiles=true -Dshards=true)
+bounded_test(Order allocated --device cpu --count 2 -Dsitu.check-rows=true)
+bounded_test(Order one-file --device cpu -Dfiles=true)
+bounded_test(General shards --device node --count 2 --memory 67108864 -Dfiles=true -Dshards=true)
+bounded_test(General allocated --device cpu --memory 67108864)
 
 add_test(NAME offload/generated COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/generated.sh" "${CMAKE_BINARY_DIR}" 0 100)
 add_test(NAME offload/traffic COMMAND situ run --device cpu --count 4 "${CMAKE_CURRENT_SOURCE_DIR}/Traffic.java")

@@ -197,7 +197,8 @@ public final class Traffic {
     }
 
     private static double shortThenLong(IntArray a) {
-        return IntStream.range(0, 10_000).map(round -> sumOfFirst(a, 10)).sum() + sumOfFirst(a, N * M);
+        IntStream rounds = IntStream.iterate(0, round -> round < 10_000, round -> round + 1);
+        return rounds.map(round -> sumOfFirst(a, 10)).sum() + sumOfFirst(a, N * M);
     }
 
     private static double runningSubscript(IntArray a) {

@@ -441,6 +441,7 @@ static const jdk_row rows[] = {
      NULL,
      {.does_input_output = true}},
     {"situ/internal/array", "ResidentArray", NULL, {.loop_substitutes = "LoopArrays"}},
+    {"situ/device", "Host", "format", {.loop_substitutes = "Formats"}},
     {"situ/device", "LoopArrays", NULL, {.is_inlined = true}},
     {"situ/device", "Worker", "word", {.operation = JDK_READ_VIEW}},
     {"situ/device", "Worker", "forms", {.operation = JDK_ARRAY_FORMS}},

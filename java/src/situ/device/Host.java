@@ -51,6 +51,11 @@ final class Host {
         return String.format(locale, format, arguments);
     }
 
+    /** For workers, which have substitutes for the two above. */
+    static String formatItself(Locale locale, String format, Object[] arguments) {
+        return String.format(locale, format, arguments);
+    }
+
     static DateTimeFormatter formatter(String pattern, Locale locale) {
         return FORMATTERS.computeIfAbsent(
                 Arrays.asList(pattern, locale), key -> DateTimeFormatter.ofPattern(pattern, locale));

@@ -3,6 +3,7 @@ package situ.internal.loop;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import situ.SituException;
 import situ.internal.ClassBytes;
 import situ.internal.Session;
@@ -205,6 +206,7 @@ public final class LoopSite {
     private static long offloader() {
         synchronized (Method.class) {
             if (offloader == 0) {
+                Locale.getDefault(Locale.Category.FORMAT); // A worker could only ask for it, again and again.
                 offloader = openOffloader(Session.id());
             }
             return offloader;
