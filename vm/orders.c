@@ -14,6 +14,10 @@
 #include "vm/collector.h"
 #include "vm/heap.h"
 #include "vm/twins.h"
+#ifdef VM_RUNS_LOOPS
+#include "vm/cpu/loop.h"
+#include "vm/cpu/loop_calls.h"
+#endif
 
 /* Arguments that stayed in the order would be roots in later calls. Few calls have more. */
 enum { CLEARED_WORDS = 7 };
@@ -116,6 +120,10 @@ uint64_t vm_call_host(uint32_t question, const uint32_t *arguments, uint32_t wor
     vm_control.reply.words[0] = question;
     for (uint32_t i = 0; i < word_count; i++)
         vm_control.reply.words[1 + i] = arguments[i];
+#ifdef VM_RUNS_LOOPS
+    if (vm_is_worker)
+        return vm_calls_make(1 + word_count);
+#endif
     return vm_request(VM_REPLY_HOST_CALL);
 }
 

@@ -1,6 +1,6 @@
 # The runtime as native code. It is not linked with the host's code: each cpu device loads a copy.
 file(GLOB sources CONFIGURE_DEPENDS ../*.c ../interpreter/*.c)
-add_library(cpu_runtime_parts OBJECT ${sources} context.c loop.c loop_log.c loop_state.c platform.c)
+add_library(cpu_runtime_parts OBJECT ${sources} context.c loop.c loop_calls.c loop_log.c loop_state.c platform.c)
 target_include_directories(cpu_runtime_parts PRIVATE .)
 target_compile_options(cpu_runtime_parts PRIVATE -O2 -g0 -fno-sanitize=all -fno-omit-frame-pointer
     -fno-asynchronous-unwind-tables -fno-stack-protector -fno-strict-aliasing -fno-math-errno -ffp-contract=off)

@@ -10,6 +10,7 @@
 #include <time.h>
 
 #include "vm/answers.h"
+#include "vm/cpu/loop_calls.h"
 #include "vm/cpu/loop_log.h"
 #include "vm/cpu/loop_state.h"
 #include "vm/orders.h"
@@ -141,6 +142,7 @@ static void start(void)
         vm_replace_answer(task->answers[i].key, task->answers[i].value);
     vm_store_pair(VM_LOOP_PROGRESS, vm_pair(VM_CLASS_LONG_ARRAY, 1));
     vm_log_clear();
+    vm_calls_forget();
     vm_state_start();
     if (task->counter_address)
         vm_store_pair(task->counter_address, task->counter_value);

@@ -38,6 +38,9 @@ enum {
  * one. */
 enum { VM_LOOP_AFTER_CHECKPOINT = 1 << 16 };
 
+/* As the question of the order that answers one: the same call would give the same until the run ends. */
+enum { VM_LOOP_LASTING_ANSWER = 1 };
+
 /* In the shape of an instance: the host cannot make one, so it must not survive. */
 enum { VM_SHAPE_CANNOT_LEAVE = 1 };
 

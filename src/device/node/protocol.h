@@ -55,7 +55,7 @@ typedef enum {
     NODE_WRITE,         /* the space as its target, an address and a payload */
     NODE_POST,          /* a write with no reply: the next reply tells if it failed */
     NODE_READ,          /* a space, an address and size_bytes; gives those bytes */
-    NODE_LAUNCH,        /* for workers, a bit for each in its address */
+    NODE_LAUNCH,        /* for workers, a bit for each in its address; gives a node_reply_start of each */
     NODE_RUN,           /* node_calls as its payload */
     NODE_PROBE,         /* gives size_bytes of zeros, to measure the link */
     NODE_GATHER,      /* a file or NODE_MEMORY as its target, and ranges of size_bytes in all; gives those */
@@ -94,6 +94,12 @@ typedef struct {
     uint64_t code;
     uint64_t argument;
 } node_call;
+
+/* Of a worker's control block, which begins with its reply. It is all that the host usually reads, so it
+ * saves a round trip. */
+typedef struct {
+    uint8_t bytes[16];
+} node_reply_start;
 
 /* In place of code: the entry stands for a file_use, whose address is its argument. */
 enum { NODE_USES_FILE = 0 };

@@ -4,6 +4,7 @@
  */
 #include "runtime/loops/changes.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "base/copy.h"
@@ -101,6 +102,7 @@ unpacker changes_unpacker(const host_thread *self, const loop_image *image, remo
 {
     enum { BLOCK_BYTES = 64 };
     unpacker made = unpacker_make(self, worker, BLOCK_BYTES);
+    made.source.exact_reads = UINT_MAX; /* Arguments are new, and so lie side by side. */
     made.find_original = find_unchanged;
     made.finder_context = image;
     return made;

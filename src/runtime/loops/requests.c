@@ -197,6 +197,26 @@ static situ_status give_view(const host_thread *self, const remote *worker, jobj
                         sizeof view - unused_bytes);
 }
 
+/* An object outside the image may give its address to another. */
+static bool is_constant(const loop_image *image, vm_ref object)
+{
+    const image_object *found = image_object_of(image, object);
+    return !object ||
+           (found && found->role != IMAGE_RESIDENT &&
+            (found->role == IMAGE_STAND_IN || !found->shape->can_change || found->shape->form == CROSS_ENUM));
+}
+
+static void mark_if_lasting(const loop_image *image, remote *worker, const java_method *method,
+                            const uint32_t *words)
+{
+    bool is_lasting = method->result != JAVA_REFERENCE ||
+                      is_constant(image, worker->control.order.words[0]) ||
+                      strcmp(method->name, "getEnumConstantsShared") == 0;
+    for (const char *kind = method->parameters; *kind; words += java_kind_words(*kind++))
+        is_lasting &= *kind != JAVA_REFERENCE || is_constant(image, *words);
+    worker->control.order.question = is_lasting ? VM_LOOP_LASTING_ANSWER : 0;
+}
+
 static situ_status answer_with_result(const host_thread *self, remote *worker, jobject result)
 {
     loop_image *image = image_of(self, worker);
@@ -235,8 +255,10 @@ static situ_status serve_host_call(const host_thread *self, remote *const *worke
                                 id, method->result, arguments + !is_static);
     SITU_TRY(host_thread_check(self));
     if (method->result == JAVA_REFERENCE)
-        return answer_with_result(self, worker, result.l);
-    exchange_answer(worker, bridge_bits(method->result, (uint64_t)result.j));
+        SITU_TRY(answer_with_result(self, worker, result.l));
+    else
+        exchange_answer(worker, bridge_bits(method->result, (uint64_t)result.j));
+    mark_if_lasting(image_of(self, worker), worker, method, &reply.words[1]);
     return SITU_OK;
 }
 

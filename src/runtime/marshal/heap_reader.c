@@ -65,7 +65,7 @@ situ_status heap_reader_bytes(heap_reader *source, vm_ref object, size_t size_by
     if (copy_prefetched(&source->prefetched, address, size_bytes, source->buffer.items))
         return SITU_OK;
     if (size_bytes >= source->block_bytes || source->exact_reads < EXACT_READS) {
-        source->exact_reads++;
+        source->exact_reads += source->exact_reads < EXACT_READS;
         return remote_read(source->self, source->device, address, source->buffer.items, size_bytes);
     }
     for (size_t done = 0; done < size_bytes;) {

@@ -18,6 +18,7 @@
 #include "base/workers.h"
 #include "device/cpu/cpu.h"
 #include "device/files/local_file.h"
+#include "vm/protocol.h"
 
 enum { HOST_RANK = 0, REQUEST_BYTES = sizeof(node_header) + NODE_PAYLOAD_BYTES };
 
@@ -125,7 +126,14 @@ static situ_status launch(node_server *self, const node_header *header)
 {
     uint32_t devices[DEVICE_MOST_WORKERS];
     size_t count = list_devices(self, header, header->address, devices);
-    return device_launch(set_of(self, header), devices, count, &self->error);
+    SITU_TRY(device_launch(set_of(self, header), devices, count, &self->error));
+    if (!header->worker)
+        return SITU_OK;
+    node_reply_start *starts = result_room(self, count * sizeof *starts);
+    for (size_t i = 0; i < count; i++)
+        SITU_TRY(device_read(set_of(self, header), DEVICE_CONTROL, VM_CONTROL_ADDRESS, sizeof *starts,
+                             &(device_transfer){devices[i], &starts[i]}, 1, &self->error));
+    return SITU_OK;
 }
 
 static situ_status find_symbol(node_server *self, const node_header *header, const char *symbol)

@@ -87,6 +87,10 @@ situ_status file_write_ranges(const array_file *file, uint64_t base, const byte_
 
 situ_status file_read(const array_file *file, uint64_t offset, void *to, size_t size_bytes, situ_error *error)
 {
+    if (offset < file->start_bytes && size_bytes <= file->start_bytes - offset) {
+        memcpy(to, file->start + offset, size_bytes);
+        return SITU_OK;
+    }
     return file_read_ranges(file, offset, &(byte_range){0, size_bytes}, 1, to, error);
 }
 

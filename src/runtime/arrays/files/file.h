@@ -20,6 +20,8 @@ typedef struct {
     device_file *handle;
     const device_set *set;
     size_t keeper_count;
+    const uint8_t *start; /* a copy of its first bytes, while its header is read */
+    size_t start_bytes;
 } array_file;
 
 /* Each call gives a higher number. */

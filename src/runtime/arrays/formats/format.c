@@ -9,8 +9,8 @@
 #include "runtime/arrays/formats/npz.h"
 #include "runtime/arrays/formats/raw.h"
 
-/* As many as any format needs to be recognised. */
-enum { PREFIX_BYTES = NPY_PREFIX_BYTES };
+/* As many as any format needs to be recognised, and the whole header of most .npy files. */
+enum { PREFIX_BYTES = 128 };
 
 typedef struct {
     /* The prefix is shorter if the file is. */
@@ -25,22 +25,18 @@ static const file_format formats[] = {
     {NULL, npy_read},
 };
 
-static const file_format raw_format = {NULL, raw_read};
-
-static situ_status find_format(const array_file *file, const array_source *source, const file_format **out,
-                               situ_error *error)
+static situ_status read_recognised(const array_file *file, const array_source *source, file_layout *out,
+                                   situ_error *error)
 {
-    *out = &raw_format;
-    if (source->origin != ARRAY_OPENED)
-        return SITU_OK;
     uint8_t prefix[PREFIX_BYTES];
-    size_t size_bytes = file->size_bytes < sizeof prefix ? file->size_bytes : sizeof prefix;
-    SITU_TRY(file_read(file, 0, prefix, size_bytes, error));
+    array_file begun = *file;
+    begun.start = prefix;
+    begun.start_bytes = file->size_bytes < sizeof prefix ? file->size_bytes : sizeof prefix;
+    SITU_TRY(file_read(file, 0, prefix, begun.start_bytes, error));
     const file_format *format = formats;
-    while (format->recognises && !format->recognises(prefix, size_bytes))
+    while (format->recognises && !format->recognises(prefix, begun.start_bytes))
         format++;
-    *out = format;
-    return SITU_OK;
+    return format->read(&begun, source, out, error);
 }
 
 static situ_status check_type(element_type type, element_form form, situ_error *error)
@@ -59,8 +55,6 @@ static situ_status check_type(element_type type, element_form form, situ_error *
 situ_status format_read(const array_file *file, const array_source *source, file_layout *out,
                         situ_error *error)
 {
-    const file_format *format;
-    SITU_TRY(find_format(file, source, &format, error));
-    SITU_TRY(format->read(file, source, out, error));
+    SITU_TRY((source->origin == ARRAY_OPENED ? read_recognised : raw_read)(file, source, out, error));
     return check_type(source->type, out->shape.form, error);
 }
