@@ -61,7 +61,7 @@ bool frame_create(compiler_unit *unit, const unit_function *function, frame *out
         .pending = UNIT_NEW(unit, uint32_t, method->code_bytes),
         .regions = UNIT_NEW(unit, uint32_t, method->code_bytes + 1),
     };
-    if (unit_failed(unit) || !out->outlives_throw)
+    if (unit_failed(unit) || !out->outlives_throw || !out->likely)
         return false;
     if (method->parameter_words > method->max_locals)
         frame_reject(out, "it has fewer locals than parameters");

@@ -41,7 +41,7 @@ static bool is_counted(const compiler_unit *unit, LLVMValueRef jump)
 static bool enter(search *self, LLVMBasicBlockRef block)
 {
     return unit_check_memory(self->unit,
-                             table_put(&self->seen, (const void *)&block, sizeof block, &self->path) &&
+                             table_put(&self->seen, (const void *)&block, sizeof(void *), &self->path) &&
                                  vector_push(&self->path, (visit){.block = block}));
 }
 
@@ -51,12 +51,12 @@ static void step(search *self)
     LLVMValueRef jump = LLVMGetBasicBlockTerminator(last->block);
     if (last->next_successor == LLVMGetNumSuccessors(jump)) {
         unit_check_memory(self->unit,
-                          table_put(&self->seen, (const void *)&last->block, sizeof last->block, self));
+                          table_put(&self->seen, (const void *)&last->block, sizeof(void *), self));
         self->path.count--;
         return;
     }
     LLVMBasicBlockRef next = LLVMGetSuccessor(jump, last->next_successor++);
-    const void *mark = table_get(&self->seen, (const void *)&next, sizeof next);
+    const void *mark = table_get(&self->seen, (const void *)&next, sizeof(void *));
     if (!mark) {
         enter(self, next);
     } else if (mark == &self->path && !last->has_poll && !is_counted(self->unit, jump)) {

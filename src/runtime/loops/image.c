@@ -59,8 +59,9 @@ void image_end(const host_thread *self, loop_image *image)
 
 static situ_status note_unsent(const host_thread *self, loop_image *image, uint64_t first, uint64_t end)
 {
-    byte_range *last = image->unsent.count ? &image->unsent.items[image->unsent.count - 1] : NULL;
-    if (last && first >= last->address && first <= last->address + last->size_bytes + MERGED_GAP_BYTES) {
+    byte_range *last =
+        image->unsent.count ? &image->unsent.items[image->unsent.count - 1] : &(byte_range){UINT64_MAX, 0};
+    if (first >= last->address && first <= last->address + last->size_bytes + MERGED_GAP_BYTES) {
         last->size_bytes = end - last->address > last->size_bytes ? end - last->address : last->size_bytes;
         return SITU_OK;
     }

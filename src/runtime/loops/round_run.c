@@ -188,9 +188,8 @@ static situ_status exchange_owning_devices(const host_thread *self, remote *cons
 {
     const host_thread home = pool_home_thread(self);
     uint32_t threads = pool_of(self)->threads;
-    size_t owned = count && workers[0]->number / threads != workers[count - 1]->number / threads
-                       ? home.session->facts.count
-                       : 0;
+    size_t owned =
+        workers[0]->number / threads != workers[count - 1]->number / threads ? home.session->facts.count : 0;
     session_lock(home.session);
     situ_status status = remote_acquire(&home, home.session->remotes, owned);
     session_unlock(home.session);
@@ -205,7 +204,9 @@ static situ_status exchange_owning_devices(const host_thread *self, remote *cons
 static situ_status order_shares(const host_thread *self, loop_round *round, size_t first, size_t end,
                                 vm_loop_action action)
 {
-    remote **workers = (remote **)calloc(end - first + 1, sizeof(remote *));
+    if (first >= end)
+        return SITU_OK;
+    remote **workers = (remote **)calloc(end - first, sizeof(remote *));
     if (!workers)
         return situ_fail_memory(self->error);
     for (size_t i = first; i < end; i++)
