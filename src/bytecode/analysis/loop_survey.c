@@ -15,7 +15,7 @@ enum { MOST_METHODS = 500 };
 typedef struct {
     loop_survey *found;
     VECTOR(const java_method *) methods;
-    bool is_in_callee, is_out_of_memory;
+    bool is_in_callee, follows_counter, is_out_of_memory;
 } surveyor;
 
 static bool is_named(const named_call *call, const char *name)
@@ -44,6 +44,7 @@ static void note_array_call(surveyor *self, const named_call *call, bool is_own)
         return;
     note_use(self, LOOP_USES_ARRAYS);
     self->found->own_accesses += is_own && is_single;
+    self->found->scattered_reads += is_own && is_named(call, "get") && !self->follows_counter;
     self->found->has_more_accesses |= !is_own || !is_single;
     self->found->has_accesses_in_callees |= self->is_in_callee && is_single;
 }
@@ -151,7 +152,7 @@ static void read_callees(surveyor *self)
 }
 
 situ_status loop_survey_make(const java_method *method, const bytecode_loop *loops, size_t loop_count,
-                             size_t number, loop_survey *out, situ_error *error)
+                             size_t number, uint32_t counter, loop_survey *out, situ_error *error)
 {
     *out = (loop_survey){0};
     arena memory = {0};
@@ -164,6 +165,7 @@ situ_status loop_survey_make(const java_method *method, const bytecode_loop *loo
             continue;
         note_call(&self, method, &at, !is_in_inner_loop(loops, loop_count, number, at.offset));
         note_obstacle(out, method, &at);
+        self.follows_counter = (at.opcode == BC_ILOAD || at.opcode == BC_LLOAD) && at.index == counter;
     }
     read_callees(&self);
     vector_release(&self.methods);

@@ -24,15 +24,17 @@ enum { SURVEY_MOST_OBSTACLES = 4 };
 typedef struct {
     loop_array_use arrays;
     bool opens_arrays;
-    uint32_t own_accesses;  /* its `get`s and `set`s of resident arrays, outside inner loops and callees */
-    bool has_more_accesses; /* in those, or of many elements at once */
+    uint32_t own_accesses;    /* its `get`s and `set`s of resident arrays, outside inner loops and callees */
+    uint32_t scattered_reads; /* those of the `get`s whose last subscript is not the counter */
+    bool has_more_accesses;   /* in inner loops and callees, or of many elements at once */
     bool has_accesses_in_callees; /* `get`s and `set`s */
     loop_obstacle obstacles[SURVEY_MOST_OBSTACLES];
     size_t obstacle_count;
 } loop_survey;
 
-/* `loops` are all of the method's. It loads the application's classes that the loop calls. */
+/* `loops` are all of the method's, and `counter` is a local. It loads the application's classes that the loop
+ * calls. */
 situ_status loop_survey_make(const java_method *method, const bytecode_loop *loops, size_t loop_count,
-                             size_t number, loop_survey *out, situ_error *error);
+                             size_t number, uint32_t counter, loop_survey *out, situ_error *error);
 
 #endif

@@ -44,8 +44,9 @@ const char *independence_of_changes(const host_thread *self, const loop_round *r
     const image_object *checked = bits;
     VECTOR_EACH (change, &share->changes.objects) {
         const image_object *object = change->object;
-        bool is_asserted =
-            round->loop->is_independent && object->role == IMAGE_COPY && object->shape->form == CROSS_ARRAY;
+        bool is_asserted = /* A parallel stream may share the array inside an atomic. */
+            round->loop->is_independent && !image->synchronising && object->role == IMAGE_COPY &&
+            object->shape->form == CROSS_ARRAY;
         if (object != bits && object != checked && !is_asserted &&
             !is_owned(round, image, references, object))
             return "an iteration changes an object that others can reach";

@@ -6,6 +6,8 @@
  */
 #include "runtime/loops/shares.h"
 
+#include <math.h>
+
 enum { MOST_SPECULATIVE_WRITES = 1 << 21 };
 
 /* How many rows an iteration takes, or how many iterations a row. */
@@ -15,7 +17,7 @@ static double rows_per_count(const resident_array *array, int64_t end)
     double rows = (double)shape_rows(shape);
     if (end > 0 && (uint64_t)end == shape->length)
         return rows / (double)end;
-    return end > 0 && rows >= 2 * (double)end ? (double)(shape_rows(shape) / (uint64_t)end) : 1;
+    return end > 0 && rows >= 2 * (double)end ? floor(rows / (double)end) : 1;
 }
 
 uint32_t shares_likely_device(const loop_round *round, expected_counter counter, uint32_t otherwise)
@@ -97,7 +99,7 @@ static situ_status deal_evenly(dealer *self)
     uint32_t left = 0;
     for (uint32_t device = 0; device < pool->home->facts.count; device++)
         left += arrays_admit(&self->round->arrays, device);
-    if (total / left / pool->threads >= self->most_each)
+    if (left && total / left / pool->threads >= self->most_each)
         total = self->most_each * left * pool->threads;
     for (uint32_t device = 0; left; device++) {
         if (!arrays_admit(&self->round->arrays, device))

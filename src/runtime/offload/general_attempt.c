@@ -18,13 +18,14 @@
 #include "runtime/loops/loop_run.h"
 #include "runtime/offload/outcome_notes.h"
 
-enum { LEAST_BYTES = 256 << 10, BYTES_PER_ACCESS = 16, SPARE_STATE_BYTES = 16 << 20, STATE_PER_BYTE = 4 };
+enum { LEAST_BYTES = 256 << 10, SPARE_STATE_BYTES = 16 << 20, STATE_PER_BYTE = 4 };
 enum {
     LAUNCHES_PER_LONG_NEST = 20,
     BYTES_PER_MOVED_BYTE = 100,
     LONG_LOOP = 128,
     LARGE_ARRAY_BYTES = 16 << 20
 };
+enum { BYTES_PER_ACCESS = 16, BYTES_PER_SCATTERED_READ = 256 };
 enum { FREE_WASTED_RUNS = 2, MOST_DOUBLINGS = 20 };
 
 /* What a round costs the host besides its launches, and the bytes that a loop is taken to read in a second.
@@ -62,8 +63,8 @@ static situ_status survey_locked(offered_loop *loop, situ_error *error)
         return situ_fail(error, SITU_UNSUPPORTED, "its code cannot be followed");
     for (size_t i = 0; i < method->loop_count; i++)
         all[i] = method->loops[i].bytecode;
-    SITU_TRY(
-        loop_survey_make(method->code, all, method->loop_count, loop_number(loop), &loop->survey, error));
+    SITU_TRY(loop_survey_make(method->code, all, method->loop_count, loop_number(loop),
+                              general.locals.counter, &loop->survey, error));
     if (loop_is_stream(loop))
         loop->survey = (loop_survey){.arrays = LOOP_MAY_USE_ARRAYS};
     general.forms = loop->survey.opens_arrays ? VM_SOME_OPENED : 0;
@@ -120,7 +121,8 @@ static situ_status expected_bytes(const general_entry *self, double *out)
                ? INFINITY
                : (double)(*env)->CallStaticLongMethod(env, java->host_arrays, java->resident_bytes, locals);
     if (found->arrays == LOOP_USES_ARRAYS && !found->has_more_accesses && expected_iterations(self) > 0)
-        *out = fmin(*out, expected_iterations(self) * found->own_accesses * BYTES_PER_ACCESS);
+        *out = fmin(*out, expected_iterations(self) * (found->own_accesses * BYTES_PER_ACCESS +
+                                                       found->scattered_reads * BYTES_PER_SCATTERED_READ));
     return host_thread_check(self->user);
 }
 
@@ -145,6 +147,8 @@ static bool has_inner_nest(const offered_loop *loop)
 static bool may_have_nests(const general_entry *self)
 {
     const loop_survey *found = &self->loop->survey;
+    if (loop_is_stream(self->loop) && self->loop->is_independent) /* Workers use all threads for it too. */
+        return false;
     bool calls_others = found->has_accesses_in_callees || found->arrays == LOOP_MAY_USE_ARRAYS;
     return (calls_others && !found->own_accesses) || has_inner_nest(self->loop);
 }

@@ -148,7 +148,6 @@ static situ_status new_message(const host_thread *self, const remote *device, co
         SITU_TRY(layout_class_numbered(self, first, &class));
         snprintf(text, sizeof text, "%s", class_name_of(class).text);
         break;
-    case VM_RAISE_CANNOT_LEAVE:
     case VM_RAISE_STACK_OVERFLOW:
         break;
     default:

@@ -28,6 +28,8 @@ final class JavaLang {
     }
 
     static final class OfClass {
+        static native Object[] getEnumConstantsShared(Class<?> self);
+
         static boolean isInstance(Class<?> self, Object object) {
             return object != null && Vm.isSubtype(Vm.classOf(object), self);
         }
@@ -74,7 +76,7 @@ final class JavaLang {
 
     static final class OfEnum {
         static Enum<?> valueOf(Class<?> type, String name) {
-            Object[] constants = type.getEnumConstants();
+            Object[] constants = OfClass.getEnumConstantsShared(type);
             if (constants == null) {
                 throw new IllegalArgumentException(type.getName() + " is not an enum class");
             }

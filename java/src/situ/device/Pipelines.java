@@ -5,8 +5,7 @@ import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
 
 /**
- * The loops by which workers feed a range into a stream's pipeline, for situ.internal.loop.Ranges. All have
- * the same locals.
+ * The loops by which workers feed a range into a stream's pipeline, for situ.internal.loop.Ranges.
  */
 final class Pipelines {
     private Pipelines() {}
@@ -32,6 +31,20 @@ final class Pipelines {
     static void longsWhileWanted(long next, long end, LongConsumer sink) {
         for (; next < end && !OfSink.cancellationRequested(sink); next++) {
             sink.accept(next);
+        }
+    }
+
+    static void intsInParts(int next, int end, Object[] parts) {
+        for (; next < end; next++) {
+            Object[] part = (Object[]) parts[next];
+            ints(((long[]) part[0])[0], ((long[]) part[0])[1], (IntConsumer) part[1]);
+        }
+    }
+
+    static void longsInParts(int next, int end, Object[] parts) {
+        for (; next < end; next++) {
+            Object[] part = (Object[]) parts[next];
+            longs(((long[]) part[0])[0], ((long[]) part[0])[1], (LongConsumer) part[1]);
         }
     }
 

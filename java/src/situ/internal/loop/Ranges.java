@@ -12,7 +12,7 @@ import java.util.stream.StreamSupport;
  * What the agent calls in place of IntStream.range and its kin. The JDK builds the pipeline as ever, and at
  * last asks the source to feed its numbers into a chain of sinks. That is a loop, and the sinks are ordinary
  * objects, so it is offered like any other. A range splits just as the JDK's does, so a parallel stream adds
- * in the same order.
+ * in the same order. For a parallel forEach it stays whole, and workers or the host's threads share it out.
  */
 public final class Ranges {
     private Ranges() {}
@@ -48,7 +48,11 @@ public final class Ranges {
         final StreamSite site;
         final long end;
         long next;
-        boolean isSplit;
+
+        /** Null unless it has been split, or is the result of that. */
+        StreamParts parts;
+
+        private boolean isForAllThreads;
 
         /** Null until the first step. */
         private Boolean mayRunAhead;
@@ -63,15 +67,23 @@ public final class Ranges {
 
         abstract void feed(long first, long last, Object sink);
 
+        abstract void feedInParallel(long first, long last, Object sink);
+
         final void feedAll(Object sink) {
             long at = next;
             next = end;
-            LoopSite loop = site.loop(isOfInts(), isSplit && StreamSite.isUnordered(sink), false);
-            while (at < end) {
-                at = StreamSite.offer(loop, at, end, sink);
-                long stop = loop.isRepeated() && at < end ? at + 1 : end;
-                feed(at, stop, sink);
-                at = stop;
+            if (parts != null && parts.offer(site.loop(isOfInts(), StreamSite.Way.IN_PARTS), at, end, sink)) {
+                return;
+            }
+            LoopSite loop = site.loop(
+                    isOfInts(), isForAllThreads ? StreamSite.Way.IN_ANY_ORDER : StreamSite.Way.IN_ORDER);
+            while (at < end && (at = StreamSite.offer(loop, at, end, sink)) < end && loop.isRepeated()) {
+                feed(at, ++at, sink);
+            }
+            if (isForAllThreads) {
+                feedInParallel(at, end, sink);
+            } else {
+                feed(at, end, sink);
             }
         }
 
@@ -85,7 +97,7 @@ public final class Ranges {
             }
             long before = next;
             if (mayRunAhead == null || mayRunAhead) {
-                LoopSite loop = site.loop(isOfInts(), false, true);
+                LoopSite loop = site.loop(isOfInts(), StreamSite.Way.WHILE_WANTED);
                 mayRunAhead = mayRunAhead != null
                         || loop.wouldBeWanted(next - end) && StreamSite.isAskedBeforeEachStep();
                 next = mayRunAhead ? StreamSite.offer(loop, next, end, sink) : next;
@@ -97,11 +109,18 @@ public final class Ranges {
             return true;
         }
 
+        final boolean maySplit() {
+            isForAllThreads = parts == null
+                    && site.loop(isOfInts(), StreamSite.Way.IN_ANY_ORDER).wouldBeWanted(next - end)
+                    && StreamSite.isSplitByForEach();
+            return estimateSize() > 1 && !isForAllThreads;
+        }
+
         /** Gives up the numbers that the JDK's own range would, and tells where those begin. */
         final long split(Spliterator<?> same) {
             long first = next;
+            parts = parts == null ? new StreamParts(end - next) : parts;
             next += same.trySplit().estimateSize();
-            isSplit = true;
             return first;
         }
 
@@ -133,6 +152,11 @@ public final class Ranges {
         }
 
         @Override
+        void feedInParallel(long first, long last, Object sink) {
+            IntStream.range((int) first, (int) last).parallel().forEach((IntConsumer) sink);
+        }
+
+        @Override
         public boolean tryAdvance(IntConsumer action) {
             return step(action);
         }
@@ -144,11 +168,11 @@ public final class Ranges {
 
         @Override
         public Spliterator.OfInt trySplit() {
-            if (estimateSize() < 2) {
+            if (!maySplit()) {
                 return null;
             }
             OfInts left = new OfInts(split(IntStream.range((int) next, (int) end).spliterator()), next, site);
-            left.isSplit = true;
+            left.parts = parts;
             return left;
         }
 
@@ -176,6 +200,11 @@ public final class Ranges {
         }
 
         @Override
+        void feedInParallel(long first, long last, Object sink) {
+            LongStream.range(first, last).parallel().forEach((LongConsumer) sink);
+        }
+
+        @Override
         public boolean tryAdvance(LongConsumer action) {
             return step(action);
         }
@@ -187,11 +216,11 @@ public final class Ranges {
 
         @Override
         public Spliterator.OfLong trySplit() {
-            if (estimateSize() < 2) {
+            if (!maySplit()) {
                 return null;
             }
             OfLongs left = new OfLongs(split(LongStream.range(next, end).spliterator()), next, site);
-            left.isSplit = true;
+            left.parts = parts;
             return left;
         }
 

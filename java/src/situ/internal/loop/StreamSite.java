@@ -13,14 +13,25 @@ import situ.internal.Site;
  * it.
  */
 public final class StreamSite {
+    enum Way {
+        IN_ORDER(""),
+        IN_ANY_ORDER(""),
+        WHILE_WANTED("WhileWanted"),
+        IN_PARTS("InParts");
+
+        final String suffix;
+
+        Way(String suffix) {
+            this.suffix = suffix;
+        }
+    }
+
     private static final String PIPELINES = "situ/device/Pipelines";
-    private static final String LOCALS = "JVJVL";
-    private static final int WAYS = 8;
     private static final List<StreamSite> ALL = new CopyOnWriteArrayList<>();
     private static final Map<StackTraceElement, StreamSite> OF_CALLERS = new ConcurrentHashMap<>();
 
     private final StackTraceElement place;
-    private final AtomicReferenceArray<LoopSite> loops = new AtomicReferenceArray<>(WAYS);
+    private final AtomicReferenceArray<LoopSite> loops = new AtomicReferenceArray<>(2 * Way.values().length);
 
     private StreamSite(StackTraceElement place) {
         this.place = place;
@@ -45,19 +56,23 @@ public final class StreamSite {
         return OF_CALLERS.computeIfAbsent(caller, StreamSite::new);
     }
 
-    /** Whether the sink is that of forEach, whose calls a parallel stream may make in any order. */
-    static boolean isUnordered(Object sink) {
-        return sink.getClass().getName().startsWith("java.util.stream.ForEachOps$ForEachOp$");
-    }
-
-    /** Whether the range's caller is the JDK's loop for pipelines that may end early, and no iterator. */
-    static boolean isAskedBeforeEachStep() {
+    private static StackWalker.StackFrame callerOfRange() {
         return StackWalker.getInstance().walk(frames
                 -> frames.dropWhile(frame -> frame.getClassName().startsWith("situ."))
                         .findFirst()
-                        .filter(frame -> frame.getClassName().startsWith("java.util.stream."))
-                        .filter(frame -> frame.getMethodName().equals("forEachWithCancel"))
-                        .isPresent());
+                        .orElseThrow());
+    }
+
+    /** Whether the range's caller is a parallel forEach, which has one sink for all numbers, in any order. */
+    static boolean isSplitByForEach() {
+        return callerOfRange().getClassName().equals("java.util.stream.ForEachOps$ForEachTask");
+    }
+
+    /** Whether it is the JDK's loop for pipelines that may end early, and no iterator. */
+    static boolean isAskedBeforeEachStep() {
+        StackWalker.StackFrame caller = callerOfRange();
+        return caller.getClassName().startsWith("java.util.stream.")
+                && caller.getMethodName().equals("forEachWithCancel");
     }
 
     /** Gives the first number that workers have not fed. */
@@ -65,17 +80,20 @@ public final class StreamSite {
         return loop.isWanted(next - end) ? loop.frame().add(next).add(end).add(sink).offer().getJ(0) : next;
     }
 
-    LoopSite loop(boolean isOfInts, boolean isIndependent, boolean mayEndEarly) {
-        int way = (isOfInts ? 1 : 0) + (isIndependent ? 2 : 0) + (mayEndEarly ? 4 : 0);
-        if (loops.get(way) == null) {
-            String name = (isOfInts ? "ints" : "longs") + (mayEndEarly ? "WhileWanted" : "");
-            String descriptor = "(JJLjava/util/function/" + (isOfInts ? "Int" : "Long") + "Consumer;)V";
+    LoopSite loop(boolean isOfInts, Way way) {
+        int number = 2 * way.ordinal() + (isOfInts ? 1 : 0);
+        if (loops.get(number) == null) {
+            boolean hasParts = way == Way.IN_PARTS;
+            String descriptor = hasParts
+                    ? "(II[Ljava/lang/Object;)V"
+                    : "(JJLjava/util/function/" + (isOfInts ? "Int" : "Long") + "Consumer;)V";
+            Site site = Site.register(StreamSite.class.getClassLoader(), PIPELINES,
+                    (isOfInts ? "ints" : "longs") + way.suffix, descriptor);
+            LoopSite.Shape shape = new LoopSite.Shape(
+                    hasParts ? "IIL" : "JVJVL", hasParts || way == Way.IN_ANY_ORDER, false, false, false);
             LoopClasses.noteOffers(PIPELINES);
-            loops.compareAndSet(way, null,
-                    LoopSite.ofStream(
-                            Site.register(StreamSite.class.getClassLoader(), PIPELINES, name, descriptor),
-                            new LoopSite.Shape(LOCALS, isIndependent, false, false, false), place));
+            loops.compareAndSet(number, null, LoopSite.ofStream(site, shape, place));
         }
-        return loops.get(way);
+        return loops.get(number);
     }
 }
