@@ -95,7 +95,7 @@ static bool find_call_obstacle(const named_call *call, loop_obstacle *out)
 {
     jdk_facts facts = jdk_facts_of(call->owner, call->name);
     *out = (loop_obstacle){OBSTACLE_HOST, .class_name = call->owner, .member_name = call->name};
-    if (facts.is_repeatable || is_of_resident_array(call))
+    if (facts.is_repeatable || facts.runs_in_loops || is_of_resident_array(call))
         return is_named(call, "create") || is_named(call, "allocate") || is_named(call, "copyOf");
     if (facts.does_input_output)
         out->kind = OBSTACLE_INPUT_OUTPUT;

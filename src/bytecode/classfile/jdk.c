@@ -424,8 +424,12 @@ static const jdk_row rows[] = {
     {UTIL, "Locale Currency", "* !setDefault", {.is_repeatable = true}},
     {LANG, "System", "getProperty getenv lineSeparator", {.is_repeatable = true}},
     {LANG, "Runtime", "availableProcessors", {.is_repeatable = true}},
+    {LANG, MATH, "random", {.runs_in_loops = true}},
     {"jdk/internal/access", "SharedSecrets", NULL, {.is_repeatable = true}},
-    {"situ/device", "Host", "close componentOf comparesItself format* zoneOffset", {.is_repeatable = true}},
+    {"situ/device",
+     "Host",
+     "close componentOf comparesItself field* format* variableOf zoneOffset",
+     {.is_repeatable = true}},
     {"java/nio/file sun/nio/fs", "Path Paths UnixPath", NULL, {.asks_host_in_loops = true}},
     {"java/nio/file sun/nio/fs",
      "Path Paths UnixPath",
@@ -555,6 +559,7 @@ static void add_facts(jdk_facts *to, const jdk_facts *from)
     to->writes_resident |= from->writes_resident;
     to->loop_substitutes = from->loop_substitutes ? from->loop_substitutes : to->loop_substitutes;
     to->asks_host_in_loops |= from->asks_host_in_loops;
+    to->runs_in_loops |= from->runs_in_loops;
     to->is_repeatable |= from->is_repeatable;
     to->does_input_output |= from->does_input_output;
     to->synchronises |= from->synchronises;

@@ -151,6 +151,8 @@ static situ_status apply_facts(java_method *method, java_body *body, situ_error 
         body->kind = JAVA_BODY_HOST;
         return SITU_OK;
     }
+    if (is_in_loop && facts.runs_in_loops)
+        return SITU_OK;
     if (is_in_loop && facts.loop_substitutes) {
         facts.substitutes = facts.loop_substitutes;
         facts.traits &= ~JDK_ASKS_HOST;

@@ -13,6 +13,7 @@
 #include "bytecode/classfile/members.h"
 #include "runtime/loops/constants.h"
 #include "runtime/marshal/backtrace.h"
+#include "runtime/requests/host_call.h"
 #include "runtime/requests/questions.h"
 
 /* A round trip costs about as much as moving so many bytes. */
@@ -230,6 +231,22 @@ static situ_status answer_with_result(const host_thread *self, remote *worker, j
     return send_additions(self, image, resident_count);
 }
 
+static bool is_of_host(const java_method *method, const char *name)
+{
+    return java_is_platform_class(method->owner, "situ/device/Host") && strcmp(method->name, name) == 0;
+}
+
+/* The image has all fields of the JDK's objects, but of the program's only those that code names. */
+static situ_status answer_field_offset(const host_thread *self, remote *worker, const jvalue *arguments)
+{
+    java_class *class;
+    SITU_TRY(jvm_class_of(self->session->host, arguments[0].l, &class, self->error));
+    return class->is_platform
+               ? host_call_answer_field_offset(self, worker, arguments[0].l, arguments[1].l)
+               : situ_fail(self->error, SITU_UNSUPPORTED, "it reaches a field of %s through a handle",
+                           class_name_of(class).text);
+}
+
 static situ_status serve_host_call(const host_thread *self, remote *const *workers, size_t count)
 {
     (void)count;
@@ -247,8 +264,10 @@ static situ_status serve_host_call(const host_thread *self, remote *const *worke
     if (1 + method->parameter_words > EXCHANGE_SHORT_REPLY_WORDS)
         SITU_TRY(exchange_read_whole_reply(self, worker, &reply));
     SITU_TRY(read_arguments(self, worker, method, &reply.words[1], arguments));
+    if (is_of_host(method, "fieldOffset"))
+        return answer_field_offset(self, worker, arguments);
     SITU_TRY(jvm_method_id(self->env, method, &id, self->error));
-    if (java_is_platform_class(method->owner, "situ/device/Host") && strcmp(method->name, "close") == 0)
+    if (is_of_host(method, "close"))
         SITU_TRY(let_close(self, arguments->l));
     bool is_static = method->access & JAVA_STATIC;
     jvalue result = bridge_call(self->env, jvm_class_handle(method->owner), is_static ? NULL : arguments->l,

@@ -73,7 +73,7 @@ static const java_field *instance_field_named(const java_class *class, const cha
 }
 
 /* For Host.fieldOffset, which Java cannot answer. */
-static situ_status answer_field_offset(const host_thread *self, remote *device, jclass type, jstring name)
+situ_status host_call_answer_field_offset(const host_thread *self, remote *device, jclass type, jstring name)
 {
     JNIEnv *env = self->env;
     java_class *class;
@@ -128,7 +128,7 @@ situ_status host_call_serve(const host_thread *self, remote *device, uint32_t qu
     jvalue arguments[VM_REPLY_WORDS] = {0}, result = {0};
     SITU_TRY(read_arguments(self, device, method, words, arguments));
     if (java_is_platform_class(method->owner, "situ/device/Host") && method->access & JAVA_NATIVE)
-        return answer_field_offset(self, device, arguments[0].l, arguments[1].l);
+        return host_call_answer_field_offset(self, device, arguments[0].l, arguments[1].l);
     if (java_is_platform_class(method->owner, "situ/device/Lender")) {
         arguments[0].i = (jint)device->number;
         SITU_TRY(loans_note(self, device, words[1]));

@@ -7,4 +7,7 @@
 situ_status host_call_serve(const host_thread *self, remote *device, uint32_t question,
                             const uint32_t *words);
 
+/* For Host.fieldOffset, which is no method of the JVM. */
+situ_status host_call_answer_field_offset(const host_thread *self, remote *device, jclass type, jstring name);
+
 #endif

@@ -1,12 +1,14 @@
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -28,6 +30,8 @@ final class General {
     private static final int TOO_MANY_INTS = 20 << 20;
 
     private static volatile int published;
+
+    private enum Parity { EVEN, ODD }
 
     private static final class Range {
         int least = Integer.MAX_VALUE;
@@ -238,6 +242,29 @@ final class General {
                             .findFirst()
                             .orElse(-1);
             return all + " " + counts + " " + first;
+        });
+    }
+
+    static Object parallelForEachLosesNoUpdate(Data data) {
+        IntArray a = table(data, 9999);
+        return atTheData(() -> {
+            AtomicIntegerArray counts = new AtomicIntegerArray(4);
+            IntStream.range(0, ROWS).parallel().forEach(
+                    i -> counts.incrementAndGet((int) (rowSum(a, i) % 4)));
+            return counts;
+        });
+    }
+
+    static Object asksOfAClassOnce(Data data) {
+        IntArray a = table(data, 9999);
+        return atTheData(() -> {
+            int hash = 0;
+            for (int i = 0; i < ROWS; i++) {
+                Map<Parity, Long> sums = new EnumMap<>(Parity.class);
+                sums.put(Parity.valueOf(i % 2 == 0 ? "EVEN" : "ODD"), rowSum(a, i));
+                hash = 31 * hash + sums.toString().hashCode();
+            }
+            return hash;
         });
     }
 
