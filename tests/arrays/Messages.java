@@ -39,6 +39,18 @@ public final class Messages {
         }
     }
 
+    public static void shortRunsShareMessages() {
+        try (IntArray array = IntArray.allocate(LENGTH)) {
+            int[] run = new int[8];
+            long[] next = {0};
+            Stats cost = costOf(() -> repeat(LENGTH / run.length, () -> {
+                array.copyTo(next[0], run);
+                return next[0] += run.length;
+            }));
+            Check.atMost(24, cost.messages());
+        }
+    }
+
     public static void scatteredWritesArePacked() {
         try (IntArray array = IntArray.allocate(LENGTH / 16)) {
             Random random = new Random(1);

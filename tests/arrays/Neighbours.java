@@ -74,7 +74,7 @@ public final class Neighbours {
                 Disk.refused(Situ::fence, "cut.npy", "cut short");
                 Check.equal(new int[] {7}, Disk.load(sound));
             } else if (way == 2) {
-                Disk.refused(() -> broken.copyFrom(LENGTH - 2, new int[2]), "cut.npy", "cut short");
+                Disk.refused(() -> broken.copyFrom(LENGTH / 2, new int[LENGTH / 2]), "cut.npy", "cut short");
             }
             IntArray.open(sound).close();
             other.close();

@@ -84,6 +84,8 @@ static void note_call(surveyor *self, const java_method *method, const java_inst
         note_array_call(self, &call, is_own);
     else if (jdk_facts_of(call.owner, NULL).traits & (JDK_OF_FUNCTION | JDK_OF_STREAM))
         note_use(self, LOOP_MAY_USE_ARRAYS);
+    else if (instruction->opcode == BC_INVOKEINTERFACE && text_starts_with(call.owner, "java/"))
+        note_use(self, LOOP_MAY_ITERATE);
     else if (!text_starts_with(call.owner, "java/") &&
              java_resolve_call(method->owner, instruction->opcode, instruction->index, &resolved, &ignored) ==
                  SITU_OK &&

@@ -6,6 +6,7 @@
 
 typedef enum {
     LOOP_USES_NO_ARRAY,
+    LOOP_MAY_ITERATE,    /* over a collection, which may be the application's own */
     LOOP_MAY_USE_ARRAYS, /* it calls code that depends on its objects, such as a lambda */
     LOOP_USES_ARRAYS,
 } loop_array_use;

@@ -435,7 +435,7 @@ static const jdk_row rows[] = {
      "Path Paths UnixPath",
      "* !toRealPath !register !forEach",
      {.is_repeatable = true}},
-    {"situ", "*Array", "open*", {.asks_host_in_loops = true, .is_repeatable = true}},
+    {"situ", "*Array", "open* reshape", {.asks_host_in_loops = true, .is_repeatable = true}},
     {"java/io",
      "Print* Buffered* File* Writer Reader InputStream OutputStream RandomAccessFile",
      NULL,

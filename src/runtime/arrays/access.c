@@ -188,9 +188,17 @@ typedef struct {
     uint8_t *values, *stored;
 } element_run;
 
+/* Short runs, such as the rows of a narrow table, would take a message each. */
+static bool is_cached(const resident_array *array, const element_run *run)
+{
+    enum { MOST_CACHED_BYTES = 4096 };
+    return run->count * array->shape.form.size_bytes <= MOST_CACHED_BYTES;
+}
+
 static situ_status read_converted(const host_thread *self, resident_array *array, const element_run *run)
 {
-    SITU_TRY(move(self, array, READ_BULK, run->position, run->count, run->stored));
+    SITU_TRY(move(self, array, is_cached(array, run) ? READ_CACHED : READ_BULK, run->position, run->count,
+                  run->stored));
     if (run->stored != run->values)
         element_convert(array->shape.form, run->stored, element_native_form(array->type), run->values,
                         run->count);
@@ -207,7 +215,8 @@ static situ_status write_converted(const host_thread *self, resident_array *arra
         element_convert(own, run->values, array->shape.form, run->stored, run->count);
     }
     SITU_TRY(prepare_write(self, array));
-    situ_status status = move(self, array, WRITE_BULK, run->position, run->count, run->stored);
+    situ_status status = move(self, array, is_cached(array, run) ? WRITE_CACHED : WRITE_BULK, run->position,
+                              run->count, run->stored);
     if (status != SITU_OK)
         array_note_lost_writes(array);
     return status;

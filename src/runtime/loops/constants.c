@@ -1,5 +1,6 @@
 #include "runtime/loops/constants.h"
 
+#include "bytecode/analysis/initializers.h"
 #include "bytecode/classfile/statics.h"
 
 static const java_question *question_of(const host_thread *self, uint32_t key)
@@ -15,12 +16,20 @@ bool constants_are_asked(const host_thread *self, uint32_t key)
     return question->kind >= QUESTION_STRING && question->kind <= QUESTION_STATIC_WRITE;
 }
 
+/* As the table that javac makes for a switch. The iteration that asks may yet be taken back. */
+static bool may_initialize_early(const java_class *class)
+{
+    return class->is_platform || (!initializers_reach_others(class) &&
+                                  (class->access & JAVA_SYNTHETIC || jdk_form_of(class) == CROSS_ENUM ||
+                                   initializer_only_computes(class)));
+}
+
 /* The loop's own class may be running its initialiser. */
 situ_status constants_initialize(const host_thread *self, const general_loop *loop, java_class *class)
 {
     if (class == loop->outlined->owner || !java_needs_initialization(class))
         return SITU_OK;
-    if (!class->is_platform)
+    if (!may_initialize_early(class))
         return situ_fail(self->error, SITU_UNSUPPORTED, "it initialises %s", class_name_of(class).text);
     return jvm_initialize(self->env, class, self->error);
 }

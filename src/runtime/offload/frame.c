@@ -36,7 +36,7 @@ situ_status nest_frame_bridge_open(JNIEnv *env, nest_frame_bridge *out, situ_err
         {&out->element, out->host_arrays, "element", "(Ljava/lang/Object;J)J"},
         {&out->ints, out->host_arrays, "ints", "(Ljava/lang/Object;)[I"},
         {&out->are_apart, out->host_arrays, "areApart", "([Ljava/lang/Object;[Z)Z"},
-        {&out->resident_bytes, out->host_arrays, "residentBytes", "([Ljava/lang/Object;)J"},
+        {&out->resident_bytes, out->host_arrays, "residentBytes", "([Ljava/lang/Object;Z)J"},
         {&out->complete_calls, out->host_arrays, "completeCalls", "()V"},
         {&out->lease_new, out->lease_class, "<init>", "([Lsitu/internal/array/ResidentArray;)V"},
         {&out->pointers, out->lease_class, "pointers", "()[J"},

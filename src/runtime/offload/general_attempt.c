@@ -33,7 +33,8 @@ enum { FREE_WASTED_RUNS = 2, MOST_DOUBLINGS = 20 };
 static const double round_seconds = 100e-6, object_seconds = 0.3e-6, read_bytes_per_second = 1e9;
 
 static const char input_output_remedy[] =
-    "collect the results in an array or a list, and print or write them after the loop";
+    "collect the results in an array or a list, and print or write them after the loop; or, if that is "
+    "seldom, call a method of your own for it";
 static const char threads_remedy[] =
     "use plain variables and objects in the loop, and share its results afterwards";
 static const char host_remedy[] = "move that out of the loop, or to a branch that is seldom taken";
@@ -119,7 +120,8 @@ static situ_status expected_bytes(const general_entry *self, double *out)
     jobjectArray locals = found->arrays == LOOP_USES_ARRAYS ? NULL : self->notes->frame.references;
     *out = found->opens_arrays
                ? INFINITY
-               : (double)(*env)->CallStaticLongMethod(env, java->host_arrays, java->resident_bytes, locals);
+               : (double)(*env)->CallStaticLongMethod(env, java->host_arrays, java->resident_bytes, locals,
+                                                      (jboolean)(found->arrays == LOOP_MAY_ITERATE));
     if (found->arrays == LOOP_USES_ARRAYS && !found->has_more_accesses && expected_iterations(self) > 0)
         *out = fmin(*out, expected_iterations(self) * (found->own_accesses * BYTES_PER_ACCESS +
                                                        found->scattered_reads * BYTES_PER_SCATTERED_READ));
@@ -216,6 +218,7 @@ static void describe_run(const general_entry *self, const loop_result *result)
 {
     attempt *notes = self->notes;
     const char *serial_reason = self->loop->general.serial_reason;
+    uint64_t iterations = self->loop->entry_iterations;
     char how[REASON_BYTES];
     if (result->worker_count > 1)
         text_format(how, sizeof how, "parallel, on %zu threads of %zu device%s", result->worker_count,
@@ -226,9 +229,9 @@ static void describe_run(const general_entry *self, const loop_result *result)
     judge(self, OUTCOME_DEVICES, "");
     text_format(notes->reason, sizeof notes->reason, "it goes to its data as a general loop; %s%s%s", how,
                 result->needs_host ? "; the host ran an iteration, since " : "", result->reason);
-    text_format(notes->sizes, sizeof notes->sizes, "%" PRIu64 " iteration%s", result->iterations,
-                result->iterations == 1 ? "" : "s");
-    notes->on_host.seconds = result->worker_seconds;
+    text_format(notes->sizes, sizeof notes->sizes, "%" PRIu64 " iteration%s", iterations,
+                iterations == 1 ? "" : "s");
+    notes->on_host.seconds = result->worker_seconds * (double)iterations / (double)result->iterations;
 }
 
 static bool has_paid(const general_entry *self, const loop_result *result)
@@ -246,13 +249,16 @@ static void take_result(const general_entry *self, const loop_result *result)
     offered_loop *loop = self->loop;
     loop->wasted_runs = has_paid(self, result) ? 0 : loop->wasted_runs + (loop->wasted_runs < MOST_DOUBLINGS);
     loop->has_run_generally |= result->iterations > 0;
+    loop->entry_iterations = result->iterations + (self->notes->is_resumed ? loop->entry_iterations : 0);
     self->verdict->skips =
         loop->wasted_runs > FREE_WASTED_RUNS ? 1 << (loop->wasted_runs - FREE_WASTED_RUNS) : 0;
     self->verdict->is_repeated = result->needs_host && (loop->has_run_generally || !self->verdict->skips);
     if (result->iterations) {
         describe_run(self, result);
+        outcome_notes_drop_refusal(loop);
         counter_add(&self->user->session->counters, COUNTER_OFFLOADED_NESTS, !self->notes->is_resumed);
-    } else if (result->needs_host) {
+    } else if (result->needs_host &&
+               !(self->notes->is_resumed && self->verdict->is_repeated && !self->verdict->skips)) {
         judge(self, OUTCOME_UNABLE, result->reason);
     } else {
         self->verdict->is_pending = true;
@@ -317,11 +323,13 @@ static situ_status try_entry(const general_entry *self)
     SITU_TRY(survey(self));
     self->notes->touches_no_array = found->arrays == LOOP_USES_NO_ARRAY;
     self->verdict->is_hopeless = self->notes->touches_no_array || !allows_general_loops(self->user->session);
-    if (self->verdict->is_hopeless && found->arrays == LOOP_MAY_USE_ARRAYS) {
+    if (self->verdict->is_hopeless && !self->notes->touches_no_array && found->arrays != LOOP_USES_ARRAYS) {
         double bytes;
         SITU_TRY(expected_bytes(self, &bytes));
         self->notes->touches_no_array = bytes == 0;
     }
+    if (!self->notes->touches_no_array && self->user->session->options.offload.mode == OFFLOAD_NEVER)
+        judge(self, OUTCOME_HOST, "--offload never");
     if (self->verdict->is_hopeless)
         return SITU_OK;
     if (!found->obstacle_count)
@@ -331,6 +339,13 @@ static situ_status try_entry(const general_entry *self)
         name_obstacle(self, &found->obstacles[i]);
     self->verdict->is_hopeless = true;
     return SITU_OK;
+}
+
+bool general_attempt_is_possible(attempt *self)
+{
+    const general_entry entry = {self, self->loop, attempt_owner(self), .user = self->frame.user};
+    return allows_general_loops(entry.user->session) && survey(&entry) == SITU_OK &&
+           !self->loop->survey.obstacle_count;
 }
 
 situ_status general_attempt_make(attempt *self, int64_t distance, general_verdict *out)

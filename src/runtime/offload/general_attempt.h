@@ -15,4 +15,7 @@ typedef struct {
 /* The attempt's frame is released. `distance` is from the loop's counter to its bound, or 0. */
 situ_status general_attempt_make(attempt *self, int64_t distance, general_verdict *out);
 
+/* Whether the devices take general loops, and this one has no obstacle in its own code. */
+bool general_attempt_is_possible(attempt *self);
+
 #endif

@@ -7,7 +7,7 @@
  * An attempt lifts the loop's bytecode to a nest (once), binds the nest to this entry's values (frame.c), and
  * decides and runs it (attempt_run.c). If the devices ended only because they had reached a limit on their
  * work, another attempt follows. What cannot run as a nest may still go as a general loop
- * (general_attempt.c).
+ * (general_attempt.c). So does a nest that keeps stopping for exceptions which the loop itself catches.
  *
  * An offer takes time too, so each one tells the agent how many entries of the loop to pass over. A loop that
  * can never run on the devices is not offered again, and one that keeps staying on the host is offered ever
@@ -23,7 +23,7 @@
 #include "runtime/offload/outcome_notes.h"
 
 /* A class that a loop uses may be initialised by its first run. */
-enum { MOST_LIFTS = 3 };
+enum { MOST_LIFTS = 3, MOST_CAUGHT_STOPS = 2 };
 
 /* A loop that keeps staying is offered ever less often, until the offers take a fiftieth of its time. */
 enum { FREE_REFUSALS = 32, REFUSALS_PER_SKIP = 4, OFFERS_PER_RUN = 50, MOST_SKIPS = 1 << 20, SKIP_ALL = -1 };
@@ -67,6 +67,8 @@ static situ_status try_loop(attempt *self)
         loop->is_no_nest = true;
         return situ_fail(error, SITU_UNSUPPORTED, "it calls the lambdas of a stream");
     }
+    if (loop->caught_stops > MOST_CAUGHT_STOPS && general_attempt_is_possible(self))
+        return situ_fail(error, SITU_UNSUPPORTED, "it keeps catching exceptions");
     SITU_TRY(lift(loop, error));
     self->frame.source = loop->whole.source;
     self->touches_no_array = !touches_resident_array(&self->frame) && !is_awaited(loop);
@@ -120,15 +122,28 @@ static jint back_off(const attempt *self)
     return skips;
 }
 
+static bool has_handler(const offered_loop *loop)
+{
+    const java_method *code = loop->method->code;
+    for (const java_handler *handler = code->handlers; handler < code->handlers + code->handler_count;
+         handler++)
+        if (handler->target >= loop->bytecode.start && handler->target < loop->bytecode.end)
+            return true;
+    return false;
+}
+
 static void tell_agent(const attempt *self, const loop_offer *offer, const general_verdict *general)
 {
     offered_loop *loop = self->loop;
     const offered_method *method = loop->method;
     JNIEnv *env = self->frame.user->env;
     bool is_settled = general->skips || general->is_repeated || general->is_pending;
+    bool may_go_on =
+        self->outcome == OUTCOME_DEVICES && self->facts && self->completed_share < 1 && has_handler(loop);
+    loop->caught_stops += may_go_on && loop->caught_stops <= MOST_CAUGHT_STOPS;
     set_skips(self, offer, loop, is_settled ? general->skips : back_off(self));
     (*env)->SetBooleanArrayRegion(env, offer->repeated, (jsize)loop_number(loop), 1,
-                                  &(jboolean){general->is_repeated});
+                                  &(jboolean){general->is_repeated || may_go_on});
     bool holds_inner = self->outcome == OUTCOME_HOST;
     for (const offered_loop *inner = loop + 1;
          holds_inner != loop->holds_inner && inner < method->loops + method->loop_count &&

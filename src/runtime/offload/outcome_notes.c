@@ -213,3 +213,16 @@ void outcome_notes_take(const attempt *self)
         report(self, note, bytes, session->recorder);
     session_unlock(session);
 }
+
+void outcome_notes_drop_refusal(offered_loop *loop)
+{
+    situ_session *session = loop->method->owner->session;
+    loop_note *note = &loop->notes[OUTCOME_UNABLE];
+    session_lock(session);
+    if (note->count == 1 && !loop->notes[OUTCOME_DEVICES].count) {
+        VECTOR_EACH (old, &note->obstacles)
+            free(old->reason);
+        note->obstacles.count = note->count = 0;
+    }
+    session_unlock(session);
+}

@@ -18,4 +18,7 @@ void outcome_notes_take(const attempt *self);
 /* All the reasons of a note in one text, and all its remedies in another. */
 void outcome_notes_join(const loop_note *note, words *reasons, words *remedies);
 
+/* The loop has gone after all, so what kept it back concerned only an iteration. */
+void outcome_notes_drop_refusal(offered_loop *loop);
+
 #endif

@@ -1,4 +1,5 @@
 import java.nio.file.Path;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -225,6 +226,63 @@ final class General {
                 }
             }
             return peaks;
+        });
+    }
+
+    static Object readsThroughAnIterator(Data data) {
+        IntArray a = table(data, 9999);
+        List<Long> sums = new AbstractList<>() {
+            @Override
+            public Long get(int row) {
+                return rowSum(a, row);
+            }
+
+            @Override
+            public int size() {
+                return ROWS;
+            }
+        };
+        return atTheData(() -> {
+            long most = 0;
+            for (long sum : sums) {
+                most = Math.max(most, sum);
+            }
+            return most;
+        });
+    }
+
+    static Object nestGoesOnAfterCatching(Data data) {
+        IntArray a = table(data, 9999);
+        return moving(0, TABLE_BYTES / 10, () -> {
+            long sum = 0;
+            for (int i = 0; i < ROWS; i++) {
+                try {
+                    for (int j = 0; j < COLUMNS; j++) {
+                        sum += a.get(i, j) / (i % 150);
+                    }
+                } catch (ArithmeticException failure) {
+                    sum++;
+                }
+            }
+            return sum;
+        });
+    }
+
+    static Object switchesOnAnEnumAndReshapes(Data data) {
+        IntArray a = table(data, 9999);
+        return atTheData(() -> {
+            long sum = 0;
+            for (Parity parity : Parity.values()) {
+                try (IntArray pairs = a.reshape(-1, 2)) {
+                    for (int i = 0; i < pairs.dim(0); i++) {
+                        sum += switch (parity) {
+                            case EVEN -> pairs.get(i, 0);
+                            case ODD -> -pairs.get(i, 1);
+                        };
+                    }
+                }
+            }
+            return sum;
         });
     }
 

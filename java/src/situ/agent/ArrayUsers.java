@@ -20,6 +20,7 @@ final class ArrayUsers {
     private final ClassLoader loader;
     private final boolean namesArray;
     private final Map<String, Boolean> callees = new HashMap<>();
+    private Boolean callsUser;
 
     ArrayUsers(ClassLoader loader, String name, byte[] bytes) {
         this.loader = loader;
@@ -27,11 +28,16 @@ final class ArrayUsers {
         callees.put(name, namesArray);
     }
 
-    /** True if the class names a resident array's class, or one of the loops calls a class that does. */
-    boolean mayUseArrays(List<MethodLoop> loops) {
+    /**
+     * True if the class names a resident array's class, or one of the loops calls a class that does. Through
+     * an interface it may call any that its own class does.
+     */
+    boolean mayUseArrays(ClassNode type, List<MethodLoop> loops) {
         for (MethodLoop loop : loops) {
             for (AbstractInsnNode instruction : loop.instructions()) {
-                if (namesArray || instruction instanceof MethodInsnNode call && isUser(call.owner)) {
+                if (namesArray
+                        || instruction instanceof MethodInsnNode call
+                                && (isUser(call.owner) || call.itf && mayUseArrays(type))) {
                     return true;
                 }
             }
@@ -41,6 +47,13 @@ final class ArrayUsers {
 
     /** The same for any of the class's code, since a stream's lambdas are other methods. */
     boolean mayUseArrays(ClassNode type) {
+        if (callsUser == null) {
+            callsUser = callsUser(type);
+        }
+        return callsUser;
+    }
+
+    private boolean callsUser(ClassNode type) {
         for (MethodNode method : type.methods) {
             for (AbstractInsnNode instruction : method.instructions) {
                 if (namesArray || instruction instanceof MethodInsnNode call && isUser(call.owner)) {

@@ -166,7 +166,7 @@ final class ClassRewriter {
                 parts = Outlines.ofMethod(helpers, method);
             } else {
                 List<MethodLoop> loops = MethodLoop.allOf(reader.getClassName(), method);
-                if (arrayUsers.mayUseArrays(loops)) {
+                if (arrayUsers.mayUseArrays(helpers.type(), loops)) {
                     LoopEntries.add(helpers, method, loops, forDevices);
                 }
                 StreamSources.replace(helpers.type(), method, arrayUsers);

@@ -51,8 +51,10 @@ final class HostArrays {
     }
 
     /** Of the resident arrays that those objects seem to reach; for null, of all that are open. */
-    static long residentBytes(Object[] locals) {
-        return locals == null ? OpenArrays.totalBytes() : ReachedArrays.bytes(locals);
+    static long residentBytes(Object[] locals, boolean onlyIterates) {
+        return locals == null
+                ? OpenArrays.totalBytes()
+                : ReachedArrays.bytes(onlyIterates ? ReachedArrays.ownCollections(locals) : locals);
     }
 
     /** Queued calls must see static fields as they were, and a worker's writes pass no guard. */

@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import situ.internal.Jvm;
 import situ.internal.RawObjects;
@@ -49,6 +51,28 @@ final class ReachedArrays {
         } catch (LinkageError missing) {
             // A field's class cannot be loaded, so the program has no use for it either.
         }
+    }
+
+    private static boolean isOwnCollection(Object object) {
+        return (object instanceof Iterator || object instanceof Iterable || object instanceof Map
+                       || object instanceof CharSequence)
+                && Jvm.isApplication(object.getClass());
+    }
+
+    /** Those of the application's classes, also behind one of the JDK's iterators. */
+    static Object[] ownCollections(Object[] locals) {
+        List<Object> found = new ArrayList<>();
+        for (Object local : locals) {
+            if (isOwnCollection(local)) {
+                found.add(local);
+            } else if (local instanceof Iterator) {
+                for (Field field : REFERENCES.get(local.getClass())) {
+                    Object part = RawObjects.partOf(local, field);
+                    found.add(isOwnCollection(part) ? part : null);
+                }
+            }
+        }
+        return found.toArray();
     }
 
     static long bytes(Object[] locals) {
