@@ -295,6 +295,46 @@ final class Blocks {
         return Arrays.deepHashCode(results);
     }
 
+    /** Rows go in groups in the first nest only. In the others, cells meet or the inner loop varies. */
+    static double[] groupsRows(Data data) {
+        int rows = 23;
+        int width = 100;
+        DoubleArray a = data.doubles(-50, 99, rows, width, width);
+        double[] weights = data.hostDoubles(rows);
+        double[] cells = new double[width * width];
+        for (int t = rows - 1; t >= 0; t--) {
+            for (int y = 0; y < width; y++) {
+                for (int x = 0; x < width; x++) {
+                    if (a.get(t, y, x) > -40) {
+                        cells[y * width + x] = cells[y * width + x] * 0.9 + weights[t] * a.get(t, y, x) + t;
+                    }
+                }
+            }
+        }
+        for (int t = 0; t < rows; t++) {
+            for (int y = 0; y < width; y++) {
+                for (int x = 0; x < width; x++) {
+                    cells[y * (width - 1) + x] = cells[y * (width - 1) + x] * 0.9 + a.get(t, y, x);
+                }
+            }
+        }
+        for (int t = 0; t < rows; t++) {
+            for (int y = 0; y < width; y++) {
+                for (int x = 1; x < width; x++) {
+                    cells[y * width + x] += cells[y * width + x - 1] * 0.01 + a.get(t, y, x);
+                }
+            }
+        }
+        for (int t = 0; t < rows; t++) {
+            for (int y = 0; y < width; y++) {
+                for (int x = 0; x < width - t; x++) {
+                    cells[y * width + x] += a.get(t, y, x);
+                }
+            }
+        }
+        return cells;
+    }
+
     static double[] breaksInBlock(Data data) {
         DoubleArray a = data.doubles(1, 99, LONG);
         a.set(70_001, -1);

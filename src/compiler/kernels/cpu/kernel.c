@@ -1,7 +1,8 @@
 /*
  * The graph becomes the loops that a C programmer would write, and LLVM does the rest. A carried node is a
  * phi, a predicate is a branch around its access, and a stop leaves with the number of outer iterations that
- * were completed. An innermost loop may go round once for each block of iterations (blocks.h).
+ * were completed. An innermost loop may go round once for each block of iterations (blocks.h), and the outer
+ * loop once for each group (groups.h).
  *
  * The kernel is `void kernel(address of its words)`. The loops lie in a second function that takes each array
  * as a parameter, which is how LLVM is told that arrays do not overlap.
@@ -16,6 +17,7 @@
 #include "compiler/kernels/cpu/blocks.h"
 #include "compiler/kernels/cpu/elements.h"
 #include "compiler/kernels/cpu/folds.h"
+#include "compiler/kernels/cpu/groups.h"
 #include "compiler/kernels/cpu/predicates.h"
 #include "compiler/kernels/cpu/prefetches.h"
 #include "compiler/kernels/operations.h"
@@ -31,6 +33,7 @@ typedef struct {
     LLVMValueRef budget, completed; /* slots */
     LLVMValueRef buffers[BLOCK_MOST_BUFFERS];
     LLVMBasicBlockRef stop, out_of_budget, stray;
+    const nest_loop *grouped; /* the innermost loop, while a group is built */
 } kernel_builder;
 
 static void write_word(const kernel_builder *self, size_t word, LLVMValueRef value)
@@ -454,6 +457,39 @@ static LLVMValueRef count_later_iterations(const kernel_builder *self, const nes
     return LLVMBuildUDiv(unit->builder, distance, ir_bits(unit, JAVA_LONG, step), "");
 }
 
+/* Builds what that loop and those around it compute besides their inner loops. */
+static void build_without_loops(kernel_builder *self, const nest_loop *loop)
+{
+    if (loop->outer)
+        build_without_loops(self, loop->outer);
+    VECTOR_EACH (node, &loop->body) {
+        if (self->is_marked[(*node)->number] && !(*node)->inner)
+            build_node(self, *node);
+    }
+}
+
+/*
+ * Follows the first iteration of a group with the others, as far in as `loop`, and gives the last. LLVM moves
+ * what they compute out of the loops in which it does not change.
+ */
+static kernel_builder build_rest_of_group(const kernel_builder *self, const nest_loop *loop)
+{
+    const nest_loop *outer = self->source->loop;
+    kernel_builder last = fork_builder(self, self->is_marked);
+    if (!unit_failed(self->unit))
+        build_without_loops(&last, outer);
+    for (int i = 1; i < GROUP_ITERATIONS && !unit_failed(self->unit); i++) {
+        kernel_builder later = fork_builder(&last, self->is_marked);
+        if (unit_failed(self->unit))
+            break;
+        VECTOR_EACH (node, &outer->carried)
+            later.values[(*node)->number] = value_of(&last, (*node)->next);
+        build_without_loops(&later, loop);
+        last = later;
+    }
+    return last;
+}
+
 /* The blocks from which an inner loop is left. One that runs in blocks is not left at its end. */
 typedef struct {
     LLVMBasicBlockRef at_predicate, at_test, at_end;
@@ -485,10 +521,12 @@ static void build_inner_loop(kernel_builder *self, const nest_loop *loop)
     if (kernel_spends(self->request, loop))
         ir_branch_rarely_if(self->unit, kernel_spend(self->unit, self->budget), self->out_of_budget);
     loop_block block;
-    if (plan_block(self, loop, &block)) {
+    if (!self->grouped && plan_block(self, loop, &block)) {
         build_block(self, &block, count_later_iterations(self, loop));
     } else {
         build_nodes(self, &loop->body, loop->header_count, loop->body.count);
+        if (loop == self->grouped)
+            (void)build_rest_of_group(self, loop);
         exits.at_end = leave_unless(self, loop->again, after);
         pass_variables(self, loop);
     }
@@ -524,6 +562,30 @@ static LLVMValueRef build_outer_body(kernel_builder *self, LLVMValueRef complete
     return ir_bits(self->unit, JAVA_LONG, 1);
 }
 
+/* Goes back to `top` after a group, if there is one. Goes on where too few iterations are left. */
+static void build_group(const kernel_builder *self, LLVMValueRef completed, LLVMValueRef count,
+                        LLVMBasicBlockRef top)
+{
+    compiler_unit *unit = self->unit;
+    const nest_loop *loop = self->source->loop;
+    kernel_builder first = fork_builder(self, self->is_marked);
+    first.grouped = group_find_loop(self->request, self->is_marked, &unit->memory);
+    if (!first.grouped || unit_failed(unit))
+        return;
+    LLVMBasicBlockRef too_few = ir_new_block(unit);
+    LLVMValueRef next = plus(self, completed, ir_bits(unit, JAVA_LONG, GROUP_ITERATIONS));
+    ir_branch_if(unit, LLVMBuildICmp(unit->builder, LLVMIntSGT, next, count, ""), too_few);
+    build_nodes(&first, &loop->body, 0, loop->body.count);
+    kernel_builder last = build_rest_of_group(&first, loop);
+    VECTOR_EACH (node, &loop->carried) {
+        if (!unit_failed(unit))
+            add_incoming(value_of(self, *node), value_of(&last, (*node)->next), ir_here(unit));
+    }
+    add_incoming(completed, next, ir_here(unit));
+    LLVMBuildBr(unit->builder, top);
+    ir_go_to(unit, too_few);
+}
+
 static LLVMValueRef read_completed(const kernel_builder *self)
 {
     return LLVMBuildLoad2(self->unit->builder, self->unit->long_type, self->completed, "");
@@ -551,6 +613,7 @@ static void build_outer_loop(kernel_builder *self)
     LLVMValueRef completed = LLVMBuildPhi(unit->builder, unit->long_type, "");
     add_incoming(completed, LLVMConstNull(unit->long_type), entry);
     ir_branch_if(unit, LLVMBuildICmp(unit->builder, LLVMIntSGE, completed, count, ""), after);
+    build_group(self, completed, count, top);
     LLVMValueRef next = plus(self, completed, build_outer_body(self, completed, count));
     add_incoming(completed, next, ir_here(unit));
     LLVMBuildBr(unit->builder, top);
