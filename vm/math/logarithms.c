@@ -76,9 +76,11 @@ INLINE double series_of(double ratio)
 INLINE double log_from_series(reduced x, double ratio, double series)
 {
     bool is_large = (x.excess >= 0x1.6147ap0 - 1) | (x.excess < 0x1.6b852p-1 - 1);
-    double half_square = EITHER(is_large, 0.5 * x.excess * x.excess, 0);
-    double rest = ratio * (EITHER(is_large, half_square, -x.excess) + series) + x.exponent * ln2.tail;
-    return x.exponent * ln2.head - ((half_square - rest) - x.excess);
+    double half_square = 0.5 * x.excess * x.excess;
+    double extra = x.exponent * ln2.tail;
+    double shortfall = EITHER(is_large, half_square - (ratio * (half_square + series) + extra),
+                              ratio * (x.excess - series) - extra);
+    return x.exponent * ln2.head - (shortfall - x.excess);
 }
 
 INLINE double log_of_normal(scaled value)
