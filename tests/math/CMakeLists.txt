@@ -48,7 +48,7 @@ set(bare "${Java_JAVA_EXECUTABLE}" "-javaagent:${SITU_JAR}" -Dsitu.device=cpu -D
 add_test(NAME math/bare-agent COMMAND ${bare} Modes host)
 set_tests_properties(math/bare-agent PROPERTIES ENVIRONMENT "SITU_CODE_CACHE=${CMAKE_CURRENT_BINARY_DIR}/code-cache")
 situ_output_test(math/missing-flag 1 "math=strict needs a JVM that was started with" ${bare} -Dsitu.math=strict Logarithms)
-situ_output_test(math/remedy 0 "calls Math.log, .*StrictMath.log.*--math strict" $<TARGET_FILE:situ> explain --device cpu
+situ_output_test(math/remedy 0 "Math.log, .*remedy: call StrictMath .*--math strict" $<TARGET_FILE:situ> explain --device cpu
                  --math host "${CMAKE_CURRENT_SOURCE_DIR}/Logarithms.java")
 
 if(SITU_NEWER_JDK)

@@ -19,11 +19,14 @@ typedef struct {
 
 #define SPLIT_IT "split it into several simpler loops"
 #define KEEP_OUTPUT_OUT "collect the results in an array, and print or write them after the loop"
+#define USE_STRICT_MATH "call StrictMath in place of Math, or use `situ run --math strict`"
 #define CONVERT_IT "save the array in C order, little-endian, with the type of its class"
 
 static const remedy_row rows[] = {
     /* Choices. */
     ANYWHERE("--offload never", "leave that option out"),
+    ANYWHERE("whose last bit", USE_STRICT_MATH),
+    ANYWHERE("calls java.lang.Math.", USE_STRICT_MATH),
     ANYWHERE("no statement reads a resident array", "use --offload auto"),
     ANYWHERE("it does not filter", "lower --filter-ratio, or use --offload auto"),
     ANYWHERE("for a launch alone",

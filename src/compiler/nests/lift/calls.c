@@ -83,10 +83,7 @@ static void lift_math(lifter *self, const java_method *method, vm_math_function 
 static void refuse_host_math(lifter *self, const java_method *method)
 {
     char text[SITU_MESSAGE_BYTES / 2];
-    (void)snprintf(
-        text, sizeof text,
-        "Math.%s, whose last bit is HotSpot's own; call StrictMath.%s, or use `situ run --math strict`",
-        method->name, method->name);
+    (void)snprintf(text, sizeof text, "Math.%s, whose last bit is HotSpot's own", method->name);
     lifter_refuse(self, "calls", text);
 }
 
