@@ -37,7 +37,7 @@ static bool is_owned(const loop_round *round, const loop_image *image, const ima
 
 const char *independence_of_changes(const host_thread *self, const loop_round *round, const loop_share *share)
 {
-    const loop_image *image = &round_device_of(self, share->worker)->image;
+    const loop_image *image = image_of(self, share->worker);
     const round_device *device = &round->devices[share->worker / pool_of(self)->threads];
     const image_object *bits = image_object_of(image, device->bits);
     const image_object *references = image_object_of(image, device->references);

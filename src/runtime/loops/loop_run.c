@@ -110,7 +110,7 @@ static void add_up(loop_entry *entry, const loop_round *round)
     }
     result->iterations += iterations;
     result->round_count++;
-    result->object_count += round_device_of(entry->self, round->shares.items->worker)->image.objects.count;
+    result->object_count += image_of(entry->self, round->shares.items->worker)->objects.count;
     result->device_count = device_count > result->device_count ? device_count : result->device_count;
     result->worker_count =
         round->valid_count > result->worker_count ? round->valid_count : result->worker_count;

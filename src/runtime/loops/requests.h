@@ -6,7 +6,4 @@
 
 extern const request_handlers worker_request_handlers;
 
-/* Fails if the image has objects that other threads may be using too. */
-situ_status requests_check_threads(const host_thread *self, const loop_image *image);
-
 #endif

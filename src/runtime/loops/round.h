@@ -46,9 +46,14 @@ typedef struct loop_round {
     char reason[LOOP_REASON_BYTES]; /* why it failed otherwise */
 } loop_round;
 
-static inline pool_device *round_device_of(const host_thread *self, uint32_t worker)
+static inline loop_round *round_of(const host_thread *self)
 {
-    return &pool_of(self)->devices[worker / pool_of(self)->threads];
+    return pool_of(self)->round;
+}
+
+static inline loop_image *image_of(const host_thread *self, uint32_t worker)
+{
+    return &pool_of(self)->devices[worker / pool_of(self)->threads].image;
 }
 
 #endif

@@ -9,9 +9,9 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "runtime/loops/additions.h"
 #include "runtime/loops/constants.h"
 #include "runtime/loops/independence.h"
-#include "runtime/loops/requests.h"
 
 enum { LEAST_PATIENCE_NANOS = 4000000, PATIENCE_PER_ROUND_TRIP = 16 };
 
@@ -42,7 +42,7 @@ static situ_status fill_image(const host_thread *self, loop_round *round, uint32
     if (status != SITU_OK) /* Another entry may never ask for that one. */
         round->loop->keys.count = 0;
     SITU_TRY(status);
-    return requests_check_threads(self, image);
+    return additions_check_threads(self, image);
 }
 
 situ_status loop_round_begin(const host_thread *self, loop_round *round, uint32_t device)
@@ -126,7 +126,7 @@ static vm_loop_task task_for(const host_thread *self, const loop_round *round, c
 {
     const worker_pool *pool = pool_of(self);
     const round_device *device = &round->devices[share->worker / pool->threads];
-    const loop_image *image = &round_device_of(self, share->worker)->image;
+    const loop_image *image = image_of(self, share->worker);
     bool is_speculative = share != round->shares.items;
     uint64_t counter =
         remote_address(self, device->bits) + VM_ELEMENTS_OFFSET + round->loop->locals.counter * sizeof(jlong);
@@ -227,7 +227,7 @@ static situ_status start_shares(const host_thread *self, loop_round *round)
             (uint64_t)(PATIENCE_PER_ROUND_TRIP * round_trip_seconds * NANOS_PER_SECOND);
     round->patience_nanos = round->least_patience_nanos;
     VECTOR_EACH (share, &round->shares) {
-        SITU_TRY(image_send(self, &round_device_of(self, share->worker)->image));
+        SITU_TRY(image_send(self, image_of(self, share->worker)));
         SITU_TRY(send_views(self, round, share));
         SITU_TRY(send_task(self, round, share));
     }
@@ -238,9 +238,8 @@ static situ_status start_shares(const host_thread *self, loop_round *round)
 
 static situ_status read_changes(const host_thread *self, loop_share *share)
 {
-    return changes_read(self, &round_device_of(self, share->worker)->image,
-                        self->session->remotes[share->worker], pool_region(pool_of(self), VM_REGION_OUTCOME),
-                        &share->changes);
+    return changes_read(self, image_of(self, share->worker), self->session->remotes[share->worker],
+                        pool_region(pool_of(self), VM_REGION_OUTCOME), &share->changes);
 }
 
 static situ_status settle_first(const host_thread *self, loop_round *round)
@@ -280,7 +279,7 @@ static situ_status apply_share(const host_thread *self, const loop_round *round,
 {
     JNIEnv *env = self->env;
     const general_loop *loop = round->loop;
-    loop_image *image = &round_device_of(self, share->worker)->image;
+    loop_image *image = image_of(self, share->worker);
     const image_object *bits =
         image_object_of(image, round->devices[share->worker / pool_of(self)->threads].bits);
     SITU_TRY(changes_apply(self, image, self->session->remotes[share->worker],
@@ -339,7 +338,7 @@ situ_status loop_round_run(const host_thread *self, loop_round *round)
     if (round->has_started)
         arrays_note_lost_writes(&round->arrays);
     VECTOR_EACH (share, &round->shares)
-        image_distrust(&round_device_of(self, share->worker)->image);
+        image_distrust(image_of(self, share->worker));
     return status == SITU_UNSUPPORTED ? self->error->status = SITU_INTERNAL : status;
 }
 
