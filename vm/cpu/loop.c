@@ -13,6 +13,7 @@
 #include "vm/cpu/loop_calls.h"
 #include "vm/cpu/loop_log.h"
 #include "vm/cpu/loop_state.h"
+#include "vm/object.h"
 #include "vm/orders.h"
 
 enum {
@@ -68,6 +69,11 @@ static uint64_t *progress(void)
     return (uint64_t *)(vm_memory + VM_LOOP_PROGRESS + VM_ELEMENTS_OFFSET);
 }
 
+static int64_t *counter(void)
+{
+    return (int64_t *)(vm_memory + vm_address_of(VM_TASK->bits) + VM_ELEMENTS_OFFSET) + VM_TASK->counter;
+}
+
 static _Noreturn void reply(uint64_t outcome_bytes)
 {
     vm_control.reply.words[0] = (uint32_t)outcome_bytes;
@@ -93,6 +99,7 @@ static uint32_t call_method(uint64_t iterations)
     uint32_t ending;
     *progress() = 0;
     vm_log_clear();
+    vm_log_windows(*counter(), iterations);
     vm_entry_of(task->entry)(arguments, &ending, 1);
     if (ending == VM_LOOP_LEAVES)
         vm_native_stop(VM_LOOP_LEAVES, 0, 0);
@@ -144,8 +151,8 @@ static void start(void)
     vm_log_clear();
     vm_calls_forget();
     vm_state_start();
-    if (task->counter_address)
-        vm_store_pair(task->counter_address, task->counter_value);
+    if (task->is_speculative)
+        *counter() = task->counter_value;
 }
 
 /* The outcome keeps the ending that made it necessary. */

@@ -8,6 +8,9 @@ void vm_log_clear(void);
 uint64_t vm_log_count(void);
 
 /* Puts the old values back, and clears the log. */
+/* Before a stretch that starts with that value of the counter. */
+void vm_log_windows(int64_t counter, uint64_t iterations);
+
 void vm_log_undo(void);
 
 #endif

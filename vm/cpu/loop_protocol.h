@@ -59,7 +59,8 @@ typedef enum {
     VM_LOOP_OUTSIDE,    /* an element is outside the view, or the access is wrong */
     VM_LOOP_NOT_LEASED, /* a write to a view that does not allow it */
     VM_LOOP_LOG_FULL,
-    VM_LOOP_FAILED, /* at a request, or by an exception */
+    VM_LOOP_NOT_SAVED, /* a write outside the window that was saved ahead */
+    VM_LOOP_FAILED,    /* at a request, or by an exception */
 } vm_loop_ending;
 
 enum { VM_VIEW_RANK = 4, VM_VIEW_WRITABLE = 1, VM_VIEW_CONVERTED = 2, VM_VIEW_SWAPPED = 4 };
@@ -70,6 +71,7 @@ typedef enum {
     VM_SOME_SWAPPED = 8,
     VM_SOME_IN_FORTRAN_ORDER = 16,
     VM_SOME_OPENED = 32, /* by the loop itself, which may also close those */
+    VM_ALL_SAVED = 64,   /* each that it writes has a window, so the code needs no log */
 } vm_array_forms;
 
 /* The part of a resident array that a worker may use. situ.device.LoopArrays knows the order of the words. */
@@ -83,6 +85,10 @@ typedef struct {
         int32_t low, count; /* of the subscripts that may be used */
         int64_t stride, size;
     } dimensions[VM_VIEW_RANK];
+    /* If it is not 0, writes go unlogged to so many positions for each value of the counter. The worker sets
+     * the window of those for each stretch, and saves it ahead. */
+    int64_t positions_per_count;
+    int64_t window_first, window_count;
 } vm_array_view;
 
 enum { VM_FORGOTTEN = UINT32_MAX };
@@ -98,7 +104,9 @@ typedef struct {
     uint64_t base; /* the address of the image, modulo 2^64 */
     uint64_t most_iterations;
     uint64_t patience_nanos; /* after which it pauses, for others to be served; 0 if it runs alone */
-    uint64_t counter_address, counter_value; /* of a local that starts as another value, or 0 */
+    uint32_t counter;        /* its index in `bits` */
+    uint32_t view_count;
+    int64_t counter_step, counter_value; /* a speculative run starts with that value */
     uint32_t entry;
     vm_ref bits, references;
     uint32_t is_speculative; /* then it takes one checkpoint, at its end, and can still give up */

@@ -449,6 +449,7 @@ static const jdk_row rows[] = {
     {"situ/device", "LoopArrays", NULL, {.is_inlined = true}},
     {"situ/device", "Worker", "word", {.operation = JDK_READ_VIEW}},
     {"situ/device", "Worker", "forms", {.operation = JDK_ARRAY_FORMS}},
+    {"situ/device", "Worker", "isBelow", {.operation = JDK_IS_BELOW}},
     {CONCURRENT "*", "* !ForkJoinTask !CountedCompleter !TimeUnit", NULL, {.synchronises = true}},
     {LANG " " UTIL, "StringBuffer Vector Hashtable Collections$Synchronized*", NULL, {.synchronises = true}},
     {STREAM, "Sink", NULL, {.substitutes = "Pipelines$OfSink"}},

@@ -72,6 +72,7 @@ typedef enum {
     JDK_WRITE_STORED,
     JDK_READ_VIEW,
     JDK_ARRAY_FORMS,
+    JDK_IS_BELOW,
 } jdk_operation;
 
 /* How an object crosses between the host and a device. */

@@ -27,6 +27,7 @@
 #include "compiler/methods/expansion.h"
 #include "compiler/methods/keep_alive.h"
 #include "compiler/methods/polls.h"
+#include "compiler/methods/runtime.h"
 #include "compiler/methods/sites.h"
 #include "compiler/methods/unit.h"
 
@@ -49,6 +50,8 @@ static const char cpu_passes[] =
     "globaldce,"
     "function(loop-mssa(licm,loop-rotate,licm,simple-loop-unswitch<nontrivial>),simplifycfg," PASS_COMBINE ","
     "irce,simplifycfg)";
+/* A resident array's positions are longs, which follow a counter only once that is a long too. */
+static const char position_passes[] = "function(loop(indvars)," PASS_COMBINE ",irce,simplifycfg)";
 static const char late_cpu_passes[] = "default<O2>";
 static const char unrolling_passes[] =
     "function(simplifycfg,loop-unroll<O1;no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-max=0>"
@@ -97,6 +100,8 @@ static void optimize(compiler_unit *unit)
 {
     unit_verify(unit);
     unit_run_passes(unit, unit->for_dpu ? dpu_passes : cpu_passes);
+    if (LLVMGetNamedFunction(unit->module, PLACEHOLDER_VIEW))
+        unit_run_passes(unit, position_passes);
     if (!unit->for_dpu) {
         math_library_link(unit);
         unit_run_passes(unit, late_cpu_passes);

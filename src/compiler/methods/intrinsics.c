@@ -40,6 +40,10 @@ LLVMValueRef intrinsic_build(compiler_unit *unit, const java_method *method, LLV
         return stored_read_view(unit, method, arguments);
     case JDK_ARRAY_FORMS:
         return ir_int(unit, method_unit_of(unit)->array_forms);
+    case JDK_IS_BELOW:
+        return LLVMBuildZExt(unit->builder,
+                             LLVMBuildICmp(unit->builder, LLVMIntULT, arguments[0], arguments[1], ""),
+                             unit->int_type, "");
     case JDK_SAME_BITS:
         return LLVMBuildBitCast(unit->builder, arguments[0], ir_type(unit, method->result), "");
     case JDK_BIT_COUNT:

@@ -22,10 +22,14 @@ typedef struct {
     /* Its resident arrays are known by the order in which they are found. */
     struct {
         bool is_written;
-        uint8_t cut; /* how many ways to share it out among workers have failed */
+        bool is_logged; /* a write has missed its window */
+        uint8_t cut;    /* how many ways to share it out among workers have failed */
     } arrays[LOOP_REMEMBERED_ARRAYS];
     bool is_probed;
-    double writes_per_iteration;
+    double writes_per_iteration;                                 /* in entries of the log */
+    enum { WRITES_UNKNOWN, WRITES_SPARSE, WRITES_DENSE } writes; /* in the rows that go with the counter */
+    double dense_positions;                                      /* that its rounds have set out to write */
+    bool needs_log;         /* since then, some array has had no window */
     unsigned failed_rounds; /* of workers side by side, lately */
     const char *serial_reason;
 } general_loop;

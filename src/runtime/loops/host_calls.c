@@ -70,7 +70,7 @@ static situ_status give_view(const host_thread *self, const remote *worker, jobj
     if (round->opens_large_array)
         return situ_fail(self->error, SITU_UNSUPPORTED, "it opens an array that is worth a nest of its own");
     round->loop->forms |= views_forms(array);
-    if (round->loop->forms != round->loop->compiled_forms)
+    if (round->loop->forms & ~round->loop->compiled_forms)
         return image_ask_for_restart(self, image);
     SITU_TRY(views_describe(self, &round->arrays, number, worker->number / pool_of(self)->threads, &whole));
     vm_array_view view = views_for_worker(pool_of(self), &whole, worker->number);

@@ -4,7 +4,8 @@
  * objects along. It ends when the loop does, or at an iteration that no worker can run.
  *
  * A loop whose locals allow it first runs a few iterations on one worker. If those look independent, the rest
- * is dealt out to all workers, and whatever turns out to be wrong is done again.
+ * is dealt out to all workers, and whatever turns out to be wrong is done again. Those few also tell whether
+ * it writes most of its rows, which are then saved ahead (vm/cpu/loop_log.c).
  */
 #include "runtime/loops/loop_run.h"
 
@@ -19,6 +20,8 @@
 #include "runtime/loops/shares.h"
 
 enum { LOCAL_REFERENCES = 32, PROBED_SHARE = 256, LEAST_SHARES_TO_PROBE = 8, MOST_FAILED_ROUNDS = 3 };
+
+enum { POSITIONS_PER_DENSE_WRITE = 8, LEAST_POSITIONS_WITHOUT_LOG = 32 << 20 };
 
 /* Restarts are few, since each takes more along. Moves between devices without progress need not be. */
 enum { MOST_IDLE_ROUNDS = 200, MOST_IDLE_MOVES = 2, FREE_MOVES = 8 };
@@ -40,7 +43,8 @@ situ_status loop_run_open(const host_thread *home, worker_pool **out)
     return pool_open(home, &worker_request_handlers, out);
 }
 
-static situ_status compile(const host_thread *self, general_loop *loop, jobjectArray references)
+static situ_status compile(const host_thread *self, general_loop *loop, uint32_t forms,
+                           jobjectArray references)
 {
     char name[sizeof "situ$loop$4294967295$4294967295"];
     java_class *owner;
@@ -50,14 +54,14 @@ static situ_status compile(const host_thread *self, general_loop *loop, jobjectA
     java_method *outlined = java_own_method(owner, name, "([J[Ljava/lang/Object;[JJ)I");
     if (!outlined)
         return situ_fail(self->error, SITU_UNSUPPORTED, "its code cannot be outlined");
-    java_question entry = {QUESTION_ENTRY, ++pool_of(self)->entry_count << QUESTION_FORM_BITS | loop->forms,
+    java_question entry = {QUESTION_ENTRY, ++pool_of(self)->entry_count << QUESTION_FORM_BITS | forms,
                            .method = outlined};
     SITU_TRY(java_question_number(self->session->world, &entry, &loop->entry, self->error));
     SITU_TRY(examples_compile(self, &entry, references));
     if (!loop->outlined)
         loop->serial_reason = independence_of_locals(loop);
     loop->outlined = outlined;
-    loop->compiled_forms = loop->forms;
+    loop->compiled_forms = forms;
     return SITU_OK;
 }
 
@@ -78,6 +82,14 @@ static uint64_t iterations_left(const loop_entry *entry)
                : 0;
 }
 
+static double positions_per_iteration(const loop_entry *entry, const loop_round *round)
+{
+    double positions = 0;
+    VECTOR_EACH (array, &round->arrays.all)
+        positions += (double)views_positions_per_count(array, entry->counter.end);
+    return positions * (double)entry->loop->locals.step;
+}
+
 static situ_status deal(loop_entry *entry, loop_round *round)
 {
     const general_loop *loop = entry->loop;
@@ -87,12 +99,20 @@ static situ_status deal(loop_entry *entry, loop_round *round)
     bool may_share = worker_count > 1 && !loop->serial_reason && !entry->must_run_alone;
     entry->is_probing =
         may_share && !loop->is_probed && iterations_left(entry) >= LEAST_SHARES_TO_PROBE * worker_count;
-    if (entry->is_probing)
+    bool learns_writes = loop->writes == WRITES_UNKNOWN && positions_per_iteration(entry, round) > 0;
+    if (entry->is_probing || (learns_writes && !may_share))
         return shares_deal_one(entry->self, round, entry->device,
                                iterations_left(entry) / PROBED_SHARE / worker_count + 1);
     if (may_share)
         SITU_TRY(shares_deal_many(entry->self, round, entry->counter));
     return round->shares.count ? SITU_OK : shares_deal_one(entry->self, round, entry->device, INT64_MAX);
+}
+
+static void note_writes(general_loop *loop, double writes, double positions)
+{
+    loop->writes_per_iteration = writes;
+    if (loop->writes == WRITES_UNKNOWN && positions > 0)
+        loop->writes = writes * POSITIONS_PER_DENSE_WRITE >= positions ? WRITES_DENSE : WRITES_SPARSE;
 }
 
 static void add_up(loop_entry *entry, const loop_round *round)
@@ -117,7 +137,8 @@ static void add_up(loop_entry *entry, const loop_round *round)
     entry->idle_rounds = iterations ? 0 : entry->idle_rounds + 1;
     entry->idle_moves = iterations ? 0 : entry->idle_moves;
     if (iterations)
-        entry->loop->writes_per_iteration = (double)written_count / (double)iterations;
+        note_writes(entry->loop, (double)written_count / (double)iterations,
+                    positions_per_iteration(entry, round));
 }
 
 static void leave_to_host(loop_entry *entry, const char *reason)
@@ -163,6 +184,14 @@ static void allow_writes(loop_entry *entry, const loop_round *round, uint32_t nu
         entry->loop->arrays[number].is_written = true;
 }
 
+static void log_writes(loop_entry *entry, const loop_round *round, uint32_t number)
+{
+    for (size_t i = 0; i < round->arrays.all.count && i < LOOP_REMEMBERED_ARRAYS; i++)
+        entry->loop->arrays[i].is_logged |=
+            number >= round->arrays.all.count ||
+            round->arrays.all.items[i].resident == round->arrays.all.items[number].resident;
+}
+
 static void follow_first(loop_entry *entry, const loop_round *round)
 {
     const vm_loop_outcome *outcome = round->shares.items->changes.outcome;
@@ -170,6 +199,11 @@ static void follow_first(loop_entry *entry, const loop_round *round)
         follow_access(entry, round, outcome);
     else if (outcome->ending == VM_LOOP_NOT_LEASED)
         allow_writes(entry, round, outcome->view);
+    else if (outcome->ending == VM_LOOP_NOT_SAVED)
+        log_writes(entry, round, outcome->view);
+    else if (outcome->ending == VM_LOOP_LOG_FULL && entry->loop->writes == WRITES_DENSE &&
+             !outcome->iterations)
+        entry->loop->writes = WRITES_SPARSE;
     else if (outcome->ending == VM_LOOP_LOG_FULL && !outcome->iterations)
         leave_to_host(entry, "one iteration writes too many elements to take them back");
     else if (outcome->ending == VM_LOOP_FAILED && round->shares.count > 1 && !round->needs_restart)
@@ -210,17 +244,31 @@ static void follow(loop_entry *entry, const loop_round *round)
         leave_to_host(entry, "it keeps reaching more of the host's objects");
 }
 
+/* Code without a log is another compilation, which only many writes pay for. */
+static uint32_t choose_forms(const loop_entry *entry, const loop_round *round)
+{
+    general_loop *loop = entry->loop;
+    if (loop->writes == WRITES_DENSE)
+        loop->dense_positions += positions_per_iteration(entry, round) * (double)iterations_left(entry);
+    for (size_t i = 0; i < round->arrays.all.count; i++) {
+        const loop_array *array = &round->arrays.all.items[i];
+        loop->forms |= views_forms(array);
+        loop->needs_log |=
+            loop->dense_positions > 0 && array->is_written && !loop_round_positions_per_count(round, i);
+    }
+    return loop->forms |
+           (!loop->needs_log && loop->dense_positions > LEAST_POSITIONS_WITHOUT_LOG ? VM_ALL_SAVED : 0);
+}
+
 static situ_status run_round(loop_entry *entry, loop_round *round)
 {
     const host_thread *self = entry->self;
     uint64_t unsent_bytes;
     general_loop *loop = entry->loop;
     SITU_TRY(loop_round_begin(self, round, entry->device));
-    VECTOR_EACH (array, &round->arrays.all)
-        loop->forms |= views_forms(array);
-    if (!loop->outlined ||
-        loop->forms != loop->compiled_forms) /* The next image follows the code's fields. */
-        return compile(self, loop, round->references);
+    uint32_t forms = choose_forms(entry, round);
+    if (!loop->outlined || forms != loop->compiled_forms) /* The next image follows the code's fields. */
+        return compile(self, loop, forms, round->references);
     SITU_TRY(deal(entry, round));
     SITU_TRY(loop_round_prepare(self, round, &unsent_bytes));
     if (!entry->result->round_count && unsent_bytes > entry->request->most_sent_bytes)
@@ -236,8 +284,12 @@ static situ_status take_round(loop_entry *entry)
     const loop_request *request = entry->request;
     if ((*self->env)->PushLocalFrame(self->env, LOCAL_REFERENCES) != JNI_OK)
         return host_thread_check(self);
-    loop_round round = {entry->loop, request->bits, request->references, request->most_state_bytes,
-                        .most_opened_bytes = request->most_opened_bytes};
+    loop_round round = {entry->loop,
+                        request->bits,
+                        request->references,
+                        request->most_state_bytes,
+                        request->most_opened_bytes,
+                        .counter_end = entry->counter.end};
     situ_status status = run_round(entry, &round);
     if (status != SITU_OK && !round.has_started) { /* The host meets a dead node itself, if it needs it. */
         (*self->env)->ExceptionClear(self->env);
@@ -260,6 +312,7 @@ situ_status loop_run(const host_thread *home, worker_pool *pool, general_loop *l
     bool has_end = loop->locals.is_counted && loop->locals.step > 0 && request->distance < 0 &&
                    !__builtin_sub_overflow(entry.counter.first, request->distance, &entry.counter.end);
     entry.must_run_alone = !has_end;
+    entry.counter.end = has_end ? entry.counter.end : 0;
     situ_status status = SITU_OK;
     while (status == SITU_OK && !entry.is_over)
         status = take_round(&entry);

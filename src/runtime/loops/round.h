@@ -26,12 +26,13 @@ typedef struct {
     VECTOR(vm_loop_answer) answers;
 } round_device;
 
-/* The owner sets the first five members, and the rest start as zero. */
+/* The owner sets the first six members, and the rest start as zero. */
 typedef struct loop_round {
     general_loop *loop;
     jlongArray bits;
     jobjectArray references;
     uint64_t most_state_bytes, most_opened_bytes;
+    int64_t counter_end; /* that is expected, or 0 */
 
     round_device *devices;
     loop_arrays arrays;

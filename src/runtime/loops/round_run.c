@@ -96,25 +96,37 @@ situ_status loop_round_prepare(const host_thread *self, loop_round *round, uint6
     return SITU_OK;
 }
 
-/* Two names for one array are cut in the same way. */
-static unsigned cut_of(const loop_round *round, size_t number)
+/* Two names for one array are treated alike. */
+static size_t first_name_of(const loop_round *round, size_t number)
 {
     size_t first = 0;
     while (round->arrays.all.items[first].resident != round->arrays.all.items[number].resident)
         first++;
-    return round->loop->arrays[first].cut;
+    return first;
+}
+
+int64_t loop_round_positions_per_count(const loop_round *round, size_t number)
+{
+    const general_loop *loop = round->loop;
+    return loop->writes == WRITES_DENSE && !loop->arrays[first_name_of(round, number)].is_logged
+               ? views_positions_per_count(&round->arrays.all.items[number], round->counter_end)
+               : 0;
 }
 
 static situ_status send_views(const host_thread *self, const loop_round *round, const loop_share *share)
 {
     const round_device *device = &round->devices[share->worker / pool_of(self)->threads];
+    const general_loop *loop = round->loop;
     vm_array_view *views = calloc(device->views.count + 1, sizeof *views);
     if (!views)
         return situ_fail_memory(self->error);
     for (size_t i = 0; i < device->views.count; i++) {
         views[i] = views_for_worker(pool_of(self), &device->views.items[i], share->worker);
-        if (round->shares.count > 1 && views[i].flags & VM_VIEW_WRITABLE && !round->loop->is_independent)
-            views_cut(&views[i], cut_of(round, i), share->counter);
+        if (!(views[i].flags & VM_VIEW_WRITABLE))
+            continue;
+        if (round->shares.count > 1 && !loop->is_independent)
+            views_cut(&views[i], loop->arrays[first_name_of(round, i)].cut, share->counter);
+        views[i].positions_per_count = loop_round_positions_per_count(round, i);
     }
     situ_status status = remote_write(self, self->session->remotes[share->worker], VM_LOOP_VIEWS, views,
                                       device->views.count * sizeof *views);
@@ -128,8 +140,6 @@ static vm_loop_task task_for(const host_thread *self, const loop_round *round, c
     const round_device *device = &round->devices[share->worker / pool->threads];
     const loop_image *image = image_of(self, share->worker);
     bool is_speculative = share != round->shares.items;
-    uint64_t counter =
-        remote_address(self, device->bits) + VM_ELEMENTS_OFFSET + round->loop->locals.counter * sizeof(jlong);
     uint64_t sharers = round->shares.count < pool->threads ? round->shares.count : pool->threads;
     uint64_t own_bytes = (pool->heap_bytes - VM_PRIVATE_AREA) / sharers;
     return (vm_loop_task){.heap_bytes = sharers > 1 && own_bytes > VM_PRIVATE_AREA
@@ -141,8 +151,10 @@ static vm_loop_task task_for(const host_thread *self, const loop_round *round, c
                                   pool->workers[share->worker].memory,
                           .most_iterations = share->most_iterations,
                           .patience_nanos = round->least_patience_nanos,
-                          .counter_address = is_speculative ? counter : 0,
-                          .counter_value = (uint64_t)share->counter.first,
+                          .counter = round->loop->locals.counter,
+                          .view_count = (uint32_t)device->views.count,
+                          .counter_step = round->loop->locals.step,
+                          .counter_value = share->counter.first,
                           .entry = round->loop->entry,
                           .bits = device->bits,
                           .references = device->references,

@@ -190,3 +190,12 @@ void views_cut(vm_array_view *view, unsigned way, counter_range range)
     int64_t first = range.first < 0 ? 0 : range.first, end = range.end < first ? first : range.end;
     narrow(view, cuts[way].dimension, first * cuts[way].scale, end * cuts[way].scale);
 }
+
+int64_t views_positions_per_count(const loop_array *array, int64_t loop_end)
+{
+    if (!array->resident || !array->is_written || loop_end <= 0)
+        return 0;
+    vm_array_view view = view_of_all(array);
+    int64_t rows = view.dimensions->size / loop_end;
+    return view.is_row_major ? view.dimensions->stride * (rows ? rows : 1) : 0;
+}

@@ -32,4 +32,7 @@ unsigned views_cut_count(const loop_array *array, int64_t loop_end);
 /* Narrows the view to the part that one of those ways gives to these iterations. */
 void views_cut(vm_array_view *view, unsigned way, counter_range range);
 
+/* How many positions go with each value of the counter, if it goes along the rows; else 0. */
+int64_t views_positions_per_count(const loop_array *array, int64_t loop_end);
+
 #endif

@@ -14,6 +14,7 @@ final class LoopArrays {
     private static final int OUTSIDE = 3;
     private static final int NOT_LEASED = 4;
     private static final int LOG_FULL = 5;
+    private static final int NOT_SAVED = 6;
 
     /** The words of a view. */
     private static final int ADDRESS = 0;
@@ -24,6 +25,9 @@ final class LoopArrays {
     private static final int DIMENSIONS = 5;
     private static final int WORDS_PER_DIMENSION = 3;
     private static final int MOST_DIMENSIONS = 4;
+    private static final int POSITIONS_PER_COUNT = 17;
+    private static final int WINDOW_FIRST = 18;
+    private static final int WINDOW_COUNT = 19;
 
     /** The bytes of the word FORM, and the bits of its first. */
     private static final int STORED_BYTES = 1;
@@ -37,6 +41,7 @@ final class LoopArrays {
     private static final int SOME_SWAPPED = 8;
     private static final int SOME_IN_FORTRAN_ORDER = 16;
     private static final int SOME_OPENED = 32;
+    private static final int ALL_SAVED = 64;
 
     private LoopArrays() {}
 
@@ -66,11 +71,13 @@ final class LoopArrays {
         return (Worker.forms() & SOME_OPENED) != 0 && isClosed(array);
     }
 
-    /**
-     * Compares without signs, so a negative offset is not below. LLVM can move such a check out of a loop.
-     */
+    /** A negative offset is not. LLVM can move a check of this form out of a loop. */
     private static boolean isBelow(int offset, int count) {
-        return offset + Integer.MIN_VALUE < (count & Integer.MAX_VALUE) + Integer.MIN_VALUE;
+        return Worker.isBelow(offset, count & Integer.MAX_VALUE);
+    }
+
+    private static boolean isBelow(long offset, long count) {
+        return Worker.isBelow(offset, count & Long.MAX_VALUE);
     }
 
     /** The subscript's share of the position, in an access that has so many of them. */
@@ -109,8 +116,7 @@ final class LoopArrays {
 
     private static long checked(Object array, long position, long mask) {
         long first = Worker.word(array, FIRST);
-        long count = Worker.word(array, END) - first & mask & Long.MAX_VALUE;
-        if (position - first + Long.MIN_VALUE >= count + Long.MIN_VALUE || isClosedHere(array)) {
+        if (!isBelow(position - first, Worker.word(array, END) - first & mask) || isClosedHere(array)) {
             throw stop(array, OUTSIDE, position);
         }
         return position;
@@ -156,12 +162,21 @@ final class LoopArrays {
         return load(array, position(array, i), bytes);
     }
 
-    /** The old value goes to the log first (vm/cpu/loop_log.c). */
     static void store(Object array, long position, long bits, int bytes) {
         if ((form(array, 0) & WRITABLE) == 0) {
             throw stop(array, NOT_LEASED, position);
         }
         long address = Worker.word(array, ADDRESS);
+        if ((Worker.forms() & ALL_SAVED) == 0 && Worker.word(array, POSITIONS_PER_COUNT) == 0) {
+            log(array, address, position, bytes);
+        } else if (!isBelow(position - Worker.word(array, WINDOW_FIRST), Worker.word(array, WINDOW_COUNT))) {
+            throw stop(array, NOT_SAVED, position);
+        }
+        Stored.write(address, position, bytes, bits);
+    }
+
+    /** Keeps the old value, as vm/cpu/loop_log.c describes. */
+    private static void log(Object array, long address, long position, int bytes) {
         long entry = Stored.readLongInOrder(LOG_CURSOR, 0);
         if (entry == Stored.readLongInOrder(LOG_CURSOR, 1)) {
             throw stop(array, LOG_FULL, position);
@@ -169,7 +184,6 @@ final class LoopArrays {
         Stored.writeLongInOrder(entry, 0, address + position * bytes << SIZE_BITS | bytes);
         Stored.writeLongInOrder(entry, 1, Stored.read(address, position, bytes));
         Stored.writeLongInOrder(LOG_CURSOR, 0, entry + 2 * Long.BYTES);
-        Stored.write(address, position, bytes, bits);
     }
 
     static void close(Object array) throws Exception {

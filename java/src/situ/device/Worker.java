@@ -10,6 +10,11 @@ final class Worker {
     /** The vm_array_forms that the loop's arrays may have. It is a constant in compiled code. */
     static native int forms();
 
+    /** These compare without signs, in one instruction. */
+    static native boolean isBelow(int one, int other);
+
+    static native boolean isBelow(long one, long other);
+
     /** Ends the run. The result lets a caller say `throw`. */
     static native Error stop(int ending, int view, long position);
 
