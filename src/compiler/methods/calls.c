@@ -102,6 +102,9 @@ static void call_guessed(call_site *site, const call_guess *guess, LLVMValueRef 
             continue;
         LLVMBasicBlockRef unmatched = ir_here(unit);
         ir_go_to(unit, blocks[i]);
+        if (!unit->for_dpu)
+            ir_intrinsic(unit, "llvm.assume",
+                         IR_VALUES(ir_compare(unit, LLVMIntNE, site->receiver.value, 0)));
         LLVMValueRef value = call_planned(site, callees[i]);
         if (value)
             ir_merge_add(unit, result, value);
@@ -109,14 +112,19 @@ static void call_guessed(call_site *site, const call_guess *guess, LLVMValueRef 
     }
 }
 
+/* On a cpu, null reads as class 0, which no guess matches. So only the other calls need test for it. */
 static LLVMValueRef call_dispatched(call_site *site, const call_guess *guess)
 {
     compiler_unit *unit = site->caller->unit;
     java_method *method = site->call.method;
+    if (unit->for_dpu)
+        frame_check_null(site->caller, site->receiver);
     LLVMValueRef class = heap_class(unit, site->receiver.value);
     ir_merge result = ir_merge_new(unit, ir_type(unit, method->result));
     if (!method_unit_of(unit)->is_cold)
         call_guessed(site, guess, class, &result);
+    if (!unit->for_dpu)
+        frame_check_null(site->caller, site->receiver);
     LLVMValueRef code =
         runtime_ask_code(unit, class, (java_question){.kind = QUESTION_DISPATCH, .method = method});
     LLVMValueRef call = function_call(unit, method, code, site->arguments);
@@ -136,11 +144,11 @@ void translate_call(frame *self)
     pop_arguments(&site);
     if (method->access & JAVA_STATIC)
         link_initialize(self, method->owner);
-    else
-        frame_check_null(self, site.receiver);
     call_guess guess = guess_call(method_unit_of(self->unit)->instantiated, &site.call, site.receiver.exact,
                                   self->function->target);
     guess_add_example(&guess, &site.call, site.likely[0]);
+    if (guess.is_certain && !(method->access & JAVA_STATIC))
+        frame_check_null(self, site.receiver);
     LLVMValueRef result =
         guess.is_certain ? call_certain(&site, guess.targets[0]) : call_dispatched(&site, &guess);
     bool makes_lambda = self->instruction.opcode == BC_INVOKEDYNAMIC && method->owner->is_hidden;

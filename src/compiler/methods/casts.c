@@ -9,6 +9,11 @@
 static void check_cast(compiler_unit *unit, stack_operand object, java_class *wanted)
 {
     ir_merge passed = ir_merge_new(unit, unit->void_type);
+    if (object.likely &&
+        java_is_subtype(object.likely->class, wanted)) /* Only a cpu has examples; null has class 0. */
+        ir_branch_mostly_if(
+            unit, ir_compare(unit, LLVMIntEQ, heap_class(unit, object.value), object.likely->class->number),
+            passed.block);
     ir_branch_if(unit, ir_compare(unit, LLVMIntEQ, object.value, 0), passed.block);
     LLVMValueRef number = heap_class(unit, object.value);
     runtime_raise_if(unit, LLVMBuildNot(unit->builder, subtype_test(unit, number, wanted), ""),
