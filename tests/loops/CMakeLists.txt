@@ -7,6 +7,7 @@ situ_test_classes(*.java generator/*.java support/*.java)
 add_dependencies(loops_classes plain_arrays)
 
 add_test(NAME loops/formats COMMAND "${Java_JAVA_EXECUTABLE}" -cp "${classes}:${SITU_JAR}" FormatsAgree)
+add_test(NAME loops/endless COMMAND situ run --device node -cp "${classes}" Endless)
 
 function(generated_loops_test name)
     add_test(NAME loops/${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/generated.sh" "${CMAKE_BINARY_DIR}" ${ARGN})

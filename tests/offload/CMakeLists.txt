@@ -47,7 +47,7 @@ add_custom_command(
     COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" ${cases} > expected.txt
     COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" Cases Blocks > expected-blocks.txt
     COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" Cases Order > expected-order.txt
-    COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" Cases General > expected-general.txt
+    COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" Cases General Sharing > expected-general.txt
     DEPENDS ${sources} plain.stamp situ_jar
     VERBATIM)
 add_custom_target(offload_cases ALL DEPENDS expected.txt)
@@ -80,17 +80,18 @@ foreach(device cpu node)
 endforeach()
 
 # These classes bound their own launches and bytes, under the default mode.
-function(bounded_test class name)
-    string(TOLOWER ${class} lower)
+function(bounded_test classes name)
+    list(GET classes 0 first)
+    string(TOLOWER ${first} lower)
     add_test(NAME offload/${lower}-${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compare.sh" expected-${lower}.txt
-                                                   $<TARGET_FILE:situ> run --quiet --offload auto ${ARGN} -cp classes Cases ${class})
+                                                   $<TARGET_FILE:situ> run --quiet --offload auto ${ARGN} -cp classes Cases ${classes})
     set_tests_properties(offload/${lower}-${name} PROPERTIES ENVIRONMENT "SITU_CODE_CACHE=${here}/code-cache")
 endfunction()
 bounded_test(Order shards --device node --count 2 -Dfiles=true -Dshards=true)
 bounded_test(Order allocated --device cpu --count 2 -Dsitu.check-rows=true)
 bounded_test(Order one-file --device cpu -Dfiles=true)
-bounded_test(General shards --device node --count 2 --memory 67108864 -Dfiles=true -Dshards=true)
-bounded_test(General allocated --device cpu --memory 67108864)
+bounded_test("General;Sharing" shards --device node --count 2 --memory 67108864 -Dfiles=true -Dshards=true)
+bounded_test("General;Sharing" allocated --device cpu --memory 67108864)
 
 add_test(NAME offload/generated COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/generated.sh" "${CMAKE_BINARY_DIR}" 0 100)
 add_test(NAME offload/traffic COMMAND situ run --device cpu --count 4 "${CMAKE_CURRENT_SOURCE_DIR}/Traffic.java")

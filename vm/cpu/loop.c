@@ -135,6 +135,9 @@ static void run_stretches(void)
         ending = call_method(stretch < left ? stretch : left);
         uint64_t ended = running_nanos();
         take_checkpoint(started);
+        if (run.outcome.nanos > VM_TASK->most_nanos ||
+            vm_state_survivor_bytes() > VM_TASK->most_survivor_bytes)
+            break;
         stretch = next_stretch(stretch, ended - started, running_nanos() - ended);
     }
     run.outcome.ending = ending;

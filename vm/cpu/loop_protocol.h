@@ -103,6 +103,7 @@ typedef struct {
     uint64_t heap_bytes, first_region, region_bytes;
     uint64_t base; /* the address of the image, modulo 2^64 */
     uint64_t most_iterations;
+    uint64_t most_nanos, most_survivor_bytes; /* it ends at the first checkpoint past either */
     uint64_t patience_nanos; /* after which it pauses, for others to be served; 0 if it runs alone */
     uint32_t counter;        /* its index in `bits` */
     uint32_t view_count;

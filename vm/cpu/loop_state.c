@@ -182,3 +182,8 @@ void vm_state_report(vm_loop_outcome *outcome, bool updates_base)
     outcome->survivor_bytes = state.survivor_bytes;
     __builtin_memcpy(out, region(VM_REGION_SAVED_SURVIVORS + state.turn), state.survivor_bytes);
 }
+
+uint64_t vm_state_survivor_bytes(void)
+{
+    return state.survivor_bytes;
+}

@@ -28,4 +28,6 @@ void vm_state_report(vm_loop_outcome *outcome, bool updates_base);
 /* The roots of a collection. */
 void vm_state_walk_references(void (*visit)(vm_ref object));
 
+uint64_t vm_state_survivor_bytes(void);
+
 #endif

@@ -419,7 +419,7 @@ static const jdk_row rows[] = {
     {"java/io", "ObjectOutput*", "writeObject", {.traits = JDK_SEES_ALL}},
 
     /* General loops. */
-    {LANG, "Class String ConditionalSpecialCasing", NULL, {.is_repeatable = true}},
+    {LANG, "Class ConditionalSpecialCasing", NULL, {.is_repeatable = true}},
     {"java/nio/charset java/text sun/util/locale " TIME "*", "* !Clock", NULL, {.is_repeatable = true}},
     {UTIL, "Locale Currency", "* !setDefault", {.is_repeatable = true}},
     {LANG, "System", "getProperty getenv lineSeparator", {.is_repeatable = true}},
@@ -451,7 +451,7 @@ static const jdk_row rows[] = {
     {"situ/device", "Worker", "forms", {.operation = JDK_ARRAY_FORMS}},
     {"situ/device", "Worker", "isBelow", {.operation = JDK_IS_BELOW}},
     {CONCURRENT "*", "* !ForkJoinTask !CountedCompleter !TimeUnit", NULL, {.synchronises = true}},
-    {LANG " " UTIL, "StringBuffer Vector Hashtable Collections$Synchronized*", NULL, {.synchronises = true}},
+    {"java/lang/invoke", "VarHandle", NULL, {.synchronises = true}},
     {STREAM, "Sink", NULL, {.substitutes = "Pipelines$OfSink"}},
     {"situ/internal/loop", "Ranges", NULL, {.substitutes = "Pipelines$OfRanges"}},
     {STREAM, "*", NULL, {.names_its_fields = true}},

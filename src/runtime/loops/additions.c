@@ -4,11 +4,9 @@
 
 situ_status additions_check_threads(const host_thread *self, const loop_image *image)
 {
-    const worker_pool *pool = pool_of(self);
-    bool is_shared =
-        image->synchronising &&
-        (*self->env)->CallStaticBooleanMethod(self->env, pool->threads_class, pool->other_threads_exist);
-    SITU_TRY(host_thread_check(self));
+    bool is_shared = false;
+    if (image->synchronising)
+        SITU_TRY(pool_has_other_threads(self, &is_shared));
     return is_shared ? situ_fail(self->error, SITU_UNSUPPORTED,
                                  "it uses a %s, through which it may synchronise with other threads",
                                  class_name_of(image->synchronising).text)

@@ -16,12 +16,21 @@ bool constants_are_asked(const host_thread *self, uint32_t key)
     return question->kind >= QUESTION_STRING && question->kind <= QUESTION_STATIC_WRITE;
 }
 
-/* As the table that javac makes for a switch. The iteration that asks may yet be taken back. */
+static bool has_instance_field(const java_class *class)
+{
+    for (size_t i = 0; i < class->field_count; i++)
+        if (!(class->fields[i].access & JAVA_STATIC))
+            return true;
+    return false;
+}
+
+/* The iteration that asks may yet be taken back. So it must neither fail nor have effects, as a bare enum and
+ * the table that javac makes for a switch do not. */
 static bool may_initialize_early(const java_class *class)
 {
-    return class->is_platform || (!initializers_reach_others(class) &&
-                                  (class->access & JAVA_SYNTHETIC || jdk_form_of(class) == CROSS_ENUM ||
-                                   initializer_only_computes(class)));
+    bool is_bare =
+        class->access & JAVA_SYNTHETIC || (jdk_form_of(class) == CROSS_ENUM && !has_instance_field(class));
+    return class->is_platform || (is_bare && !initializers_reach_others(class));
 }
 
 /* The loop's own class may be running its initialiser. */

@@ -26,6 +26,7 @@ typedef struct {
         uint8_t cut;    /* how many ways to share it out among workers have failed */
     } arrays[LOOP_REMEMBERED_ARRAYS];
     bool is_probed;
+    double nanos_per_iteration;
     double writes_per_iteration;                                 /* in entries of the log */
     enum { WRITES_UNKNOWN, WRITES_SPARSE, WRITES_DENSE } writes; /* in the rows that go with the counter */
     double dense_positions;                                      /* that its rounds have set out to write */

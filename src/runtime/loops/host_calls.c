@@ -43,6 +43,26 @@ static situ_status read_arguments(const host_thread *self, remote *worker, const
     return status;
 }
 
+/* Opening and closing take locks that another thread may hold, while it waits for an array of this round. */
+static situ_status check_no_wait(const host_thread *self, jobject closed)
+{
+    bool holds_array = false, has_threads;
+    VECTOR_EACH (array, &round_of(self)->arrays.all)
+        holds_array |= array->object && !(*self->env)->IsSameObject(self->env, array->object, closed);
+    SITU_TRY(pool_has_other_threads(self, &has_threads));
+    return holds_array && has_threads
+               ? situ_fail(
+                     self->error, SITU_UNSUPPORTED,
+                     "it opens or closes one array while it uses another, and the program has other threads")
+               : SITU_OK;
+}
+
+static situ_status let_open(const host_thread *self)
+{
+    return round_of(self)->shares.count > 1 ? situ_fail(self->error, SITU_UNSUPPORTED, "it opens arrays")
+                                            : check_no_wait(self, NULL);
+}
+
 static situ_status let_close(const host_thread *self, jobject object)
 {
     loop_arrays *arrays = &round_of(self)->arrays;
@@ -51,6 +71,7 @@ static situ_status let_close(const host_thread *self, jobject object)
         arrays->all.items[number].opened_at != round_of(self)->checkpoint_count)
         return situ_fail(self->error, SITU_UNSUPPORTED,
                          "it closes an array that an earlier iteration has used");
+    SITU_TRY(check_no_wait(self, object));
     arrays_remove(self, arrays, number);
     return SITU_OK;
 }
@@ -61,8 +82,6 @@ static situ_status give_view(const host_thread *self, const remote *worker, jobj
     loop_image *image = image_of(self, worker->number);
     uint32_t number;
     device_view whole;
-    if (round->shares.count > 1)
-        return situ_fail(self->error, SITU_UNSUPPORTED, "it opens arrays");
     SITU_TRY(arrays_add(self, &round->arrays, object, &number));
     loop_array *array = &round->arrays.all.items[number];
     array->opened_at = round->checkpoint_count;
@@ -152,6 +171,8 @@ situ_status host_calls_serve(const host_thread *self, remote *const *workers, si
     SITU_TRY(jvm_method_id(self->env, method, &id, self->error));
     if (is_of_host(method, "close"))
         SITU_TRY(let_close(self, arguments->l));
+    else if (jdk_form_of(method->owner) == CROSS_RESIDENT)
+        SITU_TRY(let_open(self));
     bool is_static = method->access & JAVA_STATIC;
     jvalue result = bridge_call(self->env, jvm_class_handle(method->owner), is_static ? NULL : arguments->l,
                                 id, method->result, arguments + !is_static);

@@ -271,7 +271,9 @@ static situ_status fill_slot(const host_thread *self, loop_image *image, const i
 {
     const java_field *field = slot->field;
     uint64_t bits = 0;
-    if (slot->role == FIELD_BACKTRACE || slot->role == FIELD_DEPTH)
+    if (slot->role == FIELD_BACKTRACE) /* Any object, so that the host is asked for the frames. */
+        bits = reference_to(image, object);
+    else if (slot->role == FIELD_DEPTH)
         bits = 0;
     else if (field->kind != JAVA_REFERENCE)
         bits = bridge_get_field(self->env, host, slot->id, field->kind);
@@ -288,8 +290,6 @@ static situ_status fill_instance(const host_thread *self, loop_image *image, con
 {
     layout *shape = object->shape;
     SITU_TRY(layout_prepare_fields(self, shape));
-    if (shape->synchronises)
-        image->synchronising = shape->class;
     for (size_t i = 0; i < shape->slot_count; i++)
         SITU_TRY(fill_slot(self, image, object, host, &shape->slots[i]));
     return SITU_OK;
@@ -334,6 +334,8 @@ static situ_status fill(const host_thread *self, loop_image *image, const image_
 {
     if (object->role == IMAGE_CELL)
         return fill_cell(self, image, object);
+    if (object->shape->synchronises)
+        image->synchronising = object->shape->class;
     bool has_fields = object->role == IMAGE_COPY && object->shape->form != CROSS_ARRAY;
     uint32_t words[] = {object->shape->class->number | VM_FLAG_HASH_FOLLOWS << 8 * VM_FLAGS_OFFSET,
                         object->length};

@@ -11,6 +11,7 @@
 
 #include <stdio.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "bytecode/classfile/members.h"
 #include "runtime/loops/examples.h"
@@ -22,6 +23,12 @@
 enum { LOCAL_REFERENCES = 32, PROBED_SHARE = 256, LEAST_SHARES_TO_PROBE = 8, MOST_FAILED_ROUNDS = 3 };
 
 enum { POSITIONS_PER_DENSE_WRITE = 8, LEAST_POSITIONS_WITHOUT_LOG = 32 << 20 };
+
+/* A byte of a new object costs the host about as much as four of an array. */
+enum { FREE_SURVIVOR_BYTES = 2 << 20, BYTES_PER_SURVIVOR_BYTE = 4 };
+
+/* If the program has other threads, a round holds its arrays for about so long. */
+enum { TURN_NANOS = NANOS_PER_SECOND };
 
 /* Restarts are few, since each takes more along. Moves between devices without progress need not be. */
 enum { MOST_IDLE_ROUNDS = 200, MOST_IDLE_MOVES = 2, FREE_MOVES = 8 };
@@ -35,6 +42,7 @@ typedef struct {
     uint32_t device;
     bool is_device_known; /* a worker has stopped at one of its rows */
     bool is_probing, must_run_alone, is_over;
+    uint64_t turn_nanos;
     unsigned idle_rounds, idle_moves, moves;
 } loop_entry;
 
@@ -119,16 +127,19 @@ static void add_up(loop_entry *entry, const loop_round *round)
 {
     loop_result *result = entry->result;
     uint32_t threads = pool_of(entry->self)->threads;
-    uint64_t iterations = 0, written_count = 0;
+    uint64_t iterations = 0, written_count = 0, nanos = 0;
     size_t device_count = 0;
     for (const loop_share *share = round->shares.items; share < round->shares.items + round->valid_count;
          share++) {
         iterations += share->changes.outcome->iterations;
         written_count += share->changes.outcome->written_count;
-        result->worker_seconds += (double)share->changes.outcome->nanos * 1e-9;
+        nanos += share->changes.outcome->nanos;
+        entry->result->survivor_bytes += share->changes.outcome->survivor_bytes;
         device_count += share == round->shares.items || share->worker / threads != share[-1].worker / threads;
     }
     result->iterations += iterations;
+    result->worker_seconds += (double)nanos / NANOS_PER_SECOND;
+    entry->turn_nanos += nanos;
     result->round_count++;
     result->object_count += image_of(entry->self, round->shares.items->worker)->objects.count;
     result->device_count = device_count > result->device_count ? device_count : result->device_count;
@@ -136,9 +147,11 @@ static void add_up(loop_entry *entry, const loop_round *round)
         round->valid_count > result->worker_count ? round->valid_count : result->worker_count;
     entry->idle_rounds = iterations ? 0 : entry->idle_rounds + 1;
     entry->idle_moves = iterations ? 0 : entry->idle_moves;
-    if (iterations)
-        note_writes(entry->loop, (double)written_count / (double)iterations,
-                    positions_per_iteration(entry, round));
+    if (!iterations)
+        return;
+    entry->loop->nanos_per_iteration = (double)nanos / (double)iterations;
+    note_writes(entry->loop, (double)written_count / (double)iterations,
+                positions_per_iteration(entry, round));
 }
 
 static void leave_to_host(loop_entry *entry, const char *reason)
@@ -158,8 +171,7 @@ static void follow_access(loop_entry *entry, const loop_round *round, const vm_l
                          : UINT32_MAX;
     bool is_elsewhere = owner != UINT32_MAX && owner != here;
     if (round->shares.count > 1 && !is_elsewhere) {
-        if (array && array->is_written && !entry->loop->is_independent &&
-            outcome->view < LOOP_REMEMBERED_ARRAYS)
+        if (array && array->is_written && outcome->view < LOOP_REMEMBERED_ARRAYS)
             entry->loop->arrays[outcome->view].cut++;
         else
             entry->must_run_alone = true;
@@ -229,6 +241,16 @@ static void judge_sharing(loop_entry *entry, const loop_round *round)
     }
 }
 
+/* Independent iterations each keep about as much as those before them. */
+static bool keeps_too_much(const loop_entry *entry, const loop_round *round)
+{
+    double bytes = (double)entry->result->survivor_bytes;
+    if (entry->is_probing && !round->dependence && entry->result->iterations)
+        bytes += (bytes - (double)entry->request->survivor_bytes) * (double)iterations_left(entry) /
+                 (double)entry->result->iterations;
+    return bytes > (double)round->most_survivor_bytes;
+}
+
 static void follow(loop_entry *entry, const loop_round *round)
 {
     vm_loop_ending last = round->shares.items[round->valid_count - 1].changes.outcome->ending;
@@ -240,6 +262,10 @@ static void follow(loop_entry *entry, const loop_round *round)
     entry->result->leaves = last == VM_LOOP_LEAVES;
     entry->is_over = last == VM_LOOP_FINISHED || last == VM_LOOP_LEAVES;
     follow_first(entry, round);
+    if (!entry->is_over && keeps_too_much(entry, round)) {
+        leave_to_host(entry, "the objects that it keeps would cost more to bring than its data");
+        entry->result->is_final = true;
+    }
     if (!entry->is_over && entry->idle_rounds > MOST_IDLE_ROUNDS)
         leave_to_host(entry, "it keeps reaching more of the host's objects");
 }
@@ -260,6 +286,18 @@ static uint32_t choose_forms(const loop_entry *entry, const loop_round *round)
            (!loop->needs_log && loop->dense_positions > LEAST_POSITIONS_WITHOUT_LOG ? VM_ALL_SAVED : 0);
 }
 
+static situ_status set_limits(const loop_entry *entry, loop_round *round)
+{
+    bool has_threads;
+    SITU_TRY(pool_has_other_threads(entry->self, &has_threads));
+    round->most_nanos = has_threads ? TURN_NANOS : UINT64_MAX;
+    round->most_survivor_bytes =
+        entry->request->keeps_little
+            ? FREE_SURVIVOR_BYTES + round->arrays.total_bytes / BYTES_PER_SURVIVOR_BYTE
+            : UINT64_MAX;
+    return SITU_OK;
+}
+
 static situ_status run_round(loop_entry *entry, loop_round *round)
 {
     const host_thread *self = entry->self;
@@ -269,6 +307,7 @@ static situ_status run_round(loop_entry *entry, loop_round *round)
     uint32_t forms = choose_forms(entry, round);
     if (!loop->outlined || forms != loop->compiled_forms) /* The next image follows the code's fields. */
         return compile(self, loop, forms, round->references);
+    SITU_TRY(set_limits(entry, round));
     SITU_TRY(deal(entry, round));
     SITU_TRY(loop_round_prepare(self, round, &unsent_bytes));
     if (!entry->result->round_count && unsent_bytes > entry->request->most_sent_bytes)
@@ -294,6 +333,7 @@ static situ_status take_round(loop_entry *entry)
     if (status != SITU_OK && !round.has_started) { /* The host meets a dead node itself, if it needs it. */
         (*self->env)->ExceptionClear(self->env);
         leave_to_host(entry, self->error->message);
+        entry->result->is_final = true;
         status = SITU_OK;
     }
     loop_round_end(self, &round);
@@ -305,7 +345,7 @@ situ_status loop_run(const host_thread *home, worker_pool *pool, general_loop *l
                      const loop_request *request, loop_result *out)
 {
     host_thread self;
-    *out = (loop_result){0};
+    *out = (loop_result){.survivor_bytes = request->survivor_bytes};
     SITU_TRY(pool_enter(pool, home, &self));
     loop_entry entry = {&self, loop, request, .result = out};
     entry.counter.first = read_counter(&entry);
@@ -314,8 +354,13 @@ situ_status loop_run(const host_thread *home, worker_pool *pool, general_loop *l
     entry.must_run_alone = !has_end;
     entry.counter.end = has_end ? entry.counter.end : 0;
     situ_status status = SITU_OK;
-    while (status == SITU_OK && !entry.is_over)
+    while (status == SITU_OK && !entry.is_over) {
+        if (entry.turn_nanos >= TURN_NANOS) {
+            pool_yield(&self);
+            entry.turn_nanos = 0;
+        }
         status = take_round(&entry);
+    }
     pool_leave(&self);
     return status;
 }

@@ -12,16 +12,20 @@ typedef struct {
     uint64_t most_state_bytes;  /* that may be looked at, */
     uint64_t most_sent_bytes;   /* and sent at first */
     uint64_t most_opened_bytes; /* of an array that it opens */
+    bool keeps_little;       /* it ends once the objects that it has made cost more to bring than its data */
+    uint64_t survivor_bytes; /* that earlier runs of this entry have brought */
 } loop_request;
 
 typedef struct {
     uint64_t iterations;
     double worker_seconds; /* measured: all that workers spent on those */
     uint64_t round_count, object_count;
+    uint64_t survivor_bytes;           /* with those of the request */
     size_t device_count, worker_count; /* the most at a time */
     bool needs_host;                   /* for the next iteration, after which the loop may go on */
     bool leaves;                       /* the next iteration leaves the loop */
     bool opens_large_array;            /* the next iteration does, and so needs the host */
+    bool is_final;                     /* the host would be needed for all further iterations too */
     char reason[LOOP_REASON_BYTES];    /* why it needs the host */
 } loop_result;
 

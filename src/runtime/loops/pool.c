@@ -4,10 +4,12 @@
  */
 #include "runtime/loops/pool.h"
 
+#include <time.h>
+
 #include "runtime/core/startup.h"
 
 static const uint64_t most_heap_bytes = UINT64_C(16) << 30, most_region_bytes = UINT64_C(1) << 30;
-enum { REGION_ALIGNMENT = 1 << 21, MOST_WORKERS = 2048 };
+enum { REGION_ALIGNMENT = 1 << 21, MOST_WORKERS = 2048, YIELDED_NANOS = 2000000 };
 
 static situ_status find_class(const host_thread *self, const char *name, jclass *out)
 {
@@ -82,13 +84,18 @@ static bool serves_device(const host_thread *home)
     return serves;
 }
 
+static void lock(worker_pool *pool, const JNIEnv *env)
+{
+    pthread_mutex_lock(&pool->lock);
+    pool->owner = env;
+    session_lock(&pool->session);
+}
+
 situ_status pool_enter(worker_pool *pool, const host_thread *home, host_thread *out)
 {
     if (pool->owner == home->env || serves_device(home))
         return situ_fail(home->error, SITU_UNSUPPORTED, "a device is waiting for the code that it is in");
-    pthread_mutex_lock(&pool->lock);
-    pool->owner = home->env;
-    session_lock(&pool->session);
+    lock(pool, home->env);
     *out = (host_thread){&pool->session, home->env, home->error};
     return SITU_OK;
 }
@@ -99,6 +106,20 @@ void pool_leave(const host_thread *self)
     session_unlock(&pool->session);
     pool->owner = NULL;
     pthread_mutex_unlock(&pool->lock);
+}
+
+void pool_yield(const host_thread *self)
+{
+    pool_leave(self);
+    nanosleep(&(struct timespec){.tv_nsec = YIELDED_NANOS}, NULL);
+    lock(pool_of(self), self->env);
+}
+
+situ_status pool_has_other_threads(const host_thread *self, bool *out)
+{
+    const worker_pool *pool = pool_of(self);
+    *out = (*self->env)->CallStaticBooleanMethod(self->env, pool->threads_class, pool->other_threads_exist);
+    return host_thread_check(self);
 }
 
 static situ_status start(const host_thread *self, uint32_t number)

@@ -42,6 +42,12 @@ situ_status pool_open(const host_thread *home, const request_handlers *handlers,
 situ_status pool_enter(worker_pool *pool, const host_thread *home, host_thread *out);
 void pool_leave(const host_thread *self);
 
+/* Lets other threads have the pool, the arrays and the devices for a moment. */
+void pool_yield(const host_thread *self);
+
+/* Of the program's, which might be waiting for this one. */
+situ_status pool_has_other_threads(const host_thread *self, bool *out);
+
 /* Starts the worker if it has not run yet, and the first of its device, which has the image. */
 situ_status pool_prepare(const host_thread *self, uint32_t worker);
 

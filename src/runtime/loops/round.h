@@ -24,6 +24,7 @@ typedef struct {
     vm_ref bits, references;
     VECTOR(device_view) views;
     VECTOR(vm_loop_answer) answers;
+    size_t first_answer_count; /* that all devices have; the others were asked for during the round */
 } round_device;
 
 /* The owner sets the first six members, and the rest start as zero. */
@@ -34,6 +35,7 @@ typedef struct loop_round {
     uint64_t most_state_bytes, most_opened_bytes;
     int64_t counter_end; /* that is expected, or 0 */
 
+    uint64_t most_nanos, most_survivor_bytes; /* for each share; set before they are dealt */
     round_device *devices;
     loop_arrays arrays;
     VECTOR(loop_share) shares;

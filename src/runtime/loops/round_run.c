@@ -25,6 +25,7 @@ static situ_status add_constants(const host_thread *self, loop_round *round, loo
         if (!vector_push(&device->answers, answer))
             return situ_fail_memory(self->error);
     }
+    device->first_answer_count = device->answers.count;
     return SITU_OK;
 }
 
@@ -124,7 +125,7 @@ static situ_status send_views(const host_thread *self, const loop_round *round, 
         views[i] = views_for_worker(pool_of(self), &device->views.items[i], share->worker);
         if (!(views[i].flags & VM_VIEW_WRITABLE))
             continue;
-        if (round->shares.count > 1 && !loop->is_independent)
+        if (round->shares.count > 1)
             views_cut(&views[i], loop->arrays[first_name_of(round, i)].cut, share->counter);
         views[i].positions_per_count = loop_round_positions_per_count(round, i);
     }
@@ -150,6 +151,8 @@ static vm_loop_task task_for(const host_thread *self, const loop_round *round, c
                           .base = pool->workers[image->worker].memory + image->base_address -
                                   pool->workers[share->worker].memory,
                           .most_iterations = share->most_iterations,
+                          .most_nanos = round->shares.count > 1 ? UINT64_MAX : round->most_nanos,
+                          .most_survivor_bytes = round->most_survivor_bytes,
                           .patience_nanos = round->least_patience_nanos,
                           .counter = round->loop->locals.counter,
                           .view_count = (uint32_t)device->views.count,
@@ -271,6 +274,28 @@ static bool is_complete(const loop_share *share)
     return outcome->ending == VM_LOOP_AT_LIMIT && outcome->iterations == share->most_iterations;
 }
 
+static bool has_answer(const round_device *device, uint32_t key)
+{
+    VECTOR_EACH (answer, &device->answers)
+        if (answer->key == key && answer->value != VM_FORGOTTEN)
+            return true;
+    return false;
+}
+
+/* Then the images of earlier shares lack a root, through which this one may have seen their objects. */
+static bool has_further_roots(const host_thread *self, const loop_round *round, const loop_share *share)
+{
+    uint32_t threads = pool_of(self)->threads;
+    const round_device *own = &round->devices[share->worker / threads];
+    for (const loop_share *earlier = round->shares.items; earlier < share; earlier++) {
+        const round_device *other = &round->devices[earlier->worker / threads];
+        for (size_t i = own->first_answer_count; other != own && i < own->answers.count; i++)
+            if (!has_answer(other, own->answers.items[i].key))
+                return true;
+    }
+    return false;
+}
+
 /* Counts the shares that are right. The changes of the others are not even read. */
 static situ_status validate(const host_thread *self, loop_round *round)
 {
@@ -281,6 +306,10 @@ static situ_status validate(const host_thread *self, loop_round *round)
         round->dependence = independence_of_changes(self, round, last);
         if (round->dependence || round->valid_count == round->shares.count || !has_outcome(self, last + 1))
             return SITU_OK;
+        if (has_further_roots(self, round, last + 1)) {
+            round->needs_restart = true;
+            return SITU_OK;
+        }
         SITU_TRY(read_changes(self, last + 1));
     }
 }

@@ -112,7 +112,7 @@ static situ_status deal_evenly(dealer *self)
 
 static bool can_cut_arrays(const loop_round *round, int64_t end)
 {
-    for (size_t i = 0; !round->loop->is_independent && i < round->arrays.all.count; i++) {
+    for (size_t i = 0; i < round->arrays.all.count; i++) {
         const loop_array *array = &round->arrays.all.items[i];
         if (array->is_written && array->resident &&
             (i >= LOOP_REMEMBERED_ARRAYS || round->loop->arrays[i].cut >= views_cut_count(array, end)))
@@ -124,6 +124,8 @@ static bool can_cut_arrays(const loop_round *round, int64_t end)
 situ_status shares_deal_many(const host_thread *self, loop_round *round, expected_counter counter)
 {
     double most_each = MOST_SPECULATIVE_WRITES / (round->loop->writes_per_iteration + 1e-9);
+    if (round->loop->nanos_per_iteration > 0)
+        most_each = fmin(most_each, (double)round->most_nanos / round->loop->nanos_per_iteration);
     dealer dealing = {self, round, counter, .most_each = (uint64_t)most_each + 1};
     const resident_array *spread = arrays_most_spread(&round->arrays);
     if (!can_cut_arrays(round, counter.end))

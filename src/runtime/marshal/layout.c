@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "bytecode/classfile/bytecode.h"
 #include "bytecode/classfile/jdk.h"
 #include "bytecode/classfile/members.h"
 #include "bytecode/classfile/world.h"
@@ -31,6 +32,23 @@ static bool is_fixed(const java_class *class)
     return false;
 }
 
+static bool takes_locks(const java_class *class)
+{
+    for (const java_method *method = class->methods; method < class->methods + class->method_count;
+         method++) {
+        if (method->access & JAVA_STATIC)
+            continue;
+        if (method->access & JAVA_SYNCHRONIZED)
+            return true;
+        for (java_instruction at = {0}; at.next < method->code_bytes;) {
+            at = java_decode(method, at.next);
+            if (at.opcode == BC_MONITORENTER)
+                return true;
+        }
+    }
+    return false;
+}
+
 static void describe(layout *shape, java_class *class)
 {
     uint32_t traits = jdk_facts_of(class->name, NULL).traits;
@@ -42,7 +60,9 @@ static void describe(layout *shape, java_class *class)
         shape->form == CROSS_OBJECT || shape->form == CROSS_ENUM || shape->form == CROSS_THROWABLE;
     shape->is_fixed = is_fixed(class);
     for (const java_class *ancestor = class; ancestor; ancestor = ancestor->super)
-        shape->synchronises |= ancestor->is_platform && jdk_facts_of(ancestor->name, NULL).synchronises;
+        shape->synchronises |= java_world_is_for_loops(class->world) && ancestor->is_platform &&
+                               (jdk_facts_of(ancestor->name, NULL).synchronises ||
+                                (shape->form == CROSS_OBJECT && takes_locks(ancestor)));
     shape->can_change =
         shape->form == CROSS_ARRAY || (has_state && !shape->is_fixed && has_variable_field(class));
     const java_method *hash = java_find_method(class, "hashCode", "()I");

@@ -40,7 +40,7 @@ typedef struct layout {
     bool owns_parts; /* a value whose arrays nobody else sees, so they are never shared */
     bool can_change;
     bool is_fixed;     /* a collection such as List.of gives, or a comparator of the JDK */
-    bool synchronises; /* as in jdk_facts */
+    bool synchronises; /* for workers: as in jdk_facts, or by the monitors in its code */
     bool hashes_by_identity;
     bool is_hash_table; /* by its name */
     bool is_announced;  /* to the engine */

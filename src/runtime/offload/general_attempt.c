@@ -30,7 +30,7 @@ enum { FREE_WASTED_RUNS = 2, MOST_DOUBLINGS = 20 };
 
 /* What a round costs the host besides its launches, and the bytes that a loop is taken to read in a second.
  */
-static const double round_seconds = 100e-6, object_seconds = 0.3e-6, read_bytes_per_second = 1e9;
+static const double round_seconds = 100e-6, object_seconds = 0.7e-6, read_bytes_per_second = 1e9;
 
 static const char input_output_remedy[] =
     "collect the results in an array or a list, and print or write them after the loop; or, if that is "
@@ -228,7 +228,10 @@ static void describe_run(const general_entry *self, const loop_result *result)
                     serial_reason ? serial_reason : "");
     judge(self, OUTCOME_DEVICES, "");
     text_format(notes->reason, sizeof notes->reason, "it goes to its data as a general loop; %s%s%s", how,
-                result->needs_host ? "; the host ran an iteration, since " : "", result->reason);
+                result->is_final     ? "; the host ran the rest, since "
+                : result->needs_host ? "; the host ran an iteration, since "
+                                     : "",
+                result->reason);
     text_format(notes->sizes, sizeof notes->sizes, "%" PRIu64 " iteration%s", iterations,
                 iterations == 1 ? "" : "s");
     notes->on_host.seconds = result->worker_seconds * (double)iterations / (double)result->iterations;
@@ -241,7 +244,7 @@ static bool has_paid(const general_entry *self, const loop_result *result)
     double spent = (double)result->round_count * (round_seconds + 2 * target->launch_seconds) +
                    (double)result->object_count * object_seconds;
     bool is_forced = self->user->session->options.offload.mode == OFFLOAD_ALWAYS && !result->needs_host;
-    return is_forced || (result->iterations && saved > spent);
+    return is_forced || (result->iterations && !result->is_final && saved > spent);
 }
 
 static void take_result(const general_entry *self, const loop_result *result)
@@ -249,10 +252,12 @@ static void take_result(const general_entry *self, const loop_result *result)
     offered_loop *loop = self->loop;
     loop->wasted_runs = has_paid(self, result) ? 0 : loop->wasted_runs + (loop->wasted_runs < MOST_DOUBLINGS);
     loop->has_run_generally |= result->iterations > 0;
+    loop->entry_survivor_bytes = result->survivor_bytes;
     loop->entry_iterations = result->iterations + (self->notes->is_resumed ? loop->entry_iterations : 0);
     self->verdict->skips =
         loop->wasted_runs > FREE_WASTED_RUNS ? 1 << (loop->wasted_runs - FREE_WASTED_RUNS) : 0;
-    self->verdict->is_repeated = result->needs_host && (loop->has_run_generally || !self->verdict->skips);
+    self->verdict->is_repeated =
+        result->needs_host && !result->is_final && (loop->has_run_generally || !self->verdict->skips);
     if (result->iterations) {
         describe_run(self, result);
         outcome_notes_drop_refusal(loop);
@@ -263,7 +268,8 @@ static void take_result(const general_entry *self, const loop_result *result)
     } else {
         self->verdict->is_pending = true;
     }
-    loop->is_half_run = result->needs_host && (result->iterations || self->notes->is_resumed);
+    loop->is_half_run =
+        result->needs_host && !result->is_final && (result->iterations || self->notes->is_resumed);
 }
 
 static situ_status run(const general_entry *self, double bytes)
@@ -274,7 +280,9 @@ static situ_status run(const general_entry *self, double bytes)
                             self->distance,
                             is_forced ? UINT64_MAX : SPARE_STATE_BYTES + STATE_PER_BYTE * (uint64_t)bytes,
                             is_forced ? UINT64_MAX : (uint64_t)bytes,
-                            self->loop->sample == SAMPLE_AWAITS_LARGE_ARRAY ? LARGE_ARRAY_BYTES : UINT64_MAX};
+                            self->loop->sample == SAMPLE_AWAITS_LARGE_ARRAY ? LARGE_ARRAY_BYTES : UINT64_MAX,
+                            !is_forced,
+                            self->notes->is_resumed ? self->loop->entry_survivor_bytes : 0};
     loop_result result;
     (*self->user->env)
         ->CallStaticVoidMethod(self->user->env, self->owner->java.host_arrays,

@@ -90,9 +90,9 @@ typedef struct {
     loop_survey survey;
     loop_sample sample;
     nest_totals nests_before_sample;
-    unsigned wasted_runs;      /* in a row */
-    uint64_t entry_iterations; /* that workers have run in the latest entry */
-    unsigned caught_stops;     /* of its nest, after which a handler inside the loop may have gone on */
+    unsigned wasted_runs;                            /* in a row */
+    uint64_t entry_iterations, entry_survivor_bytes; /* from workers, in the latest entry */
+    unsigned caught_stops; /* of its nest, after which a handler inside the loop may have gone on */
     bool has_run_generally;
     bool is_half_run; /* the host is running an iteration, between two runs of one entry */
 

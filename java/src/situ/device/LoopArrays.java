@@ -193,11 +193,20 @@ final class LoopArrays {
         }
     }
 
+    /** A closed array has an empty view, or one that is now another's. */
+    private static void checkHasView(Object array) {
+        if (form(array, SUBSCRIPTS) == 0 || isClosedHere(array)) {
+            throw stop(array, OUTSIDE, -1);
+        }
+    }
+
     static int rank(Object array) {
+        checkHasView(array);
         return form(array, RANK);
     }
 
     static long length(Object array) {
+        checkHasView(array);
         return Worker.word(array, LENGTH);
     }
 
@@ -248,9 +257,7 @@ final class LoopArrays {
     }
 
     private static void copy(Object array, long first, Object values, boolean writes) {
-        if (isClosed(array)) {
-            throw stop(array, OUTSIDE, -1);
-        }
+        checkHasView(array);
         Worker.copyRun(view(array), first, values, elementBytes(values), writes);
     }
 
