@@ -11,20 +11,21 @@ public final class Endless {
     private Endless() {}
 
     private static void count(IntArray a) {
-        for (long round = 1; round > 0; round++) {
+        while (true) {
             a.set(0, a.get(new int[] {1}[0]) + 1);
         }
     }
 
     public static void main(String[] arguments) throws InterruptedException {
         IntArray a = IntArray.allocate(LENGTH);
+        long launches = Situ.stats().launches();
         Thread daemon = new Thread(() -> count(a));
         daemon.setDaemon(true);
         daemon.start();
         while (a.get(0) == 0) {
             Thread.sleep(MILLISECONDS_BETWEEN_LOOKS);
         }
-        if (Situ.stats().launches() == 0) {
+        if (Situ.stats().launches() == launches) {
             throw new AssertionError("the loop stayed on the host");
         }
     }

@@ -262,7 +262,7 @@ static void follow(loop_entry *entry, const loop_round *round)
     entry->result->leaves = last == VM_LOOP_LEAVES;
     entry->is_over = last == VM_LOOP_FINISHED || last == VM_LOOP_LEAVES;
     follow_first(entry, round);
-    if (!entry->is_over && keeps_too_much(entry, round)) {
+    if ((!entry->is_over || entry->result->needs_host) && keeps_too_much(entry, round)) {
         leave_to_host(entry, "the objects that it keeps would cost more to bring than its data");
         entry->result->is_final = true;
     }
