@@ -160,6 +160,34 @@ public final class Loops {
         return notes.hashCode();
     }
 
+    /** One element in a thousand becomes an object of the host. */
+    static double events(FloatArray x) {
+        List<Peak> peaks = new ArrayList<>();
+        for (int i = 0; i < ROWS; i++) {
+            for (int j = 0; j < COLUMNS; j++) {
+                if (x.get(i, j) > 0.999f) {
+                    peaks.add(new Peak(i, j, x.get(i, j)));
+                }
+            }
+        }
+        return peaks.size();
+    }
+
+    /** It only reads and writes memory, and leaves the array as it was. */
+    static double writes(FloatArray x) {
+        List<String> notes = new ArrayList<>();
+        for (int i = 0; i < ROWS; i++) {
+            for (int j = 0; j < COLUMNS; j++) {
+                float value = Math.abs(x.get(i, j));
+                x.set(i, j, value);
+            }
+            if (i % 256 == 0) {
+                notes.add("row " + i);
+            }
+        }
+        return notes.hashCode();
+    }
+
     static double stream(FloatArray x) {
         return IntStream.range(0, ROWS * COLUMNS)
                 .mapToDouble(i -> x.get(i / COLUMNS, i % COLUMNS))
@@ -200,10 +228,10 @@ public final class Loops {
                 x.set(i, j, value);
             }
         }
-        Map<String, ToDoubleFunction<FloatArray>> loops =
-                new TreeMap<>(Map.of("medians", Loops::medians, "spectra", Loops::spectra, "accumulator",
-                        Loops::accumulator, "records", Loops::records, "strings", Loops::strings, "queue",
-                        Loops::queue, "inner", Loops::inner, "stream", Loops::stream));
+        Map<String, ToDoubleFunction<FloatArray>> loops = new TreeMap<>(Map.of("medians", Loops::medians,
+                "spectra", Loops::spectra, "accumulator", Loops::accumulator, "records", Loops::records,
+                "strings", Loops::strings, "queue", Loops::queue, "inner", Loops::inner, "stream",
+                Loops::stream, "events", Loops::events, "writes", Loops::writes));
         loops.keySet().removeIf(name -> !name.matches(arguments[0]));
         loops.forEach((name, loop) -> measure(name, loop, x));
     }

@@ -105,7 +105,7 @@ void ir_branch_if(compiler_unit *unit, LLVMValueRef condition, LLVMBasicBlockRef
     branch(unit, condition, target);
 }
 
-void ir_weigh(compiler_unit *unit, LLVMValueRef instruction, int taken, int not_taken)
+static void weigh(compiler_unit *unit, LLVMValueRef instruction, int taken, int not_taken)
 {
     LLVMMetadataRef weights[] = {ir_text_node(unit, "branch_weights"),
                                  LLVMValueAsMetadata(ir_int(unit, taken)),
@@ -113,20 +113,14 @@ void ir_weigh(compiler_unit *unit, LLVMValueRef instruction, int taken, int not_
     ir_set_metadata(unit, instruction, "prof", LLVMMDNodeInContext2(unit->context, weights, 3));
 }
 
-bool ir_has_weights(const compiler_unit *unit, LLVMValueRef instruction)
-{
-    return LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(unit->context, "prof", strlen("prof"))) !=
-           NULL;
-}
-
 void ir_branch_mostly_if(compiler_unit *unit, LLVMValueRef condition, LLVMBasicBlockRef target)
 {
-    ir_weigh(unit, branch(unit, condition, target), 100, 1);
+    weigh(unit, branch(unit, condition, target), 100, 1);
 }
 
 void ir_branch_rarely_if(compiler_unit *unit, LLVMValueRef condition, LLVMBasicBlockRef target)
 {
-    ir_weigh(unit, branch(unit, condition, target), 1, 1000000);
+    weigh(unit, branch(unit, condition, target), 1, 1000000);
 }
 
 ir_merge ir_merge_new(compiler_unit *unit, LLVMTypeRef type)

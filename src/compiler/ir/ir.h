@@ -39,8 +39,6 @@ void ir_go_to(compiler_unit *unit, LLVMBasicBlockRef block);
 
 /* Ends the block with a branch, and goes on in a new block where the condition does not hold. */
 void ir_branch_if(compiler_unit *unit, LLVMValueRef condition, LLVMBasicBlockRef target);
-void ir_weigh(compiler_unit *unit, LLVMValueRef instruction, int taken, int not_taken);
-bool ir_has_weights(const compiler_unit *unit, LLVMValueRef instruction);
 void ir_branch_mostly_if(compiler_unit *unit, LLVMValueRef condition, LLVMBasicBlockRef target);
 void ir_branch_rarely_if(compiler_unit *unit, LLVMValueRef condition, LLVMBasicBlockRef target);
 

@@ -18,22 +18,26 @@ static heap_place pop_element(frame *self, java_kind kind)
 }
 
 /* The first element stands for all, unless the index is a constant. */
-static const example *likely_element(const frame *self)
+static const example *likely_element(compiler_unit *unit, const example *array, LLVMValueRef index,
+                                     LLVMValueRef element)
 {
-    example_source *source = method_unit_of(self->unit)->examples;
-    const example *array = self->depth >= 2 ? self->stack[self->depth - 2].likely : NULL;
-    if (!array || !array->object || self->instruction.opcode != BC_AALOAD)
-        return NULL;
-    LLVMValueRef index = self->stack[self->depth - 1].value;
-    bool is_constant = index && LLVMIsAConstantInt(index);
-    return source->element_of(source, array, is_constant ? (uint32_t)LLVMConstIntGetZExtValue(index) : 0);
+    example_source *source = method_unit_of(unit)->examples;
+    uint32_t number = LLVMIsAConstantInt(index) ? (uint32_t)LLVMConstIntGetZExtValue(index) : 0;
+    const example *found = source->element_of(source, array, number);
+    if (found && array == source->locals && source->certain[number])
+        heap_assume_class(unit, element, source->certain[number]);
+    return found;
 }
 
 void translate_element_load(frame *self)
 {
-    const example *likely = likely_element(self);
-    heap_place place = pop_element(self, java_family_kind(self->instruction.opcode - BC_IALOAD));
-    frame_push_operand(self, (stack_operand){heap_load(self->unit, place), .likely = likely});
+    java_kind kind = java_family_kind(self->instruction.opcode - BC_IALOAD);
+    const example *array = self->depth >= 2 ? self->stack[self->depth - 2].likely : NULL;
+    LLVMValueRef index = array ? self->stack[self->depth - 1].value : NULL;
+    stack_operand item = {.value = heap_load(self->unit, pop_element(self, kind))};
+    if (index && array->object && kind == JAVA_REFERENCE)
+        item.likely = likely_element(self->unit, array, index, item.value);
+    frame_push_operand(self, item);
 }
 
 static void check_store(compiler_unit *unit, LLVMValueRef array, LLVMValueRef value)

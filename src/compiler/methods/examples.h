@@ -1,7 +1,7 @@
 /*
  * A general loop is compiled when it is entered, so its objects are there to be looked at. An *example* is
  * what an operand is likely to be: an object of the host, or only a class. It is no more than a guess, which
- * the code tests.
+ * the code tests, but for the locals whose classes the host tests before each run.
  */
 #ifndef SITU_COMPILER_METHODS_EXAMPLES_H
 #define SITU_COMPILER_METHODS_EXAMPLES_H
@@ -17,7 +17,9 @@ typedef struct {
 typedef struct example_source {
     const example *(*field_of)(struct example_source *self, const example *holder, const java_field *field);
     const example *(*element_of)(struct example_source *self, const example *array, uint32_t index);
-    const example *const *arguments; /* of the unit's root */
+    const example *const *arguments;  /* of the unit's root */
+    const example *locals;            /* the one of those that holds the loop's objects */
+    const java_class *const *certain; /* for each element of that: the class that it always has, or NULL */
 } example_source;
 
 #endif

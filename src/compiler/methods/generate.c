@@ -30,7 +30,6 @@
 #include "compiler/methods/runtime.h"
 #include "compiler/methods/sites.h"
 #include "compiler/methods/unit.h"
-#include "compiler/methods/weights.h"
 
 /* Nothing here unrolls, vectorises or makes tables and library calls: a DPU has little room for code. */
 static const char dpu_passes[] =
@@ -113,10 +112,8 @@ static void optimize(compiler_unit *unit)
         return;
     if (unit->for_dpu)
         run_on_functions(unit, pass_hoist_loads);
-    if (java_world_is_for_loops(method_unit_of(unit)->world)) {
-        run_on_functions(unit, pass_weigh_branches);
+    if (java_world_is_for_loops(method_unit_of(unit)->world))
         run_on_functions(unit, pass_add_polls);
-    }
     pass_expand(unit);
     unit_run_passes(unit, inlining_passes);
     run_on_functions(unit, pass_keep_arrays_alive);

@@ -116,6 +116,12 @@ static void assume_equal(compiler_unit *unit, LLVMValueRef left, LLVMValueRef ri
     ir_intrinsic(unit, "llvm.assume", &is_equal, 1);
 }
 
+void heap_assume_class(compiler_unit *unit, LLVMValueRef object, const java_class *class)
+{
+    ir_intrinsic(unit, "llvm.assume", IR_VALUES(ir_compare(unit, LLVMIntNE, object, 0)));
+    assume_equal(unit, heap_class(unit, object), ir_int(unit, class->number));
+}
+
 static LLVMValueRef describe_allocation(compiler_unit *unit, LLVMValueRef call, const java_class *class)
 {
     /* The collector reads the heap, and changes nothing that the program can see. */
@@ -132,8 +138,7 @@ LLVMValueRef heap_new_instance(compiler_unit *unit, java_class *class)
     if (class->has_one_instance) {
         LLVMValueRef sole =
             runtime_ask(unit, ir_int(unit, class->number), ir_int(unit, VM_ASK_SOLE_INSTANCE));
-        ir_intrinsic(unit, "llvm.assume", IR_VALUES(ir_compare(unit, LLVMIntNE, sole, 0)));
-        assume_equal(unit, heap_class(unit, sole), ir_int(unit, class->number));
+        heap_assume_class(unit, sole, class);
         return sole;
     }
     uint32_t size = class->instance_bytes >> (unit->for_dpu ? VM_DPU_REF_SHIFT : VM_CPU_REF_SHIFT);

@@ -29,4 +29,7 @@ LLVMValueRef heap_new_array(compiler_unit *unit, const java_class *class, LLVMVa
 /* True if the value is what one of these two gave. */
 bool heap_is_new(LLVMValueRef object);
 
+/* Tells LLVM that the object is not null, and has exactly that class. */
+void heap_assume_class(compiler_unit *unit, LLVMValueRef object, const java_class *class);
+
 #endif

@@ -1,5 +1,7 @@
 #include "runtime/loops/examples.h"
 
+#include <string.h>
+
 #include "bytecode/classfile/members.h"
 #include "bytecode/classfile/statics.h"
 
@@ -67,14 +69,48 @@ static const example *element_of(example_source *base, const example *array, uin
     return example_of(self, (*env)->GetObjectArrayElement(env, array->object, (jsize)index));
 }
 
-situ_status examples_compile(const host_thread *self, const java_question *entry, jobjectArray references)
+static const java_class *class_of_local(const host_thread *self, jobjectArray references, size_t local)
+{
+    jobject object = (*self->env)->GetObjectArrayElement(self->env, references, (jsize)local);
+    const java_class *class = object ? class_of(self, object) : NULL;
+    host_thread_drop(self, object);
+    return class;
+}
+
+static situ_status find_certain(const host_thread *self, general_loop *loop, jobjectArray references)
+{
+    if (!(loop->certain = ARENA_NEW(&self->session->memory, const java_class *, strlen(loop->kinds) + 1)))
+        return situ_fail_memory(self->error);
+    for (size_t i = 0; loop->kinds[i]; i++)
+        if (loop->kinds[i] == JAVA_REFERENCE &&
+            (loop->locals.roles[i] == LOCAL_FIXED || loop->locals.roles[i] == LOCAL_INDEXED))
+            loop->certain[i] = class_of_local(self, references, i);
+    return SITU_OK;
+}
+
+bool examples_still_hold(const host_thread *self, general_loop *loop, jobjectArray references)
+{
+    bool all_hold = true;
+    for (size_t i = 0; loop->certain && loop->kinds[i]; i++) {
+        if (loop->certain[i] && loop->certain[i] != class_of_local(self, references, i)) {
+            loop->certain[i] = NULL;
+            all_hold = false;
+        }
+    }
+    return all_hold;
+}
+
+situ_status examples_compile(const host_thread *self, general_loop *loop, const java_question *entry,
+                             jobjectArray references)
 {
     JNIEnv *env = self->env;
+    if (!loop->certain)
+        SITU_TRY(find_certain(self, loop, references));
     if ((*env)->PushLocalFrame(env, MOST_EXAMPLES + SPARE_REFERENCES) != JNI_OK)
         return host_thread_check(self);
     const example *arguments[LOOP_PARAMETERS] = {0};
-    host_examples examples = {{field_of, element_of, arguments}, .user = self};
-    arguments[1] = example_of(&examples, (*env)->NewLocalRef(env, references));
+    host_examples examples = {{field_of, element_of, arguments, .certain = loop->certain}, .user = self};
+    examples.base.locals = arguments[1] = example_of(&examples, (*env)->NewLocalRef(env, references));
     situ_status status = engine_compile_entry(self->session->engine, entry, &examples.base, self->error);
     (*env)->PopLocalFrame(env, NULL);
     return status;

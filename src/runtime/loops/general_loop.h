@@ -18,7 +18,9 @@ typedef struct {
     java_method *outlined;          /* in the workers' session */
     uint16_t entry;                 /* its question */
     uint32_t forms, compiled_forms; /* vm_array_forms: that its arrays have had, and that the entry allows */
-    VECTOR(uint32_t) keys;          /* of the questions for objects that it has asked */
+    const java_class *
+        *certain; /* for each local that it never assigns: the class that the entry takes it to have */
+    VECTOR(uint32_t) keys; /* of the questions for objects that it has asked */
     /* Its resident arrays are known by the order in which they are found. */
     struct {
         bool is_written;

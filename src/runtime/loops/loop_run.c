@@ -65,7 +65,7 @@ static situ_status compile(const host_thread *self, general_loop *loop, uint32_t
     java_question entry = {QUESTION_ENTRY, ++pool_of(self)->entry_count << QUESTION_FORM_BITS | forms,
                            .method = outlined};
     SITU_TRY(java_question_number(self->session->world, &entry, &loop->entry, self->error));
-    SITU_TRY(examples_compile(self, &entry, references));
+    SITU_TRY(examples_compile(self, loop, &entry, references));
     if (!loop->outlined)
         loop->serial_reason = independence_of_locals(loop);
     loop->outlined = outlined;
@@ -305,6 +305,8 @@ static situ_status run_round(loop_entry *entry, loop_round *round)
     general_loop *loop = entry->loop;
     SITU_TRY(loop_round_begin(self, round, entry->device));
     uint32_t forms = choose_forms(entry, round);
+    if (!examples_still_hold(self, loop, round->references))
+        loop->compiled_forms = UINT32_MAX;
     if (!loop->outlined || forms != loop->compiled_forms) /* The next image follows the code's fields. */
         return compile(self, loop, forms, round->references);
     SITU_TRY(set_limits(entry, round));

@@ -57,7 +57,7 @@ static situ_status serve_question(const host_thread *self, remote *const *worker
     loop_round *round = round_of(self);
     uint32_t key = workers[0]->control.reply.words[0];
     const java_question *question = java_question_numbered(self->session->world, (uint16_t)key);
-    round->patience_nanos = round->least_patience_nanos;
+    round->asked_nanos = clock_nanos();
     if ((uint16_t)key == VM_ASK_SHAPE)
         return answer_shape(self, workers, count, key);
     if (constants_are_asked(self, key)) {
@@ -114,8 +114,10 @@ static situ_status serve_pause(const host_thread *self, remote *const *workers, 
         is_wanted &= !has_stopped(self, share);
     if (!is_wanted)
         return situ_fail(self->error, SITU_UNSUPPORTED, "its iterations are no longer wanted");
-    round->patience_nanos += round->patience_nanos < MOST_PATIENCE_NANOS ? round->patience_nanos : 0;
-    exchange_answer(workers[0], round->patience_nanos);
+    /* Workers that pause together get about the same, since each waits for the last. */
+    uint64_t quiet_nanos = clock_nanos() - round->asked_nanos;
+    exchange_answer(workers[0], round->least_patience_nanos +
+                                    (quiet_nanos < MOST_PATIENCE_NANOS ? quiet_nanos : MOST_PATIENCE_NANOS));
     return SITU_OK;
 }
 

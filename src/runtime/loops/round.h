@@ -39,7 +39,7 @@ typedef struct loop_round {
     round_device *devices;
     loop_arrays arrays;
     VECTOR(loop_share) shares;
-    uint64_t patience_nanos, least_patience_nanos, started_nanos, first_ended_nanos;
+    uint64_t least_patience_nanos, started_nanos, asked_nanos, first_ended_nanos;
     uint64_t host_call_count;
     uint32_t checkpoint_count; /* those between two host calls count as one */
     bool has_started, opens_large_array;

@@ -240,14 +240,13 @@ static situ_status start_shares(const host_thread *self, loop_round *round)
         round->least_patience_nanos =
             LEAST_PATIENCE_NANOS +
             (uint64_t)(PATIENCE_PER_ROUND_TRIP * round_trip_seconds * NANOS_PER_SECOND);
-    round->patience_nanos = round->least_patience_nanos;
     VECTOR_EACH (share, &round->shares) {
         SITU_TRY(image_send(self, image_of(self, share->worker)));
         SITU_TRY(send_views(self, round, share));
         SITU_TRY(send_task(self, round, share));
     }
     round->has_started = true;
-    round->started_nanos = clock_nanos();
+    round->started_nanos = round->asked_nanos = clock_nanos();
     return order_shares(self, round, 0, round->shares.count, VM_LOOP_RUN);
 }
 

@@ -262,6 +262,10 @@ static void take_result(const general_entry *self, const loop_result *result)
         describe_run(self, result);
         outcome_notes_drop_refusal(loop);
         counter_add(&self->user->session->counters, COUNTER_OFFLOADED_NESTS, !self->notes->is_resumed);
+        if (result->is_final) { /* The rest is a stay of its own, on which its bytes are put. */
+            outcome_notes_take(self->notes);
+            judge(self, OUTCOME_UNABLE, result->reason);
+        }
     } else if (result->needs_host &&
                !(self->notes->is_resumed && self->verdict->is_repeated && !self->verdict->skips)) {
         judge(self, OUTCOME_UNABLE, result->reason);
