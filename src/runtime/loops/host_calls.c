@@ -94,10 +94,9 @@ static situ_status give_view(const host_thread *self, const remote *worker, jobj
     SITU_TRY(views_describe(self, &round->arrays, number, worker->number / pool_of(self)->threads, &whole));
     vm_array_view view = views_for_worker(pool_of(self), &whole, worker->number);
     SITU_TRY(image_set_view(self, image, image_object_of(image, copy), number * (uint32_t)sizeof view));
-    size_t unused_bytes =
-        view.subscripts < VM_VIEW_RANK ? (VM_VIEW_RANK - view.subscripts) * sizeof *view.dimensions : 0;
+    size_t rank = view.subscripts < VM_VIEW_RANK ? view.subscripts : VM_VIEW_RANK;
     return remote_write(self, worker, VM_LOOP_VIEWS + number * sizeof view, &view,
-                        sizeof view - unused_bytes);
+                        offsetof(vm_array_view, dimensions) + rank * sizeof *view.dimensions);
 }
 
 /* An object outside the image may give its address to another. */
