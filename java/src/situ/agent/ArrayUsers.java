@@ -64,8 +64,16 @@ final class ArrayUsers {
         return false;
     }
 
-    /** Whether the loop opens a resident array, itself or in a near method of its own class. */
+    /**
+     * Whether the loop opens a resident array, itself or in a near method of its own class. One that prints
+     * will stay on the host, and does not count.
+     */
     static boolean opensArray(ClassNode type, MethodLoop loop) {
+        for (AbstractInsnNode instruction : loop.instructions()) {
+            if (instruction instanceof MethodInsnNode call && call.owner.equals("java/io/PrintStream")) {
+                return false;
+            }
+        }
         List<Iterable<AbstractInsnNode>> code = new ArrayList<>(List.of(loop.instructions()));
         for (int i = 0; i < code.size(); i++) {
             for (AbstractInsnNode instruction : code.get(i)) {
