@@ -254,8 +254,10 @@ static void take_result(const general_entry *self, const loop_result *result)
     loop->has_run_generally |= result->iterations > 0;
     loop->entry_survivor_bytes = result->survivor_bytes;
     loop->entry_iterations = result->iterations + (self->notes->is_resumed ? loop->entry_iterations : 0);
-    self->verdict->skips =
-        loop->wasted_runs > FREE_WASTED_RUNS ? 1 << (loop->wasted_runs - FREE_WASTED_RUNS) : 0;
+    bool may_be_nest_next = loop->whole.source && result->is_final && !result->iterations;
+    self->verdict->skips = loop->wasted_runs > FREE_WASTED_RUNS && !may_be_nest_next
+                               ? 1 << (loop->wasted_runs - FREE_WASTED_RUNS)
+                               : 0;
     self->verdict->is_repeated =
         result->needs_host && !result->is_final && (loop->has_run_generally || !self->verdict->skips);
     if (result->iterations) {
