@@ -153,11 +153,28 @@ public class Starved {
         });
     }
 
+    private static void starveGeneralLoops() {
+        try (IntArray array = IntArray.allocate(64, 2048)) {
+            Supplier<Object> work = () -> {
+                String[] labels = new String[array.dim(0)];
+                for (int i = 0; i < labels.length; i++) {
+                    int[] row = new int[array.dim(1)];
+                    array.copyTo((long) i * row.length, row);
+                    labels[i] = "row ".concat(Integer.toString(i + row[i]));
+                }
+                return labels[labels.length - 1];
+            };
+            work.get(); // A loop whose workers fail to start is not offered again.
+            starve("general loops", "row 63", work);
+        }
+    }
+
     public static void main(String[] args) {
         starve("opening", 2, () -> Situ.devices().size());
         starveObjects(Situ.devices().get(1));
         starveSharing(Situ.devices().get(1), Situ.devices().get(0));
         starveArrays(Path.of(args[0]));
+        starveGeneralLoops();
         starveWrites(Situ.devices().get(0));
         if (Allocator.failures() < 100) {
             throw new AssertionError("the allocator is not in use");

@@ -206,8 +206,8 @@ static size_t find_last_line(const listing *self, const offered_loop *loop, size
 static bool is_joined(const offered_loop *loop, bool as_consumer)
 {
     const offered_method *method = loop->method;
-    for (const map_region *region = method->regions; region < method->regions + method->region_count;
-         region++) {
+    for (size_t i = 0; i < method->region_count; i++) {
+        const map_region *region = &method->regions[i];
         const intermediate *link = &region->link;
         if (region->was_joined && loop_number(loop) == (as_consumer ? link->consumer : link->producer) &&
             method->loops[link->consumer - 1].bytecode.start < method->loops[link->producer].bytecode.end)
