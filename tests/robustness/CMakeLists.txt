@@ -41,7 +41,7 @@ if(SITU_SANITIZE)
     execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-file-name=libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so
                     OUTPUT_VARIABLE asan_runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
     watched_test(starved-sim Starved)
-    watched_test(starved-cpu Starved device=cpu memory=67108864)
+    watched_test(starved-cpu Starved device=cpu memory=67108864 offload=always)
     watched_test(starved-interpreter Starved device=cpu memory=67108864 engine=interpreter)
     watched_test(unverified Unverified engine=interpreter)
     return()

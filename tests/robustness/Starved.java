@@ -165,7 +165,8 @@ public class Starved {
                 return labels[labels.length - 1];
             };
             work.get(); // A loop whose workers fail to start is not offered again.
-            starve("general loops", "row 63", work);
+            // Nor, for a while, is one that fails twice running.
+            starve("general loops", "row 63row 63", () -> "" + work.get() + work.get());
         }
     }
 
