@@ -24,7 +24,11 @@ final class General {
     private static final int ROWS = 600;
     private static final int COLUMNS = 1000;
     private static final long TABLE_BYTES = (long) ROWS * COLUMNS * Integer.BYTES;
-    private static final long LITTLE = TABLE_BYTES / 50;
+
+    /** Each thread of a device is sent a task of its own. */
+    private static final long LITTLE =
+            TABLE_BYTES / 100 * Math.max(2, Runtime.getRuntime().availableProcessors());
+
     private static final boolean IS_BOUNDED = System.getProperty("situ.offload") != null;
 
     /** More than the `--memory` of these tests. */
