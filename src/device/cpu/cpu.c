@@ -180,19 +180,10 @@ static void launch_one(void *context, size_t item)
         job->faulted = true;
 }
 
-static situ_status launch_workers(const cpu_set *cpus, const uint32_t *devices, size_t count,
-                                  situ_error *error)
+static void tick_one(void *context, size_t item)
 {
-    watched_worker *launched = calloc(count, sizeof *launched);
-    if (!launched)
-        return situ_fail_memory(error);
-    for (size_t i = 0; i < count; i++) {
-        const cpu_device *worker = &cpus->devices[devices[i]];
-        launched[i] = (watched_worker){worker->launch, (_Atomic uint32_t *)(worker->memory + VM_LOOP_TICK)};
-    }
-    situ_status status = watch_launch(cpus->pool, cpus->mappings, launched, count, error);
-    free(launched);
-    return status;
+    const launch_job *job = context;
+    *(_Atomic uint32_t *)(job->set->devices[job->devices[item]].memory + VM_LOOP_TICK) = 1;
 }
 
 static situ_status launch(device_set *set, const uint32_t *devices, size_t count, situ_error *error)
@@ -200,10 +191,11 @@ static situ_status launch(device_set *set, const uint32_t *devices, size_t count
     cpu_set *cpus = (cpu_set *)set;
     for (size_t i = 0; i < count; i++)
         SITU_TRY(require_runtime(cpus, devices[i], error));
-    if (cpus->are_workers)
-        return launch_workers(cpus, devices, count, error);
     launch_job job = {cpus, devices, false};
-    workers_run(cpus->pool, count, launch_one, &job);
+    if (cpus->are_workers)
+        watch_run(cpus->pool, count, launch_one, tick_one, &job);
+    else
+        workers_run(cpus->pool, count, launch_one, &job);
     return job.faulted ? mappings_settle(cpus->mappings, true, error) : SITU_OK;
 }
 

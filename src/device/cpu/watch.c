@@ -12,18 +12,12 @@
 enum { TICK_NANOS = 2000000 };
 
 typedef struct {
-    const watched_worker *launched;
+    watched_step *launch, *tick;
+    void *context;
     size_t count, running;
-    bool faulted;
     pthread_mutex_t lock;
     pthread_cond_t ended;
 } watched_job;
-
-/* UBSan would look before the function for a mark that only instrumented code has. */
-__attribute__((no_sanitize("function"))) static void launch_one(const void *context)
-{
-    ((const watched_worker *)context)->launch();
-}
 
 static void watch(watched_job *job)
 {
@@ -33,7 +27,7 @@ static void watch(watched_job *job)
         if (pthread_cond_timedwait(&job->ended, &job->lock, &deadline) == 0)
             continue;
         for (size_t i = 0; i < job->count; i++)
-            *job->launched[i].tick = 1;
+            job->tick(job->context, i);
     }
     pthread_mutex_unlock(&job->lock);
 }
@@ -45,20 +39,18 @@ static void take_item(void *context, size_t item)
         watch(job);
         return;
     }
-    bool completed = mappings_guard(launch_one, &job->launched[item]);
+    job->launch(job->context, item);
     pthread_mutex_lock(&job->lock);
-    job->faulted |= !completed;
     if (--job->running == 0)
         pthread_cond_signal(&job->ended);
     pthread_mutex_unlock(&job->lock);
 }
 
-situ_status watch_launch(workers *pool, file_mappings *mappings, const watched_worker *launched, size_t count,
-                         situ_error *error)
+void watch_run(workers *pool, size_t count, watched_step *launch, watched_step *tick, void *context)
 {
-    watched_job job = {launched, count, count, false, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+    watched_job job = {
+        launch, tick, context, count, count, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
     workers_run(pool, count + 1, take_item, &job);
     pthread_cond_destroy(&job.ended);
     pthread_mutex_destroy(&job.lock);
-    return job.faulted ? mappings_settle(mappings, true, error) : SITU_OK;
 }

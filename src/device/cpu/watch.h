@@ -3,15 +3,11 @@
 #define SITU_DEVICE_CPU_WATCH_H
 
 #include "base/workers.h"
-#include "device/files/mappings.h"
 
-typedef struct {
-    void (*launch)(void);
-    _Atomic uint32_t *tick;
-} watched_worker;
+typedef void watched_step(void *context, size_t item);
 
-/* The pool has a thread more than there are workers. */
-situ_status watch_launch(workers *pool, file_mappings *mappings, const watched_worker *launched, size_t count,
-                         situ_error *error);
+/* As workers_run, but now and then calls `tick` for each item. The pool has a thread more than there are
+ * items. */
+void watch_run(workers *pool, size_t count, watched_step *launch, watched_step *tick, void *context);
 
 #endif

@@ -68,19 +68,12 @@ static situ_status move(node_set *nodes, node_header whole, const device_transfe
 {
     node_query queries[NODE_LIMIT];
     for (size_t done = 0; done < whole.size_bytes; done += NODE_PIECE_BYTES) {
-        size_t piece =
-            whole.size_bytes - done < NODE_PIECE_BYTES ? whole.size_bytes - done : NODE_PIECE_BYTES;
-        node_header header = {whole.kind, 0, 0, whole.target, whole.address + done, piece};
         for (size_t i = 0; i < count; i++) {
-            uint32_t device = transfers[i].device;
-            void *bytes = (char *)transfers[i].buffer + done;
-            if (whole.kind == NODE_READ) {
-                queries[i] = (node_query){device, {.header = header}, bytes, piece};
-                continue;
-            }
-            header.kind =
-                is_private(nodes, device, whole.target, header.address, piece) ? NODE_POST : NODE_WRITE;
-            queries[i] = (node_query){.device = device, .request = {header, bytes, piece, NULL}};
+            queries[i] = nodes_piece_of(whole, transfers[i].device, transfers[i].buffer, done);
+            node_header *piece = &queries[i].request.header;
+            if (whole.kind == NODE_WRITE &&
+                is_private(nodes, transfers[i].device, whole.target, piece->address, piece->size_bytes))
+                piece->kind = NODE_POST;
         }
         SITU_TRY(nodes_exchange(nodes, queries, count, NODE_COUNT_FRAMING, error));
     }

@@ -142,6 +142,18 @@ situ_status nodes_exchange(node_set *nodes, const node_query *queries, size_t co
     return status;
 }
 
+node_query nodes_piece_of(node_header whole, uint32_t node, void *buffer, size_t done)
+{
+    node_header header = whole;
+    header.address += done;
+    header.size_bytes =
+        whole.size_bytes - done < NODE_PIECE_BYTES ? whole.size_bytes - done : NODE_PIECE_BYTES;
+    void *bytes = (char *)buffer + done;
+    return whole.kind == NODE_READ
+               ? (node_query){node, {.header = header}, bytes, header.size_bytes}
+               : (node_query){.device = node, .request = {header, bytes, header.size_bytes, NULL}};
+}
+
 /* How far a transfer has come. */
 typedef struct {
     size_t range;

@@ -50,6 +50,9 @@ typedef enum {
 situ_status nodes_exchange(node_set *nodes, const node_query *queries, size_t count, node_counting counting,
                            situ_error *error);
 
+/* The piece of a read or a write of memory that begins after so many bytes. */
+node_query nodes_piece_of(node_header whole, uint32_t node, void *buffer, size_t done);
+
 /* Gathers or scatters in the node, worker and target of the query, with as few messages as their limits
  * allow. */
 situ_status nodes_move_ranges(node_set *nodes, node_query whose, const range_transfer *transfer,

@@ -50,20 +50,9 @@ static situ_status load(device_set *base, const uint32_t *devices, size_t count,
 static situ_status move(worker_set *set, node_header whole, const device_transfer *transfer,
                         situ_error *error)
 {
+    node_query whose = query_for(set, transfer->device, (node_request){.header = whole});
     for (size_t done = 0; done < whole.size_bytes; done += NODE_PIECE_BYTES) {
-        node_header header = whole;
-        header.address += done;
-        header.size_bytes =
-            whole.size_bytes - done < NODE_PIECE_BYTES ? whole.size_bytes - done : NODE_PIECE_BYTES;
-        node_query query = query_for(set, transfer->device, (node_request){.header = header});
-        void *bytes = (char *)transfer->buffer + done;
-        if (whole.kind == NODE_READ) {
-            query.result = bytes;
-            query.result_bytes = header.size_bytes;
-        } else {
-            query.request.payload = bytes;
-            query.request.payload_bytes = header.size_bytes;
-        }
+        node_query query = nodes_piece_of(whose.request.header, whose.device, transfer->buffer, done);
         SITU_TRY(nodes_exchange(set->nodes, &query, 1, NODE_COUNT_FRAMING, error));
     }
     return SITU_OK;

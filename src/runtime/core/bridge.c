@@ -28,7 +28,7 @@ situ_status bridge_keep(JNIEnv *env, jobject object, jobject *out, situ_error *e
     return *out || !object ? SITU_OK : situ_fail_memory(error);
 }
 
-static situ_status find_class(JNIEnv *env, const char *name, jclass *out, situ_error *error)
+situ_status bridge_find_class(JNIEnv *env, const char *name, jclass *out, situ_error *error)
 {
     jclass class = (*env)->FindClass(env, name);
     SITU_TRY(bridge_check(env, error));
@@ -39,7 +39,7 @@ static situ_status find_class(JNIEnv *env, const char *name, jclass *out, situ_e
 
 static situ_status open_box(JNIEnv *env, java_kind kind, const char *name, bridge_box *box, situ_error *error)
 {
-    SITU_TRY(find_class(env, name, &box->class, error));
+    SITU_TRY(bridge_find_class(env, name, &box->class, error));
     box->value = (*env)->GetFieldID(env, box->class, "value", (char[]){(char)kind, '\0'});
     SITU_TRY(bridge_check(env, error));
     char descriptor[DESCRIPTOR_BYTES];
@@ -50,7 +50,7 @@ static situ_status open_box(JNIEnv *env, java_kind kind, const char *name, bridg
 
 situ_status bridge_open(JNIEnv *env, bridge *java, situ_error *error)
 {
-#define FIND_CLASS(member, name) SITU_TRY(find_class(env, name, &java->member, error));
+#define FIND_CLASS(member, name) SITU_TRY(bridge_find_class(env, name, &java->member, error));
     BRIDGE_CLASSES(FIND_CLASS)
 #define FIND_METHOD(member, class, sort, name, descriptor)                    \
     java->member = (*env)->Get##sort##ID(env, java->class, name, descriptor); \

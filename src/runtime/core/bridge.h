@@ -108,6 +108,9 @@ situ_status bridge_check(JNIEnv *env, situ_error *error);
 /* A global reference; NULL for NULL. */
 situ_status bridge_keep(JNIEnv *env, jobject object, jobject *out, situ_error *error);
 
+/* Gives a global reference. */
+situ_status bridge_find_class(JNIEnv *env, const char *name, jclass *out, situ_error *error);
+
 /* An exception of the named class, not yet thrown. The message may be NULL. */
 situ_status bridge_new_exception(JNIEnv *env, const char *class_name, jstring message, jthrowable *out,
                                  situ_error *error);

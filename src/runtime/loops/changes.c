@@ -137,12 +137,11 @@ static situ_status apply_primitives(const application *self, java_kind kind)
     uint8_t *elements = (*user->env)->GetPrimitiveArrayCritical(user->env, self->host, NULL);
     if (!elements)
         return situ_fail_memory(user->error);
-    for (size_t at = change->first < VM_ELEMENTS_OFFSET ? VM_ELEMENTS_OFFSET : change->first;
-         at < change->end && at < end; at += size_bytes) {
-        const uint8_t *now = change->bytes + (at - change->first);
-        if (memcmp(now, self->before + at, size_bytes) != 0)
-            copy_small(elements + (at - VM_ELEMENTS_OFFSET), now, size_bytes);
-    }
+    size_t first = change->first < VM_ELEMENTS_OFFSET ? VM_ELEMENTS_OFFSET : change->first;
+    end = change->end < end ? change->end : end;
+    if (first < end)
+        copy_changes(size_bytes, elements + (first - VM_ELEMENTS_OFFSET),
+                     change->bytes + (first - change->first), self->before + first, end - first);
     (*user->env)->ReleasePrimitiveArrayCritical(user->env, self->host, elements, 0);
     return SITU_OK;
 }

@@ -160,22 +160,18 @@ situ_status host_calls_serve(const host_thread *self, remote *const *workers, si
     const java_method *method = asked->method;
     round_of(self)->checkpoint_count += reply.words[0] & VM_LOOP_AFTER_CHECKPOINT ? 1 : 0;
     jvalue arguments[VM_REPLY_WORDS] = {0};
-    jmethodID id;
+    jvalue result;
     SITU_TRY(check_call(self, method));
     if (1 + method->parameter_words > EXCHANGE_SHORT_REPLY_WORDS)
         SITU_TRY(exchange_read_whole_reply(self, worker, &reply));
     SITU_TRY(read_arguments(self, worker, method, &reply.words[1], arguments));
     if (is_of_host(method, "fieldOffset"))
         return answer_field_offset(self, worker, arguments);
-    SITU_TRY(jvm_method_id(self->env, method, &id, self->error));
     if (is_of_host(method, "close"))
         SITU_TRY(let_close(self, arguments->l));
     else if (jdk_form_of(method->owner) == CROSS_RESIDENT)
         SITU_TRY(let_open(self));
-    bool is_static = method->access & JAVA_STATIC;
-    jvalue result = bridge_call(self->env, jvm_class_handle(method->owner), is_static ? NULL : arguments->l,
-                                id, method->result, arguments + !is_static);
-    SITU_TRY(host_thread_check(self));
+    SITU_TRY(host_call_invoke(self, method, arguments, &result));
     if (method->result == JAVA_REFERENCE)
         SITU_TRY(answer_with_result(self, worker, result.l));
     else

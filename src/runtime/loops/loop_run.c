@@ -259,7 +259,6 @@ static void follow(loop_entry *entry, const loop_round *round)
     if (entry->is_probing || round->shares.count > 1)
         judge_sharing(entry, round);
     entry->result->opens_large_array = round->opens_large_array;
-    entry->result->leaves = last == VM_LOOP_LEAVES;
     entry->is_over = last == VM_LOOP_FINISHED || last == VM_LOOP_LEAVES;
     follow_first(entry, round);
     if ((!entry->is_over || entry->result->needs_host) && keeps_too_much(entry, round)) {

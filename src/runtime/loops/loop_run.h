@@ -23,7 +23,6 @@ typedef struct {
     uint64_t survivor_bytes;           /* with those of the request */
     size_t device_count, worker_count; /* the most at a time */
     bool needs_host;                   /* for the next iteration, after which the loop may go on */
-    bool leaves;                       /* the next iteration leaves the loop */
     bool opens_large_array;            /* the next iteration does, and so needs the host */
     bool is_final;                     /* the host would be needed for all further iterations too */
     char reason[LOOP_REASON_BYTES];    /* why it needs the host */

@@ -11,19 +11,12 @@
 static const uint64_t most_heap_bytes = UINT64_C(16) << 30, most_region_bytes = UINT64_C(1) << 30;
 enum { REGION_ALIGNMENT = 1 << 21, MOST_WORKERS = 2048, YIELDED_NANOS = 2000000 };
 
-static situ_status find_class(const host_thread *self, const char *name, jclass *out)
-{
-    jclass found = (*self->env)->FindClass(self->env, name);
-    SITU_TRY(host_thread_check(self));
-    return bridge_keep(self->env, found, out, self->error);
-}
-
 static situ_status find_java(const host_thread *self, worker_pool *pool)
 {
     JNIEnv *env = self->env;
-    SITU_TRY(find_class(self, "situ/internal/array/ResidentArray", &pool->resident));
-    SITU_TRY(find_class(self, "situ/internal/array/ArrayLease", &pool->lease));
-    SITU_TRY(find_class(self, "situ/internal/batch/OtherThreads", &pool->threads_class));
+    SITU_TRY(bridge_find_class(env, "situ/internal/array/ResidentArray", &pool->resident, self->error));
+    SITU_TRY(bridge_find_class(env, "situ/internal/array/ArrayLease", &pool->lease, self->error));
+    SITU_TRY(bridge_find_class(env, "situ/internal/batch/OtherThreads", &pool->threads_class, self->error));
     const struct {
         jmethodID *id;
         const char *name, *descriptor;

@@ -15,18 +15,11 @@
 
 #include "bytecode/classfile/members.h"
 
-static situ_status find_class(JNIEnv *env, const char *name, jclass *out, situ_error *error)
-{
-    jclass found = (*env)->FindClass(env, name);
-    SITU_TRY(bridge_check(env, error));
-    return bridge_keep(env, found, out, error);
-}
-
 situ_status nest_frame_bridge_open(JNIEnv *env, nest_frame_bridge *out, situ_error *error)
 {
-    SITU_TRY(find_class(env, "situ/internal/loop/HostArrays", &out->host_arrays, error));
-    SITU_TRY(find_class(env, "situ/internal/array/ArrayLease", &out->lease_class, error));
-    SITU_TRY(find_class(env, "situ/internal/array/ResidentArray", &out->resident, error));
+    SITU_TRY(bridge_find_class(env, "situ/internal/loop/HostArrays", &out->host_arrays, error));
+    SITU_TRY(bridge_find_class(env, "situ/internal/array/ArrayLease", &out->lease_class, error));
+    SITU_TRY(bridge_find_class(env, "situ/internal/array/ResidentArray", &out->resident, error));
     const struct {
         jmethodID *id;
         jclass class;

@@ -64,10 +64,11 @@ static situ_status survey_locked(offered_loop *loop, situ_error *error)
         return situ_fail(error, SITU_UNSUPPORTED, "its code cannot be followed");
     for (size_t i = 0; i < method->loop_count; i++)
         all[i] = method->loops[i].bytecode;
-    SITU_TRY(loop_survey_make(method->code, all, method->loop_count, loop_number(loop),
-                              general.locals.counter, &loop->survey, error));
     if (loop_is_stream(loop))
         loop->survey = (loop_survey){.arrays = LOOP_MAY_USE_ARRAYS};
+    else
+        SITU_TRY(loop_survey_make(method->code, all, method->loop_count, loop_number(loop),
+                                  general.locals.counter, &loop->survey, error));
     general.forms = loop->survey.opens_arrays ? VM_SOME_OPENED : 0;
     loop->general = general;
     return SITU_OK;
@@ -192,12 +193,13 @@ static void take_sample(const general_entry *self)
     session_lock(self->user->session);
     if (loop->sample == SAMPLE_UNDER_WAY || loop->sample == SAMPLE_OF_LONG_LOOP) {
         loop->sample = were_nests_long(self) ? SAMPLE_HAD_LONG_NESTS : SAMPLE_DONE;
-    } else if (loop->sample == SAMPLE_NOT_TAKEN && loop->survey.opens_arrays && may_have_nests(self)) {
-        loop->sample = SAMPLE_AWAITS_LARGE_ARRAY;
-    } else if (loop->sample == SAMPLE_NOT_TAKEN && may_have_nests(self)) {
-        begin_sample(self);
     } else if (loop->sample == SAMPLE_NOT_TAKEN) {
-        loop->sample = SAMPLE_DONE;
+        if (!may_have_nests(self))
+            loop->sample = SAMPLE_DONE;
+        else if (loop->survey.opens_arrays)
+            loop->sample = SAMPLE_AWAITS_LARGE_ARRAY;
+        else
+            begin_sample(self);
     }
     session_unlock(self->user->session);
 }

@@ -12,6 +12,8 @@
 
 #include <string.h>
 
+#include "base/copy.h"
+
 #define ADD_AS(type)                                        \
     for (size_t i = 0; i < size_bytes; i += sizeof(type)) { \
         type sum;                                           \
@@ -42,27 +44,6 @@ static void add_integers(size_t element_bytes, uint8_t *target, const uint8_t *t
                 target[k] = (uint8_t)(carry += target[k]);
         }
     }
-}
-
-static inline void copy_changed_units(size_t unit_bytes, uint8_t *target, const uint8_t *result,
-                                      const uint8_t *original, size_t size_bytes)
-{
-    for (size_t i = 0; i < size_bytes; i += unit_bytes) {
-        if (memcmp(result + i, original + i, unit_bytes) != 0)
-            memcpy(target + i, result + i, unit_bytes);
-    }
-}
-
-/* A constant size makes each comparison one instruction. */
-static void copy_changes(size_t element_bytes, uint8_t *target, const uint8_t *result,
-                         const uint8_t *original, size_t size_bytes)
-{
-    if (element_bytes == sizeof(uint64_t))
-        copy_changed_units(sizeof(uint64_t), target, result, original, size_bytes);
-    else if (element_bytes == sizeof(uint32_t))
-        copy_changed_units(sizeof(uint32_t), target, result, original, size_bytes);
-    else
-        copy_changed_units(1, target, result, original, size_bytes);
 }
 
 /* Applies the part of the update that begins at the offset. Unchanged elements are not touched. */

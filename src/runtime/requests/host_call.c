@@ -39,9 +39,8 @@ static situ_status read_arguments(const host_thread *self, remote *device, const
     return SITU_OK;
 }
 
-/* Runs without the lock. */
-static situ_status call(const host_thread *self, const java_method *method, const jvalue *arguments,
-                        jvalue *result)
+situ_status host_call_invoke(const host_thread *self, const java_method *method, const jvalue *arguments,
+                             jvalue *result)
 {
     jmethodID id;
     SITU_TRY(jvm_method_id(self->env, method, &id, self->error));
@@ -135,7 +134,7 @@ situ_status host_call_serve(const host_thread *self, remote *device, uint32_t qu
     }
     unlocked_call unlocked;
     SITU_TRY(unlocked_call_begin(self, &unlocked, NULL));
-    situ_status status = call(self, method, arguments, &result);
+    situ_status status = host_call_invoke(self, method, arguments, &result);
     unlocked_call_end(self, &unlocked);
     SITU_TRY(status);
     if (facts_of(method).waits)

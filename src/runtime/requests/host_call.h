@@ -7,6 +7,10 @@
 situ_status host_call_serve(const host_thread *self, remote *device, uint32_t question,
                             const uint32_t *words);
 
+/* Only the call itself. A receiver is the first argument. */
+situ_status host_call_invoke(const host_thread *self, const java_method *method, const jvalue *arguments,
+                             jvalue *result);
+
 /* For Host.fieldOffset, which is no method of the JVM. */
 situ_status host_call_answer_field_offset(const host_thread *self, remote *device, jclass type, jstring name);
 
