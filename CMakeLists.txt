@@ -14,14 +14,15 @@ situ_product_folders(
     src/bytecode/classfile src/bytecode/analysis src/bytecode/hotspot
     src/dpu/isa src/dpu/sim src/dpu/libdpu src/dpu/codegen src/dpu/link
     src/compiler/ir src/compiler/methods src/compiler/nests src/compiler/kernels
+    src/formats src/formats/hdf5/program
     src/device src/device/node/program
     src/cache src/pgas src/report
     src/runtime/engine src/runtime/core src/runtime/marshal src/runtime/sharing src/runtime/requests
     src/runtime/calls src/runtime/arrays src/runtime/loops src/runtime/offload
     src/jni src/cli)
 
-foreach(folder arrays base cache classfile cli code_cache codegen cpu docs dpu dpu_loops fuzz java link loops math node
-               objects offload pgas report robustness sim vm)
+foreach(folder arrays base cache classfile cli code_cache codegen cpu docs dpu dpu_loops fuzz formats java link loops
+               math node objects offload pgas report robustness sim vm)
     add_subdirectory(tests/${folder})
 endforeach()
 

@@ -1,2 +1,2 @@
 pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
-situ_module(device situ_sim llvm PkgConfig::xxhash PkgConfig::zlib m ${CMAKE_DL_LIBS})
+situ_module(device situ_formats situ_sim llvm PkgConfig::xxhash PkgConfig::zlib m ${CMAKE_DL_LIBS})

@@ -12,7 +12,7 @@ function(fuzz name runs covered)
     set_target_properties(fuzz_${name} fuzz_seeds PROPERTIES EXCLUDE_FROM_ALL OFF)
     target_compile_options(${covered} PRIVATE -fsanitize=fuzzer-no-link)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
-    add_test(NAME fuzz/${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run.sh" "${PROJECT_BINARY_DIR}" ${name}
+    add_test(NAME fuzz/${name} COMMAND "${PROJECT_SOURCE_DIR}/tests/fuzz/run.sh" "${PROJECT_BINARY_DIR}" ${name}
                                        -seed=1 -runs=${runs})
     set_tests_properties(fuzz/${name} PROPERTIES LABELS sanitized)
 endfunction()

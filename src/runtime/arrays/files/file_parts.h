@@ -4,7 +4,7 @@
 
 #include "base/vector.h"
 #include "cache/transport.h"
-#include "runtime/arrays/elements/shape.h"
+#include "formats/elements/shape.h"
 #include "runtime/arrays/files/file.h"
 
 typedef struct {

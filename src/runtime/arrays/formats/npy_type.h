@@ -2,7 +2,7 @@
 #ifndef SITU_RUNTIME_ARRAYS_FORMATS_NPY_TYPE_H
 #define SITU_RUNTIME_ARRAYS_FORMATS_NPY_TYPE_H
 
-#include "runtime/arrays/elements/element.h"
+#include "formats/elements/element.h"
 #include "runtime/arrays/formats/literal.h"
 
 /* Takes the value of "descr". An error names a type that Situ does not read. */

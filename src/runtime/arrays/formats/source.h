@@ -2,7 +2,7 @@
 #ifndef SITU_RUNTIME_ARRAYS_FORMATS_SOURCE_H
 #define SITU_RUNTIME_ARRAYS_FORMATS_SOURCE_H
 
-#include "runtime/arrays/elements/shape.h"
+#include "formats/elements/shape.h"
 
 /* The order is that of the Java enum ArraySource.Origin. */
 typedef enum {

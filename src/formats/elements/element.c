@@ -1,4 +1,4 @@
-#include "runtime/arrays/elements/element.h"
+#include "formats/elements/element.h"
 
 #include <stdio.h>
 #include <string.h>

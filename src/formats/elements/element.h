@@ -1,6 +1,6 @@
 /* Java's element types, the forms in which files store them, and the conversions between the two. */
-#ifndef SITU_RUNTIME_ARRAYS_ELEMENTS_ELEMENT_H
-#define SITU_RUNTIME_ARRAYS_ELEMENTS_ELEMENT_H
+#ifndef SITU_FORMATS_ELEMENTS_ELEMENT_H
+#define SITU_FORMATS_ELEMENTS_ELEMENT_H
 
 #include <stdbool.h>
 #include <stddef.h>

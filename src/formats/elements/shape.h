@@ -1,9 +1,9 @@
 /* How an array's elements lie in its file or on its devices. */
-#ifndef SITU_RUNTIME_ARRAYS_ELEMENTS_SHAPE_H
-#define SITU_RUNTIME_ARRAYS_ELEMENTS_SHAPE_H
+#ifndef SITU_FORMATS_ELEMENTS_SHAPE_H
+#define SITU_FORMATS_ELEMENTS_SHAPE_H
 
 #include "base/error.h"
-#include "runtime/arrays/elements/element.h"
+#include "formats/elements/element.h"
 
 enum { ARRAY_MAX_RANK = 64 };
 

@@ -1,4 +1,4 @@
-#include "runtime/arrays/elements/shape.h"
+#include "formats/elements/shape.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,0 +1,14 @@
+#include "formats/hdf5/hdf5.h"
+
+bool hdf5_recognises(const dataset_file *file)
+{
+    (void)file;
+    return false;
+}
+
+situ_status hdf5_open(const dataset_file *file, dataset **out, situ_error *error)
+{
+    (void)file;
+    (void)out;
+    return situ_fail(error, SITU_UNSUPPORTED, "this format is not read yet");
+}
