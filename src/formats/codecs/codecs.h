@@ -12,6 +12,11 @@ typedef enum {
     CODEC_SHUFFLE,    /* bytes past the last whole element stay where they are */
     CODEC_FLETCHER32, /* HDF5's checksum, at the end */
     CODEC_CRC32C,     /* at the end */
+    CODEC_LZ4,        /* as numcodecs writes it: the decoded size in 4 bytes, and one block */
+    CODEC_BZIP2,
+    CODEC_XZ,
+    CODEC_CRC32,   /* at the start */
+    CODEC_ADLER32, /* at the start */
 } codec_kind;
 
 typedef struct {
@@ -26,5 +31,11 @@ typedef struct {
  */
 situ_status codecs_decode(const codec *chain, size_t count, const uint8_t *from, size_t from_bytes,
                           chunk_workspace *room, uint8_t *to, size_t to_bytes, situ_error *error);
+
+/* The most that any stage of a chain may make of so many bytes: compressing noise makes it longer. */
+static inline size_t codecs_most_encoded_bytes(size_t decoded_bytes)
+{
+    return decoded_bytes + decoded_bytes / 4 + 4096;
+}
 
 #endif
