@@ -1,9 +1,10 @@
 /*
- * The one list of file formats. A format is a file of this folder with two functions: one recognises it by
- * the first bytes of a file, never by its name, and the other reads its header. To add one, add its row to
- * `formats`. A raw file has nothing to be recognised by, so the program asks for that format itself.
+ * Only the plain elements of NumPy's files and of raw files are used in place. All else is left to the
+ * formats of formats/kinds. A raw file has nothing to be recognised by, so the program asks for that itself.
  */
 #include "runtime/arrays/formats/format.h"
+
+#include <string.h>
 
 #include "runtime/arrays/formats/npy.h"
 #include "runtime/arrays/formats/npz.h"
@@ -11,19 +12,6 @@
 
 /* As many as any format needs to be recognised, and the whole header of most .npy files. */
 enum { PREFIX_BYTES = 128 };
-
-typedef struct {
-    /* The prefix is shorter if the file is. */
-    bool (*recognises)(const uint8_t *prefix, size_t size_bytes);
-    situ_status (*read)(const array_file *file, const array_source *source, file_layout *out,
-                        situ_error *error);
-} file_format;
-
-/* The last takes all other files, and tells what is wrong with those that are not its own. */
-static const file_format formats[] = {
-    {npz_is_archive, npz_read},
-    {NULL, npy_read},
-};
 
 static situ_status read_recognised(const array_file *file, const array_source *source, file_layout *out,
                                    situ_error *error)
@@ -33,10 +21,12 @@ static situ_status read_recognised(const array_file *file, const array_source *s
     begun.start = prefix;
     begun.start_bytes = file->size_bytes < sizeof prefix ? file->size_bytes : sizeof prefix;
     SITU_TRY(file_read(file, 0, prefix, begun.start_bytes, error));
-    const file_format *format = formats;
-    while (format->recognises && !format->recognises(prefix, begun.start_bytes))
-        format++;
-    return format->read(&begun, source, out, error);
+    *out = (file_layout){.needs_decoding = true};
+    if (npz_is_archive(prefix, begun.start_bytes))
+        return npz_read(&begun, source, out, error);
+    if (begun.start_bytes < 6 || memcmp(prefix, "\x93NUMPY", 6) != 0)
+        return SITU_OK;
+    return npy_read(&begun, source, out, error);
 }
 
 static situ_status check_type(element_type type, element_form form, situ_error *error)
@@ -55,6 +45,11 @@ static situ_status check_type(element_type type, element_form form, situ_error *
 situ_status format_read(const array_file *file, const array_source *source, file_layout *out,
                         situ_error *error)
 {
-    SITU_TRY((source->origin == ARRAY_OPENED ? read_recognised : raw_read)(file, source, out, error));
-    return check_type(source->type, out->shape.form, error);
+    situ_status status =
+        (source->origin == ARRAY_OPENED ? read_recognised : raw_read)(file, source, out, error);
+    if (status == SITU_UNSUPPORTED)
+        *out = (file_layout){.needs_decoding = true};
+    else
+        SITU_TRY(status);
+    return out->needs_decoding ? SITU_OK : check_type(source->type, out->shape.form, error);
 }

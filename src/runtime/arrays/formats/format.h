@@ -5,7 +5,7 @@
 #include "runtime/arrays/files/file.h"
 #include "runtime/arrays/formats/source.h"
 
-/* The source's type can read the elements, and the file has them all. */
+/* Unless the file needs decoding, the source's type can read the elements, and the file has them all. */
 situ_status format_read(const array_file *file, const array_source *source, file_layout *out,
                         situ_error *error);
 

@@ -29,6 +29,7 @@ typedef struct {
     array_shape shape;
     uint64_t offset;              /* of the first element; it need have no alignment */
     const char *read_only_reason; /* or NULL */
+    bool needs_decoding; /* it cannot be used in place, but perhaps as a dataset; the rest is then zero */
 } file_layout;
 
 /* The shape that was asked for, in the native form of the type. */
