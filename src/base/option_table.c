@@ -14,6 +14,7 @@ static const struct {
     option_key key, depends_on;
     const char *values[2];
 } scopes[] = {
+    {OPTION_KEY_VIA, OPTION_KEY_DEVICE, {"node"}},
     {OPTION_KEY_HOSTS, OPTION_KEY_DEVICE, {"node"}},
     {OPTION_KEY_MEMORY, OPTION_KEY_DEVICE, {"cpu", "node"}},
     {OPTION_KEY_CHIP, OPTION_KEY_DEVICE, {"sim", "upmem"}},
@@ -36,11 +37,6 @@ bool option_key_find(const char *text, option_key *out)
     return false;
 }
 
-const char *option_default(option_key key)
-{
-    return defaults[key];
-}
-
 static const char *value_of(const char *key, const char *const *settings, size_t count)
 {
     size_t length = strlen(key);
@@ -50,6 +46,12 @@ static const char *value_of(const char *key, const char *const *settings, size_t
     return NULL;
 }
 
+const char *option_default(option_key key, const char *const *settings, size_t count)
+{
+    return key == OPTION_KEY_DEVICE && value_of(key_texts[OPTION_KEY_VIA], settings, count) ? "node"
+                                                                                            : defaults[key];
+}
+
 situ_status option_scope_check(const char *const *settings, size_t count, const char *prefix,
                                situ_error *error)
 {
@@ -57,7 +59,7 @@ situ_status option_scope_check(const char *const *settings, size_t count, const 
         const char *key = key_texts[scopes[i].key], *other = key_texts[scopes[i].depends_on];
         const char *first = scopes[i].values[0], *second = scopes[i].values[1];
         const char *given = value_of(other, settings, count);
-        const char *chosen = given ? given : defaults[scopes[i].depends_on];
+        const char *chosen = given ? given : option_default(scopes[i].depends_on, settings, count);
         bool applies = strcmp(chosen, first) == 0 || (second && strcmp(chosen, second) == 0);
         if (!applies && value_of(key, settings, count))
             return situ_fail(error, SITU_INVALID, "%s%s does not apply to %s%s %s%s; it is for %s%s%s",

@@ -14,6 +14,7 @@
     X(DEVICE, "device")             \
     X(COUNT, "count")               \
     X(HOSTS, "hosts")               \
+    X(VIA, "via")                   \
     X(MEMORY, "memory")             \
     X(CHIP, "chip")                 \
     X(TIMING, "timing")             \
@@ -40,8 +41,8 @@ typedef enum { RUN_OPTION_KEYS(AS_OPTION_KEY) } option_key;
 
 bool option_key_find(const char *text, option_key *out);
 
-/* Only of the options that others depend on: the device and the offload mode. */
-const char *option_default(option_key key);
+/* Only of the options that others depend on: the offload mode, and the device, which "via" implies. */
+const char *option_default(option_key key, const char *const *settings, size_t count);
 
 /* Each setting is "key=value", and the last of a key counts. A message puts `prefix` before each key. */
 situ_status option_scope_check(const char *const *settings, size_t count, const char *prefix,

@@ -14,6 +14,7 @@
 #include "base/text.h"
 #include "cli/run_command.h"
 #include "cli/run_options.h"
+#include "cli/server.h"
 #include "cli/usage.h"
 
 static const char help[] =
@@ -21,7 +22,9 @@ static const char help[] =
     "Checks the JDK, then runs one call on each kind of device and says what is missing where that fails.\n"
     "\n"
     "It takes the options of 'situ run'; with --device, it tries that kind alone. The exit status is 0 if\n"
-    "that kind, or else the default one, is usable.\n";
+    "that kind, or else the default one, is usable.\n"
+    "\n"
+    "With --via, it also checks the login, and what that server has for reading files.\n";
 
 enum { OLDEST_JAVA = 17, OUTPUT_BYTES = 16 * 1024, ADDED_WORDS = 8 };
 
@@ -93,14 +96,28 @@ static bool check_java(arena *memory)
     return release >= OLDEST_JAVA;
 }
 
+/* The last that is given, or NULL. */
+static const char *value_of(const char *option, int argc, char **argv)
+{
+    const char *value = NULL;
+    for (int i = 1; i < argc; i++) {
+        if (strcmp(argv[i - 1], option) == 0)
+            value = argv[i];
+        else if (text_starts_with(argv[i], option) && argv[i][strlen(option)] == '=')
+            value = argv[i] + strlen(option) + 1;
+    }
+    return value;
+}
+
 /* The user's options come after ours, and so replace them. They need suit only the first kind. */
 static int check_device(const char *kind, bool is_first, int argc, char **argv, arena *memory)
 {
     const char **words = ARENA_NEW(memory, const char *, (size_t)argc + ADDED_WORDS);
     if (!words)
         return EXIT_FAILURE;
-    const char *const first[] = {"run", "--quiet", "--count", "1", "--device", kind};
-    int count = sizeof first / sizeof *first;
+    const char *const first[] = {"run", "--quiet", "--device", kind, "--count", "1"};
+    int count =
+        (int)(sizeof first / sizeof *first) - (value_of("--hosts", argc, argv) ? 2 : 0); /* one on each */
     memcpy(words, first, sizeof first);
     for (int i = 1; i < argc; i++)
         words[count++] = argv[i];
@@ -114,23 +131,11 @@ static int check_device(const char *kind, bool is_first, int argc, char **argv, 
     return status;
 }
 
-static const char *chosen_device(int argc, char **argv)
-{
-    static const char option[] = "--device=";
-    const char *kind = NULL;
-    for (int i = 1; i < argc; i++) {
-        if (strcmp(argv[i - 1], "--device") == 0)
-            kind = argv[i];
-        else if (text_starts_with(argv[i], option))
-            kind = argv[i] + strlen(option);
-    }
-    return kind;
-}
-
 /* The default kind is the first. */
 static int check_devices(int argc, char **argv, arena *memory)
 {
-    const char *chosen = chosen_device(argc, argv);
+    const char *chosen = value_of("--device", argc, argv);
+    chosen = chosen || !value_of("--via", argc, argv) ? chosen : "node";
     char *kinds = arena_format(memory, "%s", chosen ? chosen : run_option_find("--device")->value);
     if (!kinds)
         return EXIT_FAILURE;
@@ -148,8 +153,13 @@ int doctor_command(int argc, char **argv)
         fprintf(stderr, "situ: doctor takes only options, not '%s'; see 'situ doctor --help'\n", argv[1]);
         return EXIT_USAGE;
     }
+    const char *via = value_of("--via", argc, argv);
+    if (via && !run_option_accepts(run_option_find("--via"), via))
+        return EXIT_USAGE;
     arena memory = {0};
-    int status = check_java(&memory) ? check_devices(argc, argv, &memory) : EXIT_FAILURE;
+    bool has_java = check_java(&memory);
+    bool has_server = !via || server_check(via, value_of("--hosts", argc, argv), print_finding);
+    int status = has_java && has_server ? check_devices(argc, argv, &memory) : EXIT_FAILURE;
     arena_release(&memory);
     return status;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/doctor_command.h"
+#include "cli/info_command.h"
 #include "cli/run_command.h"
 #include "cli/sim_command.h"
 #include "cli/usage.h"
@@ -17,6 +18,7 @@ static const struct {
 } commands[] = {
     {"run", run_command, "[OPTIONS] FILE.java [ARGS...]", "run a Java program"},
     {"explain", explain_command, "[OPTIONS] FILE.java [ARGS...]", "run it, and say where each loop nest ran"},
+    {"info", info_command, "[--via HOST] PATH", "list the variables of a file"},
     {"sim", sim_command, "PROGRAM.dpu [OPTIONS]", "run a DPU executable on the simulator"},
     {"doctor", doctor_command, "[OPTIONS]", "say which devices are usable here"},
 };

@@ -9,11 +9,14 @@
 #include <unistd.h>
 
 #include "cli/usage.h"
+#include "device/node/ssh.h"
 
 static const run_option options[] = {
     {"--device", "device", RUN_VALUE_CHOICE, "sim|upmem|cpu|node",
      "simulated DPUs (default), real ones, threads, or processes"},
     {"--count", "count", RUN_VALUE_NUMBER, "N", "number of devices; default 64 DPUs, or one cpu or node"},
+    {"--via", "via", RUN_VALUE_SERVER, "[USER@]HOST",
+     "nodes on or behind that server, through one ssh login"},
     {"--hosts", "hosts", RUN_VALUE_PATH, "NAME,...", "machines for the nodes; default one node on each"},
     {"--engine", "engine", RUN_VALUE_CHOICE, "compiler|interpreter",
      "how devices run bytecode; default compiler"},
@@ -86,6 +89,15 @@ static bool is_writable(const run_option *option, const char *path)
     return false;
 }
 
+static bool is_server(const run_option *option, const char *value)
+{
+    situ_error error;
+    if (ssh_check_destination(value, &error) == SITU_OK)
+        return true;
+    fprintf(stderr, "situ: %s: %s\n", option->name, error.message);
+    return false;
+}
+
 bool run_option_accepts(const run_option *option, const char *value)
 {
     if (!value || !*value) {
@@ -99,6 +111,8 @@ bool run_option_accepts(const run_option *option, const char *value)
     }
     if (option->kind == RUN_VALUE_OUTPUT)
         return is_writable(option, value);
+    if (option->kind == RUN_VALUE_SERVER)
+        return is_server(option, value);
     return option->kind != RUN_VALUE_CHOICE || is_choice(option, value);
 }
 

@@ -9,6 +9,7 @@ typedef enum {
     RUN_VALUE_CHOICE,
     RUN_VALUE_NUMBER,
     RUN_VALUE_PATH,
+    RUN_VALUE_SERVER,
     RUN_VALUE_OUTPUT
 } run_value_kind;
 

@@ -35,6 +35,7 @@ typedef struct {
     uint64_t cycle_limit;    /* for one launch of a simulated DPU */
     uint64_t memory_bytes;   /* of each cpu or node */
     const char *hosts;       /* with commas between; the nodes are dealt out over them in turn */
+    const char *via;         /* [USER@]HOST: the nodes are on that server, or on hosts behind it */
 
     const struct device_watcher *watcher; /* watch.h */
 } device_options;

@@ -5,8 +5,8 @@
  *
  * A child that is lost stays lost. Messages to it are dropped, those from it are empty, and `check` tells how
  * it ended; the other nodes go on. The exception is a node that was running code together with the lost one:
- * it gets GRACE_MILLIS to finish, and is then stopped. A thread watches all the sockets and reaps each child
- * as it ends, so that none is left as a zombie.
+ * it gets NODE_GRACE_SECONDS to finish, and is then stopped. A thread watches all the sockets and reaps each
+ * child as it ends, so that none is left as a zombie.
  */
 #include "device/node/children.h"
 
@@ -25,7 +25,7 @@
 #include "device/node/process.h"
 #include "device/node/socket.h"
 
-enum { GRACE_MILLIS = 2000, NANOS_PER_MILLI = 1000000 };
+enum { NANOS_PER_MILLI = 1000000 };
 
 typedef struct {
     node_socket sockets[NODE_CHANNELS];
@@ -128,9 +128,7 @@ static situ_status check(node_transport *transport, uint32_t rank, situ_error *e
         return SITU_OK;
     int status = reap(child, process_deadline());
     if (child->stopped_for)
-        return situ_fail(error, SITU_DEVICE_FAULT,
-                         "it was stopped, since node %" PRIu32 " died while they worked together",
-                         child->stopped_for - 1);
+        return transport_fail_stopped(child->stopped_for, error);
     if (status == PROCESS_UNKNOWN_END)
         return situ_fail(error, SITU_DEVICE_FAULT, "the node has died");
     if (WIFSIGNALED(status))
@@ -161,7 +159,7 @@ static uint32_t await_all(node_transport *transport, const uint32_t *ranks, size
                 continue;
             if (!lost && (ends[i].revents & POLLHUP)) {
                 lost = ranks[i];
-                deadline = clock_nanos() + (uint64_t)GRACE_MILLIS * NANOS_PER_MILLI;
+                deadline = clock_nanos() + (uint64_t)NODE_GRACE_SECONDS * NANOS_PER_SECOND;
                 disconnect(child_of(transport, lost));
             }
             ends[i].fd = -1;
@@ -175,6 +173,18 @@ static uint32_t await_all(node_transport *transport, const uint32_t *ranks, size
         disconnect(child_of(transport, ranks[i]));
     }
     return lost;
+}
+
+void children_wait_asleep(node_transport *transport)
+{
+    for (uint32_t rank = 1; rank < transport->ranks; rank++)
+        for (node_channel channel = 0; channel < NODE_CHANNELS; channel++)
+            child_of(transport, rank)->sockets[channel].waits_asleep = true;
+}
+
+void children_stop_one(node_transport *transport, uint32_t rank)
+{
+    disconnect(child_of(transport, rank));
 }
 
 void children_stop(node_transport *transport)

@@ -16,5 +16,9 @@ situ_status children_start(const char *node_program, uint32_t count, node_transp
 
 /* Ends the children in the middle of their work. Other threads may go on using the transport, in vain. */
 void children_stop(node_transport *transport);
+void children_stop_one(node_transport *transport, uint32_t rank); /* and does not wait for it */
+
+/* For a host to which a few microseconds are nothing: it never polls. Call this before any other use. */
+void children_wait_asleep(node_transport *transport);
 
 #endif

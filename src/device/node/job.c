@@ -1,6 +1,7 @@
 /*
  * Chooses how the host reaches its nodes, and ends them with the set or with the process.
  *
+ *     the options name a server              the nodes are on or behind it, through ssh (via.h)
  *     this process is a rank of an MPI job   it joins that job, whose other ranks are the nodes
  *     all hosts are this machine             the nodes are its children (children.h), with no MPI
  *     otherwise                              it starts an MPI job of its own (launcher.h)
@@ -22,12 +23,14 @@
 #include "device/node/children.h"
 #include "device/node/launcher.h"
 #include "device/node/node.h"
+#include "device/node/via.h"
 
 static struct {
     atomic_bool is_taken;
     bool has_joined_mpi; /* which a process can do only once */
     node_launcher *launcher;
-    node_transport *children;
+    node_transport *transport;
+    void (*stop_transport)(node_transport *self); /* NULL for MPI */
     void (*finish_transport)(node_transport *self);
     device_set *set;
 } job;
@@ -48,8 +51,8 @@ static void end_with_process(void)
         return;
     if (job.launcher)
         launcher_stop(job.launcher, false);
-    else if (!job.has_joined_mpi)
-        children_stop(job.children);
+    else if (job.stop_transport)
+        job.stop_transport(job.transport);
 }
 
 /* This code is in lib/situ, in the build folder as after installation. */
@@ -72,6 +75,7 @@ static situ_status load_mpi(node_mpi_joiner **out, situ_error *error)
 static situ_status join_mpi(node_mpi_joiner *join, node_transport **out, situ_error *error)
 {
     job.has_joined_mpi = true;
+    job.stop_transport = NULL;
     *out = job.launcher ? launcher_join(job.launcher, join) : join();
     if (*out)
         return SITU_OK;
@@ -95,6 +99,13 @@ static situ_status join_job(const char *rank, const device_options *options, nod
     return join_mpi(join, out, error);
 }
 
+static void report_lost_rank(const char *said)
+{
+    fprintf(stderr,
+            "situ: a node has died or was lost, so the run ends here. Node N is MPI rank N + 1.%s%s\n",
+            *said ? "\nOpen MPI says:" : "", said);
+}
+
 static situ_status start_nodes(const device_options *options, arena *memory, node_transport **out,
                                situ_error *error)
 {
@@ -102,14 +113,17 @@ static situ_status start_nodes(const device_options *options, arena *memory, nod
     SITU_TRY(node_hosts_parse(options, memory, &hosts, error));
     char program[PATH_MAX];
     SITU_TRY(locate("bin/situ-node", program, error));
+    if (options->via) {
+        job.stop_transport = via_stop;
+        return via_start(options->via, &hosts, program, out, error);
+    }
     if (node_hosts_are_local(&hosts)) {
-        SITU_TRY(children_start(program, hosts.node_count, &job.children, error));
-        *out = job.children;
-        return SITU_OK;
+        job.stop_transport = children_stop;
+        return children_start(program, hosts.node_count, out, error);
     }
     node_mpi_joiner *join;
     SITU_TRY(load_mpi(&join, error));
-    SITU_TRY(launcher_start(&hosts, program, &job.launcher, error));
+    SITU_TRY(launcher_start(&hosts, program, report_lost_rank, &job.launcher, error));
     return join_mpi(join, out, error);
 }
 
@@ -120,7 +134,7 @@ situ_status device_open_node(const device_options *options, situ_counters *count
     if (atomic_exchange(&job.is_taken, true))
         return situ_fail(error, SITU_UNAVAILABLE,
                          "this process has had its nodes, and cannot start them twice");
-    const char *rank = getenv("PMIX_RANK");
+    const char *rank = options->via ? NULL : getenv("PMIX_RANK");
     arena memory = {0};
     node_transport *transport;
     situ_status status =
@@ -130,6 +144,7 @@ situ_status device_open_node(const device_options *options, situ_counters *count
         job.is_taken = job.has_joined_mpi;
         return status;
     }
+    job.transport = transport;
     job.finish_transport = transport->finish;
     transport->finish = finish;
     SITU_TRY(nodes_open(transport, options, counters, &job.set, error));

@@ -39,6 +39,7 @@ struct node_launcher {
     VECTOR(char) output; /* up to the end of the placeholder's environment */
     char log[LOG_BYTES];
     size_t log_bytes;
+    launcher_reporter *report_loss;
     pthread_t watcher;
     bool is_watched;
     _Atomic bool is_stopping;
@@ -159,9 +160,7 @@ static void *watch(void *argument)
         return NULL;
     char said[LOG_BYTES];
     condense_log(self, said, sizeof said);
-    fprintf(stderr,
-            "situ: a node has died or was lost, so the run ends here. Node N is MPI rank N + 1.%s%s\n",
-            *said ? "\nOpen MPI says:" : "", said);
+    self->report_loss(said);
     _exit(EXIT_FAILURE);
 }
 
@@ -180,13 +179,14 @@ static situ_status start(node_launcher *self, const node_hosts *hosts, const cha
                             : situ_fail(error, SITU_UNAVAILABLE, "cannot start a thread to watch the nodes");
 }
 
-situ_status launcher_start(const node_hosts *hosts, const char *node_program, node_launcher **out,
-                           situ_error *error)
+situ_status launcher_start(const node_hosts *hosts, const char *node_program, launcher_reporter *report_loss,
+                           node_launcher **out, situ_error *error)
 {
     node_launcher *self = calloc(1, sizeof *self);
     if (!self)
         return situ_fail_memory(error);
     self->stream = self->errors = -1;
+    self->report_loss = report_loss;
     situ_status status = start(self, hosts, node_program, error);
     if (status != SITU_OK) {
         launcher_stop(self, false);

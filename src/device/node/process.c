@@ -6,6 +6,8 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -14,15 +16,14 @@
 static const uint64_t patience_nanos = 5000000000;
 
 static int spawn(const char *const *words, const char *const *environment,
-                 const posix_spawn_file_actions_t *actions, pid_t *out)
+                 const posix_spawn_file_actions_t *actions, short flags, pid_t *out)
 {
     posix_spawnattr_t attributes;
     sigset_t none, all;
     sigemptyset(&none);
     sigfillset(&all);
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes,
-                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setflags(&attributes, (short)(flags | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF));
     posix_spawnattr_setsigmask(&attributes, &none);
     posix_spawnattr_setsigdefault(&attributes, &all);
     int failure =
@@ -32,8 +33,8 @@ static int spawn(const char *const *words, const char *const *environment,
 }
 
 /* The descriptors go by way of copies with higher numbers, lest one be overwritten before its turn. */
-int process_start(const char *const *words, const char *const *environment, const int *descriptors, int count,
-                  pid_t *out)
+static int start(const char *const *words, const char *const *environment, const int *descriptors, int count,
+                 short flags, pid_t *out)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -49,11 +50,39 @@ int process_start(const char *const *words, const char *const *environment, cons
     if (!failure)
         failure = posix_spawn_file_actions_addclosefrom_np(&actions, count);
     if (!failure)
-        failure = spawn(words, environment, &actions, out);
+        failure = spawn(words, environment, &actions, flags, out);
     while (copy_count)
         close(copies[--copy_count]);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
+}
+
+int process_start(const char *const *words, const char *const *environment, const int *descriptors, int count,
+                  pid_t *out)
+{
+    return start(words, environment, descriptors, count, POSIX_SPAWN_SETSID, out);
+}
+
+int process_start_in_group(const char *const *words, const char *const *environment, const int *descriptors,
+                           int count, pid_t *out)
+{
+    return start(words, environment, descriptors, count, 0, out);
+}
+
+/* The children are listed first, since the end of their parent gives them another. */
+void process_end_tree(pid_t process)
+{
+    char path[64], children[1024] = "";
+    snprintf(path, sizeof path, "/proc/%d/task/%d/children", process, process);
+    int list = open(path, O_RDONLY | O_CLOEXEC);
+    if (list >= 0) {
+        (void)!read(list, children, sizeof children - 1);
+        close(list);
+    }
+    kill(process, SIGTERM);
+    char *next = children;
+    for (long child; (child = strtol(next, &next, 10)) > 0 && *next == ' ';)
+        process_end_tree((pid_t)child);
 }
 
 uint64_t process_deadline(void)

@@ -1,4 +1,4 @@
-/* Starts and ends a child of the host: a node, or mpiexec. */
+/* Starts and ends a child of the host: a node, mpiexec or ssh. */
 #ifndef SITU_DEVICE_NODE_PROCESS_H
 #define SITU_DEVICE_NODE_PROCESS_H
 
@@ -13,6 +13,13 @@ enum { PROCESS_SAME_DESCRIPTOR = -1, PROCESS_MOST_DESCRIPTORS = 8, PROCESS_UNKNO
  */
 int process_start(const char *const *words, const char *const *environment, const int *descriptors, int count,
                   pid_t *out);
+
+/* The same, but in this process's group, so that the child can use the terminal. */
+int process_start_in_group(const char *const *words, const char *const *environment, const int *descriptors,
+                           int count, pid_t *out);
+
+/* Tells a child that is not reaped yet to end, and the processes below it. */
+void process_end_tree(pid_t process);
 
 /* The time, by clock_nanos, that a child which was told to end now has for it. */
 uint64_t process_deadline(void);

@@ -25,7 +25,7 @@ static bool await(const node_socket *self, short events, uint64_t started_nanos)
 {
     if (errno != EAGAIN)
         return errno == EINTR;
-    if (clock_nanos() - started_nanos > EAGER_NANOS || !node_yield())
+    if (self->waits_asleep || clock_nanos() - started_nanos > EAGER_NANOS || !node_yield())
         poll(&(struct pollfd){.fd = self->descriptor, .events = events}, 1, -1);
     return true;
 }

@@ -1,6 +1,6 @@
 /*
  * Messages on one end of a stream socket: each is its size in four bytes, and then its bytes. That holds for
- * every version. One thread uses an end at a time.
+ * every version. At an end, one thread sends at a time, and one receives.
  */
 #ifndef SITU_DEVICE_NODE_SOCKET_H
 #define SITU_DEVICE_NODE_SOCKET_H
@@ -14,6 +14,7 @@ enum { NODE_SOCKET_AHEAD_BYTES = 4096 };
 /* All but the descriptor starts zeroed. */
 typedef struct {
     int descriptor;
+    bool waits_asleep; /* with no polling first */
     size_t taken_bytes, ahead_bytes;
     uint8_t ahead[NODE_SOCKET_AHEAD_BYTES]; /* so that one system call brings short messages whole */
 } node_socket;

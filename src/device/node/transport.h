@@ -3,18 +3,22 @@
  * host is rank 0, and node N is rank N + 1.
  *
  * The host has two channels to each node. Messages on one channel keep their order, and one thread uses that
- * channel at a time. There are two transports: children.h for nodes on this machine, and mpi.h for the rest.
+ * channel at a time. There are three transports: children.h for nodes on this machine, via.h for those that
+ * one ssh login reaches, and mpi.h for the rest.
  */
 #ifndef SITU_DEVICE_NODE_TRANSPORT_H
 #define SITU_DEVICE_NODE_TRANSPORT_H
 
+#include <inttypes.h>
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
 
 #include "base/error.h"
 
-enum { NODE_LIMIT = 256 };
+enum {
+    NODE_LIMIT = 256,
+    NODE_GRACE_SECONDS = 2, /* for a node to finish after one that it worked with is lost */
+};
 
 /* Files have their own, so that they can be read and written while the node runs code. */
 typedef enum { NODE_DEVICE_CHANNEL, NODE_FILE_CHANNEL, NODE_CHANNELS } node_channel;
@@ -43,5 +47,12 @@ struct node_transport {
      */
     uint32_t (*await_all)(node_transport *self, const uint32_t *ranks, size_t count);
 };
+
+/* What `check` says of a node that `await_all` has stopped. */
+static inline situ_status transport_fail_stopped(uint32_t lost_rank, situ_error *error)
+{
+    return situ_fail(error, SITU_DEVICE_FAULT,
+                     "it was stopped, since node %" PRIu32 " died while they worked together", lost_rank - 1);
+}
 
 #endif

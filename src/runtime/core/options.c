@@ -84,6 +84,8 @@ static situ_status set_option(session_options *options, const char *key, const c
         return parse_count(key, value, &options->devices.count, error);
     case OPTION_KEY_HOSTS:
         return keep_text(value, &options->devices.hosts);
+    case OPTION_KEY_VIA:
+        return keep_text(value, &options->devices.via);
     case OPTION_KEY_MEMORY:
         return parse_number(key, value, INT64_MAX, &options->devices.memory_bytes, error);
     case OPTION_KEY_CHIP:
@@ -128,10 +130,11 @@ static situ_status set_option(session_options *options, const char *key, const c
     __builtin_unreachable();
 }
 
-situ_status session_options_init(session_options *options, situ_error *error)
+situ_status session_options_init(session_options *options, const char *const *settings, size_t count,
+                                 situ_error *error)
 {
-    *options = (session_options){.devices.kind = option_default(OPTION_KEY_DEVICE)};
-    return parse_offload(option_default(OPTION_KEY_OFFLOAD), &options->offload.mode, error);
+    *options = (session_options){.devices.kind = option_default(OPTION_KEY_DEVICE, settings, count)};
+    return parse_offload(option_default(OPTION_KEY_OFFLOAD, settings, count), &options->offload.mode, error);
 }
 
 situ_status session_options_set(session_options *options, const char *text, arena *memory, situ_error *error)

@@ -29,8 +29,9 @@ typedef struct {
     bool collect_always;
 } session_options;
 
-/* Sets the defaults. */
-situ_status session_options_init(session_options *options, situ_error *error);
+/* Sets the defaults that go with these settings. */
+situ_status session_options_init(session_options *options, const char *const *settings, size_t count,
+                                 situ_error *error);
 
 /* Texts that the options keep are copied into `memory`. */
 situ_status session_options_set(session_options *options, const char *text, arena *memory, situ_error *error);

@@ -17,13 +17,14 @@ static situ_status read_options(JNIEnv *env, situ_session *session, jobjectArray
     const char **settings = ARENA_NEW(&session->memory, const char *, (size_t)count + 1);
     if (!settings)
         return situ_fail_memory(error);
-    SITU_TRY(session_options_init(&session->options, error));
     for (jsize i = 0; i < count; i++) {
         jstring option = (*env)->GetObjectArrayElement(env, options, i);
         SITU_TRY(bridge_encode_option(env, option, &session->memory, &settings[i], error));
         (*env)->DeleteLocalRef(env, option);
-        SITU_TRY(session_options_set(&session->options, settings[i], &session->memory, error));
     }
+    SITU_TRY(session_options_init(&session->options, settings, (size_t)count, error));
+    for (jsize i = 0; i < count; i++)
+        SITU_TRY(session_options_set(&session->options, settings[i], &session->memory, error));
     return option_scope_check(settings, (size_t)count, "situ.", error);
 }
 

@@ -32,6 +32,9 @@ public final class Agent implements ClassFileTransformer {
         if (!takeLastPlace(instrumentation) || !Jvm.attach(instrumentation)) {
             return;
         }
+        if (System.getProperty("situ.via") != null) {
+            System.getProperties().putIfAbsent("situ.device", "node");
+        }
         EarlyClasses.note(instrumentation);
         LoopClasses.setOutliner(new LoopMethods());
         instrumentation.addTransformer(new Agent(), true);

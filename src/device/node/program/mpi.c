@@ -91,9 +91,11 @@ static size_t receive_message(node_transport *self, uint32_t rank, node_channel 
     return size_bytes;
 }
 
+/* The lock is kept, since a relay's threads still wait for messages. */
 static void finish(node_transport *self)
 {
     (void)self;
+    pthread_mutex_lock(&lock);
     MPI_Finalize();
 }
 
