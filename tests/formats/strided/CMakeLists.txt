@@ -1,0 +1,1 @@
+situ_tests(situ_formats)
