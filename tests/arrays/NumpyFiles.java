@@ -106,14 +106,22 @@ public final class NumpyFiles {
         Check.equal(new int[] {2}, IntArray.open(Path.of("replaced.npz")).toArray());
     }
 
+    public static void whatCannotBeUsedInPlaceIsDecoded() {
+        checkTable(IntArray.open(Path.of("compressed.npz")));
+        checkTable(IntArray.open(Path.of("record.npy"), "count"));
+        checkTable(IntArray.open(Path.of("records.npz"), "r/count"));
+        Check.that(FloatArray.open(Path.of("half.npy")).get(4, 6) == 8.5f);
+        Check.fails(SituException.class, () -> IntArray.open(Path.of("record.npy"), "label"), "strings");
+    }
+
     public static void badFilesAreNamedWithTheirCause() {
         String[][] causes = {{"missing.npy", "No such file"}, {".", "not a regular file"},
-                {"table.raw", "not a .npy file"}, {"cut.npy", "needs 140 bytes of elements, and it has 139"},
+                {"table.raw", "not a .npy"}, {"cut.npy", "needs 140 bytes of elements, and it has 139"},
                 {"cut-header.npy", "cut short"}, {"cut.npz", "cut short"},
-                {"compressed.npz", "is compressed"}, {"objects.npy", "pickle"},
+                {"zarr.zip", "Zarr store in a ZIP"}, {"objects.npy", "pickle"},
                 {"pickle.npy", "Python pickle"}, {"huge-header.npy", "limit is 1048576"},
-                {"version4.npy", "version 4.0"}, {"half.npy", "half-precision"}, {"complex.npy", "complex n"},
-                {"date.npy", "dates"}, {"text.npy", "strings"}, {"record.npy", "structured"},
+                {"version4.npy", "version 4.0"}, {"complex.npy", "complex n"}, {"date.npy", "dates"},
+                {"text.npy", "strings"}, {"record.npy", "flag, count, label"},
                 {"little-i8.npy", "int64; open it with LongArray"}, {"big-f4.npy", "FloatArray"}};
         for (String[] cause : causes) {
             Check.fails(SituException.class, () -> IntArray.open(Path.of(cause[0])), cause);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/arrays/formats/npy.h"
+#include "formats/numpy/npy.h"
 #include "tests/unit.h"
 
 static array_shape random_shape(uint64_t *seed)
@@ -17,16 +17,24 @@ static array_shape random_shape(uint64_t *seed)
     return shape;
 }
 
-/* From a copy of exactly that size, so that a sanitizer sees any read past it. */
+/* Only the header is there, of a file that claims to have all items. */
+static situ_status read_extended(void *context, uint64_t offset, void *to, size_t size_bytes,
+                                 situ_error *error)
+{
+    return reader_read(context, offset, to, size_bytes, error);
+}
+
+/* Refuses all items that are not one number. */
 static situ_status parse(const char *bytes, size_t size_bytes, array_shape *shape)
 {
     situ_error error;
-    size_t header_bytes;
-    uint8_t *copy = memcpy(malloc(size_bytes), bytes, size_bytes);
-    situ_status status = npy_measure_header(copy, size_bytes, &header_bytes, &error);
-    if (status == SITU_OK)
-        status = npy_parse_header(copy, header_bytes < size_bytes ? header_bytes : size_bytes, shape, &error);
-    free(copy);
+    npy_header header;
+    byte_reader start = reader_of_memory(bytes, size_bytes);
+    situ_status status = npy_header_read(&(byte_reader){read_extended, &start, UINT64_MAX}, &header, &error);
+    if (status == SITU_OK && (header.item.is_record || header.item.first->refusal))
+        status = SITU_UNSUPPORTED;
+    *shape = header.shape;
+    npy_header_release(&header);
     return status;
 }
 
@@ -64,7 +72,7 @@ static void a_dimension_does_not_wrap_round(void **state)
 {
     (void)state;
     static const char header[] =
-        "\x93NUMPY\1\0\xff\0{'descr':'|u1','fortran_order':False,'shape':(18446744073709551617,)}";
+        "\x93NUMPY\1\0\x45\0{'descr':'|u1','fortran_order':False,'shape':(18446744073709551617,)}";
     array_shape shape;
     assert_int_equal(parse(header, sizeof header - 1, &shape), SITU_LIMIT);
 }

@@ -53,12 +53,22 @@ def write_tables():
     by_hand("version4.npy", plain, 4)
 
 
+def write_decoded():
+    np.save("half.npy", TABLE.astype(">f2") / np.float16(4))
+    records = np.zeros(TABLE.shape, [("flag", "?"), ("count", ">i4"), ("label", "U2")])
+    records["count"] = TABLE
+    np.save("record.npy", np.asfortranarray(records))
+    np.savez("records.npz", r=records)
+    np.savez_compressed("compressed.npz", x=TABLE)
+    with zipfile.ZipFile("zarr.zip", "w") as archive:
+        archive.writestr("zarr.json", "{}")
+
+
 def write_foreign():
-    for name, code in {"half": "f2", "complex": "c8", "date": "M8[ns]", "text": "U3", "record": "i4,f8"}.items():
+    for name, code in {"complex": "c8", "date": "M8[ns]", "text": "U3"}.items():
         np.save(name + ".npy", np.zeros(3, code))
     np.save("objects.npy", np.array([{}, None]))
     put("pickle.npy", pickle.dumps(TABLE))
-    np.savez_compressed("compressed.npz", x=TABLE)
     put("cut.npy", open("table-v1.npy", "rb").read()[:-1])
     put("cut-header.npy", open("table-v1.npy", "rb").read()[:40])
     put("cut.npz", open("members.npz", "rb").read()[:-30])
@@ -123,6 +133,7 @@ def write():
     TABLE.tofile("table.raw")
     write_tables()
     write_names()
+    write_decoded()
     write_foreign()
 
 

@@ -7,7 +7,7 @@ import warnings
 
 import numpy as np
 
-SUPPORTED = "b1 i1 i2 i4 i8 u1 u2 u4 u8 f4 f8".split()
+SUPPORTED = "b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8".split()
 ORDERS = ["", "<", ">", "=", "|"]
 
 

@@ -1,6 +1,6 @@
 # libFuzzer harnesses, built under ASan. Each test is a short run from a fixed seed; see run.sh for longer ones.
 add_executable(fuzz_seeds EXCLUDE_FROM_ALL seeds.c)
-target_link_libraries(fuzz_seeds PRIVATE situ_isa situ_arrays)
+target_link_libraries(fuzz_seeds PRIVATE situ_isa situ_device)
 
 # fuzz(NAME RUNS LIBRARY...): NAME_fuzz.c, guided by the coverage of the first library.
 function(fuzz name runs covered)
@@ -19,5 +19,7 @@ endfunction()
 
 fuzz(class_file 2000 situ_analysis classfile_support)
 fuzz(elf 3000 situ_isa situ_sim)
-fuzz(npy 3000 situ_arrays)
+fuzz(npy 3000 situ_formats)
+fuzz(netcdf3 3000 situ_formats)
+fuzz(variable 3000 situ_formats)
 fuzz(node_message 200 situ_device situ_node)

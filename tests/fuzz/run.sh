@@ -17,5 +17,7 @@ fi
 if [ "$harness" = npy ]; then
     jar --create --no-compress --no-manifest --date 2000-01-01T00:00:00Z --file "$corpus/both.npz" \
         -C "$corpus" first.npy -C "$corpus" second.npy
+    jar --create --no-manifest --date 2000-01-01T00:00:00Z --file "$corpus/compressed.npz" \
+        -C "$corpus" first.npy -C "$corpus" records.npy
 fi
 exec "./fuzz_$harness" -timeout=20 -verbosity=0 -print_funcs=0 -print_final_stats=1 "-artifact_prefix=$harness-" "$@" "$corpus"

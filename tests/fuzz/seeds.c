@@ -4,7 +4,8 @@
 
 #include "device/node/protocol.h"
 #include "dpu/isa/program.h"
-#include "runtime/arrays/formats/npy.h"
+#include "formats/numpy/npy.h"
+#include "formats/source/variable.h"
 #include "tests/sim/assembly.h"
 
 static void write_seed(const char *name, const void *bytes, size_t size_bytes)
@@ -58,6 +59,63 @@ static void write_npy(void)
     char header[NPY_MAX_WRITTEN_BYTES];
     array_shape shape = {.form = {FORM_FLOATING, 8, false}, .rank = 2, .dimensions = {0, 1000}};
     write_seed("second.npy", header, npy_format_header(&shape, header));
+    static const char text[] =
+        "{'descr': [(('title', 'a'), '<f2'), ('', '|V2'), ('b', [('\\xe9', '>i2', (2,)), "
+        "('s', '<U1')], (2,))], 'fortran_order': True, 'shape': (2, 3)}";
+    char records[512] = "\x93NUMPY\1";
+    records[8] = (char)(sizeof text - 1);
+    memcpy(records + 10, text, sizeof text - 1);
+    write_seed("records.npy", records, sizeof records);
+}
+
+/* In each version: a variable with records and two attributes, and another with only records. */
+static void write_netcdf3(void)
+{
+    /* A part with no mark is a count. */
+    enum { WORD = 1 << 8, TEXT = 1 << 9, OFFSET = 1 << 10, DATA_START = 400 };
+    static const char *const texts[] = {"time", "x", "a", "bounds", "b \xb0", "scale", "b"};
+    static const unsigned parts[] = {
+        3,        WORD | 10, 2,        TEXT | 0, 0,         TEXT | 1, 3,        WORD | 0,
+        0,        WORD | 11, 2, /* up to the variables */
+        TEXT | 2, 2,         0,        1,        WORD | 12, 2,        TEXT | 3, WORD | 2,
+        TEXT | 4, TEXT | 5,  WORD | 5, 1,        WORD | 7,  WORD | 3, 8,        OFFSET | 0, /* a */
+        TEXT | 6, 1,         0,        WORD | 0, 0,         WORD | 4, 4,        OFFSET | 8, /* b */
+    };
+    for (const char *version = "125"; *version; version++) {
+        uint8_t file[512] = {'C', 'D', 'F', *version - '0'}, *end = file + 4;
+        for (const unsigned *part = parts; part < parts + COUNT_OF(parts); part++) {
+            uint8_t value = (uint8_t)*part;
+            bool is_wide = *part & OFFSET ? *version != '1' : !(*part & WORD) && *version == '5';
+            element_form form = {FORM_UNSIGNED, is_wide ? 8 : 4, true};
+            size_t length = *part & TEXT ? strlen(texts[value]) : 0;
+            element_encode(form, length ? length : value + (*part & OFFSET ? DATA_START : 0), end);
+            memcpy(end + form.size_bytes, length ? texts[value] : "", length);
+            end += form.size_bytes + (length + 3) / 4 * 4;
+        }
+        write_seed((char[]){*version, '\0'}, file, sizeof file);
+    }
+}
+
+static void write_variable(void)
+{
+    attribute attributes[] = {
+        {"units", ATTRIBUTE_TEXTS, true, .count = 2, .values = (const void *)(const char *[]){"m", ""}},
+        {"scale", ATTRIBUTE_NUMBERS, false, {FORM_FLOATING, 4, false}, 1, &(float){2}}};
+    variable described = {.name = "a",
+                          .type = "int16",
+                          .codecs = "deflate",
+                          .shape = {.form = {FORM_SIGNED, 2, true}, .rank = 2, .dimensions = {4, 5}},
+                          .chunk = {2, 3},
+                          .dimension_names = (const char *[]){"y", "x"},
+                          .attributes = attributes,
+                          .attribute_count = COUNT_OF(attributes)};
+    uint8_t *packed;
+    size_t size_bytes;
+    situ_error error;
+    if (variable_pack(&described, &packed, &size_bytes, &error) != SITU_OK)
+        abort();
+    write_seed("variable", packed, size_bytes);
+    free(packed);
 }
 
 /* One request of each kind on memory, and one on the file. */
@@ -92,6 +150,10 @@ int main(int argc, char **argv)
         write_elf();
     else if (argc == 2 && strcmp(argv[1], "npy") == 0)
         write_npy();
+    else if (argc == 2 && strcmp(argv[1], "netcdf3") == 0)
+        write_netcdf3();
+    else if (argc == 2 && strcmp(argv[1], "variable") == 0)
+        write_variable();
     else if (argc == 2 && strcmp(argv[1], "node_message") == 0)
         write_node_messages();
     else

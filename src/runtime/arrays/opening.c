@@ -11,9 +11,9 @@
 #include <inttypes.h>
 
 #include "device/files/shard_pattern.h"
+#include "formats/numpy/npy.h"
 #include "runtime/arrays/files/shard_listing.h"
 #include "runtime/arrays/formats/format.h"
-#include "runtime/arrays/formats/npy.h"
 
 typedef struct {
     const host_thread *user;

@@ -4,30 +4,8 @@
  */
 #include "runtime/arrays/formats/format.h"
 
-#include <string.h>
-
-#include "runtime/arrays/formats/npy.h"
-#include "runtime/arrays/formats/npz.h"
+#include "runtime/arrays/formats/in_place.h"
 #include "runtime/arrays/formats/raw.h"
-
-/* As many as any format needs to be recognised, and the whole header of most .npy files. */
-enum { PREFIX_BYTES = 128 };
-
-static situ_status read_recognised(const array_file *file, const array_source *source, file_layout *out,
-                                   situ_error *error)
-{
-    uint8_t prefix[PREFIX_BYTES];
-    array_file begun = *file;
-    begun.start = prefix;
-    begun.start_bytes = file->size_bytes < sizeof prefix ? file->size_bytes : sizeof prefix;
-    SITU_TRY(file_read(file, 0, prefix, begun.start_bytes, error));
-    *out = (file_layout){.needs_decoding = true};
-    if (npz_is_archive(prefix, begun.start_bytes))
-        return npz_read(&begun, source, out, error);
-    if (begun.start_bytes < 6 || memcmp(prefix, "\x93NUMPY", 6) != 0)
-        return SITU_OK;
-    return npy_read(&begun, source, out, error);
-}
 
 static situ_status check_type(element_type type, element_form form, situ_error *error)
 {
@@ -45,11 +23,6 @@ static situ_status check_type(element_type type, element_form form, situ_error *
 situ_status format_read(const array_file *file, const array_source *source, file_layout *out,
                         situ_error *error)
 {
-    situ_status status =
-        (source->origin == ARRAY_OPENED ? read_recognised : raw_read)(file, source, out, error);
-    if (status == SITU_UNSUPPORTED)
-        *out = (file_layout){.needs_decoding = true};
-    else
-        SITU_TRY(status);
+    SITU_TRY((source->origin == ARRAY_OPENED ? in_place_read : raw_read)(file, source, out, error));
     return out->needs_decoding ? SITU_OK : check_type(source->type, out->shape.form, error);
 }

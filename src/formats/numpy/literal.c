@@ -7,15 +7,16 @@
  * The result is a tree in which a container points to its first item, and each item to the next. {'shape':
  * (3, 4)} is a dictionary of two items, a string and a tuple, and the tuple has two integers.
  */
-#include "runtime/arrays/formats/literal.h"
+#include "formats/numpy/literal.h"
 
 #include <string.h>
 
-enum { MOST_DEPTH = 32, NOT_A_DIGIT = 16, NOT_ASCII = 0xff };
+enum { MOST_DEPTH = 32, NOT_A_DIGIT = 16, LAST_CHARACTER = 0x10ffff };
 
 typedef struct {
     const uint8_t *start, *next, *end;
-    char *text_end; /* no string is longer than its source, so all share one buffer of that size */
+    char *text_end; /* no string is over twice as long as its source, so all share one buffer */
+    bool is_latin;
     arena *memory;
     situ_error *error;
 } scanner;
@@ -107,6 +108,14 @@ static situ_status read_integer(scanner *text, literal *out)
     return SITU_OK;
 }
 
+static void put_character(scanner *text, uint32_t character)
+{
+    unsigned more = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+    *text->text_end++ = (char)((more ? 0xff80U >> more : 0) | character >> (6 * more));
+    while (more-- > 0)
+        *text->text_end++ = (char)(0x80 | (character >> (6 * more) & 0x3f));
+}
+
 /* After the backslash. */
 static situ_status read_escape(scanner *text)
 {
@@ -121,7 +130,9 @@ static situ_status read_escape(scanner *text)
     } else if (take_digits(text, 8, 3, &value) == 0) {
         value = '\\';
     }
-    *text->text_end++ = (char)(value < NOT_ASCII ? value : NOT_ASCII);
+    if (value > LAST_CHARACTER)
+        return lacks(text, "a character of Unicode");
+    put_character(text, (uint32_t)value);
     return SITU_OK;
 }
 
@@ -148,6 +159,8 @@ static situ_status read_quoted(scanner *text, const char *quote, bool is_raw)
             continue;
         if (!is_raw && take(text, "\\"))
             SITU_TRY(read_escape(text));
+        else if (text->is_latin)
+            put_character(text, *text->next++);
         else
             *text->text_end++ = (char)*text->next++;
     }
@@ -227,11 +240,12 @@ static situ_status read_value(scanner *text, unsigned depth, literal *out)
     return take(text, "None") ? SITU_OK : read_string(text, out);
 }
 
-situ_status literal_parse(const uint8_t *bytes, size_t start, size_t size_bytes, arena *memory, literal *out,
-                          situ_error *error)
+situ_status literal_parse(const uint8_t *bytes, size_t start, size_t size_bytes, bool is_latin, arena *memory,
+                          literal *out, situ_error *error)
 {
-    scanner text = {bytes,  bytes + start, bytes + size_bytes, ARENA_NEW(memory, char, size_bytes),
-                    memory, error};
+    scanner text = {
+        bytes,  bytes + start, bytes + size_bytes, ARENA_NEW(memory, char, 2 * size_bytes), is_latin,
+        memory, error};
     if (!text.text_end)
         return situ_fail_memory(error);
     *out = (literal){0};

@@ -5,23 +5,33 @@
  *     magic      version  length  a dictionary in Python's syntax, padded to that length
  *
  * The length has 2 bytes in version 1, and 4 in versions 2 and 3. The elements follow the padding. The
- * dictionary is parsed into a tree (literal.c), of which npy_type.c reads the type. A header is not trusted:
- * its length is checked against a limit before memory is taken, and its shape against overflow and the size
- * of the file.
+ * dictionary is parsed into a tree (literal.c), of which npy_fields.c reads the type. A header is not
+ * trusted: its length is checked against a limit before memory is taken, and its shape against overflow and
+ * the size of the file.
  */
-#include "runtime/arrays/formats/npy.h"
+#include "formats/numpy/npy.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "runtime/arrays/formats/npy_type.h"
+#include <sys/param.h>
 
 static const char magic[] = "\x93NUMPY";
 
 enum { MAGIC_BYTES = sizeof magic - 1, LENGTH_OFFSET = MAGIC_BYTES + 2, HEADER_ALIGNMENT = 64 };
-enum { PICKLE_PROTOCOL_BYTE = 0x80 };
+enum { PICKLE_PROTOCOL_BYTE = 0x80, FIRST_PICKLE_PROTOCOL = 2, LAST_PICKLE_PROTOCOL = 5 };
+
+bool npy_has_magic(const uint8_t *prefix, size_t size_bytes)
+{
+    return size_bytes > 0 && memcmp(prefix, magic, MIN(size_bytes, MAGIC_BYTES)) == 0;
+}
+
+bool npy_is_pickle(const uint8_t *prefix, size_t size_bytes)
+{
+    return size_bytes >= 2 && prefix[0] == PICKLE_PROTOCOL_BYTE && prefix[1] >= FIRST_PICKLE_PROTOCOL &&
+           prefix[1] <= LAST_PICKLE_PROTOCOL;
+}
 
 static size_t dictionary_offset(const uint8_t *prefix)
 {
@@ -34,14 +44,14 @@ static situ_status refuse_cut_header(uint64_t size_bytes, situ_error *error)
                      size_bytes);
 }
 
-situ_status npy_measure_header(const uint8_t *prefix, size_t size_bytes, size_t *header_bytes,
-                               situ_error *error)
+static situ_status measure_header(const uint8_t *prefix, size_t size_bytes, size_t *header_bytes,
+                                  situ_error *error)
 {
     if (size_bytes == 0)
         return situ_fail(error, SITU_INVALID, "it is empty, so it is not a .npy file");
-    if (prefix[0] == PICKLE_PROTOCOL_BYTE)
+    if (npy_is_pickle(prefix, size_bytes))
         return situ_fail(error, SITU_UNSUPPORTED, "it is a Python pickle, not a .npy file");
-    if (memcmp(prefix, magic, size_bytes < MAGIC_BYTES ? size_bytes : MAGIC_BYTES) != 0)
+    if (!npy_has_magic(prefix, size_bytes))
         return situ_fail(error, SITU_INVALID, "it is not a .npy file; openRaw reads a file with no header");
     if (size_bytes < NPY_PREFIX_BYTES)
         return refuse_cut_header(size_bytes, error);
@@ -83,7 +93,7 @@ static bool is_key(const literal *key, const char *name)
 }
 
 /* As in Python, the last value of a key counts. */
-static situ_status read_dictionary(const literal *dictionary, array_shape *shape, situ_error *error)
+static situ_status read_dictionary(const literal *dictionary, npy_header *out, situ_error *error)
 {
     if (dictionary->kind != LITERAL_DICTIONARY)
         return refuse_header("it is not a dictionary", error);
@@ -102,9 +112,10 @@ static situ_status read_dictionary(const literal *dictionary, array_shape *shape
         return refuse_header("it lacks one of descr, fortran_order and shape", error);
     if (order->kind != LITERAL_BOOLEAN)
         return refuse_header("fortran_order is neither True nor False", error);
-    shape->fortran_order = order->magnitude;
-    SITU_TRY(npy_read_type(type, &shape->form, error));
-    return read_shape(dimensions, shape, error);
+    out->shape.fortran_order = order->magnitude;
+    SITU_TRY(npy_read_item(type, &out->memory, &out->item, error));
+    out->shape.form = out->item.is_record ? (element_form){FORM_UNSIGNED, 1, false} : out->item.first->form;
+    return read_shape(dimensions, &out->shape, error);
 }
 
 /* With one dimension above 1 the two orders are the same, and the usual one is simpler for all. */
@@ -116,51 +127,59 @@ static bool order_matters(const array_shape *shape)
     return long_dimensions > 1;
 }
 
-situ_status npy_parse_header(const uint8_t *header, size_t header_bytes, array_shape *shape,
-                             situ_error *error)
+static situ_status parse_header(const uint8_t *bytes, npy_header *out, situ_error *error)
 {
-    arena memory = {0};
     literal dictionary;
-    situ_status status =
-        literal_parse(header, dictionary_offset(header), header_bytes, &memory, &dictionary, error);
-    status = status == SITU_OK ? read_dictionary(&dictionary, shape, error)
-                               : situ_error_prefix(error, "its header is broken");
-    arena_release(&memory);
-    SITU_TRY(status);
-    shape->fortran_order = shape->fortran_order && order_matters(shape);
-    return shape_measure(shape, error);
+    bool is_latin = bytes[MAGIC_BYTES] < 3;
+    if (literal_parse(bytes, dictionary_offset(bytes), out->size_bytes, is_latin, &out->memory, &dictionary,
+                      error) != SITU_OK)
+        return situ_error_prefix(error, "its header is broken");
+    SITU_TRY(read_dictionary(&dictionary, out, error));
+    out->shape.fortran_order = out->shape.fortran_order && order_matters(&out->shape);
+    return shape_measure(&out->shape, error);
 }
 
-static situ_status read_header(const array_file *file, uint64_t offset, size_t header_bytes,
-                               array_shape *shape, situ_error *error)
+static situ_status check_size(const npy_header *header, uint64_t available_bytes, situ_error *error)
 {
-    uint8_t *header = malloc(header_bytes);
-    situ_status status =
-        header ? file_read(file, offset, header, header_bytes, error) : situ_fail_memory(error);
-    if (status == SITU_OK)
-        status = npy_parse_header(header, header_bytes, shape, error);
-    free(header);
-    return status;
+    array_shape as_bytes;
+    SITU_TRY(shape_make((element_form){FORM_UNSIGNED, 1, false},
+                        (uint64_t[]){header->shape.length, header->item.size_bytes}, 2, &as_bytes, error));
+    return shape_check_size(&as_bytes, available_bytes, error);
 }
 
-situ_status npy_read_within(const array_file *file, byte_range place, file_layout *out, situ_error *error)
+situ_status npy_header_read(const byte_reader *from, npy_header *out, situ_error *error)
 {
+    *out = (npy_header){0};
     uint8_t prefix[NPY_PREFIX_BYTES];
-    size_t prefix_bytes = place.size_bytes < sizeof prefix ? place.size_bytes : sizeof prefix, header_bytes;
-    SITU_TRY(file_read(file, place.address, prefix, prefix_bytes, error));
-    SITU_TRY(npy_measure_header(prefix, prefix_bytes, &header_bytes, error));
-    if (header_bytes > place.size_bytes)
-        return refuse_cut_header(place.size_bytes, error);
-    *out = (file_layout){.offset = place.address + header_bytes};
-    SITU_TRY(read_header(file, place.address, header_bytes, &out->shape, error));
-    return shape_check_size(&out->shape, place.size_bytes - header_bytes, error);
+    size_t prefix_bytes = MIN(from->size_bytes, sizeof prefix);
+    SITU_TRY(reader_read(from, 0, prefix, prefix_bytes, error));
+    SITU_TRY(measure_header(prefix, prefix_bytes, &out->size_bytes, error));
+    if (out->size_bytes > from->size_bytes)
+        return refuse_cut_header(from->size_bytes, error);
+    size_t read_bytes = MAX(out->size_bytes, sizeof prefix);
+    uint8_t *bytes = malloc(read_bytes);
+    if (!bytes)
+        return situ_fail_memory(error);
+    memcpy(bytes, prefix, sizeof prefix);
+    situ_status status =
+        reader_read(from, sizeof prefix, bytes + sizeof prefix, read_bytes - sizeof prefix, error);
+    if (status == SITU_OK)
+        status = parse_header(bytes, out, error);
+    free(bytes);
+    SITU_TRY(status);
+    return check_size(out, from->size_bytes - out->size_bytes, error);
 }
 
-situ_status npy_read(const array_file *file, const array_source *source, file_layout *out, situ_error *error)
+void npy_header_release(npy_header *self)
 {
-    if (source->member)
-        return situ_fail(error, SITU_INVALID, "it is not a .npz file, so it has no members");
-    return npy_read_within(file, (byte_range){0, file->size_bytes}, out, error);
+    table_release(&self->item.by_name);
+    arena_release(&self->memory);
+    *self = (npy_header){0};
+}
+
+situ_status npy_refuse_member(situ_error *error)
+{
+    return situ_fail(error, SITU_INVALID, "it is not a .npz file, so it has no members");
 }
 
 size_t npy_format_header(const array_shape *shape, char header[NPY_MAX_WRITTEN_BYTES])

@@ -3,7 +3,7 @@
  * letter or a kind and a size. It may also be written as a record of one unnamed field, or as an array of one
  * element, and numpy.load gives plain elements for both.
  */
-#include "runtime/arrays/formats/npy_type.h"
+#include "formats/numpy/npy_type.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -16,7 +16,7 @@ enum { SPELLING_BYTES = 64 };
 static const char orders[] = "<>=|";
 
 /* NumPy numbers its types in this order, and takes a character of that value as the type. */
-static const char numbered_letters[] = "?bBhHiIlLqQfd";
+static const char numbered_letters[] = "?bBhHiIlLqQfdgFDGOSUVMme";
 
 static const struct {
     form_kind kind;
@@ -33,6 +33,7 @@ static const struct {
     {FORM_UNSIGNED, 2, "H", " uint16 ushort "},
     {FORM_UNSIGNED, 4, "I", " uint32 uintc "},
     {FORM_UNSIGNED, 8, "LQPN", " uint64 uint uint0 uintp ulong ulonglong "},
+    {FORM_FLOATING, 2, "e", " float16 half "},
     {FORM_FLOATING, 4, "f", " float32 single "},
     {FORM_FLOATING, 8, "d", " float64 float float_ double "},
 };
@@ -42,7 +43,6 @@ static const struct {
     const char *letters; /* that start it, alone or before a size */
     const char *names;
 } foreign_types[] = {
-    {"half-precision floats", "e", " f2 float16 half "},
     {"extended-precision floats", "g", " f12 f16 float96 float128 longdouble longfloat "},
     {"strings", "SUaT", " c str str_ str0 bytes bytes_ bytes0 string_ unicode unicode_ "},
     {"complex numbers", "cFDG",
@@ -91,7 +91,8 @@ static situ_status refuse(const char *spelling, const char *meaning, situ_error 
 static situ_status refuse_structure(situ_error *error)
 {
     return situ_fail(error, SITU_UNSUPPORTED,
-                     "its elements are structured records or arrays, which Situ does not read");
+                     "its elements are arrays, or structured records that are not a list of fields, "
+                     "which Situ does not read");
 }
 
 /* The code has no mark of byte order. A name allows none. */
@@ -190,4 +191,16 @@ situ_status npy_read_type(const literal *description, element_form *form, situ_e
     if (description->kind == LITERAL_LIST)
         return refuse_structure(error);
     return situ_fail(error, SITU_INVALID, "its header is broken: descr is not a type");
+}
+
+bool npy_measure_foreign(const char *spelling, uint64_t *size_bytes)
+{
+    enum { CHARACTER_BYTES = 4 };
+    take_order(&spelling);
+    if (!is_among(*spelling, "SUVcfMm") || !isdigit((uint8_t)spelling[1]))
+        return false;
+    char *end;
+    uint64_t count = strtoull(spelling + 1, &end, 10);
+    *size_bytes = count * (*spelling == 'U' ? CHARACTER_BYTES : 1);
+    return count <= UINT32_MAX && (!*end || (*end == '[' && is_among(*spelling, "Mm") && !strchr(end, ',')));
 }
