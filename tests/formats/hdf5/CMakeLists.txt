@@ -1,0 +1,1 @@
+add_dependencies(formats_dump situ-hdf5)
