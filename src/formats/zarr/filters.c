@@ -8,29 +8,40 @@
 
 enum { STRIP_COLUMNS = 16 };
 
-static uint64_t add_bits(element_form form, uint64_t one, uint64_t other)
+#define ADD_UP(type, chunk, chunk_bytes)                                     \
+    do {                                                                     \
+        type sum, term;                                                      \
+        memcpy(&sum, (chunk), sizeof sum);                                   \
+        for (size_t at = sizeof sum; at < (chunk_bytes); at += sizeof sum) { \
+            memcpy(&term, (chunk) + at, sizeof term);                        \
+            sum += term;                                                     \
+            memcpy((chunk) + at, &sum, sizeof sum);                          \
+        }                                                                    \
+    } while (0)
+
+static void swap_if_big_endian(element_form form, uint8_t *chunk, size_t chunk_bytes)
 {
-    union {
-        uint64_t bits;
-        float single;
-        double real;
-    } sum = {one}, term = {other};
-    if (form.kind != FORM_FLOATING)
-        sum.bits += term.bits;
-    else if (form.size_bytes == sizeof(float))
-        sum.single += term.single;
-    else
-        sum.real += term.real;
-    return sum.bits;
+    element_form little = {form.kind, form.size_bytes, false};
+    for (size_t at = 0; form.big_endian && at < chunk_bytes; at += form.size_bytes)
+        element_encode(little, element_decode(form, chunk + at), chunk + at);
 }
 
 static void undo_delta(element_form form, uint8_t *chunk, size_t chunk_bytes)
 {
-    uint64_t sum = element_decode(form, chunk);
-    for (size_t at = form.size_bytes; at < chunk_bytes; at += form.size_bytes) {
-        sum = add_bits(form, sum, element_decode(form, chunk + at));
-        element_encode(form, sum, chunk + at);
-    }
+    swap_if_big_endian(form, chunk, chunk_bytes);
+    if (form.kind == FORM_FLOATING && form.size_bytes == 4)
+        ADD_UP(float, chunk, chunk_bytes);
+    else if (form.kind == FORM_FLOATING)
+        ADD_UP(double, chunk, chunk_bytes);
+    else if (form.size_bytes == 1)
+        ADD_UP(uint8_t, chunk, chunk_bytes);
+    else if (form.size_bytes == 2)
+        ADD_UP(uint16_t, chunk, chunk_bytes);
+    else if (form.size_bytes == 4)
+        ADD_UP(uint32_t, chunk, chunk_bytes);
+    else
+        ADD_UP(uint64_t, chunk, chunk_bytes);
+    swap_if_big_endian(form, chunk, chunk_bytes);
 }
 
 typedef struct {

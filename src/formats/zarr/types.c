@@ -13,11 +13,11 @@ static const element_form forms[] = {
     {FORM_FLOATING, 2, false}, {FORM_FLOATING, 4, false}, {FORM_FLOATING, 8, false},
 };
 
-/* Such as "<f4". */
+/* Such as "<f4". NumPy also takes "f4", in the host's byte order. */
 static bool is_spelled(const char *name, element_form form)
 {
-    return strlen(name) == 3 && strchr(form.size_bytes == 1 ? "<>|" : "<>", name[0]) &&
-           name[1] == (char)form.kind && name[2] == '0' + form.size_bytes;
+    name += *name == '<' || *name == '>' || (*name == '|' && form.size_bytes == 1);
+    return name[0] == (char)form.kind && name[1] == '0' + form.size_bytes && !name[2];
 }
 
 bool zarr_type_form(int version, const json_t *type, element_form *out)
