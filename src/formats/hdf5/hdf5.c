@@ -95,7 +95,7 @@ static bool layout_agrees(const hdf5_layout *layout, const variable *described)
                  (described->is_plain ? layout->chunk[i] >= layout->shape[i]
                                       : layout->chunk[i] == described->chunk[i]);
     for (size_t i = 0; agrees && i < layout->codec_count; i++)
-        agrees = (unsigned)layout->codecs[i].kind <= CODEC_FLETCHER32;
+        agrees = (unsigned)layout->codecs[i].kind <= CODEC_BZIP2;
     return agrees;
 }
 

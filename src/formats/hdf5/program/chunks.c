@@ -42,6 +42,7 @@ static situ_status read_elements(const chunk_box *box, const hsize_t *counts, co
     static const hsize_t origin[HDF5_MOST_RANK];
     const selection *chosen = box->chosen;
     int rank = (int)chosen->layout.rank;
+    driver_watch();
     SCOPED_HANDLE from_space = H5Dget_space(chosen->dataset);
     SCOPED_HANDLE to_space = H5Screate_simple(rank, room, NULL);
     memset(to, 0, to_bytes);

@@ -39,18 +39,22 @@ static situ_status look_for_netcdf(hdf5_file *file, const file_link *link, hid_t
 
 /* Before version 4.4.1, NetCDF left no mark on a file but its scales. It has always kept the order of links.
  */
-void dimensions_detect_netcdf(hdf5_file *file)
+situ_status dimensions_detect_netcdf(hdf5_file *file, situ_error *error)
 {
-    file->is_netcdf =
-        H5Aexists(file->handle, "_NCProperties") > 0 || H5Aexists(file->handle, "_nc3_strict") > 0;
-    if (file->is_netcdf)
-        return;
+    htri_t is_marked = H5Aexists(file->handle, "_NCProperties");
+    if (!is_marked)
+        is_marked = H5Aexists(file->handle, "_nc3_strict");
+    if (is_marked < 0)
+        return library_fail(error, "its root group");
+    if ((file->is_netcdf = is_marked))
+        return SITU_OK;
     SCOPED_HANDLE root = H5Gopen2(file->handle, "/", H5P_DEFAULT);
     SCOPED_HANDLE creation = H5Gget_create_plist(root);
     unsigned order = 0;
     situ_error ignored;
     if (H5Pget_link_creation_order(creation, &order) >= 0 && order)
         file_walk(file, look_for_netcdf, &(size_t){0}, &ignored);
+    return SITU_OK;
 }
 
 static situ_status read_dimension_list(hid_t dataset, int rank, haddr_t *scales, situ_error *error)

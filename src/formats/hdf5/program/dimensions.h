@@ -13,7 +13,7 @@ typedef enum {
 situ_status dimensions_role(hid_t dataset, arena *memory, dataset_role *out, situ_error *error);
 
 /* Sets `is_netcdf`. */
-void dimensions_detect_netcdf(hdf5_file *file);
+situ_status dimensions_detect_netcdf(hdf5_file *file, situ_error *error);
 
 /* Of a variable that has the dataset's shape: names the dimensions, and gives NetCDF's their full lengths. */
 situ_status dimensions_describe(hdf5_file *file, const char *path, hid_t dataset, dataset_role role,

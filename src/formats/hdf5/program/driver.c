@@ -16,13 +16,17 @@ typedef struct {
     int descriptor;
     uint64_t identity[3];
     haddr_t claimed_end, end;
+    bool is_duplicate; /* the library drops it for one that is open already */
+    char name[NAME_MAX + 1];
 } open_file;
 
 static struct {
     hid_t access;
     uint64_t file;
     int given;
-    char sought[PATH_MAX]; /* the library tries one name in several folders */
+    open_file *newest;
+    size_t open_count;
+    char sought[NAME_MAX + 1]; /* the library tries one name in several folders */
     bool has_given_up;
 } driver = {.given = -1};
 
@@ -41,18 +45,30 @@ static H5FD_t *open_path(const char *path, unsigned flags, hid_t access, haddr_t
     bool is_file = descriptor >= 0 && fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode);
     open_file *self = is_file ? malloc(sizeof *self) : NULL;
     note_search(path, self != NULL);
-    if (self)
-        *self = (open_file){.descriptor = descriptor,
-                            .identity = {driver.file, facts.st_dev, facts.st_ino},
-                            .end = (haddr_t)facts.st_size};
-    else if (descriptor >= 0)
-        close(descriptor);
-    return (H5FD_t *)self;
+    if (!self) {
+        if (descriptor >= 0)
+            close(descriptor);
+        return NULL;
+    }
+    *self = (open_file){.descriptor = descriptor,
+                        .identity = {driver.file, facts.st_dev, facts.st_ino},
+                        .end = (haddr_t)facts.st_size};
+    text_format(self->name, sizeof self->name, "%s", basename(path));
+    driver.newest = self;
+    driver.open_count++;
+    return &self->base;
 }
 
-static herr_t close_file(H5FD_t *self)
+static herr_t close_file(H5FD_t *base)
 {
-    close(((open_file *)self)->descriptor);
+    open_file *self = (open_file *)base;
+    if (!self->is_duplicate) {
+        note_search(self->name, false);
+        driver.has_given_up = true;
+    }
+    driver.newest = NULL;
+    driver.open_count--;
+    close(self->descriptor);
     free(self);
     return 0;
 }
@@ -60,7 +76,10 @@ static herr_t close_file(H5FD_t *self)
 static int compare(const H5FD_t *one, const H5FD_t *other)
 {
     const open_file *first = (const open_file *)one, *second = (const open_file *)other;
-    return memcmp(first->identity, second->identity, sizeof first->identity);
+    int order = memcmp(first->identity, second->identity, sizeof first->identity);
+    if (order == 0 && first != second && driver.newest)
+        driver.newest->is_duplicate = true;
+    return order;
 }
 
 static herr_t tell_features(const H5FD_t *self, unsigned long *flags)
@@ -130,6 +149,10 @@ bool driver_start(void)
 void driver_begin(uint64_t file)
 {
     driver.file = file;
+}
+
+void driver_watch(void)
+{
     *driver.sought = '\0';
     driver.has_given_up = false;
 }
@@ -140,6 +163,11 @@ hid_t driver_open(const char *path, int descriptor)
     hid_t file = H5Fopen(path, H5F_ACC_RDONLY, driver.access);
     driver.given = -1;
     return file;
+}
+
+size_t driver_open_count(void)
+{
+    return driver.open_count;
 }
 
 const char *driver_missing_file(void)

@@ -12,7 +12,10 @@ void driver_begin(uint64_t file);
 /* The descriptor stays the caller's. With -1, the path is opened. */
 hid_t driver_open(const char *path, int descriptor);
 
-/* A file that the library has looked for in vain during this request, or NULL. */
+/* Names a file that the library has failed to open, or opened and dropped, since driver_watch; else NULL. */
+void driver_watch(void);
 const char *driver_missing_file(void);
+
+size_t driver_open_count(void);
 
 #endif

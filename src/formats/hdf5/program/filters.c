@@ -18,7 +18,7 @@ static const known_filter known_filters[] = {
     {FILTER_LZF, "lzf", .is_in_library = true},
     {FILTER_BLOSC, "blosc", false, true, CODEC_BLOSC},
     {FILTER_ZSTD, "zstd", false, true, CODEC_ZSTD},
-    {307, .name = "bzip2"},
+    {FILTER_BZIP2, "bzip2", false, true, CODEC_BZIP2},
     {32004, .name = "lz4"},
     {32008, .name = "bitshuffle"},
     {32013, .name = "zfp"},

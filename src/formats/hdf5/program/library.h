@@ -11,7 +11,7 @@
 void library_close(hid_t *handle);
 
 /* Filters of others, by their registered numbers. */
-enum { FILTER_LZF = 32000, FILTER_BLOSC = 32001, FILTER_ZSTD = 32015 };
+enum { FILTER_BZIP2 = 307, FILTER_LZF = 32000, FILTER_BLOSC = 32001, FILTER_ZSTD = 32015 };
 
 bool library_start(void);
 

@@ -13,12 +13,13 @@
 #include <string.h>
 
 #include "formats/hdf5/program/attributes.h"
+#include "formats/hdf5/program/driver.h"
 #include "formats/hdf5/program/filters.h"
 #include "formats/hdf5/program/names.h"
 #include "formats/hdf5/program/types.h"
 #include "formats/hdf5/program/virtual.h"
 
-enum { SMALL_BYTES = 64 << 10, BLOCK_BYTES = 1 << 20 };
+enum { SMALL_BYTES = 64 << 10, BLOCK_BYTES = 1 << 20, MOST_KEPT_SOURCES = 32 };
 
 void selection_close(selection *self)
 {
@@ -233,13 +234,27 @@ situ_status selection_open(hdf5_file *file, const char *name, selection *out, si
     SITU_TRY(status);
     out->described = (variable){
         .name = found.name, .type = "link", .codecs = "", .is_coordinate = found.role == ROLE_SCALE};
+    out->path = found.path;
     out->file_bytes = file->size_bytes;
     status = found.external
                  ? situ_fail(error, SITU_UNSUPPORTED, "an external link, which is not followed, leads to %s",
                              found.external)
                  : describe(file, &found, out, error);
+    out->open_count = driver_open_count();
     if (status != SITU_UNSUPPORTED)
         return status;
     out->described.refusal = arena_format(&out->memory, "%s", error->message);
     return out->described.refusal ? SITU_OK : situ_fail_memory(error);
+}
+
+/* Asking for the shape opens the sources that can grow, which then stay. */
+situ_status selection_trim(const hdf5_file *file, selection *self, situ_error *error)
+{
+    if (self->storage != H5D_VIRTUAL || driver_open_count() <= self->open_count + MOST_KEPT_SOURCES)
+        return SITU_OK;
+    library_close(&self->dataset);
+    self->dataset = H5Dopen2(file->handle, self->path, H5P_DEFAULT);
+    SCOPED_HANDLE space = H5Dget_space(self->dataset);
+    self->open_count = driver_open_count();
+    return space < 0 ? library_fail(error, "the variable") : SITU_OK;
 }

@@ -7,7 +7,9 @@
 typedef struct {
     arena memory;
     variable described;
+    const char *path;
     hid_t dataset, memory_type;
+    size_t open_count; /* of files in the library, when the dataset was opened */
 
     /* Unless it is refused: */
     hdf5_layout layout;
@@ -20,5 +22,9 @@ typedef struct {
 /* The caller closes it, also after a failure. A zeroed one is closed. */
 situ_status selection_open(hdf5_file *file, const char *name, selection *out, situ_error *error);
 void selection_close(selection *self);
+
+/* A virtual dataset keeps each source that it has read open, with its caches. This closes them if they are
+ * many. */
+situ_status selection_trim(const hdf5_file *file, selection *self, situ_error *error);
 
 #endif

@@ -51,8 +51,7 @@ static situ_status open_file(const hdf5_question *question, hdf5_file *out, situ
         return situ_fail_memory(error);
     if ((out->handle = driver_open(out->path, question->descriptor)) < 0)
         return library_fail(error, "its HDF5 header");
-    dimensions_detect_netcdf(out);
-    return SITU_OK;
+    return dimensions_detect_netcdf(out, error);
 }
 
 static situ_status find_file(const hdf5_question *question, cached_file **out, situ_error *error)
@@ -145,6 +144,7 @@ static situ_status fetch(cached_file *self, const hdf5_question *question, uint8
         return situ_fail(error, SITU_INVALID, "it has changed since it was opened: %s", described->refusal);
     if (memcmp(&self->chosen.layout, &question->request.layout, sizeof(hdf5_layout)) != 0)
         return situ_fail(error, SITU_INVALID, "it has changed since it was opened");
+    SITU_TRY(selection_trim(&self->file, &self->chosen, error));
     return chunks_fetch(&self->chosen, &question->request, area, reply, error);
 }
 
