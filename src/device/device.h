@@ -119,8 +119,7 @@ enum { DEVICE_MOST_WORKERS = 64 };
 situ_status device_open_workers(device_set *set, uint32_t threads, uint64_t memory_bytes, device_set **out,
                                 situ_error *error);
 
-/* The link to nodes, measured when first asked for, but for a network's rate. Both are 0 for other devices.
- */
+/* The link to nodes: fixed figures for this machine's, and estimates for others. 0 for other devices. */
 void device_link(device_set *set, double *bytes_per_second, double *round_trip_seconds);
 
 #endif

@@ -40,6 +40,9 @@ add_custom_command(
     VERBATIM)
 add_custom_target(plain_arrays ALL DEPENDS plain.stamp)
 
+# How many parts of a parallel stream go together depends on when its threads arrive. Four are each large enough alone.
+set(few_parts -Djava.util.concurrent.ForkJoinPool.common.parallelism=1)
+
 set(cases Cases Shapes Dependences Stops Spellings Extremes Unreached)
 add_custom_command(
     OUTPUT expected.txt expected-blocks.txt expected-order.txt expected-general.txt
@@ -47,7 +50,8 @@ add_custom_command(
     COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" ${cases} > expected.txt
     COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" Cases Blocks > expected-blocks.txt
     COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" Cases Order > expected-order.txt
-    COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" Cases General Sharing > expected-general.txt
+    COMMAND "${Java_JAVA_EXECUTABLE}" -cp "classes:plain:${SITU_JAR}" ${few_parts} Cases General Sharing
+            > expected-general.txt
     DEPENDS ${sources} plain.stamp situ_jar
     VERBATIM)
 add_custom_target(offload_cases ALL DEPENDS expected.txt)
@@ -90,8 +94,8 @@ endfunction()
 bounded_test(Order shards --device node --count 2 -Dfiles=true -Dshards=true)
 bounded_test(Order allocated --device cpu --count 2 -Dsitu.check-rows=true)
 bounded_test(Order one-file --device cpu -Dfiles=true)
-bounded_test("General;Sharing" shards --device node --count 2 --memory 67108864 -Dfiles=true -Dshards=true)
-bounded_test("General;Sharing" allocated --device cpu --memory 67108864)
+bounded_test("General;Sharing" shards --device node --count 2 --memory 67108864 -Dfiles=true -Dshards=true ${few_parts})
+bounded_test("General;Sharing" allocated --device cpu --memory 67108864 ${few_parts})
 
 add_test(NAME offload/generated COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/generated.sh" "${CMAKE_BINARY_DIR}" 0 100)
 add_test(NAME offload/traffic COMMAND situ run --device cpu --count 4 "${CMAKE_CURRENT_SOURCE_DIR}/Traffic.java")

@@ -5,7 +5,8 @@
  * that the host has to run.
  *
  * Stretches grow until checkpoints cost little, and no further, so that little is ever replayed and the log
- * of writes stays small.
+ * of writes stays small. So their ends depend on the clock. Where the loop goes back to the host must not, so
+ * the survivors are weighed only after counts of iterations that follow from earlier weights.
  */
 #include <time.h>
 
@@ -23,6 +24,8 @@ enum {
     WANTED_LOG_ENTRIES = 1 << 17,
     MOST_GROWTH = 64,
 };
+
+static const double least_weighing_growth = 1.25, most_weighing_growth = 4;
 
 bool vm_is_worker;
 
@@ -97,7 +100,7 @@ static uint32_t call_method(uint64_t iterations)
     uint32_t arguments[] = {task->bits, task->references, VM_LOOP_PROGRESS >> VM_REF_SHIFT,
                             (uint32_t)iterations, vm_high(iterations)};
     uint32_t ending;
-    *progress() = 0;
+    *progress() = *vm_touched_bytes() = 0;
     vm_log_clear();
     vm_log_windows(*counter(), iterations);
     vm_entry_of(task->entry)(arguments, &ending, 1);
@@ -112,6 +115,7 @@ static void take_checkpoint(uint64_t started)
     run.is_after_checkpoint = true;
     run.outcome.iterations += *progress();
     run.outcome.written_count += vm_log_count();
+    run.outcome.touched_bytes += *vm_touched_bytes();
     run.outcome.nanos += running_nanos() - started;
 }
 
@@ -125,19 +129,38 @@ static uint64_t next_stretch(uint64_t last, uint64_t loop_nanos, uint64_t checkp
     return (uint64_t)((double)last * (growth < MOST_GROWTH ? growth : MOST_GROWTH)) + 1;
 }
 
+/* After how many iterations the survivors are weighed next: about when they should reach their limit. */
+static uint64_t next_weighing(void)
+{
+    double growth = (double)VM_TASK->most_survivor_bytes / (double)(vm_state_survivor_bytes() + 1);
+    growth = growth < least_weighing_growth ? least_weighing_growth : growth;
+    growth = growth > most_weighing_growth ? most_weighing_growth : growth;
+    return (uint64_t)((double)run.outcome.iterations * growth) + 1;
+}
+
+static uint64_t lesser(uint64_t one, uint64_t other)
+{
+    return one < other ? one : other;
+}
+
 static void run_stretches(void)
 {
-    uint64_t most = VM_TASK->most_iterations;
+    const vm_loop_task *task = VM_TASK;
+    uint64_t most = task->most_iterations, stretch = task->is_speculative ? most : 1;
+    uint64_t weighing = task->most_survivor_bytes == UINT64_MAX ? most : stretch;
     uint32_t ending = VM_LOOP_AT_LIMIT;
-    for (uint64_t stretch = VM_TASK->is_speculative ? most : 1;
-         ending == VM_LOOP_AT_LIMIT && run.outcome.iterations < most;) {
-        uint64_t left = most - run.outcome.iterations, started = running_nanos();
-        ending = call_method(stretch < left ? stretch : left);
+    while (ending == VM_LOOP_AT_LIMIT && run.outcome.iterations < most &&
+           run.outcome.nanos <= task->most_nanos) {
+        uint64_t started = running_nanos();
+        stretch = lesser(stretch, lesser(weighing, most) - run.outcome.iterations);
+        ending = call_method(stretch);
         uint64_t ended = running_nanos();
         take_checkpoint(started);
-        if (run.outcome.nanos > VM_TASK->most_nanos ||
-            vm_state_survivor_bytes() > VM_TASK->most_survivor_bytes)
-            break;
+        if (run.outcome.iterations >= weighing) {
+            if (vm_state_survivor_bytes() > task->most_survivor_bytes)
+                break;
+            weighing = next_weighing();
+        }
         stretch = next_stretch(stretch, ended - started, running_nanos() - ended);
     }
     run.outcome.ending = ending;

@@ -30,6 +30,11 @@ static uint8_t *at(uint64_t address)
     return (uint8_t *)((uintptr_t)vm_memory + address);
 }
 
+uint64_t *vm_touched_bytes(void)
+{
+    return (uint64_t *)at(VM_LOOP_TOUCHED);
+}
+
 void vm_log_clear(void)
 {
     uint64_t start = vm_region_address(VM_REGION_LOG), room = VM_TASK->region_bytes;
@@ -126,6 +131,7 @@ void vm_native_copyRun(int32_t view, int64_t first, vm_ref values, int32_t bytes
     if (first < used->first || first > used->end - count)
         vm_native_stop(VM_LOOP_OUTSIDE, view, first < used->first || first > used->end ? first : used->end);
     uint64_t address = used->address + (uint64_t)first * used->stored_bytes;
+    *vm_touched_bytes() += (uint64_t)count * used->stored_bytes;
     if (writes)
         write_run(used, view, first, count, elements);
     else if (used->flags & VM_VIEW_CONVERTED)

@@ -13,4 +13,7 @@ void vm_log_windows(int64_t counter, uint64_t iterations);
 
 void vm_log_undo(void);
 
+/* The count at VM_LOOP_TOUCHED. */
+uint64_t *vm_touched_bytes(void);
+
 #endif

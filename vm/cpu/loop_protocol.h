@@ -28,6 +28,8 @@ enum {
     VM_LOOP_VIEWS = VM_BATCH_AREA + 0x100,
     VM_LOOP_MOST_VIEWS = 2048,
     VM_LOOP_PROGRESS = VM_BATCH_AREA + 0x10, /* a long[1], in which the loop counts its iterations */
+    VM_LOOP_TOUCHED =
+        VM_BATCH_AREA + 0x40, /* 64 bits: the bytes of resident arrays that a stretch has used */
     VM_LOOP_TICK =
         VM_BATCH_AREA + 0x80, /* 32 bits, which the thread that watches a launch sets now and then */
     VM_LOOP_TASK = VM_BATCH_AREA + 0x60000,
@@ -103,7 +105,7 @@ typedef struct {
     uint64_t heap_bytes, first_region, region_bytes;
     uint64_t base; /* the address of the image, modulo 2^64 */
     uint64_t most_iterations;
-    uint64_t most_nanos, most_survivor_bytes; /* it ends at the first checkpoint past either */
+    uint64_t most_nanos, most_survivor_bytes; /* it ends at a checkpoint soon after either */
     uint64_t patience_nanos; /* after which it pauses, for others to be served; 0 if it runs alone */
     uint32_t counter;        /* its index in `bits` */
     uint32_t view_count;
@@ -118,7 +120,7 @@ typedef struct {
 /* It is followed by the changes, each a vm_loop_change and its bytes, and then by the survivors. */
 typedef struct {
     uint64_t iterations;
-    uint64_t nanos, written_count; /* of those iterations */
+    uint64_t nanos, written_count, touched_bytes; /* of those iterations */
     uint64_t change_bytes, survivor_bytes;
     uint32_t ending;
     uint32_t view;    /* at which it stopped, */

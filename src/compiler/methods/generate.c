@@ -24,6 +24,7 @@
 #include "compiler/methods/dpu/dma.h"
 #include "compiler/methods/dpu/hoisting.h"
 #include "compiler/methods/dpu/loop_windows.h"
+#include "compiler/methods/element_counts.h"
 #include "compiler/methods/expansion.h"
 #include "compiler/methods/keep_alive.h"
 #include "compiler/methods/polls.h"
@@ -112,8 +113,11 @@ static void optimize(compiler_unit *unit)
         return;
     if (unit->for_dpu)
         run_on_functions(unit, pass_hoist_loads);
-    if (java_world_is_for_loops(method_unit_of(unit)->world))
+    if (java_world_is_for_loops(method_unit_of(unit)->world)) {
+        run_on_functions(unit, pass_count_elements);
+        unit_run_passes(unit, "function(mem2reg)");
         run_on_functions(unit, pass_add_polls);
+    }
     pass_expand(unit);
     unit_run_passes(unit, inlining_passes);
     run_on_functions(unit, pass_keep_arrays_alive);

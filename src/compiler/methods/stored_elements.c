@@ -12,6 +12,11 @@
 
 enum { VIEW_OFFSET_MASK = 0x7fff8 };
 
+static LLVMMetadataRef alias_set_of(compiler_unit *unit, java_kind kind)
+{
+    return ir_alias_set(unit, "heap", (const char[]){(char)kind, 0});
+}
+
 static heap_place place_of(compiler_unit *unit, java_kind kind, LLVMValueRef *arguments)
 {
     unsigned shift = java_kind_shift(kind);
@@ -20,7 +25,7 @@ static heap_place place_of(compiler_unit *unit, java_kind kind, LLVMValueRef *ar
     LLVMTypeRef type = LLVMIntTypeInContext(unit->context, 8U << shift);
     return (heap_place){.pointer = LLVMBuildGEP2(unit->builder, type, first, arguments + 1, 1, ""),
                         .kind = kind,
-                        .alias_set = ir_alias_set(unit, "heap", (const char[]){(char)kind, 0})};
+                        .alias_set = alias_set_of(unit, kind)};
 }
 
 static void describe(const java_method *method, LLVMValueRef access)
@@ -42,6 +47,18 @@ LLVMValueRef stored_write(compiler_unit *unit, const java_method *method, LLVMVa
     LLVMValueRef store = LLVMGetLastInstruction(ir_here(unit));
     describe(method, store);
     return store;
+}
+
+bool stored_is_access(compiler_unit *unit, LLVMValueRef instruction)
+{
+    static const char name[] = "tbaa";
+    static const java_kind kinds[] = {JAVA_BYTE, JAVA_SHORT, JAVA_INT, JAVA_LONG};
+    LLVMValueRef set =
+        LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(unit->context, name, sizeof name - 1));
+    for (size_t i = 0; set && i < sizeof kinds / sizeof *kinds; i++)
+        if (LLVMValueAsMetadata(set) == alias_set_of(unit, kinds[i]))
+            return true;
+    return false;
 }
 
 /* A view does not change while code runs, so LLVM may read it anywhere, and takes it out of all loops. */

@@ -10,6 +10,9 @@ LLVMValueRef stored_read(compiler_unit *unit, const java_method *method, LLVMVal
 /* For JDK_WRITE_STORED: (address, index, value). */
 LLVMValueRef stored_write(compiler_unit *unit, const java_method *method, LLVMValueRef *arguments);
 
+/* Whether the instruction came from one of those two, whatever the optimiser has made of it. */
+bool stored_is_access(compiler_unit *unit, LLVMValueRef instruction);
+
 /* For JDK_READ_VIEW: (a resident array, the number of a word of its vm_array_view). */
 LLVMValueRef stored_read_view(compiler_unit *unit, const java_method *method, LLVMValueRef *arguments);
 

@@ -20,13 +20,17 @@
 #include "device/node/workers.h"
 #include "vm/protocol.h"
 
-enum { ROUND_TRIP_PROBES = 16, BULK_PROBES = 3, PATIENCE_SECONDS = 1 };
+enum { ROUND_TRIP_PROBES = 16, PATIENCE_SECONDS = 1 };
 
 /*
  * A network passes short bursts at full speed, so to measure it would move more than most runs do in all. Too
  * low a rate only sends a loop to its data a little sooner.
  */
 static const double assumed_bytes_per_second = 125e6;
+
+/* Of a socket pair. They are not measured, so that a loop runs in the same place however busy the machine is.
+ */
+static const double local_bytes_per_second = 4e9, local_round_trip_seconds = 10e-6;
 
 static situ_status ask_all(node_set *nodes, const uint32_t *devices, size_t count, node_request request,
                            node_counting counting, situ_error *error)
@@ -160,11 +164,10 @@ static void measure_link(device_set *set, double *bytes_per_second, double *roun
     node_set *nodes = (node_set *)set;
     pthread_mutex_lock(&nodes->link_lock);
     if (nodes->round_trip_seconds == 0) {
-        nodes->round_trip_seconds = quickest_probe(nodes, 0, ROUND_TRIP_PROBES);
-        nodes->link_bytes_per_second =
-            nodes->transport->is_local
-                ? NODE_PIECE_BYTES / quickest_probe(nodes, NODE_PIECE_BYTES, BULK_PROBES)
-                : assumed_bytes_per_second;
+        bool is_local = nodes->transport->is_local;
+        nodes->round_trip_seconds =
+            is_local ? local_round_trip_seconds : quickest_probe(nodes, 0, ROUND_TRIP_PROBES);
+        nodes->link_bytes_per_second = is_local ? local_bytes_per_second : assumed_bytes_per_second;
     }
     *bytes_per_second = nodes->link_bytes_per_second;
     *round_trip_seconds = nodes->round_trip_seconds;

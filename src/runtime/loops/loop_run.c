@@ -40,7 +40,8 @@ typedef struct {
     loop_result *result;
     expected_counter counter;
     uint32_t device;
-    bool is_device_known; /* a worker has stopped at one of its rows */
+    bool is_device_known;     /* a worker has stopped at one of its rows */
+    bool was_round_cut_short; /* the last one, by a limit on its length, which may be a time */
     bool is_probing, must_run_alone, is_over;
     uint64_t turn_nanos;
     unsigned idle_rounds, idle_moves, moves;
@@ -134,14 +135,16 @@ static void add_up(loop_entry *entry, const loop_round *round)
         iterations += share->changes.outcome->iterations;
         written_count += share->changes.outcome->written_count;
         nanos += share->changes.outcome->nanos;
-        entry->result->survivor_bytes += share->changes.outcome->survivor_bytes;
+        result->touched_bytes += share->changes.outcome->touched_bytes;
+        result->survivor_bytes += share->changes.outcome->survivor_bytes;
         device_count += share == round->shares.items || share->worker / threads != share[-1].worker / threads;
     }
     result->iterations += iterations;
-    result->worker_seconds += (double)nanos / NANOS_PER_SECOND;
     entry->turn_nanos += nanos;
-    result->round_count++;
-    result->object_count += image_of(entry->self, round->shares.items->worker)->objects.count;
+    if (!result->round_count || !entry->was_round_cut_short) {
+        result->round_count++;
+        result->object_count += image_of(entry->self, round->shares.items->worker)->objects.count;
+    }
     result->device_count = device_count > result->device_count ? device_count : result->device_count;
     result->worker_count =
         round->valid_count > result->worker_count ? round->valid_count : result->worker_count;
@@ -256,6 +259,8 @@ static void follow(loop_entry *entry, const loop_round *round)
     vm_loop_ending last = round->shares.items[round->valid_count - 1].changes.outcome->ending;
     add_up(entry, round);
     entry->counter.first = read_counter(entry);
+    entry->was_round_cut_short =
+        last == VM_LOOP_AT_LIMIT && !entry->is_probing && round->valid_count == round->shares.count;
     if (entry->is_probing || round->shares.count > 1)
         judge_sharing(entry, round);
     entry->result->opens_large_array = round->opens_large_array;

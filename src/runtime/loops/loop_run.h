@@ -18,14 +18,14 @@ typedef struct {
 
 typedef struct {
     uint64_t iterations;
-    double worker_seconds; /* measured: all that workers spent on those */
-    uint64_t round_count, object_count;
-    uint64_t survivor_bytes;           /* with those of the request */
-    size_t device_count, worker_count; /* the most at a time */
-    bool needs_host;                   /* for the next iteration, after which the loop may go on */
-    bool opens_large_array;            /* the next iteration does, and so needs the host */
-    bool is_final;                     /* the host would be needed for all further iterations too */
-    char reason[LOOP_REASON_BYTES];    /* why it needs the host */
+    uint64_t touched_bytes;             /* of resident arrays, by those */
+    uint64_t round_count, object_count; /* but for rounds that go on after one that was cut short */
+    uint64_t survivor_bytes;            /* with those of the request */
+    size_t device_count, worker_count;  /* the most at a time */
+    bool needs_host;                    /* for the next iteration, after which the loop may go on */
+    bool opens_large_array;             /* the next iteration does, and so needs the host */
+    bool is_final;                      /* the host would be needed for all further iterations too */
+    char reason[LOOP_REASON_BYTES];     /* why it needs the host */
 } loop_result;
 
 /* It needs the home session's lock. */

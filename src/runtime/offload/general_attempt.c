@@ -1,7 +1,8 @@
 /*
  * Little is known of a general loop before it runs, so `auto` goes by the data: a loop goes if it may touch
- * enough to pay for the launches, and its objects are smaller than that. Afterwards the workers' time tells
- * whether it paid, and a loop that did not is offered ever less often.
+ * enough to pay for the launches, and its objects are smaller than that. Afterwards the bytes that the
+ * workers did touch tell whether it paid, and a loop that did not is offered ever less often. No clock has a
+ * say, so a loop runs in the same place however busy the machine is.
  *
  * A loop with nests inside is different. Those run on all threads and devices, and their kernels are faster,
  * so long ones should go on their own. The host therefore runs one iteration first, as a *sample*, and the
@@ -25,7 +26,7 @@ enum {
     LONG_LOOP = 128,
     LARGE_ARRAY_BYTES = 16 << 20
 };
-enum { BYTES_PER_ACCESS = 16, BYTES_PER_SCATTERED_READ = 256 };
+enum { BYTES_PER_ACCESS = 16, BYTES_PER_SCATTERED_READ = 256, LEAST_BYTES_PER_SCATTERED_READ = 16 };
 enum { FREE_WASTED_RUNS = 2, MOST_DOUBLINGS = 20 };
 
 /* What a round costs the host besides its launches, and the bytes that a loop is taken to read in a second.
@@ -216,6 +217,15 @@ static situ_status open_pool(const general_entry *self)
     return SITU_UNSUPPORTED;
 }
 
+/* That the workers' iterations would have taken the host, by the bytes that its cache would have fetched. */
+static double host_seconds(const general_entry *self, const loop_result *result)
+{
+    double bytes =
+        fmax((double)result->touched_bytes, (double)result->iterations * self->loop->survey.scattered_reads *
+                                                LEAST_BYTES_PER_SCATTERED_READ);
+    return bytes / read_bytes_per_second + bytes / self->owner->devices->target->cached_bytes_per_second;
+}
+
 static void describe_run(const general_entry *self, const loop_result *result)
 {
     attempt *notes = self->notes;
@@ -236,17 +246,16 @@ static void describe_run(const general_entry *self, const loop_result *result)
                 result->reason);
     text_format(notes->sizes, sizeof notes->sizes, "%" PRIu64 " iteration%s", iterations,
                 iterations == 1 ? "" : "s");
-    notes->on_host.seconds = result->worker_seconds * (double)iterations / (double)result->iterations;
+    notes->on_host.seconds = host_seconds(self, result) * (double)iterations / (double)result->iterations;
 }
 
 static bool has_paid(const general_entry *self, const loop_result *result)
 {
     const kernel_target *target = self->owner->devices->target;
-    double saved = result->worker_seconds * (1 + read_bytes_per_second / target->cached_bytes_per_second);
     double spent = (double)result->round_count * (round_seconds + 2 * target->launch_seconds) +
                    (double)result->object_count * object_seconds;
     bool is_forced = self->user->session->options.offload.mode == OFFLOAD_ALWAYS && !result->needs_host;
-    return is_forced || (result->iterations && !result->is_final && saved > spent);
+    return is_forced || (result->iterations && !result->is_final && host_seconds(self, result) > spent);
 }
 
 static void take_result(const general_entry *self, const loop_result *result)
