@@ -16,7 +16,7 @@ import netCDF4  # type: ignore[import]
 import numpy as np
 import scipy.io  # type: ignore[import]
 
-DUMP, DESCRIBE = map(os.path.abspath, sys.argv[1:3])
+DUMP, DESCRIBE = [os.path.abspath(path) for path in sys.argv[1:3]]
 CLASSIC_TYPES = ["i1", "i2", "i4", "f4", "f8"]
 VERSIONS = {"NETCDF3_CLASSIC": CLASSIC_TYPES, "NETCDF3_64BIT_OFFSET": CLASSIC_TYPES,
             "NETCDF3_64BIT_DATA": CLASSIC_TYPES + ["u1", "u2", "u4", "i8", "u8"]}
