@@ -22,7 +22,7 @@ situ_product_folders(
     src/jni src/cli)
 
 foreach(folder arrays base cache classfile cli code_cache codegen cpu docs dpu dpu_loops fuzz formats java link loops
-               math node objects offload pgas report robustness sim vm)
+               math node objects offload pgas report robustness sim via vm)
     add_subdirectory(tests/${folder})
 endforeach()
 

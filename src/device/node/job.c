@@ -27,7 +27,8 @@
 
 static struct {
     atomic_bool is_taken;
-    bool has_joined_mpi; /* which a process can do only once */
+    bool has_joined_mpi;      /* which a process can do only once */
+    situ_error login_failure; /* kept, lest each use of Situ ask for the password or wait again */
     node_launcher *launcher;
     node_transport *transport;
     void (*stop_transport)(node_transport *self); /* NULL for MPI */
@@ -106,6 +107,17 @@ static void report_lost_rank(const char *said)
             *said ? "\nOpen MPI says:" : "", said);
 }
 
+static situ_status log_in(const char *server, const node_hosts *hosts, const char *program,
+                          node_transport **out, situ_error *error)
+{
+    job.stop_transport = via_stop;
+    if (job.login_failure.status == SITU_OK && via_start(server, hosts, program, out, error) != SITU_OK)
+        job.login_failure = *error;
+    if (job.login_failure.status != SITU_OK)
+        *error = job.login_failure;
+    return job.login_failure.status;
+}
+
 static situ_status start_nodes(const device_options *options, arena *memory, node_transport **out,
                                situ_error *error)
 {
@@ -113,10 +125,8 @@ static situ_status start_nodes(const device_options *options, arena *memory, nod
     SITU_TRY(node_hosts_parse(options, memory, &hosts, error));
     char program[PATH_MAX];
     SITU_TRY(locate("bin/situ-node", program, error));
-    if (options->via) {
-        job.stop_transport = via_stop;
-        return via_start(options->via, &hosts, program, out, error);
-    }
+    if (options->via)
+        return log_in(options->via, &hosts, program, out, error);
     if (node_hosts_are_local(&hosts)) {
         job.stop_transport = children_stop;
         return children_start(program, hosts.node_count, out, error);
@@ -147,7 +157,8 @@ situ_status device_open_node(const device_options *options, situ_counters *count
     job.transport = transport;
     job.finish_transport = transport->finish;
     transport->finish = finish;
-    SITU_TRY(nodes_open(transport, options, counters, &job.set, error));
+    if (nodes_open(transport, options, counters, &job.set, error) != SITU_OK)
+        return options->via ? situ_error_prefix(error, "via %s", options->via) : error->status;
     atexit(end_with_process);
     *out = job.set;
     return SITU_OK;
