@@ -2,7 +2,7 @@
 # Usage: package_test.sh BUILD_FOLDER
 # Unpacks the Debian package into a read-only folder with a space in its name, and uses it there: the tree
 # example and every device as a user who is not root, the manual page, completion, both C libraries through
-# pkg-config, CMake's package file and the Maven example.
+# pkg-config, CMake's package file and the Maven example. The package for servers must do without the rest.
 set -eu
 # shellcheck source=tests/cli/checks.sh
 . "$(dirname "$0")/checks.sh"
@@ -30,6 +30,16 @@ cd "$prefix/share/situ/examples"
 expect 0 "every answer agrees" as_user env -u SITU_CODE_CACHE HOME="$prefix" "$prefix/bin/situ" run --count 4 Bst.java 9000 900
 expect 0 "node   usable" as_user "$prefix/bin/situ" doctor --device node
 cd "$scratch"
+
+expect 0 libblosc1 dpkg-deb --field situ-node_*.deb Depends
+expect 1 '' sh -c 'dpkg-deb --field situ-node_*.deb Depends | grep -e jdk -e java -e mpi'
+mkdir -p alone/bin server
+cp "$prefix/bin/situ" alone/bin
+dpkg-deb --extract situ-node_*.deb server
+expect 1 "$scratch/server/usr/bin/situ-node)
+codecs usable
+hdf5   usable" env JAVA_HOME=/nowhere PATH="$scratch/server/usr/bin:$PATH" \
+    SITU_SSH="sh -c 'for word; do :; done; exec sh -c \"\$word\"' sh" alone/bin/situ doctor --via server
 
 expect 0 'count N' gzip -dc "$prefix/share/man/man1/situ.1.gz"
 # shellcheck disable=SC2016 # bash expands these
