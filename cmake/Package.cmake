@@ -37,7 +37,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "openjdk-17-jdk-headless | java17-sdk-headless, ${CPACK_SITU_CODEC_PACKAGES}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openmpi-bin, openssh-client")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, libopenmpi-dev, pkgconf")
-# It has every file of situ-node, so that package vanishes when this one is installed over it.
+# It has every file of situ-node, and takes them over if both are installed.
 set(CPACK_DEBIAN_PACKAGE_PROVIDES "situ-node (= ${PROJECT_VERSION})")
 set(CPACK_DEBIAN_PACKAGE_REPLACES situ-node)
 set(CPACK_POST_BUILD_SCRIPTS "${PROJECT_SOURCE_DIR}/cmake/PackageNode.cmake")

@@ -70,7 +70,7 @@ logins=$(count_logins)
 shared="ssh -o ControlMaster=auto -o ControlPersist=60 -o ControlPath=$scratch/master"
 expect 0 "$listing" with_ssh "$shared" info --via server a.npy
 expect 0 "$listing" with_ssh "$shared" info --via server a.npy
-expect 0 '' $shared -O exit server
+expect 0 '' ssh -S "$scratch/master" -O exit server
 expect 0 "$listing" with_ssh 'ssh -J jump' info --via server a.npy
 expect 0 '' test "$(count_logins)" = $((logins + 3))
 

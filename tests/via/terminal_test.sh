@@ -25,6 +25,7 @@ on_terminal() {
         stty -a
         exit \$status" /dev/null >screen
 }
+# shellcheck disable=SC2090 # the terminal's shell has it in quotes
 export situ classes
 
 answer_all() {
@@ -41,12 +42,11 @@ interrupt() {
     type_after 'devices say' '\003'
 }
 
-shared="ssh -o ControlPath=$scratch/master"
-$shared -o ControlMaster=yes -o ControlPersist=60 server true
+ssh -S "$scratch/master" -o ControlMaster=yes -o ControlPersist=60 server true
 echo host >data
-SITU_SSH=$shared expect 130 '' on_terminal interrupt 'write call sleep'
+SITU_SSH="ssh -S $scratch/master" expect 130 '' on_terminal interrupt 'write call sleep'
 expect 0 wost cat data
-expect 0 '' $shared -O exit server
+expect 0 '' ssh -S "$scratch/master" -O exit server
 
 ssh-keygen -q -p -a 1 -N secret -f "$sshd/user_key" >/dev/null
 : >"$sshd/known_hosts"

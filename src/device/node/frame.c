@@ -72,7 +72,8 @@ static situ_status fill(frame_reader *self, size_t size_bytes, situ_error *error
         return SITU_OK;
     if (!vector_reserve(&self->buffer, size_bytes + READ_BYTES))
         return situ_fail_memory(error);
-    memmove(self->buffer.items, self->buffer.items + self->taken_bytes, left_bytes);
+    if (self->buffer.items && self->taken_bytes)
+        memmove(self->buffer.items, self->buffer.items + self->taken_bytes, left_bytes);
     self->buffer.count = left_bytes;
     self->taken_bytes = 0;
     for (size_t got; self->buffer.count < size_bytes; self->buffer.count += got)

@@ -10,6 +10,7 @@
  */
 #include "device/node/login.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -37,13 +38,11 @@ static situ_status send_task(node_login *self, const login_request *request, sit
     struct iovec line[] = {{(void *)path, strlen(path)}, {"\n", 1}};
     sendmsg(self->ssh.stream, &(struct msghdr){.msg_iov = line, .msg_iovlen = 2}, MSG_NOSIGNAL);
     SITU_TRY(frame_writer_open(self->ssh.stream, self->ssh.silence_seconds, &self->writer, error));
-    char *folder = getcwd(NULL, 0);
-    frame_task task = {self->ssh.silence_seconds, request->node_count, folder ? folder : "",
-                       request->subject};
+    char folder[PATH_MAX];
+    frame_task task = {self->ssh.silence_seconds, request->node_count,
+                       getcwd(folder, sizeof folder) ? folder : "", request->subject};
     node_frame frame;
-    situ_status status = frame_encode_task(request->kind, &task, &frame, error);
-    free(folder);
-    SITU_TRY(status);
+    SITU_TRY(frame_encode_task(request->kind, &task, &frame, error));
     frame_writer_put(self->writer, &frame); /* if ssh has gone, reading will tell why */
     frame_writer_hurry(self->writer);
     free((void *)frame.payload);

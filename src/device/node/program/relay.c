@@ -3,6 +3,7 @@
 #include "device/node/program/relay.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -87,6 +88,7 @@ static situ_status perform(frame_kind kind, const frame_task *task, situ_error *
 
 situ_status relay_serve(situ_error *error)
 {
+    signal(SIGPIPE, SIG_IGN); /* MPI may write to a rank that has died, before mpiexec has said so */
     frame_kind kind;
     frame_task task;
     SITU_TRY(uplink_open(&kind, &task, error));
