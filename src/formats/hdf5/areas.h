@@ -24,12 +24,12 @@ situ_status areas_find(uint64_t selection, uint64_t chunk, uint64_t most, shared
                        situ_error *error);
 
 /* The run may have come out shorter, or empty after a failure. */
-void areas_publish(shared_area *self, const hdf5_piece *pieces, uint64_t count);
+void areas_publish(shared_area *area, const hdf5_piece *pieces, uint64_t count);
 
 /* Of an area that the caller has alone. Its content is lost. */
 situ_status areas_grow(shared_area *self, uint64_t size_bytes, situ_error *error);
 
-void areas_give_back(shared_area *self);
+void areas_give_back(shared_area *area);
 
 /* Drops the runs of a selection that nobody reads any more. */
 void areas_forget(uint64_t selection);

@@ -215,13 +215,17 @@ static situ_status read_part(hdf5_dataset *self, uint64_t index, size_t offset, 
 static void fill_unwritten(const hdf5_dataset *self, const uint64_t *place, uint8_t *chunk)
 {
     const hdf5_layout *layout = &self->layout;
-    size_t block_bytes = self->chunk_bytes;
-    for (size_t i = 0; i < layout->rank; block_bytes /= layout->chunk[i++]) {
+    for (size_t i = 0; i < layout->rank; i++) {
+        if (layout->written[i] >= layout->shape[i])
+            continue;
+        size_t step_bytes = layout->element_bytes;
+        for (size_t inner = i + 1; inner < layout->rank; inner++)
+            step_bytes *= layout->chunk[inner];
         uint64_t start = place[i] * layout->chunk[i];
         uint64_t kept = layout->written[i] > start ? layout->written[i] - start : 0;
-        if (layout->written[i] >= layout->shape[i] || kept >= layout->chunk[i])
+        if (kept >= layout->chunk[i])
             continue;
-        size_t kept_bytes = block_bytes / layout->chunk[i] * kept;
+        size_t block_bytes = step_bytes * layout->chunk[i], kept_bytes = step_bytes * kept;
         for (size_t block = 0; block < self->chunk_bytes; block += block_bytes)
             repeat(layout->unwritten, layout->element_bytes, chunk + block + kept_bytes,
                    block_bytes - kept_bytes);

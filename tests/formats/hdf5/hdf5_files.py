@@ -23,7 +23,7 @@ import numcodecs  # type: ignore[import]
 import numpy as np
 from h5py import h5d, h5p, h5s, h5t, h5z
 
-DUMP, DESCRIBE = map(os.path.abspath, sys.argv[1:3])
+DUMP, DESCRIBE = (os.path.abspath(path) for path in sys.argv[1:3])
 RANDOM = np.random.default_rng(1)
 GRID = RANDOM.integers(0, 100, (7, 11))
 
@@ -298,7 +298,7 @@ def write_climate(path, version="NETCDF4"):
         file.createVariable("crs", "i4")
         data = file.createVariable("tas", "f8", ("time", "x"), zlib=True, fletcher32=True, fill_value=-9)
         data[:] = GRID
-        data.setncatts({"units": "°C", "empty": "", "scale_factor": np.float32(0.5), "valid_range": np.int16([0, 9]),
+        data.setncatts({"units": "°C", "empty": "", "scale_factor": np.float32(0.5), "valid_range": np.array([0, 9], "i2"),
                         "coordinates": "height", "grid_mapping": "crs: x"})
 
 
@@ -352,8 +352,8 @@ class Netcdf(Case):
                 file.createVariable(kind, kind, ("t",), fill_value=False, chunksizes=(4,))[:3] = GRID[0, :3]
         self.assert_like_netcdf("a.nc")
 
-    # netCDF 4.9.0 itself misplaces the elements of this one.
     def test_two_unlimited_dimensions(self):
+        """libnetcdf 4.9.0 itself misplaces the elements of this one."""
         with netCDF4.Dataset("a.nc", "w") as file:
             for name, length in ("t", 9), ("u", 14):
                 file.createDimension(name, None)
@@ -381,10 +381,27 @@ class Broken(Case):
             self.assert_fails("a.h5", "x", "truncated|cut short")
 
     def test_corrupt_chunks(self):
-        for settings, cause in [({"compression": "gzip"}, "corrupt"), ({"fletcher32": True}, "checksum"),
-                                ({"compression": "lzf"}, "LZF"), ({"compression": "lzf", "fletcher32": True}, "checksum")]:
-            overwrite("a.h5", self.write(**settings).byte_offset, b"\xfe" * 9)
+        for compression, is_summed, cause in [("gzip", False, "corrupt"), (None, True, "checksum"),
+                                              ("lzf", False, "LZF"), ("lzf", True, "checksum")]:
+            overwrite("a.h5", self.write(compression=compression, fletcher32=is_summed).byte_offset, b"\xfe" * 9)
             self.assert_fails("a.h5", "x", cause)
+
+    def test_cut_chunks(self):
+        twelve, values = h5t.STD_I32LE.copy(), RANDOM.integers(0, 100, (33, 37))
+        twelve.set_precision(12)
+        with h5py.File("a.h5", "w") as file:
+            for compression in "gzip", "szip", "lzf":
+                file.create_dataset(str(compression), data=values, chunks=values.shape, compression=compression)
+            file.create_dataset("scaled", data=values, chunks=values.shape, scaleoffset=0, shuffle=True)
+            create(file, "nbit", twelve, values.shape, creation(values.shape, foreign(h5z.FILTER_NBIT)))[...] = values
+        self.assert_like_h5py("a.h5")
+        with h5py.File("a.h5", "r+") as file:
+            for data in file.values():
+                data.id.write_direct_chunk((0, 0), data.id.read_direct_chunk((0, 0))[1][:-100])
+        variables = describe("a.h5")
+        self.assertEqual(len(variables), 5)
+        for found in variables.values():
+            self.assertIn("cut short", found["error"])
 
     def test_false_size_of_a_chunk(self):
         for size_bytes, file_bytes, cause in (1 << 29, 1 << 20, "more than the file"), (3 << 29, 1 << 31, "limit is"):

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "formats/hdf5/program/cuts.h"
 #include "formats/hdf5/program/driver.h"
 
 /* A read of a virtual dataset may decode many chunks of its sources, of any size. */
@@ -12,7 +13,7 @@ typedef struct {
     const selection *chosen;
     hsize_t start[HDF5_MOST_RANK], inside[HDF5_MOST_RANK]; /* the part that lies within the written extent */
     bool is_unwritten, is_partial;
-    uint64_t decoded_bytes;
+    uint64_t decoded_bytes, stored_bytes;
 } chunk_box;
 
 /* False past the last chunk. */
@@ -91,7 +92,7 @@ static situ_status measure_stored(const chunk_box *box, uint8_t *fill, uint64_t 
     return SITU_OK;
 }
 
-static situ_status plan_piece(const chunk_box *box, uint8_t *fill, hdf5_piece *out, situ_error *error)
+static situ_status plan_piece(chunk_box *box, uint8_t *fill, hdf5_piece *out, situ_error *error)
 {
     const selection *chosen = box->chosen;
     *out = (hdf5_piece){PIECE_FILL, .size_bytes = (uint32_t)chosen->layout.element_bytes};
@@ -99,15 +100,14 @@ static situ_status plan_piece(const chunk_box *box, uint8_t *fill, hdf5_piece *o
         return SITU_OK;
     if (chosen->is_unallocated)
         return read_first_element(box, fill, error);
-    uint64_t stored_bytes = 0;
     if (chosen->storage == H5D_CHUNKED) {
-        SITU_TRY(measure_stored(box, fill, &stored_bytes, error));
-        if (!stored_bytes)
+        SITU_TRY(measure_stored(box, fill, &box->stored_bytes, error));
+        if (!box->stored_bytes)
             return SITU_OK;
     }
     bool is_decoded = chosen->layout.is_decoded_by_child;
     out->kind = is_decoded ? PIECE_DECODED : PIECE_STORED;
-    out->size_bytes = (uint32_t)(is_decoded ? box->decoded_bytes : stored_bytes);
+    out->size_bytes = (uint32_t)(is_decoded ? box->decoded_bytes : box->stored_bytes);
     return SITU_OK;
 }
 
@@ -120,6 +120,7 @@ static situ_status write_piece(const chunk_box *box, const uint8_t *fill, hdf5_p
         return SITU_OK;
     }
     if (piece->kind == PIECE_DECODED) {
+        SITU_TRY(cuts_check(chosen, box->start, box->stored_bytes, to, piece->size_bytes, error));
         hsize_t room[HDF5_MOST_RANK];
         for (size_t i = 0; i < chosen->layout.rank; i++)
             room[i] = chosen->layout.chunk[i];

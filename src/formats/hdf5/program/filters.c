@@ -44,6 +44,11 @@ static situ_status add_filter(hid_t creation, unsigned index, arena *memory, fil
         return library_fail(error, "its filters");
     if (number == H5Z_FILTER_SHUFFLE && !parameter)
         return situ_fail(error, SITU_INVALID, "it is corrupt: its shuffle filter has no size of elements");
+    if (number != H5Z_FILTER_SHUFFLE && number != H5Z_FILTER_FLETCHER32) {
+        out->resizing_count++;
+        out->last_resizing = number;
+        out->last_resizing_index = index;
+    }
     known_filter filter = look_up(number, own_name);
     out->codecs[index] = (codec){filter.kind, number == H5Z_FILTER_SHUFFLE ? parameter : 0};
     out->names = arena_format(memory, "%s%s%s", out->names, index ? ", " : "", filter.name);

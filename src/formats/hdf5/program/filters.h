@@ -10,6 +10,9 @@ typedef struct {
     const char *unknown;         /* the first that neither can undo, or NULL */
     const char *only_in_parent;  /* likewise */
     const char *only_in_library; /* likewise */
+    size_t resizing_count;       /* of those that are not a shuffle or a checksum */
+    H5Z_filter_t last_resizing;
+    unsigned last_resizing_index;
     size_t count;
     codec codecs[HDF5_MOST_FILTERS]; /* if the parent can undo them all */
 } filter_chain;

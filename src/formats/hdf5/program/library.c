@@ -1,6 +1,5 @@
 #include "formats/hdf5/program/library.h"
 
-#include <lzf.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 
@@ -91,27 +90,6 @@ haddr_t library_address(hid_t object)
     return H5Oget_info2(object, &facts, H5O_INFO_BASIC) < 0 ? HADDR_UNDEF : facts.addr;
 }
 
-/* h5py's own filter. Its third parameter is the size of a chunk, which a checksum before it adds to. */
-static size_t undo_lzf(unsigned flags, size_t count, const unsigned *parameters, size_t size_bytes,
-                       size_t *room_bytes, void **bytes)
-{
-    enum { SLACK_BYTES = 1024 };
-    if (!(flags & H5Z_FLAG_REVERSE) || count < 3 || parameters[2] > MOST_CHUNK_BYTES || !size_bytes)
-        return 0;
-    unsigned most_bytes = parameters[2] + SLACK_BYTES;
-    void *decoded = H5allocate_memory(most_bytes, true);
-    size_t decoded_bytes = decoded ? lzf_decompress(*bytes, (unsigned)size_bytes, decoded, most_bytes) : 0;
-    if (!decoded_bytes) {
-        H5free_memory(decoded);
-        library_note_cause("its LZF data is corrupt");
-        return 0;
-    }
-    H5free_memory(*bytes);
-    *bytes = decoded;
-    *room_bytes = most_bytes;
-    return decoded_bytes;
-}
-
 /* A virtual dataset keeps all of its sources open. A sanitizer's own memory is far past the limit. */
 static void set_limits(void)
 {
@@ -127,11 +105,10 @@ static void set_limits(void)
 /* The environment could name plugins, and other folders for the sources of virtual datasets. */
 bool library_start(void)
 {
-    static const H5Z_class2_t lzf = {H5Z_CLASS_T_VERS, FILTER_LZF, 0, 1, "lzf", .filter = undo_lzf};
     clearenv();
     set_limits();
     H5dont_atexit();
     library.link_access = H5Pcreate(H5P_LINK_ACCESS);
     return H5Eset_auto2(H5E_DEFAULT, hear_of_failure, NULL) >= 0 && H5PLset_loading_state(0) >= 0 &&
-           H5Pset_elink_cb(library.link_access, refuse_external_link, NULL) >= 0 && H5Zregister(&lzf) >= 0;
+           H5Pset_elink_cb(library.link_access, refuse_external_link, NULL) >= 0;
 }

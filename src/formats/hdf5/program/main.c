@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "formats/hdf5/program/cuts.h"
 #include "formats/hdf5/program/driver.h"
 #include "formats/hdf5/program/server.h"
 
@@ -50,7 +51,7 @@ int main(void)
               stderr);
         return 2;
     }
-    if (!library_start() || !driver_start())
+    if (!library_start() || !driver_start() || !cuts_start())
         return 1;
     for (hdf5_question question; receive(&question);) {
         library_allow_time(0);

@@ -14,7 +14,6 @@
 
 #include "formats/hdf5/program/attributes.h"
 #include "formats/hdf5/program/driver.h"
-#include "formats/hdf5/program/filters.h"
 #include "formats/hdf5/program/names.h"
 #include "formats/hdf5/program/types.h"
 #include "formats/hdf5/program/virtual.h"
@@ -85,9 +84,9 @@ static situ_status read_chunk_shape(selection *self, hid_t creation, situ_error 
     return fits ? SITU_OK : situ_fail(error, SITU_INVALID, "it is corrupt: its chunks do not fit its shape");
 }
 
-static situ_status plan_chunks(selection *self, const filter_chain *filters, bool is_as_stored,
-                               situ_error *error)
+static situ_status plan_chunks(selection *self, bool is_as_stored, situ_error *error)
 {
+    const filter_chain *filters = &self->filters;
     if (filters->unknown)
         return situ_fail(error, SITU_UNSUPPORTED, "its filter %s is not supported", filters->unknown);
     self->layout.is_decoded_by_child = filters->only_in_library || !is_as_stored;
@@ -145,12 +144,11 @@ static situ_status plan_contiguous(selection *self, bool is_as_stored, situ_erro
     return SITU_OK;
 }
 
-static situ_status plan_storage(selection *self, hid_t creation, const filter_chain *filters, hid_t type,
-                                situ_error *error)
+static situ_status plan_storage(selection *self, hid_t creation, hid_t type, situ_error *error)
 {
     bool is_as_stored = types_classify(type).is_as_stored;
     if (self->storage == H5D_CHUNKED)
-        return plan_chunks(self, filters, is_as_stored, error);
+        return plan_chunks(self, is_as_stored, error);
     if (memcmp(self->layout.shape, self->layout.written, sizeof self->layout.shape) != 0)
         return situ_fail(
             error, SITU_UNSUPPORTED,
@@ -167,8 +165,7 @@ static situ_status plan_storage(selection *self, hid_t creation, const filter_ch
     return SITU_OK;
 }
 
-static situ_status plan(selection *self, hid_t creation, const filter_chain *filters, hid_t type,
-                        situ_error *error)
+static situ_status plan(selection *self, hid_t creation, hid_t type, situ_error *error)
 {
     variable *described = &self->described;
     hdf5_layout *layout = &self->layout;
@@ -176,7 +173,7 @@ static situ_status plan(selection *self, hid_t creation, const filter_chain *fil
     self->memory_type = types_in_memory(type, described->shape.form);
     layout->element_bytes = described->shape.form.size_bytes;
     memcpy(layout->shape, described->shape.dimensions, layout->rank * sizeof *layout->shape);
-    SITU_TRY(plan_storage(self, creation, filters, type, error));
+    SITU_TRY(plan_storage(self, creation, type, error));
     for (size_t i = 0; i < layout->rank; i++)
         layout->chunk[i] = !described->is_plain ? described->chunk[i]
                            : layout->shape[i]   ? layout->shape[i]
@@ -203,13 +200,12 @@ static situ_status describe(hdf5_file *file, const named_dataset *found, selecti
         return situ_fail_memory(error);
 
     bool is_null;
-    filter_chain filters;
     self->storage = H5Pget_layout(creation);
     SITU_TRY(read_shape(self, &is_null, error));
-    SITU_TRY(filters_read(creation, &self->memory, &filters, error));
+    SITU_TRY(filters_read(creation, &self->memory, &self->filters, error));
     if (self->storage == H5D_CHUNKED)
         SITU_TRY(read_chunk_shape(self, creation, error));
-    out->codecs = self->storage == H5D_CHUNKED   ? filters.names
+    out->codecs = self->storage == H5D_CHUNKED   ? self->filters.names
                   : self->storage == H5D_VIRTUAL ? "virtual"
                                                  : "";
     SITU_TRY(attributes_describe(self->dataset, file->is_netcdf, found->role != ROLE_DATA, &self->memory, out,
@@ -222,7 +218,7 @@ static situ_status describe(hdf5_file *file, const named_dataset *found, selecti
         return situ_fail(error, SITU_UNSUPPORTED, "it has a null dataspace, so no shape and no elements");
     if (self->storage == H5D_VIRTUAL)
         SITU_TRY(virtual_check(file, creation, out->shape.rank, out->chunk, error));
-    return plan(self, creation, &filters, type, error);
+    return plan(self, creation, type, error);
 }
 
 situ_status selection_open(hdf5_file *file, const char *name, selection *out, situ_error *error)

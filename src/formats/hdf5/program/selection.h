@@ -3,6 +3,7 @@
 #define SITU_FORMATS_HDF5_PROGRAM_SELECTION_H
 
 #include "formats/hdf5/program/file.h"
+#include "formats/hdf5/program/filters.h"
 
 typedef struct {
     arena memory;
@@ -14,6 +15,7 @@ typedef struct {
     /* Unless it is refused: */
     hdf5_layout layout;
     H5D_layout_t storage;
+    filter_chain filters;
     bool is_unallocated;       /* of contiguous storage: nothing was ever written */
     bool has_unfiltered_edges; /* chunks that reach past the extent skip all filters */
     uint64_t file_bytes;
