@@ -10,6 +10,7 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -135,4 +136,47 @@ void workers_run(workers *pool, size_t count, worker_task *task, void *context)
     while (work.helpers > 0)
         pthread_cond_wait(&pool->helper_left, &pool->lock);
     pthread_mutex_unlock(&pool->lock);
+}
+
+typedef struct {
+    fallible_task *task;
+    void *context;
+    pthread_mutex_t lock;
+    _Atomic size_t first_failure;
+    situ_error *error;
+} fallible_job;
+
+static void try_item(void *context, size_t item)
+{
+    fallible_job *work = context;
+    situ_error error;
+    if (item > work->first_failure || work->task(work->context, item, &error) == SITU_OK)
+        return;
+    pthread_mutex_lock(&work->lock);
+    if (item < work->first_failure) {
+        work->first_failure = item;
+        *work->error = error;
+    }
+    pthread_mutex_unlock(&work->lock);
+}
+
+situ_status workers_try(workers *pool, size_t count, fallible_task *task, void *context, situ_error *error)
+{
+    fallible_job work = {task, context, PTHREAD_MUTEX_INITIALIZER, count, error};
+    workers_run(pool, count, try_item, &work);
+    pthread_mutex_destroy(&work.lock);
+    return work.first_failure < count ? error->status : SITU_OK;
+}
+
+bool workers_start_background(void *(*body)(void *unused))
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_t thread;
+    bool has_started = pthread_create(&thread, NULL, body, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (has_started)
+        pthread_detach(thread);
+    return has_started;
 }

@@ -2,7 +2,10 @@
 #ifndef SITU_BASE_WORKERS_H
 #define SITU_BASE_WORKERS_H
 
+#include <stdbool.h>
 #include <stddef.h>
+
+#include "base/error.h"
 
 typedef struct workers workers;
 typedef void worker_task(void *context, size_t item);
@@ -20,5 +23,12 @@ void workers_destroy(workers *pool);
  * Calls the task for items 0 to count - 1 and returns when all are done. The calling thread takes items too.
  */
 void workers_run(workers *pool, size_t count, worker_task *task, void *context);
+
+/* The same for a task that may fail. It gives the error of the lowest such item, and may skip those after. */
+typedef situ_status fallible_task(void *context, size_t item, situ_error *error);
+situ_status workers_try(workers *pool, size_t count, fallible_task *task, void *context, situ_error *error);
+
+/* Starts a thread that takes no signals and is never joined. False if the system gives none. */
+bool workers_start_background(void *(*body)(void *unused));
 
 #endif

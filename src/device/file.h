@@ -8,6 +8,7 @@
 #define SITU_DEVICE_FILE_H
 
 #include "device/device.h"
+#include "formats/decoding/request.h"
 
 #define DEVICE_FILE_SHARED UINT32_MAX
 
@@ -24,6 +25,8 @@ typedef struct {
      */
     const char *model;
     uint32_t model_mode;
+    /* If it is not NULL, the file is a read-only one of nothing but the decoded elements of a variable. */
+    const decoding_request *decoding;
 } device_file_request;
 
 /* Ranges that apply in order, at `base` plus their addresses. Their data lies end to end. */
@@ -63,6 +66,8 @@ typedef struct {
     bool (*has_same_bytes)(device_file *file, uint32_t device);
     situ_status (*map)(device_file *file, uint32_t device, uint64_t *address, situ_error *error);
     void (*close)(device_file *file);
+    /* Only of a decoded file: what it has cost on all devices since the last time. */
+    situ_status (*take_counts)(device_file *file, decoding_counts *out, situ_error *error);
 } device_file_operations;
 
 struct device_file {
@@ -70,8 +75,11 @@ struct device_file {
     uint64_t size_bytes; /* when it was opened; no access goes past it, and none makes the file grow */
     file_identity identity;
     file_times times;
+    uint8_t *description; /* of a decoded file, its packed variable (formats/source/variable.h); else NULL */
+    size_t description_bytes;
 };
 
+/* SITU_UNSUPPORTED for a folder, unless it is to be decoded. */
 situ_status device_file_open(device_set *set, const device_file_request *request, device_file **out,
                              situ_error *error);
 

@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "device/files/residency.h"
+#include "device/paging/residency.h"
 #include "tests/unit.h"
 
 enum { FILE_BYTES = 96 << 20, PAGE_BYTES = 4096, FEW_BYTES = 32 << 20, MOST_WAITS = 20000 };

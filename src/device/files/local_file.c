@@ -20,7 +20,7 @@
 
 #include "base/clock.h"
 #include "base/table.h"
-#include "device/backend.h"
+#include "device/files/decoded_file.h"
 #include "device/files/held_file.h"
 #include "device/files/local_folder.h"
 #include "device/files/system_file.h"
@@ -177,14 +177,12 @@ static situ_status move_with(local_file *self, int descriptor, const range_trans
     return move_each(descriptor, transfer, error);
 }
 
-static situ_status measure(const device_file *file, const range_transfer *transfer, uint64_t *total_bytes,
-                           situ_error *error)
+static situ_status check_ranges(const device_file *file, const range_transfer *transfer, situ_error *error)
 {
     for (const byte_range *range = transfer->ranges; range < transfer->ranges + transfer->count; range++) {
         uint64_t start = transfer->base + range->address;
         if (range->size_bytes > file->size_bytes || start > file->size_bytes - range->size_bytes)
             return fail_missing(start > file->size_bytes ? start : file->size_bytes, error);
-        *total_bytes += range->size_bytes;
     }
     return SITU_OK;
 }
@@ -192,18 +190,13 @@ static situ_status measure(const device_file *file, const range_transfer *transf
 static situ_status move(device_file *file, const range_transfer *transfer, situ_error *error)
 {
     local_file *self = (local_file *)file;
-    uint64_t total_bytes = 0;
     int descriptor;
-    SITU_TRY(measure(file, transfer, &total_bytes, error));
+    SITU_TRY(check_ranges(file, transfer, error));
     SITU_TRY(held_file_begin_use(&self->held, &descriptor, error));
     situ_status status = move_with(self, descriptor, transfer, error);
     held_file_end_use(&self->held, descriptor);
-    if (status == SITU_OK && self->site) {
-        situ_counters *counters = self->site->set->counters;
-        counter_add(counters, COUNTER_MESSAGES, 1);
-        counter_add(counters, transfer->writes ? COUNTER_BYTES_TO_DEVICE : COUNTER_BYTES_FROM_DEVICE,
-                    total_bytes);
-    }
+    if (status == SITU_OK)
+        file_site_count(self->site, transfer);
     return status;
 }
 
@@ -223,18 +216,6 @@ static situ_status sync_file(device_file *file, situ_error *error)
                            "another file has taken its name since it was opened, and lacks its writes");
     held_file_end_use(&self->held, descriptor);
     return status;
-}
-
-static bool is_coherent(const device_file *file, uint32_t device)
-{
-    (void)file;
-    (void)device;
-    return true;
-}
-
-static bool has_same_bytes(device_file *file, uint32_t device)
-{
-    return is_coherent(file, device);
 }
 
 static situ_status map(device_file *file, uint32_t device, uint64_t *address, situ_error *error)
@@ -269,7 +250,7 @@ situ_status local_file_digest(device_file *file, uint64_t *out, situ_error *erro
     for (uint64_t done = 0; status == SITU_OK && done < file->size_bytes; done += DIGESTED_BYTES) {
         byte_range range = {done, file->size_bytes - done < DIGESTED_BYTES ? file->size_bytes - done
                                                                            : DIGESTED_BYTES};
-        status = move(file, &(range_transfer){false, 0, &range, 1, buffer}, error);
+        status = file->operations->move(file, &(range_transfer){false, 0, &range, 1, buffer}, error);
         if (status == SITU_OK)
             *out = XXH3_64bits_withSeed(buffer, range.size_bytes, *out);
     }
@@ -300,7 +281,8 @@ static situ_status open_descriptor(local_file *self, const device_file_request *
     if (*descriptor < 0 || fstat(*descriptor, &facts) != 0)
         return system_fail("open the file", errno, error);
     if (!S_ISREG(facts.st_mode))
-        return situ_fail(error, SITU_INVALID, "it is not a regular file");
+        return situ_fail(error, S_ISDIR(facts.st_mode) ? SITU_UNSUPPORTED : SITU_INVALID,
+                         "it is not a regular file");
     self->base.size_bytes = self->held.mapping.size_bytes = (uint64_t)facts.st_size;
     self->base.identity = self->held.identity = system_identity(&facts);
     self->base.times =
@@ -312,8 +294,8 @@ static situ_status open_descriptor(local_file *self, const device_file_request *
 
 static local_file *make_named(const device_file_request *request, const file_site *site)
 {
-    static const device_file_operations operations = {make_writable,  move, sync_file, is_coherent,
-                                                      has_same_bytes, map,  close_file};
+    static const device_file_operations operations = {
+        make_writable, move, sync_file, file_site_reaches, file_site_has_same_bytes, map, close_file, NULL};
     const char *target = request->target ? request->target : "";
     local_file *self = malloc(sizeof *self + strlen(request->path) + strlen(target) + 2);
     if (!self)
@@ -350,6 +332,8 @@ static situ_status hold(local_file *self, int descriptor, device_file **out, sit
 situ_status local_file_open(const device_file_request *request, const file_site *site, device_file **out,
                             situ_error *error)
 {
+    if (request->decoding)
+        return decoded_file_open(request, site, out, error);
     local_file *self = make_named(request, site);
     if (!self)
         return situ_fail_memory(error);

@@ -1,16 +1,8 @@
-/* A file that this process opens. */
+/* A file that this process opens, plain or decoded. */
 #ifndef SITU_DEVICE_FILES_LOCAL_FILE_H
 #define SITU_DEVICE_FILES_LOCAL_FILE_H
 
-#include "device/file.h"
-#include "device/files/mappings.h"
-
-/* The cpus that may map a file. */
-typedef struct {
-    const device_set *set;
-    file_mappings *mappings;
-    uintptr_t (*memory_of)(const device_set *set, uint32_t device);
-} file_site;
+#include "device/files/file_site.h"
 
 /* The site outlives the file. Without one, nothing is mapped or counted. */
 situ_status local_file_open(const device_file_request *request, const file_site *site, device_file **out,

@@ -7,6 +7,8 @@
  *
  * And each page that was touched counts as this process's memory, which residency.h keeps within bounds.
  *
+ * A decoded array gets its pages from the same signal (paging/paging.h).
+ *
  * Devices name a file by an address inside it, so the mappings are kept in a tree by address.
  */
 #include "device/files/mappings.h"
@@ -19,6 +21,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+
+#include "device/paging/paging.h"
 
 enum { PADDING = 8 };
 
@@ -42,6 +46,11 @@ static _Atomic uintptr_t last_fault;
 static void handle_bus_error(int number, siginfo_t *information, void *context)
 {
     if (escape && information->si_code > 0) {
+        int saved_errno = errno;
+        bool is_supplied = paging_supply((uintptr_t)information->si_addr);
+        errno = saved_errno;
+        if (is_supplied)
+            return;
         last_fault = (uintptr_t)information->si_addr;
         siglongjmp(*escape, 1);
     }
@@ -105,9 +114,24 @@ static int compare_places(const void *left, const void *right)
     return mine >= theirs ? mine - theirs >= padded_bytes(other) : -1;
 }
 
-situ_status mappings_map(file_mappings *mappings, file_mapping *mapping, situ_error *error)
+situ_status mappings_add(file_mappings *mappings, file_mapping *mapping, situ_error *error)
 {
     pthread_once(&handler_installed, install_handler);
+    pthread_mutex_lock(&mappings->lock);
+    bool is_listed = tsearch(mapping, &mappings->by_address, compare_places) != NULL;
+    pthread_mutex_unlock(&mappings->lock);
+    return is_listed ? SITU_OK : situ_fail_memory(error);
+}
+
+void mappings_remove(file_mappings *mappings, file_mapping *mapping)
+{
+    pthread_mutex_lock(&mappings->lock);
+    tdelete(mapping, &mappings->by_address, compare_places);
+    pthread_mutex_unlock(&mappings->lock);
+}
+
+situ_status mappings_map(file_mappings *mappings, file_mapping *mapping, situ_error *error)
+{
     void *start =
         mmap(mapping->start, padded_bytes(mapping), PROT_READ | (mapping->writable ? PROT_WRITE : 0),
              MAP_SHARED | (mapping->start ? MAP_FIXED : 0), mapping->descriptor, 0);
@@ -115,25 +139,20 @@ situ_status mappings_map(file_mappings *mappings, file_mapping *mapping, situ_er
         return situ_fail(error, SITU_UNAVAILABLE, "cannot map the file: %s", strerror(errno));
     if (mapping->start)
         return SITU_OK;
-    pthread_mutex_lock(&mappings->lock);
     mapping->start = start;
-    bool is_listed = tsearch(mapping, &mappings->by_address, compare_places) != NULL;
-    pthread_mutex_unlock(&mappings->lock);
-    if (is_listed) {
+    if (mappings_add(mappings, mapping, error) == SITU_OK) {
         mapping->range = (mapped_range){.start = start, .size_bytes = padded_bytes(mapping)};
         residency_add(&mapping->range);
         return SITU_OK;
     }
     munmap(start, padded_bytes(mapping));
     mapping->start = NULL;
-    return situ_fail_memory(error);
+    return error->status;
 }
 
 void mappings_unmap(file_mappings *mappings, file_mapping *mapping)
 {
-    pthread_mutex_lock(&mappings->lock);
-    tdelete(mapping, &mappings->by_address, compare_places);
-    pthread_mutex_unlock(&mappings->lock);
+    mappings_remove(mappings, mapping);
     residency_remove(&mapping->range);
     munmap(mapping->start, padded_bytes(mapping));
     mapping->start = NULL;
@@ -175,24 +194,25 @@ situ_status mappings_copy(file_mappings *mappings, uintptr_t place, void *buffer
     uint8_t *mapped = mapping->start + (place - (uintptr_t)mapping->start);
     bool completed =
         mappings_guard(copy, &(copy_job){writes ? mapped : buffer, writes ? buffer : mapped, size_bytes});
-    SITU_TRY(mapping->check_size(mapping, error));
+    SITU_TRY(mapping->check(mapping, error));
     return completed ? SITU_OK : fail_abandoned(mapping->path, error);
 }
 
 situ_status mappings_check(file_mappings *mappings, uintptr_t place, situ_error *error)
 {
     const file_mapping *mapping = find(mappings, place, 1);
-    return mapping ? mapping->check_size(mapping, error)
+    return mapping ? mapping->check(mapping, error)
                    : situ_fail(error, SITU_INVALID, "no file is mapped at that address");
 }
 
 situ_status mappings_settle(file_mappings *mappings, bool abandoned, situ_error *error)
 {
     residency_trim();
+    paging_end_loop();
     if (!abandoned)
         return SITU_OK;
     const file_mapping *faulty = find(mappings, last_fault, 1);
     if (faulty)
-        SITU_TRY(faulty->check_size(faulty, error));
+        SITU_TRY(faulty->check(faulty, error));
     return fail_abandoned(faulty ? faulty->path : "an array's file", error);
 }

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
-#include "device/files/residency.h"
+#include "device/paging/residency.h"
 
 typedef struct file_mappings file_mappings;
 
@@ -17,8 +17,8 @@ typedef struct file_mapping {
     int descriptor;
     uint64_t size_bytes;
     bool writable;
-    /* Within the last page a cut gives zeros and no signal, so the size is what tells. */
-    situ_status (*check_size)(const struct file_mapping *mapping, situ_error *error);
+    /* Says what went wrong in a use. Within the last page a cut gives zeros and no signal. */
+    situ_status (*check)(const struct file_mapping *mapping, situ_error *error);
     uint8_t *start; /* NULL until it is mapped */
     mapped_range range;
 } file_mapping;
@@ -30,6 +30,10 @@ void mappings_destroy(file_mappings *mappings);
 /* To map again keeps the address, and takes up a change of `writable`. */
 situ_status mappings_map(file_mappings *mappings, file_mapping *mapping, situ_error *error);
 void mappings_unmap(file_mappings *mappings, file_mapping *mapping);
+
+/* The same for addresses from paging.h, which are the mapping's `start`. */
+situ_status mappings_add(file_mappings *mappings, file_mapping *mapping, situ_error *error);
+void mappings_remove(file_mappings *mappings, file_mapping *mapping);
 
 /* Copies between a buffer and a mapped file, whose size counts as rounded up to 8 bytes. */
 situ_status mappings_copy(file_mappings *mappings, uintptr_t place, void *buffer, size_t size_bytes,

@@ -14,6 +14,7 @@
 #include <string.h>
 
 #include "device/node/set.h"
+#include "formats/source/variable.h"
 
 typedef enum { COPY_NONE, COPY_UNTRIED, COPY_DIFFERS, COPY_EQUALS, COPY_IS_ORIGINAL } copy_state;
 
@@ -126,6 +127,21 @@ static situ_status map(device_file *file, uint32_t device, uint64_t *address, si
     return SITU_OK;
 }
 
+static situ_status take_counts(device_file *file, decoding_counts *out, situ_error *error)
+{
+    node_file *self = (node_file *)file;
+    *out = (decoding_counts){0};
+    for (uint32_t device = 0; device < self->nodes->base.facts.count; device++) {
+        decoding_counts own = {0};
+        node_query query = {device, {.header.kind = NODE_FILE_COUNTS}, &own, sizeof own};
+        query.request.header.target = self->openings[device].number;
+        if (state_on(self, device) != COPY_NONE)
+            SITU_TRY(nodes_exchange(self->nodes, &query, 1, NODE_COUNT_NOTHING, error));
+        decoding_counts_add(out, own);
+    }
+    return SITU_OK;
+}
+
 static void close_on(node_file *self, uint32_t device)
 {
     situ_error ignored;
@@ -139,6 +155,7 @@ static void close_file(device_file *file)
     node_file *self = (node_file *)file;
     for (uint32_t device = 0; device < self->nodes->base.facts.count; device++)
         close_on(self, device);
+    free(file->description);
     free(self);
 }
 
@@ -198,24 +215,61 @@ static copy_state judge(const device_file *original, const node_file_facts *copy
     return is_shared ? COPY_EQUALS : COPY_UNTRIED;
 }
 
+static situ_status ask_to_open(node_file *self, uint32_t device, const device_file_request *wanted,
+                               node_file_facts *out, situ_error *error)
+{
+    node_request_kind kind = wanted->creates && device == self->first ? NODE_FILE_CREATE : NODE_FILE_OPEN;
+    node_header header = {.kind = kind, .target = wanted->model_mode, .size_bytes = wanted->size_bytes};
+    return ask_by_name(self->nodes, (node_query){device, {.header = header}, out, sizeof *out},
+                       (const char *[]){wanted->path, wanted->target, wanted->model, NULL}, error);
+}
+
+typedef struct {
+    node_file_facts facts;
+    uint8_t description[MOST_DESCRIPTION_BYTES];
+} decoding_reply;
+
+static situ_status keep_description(node_file *self, const decoding_reply *reply, situ_error *error)
+{
+    size_t size_bytes = self->base.description_bytes = reply->facts.description_bytes;
+    if (!size_bytes || size_bytes > sizeof reply->description)
+        return situ_fail(error, SITU_DEVICE_FAULT, "a reply is garbled");
+    if (!(self->base.description = malloc(size_bytes)))
+        return situ_fail_memory(error);
+    memcpy(self->base.description, reply->description, size_bytes);
+    return SITU_OK;
+}
+
+static situ_status ask_to_decode(node_file *self, uint32_t device, const device_file_request *wanted,
+                                 node_file_facts *out, situ_error *error)
+{
+    decoding_reply *reply = calloc(1, sizeof *reply);
+    if (!reply)
+        return situ_fail_memory(error);
+    node_query query = {device, {.header = node_decoding_header(wanted->decoding)}, reply, sizeof *reply};
+    situ_status status = ask_by_name(self->nodes, query,
+                                     (const char *[]){wanted->path, wanted->decoding->variable, NULL}, error);
+    if (status == SITU_OK && device == self->first)
+        status = keep_description(self, reply, error);
+    *out = reply->facts;
+    free(reply);
+    return status;
+}
+
 static situ_status open_on(node_file *self, uint32_t device, const device_file_request *wanted,
                            situ_error *error)
 {
-    node_request_kind kind = wanted->creates && device == self->first ? NODE_FILE_CREATE : NODE_FILE_OPEN;
     node_file_facts facts;
-    node_query query = {
-        device,
-        {.header = {.kind = kind, .target = wanted->model_mode, .size_bytes = wanted->size_bytes}},
-        &facts,
-        sizeof facts};
-    SITU_TRY(ask_by_name(self->nodes, query,
-                         (const char *[]){wanted->path, wanted->target, wanted->model, NULL}, error));
-    if (device == self->first)
-        self->base = (device_file){self->base.operations, facts.size_bytes, facts.identity, facts.times};
+    SITU_TRY((wanted->decoding ? ask_to_decode : ask_to_open)(self, device, wanted, &facts, error));
+    if (device == self->first) {
+        self->base.size_bytes = facts.size_bytes;
+        self->base.identity = facts.identity;
+        self->base.times = facts.times;
+    }
     self->openings[device] =
         (file_opening){.state = judge(&self->base, &facts),
                        .is_newer = facts.times.written_nanos > self->base.times.written_nanos,
-                       .number = (uint32_t)facts.number};
+                       .number = facts.number};
     return SITU_OK;
 }
 
@@ -257,8 +311,8 @@ static situ_status open_copies(node_file *self, const device_file_request *reque
 situ_status node_file_open(device_set *set, const device_file_request *request, device_file **out,
                            situ_error *error)
 {
-    static const device_file_operations operations = {make_writable,  move, sync_file, is_coherent,
-                                                      has_same_bytes, map,  close_file};
+    static const device_file_operations operations = {make_writable,  move, sync_file,  is_coherent,
+                                                      has_same_bytes, map,  close_file, take_counts};
     node_file *self = calloc(1, sizeof *self + set->facts.count * sizeof *self->openings);
     if (!self)
         return situ_fail_memory(error);

@@ -58,6 +58,24 @@ const char *node_request_path(const node_request *request, size_t number)
     return path < end ? path : NULL;
 }
 
+node_header node_decoding_header(const decoding_request *wanted)
+{
+    return (node_header){.kind = NODE_FILE_DECODE,
+                         .target = wanted->type | wanted->join << 8 | (uint32_t)wanted->is_stored << 16,
+                         .address = wanted->limits.memory_bytes,
+                         .size_bytes = wanted->limits.scratch_bytes};
+}
+
+decoding_request node_request_decoding(const node_request *request)
+{
+    const node_header *header = &request->header;
+    return (decoding_request){node_request_path(request, 1),
+                              (element_type)(uint8_t)header->target,
+                              (join_kind)(uint8_t)(header->target >> 8),
+                              header->target >> 16,
+                              {header->address, header->size_bytes}};
+}
+
 static bool ranges_add_up(const node_request *request)
 {
     uint64_t left = request->header.size_bytes;
@@ -85,6 +103,9 @@ static bool is_well_formed(const node_request *request)
     case NODE_FILE_OPEN:
     case NODE_FILE_CREATE:
         return has_paths(request);
+    case NODE_FILE_DECODE:
+        return has_paths(request) && node_request_decoding(request).type < ELEMENT_TYPE_COUNT &&
+               node_request_decoding(request).join < JOIN_KIND_COUNT;
     case NODE_FOLDER:
         return has_paths(request) && header->target < FOLDER_ACTION_COUNT &&
                (header->target != FOLDER_RENAME || node_request_path(request, 1));

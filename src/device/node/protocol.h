@@ -28,7 +28,7 @@
 #include "device/folder.h"
 
 /* The second number rises with each change to the messages. */
-#define NODE_VERSION SITU_VERSION "-6"
+#define NODE_VERSION SITU_VERSION "-7"
 
 enum {
     NODE_PIECE_BYTES = 2 << 20, /* longer reads and writes go in pieces, which bounds the buffers */
@@ -62,11 +62,15 @@ typedef enum {
     NODE_SCATTER,     /* the same, with their data as its payload */
     NODE_FILE_OPEN,   /* a path and maybe its target, each with its zero byte; gives node_file_facts */
     NODE_FILE_CREATE, /* the same, size_bytes, and maybe a model: a third path, and its mode as target */
+    /* A path and maybe a variable, and node_decoding_header; gives node_file_facts, and then the description.
+     */
+    NODE_FILE_DECODE,
     NODE_FOLDER, /* the same paths, an action as its target and a number as its address; gives its result */
     NODE_FILE_MAKE_WRITABLE, /* from here on, a file as its target */
     NODE_FILE_SYNC,
     NODE_FILE_MAP,    /* gives the address */
     NODE_FILE_DIGEST, /* gives a hash of its bytes */
+    NODE_FILE_COUNTS, /* gives decoding_counts */
     NODE_FILE_CLOSE,
     NODE_KIND_COUNT,
 } node_request_kind;
@@ -108,7 +112,7 @@ typedef struct {
     file_identity identity;
     file_times times;
     uint64_t size_bytes;
-    uint64_t number;
+    uint32_t number, description_bytes;
 } node_file_facts;
 
 /* A reply is one byte of situ_status, and then the result or else the text of the error. */
@@ -121,6 +125,10 @@ situ_status node_request_decode(const void *bytes, size_t size_bytes, node_reque
 /* The caller frees the payload, and the program, which has the request's size_bytes. */
 situ_status node_load_request(const void *program, size_t size_bytes, node_request *out, situ_error *error);
 situ_status node_request_program(const node_request *request, void **out, situ_error *error);
+
+/* A decoding_request, but for its variable, lies in the header. */
+node_header node_decoding_header(const decoding_request *wanted);
+decoding_request node_request_decoding(const node_request *request);
 
 /* Of a request that has paths, counted from 0. NULL if it has fewer. */
 const char *node_request_path(const node_request *request, size_t number);

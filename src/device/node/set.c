@@ -104,16 +104,19 @@ static situ_status receive_reply(node_set *nodes, const node_query *query, node_
     if (size_bytes == 0 && nodes_check(nodes, query->device, error) != SITU_OK)
         return nodes_blame(nodes, query->device, error);
     const void *result;
+    size_t result_bytes = query->result_bytes;
+    if (query->request.header.kind == NODE_FILE_DECODE && size_bytes - NODE_STATUS_BYTES < result_bytes)
+        result_bytes = size_bytes - NODE_STATUS_BYTES;
     situ_status status =
         node_reply_decode(state->buffer.items, size_bytes <= state->buffer.capacity ? size_bytes : 0,
-                          query->result_bytes, &result, error);
+                          result_bytes, &result, error);
     if (counting != NODE_COUNT_NOTHING)
         counter_add(nodes->base.counters, COUNTER_BYTES_FROM_DEVICE,
                     counting == NODE_COUNT_FRAMING && status == SITU_OK ? NODE_STATUS_BYTES : size_bytes);
     if (status != SITU_OK)
         return nodes_blame(nodes, query->device, error);
     if (query->result)
-        memcpy(query->result, result, query->result_bytes);
+        memcpy(query->result, result, result_bytes);
     return SITU_OK;
 }
 

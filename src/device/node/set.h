@@ -33,8 +33,8 @@ typedef struct {
 typedef struct {
     uint32_t device;
     node_request request;
-    void *result; /* NULL to drop it */
-    size_t result_bytes;
+    void *result;        /* NULL to drop it */
+    size_t result_bytes; /* that of NODE_FILE_DECODE may have fewer */
 } node_query;
 
 typedef enum {

@@ -6,7 +6,7 @@
 #include "formats/elements/shape.h"
 
 /* Of a chunk as it is stored, and once it is decoded. docs/limits.md states these. */
-enum { MOST_CHUNK_BYTES = 1 << 30, MOST_DESCRIPTION_BYTES = 16 << 20 };
+enum { MOST_CHUNK_BYTES = 1 << 30, MOST_DESCRIPTION_BYTES = 1 << 20 };
 
 typedef enum { ATTRIBUTE_NUMBERS, ATTRIBUTE_TEXTS } attribute_kind;
 

@@ -184,13 +184,21 @@ static situ_status open_file(node_server *self, const node_request *request)
                                   .target = node_request_path(request, 1),
                                   .model = node_request_path(request, 2),
                                   .model_mode = request->header.target};
+    decoding_request decoding = node_request_decoding(request);
+    if (request->header.kind == NODE_FILE_DECODE)
+        wanted =
+            (device_file_request){.path = request->payload, .device = only_device, .decoding = &decoding};
     device_file *file;
     SITU_TRY(device_file_open(self->node->cpu, &wanted, &file, &self->error));
     size_t number =
         self->free_numbers.count ? self->free_numbers.items[--self->free_numbers.count] : self->files.count++;
     self->files.items[number] = file;
-    return give(self, &(node_file_facts){file->identity, file->times, file->size_bytes, number},
-                sizeof(node_file_facts));
+    node_file_facts facts = {file->identity, file->times, file->size_bytes, (uint32_t)number,
+                             (uint32_t)file->description_bytes};
+    uint8_t *end = mempcpy(result_room(self, sizeof facts + file->description_bytes), &facts, sizeof facts);
+    if (file->description)
+        memcpy(end, file->description, file->description_bytes);
+    return SITU_OK;
 }
 
 static situ_status use_folder(node_server *self, const node_request *request)
@@ -227,6 +235,7 @@ static situ_status use_file(node_server *self, const node_request *request)
         return situ_fail(&self->error, SITU_INVALID, "there is no open file %" PRIu32, header->target);
     uint64_t address, digest;
     range_transfer transfer;
+    decoding_counts counts = {0};
     switch (header->kind) {
     case NODE_FILE_MAKE_WRITABLE:
         return file->operations->make_writable(file, &self->error);
@@ -242,6 +251,10 @@ static situ_status use_file(node_server *self, const node_request *request)
     case NODE_FILE_DIGEST:
         SITU_TRY(local_file_digest(file, &digest, &self->error));
         return give(self, &digest, sizeof digest);
+    case NODE_FILE_COUNTS:
+        if (file->description)
+            SITU_TRY(file->operations->take_counts(file, &counts, &self->error));
+        return give(self, &counts, sizeof counts);
     default:
         file->operations->close(file);
         self->free_numbers.items[self->free_numbers.count++] = header->target;
@@ -286,6 +299,7 @@ static situ_status perform(node_server *self, const node_request *request)
         return header->target == NODE_MEMORY ? use_memory(self, request) : use_file(self, request);
     case NODE_FILE_OPEN:
     case NODE_FILE_CREATE:
+    case NODE_FILE_DECODE:
         return open_file(self, request);
     case NODE_FOLDER:
         return use_folder(self, request);

@@ -8,7 +8,7 @@
 #include "runtime/arrays/files/draft.h"
 #include "runtime/arrays/stores/changes.h"
 
-/* It bounds the memory of a node too busy to drop pages during a launch (device/files/residency.h). */
+/* It bounds the memory of a node too busy to drop pages during a launch (device/paging/residency.h). */
 enum { MOST_PINNED_BYTES = 64 << 20 };
 
 situ_status file_store_move(const host_thread *self, array_store *store, const cache_request *request)

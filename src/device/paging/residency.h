@@ -1,6 +1,6 @@
 /* Bounds how much of its mapped files the process has resident. Any thread may call these. */
-#ifndef SITU_DEVICE_FILES_RESIDENCY_H
-#define SITU_DEVICE_FILES_RESIDENCY_H
+#ifndef SITU_DEVICE_PAGING_RESIDENCY_H
+#define SITU_DEVICE_PAGING_RESIDENCY_H
 
 #include <stddef.h>
 #include <sys/queue.h>

@@ -8,11 +8,10 @@
  * the allowance doubles whenever the files have been dropped twice over, at the cost of most of the time. It
  * falls back when a large file is unmapped. Between uses no more than MOST_IDLE_BYTES stay in any case.
  */
-#include "device/files/residency.h"
+#include "device/paging/residency.h"
 
 #include <fcntl.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -21,6 +20,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/workers.h"
 
 enum {
     FIRST_ALLOWANCE_BYTES = 16 << 20,
@@ -175,20 +175,6 @@ static void *watch(void *unused)
     return unused;
 }
 
-/* It takes no signals. If it cannot start, pages are dropped only by residency_trim. */
-static bool start_thread(void)
-{
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_t thread;
-    bool has_started = pthread_create(&thread, NULL, watch, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (has_started)
-        pthread_detach(thread);
-    return has_started;
-}
-
 void residency_begin_use(void)
 {
     state.users++;
@@ -198,8 +184,8 @@ void residency_begin_use(void)
     if (state.is_ticking)
         return;
     pthread_mutex_lock(&state.lock);
-    if (!state.has_thread)
-        state.is_ticking = state.has_thread = start_thread();
+    if (!state.has_thread) /* If it cannot start, pages are dropped only by residency_trim. */
+        state.is_ticking = state.has_thread = workers_start_background(watch);
     pthread_cond_signal(&state.use_began);
     pthread_mutex_unlock(&state.lock);
 }

@@ -1,0 +1,391 @@
+/*
+ * A loop reads a chunk in parts, and may read thousands of others in between: a scan in row-major order if
+ * chunks span many rows, and a walk down the columns if they do not. So a chunk is kept until all of it has
+ * been read, and no longer. A plain scan thus holds hardly any memory, and no order decodes anything twice.
+ *
+ * When memory is full, the chunk that has waited longest moves to a scratch file, from which later reads take
+ * just their parts. A loop that wants only a few elements of each chunk would fill the disk for nothing, so
+ * that file stays small until a chunk that could not move there is missed.
+ *
+ * Such a chunk is *trimmed* instead: it keeps a window that starts where its last read ended. Windows have up
+ * to half of the memory, and are all halved when they need more. So a loop whose open chunks are N times that
+ * memory decodes each about N times, and not once for every read.
+ */
+#include "formats/decoding/chunk_cache.h"
+
+#include <pthread.h>
+#include <string.h>
+
+#include "base/table.h"
+#include "formats/decoding/buffers.h"
+#include "formats/decoding/pages.h"
+#include "formats/decoding/scratch_slots.h"
+#include "formats/source/scratch.h"
+
+enum { BOOKKEEPING_BYTES = 256, LEAST_WINDOW_BYTES = 256, MOST_SCRATCH_CHUNKS = 1 << 17 };
+enum { STAGES_PER_DECODING = 2, COUNTED_CHUNKS = 1 << 24 };
+
+static const uint64_t first_scratch_bytes = UINT64_C(2) << 30;
+
+/* While it is BUSY, one thread decodes or moves it and all others wait. */
+typedef enum { CHUNK_BUSY, CHUNK_WHOLE, CHUNK_IN_SCRATCH, CHUNK_TRIMMED, CHUNK_DROPPED } chunk_state;
+
+typedef struct {
+    chunk_owner *owner;
+    uint64_t number;
+} chunk_key;
+
+typedef struct cached_chunk {
+    chunk_key key;
+    chunk_state state;
+    unsigned readers;
+    uint8_t *bytes;
+    byte_range held; /* what `bytes` has of the chunk */
+    byte_range slot; /* in the scratch file; empty if it has none */
+    bool is_window;  /* `bytes` is malloc's */
+    int64_t unread_bytes;
+    uint64_t read_end;
+    LIST_ENTRY(cached_chunk) of_owner;
+    TAILQ_ENTRY(cached_chunk) in_order;
+} cached_chunk;
+
+/* The one that was read longest ago comes first. */
+typedef struct {
+    TAILQ_HEAD(, cached_chunk) chunks;
+    uint64_t size_bytes;
+} chunk_queue;
+
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    table by_key;
+    chunk_queue whole, trimmed;
+    uint64_t memory_bytes, decoding_bytes, window_bytes;
+    scratch_slots scratch;
+    uint64_t most_scratch_bytes;
+    bool has_missed; /* a chunk that the scratch file had no room for */
+} cache = {.lock = PTHREAD_MUTEX_INITIALIZER,
+           .changed = PTHREAD_COND_INITIALIZER,
+           .whole.chunks = TAILQ_HEAD_INITIALIZER(cache.whole.chunks),
+           .trimmed.chunks = TAILQ_HEAD_INITIALIZER(cache.trimmed.chunks)};
+
+void chunk_cache_set_limits(decoding_limits limits)
+{
+    pthread_mutex_lock(&cache.lock);
+    cache.memory_bytes = pages_share_bytes(limits);
+    cache.most_scratch_bytes = limits.scratch_bytes;
+    pthread_mutex_unlock(&cache.lock);
+}
+
+static chunk_queue *queue_of(const cached_chunk *chunk)
+{
+    return chunk->state == CHUNK_WHOLE ? &cache.whole : chunk->state == CHUNK_TRIMMED ? &cache.trimmed : NULL;
+}
+
+/* It goes to the end of its queue, even if the state stays. */
+static void set_state(cached_chunk *chunk, chunk_state state)
+{
+    chunk_queue *queue = queue_of(chunk);
+    if (queue) {
+        TAILQ_REMOVE(&queue->chunks, chunk, in_order);
+        queue->size_bytes -= chunk->held.size_bytes + BOOKKEEPING_BYTES;
+    }
+    if (chunk->state == CHUNK_BUSY)
+        pthread_cond_broadcast(&cache.changed);
+    chunk->state = state;
+    if ((queue = queue_of(chunk))) {
+        TAILQ_INSERT_TAIL(&queue->chunks, chunk, in_order);
+        queue->size_bytes += chunk->held.size_bytes + BOOKKEEPING_BYTES;
+    }
+}
+
+static void free_bytes(cached_chunk *chunk)
+{
+    if (chunk->is_window)
+        free(chunk->bytes);
+    else
+        buffers_give(chunk->bytes, chunk->held.size_bytes);
+    chunk->bytes = NULL;
+}
+
+/* Its last reader drops it again, which frees it. */
+static void drop(cached_chunk *chunk)
+{
+    if (chunk->state != CHUNK_DROPPED) {
+        table_remove(&cache.by_key, &chunk->key, sizeof chunk->key);
+        LIST_REMOVE(chunk, of_owner);
+        set_state(chunk, CHUNK_DROPPED);
+    }
+    if (chunk->readers)
+        return;
+    free_bytes(chunk);
+    if (chunk->slot.size_bytes)
+        scratch_slots_give(&cache.scratch, chunk->slot);
+    free(chunk);
+}
+
+static bool move_to_scratch(cached_chunk *chunk)
+{
+    uint64_t most_bytes = cache.has_missed || cache.most_scratch_bytes < first_scratch_bytes
+                              ? cache.most_scratch_bytes
+                              : first_scratch_bytes;
+    if (cache.scratch.taken_count >= MOST_SCRATCH_CHUNKS ||
+        !scratch_slots_take(&cache.scratch, chunk->held.size_bytes, most_bytes, &chunk->slot))
+        return false;
+    set_state(chunk, CHUNK_BUSY);
+    int descriptor = cache.scratch.descriptor;
+    pthread_mutex_unlock(&cache.lock);
+    situ_error ignored;
+    bool is_written = scratch_write(descriptor, chunk->slot.address, chunk->bytes, chunk->held.size_bytes,
+                                    &ignored) == SITU_OK;
+    pthread_mutex_lock(&cache.lock);
+    if (!is_written) {
+        cache.scratch.room_bytes = 0;
+        return false;
+    }
+    chunk->key.owner->counts.scratch_bytes += chunk->held.size_bytes;
+    free_bytes(chunk);
+    set_state(chunk, CHUNK_IN_SCRATCH);
+    return true;
+}
+
+/* It has no reader. One with nothing left in its window stays as a mark, by which its miss is known. */
+static void trim(cached_chunk *chunk)
+{
+    uint64_t end = chunk->held.address + chunk->held.size_bytes;
+    uint64_t start = chunk->read_end > chunk->held.address ? chunk->read_end : chunk->held.address;
+    byte_range window = {start, end - start < cache.window_bytes ? end - start : cache.window_bytes};
+    uint8_t *bytes = malloc(window.size_bytes + 1);
+    if (!bytes) {
+        drop(chunk);
+        return;
+    }
+    memcpy(bytes, chunk->bytes + (start - chunk->held.address), window.size_bytes);
+    set_state(chunk, CHUNK_BUSY);
+    free_bytes(chunk);
+    chunk->bytes = bytes;
+    chunk->held = window;
+    chunk->is_window = true;
+    set_state(chunk, CHUNK_TRIMMED);
+}
+
+static void halve_windows(void)
+{
+    cache.window_bytes /= 2;
+    size_t count = 0;
+    cached_chunk *chunk;
+    TAILQ_FOREACH(chunk, &cache.trimmed.chunks, in_order)
+    count++;
+    for (; count; count--) {
+        chunk = TAILQ_FIRST(&cache.trimmed.chunks);
+        if (chunk->readers)
+            set_state(chunk, CHUNK_TRIMMED);
+        else
+            trim(chunk);
+    }
+}
+
+static void add_window(cached_chunk *chunk)
+{
+    if (!cache.trimmed.size_bytes)
+        cache.window_bytes = cache.memory_bytes / 4;
+    else if (cache.trimmed.size_bytes < cache.memory_bytes / 8 && cache.window_bytes < cache.memory_bytes / 8)
+        cache.window_bytes *= 2;
+    trim(chunk);
+    while (cache.trimmed.size_bytes > cache.memory_bytes / 2) {
+        if (cache.window_bytes > LEAST_WINDOW_BYTES)
+            halve_windows();
+        else
+            drop(TAILQ_FIRST(&cache.trimmed.chunks));
+    }
+}
+
+static cached_chunk *oldest_unread(void)
+{
+    cached_chunk *chunk = TAILQ_FIRST(&cache.whole.chunks);
+    while (chunk && chunk->readers)
+        chunk = TAILQ_NEXT(chunk, in_order);
+    return chunk;
+}
+
+/* One chunk is decoded even if it alone is more than the memory. */
+static void make_room(size_t size_bytes)
+{
+    while (cache.decoding_bytes &&
+           (cache.decoding_bytes + size_bytes) * STAGES_PER_DECODING > cache.memory_bytes)
+        pthread_cond_wait(&cache.changed, &cache.lock);
+    cache.decoding_bytes += size_bytes;
+    for (cached_chunk *chunk;
+         cache.whole.size_bytes + cache.trimmed.size_bytes + cache.decoding_bytes > cache.memory_bytes &&
+         (chunk = oldest_unread());) {
+        if (chunk->unread_bytes <= 0)
+            drop(chunk);
+        else if (!move_to_scratch(chunk))
+            add_window(chunk);
+    }
+}
+
+static void count_decoding(chunk_key key)
+{
+    chunk_owner *owner = key.owner;
+    size_t index = key.number % COUNTED_CHUNKS / 8;
+    while (owner->decoded.count <= index)
+        if (!vector_push(&owner->decoded, 0))
+            return;
+    uint8_t *byte = &owner->decoded.items[index], bit = 1U << key.number % 8;
+    owner->counts.chunk_count += !(*byte & bit);
+    owner->counts.decode_count++;
+    *byte |= bit;
+}
+
+static situ_status decode_unlocked(const chunk_read *read, cached_chunk *chunk, situ_error *error)
+{
+    if (!(chunk->bytes = buffers_take(read->chunk_bytes)))
+        return situ_fail_memory(error);
+    chunk_workspace room = buffers_take_workspace();
+    situ_status status = read->decode(read, &room, chunk->bytes, error);
+    buffers_give_workspace(&room);
+    return status;
+}
+
+static situ_status add(const chunk_read *read, int64_t unread_bytes, cached_chunk **out, situ_error *error)
+{
+    cached_chunk *chunk = malloc(sizeof *chunk);
+    chunk_key key = {read->owner, read->number};
+    if (!chunk || !table_put(&cache.by_key, &key, sizeof key, chunk)) {
+        free(chunk);
+        return situ_fail_memory(error);
+    }
+    *chunk = (cached_chunk){key, CHUNK_BUSY, .held = {0, read->chunk_bytes}, .unread_bytes = unread_bytes};
+    LIST_INSERT_HEAD(&read->owner->chunks, chunk, of_owner);
+    make_room(read->chunk_bytes);
+    pthread_mutex_unlock(&cache.lock);
+    situ_status status = decode_unlocked(read, chunk, error);
+    pthread_mutex_lock(&cache.lock);
+    cache.decoding_bytes -= read->chunk_bytes;
+    if (status != SITU_OK) {
+        drop(chunk);
+        return status;
+    }
+    count_decoding(key);
+    set_state(chunk, CHUNK_WHOLE);
+    *out = chunk;
+    return SITU_OK;
+}
+
+static cached_chunk *find(const chunk_read *read)
+{
+    return table_get(&cache.by_key, &(chunk_key){read->owner, read->number}, sizeof(chunk_key));
+}
+
+static bool covers(const cached_chunk *chunk, byte_range span)
+{
+    return chunk && chunk->state != CHUNK_BUSY && span.address >= chunk->held.address &&
+           span.address + span.size_bytes <= chunk->held.address + chunk->held.size_bytes;
+}
+
+static situ_status find_or_add(const chunk_read *read, cached_chunk **out, situ_error *error)
+{
+    while ((*out = find(read)) && (*out)->state == CHUNK_BUSY)
+        pthread_cond_wait(&cache.changed, &cache.lock);
+    if (covers(*out, read->span))
+        return SITU_OK;
+    int64_t unread_bytes = *out ? (*out)->unread_bytes : (int64_t)read->useful_bytes;
+    if (*out) {
+        read->owner->counts.crowded_count++;
+        cache.has_missed = true;
+        drop(*out);
+    }
+    return add(read, unread_bytes, out, error);
+}
+
+static situ_status take_from_scratch(const chunk_read *read, int descriptor, uint64_t offset,
+                                     situ_error *error)
+{
+    chunk_workspace room = buffers_take_workspace();
+    byte_buffer *span = &room.stages[0];
+    situ_status status = vector_reserve(span, read->span.size_bytes)
+                             ? dataset_read_exactly(descriptor, offset + read->span.address, span->items,
+                                                    read->span.size_bytes, error)
+                             : situ_fail_memory(error);
+    if (status == SITU_OK)
+        read->take(read, span->items);
+    buffers_give_workspace(&room);
+    return status == SITU_OK ? SITU_OK : situ_error_prefix(error, "its scratch file");
+}
+
+/* Some bytes may have been read twice, so the count alone does not tell that all have been. */
+static void end_read(const chunk_read *read, cached_chunk *chunk)
+{
+    chunk->readers--;
+    chunk->unread_bytes -= (int64_t)read->taken_bytes;
+    chunk->read_end = read->span.address + read->span.size_bytes;
+    if (chunk->state == CHUNK_DROPPED || (chunk->unread_bytes <= 0 && read->reaches_end))
+        drop(chunk);
+    else
+        set_state(chunk, chunk->state);
+}
+
+static situ_status read_locked(const chunk_read *read, situ_error *error)
+{
+    cached_chunk *chunk;
+    SITU_TRY(find_or_add(read, &chunk, error));
+    chunk->readers++;
+    int descriptor = cache.scratch.descriptor;
+    pthread_mutex_unlock(&cache.lock);
+    situ_status status = SITU_OK;
+    if (chunk->bytes)
+        read->take(read, chunk->bytes + (read->span.address - chunk->held.address));
+    else
+        status = take_from_scratch(read, descriptor, chunk->slot.address, error);
+    pthread_mutex_lock(&cache.lock);
+    end_read(read, chunk);
+    return status;
+}
+
+situ_status chunk_cache_read(const chunk_read *read, situ_error *error)
+{
+    pthread_mutex_lock(&cache.lock);
+    situ_status status = read_locked(read, error);
+    pthread_mutex_unlock(&cache.lock);
+    return status;
+}
+
+bool chunk_cache_has(const chunk_read *read)
+{
+    pthread_mutex_lock(&cache.lock);
+    bool has = covers(find(read), read->span);
+    pthread_mutex_unlock(&cache.lock);
+    return has;
+}
+
+static decoding_counts take_counts(chunk_owner *owner)
+{
+    decoding_counts counts = owner->counts;
+    vector_release(&owner->decoded);
+    owner->counts = (decoding_counts){0};
+    return counts;
+}
+
+decoding_counts chunk_cache_take_counts(chunk_owner *owner)
+{
+    pthread_mutex_lock(&cache.lock);
+    decoding_counts counts = take_counts(owner);
+    pthread_mutex_unlock(&cache.lock);
+    return counts;
+}
+
+/* A read of another array may be moving one of them to the scratch file. */
+void chunk_cache_forget(chunk_owner *owner)
+{
+    pthread_mutex_lock(&cache.lock);
+    for (cached_chunk *chunk; (chunk = LIST_FIRST(&owner->chunks));) {
+        if (chunk->state == CHUNK_BUSY)
+            pthread_cond_wait(&cache.changed, &cache.lock);
+        else
+            drop(chunk);
+    }
+    take_counts(owner);
+    cache.has_missed &= cache.by_key.entries != NULL;
+    pthread_mutex_unlock(&cache.lock);
+}

@@ -1,0 +1,46 @@
+/* Keeps decoded chunks until they have been read. There is one for the process, and any thread may use it. */
+#ifndef SITU_FORMATS_DECODING_CHUNK_CACHE_H
+#define SITU_FORMATS_DECODING_CHUNK_CACHE_H
+
+#include <sys/queue.h>
+
+#include "base/range.h"
+#include "formats/decoding/request.h"
+#include "formats/source/dataset.h"
+
+/* An array's part of the cache. A zeroed one is ready. */
+typedef struct {
+    LIST_HEAD(, cached_chunk) chunks;
+    decoding_counts counts;
+    VECTOR(uint8_t) decoded; /* a bit for each chunk that the counts include */
+} chunk_owner;
+
+typedef struct chunk_read {
+    chunk_owner *owner;
+    uint64_t number; /* among the owner's */
+    size_t chunk_bytes;
+    size_t useful_bytes; /* those within the array's edges */
+
+    byte_range span;    /* from the first byte that is read to the last */
+    size_t taken_bytes; /* that are read of those */
+    bool reaches_end;   /* the chunk's last useful byte is among them */
+
+    situ_status (*decode)(const struct chunk_read *self, chunk_workspace *room, uint8_t *to,
+                          situ_error *error);
+    void (*take)(const struct chunk_read *self, const uint8_t *span);
+} chunk_read;
+
+void chunk_cache_set_limits(decoding_limits limits);
+
+situ_status chunk_cache_read(const chunk_read *read, situ_error *error);
+
+/* Whether a read would neither decode nor wait. */
+bool chunk_cache_has(const chunk_read *read);
+
+/* Gives what was counted since the last time. */
+decoding_counts chunk_cache_take_counts(chunk_owner *owner);
+
+/* No read of the owner's may be under way. */
+void chunk_cache_forget(chunk_owner *owner);
+
+#endif
