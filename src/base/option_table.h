@@ -10,30 +10,32 @@
 
 #include "base/error.h"
 
-#define RUN_OPTION_KEYS(X)          \
-    X(DEVICE, "device")             \
-    X(COUNT, "count")               \
-    X(HOSTS, "hosts")               \
-    X(VIA, "via")                   \
-    X(MEMORY, "memory")             \
-    X(CHIP, "chip")                 \
-    X(TIMING, "timing")             \
-    X(CYCLE_LIMIT, "cycle-limit")   \
-    X(ENGINE, "engine")             \
-    X(OVERLAYS, "overlays")         \
-    X(CODE_BYTES, "code-bytes")     \
-    X(DUMP, "dump")                 \
-    X(CACHE, "cache")               \
-    X(COLLECT, "collect")           \
-    X(OFFLOAD, "offload")           \
-    X(FILTER_RATIO, "filter-ratio") \
-    X(FLOAT_ORDER, "float-order")   \
-    X(MATH, "math")                 \
-    X(CHECK_ROWS, "check-rows")     \
-    X(EXPLAIN, "explain")           \
-    X(STATS, "stats")               \
-    X(REPORT, "report")             \
-    X(TRACE, "trace")               \
+#define RUN_OPTION_KEYS(X)            \
+    X(DEVICE, "device")               \
+    X(COUNT, "count")                 \
+    X(HOSTS, "hosts")                 \
+    X(VIA, "via")                     \
+    X(MEMORY, "memory")               \
+    X(DECODE_MEMORY, "decode-memory") \
+    X(SCRATCH, "scratch")             \
+    X(CHIP, "chip")                   \
+    X(TIMING, "timing")               \
+    X(CYCLE_LIMIT, "cycle-limit")     \
+    X(ENGINE, "engine")               \
+    X(OVERLAYS, "overlays")           \
+    X(CODE_BYTES, "code-bytes")       \
+    X(DUMP, "dump")                   \
+    X(CACHE, "cache")                 \
+    X(COLLECT, "collect")             \
+    X(OFFLOAD, "offload")             \
+    X(FILTER_RATIO, "filter-ratio")   \
+    X(FLOAT_ORDER, "float-order")     \
+    X(MATH, "math")                   \
+    X(CHECK_ROWS, "check-rows")       \
+    X(EXPLAIN, "explain")             \
+    X(STATS, "stats")                 \
+    X(REPORT, "report")               \
+    X(TRACE, "trace")                 \
     X(SUMMARY, "summary")
 
 #define AS_OPTION_KEY(name, text) OPTION_KEY_##name,

@@ -59,7 +59,7 @@ static bool report_unless_retried(JNIEnv *env, situ_status status, situ_error *e
 }
 
 NATIVE(jlong, make, jlong session, jint origin, jint type, jbyteArray path, jbyteArray member,
-       jlongArray shape, jlong offset_bytes, jboolean may_retry)
+       jlongArray shape, jlong offset_bytes, jint join, jboolean is_stored, jboolean may_retry)
 {
     situ_error error;
     const host_thread self = {entry_pointer(session), env, &error};
@@ -71,10 +71,11 @@ NATIVE(jlong, make, jlong session, jint origin, jint type, jbyteArray path, jbyt
     if (status == SITU_OK)
         status = copy_text(&self, member, &member_text);
     if (status == SITU_OK)
-        status = array_make(&self,
-                            &(array_source){(array_origin)origin, (element_type)type, path_text, member_text,
-                                            dimensions, rank, (uint64_t)offset_bytes},
-                            &array);
+        status =
+            array_make(&self,
+                       &(array_source){(array_origin)origin, (element_type)type, path_text, member_text,
+                                       dimensions, rank, (uint64_t)offset_bytes, (join_kind)join, is_stored},
+                       &array);
     free(path_text);
     free(member_text);
     report_unless_retried(env, status, &error, may_retry);
@@ -104,34 +105,21 @@ NATIVE(jlong, reshape, jlong array, jlongArray shape, jboolean is_fortran_order)
     return (jlong)(intptr_t)reshaped;
 }
 
-static jlongArray new_longs(JNIEnv *env, const void *values, size_t size_bytes)
-{
-    jsize count = (jsize)(size_bytes / sizeof(jlong));
-    jlongArray longs = (*env)->NewLongArray(env, count);
-    if (longs && count)
-        (*env)->SetLongArrayRegion(env, longs, 0, count, values);
-    return longs;
-}
-
 NATIVE(jbyteArray, name, jlong array)
 {
-    const char *name = array_name(array_at(array));
-    jbyteArray bytes = (*env)->NewByteArray(env, (jsize)strlen(name));
-    if (bytes)
-        (*env)->SetByteArrayRegion(env, bytes, 0, (jsize)strlen(name), (const jbyte *)name);
-    return bytes;
+    return entry_new_bytes(env, array_name(array_at(array)));
 }
 
 NATIVE(jlongArray, shape, jlong array)
 {
     const array_shape *shape = array_shape_of(array_at(array));
-    return new_longs(env, shape->dimensions, shape->rank * sizeof *shape->dimensions);
+    return entry_new_longs(env, shape->dimensions, shape->rank * sizeof *shape->dimensions);
 }
 
 NATIVE(jlongArray, extents, jlong array)
 {
     const extent_list *extents = &array_store_of(array_at(array))->files.extents;
-    return new_longs(env, extents->items, extents->count * sizeof *extents->items);
+    return entry_new_longs(env, extents->items, extents->count * sizeof *extents->items);
 }
 
 NATIVE(jboolean, isSame, jlong one, jlong other)

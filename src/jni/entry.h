@@ -6,6 +6,8 @@
 #ifndef SITU_JNI_ENTRY_H
 #define SITU_JNI_ENTRY_H
 
+#include <string.h>
+
 #include "runtime/core/session.h"
 
 /*
@@ -51,5 +53,23 @@ static inline void entry_leave(const host_thread *self, situ_status status)
         const host_thread self = entry_enter(env, (session), &error); \
         entry_leave(&self, (call));                                   \
     } while (0)
+
+/* These give NULL with an exception pending. */
+static inline jlongArray entry_new_longs(JNIEnv *env, const void *values, size_t size_bytes)
+{
+    jsize count = (jsize)(size_bytes / sizeof(jlong));
+    jlongArray longs = (*env)->NewLongArray(env, count);
+    if (longs && count)
+        (*env)->SetLongArrayRegion(env, longs, 0, count, values);
+    return longs;
+}
+
+static inline jbyteArray entry_new_bytes(JNIEnv *env, const char *text)
+{
+    jbyteArray bytes = (*env)->NewByteArray(env, (jsize)strlen(text));
+    if (bytes)
+        (*env)->SetByteArrayRegion(env, bytes, 0, (jsize)strlen(text), (const jbyte *)text);
+    return bytes;
+}
 
 #endif

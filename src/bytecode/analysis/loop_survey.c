@@ -38,7 +38,8 @@ static void note_use(surveyor *self, loop_array_use use)
 static void note_array_call(surveyor *self, const named_call *call, bool is_own)
 {
     bool is_single = is_named(call, "get") || is_named(call, "set");
-    self->found->opens_arrays |= text_starts_with(call->name, "open");
+    self->found->opens_arrays |=
+        text_starts_with(call->name, "open") || is_named(call, "concatenate") || is_named(call, "stack");
     if (!is_single && !is_named(call, "copyTo") && !is_named(call, "copyFrom") &&
         !is_named(call, "toArray") && !is_named(call, "stream"))
         return;

@@ -4,6 +4,7 @@
  *                      cpus and nodes      DPUs
  *     allocated        heap_store          heap_store
  *     one file         file_store          loaded_store over a file_store
+ *     decoded files    decoded_store       loaded_store over a decoded_store
  *     shard files      shard_file_store    loaded_store over a file_store
  */
 #include "runtime/arrays/lifetime.h"
@@ -17,6 +18,7 @@
 #include "runtime/arrays/consistency.h"
 #include "runtime/arrays/files/process_exit.h"
 #include "runtime/arrays/opening.h"
+#include "runtime/arrays/stores/decoded_store.h"
 #include "runtime/arrays/stores/file_store.h"
 #include "runtime/arrays/stores/heap_store.h"
 #include "runtime/arrays/stores/loaded_store.h"
@@ -80,8 +82,9 @@ static situ_status store_in_files(const host_thread *self, const array_source *s
     bool has_shards = path_is_pattern(source->path) && devices_read_files(self);
     situ_status status = opening_get_files(self, source, array->draft, &array->shape, &files);
     if (status == SITU_OK)
-        status = (has_shards ? shard_file_store_create : file_store_create)(&array->shape, &files,
-                                                                            &array->store, self->error);
+        status = (has_shards          ? shard_file_store_create
+                  : files.description ? decoded_store_create
+                                      : file_store_create)(&array->shape, &files, &array->store, self->error);
     file_set_close(&files);
     return status;
 }

@@ -1,5 +1,6 @@
 /*
- * Each file is opened, has its header read by its format, and adds its rows to the array's shape.
+ * Each file is opened, has its header read by its format, and adds its rows to the array's shape. One whose
+ * elements cannot be used in place is opened again, to be decoded by the device that has it.
  *
  * A pattern such as "a-{node}.npy" names shards with the numbers 0, 1, 2 and so on. A created array has one
  * on each device. For an array that is opened, the devices first list those that they can see. The shards are
@@ -43,11 +44,50 @@ static situ_status create_part(const file_opener *self, const device_file_reques
     return file_write(*file, 0, header, layout->offset, error);
 }
 
+static situ_status take_description(const file_opener *self, const device_file *handle, file_layout *layout)
+{
+    file_set *files = self->files;
+    variable *found = ARENA_NEW(&files->memory, variable, 1);
+    if (!found)
+        return situ_fail_memory(self->user->error);
+    SITU_TRY(variable_unpack(handle->description, handle->description_bytes, &files->memory, found,
+                             self->user->error));
+    if (found->refusal || !element_forms_equal(found->shape.form, element_native_form(self->source->type)))
+        return situ_fail(self->user->error, SITU_DEVICE_FAULT, "its description is garbled");
+    files->description = files->description ? files->description : found;
+    *layout = (file_layout){
+        found->shape, .read_only_reason = "this format is read-only; create a .npy file and copy into that"};
+    if (self->source->join != JOIN_NONE)
+        layout->read_only_reason =
+            "an array of many files is read-only; create a .npy file and copy into that";
+    return SITU_OK;
+}
+
+static situ_status open_decoded(const file_opener *self, device_file_request request, array_file **file,
+                                file_layout *layout)
+{
+    const array_source *source = self->source;
+    const situ_session *session = self->user->session;
+    request.decoding = &(decoding_request){source->member, source->type, source->join, source->is_stored,
+                                           session->options.decoding};
+    SITU_TRY(file_open(session->devices, request.path, &request, file, self->user->error));
+    return take_description(self, (*file)->handle, layout);
+}
+
 static situ_status open_part(const file_opener *self, const device_file_request *request, array_file **file,
                              file_layout *layout)
 {
-    SITU_TRY(drafts_open(self->user->session->devices, *request, file, self->user->error));
-    return format_read(*file, self->source, layout, self->user->error);
+    if (self->source->join != JOIN_NONE)
+        return open_decoded(self, *request, file, layout);
+    situ_status status = drafts_open(self->user->session->devices, *request, file, self->user->error);
+    bool is_folder = status == SITU_UNSUPPORTED && self->source->origin == ARRAY_OPENED;
+    if (status == SITU_OK)
+        status = format_read(*file, self->source, layout, self->user->error);
+    if (!is_folder && (status != SITU_OK || !layout->needs_decoding))
+        return status;
+    file_close(*file);
+    *file = NULL;
+    return open_decoded(self, *request, file, layout);
 }
 
 /* Sets `is_missing` if the failure is that there is no such file. */
@@ -143,9 +183,11 @@ situ_status opening_get_files(const host_thread *self, const array_source *sourc
 {
     const file_opener opener = {self, source, unfinished, shape, files};
     bool is_sharded = path_is_pattern(source->path);
+    if (is_sharded && source->join != JOIN_NONE)
+        return situ_fail(self->error, SITU_INVALID, "a pattern cannot have {node} in it");
     device_file_request whole = {.path = source->path, .device = DEVICE_FILE_SHARED};
     SITU_TRY(is_sharded ? add_shards(&opener) : add_part(&opener, &whole, &(bool){false}));
-    if (is_sharded && !unfinished)
+    if (is_sharded && !unfinished && !files->description)
         SITU_TRY(check_not_replaced(&opener));
     SITU_TRY(extents_list(&files->parts, &files->extents, self->error));
     if (!files->read_only_reason && extents_repeat(&files->extents))

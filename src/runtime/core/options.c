@@ -9,6 +9,8 @@
 #include "base/number.h"
 #include "base/option_table.h"
 
+static const uint64_t usual_scratch_bytes = UINT64_C(64) << 30;
+
 static situ_status parse_number(const char *key, const char *value, uint64_t limit, uint64_t *out,
                                 situ_error *error)
 {
@@ -88,6 +90,13 @@ static situ_status set_option(session_options *options, const char *key, const c
         return keep_text(value, &options->devices.via);
     case OPTION_KEY_MEMORY:
         return parse_number(key, value, INT64_MAX, &options->devices.memory_bytes, error);
+    case OPTION_KEY_DECODE_MEMORY:
+        return parse_number(key, value, INT64_MAX, &options->decoding.memory_bytes, error);
+    case OPTION_KEY_SCRATCH:
+        options->decoding.scratch_bytes = 0;
+        return strcmp(value, "0") == 0
+                   ? SITU_OK
+                   : parse_number(key, value, INT64_MAX, &options->decoding.scratch_bytes, error);
     case OPTION_KEY_CHIP:
         return keep_text(value, &options->devices.chip);
     case OPTION_KEY_TIMING:
@@ -133,7 +142,8 @@ static situ_status set_option(session_options *options, const char *key, const c
 situ_status session_options_init(session_options *options, const char *const *settings, size_t count,
                                  situ_error *error)
 {
-    *options = (session_options){.devices.kind = option_default(OPTION_KEY_DEVICE, settings, count)};
+    *options = (session_options){.devices.kind = option_default(OPTION_KEY_DEVICE, settings, count),
+                                 .decoding.scratch_bytes = usual_scratch_bytes};
     return parse_offload(option_default(OPTION_KEY_OFFLOAD, settings, count), &options->offload.mode, error);
 }
 

@@ -3,6 +3,7 @@
 #define SITU_RUNTIME_CORE_OPTIONS_H
 
 #include "base/arena.h"
+#include "formats/decoding/request.h"
 #include "runtime/engine/loader.h"
 
 typedef enum { OFFLOAD_AUTO, OFFLOAD_ALWAYS, OFFLOAD_NEVER, OFFLOAD_SIZES, OFFLOAD_ELEMENTS } offload_mode;
@@ -18,6 +19,7 @@ typedef struct {
 
 typedef struct {
     device_options devices;
+    decoding_limits decoding;
     loader_options code;
     offload_options offload;
     const char *stats_path;

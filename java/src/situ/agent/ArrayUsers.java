@@ -79,13 +79,18 @@ final class ArrayUsers {
             for (AbstractInsnNode instruction : code.get(i)) {
                 if (instruction instanceof MethodInsnNode call && call.owner.equals(type.name)) {
                     addCallee(type, call, code);
-                } else if (instruction instanceof MethodInsnNode call && call.name.startsWith("open")
-                        && call.owner.startsWith("situ/") && call.owner.endsWith("Array")) {
+                } else if (instruction instanceof MethodInsnNode call && opensArray(call)) {
                     return true;
                 }
             }
         }
         return false;
+    }
+
+    private static boolean opensArray(MethodInsnNode call) {
+        return call.owner.startsWith("situ/") && call.owner.endsWith("Array")
+                && (call.name.startsWith("open") || call.name.equals("concatenate")
+                        || call.name.equals("stack"));
     }
 
     private static void addCallee(

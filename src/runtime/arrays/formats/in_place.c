@@ -85,7 +85,7 @@ static situ_status read_member(npz_archive *archive, const char *name, file_layo
         status = place_elements(&header, member.offset, out, error);
     npy_header_release(&header);
     if (!out->needs_decoding)
-        out->read_only_reason = "a member of a .npz file is read-only";
+        out->read_only_reason = "a member of a .npz file is read-only; create a .npy file and copy into that";
     return status;
 }
 

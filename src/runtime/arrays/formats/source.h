@@ -2,6 +2,7 @@
 #ifndef SITU_RUNTIME_ARRAYS_FORMATS_SOURCE_H
 #define SITU_RUNTIME_ARRAYS_FORMATS_SOURCE_H
 
+#include "formats/decoding/request.h"
 #include "formats/elements/shape.h"
 
 /* The order is that of the Java enum ArraySource.Origin. */
@@ -18,10 +19,12 @@ typedef struct {
     array_origin origin;
     element_type type;
     const char *path;
-    const char *member; /* of an archive; NULL stands for the only one */
+    const char *member; /* or variable; NULL stands for the only one */
     const uint64_t *dimensions;
     size_t rank;
     uint64_t offset_bytes;
+    join_kind join;
+    bool is_stored;
 } array_source;
 
 /* Where the elements of one file lie, and in what shape. */

@@ -2,6 +2,8 @@ package situ.internal.array;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import situ.SituException;
 import situ.internal.Session;
 
@@ -435,6 +437,24 @@ final class ArrayHandle {
                 // The next write, fence or close throws it again.
             }
         });
+    }
+
+    Map<String, Object> attributes() {
+        lock();
+        try {
+            return Descriptions.attributes(openPointer());
+        } finally {
+            unlock();
+        }
+    }
+
+    List<String> dimensionNames(Layout view) {
+        lock();
+        try {
+            return Descriptions.dimensionNames(openPointer(), view.shape.length, view != layout);
+        } finally {
+            unlock();
+        }
     }
 
     private void close() {

@@ -14,11 +14,16 @@ public final class ArraySource {
     /** In the order of src/runtime/arrays/formats/source.h. */
     private enum Origin { ALLOCATED, CREATED, RAW, RAW_PART, OPENED }
 
+    /** How the files of a pattern make one array. In the order of src/formats/decoding/request.h. */
+    public enum Join { NONE, CONCATENATE, STACK }
+
     private final Origin origin;
     private final Path file;
     private final String member;
     private final long offsetBytes;
     private final long[] shape;
+    private Join join = Join.NONE;
+    private boolean isStored;
 
     private ArraySource(Origin origin, Path file, String member, long offsetBytes, long... shape) {
         this.origin = origin;
@@ -64,13 +69,16 @@ public final class ArraySource {
     }
 
     /** A name that the library would cut short or get with a '?' in it might find another member. */
-    public static ArraySource opened(Path file, String member) {
+    public static ArraySource opened(Path file, String member, Join join, boolean isStored) {
         if (member != null
                 && (member.indexOf(0) >= 0 || !StandardCharsets.UTF_8.newEncoder().canEncode(member))) {
             throw new SituException(
                     "'" + file + "' has no such member: the name has a zero or half a character");
         }
-        return new ArraySource(Origin.OPENED, file, member, 0);
+        ArraySource source = new ArraySource(Origin.OPENED, file, member, 0);
+        source.join = join;
+        source.isStored = isStored;
+        return source;
     }
 
     boolean hasFile() {
@@ -82,7 +90,8 @@ public final class ArraySource {
         long session = Session.id();
         byte[] name = member == null ? null : member.getBytes(StandardCharsets.UTF_8);
         return NativeArrays.make(session, origin.ordinal(), type.ordinal(),
-                file == null ? null : bytesOf(file), name, shape, offsetBytes, mayRetry);
+                file == null ? null : bytesOf(file), name, shape, offsetBytes, join.ordinal(), isStored,
+                mayRetry);
     }
 
     /**

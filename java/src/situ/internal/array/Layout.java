@@ -5,7 +5,7 @@ import situ.SituException;
 
 /** How an array's subscripts map to its stored elements, and the name by which messages know it. */
 final class Layout {
-    /** As in src/runtime/arrays/elements/shape.h. */
+    /** As in src/formats/elements/shape.h. */
     private static final int MOST_DIMENSIONS = 64;
 
     final String name;

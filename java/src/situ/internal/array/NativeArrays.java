@@ -8,9 +8,9 @@ package situ.internal.array;
 final class NativeArrays {
     private NativeArrays() {}
 
-    /** Origin and type are ordinals. If it may be tried again, a lack of room gives 0 and no exception. */
+    /** Origin, type and join are ordinals. If it may be tried again, a lack of room gives 0. */
     static native long make(long session, int origin, int type, byte[] path, byte[] member, long[] shape,
-            long offsetBytes, boolean mayRetry);
+            long offsetBytes, int join, boolean isStored, boolean mayRetry);
 
     /** An array with a file needs this before any use. It gives false where the last gives 0. */
     static native boolean load(long session, long array, boolean mayRetry);
@@ -24,6 +24,12 @@ final class NativeArrays {
 
     /** The words of src/runtime/arrays/files/extents.h. */
     static native long[] extents(long array);
+
+    /** For each: its name; whether it is a list, its form's kind and its size; and its bits or its texts. */
+    static native Object[] attributes(long array);
+
+    /** Empty if the file has none. */
+    static native Object[] dimensionNames(long array);
 
     static native boolean isSame(long one, long other);
 

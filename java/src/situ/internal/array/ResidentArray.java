@@ -1,6 +1,8 @@
 package situ.internal.array;
 
 import java.lang.ref.Reference;
+import java.util.List;
+import java.util.Map;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 import situ.SituException;
@@ -144,6 +146,19 @@ public abstract class ResidentArray implements AutoCloseable {
     /** Whether the first subscript varies fastest in the file, as NumPy's fortran_order says. */
     public final boolean isFortranOrder() {
         return layout.isFortranOrder;
+    }
+
+    /**
+     * What the file says about the array, such as its "units". A value is a String, a Number, a Boolean, or a
+     * List of those.
+     */
+    public final Map<String, Object> attributes() {
+        return openHandle().attributes();
+    }
+
+    /** One for each dimension. Those that the file does not name are "dim_0", "dim_1" and so on. */
+    public final List<String> dimensionNames() {
+        return openHandle().dimensionNames(layout);
     }
 
     /**
