@@ -16,6 +16,7 @@
 #include "device/files/shard_pattern.h"
 #include "runtime/arrays/array_state.h"
 #include "runtime/arrays/consistency.h"
+#include "runtime/arrays/decoding_tally.h"
 #include "runtime/arrays/files/process_exit.h"
 #include "runtime/arrays/opening.h"
 #include "runtime/arrays/stores/decoded_store.h"
@@ -29,6 +30,8 @@ static void destroy_one(const host_thread *self, resident_array *array)
 {
     common_leave(&array->common);
     cache_destroy(array->own.cache);
+    if (array->store && !array->original)
+        decoding_tally_remove(&array->store->files);
     store_close(self, array->store);
     free(array->name);
     free(array);
@@ -92,6 +95,8 @@ static situ_status store_in_files(const host_thread *self, const array_source *s
 static situ_status open_store(const host_thread *self, const array_source *source, resident_array *array)
 {
     SITU_TRY(store_in_files(self, source, array));
+    if (array->store->files.description && self->session->options.offload.explained_path)
+        SITU_TRY(decoding_tally_add(&array->store->files, self->error));
     return needs_copy(self, array) ? loaded_store_create(array->store, NULL, &array->store, self->error)
                                    : SITU_OK;
 }

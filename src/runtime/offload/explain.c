@@ -14,6 +14,7 @@
 #include "base/text.h"
 #include "bytecode/classfile/members.h"
 #include "runtime/offload/blame.h"
+#include "runtime/offload/decoding_notes.h"
 #include "runtime/offload/loop_words.h"
 #include "runtime/offload/remedies.h"
 
@@ -102,6 +103,12 @@ static void print_notes(const listing *self, const offered_loop *loop, const com
         if (loop->notes[outcome].obstacles.count)
             print_note(self, loop, outcome, to);
     }
+    const char *remedy;
+    words decoded = decoding_notes_describe(loop, &remedy);
+    if (*decoded.text)
+        say(to, "  decoded: %s (measured)", decoded.text);
+    if (remedy)
+        say(to, "  remedy: %s", remedy);
 }
 
 static bool is_shown(const offered_loop *loop)
@@ -252,6 +259,7 @@ static void print_line(const listing *self, size_t line)
 static situ_status list(listing *self, const offloader *owner, const char *path, situ_error *error)
 {
     SITU_TRY(read_lines(self, path, error));
+    decoding_notes_finish(owner->session);
     blame_find(owner->session, &self->causes);
     print_calls(self, 0, &(comment){self->out, "", 0});
     VECTOR_EACH (method, &owner->methods) {

@@ -18,6 +18,7 @@
 #include <math.h>
 
 #include "runtime/offload/attempt_run.h"
+#include "runtime/offload/decoding_notes.h"
 #include "runtime/offload/general_attempt.h"
 #include "runtime/offload/joining.h"
 #include "runtime/offload/outcome_notes.h"
@@ -187,6 +188,7 @@ static situ_status try_general(attempt *self, const loop_offer *offer, general_v
 static situ_status make_attempt(attempt *self, const loop_offer *offer)
 {
     const host_thread *user = self->frame.user;
+    offered_loop *decoding_before = decoding_notes_begin(self);
     outcome_notes_begin(self);
     situ_status status = try_loop(self);
     if (status == SITU_UNSUPPORTED) {
@@ -205,6 +207,7 @@ static situ_status make_attempt(attempt *self, const loop_offer *offer)
         outcome_notes_take(self);
     if (status == SITU_OK)
         tell_agent(self, offer, &general);
+    decoding_notes_end(self, decoding_before);
     nest_frame_release(&self->frame);
     return status == SITU_OK ? host_thread_check(user) : status;
 }

@@ -98,6 +98,7 @@ typedef struct {
 
     bool is_hopeless, holds_inner;
     loop_note notes[OUTCOME_COUNT];
+    decoding_counts decoded;
 } offered_loop;
 
 /* A producer and its only consumer. A host array between them is stood in for by a resident one. */
