@@ -2,6 +2,9 @@
  * The nodes are started as a host would start them, as children or as MPI ranks, and cannot tell the
  * difference. Each channel of each has an inbox, which the receiving thread fills without ever waiting, and
  * two threads that sleep in the transport: one passes requests on, and one replies. See device/node/via.c.
+ *
+ * The replies to requests that came together should leave together (device/node/frame_writer.c). So those
+ * requests are counted, and each reply but the last waits a moment for the rest.
  */
 #include "device/node/program/forwarding.h"
 
@@ -31,7 +34,8 @@ static struct {
     forwarded_channel *channels;
     node_transport *_Atomic transport;
     node_launcher *launcher; /* NULL for children */
-    pthread_mutex_t lock;    /* for the inboxes */
+    pthread_mutex_t lock;    /* for the inboxes, and the rest */
+    size_t request_count, reply_count;
 } forwarding = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static size_t channel_count(void)
@@ -50,6 +54,24 @@ situ_status forwarding_prepare(uint32_t node_count, situ_error *error)
     return SITU_OK;
 }
 
+static void count_request(const node_frame *frame)
+{
+    if (forwarding.reply_count)
+        forwarding.request_count = forwarding.reply_count = 0;
+    node_header header = {.kind = NODE_POST};
+    if (frame->payload_bytes >= sizeof header)
+        memcpy(&header, frame->payload, sizeof header);
+    forwarding.request_count += header.kind != NODE_POST;
+}
+
+static void send_reply(const node_frame *frame)
+{
+    pthread_mutex_lock(&forwarding.lock);
+    bool is_last = ++forwarding.reply_count >= forwarding.request_count;
+    pthread_mutex_unlock(&forwarding.lock);
+    (is_last ? uplink_send : uplink_send_soon)(frame);
+}
+
 situ_status forwarding_accept(const node_frame *frame, situ_error *error)
 {
     node_transport *transport = forwarding.transport;
@@ -62,6 +84,7 @@ situ_status forwarding_accept(const node_frame *frame, situ_error *error)
     }
     forwarded_channel *self = &forwarding.channels[(frame->node * NODE_CHANNELS) + frame->channel];
     pthread_mutex_lock(&forwarding.lock);
+    count_request(frame);
     bool is_kept = self->is_closed || inbox_put(&self->inbox, frame->payload, frame->payload_bytes);
     pthread_cond_signal(&self->changed);
     pthread_mutex_unlock(&forwarding.lock);
@@ -119,7 +142,7 @@ static void *pass_replies(void *argument)
     while ((size_bytes =
                 transport->receive(transport, self->node + 1, self->channel, bytes, FRAME_PAYLOAD_BYTES)) &&
            size_bytes <= FRAME_PAYLOAD_BYTES)
-        uplink_send(&(node_frame){FRAME_MESSAGE, self->node, self->channel, bytes, size_bytes});
+        send_reply(&(node_frame){FRAME_MESSAGE, self->node, self->channel, bytes, size_bytes});
     free(bytes);
     close_channel(self);
     return NULL;

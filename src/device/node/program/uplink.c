@@ -82,10 +82,15 @@ node_frame uplink_receive(void)
     _exit(EXIT_FAILURE);
 }
 
-void uplink_send(const node_frame *frame)
+void uplink_send_soon(const node_frame *frame)
 {
     if (!frame_writer_put(uplink.writer, frame))
         _exit(EXIT_FAILURE);
+}
+
+void uplink_send(const node_frame *frame)
+{
+    uplink_send_soon(frame);
     frame_writer_hurry(uplink.writer);
 }
 

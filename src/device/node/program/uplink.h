@@ -13,6 +13,7 @@ situ_status uplink_open(frame_kind *kind, frame_task *task, situ_error *error);
  */
 node_frame uplink_receive(void);
 void uplink_send(const node_frame *frame);
+void uplink_send_soon(const node_frame *frame); /* it waits a moment for others to go with */
 void uplink_send_text(frame_kind kind, uint32_t node, const char *text);
 
 /* Waits until all that was sent is written. */
