@@ -6,6 +6,9 @@ set -eu
 . "$(dirname "$0")/checks.sh"
 behind=10.0.0.1
 
+ssh server nsenter --net=/proc/$$/ns/net true || { echo "Only root's sshd can reach the first namespace." && exit 77; }
+logins=$(count_logins)
+
 cat >log-in <<END
 #!/bin/sh
 [ "\$1" = $behind ] || { echo "no route to \$1" >&2 && exit 255; }
@@ -25,7 +28,7 @@ expect 0 '3 devices say 42
 MPI loaded: false' via --hosts localhost,$behind --count 3 "$@" Visit call create write mpi list
 expect_all_gone
 expect 0 wost cat data
-expect 0 '' test "$(count_logins)" = 1
+expect 0 '' test "$(count_logins)" = $((logins + 1))
 
 expect 0 'node 0 on behind: on server: a node has died' via --hosts $behind "$@" Visit call list kill-node 'call?'
 expect_all_gone

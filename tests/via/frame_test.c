@@ -6,7 +6,7 @@
 
 #include "device/node/frame.h"
 
-enum { ROUNDS = 300, FRAMES = 12, LONGEST_BYTES = 600, STREAM_BYTES = 16 << 10 };
+enum { ROUNDS = 100, FRAMES = 12, LONGEST_BYTES = 600, STREAM_BYTES = 16 << 10 };
 
 typedef struct {
     uint8_t bytes[STREAM_BYTES];

@@ -40,6 +40,16 @@ expect 0 "$lost: ssh got no answer in 3 seconds" env SITU_SSH_TIMEOUT=3 timeout 
     Visit call list freeze 'call?' await-nodes-end thaw
 expect_all_gone
 
+# This server's nodes say that they are of another architecture.
+cat >foreign <<'END'
+#!/bin/sh
+ssh "$@" | /usr/bin/python3 -c 'import os
+while part := os.read(0, 65536):
+    os.write(1, part.replace(b"-linux-gnu", b"-other-gnu"))'
+END
+chmod +x foreign
+SITU_SSH=./foreign expect 1 "via server: $node: it runs code for" via "$@" Visit call
+
 # A login that was refused is not tried again.
 expect 0 'cannot log in to stranger@server' via --via stranger@server "$@" Visit 'call?' 'call?'
 expect 0 '' test "$(echo "$output" | grep -c 'Permission denied') $(grep -c 'nvalid user stranger.*preauth' "$sshd/log")" = '2 1'

@@ -21,6 +21,7 @@
 
 #include "base/clock.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "device/node/frame.h"
 #include "device/node/process.h"
 
@@ -28,7 +29,6 @@ enum {
     SILENCE_SECONDS = 20,
     LOGIN_SECONDS = 10,   /* on top of the silence */
     TYPING_SECONDS = 160, /* the same on a terminal */
-    STATUS_NOT_FOUND = 127,
 };
 
 static const char *const shield[] = {"/usr/bin/env", "--ignore-signal=INT,QUIT", "--block-signal=INT,QUIT"};
@@ -248,8 +248,7 @@ static situ_status fail_ended(ssh_client *self, situ_error *error)
                  strsignal(WTERMSIG(status)));
     else if (status != PROCESS_UNKNOWN_END)
         snprintf(cause, sizeof cause, "ssh has ended with status %d", WEXITSTATUS(status));
-    if (self->login_seconds && WIFEXITED(status) && WEXITSTATUS(status) == STATUS_NOT_FOUND &&
-        strncmp(self->said, shield[0], strlen(shield[0])) == 0)
+    if (self->login_seconds && self->has_terminal && text_starts_with(self->said, shield[0]))
         return situ_fail(error, SITU_UNAVAILABLE, "cannot start ssh: %.*s. %s", (int)self->said_bytes,
                          self->said, advice);
     return fail_with_words(self, cause, error);
