@@ -115,7 +115,7 @@ public final class NumpyFiles {
     }
 
     public static void badFilesAreNamedWithTheirCause() {
-        String[][] causes = {{"missing.npy", "No such file"}, {".", "not a regular file"},
+        String[][] causes = {{"missing.npy", "No such file"}, {".", "it is a folder"},
                 {"table.raw", "not a .npy"}, {"cut.npy", "needs 140 bytes of elements, and it has 139"},
                 {"cut-header.npy", "cut short"}, {"cut.npz", "cut short"},
                 {"zarr.zip", "Zarr store in a ZIP"}, {"objects.npy", "pickle"},

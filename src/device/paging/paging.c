@@ -51,6 +51,7 @@ static situ_status read_unit(page_unit *unit, bool is_for_scratch, situ_error *e
         scratch_write(unit->array->scratch, unit->start, unit->buffer, size_bytes, error) == SITU_OK) {
         pages_free(unit->buffer, size_bytes);
         unit->buffer = NULL;
+        residency_note_other_work();
     }
     return SITU_OK;
 }
@@ -93,13 +94,17 @@ static void *fill_ahead(void *unused)
     return unused;
 }
 
-static void read_ahead(page_unit *reached)
+static void wake_threads(void)
 {
-    if (!paging.wanted_threads || !prediction_add_ahead(reached, paging.wanted_threads))
-        return;
     while (paging.thread_count < paging.wanted_threads && workers_start_background(fill_ahead))
         paging.thread_count++;
     pthread_cond_broadcast(&paging.queued);
+}
+
+static void read_ahead(page_unit *reached)
+{
+    if (prediction_add_ahead(reached, paging.wanted_threads))
+        wake_threads();
 }
 
 static void turn_to_scratch(paged_array *array)
@@ -181,8 +186,10 @@ bool paging_supply(uintptr_t place)
                                                               &paging.by_address, compare_places);
     paged_array *array = entry ? (paged_array *)((char *)*entry - offsetof(paged_array, range)) : NULL;
     situ_error error;
-    bool is_supplied = array && supply(array, (place - (uintptr_t)array->range.start) & -pages_unit_bytes(),
-                                       &error) == SITU_OK;
+    uint64_t offset = array ? place - (uintptr_t)array->range.start : 0;
+    if (array && prediction_add_strides(array, offset, paging.wanted_threads))
+        wake_threads();
+    bool is_supplied = array && supply(array, offset & -pages_unit_bytes(), &error) == SITU_OK;
     if (array && !is_supplied)
         array->failure = error;
     pthread_mutex_unlock(&paging.lock);

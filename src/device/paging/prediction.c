@@ -1,7 +1,11 @@
 /*
  * A fault by itself gets one page, so that a few elements decode few chunks. A fault at the end of a unit
- * continues a *run*, and gets more with each step. A short run stops at the end of its row, since code that
- * takes every twelfth row would not want the next. Ahead of a long one, units are filled in the background.
+ * continues a *run*, and gets more with each step. A short run stops where its row or its chunks end, since
+ * code that takes every twelfth row would not want the next. Ahead of a long one, units are filled in the
+ * background.
+ *
+ * When a thread's runs start at even distances, as in a region's series, the first pages of the next few are
+ * filled in the background too. That has their chunks decoded in time.
  *
  * A walk down the columns has a run in each row. They show as many other units between two of a run's, and
  * must all fit in memory, so each stays that much shorter.
@@ -10,7 +14,8 @@
 
 #include "formats/decoding/pages.h"
 
-enum { GROWTH = 3, MOST_UNIT_BYTES = 2 * LARGE_PAGE_BYTES, LONG_RUN_ROWS = 4, LONG_RUN_BYTES = 16 << 20 };
+enum { GROWTH = 3, USUAL_UNIT_BYTES = 2 * LARGE_PAGE_BYTES, LONG_RUN_ROWS = 4, LONG_RUN_BYTES = 16 << 20 };
+enum { LEAST_STRIP_BYTES = 32 << 10, LEAST_PORTION_BYTES = 4096, FOLLOWED_ARRAYS = 4 };
 enum { UNITS_PER_RUN = 3, RUN_BYTES_PER_BYTE_AHEAD = 2 };
 enum { REMEMBERED_VISITS = 1 << 15, LEAST_REVISIT_BYTES = 64 << 10, LOOPS_WORTH_SCRATCH = 3 };
 
@@ -37,15 +42,39 @@ static bool is_long(const page_unit *unit)
     return unit->run_bytes >= LONG_RUN_BYTES || unit->run_bytes / LONG_RUN_ROWS >= row_bytes_of(unit->array);
 }
 
+/* Of the row, or of the lines of it that lie in the same chunks as that byte, if those are not few. */
+static uint64_t border_after(const paged_array *array, uint64_t offset)
+{
+    const variable *whole = &array->source->description;
+    uint64_t row_bytes = row_bytes_of(array), row_start = offset - offset % row_bytes,
+             strip_bytes = row_bytes;
+    if (!whole->is_plain && whole->shape.rank > 1 && whole->chunk[0] > 1)
+        strip_bytes =
+            row_bytes / whole->shape.dimensions[1] * lesser(whole->chunk[1], whole->shape.dimensions[1]);
+    strip_bytes = strip_bytes < LEAST_STRIP_BYTES ? row_bytes : strip_bytes;
+    return row_start + lesser(((offset - row_start) / strip_bytes + 1) * strip_bytes, row_bytes);
+}
+
+/* A row may lie in thousands of chunks. Then it takes several rows to get a fair part of each. */
+static uint64_t most_unit_bytes(const paged_array *array)
+{
+    const variable *whole = &array->source->description;
+    uint64_t size_bytes = whole->is_plain || whole->chunk[0] == 1 ? 0 : LEAST_PORTION_BYTES;
+    for (size_t i = 1; size_bytes && i < whole->shape.rank; i++)
+        size_bytes =
+            lesser(size_bytes * ((whole->shape.dimensions[i] - 1) / whole->chunk[i] + 1), UINT32_MAX);
+    return size_bytes > USUAL_UNIT_BYTES ? size_bytes : USUAL_UNIT_BYTES;
+}
+
 static uint64_t end_after(const page_unit *before)
 {
-    uint64_t run_count = units_next_serial() - before->serial, row_bytes = row_bytes_of(before->array);
-    uint64_t size_bytes = lesser(lesser(GROWTH * before->run_bytes, MOST_UNIT_BYTES),
+    uint64_t run_count = units_next_serial() - before->serial;
+    uint64_t size_bytes = lesser(lesser(GROWTH * before->run_bytes, most_unit_bytes(before->array)),
                                  units_memory_bytes() / UNITS_PER_RUN / run_count + 1);
     uint64_t end = before->end + size_bytes;
     if (size_bytes >= LARGE_PAGE_BYTES)
         end -= end % LARGE_PAGE_BYTES;
-    return pages_round_up(is_long(before) ? end : lesser(end, (before->end / row_bytes + 1) * row_bytes));
+    return pages_round_up(is_long(before) ? end : lesser(end, border_after(before->array, before->end)));
 }
 
 /* Making room may remove the unit before. */
@@ -82,6 +111,29 @@ bool prediction_add_ahead(page_unit *reached, unsigned most)
             break;
         has_added |= !next;
         last = next ? next : add_unit(array, last->end, last);
+    }
+    return has_added;
+}
+
+/* Where one thread's latest run in an array began. */
+typedef struct {
+    uint64_t serial, offset, stride;
+} run_start;
+
+bool prediction_add_strides(paged_array *array, uint64_t offset, unsigned most)
+{
+    static _Thread_local run_start starts[FOLLOWED_ARRAYS];
+    uint64_t page_bytes = pages_unit_bytes(), page = offset & -page_bytes;
+    const page_unit *before = page ? units_find(array, page - 1) : NULL;
+    if (before && before->state == UNIT_MAPPED)
+        return false;
+    run_start *last = &starts[array->serial % FOLLOWED_ARRAYS];
+    uint64_t stride = offset - last->offset;
+    bool is_even = last->serial == array->serial && stride == last->stride, has_added = false;
+    *last = (run_start){array->serial, offset, stride};
+    for (; is_even && most && (offset += stride) < array->range.size_bytes; most--) {
+        page = offset & -page_bytes;
+        has_added |= !units_find(array, page) && add_unit(array, page, NULL);
     }
     return has_added;
 }

@@ -10,6 +10,9 @@ page_unit *prediction_add_unit(paged_array *array, uint64_t page);
 /* Queues up to `most` units behind one that code has come to. False if there are none to fill. */
 bool prediction_add_ahead(page_unit *reached, unsigned most);
 
+/* Hears of each fault of this thread, and likewise queues pages where its next runs will start. */
+bool prediction_add_strides(paged_array *array, uint64_t offset, unsigned most);
+
 /* Hears of each unit that code comes to. True once the array is not worth decoding again and again. */
 bool prediction_finds_revisits(const page_unit *reached);
 

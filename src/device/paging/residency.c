@@ -149,6 +149,13 @@ void residency_trim(void)
     pthread_mutex_unlock(&state.lock);
 }
 
+void residency_note_other_work(void)
+{
+    pthread_mutex_lock(&state.lock);
+    state.dropped_bytes = 0;
+    pthread_mutex_unlock(&state.lock);
+}
+
 static void tick_while_used(void)
 {
     for (unsigned idle = 0; idle < IDLE_TICKS; idle++) {
@@ -175,9 +182,8 @@ static void *watch(void *unused)
     return unused;
 }
 
-void residency_begin_use(void)
+static void tick_if_needed(void)
 {
-    state.users++;
     if (!may_exceed_allowance())
         return;
     state.was_used = true;
@@ -188,6 +194,12 @@ void residency_begin_use(void)
         state.is_ticking = state.has_thread = workers_start_background(watch);
     pthread_cond_signal(&state.use_began);
     pthread_mutex_unlock(&state.lock);
+}
+
+void residency_begin_use(void)
+{
+    state.users++;
+    tick_if_needed();
 }
 
 void residency_end_use(void)
@@ -204,6 +216,8 @@ void residency_add(mapped_range *range)
     state.range_count++;
     state.mapped_bytes += range->size_bytes;
     pthread_mutex_unlock(&state.lock);
+    if (state.users)
+        tick_if_needed();
 }
 
 void residency_remove(mapped_range *range)

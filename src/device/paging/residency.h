@@ -21,6 +21,9 @@ void residency_remove(mapped_range *range);
 void residency_begin_use(void);
 void residency_end_use(void);
 
+/* The system is busy writing a file, which is not to be taken for the cost of dropped pages. */
+void residency_note_other_work(void);
+
 /* Drops the pages now, if there are too many. */
 void residency_trim(void);
 

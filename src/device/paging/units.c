@@ -22,7 +22,7 @@ enum { MOST_UNITS = 8192 };
 static struct {
     LIST_HEAD(, paged_array) arrays;
     TAILQ_HEAD(, page_unit) queued;
-    uint64_t memory_bytes, held_bytes, waiting_bytes, serial;
+    uint64_t memory_bytes, held_bytes, waiting_bytes, serial, array_count;
     int empty_file;
 } all = {.queued = TAILQ_HEAD_INITIALIZER(all.queued), .empty_file = -1};
 
@@ -55,7 +55,7 @@ situ_status units_add_array(paged_array *array, uint64_t memory_bytes, situ_erro
     }
     TAILQ_INIT(&array->by_age);
     LIST_INSERT_HEAD(&all.arrays, array, link);
-    array->serial = all.serial++;
+    array->serial = ++all.array_count;
     all.memory_bytes = memory_bytes;
     return SITU_OK;
 }

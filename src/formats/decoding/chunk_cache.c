@@ -314,22 +314,22 @@ static situ_status take_from_scratch(const chunk_read *read, int descriptor, uin
     return status == SITU_OK ? SITU_OK : situ_error_prefix(error, "its scratch file");
 }
 
-/* Some bytes may have been read twice, so the count alone does not tell that all have been. */
+/* If some bytes were read twice, the count runs out early. It then seldom does so exactly. */
 static void end_read(const chunk_read *read, cached_chunk *chunk)
 {
     chunk->readers--;
     chunk->unread_bytes -= (int64_t)read->taken_bytes;
     chunk->read_end = read->span.address + read->span.size_bytes;
-    if (chunk->state == CHUNK_DROPPED || (chunk->unread_bytes <= 0 && read->reaches_end))
+    if (chunk->state == CHUNK_DROPPED || chunk->unread_bytes == 0 ||
+        (chunk->unread_bytes < 0 && read->reaches_end))
         drop(chunk);
     else
         set_state(chunk, chunk->state);
 }
 
-static situ_status read_locked(const chunk_read *read, situ_error *error)
+/* It lets go of the lock meanwhile. */
+static situ_status take_from(const chunk_read *read, cached_chunk *chunk, situ_error *error)
 {
-    cached_chunk *chunk;
-    SITU_TRY(find_or_add(read, &chunk, error));
     chunk->readers++;
     int descriptor = cache.scratch.descriptor;
     pthread_mutex_unlock(&cache.lock);
@@ -343,20 +343,18 @@ static situ_status read_locked(const chunk_read *read, situ_error *error)
     return status;
 }
 
-situ_status chunk_cache_read(const chunk_read *read, situ_error *error)
+situ_status chunk_cache_read(const chunk_read *read, bool *is_missing, situ_error *error)
 {
     pthread_mutex_lock(&cache.lock);
-    situ_status status = read_locked(read, error);
+    cached_chunk *chunk = find(read);
+    bool is_there = covers(chunk, read->span);
+    situ_status status = is_there || is_missing ? SITU_OK : find_or_add(read, &chunk, error);
+    if (is_missing)
+        *is_missing = !is_there;
+    if (status == SITU_OK && (is_there || !is_missing))
+        status = take_from(read, chunk, error);
     pthread_mutex_unlock(&cache.lock);
     return status;
-}
-
-bool chunk_cache_has(const chunk_read *read)
-{
-    pthread_mutex_lock(&cache.lock);
-    bool has = covers(find(read), read->span);
-    pthread_mutex_unlock(&cache.lock);
-    return has;
 }
 
 static decoding_counts take_counts(chunk_owner *owner)

@@ -32,10 +32,8 @@ typedef struct chunk_read {
 
 void chunk_cache_set_limits(decoding_limits limits);
 
-situ_status chunk_cache_read(const chunk_read *read, situ_error *error);
-
-/* Whether a read would neither decode nor wait. */
-bool chunk_cache_has(const chunk_read *read);
+/* Unless `is_missing` is NULL, it sets that in place of decoding the chunk or waiting for it. */
+situ_status chunk_cache_read(const chunk_read *read, bool *is_missing, situ_error *error);
 
 /* Gives what was counted since the last time. */
 decoding_counts chunk_cache_take_counts(chunk_owner *owner);

@@ -223,13 +223,17 @@ situ_status conversion_make(const variable *source, const decoding_request *requ
                             uint8_t *restrict to)                                                        \
     {                                                                                                    \
         const loose_##type *stored = (const loose_##type *)from, missing = *(const loose_##type *)&bits; \
-        loose_single *singles = (loose_single *)to;                                                      \
-        loose_whole *doubles = (loose_whole *)to;                                                        \
+        loose_int *singles = (loose_int *)to;                                                            \
+        loose_long *doubles = (loose_long *)to;                                                          \
         for (size_t i = 0; in_singles && i < count; i++)                                                 \
-            singles[i] = stored[i] == missing ? NAN : singles[i];                                        \
+            singles[i] ^= (singles[i] ^ single_nan) & -(int32_t)(stored[i] == missing);                  \
         for (size_t i = 0; !in_singles && i < count; i++)                                                \
-            doubles[i] = stored[i] == missing ? NAN : doubles[i];                                        \
+            doubles[i] ^= (doubles[i] ^ double_nan) & -(int64_t)(stored[i] == missing);                  \
     }
+
+/* They are set by masks of bits, since a store under a condition would not be vectorised. */
+static const int32_t single_nan = 0x7fc00000;
+static const int64_t double_nan = INT64_C(0x7ff8) << 48;
 
 typedef LOOSE(int16_t) loose_short;
 typedef LOOSE(int32_t) loose_int;

@@ -79,8 +79,11 @@ static void take(const chunk_read *read, const uint8_t *from)
         line *= self->lengths[--outer];
     memset(indexes, 0, outer * sizeof *indexes);
     uint8_t *to = self->source->to + (self->first - self->source->first) * to_bytes;
-    for (bool is_left = true; is_left;) {
-        conversion_apply(&file->values, from, line, to);
+    for (bool is_left = true, is_copy = conversion_is_copy(&file->values); is_left;) {
+        if (is_copy)
+            memcpy(to, from, line * to_bytes);
+        else
+            conversion_apply(&file->values, from, line, to);
         size_t d = outer;
         for (; d && ++indexes[d - 1] == self->lengths[d - 1]; indexes[--d] = 0) {
             from -= (self->lengths[d - 1] - 1) * self->chunk_strides[d - 1] * from_bytes;
@@ -176,7 +179,7 @@ static situ_status read_waiting(void *context, size_t item, situ_error *error)
     if (source->file->chunk)
         locate(self->array, source, &located);
     situ_status status =
-        source->file->chunk ? chunk_cache_read(&located.read, error) : read_plain(source, error);
+        source->file->chunk ? chunk_cache_read(&located.read, NULL, error) : read_plain(source, error);
     return status == SITU_OK ? SITU_OK : name_file(self, source, error);
 }
 
@@ -197,12 +200,14 @@ static situ_status add_waiting(array_reader *self, portion added)
 static situ_status read_box(array_reader *self, portion box)
 {
     located_portion located;
+    bool is_missing;
     do {
         locate(self->array, &box, &located);
-        if (!chunk_cache_has(&located.read))
-            SITU_TRY(add_waiting(self, box));
-        else if (chunk_cache_read(&located.read, self->error) != SITU_OK)
+        situ_status status = chunk_cache_read(&located.read, &is_missing, self->error);
+        if (status != SITU_OK)
             return name_file(self, &box, self->error);
+        if (is_missing)
+            SITU_TRY(add_waiting(self, box));
     } while (++box.ordinal < located.chunks_met);
     return SITU_OK;
 }

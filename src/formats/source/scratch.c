@@ -28,7 +28,7 @@ situ_status scratch_open(int *descriptor, situ_error *error)
     char *path;
     if (asprintf(&path, "%s/situ-scratch-XXXXXX", scratch_folder()) < 0)
         return situ_fail_memory(error);
-    *descriptor = mkostemp(path, O_CLOEXEC);
+    *descriptor = mkostemp(path, O_CLOEXEC | O_NOATIME);
     int cause = errno;
     if (*descriptor >= 0)
         unlink(path);

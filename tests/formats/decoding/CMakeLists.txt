@@ -1,0 +1,23 @@
+situ_tests(situ_device)
+situ_threaded_tests(orders_test)
+
+if(SITU_SANITIZE)
+    return()
+endif()
+
+situ_test_classes(*.java ../../objects/Cases.java)
+
+set(files "${CMAKE_CURRENT_BINARY_DIR}/files")
+add_test(NAME decoding/files COMMAND /usr/bin/python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/write_files.py" "${files}")
+set_tests_properties(decoding/files PROPERTIES FIXTURES_SETUP decoding_files)
+
+function(decoding_test name)
+    add_test(NAME decoding/${name} COMMAND ${ARGN} WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+    set_tests_properties(decoding/${name} PROPERTIES FIXTURES_REQUIRED decoding_files TIMEOUT 300)
+endfunction()
+
+set(run $<TARGET_FILE:situ> run --quiet -cp "${classes}")
+decoding_test(sim ${run} --count 2 Cases Values Joining)
+decoding_test(cpu ${run} --device cpu --offload always --decode-memory 1000000 Cases Values Joining Loops)
+decoding_test(node prlimit --nofile=200 ${run} --device node --count 2 --offload always Cases Values Joining Loops)
+decoding_test(explain "${CMAKE_CURRENT_SOURCE_DIR}/explain_test.sh" $<TARGET_FILE:situ>)
