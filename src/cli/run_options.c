@@ -31,7 +31,7 @@ static const run_option options[] = {
     {"--memory", "memory", RUN_VALUE_NUMBER, "BYTES", "memory of each cpu or node"},
     {"--decode-memory", "decode-memory", RUN_VALUE_NUMBER, "BYTES",
      "memory for decoded chunks, in each process"},
-    {"--scratch", "scratch", RUN_VALUE_NUMBER, "BYTES", "disk space for decoded chunks; 0 for none"},
+    {"--scratch", "scratch", RUN_VALUE_NUMBER_OR_ZERO, "BYTES", "disk space for decoded chunks; 0 for none"},
     {"--no-cache", "cache", RUN_VALUE_NONE, "", "make every remote access its own message"},
     {"--stats", "stats", RUN_VALUE_OUTPUT, "FILE.json", "write the counters of the whole run"},
     {"--report", "report", RUN_VALUE_OUTPUT, "FILE.html", "write a page on where time and bytes went"},
@@ -107,9 +107,11 @@ bool run_option_accepts(const run_option *option, const char *value)
         fprintf(stderr, "situ: %s needs a value: %s\n", option->name, option->value);
         return false;
     }
-    bool is_positive = value[strspn(value, "0123456789")] == '\0' && value[strspn(value, "0")] != '\0';
-    if (option->kind == RUN_VALUE_NUMBER && !is_positive) {
-        fprintf(stderr, "situ: %s takes a whole number of at least 1, not '%s'\n", option->name, value);
+    bool is_number = value[strspn(value, "0123456789")] == '\0', is_zero = value[strspn(value, "0")] == '\0';
+    bool takes_zero = option->kind == RUN_VALUE_NUMBER_OR_ZERO;
+    if ((option->kind == RUN_VALUE_NUMBER || takes_zero) && (!is_number || (is_zero && !takes_zero))) {
+        fprintf(stderr, "situ: %s takes a whole number of at least %d, not '%s'\n", option->name, !takes_zero,
+                value);
         return false;
     }
     if (option->kind == RUN_VALUE_OUTPUT)

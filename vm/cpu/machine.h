@@ -27,6 +27,10 @@ extern vm_tasklet vm_cpu_tasklet;
 /* The host calls this, on any of its threads, for each launch. */
 void vm_cpu_launch(void);
 
+/* Follows a worker's launch that was abandoned at an element that could not be read, and ends it with a
+ * reply. */
+void vm_cpu_give_up(void);
+
 static inline vm_tasklet *vm_self(void)
 {
     return &vm_cpu_tasklet;

@@ -43,6 +43,17 @@ void vm_cpu_launch(void)
     vm_context_start(vm_memory, run_order);
 }
 
+static _Noreturn void fail_iteration(void)
+{
+    vm_native_stop(VM_LOOP_FAILED, 0, 0);
+}
+
+void vm_cpu_give_up(void)
+{
+    if (!vm_context_save(&host))
+        vm_context_start(vm_memory, fail_iteration);
+}
+
 void vm_stop(void)
 {
     suspended = NULL;

@@ -42,7 +42,7 @@ typedef struct {
     uint8_t *memory;
     cpu_namespace *names;
     uint8_t *control; /* NULL until the runtime is loaded */
-    void (*launch)(void);
+    void (*launch)(void), (*give_up)(void);
 } cpu_device;
 
 typedef struct {
@@ -69,11 +69,12 @@ typedef struct {
 /* The first program that a device loads is its runtime. */
 static situ_status find_runtime(cpu_set *cpus, cpu_device *device, situ_error *error)
 {
-    void *launch;
-    void *control;
+    void *launch, *give_up, *control;
+    SITU_TRY(cpu_linker_find(cpus->linker, device->names, "vm_cpu_give_up", &give_up, error));
     SITU_TRY(cpu_linker_find(cpus->linker, device->names, "vm_cpu_launch", &launch, error));
     SITU_TRY(cpu_linker_find(cpus->linker, device->names, "vm_control", &control, error));
     device->launch = (void (*)(void))launch;
+    device->give_up = (void (*)(void))give_up;
     device->control = control;
     return SITU_OK;
 }
@@ -173,10 +174,16 @@ __attribute__((no_sanitize("function"))) static void enter_device(const void *co
     ((const cpu_device *)context)->launch();
 }
 
-static void launch_one(void *context, size_t item)
+/* The host runs a worker's iteration itself, and so throws where the program may catch it. */
+__attribute__((no_sanitize("function"))) static void launch_one(void *context, size_t item)
 {
     launch_job *job = context;
-    if (!mappings_guard(enter_device, &job->set->devices[job->devices[item]]))
+    const cpu_device *device = &job->set->devices[job->devices[item]];
+    if (mappings_guard(enter_device, device))
+        return;
+    if (job->set->are_workers && mappings_forget_broken_chunk())
+        device->give_up();
+    else
         job->faulted = true;
 }
 

@@ -42,6 +42,7 @@ static pthread_once_t handler_installed = PTHREAD_ONCE_INIT;
 static struct sigaction previous_handler;
 static _Thread_local sigjmp_buf *volatile escape;
 static _Atomic uintptr_t last_fault;
+static _Thread_local uintptr_t own_fault;
 
 static void handle_bus_error(int number, siginfo_t *information, void *context)
 {
@@ -51,7 +52,7 @@ static void handle_bus_error(int number, siginfo_t *information, void *context)
         errno = saved_errno;
         if (is_supplied)
             return;
-        last_fault = (uintptr_t)information->si_addr;
+        last_fault = own_fault = (uintptr_t)information->si_addr;
         siglongjmp(*escape, 1);
     }
     if (previous_handler.sa_flags & SA_SIGINFO) {
@@ -84,6 +85,11 @@ bool mappings_guard(void (*code)(const void *context), const void *context)
     escape = NULL;
     residency_end_use();
     return true;
+}
+
+bool mappings_forget_broken_chunk(void)
+{
+    return paging_forget_failure(own_fault);
 }
 
 file_mappings *mappings_create(void)

@@ -42,6 +42,10 @@ situ_status mappings_copy(file_mappings *mappings, uintptr_t place, void *buffer
 /* Calls code that holds no lock. False if it was abandoned at a page that a file could not supply. */
 bool mappings_guard(void (*code)(const void *context), const void *context);
 
+/* True if this thread's code was abandoned at a chunk that could not be decoded. No check tells of it then.
+ */
+bool mappings_forget_broken_chunk(void);
+
 /* Follows guarded code that used the file which is mapped at that place. Fails if the file has shrunk. */
 situ_status mappings_check(file_mappings *mappings, uintptr_t place, situ_error *error);
 

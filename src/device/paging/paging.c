@@ -179,12 +179,17 @@ static situ_status supply(paged_array *array, uint64_t page, situ_error *error)
     }
 }
 
+static paged_array *array_at(uintptr_t place)
+{
+    mapped_range *const *entry = (mapped_range *const *)tfind(&(mapped_range){.start = (void *)place},
+                                                              &paging.by_address, compare_places);
+    return entry ? (paged_array *)((char *)*entry - offsetof(paged_array, range)) : NULL;
+}
+
 bool paging_supply(uintptr_t place)
 {
     pthread_mutex_lock(&paging.lock);
-    mapped_range *const *entry = (mapped_range *const *)tfind(&(mapped_range){.start = (void *)place},
-                                                              &paging.by_address, compare_places);
-    paged_array *array = entry ? (paged_array *)((char *)*entry - offsetof(paged_array, range)) : NULL;
+    paged_array *array = array_at(place);
     situ_error error;
     uint64_t offset = array ? place - (uintptr_t)array->range.start : 0;
     if (array && prediction_add_strides(array, offset, paging.wanted_threads))
@@ -205,6 +210,16 @@ situ_status paging_check(paged_array *array, situ_error *error)
     array->failure.status = SITU_OK;
     pthread_mutex_unlock(&paging.lock);
     return status;
+}
+
+bool paging_forget_failure(uintptr_t place)
+{
+    pthread_mutex_lock(&paging.lock);
+    paged_array *array = array_at(place);
+    if (array)
+        array->failure.status = SITU_OK;
+    pthread_mutex_unlock(&paging.lock);
+    return array != NULL;
 }
 
 void paging_end_loop(void)

@@ -20,6 +20,9 @@ bool paging_supply(uintptr_t place);
 /* Gives the cause of such a failure, once. */
 situ_status paging_check(paged_array *array, situ_error *error);
 
+/* False if the place is in no array. */
+bool paging_forget_failure(uintptr_t place);
+
 void paging_end_loop(void);
 
 /* What it has written to its scratch file since the last time. */

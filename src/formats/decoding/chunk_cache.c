@@ -2,6 +2,7 @@
  * A loop reads a chunk in parts, and may read thousands of others in between: a scan in row-major order if
  * chunks span many rows, and a walk down the columns if they do not. So a chunk is kept until all of it has
  * been read, and no longer. A plain scan thus holds hardly any memory, and no order decodes anything twice.
+ * Only its *tail* stays a while longer, since the page with the next chunk's start has that too.
  *
  * When memory is full, the chunk that has waited longest moves to a scratch file, from which later reads take
  * just their parts. A loop that wants only a few elements of each chunk would fill the disk for nothing, so
@@ -23,12 +24,20 @@
 #include "formats/source/scratch.h"
 
 enum { BOOKKEEPING_BYTES = 256, LEAST_WINDOW_BYTES = 256, MOST_SCRATCH_CHUNKS = 1 << 17 };
+enum { TAIL_BYTES = 4096, LEAST_BYTES_FOR_TAIL = 8 * TAIL_BYTES, MEMORY_PER_TAILS = 8 };
 enum { STAGES_PER_DECODING = 2, COUNTED_CHUNKS = 1 << 24 };
 
 static const uint64_t first_scratch_bytes = UINT64_C(2) << 30;
 
 /* While it is BUSY, one thread decodes or moves it and all others wait. */
-typedef enum { CHUNK_BUSY, CHUNK_WHOLE, CHUNK_IN_SCRATCH, CHUNK_TRIMMED, CHUNK_DROPPED } chunk_state;
+typedef enum {
+    CHUNK_BUSY,
+    CHUNK_WHOLE,
+    CHUNK_IN_SCRATCH,
+    CHUNK_TRIMMED,
+    CHUNK_TAIL,
+    CHUNK_DROPPED
+} chunk_state;
 
 typedef struct {
     chunk_owner *owner;
@@ -59,7 +68,7 @@ static struct {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     table by_key;
-    chunk_queue whole, trimmed;
+    chunk_queue whole, trimmed, tails;
     uint64_t memory_bytes, decoding_bytes, window_bytes;
     scratch_slots scratch;
     uint64_t most_scratch_bytes;
@@ -67,7 +76,8 @@ static struct {
 } cache = {.lock = PTHREAD_MUTEX_INITIALIZER,
            .changed = PTHREAD_COND_INITIALIZER,
            .whole.chunks = TAILQ_HEAD_INITIALIZER(cache.whole.chunks),
-           .trimmed.chunks = TAILQ_HEAD_INITIALIZER(cache.trimmed.chunks)};
+           .trimmed.chunks = TAILQ_HEAD_INITIALIZER(cache.trimmed.chunks),
+           .tails.chunks = TAILQ_HEAD_INITIALIZER(cache.tails.chunks)};
 
 void chunk_cache_set_limits(decoding_limits limits)
 {
@@ -79,6 +89,8 @@ void chunk_cache_set_limits(decoding_limits limits)
 
 static chunk_queue *queue_of(const cached_chunk *chunk)
 {
+    if (chunk->state == CHUNK_TAIL)
+        return &cache.tails;
     return chunk->state == CHUNK_WHOLE ? &cache.whole : chunk->state == CHUNK_TRIMMED ? &cache.trimmed : NULL;
 }
 
@@ -108,6 +120,14 @@ static void free_bytes(cached_chunk *chunk)
     chunk->bytes = NULL;
 }
 
+static void release(cached_chunk *chunk)
+{
+    free_bytes(chunk);
+    if (chunk->slot.size_bytes)
+        scratch_slots_give(&cache.scratch, chunk->slot);
+    chunk->slot.size_bytes = 0;
+}
+
 /* Its last reader drops it again, which frees it. */
 static void drop(cached_chunk *chunk)
 {
@@ -118,9 +138,7 @@ static void drop(cached_chunk *chunk)
     }
     if (chunk->readers)
         return;
-    free_bytes(chunk);
-    if (chunk->slot.size_bytes)
-        scratch_slots_give(&cache.scratch, chunk->slot);
+    release(chunk);
     free(chunk);
 }
 
@@ -149,24 +167,30 @@ static bool move_to_scratch(cached_chunk *chunk)
     return true;
 }
 
-/* It has no reader. One with nothing left in its window stays as a mark, by which its miss is known. */
-static void trim(cached_chunk *chunk)
+/* It has no reader, and keeps only those bytes. */
+static void narrow(cached_chunk *chunk, const uint8_t *kept, byte_range window, chunk_state state)
 {
-    uint64_t end = chunk->held.address + chunk->held.size_bytes;
-    uint64_t start = chunk->read_end > chunk->held.address ? chunk->read_end : chunk->held.address;
-    byte_range window = {start, end - start < cache.window_bytes ? end - start : cache.window_bytes};
     uint8_t *bytes = malloc(window.size_bytes + 1);
     if (!bytes) {
         drop(chunk);
         return;
     }
-    memcpy(bytes, chunk->bytes + (start - chunk->held.address), window.size_bytes);
+    memcpy(bytes, kept, window.size_bytes);
     set_state(chunk, CHUNK_BUSY);
-    free_bytes(chunk);
+    release(chunk);
     chunk->bytes = bytes;
     chunk->held = window;
     chunk->is_window = true;
-    set_state(chunk, CHUNK_TRIMMED);
+    set_state(chunk, state);
+}
+
+/* One with nothing left in its window stays as a mark, by which its miss is known. */
+static void trim(cached_chunk *chunk)
+{
+    uint64_t end = chunk->held.address + chunk->held.size_bytes;
+    uint64_t start = chunk->read_end > chunk->held.address ? chunk->read_end : chunk->held.address;
+    byte_range window = {start, end - start < cache.window_bytes ? end - start : cache.window_bytes};
+    narrow(chunk, chunk->bytes + (start - chunk->held.address), window, CHUNK_TRIMMED);
 }
 
 static void halve_windows(void)
@@ -290,41 +314,48 @@ static situ_status find_or_add(const chunk_read *read, cached_chunk **out, situ_
         pthread_cond_wait(&cache.changed, &cache.lock);
     if (covers(*out, read->span))
         return SITU_OK;
-    int64_t unread_bytes = *out ? (*out)->unread_bytes : (int64_t)read->useful_bytes;
-    if (*out) {
-        read->owner->counts.crowded_count++;
-        cache.has_missed = true;
+    bool was_trimmed = *out && (*out)->state == CHUNK_TRIMMED;
+    int64_t unread_bytes = was_trimmed ? (*out)->unread_bytes : (int64_t)read->useful_bytes;
+    read->owner->counts.crowded_count += was_trimmed;
+    cache.has_missed |= was_trimmed;
+    if (*out)
         drop(*out);
-    }
     return add(read, unread_bytes, out, error);
 }
 
-static situ_status take_from_scratch(const chunk_read *read, int descriptor, uint64_t offset,
-                                     situ_error *error)
+static situ_status read_scratch(int descriptor, uint64_t offset, size_t size_bytes, byte_buffer *to,
+                                situ_error *error)
 {
-    chunk_workspace room = buffers_take_workspace();
-    byte_buffer *span = &room.stages[0];
-    situ_status status = vector_reserve(span, read->span.size_bytes)
-                             ? dataset_read_exactly(descriptor, offset + read->span.address, span->items,
-                                                    read->span.size_bytes, error)
-                             : situ_fail_memory(error);
-    if (status == SITU_OK)
-        read->take(read, span->items);
-    buffers_give_workspace(&room);
-    return status == SITU_OK ? SITU_OK : situ_error_prefix(error, "its scratch file");
+    if (!vector_reserve(to, size_bytes))
+        return situ_fail_memory(error);
+    return dataset_read_exactly(descriptor, offset, to->items, size_bytes, error) == SITU_OK
+               ? SITU_OK
+               : situ_error_prefix(error, "its scratch file");
+}
+
+static void keep_tail(const chunk_read *read, cached_chunk *chunk, const uint8_t *span)
+{
+    uint64_t size_bytes = read->span.size_bytes < TAIL_BYTES ? read->span.size_bytes : TAIL_BYTES;
+    narrow(chunk, span + read->span.size_bytes - size_bytes,
+           (byte_range){chunk->read_end - size_bytes, size_bytes}, CHUNK_TAIL);
+    while (cache.tails.size_bytes > cache.memory_bytes / MEMORY_PER_TAILS)
+        drop(TAILQ_FIRST(&cache.tails.chunks));
 }
 
 /* If some bytes were read twice, the count runs out early. It then seldom does so exactly. */
-static void end_read(const chunk_read *read, cached_chunk *chunk)
+static void end_read(const chunk_read *read, cached_chunk *chunk, const uint8_t *span)
 {
     chunk->readers--;
     chunk->unread_bytes -= (int64_t)read->taken_bytes;
     chunk->read_end = read->span.address + read->span.size_bytes;
-    if (chunk->state == CHUNK_DROPPED || chunk->unread_bytes == 0 ||
-        (chunk->unread_bytes < 0 && read->reaches_end))
-        drop(chunk);
-    else
+    bool is_done = chunk->unread_bytes == 0 || (chunk->unread_bytes < 0 && read->reaches_end);
+    bool is_lost = chunk->state == CHUNK_DROPPED || !span;
+    if (!is_lost && (!is_done || chunk->state == CHUNK_TAIL))
         set_state(chunk, chunk->state);
+    else if (!is_lost && read->reaches_end && !chunk->readers && read->chunk_bytes >= LEAST_BYTES_FOR_TAIL)
+        keep_tail(read, chunk, span);
+    else
+        drop(chunk);
 }
 
 /* It lets go of the lock meanwhile. */
@@ -332,14 +363,20 @@ static situ_status take_from(const chunk_read *read, cached_chunk *chunk, situ_e
 {
     chunk->readers++;
     int descriptor = cache.scratch.descriptor;
+    bool is_in_scratch = !chunk->bytes;
     pthread_mutex_unlock(&cache.lock);
-    situ_status status = SITU_OK;
-    if (chunk->bytes)
-        read->take(read, chunk->bytes + (read->span.address - chunk->held.address));
-    else
-        status = take_from_scratch(read, descriptor, chunk->slot.address, error);
+    chunk_workspace room = is_in_scratch ? buffers_take_workspace() : (chunk_workspace){0};
+    situ_status status = is_in_scratch ? read_scratch(descriptor, chunk->slot.address + read->span.address,
+                                                      read->span.size_bytes, room.stages, error)
+                                       : SITU_OK;
+    const uint8_t *span =
+        is_in_scratch ? room.stages->items : chunk->bytes + (read->span.address - chunk->held.address);
+    if (status == SITU_OK)
+        read->take(read, span);
     pthread_mutex_lock(&cache.lock);
-    end_read(read, chunk);
+    end_read(read, chunk, status == SITU_OK ? span : NULL);
+    if (is_in_scratch)
+        buffers_give_workspace(&room);
     return status;
 }
 

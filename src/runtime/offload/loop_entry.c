@@ -60,6 +60,26 @@ static situ_status lift(offered_loop *loop, situ_error *error)
     return status;
 }
 
+static bool has_handler(const offered_loop *loop)
+{
+    const java_method *code = loop->method->code;
+    for (const java_handler *handler = code->handlers; handler < code->handlers + code->handler_count;
+         handler++)
+        if (handler->target >= loop->bytecode.start && handler->target < loop->bytecode.end)
+            return true;
+    return false;
+}
+
+/* A kernel cannot stop just before a broken chunk, as a worker does. */
+static bool may_catch_broken_chunk(const attempt *self)
+{
+    const nest_frame *frame = &self->frame;
+    bool is_decoded = false;
+    for (size_t i = 0; frame->arrays && i < frame->source->arrays.count; i++)
+        is_decoded |= frame->arrays[i].resident && operand_store(&frame->arrays[i])->files.description;
+    return is_decoded && has_handler(self->loop) && !kernel_devices_are_dpus(attempt_owner(self)->devices);
+}
+
 static situ_status try_loop(attempt *self)
 {
     offered_loop *loop = self->loop;
@@ -83,6 +103,8 @@ static situ_status try_loop(attempt *self)
         SITU_TRY(nest_frame_bind(&self->frame));
         joining_adopt(self);
     }
+    if (may_catch_broken_chunk(self))
+        return situ_fail(error, SITU_UNSUPPORTED, "it catches exceptions, and may come to a broken chunk");
     if (touches_resident_array(&self->frame))
         return attempt_run(self);
     loop->is_hopeless = true;
@@ -121,16 +143,6 @@ static jint back_off(const attempt *self)
     if (loop->refusals < INT32_MAX)
         loop->refusals += (uint32_t)skips + 1;
     return skips;
-}
-
-static bool has_handler(const offered_loop *loop)
-{
-    const java_method *code = loop->method->code;
-    for (const java_handler *handler = code->handlers; handler < code->handlers + code->handler_count;
-         handler++)
-        if (handler->target >= loop->bytecode.start && handler->target < loop->bytecode.end)
-            return true;
-    return false;
 }
 
 static void tell_agent(const attempt *self, const loop_offer *offer, const general_verdict *general)

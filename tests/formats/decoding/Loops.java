@@ -96,6 +96,25 @@ public final class Loops {
         agree(Loops::sumOfMedians);
     }
 
+    private static double sumOfWholeRows(FloatArray cube, int skipped) {
+        double sum = 0;
+        for (int t = 0; t < cube.dim(0); t++) {
+            try {
+                sum += t == skipped ? 0 : cube.get(t, 30, 0);
+            } catch (SituException failure) {
+                sum += 0;
+            }
+        }
+        return sum;
+    }
+
+    public static void aLoopMayCatchABrokenChunk() {
+        try (FloatArray broken = FloatArray.open(Values.file("broken.nc"));
+                FloatArray whole = FloatArray.open(Values.file("rows.nc"))) {
+            Check.equal(sumOfWholeRows(whole, 20), sumOfWholeRows(broken, -1));
+        }
+    }
+
     public static void aBrokenChunkFailsOnlyItsLoop() {
         try (FloatArray broken = FloatArray.open(Values.file("broken.nc"));
                 FloatArray whole = FloatArray.open(Values.file("rows.nc"))) {

@@ -1,5 +1,6 @@
 /* Code that walks a mapped array in any order sees its elements, and has few chunks decoded again. */
 #include <setjmp.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -92,6 +93,8 @@ static uintptr_t no_base(const device_set *set, uint32_t device)
     return 0;
 }
 
+/* cmocka puts its own handler in place for each test. */
+static struct sigaction bus_handler;
 static file_site site = {.memory_of = no_base};
 
 static device_file *open_mapped(const char *name, uint64_t scratch_bytes, walk *out)
@@ -103,6 +106,8 @@ static device_file *open_mapped(const char *name, uint64_t scratch_bytes, walk *
     assert_int_equal(
         decoded_file_open(&(device_file_request){name, .decoding = &wanted}, &site, &file, &error), SITU_OK);
     assert_int_equal(file->operations->map(file, 0, &address, &error), SITU_OK);
+    sigaction(SIGBUS, bus_handler.sa_sigaction ? &bus_handler : NULL,
+              bus_handler.sa_sigaction ? NULL : &bus_handler);
     out->elements = (const int32_t *)address;
     return file;
 }
@@ -123,9 +128,6 @@ static decoding_counts count(const char *name, void (*order)(walk *), uint64_t s
 
 static void check_tenths(decoding_counts counts, uint64_t most)
 {
-    if (getenv("SHOW"))
-        print_message("%lu %lu %lu %lu\n", counts.chunk_count, counts.decode_count, counts.crowded_count,
-                      counts.scratch_bytes);
     assert_in_range(counts.decode_count * 10, counts.chunk_count * 10, counts.chunk_count * most);
 }
 
@@ -135,11 +137,11 @@ static void each_order_decodes_about_once(void **state)
     if (!stores_have_scratch())
         skip();
     for (size_t i = 0; i < sizeof stores / sizeof *stores; i++) {
-        check_tenths(count(stores[i].name, by_rows, UINT64_MAX, 1), 15);
-        check_tenths(count(stores[i].name, backwards, UINT64_MAX, 1), 20);
-        check_tenths(count(stores[i].name, by_months, UINT64_MAX, 1), 20);
-        check_tenths(count(stores[i].name, by_columns, UINT64_MAX, 1), 20);
-        check_tenths(count(stores[i].name, by_windows, UINT64_MAX, 1), 40);
+        check_tenths(count(stores[i].name, by_rows, UINT64_MAX, 1), 12);
+        check_tenths(count(stores[i].name, backwards, UINT64_MAX, 1), 13);
+        check_tenths(count(stores[i].name, by_months, UINT64_MAX, 1), 14);
+        check_tenths(count(stores[i].name, by_columns, UINT64_MAX, 1), 18);
+        check_tenths(count(stores[i].name, by_windows, UINT64_MAX, 1), 28);
     }
 }
 
@@ -150,8 +152,8 @@ static void without_scratch_a_chunk_serves_several_rows(void **state)
     decoding_counts counts = count("by-column", by_rows, 0, 1);
     assert_int_equal(counts.scratch_bytes, 0);
     assert_true(counts.crowded_count > 0);
-    check_tenths(counts, 240);
-    check_tenths(count("by-row", by_rows, 0, 1), 30);
+    check_tenths(counts, 200);
+    check_tenths(count("by-row", by_rows, 0, 1), 12);
 }
 
 static void a_few_elements_decode_few_chunks(void **state)

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-void file_close(hdf5_file *self)
+void hdf5_file_close(hdf5_file *self)
 {
     library_close(&self->handle);
     table_release(&self->groups);

@@ -43,7 +43,7 @@ typedef struct {
     table coordinates; /* by path: the variables that others name as theirs */
 } hdf5_file;
 
-void file_close(hdf5_file *self);
+void hdf5_file_close(hdf5_file *self);
 
 /* The links of the group whose path is the first `path_bytes` of this one. */
 situ_status file_read_group(hdf5_file *self, const char *path, size_t path_bytes, const file_group **out,

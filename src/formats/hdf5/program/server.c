@@ -30,7 +30,7 @@ static uint64_t uses;
 static void close_cached(cached_file *self)
 {
     selection_close(&self->chosen);
-    file_close(&self->file);
+    hdf5_file_close(&self->file);
     self->number = self->last_use = 0;
 }
 
