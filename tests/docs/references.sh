@@ -24,7 +24,7 @@ broken() {
 missing_from_comments() {
     files=$(find src vm java/src include tests -type f)
     grep -rE --include='*.[chS]' --include='*.java' '^ *(/\*|\*|//)' src vm java/src include |
-        sed -E 's/^[^:]*://' | grep -oE '[a-z_/]*[a-z_]\.[ch]\b' | sort -u | while read -r path; do
+        sed -E 's/^[^:]*://' | grep -oE '[a-z0-9_/]*[a-z0-9_]\.[ch]\b' | sort -u | while read -r path; do
         echo "$files" | grep -qE "(^|/)$path\$" || echo "a comment names $path, which is not there"
     done
 }

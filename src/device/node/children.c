@@ -22,7 +22,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "device/node/process.h"
+#include "base/process.h"
 #include "device/node/socket.h"
 
 enum { NANOS_PER_MILLI = 1000000 };

@@ -26,9 +26,9 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "device/node/command.h"
-#include "device/node/process.h"
 
 enum { START_SECONDS = 30, READ_BYTES = 4096, LOG_BYTES = 8192 };
 

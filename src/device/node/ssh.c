@@ -21,9 +21,9 @@
 
 #include "base/clock.h"
 #include "base/number.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "device/node/frame.h"
-#include "device/node/process.h"
 
 enum {
     SILENCE_SECONDS = 20,

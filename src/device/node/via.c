@@ -13,9 +13,9 @@
 #include <sys/socket.h>
 
 #include "base/clock.h"
+#include "base/process.h"
 #include "device/node/inbox.h"
 #include "device/node/login.h"
-#include "device/node/process.h"
 
 typedef struct {
     node_inbox inbox;

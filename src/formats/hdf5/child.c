@@ -5,12 +5,13 @@
 #include <fcntl.h>
 #include <link.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "base/process.h"
 
 static const char program_name[] = "situ-hdf5";
 
@@ -42,42 +43,17 @@ static situ_status locate(char path[PATH_MAX], situ_error *error)
                      program_name, folder);
 }
 
-/* In a session of its own, Ctrl-C does not reach it. Gives 0 or an errno. */
-static int spawn(char *path, const posix_spawn_file_actions_t *actions, pid_t *out)
+/* Gives 0 or an errno. */
+static int spawn_with(const char *path, int socket, int shared_memory, pid_t *out)
 {
-    posix_spawnattr_t attributes;
-    sigset_t none, all;
-    sigemptyset(&none);
-    sigfillset(&all);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes,
-                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setsigdefault(&attributes, &all);
-    int failure = posix_spawn(out, path, actions, &attributes, (char *[]){path, NULL}, environ);
-    posix_spawnattr_destroy(&attributes);
-    return failure;
-}
-
-/* The socket goes by way of a higher number, lest the memory's descriptor overwrite it. */
-static int spawn_with(char *path, int socket, int shared_memory, pid_t *out)
-{
-    int copy = fcntl(socket, F_DUPFD_CLOEXEC, HDF5_SHARED_MEMORY + 1);
-    if (copy < 0)
+    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+    if (nothing < 0)
         return errno;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    int failure = posix_spawn_file_actions_adddup2(&actions, shared_memory, HDF5_SHARED_MEMORY);
-    if (!failure)
-        failure = posix_spawn_file_actions_adddup2(&actions, copy, HDF5_SOCKET);
-    if (!failure)
-        failure = posix_spawn_file_actions_addclosefrom_np(&actions, HDF5_SHARED_MEMORY + 1);
-    for (int i = 0; i <= STDERR_FILENO && !failure; i++)
-        failure = posix_spawn_file_actions_addopen(&actions, i, "/dev/null", O_RDWR, 0);
-    if (!failure)
-        failure = spawn(path, &actions, out);
-    posix_spawn_file_actions_destroy(&actions);
-    close(copy);
+    int descriptors[] = {nothing, nothing,
+                         nothing, [HDF5_SOCKET] = socket, [HDF5_SHARED_MEMORY] = shared_memory};
+    int failure = process_start((const char *[]){path, NULL}, (const char *const *)environ, descriptors,
+                                sizeof descriptors / sizeof *descriptors, out);
+    close(nothing);
     return failure;
 }
 

@@ -12,7 +12,6 @@
 #include "formats/netcdf3/header.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -138,35 +137,10 @@ static situ_status take_type(parser *self, uint64_t *out)
     return is_known ? SITU_OK : refuse(self, "a type is unknown");
 }
 
-static bool is_utf8(const uint8_t *bytes, size_t size_bytes)
-{
-    json_t *checked = json_stringn((const char *)bytes, size_bytes);
-    bool is_valid = checked != NULL;
-    json_decref(checked);
-    return is_valid;
-}
-
-/* Old files have Latin-1, and C programs often write the zero that ends a text. */
 static situ_status make_text(const parser *self, stored_items stored, const char **out)
 {
-    const uint8_t *bytes = bytes_at(self, stored.offset);
-    size_t high_count = 0;
-    for (size_t i = 0; i < stored.count; i++)
-        high_count += bytes[i] >> 7;
-    bool is_latin = high_count && !is_utf8(bytes, stored.count);
-    uint8_t *end = ARENA_NEW(self->memory, uint8_t, stored.count + high_count + 1);
-    if (!end)
-        return situ_fail_memory(self->error);
-    *out = (const char *)end;
-    for (size_t i = 0; i < stored.count; i++) {
-        if (is_latin && bytes[i] >> 7) {
-            *end++ = 0xc0 | bytes[i] >> 6;
-            *end++ = bytes[i] & 0xbf;
-        } else if (bytes[i]) {
-            *end++ = bytes[i];
-        }
-    }
-    return SITU_OK;
+    *out = variable_copy_text(bytes_at(self, stored.offset), stored.count, self->memory);
+    return *out ? SITU_OK : situ_fail_memory(self->error);
 }
 
 static situ_status take_name(parser *self, const char **out)

@@ -5,9 +5,27 @@
 #include "formats/source/variable.h"
 
 #include <inttypes.h>
+#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+const char *variable_copy_text(const void *text, size_t size_bytes, arena *memory)
+{
+    json_t *checked = json_stringn(text, size_bytes);
+    bool is_latin = !checked;
+    json_decref(checked);
+    uint8_t *copy = arena_allocate(memory, size_bytes + 1, 1 + is_latin), *end = copy;
+    for (const uint8_t *next = text; copy && next < (const uint8_t *)text + size_bytes; next++) {
+        if (is_latin && *next >> 7) {
+            *end++ = 0xc0 | *next >> 6;
+            *end++ = *next & 0xbf;
+        } else if (*next) {
+            *end++ = *next;
+        }
+    }
+    return (const char *)copy;
+}
 
 const attribute *variable_attribute(const variable *self, const char *name)
 {

@@ -37,6 +37,10 @@ typedef struct {
     size_t attribute_count;
 } variable;
 
+/* A file's text as UTF-8, without its zeros. Bytes that are not UTF-8 are Latin-1. NULL if memory runs out.
+ */
+const char *variable_copy_text(const void *text, size_t size_bytes, arena *memory);
+
 /* NULL if there is none of that name. */
 const attribute *variable_attribute(const variable *self, const char *name);
 

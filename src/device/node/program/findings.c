@@ -9,9 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/process.h"
 #include "device/node/hosts.h"
 #include "device/node/mpi.h"
-#include "device/node/process.h"
 #include "device/node/protocol.h"
 #include "formats/codecs/libraries.h"
 #include "formats/source/scratch.h"

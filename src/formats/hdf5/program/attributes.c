@@ -1,6 +1,5 @@
 #include "formats/hdf5/program/attributes.h"
 
-#include <jansson.h>
 #include <string.h>
 
 #include "formats/hdf5/program/types.h"
@@ -29,28 +28,12 @@ static situ_status read_numbers(hid_t handle, hid_t type, element_form form, are
     return SITU_OK;
 }
 
-static const char *from_latin1(const char *text, size_t size_bytes, arena *memory)
-{
-    uint8_t *copy = arena_allocate(memory, size_bytes + 1, 2), *end = copy;
-    for (size_t i = 0; copy && i < size_bytes; i++) {
-        uint8_t letter = (uint8_t)text[i];
-        if (letter >> 7)
-            *end++ = 0xc0 | letter >> 6;
-        *end++ = letter & (letter >> 7 ? 0xbf : 0x7f);
-    }
-    return (const char *)copy;
-}
-
-/* Whatever a file says of its character set, old ones have Latin-1. */
 static const char *copy_text(const char *text, size_t most_bytes, bool is_padded_with_spaces, arena *memory)
 {
     size_t size_bytes = strnlen(text, most_bytes);
     while (is_padded_with_spaces && size_bytes && text[size_bytes - 1] == ' ')
         size_bytes--;
-    json_t *utf8 = json_stringn(text, size_bytes);
-    const char *copy = utf8 ? arena_copy(memory, text, size_bytes) : from_latin1(text, size_bytes, memory);
-    json_decref(utf8);
-    return copy;
+    return variable_copy_text(text, size_bytes, memory);
 }
 
 static situ_status read_texts(hid_t handle, hid_t type, arena *memory, attribute *out, situ_error *error)

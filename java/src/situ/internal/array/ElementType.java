@@ -1,6 +1,6 @@
 package situ.internal.array;
 
-/** The element types of resident arrays, in the order of src/runtime/arrays/elements/element.h. */
+/** The element types of resident arrays, in the order of src/formats/elements/element.h. */
 public enum ElementType {
     BYTE(Byte.BYTES),
     SHORT(Short.BYTES),

@@ -1,6 +1,6 @@
-/* Starts and ends a child of the host: a node, mpiexec or ssh. */
-#ifndef SITU_DEVICE_NODE_PROCESS_H
-#define SITU_DEVICE_NODE_PROCESS_H
+/* Starts and ends a child process, such as a node, mpiexec or ssh. */
+#ifndef SITU_BASE_PROCESS_H
+#define SITU_BASE_PROCESS_H
 
 #include <stdint.h>
 #include <sys/types.h>

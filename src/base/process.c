@@ -1,4 +1,4 @@
-#include "device/node/process.h"
+#include "base/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
