@@ -98,8 +98,10 @@ static void close_file(device_file *file)
 
 static situ_status open_array(decoded_file *self, const decoding_request *request, situ_error *error)
 {
-    SITU_TRY(decoded_array_open(self->path, request, &self->array, error));
-    file_stamp stamp = self->array->stamp;
+    decoded_array *array;
+    SITU_TRY(decoded_array_open(self->path, request, &array, error));
+    self->array = array;
+    file_stamp stamp = array->stamp;
     self->base.size_bytes = self->array->description.shape.size_bytes;
     self->base.identity = (file_identity){0, stamp.device, stamp.inode};
     self->base.times = (file_times){stamp.written_nanos, stamp.written_nanos};

@@ -154,6 +154,7 @@ void units_remove(page_unit *unit)
 static bool remove_oldest(paged_array *array)
 {
     page_unit *unit = TAILQ_FIRST(&array->by_age);
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misreads TAILQ_REMOVE */
     while (unit && unit->state == UNIT_FILLING)
         unit = TAILQ_NEXT(unit, by_age);
     if (unit)

@@ -415,6 +415,7 @@ void chunk_cache_forget(chunk_owner *owner)
 {
     pthread_mutex_lock(&cache.lock);
     for (cached_chunk *chunk; (chunk = LIST_FIRST(&owner->chunks));) {
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misreads LIST_REMOVE */
         if (chunk->state == CHUNK_BUSY)
             pthread_cond_wait(&cache.changed, &cache.lock);
         else

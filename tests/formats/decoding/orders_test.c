@@ -28,7 +28,8 @@ typedef struct walk {
     _Atomic size_t wrong_count;
 } walk;
 
-static void visit(walk *self, int row, int first, int end)
+/* TSan takes the mapping of a page for a write. */
+__attribute__((no_sanitize("thread"))) static void visit(walk *self, int row, int first, int end)
 {
     for (int i = row * ROW_LENGTH + first; i < row * ROW_LENGTH + end; i += SAMPLE_STEP)
         if (self->elements[i] != i)

@@ -35,6 +35,14 @@ int stores_end(void **state)
     return chdir("/") != 0 || nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
+static FILE *create(const char *path)
+{
+    FILE *file = fopen(path, "we");
+    if (!file)
+        abort();
+    return file;
+}
+
 static void print_sizes(FILE *to, const char *key, const uint64_t *sizes, size_t rank)
 {
     fprintf(to, "\"%s\": [", key);
@@ -47,8 +55,7 @@ static void write_description(const char *name, const store_layout *layout)
 {
     char path[200];
     snprintf(path, sizeof path, "%s/.zarray", name);
-    FILE *to = fopen(path, "we");
-    assert_non_null(to);
+    FILE *to = create(path);
     fputc('{', to);
     print_sizes(to, "shape", layout->dimensions, layout->rank);
     print_sizes(to, "chunks", layout->chunk, layout->rank);
@@ -74,8 +81,7 @@ static void write_chunk(const char *name, const store_layout *layout, const uint
     int length = snprintf(path, sizeof path, "%s/%" PRIu64, name, place[0]);
     for (size_t d = 1; d < layout->rank; d++)
         length += snprintf(path + length, sizeof path - (size_t)length, ".%" PRIu64, place[d]);
-    FILE *to = fopen(path, "we");
-    assert_non_null(to);
+    FILE *to = create(path);
     uint64_t inner[STORE_MOST_RANK] = {0};
     do {
         uint64_t position = 0;

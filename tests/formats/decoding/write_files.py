@@ -6,11 +6,11 @@ import os
 import shutil
 import sys
 
-import h5py
-import netCDF4
+import h5py  # type: ignore[import]
+import netCDF4  # type: ignore[import]
 import numpy as np
 import xarray
-import zarr
+import zarr  # type: ignore[import]
 
 SHAPE = (24, 61, 90)
 MANY_FILES = 400
