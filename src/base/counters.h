@@ -14,6 +14,7 @@
     X(BYTES_TO_DEVICE, bytes_to_device)                   \
     X(BYTES_FROM_DEVICE, bytes_from_device)               \
     X(MESSAGES, messages)                                 \
+    X(ROUND_TRIPS, round_trips)                           \
     X(INSTRUCTIONS, instructions)                         \
     X(DMA_COUNT, dma_count)                               \
     X(DMA_BYTES, dma_bytes)                               \

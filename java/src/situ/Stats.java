@@ -12,6 +12,7 @@ public final class Stats {
         BYTES_TO_DEVICE,
         BYTES_FROM_DEVICE,
         MESSAGES,
+        ROUND_TRIPS,
         INSTRUCTIONS,
         DMA_COUNT,
         DMA_BYTES,
@@ -62,6 +63,11 @@ public final class Stats {
     /** Transfers between the host and devices, either way. */
     public long messages() {
         return get(Counter.MESSAGES);
+    }
+
+    /** Times that the host has waited for nodes to reply. Requests that are under way together count once. */
+    public long roundTrips() {
+        return get(Counter.ROUND_TRIPS);
     }
 
     /** Instructions, summed over the simulated DPUs. */

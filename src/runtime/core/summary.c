@@ -26,10 +26,14 @@ static void print_summary(const situ_session *session, const char *verdict)
     const situ_counters *counters = &session->counters;
     fprintf(stderr,
             "situ: %" PRIu64 " calls in %" PRIu64 " launches; %" PRIu64 " bytes to devices and %" PRIu64
-            " back, in %" PRIu64 " messages\n",
+            " back, in %" PRIu64 " messages",
             counter_get(counters, COUNTER_CALLS), counter_get(counters, COUNTER_LAUNCHES),
             counter_get(counters, COUNTER_BYTES_TO_DEVICE), counter_get(counters, COUNTER_BYTES_FROM_DEVICE),
             counter_get(counters, COUNTER_MESSAGES));
+    uint64_t round_trips = counter_get(counters, COUNTER_ROUND_TRIPS);
+    if (round_trips)
+        fprintf(stderr, " and %" PRIu64 " round trips", round_trips);
+    fputc('\n', stderr);
     if (session->facts.simulated)
         print_simulation(counters);
     if (*verdict)
