@@ -54,6 +54,20 @@ static uint32_t find_record(uint32_t key)
     return record;
 }
 
+static bool is_full(void)
+{
+    return records_end == VM_ANSWER_AREA + VM_ANSWER_BYTES;
+}
+
+static void add_record(uint32_t key, uint64_t value)
+{
+    vm_address bucket = bucket_of(key);
+    vm_store_pair(records_end, vm_pair(key, (uint32_t)vm_load_pair(bucket)));
+    vm_store_pair(records_end + VALUE_OFFSET, value);
+    vm_store_pair(bucket, records_end);
+    records_end += RECORD_BYTES;
+}
+
 static bool is_current(uint64_t value)
 {
 #ifdef VM_RUNS_LOOPS
@@ -89,13 +103,9 @@ static vm_answer find_or_ask(uint32_t key)
         vm_store_pair(record + VALUE_OFFSET, value);
         return (vm_answer)value;
     }
-    vm_address bucket = bucket_of(key);
-    if (records_end == VM_ANSWER_AREA + VM_ANSWER_BYTES)
+    if (is_full())
         vm_raise(VM_RAISE_OUT_OF_MEMORY, 0, 0);
-    vm_store_pair(records_end, vm_pair(key, (uint32_t)vm_load_pair(bucket)));
-    vm_store_pair(records_end + VALUE_OFFSET, value);
-    vm_store_pair(bucket, records_end);
-    records_end += RECORD_BYTES;
+    add_record(key, value);
     return (vm_answer)value;
 }
 
@@ -116,11 +126,13 @@ vm_answer vm_lookup(uint32_t key)
 }
 
 #ifdef VM_RUNS_LOOPS
-void vm_replace_answer(uint32_t key, uint64_t value)
+void vm_set_answer(uint32_t key, uint64_t value)
 {
     uint32_t record = find_record(key);
     if (record)
         vm_store_pair(record + VALUE_OFFSET, value);
+    else if (value != VM_FORGOTTEN && !is_full())
+        add_record(key, value);
     vm_cache[hash_of(key) % VM_CACHE_LINES].key = 0;
 }
 #endif

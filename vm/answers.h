@@ -6,8 +6,8 @@
 
 void vm_answers_start(void);
 
-/* Does nothing if the question was never asked. Only where VM_RUNS_LOOPS. */
-void vm_replace_answer(uint32_t key, uint64_t value);
+/* A new one is dropped if the table is full. Only where VM_RUNS_LOOPS. */
+void vm_set_answer(uint32_t key, uint64_t value);
 
 /* The host lists the other answers that are references among its roots. */
 void vm_walk_sole_instances(void (*visit)(vm_ref object));

@@ -56,6 +56,7 @@ situ_status cache_create(const cache_options *options, const cache_transport *tr
         (walk_finder){options->block_bytes, .capacity_bytes = options->block_bytes * options->block_count};
     self->bands = (band_set){.link = &self->link, .writes = &self->writes};
     self->ahead.reads = &self->reads;
+    self->ahead.is_far = options->is_far;
     self->ahead.most_steps = options->readahead < room ? options->readahead : room;
     situ_status status =
         blocks_init(&self->blocks, options->block_bytes, options->enabled ? options->block_count : 1, error);

@@ -14,8 +14,12 @@
 /* One step is often chance. */
 enum { STEPS_OF_A_SCAN = 2 };
 
-/* Longer messages of whole blocks are no faster. A scan has up to two messages ahead, and room behind it. */
+/* Nearby, longer messages of whole blocks are no faster. A scan has up to two messages ahead, and room behind
+ * it. */
 enum { MOST_SEQUENTIAL_BYTES = 256 << 10, FRAMES_PER_STEP = 4 };
+
+/* For far memory, what a round trip is worth. */
+enum { LEAST_FAR_STEPS = 32 };
 
 static uint64_t distance(uint64_t from, uint64_t to)
 {
@@ -87,11 +91,13 @@ static size_t steps_for(const readahead_state *ahead, const scan *found)
     for (const scan *known = ahead->scans; known < ahead->scans + READAHEAD_SCANS; known++)
         running += known->epoch == blocks->epoch && known->length >= STEPS_OF_A_SCAN &&
                    ahead->clock - known->last_use <= (uint64_t)4 * READAHEAD_SCANS;
-    size_t steps = least(found->length, ahead->most_steps);
+    size_t steps =
+        least(ahead->is_far ? LEAST_FAR_STEPS + 4 * found->length : found->length, ahead->most_steps);
     if (running > 1)
         steps = least(steps, blocks->frame_count / FRAMES_PER_STEP / running + 1);
-    return readahead_is_sequential(ahead, found) ? least(steps, MOST_SEQUENTIAL_BYTES >> blocks->block_shift)
-                                                 : steps;
+    return readahead_is_sequential(ahead, found) && !ahead->is_far
+               ? least(steps, MOST_SEQUENTIAL_BYTES >> blocks->block_shift)
+               : steps;
 }
 
 void readahead_advance(readahead_state *ahead, scan *found, const cache_segment *segment, uint64_t size_bytes)

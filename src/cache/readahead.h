@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     fetcher *reads;
     size_t most_steps;
+    bool is_far;
     uint64_t clock;
     scan scans[READAHEAD_SCANS];
 } readahead_state;

@@ -45,6 +45,7 @@ typedef struct {
     uint32_t count;
     uint64_t memory_bytes;
     bool simulated;
+    bool is_remote;       /* nodes that a network leads to, so a round trip may take long */
     uint32_t rank_size;   /* DPUs that start in the time of one; 0 for other devices */
     uint32_t first_lock;  /* the lowest lock bit that the vendor uses on this chip; 56 or more follow */
     uint32_t threads;     /* of each cpu or node, for device_run: a machine's cores are shared out */

@@ -86,7 +86,7 @@ static bool shows_outcome(const litmus_test *test, uint64_t seed, bool synchroni
     run.net->context = &run;
     for (size_t thread = 0; thread < test->thread_count; thread++)
         run.caches[thread] =
-            network_cache(run.net, (cache_options){true, BLOCK_BYTES, 16, seed % 2 ? 1 : 256, 2});
+            network_cache(run.net, (cache_options){true, BLOCK_BYTES, 16, seed % 2 ? 1 : 256, 2, false});
     while (run.ended < test->thread_count)
         take_turn(&run);
     for (size_t thread = 0; thread < test->thread_count; thread++)

@@ -7,8 +7,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "device/batch.h"
 #include "device/file.h"
 #include "device/node/command.h"
+#include "device/node/packing.h"
 
 static int set_up(void **state)
 {
@@ -99,6 +101,81 @@ static void every_byte_that_crosses_is_counted(void **state)
     unlink(path);
     assert_int_equal(counter_get(&rig->counters, COUNTER_BYTES_TO_DEVICE), rig->bytes_to_nodes);
     assert_int_equal(counter_get(&rig->counters, COUNTER_BYTES_FROM_DEVICE), rig->bytes_from_nodes);
+}
+
+static uint64_t round_trips(const node_rig *rig)
+{
+    return counter_get(&rig->counters, COUNTER_ROUND_TRIPS);
+}
+
+static void a_batch_is_one_round_trip_and_keeps_its_own_failure(void **state)
+{
+    node_rig *rig = *state;
+    situ_error *error = &rig->error;
+    assert_ok(rig_open_nodes(rig, (device_options){0}), *error);
+    assert_int_equal(round_trips(rig), 1);
+    uint64_t words[RIG_DEVICES] = {0}, address, later = 0;
+    device_batch batch;
+    device_batch_begin(&batch);
+    for (uint32_t device = 0; device < RIG_DEVICES; device++) {
+        assert_ok(device_write(rig->set, DEVICE_MEMORY, 8, 8,
+                               &(device_transfer){device, &(uint64_t){7 + device}}, 1, error),
+                  *error);
+        assert_ok(device_symbol(rig->set, device, device == 1 ? "absent" : "vm_memory", &address, error),
+                  *error);
+        assert_ok(
+            device_read(rig->set, DEVICE_MEMORY, 8, 8, &(device_transfer){device, &words[device]}, 1, error),
+            *error);
+    }
+    device_batch_close(&batch);
+    assert_ok(device_read(rig->set, DEVICE_MEMORY, 8, 8, &(device_transfer){1, &later}, 1, error), *error);
+    assert_refused(rig, device_batch_finish(&batch, SITU_OK, error), "absent");
+    assert_true(words[0] == 7 && words[1] == 8 && words[2] == 9 && later == 8);
+    assert_int_equal(round_trips(rig), 2);
+}
+
+/* Neither end may block on a long message while the other does. */
+static void long_transfers_are_under_way_together_and_packed_on_a_late_link(void **state)
+{
+    enum { WORDS = 3 * NODE_PIECE_BYTES / 8 + 1, BYTES = 8 * WORDS };
+    node_rig *rig = *state;
+    situ_error *error = &rig->error;
+    rig->is_late = true;
+    assert_ok(rig_open_nodes(rig, (device_options){0}), *error);
+    uint64_t *sent = malloc(BYTES), *back = malloc(BYTES), seed = 1;
+    assert_true(sent && back);
+    for (int is_random = 0; is_random <= 1; is_random++) {
+        for (size_t i = 0; i < WORDS; i++)
+            sent[i] = is_random ? random_next(&seed) << 32 ^ random_next(&seed) : i % 1000;
+        uint64_t trips = round_trips(rig);
+        device_batch batch;
+        device_batch_begin(&batch);
+        for (int turn = 0; turn < 2; turn++) {
+            assert_ok(device_write(rig->set, DEVICE_MEMORY, 0, BYTES, &(device_transfer){0, sent}, 1, error),
+                      *error);
+            assert_ok(device_read(rig->set, DEVICE_MEMORY, 0, BYTES, &(device_transfer){0, back}, 1, error),
+                      *error);
+        }
+        assert_ok(device_batch_finish(&batch, SITU_OK, error), *error);
+        assert_memory_equal(sent, back, BYTES);
+        assert_int_equal(round_trips(rig) - trips, 2);
+        assert_true(is_random || rig->bytes_to_nodes + rig->bytes_from_nodes < BYTES / 100);
+    }
+    free(sent);
+    free(back);
+}
+
+static void a_packed_message_that_is_cut_or_too_long_is_refused(void **state)
+{
+    (void)state;
+    uint8_t message[5003] = {1};
+    size_t size_bytes = node_pack(message, sizeof message);
+    assert_in_range(size_bytes, 2, 100);
+    assert_false(node_unpack(message, &(size_t){size_bytes - 1}, sizeof message));
+    assert_false(node_unpack(message, &(size_t){size_bytes}, sizeof message - 1));
+    assert_true(node_unpack(message, &size_bytes, sizeof message));
+    assert_int_equal(size_bytes, sizeof message);
+    assert_memory_equal(message, (uint8_t[sizeof message]){1}, sizeof message);
 }
 
 /* Mostly zeros and small numbers, so that many pass the first checks. */
@@ -215,6 +292,9 @@ int main(void)
         WITH_RIG(a_node_that_does_not_match_is_named),
         WITH_RIG(the_facts_are_those_of_the_least_node),
         WITH_RIG(every_byte_that_crosses_is_counted),
+        WITH_RIG(a_batch_is_one_round_trip_and_keeps_its_own_failure),
+        WITH_RIG(long_transfers_are_under_way_together_and_packed_on_a_late_link),
+        cmocka_unit_test(a_packed_message_that_is_cut_or_too_long_is_refused),
         WITH_RIG(ranges_must_add_up_to_their_data),
         WITH_RIG(nodes_are_dealt_out_over_the_hosts),
         cmocka_unit_test(decoders_stay_within_any_message),

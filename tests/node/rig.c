@@ -5,6 +5,8 @@
 
 #include "device/node/node.h"
 
+enum { LATE_MICROS = 2500 };
+
 static node_socket *socket_to(rig_rank *self, uint32_t rank, node_channel channel)
 {
     return rank ? &self->rig->ranks[rank].sockets[channel][0] : &self->sockets[channel][1];
@@ -14,6 +16,8 @@ static void send_message(node_transport *transport, uint32_t rank, node_channel 
                          size_t size_bytes)
 {
     rig_rank *self = (rig_rank *)transport;
+    if (!rank && self->rig->is_late)
+        usleep(LATE_MICROS);
     *(rank ? &self->rig->bytes_to_nodes : &self->rig->bytes_from_nodes) += size_bytes;
     if (!node_socket_send(socket_to(self, rank, channel), bytes, size_bytes))
         abort();

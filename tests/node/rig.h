@@ -25,6 +25,7 @@ struct node_rig {
     node_greeting greetings[RIG_DEVICES];
     rig_rank ranks[RIG_DEVICES + 1];
     _Atomic uint64_t bytes_to_nodes, bytes_from_nodes;
+    bool is_late; /* each reply */
     situ_counters counters;
     situ_error error;
     device_set *set;

@@ -75,6 +75,10 @@ foreach(device cpu node)
     offload_test(${device}-files --device ${device} --count 2 --offload always -Dfiles=true -Dsitu.check-rows=true)
 endforeach()
 
+# A node behind a stand-in for ssh counts as far, so the host sends and reads ahead.
+offload_test(far-node --via server --offload always -Dfiles=true -Dsitu.check-rows=true)
+set_property(TEST offload/far-node APPEND PROPERTY ENVIRONMENT "SITU_SSH='${PROJECT_SOURCE_DIR}/tests/node/local_ssh.sh'")
+
 # Only native kernels run blocks, and these cases are too long for simulated DPUs.
 foreach(device cpu node)
     add_test(NAME offload/${device}-blocks

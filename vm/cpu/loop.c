@@ -62,8 +62,10 @@ void vm_loop_resume(void)
 
 void vm_loop_poll(void)
 {
-    *(_Atomic uint32_t *)(vm_memory + VM_LOOP_TICK) = 0;
-    if (run.patience_nanos && running_nanos() - run.resumed_at > run.patience_nanos)
+    _Atomic uint32_t *tick = (_Atomic uint32_t *)(vm_memory + VM_LOOP_TICK);
+    uint64_t patience_nanos = *tick == VM_LOOP_HURRIED ? VM_LOOP_HURRIED_NANOS : run.patience_nanos;
+    *tick = 0;
+    if (run.patience_nanos && running_nanos() - run.resumed_at > patience_nanos)
         run.patience_nanos = vm_request(VM_REPLY_PAUSE);
 }
 
@@ -172,7 +174,10 @@ static void start(void)
     vm_is_worker = true;
     run.outcome = (vm_loop_outcome){.ending = VM_LOOP_FAILED};
     for (uint32_t i = 0; i < task->answer_count; i++)
-        vm_replace_answer(task->answers[i].key, task->answers[i].value);
+        vm_set_answer(task->answers[i].key, task->answers[i].value);
+    const vm_loop_lesson *lessons = (const vm_loop_lesson *)(task->answers + task->answer_count);
+    for (uint32_t i = 0; i < task->lesson_count; i++)
+        vm_set_answer(lessons[i].key, vm_pair(lessons[i].words[0], lessons[i].words[1]));
     vm_store_pair(VM_LOOP_PROGRESS, vm_pair(VM_CLASS_LONG_ARRAY, 1));
     vm_log_clear();
     vm_calls_forget();

@@ -34,7 +34,12 @@ enum {
         VM_BATCH_AREA + 0x80, /* 32 bits, which the thread that watches a launch sets now and then */
     VM_LOOP_TASK = VM_BATCH_AREA + 0x60000,
     VM_LOOP_MOST_ANSWERS = 0x10000,
+    VM_LOOP_MOST_LESSONS = 0x1000,
 };
+
+/* A tick is hurried once another worker of the launch needs the host. Then patience lasts no longer than
+ * this. */
+enum { VM_LOOP_TICKED = 1, VM_LOOP_HURRIED, VM_LOOP_HURRIED_NANOS = 4000000 };
 
 /* In the first word of a host call: since the last one, the worker has taken a checkpoint or gone back to
  * one. */
@@ -95,11 +100,17 @@ typedef struct {
 
 enum { VM_FORGOTTEN = UINT32_MAX };
 
-/* Replaces an answer that is a reference, since objects have other places in each run. */
+/* Gives or replaces an answer that is a reference, since objects have other places in each run. */
 typedef struct {
     uint32_t key;
     vm_ref value; /* or VM_FORGOTTEN */
 } vm_loop_answer;
+
+/* Any other answer, before it is asked for. */
+typedef struct {
+    uint32_t key;
+    uint32_t words[2];
+} vm_loop_lesson;
 
 typedef struct {
     uint64_t heap_bytes, first_region, region_bytes;
@@ -113,8 +124,8 @@ typedef struct {
     uint32_t entry;
     vm_ref bits, references;
     uint32_t is_speculative; /* then it takes one checkpoint, at its end, and can still give up */
-    uint32_t answer_count;
-    vm_loop_answer answers[];
+    uint32_t answer_count, lesson_count;
+    vm_loop_answer answers[]; /* and then the lessons */
 } vm_loop_task;
 
 /* It is followed by the changes, each a vm_loop_change and its bytes, and then by the survivors. */

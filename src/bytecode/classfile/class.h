@@ -105,10 +105,11 @@ struct java_class {
     const char *source_file; /* may be NULL */
     uint16_t number;
     uint16_t access;
-    bool is_platform;      /* the JDK's or Situ's, not the application's */
-    bool has_one_instance; /* a lambda that captures nothing: each `new` gives the same */
-    bool is_hidden;        /* a lambda's class or a desugared call site: its frames are left out of traces */
-    java_kind kind;        /* JAVA_REFERENCE unless it is a primitive's class */
+    bool is_platform;          /* the JDK's or Situ's, not the application's */
+    bool has_device_instances; /* the compiler has met or made one */
+    bool has_one_instance;     /* a lambda that captures nothing: each `new` gives the same */
+    bool is_hidden; /* a lambda's class or a desugared call site: its frames are left out of traces */
+    java_kind kind; /* JAVA_REFERENCE unless it is a primitive's class */
     java_class *super;
     java_class **interfaces;
     uint16_t interface_count;

@@ -29,6 +29,7 @@ situ_status guess_note_instance(known_classes *known, java_class *class, situ_er
 {
     if (table_get(&known->by_number, &class->number, sizeof class->number))
         return SITU_OK;
+    class->has_device_instances = true;
     if (!vector_push(&known->list, class) ||
         !table_put(&known->by_number, &class->number, sizeof class->number, class))
         return situ_fail_memory(error);

@@ -58,7 +58,7 @@ typedef struct {
 typedef struct {
     const cpu_set *set;
     const uint32_t *devices;
-    _Atomic bool faulted;
+    _Atomic bool faulted, needs_host;
 } launch_job;
 
 typedef struct {
@@ -174,23 +174,33 @@ __attribute__((no_sanitize("function"))) static void enter_device(const void *co
     ((const cpu_device *)context)->launch();
 }
 
+/* A worker that is done without an outcome has stopped. */
+static bool needs_host(const cpu_device *worker)
+{
+    const vm_reply *reply = &((const vm_control_block *)worker->control)->reply;
+    return reply->kind != VM_REPLY_DONE || !(reply->words[0] | reply->words[1]);
+}
+
 /* The host runs a worker's iteration itself, and so throws where the program may catch it. */
 __attribute__((no_sanitize("function"))) static void launch_one(void *context, size_t item)
 {
     launch_job *job = context;
     const cpu_device *device = &job->set->devices[job->devices[item]];
-    if (mappings_guard(enter_device, device))
-        return;
-    if (job->set->are_workers && mappings_forget_broken_chunk())
-        device->give_up();
-    else
-        job->faulted = true;
+    if (!mappings_guard(enter_device, device)) {
+        if (job->set->are_workers && mappings_forget_broken_chunk())
+            device->give_up();
+        else
+            job->faulted = true;
+    }
+    if (job->set->are_workers && needs_host(device))
+        job->needs_host = true;
 }
 
 static void tick_one(void *context, size_t item)
 {
     const launch_job *job = context;
-    *(_Atomic uint32_t *)(job->set->devices[job->devices[item]].memory + VM_LOOP_TICK) = 1;
+    *(_Atomic uint32_t *)(job->set->devices[job->devices[item]].memory + VM_LOOP_TICK) =
+        job->needs_host ? VM_LOOP_HURRIED : VM_LOOP_TICKED;
 }
 
 static situ_status launch(device_set *set, const uint32_t *devices, size_t count, situ_error *error)
@@ -198,7 +208,7 @@ static situ_status launch(device_set *set, const uint32_t *devices, size_t count
     cpu_set *cpus = (cpu_set *)set;
     for (size_t i = 0; i < count; i++)
         SITU_TRY(require_runtime(cpus, devices[i], error));
-    launch_job job = {cpus, devices, false};
+    launch_job job = {cpus, devices, false, false};
     if (cpus->are_workers)
         watch_run(cpus->pool, count, launch_one, tick_one, &job);
     else

@@ -13,7 +13,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "device/node/set.h"
+#include "device/node/pieces.h"
 #include "formats/source/variable.h"
 
 typedef enum { COPY_NONE, COPY_UNTRIED, COPY_DIFFERS, COPY_EQUALS, COPY_IS_ORIGINAL } copy_state;
@@ -30,6 +30,8 @@ typedef struct {
     device_file base;
     node_set *nodes;
     uint32_t first;
+    uint8_t start[NODE_FILE_START_BYTES]; /* as the file was opened; only its first transfer may use them */
+    size_t start_bytes;
     file_opening openings[]; /* for each node */
 } node_file;
 
@@ -57,17 +59,28 @@ static bool is_coherent(const device_file *file, uint32_t device)
 static situ_status make_writable(device_file *file, situ_error *error)
 {
     node_file *self = (node_file *)file;
-    for (uint32_t device = 0; device < self->nodes->base.facts.count; device++)
+    node_query queries[NODE_LIMIT];
+    size_t count = 0;
+    for (uint32_t device = 0; device < self->nodes->base.facts.count; device++) {
+        node_header header = {.kind = NODE_FILE_MAKE_WRITABLE, .target = self->openings[device].number};
         if (is_coherent(file, device))
-            SITU_TRY(tell(self, device, NODE_FILE_MAKE_WRITABLE, error));
-    return SITU_OK;
+            queries[count++] = (node_query){.device = device, .request.header = header};
+    }
+    self->start_bytes = 0;
+    return nodes_exchange(self->nodes, queries, count, NODE_COUNT_ALL, error);
 }
 
 static situ_status move(device_file *file, const range_transfer *transfer, situ_error *error)
 {
     node_file *self = (node_file *)file;
     node_query whose = {.device = self->first, .request.header.target = self->openings[self->first].number};
-    return nodes_move_ranges(self->nodes, whose, transfer, error);
+    size_t start_bytes = self->start_bytes;
+    self->start_bytes = 0;
+    if (transfer->writes || transfer->count != 1 || transfer->base || transfer->ranges->address ||
+        !start_bytes || transfer->ranges->size_bytes > start_bytes)
+        return nodes_move_ranges(self->nodes, whose, 0, transfer, error);
+    memcpy(transfer->data, self->start, transfer->ranges->size_bytes);
+    return SITU_OK;
 }
 
 static situ_status sync_file(device_file *file, situ_error *error)
@@ -76,7 +89,7 @@ static situ_status sync_file(device_file *file, situ_error *error)
     return tell(self, self->first, NODE_FILE_SYNC, error);
 }
 
-/* The nodes read at the same time. Callers all name them in rising order, so none waits for another's. */
+/* The nodes read at the same time. */
 static situ_status take_digests(node_file *self, situ_error *error)
 {
     node_query *queries = calloc(self->nodes->base.facts.count, sizeof *queries);
@@ -142,11 +155,13 @@ static situ_status take_counts(device_file *file, decoding_counts *out, situ_err
     return SITU_OK;
 }
 
+/* On this machine it waits, so that the program finds the file let go. */
 static void close_on(node_file *self, uint32_t device)
 {
+    node_header header = {.kind = NODE_FILE_CLOSE, .address = self->nodes->base.facts.is_remote};
     situ_error ignored;
     if (state_on(self, device) != COPY_NONE)
-        tell(self, device, NODE_FILE_CLOSE, &ignored);
+        ask(self, (node_query){.device = device, .request.header = header}, &ignored);
     self->openings[device].state = COPY_NONE;
 }
 
@@ -167,8 +182,9 @@ static uint32_t machine_of(const node_set *nodes, uint32_t device)
     return first;
 }
 
-/* A NULL ends the names. The result starts with a file_identity, or is empty. */
-static situ_status ask_by_name(node_set *nodes, node_query query, const char *const *names, situ_error *error)
+/* A NULL ends the names. */
+static situ_status ask_by_name(node_set *nodes, device_batch *batch, node_query query,
+                               const char *const *names, situ_error *error)
 {
     query.request.payload_bytes = strlen(*names) + 1;
     for (const char *const *name = names + 1; *name; name++)
@@ -179,10 +195,8 @@ static situ_status ask_by_name(node_set *nodes, node_query query, const char *co
     for (char *next = paths; *names; names++)
         next = stpcpy(next, *names) + 1;
     query.request.payload = paths;
-    situ_status status = nodes_exchange(nodes, &query, 1, NODE_COUNT_ALL, error);
+    situ_status status = nodes_send(nodes, batch, &query, 1, NODE_COUNT_ALL, error);
     free(paths);
-    if (query.result_bytes)
-        ((file_identity *)query.result)->machine = machine_of(nodes, query.device);
     return status;
 }
 
@@ -194,8 +208,12 @@ situ_status node_use_folder(device_set *set, const folder_request *request, fold
                         {.header = header},
                         out,
                         folder_result_bytes(request->action)};
-    SITU_TRY(
-        ask_by_name((node_set *)set, query, (const char *[]){request->path, request->new_path, NULL}, error));
+    const char *names[] = {request->path, request->new_path, NULL};
+    device_batch batch;
+    device_batch_begin_closed(&batch);
+    SITU_TRY(device_batch_finish(&batch, ask_by_name((node_set *)set, &batch, query, names, error), error));
+    if (query.result_bytes)
+        out->folder.machine = machine_of((node_set *)set, query.device);
     if (request->action == FOLDER_LOCATE &&
         (*out->place.path != '/' || !memchr(out->place.path, '\0', PATH_MAX)))
         return situ_fail(error, SITU_DEVICE_FAULT, "a reply is garbled");
@@ -215,62 +233,118 @@ static copy_state judge(const device_file *original, const node_file_facts *copy
     return is_shared ? COPY_EQUALS : COPY_UNTRIED;
 }
 
-static situ_status ask_to_open(node_file *self, uint32_t device, const device_file_request *wanted,
-                               node_file_facts *out, situ_error *error)
+/* One node's reply to an open, while it is under way. */
+typedef struct {
+    device_batch batch;
+    situ_status sending;
+    situ_error error;
+    node_file_facts facts;
+    uint8_t further[]; /* the first bytes, or the description */
+} open_reply;
+
+static size_t most_further_bytes(const device_file_request *wanted)
 {
-    node_request_kind kind = wanted->creates && device == self->first ? NODE_FILE_CREATE : NODE_FILE_OPEN;
-    node_header header = {.kind = kind, .target = wanted->model_mode, .size_bytes = wanted->size_bytes};
-    return ask_by_name(self->nodes, (node_query){device, {.header = header}, out, sizeof *out},
-                       (const char *[]){wanted->path, wanted->target, wanted->model, NULL}, error);
+    return wanted->decoding ? MOST_DESCRIPTION_BYTES : NODE_FILE_START_BYTES;
 }
 
-typedef struct {
-    node_file_facts facts;
-    uint8_t description[MOST_DESCRIPTION_BYTES];
-} decoding_reply;
-
-static situ_status keep_description(node_file *self, const decoding_reply *reply, situ_error *error)
+/* NULL if memory runs out. */
+static open_reply *ask_to_open(node_file *self, uint32_t device, const device_file_request *wanted)
 {
-    size_t size_bytes = self->base.description_bytes = reply->facts.description_bytes;
-    if (!size_bytes || size_bytes > sizeof reply->description)
+    _Static_assert(offsetof(open_reply, further) == offsetof(open_reply, facts) + sizeof(node_file_facts),
+                   "they arrive together");
+    open_reply *reply = calloc(1, sizeof *reply + most_further_bytes(wanted));
+    if (!reply)
+        return NULL;
+    bool is_first = device == self->first, creates = wanted->creates && is_first;
+    node_header header = {.kind = creates ? NODE_FILE_CREATE : NODE_FILE_OPEN,
+                          .target = wanted->model_mode,
+                          .address = is_first && !creates ? NODE_FILE_START_BYTES : 0,
+                          .size_bytes = wanted->size_bytes};
+    const char *names[] = {wanted->path, wanted->decoding ? wanted->decoding->variable : wanted->target,
+                           wanted->model, NULL};
+    node_query query = {device,
+                        {.header = wanted->decoding ? node_decoding_header(wanted->decoding) : header},
+                        &reply->facts,
+                        sizeof reply->facts + (creates ? 0 : most_further_bytes(wanted))};
+    device_batch_begin_closed(&reply->batch);
+    reply->sending = ask_by_name(self->nodes, &reply->batch, query, names, &reply->error);
+    return reply;
+}
+
+static situ_status keep_further(node_file *self, const device_file_request *wanted, const open_reply *reply,
+                                situ_error *error)
+{
+    size_t size_bytes = reply->facts.further_bytes;
+    if (size_bytes > most_further_bytes(wanted) || (wanted->decoding && !size_bytes))
         return situ_fail(error, SITU_DEVICE_FAULT, "a reply is garbled");
+    if (!wanted->decoding) {
+        memcpy(self->start, reply->further, self->start_bytes = size_bytes);
+        return SITU_OK;
+    }
     if (!(self->base.description = malloc(size_bytes)))
         return situ_fail_memory(error);
-    memcpy(self->base.description, reply->description, size_bytes);
+    memcpy(self->base.description, reply->further, self->base.description_bytes = size_bytes);
     return SITU_OK;
 }
 
-static situ_status ask_to_decode(node_file *self, uint32_t device, const device_file_request *wanted,
-                                 node_file_facts *out, situ_error *error)
+static situ_status note_opening(node_file *self, uint32_t device, const device_file_request *wanted,
+                                open_reply *reply, situ_error *error)
 {
-    decoding_reply *reply = calloc(1, sizeof *reply);
+    node_file_facts *facts = &reply->facts;
+    facts->identity.machine = machine_of(self->nodes, device);
+    if (device == self->first) {
+        self->base.size_bytes = facts->size_bytes;
+        self->base.identity = facts->identity;
+        self->base.times = facts->times;
+    }
+    self->openings[device] =
+        (file_opening){.state = judge(&self->base, facts),
+                       .is_newer = facts->times.written_nanos > self->base.times.written_nanos,
+                       .number = facts->number,
+                       .address = facts->address};
+    return device == self->first ? keep_further(self, wanted, reply, error) : SITU_OK;
+}
+
+/* Frees the reply. */
+static situ_status hear_open(node_file *self, uint32_t device, const device_file_request *wanted,
+                             open_reply *reply, situ_error *error)
+{
     if (!reply)
         return situ_fail_memory(error);
-    node_query query = {device, {.header = node_decoding_header(wanted->decoding)}, reply, sizeof *reply};
-    situ_status status = ask_by_name(self->nodes, query,
-                                     (const char *[]){wanted->path, wanted->decoding->variable, NULL}, error);
-    if (status == SITU_OK && device == self->first)
-        status = keep_description(self, reply, error);
-    *out = reply->facts;
+    situ_status status = device_batch_finish(&reply->batch, reply->sending, &reply->error);
+    if (status == SITU_OK)
+        status = note_opening(self, device, wanted, reply, error);
+    else
+        *error = reply->error;
     free(reply);
     return status;
 }
 
-static situ_status open_on(node_file *self, uint32_t device, const device_file_request *wanted,
-                           situ_error *error)
+/* All are asked at once, unless the first has yet to make the file. An unfinished file need not show on the
+ * others. */
+static situ_status open_everywhere(node_file *self, const device_file_request *request, situ_error *error)
 {
-    node_file_facts facts;
-    SITU_TRY((wanted->decoding ? ask_to_decode : ask_to_open)(self, device, wanted, &facts, error));
-    if (device == self->first) {
-        self->base.size_bytes = facts.size_bytes;
-        self->base.identity = facts.identity;
-        self->base.times = facts.times;
+    bool is_shard = request->device != DEVICE_FILE_SHARED, is_new = request->creates || request->target;
+    uint32_t count = self->nodes->base.facts.count;
+    open_reply *replies[NODE_LIMIT];
+    replies[self->first] = ask_to_open(self, self->first, request);
+    if (request->creates)
+        SITU_TRY(hear_open(self, self->first, request, replies[self->first], error));
+    for (uint32_t device = 0; device < count; device++)
+        if (device != self->first)
+            replies[device] = ask_to_open(self, device, request);
+    situ_status status =
+        request->creates ? SITU_OK : hear_open(self, self->first, request, replies[self->first], error);
+    for (uint32_t device = 0; device < count; device++) {
+        situ_error failure;
+        situ_status heard =
+            device == self->first ? SITU_OK : hear_open(self, device, request, replies[device], &failure);
+        if (status == SITU_OK && heard != SITU_OK && !is_new && !(is_shard && heard == SITU_NOT_FOUND)) {
+            status = heard;
+            *error = failure;
+        }
     }
-    self->openings[device] =
-        (file_opening){.state = judge(&self->base, &facts),
-                       .is_newer = facts.times.written_nanos > self->base.times.written_nanos,
-                       .number = facts.number};
-    return SITU_OK;
+    return status;
 }
 
 static situ_status refuse_if_stale(node_file *self, situ_error *error)
@@ -290,22 +364,18 @@ static situ_status refuse_if_stale(node_file *self, situ_error *error)
     return SITU_OK;
 }
 
-/* An unfinished file need not show on the other nodes. A shard's copies are opened only to be compared. */
-static situ_status open_copies(node_file *self, const device_file_request *request, situ_error *error)
+/* A shard's copies are opened only to be compared. */
+static situ_status open_with_copies(node_file *self, const device_file_request *request, situ_error *error)
 {
     bool is_shard = request->device != DEVICE_FILE_SHARED, is_new = request->creates || request->target;
     uint32_t count = self->nodes->base.facts.count;
-    for (uint32_t device = 0; device < count; device++) {
-        situ_status status = device == self->first ? SITU_OK : open_on(self, device, request, error);
-        if (status != SITU_OK && !is_new && !(is_shard && status == SITU_NOT_FOUND))
-            return status;
-    }
+    SITU_TRY(open_everywhere(self, request, error));
     if (!is_new)
         SITU_TRY(refuse_if_stale(self, error));
     for (uint32_t device = 0; is_shard && device < count; device++)
         if (device != self->first)
             close_on(self, device);
-    return request->creates ? make_writable(&self->base, error) : SITU_OK;
+    return request->creates && count > 1 ? make_writable(&self->base, error) : SITU_OK;
 }
 
 situ_status node_file_open(device_set *set, const device_file_request *request, device_file **out,
@@ -319,9 +389,10 @@ situ_status node_file_open(device_set *set, const device_file_request *request, 
     self->base.operations = &operations;
     self->nodes = (node_set *)set;
     self->first = request->device == DEVICE_FILE_SHARED ? 0 : request->device;
-    situ_status status = open_on(self, self->first, request, error);
-    if (status == SITU_OK && (request->device == DEVICE_FILE_SHARED || request->has_copies))
-        status = open_copies(self, request, error);
+    situ_status status =
+        request->device == DEVICE_FILE_SHARED || request->has_copies
+            ? open_with_copies(self, request, error)
+            : hear_open(self, self->first, request, ask_to_open(self, self->first, request), error);
     if (status != SITU_OK) {
         close_file(&self->base);
         return status;

@@ -16,21 +16,22 @@
 #include "base/clock.h"
 #include "device/cpu/processor.h"
 #include "device/node/file.h"
-#include "device/node/set.h"
+#include "device/node/pieces.h"
 #include "device/node/workers.h"
 #include "vm/protocol.h"
 
-enum { ROUND_TRIP_PROBES = 16, PATIENCE_SECONDS = 1 };
+enum { PATIENCE_SECONDS = 1, IDLE_TRIES = 200, LATE_NANOS = 2000000 };
 
 /*
- * A network passes short bursts at full speed, so to measure it would move more than most runs do in all. Too
- * low a rate only sends a loop to its data a little sooner.
+ * A network passes short bursts at full speed, so to measure it would move more than most runs do in all. So
+ * it is taken to be a gigabit's, and less as the round trip grows. Too low a rate only sends a loop to its
+ * data a little sooner.
  */
-static const double assumed_bytes_per_second = 125e6;
+static const double most_bytes_per_second = 125e6, most_bytes_per_round_trip = 512 << 10;
 
 /* Of a socket pair. They are not measured, so that a loop runs in the same place however busy the machine is.
  */
-static const double local_bytes_per_second = 4e9, local_round_trip_seconds = 10e-6;
+static const double local_bytes_per_second = 4e9, local_round_trip_seconds = 30e-6;
 
 static situ_status ask_all(node_set *nodes, const uint32_t *devices, size_t count, node_request request,
                            node_counting counting, situ_error *error)
@@ -38,7 +39,7 @@ static situ_status ask_all(node_set *nodes, const uint32_t *devices, size_t coun
     node_query queries[NODE_LIMIT];
     for (size_t i = 0; i < count; i++)
         queries[i] = (node_query){.device = devices[i], .request = request};
-    return nodes_exchange(nodes, queries, count, counting, error);
+    return nodes_submit(nodes, queries, count, counting, error);
 }
 
 static situ_status load(device_set *set, const uint32_t *devices, size_t count, const void *program,
@@ -71,7 +72,10 @@ static situ_status move(node_set *nodes, node_header whole, const device_transfe
                         situ_error *error)
 {
     node_query queries[NODE_LIMIT];
-    for (size_t done = 0; done < whole.size_bytes; done += NODE_PIECE_BYTES) {
+    device_batch batch;
+    device_batch_begin(&batch);
+    situ_status status = SITU_OK;
+    for (size_t done = 0; status == SITU_OK && done < whole.size_bytes; done += NODE_PIECE_BYTES) {
         for (size_t i = 0; i < count; i++) {
             queries[i] = nodes_piece_of(whole, transfers[i].device, transfers[i].buffer, done);
             node_header *piece = &queries[i].request.header;
@@ -79,9 +83,9 @@ static situ_status move(node_set *nodes, node_header whole, const device_transfe
                 is_private(nodes, transfers[i].device, whole.target, piece->address, piece->size_bytes))
                 piece->kind = NODE_POST;
         }
-        SITU_TRY(nodes_exchange(nodes, queries, count, NODE_COUNT_FRAMING, error));
+        status = nodes_submit(nodes, queries, count, NODE_COUNT_FRAMING, error);
     }
-    return SITU_OK;
+    return device_batch_finish(&batch, status, error);
 }
 
 static situ_status write_bytes(device_set *set, device_space space, uint64_t address, size_t size_bytes,
@@ -102,7 +106,7 @@ static situ_status move_ranges(device_set *set, uint32_t device, const range_tra
                                situ_error *error)
 {
     return nodes_move_ranges((node_set *)set, (node_query){device, {.header.target = NODE_MEMORY}, NULL, 0},
-                             transfer, error);
+                             set->facts.memory_bytes, transfer, error);
 }
 
 static situ_status launch(device_set *set, const uint32_t *devices, size_t count, situ_error *error)
@@ -115,7 +119,7 @@ static situ_status find_symbol(device_set *set, uint32_t device, const char *sym
                                situ_error *error)
 {
     node_query query = {device, {{.kind = NODE_SYMBOL}, symbol, strlen(symbol) + 1, NULL}, out, sizeof *out};
-    return nodes_exchange((node_set *)set, &query, 1, NODE_COUNT_ALL, error);
+    return nodes_submit((node_set *)set, &query, 1, NODE_COUNT_ALL, error);
 }
 
 static situ_status run(device_set *set, const device_call *calls, size_t count, const file_use *files,
@@ -140,38 +144,21 @@ static situ_status run(device_set *set, const device_call *calls, size_t count, 
                 (node_query){.device = device,
                              .request = {{.kind = NODE_RUN}, first, (end - first) * sizeof *first, NULL}};
     }
-    situ_status status = nodes_exchange((node_set *)set, queries, query_count, NODE_COUNT_ALL, error);
+    situ_status status = nodes_submit((node_set *)set, queries, query_count, NODE_COUNT_ALL, error);
     free(grouped);
     return status;
 }
 
-static double quickest_probe(node_set *nodes, size_t size_bytes, int tries)
-{
-    node_query query = {.request.header = {.kind = NODE_PROBE, .size_bytes = size_bytes},
-                        .result_bytes = size_bytes};
-    situ_error ignored;
-    double quickest = INFINITY;
-    for (int i = 0; i < tries; i++) {
-        uint64_t started = clock_nanos();
-        nodes_exchange(nodes, &query, 1, NODE_COUNT_NOTHING, &ignored);
-        quickest = fmin(quickest, (double)(clock_nanos() - started) / NANOS_PER_SECOND);
-    }
-    return quickest;
-}
-
-static void measure_link(device_set *set, double *bytes_per_second, double *round_trip_seconds)
+static void describe_link(device_set *set, double *bytes_per_second, double *round_trip_seconds)
 {
     node_set *nodes = (node_set *)set;
-    pthread_mutex_lock(&nodes->link_lock);
-    if (nodes->round_trip_seconds == 0) {
-        bool is_local = nodes->transport->is_local;
-        nodes->round_trip_seconds =
-            is_local ? local_round_trip_seconds : quickest_probe(nodes, 0, ROUND_TRIP_PROBES);
-        nodes->link_bytes_per_second = is_local ? local_bytes_per_second : assumed_bytes_per_second;
-    }
-    *bytes_per_second = nodes->link_bytes_per_second;
-    *round_trip_seconds = nodes->round_trip_seconds;
-    pthread_mutex_unlock(&nodes->link_lock);
+    pthread_mutex_lock(&nodes->lock);
+    double measured = (double)nodes->quickest_nanos / NANOS_PER_SECOND;
+    pthread_mutex_unlock(&nodes->lock);
+    *round_trip_seconds = set->facts.is_remote ? measured : local_round_trip_seconds;
+    *bytes_per_second = set->facts.is_remote
+                            ? fmin(most_bytes_per_second, most_bytes_per_round_trip / measured)
+                            : local_bytes_per_second;
 }
 
 static void dismiss(node_transport *transport)
@@ -182,13 +169,25 @@ static void dismiss(node_transport *transport)
     transport->finish(transport);
 }
 
+/* A thread may be between a request and its wait. */
+static bool lock_if_idle(channel_state *state, const struct timespec *deadline)
+{
+    for (int tries = 0; tries < IDLE_TRIES && pthread_mutex_timedlock(&state->lock, deadline) == 0; tries++) {
+        if (!state->owed_count)
+            return true;
+        pthread_mutex_unlock(&state->lock);
+        nanosleep(&(struct timespec){.tv_nsec = PATIENCE_SECONDS * NANOS_PER_SECOND / IDLE_TRIES}, NULL);
+    }
+    return false;
+}
+
 bool nodes_dismiss_if_idle(device_set *set)
 {
     node_set *nodes = (node_set *)set;
     struct timespec deadline = clock_deadline((uint64_t)PATIENCE_SECONDS * NANOS_PER_SECOND);
     for (uint32_t device = 0; device < set->facts.count; device++)
         for (node_channel channel = 0; channel < NODE_CHANNELS; channel++)
-            if (pthread_mutex_timedlock(&nodes->peers[device].channels[channel].lock, &deadline) != 0)
+            if (!lock_if_idle(&nodes->peers[device].channels[channel], &deadline))
                 return false;
     dismiss(nodes->transport);
     return true;
@@ -258,6 +257,22 @@ static void gather_facts(node_set *nodes)
     }
 }
 
+/* A probe goes ahead, whose reply tells how late the link is. */
+static situ_status order_start(node_set *nodes, uint64_t memory_bytes, situ_error *error)
+{
+    device_facts *facts = &nodes->base.facts;
+    node_query queries[1 + NODE_LIMIT] = {{.request.header.kind = NODE_PROBE}};
+    node_header header = {.kind = NODE_START, .target = facts->is_remote, .size_bytes = memory_bytes};
+    for (uint32_t device = 0; device < facts->count; device++)
+        queries[1 + device] =
+            (node_query){device, {.header = header}, &facts->memory_bytes, sizeof facts->memory_bytes};
+    SITU_TRY(nodes_exchange(nodes, queries, 1 + facts->count, NODE_COUNT_NOTHING, error));
+    nodes->packs = nodes->quickest_nanos > LATE_NANOS;
+    for (uint32_t device = 0; device < facts->count; device++)
+        queries[device] = (node_query){.device = device, .request.header.kind = NODE_PACK};
+    return nodes_exchange(nodes, queries, nodes->packs ? facts->count : 0, NODE_COUNT_NOTHING, error);
+}
+
 static situ_status start(node_set *nodes, const device_options *options, situ_error *error)
 {
     device_facts *facts = &nodes->base.facts;
@@ -272,13 +287,7 @@ static situ_status start(node_set *nodes, const device_options *options, situ_er
                          "the count is %" PRIu32 ", but the MPI job has %" PRIu32 " nodes", options->count,
                          facts->count);
     gather_facts(nodes);
-    node_header header = {.kind = NODE_START,
-                          .size_bytes = options->memory_bytes ? options->memory_bytes : facts->memory_bytes};
-    node_query queries[NODE_LIMIT];
-    for (uint32_t device = 0; device < facts->count; device++)
-        queries[device] =
-            (node_query){device, {.header = header}, &facts->memory_bytes, sizeof facts->memory_bytes};
-    return nodes_exchange(nodes, queries, facts->count, NODE_COUNT_NOTHING, error);
+    return order_start(nodes, options->memory_bytes ? options->memory_bytes : facts->memory_bytes, error);
 }
 
 situ_status nodes_open(node_transport *transport, const device_options *options, situ_counters *counters,
@@ -296,7 +305,7 @@ situ_status nodes_open(node_transport *transport, const device_options *options,
                                                  .run = run,
                                                  .move_ranges = move_ranges,
                                                  .open_workers = node_workers_open,
-                                                 .link = measure_link};
+                                                 .link = describe_link};
     uint32_t count = transport->ranks - 1;
     node_set *nodes = calloc(1, sizeof *nodes + count * sizeof *nodes->peers);
     if (!nodes) {
@@ -309,11 +318,12 @@ situ_status nodes_open(node_transport *transport, const device_options *options,
     nodes->base = (device_set){.operations = &operations.common,
                                .facts = {.architecture = DEVICE_ARCHITECTURE_CPU,
                                          .count = count,
+                                         .is_remote = !transport->is_local,
                                          .features = nodes->processor.features},
                                .counters = counters};
     nodes->transport = transport;
     processor_describe(&nodes->processor);
-    pthread_mutex_init(&nodes->link_lock, NULL);
+    pthread_mutex_init(&nodes->lock, NULL);
     for (uint32_t device = 0; device < count; device++)
         for (node_channel channel = 0; channel < NODE_CHANNELS; channel++)
             pthread_mutex_init(&nodes->peers[device].channels[channel].lock, NULL);

@@ -101,6 +101,7 @@ static bool is_well_formed(const node_request *request)
     case NODE_SYMBOL:
         return has_text(request);
     case NODE_FILE_OPEN:
+        return has_paths(request) && header->address <= NODE_FILE_START_BYTES;
     case NODE_FILE_CREATE:
         return has_paths(request);
     case NODE_FILE_DECODE:
@@ -116,11 +117,10 @@ static bool is_well_formed(const node_request *request)
         return is_bare && is_piece && names_space;
     case NODE_RUN:
         return request->payload_bytes % sizeof(node_call) == 0;
-    case NODE_PROBE:
-        return is_bare && is_piece;
     case NODE_GATHER:
         return is_bare && is_piece && ranges_add_up(request);
     case NODE_SCATTER:
+    case NODE_POST_RANGES:
         return request->payload_bytes == header->size_bytes && ranges_add_up(request);
     default:
         return is_bare && header->kind < NODE_KIND_COUNT;

@@ -7,11 +7,13 @@
  *     request:  node_header | range_count byte_ranges | payload
  *     reply:    one byte of situ_status | the result, or else the text of the error
  *
- * Each request gets one reply before the next is sent, except NODE_POST, which gets none. So a write, a
- * launch and a read of a node's own memory cost two round trips:
+ * Replies come in the order of their requests, and the host need not wait for one before it sends the next. A
+ * *posted* request gets none. So a write, a launch and a read of a node's own memory cost one round trip:
  *
- *     host:  POST  LAUNCH      READ
- *     node:                OK        OK, bytes
+ *     host:  POST  LAUNCH  READ
+ *     node:                       OK  OK, bytes
+ *
+ * Any long message may be packed (packing.h).
  *
  * The decoders are pure: they accept any bytes, and what they give points into those bytes.
  */
@@ -28,11 +30,12 @@
 #include "device/folder.h"
 
 /* The second number rises with each change to the messages. */
-#define NODE_VERSION SITU_VERSION "-7"
+#define NODE_VERSION SITU_VERSION "-8"
 
 enum {
     NODE_PIECE_BYTES = 2 << 20, /* longer reads and writes go in pieces, which bounds the buffers */
     NODE_PIECE_RANGES = 4096,
+    NODE_FILE_START_BYTES = 128,   /* enough for most headers */
     NODE_PAYLOAD_BYTES = 64 << 20, /* of code, or of a list of calls */
 };
 
@@ -48,19 +51,22 @@ typedef struct {
 
 /* Each comment says what the request uses, and what it gives. */
 typedef enum {
-    NODE_START,         /* size_bytes of memory; gives how much there is */
+    NODE_START,         /* size_bytes of memory, and 1 as its target on a network; gives how much there is */
     NODE_START_WORKERS, /* as many as its target says, each with size_bytes of memory */
     NODE_LOAD,          /* an object file of size_bytes, compressed by zlib, as its payload */
     NODE_SYMBOL,        /* a name with its zero byte; gives the address */
     NODE_WRITE,         /* the space as its target, an address and a payload */
     NODE_POST,          /* a write with no reply: the next reply tells if it failed */
     NODE_READ,          /* a space, an address and size_bytes; gives those bytes */
-    NODE_LAUNCH,        /* for workers, a bit for each in its address; gives a node_reply_start of each */
+    NODE_LAUNCH,        /* for workers, a bit for each in its address */
     NODE_RUN,           /* node_calls as its payload */
-    NODE_PROBE,         /* gives size_bytes of zeros, to measure the link */
+    NODE_PROBE,         /* gives nothing, to time the link; it may precede the start */
+    NODE_PACK,          /* posted: the node may pack its replies */
     NODE_GATHER,      /* a file or NODE_MEMORY as its target, and ranges of size_bytes in all; gives those */
     NODE_SCATTER,     /* the same, with their data as its payload */
-    NODE_FILE_OPEN,   /* a path and maybe its target, each with its zero byte; gives node_file_facts */
+    NODE_POST_RANGES, /* a posted scatter in memory */
+    NODE_FILE_OPEN,   /* a path and maybe its target, each with its zero byte; gives node_file_facts, and then
+                         as many of the first bytes as its address says */
     NODE_FILE_CREATE, /* the same, size_bytes, and maybe a model: a third path, and its mode as target */
     /* A path and maybe a variable, and node_decoding_header; gives node_file_facts, and then the description.
      */
@@ -71,7 +77,7 @@ typedef enum {
     NODE_FILE_MAP,    /* gives the address */
     NODE_FILE_DIGEST, /* gives a hash of its bytes */
     NODE_FILE_COUNTS, /* gives decoding_counts */
-    NODE_FILE_CLOSE,
+    NODE_FILE_CLOSE,  /* posted if its address is 1 */
     NODE_KIND_COUNT,
 } node_request_kind;
 
@@ -87,6 +93,12 @@ typedef struct {
     uint64_t size_bytes;
 } node_header;
 
+static inline bool node_has_reply(const node_header *header)
+{
+    return header->kind != NODE_POST && header->kind != NODE_POST_RANGES && header->kind != NODE_PACK &&
+           (header->kind != NODE_FILE_CLOSE || header->address != 1);
+}
+
 typedef struct {
     node_header header;
     const void *payload;
@@ -99,12 +111,6 @@ typedef struct {
     uint64_t argument;
 } node_call;
 
-/* Of a worker's control block, which begins with its reply. It is all that the host usually reads, so it
- * saves a round trip. */
-typedef struct {
-    uint8_t bytes[16];
-} node_reply_start;
-
 /* In place of code: the entry stands for a file_use, whose address is its argument. */
 enum { NODE_USES_FILE = 0 };
 
@@ -112,7 +118,8 @@ typedef struct {
     file_identity identity;
     file_times times;
     uint64_t size_bytes;
-    uint32_t number, description_bytes;
+    uint64_t address; /* on a network a file is mapped at once; 0 if it is not */
+    uint32_t number, further_bytes;
 } node_file_facts;
 
 /* A reply is one byte of situ_status, and then the result or else the text of the error. */

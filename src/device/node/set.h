@@ -1,4 +1,4 @@
-/* The host's view of its nodes, and one exchange of a request and its reply with some of them. */
+/* The host's view of its nodes, and its requests to them. */
 #ifndef SITU_DEVICE_NODE_SET_H
 #define SITU_DEVICE_NODE_SET_H
 
@@ -6,12 +6,35 @@
 
 #include "base/vector.h"
 #include "device/backend.h"
+#include "device/batch.h"
 #include "device/node/protocol.h"
 #include "device/node/transport.h"
 
+typedef enum {
+    NODE_COUNT_ALL,
+    NODE_COUNT_FRAMING, /* dispatch.c counts the message and its data */
+    NODE_COUNT_NOTHING,
+} node_counting;
+
 typedef struct {
-    pthread_mutex_t lock; /* held from a request to its reply */
+    device_batch *batch;
+    void *result;
+    size_t result_bytes;
+    uint64_t round_trips, sent_nanos; /* when it was asked for; the second only on a network */
+    node_counting counting;
+    bool may_be_shorter;
+    bool is_watched; /* it ends a launch of several nodes, and no other reply was owed before it */
+} owed_reply;
+
+/* Enough for a launch and two reads of each worker. A socket takes so many short messages without blocking.
+ */
+enum { NODE_MOST_OWED = 144 };
+
+typedef struct {
+    pthread_mutex_t lock; /* for the rest, and for the transport's channel */
     VECTOR(uint8_t) buffer;
+    owed_reply owed[NODE_MOST_OWED]; /* a ring */
+    size_t oldest, owed_count, owed_bytes;
 } channel_state;
 
 typedef struct {
@@ -24,8 +47,10 @@ typedef struct {
     device_set base;
     node_transport *transport;
     processor processor; /* what the host's and all the nodes' have in common */
-    pthread_mutex_t link_lock;
-    double link_bytes_per_second, round_trip_seconds; /* 0 until they are measured */
+    bool packs;          /* its long messages (packing.h) */
+    _Atomic uint64_t round_trips;
+    pthread_mutex_t lock;    /* for the failures of batches, and for the next */
+    uint64_t quickest_nanos; /* from a request to its reply, on a network */
     node_peer peers[];
 } node_set;
 
@@ -34,29 +59,20 @@ typedef struct {
     uint32_t device;
     node_request request;
     void *result;        /* NULL to drop it */
-    size_t result_bytes; /* that of NODE_FILE_DECODE may have fewer */
+    size_t result_bytes; /* that of NODE_FILE_OPEN or _DECODE may have fewer */
 } node_query;
 
-typedef enum {
-    NODE_COUNT_ALL,
-    NODE_COUNT_FRAMING, /* dispatch.c counts the message and its data */
-    NODE_COUNT_NOTHING,
-} node_counting;
-
 /*
- * The nodes work in parallel, and the first error is given, with its node's name. A caller that names several
- * nodes must own them as devices, so that no two such callers wait for each other.
+ * The nodes work in parallel, and the first error is given, with its node's name. The first function leaves
+ * the replies to a batch, and the second waits for them. The third leaves them to the thread's batch, if it
+ * has one.
  */
+situ_status nodes_send(node_set *nodes, device_batch *batch, const node_query *queries, size_t count,
+                       node_counting counting, situ_error *error);
 situ_status nodes_exchange(node_set *nodes, const node_query *queries, size_t count, node_counting counting,
                            situ_error *error);
-
-/* The piece of a read or a write of memory that begins after so many bytes. */
-node_query nodes_piece_of(node_header whole, uint32_t node, void *buffer, size_t done);
-
-/* Gathers or scatters in the node, worker and target of the query, with as few messages as their limits
- * allow. */
-situ_status nodes_move_ranges(node_set *nodes, node_query whose, const range_transfer *transfer,
-                              situ_error *error);
+situ_status nodes_submit(node_set *nodes, const node_query *queries, size_t count, node_counting counting,
+                         situ_error *error);
 
 /* Fails with the cause, but without the node's name, if the node is known to be lost. */
 situ_status nodes_check(node_set *nodes, uint32_t device, situ_error *error);

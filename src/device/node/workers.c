@@ -8,16 +8,13 @@
 #include <xxhash.h>
 
 #include "base/table.h"
-#include "device/node/set.h"
-#include "vm/protocol.h"
+#include "device/node/pieces.h"
 
 typedef struct {
     device_set base;
     node_set *nodes;
     uint32_t threads;
     table loaded; /* by node and the code's hash */
-    node_reply_start
-        replies[]; /* of each worker's latest launch; then as many again, for them to arrive in */
 } worker_set;
 
 static node_query query_for(const worker_set *set, uint32_t worker, node_request request)
@@ -38,7 +35,7 @@ static situ_status load(device_set *base, const uint32_t *devices, size_t count,
         node_request request;
         SITU_TRY(node_load_request(program, size_bytes, &request, error));
         node_query query = query_for(set, devices[i], request);
-        situ_status status = nodes_exchange(set->nodes, &query, 1, NODE_COUNT_ALL, error);
+        situ_status status = nodes_submit(set->nodes, &query, 1, NODE_COUNT_ALL, error);
         free((void *)request.payload);
         SITU_TRY(status);
         if (!table_put(&set->loaded, key, sizeof key, set))
@@ -51,11 +48,14 @@ static situ_status move(worker_set *set, node_header whole, const device_transfe
                         situ_error *error)
 {
     node_query whose = query_for(set, transfer->device, (node_request){.header = whole});
-    for (size_t done = 0; done < whole.size_bytes; done += NODE_PIECE_BYTES) {
+    device_batch batch;
+    device_batch_begin(&batch);
+    situ_status status = SITU_OK;
+    for (size_t done = 0; status == SITU_OK && done < whole.size_bytes; done += NODE_PIECE_BYTES) {
         node_query query = nodes_piece_of(whose.request.header, whose.device, transfer->buffer, done);
-        SITU_TRY(nodes_exchange(set->nodes, &query, 1, NODE_COUNT_FRAMING, error));
+        status = nodes_submit(set->nodes, &query, 1, NODE_COUNT_FRAMING, error);
     }
-    return SITU_OK;
+    return device_batch_finish(&batch, status, error);
 }
 
 static situ_status write_bytes(device_set *base, device_space space, uint64_t address, size_t size_bytes,
@@ -71,15 +71,8 @@ static situ_status read_bytes(device_set *base, device_space space, uint64_t add
                               const device_transfer *transfers, size_t count, situ_error *error)
 {
     node_header header = {.kind = NODE_READ, .target = space, .address = address, .size_bytes = size_bytes};
-    worker_set *set = (worker_set *)base;
-    bool is_known =
-        space == DEVICE_CONTROL && address == VM_CONTROL_ADDRESS && size_bytes <= sizeof *set->replies;
-    for (size_t i = 0; i < count; i++) {
-        if (is_known)
-            memcpy(transfers[i].buffer, &set->replies[transfers[i].device], size_bytes);
-        else
-            SITU_TRY(move(set, header, &transfers[i], error));
-    }
+    for (size_t i = 0; i < count; i++)
+        SITU_TRY(move((worker_set *)base, header, &transfers[i], error));
     return SITU_OK;
 }
 
@@ -88,7 +81,7 @@ static situ_status move_ranges(device_set *base, uint32_t device, const range_tr
 {
     worker_set *set = (worker_set *)base;
     return nodes_move_ranges(set->nodes, query_for(set, device, (node_request){.header.target = NODE_MEMORY}),
-                             transfer, error);
+                             base->facts.memory_bytes, transfer, error);
 }
 
 static situ_status launch(device_set *base, const uint32_t *devices, size_t count, situ_error *error)
@@ -97,24 +90,15 @@ static situ_status launch(device_set *base, const uint32_t *devices, size_t coun
     uint64_t started[NODE_LIMIT] = {0};
     for (size_t i = 0; i < count; i++)
         started[devices[i] / set->threads] |= UINT64_C(1) << devices[i] % set->threads;
-    node_reply_start *arrived = set->replies + base->facts.count, *end = arrived;
     node_query queries[NODE_LIMIT];
     size_t query_count = 0;
     for (uint32_t node = 0; node < set->nodes->base.facts.count; node++) {
-        if (!started[node])
-            continue;
-        node_query *query = &queries[query_count++];
-        *query = query_for(set, node * set->threads,
-                           (node_request){.header = {.kind = NODE_LAUNCH, .address = started[node]}});
-        query->result = end;
-        query->result_bytes = (size_t)__builtin_popcountll(started[node]) * sizeof *end;
-        end += __builtin_popcountll(started[node]);
+        if (started[node])
+            queries[query_count++] =
+                query_for(set, node * set->threads,
+                          (node_request){.header = {.kind = NODE_LAUNCH, .address = started[node]}});
     }
-    SITU_TRY(nodes_exchange(set->nodes, queries, query_count, NODE_COUNT_FRAMING, error));
-    for (uint32_t worker = 0; arrived < end; worker++)
-        if (started[worker / set->threads] >> worker % set->threads & 1)
-            set->replies[worker] = *arrived++;
-    return SITU_OK;
+    return nodes_submit(set->nodes, queries, query_count, NODE_COUNT_FRAMING, error);
 }
 
 static situ_status find_symbol(device_set *base, uint32_t device, const char *symbol, uint64_t *out,
@@ -125,7 +109,7 @@ static situ_status find_symbol(device_set *base, uint32_t device, const char *sy
         query_for(set, device, (node_request){{.kind = NODE_SYMBOL}, symbol, strlen(symbol) + 1, NULL});
     query.result = out;
     query.result_bytes = sizeof *out;
-    return nodes_exchange(set->nodes, &query, 1, NODE_COUNT_ALL, error);
+    return nodes_submit(set->nodes, &query, 1, NODE_COUNT_ALL, error);
 }
 
 /* The workers themselves end with their nodes. */
@@ -151,8 +135,7 @@ situ_status node_workers_open(device_set *set, uint32_t threads, uint64_t memory
     for (uint32_t node = 0; node < set->facts.count; node++)
         queries[node] = (node_query){.device = node, .request.header = header};
     SITU_TRY(nodes_exchange(nodes, queries, set->facts.count, NODE_COUNT_ALL, error));
-    worker_set *made =
-        calloc(1, sizeof *made + (size_t)2 * set->facts.count * threads * sizeof *made->replies);
+    worker_set *made = malloc(sizeof *made);
     if (!made)
         return situ_fail_memory(error);
     *made = (worker_set){{&operations.common, set->facts, set->counters, NULL}, nodes, threads, {0}};

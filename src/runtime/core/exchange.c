@@ -22,6 +22,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "device/batch.h"
 
 enum {
     SHORT_REPLY_BYTES = offsetof(vm_reply, words) + EXCHANGE_SHORT_REPLY_WORDS * sizeof(uint32_t),
@@ -57,7 +58,7 @@ void exchange_answer(remote *device, uint64_t value)
     exchange_order(device, VM_ORDER_ANSWER, 0, (uint32_t[]){(uint32_t)value, (uint32_t)(value >> 32)}, 2);
 }
 
-static situ_status launch(const host_thread *self, const running_devices *running)
+static situ_status send_orders(const host_thread *self, const running_devices *running)
 {
     device_set *set = self->session->devices;
     size_t order_bytes = 0;
@@ -68,15 +69,31 @@ static situ_status launch(const host_thread *self, const running_devices *runnin
         if (device->order_bytes > order_bytes)
             order_bytes = device->order_bytes;
     }
-    SITU_TRY(device_write(set, DEVICE_CONTROL, ORDER_ADDRESS, order_bytes, running->transfers, running->count,
-                          self->error));
-    uint64_t started = clock_nanos();
+    return device_write(set, DEVICE_CONTROL, ORDER_ADDRESS, order_bytes, running->transfers, running->count,
+                        self->error);
+}
+
+static situ_status launch_and_read(const host_thread *self, const running_devices *running)
+{
+    device_set *set = self->session->devices;
     SITU_TRY(device_launch(set, running->numbers, running->count, self->error));
-    self->session->launch_nanos += clock_nanos() - started;
     for (size_t i = 0; i < running->count; i++)
         running->transfers[i].buffer = &running->devices[i]->control.reply;
-    return device_read(set, DEVICE_CONTROL, REPLY_ADDRESS, SHORT_REPLY_BYTES, running->transfers,
-                       running->count, self->error);
+    SITU_TRY(device_read(set, DEVICE_CONTROL, REPLY_ADDRESS, SHORT_REPLY_BYTES, running->transfers,
+                         running->count, self->error));
+    const request_handlers *handlers = self->session->handlers;
+    return handlers->read_ahead ? handlers->read_ahead(self, running->devices, running->count) : SITU_OK;
+}
+
+static situ_status launch(const host_thread *self, const running_devices *running)
+{
+    SITU_TRY(send_orders(self, running));
+    uint64_t started = clock_nanos();
+    device_batch batch;
+    device_batch_begin(&batch);
+    situ_status status = device_batch_finish(&batch, launch_and_read(self, running), self->error);
+    self->session->launch_nanos += clock_nanos() - started;
+    return status;
 }
 
 situ_status exchange_read_whole_reply(const host_thread *self, const remote *device, vm_reply *out)
@@ -224,15 +241,9 @@ situ_status exchange_run(const host_thread *self, remote *const *devices, size_t
     return finished ? SITU_OK : bridge_throw(self->env, first, self->error);
 }
 
-static situ_status start(const host_thread *self, remote *const *devices, size_t count)
+static situ_status order_start(const host_thread *self, remote *const *devices, size_t count)
 {
-    situ_session *session = self->session;
-    uint32_t *numbers = remote_numbers(devices, count);
-    if (!numbers)
-        return situ_fail_memory(self->error);
-    situ_status status = session->code->operations->start(session->code, numbers, count, self->error);
-    free(numbers);
-    SITU_TRY(status);
+    const situ_session *session = self->session;
     bool is_cpu = session->facts.architecture == DEVICE_ARCHITECTURE_CPU;
     uint64_t memory_bytes = session->facts.memory_bytes;
     uint32_t words[] = {(uint32_t)memory_bytes,
@@ -246,7 +257,24 @@ static situ_status start(const host_thread *self, remote *const *devices, size_t
         words[word_count - 1] = remote_hash_salt(devices[i]);
         exchange_order(devices[i], VM_ORDER_START, 0, words, word_count);
     }
-    SITU_TRY(exchange_run(self, devices, count));
+    return exchange_run(self, devices, count);
+}
+
+static situ_status start(const host_thread *self, remote *const *devices, size_t count)
+{
+    situ_session *session = self->session;
+    uint32_t *numbers = remote_numbers(devices, count);
+    if (!numbers)
+        return situ_fail_memory(self->error);
+    device_batch loading;
+    device_batch_begin(&loading);
+    situ_status status = session->code->operations->start(session->code, numbers, count, self->error);
+    device_batch_close(&loading);
+    free(numbers);
+    if (status == SITU_OK)
+        status = order_start(self, devices, count);
+    SITU_TRY(device_batch_finish(&loading, SITU_OK, self->error)); /* It would be the cause of the other's. */
+    SITU_TRY(status);
     for (size_t i = 0; i < count; i++)
         devices[i]->started = true;
     session->started_count += count;

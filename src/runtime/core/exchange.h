@@ -1,6 +1,7 @@
 /*
  * An exchange gives an order to each of some devices, and serves their requests until all have finished. The
- * orders and replies are those of vm/protocol.h. The caller owns the devices.
+ * orders and replies are those of vm/protocol.h. The caller owns the devices, and has no batch
+ * (device/batch.h) open.
  */
 #ifndef SITU_RUNTIME_CORE_EXCHANGE_H
 #define SITU_RUNTIME_CORE_EXCHANGE_H
@@ -20,6 +21,8 @@ typedef struct request_handlers {
     request_handler by_kind[VM_REPLY_KIND_COUNT];
     /* After `serve` has failed. For each device it prepares an order that throws, or calls exchange_fail. */
     void (*handle_failure)(const host_thread *self, remote *const *devices, size_t count, bool in_java_code);
+    /* NULL, or what to ask of devices in the same batch as each launch. It has no lock on the session. */
+    situ_status (*read_ahead)(const host_thread *self, remote *const *devices, size_t count);
 } request_handlers;
 
 /* Prepares the next order. It resumes the device if a request waits. */

@@ -62,6 +62,7 @@ static situ_status open_parts(JNIEnv *env, situ_session *session, jobjectArray o
     SITU_TRY(bridge_open(env, &session->java, error));
     SITU_TRY(reporting_open(env, session, error));
     SITU_TRY(open_devices(session, error));
+    session->caching.is_far = session->facts.is_remote;
     SITU_TRY(open_world(env, session, HOST_FOR_DEVICES, error));
     if (session->options.code.interpreter)
         return engine_create_interpreted(session->world, session->devices, session->code, &session->engine,

@@ -17,6 +17,7 @@
 #include <string.h>
 
 #include "base/copy.h"
+#include "device/batch.h"
 
 enum { WORD_BYTES = sizeof(uint64_t), MOST_GAP_BYTES = 2048 };
 
@@ -56,6 +57,8 @@ situ_status transfer_all(const host_thread *self, bool is_write, transfer_list *
     if (!group)
         return situ_fail_memory(self->error);
     qsort(list->items, list->count, sizeof(transfer), compare_places);
+    device_batch batch;
+    device_batch_begin(&batch);
     situ_status status = SITU_OK;
     const transfer *end = list->items + list->count;
     for (const transfer *next = list->items; status == SITU_OK && next < end;) {
@@ -67,7 +70,7 @@ situ_status transfer_all(const host_thread *self, bool is_write, transfer_list *
                                                          (size_t)(next - first), self->error);
     }
     free(group);
-    return status;
+    return device_batch_finish(&batch, status, self->error);
 }
 
 static int compare_pieces(const void *first, const void *second)

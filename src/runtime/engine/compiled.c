@@ -114,7 +114,7 @@ static situ_status answer(engine *base, const java_question *question, java_clas
     SITU_TRY(unit_for(self, request, question->detail, &unit, error));
     if (self->code->operations->install(self->code, unit->number, devices, count, error) != SITU_OK)
         return situ_error_prefix(error, "loading %s.%s", request.method->owner->name, request.method->name);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; answers && i < count; i++)
         SITU_TRY(self->code->operations->address(self->code, unit->number, unit->symbol, devices[i],
                                                  &answers[i], error));
     return SITU_OK;

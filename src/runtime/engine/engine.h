@@ -17,7 +17,8 @@ typedef VECTOR(java_frame) java_frames;
 typedef struct {
     /*
      * Answers QUESTION_FUNCTION, _ENTRY and _DISPATCH, one answer for each device, after putting the
-     * code there. `about` is the class in the key, or NULL.
+     * code there. `about` is the class in the key, or NULL. A compiling engine takes NULL for
+     * the answers, and may then be in a batch (device/batch.h).
      */
     situ_status (*answer)(engine *self, const java_question *question, java_class *about,
                           const uint32_t *devices, size_t count, uint64_t *answers, situ_error *error);

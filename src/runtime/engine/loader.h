@@ -31,7 +31,8 @@ typedef struct {
     situ_status (*start)(loader *self, const uint32_t *devices, size_t count, situ_error *error);
     /* Copies the code. Units are numbered from 0. Global symbols of different units differ. */
     situ_status (*add)(loader *self, const void *code, size_t size_bytes, uint32_t *unit, situ_error *error);
-    /* Does nothing for a device that has the unit. */
+    /* Does nothing for a device that has the unit. It may be in a batch (device/batch.h), but `address` not.
+     */
     situ_status (*install)(loader *self, uint32_t unit, const uint32_t *devices, size_t count,
                            situ_error *error);
     situ_status (*address)(loader *self, uint32_t unit, const char *symbol, uint32_t device, uint64_t *out,

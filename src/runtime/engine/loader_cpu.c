@@ -10,7 +10,7 @@
 
 #include "base/arena.h"
 #include "base/vector.h"
-#include "device/device.h"
+#include "device/batch.h"
 #include "runtime/engine/loader.h"
 #include "vm/cpu/image.h"
 
@@ -21,8 +21,9 @@ typedef struct {
     const char *anchor; /* a global function, whose address gives that of the code */
     uint64_t anchor_offset;
     uint64_t code_bytes;
-    uint64_t *code_addresses; /* for each device; 0 where the unit is not installed */
-    Dwarf *debug_information; /* read at the first backtrace through the unit */
+    uint64_t *anchor_addresses; /* for each device; 0 where it is not known */
+    bool *is_sent;              /* for each device */
+    Dwarf *debug_information;   /* read at the first backtrace through the unit */
     Dwarf_Lines *lines;
     size_t line_count;
 } code_unit;
@@ -85,12 +86,14 @@ static situ_status add(loader *self, const void *code, size_t size_bytes, uint32
     cpu_loader *state = (cpu_loader *)self;
     char *object = arena_copy(&state->memory, code, size_bytes);
     uint64_t *addresses = ARENA_NEW(&state->memory, uint64_t, device_set_facts(state->devices)->count);
-    if (!object || !addresses || !vector_reserve(&state->units, state->units.count + 1))
+    bool *is_sent = ARENA_NEW(&state->memory, bool, device_set_facts(state->devices)->count);
+    if (!object || !addresses || !is_sent || !vector_reserve(&state->units, state->units.count + 1))
         return situ_fail_memory(error);
     code_unit unit = {.object = object,
                       .size_bytes = size_bytes,
                       .file = elf_memory(object, size_bytes),
-                      .code_addresses = addresses};
+                      .anchor_addresses = addresses,
+                      .is_sent = is_sent};
     if (!find_anchor(&unit)) {
         elf_end(unit.file);
         return situ_fail(error, SITU_INVALID,
@@ -101,27 +104,39 @@ static situ_status add(loader *self, const void *code, size_t size_bytes, uint32
     return SITU_OK;
 }
 
+static situ_status install_on(const cpu_loader *state, const code_unit *unit, uint32_t device,
+                              situ_error *error)
+{
+    if (!unit->is_sent[device])
+        SITU_TRY(device_load(state->devices, &device, 1, unit->object, unit->size_bytes, error));
+    unit->is_sent[device] = true;
+    return device_symbol(state->devices, device, unit->anchor, &unit->anchor_addresses[device], error);
+}
+
 static situ_status install(loader *self, uint32_t number, const uint32_t *devices, size_t count,
                            situ_error *error)
 {
-    cpu_loader *state = (cpu_loader *)self;
-    code_unit *unit = &state->units.items[number];
-    for (const uint32_t *device = devices; device < devices + count; device++) {
-        if (unit->code_addresses[*device])
-            continue;
-        uint64_t anchor;
-        SITU_TRY(device_load(state->devices, device, 1, unit->object, unit->size_bytes, error));
-        SITU_TRY(device_symbol(state->devices, *device, unit->anchor, &anchor, error));
-        unit->code_addresses[*device] = anchor - unit->anchor_offset;
-    }
-    return SITU_OK;
+    const cpu_loader *state = (cpu_loader *)self;
+    const code_unit *unit = &state->units.items[number];
+    device_batch batch;
+    device_batch_begin(&batch);
+    situ_status status = SITU_OK;
+    for (size_t i = 0; status == SITU_OK && i < count; i++)
+        if (!unit->anchor_addresses[devices[i]])
+            status = install_on(state, unit, devices[i], error);
+    return device_batch_finish(&batch, status, error);
 }
 
-static situ_status address(loader *self, uint32_t unit, const char *symbol, uint32_t device, uint64_t *out,
+/* Most units have no other global function than their anchor. */
+static situ_status address(loader *self, uint32_t number, const char *symbol, uint32_t device, uint64_t *out,
                            situ_error *error)
 {
-    (void)unit;
-    return device_symbol(((cpu_loader *)self)->devices, device, symbol, out, error);
+    const cpu_loader *state = (cpu_loader *)self;
+    const code_unit *unit = number < state->units.count ? &state->units.items[number] : NULL;
+    if (!unit || !unit->anchor_addresses[device] || strcmp(symbol, unit->anchor) != 0)
+        return device_symbol(state->devices, device, symbol, out, error);
+    *out = unit->anchor_addresses[device];
+    return SITU_OK;
 }
 
 /* As if every section were at address 0. Each field is zero, little-endian, and relative to a section. */
@@ -176,8 +191,8 @@ static bool site(loader *self, uint32_t device, uint64_t return_address, uint32_
     cpu_loader *state = (cpu_loader *)self;
     VECTOR_EACH (unit, &state->units) {
         /* The call's last byte: after a call that never returns may come another function, or nothing. */
-        uint64_t offset = return_address - 1 - unit->code_addresses[device];
-        if (unit->code_addresses[device] && offset < unit->code_bytes) {
+        uint64_t offset = return_address - 1 - (unit->anchor_addresses[device] - unit->anchor_offset);
+        if (unit->anchor_addresses[device] && offset < unit->code_bytes) {
             *number = unit - state->units.items;
             return find_line(unit, offset, out);
         }

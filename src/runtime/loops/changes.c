@@ -35,15 +35,18 @@ static situ_status split_by_objects(const host_thread *self, const loop_image *i
     return SITU_OK;
 }
 
-situ_status changes_read(const host_thread *self, const loop_image *image, remote *worker, uint64_t address,
-                         loop_changes *out)
+situ_status changes_allocate(const host_thread *self, const remote *worker, loop_changes *out)
 {
     uint64_t size_bytes = exchange_wide(worker->control.reply.words);
     if (size_bytes < sizeof *out->outcome || size_bytes > self->session->facts.memory_bytes)
         return fail_garbled(self, worker);
-    if (!(out->outcome = malloc(size_bytes)))
-        return situ_fail_memory(self->error);
-    SITU_TRY(remote_read(self, worker, address, out->outcome, size_bytes));
+    return (out->outcome = malloc(size_bytes)) ? SITU_OK : situ_fail_memory(self->error);
+}
+
+situ_status changes_parse(const host_thread *self, const loop_image *image, const remote *worker,
+                          loop_changes *out)
+{
+    uint64_t size_bytes = exchange_wide(worker->control.reply.words);
     uint64_t rest_bytes = size_bytes - sizeof *out->outcome, change_bytes = out->outcome->change_bytes;
     if (change_bytes > rest_bytes || out->outcome->survivor_bytes != rest_bytes - change_bytes)
         return fail_garbled(self, worker);

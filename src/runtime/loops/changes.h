@@ -19,9 +19,11 @@ typedef struct {
     VECTOR(object_change) objects;
 } loop_changes;
 
-/* For a worker that has replied with the size of its outcome. */
-situ_status changes_read(const host_thread *self, const loop_image *image, remote *worker, uint64_t address,
-                         loop_changes *out);
+/* For a worker that has replied with the size of its outcome: makes room for that, and parses it once it is
+ * there. */
+situ_status changes_allocate(const host_thread *self, const remote *worker, loop_changes *out);
+situ_status changes_parse(const host_thread *self, const loop_image *image, const remote *worker,
+                          loop_changes *out);
 void changes_release(loop_changes *changes);
 
 /* An element of a long[] of the image, as the worker has left it. */

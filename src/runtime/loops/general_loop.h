@@ -7,6 +7,10 @@
 
 enum { LOOP_REASON_BYTES = 256, LOOP_REMEMBERED_ARRAYS = 64 };
 
+typedef struct {
+    uint32_t key, hash;
+} asked_question;
+
 /* The owner sets the first five members, and the rest start as zero. */
 typedef struct {
     const java_method *method; /* that has the loop, in the first session */
@@ -20,7 +24,11 @@ typedef struct {
     uint32_t forms, compiled_forms; /* vm_array_forms: that its arrays have had, and that the entry allows */
     const java_class *
         *certain; /* for each local that it never assigns: the class that the entry takes it to have */
-    VECTOR(uint32_t) keys; /* of the questions for objects that it has asked */
+    VECTOR(uint32_t) keys;        /* of the questions for objects that it has asked */
+    VECTOR(uint32_t) code_keys;   /* and of those for code */
+    size_t *told_code_counts;     /* of those, for each worker (lessons.h) */
+    VECTOR(asked_question) asked; /* since it was last compiled (recollection.h) */
+    bool has_unsaved_questions;
     /* Its resident arrays are known by the order in which they are found. */
     struct {
         bool is_written;

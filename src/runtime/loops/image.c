@@ -461,21 +461,13 @@ static situ_status scatter(const host_thread *self, loop_image *image)
     return status;
 }
 
-/* A write needs no reply, and so is quicker than a scatter for a few ranges. */
 situ_status image_send(const host_thread *self, loop_image *image)
 {
-    enum { MOST_WRITES = 3 };
     if (image->is_broken)
         return situ_fail(self->error, SITU_UNSUPPORTED, "some of its objects cannot travel");
     SITU_TRY(put(self, image, 0, &image->size_bytes, sizeof image->size_bytes));
-    if (image->unsent.count > MOST_WRITES)
+    if (image->unsent.count)
         SITU_TRY(scatter(self, image));
-    for (size_t i = 0; image->unsent.count <= MOST_WRITES && i < image->unsent.count; i++) {
-        byte_range range = image->unsent.items[i];
-        SITU_TRY(remote_write(self, self->session->remotes[image->worker],
-                              image->base_address + range.address, image->bytes.items + range.address,
-                              range.size_bytes));
-    }
     image->unsent.count = 0;
     return SITU_OK;
 }

@@ -16,9 +16,11 @@
 #include "bytecode/classfile/members.h"
 #include "runtime/loops/examples.h"
 #include "runtime/loops/independence.h"
+#include "runtime/loops/recollection.h"
 #include "runtime/loops/requests.h"
 #include "runtime/loops/round_run.h"
 #include "runtime/loops/shares.h"
+#include "runtime/loops/tasks.h"
 
 enum { LOCAL_REFERENCES = 32, PROBED_SHARE = 256, LEAST_SHARES_TO_PROBE = 8, MOST_FAILED_ROUNDS = 3 };
 
@@ -284,7 +286,7 @@ static uint32_t choose_forms(const loop_entry *entry, const loop_round *round)
         const loop_array *array = &round->arrays.all.items[i];
         loop->forms |= views_forms(array);
         loop->needs_log |=
-            loop->dense_positions > 0 && array->is_written && !loop_round_positions_per_count(round, i);
+            loop->dense_positions > 0 && array->is_written && !tasks_positions_per_count(round, i);
     }
     return loop->forms |
            (!loop->needs_log && loop->dense_positions > LEAST_POSITIONS_WITHOUT_LOG ? VM_ALL_SAVED : 0);
@@ -311,8 +313,12 @@ static situ_status run_round(loop_entry *entry, loop_round *round)
     uint32_t forms = choose_forms(entry, round);
     if (!examples_still_hold(self, loop, round->references))
         loop->compiled_forms = UINT32_MAX;
-    if (!loop->outlined || forms != loop->compiled_forms) /* The next image follows the code's fields. */
-        return compile(self, loop, forms, round->references);
+    if (!loop->outlined || forms != loop->compiled_forms) { /* The next image follows the code's fields. */
+        recollection_save(self, loop);
+        SITU_TRY(compile(self, loop, forms, round->references));
+        recollection_replay(self, loop, &pool_of(self)->devices[entry->device].image);
+        return SITU_OK;
+    }
     SITU_TRY(set_limits(entry, round));
     SITU_TRY(deal(entry, round));
     SITU_TRY(loop_round_prepare(self, round, &unsent_bytes));
@@ -367,6 +373,7 @@ situ_status loop_run(const host_thread *home, worker_pool *pool, general_loop *l
         }
         status = take_round(&entry);
     }
+    recollection_save(&self, loop);
     pool_leave(&self);
     return status;
 }

@@ -51,7 +51,7 @@ situ_status pool_open(const host_thread *home, const request_handlers *handlers,
     pool->heap_bytes = lesser(facts->memory_bytes, most_heap_bytes) & -(uint64_t)REGION_ALIGNMENT;
     pool->region_bytes = lesser(pool->heap_bytes / 2, most_region_bytes) & -(uint64_t)REGION_ALIGNMENT;
     pool->devices = ARENA_NEW(&session->memory, pool_device, facts->count);
-    pool->workers = ARENA_NEW(&session->memory, worker_addresses, (size_t)facts->count * pool->threads);
+    pool->workers = ARENA_NEW(&session->memory, pool_worker, (size_t)facts->count * pool->threads);
     if (!pool->devices || !pool->workers)
         return situ_fail_memory(home->error);
     SITU_TRY(find_java(home, pool));
@@ -63,6 +63,7 @@ situ_status pool_open(const host_thread *home, const request_handlers *handlers,
     SITU_TRY(device_open_workers(session->devices, pool->threads, pool_region(pool, VM_REGION_COUNT),
                                  &workers, home->error));
     SITU_TRY(session_open_workers(home, workers, handlers, &pool->session));
+    pool->recollections = facts->is_remote ? code_cache_open(CODE_CACHE_DEFAULT_BYTES) : NULL;
     *out = pool;
     return SITU_OK;
 }
@@ -115,27 +116,38 @@ situ_status pool_has_other_threads(const host_thread *self, bool *out)
     return host_thread_check(self);
 }
 
-static situ_status start(const host_thread *self, uint32_t number)
+static situ_status find_symbols(const host_thread *self, uint32_t number)
 {
     worker_pool *pool = pool_of(self);
-    worker_addresses *addresses = &pool->workers[number];
-    remote *worker;
-    if (addresses->memory)
-        return SITU_OK;
-    SITU_TRY(remote_numbered(self, number, &worker));
-    SITU_TRY(exchange_start(self, &worker, 1));
-    SITU_TRY(device_symbol(pool->session.devices, number, "vm_loop_order", &addresses->order_function,
-                           self->error));
-    return device_symbol(pool->session.devices, number, "vm_memory", &addresses->memory, self->error);
-}
-
-situ_status pool_prepare(const host_thread *self, uint32_t worker)
-{
-    worker_pool *pool = pool_of(self);
-    uint32_t device = worker / pool->threads;
-    if (!pool->devices[device].memory)
+    pool_worker *worker = &pool->workers[number];
+    uint32_t device = number / pool->threads;
+    if (number % pool->threads == 0 && !pool->devices[device].memory)
         SITU_TRY(device_symbol(pool->home->devices, device, "vm_memory", &pool->devices[device].memory,
                                self->error));
-    SITU_TRY(start(self, device * pool->threads));
-    return start(self, worker);
+    if (worker->memory && worker->order_function)
+        return SITU_OK;
+    SITU_TRY(
+        device_symbol(pool->session.devices, number, "vm_loop_order", &worker->order_function, self->error));
+    return device_symbol(pool->session.devices, number, "vm_memory", &worker->memory, self->error);
+}
+
+situ_status pool_load(const host_thread *self, const uint32_t *workers, size_t count)
+{
+    loader *code = self->session->code;
+    SITU_TRY(code->operations->start(code, workers, count, self->error));
+    for (size_t i = 0; i < count; i++)
+        SITU_TRY(find_symbols(self, workers[i]));
+    return SITU_OK;
+}
+
+situ_status pool_start(const host_thread *self, const uint32_t *workers, size_t count)
+{
+    remote **started = (remote **)calloc(count, sizeof(remote *));
+    situ_status status = started ? SITU_OK : situ_fail_memory(self->error);
+    for (size_t i = 0; status == SITU_OK && i < count; i++)
+        status = remote_numbered(self, workers[i], &started[i]);
+    if (status == SITU_OK)
+        status = exchange_start(self, started, count);
+    free((void *)started);
+    return status;
 }

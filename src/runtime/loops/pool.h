@@ -2,6 +2,7 @@
 #ifndef SITU_RUNTIME_LOOPS_POOL_H
 #define SITU_RUNTIME_LOOPS_POOL_H
 
+#include "compiler/ir/code_cache.h"
 #include "runtime/core/exchange.h"
 #include "runtime/loops/image.h"
 #include "vm/cpu/loop_protocol.h"
@@ -9,7 +10,10 @@
 typedef struct {
     uint64_t memory; /* the address of its memory in its process; 0 until it is started */
     uint64_t order_function;
-} worker_addresses;
+    size_t told_fact_count;
+} pool_worker;
+
+typedef VECTOR(vm_loop_lesson) lesson_list;
 
 /* A cpu or a node. */
 typedef struct {
@@ -23,9 +27,12 @@ typedef struct {
     uint32_t threads; /* of each device */
     uint64_t heap_bytes, region_bytes;
     pool_device *devices;
-    worker_addresses *workers;
+    pool_worker *workers;
     uint32_t entry_count;
     VECTOR(uint32_t) keys; /* of all questions for objects that any loop has asked */
+    lesson_list facts;     /* lessons.h */
+    table fact_by_key;
+    code_cache *recollections; /* NULL on this machine, where a question costs little */
 
     jclass resident, lease, threads_class;
     jmethodID lease_new, lease_pointers, lease_begin, lease_close, other_threads_exist;
@@ -48,8 +55,10 @@ void pool_yield(const host_thread *self);
 /* Of the program's, which might be waiting for this one. */
 situ_status pool_has_other_threads(const host_thread *self, bool *out);
 
-/* Starts the worker if it has not run yet, and the first of its device, which has the image. */
-situ_status pool_prepare(const host_thread *self, uint32_t worker);
+/* For workers that have not run yet. The first may be in a batch (device/batch.h), which must finish after
+ * the second. */
+situ_status pool_load(const host_thread *self, const uint32_t *workers, size_t count);
+situ_status pool_start(const host_thread *self, const uint32_t *workers, size_t count);
 
 static inline worker_pool *pool_of(const host_thread *self)
 {

@@ -13,10 +13,12 @@
 #include "runtime/loops/additions.h"
 #include "runtime/loops/constants.h"
 #include "runtime/loops/host_calls.h"
+#include "runtime/loops/lessons.h"
+#include "runtime/loops/outcomes.h"
+#include "runtime/loops/recollection.h"
 #include "runtime/marshal/backtrace.h"
-#include "runtime/requests/questions.h"
 
-enum { MOST_PATIENCE_NANOS = NANOS_PER_SECOND, SPECULATION_PER_FIRST_SHARE = 8 };
+enum { MOST_PATIENCE_NANOS = NANOS_PER_SECOND, SPECULATION_PER_FIRST_SHARE = 8, FAR_PATIENCE_GROWTH = 3 };
 
 /* Each worker of a device gets the same object, which was counted once as a root. */
 static situ_status answer_with_object(const host_thread *self, remote *worker, uint32_t key)
@@ -40,37 +42,19 @@ static situ_status answer_with_object(const host_thread *self, remote *worker, u
                                                                         : situ_fail_memory(self->error);
 }
 
-static situ_status answer_shape(const host_thread *self, remote *const *workers, size_t count, uint32_t key)
-{
-    java_class *class;
-    layout *shape;
-    SITU_TRY(questions_serve(self, workers, count, key));
-    SITU_TRY(layout_class_numbered(self, key >> 16, &class));
-    SITU_TRY(layout_of_class(self, class, &shape));
-    for (size_t i = 0; image_stays_on_host(shape) && i < count; i++)
-        workers[i]->control.order.words[0] |= VM_SHAPE_CANNOT_LEAVE;
-    return SITU_OK;
-}
-
 static situ_status serve_question(const host_thread *self, remote *const *workers, size_t count)
 {
     loop_round *round = round_of(self);
     uint32_t key = workers[0]->control.reply.words[0];
-    const java_question *question = java_question_numbered(self->session->world, (uint16_t)key);
     round->asked_nanos = clock_nanos();
-    if ((uint16_t)key == VM_ASK_SHAPE)
-        return answer_shape(self, workers, count, key);
+    recollection_note(self, round->loop, key);
     if (constants_are_asked(self, key)) {
         for (size_t i = 0; i < count; i++)
             SITU_TRY(answer_with_object(self, workers[i], key));
         return SITU_OK;
     }
-    bool initializes = question && question->kind == QUESTION_INITIALIZE;
-    SITU_TRY(initializes ? constants_initialize(self, round->loop, question->class)
-                         : questions_serve(self, workers, count, key));
+    SITU_TRY(lessons_answer(self, round->loop, workers, count, key));
     for (size_t i = 0; i < count; i++) {
-        if (initializes)
-            exchange_answer(workers[i], 1);
         if (image_lacks_field(image_of(self, workers[i]->number)))
             return image_ask_for_restart(self, image_of(self, workers[i]->number));
     }
@@ -116,8 +100,10 @@ static situ_status serve_pause(const host_thread *self, remote *const *workers, 
         return situ_fail(self->error, SITU_UNSUPPORTED, "its iterations are no longer wanted");
     /* Workers that pause together get about the same, since each waits for the last. */
     uint64_t quiet_nanos = clock_nanos() - round->asked_nanos;
-    exchange_answer(workers[0], round->least_patience_nanos +
-                                    (quiet_nanos < MOST_PATIENCE_NANOS ? quiet_nanos : MOST_PATIENCE_NANOS));
+    uint64_t more_nanos = round->is_on_one_far_node           ? FAR_PATIENCE_GROWTH * quiet_nanos
+                          : quiet_nanos < MOST_PATIENCE_NANOS ? quiet_nanos
+                                                              : MOST_PATIENCE_NANOS;
+    exchange_answer(workers[0], round->least_patience_nanos + more_nanos);
     return SITU_OK;
 }
 
@@ -167,4 +153,5 @@ const request_handlers worker_request_handlers = {
                 [VM_REPLY_HOST_CALL] = {host_calls_serve, true},
                 [VM_REPLY_PAUSE] = {serve_pause, true}},
     .handle_failure = handle_failure,
+    .read_ahead = outcomes_read_ahead,
 };

@@ -14,7 +14,8 @@ typedef struct {
     uint64_t most_iterations;
     counter_range counter; /* only if there are several shares */
 
-    bool has_failed; /* at a request */
+    bool has_failed;        /* at a request */
+    uint8_t *outcome_start; /* outcomes.h */
     loop_changes changes;
 } loop_share;
 
@@ -42,6 +43,7 @@ typedef struct loop_round {
     uint64_t least_patience_nanos, started_nanos, asked_nanos, first_ended_nanos;
     uint64_t host_call_count;
     uint32_t checkpoint_count; /* those between two host calls count as one */
+    bool is_on_one_far_node;   /* whose workers hurry each other, and so need seldom pause */
     bool has_started, opens_large_array;
     size_t valid_count;             /* of the shares, from the first */
     const char *dependence;         /* what the last of those has done that makes the next wrong, or NULL */

@@ -9,11 +9,19 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "device/batch.h"
 #include "runtime/loops/additions.h"
 #include "runtime/loops/constants.h"
 #include "runtime/loops/independence.h"
+#include "runtime/loops/lessons.h"
+#include "runtime/loops/outcomes.h"
+#include "runtime/loops/tasks.h"
 
-enum { LEAST_PATIENCE_NANOS = 4000000, PATIENCE_PER_ROUND_TRIP = 16 };
+enum {
+    LEAST_PATIENCE_NANOS = VM_LOOP_HURRIED_NANOS,
+    FAR_PATIENCE_NANOS = 2 * NANOS_PER_SECOND,
+    PATIENCE_PER_ROUND_TRIP = 16
+};
 
 static situ_status add_constants(const host_thread *self, loop_round *round, loop_image *image,
                                  round_device *device)
@@ -77,14 +85,37 @@ static situ_status add_views(const host_thread *self, loop_round *round, uint32_
     return SITU_OK;
 }
 
+/* A device's shares begin with its first worker, which has the image. Far workers all get ready at once,
+ * since a later round would need a round trip for it. */
+static situ_status prepare_workers(const host_thread *self, const loop_round *round)
+{
+    const device_facts *facts = &self->session->facts;
+    uint32_t *workers = malloc(facts->count * sizeof *workers);
+    if (!workers)
+        return situ_fail_memory(self->error);
+    size_t count = facts->is_remote ? facts->count : round->shares.count;
+    for (uint32_t i = 0; i < count; i++)
+        workers[i] = facts->is_remote ? i : round->shares.items[i].worker;
+    device_batch batch;
+    device_batch_begin(&batch);
+    situ_status status = pool_load(self, workers, count);
+    if (status == SITU_OK)
+        status = lessons_install(self, round->loop, workers, count);
+    device_batch_close(&batch);
+    if (status == SITU_OK)
+        status = pool_start(self, workers, count);
+    free(workers);
+    return device_batch_finish(&batch, status, self->error);
+}
+
 situ_status loop_round_prepare(const host_thread *self, loop_round *round, uint64_t *unsent_bytes)
 {
     worker_pool *pool = pool_of(self);
     uint32_t prepared = UINT32_MAX;
     *unsent_bytes = 0;
+    SITU_TRY(prepare_workers(self, round));
     VECTOR_EACH (share, &round->shares) {
         uint32_t device = share->worker / pool->threads;
-        SITU_TRY(pool_prepare(self, share->worker));
         if (device == prepared)
             continue;
         if (!round->devices[device].is_used)
@@ -97,90 +128,6 @@ situ_status loop_round_prepare(const host_thread *self, loop_round *round, uint6
     return SITU_OK;
 }
 
-/* Two names for one array are treated alike. */
-static size_t first_name_of(const loop_round *round, size_t number)
-{
-    size_t first = 0;
-    while (round->arrays.all.items[first].resident != round->arrays.all.items[number].resident)
-        first++;
-    return first;
-}
-
-int64_t loop_round_positions_per_count(const loop_round *round, size_t number)
-{
-    const general_loop *loop = round->loop;
-    return loop->writes == WRITES_DENSE && !loop->arrays[first_name_of(round, number)].is_logged
-               ? views_positions_per_count(&round->arrays.all.items[number], round->counter_end)
-               : 0;
-}
-
-static situ_status send_views(const host_thread *self, const loop_round *round, const loop_share *share)
-{
-    const round_device *device = &round->devices[share->worker / pool_of(self)->threads];
-    const general_loop *loop = round->loop;
-    vm_array_view *views = calloc(device->views.count + 1, sizeof *views);
-    if (!views)
-        return situ_fail_memory(self->error);
-    for (size_t i = 0; i < device->views.count; i++) {
-        views[i] = views_for_worker(pool_of(self), &device->views.items[i], share->worker);
-        if (!(views[i].flags & VM_VIEW_WRITABLE))
-            continue;
-        if (round->shares.count > 1)
-            views_cut(&views[i], loop->arrays[first_name_of(round, i)].cut, share->counter);
-        views[i].positions_per_count = loop_round_positions_per_count(round, i);
-    }
-    situ_status status = remote_write(self, self->session->remotes[share->worker], VM_LOOP_VIEWS, views,
-                                      device->views.count * sizeof *views);
-    free(views);
-    return status;
-}
-
-static vm_loop_task task_for(const host_thread *self, const loop_round *round, const loop_share *share)
-{
-    const worker_pool *pool = pool_of(self);
-    const round_device *device = &round->devices[share->worker / pool->threads];
-    const loop_image *image = image_of(self, share->worker);
-    bool is_speculative = share != round->shares.items;
-    uint64_t sharers = round->shares.count < pool->threads ? round->shares.count : pool->threads;
-    uint64_t own_bytes = (pool->heap_bytes - VM_PRIVATE_AREA) / sharers;
-    return (vm_loop_task){.heap_bytes = sharers > 1 && own_bytes > VM_PRIVATE_AREA
-                                            ? VM_PRIVATE_AREA + own_bytes
-                                            : pool->heap_bytes,
-                          .first_region = pool->heap_bytes,
-                          .region_bytes = pool->region_bytes,
-                          .base = pool->workers[image->worker].memory + image->base_address -
-                                  pool->workers[share->worker].memory,
-                          .most_iterations = share->most_iterations,
-                          .most_nanos = round->shares.count > 1 ? UINT64_MAX : round->most_nanos,
-                          .most_survivor_bytes = round->most_survivor_bytes,
-                          .patience_nanos = round->least_patience_nanos,
-                          .counter = round->loop->locals.counter,
-                          .view_count = (uint32_t)device->views.count,
-                          .counter_step = round->loop->locals.step,
-                          .counter_value = share->counter.first,
-                          .entry = round->loop->entry,
-                          .bits = device->bits,
-                          .references = device->references,
-                          .is_speculative = is_speculative,
-                          .answer_count = (uint32_t)device->answers.count};
-}
-
-static situ_status send_task(const host_thread *self, const loop_round *round, const loop_share *share)
-{
-    const round_device *device = &round->devices[share->worker / pool_of(self)->threads];
-    size_t size_bytes = sizeof(vm_loop_task) + device->answers.count * sizeof(vm_loop_answer);
-    vm_loop_task *task = calloc(1, size_bytes);
-    if (!task)
-        return situ_fail_memory(self->error);
-    *task = task_for(self, round, share);
-    for (size_t i = 0; i < device->answers.count; i++)
-        task->answers[i] = device->answers.items[i];
-    situ_status status =
-        remote_write(self, self->session->remotes[share->worker], VM_LOOP_TASK, task, size_bytes);
-    free(task);
-    return status;
-}
-
 static remote *give_order(const host_thread *self, const loop_share *share, vm_loop_action action)
 {
     remote *worker = self->session->remotes[share->worker];
@@ -190,15 +137,7 @@ static remote *give_order(const host_thread *self, const loop_share *share, vm_l
     return worker;
 }
 
-/* Whether the worker stands at a checkpoint, with an outcome. */
-static bool has_outcome(const host_thread *self, const loop_share *share)
-{
-    const remote *worker = self->session->remotes[share->worker];
-    return worker->order_bytes && worker->control.reply.kind == VM_REPLY_DONE &&
-           exchange_wide(worker->control.reply.words);
-}
-
-/* Nodes are launched together only by a thread that owns them all (device/node/set.h). */
+/* A launch of several nodes holds up each until all have ended, so it waits for their other users. */
 static situ_status exchange_owning_devices(const host_thread *self, remote *const *workers, size_t count)
 {
     const host_thread home = pool_home_thread(self);
@@ -236,24 +175,20 @@ static situ_status start_shares(const host_thread *self, loop_round *round)
     worker_pool *pool = pool_of(self);
     double bytes_per_second, round_trip_seconds;
     device_link(pool->home->devices, &bytes_per_second, &round_trip_seconds);
-    if (round->shares.count > 1)
+    round->is_on_one_far_node =
+        pool->home->facts.is_remote && round->shares.items[round->shares.count - 1].worker / pool->threads ==
+                                           round->shares.items->worker / pool->threads;
+    if (round->shares.count > 1 && round->is_on_one_far_node)
+        round->least_patience_nanos = FAR_PATIENCE_NANOS;
+    else if (round->shares.count > 1)
         round->least_patience_nanos =
             LEAST_PATIENCE_NANOS +
             (uint64_t)(PATIENCE_PER_ROUND_TRIP * round_trip_seconds * NANOS_PER_SECOND);
-    VECTOR_EACH (share, &round->shares) {
-        SITU_TRY(image_send(self, image_of(self, share->worker)));
-        SITU_TRY(send_views(self, round, share));
-        SITU_TRY(send_task(self, round, share));
-    }
+    VECTOR_EACH (share, &round->shares)
+        SITU_TRY(tasks_send(self, round, share));
     round->has_started = true;
     round->started_nanos = round->asked_nanos = clock_nanos();
     return order_shares(self, round, 0, round->shares.count, VM_LOOP_RUN);
-}
-
-static situ_status read_changes(const host_thread *self, loop_share *share)
-{
-    return changes_read(self, image_of(self, share->worker), self->session->remotes[share->worker],
-                        pool_region(pool_of(self), VM_REGION_OUTCOME), &share->changes);
 }
 
 static situ_status settle_first(const host_thread *self, loop_round *round)
@@ -261,10 +196,10 @@ static situ_status settle_first(const host_thread *self, loop_round *round)
     loop_share *share = round->shares.items;
     if (self->session->remotes[share->worker]->control.reply.kind == VM_REPLY_THREW)
         snprintf(round->reason, sizeof round->reason, "it throws an exception");
-    for (vm_loop_action action = VM_LOOP_REPLAY; action <= VM_LOOP_GIVE_UP && !has_outcome(self, share);
+    for (vm_loop_action action = VM_LOOP_REPLAY; action <= VM_LOOP_GIVE_UP && !outcomes_has(self, share);
          action++)
         SITU_TRY(order_shares(self, round, 0, 1, action));
-    return read_changes(self, share);
+    return outcomes_read(self, round, share);
 }
 
 static bool is_complete(const loop_share *share)
@@ -303,13 +238,13 @@ static situ_status validate(const host_thread *self, loop_round *round)
         if (!is_complete(last))
             return SITU_OK;
         round->dependence = independence_of_changes(self, round, last);
-        if (round->dependence || round->valid_count == round->shares.count || !has_outcome(self, last + 1))
+        if (round->dependence || round->valid_count == round->shares.count || !outcomes_has(self, last + 1))
             return SITU_OK;
         if (has_further_roots(self, round, last + 1)) {
             round->needs_restart = true;
             return SITU_OK;
         }
-        SITU_TRY(read_changes(self, last + 1));
+        SITU_TRY(outcomes_read(self, round, last + 1));
     }
 }
 
@@ -366,7 +301,7 @@ static situ_status run(const host_thread *self, loop_round *round)
     SITU_TRY(validate(self, round));
     if (writes_arrays(round))
         SITU_TRY(order_shares(self, round, round->valid_count, round->shares.count, VM_LOOP_GIVE_UP));
-    SITU_TRY(arrays_check_files(self, &round->arrays));
+    SITU_TRY(outcomes_check_files(self, round));
     return apply_valid(self, round);
 }
 
@@ -385,8 +320,10 @@ situ_status loop_round_run(const host_thread *self, loop_round *round)
 void loop_round_end(const host_thread *self, loop_round *round)
 {
     worker_pool *pool = pool_of(self);
-    VECTOR_EACH (share, &round->shares)
+    VECTOR_EACH (share, &round->shares) {
         changes_release(&share->changes);
+        free(share->outcome_start);
+    }
     for (uint32_t i = 0; round->devices && i < pool->home->facts.count; i++) {
         image_end(self, &pool->devices[i].image);
         vector_release(&round->devices[i].views);

@@ -16,7 +16,4 @@ situ_status loop_round_run(const host_thread *self, loop_round *round);
 /* It follows round_begin in any case. */
 void loop_round_end(const host_thread *self, loop_round *round);
 
-/* As in the view of that array, which the loop writes. */
-int64_t loop_round_positions_per_count(const loop_round *round, size_t number);
-
 #endif

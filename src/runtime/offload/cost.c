@@ -1,6 +1,7 @@
 /*
  * On the host, a nest takes a fixed time for each operation that it computes, plus the time to move the
  * resident elements that it touches through the cache, less those that this has or will reuse (footprint.c).
+ * On a network each fetch adds a round trip.
  *
  * On the devices, a round lasts as long as its longest iteration range. Each pass costs that for each round,
  * plus the launches and the kernel's words. Staged rows move at the rate of bulk transfers, after a round
@@ -49,6 +50,14 @@ static double bytes_written(const nest_facts *facts, const array_operand *array,
     return elements * array->layout.size_bytes;
 }
 
+/* A scan's fetches double from a block up to the longest. */
+static double fetches_for(double bytes)
+{
+    const cache_options usual = CACHE_DEFAULT_OPTIONS;
+    double blocks = bytes / (double)usual.block_bytes, longest = (double)usual.readahead;
+    return bytes > 0 ? 1 + log2(1 + fmin(blocks, longest)) + blocks / longest : 0;
+}
+
 nest_cost cost_on_host(const nest_facts *facts, const array_operand *arrays, const loop_history *history,
                        const kernel_target *target)
 {
@@ -61,9 +70,9 @@ nest_cost cost_on_host(const nest_facts *facts, const array_operand *arrays, con
         if (!arrays[i].resident)
             continue;
         double saved_share = i < HISTORY_ARRAYS ? history->visits[i].saved_share : 0;
-        if (facts->arrays[i].is_read)
-            cost.bytes += footprint_bytes(facts, &arrays[i], i) * (1 - saved_share);
-        cost.bytes += bytes_written(facts, &arrays[i], i);
+        double read_bytes = facts->arrays[i].is_read ? footprint_bytes(facts, &arrays[i], i) : 0;
+        cost.seconds += fetches_for(read_bytes) * (1 - saved_share) * target->miss_seconds;
+        cost.bytes += read_bytes * (1 - saved_share) + bytes_written(facts, &arrays[i], i);
     }
     cost.seconds += cost.bytes / target->cached_bytes_per_second;
     return cost;
@@ -85,14 +94,13 @@ static double critical_iterations(const schedule *work)
     return total;
 }
 
-/* Writes to a device need no reply. */
+/* Writes to a device need no reply, and results come with the launch, but for what was appended. */
 static double round_trips_to_stage(const schedule *work, size_t array)
 {
     if (work->staged_bytes[array] == 0)
         return 0;
-    size_t reads = plan_gathers(work->plan, array) ? work->range_count : work->pieces.count;
-    return (double)(reads * work->plan->facts->arrays[array].is_written +
-                    work->round_count * (work->arrays[array].resident != NULL));
+    return (double)work->round_count *
+           (plan_appends(work->plan, array) + (work->arrays[array].resident != NULL));
 }
 
 nest_cost cost_of_schedule(const schedule *work)

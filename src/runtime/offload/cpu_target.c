@@ -7,7 +7,6 @@
 static const double cached_bytes_per_second = 1.5e9;
 static const double copied_bytes_per_second = 5e9;
 static const double wake_seconds = 30e-6;
-enum { ROUND_TRIPS_PER_LAUNCH = 3 };
 
 typedef struct {
     kernel_target base;
@@ -90,24 +89,26 @@ static double rate_through(double link_bytes_per_second, double bytes_per_second
     return link_bytes_per_second ? 1 / (1 / link_bytes_per_second + 1 / bytes_per_second) : bytes_per_second;
 }
 
+static void estimate(kernel_target *self, const situ_session *session)
+{
+    double link_bytes_per_second;
+    device_link(session->devices, &link_bytes_per_second, &self->round_trip_seconds);
+    self->cached_bytes_per_second = rate_through(link_bytes_per_second, cached_bytes_per_second);
+    self->bulk_bytes_per_second = rate_through(link_bytes_per_second, copied_bytes_per_second);
+    self->launch_seconds = wake_seconds + self->round_trip_seconds;
+    self->miss_seconds = session->facts.is_remote ? self->round_trip_seconds : 0;
+}
+
 situ_status target_create_cpu(const host_thread *user, kernel_target **out)
 {
-    static const target_operations operations = {plan, name, generate, discard, launch};
+    static const target_operations operations = {plan, name, generate, discard, launch, estimate};
     cpu_target *self = ARENA_NEW(&user->session->memory, cpu_target, 1);
     if (!self)
         return situ_fail_memory(user->error);
-    double link_bytes_per_second;
-    double round_trip_seconds;
-    device_link(user->session->devices, &link_bytes_per_second, &round_trip_seconds);
     self->factory.target = COMPILE_FOR_CPU;
     self->factory.features = user->session->facts.features;
-    self->base = (kernel_target){
-        .operations = &operations,
-        .cached_bytes_per_second = rate_through(link_bytes_per_second, cached_bytes_per_second),
-        .bulk_bytes_per_second = rate_through(link_bytes_per_second, copied_bytes_per_second),
-        .launch_seconds = wake_seconds + ROUND_TRIPS_PER_LAUNCH * round_trip_seconds,
-        .round_trip_seconds = round_trip_seconds,
-    };
+    self->base.operations = &operations;
+    estimate(&self->base, user->session);
     *out = &self->base;
     return SITU_OK;
 }

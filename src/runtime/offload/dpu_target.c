@@ -164,7 +164,7 @@ static situ_status estimate_speeds(dpu_target *self, const host_thread *user)
 
 situ_status target_create_dpu(const host_thread *user, kernel_target **out)
 {
-    static const target_operations operations = {plan, name, generate, discard, launch};
+    static const target_operations operations = {plan, name, generate, discard, launch, NULL};
     loader *code = user->session->code;
     dpu_target *self = ARENA_NEW(&user->session->memory, dpu_target, 1);
     if (!self)

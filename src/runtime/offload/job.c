@@ -23,6 +23,36 @@ situ_status job_install(nest_job *self, kernel_mode mode)
     return SITU_OK;
 }
 
+static bool is_sure_to_run(const nest_plan *plan, kernel_mode mode)
+{
+    return plan->passes[mode].kernel && (mode != KERNEL_TRYING || !plan_counts_instead_of_trying(plan));
+}
+
+situ_status job_send_kernels(const nest_job *self)
+{
+    const schedule *work = self->work;
+    const nest_plan *plan = work->plan;
+    for (kernel_mode mode = 0; mode < KERNEL_MODE_COUNT && !kernel_devices_are_dpus(plan->devices); mode++) {
+        if (is_sure_to_run(plan, mode))
+            SITU_TRY(kernel_devices_install(plan->devices, self->home, plan->passes[mode].kernel,
+                                            work->devices.items, work->devices.count, NULL));
+    }
+    return SITU_OK;
+}
+
+static situ_status install_all(nest_job *self)
+{
+    const nest_plan *plan = self->work->plan;
+    device_batch batch;
+    device_batch_begin(&batch);
+    SITU_TRY(device_batch_finish(&batch, job_send_kernels(self), self->home->error));
+    for (kernel_mode mode = 0; mode < KERNEL_MODE_COUNT; mode++) {
+        if (is_sure_to_run(plan, mode) && mode != KERNEL_TRYING)
+            SITU_TRY(job_install(self, mode));
+    }
+    return is_sure_to_run(plan, KERNEL_TRYING) ? job_install(self, KERNEL_TRYING) : SITU_OK;
+}
+
 situ_status job_prepare(nest_job *self)
 {
     const schedule *work = self->work;
@@ -43,12 +73,7 @@ situ_status job_prepare(nest_job *self)
     self->appends_are_counted = plan_counts_instead_of_trying(plan) && !plan->gathers;
     SITU_TRY(kernel_devices_prepare(plan->devices, self->home, work->devices.items, work->devices.count,
                                     work->slots[array_count]));
-    for (kernel_mode mode = 0; mode < KERNEL_MODE_COUNT; mode++) {
-        if (plan->passes[mode].kernel && mode != KERNEL_TRYING)
-            SITU_TRY(job_install(self, mode));
-    }
-    bool is_tried = plan->passes[KERNEL_TRYING].kernel && !plan_counts_instead_of_trying(plan);
-    return is_tried ? job_install(self, KERNEL_TRYING) : SITU_OK;
+    return install_all(self);
 }
 
 void job_set_linear_values(const nest_job *self, int64_t iteration, uint64_t *values)

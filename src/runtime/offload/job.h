@@ -6,6 +6,7 @@
 #ifndef SITU_RUNTIME_OFFLOAD_JOB_H
 #define SITU_RUNTIME_OFFLOAD_JOB_H
 
+#include "device/batch.h"
 #include "runtime/offload/schedule.h"
 #include "runtime/offload/staged_rows.h"
 
@@ -22,6 +23,7 @@ typedef struct {
     const schedule *work;
     const uint64_t *inputs;
     int64_t least_budget; /* of a range */
+    device_batch *chain;  /* NULL, or a closed batch that takes the rounds which give the host nothing */
 
     /* The rest belongs to the job, its passes and their rounds. */
     arena memory;
@@ -43,6 +45,9 @@ typedef struct {
  */
 situ_status job_prepare(nest_job *self);
 void job_release(nest_job *self);
+
+/* Sends cpus and nodes that have started the kernels which preparing would. It may be in a batch. */
+situ_status job_send_kernels(const nest_job *self);
 
 /* Installs one pass's kernel. Preparing has done so, except for a trying pass that counting may spare. */
 situ_status job_install(nest_job *self, kernel_mode mode);

@@ -37,6 +37,8 @@ situ_status kernel_devices_enter(kernel_devices *devices, const host_thread *use
 {
     const host_thread self = kernel_devices_thread(devices, user);
     session_lock(devices->session);
+    if (devices->target->operations->estimate)
+        devices->target->operations->estimate(devices->target, devices->session);
     situ_status status = remote_acquire(&self, devices->remotes, devices->session->facts.count);
     if (status != SITU_OK)
         session_unlock(devices->session);
@@ -134,7 +136,7 @@ situ_status kernel_devices_install(kernel_devices *devices, const host_thread *u
     if (!numbers)
         return situ_fail_memory(self.error);
     situ_status status = code->operations->install(code, unit, numbers, count, self.error);
-    for (size_t i = 0; i < count && status == SITU_OK; i++)
+    for (size_t i = 0; addresses && i < count && status == SITU_OK; i++)
         status = code->operations->address(code, unit, kernel->symbol, numbers[i], &addresses[i], self.error);
     free(numbers);
     return status;

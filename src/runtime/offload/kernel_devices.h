@@ -45,7 +45,8 @@ static inline bool kernel_devices_are_dpus(const kernel_devices *devices)
     return devices->session->facts.architecture == DEVICE_ARCHITECTURE_DPU;
 }
 
-/* Gives the kernel's address on each device. It is generated once, whichever nests share it. */
+/* Gives the kernel's address on each device. It is generated once, whichever nests share it. With NULL for
+ * the addresses it may be in a batch (device/batch.h). */
 situ_status kernel_devices_install(kernel_devices *devices, const host_thread *user, planned_kernel *kernel,
                                    remote *const *used, size_t count, uint64_t *addresses);
 

@@ -2,6 +2,9 @@
  * Held arrays lie at the start of the scratch memory, at the same place on each device. That memory is
  * reserved once for all steps, so none of them moves it. Only the device that used an array last has its
  * elements.
+ *
+ * One node does its requests in order, so if it is far, the host does not wait for steps that give it
+ * nothing.
  */
 #include "runtime/offload/phased_run.h"
 
@@ -12,6 +15,7 @@ typedef struct {
     bool is_on_device;
     uint32_t device;
     row_copy original; /* of a host array, as it was sent */
+    uint8_t *result;
 } held_array;
 
 typedef struct {
@@ -20,6 +24,15 @@ typedef struct {
     kernel_devices *devices;
     held_array *held; /* for each array */
 } phase_runner;
+
+static situ_status send_kernels(const phased_plan *self)
+{
+    for (const phase_step *step = self->steps; step < self->steps + self->windows.count; step++) {
+        if (!step->is_idle)
+            SITU_TRY(job_send_kernels(&step->job));
+    }
+    return SITU_OK;
+}
 
 situ_status phased_prepare(phased_plan *self)
 {
@@ -33,6 +46,9 @@ situ_status phased_prepare(phased_plan *self)
     }
     SITU_TRY(kernel_devices_prepare(devices, self->steps->job.home, devices->remotes, last_device + 1,
                                     scratch_bytes));
+    device_batch batch;
+    device_batch_begin(&batch);
+    SITU_TRY(device_batch_finish(&batch, send_kernels(self), self->steps->job.home->error));
     for (phase_step *step = self->steps; step < self->steps + self->windows.count; step++) {
         if (!step->is_idle)
             SITU_TRY(job_prepare(&step->job));
@@ -71,22 +87,35 @@ static situ_status bring_held(const phase_runner *self, size_t array, uint32_t d
     const array_operand *source = &self->plan->arrays[array];
     if (held->is_on_device)
         return held->device == device ? SITU_OK : move_held(self, array, device);
-    *held = (held_array){true, device, {.rows = self->plan->held_rows[array]}};
+    *held = (held_array){true, device, {.rows = self->plan->held_rows[array]}, NULL};
     if (!source->object)
         return SITU_OK;
     SITU_TRY(staged_rows_read(self->user, source, &held->original, 1, &self->plan->memory));
     return transfer_held(self, array, true, held->original.bytes);
 }
 
-static situ_status return_held(const phase_runner *self, size_t array)
+static situ_status fetch_held(const phase_runner *self)
 {
-    const row_copy *original = &self->held[array].original;
-    uint8_t *result = ARENA_NEW(&self->plan->memory, uint8_t, phased_held_bytes(self->plan, array));
-    if (!result)
-        return situ_fail_memory(self->user->error);
-    SITU_TRY(transfer_held(self, array, false, result));
-    return staged_rows_update(self->user, &self->plan->arrays[array],
-                              &(row_update){UPDATE_CHANGES, original->rows, result, original->bytes}, 1);
+    for (size_t i = 0; i < self->plan->array_count; i++) {
+        held_array *held = &self->held[i];
+        if (!held->original.bytes)
+            continue;
+        if (!(held->result = ARENA_NEW(&self->plan->memory, uint8_t, phased_held_bytes(self->plan, i))))
+            return situ_fail_memory(self->user->error);
+        SITU_TRY(transfer_held(self, i, false, held->result));
+    }
+    return SITU_OK;
+}
+
+static situ_status update_held(const phase_runner *self)
+{
+    for (size_t i = 0; i < self->plan->array_count; i++) {
+        const held_array *held = &self->held[i];
+        row_update update = {UPDATE_CHANGES, held->original.rows, held->result, held->original.bytes};
+        if (held->result)
+            SITU_TRY(staged_rows_update(self->user, &self->plan->arrays[i], &update, 1));
+    }
+    return SITU_OK;
 }
 
 static situ_status run_step(const phase_runner *self, phase_step *step, uint64_t *variables)
@@ -103,19 +132,32 @@ static situ_status run_step(const phase_runner *self, phase_step *step, uint64_t
     return passes_run(&step->job, variables);
 }
 
+static situ_status run_steps(const phase_runner *self, device_batch *chain, uint64_t *variables,
+                             bool *has_run)
+{
+    phased_plan *plan = self->plan;
+    const device_facts *facts = &self->devices->session->facts;
+    for (phase_step *step = plan->steps; *has_run && step < plan->steps + plan->windows.count; step++) {
+        step->job.chain = facts->is_remote && facts->count == 1 ? chain : NULL;
+        SITU_TRY(run_step(self, step, variables));
+        *has_run = step->job.limit == step->plan.facts->iterations ||
+                   (&step->job == phased_last_job(plan) && !plan->stores_early);
+    }
+    device_batch_reopen(chain);
+    return *has_run ? fetch_held(self) : SITU_OK;
+}
+
 situ_status phased_run(phased_plan *self, uint64_t *variables, bool *has_run)
 {
     phase_runner runner = {self, self->steps->job.home, self->steps->plan.devices,
                            ARENA_NEW(&self->memory, held_array, self->array_count)};
     *has_run = runner.held;
-    for (phase_step *step = self->steps; *has_run && step < self->steps + self->windows.count; step++) {
-        SITU_TRY(run_step(&runner, step, variables));
-        *has_run = step->job.limit == step->plan.facts->iterations ||
-                   (&step->job == phased_last_job(self) && !self->stores_early);
-    }
-    for (size_t i = 0; *has_run && i < self->array_count; i++) {
-        if (runner.held[i].original.bytes)
-            SITU_TRY(return_held(&runner, i));
-    }
-    return SITU_OK;
+    device_batch chain;
+    device_batch_begin_closed(&chain);
+    situ_status status = run_steps(&runner, &chain, variables, has_run);
+    session_unlock(runner.devices->session);
+    status = device_batch_finish(&chain, status, runner.user->error);
+    session_lock(runner.devices->session);
+    SITU_TRY(status);
+    return *has_run ? update_held(&runner) : SITU_OK;
 }

@@ -12,7 +12,8 @@
  *
  * A kernel is told the address that row 0 would have, so it cannot tell pinned rows from staged ones. Each
  * step moves one array, or the words, for all pieces together, because DPUs take transfers of one address and
- * size in parallel.
+ * size in parallel. If nothing can stop, what step 5 reads is mostly known ahead, so on nodes the last three
+ * steps are one round trip.
  */
 #include "runtime/offload/round.h"
 
@@ -431,6 +432,59 @@ static situ_status collect(launch_round *self, size_t array)
     return SITU_OK;
 }
 
+/* How much was appended, and which pieces count, only the words tell. A far node's round trip costs more than
+ * reading a piece in vain. */
+static bool is_collected_early(const launch_round *self, size_t array)
+{
+    return !plan_appends(self->plan, array) &&
+           (!self->job->may_stop || self->runner.session->facts.is_remote);
+}
+
+static situ_status collect_all(launch_round *self, bool is_early)
+{
+    for (size_t array = 0; array < plan_array_count(self->plan); array++) {
+        if (self->pass->request.mode == KERNEL_WHOLE && is_collected_early(self, array) == is_early)
+            SITU_TRY(collect(self, array));
+    }
+    return SITU_OK;
+}
+
+static situ_status launch_and_read(launch_round *self)
+{
+    SITU_TRY(launch(self));
+    if (needs_words_back(self))
+        SITU_TRY(move_words(self, false));
+    return collect_all(self, true);
+}
+
+static situ_status finish_unlocked(const launch_round *self, device_batch *batch, situ_status status)
+{
+    session_unlock(self->runner.session);
+    status = device_batch_finish(batch, status, self->runner.error);
+    if (self->job->chain)
+        status = device_batch_finish(self->job->chain, status, self->runner.error);
+    session_lock(self->runner.session);
+    return status;
+}
+
+static bool gives_nothing(const launch_round *self)
+{
+    for (size_t i = 0; i < self->count * plan_array_count(self->plan); i++) {
+        if (self->placements[i].is_staged &&
+            self->plan->facts->arrays[i % plan_array_count(self->plan)].is_written)
+            return false;
+    }
+    return !needs_words_back(self);
+}
+
+static situ_status launch_in_chain(launch_round *self)
+{
+    device_batch_reopen(self->job->chain);
+    situ_status status = launch(self);
+    device_batch_close(self->job->chain);
+    return status;
+}
+
 static situ_status run(launch_round *self)
 {
     size_t array_count = plan_array_count(self->plan);
@@ -444,15 +498,15 @@ static situ_status run(launch_round *self)
         SITU_TRY(place(self, i));
     for (size_t array = 0; array < array_count; array++)
         SITU_TRY(stage(self, array));
-    SITU_TRY(launch(self));
-    if (needs_words_back(self)) {
-        SITU_TRY(move_words(self, false));
-        for (size_t i = 0; i < self->count; i++)
-            SITU_TRY(read_words(self, i));
-    }
-    for (size_t array = 0; array < array_count && self->pass->request.mode == KERNEL_WHOLE; array++)
-        SITU_TRY(collect(self, array));
-    return SITU_OK;
+    if (self->job->chain && gives_nothing(self))
+        return launch_in_chain(self);
+    device_batch batch;
+    device_batch_begin(&batch);
+    SITU_TRY(finish_unlocked(self, &batch, launch_and_read(self)));
+    for (size_t i = 0; needs_words_back(self) && i < self->count; i++)
+        SITU_TRY(read_words(self, i));
+    device_batch_begin(&batch);
+    return finish_unlocked(self, &batch, collect_all(self, false));
 }
 
 situ_status round_run(nest_job *self, kernel_mode mode, const piece *const *pieces, size_t count)

@@ -182,7 +182,10 @@ static double least_pinned_bytes(scheduler *self, int64_t iteration)
     return bytes * PINNED_PER_WRITTEN;
 }
 
-/* How many times over the iterations fill what one piece may stage or pin. */
+/*
+ * How many times over the iterations fill what one piece may stage or pin. A far node pins any amount, since
+ * each piece would take a round trip, and it drops a file's pages as it goes.
+ */
 static double load_of(scheduler *self, index_span iterations)
 {
     const schedule *out = self->out;
@@ -195,7 +198,7 @@ static double load_of(scheduler *self, index_span iterations)
         double bytes = (double)operand_bytes(array, most_rows(out, i, iterations, self->rows[i]));
         if (may_stage(out, i, self->device, self->rows[i]))
             load += bytes / room;
-        else if (!array->is_held)
+        else if (!array->is_held && !out->plan->devices->session->facts.is_remote)
             load += bytes / fmax(operand_store(array)->most_pinned_bytes, least_pinned);
     }
     return load;

@@ -39,6 +39,8 @@ typedef struct {
     void (*discard)(planned_kernel *kernel);
     /* The devices are owned and have the code. */
     situ_status (*launch)(kernel_target *self, const host_thread *user, const kernel_launch *launch);
+    /* NULL, or brings the figures up to date. The round trip of a network is the quickest so far. */
+    void (*estimate)(kernel_target *self, const situ_session *session);
 } target_operations;
 
 /* Its figures only guide decisions. */
@@ -48,6 +50,7 @@ struct kernel_target {
     double bulk_bytes_per_second;   /* of a transfer to or from all devices */
     double launch_seconds;          /* with the words each way */
     double round_trip_seconds;      /* of a read from a device, beyond its bytes */
+    double miss_seconds;            /* of a fetch by the host's cache, where its rate does not cover that */
 };
 
 /* A target lasts as long as its session. */

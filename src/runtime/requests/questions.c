@@ -48,8 +48,8 @@ static situ_status number_test(const host_thread *self, java_class *ancestor, ui
     return SITU_OK;
 }
 
-static situ_status answer_about_class(const host_thread *self, uint16_t question, java_class *class,
-                                      uint64_t *answer)
+situ_status questions_about_class(const host_thread *self, uint16_t question, java_class *class,
+                                  uint64_t *answer)
 {
     java_class *component = class->component, *array;
     switch (question) {
@@ -172,7 +172,7 @@ situ_status questions_serve(const host_thread *self, remote *const *devices, siz
         return answer_with_objects(self, devices, count, NULL, about);
     if (number < VM_FIRST_FREE_QUESTION) {
         uint64_t answer;
-        SITU_TRY(answer_about_class(self, number, about, &answer));
+        SITU_TRY(questions_about_class(self, number, about, &answer));
         return answer_all(devices, count, answer);
     }
     const java_question *question = java_question_numbered(self->session->world, number);

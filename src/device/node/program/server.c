@@ -18,7 +18,7 @@
 #include "base/workers.h"
 #include "device/cpu/cpu.h"
 #include "device/files/local_file.h"
-#include "vm/protocol.h"
+#include "device/node/packing.h"
 
 enum { HOST_RANK = 0, REQUEST_BYTES = sizeof(node_header) + NODE_PAYLOAD_BYTES };
 
@@ -29,6 +29,7 @@ typedef struct {
     situ_counters counters; /* the host keeps those that matter */
     device_set *_Atomic cpu;
     device_set *_Atomic workers;
+    atomic_bool is_remote, packs;
 } node_state;
 
 /* Serves one channel, on a thread of its own. */
@@ -68,11 +69,12 @@ static situ_status give(node_server *self, const void *result, size_t size_bytes
     return SITU_OK;
 }
 
-static situ_status start(node_server *self, uint64_t memory_bytes)
+static situ_status start(node_server *self, const node_header *header)
 {
-    device_options options = {.count = 1, .memory_bytes = memory_bytes};
+    device_options options = {.count = 1, .memory_bytes = header->size_bytes};
     device_set *cpu;
     SITU_TRY(device_open_cpu(&options, &self->node->counters, &cpu, &self->error));
+    self->node->is_remote = header->target;
     self->node->cpu = cpu;
     return give(self, &device_set_facts(self->node->cpu)->memory_bytes, sizeof(uint64_t));
 }
@@ -126,14 +128,7 @@ static situ_status launch(node_server *self, const node_header *header)
 {
     uint32_t devices[DEVICE_MOST_WORKERS];
     size_t count = list_devices(self, header, header->address, devices);
-    SITU_TRY(device_launch(set_of(self, header), devices, count, &self->error));
-    if (!header->worker)
-        return SITU_OK;
-    node_reply_start *starts = result_room(self, count * sizeof *starts);
-    for (size_t i = 0; i < count; i++)
-        SITU_TRY(device_read(set_of(self, header), DEVICE_CONTROL, VM_CONTROL_ADDRESS, sizeof *starts,
-                             &(device_transfer){devices[i], &starts[i]}, 1, &self->error));
-    return SITU_OK;
+    return device_launch(set_of(self, header), devices, count, &self->error);
 }
 
 static situ_status find_symbol(node_server *self, const node_header *header, const char *symbol)
@@ -171,6 +166,28 @@ static situ_status run(node_server *self, const node_request *request)
     return status;
 }
 
+/* What cannot be mapped or read here is left out. The host then asks for it, and hears why. */
+static situ_status give_facts(node_server *self, device_file *file, uint32_t number, uint64_t start_bytes)
+{
+    situ_error ignored;
+    node_file_facts facts = {file->identity, file->times, file->size_bytes, .number = number};
+    if (self->node->is_remote &&
+        file->operations->map(file, only_device, &facts.address, &ignored) != SITU_OK)
+        facts.address = 0;
+    uint8_t *further = (uint8_t *)result_room(self, sizeof facts) + sizeof facts;
+    byte_range start = {0, start_bytes < file->size_bytes ? start_bytes : file->size_bytes};
+    if (file->description) {
+        memcpy(further, file->description, file->description_bytes);
+        facts.further_bytes = (uint32_t)file->description_bytes;
+    } else if (start.size_bytes &&
+               file->operations->move(file, &(range_transfer){false, 0, &start, 1, further}, &ignored) ==
+                   SITU_OK) {
+        facts.further_bytes = (uint32_t)start.size_bytes;
+    }
+    memcpy(result_room(self, sizeof facts + facts.further_bytes), &facts, sizeof facts);
+    return SITU_OK;
+}
+
 /* Room is made now for the number's return, so that closing cannot fail. */
 static situ_status open_file(node_server *self, const node_request *request)
 {
@@ -193,12 +210,8 @@ static situ_status open_file(node_server *self, const node_request *request)
     size_t number =
         self->free_numbers.count ? self->free_numbers.items[--self->free_numbers.count] : self->files.count++;
     self->files.items[number] = file;
-    node_file_facts facts = {file->identity, file->times, file->size_bytes, (uint32_t)number,
-                             (uint32_t)file->description_bytes};
-    uint8_t *end = mempcpy(result_room(self, sizeof facts + file->description_bytes), &facts, sizeof facts);
-    if (file->description)
-        memcpy(end, file->description, file->description_bytes);
-    return SITU_OK;
+    return give_facts(self, file, (uint32_t)number,
+                      request->header.kind == NODE_FILE_OPEN ? request->header.address : 0);
 }
 
 static situ_status use_folder(node_server *self, const node_request *request)
@@ -212,7 +225,7 @@ static situ_status use_folder(node_server *self, const node_request *request)
 
 static range_transfer transfer_of(node_server *self, const node_request *request)
 {
-    bool writes = request->header.kind == NODE_SCATTER;
+    bool writes = request->header.kind != NODE_GATHER;
     void *data = writes ? (void *)request->payload : result_room(self, request->header.size_bytes);
     return (range_transfer){writes, 0, request->ranges, request->header.range_count, data};
 }
@@ -266,13 +279,15 @@ static situ_status use_file(node_server *self, const node_request *request)
 static situ_status perform(node_server *self, const node_request *request)
 {
     const node_header *header = &request->header;
+    if (header->kind == NODE_PROBE)
+        return SITU_OK;
     if ((header->kind == NODE_START) != (self->node->cpu == NULL))
         return situ_fail(&self->error, SITU_INVALID, "a node is started once, before all else");
     if (header->worker && !self->node->workers)
         return situ_fail(&self->error, SITU_INVALID, "the node has no workers yet");
     switch (header->kind) {
     case NODE_START:
-        return start(self, header->size_bytes);
+        return start(self, header);
     case NODE_START_WORKERS:
         return start_workers(self, header);
     case NODE_LOAD:
@@ -291,9 +306,11 @@ static situ_status perform(node_server *self, const node_request *request)
         return launch(self, header);
     case NODE_RUN:
         return run(self, request);
-    case NODE_PROBE:
-        memset(result_room(self, header->size_bytes), 0, header->size_bytes);
+    case NODE_PACK:
+        self->node->packs = true;
         return SITU_OK;
+    case NODE_POST_RANGES:
+        return use_memory(self, request);
     case NODE_GATHER:
     case NODE_SCATTER:
         return header->target == NODE_MEMORY ? use_memory(self, request) : use_file(self, request);
@@ -314,16 +331,20 @@ static void answer(node_server *self, size_t size_bytes)
     node_transport *transport = self->node->transport;
     node_request request = {0};
     self->result_bytes = 0;
+    if (!node_unpack(self->request, &size_bytes, sizeof self->request))
+        size_bytes = 0;
     if (node_request_decode(self->request, size_bytes, &request, &self->error) == SITU_OK &&
         self->error.status == SITU_OK)
         self->error.status = perform(self, &request);
-    if (request.header.kind == NODE_POST)
+    if (!node_has_reply(&request.header))
         return;
     if (self->error.status != SITU_OK)
         give(self, self->error.message, strlen(self->error.message));
     self->reply[0] = self->error.status;
     self->error.status = SITU_OK;
-    transport->send(transport, HOST_RANK, self->channel, self->reply, NODE_STATUS_BYTES + self->result_bytes);
+    size_t reply_bytes = NODE_STATUS_BYTES + self->result_bytes;
+    transport->send(transport, HOST_RANK, self->channel, self->reply,
+                    self->node->packs ? node_pack(self->reply, reply_bytes) : reply_bytes);
 }
 
 static void *serve(void *argument)
