@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
 import situ.ByteArray;
 import situ.Device;
@@ -88,8 +89,14 @@ public final class Scene {
         }
     }
 
+    /** The bytes are random, since a late link would compress others. */
     private static void create() {
+        byte[] noise = new byte[FILE_BYTES];
+        new Random(1).nextBytes(noise);
         try (ByteArray array = ByteArray.create(Path.of("made.npy"), FILE_BYTES)) {
+            array.copyFrom(0, noise);
+        }
+        try (ByteArray array = ByteArray.open(Path.of("made.npy"))) {
             System.out.println(array.toArray().length + " bytes");
         }
     }
