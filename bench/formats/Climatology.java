@@ -8,7 +8,7 @@ import situ.Stats;
 
 /**
  * Usage: Climatology FILE days|months. Takes each cell's mean for each calendar month. It prints a digest of
- * them, and then the messages and bytes that they took.
+ * them, and then the round trips and bytes that they took.
  */
 public final class Climatology {
     private static final int MONTHS = 12;
@@ -23,7 +23,7 @@ public final class Climatology {
             double[][][] means = arguments[1].equals("days") ? dayByDay(u, months) : monthByMonth(u, months);
             Stats loop = Situ.stats().minus(before);
             Scans.print(Scans.digest(Arrays.stream(means).flatMap(Arrays::stream).toArray(double[][] ::new)));
-            Scans.print(loop.messages(), loop.bytesToDevice() + loop.bytesFromDevice());
+            Scans.print(loop.roundTrips(), loop.bytesToDevice() + loop.bytesFromDevice());
         }
     }
 

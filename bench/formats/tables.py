@@ -178,7 +178,7 @@ def link() -> None:
     """run.sh starts this part inside bench/link."""
     path = data("decades.nc")
     expected = measure(*xarray(path, "climatology"))
-    heading(f"A file of {stored_megabytes(path):,.0f} MB", "Wall s", "Times faster", "Messages", "MB moved")
+    heading(f"A file of {stored_megabytes(path):,.0f} MB", "Wall s", "Times faster", "Round trips", "MB moved")
     with tempfile.TemporaryDirectory() as folder:
         fetch = measure("scp", "-q", f"server:{path}", folder)
         row("fetching it with `scp`", f"{fetch.seconds:.1f}", "", "", "")
