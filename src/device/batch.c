@@ -61,7 +61,8 @@ situ_status device_batch_finish(device_batch *self, situ_status status, situ_err
 
 bool device_batch_hold(const device_set *set, const device_event *event)
 {
-    if (!current || !current->wait || (current->watched && current->held.action == DEVICE_LAUNCH))
+    if (!set->watcher || !current || !current->wait ||
+        (current->watched && current->held.action == DEVICE_LAUNCH))
         return false;
     size_t size_bytes = event->count * event->item_bytes;
     void *items = size_bytes ? malloc(size_bytes) : NULL;

@@ -43,7 +43,8 @@ situ_status device_batch_finish(device_batch *self, situ_status status, situ_err
 /* For kinds of device: the thread's open batch, or NULL. */
 device_batch *device_batch_current(void);
 
-/* For watch.c: true if the thread's batch will show the event, as its launch or as its last call so far. */
+/* For dispatch.c: true if the thread's batch will show the event, as its launch or as its last call so far.
+ */
 bool device_batch_hold(const device_set *set, const device_event *event);
 
 #endif

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 #include "device/backend.h"
-#include "device/watch.h"
+#include "device/batch.h"
 
 enum { MEMORY_ALIGNMENT = 8 };
 
@@ -26,6 +26,11 @@ static const native_operations *native(const device_set *set)
 {
     bool is_native = set->facts.architecture == DEVICE_ARCHITECTURE_CPU;
     return is_native ? (const native_operations *)set->operations : NULL;
+}
+
+static situ_status show(const device_set *set, situ_status status, const device_event *event)
+{
+    return device_batch_hold(set, event) ? status : device_watch_end(set, status, event);
 }
 
 static situ_status check_device(const device_set *set, uint32_t device, situ_error *error)
@@ -67,8 +72,7 @@ situ_status device_load(device_set *set, const uint32_t *devices, size_t count, 
         return SITU_OK;
     counter_add(set->counters, COUNTER_MESSAGES, 1);
     device_event event = {DEVICE_LOAD, device_watch_begin(set), devices, sizeof *devices, count, 0};
-    return device_watch_end(set, set->operations->load(set, devices, count, program, size_bytes, error),
-                            &event);
+    return show(set, set->operations->load(set, devices, count, program, size_bytes, error), &event);
 }
 
 situ_status device_check_range(const device_set *set, uint64_t address, size_t size_bytes, situ_error *error)
@@ -101,7 +105,7 @@ static situ_status move(device_set *set, device_mover *mover, counter_kind traff
     SITU_TRY(mover(set, space, address, size_bytes, transfers, count, error));
     counter_add(set->counters, COUNTER_MESSAGES, 1);
     counter_add(set->counters, traffic, count * size_bytes);
-    return device_watch_end(set, SITU_OK, &event);
+    return show(set, SITU_OK, &event);
 }
 
 situ_status device_write(device_set *set, device_space space, uint64_t address, size_t size_bytes,
@@ -125,7 +129,7 @@ situ_status device_launch(device_set *set, const uint32_t *devices, size_t count
         return SITU_OK;
     counter_add(set->counters, COUNTER_LAUNCHES, 1);
     device_event event = {DEVICE_LAUNCH, device_watch_begin(set), devices, sizeof *devices, count, 0};
-    return device_watch_end(set, set->operations->launch(set, devices, count, error), &event);
+    return show(set, set->operations->launch(set, devices, count, error), &event);
 }
 
 static situ_status check_native(const device_set *set, uint32_t device, situ_error *error)
@@ -153,7 +157,7 @@ situ_status device_run(device_set *set, const device_call *calls, size_t count, 
         return SITU_OK;
     counter_add(set->counters, COUNTER_LAUNCHES, 1);
     device_event event = {DEVICE_LAUNCH, device_watch_begin(set), calls, sizeof *calls, count, 0};
-    return device_watch_end(set, native(set)->run(set, calls, count, files, file_count, error), &event);
+    return show(set, native(set)->run(set, calls, count, files, file_count, error), &event);
 }
 
 static situ_status move_ranges(device_set *set, uint32_t device, const range_transfer *transfer,
@@ -164,7 +168,7 @@ static situ_status move_ranges(device_set *set, uint32_t device, const range_tra
         transfer->writes ? DEVICE_WRITE : DEVICE_READ, device_watch_begin(set), &device, sizeof device, 1, 0};
     for (size_t i = 0; set->watcher && i < transfer->count; i++)
         event.bytes_each += transfer->ranges[i].size_bytes;
-    return device_watch_end(set, native(set)->move_ranges(set, device, transfer, error), &event);
+    return show(set, native(set)->move_ranges(set, device, transfer, error), &event);
 }
 
 situ_status device_gather(device_set *set, uint32_t device, const byte_range *ranges, size_t count, void *to,

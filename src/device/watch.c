@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "device/backend.h"
-#include "device/batch.h"
 
 _Static_assert(offsetof(device_transfer, device) == 0 && offsetof(device_call, device) == 0,
                "an event's items begin with a device's number");
@@ -14,7 +13,7 @@ uint64_t device_watch_begin(const device_set *set)
 
 situ_status device_watch_end(const device_set *set, situ_status status, const device_event *event)
 {
-    if (set->watcher && !device_batch_hold(set, event))
+    if (set->watcher)
         set->watcher->see(set->watcher->context, event);
     return status;
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "device/node/packing.h"
 #include "device/node/program/server.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -30,9 +31,15 @@ static bool decode(const uint8_t *message, size_t size_bytes)
     (void)node_reply_decode(copy, size_bytes, sizeof(uint64_t), &result, &error);
     bool is_request = node_request_decode(copy, size_bytes, &request, &error) == SITU_OK;
     free(copy);
+    if (node_is_packed(message, size_bytes)) { /* It could hide any request. */
+        static uint8_t room[FILE_BYTES];
+        (void)node_unpack(memcpy(room, message, size_bytes < sizeof room ? size_bytes : sizeof room),
+                          &size_bytes, sizeof room);
+        return false;
+    }
     uint16_t kind = is_request ? request.header.kind : NODE_KIND_COUNT;
     return kind != NODE_LOAD && kind != NODE_RUN && kind != NODE_FILE_OPEN && kind != NODE_FILE_CREATE &&
-           kind != NODE_FOLDER;
+           kind != NODE_FILE_DECODE && kind != NODE_FOLDER;
 }
 
 static size_t compose(void *bytes, node_header header, const void *payload, size_t payload_bytes)

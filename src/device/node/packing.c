@@ -45,10 +45,15 @@ size_t node_pack(void *message, size_t size_bytes)
     return size_bytes;
 }
 
+bool node_is_packed(const void *message, size_t size_bytes)
+{
+    return size_bytes && *(const uint8_t *)message == MARK;
+}
+
 bool node_unpack(void *message, size_t *size_bytes, size_t capacity_bytes)
 {
     uint8_t *bytes = message;
-    if (!*size_bytes || *size_bytes > capacity_bytes || bytes[0] != MARK)
+    if (*size_bytes > capacity_bytes || !node_is_packed(message, *size_bytes))
         return *size_bytes <= capacity_bytes;
     unsigned long long whole_bytes = ZSTD_getFrameContentSize(bytes + 1, *size_bytes - 1);
     uint8_t *transposed = whole_bytes && whole_bytes <= capacity_bytes ? malloc(whole_bytes) : NULL;

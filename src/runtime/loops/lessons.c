@@ -118,9 +118,10 @@ situ_status lessons_prepare(const host_thread *self, general_loop *loop, uint32_
 {
     const java_question *question = java_question_numbered(self->session->world, (uint16_t)key);
     java_class *about = NULL;
-    if (key >> 16 || !question)
+    bool is_fixed = (uint16_t)key < VM_FIRST_FREE_QUESTION;
+    if (key >> 16 || is_fixed)
         SITU_TRY(layout_class_numbered(self, key >> 16, &about));
-    if ((uint16_t)key < VM_FIRST_FREE_QUESTION)
+    if (is_fixed)
         return foresee(self, about, (uint16_t)key);
     if (code_question(self, key))
         return prepare_code(self, loop, key);
