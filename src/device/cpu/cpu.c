@@ -58,12 +58,13 @@ typedef struct {
 typedef struct {
     const cpu_set *set;
     const uint32_t *devices;
-    _Atomic bool faulted, needs_host;
+    guard_outcome outcome;
+    _Atomic bool needs_host;
 } launch_job;
 
 typedef struct {
     const device_call *calls;
-    _Atomic bool faulted;
+    guard_outcome outcome;
 } run_job;
 
 /* The first program that a device loads is its runtime. */
@@ -187,10 +188,10 @@ __attribute__((no_sanitize("function"))) static void launch_one(void *context, s
     launch_job *job = context;
     const cpu_device *device = &job->set->devices[job->devices[item]];
     if (!mappings_guard(enter_device, device)) {
-        if (job->set->are_workers && mappings_forget_broken_chunk())
+        if (job->set->are_workers && mappings_met_broken_chunk())
             device->give_up();
         else
-            job->faulted = true;
+            mappings_note_abandoned(&job->outcome);
     }
     if (job->set->are_workers && needs_host(device))
         job->needs_host = true;
@@ -208,12 +209,12 @@ static situ_status launch(device_set *set, const uint32_t *devices, size_t count
     cpu_set *cpus = (cpu_set *)set;
     for (size_t i = 0; i < count; i++)
         SITU_TRY(require_runtime(cpus, devices[i], error));
-    launch_job job = {cpus, devices, false, false};
+    launch_job job = {.set = cpus, .devices = devices};
     if (cpus->are_workers)
         watch_run(cpus->pool, count, launch_one, tick_one, &job);
     else
         workers_run(cpus->pool, count, launch_one, &job);
-    return job.faulted ? mappings_settle(cpus->mappings, true, error) : SITU_OK;
+    return job.outcome.is_abandoned ? mappings_settle(cpus->mappings, &job.outcome, error) : SITU_OK;
 }
 
 __attribute__((no_sanitize("function"))) static void make_call(const void *context)
@@ -226,7 +227,7 @@ static void run_one(void *context, size_t item)
 {
     run_job *job = context;
     if (!mappings_guard(make_call, &job->calls[item]))
-        job->faulted = true;
+        mappings_note_abandoned(&job->outcome);
 }
 
 static situ_status run(device_set *set, const device_call *calls, size_t count, const file_use *files,
@@ -238,7 +239,7 @@ static situ_status run(device_set *set, const device_call *calls, size_t count, 
     for (size_t i = 0; i < file_count; i++)
         SITU_TRY(mappings_check(cpus->mappings,
                                 (uintptr_t)cpus->devices[files[i].device].memory + files[i].address, error));
-    return mappings_settle(cpus->mappings, job.faulted, error);
+    return mappings_settle(cpus->mappings, &job.outcome, error);
 }
 
 static situ_status find_symbol(device_set *set, uint32_t device, const char *symbol, uint64_t *out,

@@ -1,7 +1,5 @@
 #include "device/files/decoded_file.h"
 
-#include <string.h>
-
 #include "device/paging/paging.h"
 #include "formats/decoding/reading.h"
 
@@ -12,7 +10,6 @@ typedef struct {
     decoding_limits limits;
     paged_array *pages; /* NULL until it is mapped */
     file_mapping mapping;
-    char path[];
 } decoded_file;
 
 static situ_status refuse_writes(device_file *file, situ_error *error)
@@ -39,22 +36,11 @@ static situ_status sync_file(device_file *file, situ_error *error)
     return SITU_OK;
 }
 
-static situ_status check(const file_mapping *mapping, situ_error *error)
-{
-    const decoded_file *self =
-        (const decoded_file *)((const char *)mapping - offsetof(decoded_file, mapping));
-    return paging_check(self->pages, error) == SITU_OK
-               ? SITU_OK
-               : situ_error_prefix(error, "'%s'%s%s%s", self->path,
-                                   *self->array->description.name ? " (" : "", self->array->description.name,
-                                   *self->array->description.name ? ")" : "");
-}
-
 static situ_status start_paging(decoded_file *self, situ_error *error)
 {
     SITU_TRY(paging_open(self->array, self->limits, &self->pages, error));
-    self->mapping = (file_mapping){self->path, -1, self->base.size_bytes, .check = check,
-                                   .start = paging_start(self->pages)};
+    self->mapping =
+        (file_mapping){self->array->path, -1, self->base.size_bytes, .start = paging_start(self->pages)};
     situ_status status = mappings_add(self->site->mappings, &self->mapping, error);
     if (status != SITU_OK) {
         paging_close(self->pages);
@@ -96,10 +82,10 @@ static void close_file(device_file *file)
     free(self);
 }
 
-static situ_status open_array(decoded_file *self, const decoding_request *request, situ_error *error)
+static situ_status open_array(decoded_file *self, const device_file_request *request, situ_error *error)
 {
     decoded_array *array;
-    SITU_TRY(decoded_array_open(self->path, request, &array, error));
+    SITU_TRY(decoded_array_open(request->path, request->decoding, &array, error));
     self->array = array;
     file_stamp stamp = array->stamp;
     self->base.size_bytes = self->array->description.shape.size_bytes;
@@ -115,13 +101,11 @@ situ_status decoded_file_open(const device_file_request *request, const file_sit
     static const device_file_operations operations = {
         refuse_writes, move,       sync_file,  file_site_reaches, file_site_has_same_bytes,
         map,           close_file, take_counts};
-    size_t path_bytes = strlen(request->path) + 1;
-    decoded_file *self = malloc(sizeof *self + path_bytes);
+    decoded_file *self = malloc(sizeof *self);
     if (!self)
         return situ_fail_memory(error);
     *self = (decoded_file){.base.operations = &operations, .site = site, .limits = request->decoding->limits};
-    memcpy(self->path, request->path, path_bytes);
-    situ_status status = open_array(self, request->decoding, error);
+    situ_status status = open_array(self, request, error);
     if (status == SITU_OK)
         *out = &self->base;
     else

@@ -94,7 +94,7 @@ static situ_status check_mapped_size(const file_mapping *mapping, situ_error *er
 
 situ_status held_file_take(held_file *self, situ_error *error)
 {
-    self->mapping.check = check_mapped_size;
+    self->mapping.check_size = check_mapped_size;
     descriptor_count++;
     if (may_keep_descriptor())
         return SITU_OK;

@@ -18,6 +18,7 @@
 #include <search.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -42,17 +43,17 @@ static pthread_once_t handler_installed = PTHREAD_ONCE_INIT;
 static struct sigaction previous_handler;
 static _Thread_local sigjmp_buf *volatile escape;
 static _Atomic uintptr_t last_fault;
-static _Thread_local uintptr_t own_fault;
+static _Thread_local situ_error broken_chunk;
 
 static void handle_bus_error(int number, siginfo_t *information, void *context)
 {
     if (escape && information->si_code > 0) {
         int saved_errno = errno;
-        bool is_supplied = paging_supply((uintptr_t)information->si_addr);
+        bool is_supplied = paging_supply((uintptr_t)information->si_addr, &broken_chunk);
         errno = saved_errno;
         if (is_supplied)
             return;
-        last_fault = own_fault = (uintptr_t)information->si_addr;
+        last_fault = (uintptr_t)information->si_addr;
         siglongjmp(*escape, 1);
     }
     if (previous_handler.sa_flags & SA_SIGINFO) {
@@ -80,6 +81,7 @@ bool mappings_guard(void (*code)(const void *context), const void *context)
         residency_end_use();
         return false;
     }
+    broken_chunk.status = SITU_OK;
     escape = &here;
     code(context);
     escape = NULL;
@@ -87,9 +89,27 @@ bool mappings_guard(void (*code)(const void *context), const void *context)
     return true;
 }
 
-bool mappings_forget_broken_chunk(void)
+bool mappings_met_broken_chunk(void)
 {
-    return paging_forget_failure(own_fault);
+    return broken_chunk.status != SITU_OK;
+}
+
+void mappings_note_abandoned(guard_outcome *outcome)
+{
+    outcome->is_abandoned = true;
+    if (mappings_met_broken_chunk() && !atomic_exchange(&outcome->has_broken_chunk, true))
+        outcome->broken_chunk = broken_chunk;
+}
+
+static situ_status check_size(const file_mapping *mapping, situ_error *error)
+{
+    return mapping->check_size ? mapping->check_size(mapping, error) : SITU_OK;
+}
+
+static situ_status fail_as(const situ_error *cause, situ_error *error)
+{
+    *error = *cause;
+    return error->status;
 }
 
 file_mappings *mappings_create(void)
@@ -200,25 +220,29 @@ situ_status mappings_copy(file_mappings *mappings, uintptr_t place, void *buffer
     uint8_t *mapped = mapping->start + (place - (uintptr_t)mapping->start);
     bool completed =
         mappings_guard(copy, &(copy_job){writes ? mapped : buffer, writes ? buffer : mapped, size_bytes});
-    SITU_TRY(mapping->check(mapping, error));
+    if (mappings_met_broken_chunk())
+        return fail_as(&broken_chunk, error);
+    SITU_TRY(check_size(mapping, error));
     return completed ? SITU_OK : fail_abandoned(mapping->path, error);
 }
 
 situ_status mappings_check(file_mappings *mappings, uintptr_t place, situ_error *error)
 {
     const file_mapping *mapping = find(mappings, place, 1);
-    return mapping ? mapping->check(mapping, error)
+    return mapping ? check_size(mapping, error)
                    : situ_fail(error, SITU_INVALID, "no file is mapped at that address");
 }
 
-situ_status mappings_settle(file_mappings *mappings, bool abandoned, situ_error *error)
+situ_status mappings_settle(file_mappings *mappings, const guard_outcome *outcome, situ_error *error)
 {
     residency_trim();
     paging_end_loop();
-    if (!abandoned)
+    if (!outcome->is_abandoned)
         return SITU_OK;
+    if (outcome->has_broken_chunk)
+        return fail_as(&outcome->broken_chunk, error);
     const file_mapping *faulty = find(mappings, last_fault, 1);
     if (faulty)
-        SITU_TRY(faulty->check(faulty, error));
+        SITU_TRY(check_size(faulty, error));
     return fail_abandoned(faulty ? faulty->path : "an array's file", error);
 }

@@ -17,8 +17,8 @@ typedef struct file_mapping {
     int descriptor;
     uint64_t size_bytes;
     bool writable;
-    /* Says what went wrong in a use. Within the last page a cut gives zeros and no signal. */
-    situ_status (*check)(const struct file_mapping *mapping, situ_error *error);
+    /* Within the last page a cut gives zeros and no signal, so the size is what tells. May be NULL. */
+    situ_status (*check_size)(const struct file_mapping *mapping, situ_error *error);
     uint8_t *start; /* NULL until it is mapped */
     mapped_range range;
 } file_mapping;
@@ -42,14 +42,22 @@ situ_status mappings_copy(file_mappings *mappings, uintptr_t place, void *buffer
 /* Calls code that holds no lock. False if it was abandoned at a page that a file could not supply. */
 bool mappings_guard(void (*code)(const void *context), const void *context);
 
-/* True if this thread's code was abandoned at a chunk that could not be decoded. No check tells of it then.
- */
-bool mappings_forget_broken_chunk(void);
+/* Whether that happened to this thread at a chunk that could not be decoded. */
+bool mappings_met_broken_chunk(void);
+
+/* What became of code that ran on several threads. A zeroed one says that all of it ran to its end. */
+typedef struct {
+    _Atomic bool is_abandoned, has_broken_chunk;
+    situ_error broken_chunk;
+} guard_outcome;
+
+/* By the thread whose code was abandoned. */
+void mappings_note_abandoned(guard_outcome *outcome);
 
 /* Follows guarded code that used the file which is mapped at that place. Fails if the file has shrunk. */
 situ_status mappings_check(file_mappings *mappings, uintptr_t place, situ_error *error);
 
 /* Follows those checks: fails if the code was abandoned, and bounds the resident pages. */
-situ_status mappings_settle(file_mappings *mappings, bool abandoned, situ_error *error);
+situ_status mappings_settle(file_mappings *mappings, const guard_outcome *outcome, situ_error *error);
 
 #endif

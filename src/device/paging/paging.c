@@ -128,13 +128,13 @@ static void turn_to_scratch(paged_array *array)
         units_choose_home(array, true);
 }
 
-/* A fault on a mapped unit has usually lost a race. One that repeats is the disk's. */
-static situ_status check_needless(uintptr_t place, situ_error *error)
+/* A thread loses the race for a unit once. A fault that repeats there is the disk's. */
+static situ_status check_needless(const page_unit *unit, situ_error *error)
 {
-    static _Thread_local uintptr_t last_place;
+    static _Thread_local uint64_t last_serial;
     static _Thread_local unsigned count;
-    count = place == last_place ? count + 1 : 0;
-    last_place = place;
+    count = unit->serial == last_serial ? count + 1 : 0;
+    last_serial = unit->serial;
     return count < MOST_NEEDLESS_FAULTS
                ? SITU_OK
                : situ_fail(error, SITU_UNAVAILABLE, "its scratch file cannot be read");
@@ -162,7 +162,7 @@ static situ_status supply(paged_array *array, uint64_t page, situ_error *error)
         if (!unit)
             return situ_fail_memory(error);
         if (unit->state == UNIT_MAPPED)
-            return check_needless((uintptr_t)array->range.start + page, error);
+            return check_needless(unit, error);
         if (unit->state == UNIT_READY)
             return map_reached(unit, error);
         if (unit->state == UNIT_FILLING) {
@@ -179,47 +179,29 @@ static situ_status supply(paged_array *array, uint64_t page, situ_error *error)
     }
 }
 
-static paged_array *array_at(uintptr_t place)
+static situ_status supply_at(paged_array *array, uint64_t offset, situ_error *error)
 {
+    if (prediction_add_strides(array, offset, paging.wanted_threads))
+        wake_threads();
+    if (supply(array, offset & -pages_unit_bytes(), error) == SITU_OK)
+        return SITU_OK;
+    const char *name = array->source->description.name;
+    return situ_error_prefix(error, "'%s'%s%s%s", array->source->path, *name ? " (" : "", name,
+                             *name ? ")" : "");
+}
+
+bool paging_supply(uintptr_t place, situ_error *error)
+{
+    pthread_mutex_lock(&paging.lock);
     mapped_range *const *entry = (mapped_range *const *)tfind(&(mapped_range){.start = (void *)place},
                                                               &paging.by_address, compare_places);
-    return entry ? (paged_array *)((char *)*entry - offsetof(paged_array, range)) : NULL;
-}
-
-bool paging_supply(uintptr_t place)
-{
-    pthread_mutex_lock(&paging.lock);
-    paged_array *array = array_at(place);
-    situ_error error;
-    uint64_t offset = array ? place - (uintptr_t)array->range.start : 0;
-    if (array && prediction_add_strides(array, offset, paging.wanted_threads))
-        wake_threads();
-    bool is_supplied = array && supply(array, offset & -pages_unit_bytes(), &error) == SITU_OK;
+    paged_array *array = entry ? (paged_array *)((char *)*entry - offsetof(paged_array, range)) : NULL;
+    situ_error failure;
+    bool is_supplied = array && supply_at(array, place - (uintptr_t)array->range.start, &failure) == SITU_OK;
+    pthread_mutex_unlock(&paging.lock);
     if (array && !is_supplied)
-        array->failure = error;
-    pthread_mutex_unlock(&paging.lock);
+        *error = failure;
     return is_supplied;
-}
-
-situ_status paging_check(paged_array *array, situ_error *error)
-{
-    pthread_mutex_lock(&paging.lock);
-    situ_status status = array->failure.status;
-    if (status != SITU_OK)
-        *error = array->failure;
-    array->failure.status = SITU_OK;
-    pthread_mutex_unlock(&paging.lock);
-    return status;
-}
-
-bool paging_forget_failure(uintptr_t place)
-{
-    pthread_mutex_lock(&paging.lock);
-    paged_array *array = array_at(place);
-    if (array)
-        array->failure.status = SITU_OK;
-    pthread_mutex_unlock(&paging.lock);
-    return array != NULL;
 }
 
 void paging_end_loop(void)

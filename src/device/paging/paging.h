@@ -12,16 +12,10 @@ void paging_close(paged_array *array);
 uint8_t *paging_start(const paged_array *array);
 
 /*
- * For the handler of SIGBUS, in code that holds no lock. True if the access may be tried again. False if the
- * place is in no array, or if it could not be decoded.
+ * For the handler of SIGBUS, in code that holds no lock. True if the access may be tried again. It sets the
+ * error only if the place is in an array, and could not be decoded.
  */
-bool paging_supply(uintptr_t place);
-
-/* Gives the cause of such a failure, once. */
-situ_status paging_check(paged_array *array, situ_error *error);
-
-/* False if the place is in no array. */
-bool paging_forget_failure(uintptr_t place);
+bool paging_supply(uintptr_t place, situ_error *error);
 
 void paging_end_loop(void);
 

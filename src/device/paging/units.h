@@ -37,7 +37,6 @@ typedef struct paged_array {
     uint64_t scratch_bytes, scratch_unit_bytes, written_bytes;
 
     uint64_t serial, revisited_bytes;
-    situ_error failure; /* of an access, until it has been told */
 } paged_array;
 
 /* Gives the array addresses at which any access faults. */

@@ -8,7 +8,8 @@
  * just their parts. A loop that wants only a few elements of each chunk would fill the disk for nothing, so
  * that file stays small until a chunk that could not move there is missed.
  *
- * Such a chunk is *trimmed* instead: it keeps a window that starts where its last read ended. Windows have up
+ * Such a chunk is *trimmed* instead: it keeps a window that starts where its last read ended, or lies
+ * mostly before that if its reads go backwards. Windows have up
  * to half of the memory, and are all halved when they need more. So a loop whose open chunks are N times that
  * memory decodes each about N times, and not once for every read.
  */
@@ -44,6 +45,13 @@ typedef struct {
     uint64_t number;
 } chunk_key;
 
+/* It outlasts the bytes of a trimmed chunk. */
+typedef struct {
+    int64_t unread_bytes;
+    uint64_t read_end;
+    bool goes_back;
+} chunk_history;
+
 typedef struct cached_chunk {
     chunk_key key;
     chunk_state state;
@@ -52,8 +60,7 @@ typedef struct cached_chunk {
     byte_range held; /* what `bytes` has of the chunk */
     byte_range slot; /* in the scratch file; empty if it has none */
     bool is_window;  /* `bytes` is malloc's */
-    int64_t unread_bytes;
-    uint64_t read_end;
+    chunk_history history;
     LIST_ENTRY(cached_chunk) of_owner;
     TAILQ_ENTRY(cached_chunk) in_order;
 } cached_chunk;
@@ -188,7 +195,10 @@ static void narrow(cached_chunk *chunk, const uint8_t *kept, byte_range window, 
 static void trim(cached_chunk *chunk)
 {
     uint64_t end = chunk->held.address + chunk->held.size_bytes;
-    uint64_t start = chunk->read_end > chunk->held.address ? chunk->read_end : chunk->held.address;
+    uint64_t behind_bytes = chunk->history.goes_back ? cache.window_bytes / 4 * 3 : 0;
+    uint64_t start = chunk->history.read_end > chunk->held.address + behind_bytes
+                         ? chunk->history.read_end - behind_bytes
+                         : chunk->held.address;
     byte_range window = {start, end - start < cache.window_bytes ? end - start : cache.window_bytes};
     narrow(chunk, chunk->bytes + (start - chunk->held.address), window, CHUNK_TRIMMED);
 }
@@ -242,7 +252,7 @@ static void make_room(size_t size_bytes)
     for (cached_chunk *chunk;
          cache.whole.size_bytes + cache.trimmed.size_bytes + cache.decoding_bytes > cache.memory_bytes &&
          (chunk = oldest_unread());) {
-        if (chunk->unread_bytes <= 0)
+        if (chunk->history.unread_bytes <= 0)
             drop(chunk);
         else if (!move_to_scratch(chunk))
             add_window(chunk);
@@ -272,7 +282,7 @@ static situ_status decode_unlocked(const chunk_read *read, cached_chunk *chunk, 
     return status;
 }
 
-static situ_status add(const chunk_read *read, int64_t unread_bytes, cached_chunk **out, situ_error *error)
+static situ_status add(const chunk_read *read, chunk_history history, cached_chunk **out, situ_error *error)
 {
     cached_chunk *chunk = malloc(sizeof *chunk);
     chunk_key key = {read->owner, read->number};
@@ -280,7 +290,7 @@ static situ_status add(const chunk_read *read, int64_t unread_bytes, cached_chun
         free(chunk);
         return situ_fail_memory(error);
     }
-    *chunk = (cached_chunk){key, CHUNK_BUSY, .held = {0, read->chunk_bytes}, .unread_bytes = unread_bytes};
+    *chunk = (cached_chunk){key, CHUNK_BUSY, .held = {0, read->chunk_bytes}, .history = history};
     LIST_INSERT_HEAD(&read->owner->chunks, chunk, of_owner);
     make_room(read->chunk_bytes);
     pthread_mutex_unlock(&cache.lock);
@@ -315,12 +325,13 @@ static situ_status find_or_add(const chunk_read *read, cached_chunk **out, situ_
     if (covers(*out, read->span))
         return SITU_OK;
     bool was_trimmed = *out && (*out)->state == CHUNK_TRIMMED;
-    int64_t unread_bytes = was_trimmed ? (*out)->unread_bytes : (int64_t)read->useful_bytes;
+    chunk_history history =
+        was_trimmed ? (*out)->history : (chunk_history){.unread_bytes = (int64_t)read->useful_bytes};
     read->owner->counts.crowded_count += was_trimmed;
     cache.has_missed |= was_trimmed;
     if (*out)
         drop(*out);
-    return add(read, unread_bytes, out, error);
+    return add(read, history, out, error);
 }
 
 static situ_status read_scratch(int descriptor, uint64_t offset, size_t size_bytes, byte_buffer *to,
@@ -337,7 +348,7 @@ static void keep_tail(const chunk_read *read, cached_chunk *chunk, const uint8_t
 {
     uint64_t size_bytes = read->span.size_bytes < TAIL_BYTES ? read->span.size_bytes : TAIL_BYTES;
     narrow(chunk, span + read->span.size_bytes - size_bytes,
-           (byte_range){chunk->read_end - size_bytes, size_bytes}, CHUNK_TAIL);
+           (byte_range){chunk->history.read_end - size_bytes, size_bytes}, CHUNK_TAIL);
     while (cache.tails.size_bytes > cache.memory_bytes / MEMORY_PER_TAILS)
         drop(TAILQ_FIRST(&cache.tails.chunks));
 }
@@ -346,9 +357,10 @@ static void keep_tail(const chunk_read *read, cached_chunk *chunk, const uint8_t
 static void end_read(const chunk_read *read, cached_chunk *chunk, const uint8_t *span)
 {
     chunk->readers--;
-    chunk->unread_bytes -= (int64_t)read->taken_bytes;
-    chunk->read_end = read->span.address + read->span.size_bytes;
-    bool is_done = chunk->unread_bytes == 0 || (chunk->unread_bytes < 0 && read->reaches_end);
+    chunk->history.unread_bytes -= (int64_t)read->taken_bytes;
+    chunk->history.goes_back |= read->span.address + read->span.size_bytes < chunk->history.read_end;
+    chunk->history.read_end = read->span.address + read->span.size_bytes;
+    bool is_done = chunk->history.unread_bytes == 0 || (chunk->history.unread_bytes < 0 && read->reaches_end);
     bool is_lost = chunk->state == CHUNK_DROPPED || !span;
     if (!is_lost && (!is_done || chunk->state == CHUNK_TAIL))
         set_state(chunk, chunk->state);

@@ -119,7 +119,7 @@ static situ_status open_files(decoded_array *self, const decoding_request *reque
 static situ_status name_files(decoded_array *self, const char *path, const char *name, name_list *paths,
                               situ_error *error)
 {
-    const char *kept_path = arena_copy(&self->memory, path, strlen(path));
+    const char *kept_path = self->path = arena_copy(&self->memory, path, strlen(path));
     const char *kept_name = name ? arena_copy(&self->memory, name, strlen(name)) : NULL;
     if (!kept_path || (name && !kept_name) || (!self->is_joined && !vector_push(paths, kept_path)))
         return situ_fail_memory(error);

@@ -8,6 +8,7 @@
 
 typedef struct {
     arena memory;
+    const char *path; /* or pattern */
     /* That of the first file, but with the array's shape and form. */
     variable description;
     member_file *files; /* in the order of their elements */

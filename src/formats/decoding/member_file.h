@@ -10,12 +10,6 @@
 #include "formats/decoding/conversion.h"
 #include "formats/source/dataset.h"
 
-/* By which a file is known again. */
-typedef struct {
-    uint64_t device, inode, size_bytes;
-    int64_t written_nanos;
-} file_stamp;
-
 typedef struct member_file {
     const char *path, *variable; /* they outlive it */
     file_stamp stamp;
@@ -24,6 +18,7 @@ typedef struct member_file {
     uint64_t *dimensions;
     const uint64_t *chunk; /* NULL if the variable is plain */
     size_t chunk_bytes;
+    bool is_one_stream; /* the format unpacks it whole and calls it plain; here it is one chunk */
     uint64_t length, chunk_count;
     uint64_t first_element, first_chunk; /* in the whole array, which sets them */
 
@@ -38,8 +33,10 @@ situ_status member_file_open(member_file *self, const decoding_request *request,
                              situ_error *error);
 void member_file_close(member_file *self);
 
-/* These stand around the use of `source`. The first fails if the file has changed since it was opened. */
-situ_status member_file_begin_use(member_file *self, situ_error *error);
-void member_file_end_use(member_file *self);
+/* As those of a dataset. They fail if the file has changed since it was opened. */
+situ_status member_file_read_chunk(member_file *self, const uint64_t *place, chunk_workspace *room,
+                                   uint8_t *to, situ_error *error);
+situ_status member_file_read_run(member_file *self, uint64_t first, size_t count, uint8_t *to,
+                                 situ_error *error);
 
 #endif

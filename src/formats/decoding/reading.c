@@ -61,11 +61,9 @@ static situ_status name_chunk(const located_portion *self, situ_error *error)
 static situ_status decode(const chunk_read *read, chunk_workspace *room, uint8_t *to, situ_error *error)
 {
     const located_portion *self = (const located_portion *)read;
-    member_file *file = self->source->file;
-    SITU_TRY(member_file_begin_use(file, error));
-    situ_status status = file->source->operations->read_chunk(file->source, self->place, room, to, error);
-    member_file_end_use(file);
-    return status == SITU_OK ? SITU_OK : name_chunk(self, error);
+    return member_file_read_chunk(self->source->file, self->place, room, to, error) == SITU_OK
+               ? SITU_OK
+               : name_chunk(self, error);
 }
 
 /* The last dimensions, in which the portion has no gaps on either side, are converted as one line. */
@@ -140,29 +138,17 @@ static void locate(decoded_array *array, const portion *source, located_portion 
                              take};
 }
 
-static situ_status read_used(const portion *self, chunk_workspace *room, situ_error *error)
+static situ_status read_plain(const portion *self, situ_error *error)
 {
-    const member_file *file = self->file;
-    const dataset_operations *operations = file->source->operations;
+    member_file *file = self->file;
     if (conversion_is_copy(&file->values))
-        return operations->read_run(file->source, self->first, self->length, room, self->to, error);
+        return member_file_read_run(file, self->first, self->length, self->to, error);
     uint8_t *stored = buffers_take(PLAIN_PORTION_BYTES);
-    situ_status status =
-        stored ? operations->read_run(file->source, self->first, self->length, room, stored, error)
-               : situ_fail_memory(error);
+    situ_status status = stored ? member_file_read_run(file, self->first, self->length, stored, error)
+                                : situ_fail_memory(error);
     if (status == SITU_OK)
         conversion_apply(&file->values, stored, self->length, self->to);
     buffers_give(stored, PLAIN_PORTION_BYTES);
-    return status;
-}
-
-static situ_status read_plain(const portion *self, situ_error *error)
-{
-    SITU_TRY(member_file_begin_use(self->file, error));
-    chunk_workspace room = buffers_take_workspace();
-    situ_status status = read_used(self, &room, error);
-    buffers_give_workspace(&room);
-    member_file_end_use(self->file);
     return status;
 }
 

@@ -242,7 +242,8 @@ static void close_dataset(dataset *base)
     destroy(self);
 }
 
-static const dataset_operations operations = {list, select_variable, read_chunk, read_run, close_dataset};
+static const dataset_operations operations = {list,     select_variable, read_chunk,
+                                              read_run, close_dataset,   NULL};
 
 /* A pickle is taken for a .npy file, to be refused by its name. */
 bool numpy_recognises(const dataset_file *file)

@@ -3,7 +3,18 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/clock.h"
+
+file_stamp file_stamp_at(int folder, const char *path)
+{
+    struct stat facts = {0};
+    (void)fstatat(folder, path, &facts, 0);
+    return (file_stamp){facts.st_dev, facts.st_ino, (uint64_t)facts.st_size,
+                        (int64_t)timespec_to_nanos(facts.st_mtim)};
+}
 
 situ_status dataset_read_exactly(int descriptor, uint64_t offset, void *to, size_t size_bytes,
                                  situ_error *error)

@@ -14,6 +14,15 @@ typedef struct dataset dataset;
 typedef VECTOR(const char *) name_list;
 typedef VECTOR(uint8_t) byte_buffer;
 
+/* By which a file is known again, and known to be unchanged. */
+typedef struct {
+    uint64_t device, inode, size_bytes;
+    int64_t written_nanos;
+} file_stamp;
+
+/* All zeros if there is no such file. A relative path starts at the folder, which may be AT_FDCWD. */
+file_stamp file_stamp_at(int folder, const char *path);
+
 /* One thread's room for the stages of decoding, kept from chunk to chunk. A zeroed one is ready. */
 typedef struct {
     byte_buffer stages[3];
@@ -41,6 +50,9 @@ typedef struct {
                             situ_error *error);
 
     void (*close)(dataset *self);
+
+    /* Only a folder has this. It changes with the files that describe the selected variable. */
+    file_stamp (*stamp)(dataset *self);
 } dataset_operations;
 
 /* A format extends it. It holds a few descriptors at most. */

@@ -101,9 +101,27 @@ static void close_dataset(dataset *base)
     free(self);
 }
 
+static file_stamp stamp_of(const zarr_dataset *self, const char *name)
+{
+    char path[PATH_MAX + sizeof "zarr.json"];
+    stpcpy(stpcpy(path, self->folder), name);
+    return file_stamp_at(self->store.root, path);
+}
+
+static file_stamp stamp(dataset *base)
+{
+    const zarr_dataset *self = (const zarr_dataset *)base;
+    file_stamp both = stamp_of(self, zarr_array_file(self->store.version));
+    file_stamp attributes = self->store.version == 2 ? stamp_of(self, ".zattrs") : both;
+    both.size_bytes += attributes.size_bytes;
+    both.written_nanos =
+        both.written_nanos > attributes.written_nanos ? both.written_nanos : attributes.written_nanos;
+    return both;
+}
+
 /* No variable is plain. */
 static const dataset_operations operations = {
-    .list = list, .select = select_array, .read_chunk = read_chunk, .close = close_dataset};
+    .list = list, .select = select_array, .read_chunk = read_chunk, .close = close_dataset, .stamp = stamp};
 
 /* 0 if it is not Zarr. A folder with both versions is read as 3, as zarr-python does. */
 static int find_version(int root)

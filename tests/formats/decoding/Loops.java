@@ -96,6 +96,18 @@ public final class Loops {
         agree(Loops::sumOfMedians);
     }
 
+    public static void anArrayMayBeLargerThanTheAddresses() {
+        try (FloatArray vast = FloatArray.open(Values.file("vast.zarr"))) {
+            long count = 0;
+            for (int t = 5; t < 9; t++) {
+                for (int y = 0; y < vast.dim(1); y++) {
+                    count += vast.get(t, y, y) == 2 ? 1 : 0;
+                }
+            }
+            Check.equal(300L, count);
+        }
+    }
+
     private static double sumOfWholeRows(FloatArray cube, int skipped) {
         double sum = 0;
         for (int t = 0; t < cube.dim(0); t++) {

@@ -1,6 +1,9 @@
 import harness.Check;
+import java.io.IOException;
 import java.math.BigInteger;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +72,26 @@ public final class Values {
                             (short) 200, "names", List.of("a", "\ud83d\ude00")),
                 FloatArray.open(file("halves.h5"), "/deep/v").attributes());
         Check.equal(Map.of(), IntArray.allocate(2).attributes());
+    }
+
+    public static void aRewrittenFileIsNotReadWithItsOldScale() throws IOException {
+        Path folder = Files.createTempDirectory(Path.of("files"), "rewritten");
+        Path netcdf = Files.copy(file("version1.nc"), folder.resolve("v.nc"));
+        for (String name : List.of(".zarray", ".zattrs")) {
+            Files.copy(file("version1.zarr").resolve(name), folder.resolve(name));
+        }
+        try (DoubleArray first = DoubleArray.open(netcdf); DoubleArray second = DoubleArray.open(folder)) {
+            Files.write(netcdf, Files.readAllBytes(file("version2.nc")));
+            Files.setLastModifiedTime(netcdf, FileTime.fromMillis(0));
+            Files.write(folder.resolve(".zattrs"), Files.readAllBytes(file("version2.zarr/.zattrs")));
+            if (System.getProperty("situ.device", "sim").equals("sim")) {
+                Check.equal(expected("shorts"), first.toArray()); // DPUs have loaded it.
+            } else {
+                Check.fails(SituException.class, first::toArray, "v.nc", "has changed");
+                Check.fails(SituException.class, second::toArray, "has changed");
+            }
+            Check.equal(2 * expected("shorts")[1], DoubleArray.open(netcdf).get(0, 1));
+        }
     }
 
     public static void mistakesAreNamed() {

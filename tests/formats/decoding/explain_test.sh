@@ -11,7 +11,7 @@ import situ.FloatArray;
 
 public class Scan {
     public static void main(String[] args) {
-        try (FloatArray a = FloatArray.open(Path.of(args[0]))) {
+        try (FloatArray a = args[0].endsWith("z") ? FloatArray.stack(Path.of(args[0])) : FloatArray.open(Path.of(args[0]))) {
             double sum = 0;
             for (int t = 0; t < a.dim(0); t++) {
                 for (int y = 0; y < a.dim(1); y++) {
@@ -35,6 +35,7 @@ expect() {
 }
 
 expect 'decoded: 48 chunks, once each \(measured\)' big-rows.zarr --device node --offload always
+expect 'decoded: 20 chunks, once each' 'day*.npz' --device cpu --offload always
 expect 'decoded: 100 chunks, [0-9.]+ times each, since it has more of them under way' big-columns.zarr \
     --device cpu --offload always --decode-memory 4000000 --scratch 0
 grep -q 'remedy: raise --decode-memory or --scratch' "$folder/output"

@@ -9,11 +9,12 @@
 #include <cmocka.h>
 
 #include "device/files/decoded_file.h"
+#include "device/paging/paging.h"
 #include "tests/formats/decoding/stores.h"
 
 /* A row is not whole pages, and the array is eight times what either chunks or pages may take. */
 enum { ROWS = 24, LINES = 290, COLUMNS = 300, ROW_LENGTH = LINES * COLUMNS, MEMORY_BYTES = 2 << 20 };
-enum { WINDOW = 8, SAMPLE_STEP = 7, THREADS = 4 };
+enum { WINDOW = 8, SAMPLE_STEP = 7, THREADS = 4, REOPENINGS = 1100 };
 
 static const struct {
     const char *name;
@@ -154,6 +155,7 @@ static void without_scratch_a_chunk_serves_several_rows(void **state)
     assert_int_equal(counts.scratch_bytes, 0);
     assert_true(counts.crowded_count > 0);
     check_tenths(counts, 200);
+    check_tenths(count("by-column", backwards, 0, 1), 300);
     check_tenths(count("by-row", by_rows, 0, 1), 12);
 }
 
@@ -170,6 +172,28 @@ static void threads_see_the_same(void **state)
     count("by-row", by_windows, UINT64_MAX, THREADS);
     count("by-row", by_windows, 3 * (uint64_t)MEMORY_BYTES, THREADS);
     count("by-box", by_months, 0, THREADS);
+}
+
+static void first_element(walk *self)
+{
+    visit(self, 0, 0, 1);
+}
+
+/* Each array has the addresses of the one before, and threads race for its first page. */
+static void lost_races_do_not_add_up(void **state)
+{
+    (void)state;
+    stores_write("small", &(store_layout){1, {100}, {100}}, 0);
+    workers *pool = workers_create(THREADS);
+    for (int i = 0; i < REOPENINGS; i++) {
+        walk job = {.order = first_element};
+        device_file *file = open_mapped("small", 0, &job);
+        workers_run(pool, THREADS, run_guarded, &job);
+        assert_true(paging_supply((uintptr_t)job.elements, &(situ_error){0}));
+        assert_int_equal(job.wrong_count, 0);
+        file->operations->close(file);
+    }
+    workers_destroy(pool);
 }
 
 static void first_rows(walk *self)
@@ -189,9 +213,10 @@ static void only_a_chunk_that_is_reached_fails(void **state)
     assert_true(mappings_guard(run_order, &job));
     job.order = by_rows;
     assert_false(mappings_guard(run_order, &job));
-    assert_int_equal(mappings_settle(site.mappings, true, &error), SITU_INVALID);
+    guard_outcome outcome = {0};
+    mappings_note_abandoned(&outcome);
+    assert_int_equal(mappings_settle(site.mappings, &outcome, &error), SITU_INVALID);
     assert_non_null(strstr(error.message, "'broken': the chunk at [23, 0, 0]"));
-    assert_int_equal(mappings_check(site.mappings, (uintptr_t)job.elements, &error), SITU_OK);
     assert_int_equal(job.wrong_count, 0);
     file->operations->close(file);
 }
@@ -217,6 +242,7 @@ int main(void)
                                        cmocka_unit_test(without_scratch_a_chunk_serves_several_rows),
                                        cmocka_unit_test(a_few_elements_decode_few_chunks),
                                        cmocka_unit_test(threads_see_the_same),
+                                       cmocka_unit_test(lost_races_do_not_add_up),
                                        cmocka_unit_test(only_a_chunk_that_is_reached_fails)};
     return cmocka_run_group_tests(tests, begin, end);
 }

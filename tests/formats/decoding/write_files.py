@@ -51,6 +51,9 @@ def conventions():
     write_netcdf("packed-int.nc", shorts.astype("i4") * 1001, {**singles, "_FillValue": np.int32(-9009)})
     expect("packed-int.nc", np.where(shorts == -9, np.nan, shorts * 1001.0 * float(np.float32(0.0137)) + float(np.float32(273.15))))
     expect("shorts", shorts)
+    for scale in (1, 2):
+        write_netcdf(f"version{scale}.nc", shorts, {"scale_factor": float(scale)}, zlib=True)
+        zarr.open_array(f"version{scale}.zarr", shape=9, dtype="i2").attrs["scale_factor"] = 10.0**scale
     floats = np.where(shorts == 77, 1e20, shorts / 7).astype("f4")
     write_netcdf("wide-missing.nc", floats, {"missing_value": 1e20})
     expect("wide-missing.nc", np.where(shorts == 77, np.nan, floats))
@@ -104,6 +107,9 @@ def series():
         write_netcdf(f"time{number}.nc", np.zeros(2), {"units": f"hours since 200{number}-01-01"})
         write_netcdf(f"turned{number}.nc", np.zeros((2, 2)), dimensions=("x", "y")[::1 - 2 * number])
         write_netcdf(f"scalar{number}.nc", np.array(7.0 + number))
+    for number in range(20):
+        np.savez_compressed(f"day{number}.npz", v=np.full((300, 300), number, "f4"))
+    zarr.open_array("vast.zarr", shape=(1 << 30, 300, 300), chunks=(1, 300, 300), dtype="f4", fill_value=np.nan)[7] = 2
     big = np.arange(48 * 300 * 300, dtype="f4").reshape(48, 300, 300) % 1000
     zarr.open_array("big-rows.zarr", shape=big.shape, chunks=(1, 300, 300), dtype="f4", fill_value=np.nan)[:] = big
     zarr.open_array("big-columns.zarr", shape=big.shape, chunks=(48, 30, 30), dtype="f4", fill_value=np.nan)[:] = big

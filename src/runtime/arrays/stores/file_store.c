@@ -80,12 +80,12 @@ static bool admits(const array_store *store, uint32_t device)
     return file_reaches(part_of(store)->file, device);
 }
 
+/* A file is mapped whole, and a process has addresses for 128 TiB. */
 static bool has_rows(const array_store *store, uint32_t device, store_rows rows)
 {
-    (void)store;
     (void)device;
     (void)rows;
-    return true;
+    return store->shape->size_bytes <= UINT64_C(32) << 40;
 }
 
 static situ_status pin(array_store *store, uint32_t device, store_rows rows, pinned_rows *out,
