@@ -24,6 +24,7 @@
 #include "device/files/held_file.h"
 #include "device/files/local_folder.h"
 #include "device/files/system_file.h"
+#include "formats/kinds/strangers.h"
 
 /* So many ranges are written through the mapping, if a page has several of them. */
 enum { MANY_RANGES = 256, DENSE_RANGE_BYTES = 512 };
@@ -277,6 +278,9 @@ static situ_status open_descriptor(local_file *self, const device_file_request *
         SITU_TRY(create(request, descriptor, error));
     else
         *descriptor = open(request->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (*descriptor < 0 && errno == ENOENT)
+        return situ_fail(error, SITU_NOT_FOUND, "cannot open the file: %s%s", strerror(ENOENT),
+                         strangers_path_hint(request->path));
     struct stat facts;
     if (*descriptor < 0 || fstat(*descriptor, &facts) != 0)
         return system_fail("open the file", errno, error);

@@ -80,19 +80,29 @@ static situ_status take_names(glob_t *found, arena *memory, name_list *out, situ
     return SITU_OK;
 }
 
+static situ_status fail_unmatched(const char *pattern, situ_error *error)
+{
+    const char *hint = *pattern == '~' ? "; only a shell expands ~, so give the whole path" : "";
+    if (strpbrk(pattern, "[{"))
+        hint = "; a bracket or brace that is part of a name needs a \\ before it";
+    return situ_fail(error, SITU_NOT_FOUND, "the pattern matches no file%s", hint);
+}
+
 situ_status file_pattern_expand(const char *pattern, arena *memory, name_list *out, situ_error *error)
 {
     if (count_choices(pattern) > MOST_PATTERN_CHOICES)
         return situ_fail(error, SITU_LIMIT, "the pattern's braces give more choices than the limit of %d",
                          MOST_PATTERN_CHOICES);
+    if (strstr(pattern, "**")) /* glob would take it for one folder, and leave out the files in all others */
+        return situ_fail(error, SITU_UNSUPPORTED,
+                         "** is not supported; write */ for each level of folders, or {*,*/*}/");
     glob_t found = {0};
     listing_error = error;
     int result = glob(pattern, GLOB_NOSORT | GLOB_BRACE, note_unreadable, &found);
     situ_status status = result == 0              ? take_names(&found, memory, out, error)
                          : result == GLOB_ABORTED ? error->status
-                         : result == GLOB_NOMATCH
-                             ? situ_fail(error, SITU_NOT_FOUND, "the pattern matches no file")
-                             : situ_fail_memory(error);
+                         : result == GLOB_NOMATCH ? fail_unmatched(pattern, error)
+                                                  : situ_fail_memory(error);
     globfree(&found);
     return status;
 }

@@ -10,6 +10,7 @@
 
 #include "base/text.h"
 #include "formats/hdf5/hdf5.h"
+#include "formats/kinds/strangers.h"
 #include "formats/netcdf3/netcdf3.h"
 #include "formats/numpy/numpy.h"
 #include "formats/zarr/zarr.h"
@@ -26,16 +27,6 @@ static const struct {
 
 enum { LISTED_NAME_BYTES = 600 };
 
-static situ_status refuse(const dataset_file *file, situ_error *error)
-{
-    if (file->is_folder)
-        return situ_fail(error, SITU_INVALID, "it is a folder, but not one of Zarr");
-    if (!file->size_bytes)
-        return situ_fail(error, SITU_INVALID, "it is empty, so it is not a .npy file or any other");
-    return situ_fail(error, SITU_INVALID,
-                     "it is not a .npy, .npz, NetCDF or HDF5 file; openRaw reads a file with no header");
-}
-
 static situ_status open_described(const char *path, int descriptor, dataset **out, situ_error *error)
 {
     struct stat facts;
@@ -49,7 +40,7 @@ static situ_status open_described(const char *path, int descriptor, dataset **ou
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
         if (formats[i].recognises(&file))
             return formats[i].open(&file, out, error);
-    return refuse(&file, error);
+    return strangers_refuse(&file, error);
 }
 
 /* A named pipe would block an ordinary open. */
@@ -57,8 +48,8 @@ situ_status dataset_open(const char *path, dataset **out, situ_error *error)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (descriptor < 0)
-        return situ_fail(error, errno == ENOENT ? SITU_NOT_FOUND : SITU_UNAVAILABLE, "cannot open it: %s",
-                         strerror(errno));
+        return situ_fail(error, errno == ENOENT ? SITU_NOT_FOUND : SITU_UNAVAILABLE, "cannot open it: %s%s",
+                         strerror(errno), errno == ENOENT ? strangers_path_hint(path) : "");
     situ_status status = open_described(path, descriptor, out, error);
     if (status != SITU_OK)
         close(descriptor);
@@ -116,6 +107,9 @@ static situ_status select_named(dataset *self, const char *name, arena *memory, 
     situ_status status = self->operations->select(self, name, memory, out, error);
     if (status != SITU_NOT_FOUND)
         return status;
+    if (self->only_name && !*self->only_name)
+        return situ_fail(error, SITU_INVALID,
+                         "it has no variable '%.200s', but is itself one array; open it with no name", name);
     char text[LISTED_NAME_BYTES];
     names->count = 0;
     SITU_TRY(self->operations->list(self, memory, names, error));

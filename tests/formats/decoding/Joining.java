@@ -48,6 +48,9 @@ public final class Joining {
                 () -> FloatArray.stack(Values.file("$(echo odd0.nc)")), "matches no file");
         Check.fails(
                 SituException.class, () -> DoubleArray.concatenate(Values.file("time*.nc")), "since 2001");
+        Check.fails(
+                SituException.class, () -> FloatArray.stack(Values.file("**/*.nc")), "** is not supported");
+        Check.fails(SituException.class, () -> FloatArray.stack(Values.file("[v2]/*.nc")), "a bracket");
         Check.fails(SituException.class, () -> DoubleArray.stack(Values.file("turned*.nc")), "another order");
         Check.fails(
                 SituException.class, () -> DoubleArray.concatenate(Values.file("scalar*.nc")), "use stack");

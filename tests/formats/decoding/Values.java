@@ -94,6 +94,16 @@ public final class Values {
         }
     }
 
+    public static void strangersAreNamed() {
+        String[][] causes = {{"files/page.nc", "but text"}, {"files/packed.nc.gz", "gzip"},
+                {"files/fields.nc", "GRIB"}, {"files/big-rows.zarr/.zarray", "open its folder"},
+                {"~/a.nc", "shell"}, {"server:/a.nc", "--via"}, {"files/part*.nc", "concatenate"}};
+        for (String[] cause : causes) {
+            Check.fails(SituException.class, () -> FloatArray.open(Path.of(cause[0])), cause);
+        }
+        Check.fails(SituException.class, () -> FloatArray.open(file("big-rows.zarr"), "v"), "with no name");
+    }
+
     public static void mistakesAreNamed() {
         Path packed = file("packed.nc");
         Check.fails(SituException.class,

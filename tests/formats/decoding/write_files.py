@@ -2,6 +2,7 @@
 
 Writes the files of the Java tests. Beside each NAME that they compare, NAME.npy has its values as doubles.
 """
+import gzip
 import os
 import shutil
 import sys
@@ -72,6 +73,9 @@ def conventions():
         file["deep/v"].attrs.update(flag=True, big=np.uint64(2**64 - 1), byte=np.uint8(200), names=["a", "\U0001F600"])
     expect("halves.h5", halves)
     write_netcdf("described.nc", shorts, {"units": "°C", "range": np.array([1.5, 2.5], "f4"), "n": np.int32(-3)})
+    for name, content in [("page.nc", b"\xef\xbb\xbf<!DOCTYPE html>\r\n"), ("packed.nc.gz", gzip.compress(b"CDF")), ("fields.nc", b"GRIB\0\0\0\2")]:
+        with open(name, "wb") as stranger:
+            stranger.write(content)
     write_netcdf("bad-scale.nc", shorts, {"scale_factor": "2"})
 
 
