@@ -181,8 +181,8 @@ static job copying(void *to, element_layout to_layout, void *from, element_layou
 static void elements_of_every_layout_move_both_ways_at_an_odd_address(void **state)
 {
     static const element_layout layouts[] = {
-        {1, true, false, 1}, {1, false, true, 0}, {2, true, true, 1},
-        {4, false, true, 1}, {4, true, false, 0}, {8, false, true, 0},
+        {1, true, false, 1, false}, {1, false, true, 0, false}, {2, true, true, 1, false},
+        {4, false, true, 1, false}, {4, true, false, 0, false}, {8, false, true, 0, false},
     };
     for (const element_layout *layout = layouts; layout < layouts + sizeof layouts / sizeof *layouts;
          layout++) {

@@ -21,6 +21,7 @@ typedef struct {
     uint8_t size_bytes;
     bool is_unsigned, is_swapped;
     uint8_t adjacent_dimension; /* the one whose stride is 1 */
+    bool needs_row_order;       /* its rows are long, and are decoded as they are reached */
 } element_layout;
 
 typedef struct {

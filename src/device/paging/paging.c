@@ -38,7 +38,7 @@ static int compare_places(const void *left, const void *right)
     return mine >= theirs ? mine - theirs >= other->size_bytes : -1;
 }
 
-static situ_status read_unit(page_unit *unit, bool is_for_scratch, situ_error *error)
+static situ_status read_unit(page_unit *unit, bool is_scan, bool is_for_scratch, situ_error *error)
 {
     decoded_array *source = unit->array->source;
     uint64_t size_bytes = unit->end - unit->start, end = source->description.shape.size_bytes;
@@ -46,7 +46,8 @@ static situ_status read_unit(page_unit *unit, bool is_for_scratch, situ_error *e
         return situ_fail_memory(error);
     byte_range range = {unit->start, (unit->end < end ? unit->end : end) - unit->start};
     if (unit->start < end)
-        SITU_TRY(decoded_array_read(source, 0, &range, 1, unit->buffer, error));
+        SITU_TRY(is_scan ? decoded_array_read(source, 0, &range, 1, unit->buffer, error)
+                         : decoded_array_visit(source, range, unit->buffer, error));
     if (is_for_scratch &&
         scratch_write(unit->array->scratch, unit->start, unit->buffer, size_bytes, error) == SITU_OK) {
         pages_free(unit->buffer, size_bytes);
@@ -60,9 +61,9 @@ static situ_status read_unit(page_unit *unit, bool is_for_scratch, situ_error *e
 static situ_status fill(page_unit *unit, situ_error *error)
 {
     paged_array *array = unit->array;
-    bool is_for_scratch = array->is_in_scratch;
+    bool is_for_scratch = array->is_in_scratch, is_scan = prediction_is_scan(unit);
     pthread_mutex_unlock(&paging.lock);
-    situ_status status = read_unit(unit, is_for_scratch, error);
+    situ_status status = read_unit(unit, is_scan, is_for_scratch, error);
     pthread_mutex_lock(&paging.lock);
     if (status == SITU_OK && is_for_scratch && unit->buffer) { /* The disk is full. */
         units_choose_home(array, false);
@@ -229,7 +230,7 @@ static situ_status add_locked(paged_array *array, decoding_limits limits, situ_e
 {
     unsigned wanted = workers_core_count() > 1 ? THREADS_PER_CORE * workers_core_count() : 0;
     paging.wanted_threads = wanted < MOST_THREADS ? wanted : MOST_THREADS;
-    SITU_TRY(units_add_array(array, pages_share_bytes(limits), error));
+    SITU_TRY(units_add_array(array, decoding_memory_bytes(limits, workers_core_count()) / 2, error));
     if (tsearch(&array->range, &paging.by_address, compare_places))
         return SITU_OK;
     units_remove_array(array);

@@ -1,8 +1,8 @@
 /*
  * A fault by itself gets one page, so that a few elements decode few chunks. A fault at the end of a unit
  * continues a *run*, and gets more with each step. A short run stops where its row or its chunks end, since
- * code that takes every twelfth row would not want the next. Ahead of a long one, units are filled in the
- * background.
+ * code that takes every twelfth row would not want the next. Ahead of a long one, a *scan*, units are filled
+ * in the background.
  *
  * When a thread's runs start at even distances, as in a region's series, the first pages of the next few are
  * filled in the background too. That has their chunks decoded in time.
@@ -17,7 +17,13 @@
 enum { GROWTH = 3, USUAL_UNIT_BYTES = 2 * LARGE_PAGE_BYTES, LONG_RUN_ROWS = 4, LONG_RUN_BYTES = 16 << 20 };
 enum { LEAST_STRIP_BYTES = 32 << 10, LEAST_PORTION_BYTES = 4096, FOLLOWED_ARRAYS = 4 };
 enum { UNITS_PER_RUN = 3, RUN_BYTES_PER_BYTE_AHEAD = 2 };
-enum { REMEMBERED_VISITS = 1 << 15, LEAST_REVISIT_BYTES = 64 << 10, LOOPS_WORTH_SCRATCH = 3 };
+enum {
+    REMEMBERED_VISITS = 1 << 15,
+    LEAST_REVISIT_BYTES = 16 << 10,
+    ARRAY_BYTES_PER_REVISIT = 8,
+    MOST_REVISITED_BYTES = 1 << 30,
+    LOOPS_WORTH_SCRATCH = 3
+};
 
 typedef struct {
     uint32_t check;
@@ -37,7 +43,7 @@ static uint64_t row_bytes_of(const paged_array *array)
     return shape_row_bytes(&array->source->description.shape);
 }
 
-static bool is_long(const page_unit *unit)
+bool prediction_is_scan(const page_unit *unit)
 {
     return unit->run_bytes >= LONG_RUN_BYTES || unit->run_bytes / LONG_RUN_ROWS >= row_bytes_of(unit->array);
 }
@@ -74,12 +80,14 @@ static uint64_t end_after(const page_unit *before)
     uint64_t end = before->end + size_bytes;
     if (size_bytes >= LARGE_PAGE_BYTES)
         end -= end % LARGE_PAGE_BYTES;
-    return pages_round_up(is_long(before) ? end : lesser(end, border_after(before->array, before->end)));
+    return pages_round_up(prediction_is_scan(before) ? end
+                                                     : lesser(end, border_after(before->array, before->end)));
 }
 
 /* Making room may remove the unit before. */
 static page_unit *add_unit(paged_array *array, uint64_t page, const page_unit *before)
 {
+    units_choose_memory(array, before && prediction_is_scan(before) && !array->revisited_bytes);
     uint64_t start = page, end = before ? end_after(before) : page + pages_unit_bytes();
     uint64_t run_bytes = before ? before->run_bytes : 0;
     if (array->is_in_scratch) {
@@ -101,7 +109,7 @@ bool prediction_add_ahead(page_unit *reached, unsigned most)
 {
     paged_array *array = reached->array;
     bool has_added = false;
-    if (!is_long(reached) || reached->run_bytes < LARGE_PAGE_BYTES)
+    if (!prediction_is_scan(reached) || reached->run_bytes < LARGE_PAGE_BYTES)
         return false;
     uint64_t limit =
         lesser(reached->end + reached->run_bytes / RUN_BYTES_PER_BYTE_AHEAD, array->range.size_bytes);
@@ -152,7 +160,8 @@ bool prediction_finds_revisits(const page_unit *reached)
     else if (++known->count >= LOOPS_WORTH_SCRATCH || known->loop == loop_number)
         array->revisited_bytes += size_bytes > LEAST_REVISIT_BYTES ? size_bytes : LEAST_REVISIT_BYTES;
     known->loop = loop_number;
-    return array->revisited_bytes > units_memory_bytes() / 4;
+    return array->revisited_bytes >
+           lesser(array->range.size_bytes / ARRAY_BYTES_PER_REVISIT, MOST_REVISITED_BYTES);
 }
 
 void prediction_end_loop(void)

@@ -7,6 +7,9 @@
 /* The unit for a page that has none. NULL if memory runs out. */
 page_unit *prediction_add_unit(paged_array *array, uint64_t page);
 
+/* Whether the unit ends a long run. */
+bool prediction_is_scan(const page_unit *unit);
+
 /* Queues up to `most` units behind one that code has come to. False if there are none to fill. */
 bool prediction_add_ahead(page_unit *reached, unsigned most);
 

@@ -17,12 +17,12 @@
 #include "formats/decoding/pages.h"
 
 /* A process may have about 65,000 mappings, and a unit may add two. */
-enum { MOST_UNITS = 8192 };
+enum { MOST_UNITS = 8192, SCAN_SHARE = 4 };
 
 static struct {
     LIST_HEAD(, paged_array) arrays;
     TAILQ_HEAD(, page_unit) queued;
-    uint64_t memory_bytes, held_bytes, waiting_bytes, serial, array_count;
+    uint64_t most_memory_bytes, memory_bytes, held_bytes, waiting_bytes, serial, array_count;
     int empty_file;
 } all = {.queued = TAILQ_HEAD_INITIALIZER(all.queued), .empty_file = -1};
 
@@ -56,7 +56,7 @@ situ_status units_add_array(paged_array *array, uint64_t memory_bytes, situ_erro
     TAILQ_INIT(&array->by_age);
     LIST_INSERT_HEAD(&all.arrays, array, link);
     array->serial = ++all.array_count;
-    all.memory_bytes = memory_bytes;
+    all.most_memory_bytes = all.memory_bytes = memory_bytes;
     return SITU_OK;
 }
 
@@ -66,6 +66,12 @@ void units_remove_array(paged_array *array)
     LIST_REMOVE(array, link);
     pages_free(array->range.start, array->range.size_bytes);
     vector_release(&array->units);
+}
+
+void units_choose_memory(const paged_array *array, bool is_scan)
+{
+    bool is_crowded = variable_layer_bytes(&array->source->description) > all.most_memory_bytes / 2;
+    all.memory_bytes = all.most_memory_bytes / (is_scan && is_crowded ? SCAN_SHARE : 1);
 }
 
 uint64_t units_memory_bytes(void)
@@ -128,6 +134,7 @@ static void charge(page_unit *unit, int64_t sign)
             size_of(unit) > room_of(array) / MOST_UNITS ? size_of(unit) : room_of(array) / MOST_UNITS;
     array->held_bytes += sign * unit->charged_bytes;
     all.held_bytes += array->is_in_scratch ? 0 : sign * unit->charged_bytes;
+    chunk_cache_note_mapped(all.held_bytes);
 }
 
 void units_remove(page_unit *unit)

@@ -45,6 +45,9 @@ situ_status units_add_array(paged_array *array, uint64_t memory_bytes, situ_erro
 /* None of its units is being filled. */
 void units_remove_array(paged_array *array);
 
+/* A scan does not come back to its units, so it leaves most of their memory to a large layer of chunks. */
+void units_choose_memory(const paged_array *array, bool is_scan);
+
 /* What all units may take, and what those take that code has not come to. */
 uint64_t units_memory_bytes(void);
 uint64_t units_waiting_bytes(void);

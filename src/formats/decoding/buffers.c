@@ -6,7 +6,7 @@
 
 /* Smaller ones are malloc's. */
 enum { LEAST_MAPPED_BYTES = 128 << 10 };
-enum { MOST_KEPT = 16, MOST_KEPT_BYTES = 16 << 20, MOST_KEPT_WORKSPACE_BYTES = 32 << 20 };
+enum { MOST_KEPT = 16, MOST_KEPT_BYTES = 12 << 20, MOST_KEPT_WORKSPACE_BYTES = 32 << 20 };
 
 typedef struct {
     uint8_t *bytes;

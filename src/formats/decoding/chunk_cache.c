@@ -6,12 +6,14 @@
  *
  * When memory is full, the chunk that has waited longest moves to a scratch file, from which later reads take
  * just their parts. A loop that wants only a few elements of each chunk would fill the disk for nothing, so
- * that file stays small until a chunk that could not move there is missed.
+ * that file stays small until a chunk that could not move there is missed. A chunk that was read to its end,
+ * but not by a scan, is *spent*. It stays in that file until its place is needed, and moves there too if it
+ * shares pages with its neighbours in many rows.
  *
- * Such a chunk is *trimmed* instead: it keeps a window that starts where its last read ended, or lies
- * mostly before that if its reads go backwards. Windows have up
- * to half of the memory, and are all halved when they need more. So a loop whose open chunks are N times that
- * memory decodes each about N times, and not once for every read.
+ * A chunk that finds no room there is *trimmed* instead: it keeps a window that starts where its last read
+ * ended, or lies mostly before that if its reads go backwards. Windows have up to half of the memory, and are
+ * all halved when they need more. So a loop whose open chunks are N times that memory decodes each about N
+ * times, and not once for every read.
  */
 #include "formats/decoding/chunk_cache.h"
 
@@ -19,8 +21,8 @@
 #include <string.h>
 
 #include "base/table.h"
+#include "base/workers.h"
 #include "formats/decoding/buffers.h"
-#include "formats/decoding/pages.h"
 #include "formats/decoding/scratch_slots.h"
 #include "formats/source/scratch.h"
 
@@ -35,6 +37,7 @@ typedef enum {
     CHUNK_BUSY,
     CHUNK_WHOLE,
     CHUNK_IN_SCRATCH,
+    CHUNK_SPENT,
     CHUNK_TRIMMED,
     CHUNK_TAIL,
     CHUNK_DROPPED
@@ -49,7 +52,7 @@ typedef struct {
 typedef struct {
     int64_t unread_bytes;
     uint64_t read_end;
-    bool goes_back;
+    bool goes_back, is_wanted_again;
 } chunk_history;
 
 typedef struct cached_chunk {
@@ -75,8 +78,9 @@ static struct {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     table by_key;
-    chunk_queue whole, trimmed, tails;
-    uint64_t memory_bytes, decoding_bytes, window_bytes;
+    chunk_queue whole, trimmed, tails, spent;
+    uint64_t memory_bytes; /* the half that is the cache's in any case */
+    uint64_t mapped_bytes, decoding_bytes, window_bytes;
     scratch_slots scratch;
     uint64_t most_scratch_bytes;
     bool has_missed; /* a chunk that the scratch file had no room for */
@@ -84,20 +88,28 @@ static struct {
            .changed = PTHREAD_COND_INITIALIZER,
            .whole.chunks = TAILQ_HEAD_INITIALIZER(cache.whole.chunks),
            .trimmed.chunks = TAILQ_HEAD_INITIALIZER(cache.trimmed.chunks),
-           .tails.chunks = TAILQ_HEAD_INITIALIZER(cache.tails.chunks)};
+           .tails.chunks = TAILQ_HEAD_INITIALIZER(cache.tails.chunks),
+           .spent.chunks = TAILQ_HEAD_INITIALIZER(cache.spent.chunks)};
 
 void chunk_cache_set_limits(decoding_limits limits)
 {
     pthread_mutex_lock(&cache.lock);
-    cache.memory_bytes = pages_share_bytes(limits);
+    cache.memory_bytes = decoding_memory_bytes(limits, workers_core_count()) / 2;
     cache.most_scratch_bytes = limits.scratch_bytes;
+    pthread_mutex_unlock(&cache.lock);
+}
+
+void chunk_cache_note_mapped(uint64_t mapped_bytes)
+{
+    pthread_mutex_lock(&cache.lock);
+    cache.mapped_bytes = mapped_bytes < cache.memory_bytes ? mapped_bytes : cache.memory_bytes;
     pthread_mutex_unlock(&cache.lock);
 }
 
 static chunk_queue *queue_of(const cached_chunk *chunk)
 {
-    if (chunk->state == CHUNK_TAIL)
-        return &cache.tails;
+    if (chunk->state == CHUNK_TAIL || chunk->state == CHUNK_SPENT)
+        return chunk->state == CHUNK_TAIL ? &cache.tails : &cache.spent;
     return chunk->state == CHUNK_WHOLE ? &cache.whole : chunk->state == CHUNK_TRIMMED ? &cache.trimmed : NULL;
 }
 
@@ -149,13 +161,23 @@ static void drop(cached_chunk *chunk)
     free(chunk);
 }
 
-static bool move_to_scratch(cached_chunk *chunk)
+static bool take_slot(cached_chunk *chunk)
 {
     uint64_t most_bytes = cache.has_missed || cache.most_scratch_bytes < first_scratch_bytes
                               ? cache.most_scratch_bytes
                               : first_scratch_bytes;
-    if (cache.scratch.taken_count >= MOST_SCRATCH_CHUNKS ||
-        !scratch_slots_take(&cache.scratch, chunk->held.size_bytes, most_bytes, &chunk->slot))
+    while (cache.scratch.taken_count >= MOST_SCRATCH_CHUNKS ||
+           !scratch_slots_take(&cache.scratch, chunk->held.size_bytes, most_bytes, &chunk->slot)) {
+        if (TAILQ_EMPTY(&cache.spent.chunks))
+            return false;
+        drop(TAILQ_FIRST(&cache.spent.chunks));
+    }
+    return true;
+}
+
+static bool move_to_scratch(cached_chunk *chunk)
+{
+    if (!take_slot(chunk))
         return false;
     set_state(chunk, CHUNK_BUSY);
     int descriptor = cache.scratch.descriptor;
@@ -170,7 +192,7 @@ static bool move_to_scratch(cached_chunk *chunk)
     }
     chunk->key.owner->counts.scratch_bytes += chunk->held.size_bytes;
     free_bytes(chunk);
-    set_state(chunk, CHUNK_IN_SCRATCH);
+    set_state(chunk, chunk->history.unread_bytes > 0 ? CHUNK_IN_SCRATCH : CHUNK_SPENT);
     return true;
 }
 
@@ -242,6 +264,12 @@ static cached_chunk *oldest_unread(void)
     return chunk;
 }
 
+static bool is_full(void)
+{
+    return cache.whole.size_bytes + cache.trimmed.size_bytes + cache.decoding_bytes + cache.mapped_bytes >
+           2 * cache.memory_bytes;
+}
+
 /* One chunk is decoded even if it alone is more than the memory. */
 static void make_room(size_t size_bytes)
 {
@@ -249,12 +277,13 @@ static void make_room(size_t size_bytes)
            (cache.decoding_bytes + size_bytes) * STAGES_PER_DECODING > cache.memory_bytes)
         pthread_cond_wait(&cache.changed, &cache.lock);
     cache.decoding_bytes += size_bytes;
-    for (cached_chunk *chunk;
-         cache.whole.size_bytes + cache.trimmed.size_bytes + cache.decoding_bytes > cache.memory_bytes &&
-         (chunk = oldest_unread());) {
-        if (chunk->history.unread_bytes <= 0)
+    for (cached_chunk *chunk; is_full() && (chunk = oldest_unread());) {
+        bool is_read = chunk->history.unread_bytes <= 0;
+        if ((!is_read || chunk->history.is_wanted_again) && move_to_scratch(chunk))
+            continue;
+        if (is_read)
             drop(chunk);
-        else if (!move_to_scratch(chunk))
+        else
             add_window(chunk);
     }
 }
@@ -362,8 +391,11 @@ static void end_read(const chunk_read *read, cached_chunk *chunk, const uint8_t 
     chunk->history.read_end = read->span.address + read->span.size_bytes;
     bool is_done = chunk->history.unread_bytes == 0 || (chunk->history.unread_bytes < 0 && read->reaches_end);
     bool is_lost = chunk->state == CHUNK_DROPPED || !span;
-    if (!is_lost && (!is_done || chunk->state == CHUNK_TAIL))
+    chunk->history.is_wanted_again = read->spans_rows && !read->is_scan && chunk->state == CHUNK_WHOLE;
+    if (!is_lost && (!is_done || chunk->state == CHUNK_TAIL || chunk->history.is_wanted_again))
         set_state(chunk, chunk->state);
+    else if (!is_lost && !chunk->bytes && !read->is_scan)
+        set_state(chunk, CHUNK_SPENT);
     else if (!is_lost && read->reaches_end && !chunk->readers && read->chunk_bytes >= LEAST_BYTES_FOR_TAIL)
         keep_tail(read, chunk, span);
     else

@@ -24,6 +24,8 @@ typedef struct chunk_read {
     byte_range span;    /* from the first byte that is read to the last */
     size_t taken_bytes; /* that are read of those */
     bool reaches_end;   /* the chunk's last useful byte is among them */
+    bool is_scan;       /* so the reader will not come back */
+    bool spans_rows;    /* so it shares a page with its neighbours in each, and not just at its ends */
 
     situ_status (*decode)(const struct chunk_read *self, chunk_workspace *room, uint8_t *to,
                           situ_error *error);
@@ -31,6 +33,9 @@ typedef struct chunk_read {
 } chunk_read;
 
 void chunk_cache_set_limits(decoding_limits limits);
+
+/* Tells how much of the memory mapped pages have. */
+void chunk_cache_note_mapped(uint64_t mapped_bytes);
 
 /* Unless `is_missing` is NULL, it sets that in place of decoding the chunk or waiting for it. */
 situ_status chunk_cache_read(const chunk_read *read, bool *is_missing, situ_error *error);

@@ -3,10 +3,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/workers.h"
-
-enum { USUAL_SHARE_BYTES = 64 << 20, SHARE_BYTES_PER_CORE = 8 << 20, LEAST_SHARE_BYTES = 256 << 10 };
-
 size_t pages_unit_bytes(void)
 {
     return (size_t)getpagesize();
@@ -51,12 +47,4 @@ void pages_free(uint8_t *pages, size_t size_bytes)
 {
     if (pages)
         munmap(pages, size_bytes);
-}
-
-uint64_t pages_share_bytes(decoding_limits limits)
-{
-    uint64_t by_cores = (uint64_t)workers_core_count() * SHARE_BYTES_PER_CORE;
-    if (!limits.memory_bytes)
-        return by_cores > USUAL_SHARE_BYTES ? by_cores : USUAL_SHARE_BYTES;
-    return limits.memory_bytes / 2 > LEAST_SHARE_BYTES ? limits.memory_bytes / 2 : LEAST_SHARE_BYTES;
 }

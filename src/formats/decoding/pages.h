@@ -5,8 +5,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "formats/decoding/request.h"
-
 /* Memory that is aligned to this, and is this long, costs a fifth as much to get and to move. */
 enum { LARGE_PAGE_BYTES = 2 << 20 };
 
@@ -19,8 +17,5 @@ uint8_t *pages_reserve(size_t size_bytes);
 /* For data that is about to be written. NULL if memory runs out. */
 uint8_t *pages_allocate(size_t size_bytes);
 void pages_free(uint8_t *pages, size_t size_bytes);
-
-/* What chunks may take of the limit, and likewise mappings. */
-uint64_t pages_share_bytes(decoding_limits limits);
 
 #endif

@@ -34,6 +34,7 @@ typedef struct {
 
 typedef struct {
     decoded_array *array;
+    bool is_scan;
     VECTOR(portion) waiting;
     situ_error *error;
 } array_reader;
@@ -94,7 +95,7 @@ static void take(const chunk_read *read, const uint8_t *from)
     }
 }
 
-static void locate(decoded_array *array, const portion *source, located_portion *out)
+static void locate(const array_reader *reader, const portion *source, located_portion *out)
 {
     const member_file *file = source->file;
     uint64_t stride = 1, chunk_stride = 1, grid_stride = 1, number = 0, ordinal = source->ordinal;
@@ -127,13 +128,15 @@ static void locate(decoded_array *array, const portion *source, located_portion 
         grid_stride *= (size + chunk - 1) / chunk;
     }
     size_t each_bytes = file->values.stored.size_bytes;
-    out->read = (chunk_read){&array->chunks,
+    out->read = (chunk_read){&reader->array->chunks,
                              file->first_chunk + number,
                              file->chunk_bytes,
                              useful * each_bytes,
                              {span_first * each_bytes, (span_last - span_first + 1) * each_bytes},
                              taken * each_bytes,
                              reaches_end,
+                             reader->is_scan,
+                             file->rank > 1 && file->chunk[0] > 1,
                              decode,
                              take};
 }
@@ -163,7 +166,7 @@ static situ_status read_waiting(void *context, size_t item, situ_error *error)
     const portion *source = &self->waiting.items[item];
     located_portion located;
     if (source->file->chunk)
-        locate(self->array, source, &located);
+        locate(self, source, &located);
     situ_status status =
         source->file->chunk ? chunk_cache_read(&located.read, NULL, error) : read_plain(source, error);
     return status == SITU_OK ? SITU_OK : name_file(self, source, error);
@@ -188,7 +191,7 @@ static situ_status read_box(array_reader *self, portion box)
     located_portion located;
     bool is_missing;
     do {
-        locate(self->array, &box, &located);
+        locate(self, &box, &located);
         situ_status status = chunk_cache_read(&located.read, &is_missing, self->error);
         if (status != SITU_OK)
             return name_file(self, &box, self->error);
@@ -259,8 +262,16 @@ static situ_status read_ranges(array_reader *self, uint64_t base, const byte_ran
 situ_status decoded_array_read(decoded_array *self, uint64_t base, const byte_range *ranges, size_t count,
                                uint8_t *to, situ_error *error)
 {
-    array_reader reader = {self, .error = error};
+    array_reader reader = {self, true, .error = error};
     situ_status status = read_ranges(&reader, base, ranges, count, to);
+    vector_release(&reader.waiting);
+    return status;
+}
+
+situ_status decoded_array_visit(decoded_array *self, byte_range range, uint8_t *to, situ_error *error)
+{
+    array_reader reader = {self, false, .error = error};
+    situ_status status = read_ranges(&reader, 0, &range, 1, to);
     vector_release(&reader.waiting);
     return status;
 }

@@ -7,11 +7,20 @@
 /* With either of the last two, the path is a pattern. */
 typedef enum { JOIN_NONE, JOIN_CONCATENATE, JOIN_STACK, JOIN_KIND_COUNT } join_kind;
 
-/* They hold for the whole process. Half of the memory is for chunks, and half for what loops have mapped. */
+/* They hold for the whole process. Up to half of the memory is for what loops have mapped, and the rest for
+ * chunks. */
 typedef struct {
     uint64_t memory_bytes; /* 0 for the default */
     uint64_t scratch_bytes;
 } decoding_limits;
+
+static inline uint64_t decoding_memory_bytes(decoding_limits limits, unsigned cores)
+{
+    enum { LEAST_BYTES = 512 << 10, USUAL_BYTES = 160 << 20, BYTES_PER_CORE = 16 << 20 };
+    uint64_t wanted = limits.memory_bytes ? limits.memory_bytes : (uint64_t)cores * BYTES_PER_CORE;
+    uint64_t least = limits.memory_bytes ? LEAST_BYTES : USUAL_BYTES;
+    return wanted > least ? wanted : least;
+}
 
 typedef struct {
     const char *variable; /* NULL for the only one */

@@ -47,6 +47,14 @@ situ_status variable_chunk_bytes(const variable *self, size_t *out, situ_error *
     return SITU_OK;
 }
 
+uint64_t variable_layer_bytes(const variable *self)
+{
+    if (self->is_plain || self->shape.rank < 2 || self->chunk[0] < 2)
+        return 0;
+    uint64_t rows = shape_rows(&self->shape);
+    return shape_row_bytes(&self->shape) * (self->chunk[0] < rows ? self->chunk[0] : rows);
+}
+
 static void put_number(FILE *to, uint64_t number)
 {
     fwrite(&number, sizeof number, 1, to);

@@ -47,6 +47,9 @@ const attribute *variable_attribute(const variable *self, const char *name);
 /* Of a whole chunk, once it is decoded. Fails past MOST_CHUNK_BYTES. */
 situ_status variable_chunk_bytes(const variable *self, size_t *out, situ_error *error);
 
+/* Of all chunks that a scan has under way, if they span several rows: a *layer*. Otherwise 0. */
+uint64_t variable_layer_bytes(const variable *self);
+
 /* As bytes for another process of this architecture. The caller frees them. */
 situ_status variable_pack(const variable *self, uint8_t **out, size_t *size_bytes, situ_error *error);
 

@@ -1,5 +1,7 @@
 #include "runtime/offload/array_operand.h"
 
+enum { LONG_ROW_BYTES = 256 << 10 };
+
 #include <inttypes.h>
 
 static void measure_rows(array_operand *array)
@@ -38,6 +40,8 @@ situ_status operand_describe_resident(const host_thread *self, array_operand *ar
         .adjacent_dimension = (uint8_t)(shape->fortran_order ? 0 : array->rank - 1),
     };
     array->layout.is_unsigned = is_converted(array);
+    array->layout.needs_row_order = operand_store(array)->files.description &&
+                                    shape_row_bytes(operand_store(array)->shape) > LONG_ROW_BYTES;
     measure_rows(array);
     if (operand_is_transposed(array) && operand_shard_count(array))
         return situ_fail(self->error, SITU_UNSUPPORTED, "%s is in Fortran order and split among devices",

@@ -13,6 +13,7 @@
 
 #include "compiler/nests/rows.h"
 #include "compiler/nests/sets.h"
+#include "runtime/offload/chunk_order.h"
 
 enum {
     TILE_BYTES = 256 << 10, /* of held arrays, so that they stay in a core's cache */
@@ -183,28 +184,14 @@ static bool fit_held(phased_plan *self, const kernel_devices *devices)
 }
 
 /*
- * A tile goes through all rows before the next begins. So in a chunked array it takes whole chunks, which
- * then need not be kept for the next. Gives that share of a row, or 0.
+ * Each thread gets as many tiles as the others. A tile goes through all rows before the next begins, so in a
+ * chunked array it takes whole chunks, which then need not be kept for the next.
  */
-static double chunk_share(const phased_plan *self)
-{
-    double share = 0, most_bytes = 0;
-    for (const array_operand *array = self->arrays; array < self->arrays + self->array_count; array++) {
-        const variable *stored = array->resident ? operand_store(array)->files.description : NULL;
-        if (!stored || stored->is_plain || stored->shape.rank < 2 ||
-            (double)stored->shape.size_bytes <= most_bytes)
-            continue;
-        most_bytes = (double)stored->shape.size_bytes;
-        share = (double)stored->chunk[1] / (double)stored->shape.dimensions[1];
-    }
-    return share;
-}
-
-/* Each thread gets as many tiles as the others. */
 static int64_t tile_of(const phased_plan *self, int64_t threads)
 {
     int64_t tiles = ((int64_t)self->held_bytes / TILE_BYTES / threads + 1) * threads;
-    double chunk_iterations = chunk_share(self) * (double)self->phasing.facts->iterations;
+    double chunk_iterations =
+        chunk_order_row_share(self->arrays, self->array_count) * (double)self->phasing.facts->iterations;
     if (chunk_iterations >= 1)
         return (int64_t)fmin(round(chunk_iterations), ceil((double)self->iterations / (double)threads));
     return (self->iterations + tiles - 1) / tiles;

@@ -19,6 +19,7 @@
 #include <math.h>
 
 #include "compiler/nests/rows.h"
+#include "runtime/offload/chunk_order.h"
 
 /* For one piece. It bounds the memory of the host and of a node. */
 static const double most_staged_bytes = 64 << 20;
@@ -270,11 +271,20 @@ static void spread_evenly(scheduler *self, int64_t count)
         add_pieces(self, span_part(all, self->device, count), false);
 }
 
-static void cut_ranges(scheduler *self, piece *work)
+static size_t count_ranges(const scheduler *self, bool *sweeps)
+{
+    const schedule *out = self->out;
+    for (size_t i = 0; i < plan_array_count(out->plan); i++)
+        sweeps[i] = out->arrays[i].resident && operand_store(&out->arrays[i])->files.description &&
+                    self->facts->iterations && schedule_sweeps(self->facts, i, self->rows);
+    return chunk_order_most_ranges(out->plan, out->arrays, sweeps);
+}
+
+static void cut_ranges(scheduler *self, piece *work, size_t most)
 {
     schedule *out = self->out;
     size_t iterations = (size_t)span_count(work->iterations);
-    work->range_count = iterations < out->plan->workers ? iterations : out->plan->workers;
+    work->range_count = iterations < most ? iterations : most;
     work->first_range = out->range_count;
     out->range_count += work->range_count;
     facts_rows(self->facts, work->iterations, work->rows);
@@ -355,7 +365,8 @@ situ_status schedule_make(schedule *self, situ_error *error)
                        .device = self->device};
     self->slots = ARENA_NEW(&self->memory, uint64_t, array_count + 1);
     self->staged_bytes = ARENA_NEW(&self->memory, double, array_count);
-    if (!maker.rows || !maker.is_in_place || !self->slots || !self->staged_bytes)
+    bool *sweeps = ARENA_NEW(&self->memory, bool, array_count);
+    if (!sweeps || !maker.rows || !maker.is_in_place || !self->slots || !self->staged_bytes)
         return situ_fail_memory(error);
     bool needs_one_device = self->is_beside_arrays && !admit_all_devices(self);
     if (!needs_one_device && !self->has_one_device)
@@ -368,8 +379,9 @@ situ_status schedule_make(schedule *self, situ_error *error)
         spread_evenly(&maker, needs_one_device || maker.facts->serial_reason ? 1 : device_count);
     if (maker.lacks_memory || !number_rounds(self))
         return situ_fail_memory(error);
+    size_t most_ranges = count_ranges(&maker, sweeps);
     VECTOR_EACH (work, &self->pieces)
-        cut_ranges(&maker, work);
+        cut_ranges(&maker, work, most_ranges);
     measure_slots(self);
     return SITU_OK;
 }

@@ -14,7 +14,7 @@
 
 /* A row is not whole pages, and the array is eight times what either chunks or pages may take. */
 enum { ROWS = 24, LINES = 290, COLUMNS = 300, ROW_LENGTH = LINES * COLUMNS, MEMORY_BYTES = 2 << 20 };
-enum { WINDOW = 8, SAMPLE_STEP = 7, THREADS = 4, REOPENINGS = 1100 };
+enum { STRIP_LENGTH = 50 * COLUMNS, WINDOW = 8, SAMPLE_STEP = 7, THREADS = 4, REOPENINGS = 1100 };
 
 static const struct {
     const char *name;
@@ -61,6 +61,14 @@ static void by_columns(walk *self)
     for (int cell = 0; cell < ROW_LENGTH; cell += SAMPLE_STEP)
         for (int row = 0; row < ROWS; row++)
             visit(self, row, cell, cell + 1);
+}
+
+/* As a nest in phases goes. */
+static void by_strips(walk *self)
+{
+    for (int first = 0; first < ROW_LENGTH; first += STRIP_LENGTH)
+        for (int row = 0; row < ROWS; row++)
+            visit(self, row, first, first + STRIP_LENGTH < ROW_LENGTH ? first + STRIP_LENGTH : ROW_LENGTH);
 }
 
 static void by_windows(walk *self)
@@ -143,6 +151,7 @@ static void each_order_decodes_about_once(void **state)
         check_tenths(count(stores[i].name, backwards, UINT64_MAX, 1), 13);
         check_tenths(count(stores[i].name, by_months, UINT64_MAX, 1), 14);
         check_tenths(count(stores[i].name, by_columns, UINT64_MAX, 1), 18);
+        check_tenths(count(stores[i].name, by_strips, UINT64_MAX, 1), 14);
         check_tenths(count(stores[i].name, by_windows, UINT64_MAX, 1), 28);
     }
 }

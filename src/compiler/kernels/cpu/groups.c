@@ -111,6 +111,9 @@ static bool repeats_inner_loops(const grouping *self, arena *memory)
 
 static bool gains_by_groups(const grouping *self)
 {
+    for (size_t i = 0; i < self->facts->nest->arrays.count; i++)
+        if (self->request->layouts[i].needs_row_order)
+            return false;
     double cells = 1;
     for (const nest_loop *loop = self->innermost; loop->depth; loop = loop->outer)
         cells *= (double)most_iterations(self, loop);
