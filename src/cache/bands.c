@@ -149,6 +149,7 @@ static void fetch_chunk(band_set *self, const cache_segment *segment, uint64_t c
                        channel_start(self->link, &request, &ignored) == SITU_OK &&
                        channel_finish(self->link, &request, &ignored) == SITU_OK;
     first->chunks[slot] = has_arrived ? chunk + 1 : 0;
+    first->failed_chunk = has_arrived ? first->failed_chunk : chunk + 1;
     first->fetched_rows += first->chunk_rows;
     self->fetched_bytes += request.size_bytes + request.range_count * sizeof *ranges;
     free(ranges);
@@ -178,7 +179,7 @@ const uint8_t *bands_read(band_set *self, const walk_finder *walk, const cache_s
     uint64_t row = element.address / first->stride;
     const uint8_t *bytes = row_in(first, row);
     bool is_hit = bytes;
-    if (!is_hit && walk->stride) {
+    if (!is_hit && walk->stride && first->failed_chunk != row / first->chunk_rows + 1) {
         fetch_chunk(self, segment, row / first->chunk_rows);
         bytes = row_in(first, row);
     }

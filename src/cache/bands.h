@@ -13,6 +13,7 @@ typedef struct {
     uint64_t chunk_rows, slot_count;
     uint64_t *chunks; /* for each slot, 1 more than the number of the chunk in it, or 0 */
     uint8_t *data;
+    uint64_t failed_chunk; /* 1 more than the number of the last that could not be fetched, or 0 */
     uint64_t fetched_rows, read_bytes;
 } band;
 

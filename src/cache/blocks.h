@@ -16,6 +16,7 @@ typedef struct frame {
     struct frame *next;  /* in the bucket */
     struct fetch *fetch; /* the pending read that fills this frame, which cannot be reused until then */
     uint64_t epoch;
+    uint64_t gather, wanted; /* the number of the last gather that came here, and the lines that it wanted */
     uint32_t target;
     bool read_ahead; /* fetched on a guess, and not read yet */
     bool reused;     /* read in a second place */

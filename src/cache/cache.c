@@ -27,10 +27,17 @@ enum { REUSE_AT_START = 4, REUSE_LIMIT = 16, REUSE_GAIN = 2, LINES_BEFORE_WHOLE_
 
 enum { BULK_MESSAGES_UNDER_WAY = 64, FRAMES_PER_READAHEAD_STEP = 8 };
 
+/*
+ * The user's copies hide reads, and with them a pattern. So for this many reads after far memory has been
+ * asked, only long runs may be copied.
+ */
+enum { WATCHED_READS = 1 << 17, BLOCKS_OF_LONG_RUN = 2 };
+
 struct cache {
     block_table blocks;
     channel link;
-    bool enabled;
+    bool enabled, finds_patterns;
+    uint32_t watched_reads; /* that are left */
     int reuse;
     fetcher reads;
     readahead_state ahead;
@@ -58,6 +65,7 @@ situ_status cache_create(const cache_options *options, const cache_transport *tr
     self->ahead.reads = &self->reads;
     self->ahead.is_far = options->is_far;
     self->ahead.most_steps = options->readahead < room ? options->readahead : room;
+    self->finds_patterns = options->is_far && self->ahead.most_steps;
     situ_status status =
         blocks_init(&self->blocks, options->block_bytes, options->enabled ? options->block_count : 1, error);
     if (status == SITU_OK)
@@ -76,6 +84,7 @@ void cache_destroy(cache *self)
         return;
     fetcher_release(&self->reads);
     bands_drop(&self->bands);
+    patterns_release(&self->ahead.patterns);
     packing_release(&self->writes);
     blocks_release(&self->blocks);
     free(self);
@@ -123,6 +132,19 @@ static bool wants_whole_block(const cache *self, const cache_frame *resident, co
     return self->reuse > 0 || (resident && __builtin_popcountll(resident->valid) >= LINES_BEFORE_WHOLE_BLOCK);
 }
 
+static bool follow_pattern(cache *self, const cache_segment *segment, byte_range range)
+{
+    if (!self->finds_patterns)
+        return false;
+    self->watched_reads = WATCHED_READS;
+    return readahead_follow_pattern(&self->ahead, segment, range);
+}
+
+static bool has_lines(const cache_frame *resident, uint64_t lines)
+{
+    return resident && (resident->valid & lines) == lines;
+}
+
 static situ_status read_slowly(cache *self, const cache_segment *segment, byte_range range, void *to,
                                situ_error *error)
 {
@@ -131,10 +153,14 @@ static situ_status read_slowly(cache *self, const cache_segment *segment, byte_r
     cache_frame *resident = blocks_find(&self->blocks, segment->target, range.address);
     if (resident)
         note_use(self, resident, found);
-    if (resident && (resident->valid & lines) == lines) {
-        self->link.counters.hits++;
-    } else {
-        self->link.counters.misses++;
+    bool is_hit = has_lines(resident, lines);
+    ++*(is_hit ? &self->link.counters.hits : &self->link.counters.misses);
+    bool needs_message = !is_hit || (self->finds_patterns && found && readahead_is_due(&self->ahead, found));
+    if (needs_message && follow_pattern(self, segment, range)) {
+        resident = blocks_find(&self->blocks, segment->target, range.address);
+        found = NULL;
+    }
+    if (!has_lines(resident, lines)) {
         bool whole_block = wants_whole_block(self, resident, found);
         if (!resident && !found)
             score_reuse(self, -1);
@@ -148,12 +174,21 @@ static situ_status read_slowly(cache *self, const cache_segment *segment, byte_r
     return SITU_OK;
 }
 
+void cache_note_read(cache *self, const cache_segment *segment, uint64_t offset, size_t size_bytes)
+{
+    if (!self->finds_patterns)
+        return;
+    self->watched_reads -= self->watched_reads > 0;
+    patterns_observe(&self->ahead.patterns, (byte_range){segment->base + offset, size_bytes});
+}
+
 situ_status cache_read(cache *self, const cache_segment *segment, uint64_t offset, void *to,
                        size_t size_bytes, situ_error *error)
 {
     SITU_TRY(enter(self, error));
     if (!self->enabled)
         return cache_read_bulk(self, &(cache_piece){segment, offset, to, size_bytes}, 1, error);
+    cache_note_read(self, segment, offset, size_bytes);
     for (size_t done = 0; done < size_bytes;) {
         byte_range part = blocks_first_part(&self->blocks, segment->base + offset + done, size_bytes - done);
         uint64_t lines = blocks_lines(&self->blocks, part);
@@ -174,9 +209,11 @@ situ_status cache_read_element(cache *self, const cache_segment *segment, uint64
                                size_t size_bytes, situ_error *error)
 {
     SITU_TRY(enter(self, error));
-    if (self->enabled && self->ahead.most_steps)
+    /* The columns of a box are short walks, which the pattern of the boxes serves better. */
+    bool may_walk = self->ahead.patterns.period <= WALK_MOST_COLUMNS;
+    if (self->enabled && self->ahead.most_steps && may_walk)
         walks_observe(&self->walks, offset);
-    bool follows = self->walks.state == WALKS_FOLLOWED;
+    bool follows = may_walk && self->walks.state == WALKS_FOLLOWED;
     if (self->bands.count && (!follows || self->bands_epoch != self->blocks.epoch))
         bands_drop(&self->bands);
     self->bands_epoch = self->blocks.epoch;
@@ -186,6 +223,12 @@ situ_status cache_read_element(cache *self, const cache_segment *segment, uint64
         return cache_read(self, segment, offset, to, size_bytes, error);
     memcpy(to, bytes, size_bytes);
     return SITU_OK;
+}
+
+bool cache_allows_copies(const cache *self)
+{
+    return !self->watched_reads ||
+           patterns_run_bytes(&self->ahead.patterns) >= BLOCKS_OF_LONG_RUN * self->blocks.block_bytes;
 }
 
 bool cache_peek(const cache *self, const cache_segment *segment, uint64_t offset, cache_run *run)
@@ -321,6 +364,7 @@ situ_status cache_flush(cache *self, situ_error *error)
     SITU_TRY(enter(self, error));
     self->blocks.epoch++;
     self->link.counters.flushes++;
+    patterns_forget(&self->ahead.patterns);
     return packing_drain(&self->writes, error);
 }
 

@@ -48,6 +48,10 @@ typedef struct {
 /* The line or block around a byte, if a read of it would be a plain hit. The caller counts such hits. */
 bool cache_peek(const cache *self, const cache_segment *segment, uint64_t offset, cache_run *run);
 
+/* A user of far memory asks before it keeps a copy of peeked bytes, and then notes them as read. */
+bool cache_allows_copies(const cache *self);
+void cache_note_read(cache *self, const cache_segment *segment, uint64_t offset, size_t size_bytes);
+
 /* A hint: starts to fetch the blocks of a range, up to half of the cache. */
 void cache_prefetch(cache *self, const cache_segment *segment, uint64_t offset, uint64_t size_bytes);
 

@@ -82,7 +82,7 @@ static cache_frame *oldest_frame(const fetcher *reads)
     return &reads->blocks->frames[reads->blocks->oldest];
 }
 
-static cache_frame *take_frame(fetcher *reads, uint32_t target, uint64_t address)
+cache_frame *fetcher_take_frame(fetcher *reads, uint32_t target, uint64_t address)
 {
     cache_frame *oldest = oldest_frame(reads);
     fetcher_await(reads, oldest);
@@ -158,7 +158,7 @@ situ_status fetcher_demand(fetcher *reads, const cache_segment *segment, byte_ra
     block_table *blocks = reads->blocks;
     cache_frame *resident = blocks_find(blocks, segment->target, range.address);
     if (!resident)
-        resident = take_frame(reads, segment->target, range.address);
+        resident = fetcher_take_frame(reads, segment->target, range.address);
     byte_range wanted = widen(segment, range, whole_block ? blocks->block_shift : blocks->line_shift);
     /* A fetch that fails halfway may have spoilt lines that were here. */
     resident->valid &= ~blocks_lines(blocks, wanted);
@@ -195,7 +195,7 @@ static bool add_guess(fetcher *reads, fetch *pending, uint32_t target, byte_rang
     }
     if (!resident && oldest_frame(reads)->fetch == pending)
         return false;
-    add_part(pending, resident ? resident : take_frame(reads, target, range.address), range);
+    add_part(pending, resident ? resident : fetcher_take_frame(reads, target, range.address), range);
     return true;
 }
 

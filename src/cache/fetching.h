@@ -24,6 +24,7 @@ typedef struct {
     write_packer *writes;
     fetch *fetches; /* a ring of up to FETCHES_UNDER_WAY, made at the first miss */
     size_t oldest;
+    uint64_t gather_count;
 } fetcher;
 
 void fetcher_release(fetcher *reads);
@@ -40,5 +41,8 @@ situ_status fetcher_demand(fetcher *reads, const cache_segment *segment, byte_ra
 void fetcher_guess_blocks(fetcher *reads, const cache_segment *segment, uint64_t address, size_t count);
 void fetcher_guess_strided(fetcher *reads, const cache_segment *segment, byte_range first, int64_t stride,
                            size_t count);
+
+/* Gives the oldest frame to a block that is not resident. */
+cache_frame *fetcher_take_frame(fetcher *reads, uint32_t target, uint64_t address);
 
 #endif

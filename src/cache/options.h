@@ -21,7 +21,7 @@ typedef struct {
     size_t block_count;  /* at least 1 */
     size_t packet_bytes; /* a packet leaves when its ranges and data reach this size */
     size_t readahead;    /* the most blocks in one message of readahead; 0 for none */
-    bool is_far;         /* a message takes long however short it is, so a scan asks for more, and sooner */
+    bool is_far; /* a message takes long however short it is, so readahead asks for more, and sooner */
 } cache_options;
 
 #define CACHE_DEFAULT_OPTIONS               \

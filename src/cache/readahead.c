@@ -8,8 +8,13 @@
  * has made so far, up to a limit, whenever its lead is no greater than that. So the lead is at most twice its
  * length: a long scan gets long messages, and a short one wastes little. A scan from block to block fetches
  * whole blocks; one with a longer stride fetches only the lines that it will read.
+ *
+ * A pattern is followed when a read would need a message anyway. It asks for a few times as many runs as have
+ * fitted it, as far as one gather holds. The lines that it fetches are ready, so no scan is found in them.
  */
 #include "cache/readahead.h"
+
+#include "cache/gather.h"
 
 /* One step is often chance. */
 enum { STEPS_OF_A_SCAN = 2 };
@@ -19,7 +24,10 @@ enum { STEPS_OF_A_SCAN = 2 };
 enum { MOST_SEQUENTIAL_BYTES = 256 << 10, FRAMES_PER_STEP = 4 };
 
 /* For far memory, what a round trip is worth. */
-enum { LEAST_FAR_STEPS = 32 };
+enum { LEAST_FAR_STEPS = 32, FAR_GROWTH = 4 };
+
+/* Runs in the same lines do not fill a gather. */
+enum { MOST_RUNS_AHEAD = 1 << 19, MOST_FAILURES = 10 };
 
 static uint64_t distance(uint64_t from, uint64_t to)
 {
@@ -91,8 +99,8 @@ static size_t steps_for(const readahead_state *ahead, const scan *found)
     for (const scan *known = ahead->scans; known < ahead->scans + READAHEAD_SCANS; known++)
         running += known->epoch == blocks->epoch && known->length >= STEPS_OF_A_SCAN &&
                    ahead->clock - known->last_use <= (uint64_t)4 * READAHEAD_SCANS;
-    size_t steps =
-        least(ahead->is_far ? LEAST_FAR_STEPS + 4 * found->length : found->length, ahead->most_steps);
+    size_t steps = least(ahead->is_far ? LEAST_FAR_STEPS + FAR_GROWTH * found->length : found->length,
+                         ahead->most_steps);
     if (running > 1)
         steps = least(steps, blocks->frame_count / FRAMES_PER_STEP / running + 1);
     return readahead_is_sequential(ahead, found) && !ahead->is_far
@@ -100,13 +108,16 @@ static size_t steps_for(const readahead_state *ahead, const scan *found)
                : steps;
 }
 
+bool readahead_is_due(const readahead_state *ahead, const scan *found)
+{
+    return ahead->most_steps && found->lead <= ahead->most_steps && found->lead <= steps_for(ahead, found);
+}
+
 void readahead_advance(readahead_state *ahead, scan *found, const cache_segment *segment, uint64_t size_bytes)
 {
-    if (found->lead > ahead->most_steps)
+    if (!readahead_is_due(ahead, found))
         return;
     size_t steps = steps_for(ahead, found);
-    if (!steps || found->lead > steps)
-        return;
     uint64_t next = found->address + (uint64_t)found->stride * (found->lead + 1);
     found->lead += steps;
     if (!readahead_is_sequential(ahead, found))
@@ -117,4 +128,33 @@ void readahead_advance(readahead_state *ahead, scan *found, const cache_segment 
         fetcher_guess_blocks(ahead->reads, segment,
                              blocks_start(ahead->reads->blocks, next) + (uint64_t)found->stride * (steps - 1),
                              steps);
+}
+
+/* Longer ones would fill a gather with what has been read already, and are scans. */
+static bool are_open_runs_short(const readahead_state *ahead)
+{
+    const block_table *blocks = ahead->reads->blocks;
+    uint64_t size_bytes = 0;
+    for (uint64_t run = patterns_first_open(&ahead->patterns); run < ahead->patterns.count; run++)
+        size_bytes += patterns_predict(&ahead->patterns, run).size_bytes;
+    return size_bytes >> blocks->block_shift < blocks->frame_count / FRAMES_PER_STEP / 2;
+}
+
+/* A guess may fail for a place that is never read, such as a broken chunk. So the next ones are shorter. */
+bool readahead_follow_pattern(readahead_state *ahead, const cache_segment *segment, byte_range latest)
+{
+    pattern_finder *patterns = &ahead->patterns;
+    if (!patterns_find(patterns, latest) || !are_open_runs_short(ahead))
+        return false;
+    uint64_t runs = LEAST_FAR_STEPS + FAR_GROWTH * (patterns->matched + patterns->period - 1);
+    uint64_t end = patterns->count + (least(runs, MOST_RUNS_AHEAD) >> 2 * ahead->failures);
+    gather wanted = gather_begin(ahead->reads, segment);
+    bool has_room = gather_add(&wanted, latest);
+    for (uint64_t run = patterns_first_open(patterns); has_room && run < end; run++)
+        has_room = gather_add(&wanted, patterns_predict(patterns, run));
+    if (gather_end(&wanted))
+        ahead->failures -= ahead->failures > 0;
+    else
+        ahead->failures = least(ahead->failures + 2, MOST_FAILURES);
+    return true;
 }

@@ -75,7 +75,8 @@ static cache_options random_options(trace *run)
                            .block_bytes = (size_t)CACHE_MIN_BLOCK_BYTES << below(run, 9),
                            .block_count = 1 + below(run, below(run, 2) ? 20 : 300),
                            .packet_bytes = 1 + below(run, 2000),
-                           .readahead = below(run, CACHE_MAX_READAHEAD + 1)};
+                           .readahead = below(run, CACHE_MAX_READAHEAD + 1),
+                           .is_far = below(run, 2)};
 }
 
 static void traces_agree_with_plain_memory(void **state)

@@ -26,6 +26,12 @@ void network_destroy(network *net)
 
 static bool fails(const network *net, const cache_request *request)
 {
+    for (size_t i = 0; net->broken.size_bytes && i < request->range_count; i++) {
+        byte_range range = request->ranges[i];
+        if (range.address < net->broken.address + net->broken.size_bytes &&
+            net->broken.address < range.address + range.size_bytes)
+            return true;
+    }
     return request->is_write ? net->writes_fail : net->reads_fail;
 }
 
@@ -35,7 +41,9 @@ static void deliver(network *net, size_t index)
     net->waiting.items[index] = net->waiting.items[--net->waiting.count];
     const cache_segment *segment = &net->segments[request->target];
     size_t done = 0;
-    for (size_t i = 0; i < request->range_count && !fails(net, request); i++) {
+    if (fails(net, request))
+        return;
+    for (size_t i = 0; i < request->range_count; i++) {
         byte_range range = request->ranges[i];
         assert_in_range(range.address, segment->base, segment->base + segment->size_bytes - 1);
         assert_in_range(range.size_bytes, 1, segment->base + segment->size_bytes - range.address);
@@ -44,7 +52,7 @@ static void deliver(network *net, size_t index)
                request->is_write ? request->data + done : there, range.size_bytes);
         done += range.size_bytes;
     }
-    assert_true(fails(net, request) || done == request->size_bytes);
+    assert_true(done == request->size_bytes);
 }
 
 void network_tick(network *net)

@@ -14,6 +14,7 @@ typedef struct {
     VECTOR(cache_request *) waiting;
     size_t unfinished;
     bool reads_fail, writes_fail;
+    byte_range broken;                /* a request that touches these addresses fails */
     void (*meanwhile)(void *context); /* runs during each wait */
     void *context;
 } network;

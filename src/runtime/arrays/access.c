@@ -168,14 +168,38 @@ static bool peek_stored(const resident_array *array, uint64_t offset, uint8_t *t
     return true;
 }
 
+bool array_has_cached(const resident_array *array, uint64_t position)
+{
+    array = original_of(array);
+    size_t each = array->shape.form.size_bytes;
+    uint8_t stored[sizeof(uint64_t)];
+    return peek_stored(array, position * each, stored, each);
+}
+
+uint64_t array_cache_messages(const resident_array *array)
+{
+    return cache_get_counters(array_cache(original_of(array))->cache)->messages;
+}
+
+static void note_copy(const resident_array *array, uint64_t offset, size_t size_bytes)
+{
+    const counted_cache *cached = array_cache(array);
+    array_file *file;
+    uint64_t address = array->common.cache ? common_locate(&array->common, offset, &file).address : offset;
+    cache_note_read(cached->cache, &cached->segment, address, size_bytes);
+}
+
 bool array_peek(const resident_array *array, uint64_t position, size_t count, void *to)
 {
     array = original_of(array);
+    if (!cache_allows_copies(array_cache(array)->cache))
+        return false;
     element_form form = array->shape.form;
     uint8_t stored[ARRAY_PEEK_BYTES];
     bool is_native = element_is_native(array->type, form);
     if (!peek_stored(array, position * form.size_bytes, is_native ? to : stored, count * form.size_bytes))
         return false;
+    note_copy(array, position * form.size_bytes, count * form.size_bytes);
     if (!is_native)
         element_convert(form, stored, element_native_form(array->type), to, count);
     return true;

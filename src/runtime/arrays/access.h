@@ -32,4 +32,10 @@ enum { ARRAY_PEEK_BYTES = 2048 };
  */
 bool array_peek(const resident_array *array, uint64_t position, size_t count, void *to);
 
+/* Whether a read of that element would be a plain hit. */
+bool array_has_cached(const resident_array *array, uint64_t position);
+
+/* All that its cache has sent. */
+uint64_t array_cache_messages(const resident_array *array);
+
 #endif

@@ -1,7 +1,7 @@
 /*
  * On the host, a nest takes a fixed time for each operation that it computes, plus the time to move the
  * resident elements that it touches through the cache, less those that this has or will reuse (footprint.c).
- * On a network each fetch adds a round trip.
+ * On a network each fetch adds a round trip, except during a trial (footprint.c).
  *
  * On the devices, a round lasts as long as its longest iteration range. Each pass costs that for each round,
  * plus the launches and the kernel's words. Staged rows move at the rate of bulk transfers, after a round
@@ -71,7 +71,8 @@ nest_cost cost_on_host(const nest_facts *facts, const array_operand *arrays, con
             continue;
         double saved_share = i < HISTORY_ARRAYS ? history->visits[i].saved_share : 0;
         double read_bytes = facts->arrays[i].is_read ? footprint_bytes(facts, &arrays[i], i) : 0;
-        cost.seconds += fetches_for(read_bytes) * (1 - saved_share) * target->miss_seconds;
+        if (i >= HISTORY_ARRAYS || !history->visits[i].trial.is_under_way)
+            cost.seconds += fetches_for(read_bytes) * (1 - saved_share) * target->miss_seconds;
         cost.bytes += read_bytes * (1 - saved_share) + bytes_written(facts, &arrays[i], i);
     }
     cost.seconds += cost.bytes / target->cached_bytes_per_second;

@@ -5,6 +5,12 @@
  *
  * Nobody knows how many entries will follow. So the rest is spread over as many as have followed each other
  * so far: the loop comes home once its launches have cost about what one fetch would.
+ *
+ * On far nodes, each launch of a small nest is a round trip, while the cache may fetch for hundreds of
+ * entries in one if they follow a pattern. Only running them on the host tells. So after some entries the
+ * host gets a *trial*, in which its round trips count as free. That lasts while the cache sends fewer
+ * messages than the launches would, with some credit for learning. After a failure the next trial comes much
+ * later.
  */
 #include "runtime/offload/footprint.h"
 
@@ -15,6 +21,8 @@
 #include "runtime/arrays/access.h"
 
 static const double line_bytes = 64; /* the least that the cache fetches */
+
+enum { ENTRIES_BEFORE_TRIAL = 8, TRIAL_CREDIT = 24, MOST_TRIAL_BYTES = 64 << 10 };
 
 typedef struct {
     const nest_node *access;
@@ -84,15 +92,31 @@ static double cached_share(const nest_facts *facts, const array_operand *array, 
     const nest_range *subscripts = facts->nodes[access->number].subscripts;
     int found = 0;
     for (int sample = 0; sample < SAMPLES && access->operand_count == array->rank; sample++) {
-        uint64_t position = 0, element;
+        uint64_t position = 0;
         for (uint32_t i = 0; i < array->rank; i++) {
             index_span inside =
                 span_within(range_span(&subscripts[i]), span_between(0, array->dimensions[i]));
             position += (uint64_t)span_middle(span_part(inside, sample, SAMPLES)) * operand_stride(array, i);
         }
-        found += array_peek(array->resident, position, 1, &element);
+        found += array_has_cached(array->resident, position);
     }
     return (double)found / SAMPLES;
+}
+
+static host_trial continue_trial(host_trial trial, uint64_t messages, double entries)
+{
+    double full_credit = ldexp(TRIAL_CREDIT, trial.failures);
+    if (trial.is_under_way) {
+        trial.credit = fmin(trial.credit + entries - (double)(messages - trial.messages), full_credit);
+        if (trial.credit < 0)
+            trial = (host_trial){.failures = trial.failures + 1};
+    } else {
+        trial.waited += entries;
+        trial.is_under_way = trial.waited >= ldexp(ENTRIES_BEFORE_TRIAL, 3 * trial.failures);
+        trial.credit = full_credit;
+    }
+    trial.messages = messages;
+    return trial;
 }
 
 void footprint_visit(array_visit *visit, const nest_facts *facts, const array_operand *array, size_t number,
@@ -110,6 +134,10 @@ void footprint_visit(array_visit *visit, const nest_facts *facts, const array_op
     bool goes_on = visit->cache_version == version && fresh_bytes < now.bytes;
     double streak = goes_on ? visit->streak + entries : 0;
     double reused_share = goes_on ? (1 - fresh_bytes / now.bytes) * streak / (streak + 1) : 0;
-    *visit = (array_visit){version, now.first_byte, streak,
-                           fmax(reused_share, cached_share(facts, array, now.access))};
+    bool may_try = caching->is_far && caching->readahead && visit->cache_version == version &&
+                   now.bytes <= MOST_TRIAL_BYTES;
+    *visit = (array_visit){
+        version, now.first_byte, streak, fmax(reused_share, cached_share(facts, array, now.access)),
+        may_try ? continue_trial(visit->trial, array_cache_messages(array->resident), entries)
+                : (host_trial){0}};
 }

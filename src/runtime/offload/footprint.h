@@ -4,12 +4,22 @@
 
 #include "runtime/offload/array_operand.h"
 
+/* Whether the host is given a loop's entries, so that the cache of a far array may find their pattern. */
+typedef struct {
+    bool is_under_way;
+    int failures;
+    double waited;     /* entries since the last one */
+    double credit;     /* the messages that it may still take beyond one for each entry */
+    uint64_t messages; /* of the cache, at the last entry */
+} host_trial;
+
 /* What a loop read of an array when it was last entered. It starts as zeros. */
 typedef struct {
     uint64_t cache_version;
     double first_byte;
     double streak;      /* the entries in a row that read much the same as the one before */
     double saved_share; /* of the bytes, which the cache has or which later entries will reuse */
+    host_trial trial;
 } array_visit;
 
 /* With nothing in the cache. */
