@@ -168,7 +168,8 @@ static bool were_nests_long(const general_entry *self)
                after->host_bytes - before->host_bytes;
 }
 
-/* The sample of a long loop is too little data to be worth compiling the loops inside it. */
+/* The sample of a long loop is too little data to be worth compiling the loops inside it, unless it is far.
+ */
 static bool is_in_long_sample(const offered_loop *loop)
 {
     for (const offered_loop *outer = loop->method->loops; outer < loop; outer++)
@@ -325,7 +326,7 @@ static situ_status decide_and_run(const general_entry *self)
               "transfers and a launch would cost more than they save: it touches little data");
         return SITU_OK;
     }
-    if (is_in_long_sample(self->loop)) {
+    if (!self->user->session->facts.is_remote && is_in_long_sample(self->loop)) {
         self->verdict->is_pending = true;
         return SITU_OK;
     }
