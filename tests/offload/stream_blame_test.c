@@ -50,7 +50,7 @@ static int free_program(void **state)
 static const offered_loop *blame(made_program *made, const char *method, int32_t line, bool is_worker)
 {
     traffic_frame frame = {{"app.Main", method, "Main.java", line}, !is_worker};
-    traffic_source source = {NULL, "get", &frame, method != NULL, is_worker, &made->loops[1], BYTES};
+    traffic_source source = {NULL, "get", &frame, method != NULL, is_worker, &made->loops[1], BYTES, 0};
     made->session.traffic.sources = &source;
     blame_list causes = {0};
     blame_find(&made->session, &causes);

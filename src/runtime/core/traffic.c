@@ -16,6 +16,9 @@ enum { SAMPLES_PER_TOTAL = 64, LEAST_INTERVAL_BYTES = 4096, MOST_INTERVAL_BYTES 
 /* A write that stays in the cache brings the next sample this much nearer. */
 enum { BYTES_PER_WRITE = 256 };
 
+/* And so does a round trip to another machine, however little it brings. */
+enum { BYTES_PER_ROUND_TRIP = 64 << 10 };
+
 /* A recursive program has stacks without end. Past this much text, new ones count as the sample before. */
 enum { MOST_KEPT_BYTES = 8 << 20 };
 
@@ -132,7 +135,14 @@ static void charge(const host_thread *self, traffic_direction *way, uint64_t byt
 
 void traffic_measure(const host_thread *self, traffic_meter *meter, const cache_counters *counts)
 {
-    charge(self, &meter->reads, counts->bytes_read - meter->reads.seen_bytes, 0, false);
+    uint64_t read_bytes = counts->bytes_read - meter->reads.seen_bytes;
+    uint64_t round_trips =
+        read_bytes && self->session->facts.is_remote ? counts->messages - meter->seen_messages : 0;
+    meter->seen_messages = counts->messages;
+    meter->reads.unsampled_bytes += round_trips * BYTES_PER_ROUND_TRIP;
+    charge(self, &meter->reads, read_bytes, 0, false);
+    if (round_trips && meter->reads.source)
+        meter->reads.source->round_trips += round_trips;
     charge(self, &meter->writes, counts->bytes_written - meter->writes.seen_bytes,
            counts->writes - meter->seen_writes, true);
     meter->seen_writes = counts->writes;

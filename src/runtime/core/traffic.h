@@ -19,7 +19,7 @@ typedef struct {
     bool calls_stream;
 } traffic_frame;
 
-/* One stack of the host's, and what it moved. It lasts as long as the session, and only `bytes` changes. */
+/* One stack of the host's, and what it moved. It lasts as long as the session, and only its counts change. */
 typedef struct traffic_source {
     const struct traffic_source *next;
     const char *call;      /* the array's method: "get" or "toArray", say */
@@ -28,6 +28,7 @@ typedef struct traffic_source {
     bool is_stream_worker;   /* a stream called the outermost, as in a parallel one's threads */
     const void *last_stream; /* for a worker: see traffic_note_stream */
     _Atomic uint64_t bytes;
+    _Atomic uint64_t round_trips; /* of reads from another machine */
 } traffic_source;
 
 /* The reads of one cache, or its writes. */
@@ -39,7 +40,7 @@ typedef struct {
 /* Of one cache. It starts as zero. */
 typedef struct {
     traffic_direction reads, writes;
-    uint64_t seen_writes;
+    uint64_t seen_writes, seen_messages;
 } traffic_meter;
 
 /* After each use of a cache, by the thread that used it. */

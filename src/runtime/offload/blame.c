@@ -148,6 +148,7 @@ static void add(blame_list *list, blamed cause)
     VECTOR_EACH (known, list) {
         if (is_same_cause(known, &cause)) {
             known->bytes += cause.bytes;
+            known->round_trips += cause.round_trips;
             return;
         }
     }
@@ -158,7 +159,7 @@ static void drop_small_calls(blame_list *list)
 {
     size_t kept = 0;
     VECTOR_EACH (cause, list) {
-        if (cause->loop || cause->bytes >= LEAST_CALL_BYTES)
+        if (cause->loop || cause->bytes >= LEAST_CALL_BYTES || cause->round_trips >= BLAME_MANY_ROUND_TRIPS)
             list->items[kept++] = *cause;
     }
     list->count = kept;
@@ -167,16 +168,16 @@ static void drop_small_calls(blame_list *list)
 void blame_find(const situ_session *session, blame_list *out)
 {
     for (const traffic_source *source = traffic_sources(session); source; source = source->next) {
-        uint64_t bytes = source->bytes;
+        uint64_t bytes = source->bytes, trips = source->round_trips;
         if (!bytes)
             continue;
         suspects found = session->offloader ? find_suspects(session->offloader, source) : (suspects){0};
         if (found.outermost)
-            add(out, (blamed){.loop = found.outermost, .bytes = bytes});
+            add(out, (blamed){.loop = found.outermost, .bytes = bytes, trips});
         else if (source->frame_count)
-            add(out, (blamed){.place = source->frames->place, .call = source->call, .bytes = bytes});
+            add(out, (blamed){.place = source->frames->place, .call = source->call, .bytes = bytes, trips});
         if (found.innermost != found.outermost)
-            add(out, (blamed){.loop = found.innermost, .outer = found.outermost, .bytes = bytes});
+            add(out, (blamed){.loop = found.innermost, .outer = found.outermost, .bytes = bytes, trips});
     }
     drop_small_calls(out);
 }

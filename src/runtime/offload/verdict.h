@@ -1,4 +1,5 @@
-/* As the run ends: who moved the bytes, for the report, and in one line for the summary. */
+/* As the run ends: who moved the bytes, for the report; and that, or who waited, in one line for the summary.
+ */
 #ifndef SITU_RUNTIME_OFFLOAD_VERDICT_H
 #define SITU_RUNTIME_OFFLOAD_VERDICT_H
 
