@@ -75,17 +75,17 @@ static void install_handler(void)
 bool mappings_guard(void (*code)(const void *context), const void *context)
 {
     sigjmp_buf here;
-    residency_begin_use();
+    paging_begin_use();
     if (sigsetjmp(here, 0)) {
         escape = NULL;
-        residency_end_use();
+        paging_end_use();
         return false;
     }
     broken_chunk.status = SITU_OK;
     escape = &here;
     code(context);
     escape = NULL;
-    residency_end_use();
+    paging_end_use();
     return true;
 }
 

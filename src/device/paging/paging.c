@@ -42,7 +42,7 @@ static situ_status read_unit(page_unit *unit, bool is_scan, bool is_for_scratch,
 {
     decoded_array *source = unit->array->source;
     uint64_t size_bytes = unit->end - unit->start, end = source->description.shape.size_bytes;
-    if (!(unit->buffer = pages_allocate(size_bytes)))
+    if (!unit->buffer && !(unit->buffer = pages_allocate(size_bytes)))
         return situ_fail_memory(error);
     byte_range range = {unit->start, (unit->end < end ? unit->end : end) - unit->start};
     if (unit->start < end)
@@ -203,6 +203,18 @@ bool paging_supply(uintptr_t place, situ_error *error)
     if (array && !is_supplied)
         *error = failure;
     return is_supplied;
+}
+
+void paging_begin_use(void)
+{
+    units_begin_use();
+    residency_begin_use();
+}
+
+void paging_end_use(void)
+{
+    residency_end_use();
+    units_end_use();
 }
 
 void paging_end_loop(void)

@@ -11,6 +11,10 @@ situ_status paging_open(decoded_array *source, decoding_limits limits, paged_arr
 void paging_close(paged_array *array);
 uint8_t *paging_start(const paged_array *array);
 
+/* These stand around code that touches mappings of any kind. */
+void paging_begin_use(void);
+void paging_end_use(void);
+
 /*
  * For the handler of SIGBUS, in code that holds no lock. True if the access may be tried again. It sets the
  * error only if the place is in an array, and could not be decoded.

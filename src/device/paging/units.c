@@ -5,11 +5,16 @@
  *
  * When memory is full, the array that holds most gives up its oldest unit. Thus a mask or a table that a scan
  * uses again and again stays.
+ *
+ * The system would clear each new page, which takes as long as filling it. So the new unit takes over the old
+ * one's pages, if it can. That leaves zeros in their place for a moment, so no other code may be running.
  */
 #include "device/paging/units.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -24,7 +29,22 @@ static struct {
     TAILQ_HEAD(, page_unit) queued;
     uint64_t most_memory_bytes, memory_bytes, held_bytes, waiting_bytes, serial, array_count;
     int empty_file;
+    _Atomic unsigned users;
+    atomic_bool is_taking_pages;
 } all = {.queued = TAILQ_HEAD_INITIALIZER(all.queued), .empty_file = -1};
+
+/* A user counts itself before it looks, so it is either seen by take_pages or waits for it. */
+void units_begin_use(void)
+{
+    all.users++;
+    while (all.is_taking_pages)
+        sched_yield();
+}
+
+void units_end_use(void)
+{
+    all.users--;
+}
 
 static situ_status fail_mapping(situ_error *error)
 {
@@ -158,15 +178,32 @@ void units_remove(page_unit *unit)
     free(unit);
 }
 
-static bool remove_oldest(paged_array *array)
+static page_unit *oldest_of(const paged_array *array)
 {
     page_unit *unit = TAILQ_FIRST(&array->by_age);
     /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misreads TAILQ_REMOVE */
     while (unit && unit->state == UNIT_FILLING)
         unit = TAILQ_NEXT(unit, by_age);
-    if (unit)
-        units_remove(unit);
-    return unit != NULL;
+    return unit;
+}
+
+/* NULL if it cannot. The unit is to be removed at once. */
+static uint8_t *take_pages(const page_unit *unit)
+{
+    uint8_t *pages = NULL;
+    all.is_taking_pages = true;
+    if (all.users == 1 && (pages = pages_reserve(size_of(unit)))) {
+        uint8_t *place = place_of(unit->array, unit->start);
+        if (mremap(place, size_of(unit), size_of(unit), MREMAP_MAYMOVE | MREMAP_FIXED | MREMAP_DONTUNMAP,
+                   pages) == MAP_FAILED) {
+            pages_free(pages, size_of(unit));
+            pages = NULL;
+        } else if (!map_file(unit->array, all.empty_file, unit->start, unit->end)) {
+            memcpy(place, pages, size_of(unit));
+        }
+    }
+    all.is_taking_pages = false;
+    return pages;
 }
 
 static paged_array *largest_in_memory(paged_array *largest)
@@ -178,11 +215,19 @@ static paged_array *largest_in_memory(paged_array *largest)
     return largest;
 }
 
-static void make_room(paged_array *array, uint64_t size_bytes)
+/* Gives pages of that size, or NULL. */
+static uint8_t *make_room(paged_array *array, uint64_t size_bytes)
 {
-    while ((array->is_in_scratch ? array->held_bytes : all.held_bytes) + size_bytes > room_of(array))
-        if (!remove_oldest(array->is_in_scratch ? array : largest_in_memory(array)))
-            return;
+    uint8_t *pages = NULL;
+    while ((array->is_in_scratch ? array->held_bytes : all.held_bytes) + size_bytes > room_of(array)) {
+        page_unit *oldest = oldest_of(array->is_in_scratch ? array : largest_in_memory(array));
+        if (!oldest)
+            break;
+        if (!pages && !array->is_in_scratch && oldest->state == UNIT_MAPPED && size_of(oldest) == size_bytes)
+            pages = take_pages(oldest);
+        units_remove(oldest);
+    }
+    return pages;
 }
 
 page_unit *units_add(paged_array *array, uint64_t offset, uint64_t start, uint64_t end)
@@ -192,7 +237,7 @@ page_unit *units_add(paged_array *array, uint64_t offset, uint64_t start, uint64
         free(unit);
         return NULL;
     }
-    make_room(array, end - start);
+    uint8_t *pages = make_room(array, end - start);
     size_t index = index_after(array, offset);
     page_unit **units = array->units.items;
     uint64_t least = index ? units[index - 1]->end : 0;
@@ -200,6 +245,10 @@ page_unit *units_add(paged_array *array, uint64_t offset, uint64_t start, uint64
     *unit =
         (page_unit){array, start > least ? start : least, end < most ? end : most, .serial = all.serial++};
     unit->run_bytes = size_of(unit);
+    if (size_of(unit) == end - start)
+        unit->buffer = pages;
+    else
+        pages_free(pages, end - start);
     memmove((void *)&units[index + 1], (void *)&units[index],
             (array->units.count++ - index) * sizeof(page_unit *));
     units[index] = unit;
@@ -235,8 +284,8 @@ situ_status units_map(page_unit *unit, situ_error *error)
 /* Residency would turn pages in memory into zeros, so it must never see any. */
 void units_choose_home(paged_array *array, bool is_in_scratch)
 {
-    while (remove_oldest(array)) {
-    }
+    for (page_unit *unit; (unit = oldest_of(array));)
+        units_remove(unit);
     if (array->is_in_scratch == is_in_scratch || (is_in_scratch && array->has_stray_pages))
         return;
     all.held_bytes += is_in_scratch ? -array->held_bytes : array->held_bytes;

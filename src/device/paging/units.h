@@ -16,7 +16,7 @@ typedef struct page_unit {
     struct paged_array *array;
     uint64_t start, end;
     unit_state state;
-    uint8_t *buffer; /* where a unit that is ready has its bytes, unless they are in the scratch file */
+    uint8_t *buffer; /* where it has its bytes until it is mapped, unless they are in the scratch file */
     uint64_t charged_bytes;
     uint64_t serial;    /* it rises with each unit of the process */
     uint64_t run_bytes; /* of the adjacent units that the code has gone through, up to this one's end */
@@ -39,6 +39,10 @@ typedef struct paged_array {
     uint64_t serial, revisited_bytes;
 } paged_array;
 
+/* These stand around code that may touch any array. They need no lock. */
+void units_begin_use(void);
+void units_end_use(void);
+
 /* Gives the array addresses at which any access faults. */
 situ_status units_add_array(paged_array *array, uint64_t memory_bytes, situ_error *error);
 
@@ -58,7 +62,8 @@ page_unit *units_find(const paged_array *array, uint64_t offset);
 
 /*
  * A queued unit with the page at `offset`, which is free, and with as much from `start` to `end` as is free
- * too. Older units make room for it. NULL if memory runs out.
+ * too. Older units make room for it, and it may get the buffer of one. Only code that has faulted may add
+ * one. NULL if memory runs out.
  */
 page_unit *units_add(paged_array *array, uint64_t offset, uint64_t start, uint64_t end);
 

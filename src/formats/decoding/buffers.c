@@ -6,7 +6,7 @@
 
 /* Smaller ones are malloc's. */
 enum { LEAST_MAPPED_BYTES = 128 << 10 };
-enum { MOST_KEPT = 16, MOST_KEPT_BYTES = 12 << 20, MOST_KEPT_WORKSPACE_BYTES = 32 << 20 };
+enum { MOST_KEPT = 16, LEAST_ROOM_BYTES = 8 << 20, MOST_KEPT_WORKSPACE_BYTES = 32 << 20 };
 
 typedef struct {
     uint8_t *bytes;
@@ -15,34 +15,38 @@ typedef struct {
 
 static struct {
     pthread_mutex_t lock;
-    kept_buffer buffers[MOST_KEPT];
+    VECTOR(kept_buffer) buffers;
     chunk_workspace workspaces[MOST_KEPT];
-    size_t buffer_count, workspace_count, buffer_bytes, workspace_bytes;
+    size_t workspace_count, buffer_bytes, room_bytes, workspace_bytes;
 } kept = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static kept_buffer take_kept(size_t index)
 {
-    kept_buffer taken = kept.buffers[index];
-    kept.buffers[index] = kept.buffers[--kept.buffer_count];
+    kept_buffer taken = kept.buffers.items[index];
+    kept.buffers.items[index] = kept.buffers.items[--kept.buffers.count];
     kept.buffer_bytes -= taken.size_bytes;
     return taken;
 }
 
-/* If none fits, one goes, so that those of a size that is no longer used do not stay. */
+static void free_down_to(size_t most_bytes)
+{
+    while (kept.buffer_bytes > most_bytes) {
+        kept_buffer buffer = take_kept(0);
+        pages_free(buffer.bytes, buffer.size_bytes);
+    }
+}
+
 uint8_t *buffers_take(size_t size_bytes)
 {
     if (size_bytes < LEAST_MAPPED_BYTES)
         return malloc(size_bytes);
     pthread_mutex_lock(&kept.lock);
-    size_t count = kept.buffer_count;
-    while (count > 1 && kept.buffers[count - 1].size_bytes != size_bytes)
+    size_t count = kept.buffers.count;
+    while (count && kept.buffers.items[count - 1].size_bytes != size_bytes)
         count--;
-    kept_buffer found = count ? take_kept(count - 1) : (kept_buffer){0};
+    uint8_t *found = count ? take_kept(count - 1).bytes : NULL;
     pthread_mutex_unlock(&kept.lock);
-    if (found.size_bytes == size_bytes)
-        return found.bytes;
-    pages_free(found.bytes, found.size_bytes);
-    return pages_allocate(size_bytes);
+    return found ? found : pages_allocate(size_bytes);
 }
 
 void buffers_give(uint8_t *buffer, size_t size_bytes)
@@ -52,14 +56,20 @@ void buffers_give(uint8_t *buffer, size_t size_bytes)
         return;
     }
     pthread_mutex_lock(&kept.lock);
-    bool is_kept = kept.buffer_count < MOST_KEPT && kept.buffer_bytes + size_bytes <= MOST_KEPT_BYTES;
-    if (is_kept) {
-        kept.buffers[kept.buffer_count++] = (kept_buffer){buffer, size_bytes};
+    if (vector_push(&kept.buffers, (kept_buffer){buffer, size_bytes}))
         kept.buffer_bytes += size_bytes;
-    }
-    pthread_mutex_unlock(&kept.lock);
-    if (!is_kept)
+    else
         pages_free(buffer, size_bytes);
+    free_down_to(kept.room_bytes + LEAST_ROOM_BYTES);
+    pthread_mutex_unlock(&kept.lock);
+}
+
+void buffers_set_room(uint64_t size_bytes)
+{
+    pthread_mutex_lock(&kept.lock);
+    kept.room_bytes = size_bytes;
+    free_down_to(size_bytes + LEAST_ROOM_BYTES);
+    pthread_mutex_unlock(&kept.lock);
 }
 
 static size_t workspace_bytes(const chunk_workspace *room)
@@ -97,10 +107,8 @@ void buffers_give_workspace(chunk_workspace *room)
 void buffers_release(void)
 {
     pthread_mutex_lock(&kept.lock);
-    while (kept.buffer_count) {
-        kept_buffer buffer = take_kept(0);
-        pages_free(buffer.bytes, buffer.size_bytes);
-    }
+    free_down_to(0);
+    vector_release(&kept.buffers);
     while (kept.workspace_count)
         chunk_workspace_release(&kept.workspaces[--kept.workspace_count]);
     kept.workspace_bytes = 0;

@@ -11,6 +11,9 @@
 uint8_t *buffers_take(size_t size_bytes);
 void buffers_give(uint8_t *buffer, size_t size_bytes);
 
+/* Up to that much may be kept beyond the few, until the next call. */
+void buffers_set_room(uint64_t size_bytes);
+
 chunk_workspace buffers_take_workspace(void);
 void buffers_give_workspace(chunk_workspace *room);
 

@@ -99,10 +99,23 @@ void chunk_cache_set_limits(decoding_limits limits)
     pthread_mutex_unlock(&cache.lock);
 }
 
+static int64_t free_memory_bytes(void)
+{
+    return (int64_t)(2 * cache.memory_bytes - cache.whole.size_bytes - cache.trimmed.size_bytes -
+                     cache.decoding_bytes - cache.mapped_bytes);
+}
+
+/* A layer of chunks is freed all at once, and the next needs the same buffers. */
+static void leave_room_to_buffers(void)
+{
+    buffers_set_room(free_memory_bytes() > 0 ? (uint64_t)free_memory_bytes() : 0);
+}
+
 void chunk_cache_note_mapped(uint64_t mapped_bytes)
 {
     pthread_mutex_lock(&cache.lock);
     cache.mapped_bytes = mapped_bytes < cache.memory_bytes ? mapped_bytes : cache.memory_bytes;
+    leave_room_to_buffers();
     pthread_mutex_unlock(&cache.lock);
 }
 
@@ -132,6 +145,7 @@ static void set_state(cached_chunk *chunk, chunk_state state)
 
 static void free_bytes(cached_chunk *chunk)
 {
+    leave_room_to_buffers();
     if (chunk->is_window)
         free(chunk->bytes);
     else
@@ -264,12 +278,6 @@ static cached_chunk *oldest_unread(void)
     return chunk;
 }
 
-static bool is_full(void)
-{
-    return cache.whole.size_bytes + cache.trimmed.size_bytes + cache.decoding_bytes + cache.mapped_bytes >
-           2 * cache.memory_bytes;
-}
-
 /* One chunk is decoded even if it alone is more than the memory. */
 static void make_room(size_t size_bytes)
 {
@@ -277,7 +285,7 @@ static void make_room(size_t size_bytes)
            (cache.decoding_bytes + size_bytes) * STAGES_PER_DECODING > cache.memory_bytes)
         pthread_cond_wait(&cache.changed, &cache.lock);
     cache.decoding_bytes += size_bytes;
-    for (cached_chunk *chunk; is_full() && (chunk = oldest_unread());) {
+    for (cached_chunk *chunk; free_memory_bytes() < 0 && (chunk = oldest_unread());) {
         bool is_read = chunk->history.unread_bytes <= 0;
         if ((!is_read || chunk->history.is_wanted_again) && move_to_scratch(chunk))
             continue;
@@ -332,6 +340,7 @@ static situ_status add(const chunk_read *read, chunk_history history, cached_chu
     }
     count_decoding(key);
     set_state(chunk, CHUNK_WHOLE);
+    leave_room_to_buffers();
     *out = chunk;
     return SITU_OK;
 }

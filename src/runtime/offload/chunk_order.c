@@ -1,13 +1,18 @@
 /*
- * Where chunks span many rows, each range has all chunks of its current rows under way: a layer. Layers
- * that do not fit in memory go through a scratch file, which takes longer than most kernels do. Chunks are
- * decoded on all cores in any case, so such a kernel gets only as many ranges as there is memory for layers.
+ * Chunks are decoded on all cores in any case, so a kernel needs only its share of the threads. Fewer ranges
+ * take less memory, and a single one uses its pages again.
+ *
+ * Where chunks span many rows, each range has all chunks of its current rows under way: a layer. Layers that
+ * do not fit in memory go through a scratch file. So a kernel that is faster than that gets only as many
+ * ranges as there is memory for layers.
  */
 #include "runtime/offload/chunk_order.h"
 
 #include <math.h>
 
-static const double scratch_bytes_per_second = 1e9;
+/* For one thread, and the fastest codec. */
+static const double decoded_bytes_per_second = 1.5e9, scratch_bytes_per_second = 1e9;
+static const double chunks_share_of_memory = 0.75;
 
 static const variable *chunked(const array_operand *array)
 {
@@ -28,19 +33,20 @@ double chunk_order_row_share(const array_operand *arrays, size_t count)
 
 size_t chunk_order_most_ranges(const nest_plan *plan, const array_operand *arrays, const bool *sweeps)
 {
-    double layer_bytes = 0, swept_bytes = 0;
+    double layer_bytes = 0, row_bytes = 0;
     for (size_t i = 0; i < plan_array_count(plan); i++) {
         const variable *stored = sweeps[i] ? chunked(&arrays[i]) : NULL;
-        if (!stored || !variable_layer_bytes(stored))
-            continue;
-        layer_bytes += (double)variable_layer_bytes(stored);
-        swept_bytes += (double)arrays[i].row_bytes;
+        layer_bytes += stored ? (double)variable_layer_bytes(stored) : 0;
+        row_bytes += stored ? (double)arrays[i].row_bytes : 0;
     }
-    const planned_kernel *kernel = plan->passes[KERNEL_WHOLE].kernel;
-    if (!layer_bytes || kernel->seconds * kernel->workers > swept_bytes / scratch_bytes_per_second ||
-        kernel_devices_are_dpus(plan->devices))
+    if (!row_bytes || kernel_devices_are_dpus(plan->devices))
         return plan->workers;
+    const planned_kernel *kernel = plan->passes[KERNEL_WHOLE].kernel;
     const situ_session *session = plan->devices->session;
+    double seconds = kernel->seconds * kernel->workers;
+    double ranges = ceil(plan->workers * seconds / (seconds + row_bytes / decoded_bytes_per_second));
     double memory_bytes = (double)decoding_memory_bytes(session->options.decoding, session->facts.threads);
-    return (size_t)fmax(1, fmin(plan->workers, memory_bytes * 0.75 / layer_bytes));
+    if (layer_bytes && seconds < row_bytes / scratch_bytes_per_second)
+        ranges = fmin(ranges, chunks_share_of_memory * memory_bytes / layer_bytes);
+    return (size_t)fmax(1, ranges);
 }

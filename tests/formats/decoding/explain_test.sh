@@ -40,6 +40,6 @@ expect 'decoded: 100 chunks, [0-9.]+ times each, since it has more of them under
     --device cpu --offload always --decode-memory 4000000 --scratch 0
 grep -q 'remedy: raise --decode-memory or --scratch' "$folder/output"
 
-# A parallel nest has only as many ranges as there is memory for their chunks.
+# A parallel nest has no more ranges than there is memory for their chunks.
 sed -i 's/double sum/long sum/; s/sum += a.get(t, y, x)/sum += a.get(t, y, x) > 9 ? 1 : 0/' "$folder/Scan.java"
 expect 'parallel, in 1 range' big-columns.zarr --device cpu --offload always --decode-memory 20000000
