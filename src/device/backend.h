@@ -30,6 +30,7 @@ typedef struct {
     situ_status (*launch)(device_set *set, const uint32_t *devices, size_t count, situ_error *error);
     void (*close)(device_set *set);
     device_file_opener *open_file;
+    void (*open_files)(device_set *set, device_file_attempt *attempts, size_t count); /* may be NULL */
     device_folder_user *use_folder;
     bool has_own_folders; /* each device may see other files than the host does */
 } device_operations;

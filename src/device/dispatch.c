@@ -204,7 +204,20 @@ situ_status device_file_open(device_set *set, const device_file_request *request
 {
     if (request->device != DEVICE_FILE_SHARED)
         SITU_TRY(check_device(set, request->device, error));
-    return set->operations->open_file(set, request, out, error);
+    device_file_request wanted = *request;
+    if (wanted.may_be_plain && !set->operations->has_own_folders)
+        wanted.decoding = NULL;
+    return set->operations->open_file(set, &wanted, out, error);
+}
+
+void device_files_open(device_set *set, device_file_attempt *attempts, size_t count)
+{
+    if (set->operations->open_files) {
+        set->operations->open_files(set, attempts, count);
+        return;
+    }
+    for (device_file_attempt *next = attempts; next < attempts + count; next++)
+        next->error.status = device_file_open(set, &next->request, &next->file, &next->error);
 }
 
 situ_status device_use_folder(device_set *set, const folder_request *request, folder_result *out,

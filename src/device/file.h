@@ -27,6 +27,11 @@ typedef struct {
     uint32_t model_mode;
     /* If it is not NULL, the file is a read-only one of nothing but the decoded elements of a variable. */
     const decoding_request *decoding;
+    /*
+     * With `decoding`, for nodes: a file that starts as NumPy's do is opened as it is. Other devices need no
+     * round trip to look first, so they open any file as it is. The result's description tells which it was.
+     */
+    bool may_be_plain;
 } device_file_request;
 
 /* Ranges that apply in order, at `base` plus their addresses. Their data lies end to end. */
@@ -82,5 +87,17 @@ struct device_file {
 /* SITU_UNSUPPORTED for a folder, unless it is to be decoded. */
 situ_status device_file_open(device_set *set, const device_file_request *request, device_file **out,
                              situ_error *error);
+
+/* One of several files that are opened together. It has a file, or else an error. */
+typedef struct {
+    device_file_request request;
+    device_file *file;
+    situ_error error;
+} device_file_attempt;
+
+enum { DEVICE_FILES_AT_ONCE = 64 };
+
+/* In no certain order. Shards with no copies take one round trip together. */
+void device_files_open(device_set *set, device_file_attempt *attempts, size_t count);
 
 #endif

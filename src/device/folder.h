@@ -62,7 +62,7 @@ static inline size_t folder_result_bytes(folder_action action)
                                           : 0;
 }
 
-/* The result may be NULL if the action gives none. */
+/* The result may be NULL if the action gives none. A search for shards may be part of a batch (batch.h). */
 situ_status device_use_folder(device_set *set, const folder_request *request, folder_result *out,
                               situ_error *error);
 

@@ -13,6 +13,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "device/node/folder.h"
 #include "device/node/pieces.h"
 #include "formats/source/variable.h"
 
@@ -20,7 +21,7 @@ typedef enum { COPY_NONE, COPY_UNTRIED, COPY_DIFFERS, COPY_EQUALS, COPY_IS_ORIGI
 
 typedef struct {
     copy_state state;
-    bool is_newer;
+    bool is_newer, is_decoded;
     uint32_t number;
     uint64_t digest;
     uint64_t address; /* 0 until it is mapped */
@@ -174,58 +175,12 @@ static void close_file(device_file *file)
     free(self);
 }
 
-static uint32_t machine_of(const node_set *nodes, uint32_t device)
-{
-    uint32_t first = 0;
-    while (strcmp(nodes->peers[first].greeting.machine, nodes->peers[device].greeting.machine) != 0)
-        first++;
-    return first;
-}
-
-/* A NULL ends the names. */
-static situ_status ask_by_name(node_set *nodes, device_batch *batch, node_query query,
-                               const char *const *names, situ_error *error)
-{
-    query.request.payload_bytes = strlen(*names) + 1;
-    for (const char *const *name = names + 1; *name; name++)
-        query.request.payload_bytes += strlen(*name) + 1;
-    char *paths = malloc(query.request.payload_bytes);
-    if (!paths)
-        return situ_fail_memory(error);
-    for (char *next = paths; *names; names++)
-        next = stpcpy(next, *names) + 1;
-    query.request.payload = paths;
-    situ_status status = nodes_send(nodes, batch, &query, 1, NODE_COUNT_ALL, error);
-    free(paths);
-    return status;
-}
-
-situ_status node_use_folder(device_set *set, const folder_request *request, folder_result *out,
-                            situ_error *error)
-{
-    node_header header = {.kind = NODE_FOLDER, .target = request->action, .address = request->least_number};
-    node_query query = {request->device == DEVICE_FILE_SHARED ? 0 : request->device,
-                        {.header = header},
-                        out,
-                        folder_result_bytes(request->action)};
-    const char *names[] = {request->path, request->new_path, NULL};
-    device_batch batch;
-    device_batch_begin_closed(&batch);
-    SITU_TRY(device_batch_finish(&batch, ask_by_name((node_set *)set, &batch, query, names, error), error));
-    if (query.result_bytes)
-        out->folder.machine = machine_of((node_set *)set, query.device);
-    if (request->action == FOLDER_LOCATE &&
-        (*out->place.path != '/' || !memchr(out->place.path, '\0', PATH_MAX)))
-        return situ_fail(error, SITU_DEVICE_FAULT, "a reply is garbled");
-    return SITU_OK;
-}
-
 /* Each machine gives a shared file system a device number of its own. */
 static copy_state judge(const device_file *original, const node_file_facts *copy)
 {
     if (file_identity_equals(copy->identity, original->identity))
         return COPY_IS_ORIGINAL;
-    if (copy->size_bytes != original->size_bytes)
+    if (copy->size_bytes != original->size_bytes || copy->is_decoded != (original->description != NULL))
         return COPY_DIFFERS;
     bool is_shared = copy->identity.machine != original->identity.machine &&
                      copy->identity.inode == original->identity.inode &&
@@ -262,12 +217,15 @@ static open_reply *ask_to_open(node_file *self, uint32_t device, const device_fi
                           .size_bytes = wanted->size_bytes};
     const char *names[] = {wanted->path, wanted->decoding ? wanted->decoding->variable : wanted->target,
                            wanted->model, NULL};
+    node_plain_case plain = !wanted->may_be_plain ? NODE_PLAIN_NEVER
+                            : is_first            ? NODE_PLAIN_IF_NUMPY
+                                                  : NODE_PLAIN_IF_NOT_DECODED;
     node_query query = {device,
-                        {.header = wanted->decoding ? node_decoding_header(wanted->decoding) : header},
+                        {.header = wanted->decoding ? node_decoding_header(wanted->decoding, plain) : header},
                         &reply->facts,
                         sizeof reply->facts + (creates ? 0 : most_further_bytes(wanted))};
     device_batch_begin_closed(&reply->batch);
-    reply->sending = ask_by_name(self->nodes, &reply->batch, query, names, &reply->error);
+    reply->sending = nodes_ask_by_name(self->nodes, &reply->batch, query, names, &reply->error);
     return reply;
 }
 
@@ -275,9 +233,11 @@ static situ_status keep_further(node_file *self, const device_file_request *want
                                 situ_error *error)
 {
     size_t size_bytes = reply->facts.further_bytes;
-    if (size_bytes > most_further_bytes(wanted) || (wanted->decoding && !size_bytes))
+    bool is_decoded = reply->facts.is_decoded;
+    if (is_decoded ? !wanted->decoding || !size_bytes || size_bytes > MOST_DESCRIPTION_BYTES
+                   : (wanted->decoding && !wanted->may_be_plain) || size_bytes > NODE_FILE_START_BYTES)
         return situ_fail(error, SITU_DEVICE_FAULT, "a reply is garbled");
-    if (!wanted->decoding) {
+    if (!is_decoded) {
         memcpy(self->start, reply->further, self->start_bytes = size_bytes);
         return SITU_OK;
     }
@@ -291,7 +251,7 @@ static situ_status note_opening(node_file *self, uint32_t device, const device_f
                                 open_reply *reply, situ_error *error)
 {
     node_file_facts *facts = &reply->facts;
-    facts->identity.machine = machine_of(self->nodes, device);
+    facts->identity.machine = nodes_machine_of(self->nodes, device);
     if (device == self->first) {
         self->base.size_bytes = facts->size_bytes;
         self->base.identity = facts->identity;
@@ -299,6 +259,7 @@ static situ_status note_opening(node_file *self, uint32_t device, const device_f
     }
     self->openings[device] =
         (file_opening){.state = judge(&self->base, facts),
+                       .is_decoded = facts->is_decoded,
                        .is_newer = facts->times.written_nanos > self->base.times.written_nanos,
                        .number = facts->number,
                        .address = facts->address};
@@ -320,6 +281,19 @@ static situ_status hear_open(node_file *self, uint32_t device, const device_file
     return status;
 }
 
+/* A node that could not decode what the first did is asked again, to hear why. */
+static situ_status hear_copy(node_file *self, uint32_t device, const device_file_request *wanted,
+                             open_reply *reply, situ_error *error)
+{
+    SITU_TRY(hear_open(self, device, wanted, reply, error));
+    if (!self->base.description || self->openings[device].is_decoded)
+        return SITU_OK;
+    close_on(self, device);
+    device_file_request decoded = *wanted;
+    decoded.may_be_plain = false;
+    return hear_open(self, device, &decoded, ask_to_open(self, device, &decoded), error);
+}
+
 /* All are asked at once, unless the first has yet to make the file. An unfinished file need not show on the
  * others. */
 static situ_status open_everywhere(node_file *self, const device_file_request *request, situ_error *error)
@@ -338,7 +312,7 @@ static situ_status open_everywhere(node_file *self, const device_file_request *r
     for (uint32_t device = 0; device < count; device++) {
         situ_error failure;
         situ_status heard =
-            device == self->first ? SITU_OK : hear_open(self, device, request, replies[device], &failure);
+            device == self->first ? SITU_OK : hear_copy(self, device, request, replies[device], &failure);
         if (status == SITU_OK && heard != SITU_OK && !is_new && !(is_shard && heard == SITU_NOT_FOUND)) {
             status = heard;
             *error = failure;
@@ -378,25 +352,62 @@ static situ_status open_with_copies(node_file *self, const device_file_request *
     return request->creates && count > 1 ? make_writable(&self->base, error) : SITU_OK;
 }
 
-situ_status node_file_open(device_set *set, const device_file_request *request, device_file **out,
-                           situ_error *error)
+/* NULL if memory runs out. */
+static node_file *make_file(device_set *set, const device_file_request *request)
 {
     static const device_file_operations operations = {make_writable,  move, sync_file,  is_coherent,
                                                       has_same_bytes, map,  close_file, take_counts};
     node_file *self = calloc(1, sizeof *self + set->facts.count * sizeof *self->openings);
     if (!self)
-        return situ_fail_memory(error);
+        return NULL;
     self->base.operations = &operations;
     self->nodes = (node_set *)set;
     self->first = request->device == DEVICE_FILE_SHARED ? 0 : request->device;
-    situ_status status =
-        request->device == DEVICE_FILE_SHARED || request->has_copies
-            ? open_with_copies(self, request, error)
-            : hear_open(self, self->first, request, ask_to_open(self, self->first, request), error);
-    if (status != SITU_OK) {
+    return self;
+}
+
+static bool is_on_one_node(const device_file_request *request)
+{
+    return request->device != DEVICE_FILE_SHARED && !request->has_copies;
+}
+
+static situ_status finish_open(node_file *self, device_file_attempt *attempt, open_reply *reply)
+{
+    const device_file_request *request = &attempt->request;
+    if (!self)
+        return situ_fail_memory(&attempt->error);
+    situ_status status = is_on_one_node(request)
+                             ? hear_open(self, self->first, request, reply, &attempt->error)
+                             : open_with_copies(self, request, &attempt->error);
+    if (status == SITU_OK)
+        attempt->file = &self->base;
+    else
         close_file(&self->base);
-        return status;
+    return status;
+}
+
+void node_files_open(device_set *set, device_file_attempt *attempts, size_t count)
+{
+    node_file *files[DEVICE_FILES_AT_ONCE];
+    open_reply *replies[DEVICE_FILES_AT_ONCE];
+    for (size_t i = 0; i < count; i++) {
+        const device_file_request *request = &attempts[i].request;
+        files[i] = make_file(set, request);
+        replies[i] =
+            files[i] && is_on_one_node(request) ? ask_to_open(files[i], request->device, request) : NULL;
     }
-    *out = &self->base;
-    return SITU_OK;
+    for (size_t i = 0; i < count; i++)
+        attempts[i].error.status = finish_open(files[i], &attempts[i], replies[i]);
+}
+
+situ_status node_file_open(device_set *set, const device_file_request *request, device_file **out,
+                           situ_error *error)
+{
+    device_file_attempt attempt = {.request = *request};
+    node_files_open(set, &attempt, 1);
+    if (attempt.file)
+        *out = attempt.file;
+    else
+        *error = attempt.error;
+    return attempt.error.status;
 }

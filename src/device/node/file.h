@@ -5,6 +5,6 @@
 #include "device/backend.h"
 
 device_file_opener node_file_open;
-device_folder_user node_use_folder;
+void node_files_open(device_set *set, device_file_attempt *attempts, size_t count);
 
 #endif

@@ -16,6 +16,7 @@
 #include "base/clock.h"
 #include "device/cpu/processor.h"
 #include "device/node/file.h"
+#include "device/node/folder.h"
 #include "device/node/pieces.h"
 #include "device/node/workers.h"
 #include "vm/protocol.h"
@@ -299,6 +300,7 @@ situ_status nodes_open(node_transport *transport, const device_options *options,
                                                             .launch = launch,
                                                             .close = close_set,
                                                             .open_file = node_file_open,
+                                                            .open_files = node_files_open,
                                                             .use_folder = node_use_folder,
                                                             .has_own_folders = true},
                                                  .symbol = find_symbol,

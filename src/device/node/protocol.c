@@ -58,10 +58,11 @@ const char *node_request_path(const node_request *request, size_t number)
     return path < end ? path : NULL;
 }
 
-node_header node_decoding_header(const decoding_request *wanted)
+node_header node_decoding_header(const decoding_request *wanted, node_plain_case plain)
 {
     return (node_header){.kind = NODE_FILE_DECODE,
-                         .target = wanted->type | wanted->join << 8 | (uint32_t)wanted->is_stored << 16,
+                         .target = wanted->type | wanted->join << 8 | (uint32_t)wanted->is_stored << 16 |
+                                   plain << 24,
                          .address = wanted->limits.memory_bytes,
                          .size_bytes = wanted->limits.scratch_bytes};
 }
@@ -72,8 +73,13 @@ decoding_request node_request_decoding(const node_request *request)
     return (decoding_request){node_request_path(request, 1),
                               (element_type)(uint8_t)header->target,
                               (join_kind)(uint8_t)(header->target >> 8),
-                              header->target >> 16,
+                              header->target >> 16 & 1,
                               {header->address, header->size_bytes}};
+}
+
+node_plain_case node_request_plain_case(const node_request *request)
+{
+    return (node_plain_case)(request->header.target >> 24);
 }
 
 static bool ranges_add_up(const node_request *request)
@@ -106,7 +112,8 @@ static bool is_well_formed(const node_request *request)
         return has_paths(request);
     case NODE_FILE_DECODE:
         return has_paths(request) && node_request_decoding(request).type < ELEMENT_TYPE_COUNT &&
-               node_request_decoding(request).join < JOIN_KIND_COUNT;
+               node_request_decoding(request).join < JOIN_KIND_COUNT &&
+               node_request_plain_case(request) <= NODE_PLAIN_IF_NOT_DECODED;
     case NODE_FOLDER:
         return has_paths(request) && header->target < FOLDER_ACTION_COUNT &&
                (header->target != FOLDER_RENAME || node_request_path(request, 1));

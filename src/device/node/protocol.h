@@ -30,7 +30,7 @@
 #include "device/folder.h"
 
 /* The second number rises with each change to the messages. */
-#define NODE_VERSION SITU_VERSION "-8"
+#define NODE_VERSION SITU_VERSION "-9"
 
 enum {
     NODE_PIECE_BYTES = 2 << 20, /* longer reads and writes go in pieces, which bounds the buffers */
@@ -68,10 +68,12 @@ typedef enum {
     NODE_FILE_OPEN,   /* a path and maybe its target, each with its zero byte; gives node_file_facts, and then
                          as many of the first bytes as its address says */
     NODE_FILE_CREATE, /* the same, size_bytes, and maybe a model: a third path, and its mode as target */
-    /* A path and maybe a variable, and node_decoding_header; gives node_file_facts, and then the description.
-     */
+    /* A path and maybe a variable, and node_decoding_header; gives node_file_facts, and then the description,
+     * or the first bytes of a file that it has left plain. */
     NODE_FILE_DECODE,
-    NODE_FOLDER, /* the same paths, an action as its target and a number as its address; gives its result */
+    /* The same paths, an action as its target, a number as its address, and the number of the node's machine
+     * as size_bytes; gives its result. */
+    NODE_FOLDER,
     NODE_FILE_MAKE_WRITABLE, /* from here on, a file as its target */
     NODE_FILE_SYNC,
     NODE_FILE_MAP,    /* gives the address */
@@ -119,7 +121,8 @@ typedef struct {
     file_times times;
     uint64_t size_bytes;
     uint64_t address; /* on a network a file is mapped at once; 0 if it is not */
-    uint32_t number, further_bytes;
+    uint32_t number;
+    uint32_t further_bytes : 31, is_decoded : 1;
 } node_file_facts;
 
 /* A reply is one byte of situ_status, and then the result or else the text of the error. */
@@ -133,9 +136,13 @@ situ_status node_request_decode(const void *bytes, size_t size_bytes, node_reque
 situ_status node_load_request(const void *program, size_t size_bytes, node_request *out, situ_error *error);
 situ_status node_request_program(const node_request *request, void **out, situ_error *error);
 
+/* When a file that was to be decoded is opened as it is. A file of NumPy's is not decoded in either case. */
+typedef enum { NODE_PLAIN_NEVER, NODE_PLAIN_IF_NUMPY, NODE_PLAIN_IF_NOT_DECODED } node_plain_case;
+
 /* A decoding_request, but for its variable, lies in the header. */
-node_header node_decoding_header(const decoding_request *wanted);
+node_header node_decoding_header(const decoding_request *wanted, node_plain_case plain);
 decoding_request node_request_decoding(const node_request *request);
+node_plain_case node_request_plain_case(const node_request *request);
 
 /* Of a request that has paths, counted from 0. NULL if it has fewer. */
 const char *node_request_path(const node_request *request, size_t number);

@@ -19,6 +19,8 @@
 #include "device/cpu/cpu.h"
 #include "device/files/local_file.h"
 #include "device/node/packing.h"
+#include "formats/numpy/npy.h"
+#include "formats/numpy/npz.h"
 
 enum { HOST_RANK = 0, REQUEST_BYTES = sizeof(node_header) + NODE_PAYLOAD_BYTES };
 
@@ -179,6 +181,7 @@ static situ_status give_facts(node_server *self, device_file *file, uint32_t num
     if (file->description) {
         memcpy(further, file->description, file->description_bytes);
         facts.further_bytes = (uint32_t)file->description_bytes;
+        facts.is_decoded = true;
     } else if (start.size_bytes &&
                file->operations->move(file, &(range_transfer){false, 0, &start, 1, further}, &ignored) ==
                    SITU_OK) {
@@ -186,6 +189,39 @@ static situ_status give_facts(node_server *self, device_file *file, uint32_t num
     }
     memcpy(result_room(self, sizeof facts + facts.further_bytes), &facts, sizeof facts);
     return SITU_OK;
+}
+
+/* True too if that cannot be read, since the host will then hear why. */
+static bool starts_like_numpy(device_file *file)
+{
+    uint8_t bytes[NODE_FILE_START_BYTES];
+    byte_range start = {0, sizeof bytes < file->size_bytes ? sizeof bytes : file->size_bytes};
+    situ_error ignored;
+    return start.size_bytes &&
+           (file->operations->move(file, &(range_transfer){false, 0, &start, 1, bytes}, &ignored) !=
+                SITU_OK ||
+            npy_has_magic(bytes, start.size_bytes) || npz_is_archive(bytes, start.size_bytes));
+}
+
+static situ_status open_to_decode(node_server *self, const node_request *request, device_file **out)
+{
+    node_plain_case plain_case = node_request_plain_case(request);
+    device_file_request wanted = {.path = request->payload, .device = only_device};
+    device_file *plain = NULL;
+    if (plain_case != NODE_PLAIN_NEVER) {
+        situ_status opened = device_file_open(self->node->cpu, &wanted, &plain, &self->error);
+        *out = plain;
+        if (opened == SITU_OK ? starts_like_numpy(plain) : opened != SITU_UNSUPPORTED)
+            return opened;
+    }
+    decoding_request decoding = node_request_decoding(request);
+    wanted.decoding = &decoding;
+    situ_status status = device_file_open(self->node->cpu, &wanted, out, &self->error);
+    if (plain && status != SITU_OK && plain_case == NODE_PLAIN_IF_NOT_DECODED)
+        return SITU_OK;
+    if (plain)
+        plain->operations->close(plain);
+    return status;
 }
 
 /* Room is made now for the number's return, so that closing cannot fail. */
@@ -201,17 +237,17 @@ static situ_status open_file(node_server *self, const node_request *request)
                                   .target = node_request_path(request, 1),
                                   .model = node_request_path(request, 2),
                                   .model_mode = request->header.target};
-    decoding_request decoding = node_request_decoding(request);
-    if (request->header.kind == NODE_FILE_DECODE)
-        wanted =
-            (device_file_request){.path = request->payload, .device = only_device, .decoding = &decoding};
     device_file *file;
-    SITU_TRY(device_file_open(self->node->cpu, &wanted, &file, &self->error));
+    SITU_TRY(request->header.kind == NODE_FILE_DECODE
+                 ? open_to_decode(self, request, &file)
+                 : device_file_open(self->node->cpu, &wanted, &file, &self->error));
     size_t number =
         self->free_numbers.count ? self->free_numbers.items[--self->free_numbers.count] : self->files.count++;
     self->files.items[number] = file;
     return give_facts(self, file, (uint32_t)number,
-                      request->header.kind == NODE_FILE_OPEN ? request->header.address : 0);
+                      request->header.kind == NODE_FILE_OPEN ? request->header.address
+                      : wanted.creates                       ? 0
+                                                             : NODE_FILE_START_BYTES);
 }
 
 static situ_status use_folder(node_server *self, const node_request *request)
@@ -220,6 +256,7 @@ static situ_status use_folder(node_server *self, const node_request *request)
                              node_request_path(request, 1), request->header.address};
     folder_result result;
     SITU_TRY(device_use_folder(self->node->cpu, &wanted, &result, &self->error));
+    result.folder.machine = request->header.size_bytes;
     return give(self, &result, folder_result_bytes(wanted.action));
 }
 

@@ -319,19 +319,40 @@ static situ_status find(device_set *set, uint32_t device, const char *path, cons
     return status == SITU_NOT_FOUND || status == SITU_UNAVAILABLE ? SITU_OK : status;
 }
 
-situ_status drafts_open(device_set *set, device_file_request request, array_file **out, situ_error *error)
+static situ_status open_locked(device_set *set, device_file_request request, array_file **out,
+                               situ_error *error)
 {
     const char *name = request.path;
     const draft_file *file;
-    pthread_mutex_lock(&lock);
-    situ_status status = find(set, request.device, name, &file, error);
+    SITU_TRY(find(set, request.device, name, &file, error));
     if (file)
         request = (device_file_request){
             .path = file->names.unfinished, .device = request.device, .target = file->names.target};
-    if (status == SITU_OK)
-        status = file_open(set, name, &request, out, error);
+    return file_open(set, name, &request, out, error);
+}
+
+situ_status drafts_open(device_set *set, device_file_request request, array_file **out, situ_error *error)
+{
+    pthread_mutex_lock(&lock);
+    situ_status status = open_locked(set, request, out, error);
     pthread_mutex_unlock(&lock);
     return status;
+}
+
+void drafts_open_together(device_set *set, device_file_attempt *attempts, array_file **out, size_t count)
+{
+    pthread_mutex_lock(&lock);
+    bool has_drafts = !TAILQ_EMPTY(&drafts);
+    if (!has_drafts)
+        device_files_open(set, attempts, count);
+    for (device_file_attempt *next = attempts; next < attempts + count; next++, out++) {
+        if (has_drafts)
+            next->error.status = open_locked(set, next->request, out, &next->error);
+        else if (next->file)
+            next->error.status =
+                file_adopt(set, next->request.path, &next->request, next->file, out, &next->error);
+    }
+    pthread_mutex_unlock(&lock);
 }
 
 static situ_status find_shard(device_set *set, const char *pattern, uint32_t number, const draft_file **out,

@@ -31,6 +31,9 @@ void draft_discard(draft *self);
 /* Opens the request's file, or the draft that stands for it. */
 situ_status drafts_open(device_set *set, device_file_request request, array_file **out, situ_error *error);
 
+/* The same for several, together unless there are drafts. Each gets a file in `out`, or else its error. */
+void drafts_open_together(device_set *set, device_file_attempt *attempts, array_file **out, size_t count);
+
 /* The number of shards of the draft that stands for the whole pattern; 0 if none does. */
 situ_status drafts_count_shards(device_set *set, const char *pattern, size_t *count, situ_error *error);
 

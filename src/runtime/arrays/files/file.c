@@ -20,27 +20,35 @@ uint64_t file_clock(void)
     return ++ticks;
 }
 
-situ_status file_open(device_set *set, const char *path, const device_file_request *request, array_file **out,
-                      situ_error *error)
+situ_status file_adopt(device_set *set, const char *path, const device_file_request *request,
+                       device_file *handle, array_file **out, situ_error *error)
 {
     array_file *file = malloc(sizeof *file);
-    if (!file)
+    char *name = strdup(path);
+    if (!file || !name) {
+        free(file);
+        free(name);
+        handle->operations->close(handle);
         return situ_fail_memory(error);
-    *file = (array_file){.set = set,
-                         .path = strdup(path),
-                         .device = request->device,
-                         .writable = request->creates,
-                         .is_changed = request->creates};
-    situ_status status =
-        file->path ? device_file_open(set, request, &file->handle, error) : situ_fail_memory(error);
-    if (status != SITU_OK) {
-        file_close(file);
-        return status;
     }
-    file->size_bytes = file->handle->size_bytes;
+    *file = (array_file){.set = set,
+                         .path = name,
+                         .device = request->device,
+                         .size_bytes = handle->size_bytes,
+                         .writable = request->creates,
+                         .is_changed = request->creates,
+                         .handle = handle};
     file->opened_at = file->measured_at = file_clock();
     *out = file;
     return SITU_OK;
+}
+
+situ_status file_open(device_set *set, const char *path, const device_file_request *request, array_file **out,
+                      situ_error *error)
+{
+    device_file *handle;
+    SITU_TRY(device_file_open(set, request, &handle, error));
+    return file_adopt(set, path, request, handle, out, error);
 }
 
 void file_keep(array_file *file)
@@ -52,8 +60,7 @@ void file_close(array_file *file)
 {
     if (!file || file->keeper_count-- > 0)
         return;
-    if (file->handle)
-        file->handle->operations->close(file->handle);
+    file->handle->operations->close(file->handle);
     free(file->path);
     free(file);
 }

@@ -31,6 +31,10 @@ uint64_t file_clock(void);
 situ_status file_open(device_set *set, const char *path, const device_file_request *request, array_file **out,
                       situ_error *error);
 
+/* The same for one that the device has opened. It takes the handle, even if it fails. */
+situ_status file_adopt(device_set *set, const char *path, const device_file_request *request,
+                       device_file *handle, array_file **out, situ_error *error);
+
 /* Each call of the first needs one more of the second. */
 void file_keep(array_file *file);
 void file_close(array_file *file);

@@ -8,6 +8,8 @@
  */
 #include "runtime/arrays/files/shard_listing.h"
 
+#include "device/batch.h"
+
 typedef VECTOR(file_identity) folder_list;
 
 static int compare_numbers(const void *one, const void *other)
@@ -32,17 +34,25 @@ static situ_status add_runs(device_set *set, folder_request request, folder_resu
     }
 }
 
-static situ_status add_device(device_set *set, folder_request request, folder_list *folders,
-                              shard_listing *out, situ_error *error)
+static situ_status add_device(device_set *set, folder_request request, folder_result *found,
+                              folder_list *folders, shard_listing *out, situ_error *error)
 {
-    folder_result found;
-    SITU_TRY(device_use_folder(set, &request, &found, error));
     uint32_t view = 0;
-    while (view < folders->count && !file_identity_equals(folders->items[view], found.folder))
+    while (view < folders->count && !file_identity_equals(folders->items[view], found->folder))
         view++;
-    if (!vector_push(folders, found.folder) || !vector_push(&out->views, view))
+    if (!vector_push(folders, found->folder) || !vector_push(&out->views, view))
         return situ_fail_memory(error);
-    return view == request.device ? add_runs(set, request, &found, out, error) : SITU_OK;
+    return view == request.device ? add_runs(set, request, found, out, error) : SITU_OK;
+}
+
+static situ_status ask_all(device_set *set, folder_request request, folder_result *found, situ_error *error)
+{
+    device_batch batch;
+    device_batch_begin(&batch);
+    situ_status status = SITU_OK;
+    for (; status == SITU_OK && request.device < device_folder_view_count(set); request.device++)
+        status = device_use_folder(set, &request, &found[request.device], error);
+    return device_batch_finish(&batch, status, error);
 }
 
 situ_status shard_listing_make(device_set *set, const char *pattern, uint64_t least_number,
@@ -50,10 +60,12 @@ situ_status shard_listing_make(device_set *set, const char *pattern, uint64_t le
 {
     *out = (shard_listing){.device_count = device_set_facts(set)->count};
     folder_list folders = {0};
-    situ_status status = SITU_OK;
-    for (uint32_t device = 0; status == SITU_OK && device < device_folder_view_count(set); device++)
-        status = add_device(set, (folder_request){FOLDER_FIND_SHARDS, device, pattern, NULL, least_number},
-                            &folders, out, error);
+    folder_request request = {FOLDER_FIND_SHARDS, 0, pattern, NULL, least_number};
+    folder_result *found = calloc(device_folder_view_count(set), sizeof *found);
+    situ_status status = found ? ask_all(set, request, found, error) : situ_fail_memory(error);
+    for (; status == SITU_OK && request.device < device_folder_view_count(set); request.device++)
+        status = add_device(set, request, &found[request.device], &folders, out, error);
+    free(found);
     vector_release(&folders);
     if (out->shards.count)
         qsort(out->shards.items, out->shards.count, sizeof(found_shard), compare_numbers);
