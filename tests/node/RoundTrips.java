@@ -15,6 +15,7 @@ final class RoundTrips {
 
     private static final int ROWS = 32;
     private static final int COLUMNS = 128;
+    private static final int FILES = 50;
 
     private RoundTrips() {}
 
@@ -97,6 +98,29 @@ final class RoundTrips {
         return sum;
     }
 
+    private static Object sumOfFiles(Path folder) {
+        float sum = 0;
+        for (int k = 0; k < FILES; k++) {
+            try (FloatArray one = FloatArray.open(folder.resolve(String.format("part-%d.npy", k)))) {
+                sum += one.get(1);
+            }
+        }
+        return sum;
+    }
+
+    /** A loop takes one round trip to come to each open, and one for that. */
+    private static void openManyFiles(boolean isFirst) {
+        for (int k = 0; isFirst && k < FILES; k++) {
+            try (FloatArray made = FloatArray.create(Path.of("part-" + k + ".npy"), 2)) {
+                made.set(1, k);
+            }
+        }
+        Object sum = FILES * (FILES - 1) / 2f;
+        loop(4 * FILES, "a loop over files", sum, () -> sumOfFiles(Path.of(".")));
+        loop(2 * FILES + 4, "that loop again", sum, () -> sumOfFiles(Path.of(".")));
+        within(4, "shards", () -> FloatArray.open(Path.of("part-{node}.npy"))).close();
+    }
+
     public static void main(String[] arguments) throws Exception {
         Path file = Path.of("days.npy");
         if (!Files.exists(file)) {
@@ -118,5 +142,6 @@ final class RoundTrips {
             a.close();
             return null;
         });
+        openManyFiles(arguments[0].equals("first"));
     }
 }

@@ -23,6 +23,7 @@ enum {
     STRETCH_PER_CHECKPOINT = 32,
     WANTED_LOG_ENTRIES = 1 << 17,
     MOST_GROWTH = 64,
+    COPIED_BYTES_PER_HOST_CALL = 128 << 10,
 };
 
 static const double least_weighing_growth = 1.25, most_weighing_growth = 4;
@@ -32,7 +33,6 @@ bool vm_is_worker;
 static struct {
     vm_loop_outcome outcome;
     uint64_t waited_nanos, suspended_at, resumed_at, patience_nanos;
-    bool is_after_checkpoint;
 } run;
 
 /* It stands still while the worker waits for the host. */
@@ -46,10 +46,6 @@ static uint64_t running_nanos(void)
 void vm_loop_suspend(void)
 {
     run.suspended_at = running_nanos();
-    if (vm_control.reply.kind != VM_REPLY_HOST_CALL)
-        return;
-    vm_control.reply.words[0] |= run.is_after_checkpoint ? VM_LOOP_AFTER_CHECKPOINT : 0;
-    run.is_after_checkpoint = false;
 }
 
 void vm_loop_resume(void)
@@ -89,7 +85,7 @@ static _Noreturn void reply(uint64_t outcome_bytes)
 
 void vm_native_stop(int32_t ending, int32_t view, int64_t position)
 {
-    run.outcome.ending = (uint32_t)ending;
+    run.outcome.ending = (uint16_t)ending;
     run.outcome.view = (uint32_t)view / sizeof(vm_array_view);
     run.outcome.position = position;
     reply(0);
@@ -111,14 +107,15 @@ static uint32_t call_method(uint64_t iterations)
     return ending;
 }
 
-static void take_checkpoint(uint64_t started)
+/* Gives the number of host calls since the last. */
+static uint64_t take_checkpoint(uint64_t started)
 {
     vm_state_save();
-    run.is_after_checkpoint = true;
     run.outcome.iterations += *progress();
     run.outcome.written_count += vm_log_count();
     run.outcome.touched_bytes += *vm_touched_bytes();
     run.outcome.nanos += running_nanos() - started;
+    return vm_calls_note_checkpoint();
 }
 
 static uint64_t next_stretch(uint64_t last, uint64_t loop_nanos, uint64_t checkpoint_nanos)
@@ -129,6 +126,15 @@ static uint64_t next_stretch(uint64_t last, uint64_t loop_nanos, uint64_t checkp
     double by_log = wanted_entries / (double)(vm_log_count() + 1);
     double growth = by_time < by_log ? by_time : by_log;
     return (uint64_t)((double)last * (growth < MOST_GROWTH ? growth : MOST_GROWTH)) + 1;
+}
+
+/* A replay would make each host call again, and one of those costs more than a small checkpoint. */
+static uint64_t longest_stretch(uint64_t last, uint64_t host_calls)
+{
+    if (!host_calls)
+        return UINT64_MAX;
+    uint64_t stretch = last * (1 + vm_state_bytes() / COPIED_BYTES_PER_HOST_CALL) / host_calls;
+    return stretch ? stretch : 1;
 }
 
 /* After how many iterations the survivors are weighed next: about when they should reach their limit. */
@@ -157,15 +163,16 @@ static void run_stretches(void)
         stretch = lesser(stretch, lesser(weighing, most) - run.outcome.iterations);
         ending = call_method(stretch);
         uint64_t ended = running_nanos();
-        take_checkpoint(started);
+        uint64_t host_calls = take_checkpoint(started);
         if (run.outcome.iterations >= weighing) {
             if (vm_state_survivor_bytes() > task->most_survivor_bytes)
                 break;
             weighing = next_weighing();
         }
-        stretch = next_stretch(stretch, ended - started, running_nanos() - ended);
+        stretch = lesser(next_stretch(stretch, ended - started, running_nanos() - ended),
+                         longest_stretch(stretch, host_calls));
     }
-    run.outcome.ending = ending;
+    run.outcome.ending = (uint16_t)ending;
 }
 
 static void start(void)
@@ -192,7 +199,7 @@ static void go_back(bool replays)
     uint64_t whole = *progress(), started = running_nanos();
     vm_log_undo();
     vm_state_restore();
-    run.is_after_checkpoint = true;
+    vm_calls_note_checkpoint();
     if (replays && whole) {
         call_method(whole);
         take_checkpoint(started);
@@ -212,6 +219,7 @@ void vm_loop_order(void)
     }
     vm_loop_outcome *outcome = (vm_loop_outcome *)(vm_memory + vm_region_address(VM_REGION_OUTCOME));
     *outcome = run.outcome;
+    outcome->closed_views = vm_calls_take_closed();
     vm_state_report(outcome, !VM_TASK->patience_nanos);
     reply(sizeof *outcome + outcome->change_bytes + outcome->survivor_bytes);
 }

@@ -22,6 +22,7 @@ void vm_loop_resume(void);
 /* The natives of situ.device.LoopArrays. A view is named by its offset among them. */
 _Noreturn void vm_native_stop(int32_t ending, int32_t view, int64_t position);
 void vm_native_copyRun(int32_t view, int64_t first, vm_ref values, int32_t bytes, int32_t writes);
+int32_t vm_native_closeLater(int32_t view);
 
 static inline const vm_loop_task *vm_loop_current_task(const uint8_t *memory)
 {

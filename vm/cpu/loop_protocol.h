@@ -45,8 +45,25 @@ enum { VM_LOOP_TICKED = 1, VM_LOOP_HURRIED, VM_LOOP_HURRIED_NANOS = 4000000 };
  * one. */
 enum { VM_LOOP_AFTER_CHECKPOINT = 1 << 16 };
 
-/* As the question of the order that answers one: the same call would give the same until the run ends. */
-enum { VM_LOOP_LASTING_ANSWER = 1 };
+/*
+ * A worker does not wait for the closing of an array that has one of the first views, and that it has opened
+ * since its last checkpoint. Its next host call has a bit for each such view in its first word, or else its
+ * outcome has.
+ */
+enum { VM_LOOP_FIRST_CLOSED_BIT = 17, VM_LOOP_CLOSABLE_VIEWS = 32 - VM_LOOP_FIRST_CLOSED_BIT };
+
+/* As the question of the order that answers a host call. */
+enum {
+    VM_LOOP_LASTING_ANSWER = 1, /* the same call would give the same until the run ends */
+    VM_LOOP_OPENED_ANSWER,      /* plus the number of the new array's view, if that is closable */
+};
+
+/* At a host call, the region of the outcome has a copy of the newest objects, which the arguments tend to be.
+ */
+typedef struct {
+    uint64_t address;
+    uint8_t bytes[504];
+} vm_loop_newest;
 
 /* In the shape of an instance: the host cannot make one, so it must not survive. */
 enum { VM_SHAPE_CANNOT_LEAVE = 1 };
@@ -133,7 +150,7 @@ typedef struct {
     uint64_t iterations;
     uint64_t nanos, written_count, touched_bytes; /* of those iterations */
     uint64_t change_bytes, survivor_bytes;
-    uint32_t ending;
+    uint16_t ending, closed_views;
     uint32_t view;    /* at which it stopped, */
     int64_t position; /* and where in it, in the order of storage */
 } vm_loop_outcome;

@@ -187,3 +187,8 @@ uint64_t vm_state_survivor_bytes(void)
 {
     return state.survivor_bytes;
 }
+
+uint64_t vm_state_bytes(void)
+{
+    return state.size_bytes + state.survivor_bytes;
+}

@@ -30,4 +30,7 @@ void vm_state_walk_references(void (*visit)(vm_ref object));
 
 uint64_t vm_state_survivor_bytes(void);
 
+/* That a checkpoint copies. */
+uint64_t vm_state_bytes(void);
+
 #endif

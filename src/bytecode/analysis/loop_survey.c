@@ -1,6 +1,8 @@
 /*
  * The survey reads the loop, and then the application's methods that it names. It only saves work: a worker
- * finds every obstacle by itself when it gets there, and a loop whose arrays are missed stays on the host.
+ * finds every obstacle by itself when it gets there, and a loop whose arrays are missed stays on the host. So
+ * what only an exception leads to is no obstacle here: it is seldom run, and the host can take those
+ * iterations.
  */
 #include "bytecode/analysis/loop_survey.h"
 
@@ -142,6 +144,28 @@ static bool is_in_inner_loop(const bytecode_loop *loops, size_t loop_count, size
     return false;
 }
 
+/* For each offset from the start: whether an iteration gets there without an exception. */
+static const bool *find_usual_code(const java_method *method, bytecode_loop loop, arena *memory)
+{
+    bool *is_usual = ARENA_NEW(memory, bool, loop.end - loop.start);
+    uint32_t *pending = ARENA_NEW(memory, uint32_t, loop.end - loop.start);
+    if (!is_usual || !pending)
+        return NULL;
+    is_usual[0] = true;
+    pending[0] = loop.start;
+    for (size_t count = 1; count;) {
+        java_instruction instruction = java_decode(method, pending[--count]);
+        for (uint32_t i = 0; i < java_successor_count(&instruction); i++) {
+            uint32_t target = java_successor(method, &instruction, i);
+            if (target >= loop.start && target < loop.end && !is_usual[target - loop.start]) {
+                is_usual[target - loop.start] = true;
+                pending[count++] = target;
+            }
+        }
+    }
+    return is_usual;
+}
+
 static void read_callees(surveyor *self)
 {
     self->is_in_callee = true;
@@ -161,13 +185,15 @@ situ_status loop_survey_make(const java_method *method, const bytecode_loop *loo
     arena memory = {0};
     surveyor self = {.found = out};
     bytecode_loop loop = loops[number];
-    const bool *is_member = loops_members(method, loop, &memory);
+    const bool *is_usual = find_usual_code(method, loop, &memory);
+    const bool *is_member = is_usual ? loops_members(method, loop, &memory) : NULL;
     for (java_instruction at = {.next = loop.start}; is_member && at.next < loop.end;) {
         at = java_decode(method, at.next);
         if (!is_member[at.offset - loop.start])
             continue;
         note_call(&self, method, &at, !is_in_inner_loop(loops, loop_count, number, at.offset));
-        note_obstacle(out, method, &at);
+        if (is_usual[at.offset - loop.start])
+            note_obstacle(out, method, &at);
         self.follows_counter = (at.opcode == BC_ILOAD || at.opcode == BC_LLOAD) && at.index == counter;
     }
     read_callees(&self);

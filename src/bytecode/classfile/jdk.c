@@ -430,15 +430,28 @@ static const jdk_row rows[] = {
      "Host",
      "close componentOf comparesItself field* format* variableOf zoneOffset",
      {.is_repeatable = true}},
-    {"java/nio/file sun/nio/fs", "Path Paths UnixPath", NULL, {.asks_host_in_loops = true}},
+    {"sun/nio/fs", "UnixPath", NULL, {.only_caches = true}},
+    {"java/nio/file sun/nio/fs",
+     "Path UnixPath",
+     "toFile toUri toRealPath register",
+     {.asks_host_in_loops = true}},
+    {"java/nio/file", "FileSystems", "getDefault", {.asks_host_in_loops = true, .is_repeatable = true}},
+    {"sun/nio/fs",
+     "UnixFileSystem",
+     "rootDirectory defaultDirectory",
+     {.asks_host_in_loops = true, .is_repeatable = true}},
     {"java/nio/file sun/nio/fs",
      "Path Paths UnixPath",
      "* !toRealPath !register !forEach",
      {.is_repeatable = true}},
     {"situ",
      "*Array",
-     "open* concatenate stack reshape attributes dimensionNames",
+     "open* concatenate stack reshape",
      {.asks_host_in_loops = true, .is_repeatable = true}},
+    {"situ/internal/array",
+     "ResidentArray",
+     "attributes dimensionNames",
+     {.traits = JDK_ASKS_HOST | JDK_ONLY_COMPUTES, .asks_host_in_loops = true, .is_repeatable = true}},
     {"java/io",
      "Print* Buffered* File* Writer Reader InputStream OutputStream RandomAccessFile",
      NULL,
@@ -566,6 +579,7 @@ static void add_facts(jdk_facts *to, const jdk_facts *from)
     to->runs_in_loops |= from->runs_in_loops;
     to->is_repeatable |= from->is_repeatable;
     to->does_input_output |= from->does_input_output;
+    to->only_caches |= from->only_caches;
     to->synchronises |= from->synchronises;
     to->names_its_fields |= from->names_its_fields;
     to->signals |= from->signals;

@@ -112,11 +112,12 @@ typedef struct {
 
     /* In a general loop, which a worker runs and may have to run again. */
     const char *loop_substitutes; /* that come before `substitutes` */
-    bool asks_host_in_loops;      /* the host runs it; of a class, instances stay on the host */
+    bool asks_host_in_loops;      /* the host runs it */
     bool runs_in_loops;           /* as it is, since its state travels with the loop's */
     bool is_repeatable;           /* it asks the host, but nobody can tell how often */
     bool does_input_output;
     bool synchronises;     /* of a class: other threads may rely on an instance as on a lock */
+    bool only_caches;      /* of a class: its variables and its lock only keep what could be computed again */
     bool names_its_fields; /* of a class: no field of it is reached without an instruction for it */
 
     /* Of a method that asks the host. */

@@ -156,7 +156,10 @@ static situ_status apply_facts(java_method *method, java_body *body, situ_error 
     if (is_in_loop && facts.loop_substitutes) {
         facts.substitutes = facts.loop_substitutes;
         facts.traits &= ~JDK_ASKS_HOST;
-        facts.refusal = "a general loop cannot do this with a resident array";
+        facts.refusal = arena_format(&method->owner->world->memory,
+                                     "a general loop cannot call %s on a resident array", method->name);
+        if (!facts.refusal)
+            return situ_fail_memory(error);
     }
     if (facts.substitutes)
         SITU_TRY(find_substitute(facts.substitutes, method, &body->method, error));

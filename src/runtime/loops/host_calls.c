@@ -1,11 +1,13 @@
 /*
  * An iteration may be run again, so the host runs only methods that may be repeated, such as Path.resolve. It
- * also opens arrays, and closes those that were opened since the worker's last checkpoint.
+ * also opens arrays, and closes those that were opened since the worker's last checkpoint. A worker
+ * does not wait for most of those closings (vm/cpu/loop_protocol.h).
  */
 #include "runtime/loops/host_calls.h"
 
 #include "bytecode/classfile/members.h"
 #include "runtime/loops/additions.h"
+#include "runtime/loops/outcomes.h"
 #include "runtime/requests/host_call.h"
 
 /* A round trip costs about as much as moving so many bytes. */
@@ -30,6 +32,10 @@ static situ_status read_arguments(const host_thread *self, remote *worker, const
                                   const uint32_t *words, jvalue *arguments)
 {
     unpacker unpacking = changes_unpacker(self, image_of(self, worker->number), worker);
+    const vm_loop_newest *newest = outcomes_newest_objects(self, worker);
+    if (newest && newest->address)
+        unpacking.source.prefetched =
+            (prefetched_bytes){newest->address, sizeof newest->bytes, newest->bytes};
     situ_status status = SITU_OK;
     for (const char *kind = method->parameters; status == SITU_OK && *kind;
          words += java_kind_words(*kind++)) {
@@ -76,13 +82,34 @@ static situ_status let_close(const host_thread *self, jobject object)
     return SITU_OK;
 }
 
-static situ_status give_view(const host_thread *self, const remote *worker, jobject object, vm_ref copy)
+static situ_status close_array(const host_thread *self, uint32_t number)
+{
+    JNIEnv *env = self->env;
+    loop_arrays *arrays = &round_of(self)->arrays;
+    if (number >= arrays->all.count || !arrays->all.items[number].lease)
+        return situ_fail(self->error, SITU_DEVICE_FAULT, "a worker closed an array that it had not opened");
+    jmethodID close = (*env)->GetMethodID(env, pool_of(self)->resident, "close", "()V");
+    SITU_TRY(host_thread_check(self));
+    jobject object = (*env)->NewLocalRef(env, arrays->all.items[number].object);
+    arrays_remove(self, arrays, number);
+    (*env)->CallVoidMethod(env, object, close);
+    host_thread_drop(self, object);
+    return host_thread_check(self);
+}
+
+/* No other thread can make these wait: check_no_wait held when they were opened. */
+situ_status host_calls_close(const host_thread *self, uint32_t views)
+{
+    for (; views; views &= views - 1)
+        SITU_TRY(close_array(self, (uint32_t)__builtin_ctz(views)));
+    return SITU_OK;
+}
+
+static situ_status give_view(const host_thread *self, const remote *worker, vm_ref copy, uint32_t number)
 {
     loop_round *round = round_of(self);
     loop_image *image = image_of(self, worker->number);
-    uint32_t number;
     device_view whole;
-    SITU_TRY(arrays_add(self, &round->arrays, object, &number));
     loop_array *array = &round->arrays.all.items[number];
     array->opened_at = round->checkpoint_count;
     round->opens_large_array = array_shape_of(array->resident)->size_bytes > round->most_opened_bytes;
@@ -116,7 +143,8 @@ static void mark_if_lasting(const loop_image *image, remote *worker, const java_
                       strcmp(method->name, "getEnumConstantsShared") == 0;
     for (const char *kind = method->parameters; *kind; words += java_kind_words(*kind++))
         is_lasting &= *kind != JAVA_REFERENCE || is_constant(image, *words);
-    worker->control.order.question = is_lasting ? VM_LOOP_LASTING_ANSWER : 0;
+    if (is_lasting)
+        worker->control.order.question = VM_LOOP_LASTING_ANSWER;
 }
 
 static situ_status answer_with_result(const host_thread *self, remote *worker, jobject result)
@@ -126,15 +154,27 @@ static situ_status answer_with_result(const host_thread *self, remote *worker, j
     size_t resident_count = image->residents.count + is_array;
     vm_ref copy;
     SITU_TRY(image_add(self, image, result, &copy));
-    if (is_array)
-        SITU_TRY(give_view(self, worker, result, copy));
+    uint32_t view = VM_LOOP_CLOSABLE_VIEWS;
+    if (is_array) {
+        SITU_TRY(arrays_add(self, &round_of(self)->arrays, result, &view));
+        SITU_TRY(give_view(self, worker, copy, view));
+    }
     exchange_answer(worker, copy);
+    if (view < VM_LOOP_CLOSABLE_VIEWS)
+        worker->control.order.question = (uint16_t)(VM_LOOP_OPENED_ANSWER + view);
     return additions_send(self, image, resident_count);
 }
 
 static bool is_of_host(const java_method *method, const char *name)
 {
     return java_is_platform_class(method->owner, "situ/device/Host") && strcmp(method->name, name) == 0;
+}
+
+/* What all resident arrays share only describes them. */
+static bool opens_array(const java_method *method)
+{
+    return jdk_form_of(method->owner) == CROSS_RESIDENT &&
+           !java_is_platform_class(method->owner, "situ/internal/array/ResidentArray");
 }
 
 /* The image has all fields of the JDK's objects, but of the program's only those that code names. */
@@ -161,6 +201,7 @@ situ_status host_calls_serve(const host_thread *self, remote *const *workers, si
     round_of(self)->checkpoint_count += reply.words[0] & VM_LOOP_AFTER_CHECKPOINT ? 1 : 0;
     jvalue arguments[VM_REPLY_WORDS] = {0};
     jvalue result;
+    SITU_TRY(host_calls_close(self, reply.words[0] >> VM_LOOP_FIRST_CLOSED_BIT));
     SITU_TRY(check_call(self, method));
     if (1 + method->parameter_words > EXCHANGE_SHORT_REPLY_WORDS)
         SITU_TRY(exchange_read_whole_reply(self, worker, &reply));
@@ -169,7 +210,7 @@ situ_status host_calls_serve(const host_thread *self, remote *const *workers, si
         return answer_field_offset(self, worker, arguments);
     if (is_of_host(method, "close"))
         SITU_TRY(let_close(self, arguments->l));
-    else if (jdk_form_of(method->owner) == CROSS_RESIDENT)
+    else if (opens_array(method))
         SITU_TRY(let_open(self));
     SITU_TRY(host_call_invoke(self, method, arguments, &result));
     if (method->result == JAVA_REFERENCE)

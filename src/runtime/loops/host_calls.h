@@ -7,4 +7,7 @@
 /* The handler of VM_REPLY_HOST_CALL. */
 situ_status host_calls_serve(const host_thread *self, remote *const *workers, size_t count);
 
+/* The arrays whose closing a worker has not waited for. Each of their views has a bit. */
+situ_status host_calls_close(const host_thread *self, uint32_t views);
+
 #endif

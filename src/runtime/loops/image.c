@@ -21,8 +21,7 @@ enum { GRANULE = VM_OBJECT_ALIGNMENT, COMPARED_BYTES = 512, MERGED_GAP_BYTES = 3
 
 bool image_stays_on_host(const layout *shape)
 {
-    return shape->form == CROSS_MIRROR || shape->form == CROSS_STAND_IN || shape->form == CROSS_BOUND ||
-           (shape->class->is_platform && jdk_facts_of(shape->class->name, NULL).asks_host_in_loops);
+    return shape->form == CROSS_MIRROR || shape->form == CROSS_STAND_IN || shape->form == CROSS_BOUND;
 }
 
 static void forget(const host_thread *self, loop_image *image, image_object *object)

@@ -1,7 +1,8 @@
 /*
  * On this machine bytes cost more than round trips, so an outcome is read only once it is known to count.
  * With far nodes it is the other way round. There each launch brings the start of every outcome and checks
- * the files, and the outcomes that are longer than that are read all together.
+ * the files, and the outcomes that are longer than that are read all together. A worker that keeps calling
+ * the host will probably do so again, so only as much is brought as a call needs.
  */
 #include "runtime/loops/outcomes.h"
 
@@ -9,7 +10,7 @@
 
 #include "device/batch.h"
 
-enum { START_BYTES = 4 << 10 };
+enum { START_BYTES = 4 << 10, FEW_HOST_CALLS = 4 };
 
 static remote *worker_of(const host_thread *self, const loop_share *share)
 {
@@ -47,9 +48,19 @@ situ_status outcomes_read_ahead(const host_thread *self, remote *const *workers,
             continue;
         if (!share->outcome_start && !(share->outcome_start = malloc(START_BYTES)))
             return situ_fail_memory(self->error);
-        SITU_TRY(read_bytes(self, share, share->outcome_start, START_BYTES));
+        share->start_bytes = round->host_call_count > FEW_HOST_CALLS ? sizeof(vm_loop_newest) : START_BYTES;
+        SITU_TRY(read_bytes(self, share, share->outcome_start, share->start_bytes));
     }
     return arrays_check_files(self, &round->arrays);
+}
+
+const vm_loop_newest *outcomes_newest_objects(const host_thread *self, const remote *worker)
+{
+    _Static_assert(sizeof(vm_loop_newest) <= START_BYTES, "they are read in place of an outcome");
+    VECTOR_EACH (share, &round_of(self)->shares)
+        if (share->worker == worker->number)
+            return (const vm_loop_newest *)share->outcome_start;
+    return NULL;
 }
 
 situ_status outcomes_check_files(const host_thread *self, const loop_round *round)
@@ -61,7 +72,7 @@ static situ_status fetch(const host_thread *self, loop_share *share)
 {
     uint64_t size_bytes = exchange_wide(worker_of(self, share)->control.reply.words);
     SITU_TRY(changes_allocate(self, worker_of(self, share), &share->changes));
-    if (!share->outcome_start || size_bytes > START_BYTES)
+    if (size_bytes > share->start_bytes)
         return read_bytes(self, share, share->changes.outcome, size_bytes);
     memcpy(share->changes.outcome, share->outcome_start, size_bytes);
     return SITU_OK;

@@ -16,4 +16,7 @@ situ_status outcomes_read(const host_thread *self, loop_round *round, loop_share
 /* Fails if a file became shorter while the workers used it. */
 situ_status outcomes_check_files(const host_thread *self, const loop_round *round);
 
+/* Of a worker that calls the host. NULL if they were not read ahead. */
+const vm_loop_newest *outcomes_newest_objects(const host_thread *self, const remote *worker);
+
 #endif

@@ -16,6 +16,7 @@ typedef struct {
 
     bool has_failed;        /* at a request */
     uint8_t *outcome_start; /* outcomes.h */
+    size_t start_bytes;
     loop_changes changes;
 } loop_share;
 

@@ -12,6 +12,7 @@
 #include "device/batch.h"
 #include "runtime/loops/additions.h"
 #include "runtime/loops/constants.h"
+#include "runtime/loops/host_calls.h"
 #include "runtime/loops/independence.h"
 #include "runtime/loops/lessons.h"
 #include "runtime/loops/outcomes.h"
@@ -302,7 +303,8 @@ static situ_status run(const host_thread *self, loop_round *round)
     if (writes_arrays(round))
         SITU_TRY(order_shares(self, round, round->valid_count, round->shares.count, VM_LOOP_GIVE_UP));
     SITU_TRY(outcomes_check_files(self, round));
-    return apply_valid(self, round);
+    SITU_TRY(apply_valid(self, round));
+    return host_calls_close(self, round->shares.items->changes.outcome->closed_views);
 }
 
 situ_status loop_round_run(const host_thread *self, loop_round *round)

@@ -65,6 +65,8 @@ static void describe(layout *shape, java_class *class)
                                 (shape->form == CROSS_OBJECT && takes_locks(ancestor)));
     shape->can_change =
         shape->form == CROSS_ARRAY || (has_state && !shape->is_fixed && has_variable_field(class));
+    if (java_world_is_for_loops(class->world) && jdk_facts_of(class->name, NULL).only_caches)
+        shape->synchronises = shape->can_change = false;
     const java_method *hash = java_find_method(class, "hashCode", "()I");
     shape->hashes_by_identity = !hash || hash->owner->number == VM_CLASS_OBJECT || shape->form == CROSS_ENUM;
     shape->is_hash_table = strstr(class->name, "Hash") || traits & JDK_HASH_TABLE;

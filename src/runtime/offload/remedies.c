@@ -51,6 +51,12 @@ static const remedy_row rows[] = {
     ANYWHERE("the rows of several devices",
              "go along the rows in the outer loop, or keep the array in one file"),
     ANYWHERE("writes too many elements", "none is needed if the loops inside it run on the devices"),
+    ANYWHERE("objects that it keeps",
+             "keep totals or only the best results in the loop, or use --offload always"),
+    ANYWHERE(
+        "opens or closes one array",
+        "close each array before the next is opened, or run the loop while the program has no other threads"),
+    ANYWHERE("general loop cannot call", "make that call before the loop"),
     ANYWHERE("uses an array wrongly", "check its subscripts"),
 
     /* What no device does. */
@@ -73,6 +79,7 @@ static const remedy_row rows[] = {
 
     /* What a nest cannot express. */
     FOR_NESTS("calls a resident array's", "use only get, set, dim and length in the loop"),
+    FOR_NESTS("may come to a broken chunk", "catch the exception outside the loop"),
     FOR_NESTS("overrides", "call the method on a variable of the overriding class"),
     FOR_NESTS(" calls ", "make the call outside the loop, or write it as a small method on primitives"),
     FOR_NESTS("allocates", "allocate before the loop, and reuse the array or the variables"),

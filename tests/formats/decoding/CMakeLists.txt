@@ -23,4 +23,6 @@ set(run $<TARGET_FILE:situ> run --quiet -cp "${classes}")
 decoding_test(sim ${run} --count 2 Cases Values Joining)
 decoding_test(cpu ${run} --device cpu --offload always --decode-memory 1000000 Cases Values Joining Loops)
 decoding_test(node prlimit --nofile=200 ${run} --device node --count 2 --offload always Cases Values Joining Loops)
+decoding_test(far-node ${CMAKE_COMMAND} -E env "SITU_SSH='${PROJECT_SOURCE_DIR}/tests/node/local_ssh.sh'"
+              ${run} --via server --offload always Cases EachFile)
 decoding_test(explain "${CMAKE_CURRENT_SOURCE_DIR}/explain_test.sh" $<TARGET_FILE:situ>)

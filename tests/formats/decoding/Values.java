@@ -67,6 +67,9 @@ public final class Values {
                     Map.of("units", "\u00b0C", "range", List.of(1.5f, 2.5f), "n", -3), array.attributes());
             Check.equal(List.of("lat", "lon"), array.dimensionNames());
             Check.equal(List.of("dim_0"), array.reshape(-1).dimensionNames());
+            Check.equal("\u00b0C lon",
+                    Check.device(0).call(
+                            () -> array.attributes().get("units") + " " + array.dimensionNames().get(1)));
         }
         Check.equal(Map.of("flag", true, "big", BigInteger.ONE.shiftLeft(64).subtract(BigInteger.ONE), "byte",
                             (short) 200, "names", List.of("a", "\ud83d\ude00")),

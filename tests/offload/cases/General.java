@@ -233,6 +233,22 @@ final class General {
         });
     }
 
+    static Object makesPaths(Data data) {
+        IntArray a = table(data, 9999);
+        Path[] folders = {Path.of(""), Path.of("/"), Path.of("a//b/"), Path.of("/a/../c")};
+        List<Object> made = new ArrayList<>();
+        for (int i = 0; i < ROWS; i++) {
+            Path folder = folders[i % folders.length];
+            Path file = folder.resolve(i % 7 == 0 ? "" : "d//" + a.get(i, 0)).normalize();
+            if (i < 30) {
+                made.addAll(Arrays.asList(file, file.getParent(), file.getFileName(), file.getRoot(),
+                        file.startsWith(folder), folder.toAbsolutePath() == folder, file.hashCode(),
+                        Path.of("x", "", "y" + i)));
+            }
+        }
+        return made.toString();
+    }
+
     static Object readsThroughAnIterator(Data data) {
         IntArray a = table(data, 9999);
         List<Long> sums = new AbstractList<>() {

@@ -187,10 +187,10 @@ final class LoopArrays {
     }
 
     static void close(Object array) throws Exception {
-        if (!isClosed(array)) {
+        if (!isClosed(array) && !Worker.closeLater(view(array))) {
             Host.close((AutoCloseable) array);
-            isClosed(array, true);
         }
+        isClosed(array, true);
     }
 
     /** A closed array has an empty view, or one that is now another's. */

@@ -19,4 +19,7 @@ final class Worker {
     static native Error stop(int ending, int view, long position);
 
     static native void copyRun(int view, long first, Object values, int bytes, boolean writes);
+
+    /** True if the host will close that view's array when it is next called. */
+    static native boolean closeLater(int view);
 }

@@ -36,6 +36,7 @@ final class ArrayHandle {
 
     private int userCount = 1;
     private int loanCount;
+    private int leaseCount; // a general loop may open an array that it has leased
     private boolean isUnfenced;
 
     /** Why held writes had to be given up, if they were. */
@@ -122,7 +123,7 @@ final class ArrayHandle {
         lock();
         try {
             complete(true);
-            if (loanCount > 0) {
+            if (loanCount > 0 || leaseCount > 0) {
                 return true;
             }
             if (!NativeArrays.load(session, opened.pointer, mayRetry)) {
@@ -437,6 +438,11 @@ final class ArrayHandle {
                 // The next write, fence or close throws it again.
             }
         });
+    }
+
+    /** The caller has the lock. */
+    void countLeases(int more) {
+        leaseCount += more;
     }
 
     Map<String, Object> attributes() {

@@ -11,6 +11,13 @@ public final class ArrayLease implements AutoCloseable {
     public ArrayLease(ResidentArray[] arrays) {
         this.arrays = arrays;
         locks = ArrayLocks.of(arrays);
+        count(1);
+    }
+
+    private void count(int more) {
+        for (ResidentArray array : arrays) {
+            array.handle().countLeases(more);
+        }
     }
 
     /** Each array's resident_array; 0 for one that is closed. */
@@ -36,6 +43,7 @@ public final class ArrayLease implements AutoCloseable {
 
     @Override
     public void close() {
+        count(-1);
         locks.close();
         Reference.reachabilityFence(arrays);
     }
