@@ -59,10 +59,9 @@ int32_t vm_native_closeLater(int32_t view)
 static void copy_newest(void)
 {
     vm_loop_newest *newest = (vm_loop_newest *)(vm_memory + vm_region_address(VM_REGION_OUTCOME));
-    uint64_t end = vm_address_of(vm_self()->top);
-    newest->address = end > sizeof newest->bytes ? end - sizeof newest->bytes : 0;
-    if (newest->address)
-        __builtin_memcpy(newest->bytes, vm_memory + newest->address, sizeof newest->bytes);
+    newest->end = vm_address_of(vm_self()->top);
+    if (newest->end >= sizeof newest->bytes)
+        __builtin_memcpy(newest->bytes, vm_memory + newest->end - sizeof newest->bytes, sizeof newest->bytes);
 }
 
 static uint64_t ask_host(void)

@@ -58,11 +58,13 @@ enum {
     VM_LOOP_OPENED_ANSWER,      /* plus the number of the new array's view, if that is closable */
 };
 
+enum { VM_LOOP_NEWEST_BYTES = 1024 };
+
 /* At a host call, the region of the outcome has a copy of the newest objects, which the arguments tend to be.
  */
 typedef struct {
-    uint64_t address;
-    uint8_t bytes[504];
+    uint8_t bytes[VM_LOOP_NEWEST_BYTES];
+    uint64_t end; /* the address after them; if that is too low, there is no copy */
 } vm_loop_newest;
 
 /* In the shape of an instance: the host cannot make one, so it must not survive. */

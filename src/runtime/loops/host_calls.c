@@ -32,10 +32,7 @@ static situ_status read_arguments(const host_thread *self, remote *worker, const
                                   const uint32_t *words, jvalue *arguments)
 {
     unpacker unpacking = changes_unpacker(self, image_of(self, worker->number), worker);
-    const vm_loop_newest *newest = outcomes_newest_objects(self, worker);
-    if (newest && newest->address)
-        unpacking.source.prefetched =
-            (prefetched_bytes){newest->address, sizeof newest->bytes, newest->bytes};
+    outcomes_offer_newest(self, &unpacking.source);
     situ_status status = SITU_OK;
     for (const char *kind = method->parameters; status == SITU_OK && *kind;
          words += java_kind_words(*kind++)) {
@@ -45,6 +42,7 @@ static situ_status read_arguments(const host_thread *self, remote *worker, const
             arguments++->j =
                 (jlong)bridge_bits(*kind, java_kind_words(*kind) == 2 ? exchange_wide(words) : *words);
     }
+    outcomes_note_newest_used(self, &unpacking.source);
     unpacker_release(&unpacking);
     return status;
 }

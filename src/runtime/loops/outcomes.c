@@ -1,8 +1,10 @@
 /*
  * On this machine bytes cost more than round trips, so an outcome is read only once it is known to count.
  * With far nodes it is the other way round. There each launch brings the start of every outcome and checks
- * the files, and the outcomes that are longer than that are read all together. A worker that keeps calling
- * the host will probably do so again, so only as much is brought as a call needs.
+ * the files, and the outcomes that are longer than that are read all together.
+ *
+ * A round that has needed several launches will probably need more. Those bring only as many of the newest
+ * objects as the arguments of its host calls have reached so far.
  */
 #include "runtime/loops/outcomes.h"
 
@@ -10,7 +12,9 @@
 
 #include "device/batch.h"
 
-enum { START_BYTES = 4 << 10, FEW_HOST_CALLS = 4 };
+enum { START_BYTES = 4 << 10, FEW_LAUNCHES = 4, SPARE_ARGUMENT_BYTES = 32 };
+
+_Static_assert(sizeof(vm_loop_newest) <= START_BYTES, "they are read in place of an outcome");
 
 static remote *worker_of(const host_thread *self, const loop_share *share)
 {
@@ -38,6 +42,19 @@ static bool is_among(const remote *worker, remote *const *workers, size_t count)
     return false;
 }
 
+static situ_status read_start(const host_thread *self, const loop_round *round, loop_share *share)
+{
+    share->has_outcome_start = round->launch_count < FEW_LAUNCHES;
+    share->newest_bytes = VM_LOOP_NEWEST_BYTES;
+    if (share->has_outcome_start)
+        return read_bytes(self, share, share->outcome_start, START_BYTES);
+    if (round->argument_bytes + SPARE_ARGUMENT_BYTES < VM_LOOP_NEWEST_BYTES)
+        share->newest_bytes = round->argument_bytes + SPARE_ARGUMENT_BYTES;
+    size_t skipped = VM_LOOP_NEWEST_BYTES - share->newest_bytes;
+    return remote_read(self, worker_of(self, share), pool_region(pool_of(self), VM_REGION_OUTCOME) + skipped,
+                       share->outcome_start + skipped, sizeof(vm_loop_newest) - skipped);
+}
+
 situ_status outcomes_read_ahead(const host_thread *self, remote *const *workers, size_t count)
 {
     loop_round *round = round_of(self);
@@ -48,19 +65,29 @@ situ_status outcomes_read_ahead(const host_thread *self, remote *const *workers,
             continue;
         if (!share->outcome_start && !(share->outcome_start = malloc(START_BYTES)))
             return situ_fail_memory(self->error);
-        share->start_bytes = round->host_call_count > FEW_HOST_CALLS ? sizeof(vm_loop_newest) : START_BYTES;
-        SITU_TRY(read_bytes(self, share, share->outcome_start, share->start_bytes));
+        SITU_TRY(read_start(self, round, share));
     }
+    round->launch_count++;
     return arrays_check_files(self, &round->arrays);
 }
 
-const vm_loop_newest *outcomes_newest_objects(const host_thread *self, const remote *worker)
+void outcomes_offer_newest(const host_thread *self, heap_reader *reader)
 {
-    _Static_assert(sizeof(vm_loop_newest) <= START_BYTES, "they are read in place of an outcome");
-    VECTOR_EACH (share, &round_of(self)->shares)
-        if (share->worker == worker->number)
-            return (const vm_loop_newest *)share->outcome_start;
-    return NULL;
+    VECTOR_EACH (share, &round_of(self)->shares) {
+        const vm_loop_newest *newest = (const vm_loop_newest *)share->outcome_start;
+        if (share->worker != reader->device->number || !newest || newest->end < VM_LOOP_NEWEST_BYTES)
+            continue;
+        reader->anchor = newest->end;
+        reader->prefetched = (prefetched_bytes){newest->end - share->newest_bytes, share->newest_bytes,
+                                                newest->bytes + VM_LOOP_NEWEST_BYTES - share->newest_bytes};
+    }
+}
+
+void outcomes_note_newest_used(const host_thread *self, const heap_reader *reader)
+{
+    loop_round *round = round_of(self);
+    if (reader->lead_bytes > round->argument_bytes)
+        round->argument_bytes = reader->lead_bytes;
 }
 
 situ_status outcomes_check_files(const host_thread *self, const loop_round *round)
@@ -72,7 +99,7 @@ static situ_status fetch(const host_thread *self, loop_share *share)
 {
     uint64_t size_bytes = exchange_wide(worker_of(self, share)->control.reply.words);
     SITU_TRY(changes_allocate(self, worker_of(self, share), &share->changes));
-    if (size_bytes > share->start_bytes)
+    if (!share->has_outcome_start || size_bytes > START_BYTES)
         return read_bytes(self, share, share->changes.outcome, size_bytes);
     memcpy(share->changes.outcome, share->outcome_start, size_bytes);
     return SITU_OK;

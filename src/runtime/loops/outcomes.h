@@ -16,7 +16,8 @@ situ_status outcomes_read(const host_thread *self, loop_round *round, loop_share
 /* Fails if a file became shorter while the workers used it. */
 situ_status outcomes_check_files(const host_thread *self, const loop_round *round);
 
-/* Of a worker that calls the host. NULL if they were not read ahead. */
-const vm_loop_newest *outcomes_newest_objects(const host_thread *self, const remote *worker);
+/* These enclose the reading of a host call's arguments, which may have come with the launch. */
+void outcomes_offer_newest(const host_thread *self, heap_reader *reader);
+void outcomes_note_newest_used(const host_thread *self, const heap_reader *reader);
 
 #endif

@@ -16,7 +16,8 @@ typedef struct {
 
     bool has_failed;        /* at a request */
     uint8_t *outcome_start; /* outcomes.h */
-    size_t start_bytes;
+    bool has_outcome_start; /* or else only the end of a vm_loop_newest */
+    size_t newest_bytes;
     loop_changes changes;
 } loop_share;
 
@@ -42,7 +43,8 @@ typedef struct loop_round {
     loop_arrays arrays;
     VECTOR(loop_share) shares;
     uint64_t least_patience_nanos, started_nanos, asked_nanos, first_ended_nanos;
-    uint64_t host_call_count;
+    uint64_t host_call_count, launch_count;
+    size_t argument_bytes;     /* of a worker's newest objects, the most that a host call has used */
     uint32_t checkpoint_count; /* those between two host calls count as one */
     bool is_on_one_far_node;   /* whose workers hurry each other, and so need seldom pause */
     bool has_started, opens_large_array;
