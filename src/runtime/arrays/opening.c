@@ -12,7 +12,6 @@
 #include "runtime/arrays/opening.h"
 
 #include <inttypes.h>
-#include <sys/param.h>
 
 #include "device/files/shard_pattern.h"
 #include "formats/numpy/npy.h"
@@ -173,11 +172,13 @@ static situ_status add_together(const file_opener *self, device_file_attempt *at
     return status;
 }
 
-/* The last group includes the first shard that should be missing. */
+/* A group ends with the first shard that should be missing. */
 static situ_status add_next_group(const file_opener *self, const shard_listing *listing, bool *is_missing)
 {
-    uint64_t first = self->files->parts.count, end = shard_listing_end(listing) + 1;
-    size_t count = first && first < end ? MIN(end - first, DEVICE_FILES_AT_ONCE) : 1, named = 0;
+    uint64_t first = self->files->parts.count;
+    size_t count = 1, named = 0;
+    while (first && count < DEVICE_FILES_AT_ONCE && shard_listing_has(listing, first + count - 1))
+        count++;
     device_file_attempt *attempts = calloc(count, sizeof *attempts);
     while (attempts && named < count &&
            (attempts[named].request = request_for_shard(self, listing, first + named)).path)

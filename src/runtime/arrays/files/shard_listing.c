@@ -83,14 +83,22 @@ uint64_t shard_listing_end(const shard_listing *self)
     return self->shards.count ? self->shards.items[self->shards.count - 1].number + 1 : 0;
 }
 
+static const found_shard *find(const shard_listing *self, uint64_t number)
+{
+    return self->shards.count ? bsearch(&(found_shard){.number = number}, self->shards.items,
+                                        self->shards.count, sizeof(found_shard), compare_numbers)
+                              : NULL;
+}
+
+bool shard_listing_has(const shard_listing *self, uint64_t number)
+{
+    return find(self, number) != NULL;
+}
+
 void shard_listing_place(const shard_listing *self, uint64_t number, device_file_request *request)
 {
     request->device = (uint32_t)(number % self->device_count);
-    if (!self->shards.count)
-        return;
-    const found_shard *all = self->shards.items;
-    const found_shard *first =
-        bsearch(&(found_shard){.number = number}, all, self->shards.count, sizeof *all, compare_numbers);
+    const found_shard *all = self->shards.items, *first = find(self, number);
     if (!first)
         return;
     while (first > all && first[-1].number == number)

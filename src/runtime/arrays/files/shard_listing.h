@@ -25,6 +25,8 @@ void shard_listing_release(shard_listing *self);
 /* One more than the highest number. */
 uint64_t shard_listing_end(const shard_listing *self);
 
+bool shard_listing_has(const shard_listing *self, uint64_t number);
+
 /* Says where to open a shard: on the device whose turn it is, unless only another has it. */
 void shard_listing_place(const shard_listing *self, uint64_t number, device_file_request *request);
 
