@@ -1,8 +1,10 @@
 /*
  * The survey reads the loop, and then the application's methods that it names. It only saves work: a worker
- * finds every obstacle by itself when it gets there, and a loop whose arrays are missed stays on the host. So
- * what only an exception leads to is no obstacle here: it is seldom run, and the host can take those
- * iterations.
+ * finds every obstacle by itself when it gets there, and a loop whose arrays are missed stays on the host.
+ *
+ * What only an exception leads to is seldom run, and the host can take those iterations. So it is no
+ * obstacle, unless the loop leaves all arrays to its callees: such a loop may drive a whole program, and its
+ * handlers should then see a device's failure too.
  */
 #include "bytecode/analysis/loop_survey.h"
 
@@ -192,9 +194,13 @@ situ_status loop_survey_make(const java_method *method, const bytecode_loop *loo
         if (!is_member[at.offset - loop.start])
             continue;
         note_call(&self, method, &at, !is_in_inner_loop(loops, loop_count, number, at.offset));
-        if (is_usual[at.offset - loop.start])
-            note_obstacle(out, method, &at);
         self.follows_counter = (at.opcode == BC_ILOAD || at.opcode == BC_LLOAD) && at.index == counter;
+    }
+    bool names_arrays = out->arrays == LOOP_USES_ARRAYS || out->opens_arrays;
+    for (java_instruction at = {.next = loop.start}; is_member && at.next < loop.end;) {
+        at = java_decode(method, at.next);
+        if (is_member[at.offset - loop.start] && (is_usual[at.offset - loop.start] || !names_arrays))
+            note_obstacle(out, method, &at);
     }
     read_callees(&self);
     vector_release(&self.methods);
