@@ -28,7 +28,7 @@
 
 enum { BOOKKEEPING_BYTES = 256, LEAST_WINDOW_BYTES = 256, MOST_SCRATCH_CHUNKS = 1 << 17 };
 enum { TAIL_BYTES = 4096, LEAST_BYTES_FOR_TAIL = 8 * TAIL_BYTES, MEMORY_PER_TAILS = 8 };
-enum { STAGES_PER_DECODING = 2, COUNTED_CHUNKS = 1 << 24 };
+enum { STAGES_PER_DECODING = 3, COUNTED_CHUNKS = 1 << 24 };
 
 static const uint64_t first_scratch_bytes = UINT64_C(2) << 30;
 
@@ -81,6 +81,7 @@ static struct {
     chunk_queue whole, trimmed, tails, spent;
     uint64_t memory_bytes; /* the half that is the cache's in any case */
     uint64_t mapped_bytes, decoding_bytes, window_bytes;
+    unsigned decoding_count, core_count;
     scratch_slots scratch;
     uint64_t most_scratch_bytes;
     bool has_missed; /* a chunk that the scratch file had no room for */
@@ -94,7 +95,8 @@ static struct {
 void chunk_cache_set_limits(decoding_limits limits)
 {
     pthread_mutex_lock(&cache.lock);
-    cache.memory_bytes = decoding_memory_bytes(limits, workers_core_count()) / 2;
+    cache.core_count = workers_core_count();
+    cache.memory_bytes = decoding_memory_bytes(limits, cache.core_count) / 2;
     cache.most_scratch_bytes = limits.scratch_bytes;
     pthread_mutex_unlock(&cache.lock);
 }
@@ -278,13 +280,16 @@ static cached_chunk *oldest_unread(void)
     return chunk;
 }
 
-/* One chunk is decoded even if it alone is more than the memory. */
+/* One chunk is decoded even if it alone is more than the memory. More than one for each core would gain
+ * nothing. */
 static void make_room(size_t size_bytes)
 {
-    while (cache.decoding_bytes &&
-           (cache.decoding_bytes + size_bytes) * STAGES_PER_DECODING > cache.memory_bytes)
+    while (cache.decoding_count >= cache.core_count ||
+           (cache.decoding_count &&
+            cache.decoding_bytes + STAGES_PER_DECODING * size_bytes > cache.memory_bytes))
         pthread_cond_wait(&cache.changed, &cache.lock);
-    cache.decoding_bytes += size_bytes;
+    cache.decoding_count++;
+    cache.decoding_bytes += STAGES_PER_DECODING * size_bytes;
     for (cached_chunk *chunk; free_memory_bytes() < 0 && (chunk = oldest_unread());) {
         bool is_read = chunk->history.unread_bytes <= 0;
         if ((!is_read || chunk->history.is_wanted_again) && move_to_scratch(chunk))
@@ -333,7 +338,8 @@ static situ_status add(const chunk_read *read, chunk_history history, cached_chu
     pthread_mutex_unlock(&cache.lock);
     situ_status status = decode_unlocked(read, chunk, error);
     pthread_mutex_lock(&cache.lock);
-    cache.decoding_bytes -= read->chunk_bytes;
+    cache.decoding_count--;
+    cache.decoding_bytes -= STAGES_PER_DECODING * read->chunk_bytes;
     if (status != SITU_OK) {
         drop(chunk);
         return status;

@@ -16,7 +16,7 @@ typedef struct {
 
 static inline uint64_t decoding_memory_bytes(decoding_limits limits, unsigned cores)
 {
-    enum { LEAST_BYTES = 512 << 10, USUAL_BYTES = 160 << 20, BYTES_PER_CORE = 16 << 20 };
+    enum { LEAST_BYTES = 512 << 10, USUAL_BYTES = 168 << 20, BYTES_PER_CORE = 16 << 20 };
     uint64_t wanted = limits.memory_bytes ? limits.memory_bytes : (uint64_t)cores * BYTES_PER_CORE;
     uint64_t least = limits.memory_bytes ? LEAST_BYTES : USUAL_BYTES;
     return wanted > least ? wanted : least;
