@@ -8,8 +8,8 @@ import sys
 import time
 from typing import Any, Callable
 
-import dask
-import dask.array
+import dask  # type: ignore[import]
+import dask.array  # type: ignore[import]
 import numpy as np
 import xarray
 
