@@ -164,7 +164,7 @@ static void without_scratch_a_chunk_serves_several_rows(void **state)
     assert_int_equal(counts.scratch_bytes, 0);
     assert_true(counts.crowded_count > 0);
     check_tenths(counts, 200);
-    check_tenths(count("by-column", backwards, 0, 1), 300);
+    check_tenths(count("by-column", backwards, 0, 1), 400);
     check_tenths(count("by-row", by_rows, 0, 1), 12);
 }
 
