@@ -53,3 +53,8 @@ move_to_odd_folder() {
     situ=$odd/bin/situ
     export LC_ALL=C.UTF-8
 }
+
+# Each core's worker adds messages, so bounds on those hold only for so many.
+keep_to_eight_cores() {
+    taskset -c -p "$(/usr/bin/python3 -c 'import os; print(*sorted(os.sched_getaffinity(0))[:8], sep=",")')" $$ >/dev/null
+}

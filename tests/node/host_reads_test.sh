@@ -4,6 +4,7 @@
 set -eu
 # shellcheck source=tests/node/checks.sh
 . "$(dirname "$0")/checks.sh"
+keep_to_eight_cores
 
 export SITU_SSH="'$root/tests/node/local_ssh.sh'" SITU_CODE_CACHE="$scratch/cache"
 reads() {
