@@ -9,6 +9,8 @@
  */
 #include "cache/patterns.h"
 
+#include "base/number.h"
+
 enum {
     KEPT_RUNS = 4096,
     OPEN_RUNS = 16,
@@ -16,11 +18,6 @@ enum {
     LEAST_MATCHED = 2,  /* one is often chance */
     PERIODS_OF_SIZE = 8 /* a run is expected to be as long as any in its place in so many periods */
 };
-
-static uint64_t least(uint64_t one, uint64_t other)
-{
-    return one < other ? one : other;
-}
 
 static uint64_t greatest(uint64_t one, uint64_t other)
 {
@@ -48,7 +45,7 @@ static bool join(pattern_finder *self, uint64_t number, byte_range read)
     uint64_t end = read.address + read.size_bytes;
     if (read.address > run->end + NEAR_BYTES || end + NEAR_BYTES < run->low)
         return false;
-    run->low = least(run->low, read.address);
+    run->low = number_lesser(run->low, read.address);
     run->end = greatest(run->end, end);
     self->current = number;
     return true;
@@ -56,7 +53,7 @@ static bool join(pattern_finder *self, uint64_t number, byte_range read)
 
 void patterns_observe(pattern_finder *self, byte_range read)
 {
-    for (uint64_t back = 1; back <= least(self->count, OPEN_RUNS); back++)
+    for (uint64_t back = 1; back <= number_lesser(self->count, OPEN_RUNS); back++)
         if (join(self, self->count - back, read))
             return;
     read_run started = {read.address, read.address, read.address + read.size_bytes};
@@ -109,7 +106,7 @@ static void search(pattern_finder *self)
 
 uint64_t patterns_first_open(const pattern_finder *self)
 {
-    return self->count - least(self->period, OPEN_RUNS);
+    return self->count - number_lesser(self->period, OPEN_RUNS);
 }
 
 /* The extent comes from earlier periods alone, since the last one's runs may be incomplete. */
@@ -118,7 +115,7 @@ byte_range patterns_predict(const pattern_finder *self, uint64_t number)
     uint64_t period = self->period;
     uint64_t periods_ahead = (number + period - self->count) / period;
     uint64_t last = number - periods_ahead * period;
-    uint64_t periods = least(PERIODS_OF_SIZE, 2 + self->matched / period);
+    uint64_t periods = number_lesser(PERIODS_OF_SIZE, 2 + self->matched / period);
     uint64_t before = 0, after = 0;
     for (uint64_t back = 1; back <= periods && self->count - last + back * period <= self->runs.count;
          back++) {

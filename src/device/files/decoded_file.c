@@ -23,7 +23,7 @@ static situ_status move(device_file *file, const range_transfer *transfer, situ_
     decoded_file *self = (decoded_file *)file;
     if (transfer->writes)
         return refuse_writes(file, error);
-    SITU_TRY(decoded_array_read(self->array, transfer->base, transfer->ranges, transfer->count,
+    SITU_TRY(decoded_array_read(self->array, transfer->base, transfer->ranges, transfer->count, true,
                                 transfer->data, error));
     file_site_count(self->site, transfer);
     return SITU_OK;

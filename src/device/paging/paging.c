@@ -46,8 +46,7 @@ static situ_status read_unit(page_unit *unit, bool is_scan, bool is_for_scratch,
         return situ_fail_memory(error);
     byte_range range = {unit->start, (unit->end < end ? unit->end : end) - unit->start};
     if (unit->start < end)
-        SITU_TRY(is_scan ? decoded_array_read(source, 0, &range, 1, unit->buffer, error)
-                         : decoded_array_visit(source, range, unit->buffer, error));
+        SITU_TRY(decoded_array_read(source, 0, &range, 1, is_scan, unit->buffer, error));
     if (is_for_scratch &&
         scratch_write(unit->array->scratch, unit->start, unit->buffer, size_bytes, error) == SITU_OK) {
         pages_free(unit->buffer, size_bytes);

@@ -12,6 +12,7 @@
  */
 #include "device/paging/prediction.h"
 
+#include "base/number.h"
 #include "formats/decoding/pages.h"
 
 enum { GROWTH = 3, USUAL_UNIT_BYTES = 2 * LARGE_PAGE_BYTES, LONG_RUN_ROWS = 4, LONG_RUN_BYTES = 16 << 20 };
@@ -33,11 +34,6 @@ typedef struct {
 static visit visits[REMEMBERED_VISITS];
 static uint16_t loop_number;
 
-static uint64_t lesser(uint64_t one, uint64_t other)
-{
-    return one < other ? one : other;
-}
-
 static uint64_t row_bytes_of(const paged_array *array)
 {
     return shape_row_bytes(&array->source->description.shape);
@@ -54,34 +50,35 @@ static uint64_t border_after(const paged_array *array, uint64_t offset)
     const variable *whole = &array->source->description;
     uint64_t row_bytes = row_bytes_of(array), row_start = offset - offset % row_bytes,
              strip_bytes = row_bytes;
-    if (!whole->is_plain && whole->shape.rank > 1 && whole->chunk[0] > 1)
-        strip_bytes =
-            row_bytes / whole->shape.dimensions[1] * lesser(whole->chunk[1], whole->shape.dimensions[1]);
+    if (variable_layer_bytes(whole))
+        strip_bytes = row_bytes / whole->shape.dimensions[1] *
+                      number_lesser(whole->chunk[1], whole->shape.dimensions[1]);
     strip_bytes = strip_bytes < LEAST_STRIP_BYTES ? row_bytes : strip_bytes;
-    return row_start + lesser(((offset - row_start) / strip_bytes + 1) * strip_bytes, row_bytes);
+    return row_start + number_lesser(((offset - row_start) / strip_bytes + 1) * strip_bytes, row_bytes);
 }
 
 /* A row may lie in thousands of chunks. Then it takes several rows to get a fair part of each. */
 static uint64_t most_unit_bytes(const paged_array *array)
 {
     const variable *whole = &array->source->description;
-    uint64_t size_bytes = whole->is_plain || whole->chunk[0] == 1 ? 0 : LEAST_PORTION_BYTES;
+    uint64_t size_bytes = variable_layer_bytes(whole) ? LEAST_PORTION_BYTES : 0;
     for (size_t i = 1; size_bytes && i < whole->shape.rank; i++)
         size_bytes =
-            lesser(size_bytes * ((whole->shape.dimensions[i] - 1) / whole->chunk[i] + 1), UINT32_MAX);
+            number_lesser(size_bytes * ((whole->shape.dimensions[i] - 1) / whole->chunk[i] + 1), UINT32_MAX);
     return size_bytes > USUAL_UNIT_BYTES ? size_bytes : USUAL_UNIT_BYTES;
 }
 
 static uint64_t end_after(const page_unit *before)
 {
     uint64_t run_count = units_next_serial() - before->serial;
-    uint64_t size_bytes = lesser(lesser(GROWTH * before->run_bytes, most_unit_bytes(before->array)),
-                                 units_memory_bytes() / UNITS_PER_RUN / run_count + 1);
+    uint64_t size_bytes =
+        number_lesser(number_lesser(GROWTH * before->run_bytes, most_unit_bytes(before->array)),
+                      units_memory_bytes() / UNITS_PER_RUN / run_count + 1);
     uint64_t end = before->end + size_bytes;
     if (size_bytes >= LARGE_PAGE_BYTES)
         end -= end % LARGE_PAGE_BYTES;
-    return pages_round_up(prediction_is_scan(before) ? end
-                                                     : lesser(end, border_after(before->array, before->end)));
+    return pages_round_up(
+        prediction_is_scan(before) ? end : number_lesser(end, border_after(before->array, before->end)));
 }
 
 /* Making room may remove the unit before. */
@@ -112,7 +109,7 @@ bool prediction_add_ahead(page_unit *reached, unsigned most)
     if (!prediction_is_scan(reached) || reached->run_bytes < LARGE_PAGE_BYTES)
         return false;
     uint64_t limit =
-        lesser(reached->end + reached->run_bytes / RUN_BYTES_PER_BYTE_AHEAD, array->range.size_bytes);
+        number_lesser(reached->end + reached->run_bytes / RUN_BYTES_PER_BYTE_AHEAD, array->range.size_bytes);
     for (const page_unit *last = reached; most-- && last && last->end < limit;) {
         const page_unit *next = units_find(array, last->end);
         if (next ? next->state == UNIT_MAPPED : units_waiting_bytes() > units_memory_bytes() / 3)
@@ -161,7 +158,7 @@ bool prediction_finds_revisits(const page_unit *reached)
         array->revisited_bytes += size_bytes > LEAST_REVISIT_BYTES ? size_bytes : LEAST_REVISIT_BYTES;
     known->loop = loop_number;
     return array->revisited_bytes >
-           lesser(array->range.size_bytes / ARRAY_BYTES_PER_REVISIT, MOST_REVISITED_BYTES);
+           number_lesser(array->range.size_bytes / ARRAY_BYTES_PER_REVISIT, MOST_REVISITED_BYTES);
 }
 
 void prediction_end_loop(void)

@@ -246,8 +246,8 @@ static void halve_windows(void)
     cache.window_bytes /= 2;
     size_t count = 0;
     cached_chunk *chunk;
-    TAILQ_FOREACH(chunk, &cache.trimmed.chunks, in_order)
-    count++;
+    TAILQ_FOREACH (chunk, &cache.trimmed.chunks, in_order)
+        count++;
     for (; count; count--) {
         chunk = TAILQ_FIRST(&cache.trimmed.chunks);
         if (chunk->readers)

@@ -4,14 +4,11 @@
  */
 #include "formats/decoding/decoded_array.h"
 
-#include <inttypes.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <string.h>
 #include <xxhash.h>
 
-#include "base/text.h"
 #include "formats/decoding/buffers.h"
 #include "formats/decoding/file_pattern.h"
 
@@ -27,21 +24,6 @@ static _Atomic size_t open_count;
 static void make_pool(void)
 {
     pool = workers_create(0);
-}
-
-typedef struct {
-    char text[200];
-} shape_text;
-
-static shape_text describe_shape(const array_shape *shape)
-{
-    shape_text out = {""};
-    for (size_t i = 0; i < shape->rank; i++) {
-        size_t used = strlen(out.text);
-        text_format(out.text + used, sizeof out.text - used, "%s%" PRIu64, i ? ", " : "",
-                    shape->dimensions[i]);
-    }
-    return out;
 }
 
 /* Such as "hours since 2001-03-01", or NULL. */
@@ -75,7 +57,8 @@ static situ_status check_agreement(const array_opener *self, const variable *oth
         memcmp(other->shape.dimensions + free_count, first->shape.dimensions + free_count,
                (first->shape.rank - free_count) * sizeof(uint64_t)) != 0)
         return situ_fail(error, SITU_INVALID, "its shape [%s] disagrees with the shape [%s] of %s",
-                         describe_shape(&other->shape).text, describe_shape(&first->shape).text, first_path);
+                         shape_describe(other->shape.dimensions, other->shape.rank).text,
+                         shape_describe(first->shape.dimensions, first->shape.rank).text, first_path);
     if (has_dimensions_in_other_order(first, other))
         return situ_fail(error, SITU_INVALID, "its dimensions are in another order than in %s", first_path);
     const char *units = time_units(other), *first_units = time_units(first);

@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/text.h"
+#include "base/number.h"
 #include "formats/decoding/buffers.h"
 
 enum { PLAIN_PORTION_BYTES = 256 << 10, MOST_WAITING_PORTIONS = 4096 };
@@ -39,11 +39,6 @@ typedef struct {
     situ_error *error;
 } array_reader;
 
-static uint64_t lesser(uint64_t one, uint64_t other)
-{
-    return one < other ? one : other;
-}
-
 static size_t value_bytes(const member_file *file)
 {
     return element_native_form(file->values.type).size_bytes;
@@ -52,11 +47,10 @@ static size_t value_bytes(const member_file *file)
 static situ_status name_chunk(const located_portion *self, situ_error *error)
 {
     const member_file *file = self->source->file;
-    char text[200] = "";
+    uint64_t start[ARRAY_MAX_RANK];
     for (size_t i = 0; i < file->rank; i++)
-        text_format(text + strlen(text), sizeof text - strlen(text), "%s%" PRIu64, i ? ", " : "",
-                    self->place[i] * file->chunk[i]);
-    return situ_error_prefix(error, "the chunk at [%s]", text);
+        start[i] = self->place[i] * file->chunk[i];
+    return situ_error_prefix(error, "the chunk at [%s]", shape_describe(start, file->rank).text);
 }
 
 static situ_status decode(const chunk_read *read, chunk_workspace *room, uint8_t *to, situ_error *error)
@@ -109,9 +103,9 @@ static void locate(const array_reader *reader, const portion *source, located_po
         uint64_t low = source->first / stride % size,
                  high = (source->first + source->length - 1) / stride % size;
         uint64_t met = high / chunk - low / chunk + 1, start = (low / chunk + ordinal % met) * chunk;
-        uint64_t first = low > start ? low : start, end = lesser(start + chunk, size);
+        uint64_t first = low > start ? low : start, end = number_lesser(start + chunk, size);
         out->place[d] = start / chunk;
-        out->lengths[d] = lesser(high + 1, end) - first;
+        out->lengths[d] = number_lesser(high + 1, end) - first;
         out->strides[d] = stride;
         out->chunk_strides[d] = chunk_stride;
         out->chunks_met *= met;
@@ -208,7 +202,7 @@ static uint64_t box_length(const member_file *file, uint64_t first, uint64_t len
     for (size_t d = file->rank; d-- > 0; step *= file->dimensions[d]) {
         uint64_t whole = step * file->dimensions[d];
         if (first % whole || length < whole)
-            return lesser(length, whole - first % whole) / step * step;
+            return number_lesser(length, whole - first % whole) / step * step;
     }
     return step;
 }
@@ -232,9 +226,10 @@ static situ_status read_run(array_reader *self, uint64_t first, uint64_t end, ui
     while (first < end) {
         member_file *file = file_at(self->array, first);
         portion next = {file, first - file->first_element, .to = to};
-        uint64_t length = lesser(end - first, file->length - next.first);
-        next.length = file->chunk ? box_length(file, next.first, length)
-                                  : lesser(length, PLAIN_PORTION_BYTES / file->values.stored.size_bytes);
+        uint64_t length = number_lesser(end - first, file->length - next.first);
+        next.length = file->chunk
+                          ? box_length(file, next.first, length)
+                          : number_lesser(length, PLAIN_PORTION_BYTES / file->values.stored.size_bytes);
         SITU_TRY((file->chunk ? read_box : add_waiting)(self, next));
         first += next.length;
         to += next.length * value_bytes(file);
@@ -260,18 +255,10 @@ static situ_status read_ranges(array_reader *self, uint64_t base, const byte_ran
 }
 
 situ_status decoded_array_read(decoded_array *self, uint64_t base, const byte_range *ranges, size_t count,
-                               uint8_t *to, situ_error *error)
+                               bool is_scan, uint8_t *to, situ_error *error)
 {
-    array_reader reader = {self, true, .error = error};
+    array_reader reader = {self, is_scan, .error = error};
     situ_status status = read_ranges(&reader, base, ranges, count, to);
-    vector_release(&reader.waiting);
-    return status;
-}
-
-situ_status decoded_array_visit(decoded_array *self, byte_range range, uint8_t *to, situ_error *error)
-{
-    array_reader reader = {self, false, .error = error};
-    situ_status status = read_ranges(&reader, 0, &range, 1, to);
     vector_release(&reader.waiting);
     return status;
 }

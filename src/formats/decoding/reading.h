@@ -4,11 +4,11 @@
 
 #include "formats/decoding/decoded_array.h"
 
-/* The ranges count from `base`, and are whole elements of the array. Their data lies end to end. */
+/*
+ * The ranges count from `base`, and are whole elements of the array. Their data lies end to end. If they are
+ * no part of a scan, their neighbours may be wanted again.
+ */
 situ_status decoded_array_read(decoded_array *self, uint64_t base, const byte_range *ranges, size_t count,
-                               uint8_t *to, situ_error *error);
-
-/* The same for pages that are no part of a scan, so that their neighbours may be wanted again. */
-situ_status decoded_array_visit(decoded_array *self, byte_range range, uint8_t *to, situ_error *error);
+                               bool is_scan, uint8_t *to, situ_error *error);
 
 #endif

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/text.h"
+
 static const uint64_t size_limit = UINT64_C(1) << 62;
 
 situ_status shape_measure(array_shape *shape, situ_error *error)
@@ -53,6 +55,16 @@ bool shape_equals(const array_shape *one, const array_shape *other)
     return element_forms_equal(one->form, other->form) && one->fortran_order == other->fortran_order &&
            one->rank == other->rank &&
            memcmp(one->dimensions, other->dimensions, one->rank * sizeof *one->dimensions) == 0;
+}
+
+shape_text shape_describe(const uint64_t *numbers, size_t count)
+{
+    shape_text out = {""};
+    for (size_t i = 0; i < count; i++) {
+        size_t used = strlen(out.text);
+        text_format(out.text + used, sizeof out.text - used, "%s%" PRIu64, i ? ", " : "", numbers[i]);
+    }
+    return out;
 }
 
 /* Of an array in Fortran's order. */

@@ -29,6 +29,13 @@ situ_status shape_check_size(const array_shape *shape, uint64_t available_bytes,
 
 bool shape_equals(const array_shape *one, const array_shape *other);
 
+/* As in "3, 40, 50", cut if it is long. The text lasts to the end of the full expression. */
+typedef struct {
+    char text[200];
+} shape_text;
+
+shape_text shape_describe(const uint64_t *numbers, size_t count);
+
 /* Puts a run of stored elements at their places in a row-major copy of the whole array. */
 void shape_place(const array_shape *shape, uint64_t position, size_t count, size_t element_bytes,
                  const uint8_t *run, uint8_t *whole);

@@ -6,6 +6,7 @@
 
 #include <time.h>
 
+#include "base/number.h"
 #include "runtime/core/startup.h"
 
 static const uint64_t most_heap_bytes = UINT64_C(16) << 30, most_region_bytes = UINT64_C(1) << 30;
@@ -32,11 +33,6 @@ static situ_status find_java(const host_thread *self, worker_pool *pool)
     return host_thread_check(self);
 }
 
-static uint64_t lesser(uint64_t one, uint64_t other)
-{
-    return one < other ? one : other;
-}
-
 situ_status pool_open(const host_thread *home, const request_handlers *handlers, worker_pool **out)
 {
     situ_session *session = home->session;
@@ -46,10 +42,10 @@ situ_status pool_open(const host_thread *home, const request_handlers *handlers,
         return situ_fail_memory(home->error);
     pool->home = session;
     pool->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    pool->threads =
-        (uint32_t)lesser(lesser(facts->threads, DEVICE_MOST_WORKERS), MOST_WORKERS / facts->count + 1);
-    pool->heap_bytes = lesser(facts->memory_bytes, most_heap_bytes) & -(uint64_t)REGION_ALIGNMENT;
-    pool->region_bytes = lesser(pool->heap_bytes / 2, most_region_bytes) & -(uint64_t)REGION_ALIGNMENT;
+    pool->threads = (uint32_t)number_lesser(number_lesser(facts->threads, DEVICE_MOST_WORKERS),
+                                            MOST_WORKERS / facts->count + 1);
+    pool->heap_bytes = number_lesser(facts->memory_bytes, most_heap_bytes) & -(uint64_t)REGION_ALIGNMENT;
+    pool->region_bytes = number_lesser(pool->heap_bytes / 2, most_region_bytes) & -(uint64_t)REGION_ALIGNMENT;
     pool->devices = ARENA_NEW(&session->memory, pool_device, facts->count);
     pool->workers = ARENA_NEW(&session->memory, pool_worker, (size_t)facts->count * pool->threads);
     if (!pool->devices || !pool->workers)

@@ -47,7 +47,7 @@ static void check_read(decoded_array *array, uint64_t length)
         ranges[i] = (byte_range){4 * first, 4 * below(length - first + 1)};
     }
     situ_error error;
-    assert_int_equal(decoded_array_read(array, 0, ranges, count, (uint8_t *)found, &error), SITU_OK);
+    assert_int_equal(decoded_array_read(array, 0, ranges, count, true, (uint8_t *)found, &error), SITU_OK);
     const int32_t *next = found;
     for (size_t i = 0; i < count; i++)
         for (uint64_t k = 0; k < ranges[i].size_bytes / 4; k++)
@@ -69,7 +69,7 @@ static void runs_have_their_elements(void **state)
         for (int i = 0; i < READS; i++)
             check_read(array, length);
         assert_int_equal(
-            decoded_array_read(array, 4, &(byte_range){4 * length, 4}, 1, (uint8_t[4]){0}, &error),
+            decoded_array_read(array, 4, &(byte_range){4 * length, 4}, 1, true, (uint8_t[4]){0}, &error),
             SITU_INVALID);
         decoded_array_close(array);
     }

@@ -402,8 +402,7 @@ void drafts_spoil(const extent_list *lost)
 {
     draft *each;
     pthread_mutex_lock(&lock);
-    TAILQ_FOREACH(each, &drafts, link)
-    {
+    TAILQ_FOREACH (each, &drafts, link) {
         VECTOR_EACH (file, &each->files)
             each->is_spoiled |= extents_find(lost, file->identity) != NULL;
     }
@@ -444,8 +443,7 @@ void drafts_report(void)
     if (pthread_mutex_timedlock(&lock, &(struct timespec){.tv_sec = time(NULL) + 2}) != 0)
         return;
     const draft *each;
-    TAILQ_FOREACH(each, &drafts, link)
-    {
+    TAILQ_FOREACH (each, &drafts, link) {
         report(each, "was not closed");
     }
     pthread_mutex_unlock(&lock);
